@@ -1,0 +1,1 @@
+"""The building blocks of fixes and operations."""

@@ -1,0 +1,67 @@
+"""A Plan: every write that memls makes, as data that can be previewed, checked and reversed."""
+
+from dataclasses import dataclass, field
+
+from memls.text.edits import Edit, apply_edits
+
+
+@dataclass(frozen=True)
+class Create:
+    """Write a file that must not exist yet, with any missing folders."""
+
+    path: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Move:
+    """Rename a file of any kind onto a name that must be free."""
+
+    path: str
+    to: str
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """Replace spans of a file that must hold `before`. For a moved file, `path` is its new name."""
+
+    path: str
+    before: str
+    edits: tuple[Edit, ...]
+
+    @property
+    def after(self) -> str:
+        return apply_edits(self.before, self.edits)
+
+
+@dataclass(frozen=True)
+class Delete:
+    """Remove a file that must hold `before`."""
+
+    path: str
+    before: str
+
+
+Step = Create | Move | Rewrite | Delete
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: str
+    roots: tuple[str, ...]
+    """The folders and single files that the steps may touch. The first is the store the Plan is about."""
+    steps: tuple[Step, ...] = ()
+    """In the order of writing: new files, moves, rewrites, removals, then the log."""
+    notes: tuple[str, ...] = ()
+    """What the user should know beside the diff."""
+    focus: str | None = None
+    """The file to show afterwards."""
+    erases: bool = False
+    """The point is to destroy text, so no copy may be kept."""
+    result: dict[str, object] = field(default_factory=dict)
+    """The outcome for programs, as JSON values."""
+
+    @property
+    def paths(self) -> list[str]:
+        names = (name for step in self.steps for name in (step.path, step.to if isinstance(step, Move) else step.path))
+        return list(dict.fromkeys(names))

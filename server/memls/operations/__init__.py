@@ -1,0 +1,1 @@
+"""One operation per module: a store and a request give a Plan."""

@@ -1,0 +1,1 @@
+"""Read-only questions about a store, answered as plain data."""

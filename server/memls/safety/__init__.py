@@ -1,0 +1,1 @@
+"""Scanners for text that must not persist as trusted memory."""

@@ -1,0 +1,1 @@
+"""Text to Document. The only importer of the Markdown and YAML libraries."""

@@ -1,0 +1,27 @@
+"""The `## Manual Notes` sections, which belong to the user and which memls never edits."""
+
+import re
+
+from memls.text.edits import Span
+
+_TITLE = re.compile(r"manual\s+notes", re.IGNORECASE)
+
+
+def manual_notes(text: str) -> list[Span]:
+    """Each section from its heading to the next heading of the same or a higher level."""
+    if not _TITLE.search(text):
+        return []
+    from memls.syntax.markdown import parse
+
+    document = parse(text)
+    return [
+        document.section(heading)
+        for heading in document.headings
+        if heading.level > 1 and _TITLE.fullmatch(heading.text.strip(" :"))
+    ]
+
+
+def alters_manual_notes(before: str, after: str) -> bool:
+    """Line ends at a section's very end do not count: they separate it from what follows."""
+    old, new = ([text[start:end].rstrip("\r\n") for start, end in manual_notes(text)] for text in (before, after))
+    return old != new[: len(old)]

@@ -1,0 +1,1 @@
+"""Offsets, lines, edits, paths and other plain-text tools."""

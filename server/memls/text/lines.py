@@ -1,0 +1,81 @@
+"""Lines and columns. Only CR, LF and CRLF end a line, and a BOM occupies no column."""
+
+import re
+from bisect import bisect_right
+from typing import Literal
+
+BOM = "\ufeff"
+Encoding = Literal["utf-8", "utf-16", "utf-32"]
+
+LINE_END = re.compile(r"\r\n?|\n")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. `str.splitlines` would also split on form feed and U+2028."""
+    return _LINE.findall(text)
+
+
+def newline_of(text: str) -> str:
+    found = LINE_END.search(text)
+    return found[0] if found else "\n"
+
+
+def to_lf(text: str) -> str:
+    return LINE_END.sub("\n", text) if "\r" in text else text
+
+
+def first_offset(text: str) -> int:
+    return 1 if text.startswith(BOM) else 0
+
+
+def line_start(text: str, offset: int) -> int:
+    after_lf = text.rfind("\n", 0, offset) + 1
+    return max(after_lf, text.rfind("\r", after_lf, offset) + 1, first_offset(text))
+
+
+def line_end(text: str, offset: int) -> int:
+    """Where the line's text stops, before its line end."""
+    found = LINE_END.search(text, offset)
+    return found.start() if found else len(text)
+
+
+def next_line(text: str, offset: int) -> int:
+    found = LINE_END.search(text, offset)
+    return found.end() if found else len(text)
+
+
+def line_at(text: str, offset: int) -> str:
+    return text[line_start(text, offset) : line_end(text, offset)]
+
+
+def width(text: str, encoding: Encoding) -> int:
+    if encoding == "utf-32" or text.isascii():
+        return len(text)
+    if encoding == "utf-8":
+        return len(text.encode("utf-8", "surrogatepass"))
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+class LineIndex:
+    """Converts between offsets and zero-based (line, column) positions."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.starts = [first_offset(text), *(found.end() for found in LINE_END.finditer(text))]
+
+    def line(self, offset: int) -> int:
+        return max(0, bisect_right(self.starts, offset) - 1)
+
+    def position(self, offset: int, encoding: Encoding = "utf-32") -> tuple[int, int]:
+        line = self.line(offset)
+        return line, width(self.text[self.starts[line] : offset], encoding)
+
+    def offset(self, line: int, column: int, encoding: Encoding = "utf-32") -> int:
+        """A position past the end of its line or of the text means that end."""
+        if line >= len(self.starts):
+            return len(self.text)
+        start = self.starts[line]
+        content = self.text[start : line_end(self.text, start)]
+        counts = range(min(column, len(content)) + 1)
+        return start + bisect_right(counts, column, key=lambda count: width(content[:count], encoding)) - 1
