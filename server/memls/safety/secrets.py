@@ -1,0 +1,45 @@
+"""Finds and masks values that memory must never hold."""
+
+from itertools import chain
+from typing import NamedTuple
+
+from memls.safety.assignments import find_assigned
+from memls.safety.characters import ascii_view, compiled
+from memls.safety.identifiers import find_identifiers
+from memls.safety.tokens import find_private_keys, find_tokens
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    category: str
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """The span of each value, without its label. Sorted, and never overlapping."""
+    view = ascii_view(text)
+    lowered = view.lower().decode()
+    candidates = chain(
+        find_private_keys(text),
+        find_tokens(text, view),
+        find_identifiers(text, view, lowered),
+        find_assigned(text, lowered),
+    )
+    secrets: list[Secret] = []
+    # The sort is stable, so a value's own shape names its category ahead of its label.
+    for start, end, category in sorted(candidates, key=lambda candidate: candidate[0]):
+        if secrets and start < secrets[-1].end:
+            secrets[-1] = secrets[-1]._replace(end=max(end, secrets[-1].end))
+        else:
+            secrets.append(Secret(start, end, category))
+    return secrets
+
+
+def mask_secrets(text: str) -> str:
+    """`text` with `*` for each character of a secret. Its length and line ends stay, so offsets carry over."""
+    parts: list[str] = []
+    done = 0
+    for start, end, _ in find_secrets(text):
+        parts += (text[done:start], compiled(r"[^\r\n]").sub("*", text[start:end]))
+        done = end
+    return "".join(parts) + text[done:]
