@@ -1,0 +1,191 @@
+"""A parsed Markdown file. Every offset indexes `Document.text`, the file exactly as stored."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from memls.text.edits import Span
+from memls.text.lines import LineIndex, newline_of
+from memls.text.prose import anchor_slug, plain
+
+LinkKind = Literal["inline", "definition", "wiki", "code", "field"]
+BlockKind = Literal["paragraph", "item", "row", "columns", "code", "html"]
+
+_HTML_ANCHOR = re.compile(r"""<[a-z]\w*\s[^<>]*?\b(?:id|name)\s*=\s*["']?([^"'\s<>]+)""", re.IGNORECASE)
+_CUSTOM_ANCHOR = re.compile(r"\s*\{#([\w-]+)\}$")
+_BLOCK_ID = re.compile(r"(?<!\S)(\^[\w-]+)[ \t]*(?=[\r\n]|\Z)")
+_CODE_SPAN = re.compile(r"(?<![`\\])(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL)
+
+
+class Dialect(NamedTuple):
+    label_first: bool = False
+    """Dendron writes `[[label|target]]`."""
+    code_links: bool = False
+    """A code span such as `entries/x.md` is a link, as in a scope's index."""
+
+
+class Link(NamedTuple):
+    kind: LinkKind
+    start: int
+    end: int
+    target_start: int
+    target_end: int
+    destination_end: int
+    """Past the `#fragment`, if there is one."""
+    target: str
+    """Without Markdown escapes, but still percent-encoded."""
+    fragment: str
+    label: str
+    embed: bool = False
+    tentative: bool = False
+    """Possibly just prose, like `[a](b c)`: a link if it resolves, and no fault if it does not."""
+
+    def shifted(self, by: int) -> "Link":
+        kind, start, end, target_start, target_end, destination_end, *rest = self
+        return Link(kind, start + by, end + by, target_start + by, target_end + by, destination_end + by, *rest)  # type: ignore[arg-type]
+
+
+class Reference(NamedTuple):
+    """A use of `[text][label]` or `[^label]` that nothing defines."""
+
+    start: int
+    end: int
+    label: str
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    start: int
+    end: int
+    text_start: int
+    text_end: int
+
+
+class Block(NamedTuple):
+    """Whole lines of one leaf block. An `item` is the first paragraph of a list item; `columns` heads a table."""
+
+    kind: BlockKind
+    start: int
+    end: int
+    content_start: int
+    quoted: bool = False
+
+
+class Field(NamedTuple):
+    """One key and its value, or one item of a list (with an empty key). Scalars stay text."""
+
+    key: str
+    """In lower case."""
+    key_start: int
+    start: int
+    end: int
+    text: str
+    kind: Literal["scalar", "list", "map"] = "scalar"
+    children: "tuple[Field, ...]" = ()
+
+    def child(self, key: str) -> "Field | None":
+        return next((child for child in self.children if child.key == key), None)
+
+    @property
+    def items(self) -> "tuple[Field, ...]":
+        """The members of a list, or this value alone."""
+        if self.kind == "list":
+            return self.children
+        return (self,) if self.text or self.children else ()
+
+
+class Flaw(NamedTuple):
+    """Something wrong with the metadata itself. A `quotable` one is mended by quoting its span."""
+
+    start: int
+    end: int
+    message: str
+    quotable: bool = False
+
+
+class Metadata(NamedTuple):
+    """YAML frontmatter, or the block quote of `> Key: value` lines under a wiki page's title."""
+
+    style: Literal["yaml", "quote"]
+    start: int
+    fields_end: int
+    """Where a new last field goes."""
+    end: int
+    fields: tuple[Field, ...]
+    flaws: tuple[Flaw, ...] = ()
+    readable: bool = True
+
+
+@dataclass
+class Document:
+    text: str
+    frontmatter: Metadata | None
+    headings: list[Heading]
+    blocks: list[Block]
+    links: list[Link]
+    undefined: list[Reference]
+    too_deep: int | None = None
+    """Where lists or quotes nest past the limit, so that the rest was not read."""
+
+    @property
+    def content_start(self) -> int:
+        return self.frontmatter.end if self.frontmatter else self.lines.starts[0]
+
+    @property
+    def newline(self) -> str:
+        return newline_of(self.text)
+
+    @cached_property
+    def lines(self) -> LineIndex:
+        return LineIndex(self.text)
+
+    @cached_property
+    def anchors(self) -> dict[str, Span]:
+        """Every fragment that names a place in this file, in lower case."""
+        anchors: dict[str, Span] = {}
+        uses: dict[str, int] = {}
+        for heading in self.headings:
+            span = Span(heading.text_start, heading.text_end)
+            slug = base = anchor_slug(heading.text)
+            while slug in anchors:
+                uses[base] = uses.get(base, 0) + 1
+                slug = f"{base}-{uses[base]}"
+            anchors[slug] = span
+            if custom := _CUSTOM_ANCHOR.search(heading.text):
+                anchors.setdefault(custom[1].lower(), span)
+        for sign, pattern in (("<", _HTML_ANCHOR), ("^", _BLOCK_ID)):
+            for found in pattern.finditer(self.text) if sign in self.text else ():
+                anchors.setdefault(found[1].lower(), Span(*found.span(1)))
+        return anchors
+
+    def section(self, heading: Heading) -> Span:
+        later = (other.start for other in self.headings if other.start > heading.start and other.level <= heading.level)
+        return Span(heading.start, next(later, len(self.text)))
+
+    def heading_named(self, *titles: str) -> Heading | None:
+        return next((heading for heading in self.headings if heading.text.lower().rstrip(":") in titles), None)
+
+    def heading_above(self, offset: int) -> Heading | None:
+        position = bisect_right(self.headings, offset, key=lambda heading: heading.start)
+        return self.headings[position - 1] if position else None
+
+    def block_at(self, offset: int) -> Block | None:
+        position = bisect_right(self.blocks, offset, key=lambda block: block.start)
+        return self.blocks[position - 1] if position and offset < self.blocks[position - 1].end else None
+
+    def words(self, block: Block) -> str:
+        content = self.text[block.content_start : block.end]
+        return plain(re.sub(r"(?<=[\r\n])[ \t>]+", "", content))
+
+    def code_spans(self, block: Block) -> Iterator[Span]:
+        return (Span(*found.span()) for found in _CODE_SPAN.finditer(self.text, block.start, block.end))
+
+    def in_code(self, offset: int) -> bool:
+        block = self.block_at(offset)
+        if block is None:
+            return False
+        return block.kind == "code" or any(start <= offset < end for start, end in self.code_spans(block))

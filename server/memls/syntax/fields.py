@@ -1,0 +1,123 @@
+"""Writing metadata: new frontmatter through python-frontmatter, existing metadata by span."""
+
+import json
+import re
+from collections.abc import Mapping
+from datetime import date
+
+from memls.syntax.document import Document, Field, Metadata
+from memls.syntax.header import KEYS
+from memls.text.edits import Edit
+from memls.text.lines import first_offset, line_start, next_line
+from memls.text.prose import one_line
+
+Value = str | bool | date | list[str] | list[dict[str, str]] | dict[str, str]
+
+_TIMESTAMP = re.compile(r"'(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)'")
+_SPELLING = {key.lower(): key for key in KEYS}
+_ORDER = {key.lower(): position for position, key in enumerate(KEYS)}
+
+
+def yaml_value(value: Value) -> str:
+    """`value` as one line of YAML that every reader takes for the same thing."""
+    from frontmatter.default_handlers import YAMLHandler
+
+    if isinstance(value, str):
+        value = one_line(value)
+    inline = isinstance(value, list | dict)
+    line: str = YAMLHandler().export({"k": value}, width=2**30, sort_keys=False, default_flow_style=inline)
+    return _TIMESTAMP.sub(r"\1", line[4:-1] if inline else line[3:])
+
+
+def quoted(text: str) -> str:
+    """A JSON string is a double-quoted YAML scalar."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def render_frontmatter(values: Mapping[str, Value], nested: Mapping[str, Value] | None = None) -> str:
+    lines = [f"{key}: {yaml_value(value)}" for key, value in values.items()]
+    if nested:
+        lines += ["metadata:", *(f"  {key}: {yaml_value(value)}" for key, value in nested.items())]
+    return "\n".join(["---", *lines, "---", ""])
+
+
+def render_header(values: Mapping[str, Value]) -> str:
+    return "".join(_header_line(key, values[key]) + "\n" for key in sorted(values, key=_ORDER.__getitem__))
+
+
+def _header_line(key: str, value: Value) -> str:
+    return f"> {_SPELLING.get(key, key.capitalize())}: {one_line(str(value))}".rstrip()
+
+
+def yaml_edits(document: Document, values: Mapping[str, Value | None]) -> list[Edit]:
+    """Set or (with None) remove frontmatter fields. A new one joins its siblings under `metadata:`, if any."""
+    text, newline, block = document.text, document.newline, document.frontmatter
+    if block is None:
+        new = {key: value for key, value in values.items() if value is not None}
+        return [Edit.insert(first_offset(text), render_frontmatter(new).replace("\n", newline))] if new else []
+    nest = next((field for field in block.fields if field.key == "metadata" and field.kind == "map"), None)
+    present = {field.key: field for field in reversed((*block.fields, *(nest.children if nest else ())))}
+    edits = []
+    for key, value in values.items():
+        if field := present.get(key):
+            edits.append(_remove(text, field) if value is None else _replace(text, field, yaml_value(value)))
+        elif value is None:
+            continue
+        elif nest and nest.children and text[nest.start] != "{" and key not in ("name", "description"):
+            line = f"{_indent(text, nest.children[0])}{key}: {yaml_value(value)}{newline}"
+            edits.append(Edit.insert(_after(text, nest), line))
+        else:
+            indent = _indent(text, block.fields[0]) if block.fields else ""
+            edits.append(Edit.insert(block.fields_end, f"{indent}{key}: {yaml_value(value)}{newline}"))
+    # Where both land at the end of the block, nested lines must precede top-level ones.
+    return sorted(edits, key=lambda edit: not edit.text.startswith(" "))
+
+
+def header_edits(document: Document, header: Metadata | None, values: Mapping[str, Value | None]) -> list[Edit]:
+    """Set or remove `> Key: value` lines, keeping the specified order. The page must have a title."""
+    text, newline = document.text, document.newline
+    if header is None:
+        lines = render_header({key: value for key, value in values.items() if value is not None})
+        end = document.headings[0].end
+        opening = "\n" if text[end - 1] in "\r\n" else "\n\n"
+        closing = "\n" if text[end:][:1] not in ("", "\r", "\n") else ""
+        return [Edit.insert(end, (opening + lines + closing).replace("\n", newline))] if lines else []
+    edits = []
+    for key in sorted(values, key=lambda key: _ORDER.get(key, len(KEYS))):
+        value = values[key]
+        present = [field for field in header.fields if field.key == key]
+        for field in present:
+            edits.append(_remove(text, field) if value is None else _replace(text, field, one_line(str(value))))
+        if present or value is None:
+            continue
+        later = [field for field in header.fields if _ORDER.get(field.key, -1) > _ORDER.get(key, len(KEYS))]
+        offset = line_start(text, later[0].key_start) if later else header.fields_end
+        line = _header_line(key, value)
+        edits.append(Edit.insert(offset, line + newline if text[offset - 1] in "\r\n" else newline + line))
+    return edits
+
+
+def _indent(text: str, field: Field) -> str:
+    return " " * (field.key_start - line_start(text, field.key_start))
+
+
+def _value_end(text: str, field: Field) -> int:
+    """A block scalar's span takes in the line ends after it."""
+    return field.start + len(text[field.start : field.end].rstrip())
+
+
+def _after(text: str, field: Field) -> int:
+    return next_line(text, _value_end(text, field))
+
+
+def _remove(text: str, field: Field) -> Edit:
+    return Edit(line_start(text, field.key_start), _after(text, field), "")
+
+
+def _replace(text: str, field: Field, value: str) -> Edit:
+    end = _value_end(text, field)
+    on_key_line = line_start(text, field.start) <= field.key_start
+    start = field.start if on_key_line else text.index(":", field.key_start) + 1
+    if not value:
+        return Edit(len(text[:start].rstrip(" \t")), end, "")
+    return Edit(start, end, value if text[start - 1] in " \t" else " " + value)

@@ -1,0 +1,54 @@
+"""The `> Key: value` block quote that a wiki page carries directly under its title."""
+
+import re
+
+from memls.syntax.document import Document, Field, Metadata
+from memls.text.lines import line_end, next_line
+
+KEYS = (
+    "Source",
+    "Sources",
+    "Raw",
+    "Collected",
+    "Published",
+    "Source URI",
+    "SHA-256",
+    "Collector",
+    "Archived",
+    "Updated",
+    "Trust",
+    "Reviewer",
+    "Sources (SHA-256)",
+    "Sanitizer findings",
+    "Reviewed (SHA-256)",
+    "Status",
+    "Superseded by",
+)
+"""As they are spelled, in the order in which they are written."""
+
+_KNOWN = {key.lower() for key in KEYS}
+_BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n?|\n))*+")
+_QUOTED = re.compile(r" {0,3}>")
+_ENTRY = re.compile(r" {0,3}>[ \t]*\**([^\W\d][\w ()-]{0,40}?)\**[ \t]*:(?:\*\*)?(?!//)[ \t]*")
+
+
+def read_header(document: Document) -> Metadata | None:
+    text = document.text
+    title = document.headings[0] if document.headings else None
+    if title is None or title.level != 1:
+        return None
+    blank = _BLANK_LINES.match(text, title.end)
+    start = position = blank.end() if blank else title.end
+    fields: list[Field] = []
+    while _QUOTED.match(text, position):
+        end = position + len(text[position : line_end(text, position)].rstrip())
+        if entry := _ENTRY.match(text, position, end):
+            key = " ".join(entry[1].lower().split())
+            fields.append(Field(key, entry.start(1), entry.end(), end, text[entry.end() : end]))
+        elif fields and (more := text[position:end].lstrip(" \t>")):
+            fields[-1] = fields[-1]._replace(end=end, text=f"{fields[-1].text} {more}")
+        position = next_line(text, position)
+    if not any(field.key in _KNOWN for field in fields):
+        return None
+    is_blank = not text[position : line_end(text, position)].strip()
+    return Metadata("quote", start, position, next_line(text, position) if is_blank else position, tuple(fields))

@@ -1,0 +1,47 @@
+"""Dates as people write them."""
+
+import re
+from datetime import UTC, date, datetime
+
+_TIME = r"(?:[Tt ]\s*(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)?\s*(?:[Zz]|UTC|[+-]\d\d(?::?\d\d)?)?)?"
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)" + _TIME)
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})" + _TIME)
+_WORDED = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%Y %B %d", "%Y %b %d", "%Y%m%d")
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def readings(text: str) -> list[date]:
+    """Every day that `text` can mean: none for a bad date, two for `01/02/2026`."""
+    text = text.strip()
+    if found := _YEAR_FIRST.fullmatch(text):
+        return _valid([(found[1], found[2], found[3])])
+    if found := _YEAR_LAST.fullmatch(text):
+        day_first = (found[4], found[3], found[1])
+        return _valid([day_first] if found[2] == "." else [day_first, (found[4], found[1], found[3])])
+    words = " ".join(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|[-,./]", " ", text).split())
+    for form in _WORDED if len(words) >= 8 else ():
+        try:
+            return [datetime.strptime(words, form).date()]
+        except ValueError:
+            continue
+    return []
+
+
+def read_date(text: str) -> date | None:
+    days = readings(text)
+    return days[0] if len(days) == 1 else None
+
+
+def _valid(candidates: list[tuple[str, str, str]]) -> list[date]:
+    days = set()
+    for year, month, day in candidates:
+        try:
+            days.add(date(int(year), int(month), int(day)))
+        except ValueError:
+            continue
+    return sorted(days)
+
+
+def timestamp(now: datetime) -> str:
+    """ISO 8601 in UTC, to the second."""
+    return now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

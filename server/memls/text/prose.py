@@ -1,0 +1,91 @@
+"""Turning Markdown into plain words, and a user's words into Markdown that stays text."""
+
+import re
+import unicodedata
+
+_CODE = r"(?P<code>(?<![`\\])(?P<ticks>`{1,8})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`))"
+_MARKUP = re.compile(
+    _CODE + r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
+    r"|!?\[\[(?:[^\[\]|]*\|)?(?P<wiki>[^\[\]]+)\]\]"
+    r"|!?\[(?P<label>[^\[\]]*)\]\((?:[^()]|\([^()]*\))*+\)"
+    r"|\[\^[^\[\]]+\]|<!--.{0,2000}?-->|</?(?:a|b|i|em|strong|span|br|sup|sub|kbd|code)\b[^<>]*>"
+    r"|(?<!\w)[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?!\w)"
+)
+_ACTIVE = re.compile(_CODE + r"|[\\\[\]<`*]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\b\w\.)(?<!\bvs\.)\s+(?=[^a-z])|(?<=[。！？])")
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+_SEPARATORS = re.compile(r"[-_\s]+")
+_TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)[-_ ](?=.)")
+SLUG_LENGTH = 60
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def plain(markdown: str) -> str:
+    """The words of inline Markdown on one line, without links or emphasis. Code spans keep their backticks."""
+
+    def words(found: re.Match[str]) -> str:
+        return found["code"] or found["escaped"] or found["wiki"] or (plain(found["label"]) if found["label"] else "")
+
+    return one_line(_MARKUP.sub(words, one_line(markdown)))
+
+
+def literal(text: str) -> str:
+    """One line of Markdown that reads as `text` and makes no link, tag or emphasis."""
+    return _ACTIVE.sub(lambda found: found["code"] or "\\" + found[0], one_line(text))
+
+
+def literal_block(text: str) -> str:
+    """`literal`, also safe at the start of a line, where `#`, `>` or `1.` would open a block."""
+    escaped = re.sub(r"^[#>+=~|-]", r"\\\g<0>", literal(text))
+    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)
+
+
+def table_cell(markdown: str) -> str:
+    return markdown.replace("|", "\\|")
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE_BREAK.split(text) if sentence]
+
+
+def shorten(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    return (text[:length].rpartition(" ")[0] or text[: length - 1]).rstrip(" ,;:") + "…"
+
+
+def slugify(title: str, fallback: str = "untitled") -> str:
+    """A kebab-case file name, legal on every platform. Letters of any script are kept."""
+    decomposed = unicodedata.normalize("NFKD", title.lower().replace("'", "").replace("’", ""))
+    unaccented = unicodedata.normalize("NFC", re.sub("(?<=[a-z])[\u0300-\u036f]+", "", decomposed))
+    slug = "-".join("".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in unaccented).split())
+    if len(slug) > SLUG_LENGTH:
+        slug = slug[: SLUG_LENGTH + 1].rpartition("-")[0] or slug[:SLUG_LENGTH]
+    return f"{slug}-note" if _RESERVED_ON_WINDOWS.fullmatch(slug) else slug or fallback
+
+
+def anchor_slug(heading: str) -> str:
+    """The anchor that GitHub gives a heading."""
+    lowered = heading.lower()
+    if lowered.isascii():
+        return re.sub(r"[^\w\- ]", "", lowered).replace(" ", "-")
+    kept = (c for c in unicodedata.normalize("NFC", lowered) if c in "-_ " or unicodedata.category(c)[0] in "LNM")
+    return "".join(kept).replace(" ", "-")
+
+
+def loose(name: str) -> str:
+    """A name without its case, separators and type prefix: the last resort of wikilink resolution."""
+    folded = name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
+    return _SEPARATORS.sub("", _TYPE_PREFIX.sub("", folded))
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(names: list[str], most: int = 3) -> str:
+    """`a, b, c and 4 more`."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
