@@ -25,8 +25,8 @@ _SECRET_KEY = (
     r"(?:api|access|secret|private|auth|account|license|licence|master|encryption|signing|app|client|service"
     r"|subscription|admin|role|shared|openai|anthropic|stripe)[-_ ]?\Z"
 )
-# Cursors and published identifiers that are called tokens.
-_PUBLIC_TOKEN = r"(?:page|next|continuation|sync|cancel|cancellation|idempotency|publickey|design)[-_ ]?\Z"
+# Cursors, published identifiers and badge parameters that are called tokens.
+_PUBLIC_TOKEN = r"(?:page|next|continuation|sync|cancel|cancellation|idempotency|publickey|design)[-_ ]?\Z|\.svg\?\S*\Z"
 _LABEL_REACH = 32
 _QUOTED_VALUE = (
     r"""(?:\*\*)?(?:"([^"\r\n]{1,4096}+)"|'([^'\r\n]{1,4096}+)'|`([^`\r\n]{1,4096}+)`"""
@@ -34,8 +34,8 @@ _QUOTED_VALUE = (
 )
 _DATED_WORDS = r"(?:[A-Za-z]++[-_])++[0-9]{2,4}!?"
 # Where a bare value gives way to the next parameter, table cell or closing tag.
-_NEXT_FIELD = r"[&;,][A-Za-z_][\w .-]{0,30}=|&amp;|</|<br|-->|\||\\n|\]\("
-_VALUE_STOP = rf"[^!#-&(-_a-~]|{_NEXT_FIELD}"
+_NEXT_FIELD = r"[&;,][A-Za-z_][\w .-]{0,30}=|&amp;|</|<br|-->|\|(?!\S)|\\n|\]\("
+_VALUE_STOP = rf"[^!#-&(-_a-~À-ɏ]|{_NEXT_FIELD}"
 _TRAILING = ".,;:)]}>*\\"
 _SCHEME_VALUE = r"[ \t]{1,4}+([A-Za-z0-9_+/=.~-]{12,}+)"
 _URL_PASSWORD = r"://([^\s:/@\[\]]{0,128}+):([^\s/?`\"]{1,256})@[\w\[]"
@@ -118,5 +118,7 @@ def _is_password(value: str, literal: bool) -> bool:
     if not compiled("[A-Za-z]").search(value):
         return False
     if is_wordy(value.rstrip("!?")) or not compiled(r"[0-9]|\w[!@#$%^&*]").search(value):
-        return (literal and value.isascii()) or looks_generated(value) or bool(compiled(_DATED_WORDS).fullmatch(value))
+        # `wrong_password` and its like name a password rather than being one.
+        literal = literal and value.isascii() and "password" not in value.lower()
+        return literal or looks_generated(value) or bool(compiled(_DATED_WORDS).fullmatch(value))
     return True

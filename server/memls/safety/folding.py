@@ -99,7 +99,7 @@ class Folded:
     """A folded text, and the way back from its offsets to the original's."""
 
     def __init__(self, original: str) -> None:
-        parts = []
+        parts: list[str] = []
         # For each piece that changed length: where it ends in the folded text, and its start there and span here.
         self._ends: list[int] = []
         self._pieces: list[tuple[int, int, int]] = []

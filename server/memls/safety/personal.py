@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memls.safety.characters import compiled, offsets_of
+from memls.safety.characters import ascii_view, compiled, offsets_of, shape_table
 
 _LOCAL_PART = r"(?<![A-Za-z0-9._%+-])[._]*+([A-Za-z0-9][A-Za-z0-9._%+-]*+)\Z"
 _LONGEST_LOCAL_PART = 64
@@ -20,6 +20,7 @@ _NOWHERE = (
     r"|png|jpe?g|gif|svg|webp|js|mjs|ts|css|json|md|txt|patch|tgz|ya?ml|html|x)|[0-9.]+\.[a-z]+|openssh\.com"
 )
 
+_DIGITS = shape_table(d="0123456789")
 _NUMBER_END = r"(?![\w]|[-.:/][0-9])"
 _INTERNATIONAL = (
     rf"\+(?<![\w+/=.]\+)[1-9][0-9]{{0,14}}+(?:[ .-]?\([0-9]{{1,4}}\))?(?:[ .-]?[0-9]{{1,10}}+){{0,6}}+{_NUMBER_END}"
@@ -50,6 +51,9 @@ _CONTINENTAL_STREET = (
     r"\b[A-ZÄÖÜ][a-zäöüß]{2,30}(?:straße|strasse|str\.|straat|gasse|gatan) [0-9]{1,4}[a-z]?\b"
     r"|\b[0-9]{1,4},? (?:rue|boulevard|avenue) (?:de la |de |du |des )?[A-ZÉ][\w-]{1,30}"
 )
+# Patterns that start with a literal scan many times faster than the full ones.
+_STREET_HINT = rf" (?:{_STREET_TYPES})\b"
+_CONTINENTAL_HINT = r" (?:[0-9](?<=[a-z.] [0-9])|rue |boulevard |avenue )"
 _EXAMPLE_STREET = r"1234? (?:Main|Fake|Any)|\d+ (?:Example|Sample) "
 
 
@@ -84,6 +88,8 @@ def _emails(text: str) -> Iterator[Personal]:
 
 
 def _phones(text: str) -> Iterator[Personal]:
+    if b"d" * 7 not in ascii_view(text).translate(_DIGITS, b" .-()"):
+        return
     for pattern, group, fewest_digits in ((_INTERNATIONAL, 0, 10), (_NORTH_AMERICAN, 0, 10), (_LABELLED_PHONE, 1, 7)):
         for found in compiled(pattern).finditer(text):
             number = found[group]
@@ -92,7 +98,9 @@ def _phones(text: str) -> Iterator[Personal]:
 
 
 def _streets(text: str) -> Iterator[Personal]:
-    for pattern in (_STREET, _CONTINENTAL_STREET):
+    for hint, pattern in ((_STREET_HINT, _STREET), (_CONTINENTAL_HINT, _CONTINENTAL_STREET)):
+        if not compiled(hint).search(text):
+            continue
         for found in compiled(pattern).finditer(text):
             if not compiled(_EXAMPLE_STREET).match(found[0]):
                 yield Personal(*found.span(), "street address")

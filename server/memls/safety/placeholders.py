@@ -11,6 +11,8 @@ _DOCUMENTED = (
     "mF_9.B5f-4.1JqM",  # RFC 6750
     "2YotnFZFEjr1zCsicMWpAA",  # RFC 6749
     "tGzv3JOkF0XG5Qx2TlKWIA",
+    "czZCaGRSa3F0MzpnWDFmQmF0M2JW",
+    "Zm9vOmJhcg",  # "foo:bar"
     "dXNlcjpwYXNz",  # "user:pass"
     "dXNlcm5hbWU6cGFzc3dvcmQ",  # "username:password"
 )
@@ -33,12 +35,14 @@ _STAND_INS += "0?1(?:2(?:3(?:4(?:5(?:6(?:7(?:8(?:90?)?)?)?)?)?)?)?)?|456|789)++"
 _WORD = r"[A-Za-z_][A-Za-z_]*[0-9]{0,3}"
 _REFERENCE = "|".join(
     (
+        r"(?:abcdef|ABCDEF)[0-9]*",
         r"[<\[{(].*|.*(?:\$\{|\$\(|\{\{|<[\w -]+>|\{\w*\}).*",  # templates
-        r"\$(?:[A-Z_][A-Z0-9_]*|[a-z_][a-z_:]*[0-9]?|[a-z]+(?:[A-Z_:][A-Za-z]+)+)(?:[^\w$!#].*)?|%\w+%|%\(.*",
+        r"\$(?:[A-Z_][A-Z0-9_]*|[a-z_][a-z_:]*[0-9]?|[a-z]+(?:[A-Z_:][A-Za-z]+)+)(?:[^\w$!#].*)?|%\w+%|%\(.*|%s\W.*",
         r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+",  # the name of a variable
         rf"[@:&*!]?{_WORD}(?:(?:\??\.|::|->){_WORD})++[!?]?",  # attributes, file names and hosts
-        rf"[@&*!]?{_WORD}(?:(?:\??\.|::|->){_WORD})*+(?:[(\[<](?:[A-Za-z_]*(?:[^\w].*)?|.*[)\]>])|!\(.*)",  # calls
-        r"(?:~|\.\.?|[A-Z]:)[/\\].*|/[a-z_.-]+(?:/.*)?|/Users/.*|[a-z_.-]+(?:/[a-z_.-]+[0-9]{0,2})+/?",  # paths
+        rf"[@&*!]?{_WORD}(?:(?:\??\.|::|->){_WORD})*+"  # calls and subscripts
+        r"(?:[(\[<](?:[0-9]{1,3}|[A-Za-z_]*(?:[^\w].*)?|.*[)\]>])|!\(.*)",
+        r"(?:~|\.\.?|[A-Z]:)[/\\].*|/[a-z_.-]+(?:/.*)?|/Users/.*|[a-z_.-]+(?:/[a-z_.-]+[0-9]{0,2}|/[0-9]+)+/?",  # paths
         r"[a-z][a-z0-9+]*://.*|(?:env|file|vault|arn|secret|ssm|keychain):.*|--?[a-z-]+",
         r"[\w.+-]+@[\w-]+\.[a-z]{2,}",
         r"[\^~>=v]*[0-9]+(?:\.[0-9x]+)+(?:-[\w.]+)?|[0-9]{4}-[0-9]{2}-[0-9]{2}(?:T.*)?",  # versions and dates
@@ -47,6 +51,8 @@ _REFERENCE = "|".join(
         r"(?:-[a-z]+[0-9]*)*|1password|[0-9]+\+?-?(?:bits?|bytes?|char(?:acter)?s?|digits?|days?)(?:-[a-z]+)*)",
     )
 )
+# Digits that belong to a term, and so do not make an identifier look random.
+_NUMBERED_TERM = r"(?i:oauth[12]|base64|pkcs[0-9]+|sha[0-9]{3}|x509|imdsv2|(?<![a-z0-9])(?:b64|md5|ec2|s3|k8s|v[0-9]))"
 _LONGEST_REFERENCE = 200
 _NUMBERED_NAME = r"(?:[A-Z]?[a-z]{3,}+[-_]?)++[0-9]{1,3}(?:[-_]?[A-Z]?[a-z]{3,}+)*+"
 _WORDS = r"(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z])|[-_./:+ ]|(?<![A-Za-z0-9])[A-Za-z]?[0-9]{0,4}(?![A-Za-z0-9]))++"
@@ -62,6 +68,9 @@ def is_made_up(value: str) -> bool:
 def is_stand_in(value: str) -> bool:
     """Whether what follows a secret's label is a placeholder, a reference, code or a path."""
     head = value[:_LONGEST_REFERENCE]
+    identifier, terms = compiled(_NUMBERED_TERM).subn("Term", head)
+    if terms and (is_wordy(identifier) or compiled(_REFERENCE).fullmatch(identifier)):
+        return True
     return (
         is_made_up(value)
         or len(set(value)) <= 2

@@ -9,7 +9,7 @@ from memls.safety.placeholders import is_made_up
 _URL_SAFE = "[A-Za-z0-9_-]"
 _ALNUM = "[A-Za-z0-9]"
 _SHAPES = {
-    "JWT": (rf"eyJ{_URL_SAFE}{{8,}}+\.eyJ{_URL_SAFE}{{4,}}+\.{_URL_SAFE}{{10,}}+",),
+    "JWT": (rf"eyJ{_URL_SAFE}{{8,512}}+\.eyJ{_URL_SAFE}{{4,}}+\.{_URL_SAFE}{{10,}}+",),
     "API key": (
         rf"sk-(?:ant|proj|svcacct|admin|or)-{_URL_SAFE}{{20,}}+",  # Anthropic, OpenAI, OpenRouter
         rf"sk-{_ALNUM}{{20,}}+",
@@ -54,7 +54,7 @@ def find_tokens(text: str, view: bytes) -> Iterator[tuple[int, int, str]]:
     end = 0
     while (start := shape.find(_SHORTEST_TOKEN, end)) >= 0:
         end = shape.find(b".", start)
-        # Most long words are lower-case paths and slugs, and no token is without both capitals and digits.
+        # Most long words are lower-case paths and slugs, and every token has a capital or a digit.
         if compiled("[A-Z0-9]").search(text, start, end):
             for found in compiled(_TOKEN).finditer(text, start, end):
                 if found.lastindex and not is_made_up(found[0]):
