@@ -1,0 +1,13 @@
+"""Material to ingest, with what is known of its origin."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    uri: str
+    title: str | None = None
+    author: str | None = None
+    published: str | None = None
+    """As YYYY-MM-DD."""

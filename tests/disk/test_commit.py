@@ -1,0 +1,309 @@
+import errno
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import traceback
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from memls.disk import commit as committing
+from memls.disk import files
+from memls.disk.commit import commit, locked, pending, recover
+from memls.disk.journal import undo_plan
+from memls.model.errors import Refusal, StalePlan
+from memls.model.plan import Create, Delete, Move, Plan, Rewrite
+from memls.text.edits import Edit
+
+WRITING_CALLS = ("mkdir", "fsync", "chmod", "truncate", "replace", "rename", "link", "unlink", "rmdir")
+BEFORE = {"index.md": "\ufeff- a\r\n- b", "log.md": "log\n", "old": None, "old/a.md": "alpha\n", "b.md": "beta\n"}
+AFTER = {
+    "index.md": "\ufeff- A\r\n- b",
+    "log.md": "log\nmore\n",
+    "new": None,
+    "new/deep": None,
+    "new/deep/c.md": "gamma\n",
+    "archive": None,
+    "archive/a.md": "ALPHA\n",
+}
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    return reset(tmp_path / "store")
+
+
+def reset(store):
+    for folder in (store, store.parent / "state/memls/journals"):
+        shutil.rmtree(folder, ignore_errors=True)
+    (store / "old").mkdir(parents=True)
+    for name, text in BEFORE.items():
+        if text:
+            (store / name).write_bytes(text.encode())
+    return store
+
+
+def snapshot(store):
+    return {
+        path.relative_to(store).as_posix(): None if path.is_dir() else path.read_bytes().decode()
+        for path in store.rglob("*")
+    }
+
+
+def plan_of(store, *steps):
+    return Plan("Reorganise", (str(store),), steps)
+
+
+def big_plan(store, erases=False):
+    plan = plan_of(
+        store,
+        Create(f"{store}/new/deep/c.md", "gamma\n"),
+        Move(f"{store}/old/a.md", f"{store}/archive/a.md"),
+        Rewrite(f"{store}/archive/a.md", "alpha\n", (Edit(0, 5, "ALPHA"),)),
+        Rewrite(f"{store}/index.md", BEFORE["index.md"], (Edit(3, 4, "A"),)),
+        Delete(f"{store}/b.md", "beta\n"),
+        Rewrite(f"{store}/log.md", "log\n", (Edit.insert(4, "more\n"),)),
+    )
+    return replace(plan, erases=erases)
+
+
+def before_each_write(monkeypatch, hook):
+    """Call `hook(number, name, arguments)` before every system call that writes."""
+    numbers = count()
+
+    def watched(name, call):
+        def wrapper(*arguments, **options):
+            hook(next(numbers), name, arguments)
+            return call(*arguments, **options)
+
+        return wrapper
+
+    for name in WRITING_CALLS:
+        monkeypatch.setattr(os, name, watched(name, getattr(os, name)))
+
+
+def killed(work, when):
+    """Run `work` in a child that exits hard at the first write that `when` picks. False if it got to the end."""
+    child = os.fork()
+    if child == 0:
+        status = 1
+        try:
+            before_each_write(pytest.MonkeyPatch(), lambda *call: when(*call) and os._exit(9))
+            work()
+            status = 0
+        except Exception:
+            traceback.print_exc()
+        finally:
+            os._exit(status)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert status in (0, 9)
+    return status == 9
+
+
+def replacing(file_name):
+    return lambda _, name, arguments: name == "replace" and arguments[1].endswith(file_name)
+
+
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+
+
+def test_commit_then_undo_restores_every_byte_folder_and_mode(store):
+    (store / "b.md").chmod(0o600)
+    (store / "index.md").chmod(0o664)
+    assert commit(big_plan(store)) == []
+    assert snapshot(store) == AFTER
+    assert (store / "index.md").stat().st_mode & 0o777 == 0o664
+    commit(undo_plan(str(store)))
+    assert snapshot(store) == BEFORE
+    assert (store / "b.md").stat().st_mode & 0o777 == 0o600
+
+
+@needs_fork
+@pytest.mark.parametrize("kind", ["reversible", "erasing", "undo"])
+def test_a_kill_at_any_write_ends_wholly_before_or_after(store, kind):
+    outcomes = set()
+    for point in count():
+        plan = big_plan(reset(store), erases=kind == "erasing")
+        if kind == "undo":
+            commit(plan)
+            plan = undo_plan(str(store))
+        was_killed = killed(lambda plan=plan: commit(plan), lambda number, *_, point=point: number == point)
+        interrupted = pending([str(store)])
+        assert len(recover([str(store)])) == len(interrupted)
+        assert pending([str(store)]) == []
+        assert snapshot(store) in (BEFORE, AFTER), point
+        outcomes.add(snapshot(store) == AFTER)
+        if kind != "erasing" and snapshot(store) == AFTER:
+            commit(undo_plan(str(store)))
+            assert snapshot(store) == BEFORE
+        if not was_killed:
+            break
+    assert outcomes == {False, True}
+
+
+@needs_fork
+@pytest.mark.parametrize("erases", [False, True])
+def test_recovery_survives_a_kill_of_its_own(store, erases):
+    for point in count():
+        plan = big_plan(reset(store), erases)
+        assert killed(lambda plan=plan: commit(plan), replacing("archive/a.md" if erases else "log.md"))
+        was_killed = killed(lambda: recover([str(store)]), lambda number, *_, point=point: number == point)
+        recover([str(store)])
+        assert snapshot(store) == (AFTER if erases else BEFORE), point
+        if not was_killed:
+            break
+
+
+@pytest.mark.parametrize("erases", [False, True])
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EACCES])
+@pytest.mark.parametrize("lasting", [False, True])
+def test_an_error_at_any_write_ends_wholly_before_or_after(store, code, erases, lasting):
+    refusals = 0
+    for point in count():
+        plan, failed = big_plan(reset(store), erases), []
+
+        def fail(number, name, _, point=point, failed=failed):
+            if name != "rmdir" and (number >= point if lasting else number >= point and not failed):
+                failed.append(name)
+                raise OSError(code, os.strerror(code))
+
+        expected = AFTER
+        with pytest.MonkeyPatch.context() as patch:
+            before_each_write(patch, fail)
+            try:
+                commit(plan)
+            except Refusal as refusal:
+                assert os.strerror(code) in str(refusal)
+                expected, refusals = BEFORE, refusals + 1
+        if not lasting:
+            assert snapshot(store) == expected, point
+        recover([str(store)])
+        assert snapshot(store) in (BEFORE, AFTER), point
+        if not failed:
+            break
+    assert refusals > len(plan.steps)
+
+
+@needs_fork
+@pytest.mark.parametrize("erases", [False, True])
+def test_recovery_keeps_what_someone_wrote_since(store, erases):
+    assert killed(lambda: commit(big_plan(store, erases)), replacing("index.md" if erases else "log.md"))
+    (store / "index.md").write_text("theirs\n")
+    [message] = commit(plan_of(store, Create(f"{store}/next.md", "next\n")))
+    assert "index.md" in message
+    new_files = {name: text for name, text in AFTER.items() if name.startswith("new")}
+    assert snapshot(store) == {**(AFTER if erases else BEFORE | new_files), "index.md": "theirs\n", "next.md": "next\n"}
+
+
+def test_a_stale_plan_changes_nothing(store):
+    (store / "log.md").write_text("theirs\n")
+    with pytest.raises(StalePlan, match=r"log\.md"):
+        commit(big_plan(store))
+    assert snapshot(store) == {**BEFORE, "log.md": "theirs\n"}
+
+
+@pytest.mark.parametrize("erases", [False, True])
+def test_a_write_by_an_agent_during_the_commit_wins(store, monkeypatch, erases):
+    before_each_write(monkeypatch, lambda *call: replacing("index.md")(*call) and (store / "log.md").write_text("x"))
+    with pytest.raises(StalePlan):
+        commit(big_plan(store, erases))
+    assert snapshot(store) == {**BEFORE, "log.md": "x"}
+
+
+def test_a_name_taken_at_the_last_moment_is_not_overwritten(store, monkeypatch):
+    before_each_write(monkeypatch, lambda _, name, __: name == "link" and (store / "c.md").write_text("theirs"))
+    with pytest.raises(StalePlan):
+        commit(plan_of(store, Create(f"{store}/c.md", "ours")))
+    assert snapshot(store) == {**BEFORE, "c.md": "theirs"}
+
+
+def test_create_and_move_never_overwrite(store):
+    for step in (Create(f"{store}/b.md", "x"), Move(f"{store}/log.md", f"{store}/b.md")):
+        with pytest.raises(StalePlan, match="already exists"):
+            commit(plan_of(store, step))
+    assert snapshot(store) == BEFORE
+
+
+def test_case_only_rename(store):
+    commit(plan_of(store, Move(f"{store}/b.md", f"{store}/B.md")))
+    assert snapshot(store).keys() ^ BEFORE.keys() == {"b.md", "B.md"}
+
+
+@pytest.mark.parametrize("code", [errno.EXDEV, errno.EPERM])
+def test_move_across_devices_or_without_hard_links(store, monkeypatch, code):
+    def fail(_, name, arguments):
+        if name == "link" and arguments[0].endswith("a.md"):
+            raise OSError(code, os.strerror(code))
+
+    before_each_write(monkeypatch, fail)
+    commit(big_plan(store))
+    assert snapshot(store) == AFTER
+
+
+def test_a_symlink_survives_a_move_a_rewrite_and_their_undo(store):
+    (store / "link.md").symlink_to("b.md")
+    moved = f"{store}/moved.md"
+    commit(plan_of(store, Move(f"{store}/link.md", moved), Rewrite(moved, "beta\n", (Edit(0, 1, "z"),))))
+    assert (os.readlink(moved), (store / "b.md").read_text()) == ("b.md", "zeta\n")
+    commit(undo_plan(str(store)))
+    assert (os.readlink(store / "link.md"), (store / "b.md").read_text()) == ("b.md", "beta\n")
+
+
+def test_unwritable_things_are_refused(store):
+    (store / "log.md").chmod(0o444)
+    (store / "link.md").symlink_to("b.md")
+    for plan, cause in [
+        (big_plan(store), "read-only"),
+        (plan_of(store, Move(f"{store}/link.md", f"{store}/old/link.md")), "would break"),
+        (plan_of(store, Delete(f"{store}/link.md", "beta\n")), "symlink"),
+        (plan_of(store, Create(f"{store}/old", "x")), "Not a regular file"),
+        (plan_of(store, Create(f"{store}/b.md/c.md", "x")), "Could not write"),
+        (plan_of(store, Create(f"{store}/c.md", "\udc80")), "not valid Unicode"),
+        (plan_of(store, Create(f"{store}/../c.md", "x")), "outside"),
+    ]:
+        with pytest.raises(Refusal, match=cause):
+            commit(plan)
+    assert snapshot(store) == {**BEFORE, "link.md": "beta\n"}
+
+
+@pytest.mark.parametrize("root", ["old", "old/.gitignore"])
+def test_an_emptied_folder_stays_if_it_is_or_holds_a_root(store, root):
+    commit(Plan("Move", (str(store), f"{store}/{root}"), (Move(f"{store}/old/a.md", f"{store}/a.md"),)))
+    assert (store / "old").is_dir()
+
+
+def test_a_write_that_does_not_read_back_is_reported(store, monkeypatch):
+    monkeypatch.setattr(files, "replace", lambda temporary, path: None)
+    with pytest.raises(StalePlan):
+        commit(big_plan(store))
+    assert snapshot(store) == BEFORE
+
+
+def test_the_lock_is_reentrant_and_keeps_others_out(store, monkeypatch):
+    monkeypatch.setattr(committing, "LOCK_TIMEOUT_SECONDS", 0.05)
+    refusals = []
+
+    def rival():
+        try:
+            commit(plan_of(store, Create(f"{store}/rival.md", "x")))
+        except Refusal as refusal:
+            refusals.append(str(refusal))
+
+    with locked():
+        commit(big_plan(store))
+        thread = threading.Thread(target=rival)
+        thread.start()
+        thread.join()
+    assert refusals == ["Another memls is still writing. Wait for it to finish, then retry."]
+    assert snapshot(store) == AFTER
+
+
+def test_pending_is_cheap_and_creates_nothing(store):
+    code = "import sys, memls.disk.commit as c; print(c.pending([sys.argv[1]]), 'filelock' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code, store], text=True) == "[] False\n"
+    assert not Path(os.environ["XDG_STATE_HOME"]).exists()

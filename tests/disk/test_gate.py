@@ -1,0 +1,68 @@
+import pytest
+
+from memls.disk.gate import check_plan
+from memls.model.errors import Refusal
+from memls.model.plan import Create, Delete, Move, Plan, Rewrite
+from memls.text.edits import Edit
+
+TOKEN = "ghp_" + "Zq8Lm3Vt7Rk2Xw9Bn4Hc6Jd1Fs5Gy0PaUe3T"
+
+
+@pytest.fixture
+def store(tmp_path):
+    (tmp_path / "store").mkdir()
+    return tmp_path / "store"
+
+
+def verdict(root, *steps):
+    try:
+        check_plan(Plan("Test", (str(root),), steps))
+    except Refusal as refusal:
+        return str(refusal)
+    return "passes"
+
+
+@pytest.mark.parametrize("name", ["../x.md", "../store-2/x.md", "out/x.md", "out/../x.md", "link.md"])
+def test_paths_stay_in_the_roots(store, tmp_path, name):
+    (tmp_path / "other").mkdir()
+    (store / "out").symlink_to(tmp_path / "other")
+    (store / "link.md").symlink_to(tmp_path / "other/x.md")
+    assert "outside the store" in verdict(store, Create(f"{store}/{name}", "x"))
+    assert "outside the store" in verdict(store, Move(f"{store}/a.md", f"{store}/{name}"))
+
+
+@pytest.mark.parametrize("name", [".git/config", "sub/.GIT/x", "hooks/x", ".git"])
+def test_git_is_never_written(store, name):
+    (store / "hooks").symlink_to(".git/hooks")
+    assert "lies in .git" in verdict(store, Create(f"{store}/{name}", "x"))
+
+
+def test_a_store_may_be_reached_through_a_symlink(store, tmp_path):
+    (tmp_path / "alias").symlink_to(store)
+    assert verdict(tmp_path / "alias", Create(f"{tmp_path}/alias/a/b.md", "x")) == "passes"
+
+
+@pytest.mark.parametrize(("target", "expected"), [("shared-ignore", "passes"), ("../profile", "outside")])
+def test_a_named_file_may_link_only_within_its_folder(store, target, expected):
+    (store / target).write_text("")
+    (store / ".gitignore").symlink_to(target)
+    assert expected in verdict(store / ".gitignore", Rewrite(f"{store}/.gitignore", "", (Edit.insert(0, "x"),)))
+
+
+def test_manual_notes_are_protected(store):
+    text = "# A\n\n## Manual Notes\n\nmine\n"
+    assert "Manual Notes" in verdict(store, Rewrite(f"{store}/a.md", text, (Edit.insert(len(text), "more\n"),)))
+    assert verdict(store, Rewrite(f"{store}/a.md", text, (Edit(2, 3, "B"),))) == "passes"
+
+
+def test_a_new_secret_is_refused_without_showing_it(store):
+    message = verdict(store, Create(f"{store}/a.md", f"# A\n\n{TOKEN}\n"))
+    assert "secret" in message and "line 3" in message and TOKEN[4:12] not in message
+
+
+def test_a_secret_may_stay_or_travel_but_not_multiply(store):
+    text = f"key {TOKEN}\n"
+    kept, copy = Rewrite(f"{store}/a.md", text, (Edit.insert(0, "# A\n"),)), Create(f"{store}/b.md", text)
+    assert verdict(store, kept) == "passes"
+    assert verdict(store, copy, Delete(f"{store}/a.md", text)) == "passes"
+    assert "secret" in verdict(store, copy, kept)
