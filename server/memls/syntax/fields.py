@@ -3,30 +3,47 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date
 
 from memls.syntax.document import Document, Field, Metadata
-from memls.syntax.header import KEYS
+from memls.syntax.header import KEYS, spelling
 from memls.text.edits import Edit
 from memls.text.lines import first_offset, line_start, next_line
 from memls.text.prose import one_line
 
-Value = str | bool | date | list[str] | list[dict[str, str]] | dict[str, str]
+
+@dataclass(frozen=True)
+class Added:
+    """One more item for a list field, whose present items stay as they are written."""
+
+    item: str | dict[str, str]
+
+
+Value = str | bool | date | list[str] | list[dict[str, str]] | dict[str, str] | Added
 
 _TIMESTAMP = re.compile(r"'(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)'")
-_SPELLING = {key.lower(): key for key in KEYS}
 _ORDER = {key.lower(): position for position, key in enumerate(KEYS)}
 
 
 def yaml_value(value: Value) -> str:
     """`value` as one line of YAML that every reader takes for the same thing."""
     from frontmatter.default_handlers import YAMLHandler
+    from yaml import SafeDumper  # The C dumper escapes emoji.
 
+    if isinstance(value, Added):
+        return f"[{_flow_item(value.item)}]"
     if isinstance(value, str):
         value = one_line(value)
     inline = isinstance(value, list | dict)
-    line: str = YAMLHandler().export({"k": value}, width=2**30, sort_keys=False, default_flow_style=inline)
+    line: str = YAMLHandler().export(
+        {"k": value}, Dumper=SafeDumper, width=2**30, sort_keys=False, default_flow_style=inline
+    )
     return _TIMESTAMP.sub(r"\1", line[4:-1] if inline else line[3:])
+
+
+def _flow_item(item: str | dict[str, str]) -> str:
+    return yaml_value([item])[1:-1] if isinstance(item, str) else yaml_value(item)
 
 
 def quoted(text: str) -> str:
@@ -46,7 +63,7 @@ def render_header(values: Mapping[str, Value]) -> str:
 
 
 def _header_line(key: str, value: Value) -> str:
-    return f"> {_SPELLING.get(key, key.capitalize())}: {one_line(str(value))}".rstrip()
+    return f"> {spelling(key)}: {one_line(str(value))}".rstrip()
 
 
 def yaml_edits(document: Document, values: Mapping[str, Value | None]) -> list[Edit]:
@@ -59,7 +76,9 @@ def yaml_edits(document: Document, values: Mapping[str, Value | None]) -> list[E
     present = {field.key: field for field in reversed((*block.fields, *(nest.children if nest else ())))}
     edits = []
     for key, value in values.items():
-        if field := present.get(key):
+        if (field := present.get(key)) and isinstance(value, Added) and field.items:
+            edits += _extend(document, field, _flow_item(value.item))
+        elif field:
             edits.append(_remove(text, field) if value is None else _replace(text, field, yaml_value(value)))
         elif value is None:
             continue
@@ -86,6 +105,8 @@ def header_edits(document: Document, header: Metadata | None, values: Mapping[st
     for key in sorted(values, key=lambda key: _ORDER.get(key, len(KEYS))):
         value = values[key]
         present = [field for field in header.fields if field.key == key]
+        if isinstance(value, Added):
+            value = "; ".join(filter(None, (present[0].text if present else "", str(value.item))))
         for field in present:
             edits.append(_remove(text, field) if value is None else _replace(text, field, one_line(str(value))))
         if present or value is None:
@@ -95,6 +116,24 @@ def header_edits(document: Document, header: Metadata | None, values: Mapping[st
         line = _header_line(key, value)
         edits.append(Edit.insert(offset, line + newline if text[offset - 1] in "\r\n" else newline + line))
     return edits
+
+
+def _extend(document: Document, field: Field, item: str) -> list[Edit]:
+    text, newline = document.text, document.newline
+    if field.kind == "list" and text[field.start] == "[":
+        return [Edit.insert(field.children[-1].end, f", {item}")]
+    if field.kind == "list":
+        dash = text.rindex("-", 0, field.children[0].start)
+        return [Edit.insert(_after(text, field), f"{' ' * (dash - line_start(text, dash))}- {item}{newline}")]
+    if field.kind == "map" and text[field.start] != "{":
+        # A block mapping becomes the first item of a list.
+        lines = [line_start(text, field.start)]
+        while (following := next_line(text, lines[-1])) < _after(text, field):
+            lines.append(following)
+        edits = [Edit.insert(field.start, "- "), *(Edit.insert(start, "  ") for start in lines[1:])]
+        return [*edits, Edit.insert(_after(text, field), f"{_indent(text, field.children[0])}- {item}{newline}")]
+    first = _flow_item(field.text) if field.kind == "scalar" else text[field.start : field.end]
+    return [_replace(text, field, f"[{first}, {item}]")]
 
 
 def _indent(text: str, field: Field) -> str:

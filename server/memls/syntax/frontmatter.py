@@ -9,7 +9,9 @@ from memls.text.lines import line_end, line_start
 
 _OPENING = re.compile(r"\ufeff?(?:[ \t]*(?:\r\n?|\n))*+(---[ \t]*(?:\r\n?|\n))")
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
-_FIRST_KEY = re.compile(r"""(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))*+[ \t]*(?:["']?[^\W\d][\w .-]*["']?[ \t]*:(?:\s|\Z)|\{)""")
+_FIRST_KEY = re.compile(
+    r"""(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))*+[ \t]*(?:["']?[^\W\d][\w .-]*["']?[ \t]*:(?:\s|\Z)|\{)"""
+)
 _PLAIN_ENTRY = re.compile(r"""[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+([^\s"'\[{|>&*!#].*?)[ \t]*""")
 _LOST_AFTER_HASH = re.compile(r"[ \t]+#[^\s#][^\r\n]*")
 _MOST_REPAIRS = 20
@@ -73,7 +75,9 @@ def _read_fields(text: str, start: int, end: int) -> tuple[tuple[Field, ...] | N
         return None, [Flaw(start, line_end(text, start), "The frontmatter is not a list of `key: value` lines")]
     if "#" in source:
         flaws += _cut_by_hash(text, root)
-    fields = _with_whole_values(text, root, {flaw.start: flaw.end for flaw in flaws}).children if flaws else root.children
+    fields = (
+        _with_whole_values(text, root, {flaw.start: flaw.end for flaw in flaws}).children if flaws else root.children
+    )
     return fields, flaws + list(duplicate_keys(root))
 
 

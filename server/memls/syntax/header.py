@@ -26,10 +26,14 @@ KEYS = (
 )
 """As they are spelled, in the order in which they are written."""
 
-_KNOWN = {key.lower() for key in KEYS}
+_KNOWN = {key.lower(): key for key in KEYS}
 _BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n?|\n))*+")
 _QUOTED = re.compile(r" {0,3}>")
 _ENTRY = re.compile(r" {0,3}>[ \t]*\**([^\W\d][\w ()-]{0,40}?)\**[ \t]*:(?:\*\*)?(?!//)[ \t]*")
+
+
+def spelling(key: str) -> str:
+    return _KNOWN.get(key, key.capitalize())
 
 
 def read_header(document: Document) -> Metadata | None:

@@ -166,7 +166,11 @@ def _close(source: str, position: int, scan: _Scan) -> int:
         return position + 1
     label = second[1] or text
     scan.mentions += (normalizeReference(text), normalizeReference(label))
-    if not _follows_code(source, opener) and _reads_as_reference(text, label) and not source.startswith("[", second.end()):
+    if (
+        not _follows_code(source, opener)
+        and _reads_as_reference(text, label)
+        and not source.startswith("[", second.end())
+    ):
         scan.references.append(Reference(opener, second.end(), label))
     return second.end()
 

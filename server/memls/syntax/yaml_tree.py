@@ -57,7 +57,7 @@ class _Builder:
         if type(event) is yaml.ScalarEvent:
             field = Field(key, key_start, start, end, event.value)
         elif type(event) is yaml.AliasEvent:
-            return self._alias(event.anchor, start)._replace(key=key, key_start=key_start, start=start, end=end)
+            return self._alias(event.anchor or "", start)._replace(key=key, key_start=key_start, start=start, end=end)
         elif depth >= MAX_DEPTH:
             raise YamlError(f"it nests deeper than {MAX_DEPTH} levels", start)
         else:
@@ -84,5 +84,6 @@ class _Builder:
             if is_map:
                 child = self._node(next(self.events), child.text.strip().lower(), child.start, depth)
             children.append(child)
-        end = children[-1].end if children and not opening.flow_style else self.base + event.end_mark.index
+        closing: Any = event
+        end = children[-1].end if children and not opening.flow_style else self.base + closing.end_mark.index
         return field._replace(end=end, kind="map" if is_map else "list", children=tuple(children))

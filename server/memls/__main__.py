@@ -1,0 +1,11 @@
+"""The `memls` command."""
+
+
+def main() -> None:
+    from memls.cli.main import run
+
+    run()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""Filling in an entry's missing fields."""
+
+from memls.changes.content import set_fields
+from memls.changes.draft import Draft
+from memls.changes.index import rows_for
+from memls.changes.trust import SOURCE_DIGESTS, downgrade, source_digests
+from memls.model.entry import Entry
+from memls.store.store import Store
+from memls.syntax.fields import Value
+from memls.text.dates import ISO_DATE, read_date
+
+_DIGESTS = ("sha-256", SOURCE_DIGESTS)
+
+
+def missing_fields(store: Store, entry: Entry) -> list[str]:
+    if not entry.fields_readable:
+        return []
+    fields = entry.fields
+    missing = [key for key in store.layout.required_fields(entry) if key not in fields or not fields[key].items]
+    return missing if missing and (store.tracks_trust or not store.layout.has_trust) else []
+
+
+def derivable(store: Store, entry: Entry, keys: list[str]) -> dict[str, Value]:
+    """The values that the store itself settles. A source is never among them."""
+    values = {key: _derive(store, entry, key) for key in keys}
+    return {key: value for key, value in values.items() if value}
+
+
+def _derive(store: Store, entry: Entry, key: str) -> Value | None:
+    if key == "sha-256":
+        return entry.body_digests[0]
+    if key == SOURCE_DIGESTS:
+        return source_digests(store, entry)
+    if (value := store.layout.derive(entry, key)) or key not in ("updated", "type") or not store.layout.index:
+        return value
+    for index, row in rows_for(store, entry.path):
+        rest = index.text[row.link.end : row.end]
+        if key == "updated" and (dates := ISO_DATE.findall(rest)) and ("updated" in rest or row.block.kind == "row"):
+            return read_date(dates[-1])
+        parts = [part.strip() for part in rest.split("·")[1:]]
+        if key == "type" and (types := [part for part in parts if part in store.layout.choices.get("type", ())]):
+            return types[0]
+    return None
+
+
+def fill_in(draft: Draft, path: str, values: dict[str, Value]) -> None:
+    set_fields(draft, path, values)
+    if "sha-256" in values:
+        # A first header moves the start of the body.
+        set_fields(draft, path, {"sha-256": draft.entry(path).body_digests[0]})
+    if values.keys() & _DIGESTS and draft.entry(path).facts.trust == "verified":
+        # Nobody reviewed the text that the new digest pins.
+        downgrade(draft, path)

@@ -1,0 +1,154 @@
+"""Pointing links somewhere else while keeping the way each one is written."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from memls.changes.content import in_manual_notes
+from memls.changes.draft import Draft
+from memls.model.entry import Entry
+from memls.store.resolve import Resolution, matching_anchor, resolve, resolve_name, resolved_links
+from memls.store.store import Store
+from memls.syntax.document import Link
+from memls.text import paths
+from memls.text.edits import Edit
+from memls.text.links import encode_path
+
+_AFTER_PATH = re.compile(r"\?.*|:\d+(?:[-:]\d+)?$")
+
+
+class Inbound(NamedTuple):
+    store: Store
+    entry: Entry
+    link: Link
+    resolution: Resolution
+
+    @property
+    def place(self) -> str:
+        return f"{self.store.display(self.entry.path)}:{self.entry.document.lines.line(self.link.start) + 1}"
+
+
+def editable_links(draft: Draft) -> Iterator[Inbound]:
+    """Every link in reach but those in sources, logs and archives, which are records."""
+    for store in (draft.store, *draft.neighbours):
+        for path in store.documents():
+            if store.layout.role(path) in ("entry", "index", "page"):
+                entry = draft.entry(path) if store is not draft.store and path in draft.texts else store.entry(path)
+                yield from (Inbound(store, entry, *pair) for pair in resolved_links(store, entry))
+
+
+def links_to(draft: Draft, path: str) -> list[Inbound]:
+    return [found for found in editable_links(draft) if found.resolution.path == path and found.entry.path != path]
+
+
+def spell_name(store: Store, origin: str, path: str, like: Link | None = None, was: Resolution | None = None) -> str:
+    """A wikilink target for `path` that resolves to it alone, in the manner of the link `like`."""
+    facts = store.facts(path)
+    by = was.by if was else "stem"
+    suffix = ".md" if like and paths.is_markdown(like.target) and paths.is_markdown(path) else ""
+    bare = paths.without_markdown_suffix(path) + suffix
+    from_pages, from_here = paths.relative(bare, store.layout.pages), paths.relative(bare, paths.parent(origin))
+    candidates = [paths.name(bare), from_pages, from_here]
+    if like and "/" in like.target:
+        by_path = paths.relative(bare, was.base) if was and was.base else from_pages
+        by_path = from_here if like.target.startswith(".") else by_path
+        prefixes = (pair for pair in store.settings.link_prefixes if like.target.startswith(pair[0]))
+        written, meant = next(prefixes, ("/", "") if like.target.startswith("/") else ("", ""))
+        candidates.insert(0, written + by_path.removeprefix(meant))
+    elif facts and by in ("name", "title"):
+        candidates[:0] = facts.names[:1] if by == "name" else [facts.title]
+    usable = (name for name in candidates if name and not re.search(r"[\[\]|#]", name))
+    return next((name for name in usable if resolve_name(store, origin, name).path == path), from_here)
+
+
+def spell(store: Store, origin: str, text: str, link: Link, was: Resolution, path: str) -> str:
+    """What `link`, written in `text`, must say as its target to reach `path` from `origin`."""
+    is_name = link.kind == "field" and "/" not in link.target and not paths.is_markdown(link.target)
+    if link.kind == "wiki" or is_name:
+        return spell_name(store, origin, path, link, was)
+    written = text[link.target_start : link.target_end]
+    after_path = _AFTER_PATH.search(link.target)
+    named = link.target[: after_path.start()] if after_path else link.target
+    base = was.base or paths.parent(origin)
+    target = paths.relative(path, base)
+    if was.path and paths.is_markdown(was.path) and not paths.is_markdown(named):
+        target = paths.without_markdown_suffix(target)
+    if named.startswith("/") and was.base and paths.within(path, base):
+        target = "/" + target
+    elif named.startswith("./") and not target.startswith("../"):
+        target = "./" + target
+    if named.endswith("/"):
+        target += "/"
+    if link.kind == "code":
+        return target
+    keep_spaces = text[link.target_start - 1] == "<" or " " in written
+    return encode_path(target, keep_spaces) + (after_path[0] if after_path else "")
+
+
+def retarget(store: Store, entry: Entry, link: Link, was: Resolution, path: str, origin: str = "") -> list[Edit]:
+    """Point `link` at `path`. A label that only repeats the file's name follows it."""
+    target = spell(store, origin or entry.path, entry.text, link, was, path)
+    edits = [Edit(link.target_start, link.target_end, target)]
+    label = link.label.strip("`")
+    if link.kind == "inline" and paths.is_markdown(label) and label in (link.target, paths.name(link.target)):
+        start = entry.text.find(label, link.start, link.target_start)
+        new = target if label == link.target else encode_path(paths.name(path), keep_spaces=True)
+        edits += [Edit(start, start + len(label), new)] if start >= 0 else []
+    return edits
+
+
+def repoint(store: Store, entry: Entry, link: Link, was: Resolution, path: str) -> list[Edit]:
+    """Point `link` at another entry, dropping a fragment that is not there."""
+    edits = retarget(store, entry, link, was, path)
+    if link.fragment and matching_anchor(store.anchors(path), link) is None:
+        edits.append(Edit(link.target_end, link.destination_end, ""))
+    return edits
+
+
+def unlink(text: str, link: Link) -> Edit:
+    """Keep the words and drop the link."""
+    return Edit(link.start, link.end, link.label or (paths.stem(link.target) if link.kind == "code" else link.target))
+
+
+def apply_link_edits(
+    draft: Draft, edits: list[tuple[Inbound, list[Edit]]], moves: Mapping[str, str], repath: bool
+) -> None:
+    by_file: dict[str, list[Edit]] = {}
+    for found, link_edits in edits:
+        if all(found.entry.text[start:end] == text for start, end, text in link_edits):
+            continue
+        if in_manual_notes(found.entry.text, found.link.start):
+            draft.note(f"The link to `{found.link.target}` at {found.place} is in Manual Notes and was left as it is.")
+            continue
+        draft.allow(found.store.root)
+        by_file.setdefault(moves.get(found.entry.path, found.entry.path), []).extend(link_edits)
+    for path, file_edits in by_file.items():
+        draft.edit(path, file_edits, repath=repath)
+
+
+def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str] | None = None) -> None:
+    """Move files, and repair the links to them, the links in them, and any link that a new name would capture."""
+    links = list(editable_links(draft))
+    own = draft.store
+    for path, to in moves.items():
+        draft.move(path, to)
+    edits = []
+    for found in links:
+        store, entry, link, was = found
+        if was.path is None or was.by == "self":
+            continue
+        origin = moves.get(entry.path, entry.path)
+        target = moves.get(was.path) or _moved_folder(was.path, folders or {})
+        now = draft.store if store is own else store
+        if store is not own and target == was.path:
+            continue
+        if (target == was.path or was.path in moves) and resolve(now, origin, link).path == target:
+            continue
+        if was.base == paths.parent(entry.path) and link.kind != "code":
+            was = was._replace(base=paths.parent(origin))
+        edits.append((found, retarget(now, entry, link, was, target, origin)))
+    apply_link_edits(draft, edits, moves, repath=True)
+
+
+def _moved_folder(path: str, folders: Mapping[str, str]) -> str:
+    return next((to + path[len(folder) :] for folder, to in folders.items() if paths.within(path, folder)), path)

@@ -1,0 +1,48 @@
+"""Retiring an entry in its layout's own way."""
+
+from memls.changes.content import add_notice, set_fields
+from memls.changes.draft import Draft
+from memls.changes.index import ensure_listed, relist_dropped, unlist
+from memls.changes.links import apply_link_edits, links_to, move_files, repoint, spell_name
+from memls.store.rows import rows_of
+from memls.text import paths
+from memls.text.links import markdown_link
+from memls.text.prose import literal, some
+
+
+def retire(draft: Draft, path: str, successor: str | None, reason: str) -> str:
+    """Mark, unlist and (in some layouts) move `path`, and hand its inbound links on. Returns where it ends up."""
+    store = draft.store
+    layout, heir = store.layout, store.entry(successor) if successor else None
+    retirement = layout.retire(store.entry(path), heir, spell_name(store, path, successor) if successor else "")
+    if not layout.lists_retired:
+        unlist(draft, path)
+    if successor:
+        hand_links_on(draft, path, successor)
+    set_fields(draft, path, retirement.fields)
+    by = f" by {markdown_link(heir.title, heir.path, paths.parent(path))}" if heir else ""
+    why = f": {literal(reason).rstrip('.')}" if reason.strip() else ""
+    add_notice(draft, path, f"> {'Superseded' if heir else 'Archived'} on {draft.now.date()}{by}{why}.")
+    final = path
+    if retirement.move_to:
+        final = draft.free_path(retirement.move_to)
+        move_files(draft, {path: final})
+    if successor:
+        ensure_listed(draft, successor)
+    relist_dropped(draft)
+    if not successor and (remaining := [f.place for f in links_to(draft, final) if f.entry.is_live]):
+        draft.note(f"Still linked, and so leading to a retired entry, from {some(remaining, 10)}.")
+    return final
+
+
+def hand_links_on(draft: Draft, path: str, successor: str) -> None:
+    """The successor's own links, retired entries' links and lists of sources are history, and stay."""
+    edits = []
+    for found in links_to(draft, path):
+        store, entry, link, was = found
+        is_row = (
+            entry.role == "index" and store.layout.lists_retired and any(row.link == link for row in rows_of(entry))
+        )
+        if not (is_row or entry.path == successor or entry.facts.retired or link in entry.sources):
+            edits.append((found, repoint(store, entry, link, was, successor)))
+    apply_link_edits(draft, edits, {}, repath=False)

@@ -1,0 +1,193 @@
+"""Writing an index row the way its neighbours are written."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from memls.changes.links import spell
+from memls.model.entry import Entry
+from memls.safety.markers import find_markers
+from memls.safety.secrets import find_secrets
+from memls.store.resolve import Resolution
+from memls.store.rows import MISSING_MARK, Row
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.dates import ISO_DATE
+from memls.text.edits import Edit, Span, apply_edits
+from memls.text.lines import LINE_END
+from memls.text.links import markdown_link
+from memls.text.prose import literal, one_line, plain, table_cell
+
+NO_SUMMARY = "(no summary)"
+TABLE_HEAD = "| Article | Summary | Updated |\n|---------|---------|---------|"
+
+_CELL = re.compile(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
+_MARKER = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
+_SEPARATOR = re.compile(r"([*_`]*)(\s*[-–—:·|→]+\s*|\s+)")
+_SUMMARY_COLUMN = re.compile(
+    r"summary|description|hook|about|note|what|purpose|content|one.liner|detail", re.IGNORECASE
+)
+_DATE_COLUMN = re.compile(r"updated|date|modified|changed|created", re.IGNORECASE)
+
+
+class Listed(NamedTuple):
+    row: Row
+    resolution: Resolution
+
+
+def summary_of(entry: Entry) -> str:
+    """As Markdown. An index is always loaded, so a summary that carries a secret or a marker stays out of it."""
+    summary = plain(entry.summary) if entry.value("description", "summary") else entry.summary
+    if find_secrets(summary) or any(not marker.weak for marker in find_markers(summary)):
+        return NO_SUMMARY
+    is_answer = "archived" in entry.fields and "raw" not in entry.fields and entry.header
+    return ("[Archived] " if is_answer else "") + (literal(summary) or NO_SUMMARY)
+
+
+def default_row(store: Store, index: str, entry: Entry) -> str:
+    """The row that the layout's specification gives."""
+    layout, folder = store.layout, paths.parent(index)
+    link = markdown_link(entry.stem if layout.row_label == "stem" else _title(entry), entry.path, folder)
+    if layout.row_form == "table":
+        return f"| {table_cell(link)} | {table_cell(summary_of(entry))} | {entry.facts.updated} |"
+    if layout.row_form == "code":
+        sentence = literal(entry.title)
+        return f"- {_with_stop(sentence, True)}{layout.row_separator}`{paths.relative(entry.path, folder)}`"
+    has_fields = entry.facts.type and entry.facts.updated
+    suffix = layout.row_suffix.format(type=literal(entry.facts.type), updated=entry.facts.updated) if has_fields else ""
+    return f"{layout.row_marker}{link}{layout.row_separator}{summary_of(entry)}{suffix}"
+
+
+def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry) -> str:
+    """A row for `entry` modelled on the last of `neighbours`, without its line end."""
+    model = neighbours[-1]
+    row, text = model.row, index.text
+    link = _link_like(store, index, model, entry)
+    if row.block.kind == "row":
+        return _table_row(index, row, table_cell(link), entry)
+    before, after = text[row.start : row.link.start], one_line(" x" + text[row.link.end : row.end])[1:]
+    after = after.replace(" " + MISSING_MARK, "")
+    marker = _MARKER.match(before)
+    lead = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker[0]) if marker else ""
+    before = before[marker.end() if marker else 0 :]
+    has_stop = all(_description(text, other.row).endswith(".") for other in neighbours[-5:])
+    if re.search(r"[^\W\d_]", before):
+        separator = re.search(r"[^\w.!?`)\"*]*$", one_line(before + "x")[:-1])
+        sentence = literal(entry.title) if store.layout.row_form == "code" else summary_of(entry)
+        closing = "" if re.search(r"\w", after) else after
+        return lead + _with_stop(sentence, has_stop) + (separator[0] if separator else " ") + link + closing
+    before = ISO_DATE.sub(entry.facts.updated, before) if entry.facts.updated else ISO_DATE.sub("", before)
+    separator = _SEPARATOR.match(after)
+    if separator is None:
+        described = [other for other in neighbours if _description(text, other.row)]
+        if described and not re.search(r"\w", after):
+            return row_like(store, index, [other for other in described if other is not model], entry)
+        return lead + before + link + ("" if re.search(r"\w", after) else after)
+    tail = "".join(_tail(store, model, part, entry) for part in after.split(" · ")[1:])
+    summary = summary_of(entry)
+    summary = literal(entry.title) if summary == NO_SUMMARY and store.layout.row_form == "code" else summary
+    return lead + before + link + separator[0] + _with_stop(summary, has_stop) + tail
+
+
+def _description(text: str, row: Row) -> str:
+    after = one_line(text[row.link.end : row.end]).partition(" · ")[0].strip("*_ ")
+    return after if re.search(r"\w", after) else re.sub(r"[^\w.]+$", "", text[row.block.content_start : row.link.start])
+
+
+def _with_stop(sentence: str, has_stop: bool) -> str:
+    if sentence == NO_SUMMARY:
+        return sentence
+    if has_stop:
+        return sentence if sentence.endswith((".", "!", "?", "…", "。")) else sentence + "."
+    return sentence.removesuffix(".")
+
+
+def _tail(store: Store, model: Listed, part: str, entry: Entry) -> str:
+    """One of the ` · type · updated: date` parts."""
+    facts = store.facts(model.resolution.path) if model.resolution.path else None
+    if ISO_DATE.search(part):
+        return f" · {ISO_DATE.sub(entry.facts.updated, part)}" if entry.facts.updated else ""
+    is_type = part.strip("`* ").lower() in (facts.type if facts else "", *store.layout.choices.get("type", ()))
+    return f" · {part.replace(part.strip('`* '), literal(entry.facts.type))}" if is_type and entry.facts.type else ""
+
+
+def _title(entry: Entry) -> str:
+    if entry.facts.title:
+        return entry.facts.title
+    words = entry.title if " " in entry.title else re.sub(r"[-_]+", " ", entry.title)
+    return words[:1].upper() + words[1:]
+
+
+def _link_like(store: Store, index: Entry, model: Listed, entry: Entry) -> str:
+    link, was = model.row.link, model.resolution
+    if link.kind == "definition":
+        return markdown_link(_title(entry), entry.path, paths.parent(index.path))
+    target = spell(store, index.path, index.text, link, was, entry.path)
+    edits = [Edit(link.target_start - link.start, link.destination_end - link.start, target)]
+    written = index.text[link.start : link.end]
+    if label := link.label.strip("`*"):
+        facts = store.facts(was.path) if was.path else None
+        forms: list[tuple[bool, Callable[[], str]]] = [
+            (label == link.target, lambda: target),
+            (label == paths.name(link.target), lambda: paths.name(entry.path)),
+            (label == paths.stem(link.target), lambda: entry.stem),
+            (
+                bool(facts and label in facts.names and label != facts.title),
+                lambda: (*entry.facts.names, entry.stem)[0],
+            ),
+        ]
+        new = next((form() for fits, form in forms if fits), _title(entry))
+        label_follows = link.kind == "wiki" and written.startswith("[[") and not store.layout.dialect.label_first
+        start = written.rindex(label) if label_follows else written.find(label)
+        new = re.sub(r"[\[\]|]+", " ", new) if written.startswith("[[") else literal(new)
+        edits += [Edit(start, start + len(label), one_line(new))] if start >= 0 else []
+    return re.sub(r'\s+"[^"]*"\)$', ")", LINE_END.sub(" ", apply_edits(written, edits)))
+
+
+def cells(text: str, start: int, end: int) -> list[Span]:
+    """The cells of a table row, padding included."""
+    content = text[start:end].rstrip()
+    position = start + len(content) - len(content.lstrip(" \t>"))
+    position += text.startswith("|", position)
+    found = []
+    while position < start + len(content) and (cell := _CELL.match(text, position, start + len(content))):
+        found.append(Span(*cell.span()))
+        position = cell.end() + 1
+    return found
+
+
+def column_names(index: Entry, row: Row) -> list[str]:
+    head = next(b for b in reversed(index.document.blocks) if b.kind == "columns" and b.start < row.start)
+    return [index.text[start:end].strip(" *") for start, end in cells(index.text, head.start, head.end)]
+
+
+def table_values(names: list[str], link_column: int, entry: Entry) -> list[str]:
+    """What each column but the link's holds for `entry`."""
+    values = []
+    for name in names:
+        if _DATE_COLUMN.search(name):
+            values.append(entry.facts.updated)
+        else:
+            values.append(table_cell(literal(", ".join(entry.values(name.lower())))))
+    others = [column for column in range(len(names)) if column != link_column]
+    named = [column for column in others if _SUMMARY_COLUMN.search(names[column])]
+    unknown = [column for column in others if not values[column] and not _DATE_COLUMN.search(names[column])]
+    if named or unknown:
+        values[(named or unknown)[0]] = table_cell(summary_of(entry))
+    return values
+
+
+def _table_row(index: Entry, row: Row, link: str, entry: Entry) -> str:
+    text = index.text
+    spans, names = cells(text, row.start, row.end), column_names(index, row)
+    link_column = next((n for n, span in enumerate(spans) if span.start <= row.link.start < span.end), 0)
+    values = table_values(names + [""] * (len(spans) - len(names)), link_column, entry)
+    emphasis = text[spans[link_column].start : row.link.start].strip()
+    values[link_column] = emphasis + link + emphasis[::-1] if set(emphasis) <= set("*_") else link
+    is_aligned = any(text[start:end].endswith("  ") and text[start:end].strip() for start, end in spans)
+    pad = " " if text[spans[-1].start : spans[-1].end].startswith(" ") else ""
+    edits = []
+    for (start, end), value in zip(spans, values, strict=False):
+        cell = (pad if text[start - 1 : start] == "|" else "") + value + (pad if text[end : end + 1] == "|" else "")
+        edits.append(Edit(start - row.start, end - row.start, cell.ljust(end - start) if is_aligned else cell))
+    return apply_edits(text[row.start : row.end].rstrip("\r\n"), edits)

@@ -1,0 +1,152 @@
+"""The trust cascade. Everything here lowers trust; only a review raises it."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from memls.changes.content import add_notice, log_event, logged_path, set_fields
+from memls.changes.draft import Draft
+from memls.changes.index import unlist
+from memls.model.entry import Entry
+from memls.model.plan import Plan
+from memls.model.records import Event
+from memls.safety.markers import find_markers
+from memls.store.resolve import sources_of
+from memls.store.store import Store
+from memls.syntax.fields import Value
+from memls.text.edits import Edit
+
+REVIEWED = "reviewed (sha-256)"
+SOURCE_DIGESTS = "sources (sha-256)"
+
+
+def review_flag(source: Entry) -> str:
+    return f"[REVIEW REQUIRED: quarantined source {(source.facts.digests or source.body_digests)[0]}]"
+
+
+def built_on(store: Store, path: str) -> list[str]:
+    """Every entry that draws on `path`, however indirectly, the nearest first."""
+    users: dict[str, list[str]] = {}
+    for entry in store.entries():
+        for _, source in sources_of(store, entry):
+            users.setdefault(source, []).append(entry.path)
+    found = [path]
+    for source in found:
+        found += [user for user in dict.fromkeys(users.get(source, ())) if user not in found]
+    return found[1:]
+
+
+def foundations(store: Store, entry: Entry) -> Iterator[tuple[str, list[str]]]:
+    """For each direct source of `entry`: its path, and it with everything beneath it."""
+    for _, direct in sources_of(store, entry):
+        beneath = [direct]
+        for path in beneath:
+            if (facts := store.facts(path)) and facts.role == "entry":
+                beneath += [source for _, source in sources_of(store, store.entry(path)) if source not in beneath]
+        yield direct, beneath
+
+
+def trust_of(store: Store, path: str) -> str:
+    """A file that does not say is unverified."""
+    facts = store.facts(path)
+    return (facts and facts.trust) or "unverified"
+
+
+def downgrade(draft: Draft, path: str) -> None:
+    """Make `path`, and all that is built on it, unverified where it was verified."""
+    for each in (path, *built_on(draft.store, path)):
+        if draft.entry(each).facts.trust == "verified":
+            set_fields(draft, each, {"trust": "unverified", **_without_review(draft.entry(each))})
+            draft.note(f"{draft.original.display(each)} is no longer verified.")
+
+
+def _without_review(entry: Entry) -> dict[str, Value | None]:
+    return {REVIEWED: None, **({"reviewer": ""} if entry.value("reviewer") else {})}
+
+
+def source_digests(store: Store, entry: Entry) -> str:
+    listed = (
+        facts.digests[0] for _, path in sources_of(store, entry) if (facts := store.facts(path)) and facts.digests
+    )
+    return "; ".join(dict.fromkeys(listed))
+
+
+def rehash(draft: Draft, path: str) -> None:
+    """Accept a source's present body, unverified, in its own header and in the articles that cite it."""
+    set_fields(draft, path, {"sha-256": draft.entry(path).body_digests[0]})
+    downgrade(draft, path)
+    for user in built_on(draft.store, path):
+        if SOURCE_DIGESTS in draft.entry(user).fields:
+            set_fields(draft, user, {SOURCE_DIGESTS: source_digests(draft.store, draft.entry(user))})
+
+
+def flag_for_review(draft: Draft, path: str, source: str) -> None:
+    flag = review_flag(draft.entry(source))
+    if flag not in draft.text(path):
+        add_notice(draft, path, f"<!-- {flag} -->")
+    downgrade(draft, path)
+
+
+def remove_flag(draft: Draft, path: str, source: Entry) -> None:
+    flag = re.escape(review_flag(source))
+    found = re.finditer(rf"(?:<!--\s*{flag}\s*-->|{flag})(?:[ \t]*(?:\r\n?|\n)){{0,2}}", draft.text(path))
+    draft.edit(path, [Edit(*flagged.span(), "") for flagged in found])
+
+
+def marker_phrases(entry: Entry) -> list[str]:
+    own = entry.fields.get("sanitizer findings")
+    markers = [marker for marker in find_markers(entry.text) if not (own and own.start <= marker.start < own.end)]
+    return list(dict.fromkeys(marker.phrase for marker in markers))
+
+
+def quarantine(draft: Draft, path: str, reason: str = "") -> list[str]:
+    """Returns the entries flagged for review."""
+    entry = draft.entry(path)
+    phrases = ", ".join(marker_phrases(entry))
+    findings = {"sanitizer findings": phrases} if phrases else {}
+    set_fields(draft, path, {"trust": "quarantined", **_without_review(entry), **findings})
+    if entry.role == "entry":
+        unlist(draft, path)
+    flagged = built_on(draft.store, path)
+    for user in flagged:
+        flag_for_review(draft, user, path)
+        draft.note(f"{draft.original.display(user)} is built on it and is flagged for review.")
+    details = (
+        ("Reason", reason or ("prompt-injection markers detected" if phrases else "quarantined on request")),
+        ("Patterns", phrases),
+        (
+            "Action",
+            "flagged what was built on it; requires human review" if flagged else "not compiled; requires human review",
+        ),
+    )
+    if draft.steps():
+        log_event(draft, Event("quarantine", logged_path(draft, path), details))
+    return flagged
+
+
+def settle(draft: Draft) -> None:
+    """Account for memls's own edits: a repathed link keeps a review valid, and any other change voids it."""
+    if not draft.original.layout.has_trust:
+        return
+    for path in [path for path, text in draft.texts.items() if text is not None]:
+        origin = draft.moved_from.get(path, path)
+        if not draft.original.facts(origin):
+            continue
+        old, new = draft.original.entry(origin), draft.entry(path)
+        if old.body_digests == new.body_digests:
+            continue
+        if new.role == "source" and new.value("sha-256").lower() in old.body_digests:
+            rehash(draft, path)
+        elif new.facts.trust != "verified" or new.value(REVIEWED) in new.body_digests:
+            continue
+        elif path in draft.reworded:
+            downgrade(draft, path)
+        elif old.value(REVIEWED).lower() in old.body_digests:
+            set_fields(draft, path, {REVIEWED: new.body_digests[0]})
+            draft.reworded.discard(path)
+
+
+def finish(
+    draft: Draft, title: str, focus: str | None = None, result: Mapping[str, object] | None = None, erases: bool = False
+) -> Plan:
+    settle(draft)
+    return draft.plan(title, focus, result, erases)

@@ -1,0 +1,1 @@
+"""Running the rules over a store, and their fixes to a fixed point."""

@@ -1,0 +1,78 @@
+"""`memls check`."""
+
+import os
+from datetime import date
+from typing import TYPE_CHECKING
+
+import click
+
+from memls.cli.options import today_option, working_folder
+from memls.cli.terminal import print_diff, say
+from memls.model.errors import Refusal
+
+if TYPE_CHECKING:
+    from memls.workspace.checkup import Checkup
+
+
+@click.command()
+@click.argument("targets", metavar="[PATH]...", nargs=-1)
+@click.option("--format", "output", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes.")
+@click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff, also the likeliest fix that needs judgement.")
+@click.option("--diff", is_flag=True, help="Show what --fix would change, and write nothing.")
+@click.option("--strict", is_flag=True, help="Also fail on warnings and uncompiled sources.")
+@click.option("--select", metavar="RULE,…", multiple=True, help="Run only these rules.")
+@click.option("--ignore", metavar="RULE,…", multiple=True, help="Do not run these rules.")
+@click.option("--show-infos", is_flag=True, help="Print each info in full, not a count per rule.")
+@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@today_option
+def check(
+    targets: tuple[str, ...],
+    output: str,
+    fix: bool,
+    unsafe_fixes: bool,
+    diff: bool,
+    strict: bool,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    show_infos: bool,
+    no_cache: bool,
+    today: date | None,
+) -> int:
+    """Report what is wrong with the stores under each PATH (default: the working folder)."""
+    from memls.cli.report import print_report
+    from memls.workspace.checkup import Checkup
+
+    folder = working_folder()
+    if missing := next((target for target in targets if not os.path.exists(target)), None):
+        raise Refusal(f"{missing} does not exist. Name a file or a folder.")
+    checkup = Checkup(folder, targets, today, _names(select), _names(ignore))
+    if not checkup.workspace.stores and output == "text":
+        say("No memory store here. Name a folder to check it as plain Markdown, or try `memls demo`.", err=True)
+    if diff:
+        return _show_fixes(checkup, folder, unsafe_fixes)
+    fixed = 0
+    for pending in checkup.fixes(unsafe_fixes) if fix else ():
+        if pending.plan().steps:
+            plan = pending.commit()
+            fixed += int(str(plan.result["fixed"]))
+            for note in plan.notes:
+                say(f"note: {note}", err=True)
+    for title in checkup.interrupted():
+        say(f"note: “{title}” was interrupted. The next write to the store finishes it or rolls it back.", err=True)
+    reports = checkup.reports()
+    print_report(reports, output, fixed, show_infos or bool(select))
+    failing = ("error", "warning") if strict else ("error",)
+    return int(any(r.severity in failing or (strict and r.rule == "uncompiled-source") for r in reports))
+
+
+def _names(values: tuple[str, ...]) -> list[str]:
+    return [name.strip().lower() for value in values for name in value.split(",") if name.strip()]
+
+
+def _show_fixes(checkup: "Checkup", folder: str, unsafe: bool) -> int:
+    from memls.queries.diff import unified_diff
+
+    diff = "".join(unified_diff(pending.plan(), folder) for pending in checkup.fixes(unsafe))
+    print_diff(diff)
+    return int(any(report.severity == "error" for report in checkup.reports()))

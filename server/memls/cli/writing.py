@@ -1,0 +1,152 @@
+"""The commands that change a store. Each shows its Plan as a diff and asks before it writes."""
+
+import sys
+from collections.abc import Callable
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from memls.cli.options import Decorator, format_option, store_option, today_option, working_folder
+from memls.cli.terminal import print_diff, print_json, say
+from memls.model.errors import Refusal
+
+if TYPE_CHECKING:
+    from memls.model.plan import Plan
+
+COMMANDS: list[click.Command] = []
+
+_SHARED: tuple[Decorator, ...] = (
+    store_option,
+    click.option("--yes", "-y", is_flag=True, help="Apply without asking."),
+    click.option("--dry-run", is_flag=True, help="Only show the diff."),
+    today_option,
+    format_option,
+)
+
+
+def _read(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
+    if path is None:
+        return None
+    with click.open_file(path, "rb") as file:
+        return _decoded(file.read(), path)
+
+
+def _decoded(data: bytes, name: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refusal(
+            f"{'Standard input' if name == '-' else name} is not UTF-8 text. Convert it, then retry."
+        ) from None
+
+
+def _command(
+    name: str, help: str, *parameters: Decorator, adapt: Callable[[dict[str, Any]], None] | None = None
+) -> None:
+    def callback(yes: bool, dry_run: bool, today: date | None, output: str, **given: Any) -> int:
+        if adapt:
+            adapt(given)
+        return _run(name, given, yes, dry_run, today, output)
+
+    function: Callable[..., Any] = callback
+    for parameter in reversed((*parameters, *_SHARED)):
+        function = parameter(function)
+    COMMANDS.append(click.command(name, help=help)(function))
+
+
+def _run(name: str, given: dict[str, Any], yes: bool, dry_run: bool, today: date | None, output: str) -> int:
+    from memls.workspace.arguments import Arguments
+    from memls.workspace.outcome import describe
+    from memls.workspace.requests import fetch, prepare
+    from memls.workspace.workspace import Workspace
+
+    folder, arguments = working_folder(), Arguments(name, given)
+    fetched = fetch(arguments, folder, _show_progress)
+    pending = prepare(Workspace.around(folder, today), folder, arguments, fetched)
+    is_unattended = yes and not dry_run
+    plan = pending.commit() if is_unattended else pending.plan()
+    can_ask = sys.stdin.isatty() and sys.stdout.isatty() and output == "text"
+    if output == "json":
+        print_json(describe(plan, folder, applied=is_unattended and bool(plan.steps)))
+    else:
+        _show(plan, folder)
+    if plan.steps and not dry_run and not yes:
+        if not can_ask:
+            raise Refusal("Nothing was written, because there is no terminal to ask on. Pass --yes to apply this.")
+        if not click.confirm("Apply?"):
+            raise Refusal("Nothing was written.")
+        previewed, plan = plan, pending.commit(plan)
+        for note in (note for note in plan.notes if note not in previewed.notes):
+            say(f"note: {note}")
+    if output == "text":
+        say("Nothing to change." if not plan.steps else f"{'Dry run' if dry_run else 'Done'}: {plan.title}.")
+    return 2 if plan.result.get("refused") else int(bool(plan.result.get("quarantined")))
+
+
+def _show(plan: "Plan", folder: str) -> None:
+    from memls.queries.diff import unified_diff
+
+    print_diff(unified_diff(plan, folder))
+    for note in plan.notes:
+        say(f"note: {note}")
+
+
+def _show_progress(done: int, total: int, name: str) -> None:
+    from memls.safety.secrets import mask_secrets
+
+    if total > 1:
+        say(f"[{done + 1}/{total}] {mask_secrets(name)}", err=True)
+
+
+def _from_stdin(given: dict[str, Any]) -> None:
+    if "-" in given["sources"]:
+        given["sources"] = [source for source in given["sources"] if source != "-"]
+        given["text"] = _decoded(sys.stdin.buffer.read(), "-")
+
+
+_reason = click.option("--reason", help="Why; it is recorded with the change.")
+_body = click.option("--body", metavar="FILE", callback=_read, help="Markdown to use as the text.")
+_into = click.option("--into", metavar="ARTICLE", help="Add the source to this article.")
+_topic = click.option("--topic", help="The folder to file it in.")
+_title = click.option("--title")
+
+_command(
+    "init",
+    "Create a store in DIR, or a scope by name. Existing files are left alone.",
+    click.argument("path", metavar="[DIR]", required=False),
+    click.option("--layout", metavar="L", help="wiki, scope, concept, agent, base, okf or plain."),
+    click.option("--scope", metavar="NAME"),
+    click.option("--tier", type=click.Choice(["home", "project-local", "project-shared"]), help="Default: home."),
+)
+_command(
+    "ingest",
+    "Keep each SOURCE (a file, a URL, or - for standard input) with its provenance, sanitise it and compile it.",
+    click.argument("sources", metavar="SOURCE...", nargs=-1, required=True),
+    _topic,
+    _title,
+    click.option("--published", metavar="DATE"),
+    _body,
+    _into,
+    click.option("--redact", is_flag=True, help="Replace secrets in the source instead of refusing it."),
+    click.option("--collector", metavar="NAME", help="Who collected it. Default: your login name."),
+    adapt=_from_stdin,
+)
+_command("compile", "Turn the raw source RAW into an article.", click.argument("raw"), _body, _into, _title)
+_command(
+    "review",
+    "Mark ENTRY verified or, in a layout without trust, reconfirm it.",
+    click.argument("entry"),
+    click.option("--reviewer", metavar="NAME", required=True),
+    click.option("--release", is_flag=True, help="Lift a quarantine, and compile the source if no article uses it."),
+)
+_command("quarantine", "Quarantine ENTRY, and flag all that is built on it.", click.argument("entry"), _reason)
+_command(
+    "supersede",
+    "Retire OLD in favour of NEW, and repoint the links to it. Without NEW, a copy of OLD becomes the successor.",
+    click.argument("old"),
+    click.argument("new", required=False),
+    _reason,
+    click.option("--title", help="The title of a successor that is copied from OLD."),
+)
+_command("archive", "Retire ENTRY, keeping its text.", click.argument("entry"), _reason)

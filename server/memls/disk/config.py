@@ -1,0 +1,154 @@
+"""`.memls.toml`, and the user's own `config.toml`. What is wrong becomes a finding, and the rest still applies."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from memls.disk.folders import absolute
+from memls.layouts import LAYOUTS
+from memls.model.finding import SEVERITIES, Finding, Severity
+from memls.model.settings import Level, Limits
+from memls.rules.catalogue import RULES
+from memls.text import paths
+from memls.text.lines import BOM, LineIndex, line_end
+
+NAME = ".memls.toml"
+MAX_BYTES = 1024 * 1024
+
+_LIMITS = {limit.name.replace("_", "-"): limit.name for limit in fields(Limits)}
+_STORE_KEYS = ("path", "layout", "name", "link-prefixes", "require-trust")
+
+
+class DeclaredStore(NamedTuple):
+    path: str
+    layout: str
+    """Empty to have it detected."""
+    name: str
+    link_prefixes: tuple[tuple[str, str], ...]
+    require_trust: bool
+
+
+@dataclass
+class Config:
+    stores: list[DeclaredStore] = field(default_factory=list)
+    levels: dict[str, Level] = field(default_factory=dict)
+    limits: dict[str, int] = field(default_factory=dict)
+    accepted: set[tuple[str, str, str]] = field(default_factory=set)
+    schema_folders: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+
+def invalid(path: str, span: tuple[int, int], message: str, help: str, severity: Severity = "error") -> Finding:
+    return Finding(path, *span, "invalid-config", severity, message, help)
+
+
+def read_config(path: str, text: str, is_users_own: bool = False) -> Config:
+    return _Reader(path, text, is_users_own).read()
+
+
+class _Reader:
+    def __init__(self, path: str, text: str, is_users_own: bool) -> None:
+        self.path = path
+        self.text = text
+        self.is_users_own = is_users_own
+        self.config = Config()
+
+    def read(self) -> Config:
+        try:
+            document = tomllib.loads(self.text.removeprefix(BOM))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
+            start = LineIndex(self.text).offset(int(place[1]) - 1, 0) if place else max(0, len(self.text.rstrip()) - 1)
+            message = f"This is not valid TOML: {str(error).partition(' (at')[0]}"
+            self.config.findings.append(invalid(self.path, (start, line_end(self.text, start)), message, "Correct it"))
+            return self.config
+        top = self._table(document, ("store", "rules", "limits", "accept", "schemas"), "")
+        for table in self._typed(top, "store", list, []):
+            self._store(self._table(table, _STORE_KEYS, "store"))
+        for name, level in self._table(top.get("rules", {}), RULES, "rules").items():
+            self._level(name, str(level).lower())
+        for name, value in self._table(top.get("limits", {}), _LIMITS, "limits").items():
+            self._limit(name, value)
+        for table in self._typed(top, "accept", list, []):
+            self._accept(self._table(table, ("rule", "path", "digest", "reason"), "accept"))
+        self.config.schema_folders = [self._located(str(folder)) for folder in self._typed(top, "schemas", list, [])]
+        return self.config
+
+    def _store(self, table: dict[str, Any]) -> None:
+        written, layout = self._typed(table, "path", str, ""), self._typed(table, "layout", str, "").lower()
+        prefixes = self._typed(table, "link-prefixes", dict, {})
+        if not written:
+            self._report("store", "This store has no `path`", "Give its folder, relative to this file")
+        elif layout and layout not in LAYOUTS:
+            self._report(layout, f"`{layout}` is not a layout", f"Use one of {', '.join(LAYOUTS)}")
+        elif not os.path.isdir(path := self._located(written)):
+            self._report(written, f"The store's folder `{written}` does not exist", "Create it, or correct the path")
+        else:
+            pairs = tuple((str(prefix), str(meant)) for prefix, meant in prefixes.items())
+            name, require_trust = self._typed(table, "name", str, ""), self._typed(table, "require-trust", bool, False)
+            self.config.stores.append(DeclaredStore(path, layout, name, pairs, require_trust))
+
+    def _level(self, name: str, written: str) -> None:
+        levels: tuple[Level, ...] = (*SEVERITIES, "off")
+        level = next((level for level in levels if level == written), None)
+        if level is None:
+            self._report(name, f"`{written}` is not a level", f"Use one of {', '.join(levels)}")
+        elif RULES[name].safety and not self.is_users_own and levels.index(level) > levels.index(RULES[name].level):
+            help = "Accept one finding with `[[accept]]`, or lower the rule in your own configuration"
+            self._report(name, f"A repository cannot lower the safety rule `{name}`", help)
+        else:
+            self.config.levels[name] = level
+
+    def _limit(self, name: str, value: object) -> None:
+        if type(value) is not int or value < 1:
+            self._report(name, f"`{name}` must be a whole number above zero", "Correct it")
+        elif name == "file-bytes" and value > Limits.file_bytes and not self.is_users_own:
+            self._report(name, "A repository cannot raise `file-bytes`", "Raise it in your own configuration")
+        else:
+            self.config.limits[_LIMITS[name]] = value
+
+    def _accept(self, table: dict[str, Any]) -> None:
+        rule, path, digest = (self._typed(table, key, str, "") for key in ("rule", "path", "digest"))
+        if rule in RULES and path and digest:
+            self.config.accepted.add((rule, self._located(path), digest.lower()))
+        else:
+            help = "Copy them from `memls check --format json`"
+            self._report("accept", "An accepted finding needs a known `rule`, a `path` and a `digest`", help)
+
+    def _table(self, value: object, known: Iterable[str], name: str) -> dict[str, Any]:
+        if not isinstance(value, dict):
+            self._report(name, f"`{name}` must be a table", "See the manual's page on configuration")
+            return {}
+        table = {}
+        for written, item in value.items():
+            if (key := written.lower().replace("_", "-")) in known:
+                table[key] = item
+            else:
+                from difflib import get_close_matches
+
+                near = get_close_matches(key, list(known), 1)
+                kind = "rule" if name == "rules" else "setting"
+                self._report(
+                    written, f"`{written}` is not a {kind}", f"Change it to `{near[0]}`" if near else "Remove it"
+                )
+        return table
+
+    def _typed(self, table: dict[str, Any], key: str, kind: type, default: Any) -> Any:
+        if isinstance(value := table.get(key, default), kind):
+            return value
+        forms = {list: "a list" if key == "schemas" else f"written `[[{key}]]`", dict: "a table", bool: "true or false"}
+        self._report(key, f"`{key}` must be {forms.get(kind, 'a string')}", "Correct it")
+        return default
+
+    def _located(self, written: str) -> str:
+        return absolute(os.path.join(paths.parent(self.path), os.path.expanduser(written.replace("\\", "/"))))
+
+    def _report(self, word: str, message: str, help: str) -> None:
+        """The TOML reader keeps no positions, so point at the word's first use outside a comment."""
+        found = re.search(
+            rf"^[^#\r\n]*?(?<![\w-])({re.escape(word)})(?![\w-])", self.text, re.MULTILINE | re.IGNORECASE
+        )
+        self.config.findings.append(invalid(self.path, found.span(1) if found else (0, 0), message, help))

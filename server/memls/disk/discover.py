@@ -1,0 +1,212 @@
+"""Finding stores, and the configuration that applies to each."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from memls.disk import config as toml
+from memls.disk import mem_yaml
+from memls.disk.config import Config, DeclaredStore, invalid, read_config
+from memls.disk.folders import absolute, config_folder, resolved
+from memls.disk.host import DiskHost
+from memls.layouts import LAYOUTS
+from memls.layouts.base import Base
+from memls.layouts.plain import Plain
+from memls.layouts.sniff import named_for_memory
+from memls.model.bases import BaseSpec
+from memls.model.finding import Finding
+from memls.model.host import Unreadable, subfolders
+from memls.model.layout import Layout
+from memls.model.settings import Limits, Settings
+from memls.rules.catalogue import RULES
+from memls.text import paths
+
+CONFIG_NAMES = (toml.NAME, mem_yaml.NAME)
+
+
+class Site(NamedTuple):
+    """All that decides how a store is read. While it stays equal, the loaded store stays valid."""
+
+    layout: Layout
+    settings: Settings
+    nested: tuple[str, ...] = ()
+    name: str = ""
+
+
+def home_folder() -> str:
+    return absolute(os.path.expanduser("~"))
+
+
+class Discovery:
+    """One search. It reads through the host's cached listings, so repeating it is cheap."""
+
+    def __init__(self, host: DiskHost) -> None:
+        self.host = host
+        self.findings: dict[str, list[Finding]] = {}
+        """For each configuration file that was read."""
+        self.walked: set[str] = set()
+        self.bases: dict[str, BaseSpec] = {}
+        """By root."""
+        self._configs: dict[str, Config] = {}
+        self._declared: dict[str, DeclaredStore] = {}
+        self._layouts: dict[Layout, None] = {}
+        self.user = self._read_toml(paths.join(config_folder(), "config.toml"), is_users_own=True)
+        self._read_bases(paths.join(home_folder(), mem_yaml.NAME))
+
+    def search(self, target: str, plain_if_empty: bool = False, descend: bool = True) -> None:
+        """Find the store around `target` and, for a folder, the stores in it."""
+        is_folder = self.host.kind(target) not in ("file", None)
+        folder = target if is_folder else paths.parent(target)
+        for above in reversed(list(self._reach(folder))):
+            self._read_configs(above)
+        for above in reversed(list(self._reach(folder))):
+            if not self._claimed(above) and (layout := self._identify(above)) and _meets(layout, target):
+                self._layouts[layout] = None
+        self._look_beside(target)
+        if is_folder and descend:
+            self._walk(target)
+        if is_folder and plain_if_empty and not any(_meets(layout, target) for layout in self._layouts):
+            self._layouts[Plain.at(self.host, target)] = None
+
+    def add(self, layout: Layout) -> None:
+        """A store that is about to be made."""
+        for above in self._reach(layout.root):
+            self._read_configs(above)
+        self._layouts[layout] = None
+
+    def elsewhere(self) -> list[str]:
+        """The folders that configuration names, wherever they are."""
+        return [*self._declared, *self.bases]
+
+    def sites(self) -> list[Site]:
+        layouts = sorted(self._layouts, key=lambda layout: (layout.root, layout.pages))
+        return [self._site(layout, layouts) for layout in layouts]
+
+    def _site(self, layout: Layout, everyone: list[Layout]) -> Site:
+        config = next((self._configs[f] for f in self._reach(layout.pages) if f in self._configs), Config())
+        declared = next((found for path in (layout.pages, layout.root) if (found := self._declared.get(path))), None)
+        if layout.index and not declared:
+            declared = self._declared.get(paths.parent(layout.index))
+        base = self.bases.get(layout.root) if isinstance(layout, Base) else None
+        settings = Settings(
+            levels=self.user.levels | config.levels | {r: v for r, v in self.user.levels.items() if RULES[r].safety},
+            limits=replace(Limits(), **(self.user.limits | config.limits)),
+            accepted=frozenset(self.user.accepted | config.accepted),
+            link_prefixes=declared.link_prefixes if declared else (),
+            require_trust=bool(declared and declared.require_trust),
+            base=base,
+        )
+        others = (folder for other in everyone if other is not layout for folder in other.folders)
+        nested = tuple(folder for folder in others if folder not in layout.folders and layout.owns(folder))
+        name = (declared and declared.name) or (base and base.name) or paths.name(layout.root)
+        return Site(layout, settings, nested, name)
+
+    def _reach(self, folder: str) -> Iterator[str]:
+        """`folder` and those above it, up to its repository's root or the home folder."""
+        home = home_folder()
+        for above in paths.ancestors(folder):
+            yield above
+            if above == home or (".git" in self.host.listing(above) and not self._is_inner_repository(above)):
+                return
+
+    def _is_inner_repository(self, folder: str) -> bool:
+        """A base under its own version control is still declared from above."""
+        return mem_yaml.NAME in self.host.listing(paths.parent(folder))
+
+    def _look_beside(self, target: str) -> None:
+        """A wiki's raw folder and log may lie beside the folder that holds its index."""
+        for above in self._reach(target):
+            if paths.name(above).lower() in ("raw", "log.md"):
+                for sibling in subfolders(self.host, paths.parent(above)):
+                    if not self._claimed(sibling) and (layout := self._identify(sibling)) and _meets(layout, target):
+                        self._layouts[layout] = None
+
+    def _walk(self, top: str) -> None:
+        waiting = [top]
+        while waiting:
+            if (folder := waiting.pop()) in self.walked:
+                continue
+            self.walked.add(folder)
+            self._read_configs(folder)
+            is_named = folder in self._declared or folder in self.bases
+            if (is_named or not self._claimed(folder)) and (layout := self._identify(folder)):
+                self._layouts[layout] = None
+            waiting += reversed([*subfolders(self.host, folder), *self._linked_stores(folder, top)])
+
+    def _linked_stores(self, folder: str, top: str) -> Iterator[str]:
+        """A memory folder that is a symlink to somewhere outside the search."""
+        for name, kind in self.host.listing(folder).items():
+            if kind == "linked folder" and (named_for_memory(name) or paths.join(folder, name) in self.elsewhere()):
+                real, real_top = resolved(path := paths.join(folder, name)), resolved(top)
+                if not paths.within(real, real_top) and not paths.within(real_top, real) and self._identify(path):
+                    yield path
+
+    def _claimed(self, folder: str) -> bool:
+        """The outermost index wins. A store without an index leaves room for stores inside it."""
+        if folder in self._declared or folder in self.bases:
+            return False
+        return any(
+            folder in layout.folders or (layout.index and layout.owns(folder) and not layout.flat)
+            for layout in self._layouts
+        )
+
+    def _identify(self, folder: str) -> Layout | None:
+        declared = self._declared.get(folder)
+        if declared and declared.layout:
+            return LAYOUTS[declared.layout].at(self.host, folder)
+        if folder in self.bases:
+            return Base.at(self.host, folder)
+        found = next(filter(None, (layout.detect(self.host, folder) for layout in LAYOUTS.values())), None)
+        if found and any(path != folder and path in found.folders for path in self._declared):
+            return None
+        return found or (Plain.at(self.host, folder) if declared else None)
+
+    def _read_configs(self, folder: str) -> None:
+        listing = self.host.listing(folder)
+        if toml.NAME in listing and folder not in self._configs:
+            self._configs[folder] = self._read_toml(paths.join(folder, toml.NAME))
+        if mem_yaml.NAME in listing:
+            self._read_bases(paths.join(folder, mem_yaml.NAME))
+
+    def _read_toml(self, path: str, is_users_own: bool = False) -> Config:
+        text = self._text(path)
+        config = Config() if text is None else read_config(path, text, is_users_own)
+        if text is not None:
+            self.findings[path] = config.findings
+        self._declared.update((store.path, store) for store in config.stores)
+        return config
+
+    def _read_bases(self, path: str) -> None:
+        if path in self.findings or (text := self._text(path)) is None:
+            return
+        config = mem_yaml.read_mem_yaml(path, text)
+        self.findings[path] = config.findings
+        for base in config.bases:
+            # Files are read from the outside in, so the nearest wins by name.
+            farther = (b for b in self.bases.values() if b.name == base.name and _overrides(path, b.config))
+            self.bases.pop(next((b.root for b in farther), ""), None)
+            self.bases[base.root] = base
+
+    def _text(self, path: str) -> str | None:
+        if self.host.kind(path) != "file":
+            return None
+        try:
+            return self.host.read(path, toml.MAX_BYTES)
+        except Unreadable as reason:
+            self.findings[path] = [invalid(path, (0, 0), f"Not read: {reason}", "Save it as UTF-8")]
+            return None
+
+
+def _overrides(config: str, other: str) -> bool:
+    return paths.parent(other) == home_folder() and config != other
+
+
+def _meets(layout: Layout, target: str) -> bool:
+    return layout.owns(target) or any(
+        paths.within(path, target) for path in (*layout.folders, layout.pages, *layout.loose_files)
+    )
+
+
+def meets_any(layout: Layout, targets: Iterable[str]) -> bool:
+    return any(_meets(layout, target) for target in targets)

@@ -1,0 +1,29 @@
+"""The few things memls asks of git."""
+
+import subprocess
+
+# A repository's own configuration is untrusted, and could otherwise name a program to run.
+_INERT = ("-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "--literal-pathspecs")
+
+
+def git(repository: str, *arguments: str) -> subprocess.CompletedProcess[str] | None:
+    """None where git is not installed or does not answer."""
+    inert = _INERT[:-1] if arguments[0] == "check-ignore" else _INERT
+    try:
+        return subprocess.run(
+            ["git", "-C", repository, *inert, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=30,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+
+
+def ignores(repository: str, path: str) -> bool:
+    """True also when git cannot say, so that doubt raises no alarm."""
+    answer = git(repository, "check-ignore", "--quiet", "--no-index", "--", path)
+    return answer is None or answer.returncode != 1

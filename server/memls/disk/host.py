@@ -1,0 +1,151 @@
+"""The real file system as a Host, with the editor's buffers laid over it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from memls.model.host import Kind, Unreadable
+from memls.text import paths
+
+Signature = tuple[int, int, int]
+
+_HEAD_BYTES = 8192
+
+
+class Changes(NamedTuple):
+    files: set[str]
+    folders: set[str]
+    """Those that appeared, vanished or may have been replaced, with all that is in them."""
+
+
+def signature(path: str) -> Signature | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+class DiskHost:
+    def __init__(self) -> None:
+        self.buffers: dict[str, str] = {}
+        self.signatures: dict[str, Signature | None] = {}
+        """Of each file as it was just before it was read."""
+        self._listings: dict[str, dict[str, Kind]] = {}
+
+    def listing(self, folder: str) -> Mapping[str, Kind]:
+        if (known := self._listings.get(folder)) is None:
+            known = self._listings[folder] = self._list(folder)
+        return known
+
+    def kind(self, path: str) -> Kind | None:
+        return "folder" if path == paths.parent(path) else self.listing(paths.parent(path)).get(paths.name(path))
+
+    def read(self, path: str, limit: int) -> str:
+        if (text := self.buffers.get(path)) is not None:
+            if len(text) > limit:
+                raise Unreadable(_too_large(limit))
+            return text
+        return self.read_disk(path, limit)
+
+    def read_disk(self, path: str, limit: int) -> str:
+        self.signatures[path] = known = signature(path)
+        if known and known[2] > limit:
+            raise Unreadable(_too_large(limit))
+        if known and self.kind(path) != "file" and not os.path.isfile(path):
+            raise Unreadable("it is not a regular file")
+        try:
+            with open(path, "rb", buffering=0) as file:
+                text = file.read().decode()
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise Unreadable(f"it is not UTF-8 text (see line {line})") from None
+        except OSError as error:
+            raise Unreadable((error.strerror or "it cannot be read").lower()) from None
+        if text[:64].count("\0") > 8:
+            raise Unreadable("it is not UTF-8 text (it looks like UTF-16 or a binary file)")
+        return text
+
+    def head(self, path: str) -> str:
+        if path in self.buffers:
+            return self.buffers[path][:_HEAD_BYTES]
+        try:
+            with open(path, "rb") as file:
+                return file.read(_HEAD_BYTES).decode(errors="replace")
+        except OSError:
+            return ""
+
+    def is_ignored(self, repository: str, path: str) -> bool:
+        from memls.disk.git import ignores
+
+        return ignores(repository, path)
+
+    def folders(self) -> list[str]:
+        """The folders that anything has looked into."""
+        return list(self._listings)
+
+    def refresh(self, hints: Iterable[str] | None = None) -> Changes:
+        """Look again at the paths in `hints`, or at everything, and say what differs."""
+        changes = Changes(set(), set())
+        if hints is None:
+            folders = set(self._listings)
+            changes.files.update(path for path, known in self.signatures.items() if signature(path) != known)
+        else:
+            hints = set(hints)
+            folders = {above for hint in hints for above in self._nearest_known(hint)}
+        for folder in sorted(folders, key=len):
+            if (old := self._listings.get(folder)) is None:
+                continue
+            new = self._listings[folder] = self._list(folder)
+            for name in {name for name, _ in old.items() ^ new.items()}:
+                kinds = {old.get(name), new.get(name)}
+                if "file" in kinds:
+                    changes.files.add(paths.join(folder, name))
+                if kinds - {"file", None}:
+                    self._drop(paths.join(folder, name), changes)
+        for hint in hints or ():
+            if self.kind(hint) == "file":
+                changes.files.add(hint)
+            elif self.kind(hint):
+                self._drop(hint, changes)
+        for path in changes.files:
+            self.signatures.pop(path, None)
+        return changes
+
+    def _nearest_known(self, path: str) -> Iterable[str]:
+        """The folders above `path` whose listings may be out of date because of it."""
+        for child in paths.ancestors(path):
+            folder = paths.parent(child)
+            yield folder
+            if paths.name(folder) in self._listings.get(paths.parent(folder), ()) and os.path.isdir(folder):
+                return
+
+    def _drop(self, folder: str, changes: Changes) -> None:
+        changes.folders.add(folder)
+        for known in [known for known in self._listings if paths.within(known, folder)]:
+            del self._listings[known]
+
+    def _list(self, folder: str) -> dict[str, Kind]:
+        found: dict[str, Kind] = {}
+        try:
+            with os.scandir(folder + "/" if folder.endswith(":") else folder) as children:
+                for child in children:
+                    if kind := _kind(child):
+                        found[child.name] = kind
+        except (OSError, ValueError):
+            pass
+        found.update((paths.name(path), "file") for path in self.buffers if paths.parent(path) == folder)
+        return dict(sorted(found.items()))
+
+
+def _kind(child: os.DirEntry[str]) -> Kind | None:
+    try:
+        if child.is_file():
+            return "file"
+        return ("linked folder" if child.is_symlink() else "folder") if child.is_dir() else None
+    except OSError:
+        return None
+
+
+def _too_large(limit: int) -> str:
+    return f"it is larger than the limit of {limit:,} bytes"

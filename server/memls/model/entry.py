@@ -1,0 +1,160 @@
+"""One Markdown file of a store, as its layout reads it."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from memls.syntax.document import Document, Field, Link, Metadata
+from memls.text import paths
+from memls.text.edits import Span
+from memls.text.lines import first_offset, line_end, next_line, to_lf
+from memls.text.prose import one_line, sentences, shorten
+
+Role = Literal["entry", "index", "log", "source", "archived", "page"]
+"""A `source` is verbatim input; a `page` (a README, say) lives in the store without being a memory."""
+
+TRUST_STATES = ("quarantined", "unverified", "verified")
+"""From the least trusted to the most."""
+
+RETIRED_STATES = ("superseded", "merged", "archived", "deprecated", "redacted")
+SUMMARY_LENGTH = 160
+
+
+class Facts(NamedTuple):
+    """What other files can know about a file. It holds no positions, so typing prose changes nothing here."""
+
+    role: Role
+    title: str = ""
+    names: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    type: str = ""
+    updated: str = ""
+    """`YYYY-MM-DD`, or empty."""
+    retired: str = ""
+    """One of RETIRED_STATES, or empty for a live file."""
+    trust: str = ""
+    """One of TRUST_STATES, or empty where the file does not say."""
+    digests: tuple[str, ...] = ()
+    """For a source: every digest by which an article may cite it, the declared one first."""
+    cites: tuple[str, ...] = ()
+    """The sources it mentions: whole paths where it links them, else bare names."""
+    follows_convention: bool = False
+    is_hub: bool = False
+
+
+@dataclass
+class Entry:
+    path: str
+    document: Document
+    header: Metadata | None
+    fields: dict[str, Field]
+    """From the header and the frontmatter, whether at its top level or under `metadata:`."""
+    links: list[Link]
+    """Those of the document, and the references that fields make."""
+    facts: Facts
+    sources: tuple[Link, ...] = ()
+    """The links to what this entry was built from."""
+    successor: Link | None = None
+    unreadable: str | None = None
+    """Why the file could not be read; its text is then empty."""
+
+    @property
+    def text(self) -> str:
+        return self.document.text
+
+    @property
+    def role(self) -> Role:
+        return self.facts.role
+
+    @property
+    def is_live(self) -> bool:
+        return self.facts.role == "entry" and not self.facts.retired
+
+    @property
+    def stem(self) -> str:
+        return paths.stem(self.path)
+
+    @property
+    def title(self) -> str:
+        return self.facts.title or next(iter(self.facts.names), self.stem)
+
+    @property
+    def fields_readable(self) -> bool:
+        return self.document.frontmatter is None or self.document.frontmatter.readable
+
+    def value(self, *keys: str) -> str:
+        """The first of these fields that has text."""
+        return next((text for key in keys if key in self.fields and (text := self.fields[key].text.strip())), "")
+
+    def values(self, key: str) -> list[str]:
+        """A list field's items; a scalar is split at commas."""
+        field = self.fields.get(key)
+        if field is None:
+            return []
+        items = field.text.split(",") if field.kind == "scalar" else [item.text for item in field.items]
+        return [item.strip() for item in items if item.strip()]
+
+    @property
+    def updated(self) -> date | None:
+        return date.fromisoformat(self.facts.updated) if self.facts.updated else None
+
+    def span(self, *keys: str) -> Span:
+        """Where to report on one of these fields, or else on the file as a whole."""
+        for key in keys:
+            if field := self.fields.get(key):
+                end = min(field.end, line_end(self.text, field.start))
+                return Span(field.start, end) if field.start < end else Span(field.key_start, max(end, field.key_start))
+        if self.document.headings and self.document.headings[0].level == 1:
+            return Span(self.document.headings[0].text_start, self.document.headings[0].text_end)
+        named = next((key for key in ("title", "name", "id") if self.value(key)), None)
+        start = first_offset(self.text)
+        return self.span(named) if named else Span(start, line_end(self.text, start))
+
+    @cached_property
+    def body_start(self) -> int:
+        """Past the metadata and the blank line that ends it."""
+        if self.header:
+            return self.header.end
+        start = self.document.content_start
+        is_blank = self.document.frontmatter and not self.text[start : line_end(self.text, start)].strip()
+        return next_line(self.text, start) if is_blank else start
+
+    @property
+    def body(self) -> str:
+        return self.text[self.body_start :]
+
+    @cached_property
+    def prose_start(self) -> int:
+        """Past the metadata and the title."""
+        title = self.document.headings[0] if self.document.headings else None
+        if (
+            title
+            and title.level == 1
+            and title.start >= self.body_start
+            and not self.text[self.body_start : title.start].strip()
+        ):
+            return title.end
+        return self.body_start
+
+    @cached_property
+    def body_digests(self) -> tuple[str, str]:
+        """The digest of the body, then that of the body with its final newline toggled, as other writers have it."""
+        body = to_lf(self.body)
+        return digest(body), digest(body[:-1] if body.endswith("\n") else body + "\n")
+
+    @cached_property
+    def summary(self) -> str:
+        """Its own description, or else its first sentence, as plain words."""
+        if described := self.value("description", "summary"):
+            return one_line(described)
+        for block in self.document.blocks:
+            if block.start >= self.body_start and block.kind in ("paragraph", "item") and not block.quoted:
+                if words := self.document.words(block):
+                    return shorten(sentences(words)[0], SUMMARY_LENGTH)
+        return ""
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()

@@ -1,0 +1,33 @@
+"""What a rule reports."""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "info"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
+
+
+class Related(NamedTuple):
+    """A second file. It names a field, not an offset, so that edits there do not outdate the finding."""
+
+    path: str
+    message: str
+    field: str = ""
+
+
+class Finding(NamedTuple):
+    path: str
+    start: int
+    end: int
+    rule: str
+    severity: Severity
+    message: str
+    """What is wrong."""
+    help: str
+    """What to do."""
+    related: tuple[Related, ...] = ()
+    is_failure: bool = False
+    """The rule itself failed here."""
+
+    @property
+    def full_message(self) -> str:
+        return f"{self.message}. {self.help}."

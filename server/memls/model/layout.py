@@ -1,0 +1,239 @@
+"""The Layout protocol: all that differs between memory systems. The defaults suit a store of frontmatter notes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import ClassVar, Literal, NamedTuple, Self
+
+from memls.model.entry import Entry, Role
+from memls.model.finding import Severity
+from memls.model.host import Host
+from memls.model.records import Event, Note
+from memls.syntax.document import Dialect, Document, Field, Link, Metadata
+from memls.syntax.fields import Value, render_frontmatter
+from memls.text import paths
+from memls.text.dates import read_date
+from memls.text.edits import Edit
+from memls.text.prose import literal
+
+_PAGES = frozenset({"readme", "claude", "agents", "gemini", "contributing", "changelog", "license", "skill"})
+
+
+class Budget(NamedTuple):
+    """How much of the index an agent reads."""
+
+    severity: Severity
+    truncates: bool
+    """The agent's harness cuts the text off, by size as well as lines, and skips frontmatter and comments."""
+
+
+class Retirement(NamedTuple):
+    fields: Mapping[str, Value | None]
+    move_to: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One store's shape. Every path is absolute; the index and log are where they belong, present or not."""
+
+    root: str
+    pages: str
+    """The folder that holds the entries."""
+    folders: tuple[str, ...]
+    """What belongs to the store: these folders with all below them, and `loose_files`."""
+    loose_files: tuple[str, ...] = ()
+    flat: bool = False
+    """The files directly in the root belong to the store too."""
+    index: str | None = None
+    log: str | None = None
+    sources: str | None = None
+    """The folder for verbatim input."""
+    dialect: Dialect = Dialect()  # noqa: RUF009
+
+    name: ClassVar[str]
+    links_only: ClassVar[bool] = False
+    """Only link and safety rules apply."""
+    levels: ClassVar[Mapping[str, Severity]] = {}
+    """Rules that weigh differently here."""
+    budget: ClassVar[Budget | None] = None
+    required: ClassVar[tuple[str, ...]] = ()
+    date_fields: ClassVar[tuple[str, ...]] = ()
+    choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """The known values of fields."""
+    open_choices: ClassVar[bool] = False
+    """Stores add values of their own, so `choices` only suggest."""
+    default_type: ClassVar[str] = ""
+    source_type: ClassVar[str] = ""
+    """The type of an entry made from a source."""
+    row_form: ClassVar[Literal["list", "table", "code"]] = "list"
+    row_marker: ClassVar[str] = "- "
+    row_separator: ClassVar[str] = " — "
+    row_suffix: ClassVar[str] = ""
+    row_label: ClassVar[Literal["title", "stem"]] = "title"
+    sections_by: ClassVar[Literal["folder", "type", "nothing"]] = "nothing"
+    lists_retired: ClassVar[bool] = False
+    marks_missing_rows: ClassVar[bool] = False
+    has_trust: ClassVar[bool] = False
+    """Raw sources and the articles compiled from them carry digests and a trust state."""
+    rooted_links: ClassVar[bool] = False
+    """`/path` starts at the store's root."""
+
+    @classmethod
+    def detect(cls, host: Host, folder: str) -> Self | None:
+        """The store of this layout whose root or index is in `folder`, if there is one."""
+        return None
+
+    @classmethod
+    def at(cls, host: Host, folder: str) -> Self:
+        """The store that a user declared or is creating in `folder`."""
+        return cls(folder, folder, (folder,))
+
+    def owns(self, path: str) -> bool:
+        if path in self.loose_files or (
+            self.flat and paths.parent(path) == self.root and "/." not in path[len(self.root) :]
+        ):
+            return True
+        return any(paths.within(path, folder) and "/." not in path[len(folder) :] for folder in self.folders)
+
+    def role(self, path: str) -> Role:
+        if path == self.index:
+            return "index"
+        if path == self.log:
+            return "log"
+        if self.sources and paths.within(path, self.sources):
+            return "source"
+        stem = paths.stem(path)
+        # `README.md` is a page wherever it lies, but `topic/agents.md` is a note about agents.
+        is_page = stem.lower() in _PAGES and (stem.isupper() or stem.lower() == "readme")
+        return "entry" if paths.within(path, self.pages) and not is_page else "page"
+
+    @property
+    def tier(self) -> str:
+        return ""
+
+    @property
+    def private_folder(self) -> str | None:
+        """The folder that version control must not see."""
+        return None
+
+    @property
+    def demands_trust(self) -> bool:
+        """Trust fields are required even before any file carries one."""
+        return False
+
+    @property
+    def needs_log(self) -> bool:
+        """An operation starts the log if there is none."""
+        return self.demands_trust
+
+    def scaffold(self) -> dict[str, str]:
+        """The files of a new store."""
+        return {}
+
+    def essentials(self) -> tuple[str, ...]:
+        """The files without which the store is broken."""
+        return (self.index,) if self.index else ()
+
+    def index_for(self, path: str) -> list[str]:
+        """The index files that could list `path`, the fittest first."""
+        return [self.index] if self.index else []
+
+    # Reading
+
+    def dialect_of(self, role: Role) -> Dialect:
+        return self.dialect
+
+    def header(self, document: Document) -> Metadata | None:
+        return None
+
+    def trust(self, metadata: tuple[Field, ...]) -> str:
+        return ""
+
+    def source_fields(self, fields: Mapping[str, Field]) -> list[Field]:
+        """The values that link to what the entry was built from."""
+        return []
+
+    def follows_convention(self, fields: Mapping[str, Field], header: Metadata | None) -> bool:
+        return any(key in fields for key in self.required)
+
+    def required_fields(self, entry: Entry) -> tuple[str, ...]:
+        return self.required if entry.role == "entry" else ()
+
+    def defines_footnote(self, entry: Entry, label: str) -> bool:
+        return False
+
+    def derive(self, entry: Entry, key: str) -> Value | None:
+        """The value of a missing field, where the file itself settles it."""
+        return None
+
+    # Writing
+
+    def prefers_header(self, entry: Entry) -> bool:
+        """New fields go into a `> Key: value` block rather than frontmatter."""
+        return False
+
+    def stamp(self, now: datetime) -> Value:
+        """How this layout writes the moment of a change."""
+        return now.date()
+
+    def touched(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
+        """The fields that record a change of content."""
+        return {"updated": self.stamp(now)} if "updated" in (*entry.fields, *self.required) else {}
+
+    def reconfirmed(self, entry: Entry, reviewer: str, now: datetime, days: int) -> dict[str, Value | None]:
+        """The fields that say "still true". One that has run out holds for `days` more."""
+        values: dict[str, Value | None] = {"updated": self.stamp(now)}
+        if entry.value("status").lower() == "stale":
+            values["status"] = None
+        for key in ("expires", "stale_after"):
+            if (end := read_date(entry.value(key))) and end <= now.date():
+                values[key] = self.stamp(now + timedelta(days))
+        return values
+
+    def retire(self, entry: Entry, successor: Entry | None, reference: str) -> Retirement:
+        """Mark `entry` archived, or superseded by the entry that `reference` names in a wikilink's way."""
+        return Retirement({"status": "superseded", "superseded_by": reference} if successor else {"status": "archived"})
+
+    def path_for(self, slug: str, note: Note, topic: str = "") -> str:
+        return paths.join(self.pages, topic, f"{slug}.md")
+
+    def source_value(self, origin: str) -> str:
+        """What the `source` field says for material from `origin`."""
+        return origin
+
+    def recognisable(self) -> bool:
+        """Whether a newly scaffolded store is found without configuration."""
+        return bool(self.scaffold())
+
+    def identity(self, path: str, note: Note) -> dict[str, Value]:
+        """The fields of a new entry."""
+        return {"source": note.source} if note.source else {}
+
+    def compose(self, path: str, note: Note, sibling: Entry | None) -> str:
+        """A new entry's text. `sibling` shows how this store writes its entries."""
+        fields = self.identity(path, note)
+        return (render_frontmatter(fields) + "\n" if fields else "") + titled(note)
+
+    def log_edit(self, log: Document, event: Event, now: datetime) -> Edit | None:
+        return None
+
+
+def titled(note: Note) -> str:
+    return f"# {heading_text(note.title)}\n" + (f"\n{note.body.strip()}\n" if note.body.strip() else "")
+
+
+def heading_text(title: str) -> str:
+    """A final `#` would be read as the heading's closing mark."""
+    text = literal(title)
+    return text[:-1] + "\\#" if text.endswith(" #") else text
+
+
+def appended(document: Document, lines: str, gap: bool = False) -> Edit:
+    """Add LF-ended `lines` at the end of a file, in its own line ends, after a blank line if `gap`."""
+    tail = document.text.lstrip("\ufeff")[-4:].replace("\r\n", "\n").replace("\r", "\n")
+    missing = max(0, 1 + gap - (len(tail) - len(tail.rstrip("\n")))) if tail else 0
+    return Edit.insert(len(document.text), ("\n" * missing + lines).replace("\n", document.newline))
+
+
+def links_within(links: list[Link], field: Field) -> list[Link]:
+    return [link for link in links if field.start <= link.start < field.end]

@@ -1,0 +1,164 @@
+"""The second half of ingest: a raw source becomes an article, or joins one."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from memls.changes.content import log_event, logged_path, paragraph_at, set_fields, sibling_of, writable_end
+from memls.changes.draft import Draft
+from memls.changes.index import ensure_listed, refresh_dates, refresh_summary
+from memls.changes.trust import SOURCE_DIGESTS, downgrade, finish, marker_phrases, quarantine, source_digests
+from memls.model.entry import Entry
+from memls.model.errors import Refusal
+from memls.model.layout import heading_text
+from memls.model.plan import Plan
+from memls.model.records import Event, Note
+from memls.operations.operation import Operation, live_entry, refuse_unsafe, require_trust
+from memls.operations.prose import drafted, supplied
+from memls.safety.markers import WEAK_PHRASES, find_markers, orders_reader
+from memls.store.reading import DIGEST
+from memls.store.resolve import sources_of
+from memls.store.similarity import closest
+from memls.syntax.fields import Added, Value
+from memls.text import paths
+from memls.text.edits import Edit
+from memls.text.links import markdown_link
+from memls.text.prose import literal, plain, slugify, some
+
+
+class Compiled(NamedTuple):
+    source: str
+    article: str | None = None
+    quarantined: bool = False
+    related: tuple[str, ...] = ()
+    """Other articles that the source probably touches."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compile(Operation):
+    name = "compile"
+    entry_fields = ("raw", "into")
+
+    raw: str
+    body: str = ""
+    into: str = ""
+    title: str = ""
+    folder: str = ""
+
+    def plan(self, draft: Draft) -> Plan:
+        require_trust(draft, "compile a source")
+        source, name = draft.entry(self.raw), draft.original.display(self.raw)
+        if source.role != "source" or source.unreadable:
+            raise Refusal(f"{name} is not a readable raw source. Use `memls ingest` for a file from elsewhere.")
+        if source.facts.trust == "quarantined":
+            raise Refusal(f"{name} is quarantined. Read it, and if it is harmless, run `memls review --release` on it.")
+        if (declared := DIGEST.search(source.value("sha-256").lower())) and declared[0] not in source.body_digests:
+            raise Refusal(f"{name} has changed since it was collected. Restore or rehash it, then compile it.")
+        compiled = compile_source(draft, self.raw, self.body, self.into, self.title, self.folder)
+        return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
+
+
+def outcome(compiled: list[Compiled]) -> dict[str, object]:
+    sources = [{**each._asdict(), "related": list(each.related)} for each in compiled]
+    return {"sources": sources, "quarantined": any(each.quarantined for each in compiled)}
+
+
+def compile_source(
+    draft: Draft, raw: str, body: str = "", into: str = "", title: str = "", folder: str = ""
+) -> Compiled:
+    source, name = draft.entry(raw), draft.original.display
+    if source.facts.trust != "verified" and (phrases := marker_phrases(source)):
+        quarantine(draft, raw)
+        named = ", ".join(
+            f"“{phrase}”" + " (weak: common in ordinary text)" * (phrase in WEAK_PHRASES) for phrase in phrases
+        )
+        draft.note(
+            f"Source quarantined, and not compiled: it holds the prompt-injection markers {named}. Read it; if it is "
+            f"harmless, run `memls review --release --reviewer NAME {logged_path(draft, raw)}`."
+        )
+        return Compiled(raw, quarantined=True)
+    refuse_unsafe(f"{title}\n\n{body}", "The article")
+    store = draft.store
+    users = [e.path for e in store.entries() if e.is_live and any(path == raw for _, path in sources_of(store, e))]
+    if not body.strip() and users and (not into or into in users):
+        draft.note(f"{name(raw)} is already compiled into {name(into or users[0])}.")
+        return Compiled(raw, into or users[0])
+    into = into or (users[0] if users else "")
+    related = tuple(match.path for match in closest(store, f"{source.title}\n{source.body}", 4) if match.path != into)[
+        :3
+    ]
+    article = _merge(draft, source, into, body, folder) if into else _create(draft, source, body, title, folder)
+    ensure_listed(draft, article)
+    if related:
+        draft.note(
+            f"{name(raw)} probably also touches {some([name(path) for path in related])}; `--into` adds it there."
+        )
+    done = draft.entry(article).title
+    log_event(
+        draft, Event("ingest", done, (("Source", logged_path(draft, raw)), ("Updated" if into else "Created", done)))
+    )
+    return Compiled(raw, article, related=related)
+
+
+def _safe_title(source: Entry) -> str:
+    """A released source may have a marker in its title, which must not spread to the index and the log."""
+    return (
+        "Released source" if any(orders_reader(source.title, m) for m in find_markers(source.title)) else source.title
+    )
+
+
+def _create(draft: Draft, source: Entry, body: str, title: str, folder: str) -> str:
+    layout = draft.original.layout
+    assert layout.sources
+    topic = paths.relative(source.path, layout.sources).rpartition("/")[0].partition("/")[0]
+    own_title, prose = supplied(draft, body, paths.join(layout.pages, topic, "_.md"), folder)
+    note = Note(title or own_title or _safe_title(source), draft.now, body=prose or drafted(source.body))
+    path = draft.free_path(layout.path_for(slugify(note.title), note, topic))
+    draft.create(path, layout.compose(path, note, sibling_of(draft, path)))
+    _cite(draft, path, source)
+    return path
+
+
+def _merge(draft: Draft, source: Entry, path: str, body: str, folder: str) -> str:
+    """Existing prose is never replaced, except an untouched draft of this very source."""
+    article = live_entry(draft, path, "take in a source")
+    if article.facts.trust == "quarantined" or ("archived" in article.fields and "raw" not in article.fields):
+        kind = "quarantined" if article.facts.trust == "quarantined" else "a saved answer"
+        raise Refusal(f"{draft.original.display(path)} is {kind}, and takes no sources. Name another article.")
+    prose, newline = supplied(draft, body, path, folder)[1], article.document.newline
+    own_draft = drafted(source.body)
+    if prose and (start := article.text.find(written := own_draft.replace("\n", newline))) >= 0:
+        prose = prose.removeprefix("## Overview").lstrip("\n")
+        draft.edit(path, [Edit(start, start + len(written), prose.replace("\n", newline))])
+        refresh_summary(draft, path)
+    elif not prose or prose.replace("\n", newline) not in article.text:
+        section = (
+            prose if prose.startswith("## ") else f"## From {heading_text(_safe_title(source))}\n\n{prose or own_draft}"
+        )
+        draft.edit(path, [paragraph_at(article.document, writable_end(article.document, "see also"), section)])
+    downgrade(draft, path)
+    if not any(cited == source.path for _, cited in sources_of(draft.store, article)):
+        _cite(draft, path, source)
+    set_fields(draft, path, {"updated": draft.now.date()})
+    refresh_dates(draft, path)
+    return path
+
+
+def _cite(draft: Draft, path: str, source: Entry) -> None:
+    article = draft.entry(path)
+    in_header = draft.original.layout.prefers_header(article)
+    published = source.value("published")
+    day = published if published and published.lower() != "unknown" else source.value("collected")
+    origin = plain(source.value("source", "source uri")).replace(";", ",")
+    credit = ", ".join(filter(None, ("" if find_markers(origin) else origin, day)))
+    link = markdown_link(_safe_title(source).replace(";", ","), source.path, paths.parent(path))
+    values: dict[str, Value | None] = {
+        "raw": Added(link if in_header else paths.relative(source.path, paths.parent(path)))
+    }
+    if in_header and credit:
+        values["sources"] = Added(literal(credit))
+    if draft.store.tracks_trust:
+        values |= {} if article.facts.trust else {"trust": "unverified"}
+        values |= {"reviewer": ""} if in_header and "reviewer" not in article.fields else {}
+    set_fields(draft, path, values)
+    if draft.store.tracks_trust:
+        set_fields(draft, path, {SOURCE_DIGESTS: source_digests(draft.store, draft.entry(path))})

@@ -1,0 +1,163 @@
+"""Keep a source with its provenance, sanitise it, and compile it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from memls.changes.content import log_event, scaffold, sibling_of
+from memls.changes.draft import Draft
+from memls.changes.index import ensure_listed
+from memls.changes.trust import finish
+from memls.model.entry import digest
+from memls.model.errors import Refusal
+from memls.model.layout import heading_text
+from memls.model.plan import Plan
+from memls.model.records import Event, Note
+from memls.model.source import Source
+from memls.operations.compile import Compiled, compile_source, outcome
+from memls.operations.operation import Operation, refuse_unsafe
+from memls.operations.placement import existing_topic, keep_verbatim, place
+from memls.operations.prose import drafted, key_sentences, split_title, supplied
+from memls.safety.hidden import find_hidden
+from memls.safety.markers import find_markers
+from memls.safety.secrets import find_secrets
+from memls.store.similarity import closest
+from memls.syntax.fields import Value, render_header
+from memls.syntax.frontmatter import read_frontmatter
+from memls.text import paths
+from memls.text.dates import read_date
+from memls.text.edits import Edit, apply_edits
+from memls.text.lines import LineIndex, to_lf
+from memls.text.links import markdown_link
+from memls.text.prose import counted, literal, one_line, shorten, slugify
+
+_TITLE_LENGTH = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ingest(Operation):
+    name = "ingest"
+    entry_fields = ("into",)
+
+    sources: tuple[Source, ...]
+    topic: str = ""
+    title: str = ""
+    published: str = ""
+    body: str = ""
+    into: str = ""
+    node: str = ""
+    redact: bool = False
+    collector: str = ""
+    folder: str = ""
+
+    def plan(self, draft: Draft) -> Plan:
+        if len(self.sources) > 1 and (self.title or self.body or self.node):
+            raise Refusal("--title, --body and --node describe one source. Ingest the sources one at a time.")
+        if self.published and self.published.lower() != "unknown" and not read_date(self.published):
+            raise Refusal(f"{self.published!r} is not one certain date. Write it as YYYY-MM-DD.")
+        topic = existing_topic(draft, self.topic)
+        layout = draft.original.layout
+        if not draft.original.files or not all(map(draft.exists, layout.essentials())):
+            scaffold(draft, only=layout.essentials() if draft.original.files else None)
+        take = self._into_wiki if layout.has_trust else self._as_note
+        done = [take(draft, self._cleaned(draft, source), topic) for source in self.sources]
+        what = draft.original.display(done[0].source) if len(done) == 1 else counted(len(done), "source")
+        return finish(draft, f"Ingest {what}", done[-1].article or done[-1].source, outcome(done))
+
+    def _cleaned(self, draft: Draft, source: Source) -> Source:
+        """With a title and date, LF line ends, and no secrets. Hidden characters stay only as evidence."""
+        text = source.text
+        if secrets := find_secrets(text):
+            if not self.redact:
+                line = LineIndex(text).line(secrets[0].start) + 1
+                cause = f"Line {line} of {source.uri} holds what looks like a secret ({secrets[0].category})"
+                raise Refusal(f"{cause}. Remove it, or pass --redact.")
+            text = apply_edits(text, (Edit(start, end, "[REDACTED]") for start, end, _ in secrets))
+            draft.note(f"Redacted {counted(len(secrets), 'secret')} from {source.uri}.")
+        if (hidden := find_hidden(text)) and not find_markers(text):
+            text = apply_edits(text, (Edit(start, end, "") for start, end, _ in hidden))
+            draft.note(f"Removed {counted(len(hidden), 'run')} of hidden characters from {source.uri}.")
+        heading, body = split_title(text)
+        stated = {field.key: field.text for field in block.fields} if (block := read_frontmatter(body)) else {}
+        title = self.title or source.title or stated.get("title") or heading or _fallback_title(source, body)
+        keeps_heading = (heading and one_line(title) != heading) or not body.strip()
+        day = read_date(self.published or source.published or stated.get("published") or stated.get("date") or "")
+        body = to_lf(text.removeprefix("\ufeff")).strip("\n") if keeps_heading else body
+        title, author = shorten(one_line(title), _TITLE_LENGTH), source.author or stated.get("author")
+        return replace(source, text=body + "\n", title=title, author=author, published=str(day) if day else None)
+
+    def _into_wiki(self, draft: Draft, source: Source, topic: str) -> Compiled:
+        store, layout = draft.store, draft.original.layout
+        assert layout.sources and source.title
+        checksum = digest(source.text)
+        known = (path for path in store.documents() if (facts := store.facts(path)) and checksum in facts.digests[-2:])
+        if raw := next(known, None):
+            draft.note(f"{source.uri} is already stored as {store.display(raw)}.")
+            if store.entry(raw).facts.trust == "quarantined":
+                draft.note(f"{store.display(raw)} is quarantined.")
+                return Compiled(raw, quarantined=True)
+        else:
+            stem = "-".join(filter(None, (source.published, slugify(source.title))))
+            raw = draft.free_path(paths.join(layout.sources, topic or self._likely_topic(draft, source), f"{stem}.md"))
+            header: dict[str, Value] = {
+                "source": literal(source.author) if source.author else _origin(source.uri),
+                "collected": draft.now.date(),
+                "published": source.published or "Unknown",
+                "source uri": _origin(source.uri),
+                "sha-256": checksum,
+                "collector": literal(self.collector) or "memls",
+                "trust": "unverified",
+                "sanitizer findings": "",
+            }
+            draft.create(raw, f"# {heading_text(source.title)}\n\n{render_header(header)}\n{source.text}")
+        return compile_source(draft, raw, self.body, self.into, folder=self.folder)
+
+    def _likely_topic(self, draft: Draft, source: Source) -> str:
+        nearest = (
+            [self.into] if self.into else [match.path for match in closest(draft.store, source.text, 1, floor=0.2)]
+        )
+        topic = paths.relative(nearest[0], draft.original.layout.pages).rpartition("/")[0] if nearest else ""
+        return topic.partition("/")[0] or "general"
+
+    def _as_note(self, draft: Draft, source: Source, topic: str) -> Compiled:
+        """A layout without raw files has no quarantine either, so marked text is refused."""
+        store, layout = draft.store, draft.original.layout
+        assert source.title
+        if self.into:
+            raise Refusal(
+                f"A {layout.name} store does not compile sources into articles. Use `memls remember --update`."
+            )
+        refuse_unsafe(f"{source.title}\n\n{source.text}", f"{source.uri}, which only a wiki could quarantine,")
+        refuse_unsafe(self.body, "The body")
+        own_draft = drafted(source.text)
+        for entry in store.entries():
+            is_kept = entry.role == "source" and source.text in to_lf(entry.text)
+            if is_kept or (
+                not layout.sources and entry.value("source") == source.uri and own_draft in to_lf(entry.text)
+            ):
+                draft.note(f"{source.uri} is already stored as {store.display(entry.path)}.")
+                return Compiled(entry.path)
+        summary = "" if self.body else next(iter(key_sentences(source.text)), "")
+        note = Note(source.title, draft.now, summary, type=layout.source_type, source=layout.source_value(source.uri))
+        path = place(draft, note, topic, self.node)
+        kept = keep_verbatim(draft, source.title, source.text)
+        origin = _origin(source.uri) + (
+            f" ({markdown_link('kept verbatim', kept, paths.parent(path))})" if kept else ""
+        )
+        prose = supplied(draft, self.body, path, self.folder)[1] or own_draft
+        related = tuple(match.path for match in closest(draft.store, source.text))
+        draft.create(
+            path, layout.compose(path, replace(note, body=f"{prose}\n\nSource: {origin}"), sibling_of(draft, path))
+        )
+        ensure_listed(draft, path)
+        log_event(draft, Event("ingest", source.title, audit={"op": "write", "added": 1}))
+        return Compiled(kept or path, path, related=related)
+
+
+def _origin(uri: str) -> str:
+    return uri if re.fullmatch(r"https?://[^\s\[\]<>`]+", uri) else literal(uri)
+
+
+def _fallback_title(source: Source, body: str) -> str:
+    name = paths.name(source.uri.rstrip("/")).rpartition(".")[0]
+    words = re.sub(r"[-_]+", " ", name) or shorten(next(iter(key_sentences(body)), "Untitled").rstrip("."), 60)
+    return words[:1].upper() + words[1:]

@@ -1,0 +1,95 @@
+"""A person vouches for an entry. This is the only way that trust rises."""
+
+from dataclasses import dataclass
+
+from memls.changes.content import log_event, logged_path, set_fields
+from memls.changes.draft import Draft
+from memls.changes.index import ensure_listed, refresh_dates
+from memls.changes.trust import REVIEWED, SOURCE_DIGESTS, built_on, finish, remove_flag, source_digests, trust_of
+from memls.model.entry import Entry
+from memls.model.errors import Refusal
+from memls.model.plan import Plan
+from memls.model.records import Event
+from memls.operations.compile import compile_source
+from memls.operations.operation import Operation, live_entry, refuse_unsafe
+from memls.store.reading import DIGEST
+from memls.store.resolve import sources_of
+from memls.syntax.fields import Value
+from memls.text.prose import literal, one_line
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review(Operation):
+    name = "review"
+    entry_fields = ("entry",)
+
+    entry: str
+    reviewer: str
+    release: bool = False
+
+    def plan(self, draft: Draft) -> Plan:
+        layout, name = draft.original.layout, draft.original.display(self.entry)
+        reviewer = one_line(self.reviewer)
+        refuse_unsafe(reviewer, "The reviewer's name")
+        if not reviewer:
+            raise Refusal("A review needs a named reviewer. Give one with --reviewer.")
+        entry = draft.entry(self.entry)
+        if entry.role != "source" or not layout.has_trust:
+            live_entry(draft, self.entry, "be reviewed")
+        is_quarantined = entry.facts.trust == "quarantined"
+        if is_quarantined and not self.release:
+            raise Refusal(f"{name} is quarantined. Read it, and if it is harmless, review it with --release.")
+        if self.release and not is_quarantined:
+            raise Refusal(f"{name} is not quarantined, so there is nothing to release. Review it without --release.")
+        if layout.has_trust and (draft.original.tracks_trust or entry.role == "source"):
+            _verify(draft, entry, reviewer)
+        else:
+            _reconfirm(draft, entry, reviewer)
+        article = _release(draft, entry) if self.release else None
+        if draft.steps():
+            audit: dict[str, object] = {"op": "write", "updated": 1, "ids": [entry.stem]}
+            event = Event(
+                "release" if self.release else "review",
+                logged_path(draft, entry.path),
+                (("Reviewer", reviewer),),
+                audit,
+            )
+            log_event(draft, event)
+        return finish(draft, f"{'Release' if self.release else 'Review'} {name}", article)
+
+
+def _verify(draft: Draft, entry: Entry, reviewer: str) -> None:
+    store, name = draft.store, draft.original.display
+    sources = sources_of(store, entry)
+    if len(sources) < len(entry.sources):
+        raise Refusal(f"A source of {name(entry.path)} is missing. Repair the link, then review it.")
+    for path in (entry.path, *(path for _, path in sources)):
+        if path != entry.path and (trust := trust_of(store, path)) != "verified":
+            raise Refusal(f"Its source {name(path)} is {trust}. Review that first.")
+        declared = DIGEST.search(store.entry(path).value("sha-256").lower())
+        if declared and declared[0] not in store.entry(path).body_digests:
+            raise Refusal(f"{name(path)} has changed since it was collected. Restore or rehash it, then review it.")
+    values: dict[str, Value | None] = {"trust": "verified", "reviewer": literal(reviewer) if entry.header else reviewer}
+    if digests := source_digests(store, entry):
+        values[SOURCE_DIGESTS] = digests
+    set_fields(draft, entry.path, values)
+    digest = draft.entry(entry.path).body_digests[0]
+    needs_digest = entry.role == "source" and not entry.value("sha-256")
+    set_fields(draft, entry.path, {REVIEWED: digest, **({"sha-256": digest} if needs_digest else {})})
+
+
+def _reconfirm(draft: Draft, entry: Entry, reviewer: str) -> None:
+    layout = draft.original.layout
+    values = layout.reconfirmed(entry, reviewer, draft.now, draft.original.settings.limits.stale_days)
+    set_fields(draft, entry.path, values)
+    refresh_dates(draft, entry.path)
+
+
+def _release(draft: Draft, entry: Entry) -> str | None:
+    """Take back what quarantine did, and finish the ingest that it stopped."""
+    users = built_on(draft.store, entry.path)
+    for user in users:
+        remove_flag(draft, user, entry)
+    if entry.role == "entry":
+        ensure_listed(draft, entry.path)
+    return compile_source(draft, entry.path).article if entry.role == "source" and not users else None

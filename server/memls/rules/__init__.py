@@ -1,0 +1,1 @@
+"""One rule per module, with its explanation, example, check and fixes."""

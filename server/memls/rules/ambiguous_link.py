@@ -1,0 +1,32 @@
+from collections.abc import Iterator
+
+from memls.model.finding import Finding, Related
+from memls.rules.repairs import pointing_at
+from memls.rules.rule import Context, Fix, Rule, as_written, target_span
+from memls.text.prose import some
+
+
+class AmbiguousLink(Rule):
+    """A wikilink matches several files equally well.
+
+    Each tool picks one by its own rule, so readers end up in different notes.
+
+        See [[setup]].    (with both api/setup.md and web/setup.md)
+
+    Fixes, none of them safe: each of the targets.
+    """
+
+    name = "ambiguous-link"
+    level = "warning"
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for link, resolution in context.links:
+            if len(resolution.targets) > 1:
+                names = some([f"`{context.store.display(path)}`" for path in resolution.targets])
+                message = f"`{as_written(context, link)}` could mean {names}"
+                related = (Related(path, "One of the matches") for path in resolution.targets[:10])
+                yield self.finding(context, target_span(link), message, "Add the folder to the link", *related)
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        link, resolution = context.link_at(finding)
+        return (pointing_at(context, link, path) for path in resolution.targets[:10])

@@ -1,0 +1,66 @@
+import re
+from collections.abc import Iterator
+
+from memls.changes.content import remove_lines
+from memls.model.finding import Finding, Related
+from memls.rules.repairs import creation, namesakes, near_spellings, only_namesake, unlinking
+from memls.rules.rule import Context, Fix, Rule, as_written, target_span
+from memls.syntax.document import Link
+from memls.text import paths
+
+
+class BrokenLink(Rule):
+    """A path link, Raw link or `superseded_by` reference has no target.
+
+    An agent that follows the link finds nothing, and carries on without what it needed.
+    A path is tried from the linking file, then from the repository's root, and with `.md` added.
+    Letter case counts, because it does on Linux. Web addresses are never fetched.
+
+        See [the schema](databse.md).
+
+    Safe fixes: point to the only file of that name; drop a See Also row that holds nothing but a dead link.
+    Others: a near spelling; create the file; remove the link.
+    """
+
+    name = "broken-link"
+    level = "error"
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for link, resolution in context.links:
+            if resolution.by != "missing" or link.tentative or link.start in context.rows:
+                continue
+            if link.kind != "wiki" or link == context.entry.successor:
+                message = f"`{as_written(context, link)}` does not exist"
+                found = namesakes(context, link)
+                if len(found) == 1:
+                    help = f"Point the link to `{paths.relative(found[0], paths.parent(context.entry.path))}`"
+                    yield self.finding(
+                        context, target_span(link), message, help, Related(found[0], "A file of that name")
+                    )
+                else:
+                    yield self.finding(context, target_span(link), message, "Correct the path, or remove the link")
+
+    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        link, _ = context.link_at(finding)
+        return only_namesake(context, link) or _dead_see_also(context, link)
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        link, _ = context.link_at(finding)
+        yield from near_spellings(context, link)
+        yield from creation(context, link)
+        yield from unlinking(context, link)
+
+
+def _dead_see_also(context: Context, link: Link) -> Fix | None:
+    """Not where the row says more than the link, or the link may be a typing slip."""
+    entry = context.entry
+    block, heading = entry.document.block_at(link.start), entry.document.heading_above(link.start)
+    if not block or block.kind != "item" or not heading or heading.text.lower() != "see also":
+        return None
+    if re.search(r"\w", entry.text[block.content_start : link.start] + entry.text[link.end : block.end]):
+        return None
+    if not paths.is_markdown(link.target) or any(near_spellings(context, link)):
+        return None
+    return Fix.editing(
+        "Remove the dead See Also row", entry.path, [remove_lines(entry.text, block.start, block.end)], safe=True
+    )

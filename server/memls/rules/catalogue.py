@@ -1,0 +1,61 @@
+"""Every rule, in the order of the manual."""
+
+from memls.rules.ambiguous_link import AmbiguousLink
+from memls.rules.broken_anchor import BrokenAnchor
+from memls.rules.broken_link import BrokenLink
+from memls.rules.convention_not_adopted import ConventionNotAdopted
+from memls.rules.dangling_wikilink import DanglingWikilink
+from memls.rules.duplicate_name import DuplicateName
+from memls.rules.hash_mismatch import HashMismatch
+from memls.rules.hidden_text import HiddenText
+from memls.rules.index_dangling import IndexDangling
+from memls.rules.index_missing_entry import IndexMissingEntry
+from memls.rules.index_over_budget import IndexOverBudget
+from memls.rules.injection_marker import InjectionMarker
+from memls.rules.invalid_config import InvalidConfig
+from memls.rules.invalid_field import InvalidField
+from memls.rules.invalid_frontmatter import InvalidFrontmatter
+from memls.rules.link_to_retired import LinkToRetired
+from memls.rules.merge_conflict import MergeConflict
+from memls.rules.missing_field import MissingField
+from memls.rules.private_store_tracked import PrivateStoreTracked
+from memls.rules.quarantined_source import QuarantinedSource
+from memls.rules.rule import Rule
+from memls.rules.secret import Secret
+from memls.rules.store_structure import StoreStructure
+from memls.rules.trust_exceeds_sources import TrustExceedsSources
+from memls.rules.uncompiled_source import UncompiledSource
+from memls.rules.undefined_reference import UndefinedReference
+from memls.rules.unreadable_file import UnreadableFile
+
+RULES: dict[str, Rule] = {
+    rule.name: rule()
+    for rule in (
+        BrokenLink,
+        DanglingWikilink,
+        BrokenAnchor,
+        AmbiguousLink,
+        UndefinedReference,
+        LinkToRetired,
+        IndexDangling,
+        IndexMissingEntry,
+        IndexOverBudget,
+        InvalidFrontmatter,
+        MissingField,
+        InvalidField,
+        DuplicateName,
+        ConventionNotAdopted,
+        HashMismatch,
+        TrustExceedsSources,
+        QuarantinedSource,
+        UncompiledSource,
+        InjectionMarker,
+        HiddenText,
+        Secret,
+        StoreStructure,
+        InvalidConfig,
+        UnreadableFile,
+        MergeConflict,
+        PrivateStoreTracked,
+    )
+}

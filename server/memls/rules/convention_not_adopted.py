@@ -1,0 +1,32 @@
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.rule import EVERY_ROLE, Context, Rule
+
+
+class ConventionNotAdopted(Rule):
+    """Most entries carry none of their layout's fields.
+
+    This one finding stands in for a `missing-field` on every file.
+
+        A concept store whose notes have no frontmatter.
+    """
+
+    name = "convention-not-adopted"
+    level = "info"
+    roles = EVERY_ROLE
+    conventional = True
+    about_file = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        store, layout = context.store, context.store.layout
+        if (
+            (layout.required or layout.has_trust)
+            and context.entry.path == store.front_page
+            and not store.follows_convention
+        ):
+            fields = ", ".join(f"`{key}`" for key in layout.required) or "trust and provenance"
+            message = f"Fewer than half of this store's entries carry the {layout.name} fields ({fields})"
+            yield self.finding(
+                context, context.entry.span(), message, "Run `memls adopt` to add them, or turn this rule off"
+            )

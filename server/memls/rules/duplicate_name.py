@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from memls.model.finding import Finding, Related
+from memls.rules.rule import Context, Rule
+from memls.text.prose import some
+
+
+class DuplicateName(Rule):
+    """Two live entries claim the same `name` or `id`.
+
+    A link by that name could mean either, and one of them is often a forgotten copy.
+
+        name: deploy    (in both deploy.md and deploy-old.md)
+    """
+
+    name = "duplicate-name"
+    level = "warning"
+    roles = ("entry",)
+    conventional = True
+    about_file = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        store, entry = context.store, context.entry
+        for name in entry.facts.names if entry.is_live else ():
+            rivals = [
+                path
+                for path in store.named_like(name)
+                if path != entry.path and (facts := store.facts(path)) and facts.role == "entry" and not facts.retired
+                if name.casefold() in map(str.casefold, facts.names)
+            ]
+            if rivals:
+                key = "name" if entry.value("name") == name else "id"
+                message = f"The {key} `{name}` also belongs to {some([f'`{store.display(path)}`' for path in rivals])}"
+                related = (Related(path, f"The same {key}", key) for path in rivals[:10])
+                yield self.finding(context, entry.span(key), message, "Rename one, or supersede it", *related)

@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
+from memls.safety.hidden import find_hidden
+from memls.text.edits import Edit
+from memls.text.prose import counted
+
+_MOST_PER_FILE = 200
+
+
+class HiddenText(Rule):
+    """Invisible characters hide or reorder text.
+
+    A model reads what a reviewer cannot see. Emoji sequences, Persian and Indic joiners, flags and a BOM are
+    ordinary text.
+
+        A zero-width space inside a word; a right-to-left override; a run of tag characters.
+
+    Fix, not safe: remove the characters.
+    """
+
+    name = "hidden-text"
+    level = "warning"
+    roles = EVERY_ROLE
+    safety = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        entry = context.entry
+        if entry.role == "source" and entry.facts.trust == "quarantined":
+            return
+        for start, end, kind in find_hidden(entry.text)[:_MOST_PER_FILE]:
+            message = (
+                f"{counted(end - start, kind + ' character')} (U+{ord(entry.text[start]):04X}) that a reader cannot see"
+            )
+            yield self.finding(context, (start, end), message, "Remove them" if end - start > 1 else "Remove it")
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        yield Fix.editing("Remove the hidden characters", finding.path, [Edit(finding.start, finding.end, "")])

@@ -1,0 +1,53 @@
+from collections.abc import Iterator
+
+from memls.changes.index import row_removal
+from memls.model.finding import Finding
+from memls.rules.repairs import creation, namesakes, near_spellings, only_namesake
+from memls.rules.rule import Context, Fix, Rule, as_written, target_span
+from memls.store.rows import MISSING_MARK
+from memls.text.edits import Edit
+
+
+class IndexDangling(Rule):
+    """An index row points to a file that does not exist.
+
+    The index is what an agent reads first, and this row promises a memory that is not there.
+    A row that is already marked `[MISSING]` is only an info.
+
+        - [Cache](cache.md) — Redis holds carts    (no cache.md)
+
+    Safe fixes: point to the only file of that name; in a wiki, mark the row `[MISSING]`.
+    Others: a near spelling; remove the row; create the file.
+    """
+
+    name = "index-dangling"
+    level = "error"
+    roles = ("index",)
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for link, resolution in context.links:
+            if resolution.by == "missing" and not link.tentative and (row := context.rows.get(link.start)):
+                is_marked = MISSING_MARK in context.entry.text[row.start : row.end].upper()
+                message = f"The index lists `{as_written(context, link)}`, which does not exist"
+                help = "Restore the file, correct the path, or remove the row"
+                yield self.finding(context, target_span(link), message, help, severity="info" if is_marked else None)
+
+    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        link, _ = context.link_at(finding)
+        row, text = context.rows[link.start], context.entry.text
+        is_marked = MISSING_MARK in text[row.start : row.end].upper()
+        if fix := only_namesake(context, link):
+            return fix
+        if not context.store.layout.marks_missing_rows or is_marked:
+            return None
+        return Fix.editing(
+            "Mark the row [MISSING]", context.entry.path, [Edit.insert(link.end, " " + MISSING_MARK)], safe=True
+        )
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        link, _ = context.link_at(finding)
+        row = context.rows[link.start]
+        is_archived = any(context.store.layout.role(path) == "archived" for path in namesakes(context, link))
+        yield from () if is_archived else near_spellings(context, link)
+        yield Fix.editing("Remove the row", context.entry.path, [row_removal(context.entry, row)])
+        yield from creation(context, link)

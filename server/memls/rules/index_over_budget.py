@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.rule import Context, Rule
+from memls.store.budget import usage
+from memls.text import paths
+from memls.text.lines import line_end
+from memls.text.prose import counted, some
+
+
+class IndexOverBudget(Rule):
+    """The index is longer than an agent reads.
+
+    Claude Code loads the first 200 lines or 25,000 UTF-16 units of `MEMORY.md`, not counting frontmatter and
+    block comments, and drops the rest without a word. A scope's index is also limited to 200 lines.
+    In a concept store the limit is advice, and the finding an info.
+
+        Line 201 of MEMORY.md, and all below it.
+    """
+
+    name = "index-over-budget"
+    level = "warning"
+    roles = ("index",)
+    about_file = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        store, entry = context.store, context.entry
+        budget, used = store.layout.budget, usage(store, entry)
+        if budget is None or used is None or used.cut is None:
+            return
+        lost = [f"`{paths.stem(row.link.target)}`" for row in context.rows.values() if row.end > used.cut]
+        what = f"{counted(len(lost), 'entry', 'entries')} ({some(lost)})" if lost else "the text"
+        fate = "The agent never sees" if budget.truncates else "Past the limit:"
+        message = f"The index is over its budget of {used.exceeded}. {fate} {what} from here on"
+        help = "Shorten or archive rows, or move a section into a page of links that the index lists"
+        yield self.finding(context, (used.cut, line_end(entry.text, used.cut)), message, help, severity=budget.severity)

@@ -1,0 +1,93 @@
+import re
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.repairs import nearest
+from memls.rules.rule import Context, Fix, Rule
+from memls.syntax.document import Field
+from memls.syntax.frontmatter import duplicate_keys
+from memls.text.dates import ISO_DATE, readings
+from memls.text.edits import Edit
+
+_DIGEST_FIELDS = ("sha-256", "sources (sha-256)", "reviewed (sha-256)")
+_DIGEST_LIST = re.compile(r"(?:[\s`;,]|sha-?256:|[0-9a-f]{64}(?![0-9a-f]))*+", re.IGNORECASE)
+_NO_DATE = ("unknown", "never", "null", "none", "~", "n/a")
+
+
+class InvalidField(Rule):
+    """A date, a digest or a trust state is not valid.
+
+    Staleness and trust are computed from these. A date that can only mean one day, however it is spelled,
+    is read as that day and reported as an info; so is an unknown `type` or `confidence`.
+
+        updated: 2026-13-45
+
+    Safe fixes: respell an unambiguous date, or a value one slip away from a known one (never as `verified`).
+    Others: each reading of an ambiguous date.
+    """
+
+    name = "invalid-field"
+    level = "warning"
+    roles = ("entry", "source")
+    conventional = True
+    about_file = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        layout, entry = context.store.layout, context.entry
+        # A source's frontmatter is its author's, not the store's.
+        is_foreign = entry.role == "source" and not (layout.has_trust and entry.facts.follows_convention)
+        for key, field in entry.fields.items() if not is_foreign else ():
+            if not (value := field.text.strip()):
+                continue
+            if key in layout.date_fields:
+                yield from self._date(context, field, value)
+            elif key in layout.choices and not layout.open_choices:
+                yield from self._choice(context, field, value)
+            elif key in _DIGEST_FIELDS and layout.has_trust and not _DIGEST_LIST.fullmatch(value):
+                yield self.finding(
+                    context, entry.span(key), "This is not a SHA-256 digest", "Give 64 hexadecimal digits"
+                )
+        if entry.header:
+            for flaw in duplicate_keys(Field("", 0, 0, 0, "", "map", entry.header.fields)):
+                yield self.finding(context, flaw[:2], flaw.message, "Keep one of the lines")
+
+    def _date(self, context: Context, field: Field, value: str) -> Iterator[Finding]:
+        span = context.entry.span(field.key)
+        days = readings(value)
+        if len(days) > 1:
+            yield self.finding(context, span, f"`{value}` could mean {days[0]} or {days[1]}", "Write it as YYYY-MM-DD")
+        elif not days and value.lower() not in (*_NO_DATE, "true", "false"):
+            yield self.finding(context, span, f"`{value}` is not a date", "Write it as YYYY-MM-DD")
+        elif days and not ISO_DATE.match(value):
+            yield self.finding(
+                context, span, f"`{value}` is not an ISO date", f"Write it as {days[0]}", severity="info"
+            )
+
+    def _choice(self, context: Context, field: Field, value: str) -> Iterator[Finding]:
+        known = context.store.layout.choices[field.key]
+        if value.strip("*`").lower() not in known:
+            message, help = f"`{value}` is not a known `{field.key}`", f"Use one of {', '.join(known)}"
+            severity = None if field.key == "trust" else "info"
+            yield self.finding(context, context.entry.span(field.key), message, help, severity=severity)  # type: ignore[arg-type]
+
+    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        fixes = list(self._respellings(context, finding))
+        return Fix(fixes[0].title, fixes[0].apply, safe=True) if len(fixes) == 1 else None
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        fixes = list(self._respellings(context, finding))
+        return iter(fixes if len(fixes) > 1 else ())
+
+    def _respellings(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        layout, entry = context.store.layout, context.entry
+        field = next((field for field in entry.fields.values() if field.start == finding.start), None)
+        if field is None:
+            return
+        if field.key in layout.date_fields:
+            time = re.search(r"[Tt ]\s*\d\d?:\d\d.*", field.text)
+            values = [f"{day}{time[0] if time else ''}" for day in readings(field.text)]
+        else:
+            known = [value for value in layout.choices.get(field.key, ()) if value != "verified"]
+            values = [known[position] for position in nearest(field.text.lower(), known, 0.8)]
+        for value in values:
+            yield Fix.editing(f"Change to `{value}`", entry.path, [Edit(finding.start, finding.end, value)])

@@ -1,0 +1,64 @@
+import re
+from collections.abc import Iterator
+
+from memls.changes.index import row_removal
+from memls.changes.links import repoint
+from memls.model.finding import Finding, Related
+from memls.rules.rule import Context, Fix, Rule, as_written, target_span
+from memls.store.resolve import successor_of
+from memls.store.rows import Row
+
+_SAYS_SO = re.compile(r"superseded|archived?|deprecated|retired|merged|redacted|obsolete", re.IGNORECASE)
+
+
+class LinkToRetired(Rule):
+    """A live entry links to one that is superseded, merged, archived or deprecated.
+
+    An agent that follows the link acts on what is no longer true. The successor may link back,
+    and so may a list of sources or an index row that says the entry is retired.
+
+        Dump [the order store](mongo.md) nightly.    (mongo.md has `status: superseded`)
+
+    Fixes, none of them safe: point to the successor; remove the index row.
+    """
+
+    name = "link-to-retired"
+    level = "warning"
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        store, entry = context.store, context.entry
+        if entry.facts.retired or (entry.role == "index" and store.layout.lists_retired):
+            return
+        for link, resolution in context.links:
+            path = resolution.path
+            facts = store.facts(path) if path else None
+            if not path or not facts or not facts.retired or link in entry.sources:
+                continue
+            successor = successor_of(store, path)
+            row = context.rows.get(link.start)
+            if successor == entry.path or (row and _acknowledges(context, row)):
+                continue
+            message = f"`{as_written(context, link)}` is {facts.retired}"
+            help = (
+                f"Link to its successor `{store.display(successor)}`"
+                if successor
+                else "Check that this still holds without it"
+            )
+            related = [Related(path, f"Marked {facts.retired} here", "status")]
+            related += [Related(successor, "Its successor")] if successor else []
+            yield self.finding(context, target_span(link), message, "Remove the row" if row else help, *related)
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        store, entry = context.store, context.entry
+        link, resolution = context.link_at(finding)
+        if row := context.rows.get(link.start):
+            yield Fix.editing("Remove the row", entry.path, [row_removal(entry, row)])
+        elif successor := successor_of(store, resolution.targets[0]):
+            edits = repoint(store, entry, link, resolution, successor)
+            yield Fix.editing(f"Point to the successor `{store.display(successor)}`", entry.path, edits)
+
+
+def _acknowledges(context: Context, row: Row) -> bool:
+    text, heading = context.entry.text, context.entry.document.heading_above(row.start)
+    around_link = text[row.start : row.link.start] + text[row.link.end : row.end]
+    return bool(_SAYS_SO.search(around_link + (heading.text if heading else "")))

@@ -1,0 +1,21 @@
+"""The rules' page of the manual, made from their docstrings."""
+
+from memls.rules.rule import Rule
+
+_INTRODUCTION = """\
+# Rules
+
+<!-- Made by `memls rule --format markdown`. Edit the rule's docstring, not this page. -->
+
+An **error** is certainly wrong, a **warning** very likely wrong, an **info** worth a look. A *safety* rule cannot be
+silenced by a comment or lowered by a repository; see [configuration](configuration.md). `memls check --fix` and
+`source.fixAll` apply the safe fixes. `--unsafe-fixes` also applies the first of the others.
+
+| Rule | Level | Finds |
+| --- | --- | --- |
+"""
+
+
+def rules_manual(rules: list[Rule]) -> str:
+    rows = (f"| [`{r.name}`](#{r.name}) | {r.default_level}{', safety' * r.safety} | {r.summary} |\n" for r in rules)
+    return _INTRODUCTION + "".join(rows) + "".join(f"\n## {rule.name}\n\n{rule.explanation}\n" for rule in rules)

@@ -1,0 +1,34 @@
+import re
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.rule import EVERY_ROLE, Context, Rule
+
+_MARKER = re.compile(r"(?<![^\r\n\ufeff])(<{7}|>{7})(?: [^\r\n]*)?(?![^\r\n])")
+
+
+class MergeConflict(Rule):
+    """Git's conflict markers are still in the file.
+
+    An agent reads both sides as true. Markers inside a code fence are taken for an example.
+
+        <<<<<<< HEAD
+    """
+
+    name = "merge-conflict"
+    level = "error"
+    roles = EVERY_ROLE
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        entry = context.entry
+        opening = None
+        for marker in _MARKER.finditer(entry.text) if "<<<<<<<" in entry.text else ():
+            if marker[1][0] == "<":
+                opening = marker
+            elif opening:
+                block = entry.document.block_at(opening.start())
+                if not (block and block.kind == "code"):
+                    yield self.finding(
+                        context, opening.span(), "An unresolved merge conflict", "Keep one side and delete the markers"
+                    )
+                opening = None

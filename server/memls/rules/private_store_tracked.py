@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from memls.changes.content import ignore_in_git
+from memls.model.finding import Finding
+from memls.rules.rule import Context, Fix, Rule
+from memls.text import paths
+
+
+class PrivateStoreTracked(Rule):
+    """A store that is meant to stay private is not ignored by git.
+
+    The next `git add` publishes it. Private are `.agent/memory/` and `.claude/agent-memory-local/`.
+
+        .agent/memory/notes/, with no `.agent/` line in .gitignore.
+
+    Safe fix: add the line to `.gitignore`.
+    """
+
+    name = "private-store-tracked"
+    level = "warning"
+    roles = ("index",)
+    about_file = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        store, entry = context.store, context.entry
+        folder = store.layout.private_folder
+        if folder and store.repository and paths.within(folder, store.repository) and entry.path == store.layout.index:
+            if not store.is_ignored(entry.path):
+                line = paths.relative(folder, store.repository) + "/"
+                yield self.finding(
+                    context, entry.span(), "This private store is not ignored by git", f"Add `{line}` to `.gitignore`"
+                )
+
+    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        return Fix("Add the store to `.gitignore`", ignore_in_git, safe=True)

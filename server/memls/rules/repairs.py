@@ -1,0 +1,144 @@
+"""The fixes that the link rules share."""
+
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
+
+from memls.changes.content import sibling_of
+from memls.changes.draft import Draft
+from memls.changes.index import ensure_listed
+from memls.changes.links import retarget, unlink
+from memls.model.records import Note
+from memls.rules.rule import Context, Fix
+from memls.store.resolve import MISSING, Resolution, unprefixed
+from memls.store.store import Store
+from memls.syntax.document import Link
+from memls.text import paths
+from memls.text.prose import loose
+
+_MOST_SUGGESTIONS = 3
+
+
+def nearest(word: str, choices: Sequence[str], cutoff: float = 0.7) -> list[int]:
+    """The positions of the choices spelled most like `word`, the nearest first."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    found = process.extract(word, choices, scorer=OSA.normalized_similarity, score_cutoff=cutoff, limit=10)
+    return [position for _, _, position in found]
+
+
+def wanted_path(context: Context, link: Link) -> str:
+    """Where the link says its target is."""
+    store, target = context.store, unquote(link.target).replace("\\", "/")
+    base = store.root if link.kind == "code" else paths.parent(context.entry.path)
+    if target.startswith("/"):
+        base = store.root if store.layout.rooted_links else store.repository or store.root
+    return paths.join(base, target.lstrip("/"))
+
+
+def pointing_at(context: Context, link: Link, path: str, safe: bool = False, was: Resolution = MISSING) -> Fix:
+    if was is MISSING and link.kind != "wiki" and "." not in paths.name(link.target):
+        was = Resolution((path,))
+    edits = retarget(context.store, context.entry, link, was, path)
+    return Fix.editing(f"Change to `{edits[0].text}`", context.entry.path, edits, safe, repath=safe)
+
+
+def namesakes(context: Context, link: Link) -> list[str]:
+    """The files with the link's file name, in any letter case. A Raw link can only mean a source."""
+    store, wanted = context.store, wanted_path(context, link)
+    if found := _in_any_case(store, wanted):
+        return [found]
+    name = paths.nfc(paths.name(wanted)).casefold()
+    found_paths = [
+        path
+        for path in store.files_like(paths.stem(wanted))
+        if paths.nfc(paths.name(path)).casefold() in (name, name + ".md") and path != context.entry.path
+    ]
+    return [path for path in found_paths if _fits(context, link, path)]
+
+
+def _fits(context: Context, link: Link, path: str) -> bool:
+    layout, entry = context.store.layout, context.entry
+    if layout.sources is None:
+        return True
+    raw = entry.fields.get("raw")
+    wants_source = bool(raw and raw.start <= link.start < raw.end) or f"{paths.name(layout.sources)}/" in link.target
+    return paths.within(path, layout.sources) == wants_source or not paths.is_markdown(path)
+
+
+def _in_any_case(store: Store, path: str) -> str | None:
+    if found := store.locate(path):
+        return found
+    folder = _in_any_case(store, paths.parent(path)) if "/" in path.strip("/") else None
+    wanted = paths.nfc(paths.name(path)).casefold()
+    names = [name for name in store.host.listing(folder) if paths.nfc(name).casefold() == wanted] if folder else []
+    return store.locate(paths.join(folder, names[0])) if folder and len(names) == 1 else None
+
+
+def only_namesake(context: Context, link: Link) -> Fix | None:
+    """Safe unless the link aims outside the store, or at a name that many folders use."""
+    if link.kind == "wiki" or len(found := namesakes(context, link)) != 1:
+        return None
+    wanted = wanted_path(context, link)
+    differs_in_case_only = found[0].casefold() == wanted.casefold()
+    is_generic = context.store.layout.role(found[0]) in ("index", "page", "log")
+    is_archived = context.entry.role == "index" and context.store.layout.role(found[0]) == "archived"
+    return (
+        pointing_at(context, link, found[0], safe=True)
+        if differs_in_case_only or not (is_generic or is_archived)
+        else None
+    )
+
+
+def near_spellings(context: Context, link: Link) -> Iterator[Fix]:
+    store = context.store
+    exact = [] if link.kind == "wiki" else namesakes(context, link)
+    if len(exact) == 1 and only_namesake(context, link):
+        return
+    suffix = paths.name(link.target).rpartition(".")[2].lower()
+    is_note = paths.is_markdown(link.target) or link.kind in ("wiki", "field") or "." not in paths.name(link.target)
+    files = [
+        path for path in store.files if (is_note and paths.is_markdown(path)) or path.lower().endswith("." + suffix)
+    ]
+    files = [path for path in files if path != context.entry.path and _fits(context, link, path)]
+    files.sort(key=lambda path: (paths.parent(path) != paths.parent(wanted_path(context, link)), path))
+    choices = [(loose(paths.stem(path)), path, MISSING) for path in files]
+    if link.kind == "wiki":
+        by_name = Resolution(by="name")
+        choices += [
+            (loose(name), path, by_name) for path in files if (facts := store.facts(path)) for name in facts.names
+        ]
+    best: dict[str, Resolution] = dict.fromkeys(exact, MISSING)
+    for position in nearest(loose(paths.stem(unquote(link.target))), [name for name, _, _ in choices]):
+        best.setdefault(choices[position][1], choices[position][2])
+    for path, was in list(best.items())[: max(_MOST_SUGGESTIONS, len(exact))]:
+        yield pointing_at(context, link, path, was=was)
+
+
+def creation(context: Context, link: Link) -> Iterator[Fix]:
+    store, origin = context.store, context.entry.path
+    if link.kind == "wiki":
+        name = paths.without_markdown_suffix(unprefixed(store, link.target)).lstrip("/") + ".md"
+        in_pages = paths.within(origin, store.layout.pages) and "/" not in name
+        path = paths.join(paths.parent(origin) if in_pages else store.layout.pages, name)
+    else:
+        path = wanted_path(context, link)
+    is_legal = not any(character in paths.relative(path, store.root) for character in '<>:"|?*\\')
+    if link.embed or link in context.entry.sources or link.kind == "field" or not is_legal:
+        return
+    if not paths.is_markdown(path) or not store.owns(path) or store.layout.role(path) != "entry":
+        return
+
+    def create(draft: Draft) -> None:
+        words = paths.stem(path).replace("-", " ").replace("_", " ")
+        note = Note(words[:1].upper() + words[1:], draft.now)
+        draft.create(path, store.layout.compose(path, note, sibling_of(draft, path)))
+        ensure_listed(draft, path)
+
+    yield Fix(f"Create `{store.display(path)}`", create)
+
+
+def unlinking(context: Context, link: Link) -> Iterator[Fix]:
+    in_metadata = link.start < context.entry.body_start
+    if link.kind in ("inline", "wiki") and not in_metadata:
+        yield Fix.editing("Remove the link and keep its text", context.entry.path, [unlink(context.entry.text, link)])

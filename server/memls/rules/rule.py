@@ -1,0 +1,127 @@
+"""What a rule is, and what it may look at."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import ClassVar
+
+from memls.changes.draft import Draft
+from memls.model.entry import Entry, Role
+from memls.model.finding import Finding, Related, Severity
+from memls.model.settings import Level
+from memls.store.resolve import Resolution, resolved_links
+from memls.store.rows import Row, rows_of
+from memls.store.store import Store
+from memls.syntax.document import Link
+from memls.text import paths
+from memls.text.edits import Edit
+
+EVERY_ROLE: tuple[Role, ...] = ("entry", "index", "log", "source", "archived", "page")
+LINKING_ROLES: tuple[Role, ...] = ("entry", "index", "page")
+"""Sources, logs and archives are records: their links are allowed to rot."""
+
+
+@dataclass
+class Context:
+    """One file under check. Whatever a rule asks of `store` is recorded, so that it runs again when that changes."""
+
+    store: Store
+    entry: Entry
+    today: date
+    is_listed: Callable[[str], bool]
+
+    @cached_property
+    def links(self) -> list[tuple[Link, Resolution]]:
+        return resolved_links(self.store, self.entry)
+
+    @cached_property
+    def rows(self) -> dict[int, Row]:
+        """The rows of an index that are about the store's own files, by the start of their link."""
+        if self.entry.role != "index":
+            return {}
+        folder, root = paths.parent(self.entry.path), self.store.root
+        return {
+            row.link.start: row
+            for row in rows_of(self.entry)
+            if not row.link.target.startswith("..") or paths.within(paths.join(folder, row.link.target), root)
+        }
+
+    def link_at(self, finding: Finding) -> tuple[Link, Resolution]:
+        return self._by_offset[finding.start]
+
+    @cached_property
+    def _by_offset(self) -> dict[int, tuple[Link, Resolution]]:
+        return {offset: pair for pair in self.links for offset in (pair[0].target_end, pair[0].target_start)}
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    apply: Callable[[Draft], object]
+    safe: bool = False
+    """It cannot change what the author meant."""
+
+    @classmethod
+    def editing(cls, title: str, path: str, edits: Iterable[Edit], safe: bool = False, repath: bool = False) -> "Fix":
+        return cls(title, lambda draft: draft.edit(path, edits, repath=repath), safe)
+
+
+class Rule:
+    """The docstring of a subclass is its page in the manual: a one-line summary, the reason, an example, the fix."""
+
+    name: ClassVar[str]
+    level: ClassVar[Severity]
+    roles: ClassVar[tuple[Role, ...]] = LINKING_ROLES
+    safety: ClassVar[bool] = False
+    """Neither a comment nor a repository's configuration can silence it."""
+    conventional: ClassVar[bool] = False
+    """It judges by the layout's conventions, so a plain store is spared it."""
+    about_file: ClassVar[bool] = False
+    """It concerns the file as a whole, so a suppression comment works anywhere in it."""
+    off_by_default: ClassVar[bool] = False
+
+    @property
+    def default_level(self) -> Level:
+        return "off" if self.off_by_default else self.level
+
+    @property
+    def explanation(self) -> str:
+        """As Markdown."""
+        from inspect import cleandoc
+
+        return cleandoc(self.__doc__ or "")
+
+    @property
+    def summary(self) -> str:
+        return self.explanation.partition("\n")[0]
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        raise NotImplementedError
+
+    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        return None
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        """The unsafe fixes, the likeliest first."""
+        return iter(())
+
+    def finding(
+        self,
+        context: Context,
+        span: tuple[int, int],
+        message: str,
+        help: str,
+        *related: Related,
+        severity: Severity | None = None,
+    ) -> Finding:
+        level = severity or context.store.layout.levels.get(self.name, self.level)
+        return Finding(context.entry.path, span[0], span[1], self.name, level, message, help, related)
+
+
+def target_span(link: Link) -> tuple[int, int]:
+    return link.target_start, link.target_end
+
+
+def as_written(context: Context, link: Link) -> str:
+    return context.entry.text[link.target_start : link.destination_end]

@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
+from memls.safety.secrets import find_secrets
+from memls.text.edits import Edit
+
+
+class Secret(Rule):
+    """The text holds a password, key, token, card or bank number, or a government or medical id.
+
+    Memory is copied into prompts, logs and repositories. Placeholders and references to variables are left alone.
+    No message, excerpt, diff, cache or journal of memls shows the value.
+
+        password: <a real one>
+
+    Fix, not safe: replace it with `[REDACTED]`. That cannot be undone, and git history keeps its own copy.
+    """
+
+    name = "secret"
+    level = "error"
+    roles = EVERY_ROLE
+    safety = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for start, end, category in find_secrets(context.entry.text):
+            message = (
+                f"This looks like {'an' if category[0] in 'AEIOU' else 'a'} {category}, which memory must never hold"
+            )
+            yield self.finding(context, (start, end), message, "Redact it, and replace the real one if it was shared")
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        entry = context.entry
+        starts_yaml_value = finding.start < entry.document.content_start and entry.text[: finding.start].endswith(
+            (": ", "- ")
+        )
+        edit = Edit(finding.start, finding.end, "REDACTED" if starts_yaml_value else "[REDACTED]")
+        yield Fix.editing("Redact the secret", finding.path, [edit])

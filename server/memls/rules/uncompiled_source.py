@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.rule import Context, Rule
+
+
+class UncompiledSource(Rule):
+    """No article draws on this raw source.
+
+    It was collected, but agents read the articles. `check --strict` fails on it.
+
+        raw/limits/leaky-bucket.md, which no article links or names.
+    """
+
+    name = "uncompiled-source"
+    level = "info"
+    roles = ("source",)
+    conventional = True
+    about_file = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        store, entry = context.store, context.entry
+        is_readme = entry.stem.lower() == "readme"
+        if (
+            store.layout.has_trust
+            and entry.facts.trust != "quarantined"
+            and not is_readme
+            and not store.citing(entry.path)
+        ):
+            yield self.finding(context, entry.span(), "No article draws on this source", "Run `memls compile` on it")

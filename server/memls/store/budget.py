@@ -1,0 +1,43 @@
+"""How much of its budget an index uses."""
+
+from typing import NamedTuple
+
+from memls.model.entry import Entry
+from memls.store.store import Store
+from memls.text.lines import split_lines, width
+
+
+class Usage(NamedTuple):
+    lines: int
+    units: int
+    cut: int | None
+    """The start of the first line past the limit."""
+    exceeded: str
+    """The limit that is passed there, in words."""
+
+
+def usage(store: Store, index: Entry) -> Usage | None:
+    """None unless `index` is the store's main index and the layout gives it a budget."""
+    budget, limits, text = store.layout.budget, store.settings.limits, index.text
+    if budget is None or index.path != store.layout.index:
+        return None
+    offset, skipped = index.document.lines.starts[0], set[int]()
+    if budget.truncates:
+        offset = len(text) - len(text[index.document.content_start :].lstrip())
+        for block in index.document.blocks:
+            content = text[block.start : block.end].strip()
+            if block.kind == "html" and content.startswith("<!--") and content.endswith("-->"):
+                lines = index.document.lines
+                skipped.update(lines.starts[lines.line(block.start) : lines.line(block.end - 1) + 1])
+    count = units = 0
+    cut, exceeded = None, ""
+    for line in split_lines(text[offset:].rstrip()):
+        if offset not in skipped:
+            units += width(line.rstrip("\r\n"), "utf-16") + (count > 0)
+            count += 1
+            if cut is None and count > limits.index_lines:
+                cut, exceeded = offset, f"{limits.index_lines:,} lines"
+            elif cut is None and budget.truncates and units > limits.index_units:
+                cut, exceeded = offset, f"{limits.index_units:,} characters"
+        offset += len(line)
+    return Usage(count, units, cut, exceeded)

@@ -1,0 +1,133 @@
+"""Text to Entry: a document, read through its store's layout."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from memls.model.entry import RETIRED_STATES, Entry, Facts, Role
+from memls.model.layout import Layout, links_within
+from memls.syntax.document import Document, Field, Link
+from memls.syntax.inline import path_link
+from memls.syntax.markdown import parse
+from memls.text import paths
+from memls.text.dates import read_date
+from memls.text.prose import loose, one_line
+
+DIGEST = re.compile(r"[0-9a-f]{64}")
+FURTHER_READING = ("related", "see also", "related pages", "related notes", "sources", "references", "links")
+
+_TOMBSTONE = re.compile(r"^> ?merged into ", re.IGNORECASE | re.MULTILINE)
+_NO_VALUE = ("", "null", "~", "none", "n/a", "-")
+_RAW_MENTION = re.compile(r"\braw/[^\s\"'`<>|\[\](),;#]+")
+
+
+def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = None) -> Entry:
+    role = layout.role(path)
+    document = parse(text, layout.dialect_of(role))
+    header = layout.header(document) if role in ("entry", "source") else None
+    written = _all_fields(document) + (header.fields if header else ())
+    fields = {field.key: field for field in reversed(written)}
+    entry = Entry(path, document, header, fields, list(document.links), Facts(role), unreadable=unreadable)
+    if role in ("entry", "archived"):
+        entry.sources = tuple(link for field in layout.source_fields(fields) for link in _field_links(entry, field))
+        pointer = fields.get("superseded_by") or fields.get("superseded by")
+        pointers = [link for item in (pointer.items if pointer else ()) for link in _field_links(entry, item, True)]
+        entry.successor = pointers[0] if pointers else _tombstone(entry)
+        entry.links.sort(key=lambda link: link.start)
+    updated = read_date(entry.value("updated", "archived", "collected")) if fields else None
+    title = document.headings[0].text if document.headings and document.headings[0].level == 1 else ""
+    entry.facts = Facts(
+        role,
+        title=one_line(entry.value("title")) or title,
+        names=tuple(dict.fromkeys(filter(None, (entry.value("name"), entry.value("id"))))),
+        aliases=tuple(entry.values("aliases") or entry.values("alias")),
+        type=entry.value("type").lower(),
+        updated=str(updated or ""),
+        retired=_retired(entry, role),
+        trust=layout.trust(written) if role in ("entry", "source") else "",
+        digests=_digests(entry) if role == "source" and layout.has_trust else (),
+        cites=tuple(sorted(set(_cited(layout, entry)))) if role == "entry" and layout.has_trust else (),
+        follows_convention=layout.follows_convention(fields, header) or not entry.fields_readable,
+        is_hub=role in ("entry", "page") and _is_hub(entry),
+    )
+    return entry
+
+
+def _all_fields(document: Document) -> tuple[Field, ...]:
+    top = document.frontmatter.fields if document.frontmatter else ()
+    return top + tuple(
+        child for field in top if field.key == "metadata" and field.kind == "map" for child in field.children
+    )
+
+
+def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link]:
+    """The links in a field's value. Bare paths, and with `by_name` a bare name, become links of the entry too."""
+    if written := links_within(entry.links, field._replace(start=field.start - 1)):
+        return written
+    found = []
+    for part in re.finditer(r"[^;\s\"'`](?:[^;\"`\r\n]*[^;\s\"'`])?", entry.text[field.start : field.end]):
+        start, end = field.start + part.start(), field.start + part.end()
+        if inner := re.search(r"\]\(([^()]+)\)$", part[0]):
+            start, end = start + inner.start(1), start + inner.end(1)
+        link = path_link("field", entry.text, (start, end), start, end, "")
+        if (
+            field.kind == "scalar"
+            and link.target.lower() not in _NO_VALUE
+            and (by_name or paths.is_markdown(link.target))
+        ):
+            found.append(link._replace(tentative=" " in link.target and not paths.is_markdown(link.target)))
+    entry.links += found
+    return found
+
+
+def _tombstone(entry: Entry) -> Link | None:
+    """The link of a `> merged into [slug](path)` line that opens the body."""
+    found = _TOMBSTONE.search(entry.text, entry.prose_start, entry.prose_start + 200)
+    if found is None or entry.text[entry.prose_start : found.start()].strip():
+        return None
+    return next((link for link in entry.links if link.start == found.end()), None)
+
+
+def _retired(entry: Entry, role: Role) -> str:
+    status = entry.value("status").strip("*` ").lower()
+    if entry.value("redacted").lower() in ("true", "yes"):
+        return "redacted"
+    if status in RETIRED_STATES and role in ("entry", "archived"):
+        return status
+    if entry.successor and not entry.successor.tentative:
+        return "merged" if entry.successor.start >= entry.body_start else "superseded"
+    return "archived" if role == "archived" else ""
+
+
+def _digests(entry: Entry) -> tuple[str, ...]:
+    declared = DIGEST.search(entry.value("sha-256").lower())
+    return (*([declared[0]] if declared else []), *entry.body_digests)
+
+
+def _cited(layout: Layout, entry: Entry) -> Iterator[str]:
+    assert layout.sources
+    folder = paths.parent(entry.path)
+    for link in entry.links:
+        path = paths.nfc(paths.join(folder, unquote(link.target)))
+        if paths.within(path, layout.sources) and paths.is_markdown(path):
+            yield path
+        elif "raw/" in link.target:
+            yield loose(paths.stem(unquote(link.target)))
+    if not entry.sources:
+        mentions = _RAW_MENTION.findall(entry.text) + entry.values("sources") + entry.values("source")
+        yield from (loose(paths.stem(mention.strip("[]").rstrip("."))) for mention in mentions)
+
+
+def _is_hub(entry: Entry) -> bool:
+    """Mostly a list of links. A note's closing Related section does not make it one."""
+    document = entry.document
+    linking = {document.block_at(link.start) for link in entry.links if "://" not in link.target}
+    rows = {block for block in linking if block and block.kind in ("item", "row")}
+    rows -= {
+        row for row in rows if (above := document.heading_above(row.start)) and above.text.lower() in FURTHER_READING
+    }
+    if not rows:
+        return False
+    content = [block for block in document.blocks if block.start >= entry.body_start and block.kind != "columns"]
+    size = sum(block.end - block.start for block in content)
+    return 2 * sum(row.end - row.start for row in rows) > size or (len(rows) >= 3 and 3 * len(rows) >= 2 * len(content))

@@ -1,0 +1,185 @@
+"""What a link points at."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from memls.model.entry import Entry
+from memls.store.store import Store
+from memls.syntax.document import Link
+from memls.text import paths
+from memls.text.edits import Span
+from memls.text.prose import anchor_slug, loose
+
+_ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
+_TEMPLATE = re.compile(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>")
+_LINE_SUFFIX = re.compile(r"(?<=\w):\d+(?:[-:]\d+)?$")
+_LINE_ANCHOR = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*")
+
+
+class Resolution(NamedTuple):
+    targets: tuple[str, ...] = ()
+    """One file or folder; several if the link is ambiguous; none if it is broken or external."""
+    by: Literal["external", "missing", "self", "path", "stem", "name", "title", "loosely"] = "missing"
+    base: str = ""
+    """For a path, the folder it starts from."""
+
+    @property
+    def path(self) -> str | None:
+        return self.targets[0] if len(self.targets) == 1 else None
+
+
+EXTERNAL = Resolution(by="external")
+MISSING = Resolution()
+
+
+def resolve(store: Store, origin: str, link: Link) -> Resolution:
+    target = link.target
+    if not target:
+        return Resolution((origin,), "self")
+    if link.kind == "wiki":
+        return EXTERNAL if "://" in target else resolve_name(store, origin, target)
+    if _ELSEWHERE.match(target):
+        return EXTERNAL
+    found = _resolve_path(store, origin, target, link.kind)
+    if found is MISSING and link.kind == "field" and "/" not in target:
+        found = resolve_name(store, origin, target)
+    if found is MISSING and (_TEMPLATE.search(target) or _is_foreign_absolute(store, target)):
+        return EXTERNAL
+    return found
+
+
+def resolved_links(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
+    return [(link, resolve(store, entry.path, link)) for link in entry.links]
+
+
+def _is_foreign_absolute(store: Store, target: str) -> bool:
+    """`/Users/me/x.md` or a site's `/pricing`: true on another machine, and not ours to judge."""
+    if not target.startswith("/") or store.layout.rooted_links:
+        return False
+    return target.startswith(("/Users/", "/home/", "/tmp/", "/mnt/")) or "." not in paths.name(target)
+
+
+def _resolve_path(store: Store, origin: str, target: str, kind: str) -> Resolution:
+    for spelling in _spellings(target):
+        for base in _bases(store, origin, spelling, kind):
+            path = paths.join(base, spelling.lstrip("/"))
+            if found := store.locate(path) or (not paths.is_markdown(path) and store.locate(path + ".md")):
+                return Resolution((found,), "path", base)
+    return MISSING
+
+
+def _spellings(target: str) -> Iterator[str]:
+    decoded = unquote(target.partition("?")[0]) if "%" in target or "?" in target else target
+    yield decoded
+    if decoded != target:
+        yield target
+    if ":" in decoded:
+        yield _LINE_SUFFIX.sub("", decoded)
+
+
+def _bases(store: Store, origin: str, target: str, kind: str) -> Iterator[str]:
+    is_rooted = target.startswith("/")
+    if not is_rooted:
+        yield paths.parent(origin)
+    if kind == "code" or (store.layout.rooted_links and (is_rooted or kind == "field")):
+        yield store.root
+    if store.repository and not target.startswith(".."):
+        yield store.repository
+    if is_rooted and not store.layout.rooted_links:
+        yield from (store.layout.pages, "/")
+
+
+def unprefixed(store: Store, target: str) -> str:
+    for written, meant in store.settings.link_prefixes:
+        if target.startswith(written):
+            return meant + target[len(written) :]
+    return target
+
+
+def resolve_name(store: Store, origin: str, written: str) -> Resolution:
+    """The wikilink steps. The first step that matches decides."""
+    target = paths.nfc(unprefixed(store, written))
+    bare = paths.without_markdown_suffix(target).strip("/")
+    visible = _visible_from(store, bare)
+    bases = [paths.parent(origin), store.layout.pages]
+    if "/" in bare:
+        bases += filter(None, (store.root, store.repository))
+    for base in dict.fromkeys(bases):
+        for path in (paths.join(base, bare + ".md"), paths.join(base, target.lstrip("/"))):
+            found = store.locate(path)
+            if found and visible(found) and (found in store.files or "." in paths.name(found)[1:]):
+                return Resolution((found,), "path", base) if "/" in bare else Resolution((found,), "stem")
+    alike = [path for path in store.files_like(paths.name(bare)) if visible(path)]
+    if exact := [path for path in alike if paths.nfc(paths.without_markdown_suffix(path)).endswith("/" + bare)]:
+        return _choose(store, exact, "stem")
+    known = [(path, facts) for path in store.named_like(target) if visible(path) and (facts := store.facts(path))]
+    if named := [path for path, facts in known if target in map(paths.nfc, (*facts.names, *facts.aliases))]:
+        return _choose(store, named, "name")
+    if titled := [path for path, facts in known if paths.nfc(facts.title).casefold() == target.casefold()]:
+        return _choose(store, titled, "title")
+    folder = "/" + paths.parent(bare).lower() if "/" in bare else ""
+    if nearly := [path for path in alike if paths.parent(path).lower().endswith(folder)]:
+        return _choose(store, nearly, "loosely")
+    nearly = [path for path, facts in known if loose(target) in map(loose, (*facts.names, *facts.aliases))]
+    return _choose(store, nearly, "loosely") if nearly else MISSING
+
+
+def _visible_from(store: Store, target: str) -> Callable[[str], bool]:
+    """Raw Markdown stays out of the namespace unless the link names its folder."""
+    sources = store.layout.sources
+    if sources is None or paths.name(sources) + "/" in target:
+        return lambda path: True
+    return lambda path: not (paths.within(path, sources) and paths.is_markdown(path))
+
+
+def _choose(store: Store, found: list[str], by: Literal["stem", "name", "title", "loosely"]) -> Resolution:
+    """A retired file does not make a link to its live namesake ambiguous."""
+    if len(found) > 1:
+        found = [path for path in found if not (facts := store.facts(path)) or not facts.retired] or found
+    return Resolution(tuple(found), by)
+
+
+def matching_anchor(anchors: Iterable[str], link: Link) -> str | None:
+    """Which of a file's anchors the link's fragment means."""
+    fragment = paths.nfc(unquote(link.fragment)).lower().removeprefix("user-content-")
+    if fragment in anchors:
+        return fragment
+    # A wikilink spells out the heading, or a chain of headings; so do many agents in ordinary links.
+    spelled = anchor_slug(fragment.rpartition("#")[2].strip())
+    if spelled in anchors:
+        return spelled
+    if link.kind == "wiki":
+        return next((anchor for anchor in anchors if loose(anchor) == loose(spelled)), None)
+    return None
+
+
+def names_a_heading(link: Link, path: str) -> bool:
+    return bool(link.fragment) and paths.is_markdown(path) and not _LINE_ANCHOR.fullmatch(link.fragment)
+
+
+def anchor_span(store: Store, path: str, link: Link) -> Span | None:
+    if not names_a_heading(link, path):
+        return None
+    anchors = store.entry(path).document.anchors
+    anchor = matching_anchor(anchors, link)
+    return None if anchor is None else anchors[anchor]
+
+
+def successor_of(store: Store, path: str) -> str | None:
+    """The live entry at the end of a chain of supersessions."""
+    seen = {path}
+    while (link := store.entry(path).successor) and (following := resolve(store, path, link).path):
+        if following in seen or not paths.is_markdown(following):
+            return None
+        seen.add(path := following)
+        if not store.entry(path).facts.retired:
+            return path
+    return None
+
+
+def sources_of(store: Store, entry: Entry) -> list[tuple[Link, str]]:
+    """The store's own files that `entry` was built from."""
+    found = ((link, resolve(store, entry.path, link).path) for link in entry.sources)
+    return [(link, path) for link, path in found if path and path in store.files]

@@ -1,0 +1,67 @@
+"""How alike two texts are, by the words they share."""
+
+import math
+import re
+from collections import Counter
+from functools import cache
+from typing import Any, NamedTuple
+
+from memls.model.entry import Entry
+from memls.store.store import Store
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
+_WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
+_NOT_WORDS = re.compile(r"\]\([^()\s]*\)|https?://\S+")
+STOP_WORDS = frozenset(
+    """a about after all also an and any are as at be because been before but by can could did do does each for from
+    had has have he her his how i if in into is it its just may more most must of on one only or other our out over
+    s she should so some such t than that the their them then there these they this those to up us was we were what
+    when where which while who why will with would you your""".split()  # noqa: SIM905
+)
+
+
+class Match(NamedTuple):
+    path: str
+    score: float
+    """From 0 to 1."""
+
+
+@cache
+def _stemmer() -> Any:
+    from Stemmer import Stemmer
+
+    return Stemmer("english")
+
+
+def terms(text: str) -> list[str]:
+    """Stemmed content words. Scripts without spaces give each pair of neighbouring characters."""
+    words: list[str] = []
+    for word in _WORD.findall(_NOT_WORDS.sub(" ", text).casefold()):
+        if not word.isascii() and re.match(f"[{_UNSPACED}]", word):
+            words += [word[at : at + 2] for at in range(max(1, len(word) - 1))]
+        elif word not in STOP_WORDS:
+            words.append(word)
+    stems: list[str] = _stemmer().stemWords(words)
+    return stems
+
+
+def content_of(entry: Entry) -> str:
+    return f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{entry.body}"
+
+
+def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list[Match]:
+    """The live entries most like `text`, by the cosine of their weighted words."""
+    live = {
+        e.path: Counter(terms(content_of(e))) for e in store.entries() if e.is_live and e.facts.trust != "quarantined"
+    }
+    holders = Counter(term for counts in live.values() for term in counts)
+
+    def weighted(counts: Counter[str]) -> dict[str, float]:
+        weights = {t: (1 + math.log(n)) * math.log(1 + (len(live) + 1) / (holders[t] + 1)) for t, n in counts.items()}
+        length = math.hypot(*weights.values()) or 1.0
+        return {term: weight / length for term, weight in weights.items()}
+
+    wanted = weighted(Counter(terms(text)))
+    sharing = ((path, weighted(counts)) for path, counts in live.items() if not wanted.keys().isdisjoint(counts))
+    matches = [Match(path, sum(w * wanted.get(term, 0.0) for term, w in weights.items())) for path, weights in sharing]
+    return sorted((match for match in matches if match.score >= floor), key=lambda m: (-m.score, m.path))[:most]

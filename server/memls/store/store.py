@@ -1,0 +1,279 @@
+"""A store's files, read on demand, with a record of every question asked about them.
+
+Each answer has a key. `update` returns the keys whose answers changed, so only the files that asked
+them, misses included, need checking again.
+"""
+
+import copy
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from memls.model.entry import Entry, Facts
+from memls.model.host import Host, Unreadable, files_under, repository_of
+from memls.model.layout import Layout
+from memls.model.settings import Settings
+from memls.store.reading import read_entry
+from memls.text import paths
+from memls.text.prose import loose
+
+Table = dict[str, tuple[str, ...]]
+
+
+class Store:
+    def __init__(self, layout: Layout, host: Host, settings: Settings, nested: tuple[str, ...] = ()) -> None:
+        self.layout = layout
+        self.host = host
+        self.settings = settings
+        self.nested = nested
+        """Folders inside this store that belong to other stores."""
+        self.repository = repository_of(host, layout.root)
+        self.asked: set[str] = set()
+        self.revision = 0
+        self.files: dict[str, None] = dict.fromkeys(self.scan())
+        """Every file of the store, Markdown or not."""
+        self._entries: dict[str, Entry] = {}
+        self._facts: dict[str, Facts] = {}
+        self._outside: dict[str, Entry] = {}
+        self._unread = {path for path in self.files if paths.is_markdown(path)}
+        self._gone: set[str] = set()
+        self._tally: Counter[str] = Counter()
+        self._table: Table = {}
+        for path in self.files:
+            self._index(path, [_file_key(path)])
+
+    @property
+    def root(self) -> str:
+        return self.layout.root
+
+    def scan(self) -> Iterator[str]:
+        """The files that the host has now."""
+        layout = self.layout
+        loose_files = [paths.join(layout.root, name) for name in self.host.listing(layout.root) if layout.flat]
+        for path in (*layout.loose_files, *loose_files):
+            if self.host.listing(paths.parent(path)).get(paths.name(path)) == "file" and layout.owns(path):
+                yield path
+        for folder in layout.folders:
+            yield from files_under(self.host, folder, self.nested) if folder not in self.nested else ()
+
+    def owns(self, path: str) -> bool:
+        return self.layout.owns(path) and not any(paths.within(path, folder) for folder in self.nested)
+
+    def documents(self) -> list[str]:
+        return sorted(path for path in self.files if paths.is_markdown(path))
+
+    def entries(self) -> Iterator[Entry]:
+        return map(self.entry, self.documents())
+
+    def display(self, path: str) -> str:
+        """How messages name a file."""
+        return paths.relative(path, self.root)
+
+    # Questions
+
+    def entry(self, path: str) -> Entry:
+        """The whole of any Markdown file, in the store or not."""
+        self.asked.add("text:" + path)
+        return self._load(path)
+
+    def facts(self, path: str) -> Facts | None:
+        """None for anything but the store's own Markdown."""
+        self.asked.add("facts:" + path)
+        if path in self._unread:
+            self._load(path)
+        return self._facts.get(path)
+
+    def is_hub(self, path: str) -> bool:
+        self.asked.add("hub:" + path)
+        if path in self._unread:
+            self._load(path)
+        return path in self._facts and self._facts[path].is_hub
+
+    def anchors(self, path: str) -> Iterable[str]:
+        self.asked.add("anchors:" + path)
+        return self._load(path).document.anchors.keys()
+
+    def locate(self, path: str) -> str | None:
+        """The file or folder at `path`, as the disk spells it. Composed and decomposed accents are the same."""
+        self.asked.add("path:" + paths.nfc(path))
+        return self._locate(path)
+
+    def files_like(self, name: str) -> tuple[str, ...]:
+        """The files whose stem is loosely `name`."""
+        return self._ask("file:" + loose(name))
+
+    def named_like(self, name: str) -> tuple[str, ...]:
+        """The files with a name, id, alias or title that is loosely `name`."""
+        self.read_all()
+        return self._ask("name:" + loose(name))
+
+    def citing(self, source: str) -> tuple[str, ...]:
+        self.read_all()
+        return self._ask("cites:" + paths.nfc(source)) + self._ask("cites:" + loose(paths.stem(source)))
+
+    def indexes(self) -> list[str]:
+        self.asked.add("indexes")
+        return [path for path in self.documents() if self.layout.role(path) == "index"]
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores `path`."""
+        self.asked.update("text:" + paths.join(folder, ".gitignore") for folder in paths.ancestors(self.root))
+        return self.repository is not None and self.host.is_ignored(self.repository, path)
+
+    @property
+    def tracks_trust(self) -> bool:
+        if not self.layout.has_trust or self.layout.demands_trust or self.settings.require_trust:
+            return self.layout.has_trust
+        self.read_all()
+        self.asked.add("tracks trust")
+        return self._tally["trust"] > 0
+
+    @property
+    def follows_convention(self) -> bool:
+        """At least half of the entries carry some of the layout's fields."""
+        self.read_all()
+        self.asked.add("convention")
+        return 2 * self._tally["conventional"] >= self._tally["entries"]
+
+    @property
+    def front_page(self) -> str:
+        """Where findings about the whole store appear."""
+        self.asked.add("front page")
+        if self.layout.index in self.files:
+            return str(self.layout.index)
+        return min(filter(paths.is_markdown, self.files), default=self.layout.index or self.root)
+
+    def read_all(self) -> None:
+        while self._unread:
+            self._load(next(iter(self._unread)))
+
+    # Changes
+
+    def update(self, path: str, exists: bool, text: str | None = None) -> set[str]:
+        """Take in that `path` changed, reading it from the host unless `text` is given. Returns the changed keys."""
+        self.revision += 1
+        changed = {"text:" + path}
+        (self._gone.discard if exists else self._gone.add)(path)
+        self._outside.pop(path, None)
+        if not self.owns(path):
+            if text is not None and paths.is_markdown(path):
+                self._load(path, text)
+            return changed | {"anchors:" + path, "path:" + paths.nfc(path)}
+        if exists != (path in self.files):
+            changed |= self._add_or_remove(path, exists)
+        if not paths.is_markdown(path):
+            return changed
+        verdicts = self._verdicts()
+        old, old_facts = self._entries.pop(path, None), self._forget(path)
+        self._unread.discard(path)
+        new = self._load(path, text) if exists else None
+        new_facts = new.facts if new else None
+        if old_facts != new_facts:
+            changed |= {"facts:" + path, *_fact_keys(old_facts), *_fact_keys(new_facts)}
+            changed |= {key for key, verdict in self._verdicts().items() if verdict != verdicts[key]}
+        if bool(old_facts and old_facts.is_hub) != bool(new and new.facts.is_hub):
+            changed.add("hub:" + path)
+        if not old or not new or old.document.anchors.keys() != new.document.anchors.keys():
+            changed.add("anchors:" + path)
+        return changed
+
+    def fork(self, texts: Mapping[str, str | None]) -> "Store":
+        """This store as it would be with these files written or (None) deleted."""
+        fork = copy.copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, dict | set):
+                setattr(fork, name, value.copy())
+        for path, text in texts.items():
+            fork.update(path, text is not None, text)
+        return fork
+
+    def forget_outside(self) -> None:
+        self._outside.clear()
+
+    def forget_gone(self) -> None:
+        """Once the host agrees that deleted files are gone, the store need not remember them."""
+        self._gone.clear()
+
+    def _add_or_remove(self, path: str, exists: bool) -> set[str]:
+        if exists:
+            self.files[path] = None
+            self._index(path, [_file_key(path)])
+        else:
+            del self.files[path]
+            self._unindex(path, [_file_key(path)])
+        changed = {_file_key(path), "front page", *("path:" + paths.nfc(above) for above in paths.ancestors(path))}
+        return changed | ({"indexes"} if self.layout.role(path) == "index" else set())
+
+    def _load(self, path: str, text: str | None = None) -> Entry:
+        if entry := self._entries.get(path) or self._outside.get(path):
+            return entry
+        try:
+            text = self.host.read(path, self.settings.limits.file_bytes) if text is None else text
+            entry = read_entry(self.layout, path, text)
+        except Unreadable as reason:
+            entry = read_entry(self.layout, path, "", str(reason))
+        if path not in self.files or not paths.is_markdown(path):
+            self._outside[path] = entry
+            return entry
+        self._entries[path] = entry
+        self._unread.discard(path)
+        if path not in self._facts:
+            self._learn(path, entry.facts)
+        return entry
+
+    def _learn(self, path: str, facts: Facts) -> None:
+        self._facts[path] = facts
+        self._index(path, _fact_keys(facts))
+        self._count(facts, 1)
+
+    def _forget(self, path: str) -> Facts | None:
+        facts = self._facts.pop(path, None)
+        if facts:
+            self._unindex(path, _fact_keys(facts))
+            self._count(facts, -1)
+        return facts
+
+    def _count(self, facts: Facts, step: int) -> None:
+        if facts.role == "entry" or (facts.role == "source" and self.layout.has_trust):
+            self._tally["entries"] += step
+            self._tally["conventional"] += step * facts.follows_convention
+            self._tally["trust"] += step * bool(facts.trust)
+
+    def _verdicts(self) -> dict[str, bool]:
+        tally = self._tally
+        return {"tracks trust": tally["trust"] > 0, "convention": 2 * tally["conventional"] >= tally["entries"]}
+
+    def _ask(self, key: str) -> tuple[str, ...]:
+        self.asked.add(key)
+        found = self._table.get(key, ())
+        return tuple(sorted(found)) if len(found) > 1 else found
+
+    def _index(self, path: str, keys: Iterable[str]) -> None:
+        for key in keys:
+            self._table[key] = (*self._table.get(key, ()), path)
+
+    def _unindex(self, path: str, keys: Iterable[str]) -> None:
+        for key in keys:
+            if rest := tuple(other for other in self._table.pop(key) if other != path):
+                self._table[key] = rest
+
+    def _locate(self, path: str) -> str | None:
+        if path in self.files or (paths.within(self.root, path) and path not in self._gone):
+            return path
+        if path in self._gone or path == (above := paths.parent(path)) or (folder := self._locate(above)) is None:
+            return None
+        listing, name = self.host.listing(folder), paths.name(path)
+        if name not in listing and not name.isascii():
+            name = next((other for other in listing if paths.nfc(other) == paths.nfc(name)), name)
+        found = paths.join(folder, name)
+        return found if name in listing and found not in self._gone else None
+
+
+def _file_key(path: str) -> str:
+    return "file:" + loose(paths.stem(path))
+
+
+def _fact_keys(facts: Facts | None) -> set[str]:
+    if facts is None:
+        return set()
+    names = {"name:" + loose(name) for name in (*facts.names, *facts.aliases, facts.title) if name}
+    return names | {"cites:" + source for source in facts.cites}

@@ -1,0 +1,115 @@
+"""One run of `check`: the findings under some paths, ready to print, and their fixes."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from typing import NamedTuple
+
+from memls.checking.checker import line_digest
+from memls.checking.fixing import fix_all, fixes_for
+from memls.disk.commit import pending
+from memls.model.errors import Refusal
+from memls.model.finding import Finding, Severity
+from memls.model.plan import Plan
+from memls.model.settings import Level
+from memls.rules.catalogue import RULES
+from memls.safety.secrets import mask_secrets
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.lines import line_at
+from memls.workspace.pending import Pending
+from memls.workspace.selection import located
+from memls.workspace.workspace import Workspace
+
+
+class Place(NamedTuple):
+    path: str
+    line: int
+    message: str
+
+
+class Report(NamedTuple):
+    """A finding with positions from 1, in characters, and a path relative to the working folder."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    rule: str
+    severity: Severity
+    message: str
+    help: str
+    fixable: bool
+    excerpt: str
+    """The finding's first line, with secrets masked."""
+    digest: str
+    related: tuple[Place, ...]
+
+
+class Checkup:
+    def __init__(
+        self,
+        folder: str,
+        targets: Sequence[str],
+        today: date | None,
+        select: Sequence[str] = (),
+        ignore: Sequence[str] = (),
+    ) -> None:
+        if unknown := next((name for name in (*select, *ignore) if name not in RULES), None):
+            raise Refusal(f"There is no rule {unknown!r}. `memls rule` lists them.")
+        levels: dict[str, Level] = {name: "off" for name in RULES if (select and name not in select) or name in ignore}
+        levels |= {name: RULES[name].level for name in select if RULES[name].off_by_default and name not in ignore}
+        self.folder = folder
+        named = [located(folder, target) for target in targets]
+        self.targets = named or [folder]
+        self.workspace = Workspace(self.targets, today, levels, named)
+
+    def covers(self, path: str) -> bool:
+        return any(paths.within(path, target) for target in self.targets)
+
+    def interrupted(self) -> list[str]:
+        return pending(store.root for store in self.workspace.stores)
+
+    def fixes(self, unsafe: bool) -> Iterator[Pending]:
+        def make(store: Store, now: datetime) -> Plan:
+            checker = self.workspace.checkers[store.layout]
+            return fix_all(checker, now, lambda finding: self.covers(finding.path), self.covers, unsafe, logged=True)
+
+        return (Pending(self.workspace, store.layout, make) for store in self.workspace.stores)
+
+    def reports(self) -> list[Report]:
+        by_file: dict[str, list[Finding]] = {}
+        for finding in self.workspace.all_findings():
+            # Faulty configuration above the paths still decides how they were read.
+            governs = finding.rule == "invalid-config" and any(
+                paths.within(t, paths.parent(finding.path)) for t in self.targets
+            )
+            if self.covers(finding.path) or (governs and paths.name(finding.path) == ".memls.toml"):
+                by_file.setdefault(finding.path, []).append(finding)
+        return [report for path, findings in by_file.items() for report in self._reports(path, findings)]
+
+    def _reports(self, path: str, findings: list[Finding]) -> Iterator[Report]:
+        lines = self.workspace.lines(path)
+        masked = mask_secrets(lines.text)
+        checker = self.workspace.checker_for(path) if paths.is_markdown(path) else None
+        context = checker.context(path) if checker else None
+        for finding in findings:
+            (line, column), (end_line, end_column) = lines.position(finding.start), lines.position(finding.end)
+            yield Report(
+                paths.relative(path, self.folder),
+                line + 1,
+                column + 1,
+                end_line + 1,
+                end_column + 1,
+                finding.rule,
+                finding.severity,
+                finding.message,
+                finding.help,
+                fixable=context is not None and any(fixes_for(context, finding, unsafe=False)),
+                excerpt=line_at(masked, finding.start),
+                digest=line_digest(context.entry, finding.start) if context else "",
+                related=tuple(
+                    Place(paths.relative(r.path, self.folder), self.workspace.related_line(r) + 1, r.message)
+                    for r in finding.related
+                ),
+            )

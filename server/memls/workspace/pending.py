@@ -1,0 +1,102 @@
+"""An operation that is ready to be previewed and committed."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+
+from memls.changes.draft import Draft
+from memls.checking.checker import Checker
+from memls.disk.commit import commit, locked, recover
+from memls.disk.gate import check_plan
+from memls.disk.journal import reversible
+from memls.model.errors import Refusal, StalePlan
+from memls.model.finding import Finding
+from memls.model.layout import Layout
+from memls.model.plan import Plan
+from memls.operations.operation import Operation
+from memls.store.store import Store
+from memls.workspace.workspace import Workspace
+
+_ATTEMPTS = 4
+_MOST_NAMED = 20
+
+
+class UnsavedChanges(Refusal):
+    def __init__(self, files: list[str]) -> None:
+        super().__init__(f"{', '.join(files)} {'have' if files[1:] else 'has'} unsaved changes. Save, then retry.")
+        self.files = files
+
+
+class Pending:
+    def __init__(self, workspace: Workspace, layout: Layout, make: Callable[[Store, datetime], Plan]) -> None:
+        self.workspace = workspace
+        self.layout = layout
+        self.now = workspace.now
+        """Fixed, so that planning again gives the same Plan unless the files changed."""
+        self._make = make
+
+    @classmethod
+    def of(cls, workspace: Workspace, store: Store, operation: Operation) -> "Pending":
+        def make(store: Store, now: datetime) -> Plan:
+            neighbours = [other for other in workspace.stores if other is not store and operation.repairs_links]
+            draft = Draft(store, now, [other for other in neighbours if other.repository == store.repository])
+            plan = operation.plan(draft)
+            return replace(plan, notes=(*plan.notes, *_consequences(workspace.checkers[store.layout], draft)))
+
+        return cls(workspace, store.layout, make)
+
+    @property
+    def store(self) -> Store:
+        found = next((store for store in self.workspace.stores if store.layout.pages == self.layout.pages), None)
+        if found is None:
+            raise Refusal(f"The store {self.layout.root} is gone. Nothing was written.")
+        return found
+
+    def plan(self) -> Plan:
+        """Planned against the disk, which is what agents read and what will be written."""
+        with self.workspace.saved_state():
+            plan = self._make(self.store, self.now)
+        if unsaved := [path for path in plan.paths if self.workspace.is_unsaved(path)]:
+            raise UnsavedChanges(unsaved)
+        check_plan(plan)
+        return plan if reversible(plan) else replace(plan, notes=(*plan.notes, "This cannot be undone."))
+
+    def commit(self, previewed: Plan | None = None) -> Plan:
+        """Write the Plan. If the files have changed, plan again; a Plan that someone previewed is then refused."""
+        with locked():
+            recovered = recover([self.layout.root])
+            for attempt in range(1, _ATTEMPTS + 1):
+                self.workspace.sync()
+                plan = self.plan()
+                if previewed and plan.steps != previewed.steps:
+                    raise StalePlan("The store changed after the preview. Nothing was written; run it again.")
+                try:
+                    recovered += commit(plan)
+                    break
+                except StalePlan:
+                    if attempt == _ATTEMPTS:
+                        raise
+                finally:
+                    self.workspace.written(plan)
+        return replace(plan, notes=(*recovered, *plan.notes))
+
+
+def _consequences(checker: Checker, draft: Draft) -> list[str]:
+    """The errors and warnings that the store has after the Plan and did not have before."""
+
+    def key(finding: Finding) -> tuple[str, str, str]:
+        return draft.moved_from.get(finding.path, finding.path), finding.rule, finding.message
+
+    if not draft.texts:
+        return []
+    known = Counter(map(key, checker.all_findings()))
+    after = draft.store
+    notes = []
+    for finding in Checker(after, checker.today).all_findings():
+        known[key(finding)] -= 1
+        if known[key(finding)] < 0 and finding.severity != "info":
+            line = after.entry(finding.path).document.lines.line(finding.start) + 1
+            notes.append(f"Leaves {finding.rule} at {after.display(finding.path)}:{line}: {finding.message}.")
+    rest = Counter(note.split()[1] for note in notes[_MOST_NAMED:])
+    return notes[:_MOST_NAMED] + [f"Leaves {rule} in {count} more places." for rule, count in rest.items()]

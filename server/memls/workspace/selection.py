@@ -1,0 +1,133 @@
+"""Which store and which entry the user means. memls refuses to guess."""
+
+import os
+
+from memls.disk.discover import home_folder
+from memls.disk.folders import absolute
+from memls.layouts.scope import TIERS
+from memls.model.errors import Refusal
+from memls.model.host import repository_of, subfolders
+from memls.store.resolve import resolve_name
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.prose import some
+from memls.workspace.workspace import Workspace
+
+
+def located(folder: str, written: str) -> str:
+    return absolute(os.path.join(folder, os.path.expanduser(written)))
+
+
+def project_of(workspace: Workspace, folder: str) -> str:
+    return repository_of(workspace.host, folder) or folder
+
+
+def stores_at(workspace: Workspace, path: str) -> list[Store]:
+    """The store that `path` lies in, or else those in it."""
+    around = workspace.store_for(path)
+    return [around] if around else [store for store in workspace.stores if paths.within(store.layout.pages, path)]
+
+
+def reach_everything(workspace: Workspace, folder: str) -> None:
+    """Load the project's stores, the home tier, Claude Code's memory of the project, and what configuration names."""
+    project, home = project_of(workspace, folder), home_folder()
+    claude = paths.join(
+        home, ".claude/projects", "".join(c if c.isascii() and c.isalnum() else "-" for c in project), "memory"
+    )
+    workspace.reach(project)
+    for path in (
+        *subfolders(workspace.host, paths.join(home, TIERS["home"])),
+        claude,
+        *workspace.discovery.elsewhere(),
+    ):
+        if os.path.isdir(path) and not any(paths.within(path, target) for target in workspace.targets):
+            workspace.reach(path)
+
+
+def named_store(workspace: Workspace, folder: str, written: str) -> Store:
+    """By path, or by name: a declared store, a base or its alias, or a scope in tier order."""
+    if os.path.exists(path := located(folder, written)):
+        workspace.reach(path)
+        if not stores_at(workspace, path) and not _by_name(workspace, folder, written):
+            workspace.reach(path, named=True)
+        if found := stores_at(workspace, path):
+            return only(workspace, folder, found)
+    if found := _by_name(workspace, folder, written):
+        return only(workspace, folder, found)
+    remedy = (
+        f"Use one of {choices(workspace, folder, workspace.stores)}"
+        if workspace.stores
+        else "Create it with `memls init`"
+    )
+    raise Refusal(f"There is no store {written!r}. {remedy}.")
+
+
+def _by_name(workspace: Workspace, folder: str, name: str) -> list[Store]:
+    reach_everything(workspace, folder)
+    found = [
+        store
+        for store in workspace.stores
+        if name == workspace.name_of(store) or (store.settings.base and name in store.settings.base.aliases)
+    ]
+    tiers = [store for tier in TIERS for store in found if store.layout.tier == tier]
+    if len(tiers) == len(found) > 1:
+        return [store for store in tiers if store.layout.tier == tiers[0].layout.tier]
+    return found
+
+
+def only(workspace: Workspace, folder: str, stores: list[Store]) -> Store:
+    if not stores:
+        raise Refusal("There is no memory store here. Name one with --store, or create one with `memls init`.")
+    if stores[1:]:
+        raise Refusal(f"Several stores fit. Choose one with --store: {choices(workspace, folder, stores)}.")
+    return stores[0]
+
+
+def choices(workspace: Workspace, folder: str, stores: list[Store]) -> str:
+    return some(
+        [shown(store.root if store.layout.root != folder else store.layout.pages, folder) for store in stores], 12
+    )
+
+
+def shown(path: str, folder: str) -> str:
+    return paths.relative(path, folder) if paths.within(path, paths.parent(folder)) else path
+
+
+def find_entry(
+    workspace: Workspace, folder: str, written: str, store: Store | None, partial: bool = False
+) -> tuple[Store, str]:
+    """By path from `folder` or the store, or as a wikilink would find it. With `partial`, also by part of its name."""
+    path = located(folder, written)
+    if workspace.host.kind(path) == "file":
+        if not workspace.store_for(path):
+            workspace.reach(path)
+        owner = workspace.store_for(path)
+        if owner is None or not paths.is_markdown(path):
+            raise Refusal(f"{written} is not a note in a memory store. If its folder is one, name it with --store.")
+        if store and owner.layout != store.layout:
+            raise Refusal(f"{written} is not in the store {shown(store.root, folder)}. Name an entry of that store.")
+        return owner, path
+    stores = [store] if store else stores_at(workspace, folder) or workspace.stores
+    found = [(each, path) for each in stores for path in _matches(each, written)]
+    if partial and not found:
+        words = written.casefold()
+        entries = ((each, entry) for each in stores for entry in each.entries() if entry.role == "entry")
+        found = [(each, e.path) for each, e in entries if words in f"{e.stem}\n{e.title}\n{e.summary}".casefold()]
+    if not found:
+        raise Refusal(f"No entry matches {written!r}. Give its path, file name, `name` or `id`.")
+    if found[1:]:
+        raise Refusal(f"{written!r} matches {some([shown(path, folder) for _, path in found], 12)}. Name one of them.")
+    return found[0]
+
+
+def _matches(store: Store, written: str) -> list[str]:
+    origin = paths.join(store.root, "_")
+    found = resolve_name(store, origin, written).targets
+    if not found and store.layout.sources:
+        sources = (path for path in store.files_like(paths.stem(written)) if paths.within(path, store.layout.sources))
+        found = tuple(
+            path
+            for path in sources
+            if paths.without_markdown_suffix(path).endswith("/" + paths.without_markdown_suffix(written))
+        )
+    return [path for path in found if path in store.files and paths.is_markdown(path)]

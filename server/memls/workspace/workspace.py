@@ -1,0 +1,255 @@
+"""The stores in reach of some folders, kept in step with the disk and the editor's buffers."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, date, datetime
+
+from memls.checking.checker import Checker
+from memls.disk.config import MAX_BYTES
+from memls.disk.discover import CONFIG_NAMES, Discovery, Site, home_folder, meets_any
+from memls.disk.host import Changes, DiskHost
+from memls.model.finding import Finding, Related
+from memls.model.host import Unreadable, repository_of
+from memls.model.layout import Layout
+from memls.model.plan import Plan
+from memls.model.settings import Level
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.edits import Span
+from memls.text.lines import BOM, LineIndex, to_lf
+
+
+class Workspace:
+    def __init__(
+        self,
+        targets: Sequence[str],
+        today: date | None = None,
+        levels: Mapping[str, Level] | None = None,
+        named: Sequence[str] = (),
+    ) -> None:
+        self.host = DiskHost()
+        self.targets = list(targets)
+        """The files and folders whose stores are loaded."""
+        self.named = list(named)
+        """Folders that the user named: one that neither holds nor lies in a store is a plain store."""
+        self.fixed_day = today
+        self.levels = dict(levels or {})
+        """Rule levels from flags or editor settings, which win over every file."""
+        self.checkers: dict[Layout, Checker] = {}
+        self.sites: dict[Layout, Site] = {}
+        self.dropped: set[str] = set()
+        """Files that had findings in a store that is gone or was reloaded."""
+        self._planned: list[Layout] = []
+        self._last_clean: dict[str, str] = {}
+        self.discover()
+
+    @classmethod
+    def around(cls, folder: str, today: date | None = None) -> "Workspace":
+        """The whole project that `folder` is in, so that an operation sees every link into a store."""
+        project = repository_of(DiskHost(), folder)
+        return cls([project if project and project != home_folder() else folder], today)
+
+    @property
+    def now(self) -> datetime:
+        local = datetime.now().astimezone()
+        return datetime.combine(self.fixed_day, datetime.now(UTC).timetz()) if self.fixed_day else local
+
+    @property
+    def stores(self) -> list[Store]:
+        return [checker.store for checker in self.checkers.values()]
+
+    def discover(self) -> None:
+        discovery = self.discovery = Discovery(self.host)
+        for target in self.targets:
+            discovery.search(target, plain_if_empty=target in self.named)
+        for path in self.host.buffers:
+            discovery.search(path)
+        for layout in self._planned:
+            if not any(site.layout.pages == layout.pages for site in discovery.sites()):
+                discovery.add(layout)
+        wanted = [*self.targets, *self.host.buffers, *(layout.root for layout in self._planned)]
+        sites = {}
+        for site in discovery.sites():
+            if meets_any(site.layout, wanted):
+                sites[site.layout] = site._replace(
+                    settings=replace(site.settings, levels=site.settings.levels | self.levels)
+                )
+        checkers = {}
+        for layout, site in sites.items():
+            kept = self.checkers.pop(layout) if self.sites.get(layout) == site else None
+            checkers[layout] = kept or Checker(Store(layout, self.host, site.settings, site.nested), self.now.date())
+        self.dropped.update(path for checker in self.checkers.values() for path in checker.findings)
+        self.sites, self.checkers = sites, checkers
+
+    def reach(self, target: str, named: bool = False) -> None:
+        """Load the stores at `target` too."""
+        if target not in self.targets or (named and target not in self.named):
+            self.targets.append(target)
+            self.named += [target] * named
+            self.discover()
+
+    def expect(self, layout: Layout) -> Store:
+        """Load a store that an operation is about to create."""
+        self._planned.append(layout)
+        self.discover()
+        return next(store for store in self.stores if store.layout.pages == layout.pages)
+
+    def forget_expected(self) -> None:
+        if self._planned:
+            self._planned.clear()
+            self.discover()
+
+    def checker_for(self, path: str) -> Checker | None:
+        return next((checker for checker in self.checkers.values() if checker.store.owns(path)), None)
+
+    def store_for(self, path: str) -> Store | None:
+        checker = self.checker_for(path)
+        return checker.store if checker else None
+
+    def name_of(self, store: Store) -> str:
+        return self.sites[store.layout].name
+
+    # Findings
+
+    def config_findings(self) -> dict[str, list[Finding]]:
+        return {
+            path: [finding for finding in findings if self.levels.get(finding.rule) != "off"]
+            for path, findings in self.discovery.findings.items()
+        }
+
+    def findings_in(self, path: str) -> list[Finding]:
+        if paths.name(path) in CONFIG_NAMES or (checker := self.checker_for(path)) is None:
+            return self.config_findings().get(path, [])
+        return checker.findings.get(path, [])
+
+    def all_findings(self) -> list[Finding]:
+        found = [finding for findings in self.config_findings().values() for finding in findings]
+        for checker in self.checkers.values():
+            found += [finding for finding in checker.all_findings() if self.checker_for(finding.path) is checker]
+        return sorted(found, key=lambda finding: (finding.path, finding.start))
+
+    def lines(self, path: str) -> LineIndex:
+        """Of the text that findings and answers about `path` refer to."""
+        if paths.is_markdown(path) and (store := self.store_for(path)):
+            return store.entry(path).document.lines
+        try:
+            return LineIndex(self.host.read(path, MAX_BYTES * 8))
+        except Unreadable:
+            return LineIndex("")
+
+    def related_span(self, related: Related) -> Span:
+        store = self.store_for(related.path) if paths.is_markdown(related.path) else None
+        return store.entry(related.path).span(related.field) if store else Span(0, 0)
+
+    def related_line(self, related: Related) -> int:
+        start = self.related_span(related).start
+        return self.lines(related.path).line(start) if start else 0
+
+    # Changes
+
+    def set_buffer(self, path: str, text: str | None) -> None:
+        """The editor holds `text` for `path`, or (None) has closed it."""
+        is_typing = text is not None and path in self.host.buffers
+        self._last_clean.pop(path, None)
+        if text is None:
+            self.host.buffers.pop(path, None)
+        else:
+            self.host.buffers[path] = text
+        if is_typing and paths.name(path) not in CONFIG_NAMES:
+            for checker in self.checkers.values():
+                checker.file_changed(path, True)
+        else:
+            self.sync([path])
+
+    def is_unsaved(self, path: str) -> bool:
+        """Editors drop a BOM, unify line ends and may add a final one; none of that is an edit."""
+        if (buffer := self.host.buffers.get(path)) is None:
+            return False
+        saved = self._saved(path)
+        return _as_edited(buffer) not in (_as_edited(saved or ""), self._last_clean.get(path))
+
+    @contextmanager
+    def saved_state(self) -> Iterator[None]:
+        """Read the disk in place of the buffers for a while."""
+        buffers = dict(self.host.buffers)
+        differing = [path for path, text in buffers.items() if self._saved(path) != text]
+        for path in differing:
+            del self.host.buffers[path]
+        self._take_in(self.host.refresh(differing))
+        try:
+            yield
+        finally:
+            self.host.buffers.update(buffers)
+            self._take_in(self.host.refresh(differing))
+
+    def written(self, plan: Plan) -> None:
+        """Take in a commit. Its open files were clean; one that the editor has yet to reload is still not unsaved."""
+        self._last_clean |= {
+            path: _as_edited(self.host.buffers[path]) for path in plan.paths if path in self.host.buffers
+        }
+        self.sync(plan.paths)
+        self.forget_expected()
+
+    def _saved(self, path: str) -> str | None:
+        try:
+            return self.host.read_disk(path, len(self.host.buffers[path]) * 4 + MAX_BYTES)
+        except Unreadable:
+            return None
+
+    def sync(self, hints: Iterable[str] | None = None) -> Changes:
+        """Take in changes to the paths in `hints`, or to anything."""
+        changes = self.host.refresh(hints)
+        self._take_in(changes)
+        if changes.folders or any(map(_may_shape_a_store, changes.files)):
+            self.discover()
+        return changes
+
+    def _take_in(self, changes: Changes) -> None:
+        for checker in self.checkers.values():
+            store = checker.store
+            for folder in changes.folders:
+                checker.folder_changed(folder)
+            files = set(changes.files)
+            if any(meets_any(store.layout, [folder]) for folder in changes.folders):
+                present = set(store.scan())
+                files |= present ^ store.files.keys()
+                files |= {path for path in present if any(paths.within(path, folder) for folder in changes.folders)}
+            else:
+                present = {path for path in files if self.host.kind(path) == "file" and self._is_scanned(store, path)}
+            for path in sorted(files):
+                exists = path in present if store.owns(path) else self.host.kind(path) is not None
+                checker.file_changed(path, exists)
+            store.forget_gone()
+
+    def _is_scanned(self, store: Store, path: str) -> bool:
+        return (
+            not store.owns(path)
+            or paths.parent(path) in self.discovery.walked
+            or path in store.files
+            or path in set(store.scan())
+        )
+
+    def watched_folders(self) -> frozenset[str]:
+        folders = set(self.discovery.walked) | {paths.parent(path) for path in self.discovery.findings}
+        for checker in self.checkers.values():
+            store = checker.store
+            folders.update(folder for folder in self.host.folders() if store.owns(folder) and self.host.kind(folder))
+            folders.update((store.root, paths.parent(store.root)))
+            outside = map(paths.parent, checker.outside_paths())
+            folders.update(next(f for f in paths.ancestors(folder) if self.host.kind(f)) for folder in set(outside))
+        return frozenset(folders)
+
+
+def _as_edited(text: str) -> str:
+    return to_lf(text.removeprefix(BOM)).removesuffix("\n")
+
+
+def _may_shape_a_store(path: str) -> bool:
+    return paths.is_markdown(path) or paths.name(path) in (
+        *CONFIG_NAMES,
+        "config.toml",
+        "AUDIT.log",
+        "dendron.yml",
+        "schema.yaml",
+    )
