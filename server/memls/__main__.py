@@ -4,7 +4,7 @@
 def main() -> None:
     from memls.cli.main import run
 
-    run()
+    raise SystemExit(run())
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from memls.checking.suppression import unsuppressed
 from memls.model.entry import Entry, digest
 from memls.model.finding import SEVERITIES, Finding
 from memls.rules.catalogue import RULES
-from memls.rules.rule import EVERY_ROLE, Context, Rule
+from memls.rules.rule import EVERY_ROLE, LINKING_ROLES, Context, Rule
 from memls.safety.secrets import find_secrets, mask_secrets
 from memls.store.rows import listed_paths
 from memls.store.store import Store
@@ -62,6 +62,10 @@ class Checker:
         asked = (key.partition(":")[2] for key in self._askers if key.startswith(("path:", "text:", "anchors:")))
         return {path for path in asked if path not in self.store.files}
 
+    def linking_to(self, path: str) -> set[str]:
+        """The files that linked `path` when they were last checked."""
+        return self._askers.get("link:" + path, set())
+
     def has_work(self) -> bool:
         return bool(self.dirty) or (self._listing_is_stale and self._listed is not None)
 
@@ -83,7 +87,10 @@ class Checker:
         store = self.store
         store.asked = asked = set[str]()
         if path in store.files:
-            findings = self._run(self.context(path))
+            context = self.context(path)
+            findings = self._run(context)
+            if context.entry.role in LINKING_ROLES:
+                asked.update("link:" + target for _, resolution in context.links for target in resolution.targets)
         elif path == store.front_page and store.host.listing(store.root):
             findings = self._run(self.context(path), [RULES["store-structure"]])
         else:

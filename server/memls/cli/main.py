@@ -31,12 +31,13 @@ for command in (check.check, *info.COMMANDS, *writing.COMMANDS):
     memls.add_command(command)
 
 
-def run() -> None:
+def run(arguments: list[str] | None = None) -> int:
+    """Returns the exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = memls.main(prog_name="memls", standalone_mode=False)
+        status = memls.main(arguments, prog_name="memls", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         status = 2
@@ -52,7 +53,7 @@ def run() -> None:
         status = 2
     except OSError as error:
         status = _refuse(f"{error.strerror or error}: {error.filename or 'the working folder'}. Fix that, then retry.")
-    sys.exit(status or 0)
+    return int(status or 0)
 
 
 def _refuse(message: str) -> int:

@@ -65,3 +65,7 @@ class Plan:
     def paths(self) -> list[str]:
         names = (name for step in self.steps for name in (step.path, step.to if isinstance(step, Move) else step.path))
         return list(dict.fromkeys(names))
+
+    def origin_of(self, path: str) -> str:
+        """The name that the file at `path` has before the Plan."""
+        return next((step.path for step in self.steps if isinstance(step, Move) and step.to == path), path)

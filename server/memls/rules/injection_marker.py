@@ -52,7 +52,8 @@ class InjectionMarker(Rule):
         for marker in islice(counting, _MOST_PER_FILE):
             is_quoted = not is_tracked_source and _is_quoted(entry, marker)
             severity: Severity | None = "warning" if is_quoted else None
-            message = f"“{marker.phrase}” is a {'weak ' * marker.weak}prompt-injection marker, and agents read this file as trusted"
+            kind = "weak prompt-injection marker" if marker.weak else "prompt-injection marker"
+            message = f"“{marker.phrase}” is a {kind}, in text that agents trust"
             help = "Quarantine the source, or review it" if is_tracked_source else "Remove or reword the passage"
             yield self.finding(context, marker[:2], message, help, severity=severity)
 

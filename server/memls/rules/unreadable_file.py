@@ -26,5 +26,5 @@ class UnreadableFile(Rule):
                 context, (0, 0), f"Not checked: {entry.unreadable}", "Save it as readable UTF-8 within the size limit"
             )
         elif (start := entry.document.too_deep) is not None and entry.role in LINKING_ROLES:
-            message = f"Lists and quotes nest more than {MAX_NESTING // 2 - 1} deep, so the links from here on are not checked"
+            message = f"Lists or quotes nest over {MAX_NESTING // 2 - 1} deep, so later links are not checked"
             yield self.finding(context, (start, line_end(entry.text, start)), message, "Flatten them")

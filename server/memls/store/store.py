@@ -7,6 +7,7 @@ them, misses included, need checking again.
 import copy
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from urllib.parse import unquote
 
 from memls.model.entry import Entry, Facts
 from memls.model.host import Host, Unreadable, files_under, repository_of
@@ -141,6 +142,16 @@ class Store:
         if self.layout.index in self.files:
             return str(self.layout.index)
         return min(filter(paths.is_markdown, self.files), default=self.layout.index or self.root)
+
+    def might_mention(self, path: str, names: set[str]) -> bool:
+        """False only if a file that is not parsed yet certainly holds none of these loose names."""
+        if path not in self._unread:
+            return True
+        try:
+            text = loose(unquote(self.host.read(path, self.settings.limits.file_bytes)))
+        except Unreadable:
+            return False
+        return any(name in text for name in names)
 
     def read_all(self) -> None:
         while self._unread:

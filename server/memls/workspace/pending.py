@@ -34,6 +34,8 @@ class Pending:
         self.layout = layout
         self.now = workspace.now
         """Fixed, so that planning again gives the same Plan unless the files changed."""
+        self.unsaved_subject = ""
+        """A file to read from its buffer, because the Plan answers something that was just typed there."""
         self._make = make
 
     @classmethod
@@ -55,7 +57,7 @@ class Pending:
 
     def plan(self) -> Plan:
         """Planned against the disk, which is what agents read and what will be written."""
-        with self.workspace.saved_state():
+        with self.workspace.saved_state(but=self.unsaved_subject):
             plan = self._make(self.store, self.now)
         if unsaved := [path for path in plan.paths if self.workspace.is_unsaved(path)]:
             raise UnsavedChanges(unsaved)

@@ -118,6 +118,10 @@ class Workspace:
             for path, findings in self.discovery.findings.items()
         }
 
+    def take_dropped(self) -> set[str]:
+        dropped, self.dropped = self.dropped, set()
+        return dropped
+
     def findings_in(self, path: str) -> list[Finding]:
         if paths.name(path) in CONFIG_NAMES or (checker := self.checker_for(path)) is None:
             return self.config_findings().get(path, [])
@@ -170,10 +174,10 @@ class Workspace:
         return _as_edited(buffer) not in (_as_edited(saved or ""), self._last_clean.get(path))
 
     @contextmanager
-    def saved_state(self) -> Iterator[None]:
+    def saved_state(self, but: str = "") -> Iterator[None]:
         """Read the disk in place of the buffers for a while."""
         buffers = dict(self.host.buffers)
-        differing = [path for path, text in buffers.items() if self._saved(path) != text]
+        differing = [path for path, text in buffers.items() if self._saved(path) != text and path != but]
         for path in differing:
             del self.host.buffers[path]
         self._take_in(self.host.refresh(differing))
@@ -236,8 +240,8 @@ class Workspace:
             store = checker.store
             folders.update(folder for folder in self.host.folders() if store.owns(folder) and self.host.kind(folder))
             folders.update((store.root, paths.parent(store.root)))
-            outside = map(paths.parent, checker.outside_paths())
-            folders.update(next(f for f in paths.ancestors(folder) if self.host.kind(f)) for folder in set(outside))
+            outside = {paths.parent(path) for path in checker.outside_paths()}
+            folders.update(next(f for f in paths.ancestors(folder) if self.host.kind(f)) for folder in outside)
         return frozenset(folders)
 
 

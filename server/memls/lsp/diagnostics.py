@@ -1,0 +1,103 @@
+"""Pushing findings. Work is done in short slices, open files first, so that typing never waits for the store."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from lsprotocol import types
+
+from memls.lsp.progress import Progress
+from memls.lsp.session import Session
+from memls.model.finding import Finding
+from memls.text.lines import LineIndex
+
+_SLICE_SECONDS = 0.004
+_LONG_WORK = 300
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "info": types.DiagnosticSeverity.Information,
+}
+
+
+def diagnostic(session: Session, lines: LineIndex, finding: Finding) -> types.Diagnostic:
+    related = [
+        types.DiagnosticRelatedInformation(session.location(r.path, *session.workspace.related_span(r)), r.message)
+        for r in finding.related
+    ]
+    return types.Diagnostic(
+        range=session.range(lines, finding.start, finding.end),
+        message=finding.full_message,
+        severity=_SEVERITIES[finding.severity],
+        code=finding.rule,
+        source="memls",
+        related_information=related or None,
+        tags=[types.DiagnosticTag.Deprecated] if finding.rule == "link-to-retired" else None,
+    )
+
+
+class Publisher:
+    def __init__(self, session: Session, on_idle: Callable[[], None]) -> None:
+        self.session = session
+        self._on_idle = on_idle
+        self._published: dict[str, list[types.Diagnostic]] = {}
+        self._owed: dict[str, None] = {}
+        self._config_paths: set[str] = set()
+        self._task: asyncio.Task[None] | None = None
+
+    def wake(self, *edited: str) -> None:
+        """Changes that arrive while work is under way join it; there is no timer. An edited file is always answered."""
+        self._owed.update(dict.fromkeys(edited))
+        if self._task is None or self._task.done():
+            self._task = self.session.spawn(self._run())
+
+    async def settled(self) -> None:
+        if self._task:
+            await asyncio.shield(self._task)
+
+    async def _run(self) -> None:
+        workspace = self.session.workspace
+        total = sum(len(checker.dirty) for checker in workspace.checkers.values())
+        with Progress(self.session, "Checking memory", shown=total > _LONG_WORK) as progress:
+            while self._slice():
+                progress.report(total - sum(len(checker.dirty) for checker in workspace.checkers.values()), total)
+                # Long enough for the thread that reads the client's messages to get a turn.
+                await asyncio.sleep(0.0002)
+        self._on_idle()
+
+    def _slice(self) -> bool:
+        """Returns whether there was anything to do."""
+        workspace, opened = self.session.workspace, self.session.versions
+        deadline = time.monotonic() + _SLICE_SECONDS
+        had_work = bool(self._owed)
+        for path in list(self._owed):
+            if (checker := workspace.checker_for(path)) and path in checker.dirty:
+                checker.check(path)
+            self._publish(path)
+        configs = set(workspace.discovery.findings)
+        for path in configs | self._config_paths | workspace.take_dropped():
+            self._publish(path)
+        self._config_paths = configs
+        if had_work:
+            return True
+        for checker in workspace.checkers.values():
+            while checker.has_work():
+                if path_checked := checker.step(opened):
+                    self._publish(path_checked)
+                if time.monotonic() > deadline:
+                    return True
+        return False
+
+    def _publish(self, path: str) -> None:
+        session = self.session
+        findings = session.workspace.findings_in(path)
+        lines = session.workspace.lines(path) if findings else LineIndex("")
+        diagnostics = [diagnostic(session, lines, finding) for finding in findings]
+        is_owed = self._owed.pop(path, False) is None and session.workspace.checker_for(path) is not None
+        if is_owed or diagnostics != self._published.get(path, []):
+            parameters = types.PublishDiagnosticsParams(session.uri(path), diagnostics, session.versions.get(path))
+            session.server.text_document_publish_diagnostics(parameters)
+        if diagnostics:
+            self._published[path] = diagnostics
+        else:
+            self._published.pop(path, None)

@@ -1,0 +1,119 @@
+"""One client's state, and the translation between its URIs and positions and our paths and offsets."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine, Iterable
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import quote
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import from_fs_path, to_fs_path
+
+from memls.disk.folders import absolute
+from memls.model.entry import Entry
+from memls.model.plan import Plan, Rewrite
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.lines import Encoding, LineIndex
+from memls.workspace.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+
+
+def path_of(uri: str) -> str | None:
+    """None for anything but a file, such as an `untitled:` buffer."""
+    path = to_fs_path(uri) if uri.startswith("file:") else None
+    return absolute(path) if path else None
+
+
+class Session:
+    def __init__(self, server: LanguageServer) -> None:
+        self.server = server
+        self.workspace = Workspace([])
+        self.folders: list[str] = []
+        self.encoding: Encoding = "utf-16"
+        self.capabilities = types.ClientCapabilities()
+        self.options: dict[str, Any] = {}
+        self.versions: dict[str, int] = {}
+        """Of the open files."""
+        self._spellings: dict[str, str] = {}
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    def supports(self, dotted: str) -> Any:
+        value: Any = self.capabilities
+        for name in dotted.split("."):
+            value = getattr(value, name, None)
+        return value
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and task.exception():
+            logger.error("a background task failed", exc_info=task.exception())
+
+    def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.server.window_show_message(types.ShowMessageParams(kind, message))
+
+    def remember(self, uri: str) -> str | None:
+        """The path of `uri`, which from now on is answered in the client's spelling."""
+        if path := path_of(uri):
+            self._spellings[path] = uri
+        return path
+
+    def uri(self, path: str) -> str:
+        if known := self._spellings.get(path):
+            return known
+        for folder in self.folders:
+            if paths.within(path, folder):
+                below = quote(paths.relative(path, folder), errors="surrogateescape")
+                return f"{self._spellings[folder].rstrip('/')}/{below}"
+        return from_fs_path(path) or PurePosixPath(path).as_uri()
+
+    def folder_for(self, path: str | None) -> str:
+        holders = [folder for folder in self.folders if path and paths.within(path, folder)]
+        fallback = self.folders[0] if self.folders else paths.parent(path) if path else absolute(".")
+        return max(holders, key=len, default=fallback)
+
+    def entry(self, uri: str) -> tuple[Store, Entry] | None:
+        path = path_of(uri)
+        store = self.workspace.store_for(path) if path and paths.is_markdown(path) else None
+        return (store, store.entry(path)) if store and path in store.files else None
+
+    def offset(self, lines: LineIndex, position: types.Position) -> int:
+        return lines.offset(position.line, position.character, self.encoding)
+
+    def position(self, lines: LineIndex, offset: int) -> types.Position:
+        return types.Position(*lines.position(offset, self.encoding))
+
+    def range(self, lines: LineIndex, start: int, end: int) -> types.Range:
+        return types.Range(self.position(lines, start), self.position(lines, end))
+
+    def location(self, path: str, start: int, end: int) -> types.Location:
+        lines = self.workspace.lines(path) if end else LineIndex("")
+        return types.Location(self.uri(path), self.range(lines, start, end))
+
+    def workspace_edit(self, plan: Plan, renames: Iterable[tuple[str, str]] = ()) -> types.WorkspaceEdit:
+        """The Plan's rewrites, addressed to files by the names they have now, and then `renames`."""
+        edits = {}
+        for step in plan.steps:
+            if isinstance(step, Rewrite):
+                lines = LineIndex(step.before)
+                path = plan.origin_of(step.path)
+                edits[path] = [types.TextEdit(self.range(lines, start, end), text) for start, end, text in step.edits]
+        if not self.supports("workspace.workspace_edit.document_changes"):
+            return types.WorkspaceEdit(changes={self.uri(path): changes for path, changes in edits.items()})
+        documents = (
+            types.TextDocumentEdit(
+                types.OptionalVersionedTextDocumentIdentifier(self.uri(path), self.versions.get(path)), changes
+            )
+            for path, changes in edits.items()
+        )
+        moves = (types.RenameFile(self.uri(old), self.uri(new)) for old, new in renames)
+        return types.WorkspaceEdit(document_changes=[*documents, *moves])

@@ -1,0 +1,72 @@
+"""Which links lead to a file, or to one of its headings."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from memls.checking.checker import Checker
+from memls.model.entry import Entry
+from memls.rules.rule import LINKING_ROLES
+from memls.store.resolve import Resolution, anchor_span, resolve
+from memls.store.store import Store
+from memls.syntax.document import Heading, Link
+from memls.text import paths
+from memls.text.prose import loose
+
+
+class Backlink(NamedTuple):
+    store: Store
+    entry: Entry
+    link: Link
+    resolution: Resolution
+
+
+def link_at(entry: Entry, offset: int) -> Link | None:
+    """The innermost, where an image is a link's label."""
+    return next((link for link in reversed(entry.links) if link.start <= offset < link.end), None)
+
+
+def heading_at(entry: Entry, offset: int) -> Heading | None:
+    heading = entry.document.heading_above(offset)
+    return heading if heading and (offset < heading.end or offset == heading.text_end) else None
+
+
+def backlinks(checkers: Iterable[Checker], path: str) -> Iterator[Backlink]:
+    for checker in checkers:
+        store = checker.store
+        facts = store.facts(path)
+        names = {
+            loose(name) for name in (paths.stem(path), *((facts.title, *facts.names, *facts.aliases) if facts else ()))
+        }
+        names.discard("")
+        unchecked = [other for other in checker.dirty if other in store.files and store.might_mention(other, names)]
+        for origin in sorted({*checker.linking_to(path), *unchecked}):
+            entry = store.entry(origin)
+            if entry.role not in LINKING_ROLES:
+                continue
+            stem = paths.stem(path)
+            for link in entry.links:
+                target = link.target
+                is_other_path = link.kind == "inline" and stem not in target and target.isascii() and "%" not in target
+                if origin != path and (is_other_path or not any(name in loose(unquote(target)) for name in names)):
+                    continue
+                if (resolution := resolve(store, origin, link)).path == path:
+                    yield Backlink(store, entry, link, resolution)
+
+
+def links_to_heading(checkers: Iterable[Checker], path: str, heading: Heading) -> Iterator[Backlink]:
+    for found in backlinks(checkers, path):
+        if (span := anchor_span(found.store, path, found.link)) and span.start == heading.text_start:
+            yield found
+
+
+def references(checkers: list[Checker], store: Store, entry: Entry, offset: int) -> tuple[str, list[Backlink]]:
+    """On a link, the links to its target; on a section's heading, those to it; elsewhere, those to the file."""
+    path = entry.path
+    if link := link_at(entry, offset):
+        if (target := resolve(store, path, link).path) is None:
+            return path, []
+        path = target
+    elif (heading := heading_at(entry, offset)) and (heading.level > 1 or heading is not entry.document.headings[0]):
+        return path, list(links_to_heading(checkers, path, heading))
+    return path, [found for found in backlinks(checkers, path) if found.link.target]
