@@ -78,7 +78,10 @@ def _choose_section(store: Store, index: Entry, sections: Sections, entry: Entry
     def type_of(path: str) -> str:
         return facts.type if (facts := store.facts(path)) else ""
 
-    headings = [h for h in index.document.headings if h.level > 1 and not in_manual_notes(index.text, h.start)]
+    # An H1 is the index's title, unless there is nothing deeper (OKF) or rows stand directly under it.
+    is_flat = all(h.level == 1 for h in index.document.headings)
+    headings = [h for h in index.document.headings if h.level > 1 or is_flat or h in sections]
+    headings = [h for h in headings if not in_manual_notes(index.text, h.start)]
     trait: Callable[[str], str]
     for name, trait in (("folder", topic_of), ("type", type_of)):
         if not (own := trait(entry.path)):
@@ -115,6 +118,8 @@ def _among(store: Store, index: Entry, neighbours: list[Listed], entry: Entry) -
         ([index.text[listed.row.start : listed.row.end].casefold() for listed in models], line.casefold()),
         ([(listed.resolution.path or "").casefold() for listed in models], entry.path.casefold()),
     ]
+    is_spaced = len(models) > 1 and all(_has_gap(index, a.row, b.row) for a, b in pairwise(models[-5:]))
+    gap = index.document.newline * is_spaced
     is_numbered = line.lstrip()[:1].isdigit()
     for keys, own in keyed if len(models) > 1 and not is_numbered else ():
         later: list[Listed] | None = None
@@ -123,10 +128,14 @@ def _among(store: Store, index: Entry, neighbours: list[Listed], entry: Entry) -
         elif len(keys) > 2 and all(a >= b for a, b in pairwise(keys)):
             later = [listed for listed, key in zip(models, keys, strict=True) if key < own]
         if later:
-            return Edit.insert(later[0].row.start, line + index.document.newline)
+            return Edit.insert(later[0].row.start, line + index.document.newline + gap)
         if later is not None:
             break
-    return line_after(index.document, _end_with_children(index, models[-1].row), line)
+    return line_after(index.document, _end_with_children(index, models[-1].row), gap + line)
+
+
+def _has_gap(index: Entry, upper: Row, lower: Row) -> bool:
+    return index.text[_end_with_children(index, upper) : lower.start].isspace()
 
 
 def _indent(text: str, row: Row) -> int:
@@ -195,12 +204,16 @@ def rows_for(store: Store, path: str) -> list[tuple[Entry, Row]]:
     ]
 
 
+def has_children(page: Entry, row: Row) -> bool:
+    return _end_with_children(page, row) != row.end
+
+
 def row_removal(index: Entry, row: Row) -> Edit:
     """Remove a row; where it also holds other rows' links or children, remove only its own link."""
     text = index.text
     if listing := re.match(r"\s*[,;·]\s*(?=\[)", text[row.link.end : row.end]):
         return Edit(row.link.start, row.link.end + listing.end(), "")
-    if _end_with_children(index, row) != row.end:
+    if has_children(index, row):
         return unlink(text, row.link)
     return remove_lines(text, row.start, row.end)
 

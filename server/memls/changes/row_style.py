@@ -24,6 +24,7 @@ TABLE_HEAD = "| Article | Summary | Updated |\n|---------|---------|---------|"
 _CELL = re.compile(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
 _MARKER = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
 _SEPARATOR = re.compile(r"([*_`]*)(\s*[-–—:·|→]+\s*|\s+)")
+_BRACKETED = re.compile(r"([*_`]*\s+\()[^()]*[^\W\d][^()]*(\)\.?)")
 _SUMMARY_COLUMN = re.compile(
     r"summary|description|hook|about|note|what|purpose|content|one.liner|detail", re.IGNORECASE
 )
@@ -64,7 +65,7 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
     row, text = model.row, index.text
     link = _link_like(store, index, model, entry)
     if row.block.kind == "row":
-        return _table_row(index, row, table_cell(link), entry)
+        return _table_row(index, row, table_cell(link.replace("\\|", "|")), entry)
     before, after = text[row.start : row.link.start], one_line(" x" + text[row.link.end : row.end])[1:]
     after = after.replace(" " + MISSING_MARK, "")
     marker = _MARKER.match(before)
@@ -77,6 +78,8 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
         closing = "" if re.search(r"\w", after) else after
         return lead + _with_stop(sentence, has_stop) + (separator[0] if separator else " ") + link + closing
     before = ISO_DATE.sub(entry.facts.updated, before) if entry.facts.updated else ISO_DATE.sub("", before)
+    if bracketed := _BRACKETED.fullmatch(after):
+        return lead + before + link + bracketed[1] + _with_stop(summary_of(entry), False) + bracketed[2]
     separator = _SEPARATOR.match(after)
     if separator is None:
         described = [other for other in neighbours if _description(text, other.row)]
@@ -182,6 +185,10 @@ def _table_row(index: Entry, row: Row, link: str, entry: Entry) -> str:
     spans, names = cells(text, row.start, row.end), column_names(index, row)
     link_column = next((n for n, span in enumerate(spans) if span.start <= row.link.start < span.end), 0)
     values = table_values(names + [""] * (len(spans) - len(names)), link_column, entry)
+    summary = table_cell(summary_of(entry))
+    for column, (start, end) in enumerate(spans):
+        if values[column] == summary and text[start:end].strip():
+            values[column] = _with_stop(summary, text[start:end].rstrip().endswith("."))
     emphasis = text[spans[link_column].start : row.link.start].strip()
     values[link_column] = emphasis + link + emphasis[::-1] if set(emphasis) <= set("*_") else link
     is_aligned = any(text[start:end].endswith("  ") and text[start:end].strip() for start, end in spans)

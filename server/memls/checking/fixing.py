@@ -1,5 +1,6 @@
 """From findings to Plans."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -17,9 +18,13 @@ from memls.rules.rule import Context, Fix
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit
+from memls.text.lines import BOM
 from memls.text.prose import counted
 
+_DEPENDS_ON_PLACE = re.compile(r"\A[\d#]|[\r\n]")
 _MOST_ROUNDS = 500
+_FEW_FINDINGS = 60
+"""Up to this many, rows that belong at one place go in a round apart, so that each is placed among the last."""
 
 
 def fixes_for(context: Context, finding: Finding, unsafe: bool = True) -> Iterator[Fix]:
@@ -38,10 +43,21 @@ def plan_fix(store: Store, fix: Fix, now: datetime) -> Plan | None:
     draft = Draft(store, now)
     try:
         fix.apply(draft)
+        _keep_unterminated(draft)
         plan = finish(draft, fix.title)
     except Refusal:
         return None
     return plan if plan.steps else None
+
+
+def _keep_unterminated(draft: Draft) -> None:
+    """A file without a final newline stays so when its last line is removed or a block is added after it."""
+    store = draft.original
+    for step in draft.steps():
+        if isinstance(step, Rewrite) and paths.is_markdown(step.path) and store.layout.role(step.path) != "log":
+            before, after = store.entry(step.path).text.lstrip(BOM), draft.text(step.path)
+            if before[-1:] not in "\r\n" and after.endswith(("\r", "\n")):
+                draft.edit(step.path, [Edit(len(after.rstrip("\r\n")), len(after), "")])
 
 
 def fix_all(
@@ -58,18 +74,28 @@ def fix_all(
     found = [f for f in (checker.all_findings() if only is None else _check(checker, only)) if wanted(f)]
     findings, fixed, is_full_pass = found, 0, True
     tried: Counter[tuple[str, str, str]] = Counter()
+
+    def is_open(path: str) -> bool:
+        """Only Markdown is read back as fixed, so any other file (`.gitignore`) is written once."""
+        return writable(path) and (paths.is_markdown(path) or path not in total.texts)
+
     for _ in range(_MOST_ROUNDS):
-        batch = _Batch()
+        batch = _Batch(in_bulk=len(findings) > _FEW_FINDINGS)
+        findings = sorted(findings, key=lambda finding: RULES[finding.rule].fixed_last)
+        has_earlier = False
         for context, finding in _with_contexts(checker, findings):
+            if has_earlier and RULES[finding.rule].fixed_last:
+                break
             key = (finding.path, finding.rule, finding.message)
             plans = (plan_fix(checker.store, fix, now) for fix in fixes_for(context, finding, unsafe))
             plan = (
-                next((plan for plan in plans if plan and all(map(writable, plan.paths))), None)
+                next((plan for plan in plans if plan and all(map(is_open, plan.paths))), None)
                 if tried[key] < 3
                 else None
             )
             if plan and batch.take(plan):
                 batch.keys.add(key)
+                has_earlier = not RULES[finding.rule].fixed_last
         if not batch.keys and is_full_pass:
             break
         batch.apply(total)
@@ -101,7 +127,8 @@ def _with_contexts(checker: Checker, findings: list[Finding]) -> Iterator[tuple[
 class _Batch:
     """The fixes of one round, all planned against the same state, that do not get in each other's way."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_bulk: bool) -> None:
+        self.in_bulk = in_bulk
         self.plans: list[Plan] = []
         self.keys: set[tuple[str, str, str]] = set()
         self.touched: set[str] = set()
@@ -118,7 +145,9 @@ class _Batch:
         if self._closed or (moves and self.plans) or not self._whole.isdisjoint(plan.paths):
             return False
         rewrites = [step for step in plan.steps if isinstance(step, Rewrite)]
-        if any(_clash(a, b) for step in rewrites for a in step.edits for b in self._edits.get(step.path, ())):
+        if any(
+            _clash(a, b, self.in_bulk) for step in rewrites for a in step.edits for b in self._edits.get(step.path, ())
+        ):
             return False
         self.plans.append(plan)
         self.touched.update(plan.paths)
@@ -143,12 +172,13 @@ class _Batch:
             draft.edit(path, edits)
 
 
-def _clash(first: Edit, second: Edit) -> bool:
-    """Edits that touch get in each other's way, except single lines added at one place, such as index rows."""
+def _clash(first: Edit, second: Edit, in_bulk: bool) -> bool:
+    """Edits that touch get in each other's way, except, in bulk, unnumbered single lines added at one place."""
     if first.end < second.start or second.end < first.start:
         return False
     if first.start == first.end == second.start == second.end:
-        return first.text == second.text or any(edit.text.count("\n") != 1 for edit in (first, second))
+        lines = (first.text.strip(), second.text.strip())
+        return not in_bulk or lines[0] == lines[1] or any(_DEPENDS_ON_PLACE.search(line) for line in lines)
     return (
         first.start == first.end
         or second.start == second.end

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from memls.cli.options import today_option, working_folder
-from memls.cli.terminal import print_diff, say
+from memls.cli.terminal import print_diff, print_json, say
 from memls.model.errors import Refusal
 
 if TYPE_CHECKING:
-    from memls.workspace.checkup import Checkup
+    from memls.workspace.checkup import Checkup, Report
 
 
 @click.command()
@@ -50,7 +50,8 @@ def check(
     if not checkup.workspace.stores and output == "text":
         say("No memory store here. Name a folder to check it as plain Markdown, or try `memls demo`.", err=True)
     if diff:
-        return _show_fixes(checkup, folder, unsafe_fixes)
+        _show_fixes(checkup, folder, unsafe_fixes, output)
+        return _status(checkup.reports(), strict)
     fixed = 0
     for pending in checkup.fixes(unsafe_fixes) if fix else ():
         if pending.plan().steps:
@@ -62,6 +63,10 @@ def check(
         say(f"note: “{title}” was interrupted. The next write to the store finishes it or rolls it back.", err=True)
     reports = checkup.reports()
     print_report(reports, output, fixed, show_infos or bool(select))
+    return _status(reports, strict)
+
+
+def _status(reports: "list[Report]", strict: bool) -> int:
     failing = ("error", "warning") if strict else ("error",)
     return int(any(r.severity in failing or (strict and r.rule == "uncompiled-source") for r in reports))
 
@@ -70,9 +75,11 @@ def _names(values: tuple[str, ...]) -> list[str]:
     return [name.strip().lower() for value in values for name in value.split(",") if name.strip()]
 
 
-def _show_fixes(checkup: "Checkup", folder: str, unsafe: bool) -> int:
+def _show_fixes(checkup: "Checkup", folder: str, unsafe: bool, output: str) -> None:
     from memls.queries.diff import unified_diff
 
     diff = "".join(unified_diff(pending.plan(), folder) for pending in checkup.fixes(unsafe))
-    print_diff(diff)
-    return int(any(report.severity == "error" for report in checkup.reports()))
+    if output == "json":
+        print_json({"diff": diff})
+    else:
+        print_diff(diff)

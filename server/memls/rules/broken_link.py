@@ -2,11 +2,15 @@ import re
 from collections.abc import Iterator
 
 from memls.changes.content import remove_lines
+from memls.changes.index import has_children
 from memls.model.finding import Finding, Related
 from memls.rules.repairs import creation, namesakes, near_spellings, only_namesake, unlinking
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
+from memls.store.rows import Row
 from memls.syntax.document import Link
 from memls.text import paths
+
+_REMARK = re.compile(r"[*_.\s]*+(?:[-–—:(](?!.*://)[^\[]*)?", re.DOTALL)
 
 
 class BrokenLink(Rule):
@@ -18,7 +22,7 @@ class BrokenLink(Rule):
 
         See [the schema](databse.md).
 
-    Safe fixes: point to the only file of that name; drop a See Also row that holds nothing but a dead link.
+    Safe fixes: point to the only file of that name; drop a See Also row whose only link is dead.
     Others: a near spelling; create the file; remove the link.
     """
 
@@ -52,12 +56,15 @@ class BrokenLink(Rule):
 
 
 def _dead_see_also(context: Context, link: Link) -> Fix | None:
-    """Not where the row says more than the link, or the link may be a typing slip."""
+    """Not where the row is about more than this link, or the link may be a typing slip."""
     entry = context.entry
     block, heading = entry.document.block_at(link.start), entry.document.heading_above(link.start)
     if not block or block.kind != "item" or not heading or heading.text.lower() != "see also":
         return None
-    if re.search(r"\w", entry.text[block.content_start : link.start] + entry.text[link.end : block.end]):
+    remark = entry.text[link.end : block.end]
+    if re.search(r"\w", entry.text[block.content_start : link.start]) or not _REMARK.fullmatch(remark):
+        return None
+    if has_children(entry, Row(block.start, block.end, block, link)):
         return None
     if not paths.is_markdown(link.target) or any(near_spellings(context, link)):
         return None

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from memls.changes.draft import Draft
 from memls.changes.index import row_removal
 from memls.model.finding import Finding
 from memls.rules.repairs import creation, namesakes, near_spellings, only_namesake
@@ -37,7 +38,7 @@ class IndexDangling(Rule):
         row, text = context.rows[link.start], context.entry.text
         is_marked = MISSING_MARK in text[row.start : row.end].upper()
         if fix := only_namesake(context, link):
-            return fix
+            return _unmarking(fix, context, link.end, row.end)
         if not context.store.layout.marks_missing_rows or is_marked:
             return None
         return Fix.editing(
@@ -51,3 +52,15 @@ class IndexDangling(Rule):
         yield from () if is_archived else near_spellings(context, link)
         yield Fix.editing("Remove the row", context.entry.path, [row_removal(context.entry, row)])
         yield from creation(context, link)
+
+
+def _unmarking(fix: Fix, context: Context, start: int, end: int) -> Fix:
+    """A row that has found its file again loses its mark."""
+    at = context.entry.text.find(" " + MISSING_MARK, start, end)
+
+    def apply(draft: Draft) -> None:
+        # The mark follows the link, so removing it first leaves the link's offsets true.
+        draft.edit(context.entry.path, [Edit(at, at + 1 + len(MISSING_MARK), "")])
+        fix.apply(draft)
+
+    return fix if at < 0 else Fix(fix.title, apply, fix.safe)

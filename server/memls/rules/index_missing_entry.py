@@ -22,6 +22,7 @@ class IndexMissingEntry(Rule):
     roles = ("entry",)
     conventional = True
     about_file = True
+    fixed_last = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry

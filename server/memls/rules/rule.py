@@ -80,6 +80,8 @@ class Rule:
     about_file: ClassVar[bool] = False
     """It concerns the file as a whole, so a suppression comment works anywhere in it."""
     off_by_default: ClassVar[bool] = False
+    fixed_last: ClassVar[bool] = False
+    """Other fixes may settle it, or change what its own fix writes."""
 
     @property
     def default_level(self) -> Level:

@@ -12,7 +12,9 @@ _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
 _FIRST_KEY = re.compile(
     r"""(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))*+[ \t]*(?:["']?[^\W\d][\w .-]*["']?[ \t]*:(?:\s|\Z)|\{)"""
 )
-_PLAIN_ENTRY = re.compile(r"""[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+([^\s"'\[{|>&*!#].*?)[ \t]*""")
+# Prose may also open with `**bold**`, or with a `[tag]` or "quotation" that words follow.
+_PROSE_START = r"""[^\s"'\[{|>&*!#]|\*\*|(?:\[[^\[\]]*\]|"[^"\\]*")(?=:? +\w)"""
+_PLAIN_ENTRY = re.compile(rf"[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+((?:{_PROSE_START}).*?)[ \t]*")
 _LOST_AFTER_HASH = re.compile(r"[ \t]+#[^\s#][^\r\n]*")
 _MOST_REPAIRS = 20
 

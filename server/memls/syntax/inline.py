@@ -5,6 +5,7 @@ Code spans, HTML, destinations and titles are still read by the library.
 """
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -29,6 +30,8 @@ _FOOTNOTE = re.compile(r"\[\^([\w][\w.:-]{0,99})\](?![*+{])")
 _CHARACTER_CLASS = re.compile(r"(?:a-[fz]|A-[FZ]|0-9)+[_.-]*")
 _REFERENCE_LABEL = re.compile(r"\[([^\[\]]{0,999})\]")
 _FRAGMENT_MARK = re.compile(r"(?<!&)#")
+_FORMULA = re.compile(r"\$\$[^$]+\$\$|(?<![\\\w])\$(?!\s)[^$`\n]+(?<![\s/(\"'])\$(?![\w{(])")
+_CONTENTS_MACROS = ("toc", "_toc_", "_tosp_")
 _CODE_LINK = re.compile(r"`+ ?((?:\./)?(?:entries|archive)/[^`<>*{}\s]+\.md) ?`+")
 
 
@@ -57,7 +60,21 @@ def scan_inline(source: str, dialect: Dialect) -> Inline:
     scan = _Scan(dialect)
     parser = _parser()
     parser.inline.tokenize(StateInline(source, parser, {"scan": scan}, []))
+    if "$" in source and (scan.links or scan.references):
+        _discount_formulas(source, scan)
     return Inline(tuple(scan.links), tuple(scan.references), tuple(scan.mentions), tuple(scan.footnotes))
+
+
+def _discount_formulas(source: str, scan: _Scan) -> None:
+    """Brackets inside `$…$` are mathematics, unless they name a Markdown file."""
+    edges = [edge for formula in _FORMULA.finditer(source) for edge in formula.span()]
+    scan.references = [use for use in scan.references if not bisect_right(edges, use.start) % 2]
+    scan.links = [
+        link._replace(tentative=True)
+        if bisect_right(edges, link.start) % 2 and not paths.is_markdown(link.target)
+        else link
+        for link in scan.links
+    ]
 
 
 def path_link(kind: LinkKind, source: str, whole: tuple[int, int], start: int, end: int, label: str) -> Link:
@@ -131,7 +148,9 @@ def _open(source: str, start: int, scan: _Scan) -> int:
     if link := wikilink(source, start, scan.dialect):
         if not _ORDINARY_DESTINATION.match(source, link.end):
             indexing = source[start - 1 : start].isalnum() and _follows_code(source, start)
-            scan.links.append(link._replace(tentative=True) if indexing else link)
+            scan.links.append(
+                link._replace(tentative=True) if indexing or link.target.lower() in _CONTENTS_MACROS else link
+            )
             return link.end
     elif (note := _FOOTNOTE.match(source, start)) and not source.startswith("(", note.end()):
         label = "^" + note[1].lower()

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt, rules_block
-from markdown_it.common.utils import normalizeReference
+from markdown_it.common.utils import normalizeReference, unescapeAll
 from markdown_it.helpers import parseLinkDestination
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
@@ -14,7 +14,7 @@ from memls.syntax.frontmatter import read_frontmatter
 from memls.syntax.inline import path_link, scan_inline, wikilink
 from memls.text import paths
 from memls.text.lines import LineIndex, first_offset, to_lf
-from memls.text.prose import plain
+from memls.text.prose import literal, plain
 
 MAX_NESTING = 100
 """A list level counts twice. The library's default drops the rest of a file at ten levels."""
@@ -23,6 +23,7 @@ _OPAQUE_HTML = re.compile(r"\s*<(?:pre|script|style|textarea|\?|!(?!--))", re.IG
 _DEFINITION_LABEL = re.compile(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?", re.DOTALL)
 _PROPERTY_LINK = re.compile(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
 _HAS_MARKUP = re.compile(r"[\[*_<\\\n\t]|  ")
+_ENTITY = re.compile(r"`[^`]*`|\\.|(&#?\w+;)")
 _COMMON = Dialect()
 
 
@@ -121,7 +122,8 @@ class _Reader:
         marks = len(self.text[start:end]) - len(self.text[start:end].lstrip(" \t>"))
         after_marks = start + marks + (level if self.text.startswith("#" * level + " ", start + marks) else 0)
         text_start = max(start, self.text.find(content.partition("\n")[0], after_marks, end))
-        words = plain(content) if _HAS_MARKUP.search(content) else content
+        words = _ENTITY.sub(_decoded, content) if "&" in content else content
+        words = plain(words) if _HAS_MARKUP.search(words) else words
         self.headings.append(Heading(level, words, start, end, text_start, min(end, text_start + len(content))))
         if "[" in content:
             self._inline(text_start, end, content, False)
@@ -159,6 +161,10 @@ class _Reader:
         for found in _PROPERTY_LINK.finditer(self.text, frontmatter.start, frontmatter.end):
             if link := wikilink(self.text, found.start(1), self.dialect):
                 self.links.append(link._replace(tentative="," in link.target))
+
+
+def _decoded(found: re.Match[str]) -> str:
+    return literal(f"x{unescapeAll(found[1])}x")[1:-1] if found[1] else found[0]
 
 
 def _is_opaque(html: str) -> bool:
