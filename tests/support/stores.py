@@ -22,9 +22,7 @@ def sha(text):
 
 
 def raw(title, body, trust="unverified"):
-    header = (
-        f"> Source: Handbook\n> Collected: 2026-11-20\n> Source URI: https://example.org/h\n> SHA-256: {sha(body)}\n"
-    )
+    header = f"> Source: Handbook\n> Collected: 2026-11-20\n> Source URI: handbook\n> SHA-256: {sha(body)}\n"
     return f"# {title}\n\n{header}> Collector: test\n> Trust: {trust}\n> Sanitizer findings:\n\n{body}"
 
 
