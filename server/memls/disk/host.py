@@ -80,10 +80,6 @@ class DiskHost:
 
         return ignores(repository, path)
 
-    @property
-    def folder_count(self) -> int:
-        return len(self._listings)
-
     def folders(self) -> list[str]:
         """The folders that anything has looked into."""
         return list(self._listings)

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import uuid
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -44,11 +44,18 @@ _PLACES = (
 _KEPT_PREVIEWS = 8
 
 
+class _Preview(NamedTuple):
+    pending: Pending
+    plan: Plan
+    folder: str
+    makes_store: bool
+
+
 class Commands:
     def __init__(self, session: Session, publisher: Publisher) -> None:
         self.session = session
         self.publisher = publisher
-        self._previews: dict[str, tuple[Pending, Plan, str]] = {}
+        self._previews: dict[str, _Preview] = {}
 
     async def execute(self, parameters: types.ExecuteCommandParams) -> dict[str, object]:
         given = parameters.arguments or [{}]
@@ -62,6 +69,7 @@ class Commands:
             code = types.LSPErrorCodes.RequestFailed.value
             raise JsonRpcException(mask_secrets(str(refusal)), code, {"unsaved": unsaved}) from None
         finally:
+            self.session.workspace.forget_expected()
             self.publisher.wake()
 
     async def _execute(self, name: str, given: dict[str, Any]) -> dict[str, object]:
@@ -71,21 +79,26 @@ class Commands:
         if name == "review" and not given.get("reviewer"):
             given["reviewer"] = self.session.options.get("reviewer") or user_name()
         line = given.pop("line", 0) if name == "fix" else 0
+        if type(line) is not int:
+            raise Refusal("`line` of fix must be a whole number. Correct it, then retry.")
         arguments = Arguments(name, given)
         if name == "apply":
-            return self._apply(arguments.text("token"))
+            token = arguments.text("token")
+            arguments.finish()
+            return self._apply(token)
         is_dry_run, must_confirm = arguments.flag("dryRun"), arguments.flag("confirm")
         first_place = next((place for key in _PLACES if os.path.isabs(place := arguments.peek(key))), None)
         folder = arguments.text("folder") or self.session.folder_for(first_place)
         pending = await self._prepare(arguments, folder, line)
         if is_dry_run:
-            return self._preview(pending, folder)
-        previewed = pending.plan() if must_confirm else None
-        if previewed and previewed.steps and not await self._confirmed(previewed, folder):
-            return describe(previewed, folder, applied=False)
-        plan = pending.commit(previewed)
+            return self._keep(self._preview(pending, folder))
         if must_confirm:
-            self._announce(plan)
+            preview = self._preview(pending, folder)
+            if preview.plan.steps and not await self._confirmed(preview.plan, folder):
+                return describe(preview.plan, folder, applied=False)
+            self._announce(plan := self._commit(preview))
+        else:
+            plan = pending.commit()
         return describe(plan, folder, applied=bool(plan.steps))
 
     async def _prepare(self, arguments: Arguments, folder: str, line: int) -> Pending:
@@ -102,23 +115,30 @@ class Commands:
         await self.publisher.settled()
         workspace.sync()
         if arguments.command == "fix":
-            return pending_fix(
-                workspace, arguments.text("entry"), arguments.text("rule"), line, arguments.text("title")
-            )
+            entry, rule, title = (arguments.text(key) for key in ("entry", "rule", "title"))
+            arguments.finish()
+            return pending_fix(workspace, paths.join(folder, entry), rule, line, title)
         return prepare(workspace, folder, arguments, fetched)
 
-    def _preview(self, pending: Pending, folder: str) -> dict[str, object]:
-        plan, token = pending.plan(), uuid.uuid4().hex
-        self._previews = dict([*self._previews.items(), (token, (pending, plan, folder))][-_KEPT_PREVIEWS:])
-        return describe(plan, folder, applied=False, with_texts=True) | {"token": token}
+    def _preview(self, pending: Pending, folder: str) -> _Preview:
+        return _Preview(pending, pending.plan(), folder, self.session.workspace.is_expected(pending.layout))
+
+    def _commit(self, preview: _Preview) -> Plan:
+        if preview.makes_store:
+            # A store that is only planned is forgotten when a command ends.
+            self.session.workspace.expect(preview.pending.layout)
+        return preview.pending.commit(preview.plan)
+
+    def _keep(self, preview: _Preview) -> dict[str, object]:
+        token = uuid.uuid4().hex
+        self._previews = dict([*self._previews.items(), (token, preview)][-_KEPT_PREVIEWS:])
+        return describe(preview.plan, preview.folder, applied=False, with_texts=True) | {"token": token}
 
     def _apply(self, token: str) -> dict[str, object]:
         if token not in self._previews:
             raise Refusal("That preview has expired or was already applied. Run the command again.")
-        pending, previewed, folder = self._previews[token]
-        plan = pending.commit(previewed)
-        del self._previews[token]
-        return describe(plan, folder, applied=bool(plan.steps))
+        plan = self._commit(self._previews[token])
+        return describe(plan, self._previews.pop(token).folder, applied=bool(plan.steps))
 
     async def _confirmed(self, plan: Plan, folder: str) -> bool:
         """For a client with none of our code. One that cannot ask has the user's choice of the action as consent."""

@@ -18,6 +18,7 @@ from memls.text.lines import Encoding, LineIndex
 
 _ENCODINGS: tuple[Encoding, ...] = ("utf-8", "utf-16", "utf-32")
 _CLIENT_CHECK_SECONDS = 5
+_REWATCH_SECONDS = 0.2
 
 
 class Lifecycle:
@@ -25,7 +26,7 @@ class Lifecycle:
         self.session = session
         self.publisher = Publisher(session, self._on_idle)
         self.watcher: Watcher | None = None
-        self._watched_state: object = None
+        self._rewatching: asyncio.TimerHandle | None = None
         self._replaced_folders = False
 
     def initialize(self, parameters: types.InitializeParams) -> None:
@@ -66,7 +67,7 @@ class Lifecycle:
         session, path = self.session, path_of(parameters.text_document.uri)
         if path is None or not _is_ours(path):
             return
-        text = session.workspace.host.buffers.get(path)
+        text = session.workspace.buffer(path)
         for change in parameters.content_changes:
             if not isinstance(change, types.TextDocumentContentChangePartial):
                 text = change.text
@@ -96,7 +97,9 @@ class Lifecycle:
         removed = {path_of(folder.uri) for folder in parameters.event.removed}
         added = [path for folder in parameters.event.added if (path := session.remember(folder.uri))]
         session.folders = [folder for folder in session.folders if folder not in removed] + added
-        session.workspace.targets = [target for target in session.workspace.targets if target not in removed] + added
+        for folder in filter(None, removed):
+            session.workspace.leave(folder)
+        session.workspace.targets += [folder for folder in session.folders if folder not in session.workspace.targets]
         self._rediscover()
 
     def did_change_configuration(self, parameters: types.DidChangeConfigurationParams) -> None:
@@ -134,11 +137,15 @@ class Lifecycle:
             self.publisher.wake()
 
     def _on_idle(self) -> None:
-        workspace = self.session.workspace
-        state = (workspace.discovery, workspace.host.folder_count)
-        if self.watcher and (state != self._watched_state or self._replaced_folders):
-            self.watcher.watch(workspace.watched_folders(), renew=self._replaced_folders)
-            self._watched_state, self._replaced_folders = state, False
+        """Any edit may link a folder that is not watched yet, but looking at every link is too much per keystroke."""
+        if self._rewatching is None:
+            self._rewatching = asyncio.get_running_loop().call_later(_REWATCH_SECONDS, self._rewatch)
+
+    def _rewatch(self) -> None:
+        self._rewatching = None
+        if self.watcher:
+            self.watcher.watch(self.session.workspace.watched_folders(), renew=self._replaced_folders)
+            self._replaced_folders = False
 
     async def _exit_with(self, process: int) -> None:
         while _is_running(process):

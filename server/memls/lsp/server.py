@@ -68,5 +68,4 @@ def serve() -> None:
         server.start_io()
     finally:
         server.lifecycle.shutdown()
-    sys.stdout.flush()
     os._exit(0 if server.protocol._shutdown else 1)

@@ -34,10 +34,11 @@ def quick_fixes(workspace: Workspace, path: str, start: int, end: int) -> Iterat
     touched = [finding for finding in findings if finding.start <= end and start <= finding.end]
     # With the cursor beside a finding rather than on it, the user still means that finding.
     touched = touched or [finding for finding in findings if lines.line(finding.start) == lines.line(start)]
+    editable = _editable(workspace, checker.store, path) if touched else set()
     for finding in touched[:_MOST_FINDINGS]:
         plans = (plan_fix(checker.store, fix, workspace.now) for fix in fixes_for(context, finding))
         for number, plan in enumerate(plan for plan in plans if plan and _passes_gate(plan)):
-            only_edits = all(isinstance(s, Rewrite) and s.path in (path, *checker.store.indexes()) for s in plan.steps)
+            only_edits = all(isinstance(step, Rewrite) and step.path in editable for step in plan.steps)
             yield QuickFix(finding, plan, number == 0, only_edits)
 
 
@@ -46,7 +47,7 @@ def fix_file(workspace: Workspace, path: str) -> Plan | None:
     checker = workspace.checker_for(path)
     if checker is None:
         return None
-    editable = {path, *checker.store.indexes()}
+    editable = _editable(workspace, checker.store, path)
     plan = fix_all(checker, workspace.now, lambda finding: True, editable.__contains__, only=[path])
     return plan if plan.steps and _passes_gate(plan) else None
 
@@ -65,11 +66,16 @@ def pending_fix(workspace: Workspace, path: str, rule: str, line: int, title: st
         raise StalePlan("That fix no longer applies. Ask for the fixes again.")
 
     store = workspace.store_for(path)
-    if store is None:
+    if store is None or workspace.host.kind(path) == "folder":
         raise Refusal(f"{path} is not in a memory store.")
     pending = Pending(workspace, store.layout, make)
     pending.unsaved_subject = path if workspace.is_unsaved(path) else ""
     return pending
+
+
+def _editable(workspace: Workspace, store: Store, path: str) -> set[str]:
+    """Text edits would land in the wrong place in a buffer that is behind the disk."""
+    return {path, *store.indexes()} - workspace.behind.keys()
 
 
 def _passes_gate(plan: Plan) -> bool:

@@ -41,7 +41,9 @@ class Workspace:
         self.dropped: set[str] = set()
         """Files that had findings in a store that is gone or was reloaded."""
         self._planned: list[Layout] = []
-        self._last_clean: dict[str, str] = {}
+        self.behind: dict[str, str] = {}
+        """Unedited buffers that the editor has yet to reload. The disk is read in their place."""
+        self._clean: set[str] = set()
         self.discover()
 
     @classmethod
@@ -63,12 +65,13 @@ class Workspace:
         discovery = self.discovery = Discovery(self.host)
         for target in self.targets:
             discovery.search(target, plain_if_empty=target in self.named)
-        for path in self.host.buffers:
+        opened = [*self.host.buffers, *self.behind]
+        for path in opened:
             discovery.search(path)
         for layout in self._planned:
             if not any(site.layout.pages == layout.pages for site in discovery.sites()):
                 discovery.add(layout)
-        wanted = [*self.targets, *self.host.buffers, *(layout.root for layout in self._planned)]
+        wanted = [*self.targets, *opened, *(layout.root for layout in self._planned)]
         sites = {}
         for site in discovery.sites():
             if meets_any(site.layout, wanted):
@@ -88,6 +91,14 @@ class Workspace:
             self.targets.append(target)
             self.named += [target] * named
             self.discover()
+
+    def leave(self, folder: str) -> None:
+        """Stop asking for `folder`, and for whatever an operation reached inside it."""
+        self.targets = [target for target in self.targets if not paths.within(target, folder)]
+        self.named = [target for target in self.named if target in self.targets]
+
+    def is_expected(self, layout: Layout) -> bool:
+        return any(planned.pages == layout.pages for planned in self._planned)
 
     def expect(self, layout: Layout) -> Store:
         """Load a store that an operation is about to create."""
@@ -152,10 +163,14 @@ class Workspace:
 
     # Changes
 
+    def buffer(self, path: str) -> str | None:
+        return self.host.buffers.get(path, self.behind.get(path))
+
     def set_buffer(self, path: str, text: str | None) -> None:
         """The editor holds `text` for `path`, or (None) has closed it."""
         is_typing = text is not None and path in self.host.buffers
-        self._last_clean.pop(path, None)
+        self._clean.discard(path)
+        self.behind.pop(path, None)
         if text is None:
             self.host.buffers.pop(path, None)
         else:
@@ -167,11 +182,28 @@ class Workspace:
             self.sync([path])
 
     def is_unsaved(self, path: str) -> bool:
+        return path in self.host.buffers and path not in self._clean and not self._matches_disk(path)
+
+    def _matches_disk(self, path: str) -> bool:
         """Editors drop a BOM, unify line ends and may add a final one; none of that is an edit."""
-        if (buffer := self.host.buffers.get(path)) is None:
-            return False
-        saved = self._saved(path)
-        return _as_edited(buffer) not in (_as_edited(saved or ""), self._last_clean.get(path))
+        return _as_edited(self.buffer(path) or "") == _as_edited(self._saved(path) or "")
+
+    def _follow_disk(self) -> list[str]:
+        """Neovim reloads a hidden buffer only when it is shown, and until then its old text would raise false alarms.
+
+        Returns the files that fell behind the disk or are level with it again.
+        """
+        switched = []
+        for path in [*self.host.buffers, *self.behind]:
+            if self._matches_disk(path):
+                self._clean.add(path)
+                if path in self.behind:
+                    self.host.buffers[path] = self.behind.pop(path)
+                    switched.append(path)
+            elif path in self._clean and path not in self.behind:
+                self.behind[path] = self.host.buffers.pop(path)
+                switched.append(path)
+        return switched
 
     @contextmanager
     def saved_state(self, but: str = "") -> Iterator[None]:
@@ -188,22 +220,22 @@ class Workspace:
             self._take_in(self.host.refresh(differing))
 
     def written(self, plan: Plan) -> None:
-        """Take in a commit. Its open files were clean; one that the editor has yet to reload is still not unsaved."""
-        self._last_clean |= {
-            path: _as_edited(self.host.buffers[path]) for path in plan.paths if path in self.host.buffers
-        }
+        """Take in a commit."""
         self.sync(plan.paths)
         self.forget_expected()
 
     def _saved(self, path: str) -> str | None:
         try:
-            return self.host.read_disk(path, len(self.host.buffers[path]) * 4 + MAX_BYTES)
+            return self.host.read_disk(path, len(self.buffer(path) or "") * 4 + MAX_BYTES)
         except Unreadable:
             return None
 
     def sync(self, hints: Iterable[str] | None = None) -> Changes:
         """Take in changes to the paths in `hints`, or to anything."""
         changes = self.host.refresh(hints)
+        if switched := self._follow_disk():
+            more = self.host.refresh(switched)
+            changes = Changes(changes.files | more.files, changes.folders | more.folders)
         self._take_in(changes)
         if changes.folders or any(map(_may_shape_a_store, changes.files)):
             self.discover()
