@@ -265,7 +265,7 @@ class Editor:
             assert change.text_document.version == self.versions.get(name)
             if name not in self.buffers:
                 self.open(name)
-            for edit in sorted(reversed(change.edits), key=lambda edit: corners(edit.range), reverse=True):
+            for edit in sorted(change.edits, key=lambda edit: corners(edit.range))[::-1]:
                 self.edit(name, edit.range, edit.new_text)
         return action.command and self.execute(action.command.command, action.command.arguments)
 
