@@ -58,7 +58,8 @@ CONCEPT = {
     ),
 }
 SCOPE = {
-    "memory/garden/INDEX.md": "# garden\n\n## Facts\n\n- Tomatoes go in the south bed. → `entries/2026-11-01-tomatoes.md`\n"
+    "memory/garden/INDEX.md": "# garden\n\n## Facts\n\n"
+    "- Tomatoes go in the south bed. → `entries/2026-11-01-tomatoes.md`\n"
     "- Beans climb the north fence. → `entries/2026-11-02-beans.md`\n",
     "memory/garden/entries/2026-11-01-tomatoes.md": scoped("2026-11-01-tomatoes", "Tomatoes go in the south bed"),
     "memory/garden/entries/2026-11-02-beans.md": scoped(

@@ -7,7 +7,7 @@ from memls.changes.links import apply_link_edits, links_to, move_files, repoint,
 from memls.store.rows import rows_of
 from memls.text import paths
 from memls.text.links import markdown_link
-from memls.text.prose import literal, some
+from memls.text.prose import literal
 
 
 def retire(draft: Draft, path: str, successor: str | None, reason: str) -> str:
@@ -30,8 +30,6 @@ def retire(draft: Draft, path: str, successor: str | None, reason: str) -> str:
     if successor:
         ensure_listed(draft, successor)
     relist_dropped(draft)
-    if not successor and (remaining := [f.place for f in links_to(draft, final) if f.entry.is_live]):
-        draft.note(f"Still linked, and so leading to a retired entry, from {some(remaining, 10)}.")
     return final
 
 

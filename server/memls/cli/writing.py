@@ -9,7 +9,7 @@ import click
 
 from memls.cli.options import Decorator, format_option, store_option, today_option, working_folder
 from memls.cli.terminal import print_diff, print_json, say
-from memls.model.errors import Refusal
+from memls.model.errors import NeedsConsent, RecordedRefusal, Refusal
 
 if TYPE_CHECKING:
     from memls.model.plan import Plan
@@ -65,8 +65,17 @@ def _run(name: str, given: dict[str, Any], yes: bool, dry_run: bool, today: date
     fetched = fetch(arguments, folder, _show_progress)
     pending = prepare(Workspace.around(folder, today), folder, arguments, fetched)
     is_unattended = yes and not dry_run
-    plan = pending.commit() if is_unattended else pending.plan()
     can_ask = sys.stdin.isatty() and sys.stdout.isatty() and output == "text"
+    try:
+        plan = pending.commit() if is_unattended else pending.plan()
+    except NeedsConsent as need:
+        if not can_ask or not click.confirm(f"{need.question} Go on?"):
+            raise
+        return _run(name, given | {need.argument: True}, yes, dry_run, today, output)
+    except RecordedRefusal:
+        if can_ask and not dry_run and not yes:
+            pending.commit()
+        raise
     if output == "json":
         print_json(describe(plan, folder, applied=is_unattended and bool(plan.steps)))
     else:
@@ -81,12 +90,14 @@ def _run(name: str, given: dict[str, Any], yes: bool, dry_run: bool, today: date
             say(f"note: {note}")
     if output == "text":
         say("Nothing to change." if not plan.steps else f"{'Dry run' if dry_run else 'Done'}: {plan.title}.")
-    return 2 if plan.result.get("refused") else int(bool(plan.result.get("quarantined")))
+    return int(bool(plan.result.get("quarantined")))
 
 
 def _show(plan: "Plan", folder: str) -> None:
     from memls.queries.diff import unified_diff
 
+    if shown := plan.result.get("shown"):
+        say(str(shown).replace("\r\n", "\n").rstrip("\n") + "\n")
     print_diff(unified_diff(plan, folder))
     for note in plan.notes:
         say(f"note: {note}")
@@ -109,6 +120,8 @@ _reason = click.option("--reason", help="Why; it is recorded with the change.")
 _body = click.option("--body", metavar="FILE", callback=_read, help="Markdown to use as the text.")
 _into = click.option("--into", metavar="ARTICLE", help="Add the source to this article.")
 _topic = click.option("--topic", help="The folder to file it in.")
+_node = click.option("--node", metavar="PATH", help="In a base: the schema node, such as pkg/lint/cli.")
+_personal = click.option("--allow-personal", is_flag=True, help="Confirm personal data for a shared store.")
 _title = click.option("--title")
 
 _command(
@@ -128,6 +141,7 @@ _command(
     click.option("--published", metavar="DATE"),
     _body,
     _into,
+    _node,
     click.option("--redact", is_flag=True, help="Replace secrets in the source instead of refusing it."),
     click.option("--collector", metavar="NAME", help="Who collected it. Default: your login name."),
     adapt=_from_stdin,
@@ -150,3 +164,49 @@ _command(
     click.option("--title", help="The title of a successor that is copied from OLD."),
 )
 _command("archive", "Retire ENTRY, keeping its text.", click.argument("entry"), _reason)
+_command("adopt", "Add the layout's missing fields across a store. Nothing becomes verified.")
+_command(
+    "remember",
+    "Keep one memory. It is compared with what the store holds, and reported as ADD, UPDATE or NOOP.",
+    click.argument("text"),
+    click.option("--type", help="One of the layout's types, such as fact or preference."),
+    click.option("--source", help="Where it comes from. Default: user-stated."),
+    _title,
+    click.option("--tags", metavar="TAG,…", multiple=True),
+    click.option("--why", help="The reason behind it."),
+    click.option("--how", help="How to apply it."),
+    click.option("--confidence", metavar="high|medium|low"),
+    _body,
+    _topic,
+    _node,
+    click.option("--update", metavar="ENTRY", help="Edit this entry in place, and keep its earlier wording."),
+    click.option("--supersedes", metavar="ENTRY", help="Retire this entry once the new one is written."),
+    click.option("--keep-raw", is_flag=True, help="Also keep the input verbatim in _sources/."),
+    _personal,
+)
+_command(
+    "archive-answer",
+    "Save the answer in FILE (- for standard input) as a new page of a wiki. It must link the articles it draws on.",
+    click.argument("text", metavar="FILE", callback=_read),
+    click.option("--title", required=True),
+    _topic,
+)
+_command(
+    "forget",
+    "Archive the one entry that TARGET names, or destroy its text. The entry is shown in full first.",
+    click.argument("target"),
+    click.option("--redact", is_flag=True, help="Keep the file and its fields, and erase what it says."),
+    click.option("--hard-delete", is_flag=True, help="Delete the file."),
+    _reason,
+)
+_command(
+    "move", "Move a file or folder, and repair the links to it and in it.", click.argument("old"), click.argument("new")
+)
+_command(
+    "promote",
+    "Carry ENTRY into a wider store, and archive it here.",
+    click.argument("entry"),
+    click.option("--to", metavar="STORE", required=True),
+    _personal,
+)
+_command("undo", "Take back the last operation, unless its files have changed since.")

@@ -10,6 +10,7 @@ from memls.disk import mem_yaml
 from memls.disk.config import Config, DeclaredStore, invalid, read_config
 from memls.disk.folders import absolute, config_folder, resolved
 from memls.disk.host import DiskHost
+from memls.disk.schemas import resolve_base
 from memls.layouts import LAYOUTS
 from memls.layouts.base import Base
 from memls.layouts.plain import Plain
@@ -181,8 +182,13 @@ class Discovery:
         if path in self.findings or (text := self._text(path)) is None:
             return
         config = mem_yaml.read_mem_yaml(path, text)
-        self.findings[path] = config.findings
-        for base in config.bases:
+        self.findings[path] = list(config.findings)
+        tomls = [self._configs[above] for above in self._reach(paths.parent(path)) if above in self._configs]
+        folders = [folder for each in (*tomls, self.user) for folder in each.schema_folders]
+        problem = f"{mem_yaml.NAME} is not valid: {config.findings[0].message}" if config.findings else ""
+        for declared in config.bases:
+            base, unresolved = resolve_base(self.host, replace(declared, problem=problem), folders)
+            self.findings[path] += unresolved
             # Files are read from the outside in, so the nearest wins by name.
             farther = (b for b in self.bases.values() if b.name == base.name and _overrides(path, b.config))
             self.bases.pop(next((b.root for b in farther), ""), None)

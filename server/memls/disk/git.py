@@ -1,18 +1,23 @@
 """The few things memls asks of git."""
 
+import os
 import subprocess
+
+# Set inside a git hook, where they would send our commands to the hook's repository.
+_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 # A repository's own configuration is untrusted, and could otherwise name a program to run.
 _INERT = ("-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "--literal-pathspecs")
 
 
-def git(repository: str, *arguments: str) -> subprocess.CompletedProcess[str] | None:
+def git(repository: str, *arguments: str, given: str = "") -> subprocess.CompletedProcess[str] | None:
     """None where git is not installed or does not answer."""
     inert = _INERT[:-1] if arguments[0] == "check-ignore" else _INERT
     try:
         return subprocess.run(
             ["git", "-C", repository, *inert, *arguments],
-            stdin=subprocess.DEVNULL,
+            input=given,
+            env={name: value for name, value in os.environ.items() if name not in _ANOTHER_REPOSITORY},
             capture_output=True,
             encoding="utf-8",
             errors="replace",

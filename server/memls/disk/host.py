@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from memls.disk.folders import resolved
+from memls.model.errors import Refusal
 from memls.model.host import Kind, Unreadable
 from memls.text import paths
 
@@ -79,6 +81,18 @@ class DiskHost:
         from memls.disk.git import ignores
 
         return ignores(repository, path)
+
+    def render(self, template: str, values: Mapping[str, str]) -> str | None:
+        from memls.disk.templates import MAX_OUTPUT, render
+
+        if self.kind(template) != "file":
+            return None
+        try:
+            if paths.parent(resolved(template)) != resolved(paths.parent(template)):
+                raise ValueError("it is a link that leaves its schema's folder")
+            return render(self.read(template, MAX_OUTPUT), values)
+        except (Unreadable, ValueError) as reason:
+            raise Refusal(f"The template {template} cannot be used: {reason}. Correct it, then retry.") from None
 
     def folders(self) -> list[str]:
         """The folders that anything has looked into."""

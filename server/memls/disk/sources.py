@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from memls.disk.article import read_article
 from memls.disk.folders import absolute
+from memls.disk.pdf import read_pdf
 from memls.model.errors import Refusal
 from memls.model.source import Source
 from memls.text import paths
@@ -20,6 +21,7 @@ MAX_BYTES = 32 * 1024 * 1024
 MAX_REDIRECTS = 5
 TIMEOUT_SECONDS = 30.0
 
+_PDF = b"%PDF-"
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://|(file):", re.IGNORECASE)
@@ -71,6 +73,8 @@ def _read_file(path: str, folder: str) -> Source:
         reason = getattr(error, "strerror", None) or error
         raise Refusal(f"Could not read {path}: {reason}. Give a readable text file, then retry.") from error
     uri = paths.relative(path, folder) if paths.within(path, folder) else paths.name(path)
+    if data.startswith(_PDF):
+        return read_pdf(data, uri)
     text = _decode(data, "utf-8", uri)
     return read_article(text, uri, None) if path.lower().endswith(_HTML_SUFFIXES) else Source(text, uri)
 
@@ -81,6 +85,8 @@ def _read_url(url: str) -> Source:
         download = _download_in_time(url)
     except _Unusable as error:
         raise Refusal(f"Could not retrieve {uri}: {error}. Paste the text or give a local file, then retry.") from None
+    if download.data.startswith(_PDF):
+        return read_pdf(download.data, uri)
     text = _decode(download.data, download.encoding, uri)
     if download.content_type in _HTML_TYPES or urlsplit(download.url).path.lower().endswith(_HTML_SUFFIXES):
         return read_article(text, uri, _without_credentials(download.url))

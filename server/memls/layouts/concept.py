@@ -24,6 +24,7 @@ class Concept(Layout):
     }
     source_type = "reference"
     default_type = "fact"
+    fact_types = ("fact", "reference")
     row_label = "stem"
     row_separator = " - "
     row_suffix = " · {type} · updated: {updated}"

@@ -44,6 +44,7 @@ class Scope(Layout):
         "source": ("user-stated", "inferred", "external", "system"),
     }
     default_type = "semantic"
+    states_in_title = True
     row_form = "code"
     row_label = "stem"
     row_separator = " → "

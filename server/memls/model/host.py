@@ -27,6 +27,9 @@ class Host(Protocol):
     def is_ignored(self, repository: str, path: str) -> bool:
         """Whether git's ignore rules cover `path`."""
 
+    def render(self, template: str, values: Mapping[str, str]) -> str | None:
+        """The text of an untrusted template file; None if there is no such file. Raises Refusal."""
+
 
 def subfolders(host: Host, folder: str) -> Iterator[str]:
     """The folders worth entering: no symlinks, dependencies or virtual environments."""

@@ -65,6 +65,10 @@ class Layout:
     default_type: ClassVar[str] = ""
     source_type: ClassVar[str] = ""
     """The type of an entry made from a source."""
+    fact_types: ClassVar[tuple[str, ...]] = ()
+    """The types whose body is a `## Facts` list."""
+    states_in_title: ClassVar[bool] = False
+    """An entry's title is the memory itself."""
     row_form: ClassVar[Literal["list", "table", "code"]] = "list"
     row_marker: ClassVar[str] = "- "
     row_separator: ClassVar[str] = " — "

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from memls.changes.content import log_event, scaffold, sibling_of
+from memls.changes.content import log_event, paragraph_at, scaffold, set_fields, sibling_of, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
 from memls.changes.trust import finish
@@ -14,7 +14,8 @@ from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.source import Source
 from memls.operations.compile import Compiled, compile_source, outcome
-from memls.operations.operation import Operation, refuse_unsafe
+from memls.operations.nodes import choose_node, materialise
+from memls.operations.operation import Operation, live_entry, refuse_unsafe
 from memls.operations.placement import existing_topic, keep_verbatim, place
 from memls.operations.prose import drafted, key_sentences, split_title, supplied
 from memls.safety.hidden import find_hidden
@@ -131,23 +132,29 @@ class Ingest(Operation):
         own_draft = drafted(source.text)
         for entry in store.entries():
             is_kept = entry.role == "source" and source.text in to_lf(entry.text)
-            if is_kept or (
-                not layout.sources and entry.value("source") == source.uri and own_draft in to_lf(entry.text)
-            ):
+            if is_kept or (not layout.sources and _origin(source.uri) in entry.text and own_draft in to_lf(entry.text)):
                 draft.note(f"{source.uri} is already stored as {store.display(entry.path)}.")
                 return Compiled(entry.path)
         summary = "" if self.body else next(iter(key_sentences(source.text)), "")
         note = Note(source.title, draft.now, summary, type=layout.source_type, source=layout.source_value(source.uri))
-        path = place(draft, note, topic, self.node)
+        base = store.settings.base
+        placed = choose_node(draft, base, self.node, f"{source.title} {summary}") if base and base.nodes else None
+        path = placed.path if placed else place(draft, note, topic)
         kept = keep_verbatim(draft, source.title, source.text)
         origin = _origin(source.uri) + (
             f" ({markdown_link('kept verbatim', kept, paths.parent(path))})" if kept else ""
         )
         prose = supplied(draft, self.body, path, self.folder)[1] or own_draft
         related = tuple(match.path for match in closest(draft.store, source.text))
-        draft.create(
-            path, layout.compose(path, replace(note, body=f"{prose}\n\nSource: {origin}"), sibling_of(draft, path))
-        )
+        body = f"{prose}\n\nSource: {origin}"
+        if placed is None:
+            draft.create(path, layout.compose(path, replace(note, body=body), sibling_of(draft, path)))
+        else:
+            if not draft.exists(path):
+                materialise(draft, placed, source.title)
+                set_fields(draft, path, {"source": source.uri})
+            document = live_entry(draft, path, "take in a source").document
+            draft.edit(path, [paragraph_at(document, writable_end(document), body)])
         ensure_listed(draft, path)
         log_event(draft, Event("ingest", source.title, audit={"op": "write", "added": 1}))
         return Compiled(kept or path, path, related=related)

@@ -19,6 +19,8 @@ class Operation:
     name: ClassVar[str]
     entry_fields: ClassVar[tuple[str, ...]] = ()
     """The arguments that name an existing entry. The workspace turns them into absolute paths."""
+    matches_partly: ClassVar[bool] = False
+    """Part of a name or title is enough to name an entry, if only one has it."""
     repairs_links: ClassVar[bool] = False
     """It may rewrite links in neighbouring stores."""
 

@@ -25,7 +25,7 @@ def existing_topic(draft: Draft, topic: str) -> str:
     return next(same, slug if paths.join(store.layout.pages, slug) != store.layout.sources else f"{slug}-notes")
 
 
-def place(draft: Draft, note: Note, topic: str = "", node: str = "") -> str:
+def place(draft: Draft, note: Note, topic: str = "") -> str:
     """A free path for a new entry. Where entries are filed by folder, it goes beside the entry most like it."""
     store, layout = draft.store, draft.original.layout
     if not topic and layout.sections_by == "folder":

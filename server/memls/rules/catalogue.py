@@ -21,6 +21,7 @@ from memls.rules.missing_field import MissingField
 from memls.rules.private_store_tracked import PrivateStoreTracked
 from memls.rules.quarantined_source import QuarantinedSource
 from memls.rules.rule import Rule
+from memls.rules.schema_drift import SchemaDrift
 from memls.rules.secret import Secret
 from memls.rules.store_structure import StoreStructure
 from memls.rules.trust_exceeds_sources import TrustExceedsSources
@@ -56,6 +57,7 @@ RULES: dict[str, Rule] = {
         InvalidConfig,
         UnreadableFile,
         MergeConflict,
+        SchemaDrift,
         PrivateStoreTracked,
     )
 }

@@ -10,7 +10,7 @@ from memls.text.dates import ISO_DATE, readings
 from memls.text.edits import Edit
 
 _DIGEST_FIELDS = ("sha-256", "sources (sha-256)", "reviewed (sha-256)")
-_DIGEST_LIST = re.compile(r"(?:[\s`;,]|sha-?256:|[0-9a-f]{64}(?![0-9a-f]))*+", re.IGNORECASE)
+_DIGEST_LIST = re.compile(r"none|(?:[\s`;,]|sha-?256:|[0-9a-f]{64}(?![0-9a-f]))*+", re.IGNORECASE)
 _NO_DATE = ("unknown", "never", "null", "none", "~", "n/a")
 
 

@@ -7,6 +7,9 @@ from memls.safety.assignments import find_assigned
 from memls.safety.characters import ascii_view, compiled
 from memls.safety.identifiers import find_identifiers
 from memls.safety.tokens import find_private_keys, find_tokens
+from memls.text.edits import Edit, apply_edits
+
+_MOST_TRACED = 1000
 
 
 class Secret(NamedTuple):
@@ -36,10 +39,17 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def mask_secrets(text: str) -> str:
-    """`text` with `*` for each character of a secret. Its length and line ends stay, so offsets carry over."""
-    parts: list[str] = []
-    done = 0
-    for start, end, _ in find_secrets(text):
-        parts += (text[done:start], compiled(r"[^\r\n]").sub("*", text[start:end]))
-        done = end
-    return "".join(parts) + text[done:]
+    """`text` with `*` for each character of a secret, also where the value is repeated without its label.
+
+    Its length and line ends stay, so offsets carry over.
+    """
+    secrets = find_secrets(text)
+    values = {text[start:end] for start, end, _ in secrets[:_MOST_TRACED]}
+    text = apply_edits(text, (Edit(start, end, _stars(text[start:end])) for start, end, _ in secrets))
+    for value in sorted(values, key=len, reverse=True):
+        text = text.replace(value, _stars(value))
+    return text
+
+
+def _stars(value: str) -> str:
+    return compiled(r"[^\r\n]").sub("*", value)

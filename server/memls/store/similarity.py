@@ -3,11 +3,14 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from memls.model.entry import Entry
 from memls.store.store import Store
+
+Choice = TypeVar("Choice")
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
 _WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
@@ -65,3 +68,18 @@ def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list
     sharing = ((path, weighted(counts)) for path, counts in live.items() if not wanted.keys().isdisjoint(counts))
     matches = [Match(path, sum(w * wanted.get(term, 0.0) for term, w in weights.items())) for path, weights in sharing]
     return sorted((match for match in matches if match.score >= floor), key=lambda m: (-m.score, m.path))[:most]
+
+
+def best_described(text: str, descriptions: Mapping[Choice, str]) -> Choice | None:
+    """The one choice whose description clearly fits `text`. A word that all of them share decides nothing."""
+    described = {choice: set(terms(description)) for choice, description in descriptions.items()}
+    common = set.intersection(*described.values()) if len(described) > 1 else set()
+    wanted = set(terms(text)) - common
+    ranked = sorted(((len(wanted & words), choice) for choice, words in described.items()), key=lambda pair: -pair[0])
+    runner_up = ranked[1][0] if len(ranked) > 1 else 0
+    return ranked[0][1] if ranked and ranked[0][0] > 0 and ranked[0][0] >= 2 * runner_up + (runner_up > 0) else None
+
+
+def wording(text: str) -> str:
+    """`text` without case, spacing or punctuation, for telling whether two statements are the same."""
+    return " ".join(re.findall(r"\d+(?:[.,:]\d+)*|[^\W_]+[+#]*|[<>=!]=|[<>%$€£]|(?<!\w)-(?=\d)", text.casefold()))

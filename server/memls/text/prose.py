@@ -89,3 +89,15 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 def some(names: list[str], most: int = 3) -> str:
     """`a, b, c and 4 more`."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def unportable(path: str) -> str:
+    """Why a relative path would not work on every platform, or nothing."""
+    for name in path.split("/"):
+        if re.search(r'[<>:"|?*\\\x00-\x1f]|[. ]$', name):
+            return "has a character that Windows does not allow there"
+        if _RESERVED_ON_WINDOWS.fullmatch(name.partition(".")[0].lower()):
+            return "is a name that Windows reserves"
+        if len(name.encode(errors="replace")) > 200:
+            return "is too long a name"
+    return ""

@@ -12,7 +12,7 @@ from memls.model.finding import Finding, Severity
 from memls.model.plan import Plan
 from memls.model.settings import Level
 from memls.rules.catalogue import RULES
-from memls.safety.secrets import find_secrets, mask_secrets
+from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.lines import line_at
@@ -90,7 +90,7 @@ class Checkup:
 
     def _reports(self, path: str, findings: list[Finding]) -> Iterator[Report]:
         lines = self.workspace.lines(path)
-        masked = _masked(lines.text)
+        masked = mask_secrets(lines.text)
         checker = self.workspace.checker_for(path) if paths.is_markdown(path) else None
         context = checker.context(path) if checker else None
         for finding in findings:
@@ -113,11 +113,3 @@ class Checkup:
                     for r in finding.related
                 ),
             )
-
-
-def _masked(text: str) -> str:
-    """A secret stays one where it is repeated without its label."""
-    masked = mask_secrets(text)
-    for value in {text[start:end] for start, end, _ in find_secrets(text)}:
-        masked = masked.replace(value, "*" * len(value))
-    return masked

@@ -7,13 +7,16 @@ from datetime import datetime
 
 from memls.changes.draft import Draft
 from memls.checking.checker import Checker
+from memls.disk.cache import purge_caches
 from memls.disk.commit import commit, locked, recover
 from memls.disk.gate import check_plan
 from memls.disk.journal import reversible
-from memls.model.errors import Refusal, StalePlan
+from memls.disk.versioning import commit_store, first_warning, history_warning, is_own_repository
+from memls.model.errors import RecordedRefusal, Refusal, StalePlan
 from memls.model.finding import Finding
 from memls.model.layout import Layout
 from memls.model.plan import Plan
+from memls.operations.nodes import reported
 from memls.operations.operation import Operation
 from memls.store.store import Store
 from memls.workspace.workspace import Workspace
@@ -29,7 +32,9 @@ class UnsavedChanges(Refusal):
 
 
 class Pending:
-    def __init__(self, workspace: Workspace, layout: Layout, make: Callable[[Store, datetime], Plan]) -> None:
+    def __init__(
+        self, workspace: Workspace, layout: Layout, make: Callable[[Store, datetime], Plan], is_versioned: bool = False
+    ) -> None:
         self.workspace = workspace
         self.layout = layout
         self.now = workspace.now
@@ -37,16 +42,26 @@ class Pending:
         self.unsaved_subject = ""
         """A file to read from its buffer, because the Plan answers something that was just typed there."""
         self._make = make
+        self._is_versioned = is_versioned
+        """Operations are committed to git where the store is its own repository; fixes are not."""
 
     @classmethod
     def of(cls, workspace: Workspace, store: Store, operation: Operation) -> "Pending":
         def make(store: Store, now: datetime) -> Plan:
+            base = store.settings.base
+            if base and base.problem:
+                raise Refusal(f"Nothing is written to the base {base.name}. {base.problem}. Run `memls check`.")
             neighbours = [other for other in workspace.stores if other is not store and operation.repairs_links]
             draft = Draft(store, now, [other for other in neighbours if other.repository == store.repository])
             plan = operation.plan(draft)
-            return replace(plan, notes=(*plan.notes, *_consequences(workspace.checkers[store.layout], draft)))
+            notes = [*plan.notes, *_consequences(workspace.checkers[store.layout], draft)]
+            notes += history_warning(store, plan) if plan.erases else []
+            notes += (
+                [f"The base {base.name} has its own rules, in the skill {base.skill}."] if base and base.skill else []
+            )
+            return replace(plan, notes=tuple(notes), result=reported(base) | plan.result)
 
-        return cls(workspace, store.layout, make)
+        return cls(workspace, store.layout, make, is_versioned=True)
 
     @property
     def store(self) -> Store:
@@ -70,18 +85,35 @@ class Pending:
             recovered = recover([self.layout.root])
             for attempt in range(1, _ATTEMPTS + 1):
                 self.workspace.sync()
-                plan = self.plan()
+                try:
+                    plan = self.plan()
+                except RecordedRefusal as refusal:
+                    commit(refusal.record)
+                    raise
                 if previewed and plan.steps != previewed.steps:
                     raise StalePlan("The store changed after the preview. Nothing was written; run it again.")
                 try:
-                    recovered += commit(plan)
-                    break
+                    return replace(plan, notes=tuple(dict.fromkeys((*recovered, *plan.notes, *self._write(plan)))))
                 except StalePlan:
                     if attempt == _ATTEMPTS:
                         raise
-                finally:
-                    self.workspace.written(plan)
-        return replace(plan, notes=(*recovered, *plan.notes))
+        raise AssertionError("the last attempt returns or raises")
+
+    def _write(self, plan: Plan) -> list[str]:
+        store = self.store
+        is_versioned = self._is_versioned and bool(plan.steps)
+        uses_git = is_versioned and is_own_repository(store)
+        # Before erasing, nothing is committed: any uncommitted file may hold the text that is about to go.
+        notes = commit_store(store, f"before: {plan.title}") if uses_git and not plan.erases else []
+        try:
+            notes += commit(plan)
+        finally:
+            self.workspace.written(plan)
+        if plan.steps and not reversible(plan):
+            purge_caches()
+        if uses_git:
+            notes += commit_store(store, plan.title, only=plan.paths if plan.erases else None)
+        return notes + (first_warning(store) if is_versioned else [])
 
 
 def _consequences(checker: Checker, draft: Draft) -> list[str]:

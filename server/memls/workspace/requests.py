@@ -4,26 +4,35 @@ import getpass
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from memls.disk.commit import recover
 from memls.disk.config import NAME as CONFIG_NAME
 from memls.disk.discover import home_folder
+from memls.disk.journal import last_roots, undo_plan
 from memls.layouts import LAYOUTS
 from memls.layouts.scope import TIERS, scope_folder
 from memls.layouts.wiki import Wiki
 from memls.model.errors import Refusal
 from memls.model.source import Source
+from memls.operations.adopt import Adopt
 from memls.operations.archive import Archive
+from memls.operations.archive_answer import ArchiveAnswer
 from memls.operations.compile import Compile
+from memls.operations.forget import Forget
 from memls.operations.ingest import Ingest
 from memls.operations.init import Init
+from memls.operations.move import Move
 from memls.operations.operation import Operation
+from memls.operations.promote import Promote
 from memls.operations.quarantine import Quarantine
+from memls.operations.remember import Remember
 from memls.operations.review import Review
 from memls.operations.supersede import Supersede
 from memls.store.store import Store
 from memls.text import paths
 from memls.workspace.arguments import Arguments
 from memls.workspace.pending import Pending
-from memls.workspace.selection import find_entry, located, named_store, only, project_of, stores_at
+from memls.workspace.routing import route, store_and_node
+from memls.workspace.selection import find_entry, located, named_store, nearby, only, project_of
 from memls.workspace.workspace import Workspace
 
 Progress = Callable[[int, int, str], None]
@@ -35,21 +44,27 @@ class Request:
         self.folder = folder
         self.arguments = arguments
         self.fetched = fetched
-        written = arguments.text("store")
-        self.store = named_store(workspace, folder, written) if written else None
+        self.store: Store | None = None
+        self.node = ""
+        """The rest of a `--store name/path`."""
+        if written := arguments.text("store"):
+            if arguments.command in ("remember", "ingest"):
+                self.store, self.node = store_and_node(workspace, folder, written)
+            else:
+                self.store = named_store(workspace, folder, written)
 
-    def entries(self, kind: type[Operation], partial: bool = False) -> dict[str, str]:
+    def entries(self, kind: type[Operation]) -> dict[str, str]:
         """The absolute paths of the entries that the arguments name. They also settle the store."""
         found = {}
         for key in kind.entry_fields:
             if written := self.arguments.text(key):
-                self.store, found[key] = find_entry(self.workspace, self.folder, written, self.store, partial)
+                self.store, found[key] = find_entry(
+                    self.workspace, self.folder, written, self.store, kind.matches_partly
+                )
         return found
 
     def nearby(self) -> list[Store]:
-        return stores_at(self.workspace, self.folder) or stores_at(
-            self.workspace, project_of(self.workspace, self.folder)
-        )
+        return nearby(self.workspace, self.folder)
 
     def pending(self, kind: type[Operation], **known: Any) -> Pending:
         entries = self.entries(kind)
@@ -57,17 +72,23 @@ class Request:
         return Pending.of(self.workspace, self.store or only(self.workspace, self.folder, self.nearby()), operation)
 
 
+def _wiki_here(request: Request) -> Store | None:
+    wikis = [store for store in request.nearby() if store.layout.has_trust]
+    return only(request.workspace, request.folder, wikis) if wikis else None
+
+
 def _ingest(request: Request) -> Pending:
     workspace = request.workspace
     if request.store is None and not request.arguments.peek("into"):
-        nearby = request.nearby()
-        if wikis := [store for store in nearby if store.layout.has_trust]:
-            request.store = only(workspace, request.folder, wikis)
-        elif not nearby:
+        request.store = _wiki_here(request)
+        if not request.nearby():
             root = paths.join(project_of(workspace, request.folder), "llmmem")
             request.store = workspace.expect(Wiki.at(workspace.host, root))
     return request.pending(
-        Ingest, sources=request.fetched, collector=request.arguments.text("collector") or user_name()
+        Ingest,
+        node=request.arguments.text("node") or request.node,
+        sources=request.fetched,
+        collector=request.arguments.text("collector") or user_name(),
     )
 
 
@@ -102,6 +123,57 @@ def _init(request: Request) -> Pending:
     return request.pending(Init, config="" if layout.recognisable() else paths.join(holder, CONFIG_NAME))
 
 
+def _archive_answer(request: Request) -> Pending:
+    request.store = request.store or _wiki_here(request)
+    return request.pending(ArchiveAnswer)
+
+
+def _remember(request: Request) -> Pending:
+    arguments = request.arguments
+    if not (request.store or arguments.peek("update") or arguments.peek("supersedes")):
+        request.store = route(request.workspace, request.folder, f"{arguments.peek('title')} {arguments.peek('text')}")
+    return request.pending(Remember, node=arguments.text("node") or request.node)
+
+
+def _promote(request: Request) -> Pending:
+    if not (written := request.arguments.text("to")):
+        raise Refusal("promote needs `to`. Name the wider store.")
+    return request.pending(Promote, to=named_store(request.workspace, request.folder, written))
+
+
+def _move(request: Request) -> Pending:
+    workspace, folder = request.workspace, request.folder
+    old, new = request.arguments.text("old"), request.arguments.text("new")
+    if not old or not new:
+        raise Refusal("move needs `old` and `new`. Give both.")
+    source = located(folder, old)
+    if workspace.host.kind(source):
+        workspace.reach(source)
+        request.store = workspace.store_for(source)
+        if request.store is None:
+            raise Refusal(f"{old} is not in a memory store. Move it yourself.")
+    else:
+        request.store, source = find_entry(workspace, folder, old, request.store)
+    target = located(folder, new)
+    if new.endswith(("/", "\\")) or workspace.host.kind(target) == "folder":
+        target = paths.join(target, paths.name(source))
+    elif paths.is_markdown(source) and "." not in paths.name(target):
+        target += ".md"
+    return request.pending(Move, old=source, new=target)
+
+
+def _undo(request: Request) -> Pending:
+    """With no store named, the latest operation on any store here."""
+    request.arguments.finish()
+    stores = [request.store] if request.store else request.nearby()
+    recover(store.root for store in stores)
+    roots = last_roots(store.root for store in stores)
+    if roots is None:
+        raise Refusal("There is nothing to undo here. Name a store with --store, or use version control.")
+    store = next((store for store in stores if store.root in roots), stores[0])
+    return Pending(request.workspace, store.layout, lambda store, now: undo_plan(roots[0]), is_versioned=True)
+
+
 def _simple(kind: type[Operation]) -> Callable[[Request], Pending]:
     return lambda request: request.pending(kind)
 
@@ -109,7 +181,12 @@ def _simple(kind: type[Operation]) -> Callable[[Request], Pending]:
 COMMANDS: dict[str, Callable[[Request], Pending]] = {
     "init": _init,
     "ingest": _ingest,
-    **{kind.name: _simple(kind) for kind in (Compile, Review, Quarantine, Supersede, Archive)},
+    "archive-answer": _archive_answer,
+    "remember": _remember,
+    "promote": _promote,
+    "move": _move,
+    "undo": _undo,
+    **{kind.name: _simple(kind) for kind in (Compile, Review, Quarantine, Supersede, Archive, Forget, Adopt)},
 }
 
 

@@ -28,6 +28,10 @@ def stores_at(workspace: Workspace, path: str) -> list[Store]:
     return [around] if around else [store for store in workspace.stores if paths.within(store.layout.pages, path)]
 
 
+def nearby(workspace: Workspace, folder: str) -> list[Store]:
+    return stores_at(workspace, folder) or stores_at(workspace, project_of(workspace, folder))
+
+
 def reach_everything(workspace: Workspace, folder: str) -> None:
     """Load the project's stores, the home tier, Claude Code's memory of the project, and what configuration names."""
     project, home = project_of(workspace, folder), home_folder()

@@ -1,0 +1,114 @@
+"""Git around an operation: commit a store that is its own repository, and never anyone else's."""
+
+import os
+from contextlib import suppress
+
+from memls.disk.folders import state_folder
+from memls.disk.git import git, ignores
+from memls.model.entry import digest
+from memls.model.plan import Plan
+from memls.safety.secrets import find_secrets, mask_secrets
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.prose import some
+
+
+def is_own_repository(store: Store) -> bool:
+    """Its root is the repository's, and the repository holds little but the store."""
+    if store.repository != store.root:
+        return False
+    layout = store.layout
+    others = [name for name, kind in store.host.listing(store.root).items() if kind != "file" and name[0] != "."]
+    foreign = [name for name in others if not store.owns(paths.join(store.root, name))]
+    loose_files = [name for name, kind in store.host.listing(store.root).items() if kind == "file" and name[0] != "."]
+    files = {*store.files, *(paths.join(store.root, name) for name in loose_files)} - {layout.log}
+    return not foreign and all(
+        _is_content(path) or (layout.sources and paths.within(path, layout.sources)) for path in files
+    )
+
+
+def _is_content(path: str) -> bool:
+    suffix = paths.name(path).rpartition(".")[2].lower()
+    return paths.is_markdown(path) or suffix in (
+        "license",
+        "txt",
+        "png",
+        "jpg",
+        "jpeg",
+        "gif",
+        "svg",
+        "webp",
+        "pdf",
+        "csv",
+        "canvas",
+    )
+
+
+def commit_store(store: Store, message: str, only: list[str] | None = None) -> list[str]:
+    """Commit the store's changed files, or those among `only`, but none with a secret. Returns notes."""
+    root = store.root
+    status = git(root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+    names = [line[3:] for line in status.stdout.split("\0") if line] if status and not status.returncode else []
+    names = [
+        name
+        for name in names
+        if store.owns(paths.join(root, name).removesuffix("/.gitkeep"))
+        and (only is None or paths.join(root, name) in only)
+    ]
+    withheld = [name for name in names if _holds_secret(paths.join(root, name))]
+    notes = [f"Not committed, because of a secret: {some(withheld)}."] if withheld else []
+    if not (names := [name for name in names if name not in withheld]):
+        return notes
+    known = git(root, "var", "GIT_COMMITTER_IDENT")
+    identity = () if known and not known.returncode else ("-c", "user.name=memls", "-c", "user.email=memls@localhost")
+    listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
+    if present := [name for name in names if os.path.lexists(paths.join(root, name))]:
+        git(root, "add", *listed, given="\0".join(present))
+    done = git(
+        root,
+        *identity,
+        "commit",
+        "--quiet",
+        "--only",
+        "-m",
+        f"memls: {mask_secrets(message)}",
+        *listed,
+        given="\0".join(names),
+    )
+    if done is None or done.returncode:
+        reason = done.stderr.strip().rpartition("\n")[2] if done else "git did not answer"
+        notes.append(f"The files are written, but git did not commit them ({reason}).")
+    return notes
+
+
+def _holds_secret(path: str) -> bool:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return bool(find_secrets(file.read()))
+    except OSError:
+        return False
+
+
+def history_warning(store: Store, plan: Plan) -> list[str]:
+    """For a Plan that destroys text."""
+    if store.repository is None:
+        return []
+    for path in plan.paths:
+        found = git(store.repository, "log", "--all", "-1", "--format=%h", "--", path)
+        staged = git(store.repository, "ls-files", "--", path)
+        if store.layout.role(path) != "log" and ((found and found.stdout) or (staged and staged.stdout)):
+            return ["git history keeps a copy of the erased text. Rewrite it (git filter-repo) if that matters."]
+    return []
+
+
+def first_warning(store: Store) -> list[str]:
+    """Once per store: that nothing but memls's own undo can bring text back."""
+    if store.repository and not ignores(store.repository, store.front_page):
+        return []
+    marker = paths.join(state_folder(), "warned", digest(store.root)[:16])
+    if os.path.exists(marker):
+        return []
+    with suppress(OSError):
+        os.makedirs(paths.parent(marker), exist_ok=True)
+        open(marker, "w").close()
+    return [f"This store is not under version control, so only `memls undo` can restore text. See `git init`."]

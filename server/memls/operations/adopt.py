@@ -1,0 +1,85 @@
+"""Give a whole store its layout's fields. What is not known says so, and nothing becomes verified."""
+
+from dataclasses import dataclass
+
+from memls.changes.completion import derivable, fill_in
+from memls.changes.content import log_event, set_fields
+from memls.changes.draft import Draft
+from memls.changes.trust import SOURCE_DIGESTS, finish
+from memls.model.entry import Entry
+from memls.model.errors import Refusal
+from memls.model.plan import Plan
+from memls.model.records import Event
+from memls.operations.operation import Operation
+from memls.syntax.fields import Value
+from memls.text import paths
+from memls.text.links import markdown_link
+from memls.text.prose import counted, some
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adopt(Operation):
+    name = "adopt"
+
+    def plan(self, draft: Draft) -> Plan:
+        store, layout = draft.original, draft.original.layout
+        if not layout.required and not layout.has_trust:
+            raise Refusal(f"A {layout.name} store requires no fields, so there is nothing to adopt.")
+        cited: dict[str, list[str]] = {}
+        sources = [entry for entry in store.entries() if entry.role == "source" and layout.has_trust]
+        for source in sources:
+            for user in store.citing(source.path):
+                cited.setdefault(user, []).append(source.path)
+        changed, skipped = 0, []
+        # Sources first, since articles list their digests.
+        for entry in (*sources, *(entry for entry in store.entries() if entry.is_live)):
+            try:
+                changed += _adopt(draft, draft.entry(entry.path), cited.get(entry.path, []))
+            except Refusal:
+                skipped.append(store.display(entry.path))
+        if skipped:
+            draft.note(f"Left alone, because they or their frontmatter cannot be read: {some(skipped, 10)}.")
+        if changed:
+            log_event(
+                draft,
+                Event(
+                    "adopt", f"fields added to {counted(changed, 'file')}", audit={"op": "write", "updated": changed}
+                ),
+            )
+        return finish(draft, f"Add missing fields to {counted(changed, 'file')}", result={"changed": changed})
+
+
+def _adopt(draft: Draft, entry: Entry, cited: list[str]) -> bool:
+    layout, path = draft.original.layout, entry.path
+    missing = [key for key in layout.required_fields(entry) if key not in entry.fields or not entry.fields[key].items]
+    if not missing:
+        return False
+    if "raw" in missing and cited:
+        folder = paths.parent(path)
+        links = "; ".join(
+            markdown_link(draft.entry(source).title.replace(";", ","), source, folder) for source in cited
+        )
+        set_fields(
+            draft, path, {"raw": links if layout.prefers_header(entry) else [paths.relative(s, folder) for s in cited]}
+        )
+        missing.remove("raw")
+    known = derivable(draft.store, draft.entry(path), missing)
+    values = {key: known.get(key) or _assumed(draft, entry, key) for key in missing}
+    if any(key in layout.date_fields and key not in known for key in missing):
+        draft.note("Where a file gave no date, today's is used.")
+    fill_in(draft, path, values)
+    return True
+
+
+def _assumed(draft: Draft, entry: Entry, key: str) -> Value:
+    layout = draft.original.layout
+    if key in layout.date_fields:
+        return layout.stamp(draft.now)
+    assumed = {
+        "type": layout.default_type,
+        "confidence": "low",
+        "description": entry.title,
+        "raw": "none",
+        SOURCE_DIGESTS: "none",
+    }
+    return assumed.get(key, "unknown")

@@ -1,0 +1,69 @@
+"""Save an answer that was drawn from a wiki as a new page of it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from memls.changes.content import log_event
+from memls.changes.draft import Draft
+from memls.changes.index import ensure_listed
+from memls.changes.trust import finish, flag_for_review, foundations, trust_of
+from memls.model.errors import Refusal
+from memls.model.layout import heading_text
+from memls.model.plan import Plan
+from memls.model.records import Event, Note
+from memls.operations.operation import Operation, refuse_unsafe
+from memls.operations.placement import existing_topic
+from memls.operations.prose import supplied
+from memls.store.reading import read_entry
+from memls.store.resolve import resolved_links
+from memls.syntax.fields import render_header
+from memls.text import paths
+from memls.text.links import markdown_link
+from memls.text.prose import one_line, slugify
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArchiveAnswer(Operation):
+    name = "archive-answer"
+
+    text: str
+    title: str
+    topic: str = ""
+    folder: str = ""
+
+    def plan(self, draft: Draft) -> Plan:
+        store, layout = draft.original, draft.original.layout
+        if not layout.has_trust:
+            raise Refusal(f"Only a wiki has saved answers, and this is a {layout.name} store. Use `memls remember`.")
+        if not (title := one_line(self.title)):
+            raise Refusal("A saved answer needs a title. Give one with --title.")
+        refuse_unsafe(f"{title}\n\n{self.text}", "The answer")
+        topic = existing_topic(draft, self.topic)
+        cited = self._cited(draft, paths.join(layout.pages, topic, "_.md"))
+        topics = Counter(paths.relative(path, layout.pages).rpartition("/")[0] for path in cited)
+        path = draft.free_path(
+            layout.path_for(slugify(title), Note(title, draft.now), topic or topics.most_common(1)[0][0])
+        )
+        sources = "; ".join(
+            markdown_link(store.entry(each).title.replace(";", ","), each, paths.parent(path)) for each in cited
+        )
+        header = render_header({"sources": sources, "archived": draft.now.date()})
+        draft.create(path, f"# {heading_text(title)}\n\n{header}\n{supplied(draft, self.text, path, self.folder)[1]}\n")
+        for _, beneath in list(foundations(draft.store, draft.entry(path))):
+            for source in (source for source in beneath if trust_of(store, source) == "quarantined"):
+                flag_for_review(draft, path, source)
+                draft.note(f"The answer rests on the quarantined {store.display(source)}, and is flagged for review.")
+        ensure_listed(draft, path)
+        log_event(draft, Event("query", f"Archived: {title}"))
+        return finish(draft, f"Archive the answer as {store.display(path)}", path, {"path": path, "sources": cited})
+
+    def _cited(self, draft: Draft, place: str) -> list[str]:
+        store = draft.original
+        answer = read_entry(store.layout, place, supplied(draft, self.text, place, self.folder)[1])
+        linked = dict.fromkeys(found.path for _, found in resolved_links(store, answer))
+        cited = [path for path in linked if path and (facts := store.facts(path)) and facts.role == "entry"]
+        if not cited:
+            raise Refusal("The answer cites no article of this wiki. Link the articles that it draws on.")
+        if barred := next((path for path in cited if trust_of(store, path) == "quarantined"), None):
+            raise Refusal(f"The answer cites {store.display(barred)}, which is quarantined. Remove what came from it.")
+        return cited

@@ -1,0 +1,80 @@
+"""Move a file or a folder within its store, repairing links in both directions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from memls.changes.content import log_event, logged_path
+from memls.changes.draft import Draft
+from memls.changes.index import ensure_listed
+from memls.changes.links import move_files
+from memls.changes.renaming import rename_identity
+from memls.changes.trust import finish
+from memls.model.errors import Refusal
+from memls.model.host import Host
+from memls.model.plan import Plan
+from memls.model.records import Event
+from memls.operations.operation import Operation
+from memls.store.rows import listed_paths
+from memls.text import paths
+from memls.text.prose import unportable
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move(Operation):
+    name = "move"
+    repairs_links = True
+
+    old: str
+    new: str
+
+    def plan(self, draft: Draft) -> Plan:
+        name = draft.original.display
+        moves = move(draft, self.old, self.new)
+        audit: dict[str, object] = {"op": "write", "updated": len(moves)}
+        log_event(draft, Event("move", logged_path(draft, self.old), (("To", logged_path(draft, self.new)),), audit))
+        return finish(draft, f"Move {name(self.old)} to {name(self.new)}", moves.get(self.old), {"path": self.new})
+
+
+def move(draft: Draft, old: str, new: str) -> dict[str, str]:
+    store, name = draft.original, draft.original.display
+    layout = store.layout
+    is_folder = old not in store.files
+    moves = {path: new + path[len(old) :] for path in _all_files(store.host, old)} if is_folder else {old: new}
+    if not moves:
+        raise Refusal(f"{name(old)} holds no files. Move it yourself.")
+    if any(path and paths.within(path, old) for path in (layout.pages, layout.index, layout.log, layout.sources)):
+        raise Refusal(f"{name(old)} is part of the {layout.name} layout itself, and must stay where it is.")
+    if not store.owns(new) or paths.within(new, old):
+        raise Refusal(
+            f"{name(new)} is outside the store or inside what is moved. For another store, use `memls promote`."
+        )
+    if reason := unportable(paths.relative(new, store.root)):
+        raise Refusal(f"{name(new)} {reason}. Choose another name.")
+    for path, to in moves.items():
+        if paths.is_markdown(path) != paths.is_markdown(to) or (
+            paths.is_markdown(to) and layout.role(path) != layout.role(to)
+        ):
+            raise Refusal(f"{name(to)} would be another kind of file than {name(path)}. Choose another place.")
+        siblings = store.host.listing(paths.parent(to))
+        if clash := next((other for other in siblings if other.casefold() == paths.name(to).casefold()), None):
+            if paths.join(paths.parent(to), clash) != path or path == to:
+                raise Refusal(f"{clash} already exists there, and memls never overwrites. Choose another name.")
+    listed = listed_paths(store)
+    move_files(draft, moves, {old: new} if is_folder else {})
+    for path, to in moves.items():
+        if paths.is_markdown(to) and draft.entry(to).is_live:
+            if draft.entry(to).value("id") == paths.stem(path) != paths.stem(to):
+                rename_identity(draft, to, "id", paths.stem(to))
+            if path in listed and not is_folder:
+                ensure_listed(draft, to)
+    return moves
+
+
+def _all_files(host: Host, folder: str) -> Iterator[str]:
+    """Hidden ones too, since a folder moves whole."""
+    for name, kind in host.listing(folder).items():
+        if kind == "linked folder" or name == ".git":
+            raise Refusal(
+                f"{paths.name(folder)}/{name} is a link or a repository, which memls does not move. Move it first."
+            )
+        yield from [paths.join(folder, name)] if kind == "file" else _all_files(host, paths.join(folder, name))
