@@ -1,5 +1,6 @@
 """The commands that only read stores."""
 
+import sys
 from datetime import date
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 
 from memls.cli.options import format_option, store_option, today_option, working_folder
 from memls.cli.terminal import print_json, say
+from memls.model.errors import Refusal
 from memls.text.prose import counted
 
 
@@ -40,7 +42,7 @@ def _size(index: dict[str, Any] | None) -> str:
 @today_option
 def stores(output: str, today: date | None) -> None:
     """List every store in reach: the project's, the home tier's, and those that configuration names."""
-    found = ask("stores", today)
+    found = ask("stores", today, all=True)
     if output == "json":
         print_json(found)
         return
@@ -76,4 +78,25 @@ def read(store: str | None, output: str, today: date | None) -> None:
     say(f"\n({'; '.join(notes)})")
 
 
-COMMANDS = [stores, read]
+@click.command()
+@store_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["html", "json", "mermaid", "dot"]),
+    help="Default: by the suffix of --output, else html.",
+)
+@click.option("--output", "-o", metavar="FILE", help="Write to this file. Default: standard output.")
+@today_option
+def graph(store: str | None, form: str | None, output: str | None, today: date | None) -> None:
+    """Draw the entries with their link, source and supersede edges, coloured by trust."""
+    suffixes = {"json": "json", "mmd": "mermaid", "dot": "dot", "gv": "dot"}
+    form = form or suffixes.get((output or "").rpartition(".")[2].lower(), "html")
+    if form == "html" and not output and sys.stdout.isatty():
+        raise Refusal("The graph is an HTML page. Write it to a file with `--output graph.html`.")
+    text = ask("graph", today, store=store, format=form)["text"]
+    with click.open_file(output or "-", "w", encoding="utf-8") as file:
+        file.write(text)
+
+
+COMMANDS = [stores, read, graph]

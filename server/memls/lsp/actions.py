@@ -5,36 +5,41 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from memls.lsp.diagnostics import diagnostic
-from memls.lsp.session import Session
+from memls.lsp.session import Session, path_of
 from memls.model.entry import Entry
 from memls.model.plan import Plan
 from memls.store.store import Store
+from memls.text import paths
+from memls.text.lines import LineIndex
 from memls.workspace.quick_fixes import fix_file, quick_fixes
 
 FIX_ALL = "source.fixAll"
 OPERATION = "refactor.rewrite"
 KINDS = ["quickfix", FIX_ALL, f"{FIX_ALL}.memls", OPERATION]
 
+_SHORTEST_SELECTION = 20
+
 
 def code_actions(session: Session, parameters: types.CodeActionParams) -> list[types.CodeAction]:
     found = session.entry(parameters.text_document.uri)
-    if found is None:
-        return []
-    store, entry = found
     only = [str(getattr(kind, "value", kind)) for kind in parameters.context.only or ()]
-    lines = entry.document.lines
-    start, end = session.offset(lines, parameters.range.start), session.offset(lines, parameters.range.end)
 
     def is_wanted(kind: str) -> bool:
         return not only or any(kind == wanted or kind.startswith(wanted + ".") for wanted in only)
 
+    selecting = list(_ingest_selection(session, parameters)) if is_wanted(OPERATION) else []
+    if found is None:
+        return selecting
+    store, entry = found
+    lines = entry.document.lines
+    start, end = session.offset(lines, parameters.range.start), session.offset(lines, parameters.range.end)
     actions = list(_quick_fixes(session, entry, start, end)) if is_wanted("quickfix") else []
     # Fixing a whole file is too much work to do each time the cursor moves.
     if (only or actions) and is_wanted(f"{FIX_ALL}.memls") and (plan := fix_file(session.workspace, entry.path)):
         kind = FIX_ALL if is_wanted(FIX_ALL) else f"{FIX_ALL}.memls"
         actions.append(_editing(session, entry, plan, types.CodeAction("Apply all safe memls fixes", kind)))
     if is_wanted(OPERATION):
-        actions += _operations(session, store, entry, entry.text[start:end])
+        actions += (*_operations(session, store, entry), *selecting)
     return actions
 
 
@@ -59,18 +64,38 @@ def _editing(session: Session, entry: Entry, plan: Plan, action: types.CodeActio
     return action
 
 
-def _operations(session: Session, store: Store, entry: Entry, selection: str) -> Iterator[types.CodeAction]:
-    def action(title: str, name: str, **arguments: object) -> types.CodeAction:
-        command = types.Command(title, f"memls.{name}", arguments=[{**arguments, "confirm": True}])
-        return types.CodeAction(title, OPERATION, command=command)
+def _operation(title: str, name: str, **arguments: object) -> types.CodeAction:
+    command = types.Command(title, f"memls.{name}", arguments=[{**arguments, "confirm": True}])
+    return types.CodeAction(title, OPERATION, command=command)
 
+
+def _operations(session: Session, store: Store, entry: Entry) -> Iterator[types.CodeAction]:
     uri, trust = session.uri(entry.path), entry.facts.trust
     has_trust = store.layout.has_trust and (entry.is_live or entry.role == "source")
     if entry.is_live and trust != "quarantined":
-        yield action("Supersede this entry…", "supersede", old=uri)
+        yield _operation("Supersede this entry…", "supersede", old=uri)
     if entry.is_live:
-        yield action("Archive this entry", "archive", entry=uri)
+        yield _operation("Archive this entry", "archive", entry=uri)
     if has_trust and trust == "quarantined":
-        yield action("Release from quarantine", "review", entry=uri, release=True)
-    elif has_trust:
-        yield action("Quarantine this file", "quarantine", entry=uri)
+        yield _operation("Release from quarantine", "review", entry=uri, release=True)
+        return
+    if trust == "unverified" and (has_trust or entry.is_live):
+        yield _operation("Review: mark as verified", "review", entry=uri)
+    elif entry.is_live and not trust:
+        yield _operation("Review: confirm that this still holds", "review", entry=uri)
+    if has_trust:
+        yield _operation("Quarantine this file", "quarantine", entry=uri)
+
+
+def _ingest_selection(session: Session, parameters: types.CodeActionParams) -> Iterator[types.CodeAction]:
+    """From any open Markdown file, in a store or not. A few characters are a cursor, as in Helix, not a source."""
+    path = path_of(parameters.text_document.uri)
+    text = session.workspace.buffer(path) if path and parameters.range.start != parameters.range.end else None
+    if not path or not text:
+        return
+    lines = LineIndex(text)
+    selection = text[session.offset(lines, parameters.range.start) : session.offset(lines, parameters.range.end)]
+    if len(selection.split(maxsplit=2)) >= 3 or len(selection.strip()) >= _SHORTEST_SELECTION:
+        folder = session.folder_for(path)
+        origin = paths.relative(path, folder) if paths.within(path, folder) else paths.name(path)
+        yield _operation("Ingest the selection", "ingest", text=selection, origin=origin, folder=folder)

@@ -10,6 +10,7 @@ from pygls.exceptions import JsonRpcException
 
 from memls.disk.folders import cache_folder
 from memls.lsp.diagnostics import Publisher
+from memls.lsp.errors import refusals_as_errors
 from memls.lsp.progress import Progress
 from memls.lsp.session import Session, path_of
 from memls.model.errors import Refusal
@@ -20,11 +21,12 @@ from memls.text import paths
 from memls.text.prose import some
 from memls.workspace.arguments import Arguments
 from memls.workspace.outcome import describe
-from memls.workspace.pending import Pending, UnsavedChanges
+from memls.workspace.pending import Pending
 from memls.workspace.quick_fixes import pending_fix
+from memls.workspace.reading import QUERIES
 from memls.workspace.requests import COMMANDS, fetch, prepare, user_name
 
-NAMES = [f"memls.{name}" for name in (*COMMANDS, "fix", "apply")]
+NAMES = [f"memls.{name}" for name in (*COMMANDS, *QUERIES, "fix", "apply")]
 
 _PLACES = (
     "entry",
@@ -57,22 +59,20 @@ class Commands:
         self.publisher = publisher
         self._previews: dict[str, _Preview] = {}
 
-    async def execute(self, parameters: types.ExecuteCommandParams) -> dict[str, object]:
+    async def execute(self, parameters: types.ExecuteCommandParams) -> object:
         given = parameters.arguments or [{}]
         if parameters.command not in NAMES or len(given) != 1 or not isinstance(given[0], dict):
             message = f"Call one of {', '.join(NAMES)} with one object as its argument."
             raise JsonRpcException(message, types.ErrorCodes.InvalidParams.value)
         try:
-            return await self._execute(parameters.command.removeprefix("memls."), dict(given[0]))
-        except Refusal as refusal:
-            unsaved = [self.session.uri(path) for path in refusal.files] if isinstance(refusal, UnsavedChanges) else []
-            code = types.LSPErrorCodes.RequestFailed.value
-            raise JsonRpcException(mask_secrets(str(refusal)), code, {"unsaved": unsaved}) from None
+            with refusals_as_errors(self.session):
+                return await self._execute(parameters.command.removeprefix("memls."), dict(given[0]))
         finally:
             self.session.workspace.forget_expected()
-            self.publisher.wake()
+            if parameters.command.removeprefix("memls.") not in QUERIES or self.publisher.has_work():
+                self.publisher.wake()
 
-    async def _execute(self, name: str, given: dict[str, Any]) -> dict[str, object]:
+    async def _execute(self, name: str, given: dict[str, Any]) -> object:
         for key in (*_PLACES, "folder"):
             if isinstance(value := given.get(key), str) and value.startswith("file:"):
                 given[key] = path_of(value)
@@ -89,6 +89,8 @@ class Commands:
         is_dry_run, must_confirm = arguments.flag("dryRun"), arguments.flag("confirm")
         first_place = next((place for key in _PLACES if os.path.isabs(place := arguments.peek(key))), None)
         folder = arguments.text("folder") or self.session.folder_for(first_place)
+        if name in QUERIES:
+            return await self._query(arguments, folder)
         pending = await self._prepare(arguments, folder, line)
         if is_dry_run:
             return self._keep(self._preview(pending, folder))
@@ -100,6 +102,12 @@ class Commands:
         else:
             plan = pending.commit()
         return describe(plan, folder, applied=bool(plan.steps))
+
+    async def _query(self, arguments: Arguments, folder: str) -> object:
+        """Stores beyond the workspace are loaded for the answer only, or their findings would be pushed too."""
+        await self.publisher.settled()
+        with self.session.workspace.excursion():
+            return QUERIES[arguments.command](self.session.workspace, folder, arguments)
 
     async def _prepare(self, arguments: Arguments, folder: str, line: int) -> Pending:
         workspace, loop = self.session.workspace, asyncio.get_running_loop()

@@ -51,6 +51,10 @@ class Publisher:
         if self._task is None or self._task.done():
             self._task = self.session.spawn(self._run())
 
+    def has_work(self) -> bool:
+        workspace = self.session.workspace
+        return bool(workspace.dropped) or any(checker.has_work() for checker in workspace.checkers.values())
+
     async def settled(self) -> None:
         if self._task:
             await asyncio.shield(self._task)

@@ -146,6 +146,17 @@ class Lifecycle:
         if self.watcher:
             self.watcher.watch(self.session.workspace.watched_folders(), renew=self._replaced_folders)
             self._replaced_folders = False
+            self._refresh_client()
+
+    def _refresh_client(self) -> None:
+        """What one file shows depends on the others."""
+        session, server = self.session, self.session.server
+        if session.supports("workspace.code_lens.refresh_support"):
+            server.workspace_code_lens_refresh(None)
+        if session.supports("workspace.inlay_hint.refresh_support"):
+            server.workspace_inlay_hint_refresh(None)
+        if session.options.get("clientCommands"):
+            server.protocol.notify("memls/changed", {})
 
     async def _exit_with(self, process: int) -> None:
         while _is_running(process):

@@ -10,10 +10,12 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from memls import __version__
-from memls.lsp import actions, navigation
+from memls.lsp import actions, assistance, navigation
 from memls.lsp.commands import NAMES, Commands
+from memls.lsp.errors import refusals_as_errors
 from memls.lsp.lifecycle import Lifecycle
 from memls.lsp.protocol import Protocol
+from memls.lsp.renaming import ANY_FILE, Renaming
 from memls.lsp.session import Session
 
 
@@ -38,11 +40,28 @@ class Server(LanguageServer):
             self._handle(method, handler)
         self._answer(types.TEXT_DOCUMENT_CODE_ACTION, actions.code_actions, types.CodeActionOptions(actions.KINDS))
         self._answer(types.TEXT_DOCUMENT_REFERENCES, navigation.find_references)
+        self._answer(types.TEXT_DOCUMENT_DEFINITION, navigation.definition)
+        self._answer(types.TEXT_DOCUMENT_HOVER, navigation.hover)
+        self._answer(types.TEXT_DOCUMENT_DOCUMENT_LINK, navigation.document_links)
+        self._answer(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, navigation.document_symbols)
+        self._answer(types.WORKSPACE_SYMBOL, navigation.workspace_symbols)
+        self._answer(
+            types.TEXT_DOCUMENT_COMPLETION, assistance.completion, types.CompletionOptions(assistance.TRIGGERS)
+        )
+        self._answer(types.TEXT_DOCUMENT_CODE_LENS, assistance.code_lenses)
+        self._answer(types.TEXT_DOCUMENT_INLAY_HINT, assistance.inlay_hints)
+        renaming = Renaming(self.session)
+        self._handle(types.TEXT_DOCUMENT_PREPARE_RENAME, renaming.prepare)
+        self._handle(types.TEXT_DOCUMENT_RENAME, renaming.rename)
+        self._handle(types.WORKSPACE_WILL_RENAME_FILES, renaming.will_rename, ANY_FILE)
         self._offer(Commands(self.session, lifecycle.publisher))
 
     def _handle(self, method: str, handler: Callable[[Any], Any], options: Any = None) -> None:
-        # pygls sets attributes on what it registers, which a bound method does not allow.
-        self.feature(method, options)(lambda parameters: handler(parameters))
+        def handle(parameters: Any) -> Any:
+            with refusals_as_errors(self.session):
+                return handler(parameters)
+
+        self.feature(method, options)(handle)
 
     def _answer(self, method: str, handler: Callable[[Session, Any], Any], options: Any = None) -> None:
         self._handle(method, lambda parameters: handler(self.session, parameters), options)

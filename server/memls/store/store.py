@@ -30,6 +30,8 @@ class Store:
         self.repository = repository_of(host, layout.root)
         self.asked: set[str] = set()
         self.revision = 0
+        self.shape = 0
+        """Rises when a file comes or goes or its Facts change, but not with prose."""
         self.files: dict[str, None] = dict.fromkeys(self.scan())
         """Every file of the store, Markdown or not."""
         self._entries: dict[str, Entry] = {}
@@ -64,6 +66,13 @@ class Store:
 
     def entries(self) -> Iterator[Entry]:
         return map(self.entry, self.documents())
+
+    def loaded_entries(self) -> list[Entry]:
+        """Those that are parsed already, for answers that must not wait."""
+        return list(self._entries.values())
+
+    def known_facts(self, path: str) -> Facts | None:
+        return self._facts.get(path)
 
     def display(self, path: str) -> str:
         """How messages name a file."""
@@ -173,11 +182,12 @@ class Store:
             changed |= self._add_or_remove(path, exists)
         if not paths.is_markdown(path):
             return changed
-        verdicts = self._verdicts()
+        verdicts, shape = self._verdicts(), self.shape
         old, old_facts = self._entries.pop(path, None), self._forget(path)
         self._unread.discard(path)
         new = self._load(path, text) if exists else None
         new_facts = new.facts if new else None
+        self.shape = shape + (old_facts != new_facts)
         if old_facts != new_facts:
             changed |= {"facts:" + path, *_fact_keys(old_facts), *_fact_keys(new_facts)}
             changed |= {key for key, verdict in self._verdicts().items() if verdict != verdicts[key]}
@@ -205,6 +215,7 @@ class Store:
         self._gone.clear()
 
     def _add_or_remove(self, path: str, exists: bool) -> set[str]:
+        self.shape += 1
         if exists:
             self.files[path] = None
             self._index(path, [_file_key(path)])
@@ -232,6 +243,7 @@ class Store:
         return entry
 
     def _learn(self, path: str, facts: Facts) -> None:
+        self.shape += 1
         self._facts[path] = facts
         self._index(path, _fact_keys(facts))
         self._count(facts, 1)

@@ -1,9 +1,12 @@
 """The read-only commands, as JSON values."""
 
+from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
 
 from memls.disk.host import signature
+from memls.model.errors import Refusal
+from memls.queries.inventory import inventory, vocabulary
 from memls.queries.overview import index_text, overview
 from memls.store.store import Store
 from memls.text.dates import timestamp
@@ -11,11 +14,15 @@ from memls.workspace.arguments import Arguments
 from memls.workspace.selection import named_store, nearby, only, reach_everything
 from memls.workspace.workspace import Workspace
 
+GRAPH_FORMATS = ("html", "json", "mermaid", "dot")
+
 
 def _described(workspace: Workspace, store: Store) -> dict[str, object]:
     written = max((found[0] for path in store.files if (found := signature(path))), default=None)
     last_write = timestamp(datetime.fromtimestamp(written / 1e9, UTC)) if written else None
-    return overview(store, workspace.name_of(store)) | {"last_write": last_write}
+    severities = Counter(finding.severity for finding in workspace.checkers[store.layout].all_findings())
+    health = {"last_write": last_write, "errors": severities["error"], "warnings": severities["warning"]}
+    return overview(store, workspace.name_of(store)) | health | vocabulary(store)
 
 
 def chosen_stores(workspace: Workspace, folder: str, arguments: Arguments) -> list[Store]:
@@ -30,8 +37,9 @@ def chosen_stores(workspace: Workspace, folder: str, arguments: Arguments) -> li
 
 
 def stores(workspace: Workspace, folder: str, arguments: Arguments) -> object:
+    if arguments.flag("all"):
+        reach_everything(workspace, folder)
     arguments.finish()
-    reach_everything(workspace, folder)
     return [_described(workspace, store) for store in workspace.stores]
 
 
@@ -41,4 +49,28 @@ def read(workspace: Workspace, folder: str, arguments: Arguments) -> object:
     return _described(workspace, store) | {"text": index_text(store)}
 
 
-QUERIES: dict[str, Callable[[Workspace, str, Arguments], object]] = {"stores": stores, "read": read}
+def entries(workspace: Workspace, folder: str, arguments: Arguments) -> object:
+    chosen = chosen_stores(workspace, folder, arguments) if arguments.peek("store") else workspace.stores
+    arguments.text("store")
+    arguments.finish()
+    return [entry for store in chosen for entry in inventory(store)]
+
+
+def graph(workspace: Workspace, folder: str, arguments: Arguments) -> object:
+    from memls.queries.graph import render_graph
+
+    chosen, form = chosen_stores(workspace, folder, arguments), arguments.text("format") or "html"
+    arguments.finish()
+    if form not in GRAPH_FORMATS:
+        raise Refusal(f"{form!r} is not a graph format. Use one of {', '.join(GRAPH_FORMATS)}.")
+    if not chosen:
+        raise Refusal("There is no memory store here. Name one with --store, or create one with `memls init`.")
+    return {"text": render_graph(chosen, form)}
+
+
+QUERIES: dict[str, Callable[[Workspace, str, Arguments], object]] = {
+    "stores": stores,
+    "read": read,
+    "entries": entries,
+    "graph": graph,
+}

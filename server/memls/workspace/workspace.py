@@ -92,6 +92,17 @@ class Workspace:
             self.named += [target] * named
             self.discover()
 
+    @contextmanager
+    def excursion(self) -> Iterator[None]:
+        """Whatever is reached meanwhile is let go again."""
+        targets, named = list(self.targets), list(self.named)
+        try:
+            yield
+        finally:
+            if (targets, named) != (self.targets, self.named):
+                self.targets, self.named = targets, named
+                self.discover()
+
     def leave(self, folder: str) -> None:
         """Stop asking for `folder`, and for whatever an operation reached inside it."""
         self.targets = [target for target in self.targets if not paths.within(target, folder)]

@@ -1,0 +1,193 @@
+"""What could be typed at a position: a path, a wikilink, a heading, a field's name or value, or a tag."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache
+from itertools import islice
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from memls.changes.links import spell_name
+from memls.model.entry import RETIRED_STATES, Entry
+from memls.safety.secrets import mask_secrets
+from memls.store.resolve import Resolution, resolve, resolve_name
+from memls.store.store import Store
+from memls.syntax.document import Link
+from memls.syntax.fields import yaml_value
+from memls.syntax.header import KEYS
+from memls.text import paths
+from memls.text.lines import line_end, line_start
+from memls.text.links import encode_path
+
+MOST = 100
+
+_WIKILINK = re.compile(r"\[\[([^\[\]]*)$")
+_DESTINATION = re.compile(r"(?:\]\(<?|^ {0,3}\[[^\]^]+\]: +)([^()<>\s]*)$")
+_CODE_LINK = re.compile(r"`(entries/[^`]*)$")
+_FIELD_VALUE = re.compile(r"(?:> ?)?[ \t]*([\w ()-]+):[ \t]+(?:\[?(?:[^,\[\]]*,[ \t]*)*)([^,\[\]]*)$")
+_LIST_ITEM = re.compile(r"[ \t]*- +([^,\[\]]*)$")
+_FIELD_NAME = re.compile(r"(?:> ?|[ \t]*)([\w-]*)$")
+_SAMPLE = 500
+
+
+class Candidate(NamedTuple):
+    text: str
+    kind: Literal["file", "folder", "heading", "field", "value"]
+    detail: str = ""
+    is_retired: bool = False
+
+
+class Completions(NamedTuple):
+    start: int
+    """What is typed from here on gets replaced."""
+    candidates: list[Candidate]
+    closing: str = ""
+
+
+def complete(store: Store, entry: Entry, offset: int, now: datetime) -> Completions | None:
+    text = entry.text
+    before = text[max(line_start(text, offset), offset - 500) : offset]
+    after = text[offset : line_end(text, offset)]
+    if store.layout.dialect_of(entry.role).code_links and (found := _CODE_LINK.search(before)):
+        return _finish(offset, found[1], _files(store, entry, found[1]), "" if "`" in after else "`")
+    if entry.document.in_code(offset):
+        return None
+    if found := _WIKILINK.search(before):
+        _, bar, typed = found[1].rpartition("|")
+        if bar and not store.layout.dialect.label_first:
+            return None
+        target, mark, fragment = typed.partition("#")
+        closing = "" if re.match(r"[^\[\]]*\]\]", after) else "]]"
+        if not mark:
+            return _finish(offset, typed, _notes(store, entry, typed), closing)
+        path = resolve_name(store, entry.path, target).path if target else entry.path
+        return _finish(offset, fragment, _headings(store, path, spelled_out=True), closing)
+    if found := _DESTINATION.search(before):
+        target, mark, fragment = found[1].partition("#")
+        if not mark:
+            return None if ":" in target else _finish(offset, target, _files(store, entry, unquote(target)))
+        path = resolve(store, entry.path, Link("inline", 0, 0, 0, 0, 0, target, "", "")).path
+        return _finish(offset, fragment, _headings(store, path, spelled_out=False))
+    return _in_metadata(store, entry, offset, before, now)
+
+
+def _finish(offset: int, typed: str, candidates: Iterator[Candidate], closing: str = "") -> Completions:
+    ordered = sorted(islice(candidates, MOST), key=lambda candidate: candidate.is_retired)
+    return Completions(offset - len(typed), ordered, closing)
+
+
+@lru_cache(maxsize=4)
+def _catalogue(store: Store, shape: int) -> list[tuple[str, str]]:
+    """Each file with the words it can be found by, live ones first. Files that are not read yet stay unread."""
+    rows = []
+    for path in store.files:
+        facts = store.known_facts(path)
+        words = (
+            "\n".join((path[len(store.root) + 1 :], facts.title, *facts.names))
+            if facts
+            else path[len(store.root) + 1 :]
+        )
+        rows.append((bool(facts and facts.retired), path, words.lower()))
+    return [(path, words) for _, path, words in sorted(rows)]
+
+
+def matching(store: Store, typed: str) -> Iterator[str]:
+    """The files whose path, title or name holds every word typed."""
+    first, *rest = [word for word in re.split(r"[\s/]+", typed.lower()) if word.strip(".")] or [""]
+    rows = _catalogue(store, store.shape)
+    return (path for path, words in rows if first in words and all(word in words for word in rest))
+
+
+def _described(store: Store, path: str, text: str) -> Candidate:
+    facts = store.known_facts(path)
+    detail = " · ".join(filter(None, (facts.title, facts.retired))) if facts else ""
+    return Candidate(text, "file", mask_secrets(detail), bool(facts and facts.retired))
+
+
+def _notes(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
+    """Spelled like the file's other wikilinks."""
+    earlier = ((link, resolve(store, entry.path, link)) for link in entry.links if link.kind == "wiki" and link.target)
+    like, was = next((pair for pair in islice(earlier, 5) if pair[1].path), (None, Resolution(by="stem")))
+    prefix = next((written for written, _ in store.settings.link_prefixes if typed.startswith(written)), "")
+    for path in matching(store, typed.removeprefix(prefix)):
+        if path != entry.path and store.layout.role(path) not in ("source", "log"):
+            is_plain = (
+                was.by == "stem" and not (like and "/" in like.target) and len(store.files_like(paths.stem(path))) == 1
+            )
+            yield _described(
+                store, path, paths.stem(path) if is_plain else spell_name(store, entry.path, path, like, was)
+            )
+
+
+def _files(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
+    """The store's files wherever they lie, then what else is in the folder that was typed."""
+    here = paths.parent(entry.path)
+    written_folder, _, name = typed.rpartition("/")
+    folder = paths.join(here, written_folder)
+    is_narrowed = bool(written_folder.strip("./"))
+    for path in matching(store, name):
+        if path != entry.path and (not is_narrowed or paths.within(path, folder)):
+            relative = encode_path(paths.relative(path, here))
+            yield _described(store, path, "./" * (typed.startswith("./") and relative[0] != ".") + relative)
+    for child, kind in store.host.listing(folder).items() if written_folder else ():
+        if paths.join(folder, child) not in store.files and child[0] != "." and name.lower() in child.lower():
+            is_file = kind == "file"
+            yield Candidate(
+                encode_path(f"{written_folder}/{child}") + "/" * (not is_file), "file" if is_file else "folder"
+            )
+
+
+def _headings(store: Store, path: str | None, spelled_out: bool) -> Iterator[Candidate]:
+    if path is None or not paths.is_markdown(path):
+        return
+    document = store.entry(path).document
+    titles = {heading.text_start: heading.text for heading in document.headings}
+    for anchor, span in document.anchors.items():
+        title = mask_secrets(titles.get(span.start, ""))
+        can_spell = spelled_out and title and not set(title) & set("[]|#") and list(titles.values()).count(title) == 1
+        yield Candidate(title if can_spell else anchor, "heading", title)
+
+
+def _in_metadata(store: Store, entry: Entry, offset: int, before: str, now: datetime) -> Completions | None:
+    frontmatter, header = entry.document.frontmatter, entry.header
+    in_frontmatter = frontmatter is not None and frontmatter.start + 3 < offset <= frontmatter.fields_end
+    if not in_frontmatter and not (header and header.start <= offset <= header.fields_end and before.startswith(">")):
+        return None
+    if found := _FIELD_VALUE.match(before):
+        return _finish(offset, found[2], _values(store, entry, found[1].strip().lower(), now))
+    if (found := _LIST_ITEM.match(before)) and (keys := re.findall(r"(?m)^[ \t]*([\w-]+):", entry.text[:offset])):
+        return _finish(offset, found[1], _values(store, entry, keys[-1].lower(), now))
+    if found := _FIELD_NAME.match(before):
+        names = _field_names(store) if in_frontmatter else list(KEYS)
+        present = set(re.findall(r"(?m)^[> \t]*([\w ()-]+):", entry.text[: entry.body_start].lower()))
+        return _finish(
+            offset, found[1], (Candidate(f"{name}: ", "field") for name in names if name.lower() not in present)
+        )
+    return None
+
+
+def _sample(store: Store) -> Iterator[Entry]:
+    return islice((entry for entry in store.loaded_entries() if entry.role == "entry"), _SAMPLE)
+
+
+def _field_names(store: Store) -> list[str]:
+    layout = store.layout
+    used = Counter(key for entry in _sample(store) if entry.document.frontmatter for key in entry.fields)
+    own = (*layout.required, *layout.choices, *layout.date_fields, "tags", "status", "superseded_by")
+    return list(dict.fromkeys((*own, *(key for key, _ in used.most_common(30)))))
+
+
+def _values(store: Store, entry: Entry, key: str, now: datetime) -> Iterator[Candidate]:
+    layout = store.layout
+    if key in layout.date_fields:
+        yield Candidate(str(layout.stamp(now)), "value", "now")
+    elif key == "superseded_by":
+        yield from (candidate for candidate in _notes(store, entry, "") if not candidate.is_retired)
+    elif key in ("type", "tags", "status", "category", "confidence", "trust", *layout.choices):
+        known = layout.choices.get(key) or (("stale", *RETIRED_STATES[:3:2]) if key == "status" else ())
+        used = Counter(value for other in _sample(store) if other is not entry for value in other.values(key))
+        for value in dict.fromkeys((*known, *(value for value, _ in used.most_common()))):
+            if key != "tags" or value not in entry.values("tags"):
+                yield Candidate(yaml_value(value), "value", f"used {used[value]} times" if used[value] > 1 else "")

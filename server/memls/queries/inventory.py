@@ -1,0 +1,54 @@
+"""A store's entries, as an editor's views and pickers list them."""
+
+from collections.abc import Iterator
+
+from memls.model.entry import Entry
+from memls.safety.secrets import mask_secrets
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.prose import plain, shorten
+
+
+def inventory(store: Store) -> Iterator[dict[str, object]]:
+    for entry in store.entries():
+        if entry.role in ("entry", "archived") or (entry.role == "source" and store.layout.has_trust):
+            facts = entry.facts
+            is_withheld = facts.trust == "quarantined"
+            yield {
+                "path": entry.path,
+                "store": store.root,
+                "name": store.display(entry.path),
+                "title": mask_secrets(entry.title),
+                "summary": "" if is_withheld else shorten(mask_secrets(plain(entry.summary)), 200),
+                "role": entry.role,
+                "type": facts.type or None,
+                "trust": facts.trust or None,
+                "retired": facts.retired or None,
+                "updated": facts.updated or None,
+                "review": _awaited_review(store, entry),
+            }
+
+
+def _awaited_review(store: Store, entry: Entry) -> str | None:
+    if entry.facts.retired or entry.facts.trust == "verified":
+        return None
+    if entry.facts.trust != "quarantined" and "[REVIEW REQUIRED: " in entry.text and store.layout.has_trust:
+        return "flagged"
+    is_saved_answer = "archived" in entry.fields and "raw" not in entry.fields
+    return entry.facts.trust or ("unverified" if store.tracks_trust and not is_saved_answer else None)
+
+
+def vocabulary(store: Store) -> dict[str, object]:
+    """The choices that a picker offers for a new entry."""
+    layout, base = store.layout, store.settings.base
+    entries = [(path, facts) for path in store.documents() if (facts := store.facts(path)) and facts.role == "entry"]
+    used = sorted({facts.type for _, facts in entries if facts.type})
+    known = layout.choices.get("type", ())
+    return {
+        "types": list(known if known and not layout.open_choices else dict.fromkeys((*known, *used))),
+        "topics": sorted(
+            {paths.relative(path, layout.pages).rpartition("/")[0].partition("/")[0] for path, _ in entries} - {""}
+        ),
+        "has_trust": layout.has_trust,
+        "nodes": [node.route for node in base.nodes] if base else [],
+    }
