@@ -29,7 +29,8 @@ def index_of(store: Store, path: str) -> str | None:
 
 
 def ensure_listed(draft: Draft, path: str) -> None:
-    if index_of(draft.store, path) and path not in listed_paths(draft.store):
+    is_barred = (facts := draft.store.facts(path)) and facts.trust == "quarantined"
+    if not is_barred and index_of(draft.store, path) and path not in listed_paths(draft.store):
         add_row(draft, path)
 
 
@@ -231,12 +232,7 @@ def relist_dropped(draft: Draft) -> None:
     """List the live entries that only a removed row or a retired hub reached."""
     store = draft.store
     for path in sorted(listed_paths(draft.original) - listed_paths(store)):
-        if (
-            (facts := store.facts(path))
-            and facts.role == "entry"
-            and not facts.retired
-            and facts.trust != "quarantined"
-        ):
+        if (facts := store.facts(path)) and facts.role == "entry" and not facts.retired:
             ensure_listed(draft, path)
 
 

@@ -16,11 +16,12 @@ from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit, Span, apply_edits
 from memls.text.lines import LINE_END
 from memls.text.links import markdown_link
-from memls.text.prose import literal, one_line, plain, table_cell
+from memls.text.prose import SLUG_LENGTH, literal, one_line, plain, slugify, table_cell
 
 NO_SUMMARY = "(no summary)"
 TABLE_HEAD = "| Article | Summary | Updated |\n|---------|---------|---------|"
 
+_ASIDE = re.compile(r"(?:Why|How to apply|Source|Kept verbatim|\d{4}-\d\d-\d\d): ")
 _CELL = re.compile(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
 _MARKER = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
 _SEPARATOR = re.compile(r"([*_`]*)(\s*[-–—:·|→]+\s*|\s+)")
@@ -36,9 +37,15 @@ class Listed(NamedTuple):
     resolution: Resolution
 
 
+def gist(entry: Entry) -> str:
+    """An entry whose body opens with its reason, origin or history states its point in the title."""
+    is_aside = not entry.value("description", "summary") and _ASIDE.match(entry.summary)
+    return entry.facts.title if is_aside and entry.facts.title else entry.summary
+
+
 def summary_of(entry: Entry) -> str:
     """As Markdown. An index is always loaded, so a summary that carries a secret or a marker stays out of it."""
-    summary = plain(entry.summary) if entry.value("description", "summary") else entry.summary
+    summary = plain(entry.summary) if entry.value("description", "summary") else gist(entry)
     if find_secrets(summary) or any(not marker.weak for marker in find_markers(summary)):
         return NO_SUMMARY
     is_answer = "archived" in entry.fields and "raw" not in entry.fields and entry.header
@@ -88,7 +95,9 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
         return lead + before + link + ("" if re.search(r"\w", after) else after)
     tail = "".join(_tail(store, model, part, entry) for part in after.split(" · ")[1:])
     summary = summary_of(entry)
-    summary = literal(entry.title) if summary == NO_SUMMARY and store.layout.row_form == "code" else summary
+    title_is_hook = entry.facts.title and literal(entry.title) not in link
+    if store.layout.states_in_title and (title_is_hook or summary == NO_SUMMARY):
+        summary = literal(entry.title)
     return lead + before + link + separator[0] + _with_stop(summary, has_stop) + tail
 
 
@@ -117,6 +126,8 @@ def _tail(store: Store, model: Listed, part: str, entry: Entry) -> str:
 def _title(entry: Entry) -> str:
     if entry.facts.title:
         return entry.facts.title
+    if slugify(entry.summary) == entry.stem and len(entry.summary) <= SLUG_LENGTH:
+        return entry.summary.removesuffix(".")
     words = entry.title if " " in entry.title else re.sub(r"[-_]+", " ", entry.title)
     return words[:1].upper() + words[1:]
 

@@ -12,6 +12,8 @@ from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import some
 
+_ATTACHMENTS = ("license", "txt", "png", "jpg", "jpeg", "gif", "svg", "webp", "pdf", "csv", "canvas")
+
 
 def is_own_repository(store: Store) -> bool:
     """Its root is the repository's, and the repository holds little but the store."""
@@ -28,20 +30,7 @@ def is_own_repository(store: Store) -> bool:
 
 
 def _is_content(path: str) -> bool:
-    suffix = paths.name(path).rpartition(".")[2].lower()
-    return paths.is_markdown(path) or suffix in (
-        "license",
-        "txt",
-        "png",
-        "jpg",
-        "jpeg",
-        "gif",
-        "svg",
-        "webp",
-        "pdf",
-        "csv",
-        "canvas",
-    )
+    return paths.is_markdown(path) or paths.name(path).rpartition(".")[2].lower() in _ATTACHMENTS
 
 
 def commit_store(store: Store, message: str, only: list[str] | None = None) -> list[str]:
@@ -111,4 +100,4 @@ def first_warning(store: Store) -> list[str]:
     with suppress(OSError):
         os.makedirs(paths.parent(marker), exist_ok=True)
         open(marker, "w").close()
-    return [f"This store is not under version control, so only `memls undo` can restore text. See `git init`."]
+    return ["This store is not under version control, so only `memls undo` can restore text. See `git init`."]

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from memls.layouts.sniff import is_folder, named_for_memory, own_files, sample_keys
 from memls.model.entry import Entry, Role
 from memls.model.host import Host
-from memls.model.layout import Budget, Layout
+from memls.model.layout import Budget, Layout, titled
 from memls.model.records import Note
 from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
@@ -96,6 +96,8 @@ class Agent(Layout):
         top = {key: fields.pop(key) for key in ("name", "description")}
         nests = sibling is not None and "metadata" in sibling.fields
         frontmatter = render_frontmatter(top, fields) if nests else render_frontmatter(top | fields)
+        if note.summary and not note.summary.startswith(note.title.removesuffix("…")):
+            return f"{frontmatter}\n{titled(note)}"  # No field would keep this title.
         return frontmatter + (f"\n{note.body.strip()}\n" if note.body.strip() else "")
 
 

@@ -84,6 +84,14 @@ class Okf(Layout):
     def stamp(self, now: datetime) -> Value:
         return timestamp(now)
 
+    def touched(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
+        """A reader tells that a `verified` check predates the text by comparing it with `generated`."""
+        return super().touched(entry, now) | {"generated": _generated(now)}
+
+    def credited(self, entry: Entry, source: str) -> dict[str, Value | None]:
+        is_known = any(field.text == source for field in self.source_fields(entry.fields))
+        return {} if is_known else {"sources": Added({"resource": source})}
+
     def reconfirmed(self, entry: Entry, reviewer: str, now: datetime, days: int) -> dict[str, Value | None]:
         values = super().reconfirmed(entry, reviewer, now, days)
         del values["updated"]
@@ -100,7 +108,7 @@ class Okf(Layout):
             "title": note.title,
             "description": note.summary,
             "tags": list(note.tags),
-            "generated": {"by": "process:memls", "at": timestamp(note.now)},
+            "generated": _generated(note.now),
             "sources": [{"resource": note.source}] if note.source else [],
         }
         return {key: value for key, value in fields.items() if value}
@@ -119,3 +127,7 @@ class Okf(Layout):
         if newest.text == day and first:
             return Edit.insert(first.start, line.replace("\n", log.newline))
         return Edit.insert(newest.start, f"## {day}\n\n{line}\n".replace("\n", log.newline))
+
+
+def _generated(now: datetime) -> dict[str, str]:
+    return {"by": "process:memls", "at": timestamp(now)}

@@ -184,6 +184,13 @@ class Layout:
         """The fields that record a change of content."""
         return {"updated": self.stamp(now)} if "updated" in (*entry.fields, *self.required) else {}
 
+    def credited(self, entry: Entry, source: str) -> dict[str, Value | None]:
+        """The fields that add one more origin to an entry. A `source` with fixed choices holds only the latest."""
+        known = "" if "source" in self.choices else entry.value("source")
+        if entry.header or source in known.split("; "):
+            return {}
+        return {"source": f"{known}; {source}" if known else source}
+
     def reconfirmed(self, entry: Entry, reviewer: str, now: datetime, days: int) -> dict[str, Value | None]:
         """The fields that say "still true". One that has run out holds for `days` more."""
         values: dict[str, Value | None] = {"updated": self.stamp(now)}

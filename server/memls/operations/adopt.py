@@ -28,7 +28,7 @@ class Adopt(Operation):
         cited: dict[str, list[str]] = {}
         sources = [entry for entry in store.entries() if entry.role == "source" and layout.has_trust]
         for source in sources:
-            for user in store.citing(source.path):
+            for user in dict.fromkeys(store.citing(source.path)):
                 cited.setdefault(user, []).append(source.path)
         changed, skipped = 0, []
         # Sources first, since articles list their digests.

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from memls.changes.content import in_manual_notes, log_event, logged_path, remove_lines, set_fields
+from memls.changes.content import log_event, logged_path
 from memls.changes.draft import Draft
-from memls.changes.index import relist_dropped, rows_for, unlist
-from memls.changes.links import apply_link_edits, links_to, unlink
+from memls.changes.erasing import blank_rows, detach_links, redact
+from memls.changes.index import relist_dropped, unlist
+from memls.changes.links import links_to
 from memls.changes.trust import downgrade, finish
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -16,15 +17,10 @@ from memls.operations.operation import Operation
 from memls.safety.secrets import mask_secrets
 from memls.store.resolve import resolved_links
 from memls.store.similarity import wording
+from memls.store.store import Store
 from memls.syntax.protected import manual_notes
 from memls.text import paths
-from memls.text.dates import timestamp
-from memls.text.edits import Edit
-from memls.text.lines import next_line
 from memls.text.prose import some
-
-_REDACTED = "[redacted]"
-_CONTENT_FIELDS = ("title", "description", "summary")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,12 +64,12 @@ class Forget(Operation):
         if draft.original.layout.has_trust:
             downgrade(draft, entry.path)
         if self.redact:
-            _blank_rows(draft, entry.path)
+            blank_rows(draft, entry.path)
         else:
             unlist(draft, entry.path)
-        _detach_links(draft, entry, remove=self.hard_delete)
+        detach_links(draft, entry, remove=self.hard_delete)
         if self.redact:
-            _redact(draft, entry.path)
+            redact(draft, entry.path)
             draft.note(f"The file's name stays: {paths.name(entry.path)}.")
         for path in (*copies, *([entry.path] if self.hard_delete else [])):
             draft.delete(path)
@@ -81,80 +77,21 @@ class Forget(Operation):
         _name_remaining_copies(draft, entry)
 
 
+def _kept_inputs(store: Store, entry: Entry) -> list[str]:
+    linked = {found.path for _, found in resolved_links(store, entry)}
+    return sorted(path for path in linked if path and store.facts(path) and store.layout.role(path) == "source")
+
+
 def _own_copies(draft: Draft, entry: Entry) -> list[str]:
     """The verbatim input that was kept for this entry alone. A wiki's raw sources stand in their own right."""
-    store = draft.store
-    if store.layout.has_trust:
-        return []
-    linked = {path for _, found in resolved_links(store, entry) if (path := found.path) and store.facts(path)}
-    kept = (path for path in sorted(linked) if store.layout.role(path) == "source")
+    kept = [] if draft.store.layout.has_trust else _kept_inputs(draft.store, entry)
     return [path for path in kept if all(found.entry.path == entry.path for found in links_to(draft, path))]
 
 
-def _blank_rows(draft: Draft, path: str) -> None:
-    for index, row in reversed(rows_for(draft.store, path)):
-        if not in_manual_notes(index.text, row.start):
-            start = row.block.content_start if row.block.kind in ("item", "row") else row.start
-            words = f"{_REDACTED} {draft.now.date()}"
-            end = row.start + len(index.text[row.start : row.end].rstrip())
-            draft.edit(index.path, [Edit(start, end, f"| {words} |" if row.block.kind == "row" else words)])
-
-
-def _detach_links(draft: Draft, entry: Entry, remove: bool) -> None:
-    """No link may break, and no label may keep repeating the title."""
-    edits = []
-    for found in links_to(draft, entry.path):
-        link, text = found.link, found.entry.text
-        repeats_title = bool(link.label and entry.facts.title) and wording(link.label) == wording(entry.facts.title)
-        if remove and link.start < found.entry.body_start:
-            if link == found.entry.successor:
-                edits.append((found, [remove_lines(text, link.start, next_line(text, link.end))]))
-        elif remove and link.kind != "definition":
-            edits.append((found, [Edit(link.start, link.end, "(deleted)") if repeats_title else unlink(text, link)]))
-        elif repeats_title:
-            start = (
-                text.index(link.label, link.start, link.end)
-                if link.kind != "wiki"
-                else text.rfind(link.label, link.start, link.end)
-            )
-            edits += (
-                [(found, [Edit(start, start + len(link.label), "redacted")])]
-                if start >= link.destination_end or link.kind != "wiki"
-                else []
-            )
-    apply_link_edits(draft, edits, {}, repath=False)
-
-
-def _redact(draft: Draft, path: str) -> None:
-    entry = draft.entry(path)
-    newline = entry.document.newline
-    kept = "".join(newline + entry.text[start:end] for start, end in manual_notes(entry.text))
-    gap = (
-        ""
-        if entry.text[: entry.body_start].endswith(newline * 2) or not entry.text[: entry.body_start].strip("\ufeff")
-        else newline
-    )
-    edits = [Edit(entry.body_start, len(entry.text), f"{gap}[REDACTED at {timestamp(draft.now)}]{newline}{kept}")]
-    if entry.header:
-        edits.append(Edit(entry.document.headings[0].text_start, entry.document.headings[0].text_end, "Redacted"))
-    draft.edit(path, edits)
-    set_fields(draft, path, {**{key: _REDACTED for key in _CONTENT_FIELDS if key in entry.fields}, "redacted": True})
-
-
 def _name_remaining_copies(draft: Draft, entry: Entry) -> None:
-    statements = [words for text in (entry.facts.title, entry.summary) if len((words := wording(text)).split()) >= 3]
-    holders = [
-        other.path for other in draft.store.entries() if any(words in wording(other.text) for words in statements)
-    ]
-    holders += [
-        path
-        for _, found in resolved_links(draft.original, entry)
-        if (path := found.path)
-        and draft.exists(path)
-        and draft.original.facts(path)
-        and draft.original.layout.role(path) == "source"
-    ]
+    store = draft.store
+    phrases = [words for words in map(wording, (entry.facts.title, entry.summary)) if len(words.split()) >= 3]
+    holders = [other.path for other in store.entries() if any(words in wording(other.text) for words in phrases)]
+    holders += filter(draft.exists, _kept_inputs(draft.original, entry))
     if holders:
-        draft.note(
-            f"Its words remain in {some([draft.original.display(path) for path in dict.fromkeys(holders)], 10)}."
-        )
+        draft.note(f"Its words remain in {some([store.display(path) for path in dict.fromkeys(holders)], 10)}.")

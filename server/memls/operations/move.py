@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memls.changes.content import log_event, logged_path
+from memls.changes.content import in_manual_notes, log_event, logged_path
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
-from memls.changes.links import move_files
+from memls.changes.links import editable_links, move_files
 from memls.changes.renaming import rename_identity
 from memls.changes.trust import finish
 from memls.model.errors import Refusal
@@ -51,16 +51,18 @@ def move(draft: Draft, old: str, new: str) -> dict[str, str]:
     if reason := unportable(paths.relative(new, store.root)):
         raise Refusal(f"{name(new)} {reason}. Choose another name.")
     for path, to in moves.items():
-        if paths.is_markdown(path) != paths.is_markdown(to) or (
-            paths.is_markdown(to) and layout.role(path) != layout.role(to)
-        ):
+        changes_role = paths.is_markdown(to) and layout.role(path) != layout.role(to)
+        if changes_role or paths.is_markdown(path) != paths.is_markdown(to):
             raise Refusal(f"{name(to)} would be another kind of file than {name(path)}. Choose another place.")
         siblings = store.host.listing(paths.parent(to))
         if clash := next((other for other in siblings if other.casefold() == paths.name(to).casefold()), None):
             if paths.join(paths.parent(to), clash) != path or path == to:
                 raise Refusal(f"{clash} already exists there, and memls never overwrites. Choose another name.")
     listed = listed_paths(store)
+    inbound = _count_links(draft, set(moves))
     move_files(draft, moves, {old: new} if is_folder else {})
+    if _count_links(draft, set(moves.values())) < inbound:
+        raise Refusal(f"The links to {name(old)} have no way to spell {name(new)}. Choose a plainer name.")
     for path, to in moves.items():
         if paths.is_markdown(to) and draft.entry(to).is_live:
             if draft.entry(to).value("id") == paths.stem(path) != paths.stem(to):
@@ -68,6 +70,15 @@ def move(draft: Draft, old: str, new: str) -> dict[str, str]:
             if path in listed and not is_folder:
                 ensure_listed(draft, to)
     return moves
+
+
+def _count_links(draft: Draft, targets: set[str]) -> int:
+    """Those in its own store that memls keeps whole."""
+    return sum(
+        found.resolution.path in targets and not in_manual_notes(found.entry.text, found.link.start)
+        for found in editable_links(draft)
+        if found.store is draft.store
+    )
 
 
 def _all_files(host: Host, folder: str) -> Iterator[str]:

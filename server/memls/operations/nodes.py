@@ -60,7 +60,8 @@ def _segments(base: BaseSpec, written: str) -> tuple[str, ...]:
 
 
 def _described(base: BaseSpec, text: str) -> tuple[str, ...]:
-    node = best_described(text, {node: node.description for node in base.nodes})
+    node = base.nodes[0] if len(base.nodes) == 1 else None
+    node = node or best_described(text, {node: node.description for node in base.nodes})
     node = node or best_described(text, {node: f"{node.description} {node.policy}" for node in base.nodes})
     defaults = {variable.name: variable.default for variable in node.variables if variable.default} if node else {}
     if node is None or not defaults.keys() >= set(PLACEHOLDER.findall(node.route)):

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from memls.changes.content import log_event, sibling_of
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
-from memls.changes.links import unlink
+from memls.changes.links import retarget, unlink
+from memls.changes.row_style import gist
 from memls.changes.trust import finish
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -15,6 +16,8 @@ from memls.operations.archive import archive
 from memls.operations.operation import Operation, live_entry
 from memls.operations.placement import place
 from memls.operations.privacy import check_privacy
+from memls.operations.revise import says, statements
+from memls.operations.shaping import paragraphs
 from memls.store.resolve import resolved_links
 from memls.store.store import Store
 from memls.syntax.protected import manual_notes
@@ -22,8 +25,9 @@ from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import to_lf
 from memls.text.links import markdown_link
-from memls.text.prose import literal, plain
+from memls.text.prose import literal, literal_block, plain, shorten
 
+_TITLE_LENGTH = 100
 _ALIKE_TYPES = (
     ("fact", "semantic", "reference"),
     ("preference", "feedback", "user"),
@@ -48,25 +52,17 @@ class Promote(Operation):
         entry = live_entry(draft, self.entry, "be promoted")
         if layout == store.layout:
             raise Refusal("The entry is already in that store. Name a wider one with --to.")
-        if layout.has_trust or (self.to.settings.base and self.to.settings.base.references):
+        if layout.has_trust or self.to.settings.base:
             command = "ingest" if layout.has_trust else "remember --node"
             raise Refusal(f"A {layout.name} decides where its notes go and what they rest on. Use `memls {command}`.")
         if entry.facts.trust == "quarantined":
             raise Refusal(f"{store.display(self.entry)} is quarantined. Release it first.")
         there = Draft(self.to, draft.now)
         check_privacy(there, entry.text, self.allow_personal)
-        origin = entry.value("source") or f"promoted from {paths.name(store.root)}"
-        tags, confidence = tuple(entry.values("tags")), entry.value("confidence").lower()
-        note = Note(
-            entry.title, draft.now, entry.summary, "", self._type(entry), layout.source_value(origin), tags, confidence
-        )
-        path = place(there, note)
-        body = self._body(draft, entry, path) + ("" if note.source == origin else f"\n\nSource: {literal(origin)}")
-        there.create(
-            path, layout.compose(path, replace(note, body=body or literal(entry.title)), sibling_of(there, path))
-        )
-        ensure_listed(there, path)
-        log_event(there, Event("promote", entry.title, audit={"op": "write", "added": 1}))
+        if path := self._twin(store, entry):
+            there.note(f"NOOP: {self.to.display(path)} already says this there, so no copy is made.")
+        else:
+            path = self._copy(draft, there, entry)
         destination = f"{paths.name(self.to.root)}/{self.to.display(path)}"
         draft.neighbours = [other for other in draft.neighbours if other.layout != layout]
         archive(draft, self.entry, f"promoted to {destination}")
@@ -75,6 +71,33 @@ class Promote(Operation):
         here = finish(draft, f"Promote {store.display(self.entry)} to {destination}", path, {"path": path})
         steps, roots = (*there.steps(), *here.steps), (*here.roots, *there.roots)
         return replace(here, steps=steps, roots=tuple(dict.fromkeys(roots)), notes=(*there.notes, *here.notes))
+
+    def _twin(self, store: Store, entry: Entry) -> str:
+        """The entry of the wider store that already holds all of this one's sentences."""
+        stated = [words for _, words in statements(entry, with_rationale=True)]
+        stated += [entry.value("description", "summary"), entry.facts.title if store.layout.states_in_title else ""]
+        live = (other for other in self.to.entries() if other.is_live and any(stated))
+        return next((other.path for other in live if says(other, *stated)), "")
+
+    def _copy(self, draft: Draft, there: Draft, entry: Entry) -> str:
+        layout = self.to.layout
+        origin = entry.value("source") or f"promoted from {paths.name(draft.original.root)}"
+        note = Note(
+            title=entry.facts.title or shorten(entry.summary.removesuffix("."), _TITLE_LENGTH) or entry.title,
+            now=draft.now,
+            summary=gist(entry),
+            type=self._type(entry),
+            source=layout.source_value(origin),
+            tags=tuple(entry.values("tags")),
+            confidence=entry.value("confidence").lower(),
+        )
+        path = place(there, note)
+        prose = self._body(draft, entry, path) or ("" if layout.states_in_title else literal_block(note.title))
+        body = paragraphs(prose, "" if note.source == origin else f"Source: {literal(origin)}")
+        there.create(path, layout.compose(path, replace(note, body=body), sibling_of(there, path)))
+        ensure_listed(there, path)
+        log_event(there, Event("promote", note.title, audit={"op": "write", "added": 1}))
+        return path
 
     def _type(self, entry: Entry) -> str:
         known, kind = self.to.layout.choices.get("type"), entry.facts.type
@@ -85,25 +108,18 @@ class Promote(Operation):
     def _body(self, draft: Draft, entry: Entry, path: str) -> str:
         """A link survives only within one repository; from anywhere else it would break on the next clone."""
         store = draft.original
-        kept = manual_notes(entry.text)
-        edits = [Edit(0, entry.prose_start, ""), *(Edit(start, end, "") for start, end in kept)]
+        shares_repository = store.repository is not None and store.repository == self.to.repository
+        edits = [Edit(0, entry.prose_start, ""), *(Edit(start, end, "") for start, end in manual_notes(entry.text))]
         for link, found in resolved_links(store, entry):
-            is_free = link.start >= entry.prose_start and not any(start <= link.start < end for start, end in kept)
-            if (
-                is_free
-                and found.path
-                and found.by != "self"
-                and link.start >= edits[-1].end * (len(edits) > 1 + len(kept))
-            ):
-                if store.repository and store.repository == self.to.repository and link.kind != "definition":
-                    edits.append(
-                        Edit(
-                            link.start,
-                            link.end,
-                            markdown_link(plain(link.label or link.target), found.path, paths.parent(path)),
-                        )
-                    )
-                else:
-                    edits.append(unlink(entry.text, link))
-                    draft.note("Its links to other files became plain text in the promoted copy.")
+            is_covered = any(edit.start < link.end and link.start < edit.end for edit in edits)
+            if is_covered or not found.path or found.by == "self":
+                continue
+            if shares_repository and link.kind == "wiki":
+                written = markdown_link(plain(link.label or link.target), found.path, paths.parent(path))
+                edits.append(Edit(link.start, link.end, written))
+            elif shares_repository:
+                edits += retarget(store, entry, link, found._replace(base=paths.parent(path)), found.path, path)
+            else:
+                edits.append(unlink(entry.text, link))
+                draft.note("Its links to other files became plain text in the promoted copy.")
         return to_lf(apply_edits(entry.text, edits)).strip("\n")

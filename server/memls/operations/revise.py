@@ -10,6 +10,7 @@ from memls.changes.row_update import rewrite_rows
 from memls.model.entry import Entry
 from memls.model.layout import heading_text
 from memls.model.records import Note
+from memls.operations.shaping import labelled, points
 from memls.store.reading import FURTHER_READING
 from memls.store.similarity import terms, wording
 from memls.syntax.fields import Value
@@ -18,6 +19,8 @@ from memls.text.lines import to_lf
 from memls.text.prose import literal, literal_block, one_line, plain, sentences
 
 _KEPT_SECTIONS = ("history", "manual notes", *FURTHER_READING)
+_SAME_CLAIM = 0.3
+_NEXT_LABEL = re.compile(r"\s+(?=\*\*(?:Why|How to apply):\*\*)")
 _LABEL = re.compile(r"\*\*(Why|How to apply):\*\*\s*|(?:Source|Kept verbatim): ")
 
 
@@ -35,6 +38,18 @@ def statements(entry: Entry, with_rationale: bool = False) -> Iterator[tuple[Spa
             yield Span(position - len(sentence), position), plain(sentence)
 
 
+def says(entry: Entry, *texts: str) -> bool:
+    """Whether the entry holds every sentence of `texts`, but for case and punctuation."""
+    stated = [entry.facts.title, entry.value("description", "summary")]
+    stated += [words for _, words in statements(entry, with_rationale=True)]
+    wanted = [point for text in texts for point in points(text)]
+    return _wordings(wanted) <= _wordings(stated)
+
+
+def _wordings(texts: list[str]) -> set[str]:
+    return {wording(sentence) for text in texts for sentence in sentences(text)} - {""}
+
+
 def revise(draft: Draft, path: str, text: str, note: Note, why: str, how: str) -> None:
     before = draft.entry(path)
     earlier = _replace_body(draft, path, text, note.body) if note.body else _replace_statement(draft, path, text, note)
@@ -45,14 +60,7 @@ def revise(draft: Draft, path: str, text: str, note: Note, why: str, how: str) -
         draft.edit(path, [Edit(*title, heading_text(note.title))])
     for old in dict.fromkeys(earlier):
         add_to_list(draft, path, "History", f"{draft.now.date()}: {old}")
-    layout = draft.original.layout
-    given: dict[str, Value | None] = {"type": note.type, "confidence": note.confidence}
-    given["tags"] = list(dict.fromkeys((*entry.values("tags"), *note.tags))) if note.tags else ""
-    given["title"] = note.title if "title" in entry.fields else ""
-    if note.source and note.source not in entry.value("source") and not entry.header:
-        is_free_text = "source" not in layout.choices
-        given["source"] = "; ".join(filter(None, (entry.value("source") if is_free_text else "", note.source)))
-    values = {key: value for key, value in given.items() if value} | layout.touched(entry, draft.now)
+    values = _stated_fields(draft, entry, note) | draft.original.layout.touched(entry, draft.now)
     set_fields(draft, path, values | ({"status": None} if entry.value("status").lower() == "stale" else {}))
     after = draft.entry(path)
     if (before.summary, before.title, before.facts.type) != (after.summary, after.title, after.facts.type):
@@ -60,45 +68,69 @@ def revise(draft: Draft, path: str, text: str, note: Note, why: str, how: str) -
     refresh_dates(draft, path)
 
 
+def _stated_fields(draft: Draft, entry: Entry, note: Note) -> dict[str, Value | None]:
+    given: dict[str, Value | None] = {"type": note.type, "confidence": note.confidence}
+    given["tags"] = list(dict.fromkeys((*entry.values("tags"), *note.tags))) if note.tags else ""
+    given["title"] = note.title if "title" in entry.fields else ""
+    stated = {key: value for key, value in given.items() if value}
+    return stated | (draft.original.layout.credited(entry, note.source) if note.source else {})
+
+
 def _title_span(entry: Entry) -> Span | None:
     heading = entry.document.headings[0] if entry.document.headings else None
     return Span(heading.text_start, heading.text_end) if heading and heading.level == 1 else None
 
 
+def _likeness(text: str, other: str) -> float:
+    ours, theirs = set(terms(text)), set(terms(other))
+    return len(ours & theirs) / (len(ours | theirs) or 1)
+
+
+def _restated(text: str, claims: list[str]) -> str | None:
+    """The claim that `text` takes the place of. In an entry of one or two it need share no word with it."""
+    distinct = {wording(claim): claim for claim in claims if claim}
+    best = max(distinct.values(), key=lambda claim: _likeness(text, claim), default="")
+    words = set(terms(text))
+    is_alike = _likeness(text, best) >= _SAME_CLAIM or 2 * len(words & set(terms(best))) >= max(len(words), 1)
+    return best if is_alike or len(distinct) <= 2 else None
+
+
+def _claims(draft: Draft, entry: Entry) -> list[tuple[Span, str]]:
+    """The entry's statements, after its title where that is one too."""
+    claims, title = list(statements(entry)), _title_span(entry)
+    is_repeated = any(wording(words) == wording(entry.facts.title) for _, words in claims)
+    if title and (draft.original.layout.states_in_title or is_repeated):
+        claims.insert(0, (title, entry.facts.title))
+    return claims
+
+
 def _replace_statement(draft: Draft, path: str, text: str, note: Note) -> list[str]:
     """Replace the sentence most like `text`, and the title or description where they say the same."""
-    entry, wanted = draft.entry(path), set(terms(text))
-    places = list(statements(entry))
-    title = _title_span(entry)
-    if title and (
-        draft.original.layout.states_in_title or any(wording(w) == wording(entry.facts.title) for _, w in places)
-    ):
-        places.insert(0, (title, entry.facts.title))
-    described = next((key for key in ("description", "summary") if entry.value(key)), "")
-    wordings = [words for _, words in places] + [entry.value(described)] * bool(described)
-
-    def likeness(words: str) -> float:
-        return len(wanted & set(terms(words))) / len(wanted | set(terms(words)) or {""})
-
-    old = max(wordings, key=likeness, default="")
-    if wording(old) == wording(text):
+    entry = draft.entry(path)
+    if says(entry, text):
         return []
-    same = [span for span, words in places if wording(words) == wording(old)]
-    as_title = heading_text(note.summary.removesuffix("."))
-    edits = [
-        Edit(*span, as_title if span == title else literal_block(text))
-        for span in same
-        if span != title or not note.title
-    ]
-    if all(span == title for span in same) and (not same or note.title or wording(note.summary) != wording(text)):
+    claims, title = _claims(draft, entry), _title_span(entry)
+    description = entry.value("description", "summary")
+    old = _restated(text, [*(words for _, words in claims), description])
+    if old is None:
+        end = writable_end(entry.document, *_KEPT_SECTIONS)
+        draft.edit(path, [paragraph_at(entry.document, end, literal_block(text))])
+        draft.note("No sentence there is like this one, so it is added. --body replaces the whole text.")
+        return []
+    same = [span for span, words in claims if wording(words) == wording(old)]
+    edits = [Edit(*span, literal_block(text)) for span in same if span != title]
+    retitles = title in same and not note.title
+    title_says_all = retitles and wording(note.summary) == wording(text)
+    if not edits and not title_says_all:
         edits.append(paragraph_at(entry.document, entry.prose_start, literal_block(text)))
-    earlier = [one_line(entry.text[slice(*same[-1])])] if same else []
+    if title and retitles:
+        edits.append(Edit(*title, heading_text(note.summary.removesuffix("."))))
     draft.edit(path, edits)
-    description = entry.value(described)
-    if description and (not same or same[0] == places[0][0] or likeness(description) >= 0.3):
-        set_fields(
-            draft, path, {described: note.summary.removesuffix(".") if not description.endswith(".") else note.summary}
-        )
+    earlier = [one_line(entry.text[slice(*same[-1])])] if same else []
+    is_main_claim = not same or same[0] == claims[0][0]
+    if description and (is_main_claim or _likeness(text, description) >= _SAME_CLAIM):
+        summary = note.summary if description.endswith(".") else note.summary.removesuffix(".")
+        set_fields(draft, path, {"description" if entry.value("description") else "summary": summary})
         earlier += [literal(description)] if not same or wording(description) != wording(old) else []
     return earlier
 
@@ -118,12 +150,10 @@ def _set_labelled(draft: Draft, path: str, label: str, text: str) -> list[str]:
     if not text.strip():
         return []
     end = writable_end(entry.document, *_KEPT_SECTIONS)
-    line = f"**{label}:** {literal(text)}"
+    line = labelled(label, text)
     for block in entry.document.blocks:
         if block.start < end and entry.text.startswith(f"**{label}:**", block.content_start):
-            old = re.split(
-                r"\s+(?=\*\*(?:Why|How to apply):\*\*)", entry.text[block.content_start : block.end].rstrip()
-            )[0]
+            old = _NEXT_LABEL.split(entry.text[block.content_start : block.end].rstrip())[0]
             draft.edit(path, [Edit(block.content_start, block.content_start + len(old), line)])
             return [one_line(old)] if one_line(old) != line else []
     draft.edit(path, [paragraph_at(entry.document, end, line)])

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
+from memls.changes.index import rows_for
+from memls.changes.links import Inbound, apply_link_edits, retarget
 from memls.changes.retiring import retire
 from memls.changes.trust import REVIEWED, finish
 from memls.model.errors import Refusal
@@ -11,7 +13,7 @@ from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
-from memls.store.resolve import successor_of
+from memls.store.resolve import resolve, successor_of
 from memls.syntax.fields import Value
 from memls.syntax.protected import manual_notes
 from memls.text import paths
@@ -89,4 +91,14 @@ def _copy(draft: Draft, path: str, title: str) -> str:
     }
     if values := {key: value for key, value in renewed.items() if key in old.fields}:
         set_fields(draft, new, values)
+    if not title and not old.facts.title and not layout.lists_retired:
+        _hand_rows_on(draft, path, new)
     return new
+
+
+def _hand_rows_on(draft: Draft, old: str, new: str) -> None:
+    """A note with no title is named only by its row, so its copy keeps that row."""
+    store = draft.store
+    rows = [Inbound(store, page, row.link, resolve(store, page.path, row.link)) for page, row in rows_for(store, old)]
+    edits = [(row, retarget(store, row.entry, row.link, row.resolution, new)) for row in rows]
+    apply_link_edits(draft, edits, {}, repath=False)

@@ -77,7 +77,7 @@ def yaml_edits(document: Document, values: Mapping[str, Value | None]) -> list[E
     edits = []
     for key, value in values.items():
         if (field := present.get(key)) and isinstance(value, Added) and field.items:
-            edits += _extend(document, field, _flow_item(value.item))
+            edits += extend_list(document, field, _flow_item(value.item))
         elif field:
             edits.append(_remove(text, field) if value is None else _replace(text, field, yaml_value(value)))
         elif value is None:
@@ -118,7 +118,8 @@ def header_edits(document: Document, header: Metadata | None, values: Mapping[st
     return edits
 
 
-def _extend(document: Document, field: Field, item: str) -> list[Edit]:
+def extend_list(document: Document, field: Field, item: str) -> list[Edit]:
+    """Add `item`, one line of YAML, to a field that has at least one value."""
     text, newline = document.text, document.newline
     if field.kind == "list" and text[field.start] == "[":
         return [Edit.insert(field.children[-1].end, f", {item}")]

@@ -12,6 +12,7 @@ from memls.disk.commit import commit, locked, recover
 from memls.disk.gate import check_plan
 from memls.disk.journal import reversible
 from memls.disk.versioning import commit_store, first_warning, history_warning, is_own_repository
+from memls.model.bases import BaseSpec
 from memls.model.errors import RecordedRefusal, Refusal, StalePlan
 from memls.model.finding import Finding
 from memls.model.layout import Layout
@@ -50,7 +51,7 @@ class Pending:
         def make(store: Store, now: datetime) -> Plan:
             base = store.settings.base
             if base and base.problem:
-                raise Refusal(f"Nothing is written to the base {base.name}. {base.problem}. Run `memls check`.")
+                raise Refusal(f"{_closed(base)} Run `memls check`.")
             neighbours = [other for other in workspace.stores if other is not store and operation.repairs_links]
             draft = Draft(store, now, [other for other in neighbours if other.repository == store.repository])
             plan = operation.plan(draft)
@@ -74,6 +75,10 @@ class Pending:
         """Planned against the disk, which is what agents read and what will be written."""
         with self.workspace.saved_state(but=self.unsaved_subject):
             plan = self._make(self.store, self.now)
+            base = self.store.settings.base
+        if base and base.problem and plan.steps and "undoes" not in plan.result:
+            # Operations refuse. Fixes pass over the base, so that those of other stores still run.
+            return Plan(plan.title, plan.roots, notes=(_closed(base),), result={"fixed": 0})
         if unsaved := [path for path in plan.paths if self.workspace.is_unsaved(path)]:
             raise UnsavedChanges(unsaved)
         check_plan(plan)
@@ -102,25 +107,35 @@ class Pending:
     def _write(self, plan: Plan) -> list[str]:
         store = self.store
         is_versioned = self._is_versioned and bool(plan.steps)
-        uses_git = is_versioned and is_own_repository(store)
+        touched = [each for each in self.workspace.stores if is_versioned and each.root in plan.roots]
+        repositories = list(filter(is_own_repository, touched))
+        if is_versioned and plan.erases:
+            # The title goes into the journal and into git, and a file's name is made of its words.
+            plan = replace(plan, title="Forget an entry")
+        notes = []
         # Before erasing, nothing is committed: any uncommitted file may hold the text that is about to go.
-        notes = commit_store(store, f"before: {plan.title}") if uses_git and not plan.erases else []
+        for repository in () if plan.erases else repositories:
+            notes += commit_store(repository, f"before: {plan.title}")
         try:
             notes += commit(plan)
         finally:
             self.workspace.written(plan)
         if plan.steps and not reversible(plan):
             purge_caches()
-        if uses_git:
-            notes += commit_store(store, plan.title, only=plan.paths if plan.erases else None)
+        for repository in repositories:
+            notes += commit_store(repository, plan.title, only=plan.paths if plan.erases else None)
         return notes + (first_warning(store) if is_versioned else [])
 
 
-def _consequences(checker: Checker, draft: Draft) -> list[str]:
-    """The errors and warnings that the store has after the Plan and did not have before."""
+def _closed(base: BaseSpec) -> str:
+    return f"Nothing is written to the base {base.name}. {base.problem}."
 
-    def key(finding: Finding) -> tuple[str, str, str]:
-        return draft.moved_from.get(finding.path, finding.path), finding.rule, finding.message
+
+def _consequences(checker: Checker, draft: Draft) -> list[str]:
+    """The errors, warnings and links to retired entries that the store has after the Plan and did not have before."""
+
+    def key(finding: Finding) -> tuple[str, ...]:
+        return draft.moved_from.get(finding.path, finding.path), finding.rule, finding.severity, finding.message
 
     if not draft.texts:
         return []
@@ -129,7 +144,7 @@ def _consequences(checker: Checker, draft: Draft) -> list[str]:
     notes = []
     for finding in Checker(after, checker.today).all_findings():
         known[key(finding)] -= 1
-        if known[key(finding)] < 0 and finding.severity != "info":
+        if known[key(finding)] < 0 and (finding.severity != "info" or finding.rule == "link-to-retired"):
             line = after.entry(finding.path).document.lines.line(finding.start) + 1
             notes.append(f"Leaves {finding.rule} at {after.display(finding.path)}:{line}: {finding.message}.")
     rest = Counter(note.split()[1] for note in notes[_MOST_NAMED:])

@@ -8,6 +8,7 @@ from memls.disk.commit import recover
 from memls.disk.config import NAME as CONFIG_NAME
 from memls.disk.discover import home_folder
 from memls.disk.journal import last_roots, undo_plan
+from memls.disk.mem_yaml import NAME as BASES_NAME
 from memls.layouts import LAYOUTS
 from memls.layouts.scope import TIERS, scope_folder
 from memls.layouts.wiki import Wiki
@@ -110,17 +111,15 @@ def _init(request: Request) -> Pending:
     request.store = next(
         (s for s in workspace.stores if root in (s.root, s.layout.pages)), None
     ) or workspace.store_for(root)
-    if request.store and (
-        request.store.layout.name != name or root not in (request.store.root, request.store.layout.pages)
-    ):
-        raise Refusal(
-            f"{written or scope} is already part of a {request.store.layout.name} store. Choose another folder."
-        )
+    found = request.store.layout if request.store else None
+    if found and (found.name != name or root not in (found.root, found.pages)):
+        raise Refusal(f"{written or scope} is already part of a {found.name} store. Choose another folder.")
     if request.store:
         return request.pending(Init, config="")
     request.store = workspace.expect(layout := LAYOUTS[name].at(workspace.host, root))
     holder = project if paths.within(root, project) else root
-    return request.pending(Init, config="" if layout.recognisable() else paths.join(holder, CONFIG_NAME))
+    config = paths.join(holder, BASES_NAME if name == "base" else CONFIG_NAME)
+    return request.pending(Init, config="" if layout.recognisable() else config)
 
 
 def _archive_answer(request: Request) -> Pending:
