@@ -11,6 +11,12 @@ def test_the_target_is_one_entry_which_is_shown_first(project):
     assert "# Tomatoes go in the south bed" in project.read(TOMATOES.replace("entries", "archive"))
 
 
+def test_an_archived_entry_can_still_be_deleted(project):
+    project.write(SCOPE).do("forget 'north fence'")
+    project.do("forget 'north fence' --hard-delete")
+    assert set(project.snapshot()) == set(SCOPE) - {BEANS}
+
+
 def test_redact_keeps_the_fields_and_cannot_be_undone(project):
     assert "cannot be undone" in project.write(SCOPE).do("forget 01-tomatoes --redact").out
     fields, _, body = project.read(TOMATOES).rpartition("---\n")

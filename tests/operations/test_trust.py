@@ -66,6 +66,7 @@ def test_quarantine_reaches_answers_and_release_lifts_the_flags_but_not_the_trus
 def test_a_redacted_article_keeps_its_flag(project):
     project.write(WIKI).do(["quarantine", RAW])
     project.do("forget backoff --redact")
+    assert project.read(ARTICLE).count("> Redacted: true\n") == 1
     assert project.read(ARTICLE).endswith(f"Z]\n\n{FLAG}\n")
 
 

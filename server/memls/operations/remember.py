@@ -17,12 +17,12 @@ from memls.operations.placement import existing_topic, keep_verbatim, place
 from memls.operations.privacy import check_privacy
 from memls.operations.prose import supplied
 from memls.operations.revise import revise, says
-from memls.operations.shaping import labelled, paragraphs, points, shaped
+from memls.operations.shaping import labelled, paragraphs, points, shaped, stated
 from memls.operations.supersede import supersede
 from memls.store.similarity import closest, wording
 from memls.text import paths
 from memls.text.links import markdown_link
-from memls.text.prose import literal, literal_block, one_line, shorten
+from memls.text.prose import literal, one_line, shorten
 
 _TITLE_LENGTH = 100
 _SAME_SUBJECT = 0.5
@@ -173,7 +173,8 @@ class Remember(Operation):
         layout = draft.original.layout
         rationale = paragraphs(labelled("Why", self.why), labelled("How to apply", self.how))
         if self.body:
-            return paragraphs(literal_block(self.text), rationale, supplied(draft, self.body, path, self.folder)[1])
+            body = supplied(draft, self.body, path, self.folder)[1]
+            return paragraphs(stated(layout, note, self.text), rationale, body)
         if (kind := note.type or layout.default_type) in _NEEDS_RATIONALE and not self.why:
             draft.note(f"A {kind} is easier to apply with its reason: see --why and --how.")
         return paragraphs(shaped(layout, note, self.text), rationale)

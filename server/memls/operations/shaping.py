@@ -33,6 +33,11 @@ def shaped(layout: Layout, note: Note, text: str) -> str:
         return paragraphs(lead, "## Facts", _bullets(items))
     if is_list(text):
         return paragraphs(lead, _bullets(items))
+    return stated(layout, note, text)
+
+
+def stated(layout: Layout, note: Note, text: str) -> str:
+    """`text` as one paragraph, unless the title already is the memory."""
     return "" if layout.states_in_title and wording(note.title) == wording(text) else literal_block(text)
 
 

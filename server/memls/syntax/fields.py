@@ -63,7 +63,8 @@ def render_header(values: Mapping[str, Value]) -> str:
 
 
 def _header_line(key: str, value: Value) -> str:
-    return f"> {spelling(key)}: {one_line(str(value))}".rstrip()
+    text = str(value).lower() if isinstance(value, bool) else one_line(str(value))
+    return f"> {spelling(key)}: {text}".rstrip()
 
 
 def yaml_edits(document: Document, values: Mapping[str, Value | None]) -> list[Edit]:

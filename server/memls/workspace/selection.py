@@ -113,15 +113,18 @@ def find_entry(
         return owner, path
     stores = [store] if store else stores_at(workspace, folder) or workspace.stores
     found = [(each, path) for each in stores for path in _matches(each, written)]
-    if partial and not found:
-        words = written.casefold()
-        entries = ((each, entry) for each in stores for entry in each.entries() if entry.role == "entry")
-        found = [(each, e.path) for each, e in entries if words in f"{e.stem}\n{e.title}\n{e.summary}".casefold()]
+    for role in ("entry", "archived") if partial else ():
+        found = found or [(each, path) for each in stores for path in _partial_matches(each, written, role)]
     if not found:
         raise Refusal(f"No entry matches {written!r}. Give its path, file name, `name` or `id`.")
     if found[1:]:
         raise Refusal(f"{written!r} matches {some([shown(path, folder) for _, path in found], 12)}. Name one of them.")
     return found[0]
+
+
+def _partial_matches(store: Store, written: str, role: str) -> list[str]:
+    entries = (entry for entry in store.entries() if entry.role == role)
+    return [e.path for e in entries if written.casefold() in f"{e.stem}\n{e.title}\n{e.summary}".casefold()]
 
 
 def _matches(store: Store, written: str) -> list[str]:
