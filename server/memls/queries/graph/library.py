@@ -1,6 +1,7 @@
 """D3, as the gravis package ships it. gravis itself is never imported."""
 
 from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
 
 from memls.model.errors import Refusal
 
@@ -12,7 +13,7 @@ def d3_script() -> str:
     try:
         package = distribution("gravis")
         licence, bundle = (
-            package.locate_file(_FOLDER + name).read_text(encoding="utf-8")
+            Path(str(package.locate_file(_FOLDER + name))).read_text(encoding="utf-8")
             for name in ("ORIGINAL_LICENSE", "d3.v7.min.def.js")
         )
     except (PackageNotFoundError, OSError):

@@ -3,7 +3,7 @@
 
 const LABEL_LENGTH = 32;
 const MOST_LABELS = 150;
-const MARGIN = { x: 100, y: 36 };
+const MARGIN = { x: 110, y: 36 };
 
 const { nodes, edges } = JSON.parse(document.getElementById("data").textContent);
 const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : null;
@@ -20,8 +20,9 @@ function layOut() {
     .forceSimulation(nodes)
     .force("link", d3.forceLink(edges).id((node) => node.path).distance(70))
     .force("charge", d3.forceManyBody().strength(-320).theta(1.1))
-    .force("x", d3.forceX().strength(0.05))
-    .force("y", d3.forceY().strength(0.13))
+    .force("room", d3.forceCollide(28))
+    .force("x", d3.forceX().strength(0.06))
+    .force("y", d3.forceY().strength(0.11))
     .stop();
   const ticks = nodes.length > 400 ? 120 : 300;
   simulation.alphaDecay(1 - simulation.alphaMin() ** (1 / ticks)).tick(ticks);
@@ -44,6 +45,12 @@ function open(event, node) {
   event.preventDefault();
   if (editor) editor.postMessage({ open: node.path });
   else location.assign(node.uri);
+}
+
+/** A label can lie over another note, which is then the one that was aimed at. */
+function openBeneath(event, node) {
+  const beneath = document.elementsFromPoint(event.clientX, event.clientY).find((each) => each.matches(".note path"));
+  open(event, beneath ? d3.select(beneath).datum() : node);
 }
 
 layOut();
@@ -95,10 +102,10 @@ let found = null;
 
 /** Zooming spreads the notes out. Labels keep their size, so that more of them fit. */
 function place() {
-  const scale = Math.min(1.2, Math.sqrt(view.k));
+  const scale = Math.min(1, Math.sqrt(view.k));
   for (const node of nodes) {
     [node.left, node.top] = view.apply([node.x, node.y]);
-    node.radius = Math.max(2.5, scale * Math.min(14, 4.5 + 1.5 * Math.sqrt(node.near.size)));
+    node.radius = Math.max(2.5, scale * Math.min(11, 5 + 1.1 * Math.sqrt(node.near.size)));
   }
   const symbol = d3.symbol(
     (node) => (node.role === "source" ? d3.symbolSquare : d3.symbolCircle),
@@ -119,20 +126,23 @@ function place() {
 function label() {
   const { width, height } = svg.node().getBoundingClientRect();
   const wanted = pointed ? [...pointed.near] : byImportance.filter((node) => !found || found.has(node));
+  const room = nodes.length > MOST_LABELS && !pointed && !found ? 40 : 16;
   const shown = [];
+  const hides = (named, other) =>
+    Math.abs(other.left - named.left) < named.width / 2 + other.radius &&
+    Math.abs(other.top - named.top - named.radius - 9) < other.radius + 4;
   for (const node of wanted) {
     if (shown.length === MOST_LABELS) break;
     if (node.left < 0 || node.left > width || node.top < 0 || node.top > height) continue;
-    const room = nodes.length > MOST_LABELS && !pointed && !found ? 40 : 16;
     const covers = (other) =>
       Math.abs(other.left - node.left) < (other.width + node.width + room) / 2 &&
       Math.abs(other.top + other.radius - node.top - node.radius) < room;
-    if (!shown.some(covers)) shown.push(node);
+    if (!shown.some((other) => covers(other) || hides(node, other) || hides(other, node))) shown.push(node);
   }
   labels
     .selectAll("text")
     .data(shown, (node) => node.path)
-    .join((added) => added.append("text").text((node) => node.label).on("click", open))
+    .join((added) => added.append("text").text((node) => node.label).on("click", openBeneath))
     .attr("class", (node) => `label ${stateOf(node)}`)
     .attr("x", (node) => node.left)
     .attr("y", (node) => node.top + node.radius + 13);
@@ -146,6 +156,7 @@ function point(node) {
   notes.classed("dim", (each) => lit && !lit.has(each));
   lines.classed("dim", (edge) => lit && !isLit(edge));
   const total = `${counted(nodes.length, "note")}, ${counted(edges.length, "connection")}`;
+  svg.classed("pointing", pointed !== null);
   d3.select("#status").text(pointed ? described(pointed) : found ? `${found.size} found among ${total}` : total);
   label();
 }
@@ -180,7 +191,7 @@ const used = new Set([...nodes.map(stateOf), ...edges.map((edge) => edge.kind)])
 if (nodes.some((node) => node.role === "source")) used.add("raw");
 for (const key of document.querySelectorAll("[data-key]")) key.hidden = !used.has(key.dataset.key);
 
-svg.call(zoom);
+svg.classed("dense", edges.length > 300).call(zoom);
 fit();
 point(null);
 new ResizeObserver(fit).observe(svg.node());
