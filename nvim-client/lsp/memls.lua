@@ -1,0 +1,19 @@
+---@type vim.lsp.Config
+return {
+  cmd = { "memls", "server" },
+  filetypes = { "markdown", "toml", "yaml" },
+  root_dir = function(buffer, start_in)
+    local path = vim.api.nvim_buf_get_name(buffer)
+    local name = vim.fs.basename(path)
+    if path ~= "" and (vim.bo[buffer].filetype == "markdown" or name == ".memls.toml" or name == ".mem.yaml") then
+      start_in(require("memls.server").root_of(path))
+    end
+  end,
+  init_options = { clientCommands = true },
+  commands = require("memls.actions"),
+  handlers = {
+    ["memls/changed"] = function(_, _, context)
+      require("memls.queue").refresh(vim.lsp.get_client_by_id(context.client_id))
+    end,
+  },
+}

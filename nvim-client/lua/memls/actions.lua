@@ -1,0 +1,37 @@
+-- The commands on the server's code actions and lenses, as this client runs them.
+local buffers = require("memls.buffers")
+local ui = require("memls.ui")
+
+local M = {}
+
+for _, name in ipairs({ "fix", unpack(vim.tbl_keys(require("memls.operations"))) }) do
+  M["memls." .. name] = function(command, context)
+    local arguments = vim.deepcopy(command.arguments[1])
+    arguments.confirm = nil
+    ui.task(function()
+      require("memls.flow").run(vim.lsp.get_client_by_id(context.client_id), name, arguments)
+    end)
+  end
+end
+
+M["memls.client.save"] = function(command)
+  buffers.save(buffers.modified(command.arguments[1]))
+end
+
+M["memls.client.references"] = function(command, context)
+  local client, uri, position = vim.lsp.get_client_by_id(context.client_id), unpack(command.arguments)
+  local parameters = { textDocument = { uri = uri }, position = position, context = { includeDeclaration = false } }
+  client:request("textDocument/references", parameters, function(refusal, locations)
+    if refusal or not (locations and locations[1]) then
+      return ui.tell(refusal and refusal.message or "Nothing links here.")
+    end
+    local items = vim.lsp.util.locations_to_items(locations, client.offset_encoding)
+    for _, item in ipairs(items) do
+      buffers.note(item.filename)
+    end
+    vim.fn.setqflist({}, " ", { title = "memls backlinks", items = items })
+    vim.cmd("botright copen")
+  end)
+end
+
+return M

@@ -1,0 +1,77 @@
+-- The diff of a dry run, in a floating window.
+local buffers = require("memls.buffers")
+local ui = require("memls.ui")
+
+local M = {}
+
+local namespace = vim.api.nvim_create_namespace("memls.preview")
+
+---@return { [1]: string, [2]: string }[] lines Each with its highlight.
+local function heading(plan)
+  local lines = { { plan.title, "Title" } }
+  if not plan.reversible then
+    table.insert(lines, { "This cannot be undone.", "DiagnosticError" })
+  end
+  for _, note in ipairs(plan.notes) do
+    table.insert(lines, { note, "DiagnosticWarn" })
+  end
+  -- Forget shows the whole entry first.
+  for line in vim.gsplit(plan.result.shown or "", "\r?\n", { trimempty = true }) do
+    table.insert(lines, { "│ " .. line, "Comment" })
+  end
+  return lines
+end
+
+local function float(buffer, files)
+  local width, room = math.min(110, math.max(1, vim.o.columns - 6)), math.max(1, vim.o.lines - 6)
+  local place = { relative = "editor", width = width, height = room, row = 1, col = (vim.o.columns - width) / 2 - 1 }
+  local window = vim.api.nvim_open_win(
+    buffer,
+    true,
+    vim.tbl_extend("error", place, {
+      style = "minimal",
+      border = "rounded",
+      title = (" memls: %d %s "):format(files, files == 1 and "file" or "files"),
+      footer = " a: apply   q: cancel ",
+      footer_pos = "right",
+    })
+  )
+  vim.wo[window][0].wrap, vim.wo[window][0].foldenable = true, false
+  vim.wo[window][0].winhighlight = "NormalFloat:Normal"
+  vim.api.nvim_win_set_height(window, math.min(room, vim.api.nvim_win_text_height(window, {}).all))
+  return window
+end
+
+--- Whether the user chose to apply the plan. Leaving the window in any other way is a no.
+function M.approved(plan)
+  local lines = heading(plan)
+  local above = vim
+    .iter(lines)
+    :map(function(line)
+      return ui.one_line(line[1])
+    end)
+    :join("\n")
+  local buffer = buffers.scratch(above .. "\n\n" .. plan.diff, "diff")
+  for number, line in ipairs(lines) do
+    vim.api.nvim_buf_set_extmark(buffer, namespace, number - 1, 0, { end_row = number, hl_group = line[2] })
+  end
+  local window, approved = float(buffer, #plan.files), false
+  local function close()
+    if vim.api.nvim_win_is_valid(window) then
+      vim.api.nvim_win_close(window, true)
+    end
+  end
+  for key, answer in pairs({ a = true, q = false, ["<Esc>"] = false }) do
+    vim.keymap.set("n", key, function()
+      approved = answer
+      close()
+    end, { buffer = buffer, nowait = true, desc = answer and "Apply" or "Cancel" })
+  end
+  vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(close) })
+  ui.await(function(done)
+    vim.api.nvim_create_autocmd("BufWipeout", { buffer = buffer, callback = done })
+  end)
+  return approved
+end
+
+return M

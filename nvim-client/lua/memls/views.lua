@@ -1,0 +1,77 @@
+-- The subcommands that only read. They have the shape of operations, with a `show` in place of the flow.
+local buffers = require("memls.buffers")
+local server = require("memls.server")
+local ui = require("memls.ui")
+
+local function show_text(text, filetype)
+  vim.api.nvim_open_win(buffers.scratch(text, filetype), true, { split = "below" })
+end
+
+local function graph(client, arguments)
+  arguments.format = arguments.format or "html"
+  local text = server.ask(client, "graph", arguments).text
+  if arguments.format ~= "html" then
+    return show_text(text, arguments.format)
+  end
+  local folder = vim.fs.joinpath(vim.fn.stdpath("cache"), "memls")
+  local path = vim.fs.joinpath(folder, "graph.html")
+  vim.fn.mkdir(folder, "p", "0700")
+  vim.fn.writefile(vim.split(text, "\n"), path, "b")
+  local _, problem = vim.ui.open(path)
+  ui.tell((problem and "No browser could be opened. The graph is in " or "The graph is in ") .. path)
+end
+
+local function counted(number, one, many)
+  return ("%d %s"):format(number, number == 1 and one or many)
+end
+
+local function describe(store)
+  local facts = {
+    store.layout,
+    counted(store.entries, "entry", "entries"),
+    counted(store.errors, "error", "errors"),
+    counted(store.warnings, "warning", "warnings"),
+  }
+  if store.index and store.index.line_limit then
+    table.insert(facts, ("index %d of %d lines"):format(store.index.lines, store.index.line_limit))
+  end
+  local place = vim.fn.fnamemodify(store.root, ":~:.")
+  local name = place == store.name and place or ("%s in %s"):format(store.name, place)
+  return { label = ("%s  (%s)"):format(name, table.concat(facts, ", ")), value = store }
+end
+
+local function read(client, arguments)
+  show_text(server.ask(client, "read", arguments).text, "markdown")
+end
+
+local function stores(client)
+  local found = server.ask(client, "stores", { all = true })
+  if #found == 0 then
+    ui.stop("No memory store is in reach. Create one with :Memls init.")
+  end
+  local store = ui.select("Open the index of:", vim.tbl_map(describe, found))
+  if store.index then
+    buffers.open(store.index.path)
+  else
+    read(client, { store = store.root })
+  end
+end
+
+local function never()
+  return false
+end
+
+return {
+  graph = {
+    about = "Draw the stores as a graph",
+    prompts = { { kind = "choice", key = "format", choices = { "html", "mermaid", "dot", "json" }, when = never } },
+    show = graph,
+  },
+  queue = { about = "List what waits for a review", show = require("memls.queue").show },
+  read = {
+    about = "Show a store's index as an agent gets it",
+    prompts = { { kind = "store", key = "store", ask = "Read" } },
+    show = read,
+  },
+  stores = { about = "List the stores in reach, and open one", show = stores },
+}

@@ -1,0 +1,15 @@
+if vim.g.loaded_memls then
+  return
+end
+vim.g.loaded_memls = true
+
+vim.api.nvim_create_user_command("Memls", function(call)
+  require("memls.command").run(call)
+end, {
+  desc = "Work on agent memory",
+  nargs = "*",
+  range = true,
+  complete = function(word, line, column)
+    return require("memls.command").complete(word, line:sub(1, column))
+  end,
+})

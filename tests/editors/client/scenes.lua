@@ -1,0 +1,224 @@
+-- One scene a run, in a copy of the demo. test_neovim_client.py checks the disk afterwards.
+local user = dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), "user.lua"))
+local has, code_action = user.has, vim.lsp.buf.code_action
+local scenes = {}
+
+local function queued()
+  return vim
+    .iter(vim.fn.getqflist())
+    :map(function(item)
+      return item.text
+    end)
+    :join("\n")
+end
+
+function scenes.fixes()
+  user.open("memory/deploy.md")
+  user.go_to("broken-link")
+  user.start(code_action, "Change to `database.md`")
+  user.wait("the fix", function()
+    return not user.finding("broken-link")
+  end)
+  vim.cmd("silent write")
+
+  user.open("memory/cache.md")
+  user.go_to("index-missing-entry")
+  user.start(code_action, "Add a row")
+  user.wait("saving the closed index", function()
+    return user.disk("memory/MEMORY.md"):find("(cache.md)", 1, true)
+  end)
+end
+
+function scenes.supersede()
+  user.open("memory/deploy.md")
+  local deploy = vim.api.nvim_get_current_buf()
+  vim.fn.append("$", "An unsaved line.")
+  user.open("memory/queue.md")
+  local shown = user.apply(code_action, "Supersede this", "A copy", "Jobs run on Postgres", "It was retired", "Save")
+  has(shown, "+++ b/memory/deploy.md")
+  has(vim.fn.bufname(), "jobs-run-on-postgres.md")
+  vim.cmd.buffer(deploy)
+  assert(user.text() == user.disk("memory/deploy.md") and not vim.bo.modified)
+end
+
+function scenes.declining()
+  user.open("memory/queue.md")
+  user.preview("Memls archive", "")
+  user.press("q")
+  user.told("Nothing was written")
+  user.preview("Memls archive", "")
+  vim.cmd.wincmd("p")
+  user.told("Nothing was written")
+  assert(#vim.api.nvim_list_wins() == 1)
+
+  user.refused("No entry matches", "Memls archive nowhere reason=x")
+  user.refused("There is no `frobnicate`", "Memls frobnicate")
+  user.refused("takes no range", "1,2Memls undo")
+  vim.fn.append("$", "An unsaved line.")
+  user.refused("Nothing was written", "Memls archive", "", "Cancel")
+end
+
+function scenes.ingest()
+  user.apply("Memls ingest inbox/leaky-bucket.md", "limits")
+  has(vim.fn.bufname(), "llmmem/mem/limits/leaky-bucket.md")
+
+  vim.cmd.enew()
+  vim.fn.setline(1, { "Not this line.", "# Jitter", "", "Jitter spreads retries over time." })
+  user.apply("2,4Memls ingest", "Another", "retries")
+  vim.cmd.enew()
+  vim.fn.setline(1, { "# Deadlines", "", "A deadline bounds a whole call." })
+  user.apply("Memls", "ingest", "This buffer", "retries")
+
+  local function paste()
+    return { { "# Hedging", "", "A hedged request races a slow one." }, "V" }
+  end
+  local function copy() end
+  vim.g.clipboard = { name = "test", copy = { ["+"] = copy, ["*"] = copy }, paste = { ["+"] = paste, ["*"] = paste } }
+  user.apply("Memls ingest clipboard topic=retries")
+end
+
+function scenes.url()
+  user.apply("Memls ingest topic=limits", "A file or URL", vim.env.MEMLS_URL)
+end
+
+function scenes.archive_move_undo()
+  user.open("memory/queue.md")
+  user.apply("Memls archive", "Out of date")
+  has(user.text(), "archived")
+  user.apply("Memls undo")
+  assert(not user.text():find("archived"))
+
+  vim.cmd("vsplit | 3")
+  user.apply("Memls move", "memory/ops/jobs.md")
+  for _, window in ipairs(vim.api.nvim_list_wins()) do
+    has(vim.fn.bufname(vim.fn.winbufnr(window)), "memory/ops/jobs.md")
+  end
+  assert(#vim.api.nvim_list_wins() == 2 and vim.fn.line(".") == 3 and vim.fn.bufexists("memory/queue.md") == 0)
+  user.apply("Memls archive memory/vendor-api.md reason=Unused")
+end
+
+function scenes.forget()
+  user.open("memory/queue.md")
+  has(user.apply("Memls forget", "Redact", ""), "This cannot be undone.")
+  vim.cmd("silent! undo")
+  has(user.text(), "[REDACTED")
+  user.open("memory/cache.md")
+  user.apply("Memls forget +hard_delete", "")
+  assert(vim.fn.bufexists("memory/cache.md") == 0)
+end
+
+function scenes.queue()
+  user.apply("Memls quarantine llmmem/raw/limits/token-bucket.md", "Doubtful")
+  user.start("Memls queue")
+  user.wait("the queue", function()
+    return vim.bo.buftype == "quickfix"
+  end)
+  assert(vim.startswith(queued(), "quarantined: "), queued())
+  vim.cmd.cfirst()
+  user.apply("Memls review reviewer=Ada", "release it")
+  user.wait("a shorter queue", function()
+    return not queued():find("quarantined")
+  end)
+end
+
+function scenes.others()
+  user.apply("Memls init", "scope", "team", "home")
+  user.apply("Memls init scope scope=mine tier=project-local")
+  user.apply("Memls remember store=mine type=semantic Releases go out on Tuesdays")
+  user.apply("Memls promote", "Releases go out", "team")
+  vim.cmd.enew()
+  vim.fn.setline(1, "Use a bucket, as [Rate limiting](llmmem/mem/limits/rate-limiting.md) says.")
+  user.apply("Memls archive-answer How to limit", "limits")
+end
+
+function scenes.consent()
+  user.apply("Memls init scope scope=team tier=project-shared")
+  user.apply("Memls remember store=team type=semantic Ada is at ada.lovelace@fastmail.com", "Go on")
+end
+
+function scenes.views()
+  local opened
+  vim.ui.open = function(path)
+    opened = path
+  end
+  user.start("Memls graph")
+  user.told("The graph is in")
+  has(user.disk(opened), "rate-limiting.md")
+  user.start("Memls graph mermaid")
+  user.wait("the diagram", function()
+    return vim.startswith(user.text(), "flowchart")
+  end)
+  vim.cmd.close()
+  user.start("Memls stores", "(agent, 5 entries")
+  user.wait("the index", function()
+    return vim.endswith(vim.fn.bufname(), "memory/MEMORY.md")
+  end)
+
+  user.open("memory/database.md")
+  user.open("memory/queue.md")
+  local lens =
+    { command = "memls.client.references", arguments = { vim.uri_from_bufnr(0), { line = 0, character = 0 } } }
+  vim.lsp.get_clients()[1]:exec_cmd(lens)
+  user.wait("backlinks", function()
+    return queued():find("queue", 1, true)
+  end)
+
+  vim.cmd("checkhealth memls")
+  user.wait("the report", function()
+    return user.text():find("llmmem (wiki)", 1, true)
+  end)
+  assert(not user.text():find("ERROR") and not user.text():find("WARNING"), user.text())
+end
+
+function scenes.completion_and_help()
+  local function completed(line)
+    return table.concat(vim.fn.getcompletion(line, "cmdline"), " ")
+  end
+  assert(completed("Memls arch") == "archive archive-answer")
+  assert(completed("Memls ingest inbox/") == "inbox/leaky-bucket.md")
+  assert(completed("Memls init scope tier=h") == "tier=home")
+  assert(completed("Memls forget +r") == "+redact")
+
+  user.open("memory/queue.md")
+  local client, help = vim.lsp.get_clients()[1], user.disk(vim.env.MEMLS_CLIENT .. "/doc/memls.txt")
+  local names = vim.fn.getcompletion("Memls ", "cmdline")
+  for _, name in ipairs(names) do
+    has(help, ("*:Memls-%s*"):format(name))
+  end
+  for name in vim.gsplit(vim.env.MEMLS_OPERATIONS, " ") do
+    assert(vim.list_contains(names, name) and client.commands["memls." .. name], name)
+  end
+end
+
+function scenes.inert_text()
+  vim.o.modeline = true
+  user.start("Memls queue")
+  user.wait("the queue", function()
+    return queued():find("ran", 1, true)
+  end)
+  for number = 1, #vim.fn.getqflist() do
+    vim.cmd("cc " .. number)
+    assert(vim.bo.textwidth ~= 13)
+  end
+  user.preview("Memls supersede", "odd.md", "A copy", "", "")
+  assert(not vim.bo.modeline)
+  user.press("a")
+  user.told("Done: ")
+  has(user.text(), "vim: textwidth=13")
+  vim.cmd.redrawstatus()
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    assert(vim.bo[buffer].textwidth ~= 13)
+  end
+  assert(not vim.g.ran)
+end
+
+function scenes.no_server()
+  vim.lsp.config("memls", { cmd = { "memls-is-not-here", "server" } })
+  user.refused("not on PATH", "Memls stores")
+  vim.cmd("checkhealth memls")
+  user.wait("the report", function()
+    return user.text():find("`memls-is-not-here` is not on PATH", 1, true)
+  end)
+end
+
+scenes[arg[1]]()
