@@ -1,0 +1,92 @@
+/** Wires the parts together. */
+
+import { commands, type ExtensionContext, Uri, workspace } from "vscode";
+import { perform } from "./operations/flow";
+import { Preview, SCHEME } from "./operations/preview";
+import { OPERATIONS } from "./operations/table";
+import type { Operation } from "./operations/types";
+import type { Arguments } from "./protocol";
+import { CALLBACKS } from "./server/callbacks";
+import { isInStore, workspaceHasStore } from "./server/detect";
+import { installServer } from "./server/locate";
+import { Server } from "./server/server";
+import { log, reporting } from "./ui/notify";
+import { showCutoff } from "./views/cutoff";
+import { Graphs } from "./views/graph";
+import { Memory } from "./views/memory";
+import { Row } from "./views/rows";
+import { showStatus } from "./views/status";
+import { showTrees } from "./views/trees";
+
+let running: Server | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const server = (running = new Server(context, onServerCommand));
+  const preview = new Preview();
+  const memory = new Memory(server);
+  const graphs = new Graphs(server, memory);
+  let installing: Promise<boolean> | undefined;
+
+  /** Code actions arrive here. Anything else is another extension's call, and goes straight through. */
+  function onServerCommand(name: string, given: Arguments): Promise<unknown> {
+    if (!given.confirm && name !== "fix") return server.request(name, given);
+    const operation = OPERATIONS.find(({ id }) => id === name) ?? { id: name, title: name, prompts: [] };
+    return reporting(() => perform(server, preview, operation, given));
+  }
+
+  function onOperation(operation: Operation, target: unknown): Promise<void> {
+    const path = pathOf(target);
+    return perform(server, preview, operation, path && operation.subject ? { [operation.subject]: path } : {});
+  }
+
+  const handlers: Record<string, (...args: never[]) => unknown> = {
+    ...CALLBACKS,
+    ...Object.fromEntries(OPERATIONS.map((one) => [`memls.ui.${one.id}`, (target: unknown) => onOperation(one, target)])),
+    "memls.ui.graph": (target: unknown) => graphs.show(pathOf(target)),
+    "memls.ui.restart": () => server.restart(),
+    "memls.ui.installServer": async () => {
+      installing ??= installServer(context).finally(() => (installing = undefined));
+      if (await installing) await server.start();
+    },
+    "memls.ui.showLog": () => {
+      log.show();
+    },
+  };
+
+  const startIf = (hasStore: () => Promise<boolean>) =>
+    reporting(async () => {
+      // Asked again after the search, so that only one of several at once offers an install.
+      const isFirst = () => !server.isWanted;
+      if (isFirst() && (await hasStore()) && isFirst()) await server.start();
+    });
+
+  context.subscriptions.push(
+    log,
+    ...Object.entries(handlers).map(([id, handler]) =>
+      commands.registerCommand(id, (...args: never[]) => reporting(() => handler(...args))),
+    ),
+    ...showTrees(memory),
+    ...showStatus(server, memory),
+    ...showCutoff(memory),
+    workspace.registerTextDocumentContentProvider(SCHEME, preview),
+    workspace.onDidOpenTextDocument((document) => startIf(() => isInStore(document))),
+    workspace.onDidChangeWorkspaceFolders(() => startIf(workspaceHasStore)),
+    // Granting trust also fires this, for the settings that it lets in.
+    workspace.onDidChangeConfiguration((change) =>
+      reporting(async () => {
+        if (change.affectsConfiguration("memls.server") && server.isWanted) await server.restart();
+        else if (change.affectsConfiguration("memls")) await server.sendSettings();
+      }),
+    ),
+  );
+  void startIf(workspaceHasStore);
+  for (const document of workspace.textDocuments) void startIf(() => isInStore(document));
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}
+
+function pathOf(target: unknown): string | undefined {
+  return target instanceof Row ? target.path : target instanceof Uri ? target.fsPath : undefined;
+}

@@ -1,0 +1,68 @@
+/** The shapes in docs/protocol.md. */
+
+export const REFUSED = -32803;
+
+export type Arguments = Record<string, unknown>;
+
+export interface IndexSize {
+  path: string;
+  lines: number;
+  characters: number;
+  line_limit: number | null;
+  character_limit: number | null;
+  first_line_past_limit: number | null;
+}
+
+export interface Store {
+  name: string;
+  root: string;
+  layout: string;
+  tier: string | null;
+  entries: number;
+  retired: number;
+  errors: number | null;
+  warnings: number | null;
+  types: string[] | null;
+  topics: string[] | null;
+  nodes: string[] | null;
+  has_trust: boolean;
+  index: IndexSize | null;
+}
+
+export interface Entry {
+  path: string;
+  store: string;
+  name: string;
+  title: string;
+  summary: string | null;
+  role: "entry" | "source" | "archived";
+  type: string | null;
+  trust: string | null;
+  retired: string | null;
+  updated: string | null;
+  review: "quarantined" | "flagged" | "unverified" | null;
+}
+
+export interface PlannedFile {
+  path: string;
+  action: "create" | "edit" | "delete" | "move";
+  from?: string;
+  before?: string | null;
+  after?: string | null;
+}
+
+export interface Plan {
+  title: string;
+  applied: boolean;
+  reversible: boolean;
+  files: PlannedFile[];
+  notes: string[];
+  focus: string | null;
+  token?: string;
+}
+
+export interface Refusal {
+  unsaved?: string[];
+  consent?: string | null;
+  question?: string | null;
+}

@@ -1,0 +1,44 @@
+/** A cheap guess at whether there is a store, so that other projects pay for no server. The server has the last word. */
+
+import { readdir, readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import * as path from "node:path";
+import { type TextDocument, workspace } from "vscode";
+
+const MARKERS = ["MEMORY.md", "INDEX.md", "AUDIT.log", ".memls.toml", ".mem.yaml", "dendron.yml"];
+const FOLDERS = ["llmmem", "memory-bank", "memory", "memories"];
+const SKIPPED = "**/{node_modules,.git,.venv,venv}/**";
+const MOST_INDEXES = 500;
+
+export async function workspaceHasStore(): Promise<boolean> {
+  for (const pattern of [`**/{${MARKERS.join(",")}}`, `**/{${FOLDERS.join(",")}}/**/*.md`]) {
+    if ((await workspace.findFiles(pattern, SKIPPED, 1)).length) return true;
+  }
+  for (const index of await workspace.findFiles("**/index.md", SKIPPED, MOST_INDEXES)) {
+    if (await isWikiOrBundle(path.dirname(index.fsPath))) return true;
+  }
+  return false;
+}
+
+export async function isInStore(document: TextDocument): Promise<boolean> {
+  if (document.uri.scheme !== "file") return false;
+  if (MARKERS.includes(path.basename(document.fileName))) return true;
+  if (document.languageId !== "markdown") return false;
+  for (let folder = path.dirname(document.fileName); ; folder = path.dirname(folder)) {
+    const names = await listing(folder);
+    if (FOLDERS.includes(path.basename(folder)) || MARKERS.some((marker) => names.includes(marker))) return true;
+    if (names.includes("index.md") && (await isWikiOrBundle(folder))) return true;
+    if (names.includes(".git") || folder === homedir() || folder === path.dirname(folder)) return false;
+  }
+}
+
+/** An `index.md` alone is usually a documentation site. */
+async function isWikiOrBundle(folder: string): Promise<boolean> {
+  const near = [...(await listing(folder)), ...(await listing(path.dirname(folder)))];
+  if (near.includes("log.md") || near.includes("raw")) return true;
+  return (await readFile(path.join(folder, "index.md"), "utf8").catch(() => "")).includes("okf_version");
+}
+
+function listing(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => []);
+}

@@ -1,0 +1,42 @@
+import { StatusBarAlignment, ThemeColor, window } from "vscode";
+import type { Server } from "../server/server";
+import { counted, dotted } from "../ui/text";
+import type { Listing, Memory } from "./memory";
+
+export function showStatus(server: Server, memory: Memory): { dispose(): unknown }[] {
+  const item = window.createStatusBarItem("memls.health", StatusBarAlignment.Left);
+  item.name = "Memory Health";
+
+  function draw(): void {
+    const total = (key: "errors" | "warnings") => memory.listings.reduce((sum, { store }) => sum + (store[key] ?? 0), 0);
+    const counts = { error: total("errors"), warning: total("warnings"), unverified: memory.queue.length };
+    const shown = Object.entries(counts).flatMap(([icon, count]) => (count ? [`$(${icon}) ${count}`] : []));
+    const isCut = memory.listings.some(({ store }) => store.index?.first_line_past_limit);
+    if (server.isRunning) {
+      item.text = `$(database) Memory ${shown.join(" ") || "$(check)"}`;
+      item.tooltip = memory.listings.map(health).join("\n");
+      item.command = "memls.stores.focus";
+    } else {
+      item.text = "$(debug-disconnect) Memory";
+      item.tooltip = "The memls server is not running. Click to start it.";
+      item.command = "memls.ui.restart";
+    }
+    item.accessibilityInformation = { label: `Memory: ${item.tooltip}` };
+    item.backgroundColor = isCut ? new ThemeColor("statusBarItem.warningBackground") : undefined;
+    if (memory.listings.length || !server.isRunning) item.show();
+    else item.hide();
+  }
+
+  return [item, memory.onDidChange(draw)];
+}
+
+function health({ store, entries }: Listing): string {
+  return dotted(
+    store.name,
+    counted(store.entries, "entry", "entries"),
+    counted(store.errors ?? 0, "error"),
+    counted(store.warnings ?? 0, "warning"),
+    `${entries.filter((entry) => entry.review).length} to review`,
+    Boolean(store.index?.first_line_past_limit) && "the index is over its limit",
+  );
+}

@@ -1,0 +1,187 @@
+/** The demo's tour, and the rest of the client, checked against the disk. Later steps build on earlier ones. */
+
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import * as path from "node:path";
+import { after, before, test } from "node:test";
+import { Session, which } from "./session";
+import { until, type Workbench } from "./workbench";
+
+const QUEUE = '.pane:has([aria-label^="Review Queue"]) .monaco-list-row';
+const STORES = '.pane:has([aria-label^="Stores"]) .monaco-list-row';
+const STATUS = '[id$="memls.health"]';
+
+const session = new Session();
+const index = () => session.read("memory/MEMORY.md");
+let ui: Workbench;
+let hasFailed = false;
+
+function step(name: string, body: () => Promise<void>): void {
+  void test(name, async (context) => {
+    if (hasFailed) {
+      context.skip("an earlier step failed");
+      return;
+    }
+    hasFailed = true;
+    await ui.step(name, body);
+    hasFailed = false;
+  });
+}
+
+before(async () => {
+  session.memls("demo", "demo");
+  ui = await session.open([path.dirname(which("memls"))]);
+});
+after(() => session.close());
+
+step("the status bar shows the stores' health, and opens the Memory view", async () => {
+  await ui.find(STATUS, /Memory\s+\d/).click();
+  await ui.see(STORES, "llmmem");
+  await ui.see(QUEUE, "Token bucket");
+});
+
+step("a broken link has a diagnostic and a quick fix", async () => {
+  await ui.open("memory/deploy.md");
+  await ui.see(".squiggly-error");
+  await ui.goTo(7, 55);
+  await ui.codeAction(/database\.md/, "quick-fix");
+  await ui.gone(".squiggly-error");
+  await ui.page.keyboard.press("Control+s");
+  await until("the fix on disk", () => session.read("memory/deploy.md").includes("[database](database.md)"));
+});
+
+step("a fix to a closed index is saved", async () => {
+  await ui.open("memory/cache.md");
+  await ui.codeAction(/Add .*(index|MEMORY)/);
+  await until("the row on disk", () => index().includes("(cache.md)"));
+  await ui.gone(".tab.dirty");
+});
+
+step("supersede from the light bulb shows a diff before it writes", async () => {
+  await ui.open("memory/queue.md");
+  await ui.codeAction("Supersede this entry");
+  await ui.choose("What replaces it?", "A new entry");
+  await ui.answer("title", "Jobs run on Postgres");
+  await ui.answer("Why?", "RabbitMQ was retired");
+  await ui.previewShows("jobs-run-on-postgres.md");
+  await ui.photograph("preview");
+  assert.doesNotMatch(session.read("memory/queue.md"), /superseded/);
+  await ui.apply("Supersede");
+  assert.match(session.read("memory/queue.md"), /status: superseded[^]*RabbitMQ was retired/);
+  assert.match(index(), /\(jobs-run-on-postgres\.md\)/);
+  await ui.see(".tab.active", "jobs-run-on-postgres.md");
+});
+
+step("ingest from the palette", async () => {
+  await ui.open("inbox/leaky-bucket.md");
+  await ui.command("memls: Ingest");
+  await ui.choose("What is the source?", "Selection");
+  await ui.choose("Which store?", "llmmem");
+  await ui.choose("Pick a topic", "limits");
+  await ui.previewShows("leaky-bucket.md");
+  await ui.apply("Ingest");
+  assert.match(session.read("llmmem/mem/index.md"), /\(limits\/leaky-bucket\.md\)/);
+  assert.match(readdirSync(`${session.project}/llmmem/raw/limits`).join(), /leaky-bucket\.md/);
+});
+
+step("a discarded preview writes nothing", async () => {
+  await ui.command("memls: Archive Entry");
+  await ui.see(".quick-input-list .monaco-list-row", "cache.md");
+  await ui.photograph("picker");
+  await ui.choose("Which entry", "cache");
+  await ui.answer("Why?", "");
+  await ui.choose("Archive", "Discard");
+  await ui.gone(".tab", "Preview:");
+  assert.doesNotMatch(session.read("memory/cache.md"), /archived/);
+});
+
+step("archive offers to save an unsaved buffer", async () => {
+  await ui.open("memory/cache.md");
+  await ui.page.keyboard.press("Control+End");
+  await ui.page.keyboard.insertText("Carts moved.");
+  await ui.see(".tab.dirty");
+  await ui.command("memls: Archive Entry");
+  await ui.choose("Which entry", "cache");
+  await ui.answer("Why?", "No longer true");
+  await ui.see(".monaco-dialog-box", "memory/cache.md");
+  await ui.photograph("unsaved");
+  await ui.press("Save and Continue");
+  await ui.apply("Archive");
+  assert.match(session.read("memory/cache.md"), /status: archived[^]*Carts moved\./);
+  assert.doesNotMatch(index(), /cache\.md/);
+});
+
+step("undo takes the archive back", async () => {
+  await ui.command("memls: Undo Last Operation");
+  await ui.apply("Undo");
+  assert.match(index(), /\(cache\.md\)/);
+});
+
+step("a review from the queue is by the reviewer in the settings, set without a restart", async () => {
+  await ui.open("memory/deploy.md");
+  await ui.see(".codelens-decoration");
+  session.write(".vscode/settings.json", JSON.stringify({ "memls.reviewer": "tester", "memls.codeLens": false }));
+  await ui.gone(".codelens-decoration");
+  const row = ui.find(QUEUE, "Token bucket");
+  await row.click();
+  await ui.see(".tab.active", "token-bucket.md");
+  await row.hover();
+  await ui.photograph("queue");
+  await row.getByRole("button", { name: "Mark as Reviewed" }).click();
+  await ui.apply("Review");
+  assert.match(session.read("llmmem/raw/limits/token-bucket.md"), /Trust: verified[^]*Reviewer: tester/);
+  await ui.gone(QUEUE, "Token bucket");
+});
+
+step("the graph draws the store, and a click opens a note", async () => {
+  await ui.command("View: Close All Editors");
+  await ui.command("memls: Show Graph");
+  await ui.choose("Which store?", "llmmem");
+  const note = ui.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator('.note[aria-label="Rate limiting"]');
+  await note.click();
+  await ui.see(".tab.active", "rate-limiting.md");
+  await ui.photograph("graph");
+  await ui.command("View: Close All Editor Groups");
+});
+
+step("remember, then forget for good after a second question", async () => {
+  await ui.command("memls: Remember");
+  await ui.answer("What should be remembered?", "Invoices are numbered by year");
+  await ui.choose("Which store?", "memory");
+  await ui.choose("What kind", "reference");
+  await ui.apply("");
+  const name = /\((.*invoices.*\.md)\)/.exec(index())?.[1] ?? "";
+  assert.match(session.read(`memory/${name}`), /type: reference/);
+  await ui.command("memls: Forget");
+  await ui.choose("Which entry", "invoices");
+  await ui.choose("How thoroughly?", "Delete");
+  await ui.answer("Why?", "");
+  await ui.choose("Forget", "Apply");
+  await ui.see(".monaco-dialog-box", "cannot be undone");
+  await ui.press("Apply");
+  await until("the file to go", () => !session.read(`memory/${name}`) && !index().includes(name));
+});
+
+step("a store's text is never an icon or a link", async () => {
+  session.write("llmmem/mem/limits/[a](command:b).md", "# Odd $(bug) <b>title</b>\n\n> Trust: unverified\n\nText.\n");
+  await ui.see(QUEUE, "<b>title</b>");
+  await ui.command("memls: Archive Entry");
+  await ui.see(".quick-input-list .monaco-list-row", "(bug)");
+  assert.equal(await ui.find(".codicon-bug").count(), 0);
+  await ui.choose("Which entry", "Odd");
+  await ui.answer("Why?", "");
+  await ui.apply("Archive");
+  await ui.see(".notification-list-item", "(command:b)");
+  assert.equal(await ui.find(".notification-list-item-message a").count(), 0);
+});
+
+step("a long index shows where the agent stops reading", async () => {
+  session.write("memory/MEMORY.md", index() + Array.from({ length: 210 }, (_, n) => `Line ${n} of padding\n`).join(""));
+  await ui.open("memory/MEMORY.md");
+  await ui.goTo(201);
+  const marked = `[...document.querySelectorAll(".view-line span")]
+    .find((span) => getComputedStyle(span, "::after").content.includes("stops reading"))?.closest(".view-line").textContent`;
+  const line = await until("the mark", () => ui.page.evaluate<string | undefined>(marked));
+  assert.equal(line.replace(/\s/g, " "), index().split("\n")[200]);
+  await ui.photograph("cutoff");
+});
