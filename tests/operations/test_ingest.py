@@ -48,7 +48,7 @@ def test_a_marker_in_the_title_reaches_neither_index_nor_log(project):
 
 
 @pytest.mark.parametrize(
-    "title", ["a | b ](x.md) [[y]]", "<b>x</b> #", "two\nlines: `x", "日本語のメモ", "con", "index", "../.."]
+    "title", ["a | b ](x.md) [[y]]", "<b>x</b> #", "two\nlines: `x", "日本語のメモ", "con", "index", "../..", " "]
 )
 def test_a_title_stays_text(project, title):
     project.write(WIKI | SOURCE).do(["ingest", "in.md", "--topic", "net", "--title", title])

@@ -60,6 +60,13 @@ def test_the_row_says_what_was_remembered(project, files, options, row):
     assert row in project.read(next(iter(files)))
 
 
+def test_a_row_without_words_is_still_a_model_for_the_next(project):
+    project.do("init --scope yard --tier project-shared")
+    remember(project, "Rake", "--title=---")
+    remember(project, "# of rakes")
+    assert project.read("memory/yard/INDEX.md").endswith("- \\# of rakes. → `entries/2026-12-25-of-rakes.md`\n")
+
+
 def test_a_close_entry_is_proposed_for_an_update(project):
     result = remember(project.write(SCOPE), "Tomatoes go in the west bed")
     assert (result["decision"], result["proposed"]) == ("ADD", {"update": str(project.root / TOMATOES)})

@@ -16,7 +16,7 @@ from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit, Span, apply_edits
 from memls.text.lines import LINE_END
 from memls.text.links import markdown_link
-from memls.text.prose import SLUG_LENGTH, literal, one_line, plain, slugify, table_cell
+from memls.text.prose import SLUG_LENGTH, literal, literal_block, one_line, plain, slugify, table_cell
 
 NO_SUMMARY = "(no summary)"
 TABLE_HEAD = "| Article | Summary | Updated |\n|---------|---------|---------|"
@@ -59,7 +59,7 @@ def default_row(store: Store, index: str, entry: Entry) -> str:
     if layout.row_form == "table":
         return f"| {table_cell(link)} | {table_cell(summary_of(entry))} | {entry.facts.updated} |"
     if layout.row_form == "code":
-        sentence = literal(entry.title)
+        sentence = literal_block(entry.title)
         return f"- {_with_stop(sentence, True)}{layout.row_separator}`{paths.relative(entry.path, folder)}`"
     has_fields = entry.facts.type and entry.facts.updated
     suffix = layout.row_suffix.format(type=literal(entry.facts.type), updated=entry.facts.updated) if has_fields else ""
@@ -79,9 +79,9 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
     lead = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker[0]) if marker else ""
     before = before[marker.end() if marker else 0 :]
     has_stop = all(_description(text, other.row).endswith(".") for other in neighbours[-5:])
-    if re.search(r"[^\W\d_]", before):
+    if re.search(r"[^\W\d_]", before) or (row.link.kind == "code" and "→" in before[1:]):
         separator = re.search(r"[^\w.!?`)\"*]*$", one_line(before + "x")[:-1])
-        sentence = literal(entry.title) if store.layout.row_form == "code" else summary_of(entry)
+        sentence = literal_block(entry.title) if store.layout.row_form == "code" else summary_of(entry)
         closing = "" if re.search(r"\w", after) else after
         return lead + _with_stop(sentence, has_stop) + (separator[0] if separator else " ") + link + closing
     before = ISO_DATE.sub(entry.facts.updated, before) if entry.facts.updated else ISO_DATE.sub("", before)
@@ -89,9 +89,9 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
         return lead + before + link + bracketed[1] + _with_stop(summary_of(entry), False) + bracketed[2]
     separator = _SEPARATOR.match(after)
     if separator is None:
-        described = [other for other in neighbours if _description(text, other.row)]
+        described = [other for other in neighbours if other is not model and _description(text, other.row)]
         if described and not re.search(r"\w", after):
-            return row_like(store, index, [other for other in described if other is not model], entry)
+            return row_like(store, index, described, entry)
         return lead + before + link + ("" if re.search(r"\w", after) else after)
     tail = "".join(_tail(store, model, part, entry) for part in after.split(" · ")[1:])
     summary = summary_of(entry)

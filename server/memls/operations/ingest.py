@@ -79,7 +79,8 @@ class Ingest(Operation):
             draft.note(f"Removed {counted(len(hidden), 'run')} of hidden characters from {source.uri}.")
         heading, body = split_title(text)
         stated = {field.key: field.text for field in block.fields} if (block := read_frontmatter(body)) else {}
-        title = self.title or source.title or stated.get("title") or heading or _fallback_title(source, body)
+        titles = (one_line(title or "") for title in (self.title, source.title, stated.get("title"), heading))
+        title = next(filter(None, titles), "") or one_line(_fallback_title(source, body)) or "Untitled"
         keeps_heading = (heading and one_line(title) != heading) or not body.strip()
         day = read_date(self.published or source.published or stated.get("published") or stated.get("date") or "")
         body = to_lf(text.removeprefix("\ufeff")).strip("\n") if keeps_heading else body
