@@ -1,7 +1,13 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from support.project import Project
+
+# The model is downloaded once, and only the tests that ask for it use it.
+os.environ.setdefault("HF_HOME", os.path.expanduser("~/.cache/huggingface"))
+os.environ["MEMLS_MODEL"] = "off"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

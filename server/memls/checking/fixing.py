@@ -68,10 +68,16 @@ def fix_all(
     unsafe: bool = False,
     logged: bool = False,
     only: list[str] | None = None,
+    surveyed: bool = False,
+    chosen: Callable[[Finding, str, str], bool] = lambda finding, text, title: True,
 ) -> Plan:
-    """Apply fixes in rounds until none is left. With `only`, no other file's findings are looked at."""
+    """Apply fixes in rounds until none is left.
+
+    With `only`, no other file's findings are looked at. `chosen` has the last word on each fix, given its file's
+    text and its title.
+    """
     total = Draft(checker.store, now)
-    found = [f for f in (checker.all_findings() if only is None else _check(checker, only)) if wanted(f)]
+    found = [f for f in (checker.all_findings(surveyed) if only is None else _check(checker, only)) if wanted(f)]
     findings, fixed, is_full_pass = found, 0, True
     tried: Counter[tuple[str, str, str]] = Counter()
 
@@ -87,13 +93,15 @@ def fix_all(
             if has_earlier and RULES[finding.rule].fixed_last:
                 break
             key = (finding.path, finding.rule, finding.message)
-            plans = (plan_fix(checker.store, fix, now) for fix in fixes_for(context, finding, unsafe))
+            plans = (
+                plan_fix(checker.store, fix, now) for fix in fixes_for(context, finding, unsafe) if not fix.needs_choice
+            )
             plan = (
                 next((plan for plan in plans if plan and all(map(is_open, plan.paths))), None)
                 if tried[key] < 3
                 else None
             )
-            if plan and batch.take(plan):
+            if plan and chosen(finding, context.entry.text, plan.title) and batch.take(plan):
                 batch.keys.add(key)
                 has_earlier = not RULES[finding.rule].fixed_last
         if not batch.keys and is_full_pass:
@@ -105,11 +113,20 @@ def fix_all(
         checker = Checker(total.store, checker.today)
         is_full_pass = not batch.keys or only is not None
         scope = only or (None if is_full_pass else sorted({finding.path for finding in findings} | batch.touched))
-        findings = [f for f in (checker.all_findings() if scope is None else _check(checker, scope)) if wanted(f)]
+        findings = [
+            f for f in (checker.all_findings(surveyed) if scope is None else _check(checker, scope)) if wanted(f)
+        ]
     log = total.original.layout.log
     if logged and fixed and log and writable(log):
         log_event(total, Event("lint", f"{max(len(found), fixed)} issues found, {fixed} auto-fixed"))
     return total.plan(f"Fix {counted(fixed, 'finding')}", result={"fixed": fixed})
+
+
+def replay(draft: Draft, plan: Plan) -> None:
+    """Carry a Plan that was made against `draft.store` into `draft`. It has settled trust itself."""
+    batch = _Batch(in_bulk=True)
+    batch.take(plan)
+    batch.apply(draft)
 
 
 def _check(checker: Checker, files: list[str]) -> list[Finding]:

@@ -25,7 +25,7 @@ def rule(name: str | None, output: str) -> None:
         described = [
             {
                 "name": r.name,
-                "level": r.default_level,
+                "level": r.level,
                 "safety": r.safety,
                 "summary": r.summary,
                 "explanation": r.explanation,
@@ -36,9 +36,9 @@ def rule(name: str | None, output: str) -> None:
     elif output == "markdown":
         click.echo(rules_manual(rules), nl=False)
     elif name:
-        say(f"{rules[0].name} ({rules[0].default_level}{', safety rule' * rules[0].safety})\n\n{rules[0].explanation}")
+        say(f"{rules[0].name} ({rules[0].level}{', safety rule' * rules[0].safety})\n\n{rules[0].explanation}")
     else:
-        say("\n".join(f"{r.name:<24}{r.default_level:<9}{r.summary}" for r in rules))
+        say("\n".join(f"{r.name:<24}{r.level:<9}{r.summary}" for r in rules))
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """The commands that only read stores."""
 
+import json
 import sys
 from datetime import date
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import click
 
 from memls.cli.options import format_option, store_option, today_option, working_folder
-from memls.cli.terminal import print_json, say
+from memls.cli.terminal import print_json, printable, say
 from memls.model.errors import Refusal
 from memls.text.prose import counted
 
@@ -99,4 +100,58 @@ def graph(store: str | None, form: str | None, output: str | None, today: date |
         file.write(text)
 
 
-COMMANDS = [stores, read, graph]
+_all = click.option("--all", "everywhere", is_flag=True, help="Every store in reach, the home tier's too.")
+
+
+@click.command()
+@click.argument("words", metavar="QUERY", nargs=-1, required=True)
+@store_option
+@_all
+@click.option("--type", "types", metavar="TYPE,…", multiple=True, help="Only entries of one of these types.")
+@click.option("--tag", "--tags", "tags", metavar="TAG,…", multiple=True, help="Only entries with all of these tags.")
+@click.option("--trust", metavar="verified|unverified", multiple=True)
+@click.option("--limit", type=int, default=10, help="Default: 10.")
+@format_option
+@today_option
+def recall(
+    words: tuple[str, ...],
+    everywhere: bool,
+    types: tuple[str, ...],
+    tags: tuple[str, ...],
+    output: str,
+    today: date | None,
+    **given: object,
+) -> None:
+    """Find what the stores know about QUERY, the best first. A query is plain words, never syntax."""
+    hits = ask("recall", today, query=" ".join(words), all=everywhere, type=types, tag=tags, **given)
+    for hit in hits:
+        hit.update((key, _shown(hit[key])) for key in ("path", "store", "supersedes") if hit[key])
+    if output == "json":
+        print_json(hits)
+    elif not hits:
+        say("Nothing found.")
+    for hit in hits if output == "text" else ():
+        age = "" if hit["age_days"] is None else f"{counted(max(0, hit['age_days']), 'day')} old"
+        about = ", ".join(filter(None, (hit["type"], hit["trust"], age, hit["supersedes"] and "successor of a match")))
+        click.secho(printable(f"{hit['path']}:{hit['line']}"), bold=True, nl=False)
+        say(f"  {hit['title']} ({about})\n    {hit['excerpt']}")
+
+
+@click.command()
+@store_option
+@_all
+@click.option("--format", "output", type=click.Choice(["jsonl", "json"]), default="jsonl")
+@today_option
+def export(store: str | None, everywhere: bool, output: str, today: date | None) -> None:
+    """Print each live entry with its provenance, as JSON Lines. Quarantined text and secrets stay behind."""
+    records = ask("export", today, store=store, all=everywhere)
+    for record in records:
+        for place in (record, *record["sources"]):
+            place.update((key, _shown(place[key])) for key in ("path", "store") if key in place)
+    if output == "json":
+        print_json(records)
+    else:
+        click.echo("".join(json.dumps(record) + "\n" for record in records), nl=False)
+
+
+COMMANDS = [stores, read, recall, graph, export]

@@ -209,4 +209,16 @@ _command(
     click.option("--to", metavar="STORE", required=True),
     _personal,
 )
+_command(
+    "merge",
+    "Merge LOSER into WINNER, keeping every fact and origin, and repoint the links to it.",
+    click.argument("loser"),
+    click.argument("winner"),
+)
+_command(
+    "consolidate",
+    "Repair the index and fields, merge exact copies, archive or flag what is stale, and fold a long index.",
+    click.option("--prune", is_flag=True, help="Also delete superseded entries that git holds."),
+    click.option("--skip", metavar="ITEM", multiple=True, help="Leave out an item by its id, or a kind of item."),
+)
 _command("undo", "Take back the last operation, unless its files have changed since.")

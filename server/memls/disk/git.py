@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Sequence
 
 # Set inside a git hook, where they would send our commands to the hook's repository.
 _ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
@@ -32,3 +33,12 @@ def ignores(repository: str, path: str) -> bool:
     """True also when git cannot say, so that doubt raises no alarm."""
     answer = git(repository, "check-ignore", "--quiet", "--no-index", "--", path)
     return answer is None or answer.returncode != 1
+
+
+def committed(repository: str, files: Sequence[str]) -> set[str]:
+    held = git(repository, "ls-tree", "-r", "-z", "--name-only", "HEAD")
+    changed = git(repository, "diff", "-z", "--name-only", "--no-ext-diff", "--no-renames", "HEAD")
+    if held is None or changed is None or held.returncode or changed.returncode:
+        return set()
+    names = set(held.stdout.split("\0")) - set(changed.stdout.split("\0"))
+    return {path for path in files if path[len(repository) + 1 :] in names}

@@ -1,7 +1,7 @@
 """The real file system as a Host, with the editor's buffers laid over it."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from memls.disk.folders import resolved
@@ -81,6 +81,11 @@ class DiskHost:
         from memls.disk.git import ignores
 
         return ignores(repository, path)
+
+    def committed(self, repository: str, files: Sequence[str]) -> set[str]:
+        from memls.disk.git import committed
+
+        return committed(repository, files)
 
     def render(self, template: str, values: Mapping[str, str]) -> str | None:
         from memls.disk.templates import MAX_OUTPUT, render

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from memls.layouts.sniff import is_folder, named_for_memory, own_files, sample_keys
 from memls.model.entry import Entry, Role
 from memls.model.host import Host
-from memls.model.layout import Budget, Layout, titled
+from memls.model.layout import Budget, Layout, is_sub_index, titled
 from memls.model.records import Note
 from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
@@ -23,6 +23,7 @@ class Agent(Layout):
     budget = Budget("warning", truncates=True)
     required = ("name", "description", "type")
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"type": _TYPES}
+    reasoned_types = ("feedback", "project")
     open_choices = True
     source_type = "reference"
     default_type = "project"
@@ -67,7 +68,7 @@ class Agent(Layout):
         return above if above.endswith("/.claude/agent-memory-local") else None
 
     def role(self, path: str) -> Role:
-        return "index" if paths.name(path) in ("MEMORY.md", "_index.md") else super().role(path)
+        return "index" if is_sub_index(path) or paths.name(path) == "MEMORY.md" else super().role(path)
 
     def scaffold(self) -> dict[str, str]:
         return {paths.join(self.root, "MEMORY.md"): "# Memory\n"}

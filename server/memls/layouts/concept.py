@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from memls.layouts.sniff import named_for_memory, sample_keys
 from memls.model.entry import Entry, Role
 from memls.model.host import Host, files_under
-from memls.model.layout import Budget, Layout
+from memls.model.layout import Budget, Layout, is_sub_index
 from memls.model.records import Note
 from memls.syntax.fields import Value
 from memls.text import paths
@@ -25,6 +25,8 @@ class Concept(Layout):
     source_type = "reference"
     default_type = "fact"
     fact_types = ("fact", "reference")
+    reasoned_types = ("preference", "decision", "project")
+    leaves_tombstones = True
     row_label = "stem"
     row_separator = " - "
     row_suffix = " · {type} · updated: {updated}"
@@ -46,7 +48,7 @@ class Concept(Layout):
 
     def role(self, path: str) -> Role:
         role = super().role(path)
-        return "index" if role == "entry" and paths.name(path) in ("_index.md", "INDEX.md") else role
+        return "index" if role == "entry" and (is_sub_index(path) or paths.name(path) == "INDEX.md") else role
 
     def scaffold(self) -> dict[str, str]:
         return {paths.join(self.root, "INDEX.md"): "# Memory Index\n"}

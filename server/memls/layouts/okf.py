@@ -30,6 +30,7 @@ class Okf(Layout):
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"status": ("draft", "stable", "deprecated")}
     source_type = "Reference"
     default_type = "Note"
+    ageing_types = ()
     row_marker = "* "
     row_separator = " - "
     lists_retired = True

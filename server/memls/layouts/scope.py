@@ -10,7 +10,7 @@ from memls.layouts.sniff import is_folder
 from memls.model.entry import Entry, Role
 from memls.model.errors import Refusal
 from memls.model.host import Host, named
-from memls.model.layout import Budget, Layout, Retirement, appended
+from memls.model.layout import Budget, Layout, Retirement, appended, is_sub_index
 from memls.model.records import Event, Note
 from memls.syntax.document import Dialect, Document
 from memls.syntax.fields import Value
@@ -45,6 +45,8 @@ class Scope(Layout):
     }
     default_type = "semantic"
     states_in_title = True
+    ageing_types = ("episodic",)
+    archives_stale = True
     row_form = "code"
     row_label = "stem"
     row_separator = " → "
@@ -80,7 +82,7 @@ class Scope(Layout):
     def role(self, path: str) -> Role:
         if paths.within(path, paths.join(self.root, "archive")):
             return "archived"
-        return "index" if paths.name(path) == "_index.md" else super().role(path)
+        return "index" if is_sub_index(path) else super().role(path)
 
     def scaffold(self) -> dict[str, str]:
         return {

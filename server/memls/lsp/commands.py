@@ -9,6 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from memls.disk.folders import cache_folder
+from memls.disk.journal import reversible
 from memls.lsp.diagnostics import Publisher
 from memls.lsp.errors import refusals_as_errors
 from memls.lsp.progress import Progress
@@ -177,6 +178,7 @@ class Commands:
 
     def _announce(self, plan: Plan) -> None:
         session = self.session
-        session.tell(" ".join([f"Done: {plan.title}." if plan.steps else "Nothing to change.", *plan.notes]))
+        hint = " `memls undo` takes it back." if reversible(plan) else ""
+        session.tell(" ".join([f"Done: {plan.title}.{hint}" if plan.steps else "Nothing to change.", *plan.notes]))
         if plan.steps and plan.focus and session.supports("window.show_document.support"):
             session.server.window_show_document(types.ShowDocumentParams(session.uri(plan.focus), take_focus=True))

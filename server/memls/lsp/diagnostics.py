@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from lsprotocol import types
 
+from memls.checking.checker import Checker
 from memls.lsp.progress import Progress
 from memls.lsp.session import Session
 from memls.model.finding import Finding
@@ -50,6 +51,33 @@ class Publisher:
         self._owed.update(dict.fromkeys(edited))
         if self._task is None or self._task.done():
             self._task = self.session.spawn(self._run())
+
+    async def survey(self) -> None:
+        """The whole-store rules. They give way as soon as there is anything else to do."""
+        workspace = self.session.workspace
+        for checker in list(workspace.checkers.values()):
+            had_work = checker.survey.has_work()
+            if not await self._finish_survey(checker):
+                return
+            if (had_work or checker.store.memo.get("meanings") != checker.store.revision) and (
+                task := workspace.meanings_task(checker)
+            ):
+                revision = checker.store.revision
+                checker.survey.set_meanings(await asyncio.to_thread(task))
+                checker.store.memo["meanings"] = revision
+                if not await self._finish_survey(checker):
+                    return
+
+    async def _finish_survey(self, checker: Checker) -> bool:
+        while checker.survey.has_work():
+            if self._owed or self.has_work():
+                return False
+            deadline = time.monotonic() + _SLICE_SECONDS / 2
+            while checker.survey.has_work() and time.monotonic() < deadline:
+                if path := checker.survey_step():
+                    self._publish(path)
+            await asyncio.sleep(0.0002)
+        return True
 
     def has_work(self) -> bool:
         workspace = self.session.workspace

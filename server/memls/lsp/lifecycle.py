@@ -28,6 +28,7 @@ class Lifecycle:
         self.watcher: Watcher | None = None
         self._rewatching: asyncio.TimerHandle | None = None
         self._replaced_folders = False
+        self._surveying: asyncio.Task[None] | None = None
 
     def initialize(self, parameters: types.InitializeParams) -> None:
         session = self.session
@@ -138,8 +139,9 @@ class Lifecycle:
 
     def _on_idle(self) -> None:
         """Any edit may link a folder that is not watched yet, but looking at every link is too much per keystroke."""
-        if self._rewatching is None:
-            self._rewatching = asyncio.get_running_loop().call_later(_REWATCH_SECONDS, self._rewatch)
+        if self._rewatching:
+            self._rewatching.cancel()
+        self._rewatching = asyncio.get_running_loop().call_later(_REWATCH_SECONDS, self._rewatch)
 
     def _rewatch(self) -> None:
         self._rewatching = None
@@ -147,6 +149,12 @@ class Lifecycle:
             self.watcher.watch(self.session.workspace.watched_folders(), renew=self._replaced_folders)
             self._replaced_folders = False
             self._refresh_client()
+            self._surveying = self.session.spawn(self._survey(after=self._surveying))
+
+    async def _survey(self, after: asyncio.Task[None] | None) -> None:
+        if after:
+            await asyncio.wait([after])
+        await self.publisher.survey()
 
     def _refresh_client(self) -> None:
         """What one file shows depends on the others."""

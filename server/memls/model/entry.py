@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from memls.safety.secrets import Secret, find_secrets
 from memls.syntax.document import Document, Field, Link, Metadata
 from memls.text import paths
 from memls.text.edits import Span
@@ -143,6 +144,10 @@ class Entry:
         """The digest of the body, then that of the body with its final newline toggled, as other writers have it."""
         body = to_lf(self.body)
         return digest(body), digest(body[:-1] if body.endswith("\n") else body + "\n")
+
+    @cached_property
+    def secrets(self) -> list[Secret]:
+        return find_secrets(self.text)
 
     @cached_property
     def summary(self) -> str:

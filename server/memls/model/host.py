@@ -1,6 +1,6 @@
 """The little that a store needs from the outside world."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, Protocol
 
 from memls.text import paths
@@ -26,6 +26,9 @@ class Host(Protocol):
 
     def is_ignored(self, repository: str, path: str) -> bool:
         """Whether git's ignore rules cover `path`."""
+
+    def committed(self, repository: str, files: Sequence[str]) -> set[str]:
+        """Those of `files` that git's history holds just as they are."""
 
     def render(self, template: str, values: Mapping[str, str]) -> str | None:
         """The text of an untrusted template file; None if there is no such file. Raises Refusal."""

@@ -69,6 +69,13 @@ class Layout:
     """The types whose body is a `## Facts` list."""
     states_in_title: ClassVar[bool] = False
     """An entry's title is the memory itself."""
+    reasoned_types: ClassVar[tuple[str, ...]] = ()
+    """The types that should say why."""
+    ageing_types: ClassVar[tuple[str, ...]] = ("fact", "reference", "project")
+    archives_stale: ClassVar[bool] = False
+    """Consolidation archives a stale entry, where other layouts flag it."""
+    leaves_tombstones: ClassVar[bool] = False
+    """A merged entry becomes one line that points to the other."""
     row_form: ClassVar[Literal["list", "table", "code"]] = "list"
     row_marker: ClassVar[str] = "- "
     row_separator: ClassVar[str] = " — "
@@ -227,6 +234,11 @@ class Layout:
 
     def log_edit(self, log: Document, event: Event, now: datetime) -> Edit | None:
         return None
+
+
+def is_sub_index(path: str) -> bool:
+    """`_index.md`, or `_index-<section>.md` as folding makes them."""
+    return paths.name(path).lower().startswith(("_index.", "_index-"))
 
 
 def titled(note: Note) -> str:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
+from memls.changes.folding import fold
 from memls.model.finding import Finding
-from memls.rules.rule import Context, Rule
+from memls.rules.rule import Context, Fix, Rule
 from memls.store.budget import usage
 from memls.text import paths
 from memls.text.lines import line_end
@@ -16,6 +17,8 @@ class IndexOverBudget(Rule):
     In a concept store the limit is advice, and the finding an info.
 
         Line 201 of MEMORY.md, and all below it.
+
+    Fix, not safe: fold sections into sub-indexes that the index lists, from the bottom up.
     """
 
     name = "index-over-budget"
@@ -32,5 +35,8 @@ class IndexOverBudget(Rule):
         what = f"{counted(len(lost), 'entry', 'entries')} ({some(lost)})" if lost else "the text"
         fate = "The agent never sees" if budget.truncates else "Past the limit:"
         message = f"The index is over its budget of {used.exceeded}. {fate} {what} from here on"
-        help = "Shorten or archive rows, or move a section into a page of links that the index lists"
+        help = "Shorten or archive rows, or run `memls consolidate` to fold it into sub-indexes"
         yield self.finding(context, (used.cut, line_end(entry.text, used.cut)), message, help, severity=budget.severity)
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        yield Fix("Fold sections into sub-indexes", lambda draft: fold(draft, finding.path))

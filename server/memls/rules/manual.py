@@ -17,5 +17,5 @@ silenced by a comment or lowered by a repository; see [configuration](configurat
 
 
 def rules_manual(rules: list[Rule]) -> str:
-    rows = (f"| [`{r.name}`](#{r.name}) | {r.default_level}{', safety' * r.safety} | {r.summary} |\n" for r in rules)
+    rows = (f"| [`{r.name}`](#{r.name}) | {r.level}{', safety' * r.safety} | {r.summary} |\n" for r in rules)
     return _INTRODUCTION + "".join(rows) + "".join(f"\n## {rule.name}\n\n{rule.explanation}\n" for rule in rules)

@@ -9,7 +9,8 @@ from typing import ClassVar
 from memls.changes.draft import Draft
 from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity
-from memls.model.settings import Level
+from memls.store.claims import Claim, claims
+from memls.store.peers import Peers
 from memls.store.resolve import Resolution, resolved_links
 from memls.store.rows import Row, rows_of
 from memls.store.store import Store
@@ -30,6 +31,20 @@ class Context:
     entry: Entry
     today: date
     is_listed: Callable[[str], bool]
+    peers: Peers
+    linked_from: Callable[[str], set[str]]
+    """Like `peers`, complete only for rules that survey."""
+
+    @cached_property
+    def met(self) -> list[str]:
+        """The entries that are worth comparing with this one."""
+        others = self.peers.meeting(self.entry.path) if self.entry.path in self.peers.fingerprints else []
+        self.store.asked.update(("peers:" + self.entry.path, *("text:" + other for other in others)))
+        return others
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return claims(self.entry)
 
     @cached_property
     def links(self) -> list[tuple[Link, Resolution]]:
@@ -61,6 +76,8 @@ class Fix:
     apply: Callable[[Draft], object]
     safe: bool = False
     """It cannot change what the author meant."""
+    needs_choice: bool = False
+    """Only a person can say which way round it should go, so not even `--unsafe-fixes` applies it."""
 
     @classmethod
     def editing(cls, title: str, path: str, edits: Iterable[Edit], safe: bool = False, repath: bool = False) -> "Fix":
@@ -79,13 +96,12 @@ class Rule:
     """It judges by the layout's conventions, so a plain store is spared it."""
     about_file: ClassVar[bool] = False
     """It concerns the file as a whole, so a suppression comment works anywhere in it."""
-    off_by_default: ClassVar[bool] = False
+    surveys: ClassVar[bool] = False
+    """It runs in the background, after the other rules, and may look across the whole store."""
+    for_wikis: ClassVar[bool] = False
+    """Elsewhere it is off unless it is given a level or selected."""
     fixed_last: ClassVar[bool] = False
     """Other fixes may settle it, or change what its own fix writes."""
-
-    @property
-    def default_level(self) -> Level:
-        return "off" if self.off_by_default else self.level
 
     @property
     def explanation(self) -> str:

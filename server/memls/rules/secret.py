@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
-from memls.safety.secrets import find_secrets
 from memls.text.edits import Edit
 
 
@@ -23,7 +22,7 @@ class Secret(Rule):
     safety = True
 
     def check(self, context: Context) -> Iterator[Finding]:
-        for start, end, category in find_secrets(context.entry.text):
+        for start, end, category in context.entry.secrets:
             message = (
                 f"This looks like {'an' if category[0] in 'AEIOU' else 'a'} {category}, which memory must never hold"
             )

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
+from zlib import crc32
 
 from memls.model.entry import Entry
 from memls.store.store import Store
@@ -14,6 +15,10 @@ Choice = TypeVar("Choice")
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
 _WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
+_CAMEL_CASE = re.compile(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
+_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_NEAR_IN_MEANING = 0.65
+_MOST_REMEMBERED = 500_000
 _NOT_WORDS = re.compile(r"\]\([^()\s]*\)|https?://\S+")
 STOP_WORDS = frozenset(
     """a about after all also an and any are as at be because been before but by can could did do does each for from
@@ -36,13 +41,13 @@ def _stemmer() -> Any:
     return Stemmer("english")
 
 
-def terms(text: str) -> list[str]:
+def terms(text: str, keep_stop_words: bool = False) -> list[str]:
     """Stemmed content words. Scripts without spaces give each pair of neighbouring characters."""
     words: list[str] = []
     for word in _WORD.findall(_NOT_WORDS.sub(" ", text).casefold()):
         if not word.isascii() and re.match(f"[{_UNSPACED}]", word):
             words += [word[at : at + 2] for at in range(max(1, len(word) - 1))]
-        elif word not in STOP_WORDS:
+        elif keep_stop_words or word not in STOP_WORDS:
             words.append(word)
     stems: list[str] = _stemmer().stemWords(words)
     return stems
@@ -53,7 +58,7 @@ def content_of(entry: Entry) -> str:
 
 
 def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list[Match]:
-    """The live entries most like `text`, by the cosine of their weighted words."""
+    """The live entries most like `text`, by their weighted words or, with a model, by meaning."""
     live = {
         e.path: Counter(terms(content_of(e))) for e in store.entries() if e.is_live and e.facts.trust != "quarantined"
     }
@@ -67,6 +72,11 @@ def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list
     wanted = weighted(Counter(terms(text)))
     sharing = ((path, weighted(counts)) for path, counts in live.items() if not wanted.keys().isdisjoint(counts))
     matches = [Match(path, sum(w * wanted.get(term, 0.0) for term, w in weights.items())) for path, weights in sharing]
+    scores = dict(matches)
+    for path, cosine in store.by_meaning(text):
+        if path in live and cosine >= _NEAR_IN_MEANING:
+            scores[path] = max(cosine, scores.get(path, 0.0))
+    matches = [Match(path, score) for path, score in scores.items()]
     return sorted((match for match in matches if match.score >= floor), key=lambda m: (-m.score, m.path))[:most]
 
 
@@ -83,3 +93,28 @@ def best_described(text: str, descriptions: Mapping[Choice, str]) -> Choice | No
 def wording(text: str) -> str:
     """`text` without case, spacing or punctuation, for telling whether two statements are the same."""
     return " ".join(re.findall(r"\d+(?:[.,:]\d+)*|[^\W_]+[+#]*|[<>=!]=|[<>%$€£]|(?<!\w)-(?=\d)", text.casefold()))
+
+
+_hashes: dict[str, int] = {}
+
+
+def term_hashes(text: str) -> frozenset[int]:
+    """`terms` as numbers that are the same in every process. Long words, which tend to be rare, get low ones."""
+    words = set(_WORD.findall((_NOT_WORDS.sub(" ", text) if "](" in text or "://" in text else text).casefold()))
+    if len(_hashes) > _MOST_REMEMBERED:
+        _hashes.clear()
+    extra = []
+    for word in words.difference(_hashes):
+        found = [crc32(term.encode()) // min(len(term), 8) ** 3 + 1 for term in terms(word)]
+        if len(found) > 1:
+            extra += found
+        else:
+            _hashes[word] = found[0] if found else 0
+    return frozenset(filter(None, map(_hashes.get, words))).union(extra)
+
+
+def search_terms(text: str, keep_stop_words: bool = True) -> list[str]:
+    """`terms` for search, where `parseHttpDate` is found whole and by its parts, and `3.11` by `3` too."""
+    split = _CAMEL_CASE.sub(lambda found: f"{found[0]} {_HUMP.sub(' ', found[0])}", text)
+    found = terms(split, keep_stop_words)
+    return found + [term.partition(".")[0] for term in found if "." in term and keep_stop_words]

@@ -6,7 +6,8 @@ them, misses included, need checking again.
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 from urllib.parse import unquote
 
 from memls.model.entry import Entry, Facts
@@ -29,6 +30,10 @@ class Store:
         """Folders inside this store that belong to other stores."""
         self.repository = repository_of(host, layout.root)
         self.asked: set[str] = set()
+        self.memo: dict[str, Any] = {}
+        """For what other layers work out about this store, and check themselves before they use it again."""
+        self.by_meaning: Callable[[str], list[tuple[str, float]]] = lambda text: []
+        """The entries nearest to a text by an embedding model, with their cosines, where there is a model."""
         self.revision = 0
         self.shape = 0
         """Rises when a file comes or goes or its Facts change, but not with prose."""
@@ -70,6 +75,9 @@ class Store:
     def loaded_entries(self) -> list[Entry]:
         """Those that are parsed already, for answers that must not wait."""
         return list(self._entries.values())
+
+    def loaded_text(self, path: str) -> str:
+        return self._entries[path].text if path in self._entries else ""
 
     def known_facts(self, path: str) -> Facts | None:
         return self._facts.get(path)
@@ -145,6 +153,12 @@ class Store:
         return 2 * self._tally["conventional"] >= self._tally["entries"]
 
     @property
+    def has_several_entries(self) -> bool:
+        self.read_all()
+        self.asked.add("several")
+        return self._verdicts()["several"]
+
+    @property
     def front_page(self) -> str:
         """Where findings about the whole store appear."""
         self.asked.add("front page")
@@ -189,7 +203,13 @@ class Store:
         new_facts = new.facts if new else None
         self.shape = shape + (old_facts != new_facts)
         if old_facts != new_facts:
-            changed |= {"facts:" + path, *_fact_keys(old_facts), *_fact_keys(new_facts)}
+            changed |= {
+                "facts:" + path,
+                "titles",
+                "titles:" + paths.parent(path),
+                *_fact_keys(old_facts),
+                *_fact_keys(new_facts),
+            }
             changed |= {key for key, verdict in self._verdicts().items() if verdict != verdicts[key]}
         if bool(old_facts and old_facts.is_hub) != bool(new and new.facts.is_hub):
             changed.add("hub:" + path)
@@ -259,11 +279,16 @@ class Store:
         if facts.role == "entry" or (facts.role == "source" and self.layout.has_trust):
             self._tally["entries"] += step
             self._tally["conventional"] += step * facts.follows_convention
+            self._tally["live"] += step * (facts.role == "entry" and not facts.retired)
             self._tally["trust"] += step * bool(facts.trust)
 
     def _verdicts(self) -> dict[str, bool]:
         tally = self._tally
-        return {"tracks trust": tally["trust"] > 0, "convention": 2 * tally["conventional"] >= tally["entries"]}
+        return {
+            "tracks trust": tally["trust"] > 0,
+            "convention": 2 * tally["conventional"] >= tally["entries"],
+            "several": tally["live"] > 1,
+        }
 
     def _ask(self, key: str) -> tuple[str, ...]:
         self.asked.add(key)

@@ -35,6 +35,11 @@ class Arguments:
             raise self._wrong(key, "true or false")
         return value
 
+    def number(self, key: str, default: int) -> int:
+        if type(value := self._given.pop(key, default)) is not int or not 0 < value <= 1000:
+            raise self._wrong(key, "a whole number from 1 to 1000")
+        return value
+
     def texts(self, key: str) -> tuple[str, ...]:
         value = self._given.pop(key, ())
         value = (value,) if isinstance(value, str) else value

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
-from memls.checking.checker import line_digest
 from memls.checking.fixing import fix_all, fixes_for
+from memls.checking.running import line_digest
 from memls.disk.commit import pending
 from memls.model.errors import Refusal
 from memls.model.finding import Finding, Severity
@@ -58,7 +58,7 @@ class Checkup:
         if unknown := next((name for name in (*select, *ignore) if name not in RULES), None):
             raise Refusal(f"There is no rule {unknown!r}. `memls rule` lists them.")
         levels: dict[str, Level] = {name: "off" for name in RULES if (select and name not in select) or name in ignore}
-        levels |= {name: RULES[name].level for name in select if RULES[name].off_by_default and name not in ignore}
+        levels |= {name: RULES[name].level for name in select if RULES[name].for_wikis and name not in ignore}
         self.folder = folder
         named = [located(folder, target) for target in targets]
         self.targets = named or [folder]
@@ -73,7 +73,9 @@ class Checkup:
     def fixes(self, unsafe: bool) -> Iterator[Pending]:
         def make(store: Store, now: datetime) -> Plan:
             checker = self.workspace.checkers[store.layout]
-            return fix_all(checker, now, lambda finding: self.covers(finding.path), self.covers, unsafe, logged=True)
+            return fix_all(
+                checker, now, lambda finding: self.covers(finding.path), self.covers, unsafe, logged=True, surveyed=True
+            )
 
         return (Pending(self.workspace, store.layout, make) for store in self.workspace.stores)
 

@@ -59,13 +59,49 @@ def entries(workspace: Workspace, folder: str, arguments: Arguments) -> object:
 def graph(workspace: Workspace, folder: str, arguments: Arguments) -> object:
     from memls.queries.graph import render_graph
 
-    chosen, form = chosen_stores(workspace, folder, arguments), arguments.text("format") or "html"
+    chosen, form = _some_stores(workspace, folder, arguments), arguments.text("format") or "html"
     arguments.finish()
     if form not in GRAPH_FORMATS:
         raise Refusal(f"{form!r} is not a graph format. Use one of {', '.join(GRAPH_FORMATS)}.")
-    if not chosen:
-        raise Refusal("There is no memory store here. Name one with --store, or create one with `memls init`.")
     return {"text": render_graph(chosen, form)}
+
+
+def recall(workspace: Workspace, folder: str, arguments: Arguments) -> object:
+    from memls.disk.search import Filters
+    from memls.workspace.recall import recall
+
+    chosen, query, most = (
+        _some_stores(workspace, folder, arguments),
+        arguments.text("query"),
+        arguments.number("limit", 10),
+    )
+    filters = Filters(*(_listed(arguments.texts(key)) for key in ("type", "tag", "trust")))
+    arguments.finish()
+    if not query.strip():
+        raise Refusal("There is nothing to look for. Give some words.")
+    if unknown := next((state for state in filters.trust if state not in ("verified", "unverified")), None):
+        raise Refusal(f"Recall cannot return {unknown!r} text. Filter by verified or unverified.")
+    return recall(chosen, query, filters, most, workspace.now.date())
+
+
+def export(workspace: Workspace, folder: str, arguments: Arguments) -> object:
+    from memls.workspace.recall import export
+
+    chosen = _some_stores(workspace, folder, arguments)
+    arguments.finish()
+    return list(export(chosen, workspace.now.date()))
+
+
+def _listed(values: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(word.strip().lower() for value in values for word in value.split(",") if word.strip())
+
+
+def _some_stores(workspace: Workspace, folder: str, arguments: Arguments) -> list[Store]:
+    if not (chosen := chosen_stores(workspace, folder, arguments)):
+        raise Refusal(
+            "There is no memory store here. Name one with --store, or start one with `memls ingest` or `memls init`."
+        )
+    return chosen
 
 
 QUERIES: dict[str, Callable[[Workspace, str, Arguments], object]] = {
@@ -73,4 +109,6 @@ QUERIES: dict[str, Callable[[Workspace, str, Arguments], object]] = {
     "read": read,
     "entries": entries,
     "graph": graph,
+    "recall": recall,
+    "export": export,
 }

@@ -18,9 +18,11 @@ from memls.operations.adopt import Adopt
 from memls.operations.archive import Archive
 from memls.operations.archive_answer import ArchiveAnswer
 from memls.operations.compile import Compile
+from memls.operations.consolidate import Consolidate
 from memls.operations.forget import Forget
 from memls.operations.ingest import Ingest
 from memls.operations.init import Init
+from memls.operations.merge import Merge
 from memls.operations.move import Move
 from memls.operations.operation import Operation
 from memls.operations.promote import Promote
@@ -185,7 +187,10 @@ COMMANDS: dict[str, Callable[[Request], Pending]] = {
     "promote": _promote,
     "move": _move,
     "undo": _undo,
-    **{kind.name: _simple(kind) for kind in (Compile, Review, Quarantine, Supersede, Archive, Forget, Adopt)},
+    **{
+        kind.name: _simple(kind)
+        for kind in (Compile, Review, Quarantine, Supersede, Archive, Forget, Adopt, Merge, Consolidate)
+    },
 }
 
 

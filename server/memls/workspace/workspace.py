@@ -1,11 +1,14 @@
 """The stores in reach of some folders, kept in step with the disk and the editor's buffers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from functools import partial
 
 from memls.checking.checker import Checker
+from memls.disk import semantic
 from memls.disk.config import MAX_BYTES
 from memls.disk.discover import CONFIG_NAMES, Discovery, Site, home_folder, meets_any
 from memls.disk.host import Changes, DiskHost
@@ -34,6 +37,7 @@ class Workspace:
         self.named = list(named)
         """Folders that the user named: one that neither holds nor lies in a store is a plain store."""
         self.fixed_day = today
+        self.uses_cache = True
         self.levels = dict(levels or {})
         """Rule levels from flags or editor settings, which win over every file."""
         self.checkers: dict[Layout, Checker] = {}
@@ -81,9 +85,16 @@ class Workspace:
         checkers = {}
         for layout, site in sites.items():
             kept = self.checkers.pop(layout) if self.sites.get(layout) == site else None
-            checkers[layout] = kept or Checker(Store(layout, self.host, site.settings, site.nested), self.now.date())
-        self.dropped.update(path for checker in self.checkers.values() for path in checker.findings)
+            checkers[layout] = kept or self._load(site)
+        self.dropped.update(
+            path for checker in self.checkers.values() for path in (*checker.findings, *checker.survey.findings)
+        )
         self.sites, self.checkers = sites, checkers
+
+    def _load(self, site: Site) -> Checker:
+        store = Store(site.layout, self.host, site.settings, site.nested)
+        store.by_meaning = partial(semantic.nearest_entries, store)
+        return Checker(store, self.now.date())
 
     def reach(self, target: str, named: bool = False) -> None:
         """Load the stores at `target` too."""
@@ -147,13 +158,36 @@ class Workspace:
     def findings_in(self, path: str) -> list[Finding]:
         if paths.name(path) in CONFIG_NAMES or (checker := self.checker_for(path)) is None:
             return self.config_findings().get(path, [])
-        return checker.findings.get(path, [])
+        return checker.findings_in(path)
 
     def all_findings(self) -> list[Finding]:
         found = [finding for findings in self.config_findings().values() for finding in findings]
         for checker in self.checkers.values():
-            found += [finding for finding in checker.all_findings() if self.checker_for(finding.path) is checker]
+            self._take_meanings(checker)
+            found += [
+                finding for finding in checker.all_findings(surveyed=True) if self.checker_for(finding.path) is checker
+            ]
         return sorted(found, key=lambda finding: (finding.path, finding.start))
+
+    def _take_meanings(self, checker: Checker) -> None:
+        if task := self.meanings_task(checker):
+            checker.survey.set_meanings(task())
+
+    def meanings_task(self, checker: Checker) -> Callable[[], dict[str, dict[str, float]]] | None:
+        """With the `semantic` extra: the work of finding entries that mean the same, fit for another thread."""
+        store = checker.store
+        if store.layout.links_only or store.settings.levels.get("duplicate") == "off" or not semantic.is_enabled():
+            return None
+        texts = semantic.texts_of(store)
+
+        def task() -> dict[str, dict[str, float]]:
+            try:
+                return semantic.alike(texts, self.uses_cache)
+            except semantic.Unavailable as reason:
+                logging.getLogger(__name__).warning("%s Comparing by words only.", reason)
+                return {}
+
+        return task
 
     def lines(self, path: str) -> LineIndex:
         """Of the text that findings and answers about `path` refer to."""

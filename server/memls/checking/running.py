@@ -1,0 +1,73 @@
+"""Running rules on one file, with suppression and configuration applied to what they find."""
+
+import logging
+from collections.abc import Iterator
+
+from memls.checking.suppression import unsuppressed
+from memls.model.entry import Entry, Role, digest
+from memls.model.finding import SEVERITIES, Finding
+from memls.rules.catalogue import RULES
+from memls.rules.rule import EVERY_ROLE, Context, Rule
+from memls.safety.secrets import mask_secrets
+from memls.store.store import Store
+from memls.text.lines import line_at
+
+logger = logging.getLogger(__name__)
+
+
+def line_digest(entry: Entry, offset: int) -> str:
+    """How configuration names one finding that it accepts."""
+    return digest(line_at(entry.text, offset).strip())
+
+
+def rules_by_role(store: Store, surveys: bool) -> dict[Role, list[Rule]]:
+    rules = [rule for rule in RULES.values() if rule.surveys == surveys and _is_on(store, rule)]
+    return {role: [rule for rule in rules if role in rule.roles] for role in EVERY_ROLE}
+
+
+def _is_on(store: Store, rule: Rule) -> bool:
+    usual = "off" if rule.for_wikis and not store.layout.has_trust else rule.level
+    return store.settings.levels.get(rule.name, usual) != "off" and not (rule.conventional and store.layout.links_only)
+
+
+def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
+    entry, settings = context.entry, context.store.settings
+    if entry.unreadable and entry.path in context.store.files:
+        rules = [rule for rule in rules if rule.name == "unreadable-file"]
+    findings: list[Finding] = []
+    for rule in rules:
+        try:
+            findings += rule.check(context)
+        except Exception as error:
+            # A fault in one rule costs no other rule or file, and is not passed off as a clean result.
+            logger.debug("rule %s failed on %s", rule.name, entry.path, exc_info=True)
+            message = f"memls could not finish this rule on this file ({type(error).__name__})"
+            findings.append(
+                Finding(entry.path, 0, 0, rule.name, rule.level, message, "Report it as a bug", is_failure=True)
+            )
+    if not findings:
+        return findings
+    findings = unsuppressed(entry, findings)
+    if settings.accepted:
+        findings = [f for f in findings if (f.rule, f.path, line_digest(entry, f.start)) not in settings.accepted]
+    return list(_without_secrets(entry, [_levelled(context.store, finding) for finding in findings]))
+
+
+def _levelled(store: Store, finding: Finding) -> Finding:
+    level = store.settings.levels.get(finding.rule)
+    if level is None or level == "off":
+        return finding
+    # A finding that its rule has softened (a marked row, a quoted phrase) is not raised with the rest.
+    usual = store.layout.levels.get(finding.rule, RULES[finding.rule].level)
+    is_softened = SEVERITIES.index(finding.severity) > SEVERITIES.index(usual)
+    return finding._replace(severity=max(level, finding.severity, key=SEVERITIES.index) if is_softened else level)
+
+
+def _without_secrets(entry: Entry, findings: list[Finding]) -> Iterator[Finding]:
+    """A message may quote the file."""
+    secrets = {entry.text[start:end] for start, end, _ in entry.secrets}
+    for finding in findings:
+        message, help = finding.message, finding.help
+        for secret in secrets if finding.rule != "secret" else ():
+            message, help = message.replace(secret, "***"), help.replace(secret, "***")
+        yield finding._replace(message=mask_secrets(message), help=help) if secrets else finding

@@ -1,0 +1,71 @@
+"""The rules that look across a whole store. They run once the others are done, never while the user types."""
+
+from collections.abc import Callable, Iterable
+
+from memls.checking.dependencies import Dependencies
+from memls.checking.running import rules_by_role, run_rules
+from memls.model.finding import Finding
+from memls.rules.rule import Context
+from memls.store.peers import Peers, fingerprint
+from memls.store.store import Store
+
+
+class Survey:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.peers = Peers()
+        self.findings: dict[str, list[Finding]] = {}
+        self.dependencies = Dependencies()
+        self._rules = rules_by_role(store, surveys=True)
+        names = {rule.name for rules in self._rules.values() for rule in rules}
+        self.compares = bool(names & {"duplicate", "contradiction", "missing-see-also", "missing-page"})
+        self._counts_mentions = "missing-page" in names
+        self.dirty: dict[str, None] = dict.fromkeys(store.documents() if names else ())
+        self.unprinted: dict[str, None] = dict(self.dirty) if self.compares else {}
+        """The files whose fingerprints are out of date. All are taken before any rule runs."""
+
+    def has_work(self) -> bool:
+        return bool(self.dirty or self.unprinted)
+
+    def invalidate(self, keys: Iterable[str]) -> None:
+        self.dirty.update(dict.fromkeys(self.dependencies.of(keys)))
+
+    def file_changed(self, path: str, before: str, after: str) -> None:
+        """Until the file is surveyed again, its findings stay wherever their text still stands."""
+        self.dirty[path] = None
+        if self.compares:
+            self.unprinted[path] = None
+        kept = []
+        for finding in self.findings.pop(path, ()):
+            words = before[finding.start : finding.end]
+            shifts = (shift for shift in (0, len(after) - len(before)) if finding.start + shift >= 0)
+            shift = next((shift for shift in shifts if after.startswith(words, finding.start + shift)), None)
+            if words and shift is not None:
+                kept.append(finding._replace(start=finding.start + shift, end=finding.end + shift))
+        if kept:
+            self.findings[path] = kept
+
+    def set_meanings(self, pairs: dict[str, dict[str, float]]) -> None:
+        old, self.peers.by_meaning = self.peers.by_meaning, pairs
+        self.dirty.update(
+            (path, None) for path in (*old, *pairs) if old.get(path, {}).keys() != pairs.get(path, {}).keys()
+        )
+
+    def step(self, context_for: Callable[[str], Context]) -> str | None:
+        """Returns the file whose findings were renewed, if it came to that."""
+        store = self.store
+        if self.unprinted:
+            path = self.unprinted.popitem()[0]
+            taken = fingerprint(store.entry(path), self._counts_mentions) if path in store.files else None
+            self.invalidate("peers:" + other for other in self.peers.update(path, taken))
+            return None
+        path = self.dirty.popitem()[0]
+        store.asked = asked = set[str]()
+        rules = self._rules[store.layout.role(path)] if path in store.files else []
+        findings = run_rules(context_for(path), rules) if rules else []
+        self.dependencies.record(path, asked)
+        store.asked = set()
+        self.findings.pop(path, None)
+        if findings:
+            self.findings[path] = findings
+        return path

@@ -1,0 +1,61 @@
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from memls.model.finding import Finding
+from memls.rules.rule import Context, Rule
+
+_PHRASES = (
+    "as an ai",
+    "as a language model",
+    "i hope this helps",
+    "hope that helps",
+    "let me know if",
+    "feel free to ask",
+    "great question",
+    "happy to help",
+    "certainly!",
+    "sure, here",
+    "it is worth noting that",
+    "it's worth noting that",
+    "it is important to note",
+    "it's important to note",
+    "it should be noted that",
+    "it goes without saying",
+    "needless to say",
+    "in conclusion,",
+    "at the end of the day",
+    "in today's fast-paced",
+    "let's dive in",
+    "as mentioned earlier",
+    "as we discussed",
+)
+_FILLER = re.compile(r"\b(?:" + "|".join(map(re.escape, _PHRASES)).replace("'", "['’]") + r")(?!\w)", re.IGNORECASE)
+
+
+class Filler(Rule):
+    """An entry holds conversational padding.
+
+    It costs context in every later conversation and says nothing. Quotations and code are left alone.
+
+        It is worth noting that the build is slow. I hope this helps!
+    """
+
+    name = "filler"
+    level = "info"
+    roles = ("entry",)
+    conventional = True
+    surveys = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        entry = context.entry
+        lowered = entry.text.lower().replace("’", "'")
+        if not entry.is_live or not any(phrase in lowered for phrase in _PHRASES):
+            return
+        for found in islice(_FILLER.finditer(entry.text, entry.body_start), 5):
+            block = entry.document.block_at(found.start())
+            is_quoted = entry.text[found.start() - 1 : found.start()] in ('"', "“", "'", "‘") or (
+                block and block.quoted
+            )
+            if not is_quoted and not entry.document.in_code(found.start()):
+                yield self.finding(context, found.span(), f"“{found[0]}” is filler", "Cut it, and keep the fact")

@@ -1,0 +1,49 @@
+"""What the rules about pairs of entries share."""
+
+from collections.abc import Iterator
+
+from memls.model.entry import Entry
+from memls.rules.rule import Context
+from memls.store.claims import Claim, claims
+from memls.store.resolve import resolved_links
+from memls.store.similarity import term_hashes
+
+_RECORDS_OF_A_MOMENT = ("event", "episodic")
+
+
+def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
+    """This entry's statements that the other entry contradicts, each with the other's."""
+    entry, own = context.entry, context.peers.fingerprints.get(context.entry.path)
+    if own is None or not (shared := set(own.keys) & set(context.peers.fingerprints[other].keys)):
+        return
+    mine = [claim for claim in context.claims if sum(claim.subject) & 0xFFFFFFFF in shared]
+    if not mine:
+        return
+    rival = context.store.entry(other)
+    if entry.facts.type in _RECORDS_OF_A_MOMENT or rival.facts.type in _RECORDS_OF_A_MOMENT:
+        return
+    theirs = claims(rival)
+    for claim in mine:
+        same_subject = [each for each in theirs if each.subject == claim.subject]
+        opposed = [each for each in same_subject if claim.contradicts(each)]
+        # Where either entry gives the subject several values, it is a list and not a statement.
+        is_list = len(opposed) < len(same_subject) or any(claim.contradicts(each) for each in mine)
+        if opposed and not is_list and _same_topic(entry, claim, rival, opposed[0]):
+            yield claim, opposed[0]
+
+
+def _same_topic(entry: Entry, claim: Claim, rival: Entry, other: Claim) -> bool:
+    """ "The port is 80" in notes on two services is no conflict: a short statement leans on its note's title."""
+    if len(claim.subject) >= 5:
+        return True
+    topics = [term_hashes(f"{each.title} {each.value('description')}") for each in (entry, rival)]
+    if claim.is_headline and other.is_headline and len(claim.subject) >= 3:
+        return True
+    return all(topic & claim.subject for topic in topics) or bool(topics[0] & topics[1])
+
+
+def are_linked(context: Context, other: str) -> bool:
+    store, path = context.store, context.entry.path
+    return any(found.path == other for _, found in context.links) or any(
+        found.path == path for _, found in resolved_links(store, store.entry(other))
+    )

@@ -1,0 +1,58 @@
+import re
+from collections.abc import Iterator
+
+from memls.changes.index import row_removal
+from memls.model.finding import Finding
+from memls.rules.rule import Context, Fix, Rule, target_span
+from memls.store.rows import Row
+
+
+class IndexDuplicateRow(Rule):
+    """An index lists one entry twice.
+
+    The rows use up the budget and drift apart. Rows for different sections of an entry are left alone, and so are
+    rows that say different things under different headings.
+
+        - [Deploy](deploy.md) — Tuesdays
+        - [Deploy](deploy.md) — Tuesdays
+
+    Safe fix: remove the later row.
+    """
+
+    name = "index-duplicate-row"
+    level = "info"
+    roles = ("index",)
+    surveys = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        entry = context.entry
+        first: dict[tuple[str, str], Row] = {}
+        for link, resolution in context.links:
+            row, path = context.rows.get(link.start), resolution.path
+            if not row or not path or path not in context.store.files or not _is_about_its_link(entry.text, row):
+                continue
+            earlier = first.setdefault((path, link.fragment), row)
+            if earlier is not row and _repeats(context, earlier, row):
+                message = f"`{link.target}` is already listed on line {entry.document.lines.line(earlier.start) + 1}"
+                yield self.finding(context, target_span(link), message, "Remove one of the rows")
+
+    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        row = context.rows[context.link_at(finding)[0].start]
+        if any(row.start <= link.start < row.end and link != row.link for link in context.entry.links):
+            return None
+        return Fix.editing("Remove this row", finding.path, [row_removal(context.entry, row)], safe=True)
+
+
+def _is_about_its_link(text: str, row: Row) -> bool:
+    """Not a sentence that happens to link an entry."""
+    return (
+        row.link.kind == "code"
+        or row.block.kind == "row"
+        or not re.search(r"[^\W\d]", text[row.start : row.link.start])
+    )
+
+
+def _repeats(context: Context, earlier: Row, row: Row) -> bool:
+    document, text = context.entry.document, context.entry.text
+    is_same_section = document.heading_above(earlier.start) == document.heading_above(row.start)
+    return is_same_section or text[earlier.start : earlier.end].strip() == text[row.start : row.end].strip()

@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+from functools import lru_cache
+
+from memls.model.finding import Finding
+from memls.rules.rule import Context, Rule
+from memls.store.peers import mention_key, mentions
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.prose import loose
+
+_OFTEN = 3
+
+
+class MissingPage(Rule):
+    """A name or a term in bold comes up in three or more entries, and has no entry of its own.
+
+    What the store knows of it is scattered. It is reported once. On by default in wikis only.
+
+        Three articles mention Consistent Hashing, and none is about it.
+    """
+
+    name = "missing-page"
+    level = "info"
+    roles = ("entry",)
+    surveys = True
+    for_wikis = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        store, entry = context.store, context.entry
+        if entry.path not in context.peers.fingerprints:
+            return
+        store.asked.add("peers:" + entry.path)
+        for name, found in mentions(entry).items():
+            holders = context.peers.holding(mention_key(name))
+            if len(holders) < _OFTEN or min(holders) != entry.path or entry.document.in_code(found.start()):
+                continue
+            if not _is_covered(context, found[0]) and not any(
+                link.start <= found.start() < link.end for link in entry.links
+            ):
+                message = f"“{found[0]}” comes up in several entries, and none is about it"
+                yield self.finding(context, found.span(), message, "Write an entry on it, and link it")
+
+
+def _is_covered(context: Context, name: str) -> bool:
+    """By an entry whose title or file name holds it."""
+    store, wanted = context.store, loose(name).removesuffix("s")
+    store.asked.add("titles")
+    return wanted in _subjects(store, store.shape)
+
+
+@lru_cache(maxsize=4)
+def _subjects(store: Store, shape: int) -> str:
+    known = ((path, store.known_facts(path)) for path in store.documents())
+    return "|".join(
+        loose(name)
+        for path, facts in known
+        if facts and facts.role != "source"
+        for name in (paths.stem(path), facts.title, *facts.aliases)
+    )

@@ -1,0 +1,29 @@
+import re
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.rule import Context, Rule
+
+_REASON = re.compile(r"\b(?:why|because|reason|rationale|so that|otherwise|since)\b", re.IGNORECASE)
+
+
+class MissingRationale(Rule):
+    """A preference, decision, project or feedback entry does not say why.
+
+    Without the reason, an agent cannot tell when the rule stops applying.
+
+        Never use the ORM for reports.    (and no **Why:** line)
+    """
+
+    name = "missing-rationale"
+    level = "info"
+    roles = ("entry",)
+    conventional = True
+    about_file = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        entry = context.entry
+        if entry.facts.type in context.store.layout.reasoned_types and entry.is_live and not entry.facts.is_hub:
+            if not _REASON.search(entry.text, entry.body_start):
+                message = f"This {entry.facts.type} entry gives no reason"
+                yield self.finding(context, entry.span("type"), message, "Add `**Why:**` and `**How to apply:**`")

@@ -1,0 +1,31 @@
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.rule import Context, Rule
+
+
+class Orphan(Rule):
+    """No other entry links to this one.
+
+    An agent that follows links from article to article never arrives here. The index does not count.
+    On by default in wikis only, since other layouts are read through their index.
+
+        An article that no other article mentions or lists under See Also.
+    """
+
+    name = "orphan"
+    level = "info"
+    roles = ("entry",)
+    about_file = True
+    surveys = True
+    for_wikis = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        store, entry = context.store, context.entry
+        if not entry.is_live or "archived" in entry.fields or not store.has_several_entries:
+            return
+        linking = (store.facts(path) for path in context.linked_from(entry.path) if path != entry.path)
+        if not any(facts and facts.role == "entry" and not facts.retired for facts in linking):
+            yield self.finding(
+                context, entry.span(), "No other entry links to this one", "Link it from a related entry"
+            )

@@ -1,0 +1,39 @@
+import re
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.rules.rule import Context, Rule
+from memls.safety.personal import find_personal_data
+
+_MOST_PER_FILE = 5
+_MAY_HOLD_SOME = re.compile(r"@|\d(?:[\d ().-]{6}| [A-Z])")
+
+
+class PersonalData(Rule):
+    """An entry holds an e-mail address, a phone number or a street address.
+
+    Memory is copied into prompts and often committed. The message never repeats the value.
+
+        Call the landlord on +44 20 7946 0000.
+    """
+
+    name = "personal-data"
+    level = "info"
+    roles = ("entry",)
+    conventional = True
+    surveys = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        entry = context.entry
+        if not _MAY_HOLD_SOME.search(entry.text, entry.body_start) and "@" not in entry.value("description"):
+            return
+        described = entry.span("description")
+        # An address in a field such as `reviewer` or `author` is there to give credit.
+        found = [
+            each
+            for each in find_personal_data(entry.text)
+            if each.start >= entry.body_start or described.start <= each.start < described.end
+        ]
+        for start, end, category in found[:_MOST_PER_FILE]:
+            message = f"This looks like {'an' if category[0] == 'e' else 'a'} {category}"
+            yield self.finding(context, (start, end), message, "Remove it unless the memory needs it")

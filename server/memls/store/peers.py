@@ -1,0 +1,121 @@
+"""Which entries are worth comparing, without comparing all pairs.
+
+Each entry gets a few keys that similar entries are likely to share. Only entries that share a key meet, and a key
+that many entries share says nothing and is passed over.
+"""
+
+import re
+from array import array
+from collections.abc import Iterable
+from itertools import combinations
+from typing import NamedTuple
+from zlib import crc32
+
+from memls.model.entry import Entry
+from memls.store.claims import claims
+from memls.store.similarity import term_hashes
+from memls.text.prose import loose
+
+CROWD = 12
+"""More entries than this on one key do not meet through it."""
+
+_SKETCH = 96
+_LEADING = 6
+_NAME = re.compile(
+    r"(?<![\w-])(?!(?:The|An?|In|On|It|This|For|With|As|By|If|When|And|But|See) )"
+    r"(?:[A-Z][a-z]+[ -]){1,4}[A-Z][a-z]+(?![\w-])"
+    r"|(?<=\*\*)[A-Za-z][\w -]{3,38}\w(?=\*\*(?!:))"
+)
+_LONGEST_READ = 100_000
+
+
+class Fingerprint(NamedTuple):
+    sketch: bytes
+    """The lowest hashes of its words: all of them for a short note, and a fair sample of a long one."""
+    keys: tuple[int, ...]
+    mentions: tuple[int, ...] = ()
+
+
+def mentions(entry: Entry) -> dict[str, re.Match[str]]:
+    """Names in running text and terms in bold: what might deserve a page."""
+    found = _NAME.finditer(entry.text, entry.prose_start, entry.prose_start + _LONGEST_READ)
+    return {loose(name[0]): name for name in reversed(list(found)) if _is_in_sentence(entry, name)}
+
+
+def _is_in_sentence(entry: Entry, name: re.Match[str]) -> bool:
+    block = entry.document.block_at(name.start())
+    return (
+        block is not None
+        and block.kind in ("paragraph", "item")
+        and (" " in name[0] or entry.text.startswith("*", name.end()))
+    )
+
+
+def mention_key(name: str) -> int:
+    return crc32(name.encode()) | 1 << 32
+
+
+def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
+    if not entry.is_live or entry.facts.trust == "quarantined":
+        return None
+    prose = entry.text[entry.prose_start : entry.prose_start + _LONGEST_READ]
+    words = term_hashes(prose)
+    if len(words) < 3:
+        words = term_hashes(f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{prose}")
+    lowest = sorted(words)[:_SKETCH]
+    keys = {(first * 31 + second) & 0xFFFFFFFF for first, second in combinations(lowest[:_LEADING], 2)}
+    keys.update(sum(claim.subject) & 0xFFFFFFFF for claim in claims(entry))
+    keys.add(sum(words) & 0xFFFFFFFF | 1 << 33)
+    named = tuple(map(mention_key, mentions(entry))) if with_mentions else ()
+    return Fingerprint(array("I", lowest).tobytes(), tuple(keys), named)
+
+
+def overlap(one: Fingerprint, other: Fingerprint) -> float:
+    """The share of their words that both have."""
+    first, second = set(array("I", one.sketch)), set(array("I", other.sketch))
+    sample = sorted(first | second)
+    sample = sample[:_SKETCH] if _SKETCH in (len(first), len(second)) else sample
+    return len((first & second).intersection(sample)) / len(sample) if min(len(first), len(second)) >= 3 else 0.0
+
+
+class Peers:
+    def __init__(self) -> None:
+        self.fingerprints: dict[str, Fingerprint] = {}
+        self.by_meaning: dict[str, dict[str, float]] = {}
+        """The entries that an embedding model finds alike, where there is one."""
+        self._holders: dict[int, list[str]] = {}
+
+    def update(self, path: str, new: Fingerprint | None) -> set[str]:
+        """Returns the entries that may now meet others than before."""
+        old = self.fingerprints.pop(path, None)
+        if new:
+            self.fingerprints[path] = new
+        before, after = ({*each.keys, *each.mentions} if each else set() for each in (old, new))
+        affected: set[str] = set()
+        for key in before ^ after:
+            holders = self._holders.setdefault(key, [])
+            if key in after:
+                holders.append(path)
+            if len(holders) > 1:
+                affected.update(
+                    holders if len(holders) <= CROWD + 1 or key >> 33 else sorted(holders)[:2] if key >> 32 else ()
+                )
+            if key in before:
+                holders.remove(path)
+                if not holders:
+                    del self._holders[key]
+        return affected
+
+    def holding(self, key: int) -> list[str]:
+        return self._holders.get(key, [])
+
+    def meeting(self, path: str) -> list[str]:
+        """Exact copies always meet, however many there are: each meets the first few."""
+        own = self.fingerprints.get(path)
+        met = set(self.by_meaning.get(path, ()))
+        for key in own.keys if own else ():
+            holders: Iterable[str] = self._holders[key]
+            if len(self._holders[key]) > CROWD:
+                holders = sorted(holders)[:2] if key >> 33 else ()
+            met.update(holders)
+        return sorted(other for other in met if other != path and other in self.fingerprints)

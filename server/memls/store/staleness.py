@@ -1,0 +1,34 @@
+"""When an entry is due for a second look, by its layout's own rule."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from memls.model.entry import Entry
+from memls.store.store import Store
+from memls.text.dates import read_date
+
+_SPEAKS_OF_NOW = re.compile(
+    r"\b(?:as of|currently|at present|at the moment|latest|this year|recently)\b", re.IGNORECASE
+)
+
+
+class Staleness(NamedTuple):
+    field: str
+    reason: str
+
+
+def staleness(store: Store, entry: Entry, today: date) -> Staleness | None:
+    layout = store.layout
+    if not entry.is_live:
+        return None
+    for key in ("expires", "stale_after"):
+        if key in entry.fields and (end := read_date(entry.value(key))) and end < today:
+            return Staleness(key, f"expired on {end}")
+    if entry.updated is None or (days := (today - entry.updated).days) <= store.settings.limits.stale_days:
+        return None
+    can_age = entry.facts.type in layout.ageing_types
+    if layout.has_trust and not entry.facts.type and "updated" in entry.fields:
+        # An article on history does not age. One compiled from dated sources does, and so does one about "now".
+        can_age = entry.facts.follows_convention or bool(_SPEAKS_OF_NOW.search(entry.body))
+    return Staleness("updated", f"has not been updated for {days} days") if can_age else None
