@@ -41,7 +41,9 @@ export function activate(context: ExtensionContext): void {
 
   const handlers: Record<string, (...args: never[]) => unknown> = {
     ...CALLBACKS,
-    ...Object.fromEntries(OPERATIONS.map((one) => [`memls.ui.${one.id}`, (target: unknown) => onOperation(one, target)])),
+    ...Object.fromEntries(
+      OPERATIONS.map((one) => [`memls.ui.${one.id}`, (target: unknown) => onOperation(one, target)]),
+    ),
     "memls.ui.graph": (target: unknown) => graphs.show(pathOf(target)),
     "memls.ui.restart": () => server.restart(),
     "memls.ui.installServer": async () => {

@@ -13,7 +13,7 @@ const SETTINGS = {
   "files.autoSave": "off",
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "workbench.colorTheme": process.env.MEMLS_THEME === "dark" ? "Default Dark Modern" : "Default Light Modern",
+  "workbench.colorTheme": process.env.MEMLS_THEME === "dark" ? "Dark Modern" : "Light Modern",
   "workbench.reduceMotion": "on",
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
@@ -47,17 +47,15 @@ export class Session {
     return file;
   }
 
-  configure(settings: object): void {
-    this.write("../data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
-  }
-
   memls(...args: string[]): void {
     execFileSync(which("memls"), args, { cwd: this.scratch, env: this.environment([]) });
   }
 
   /** The extension sees only `folders` on its PATH, beside code-server's own and the system's. */
   async open(folders: string[], { trusted = true, settings = {} } = {}): Promise<Workbench> {
-    this.configure(settings);
+    this.write("../data/User/settings.json", JSON.stringify(SETTINGS));
+    // In a remote window, a setting that names a program is read from here.
+    this.write("../data/Machine/settings.json", JSON.stringify(settings));
     const program = which("code-server");
     const env = this.environment([path.dirname(program), ...folders]);
     const places = ["--user-data-dir", `${this.scratch}/data`, "--extensions-dir", `${this.scratch}/extensions`];
@@ -98,7 +96,9 @@ export class Session {
   }
 
   private environment(folders: string[]): NodeJS.ProcessEnv {
-    const homes = ["CACHE", "CONFIG", "DATA", "STATE"].map((name) => [`XDG_${name}_HOME`, `${this.scratch}/${name}`] as const);
+    const homes = ["CACHE", "CONFIG", "DATA", "STATE"].map(
+      (name) => [`XDG_${name}_HOME`, `${this.scratch}/${name}`] as const,
+    );
     return {
       ...process.env,
       ...Object.fromEntries(homes),

@@ -27,7 +27,10 @@ void test("an untrusted workspace cannot choose the server, and no Python is exp
     ui.errors.clear();
 
     await ui.command("Workspaces: Manage Workspace Trust");
-    await ui.find(".workspace-trust-editor .monaco-button", /^Trust/).first().click();
+    await ui
+      .find(".workspace-trust-editor .monaco-button", /^Trust/)
+      .first()
+      .click();
     await ui.see(STATUS, /Memory\s+\d/);
     assert.equal(existsSync(ran), true);
   });
@@ -56,7 +59,7 @@ void test("with no store it waits for a command, then installs the bundled serve
     await ui.command("memls: Create Store");
     await ui.choose("Which layout?", "agent");
     await ui.answer("folder", "memory");
-    await ui.apply("");
+    await ui.apply("Create");
     assert.match(session.read("memory/MEMORY.md"), /^# /);
     await ui.see(STATUS, "Memory");
   });

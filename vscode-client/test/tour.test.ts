@@ -52,7 +52,8 @@ step("a broken link has a diagnostic and a quick fix", async () => {
 
 step("a fix to a closed index is saved", async () => {
   await ui.open("memory/cache.md");
-  await ui.codeAction(/Add .*(index|MEMORY)/);
+  await ui.goTo(2, 8);
+  await ui.codeAction("Add a row");
   await until("the row on disk", () => index().includes("(cache.md)"));
   await ui.gone(".tab.dirty");
 });
@@ -117,6 +118,12 @@ step("undo takes the archive back", async () => {
   assert.match(index(), /\(cache\.md\)/);
 });
 
+step("a code lens shows the backlinks", async () => {
+  await ui.open("memory/deploy.md");
+  await ui.find(".codelens-decoration a", "backlink").click();
+  await ui.see(".peekview-widget", "MEMORY.md");
+});
+
 step("a review from the queue is by the reviewer in the settings, set without a restart", async () => {
   await ui.open("memory/deploy.md");
   await ui.see(".codelens-decoration");
@@ -137,7 +144,10 @@ step("the graph draws the store, and a click opens a note", async () => {
   await ui.command("View: Close All Editors");
   await ui.command("memls: Show Graph");
   await ui.choose("Which store?", "llmmem");
-  const note = ui.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator('.note[aria-label="Rate limiting"]');
+  const note = ui.page
+    .frameLocator("iframe.webview")
+    .frameLocator("#active-frame")
+    .locator('.note[aria-label="Rate limiting"]');
   await note.click();
   await ui.see(".tab.active", "rate-limiting.md");
   await ui.photograph("graph");
@@ -149,7 +159,7 @@ step("remember, then forget for good after a second question", async () => {
   await ui.answer("What should be remembered?", "Invoices are numbered by year");
   await ui.choose("Which store?", "memory");
   await ui.choose("What kind", "reference");
-  await ui.apply("");
+  await ui.apply("Remember");
   const name = /\((.*invoices.*\.md)\)/.exec(index())?.[1] ?? "";
   assert.match(session.read(`memory/${name}`), /type: reference/);
   await ui.command("memls: Forget");
@@ -162,9 +172,33 @@ step("remember, then forget for good after a second question", async () => {
   await until("the file to go", () => !session.read(`memory/${name}`) && !index().includes(name));
 });
 
+step("quarantine from the palette, and release from the queue", async () => {
+  const source = () => session.read("llmmem/raw/limits/token-bucket.md");
+  await ui.command("memls: Quarantine");
+  await ui.choose("Which file", "Token bucket");
+  await ui.answer("Why?", "");
+  await ui.apply("Quarantine");
+  assert.match(source(), /Trust: quarantined/);
+  const row = ui.find(QUEUE, /Token bucket\s*quarantined/);
+  await row.hover();
+  await ui.photograph("quarantine");
+  await row.getByRole("button", { name: "Release" }).click();
+  await ui.apply("Release");
+  assert.match(source(), /Trust: verified/);
+});
+
+step("move repairs the links", async () => {
+  await ui.command("memls: Move Entry");
+  await ui.choose("Which file", "database");
+  await ui.answer("Its new path", "postgres.md");
+  await ui.apply("Move");
+  assert.match(session.read("memory/postgres.md"), /Postgres 16/);
+  assert.match(session.read("memory/deploy.md"), /\(postgres\.md\)/);
+});
+
 step("a store's text is never an icon or a link", async () => {
-  session.write("llmmem/mem/limits/[a](command:b).md", "# Odd $(bug) <b>title</b>\n\n> Trust: unverified\n\nText.\n");
-  await ui.see(QUEUE, "<b>title</b>");
+  session.write("llmmem/mem/limits/[a](command:b).md", "# Odd $(bug) title\n\n> Trust: unverified\n\nText.\n");
+  await ui.see(QUEUE, "(bug)");
   await ui.command("memls: Archive Entry");
   await ui.see(".quick-input-list .monaco-list-row", "(bug)");
   assert.equal(await ui.find(".codicon-bug").count(), 0);

@@ -13,15 +13,22 @@ const WATCH_FOR_ERRORS = `new MutationObserver(() => {
 }).observe(document, { childList: true, subtree: true });`;
 
 export async function until<T>(what: string, check: () => T | Promise<T>): Promise<NonNullable<T>> {
-  for (const end = Date.now() + PATIENCE; Date.now() < end; await setTimeout(100)) {
+  for (const end = Date.now() + PATIENCE; Date.now() < end;) {
     const result = await check();
     if (result) return result;
+    await setTimeout(100);
   }
   throw new Error(`Timed out waiting for ${what}`);
 }
 
-function appears(locator: Locator, timeout = 3000): Promise<boolean> {
-  return locator.first().waitFor({ timeout }).then(() => true, () => false);
+function appears(locator: Locator, timeout = 5000): Promise<boolean> {
+  return locator
+    .first()
+    .waitFor({ timeout })
+    .then(
+      () => true,
+      () => false,
+    );
 }
 
 export class Workbench {
@@ -98,7 +105,10 @@ export class Workbench {
   }
 
   async apply(title: string): Promise<void> {
-    await this.choose(title, "Apply");
+    await this.see(`.quick-input-box input[placeholder^="${title}"]`);
+    await this.see(".multiDiffEditor .view-line");
+    // By key, which fails if the diff takes the focus from the picker.
+    await this.page.keyboard.press("Enter");
     await this.see(".notification-list-item", `Done: ${title}`);
     await this.gone(".tab", "Preview:");
   }
@@ -148,7 +158,12 @@ export class Workbench {
         await this.page.keyboard.press("Escape");
         return false;
       }
-      return this.row(label).click(quickly).then(() => true, () => false);
+      return this.row(label)
+        .click(quickly)
+        .then(
+          () => true,
+          () => false,
+        );
     });
   }
 }

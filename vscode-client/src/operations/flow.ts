@@ -44,7 +44,12 @@ async function attempt(server: Server, preview: Preview, command: string, answer
 }
 
 /** Whether the user removed the cause of a refusal, so that planning again is worthwhile. */
-async function overcome(message: string, refusal: Refusal, { remedy }: Operation, answers: Arguments): Promise<boolean> {
+async function overcome(
+  message: string,
+  refusal: Refusal,
+  { remedy }: Operation,
+  answers: Arguments,
+): Promise<boolean> {
   if (refusal.unsaved?.length) {
     const names = refusal.unsaved.map((uri) => shortPath(Uri.parse(uri).fsPath));
     if (!(await confirm("This changes files that have unsaved edits.", names, "Save and Continue"))) return false;

@@ -5,7 +5,7 @@ import { commands, type QuickPickItem, type TextDocumentContentProvider, ThemeIc
 import type { Plan, PlannedFile } from "../protocol";
 import { shortPath } from "../ui/files";
 import { confirm } from "../ui/notify";
-import { counted, plain } from "../ui/text";
+import { counted, dotted, plain } from "../ui/text";
 
 export const SCHEME = "memls-preview";
 
@@ -46,14 +46,16 @@ export class Preview implements TextDocumentContentProvider {
 
 /** A picker, because a dialog would stop the diff from scrolling and a notification would time out. */
 async function decide(plan: Plan): Promise<boolean> {
-  const description = counted(plan.files.length, "file") + (plan.reversible ? "" : " · cannot be undone");
+  // The picker covers the first file's name.
+  const names = plan.files.map((file) => path.basename(file.path)).join(", ");
+  const description = dotted(!plan.reversible && "cannot be undone", `${counted(plan.files.length, "file")}: ${names}`);
   const apply: QuickPickItem = { label: "Apply", description, iconPath: new ThemeIcon("check") };
   const discard: QuickPickItem = { label: "Discard", iconPath: new ThemeIcon("close") };
-  const notes = plan.notes.map((note) => ({ label: plain(note), iconPath: new ThemeIcon("info") }));
+  const notes = plan.notes.length ? [{ label: plain(plan.notes.join(" ")), iconPath: new ThemeIcon("info") }] : [];
   const options = { placeHolder: plain(`${plan.title}?`), ignoreFocusOut: true };
   const choice = await window.showQuickPick([apply, discard, ...notes], options);
   if (!choice || choice === discard) return false;
   if (choice === apply && plan.reversible) return true;
-  // A row cuts a long note short, so choosing one shows them all in full.
+  // The row cuts the notes short, so choosing it shows them in full.
   return confirm(`${plan.title}?`, [...plan.notes, ...(plan.reversible ? [] : ["This cannot be undone."])], "Apply");
 }

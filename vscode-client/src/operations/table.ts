@@ -11,7 +11,13 @@ const hasTrust = (store: Store) => store.has_trust;
 
 const store: Prompt = { kind: "store", key: "store", prompt: "Which store?" };
 const reason: Prompt = { kind: "text", key: "reason", prompt: "Why? It is recorded with the change", optional: true };
-const topic: Prompt = { kind: "listed", key: "topic", from: "topics", prompt: "Pick a topic, or type one", orNew: true };
+const topic: Prompt = {
+  kind: "listed",
+  key: "topic",
+  from: "topics",
+  prompt: "Pick a topic, or type one",
+  orNew: true,
+};
 const node: Prompt = { kind: "listed", key: "node", from: "nodes", prompt: "Where in the schema?", orNew: true };
 
 const layout = (name: string, detail: string, initial: string) => ({
@@ -96,7 +102,11 @@ export const OPERATIONS: Operation[] = [
         prompt: "Where is the answer?",
         unless: ["text"],
         options: [
-          { label: "Selection", detail: "Or the whole file, if nothing is selected", then: [{ kind: "editor", key: "text" }] },
+          {
+            label: "Selection",
+            detail: "Or the whole file, if nothing is selected",
+            then: [{ kind: "editor", key: "text" }],
+          },
           { label: "Clipboard", then: [{ kind: "clipboard", key: "text" }] },
         ],
       },
@@ -116,8 +126,14 @@ export const OPERATIONS: Operation[] = [
         prompt: "Where does it go?",
         unless: ["into", "title"],
         options: [
-          { label: "A new article", then: [{ kind: "text", key: "title", prompt: "The article's title", optional: true }] },
-          { label: "An existing article", then: [{ kind: "entry", key: "into", prompt: "Which article?", where: isUsable }] },
+          {
+            label: "A new article",
+            then: [{ kind: "text", key: "title", prompt: "The article's title", optional: true }],
+          },
+          {
+            label: "An existing article",
+            then: [{ kind: "entry", key: "into", prompt: "Which article?", where: isUsable }],
+          },
         ],
       },
     ],

@@ -7,7 +7,14 @@ const CHECK = "import sys; sys.exit(sys.version_info < (3, 11))";
 export async function findPython(): Promise<string | undefined> {
   const written = workspace.getConfiguration("memls").get("server.python", "").trim();
   for (const python of written ? [resolveProgram(written)] : NAMES.map(onPath)) {
-    if (python && (await run(python, ["-I", "-c", CHECK]).then(() => true, () => false))) return python;
+    if (
+      python &&
+      (await run(python, ["-I", "-c", CHECK]).then(
+        () => true,
+        () => false,
+      ))
+    )
+      return python;
   }
   return undefined;
 }

@@ -41,7 +41,11 @@ export class Server {
       }
       await this.discard();
       const command = locateServer(this.context);
-      if (!command) throw new CancellationError();
+      if (!command) {
+        // Shows the status bar item, which remains when the notification has timed out.
+        this.changed.fire();
+        throw new CancellationError();
+      }
       log.info(`Starting ${command}`);
       const client = (this.client = createClient(command, this.onCommand));
       client.onNotification("memls/changed", () => {
@@ -67,7 +71,10 @@ export class Server {
 
   async request<T>(name: string, given: Arguments = {}): Promise<T> {
     const client = await this.start();
-    return (await client.sendRequest(ExecuteCommandRequest.type, { command: `memls.${name}`, arguments: [given] })) as T;
+    return (await client.sendRequest(ExecuteCommandRequest.type, {
+      command: `memls.${name}`,
+      arguments: [given],
+    })) as T;
   }
 
   async sendSettings(): Promise<void> {

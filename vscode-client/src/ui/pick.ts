@@ -27,7 +27,8 @@ export async function input(options: InputBoxOptions): Promise<string> {
 }
 
 export async function pickStore(heading: Heading, stores: Store[]): Promise<Store> {
-  if (!stores.length) throw new Obstacle('There is no store here that this applies to. "memls: Create Store" makes one.');
+  if (!stores.length)
+    throw new Obstacle('There is no store here that this applies to. "memls: Create Store" makes one.');
   const items = activeFirst(stores, (file, store) => isWithin(file, store.root)).map((store) => ({
     label: plain(store.name),
     description: dotted(store.layout, store.tier, counted(store.entries, "entry", "entries"), shortPath(store.root)),

@@ -3,9 +3,7 @@
  * `[text](command:…)` as a link. A zero-width space breaks both and leaves the text looking the same.
  */
 export function plain(text: string): string {
-  return text
-    .replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]+/gu, " ")
-    .replace(/([$\]])\(/g, "$1\u200b(");
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]+/gu, " ").replace(/([$\]])\(/g, "$1\u200b(");
 }
 
 export function counted(number: number, noun: string, plural = `${noun}s`): string {

@@ -24,7 +24,10 @@ export function showCutoff(memory: Memory): { dispose(): unknown }[] {
       const first = indexes.find((index) => index && isSame(index.path, uri.fsPath))?.first_line_past_limit;
       const lines = first && first <= lineCount ? [editor.document.lineAt(first - 1).range] : [];
       editor.setDecorations(rule, lines);
-      editor.setDecorations(unread, lines.map((line) => new Range(line.start.line, 0, lineCount, 0)));
+      editor.setDecorations(
+        unread,
+        lines.map((line) => new Range(line.start.line, 0, lineCount, 0)),
+      );
     }
   }
 

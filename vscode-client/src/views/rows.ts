@@ -25,8 +25,16 @@ export function storeRow({ store, entries }: Listing): Row {
     return [
       ...(store.index ? [indexRow(store.index.path, store.index.lines, store.index.line_limit)] : []),
       ...current.filter((entry) => entry.role !== "source").map((entry) => entryRow(entry, entry.trust ?? entry.type)),
-      ...group(store.root, "Raw sources", current.filter((entry) => entry.role === "source")),
-      ...group(store.root, "Retired", entries.filter((entry) => entry.retired)),
+      ...group(
+        store.root,
+        "Raw sources",
+        current.filter((entry) => entry.role === "source"),
+      ),
+      ...group(
+        store.root,
+        "Retired",
+        entries.filter((entry) => entry.retired),
+      ),
     ];
   };
   return row;

@@ -8,7 +8,8 @@ export function showStatus(server: Server, memory: Memory): { dispose(): unknown
   item.name = "Memory Health";
 
   function draw(): void {
-    const total = (key: "errors" | "warnings") => memory.listings.reduce((sum, { store }) => sum + (store[key] ?? 0), 0);
+    const total = (key: "errors" | "warnings") =>
+      memory.listings.reduce((sum, { store }) => sum + (store[key] ?? 0), 0);
     const counts = { error: total("errors"), warning: total("warnings"), unverified: memory.queue.length };
     const shown = Object.entries(counts).flatMap(([icon, count]) => (count ? [`$(${icon}) ${count}`] : []));
     const isCut = memory.listings.some(({ store }) => store.index?.first_line_past_limit);
