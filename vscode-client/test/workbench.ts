@@ -142,7 +142,7 @@ export class Workbench {
   }
 
   private row(label: string): Locator {
-    return this.find(".quick-input-list .monaco-list-row .label-name", label).first();
+    return this.find(".quick-input-list-row:first-child .label-name", label).first();
   }
 
   /** Tries again, as a list is not refreshed when an extension's commands arrive, and an editor can take the focus. */
