@@ -34,13 +34,18 @@ async function attempt(server: Server, preview: Preview, command: string, answer
     server.request<Plan>(command, { ...answers, dryRun: true }),
   );
   if (!plan.files.length) {
-    void inform(["Nothing to change.", ...plan.notes].join(" "));
+    announce("Nothing to change.", plan.notes);
     return;
   }
   if (!(await preview.approve(plan))) return;
   const done = await server.request<Plan>("apply", { token: plan.token });
-  void inform([`Done: ${done.title}.`, ...done.notes].join(" "));
+  announce(`Done: ${done.title}.`, done.notes);
   if (done.focus) await open(done.focus);
+}
+
+/** Without a button, a notification is cut to one line, which would hide the notes. */
+function announce(outcome: string, notes: string[]): void {
+  void inform([outcome, ...notes].join(" "), ...(notes.length ? ["OK"] : []));
 }
 
 /** Whether the user removed the cause of a refusal, so that planning again is worthwhile. */
