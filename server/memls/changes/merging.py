@@ -1,15 +1,21 @@
 """Merging one entry into another without losing a fact or an origin."""
 
+import re
+from typing import NamedTuple
+
 from memls.changes.content import paragraph_at, set_fields, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, refresh_dates, relist_dropped, unlist
 from memls.changes.links import retarget, unlink
 from memls.changes.retiring import hand_links_on, retire
-from memls.changes.trust import SOURCE_DIGESTS, downgrade, source_digests
+from memls.changes.trust import SOURCE_DIGESTS, downgrade, foundations, source_digests, trust_of
 from memls.model.entry import Entry
+from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.store.resolve import resolve, resolved_links, sources_of
 from memls.store.similarity import wording
+from memls.store.store import Store
+from memls.syntax.document import Block, Field
 from memls.syntax.fields import Added, Value
 from memls.syntax.markdown import parse
 from memls.syntax.protected import manual_notes
@@ -19,9 +25,17 @@ from memls.text.lines import to_lf
 from memls.text.links import encode_path, markdown_link
 from memls.text.prose import literal, literal_block, one_line
 
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\r\n]+)\]:(.*)", re.MULTILINE)
+
+
+class Statement(NamedTuple):
+    section: str
+    words: str
+
 
 def merge(draft: Draft, loser: str, winner: str) -> None:
     old = draft.entry(loser)
+    _refuse_unmergeable(draft.store, old, draft.entry(winner))
     _carry_text(draft, old, winner)
     _carry_origins(draft, old, winner)
     if draft.original.layout.leaves_tombstones:
@@ -35,23 +49,64 @@ def merge(draft: Draft, loser: str, winner: str) -> None:
     refresh_dates(draft, winner)
 
 
-def statements_of(entry: Entry) -> list[str]:
-    """Each block of its prose exactly, but for spacing, letter case and a closing stop."""
-    blocks = (block for block in entry.document.blocks if block.start >= entry.prose_start)
-    texts = ((block.kind, one_line(entry.text[block.content_start : block.end])) for block in blocks)
-    return [text if kind == "code" else text.casefold().removesuffix(".") for kind, text in texts]
+def _refuse_unmergeable(store: Store, old: Entry, new: Entry) -> None:
+    for entry in (old, new):
+        beneath = [entry.path, *(path for _, found in foundations(store, entry) for path in found)]
+        if barred := next((path for path in beneath if trust_of(store, path) == "quarantined"), None):
+            raise Refusal(f"{store.display(barred)} is quarantined, and its text may not spread. Review it first.")
+        if store.layout.has_trust and "archived" in entry.fields and "raw" not in entry.fields:
+            name = store.display(entry.path)
+            raise Refusal(f"{name} is a saved answer, and those are never merged. Archive it instead.")
+    # In one file the first definition of a label wins, and the other's claim would cite the wrong source.
+    ours, theirs = _definitions(old), _definitions(new)
+    if label := next((label for label in ours if theirs.get(label, ours[label]) != ours[label]), None):
+        raise Refusal(f"The two entries define [{label}] differently. Rename it in one of them, then retry.")
+
+
+def _definitions(entry: Entry) -> dict[str, str]:
+    found = _DEFINITION.finditer(entry.text, entry.body_start)
+    return {each[1].casefold(): each[2].strip() for each in found if not entry.document.in_code(each.start(1))}
+
+
+def statements_of(entry: Entry) -> list[Statement]:
+    return [_statement(entry, block) for block in _prose_blocks(entry)]
+
+
+def _prose_blocks(entry: Entry) -> list[Block]:
+    return [block for block in entry.document.blocks if block.start >= entry.prose_start]
+
+
+def _statement(entry: Entry, block: Block) -> Statement:
+    """A block exactly, but for spacing, an opening capital and a closing stop: `-r` is not `-R`."""
+    heading = entry.document.heading_above(block.start)
+    section = heading.text.casefold() if heading and heading.start >= entry.prose_start else ""
+    text = entry.text[block.content_start : block.end]
+    if block.kind == "code":
+        return Statement(section, to_lf(text).rstrip())
+    words = one_line(text).removesuffix(".")
+    return Statement(section, words[:1].lower() + words[1:])
+
+
+def _restatements(old: Entry, new: Entry) -> list[Block]:
+    """The blocks of `old` that `new` has too, and whose meaning does not hang on their place."""
+    blocks, said = _prose_blocks(old), statements_of(new)
+    if statements_of(old) == said:
+        return blocks
+    known = {*said, *(Statement("", words) for _, words in said)}
+
+    def stands_alone(block: Block) -> bool:
+        is_nested = old.text.startswith((" ", "\t"), block.start) or old.text.startswith((" ", "\t"), block.end)
+        is_step = block.kind == "item" and old.text[block.start].isdigit()
+        is_lead_in = old.text[block.start : block.end].rstrip().endswith(":")
+        return block.kind in ("paragraph", "item") and not (is_nested or is_step or is_lead_in)
+
+    return [block for block in blocks if stands_alone(block) and _statement(old, block) in known]
 
 
 def _carry_text(draft: Draft, old: Entry, winner: str) -> None:
-    """Only exact restatements are dropped."""
     new = draft.entry(winner)
-    said = set(statements_of(new))
-    blocks = [block for block in old.document.blocks if block.start >= old.prose_start]
     cuts = [Edit(0, old.prose_start, ""), *(Edit(start, end, "") for start, end in manual_notes(old.text))]
-    for block, words in zip(blocks, statements_of(old), strict=True):
-        is_leaf = not old.text.startswith((" ", "\t"), block.end)
-        if block.kind in ("paragraph", "item") and is_leaf and words in said and not _within(cuts, block.start):
-            cuts.append(Edit(block.start, block.end, ""))
+    cuts += [Edit(block.start, block.end, "") for block in _restatements(old, new) if not _within(cuts, block.start)]
     edits = list(cuts)
     for link, was in resolved_links(draft.store, old):
         if was.path and was.by != "self" and not _within(cuts, link.start):
@@ -89,13 +144,12 @@ def _as_subsections(markdown: str) -> str:
 
 
 def _carry_origins(draft: Draft, old: Entry, winner: str) -> None:
-    store, new, folder = draft.store, draft.entry(winner), paths.parent(winner)
-    layout = store.layout
+    new, layout = draft.entry(winner), draft.original.layout
     values: dict[str, Value | None] = {}
     if tags := [tag for tag in old.values("tags") if tag not in new.values("tags")]:
         values["tags"] = [*new.values("tags"), *tags]
     origin, own = old.value("source"), new.value("source")
-    if origin and origin not in own:
+    if origin and f"; {origin}; " not in f"; {own}; ":
         if "source" in layout.choices:
             document = new.document
             line = f"Source of {literal(old.title)}: {literal(origin)}"
@@ -104,12 +158,23 @@ def _carry_origins(draft: Draft, old: Entry, winner: str) -> None:
             values["source"] = "; ".join(filter(None, (own, origin)))
     if values:
         set_fields(draft, winner, values)
-    for item in old.fields["sources"].items if "sources" in old.fields else ():
-        if (item.text or old.text[item.start : item.end]) not in draft.text(winner)[: draft.entry(winner).body_start]:
-            added = {child.key: child.text for child in item.children if child.text} or item.text
-            set_fields(draft, winner, {"sources": Added(added)})
-    if not layout.has_trust:
-        return
+    for source in _listed_sources(old):
+        if source not in _listed_sources(draft.entry(winner)):
+            set_fields(draft, winner, {"sources": Added(source)})
+    if layout.has_trust:
+        _carry_raw_sources(draft, old, winner)
+
+
+def _listed_sources(entry: Entry) -> list[str | dict[str, str]]:
+    def value(item: Field) -> str | dict[str, str]:
+        return {child.key: child.text for child in item.children if child.text} or item.text
+
+    return list(filter(None, map(value, entry.fields["sources"].items))) if "sources" in entry.fields else []
+
+
+def _carry_raw_sources(draft: Draft, old: Entry, winner: str) -> None:
+    store, new, folder = draft.store, draft.entry(winner), paths.parent(winner)
+    layout = store.layout
     cited = {path for _, path in sources_of(store, new)}
     for path in dict.fromkeys(path for _, path in sources_of(store, old) if path not in cited):
         link = markdown_link(store.entry(path).title.replace(";", ","), path, folder)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memls.changes.content import log_event, logged_path
 from memls.changes.draft import Draft
 from memls.changes.merging import merge
-from memls.changes.trust import finish, foundations, trust_of
+from memls.changes.trust import finish
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
@@ -34,15 +34,8 @@ def merge_checked(draft: Draft, loser: str, winner: str) -> str:
     store = draft.store
     if loser == winner:
         raise Refusal(f"{store.display(loser)} cannot be merged into itself. Name two entries.")
-    old, new = live_entry(draft, loser, "be merged"), live_entry(draft, winner, "take in another")
-    for entry in (old, new):
-        beneath = [entry.path, *(path for _, found in foundations(store, entry) for path in found)]
-        if barred := next((path for path in beneath if trust_of(store, path) == "quarantined"), None):
-            raise Refusal(f"{store.display(barred)} is quarantined, and its text may not spread. Review it first.")
-        if store.layout.has_trust and "archived" in entry.fields and "raw" not in entry.fields:
-            raise Refusal(
-                f"{store.display(entry.path)} is a saved answer, and those are never merged. Archive it instead."
-            )
+    old = live_entry(draft, loser, "be merged")
+    live_entry(draft, winner, "take in another")
     refuse_unsafe(old.text, store.display(loser))
     merge(draft, loser, winner)
     return old.title

@@ -6,6 +6,7 @@ from memls.changes.retiring import retire
 from memls.model.finding import Finding, Related
 from memls.rules.hygiene import conflicts
 from memls.rules.rule import Context, Fix, Rule
+from memls.safety.markers import find_markers
 from memls.store.peers import overlap
 from memls.store.similarity import terms
 
@@ -55,7 +56,9 @@ class Duplicate(Rule):
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         path, other = finding.path, finding.related[0].path
         name = context.store.display(other)
-        yield Fix(f"Merge into `{name}`", lambda draft: merge(draft, path, other), needs_choice=True)
+        # A merge copies the text, and must not spread a secret or an injected order.
+        if not context.entry.secrets and all(marker.weak for marker in find_markers(context.entry.text)):
+            yield Fix(f"Merge into `{name}`", lambda draft: merge(draft, path, other), needs_choice=True)
         yield Fix(
             f"Supersede with `{name}`", lambda draft: retire(draft, path, other, "a duplicate"), needs_choice=True
         )

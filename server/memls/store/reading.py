@@ -65,6 +65,8 @@ def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link
     if written := links_within(entry.links, field._replace(start=field.start - 1)):
         return written
     found = []
+    # OKF's `resource` may be free text, which names a file only if that file exists.
+    is_prose = field.key == "resource" and bool(re.search(r"[\s;\"'`\[\]]", field.text))
     for part in re.finditer(r"[^;\s\"'`](?:[^;\"`\r\n]*[^;\s\"'`])?", entry.text[field.start : field.end]):
         start, end = field.start + part.start(), field.start + part.end()
         if inner := re.search(r"\]\(([^()]+)\)$", part[0]):
@@ -75,7 +77,8 @@ def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link
             and link.target.lower() not in _NO_VALUE
             and (by_name or paths.is_markdown(link.target))
         ):
-            found.append(link._replace(tentative=" " in link.target and not paths.is_markdown(link.target)))
+            is_phrase = " " in link.target and not paths.is_markdown(link.target)
+            found.append(link._replace(tentative=is_prose or is_phrase))
     entry.links += found
     return found
 

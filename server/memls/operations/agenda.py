@@ -1,0 +1,51 @@
+"""The items of a consolidation, any of which the user can leave out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from memls.changes.draft import Draft
+from memls.model.errors import Refusal
+
+Kind = Literal["field", "merge", "archive", "flag", "prune", "index", "fold"]
+
+
+@dataclass
+class Item:
+    id: str
+    kind: Kind
+    description: str
+    skipped: bool
+
+
+class Agenda:
+    def __init__(self, draft: Draft, skip: tuple[str, ...]) -> None:
+        self.draft = draft
+        self.items: dict[str, Item] = {}
+        self._skip = skip
+
+    def offer(self, kind: Kind, subject: str, description: str) -> bool:
+        """List an item, or add to the one on this subject. Returns whether to carry it out."""
+        name = f"{kind}:{subject}"
+        item = self.items.setdefault(name, Item(name, kind, description, name in self._skip or kind in self._skip))
+        if description not in item.description:
+            item.description += " " + description
+        return not item.skipped
+
+    def attempt(self, kind: Kind, path: str, description: str, change: Callable[[Draft], object]) -> None:
+        """Offer a change that works. One that does not, say for broken frontmatter, does not stop the rest."""
+        draft, name = self.draft, self.draft.original.display(path)
+        trial = Draft(draft.store, draft.now)
+        try:
+            change(trial)
+        except Refusal as reason:
+            draft.note(f"Left {name} as it is: {reason}")
+            return
+        # A change that finds nothing to do is no item, but its note says why.
+        if not trial.steps() or self.offer(kind, name, description):
+            change(draft)
+
+    def refuse_unknown_skips(self) -> None:
+        for name in self._skip:
+            if name not in self.items and name not in get_args(Kind):
+                raise Refusal(f"There is no item {name!r} to skip. See the items with --dry-run.")

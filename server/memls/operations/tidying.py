@@ -1,0 +1,169 @@
+"""The steps of a consolidation. Each offers its changes as items, and makes those that are not skipped."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from memls.changes.content import in_manual_notes, set_fields
+from memls.changes.draft import Draft
+from memls.changes.folding import fold
+from memls.changes.index import relist_dropped, row_removal, unlist
+from memls.changes.links import apply_link_edits, links_to, repoint, unlink
+from memls.changes.merging import Statement, statements_of
+from memls.changes.retiring import retire
+from memls.checking.checker import Checker
+from memls.checking.fixing import fix_all, replay
+from memls.model.entry import Entry
+from memls.model.finding import Finding
+from memls.operations.agenda import Agenda, Kind
+from memls.operations.merge import merge_checked
+from memls.store.budget import usage
+from memls.store.resolve import resolved_links, successor_of
+from memls.store.similarity import terms, wording
+from memls.store.staleness import staleness
+from memls.store.store import Store
+from memls.syntax.protected import manual_notes
+
+_FIELD_RULES = ("invalid-frontmatter", "invalid-field", "missing-field")
+_INDEX_RULES = ("store-structure", "index-dangling", "index-missing-entry", "index-duplicate-row", "index-outdated-row")
+_FEW_WORDS = 4
+
+
+def normalise_fields(agenda: Agenda) -> None:
+    _apply_safe_fixes(agenda, "field", _FIELD_RULES)
+
+
+def repair_index(agenda: Agenda) -> None:
+    _apply_safe_fixes(agenda, "index", _INDEX_RULES)
+    if not agenda.draft.original.layout.lists_retired:
+        for path in agenda.draft.store.indexes():
+            _drop_dead_rows(agenda, path)
+    relist_dropped(agenda.draft)
+
+
+def _apply_safe_fixes(agenda: Agenda, kind: Kind, rules: tuple[str, ...]) -> None:
+    draft = agenda.draft
+
+    def is_wanted(finding: Finding) -> bool:
+        return finding.rule in rules
+
+    def is_chosen(finding: Finding, text: str, title: str) -> bool:
+        return agenda.offer(kind, _subject(draft.original, finding, text), f"{title}. {finding.message}.")
+
+    checker = Checker(draft.store, draft.now.date())
+    replay(draft, fix_all(checker, draft.now, is_wanted, chosen=is_chosen, surveyed=kind == "index"))
+
+
+def _subject(store: Store, finding: Finding, text: str) -> str:
+    """A finding on a row is named for the row's entry, so that each row can be skipped alone."""
+    if finding.rule in ("index-dangling", "index-duplicate-row"):
+        return text[finding.start : finding.end]
+    return store.display(finding.related[0].path if finding.rule == "index-outdated-row" else finding.path)
+
+
+def _drop_dead_rows(agenda: Agenda, path: str) -> None:
+    """Rows whose entry is gone or retired. A wiki's `[MISSING]` rows are only infos, and stay."""
+    draft = agenda.draft
+    checker = Checker(draft.store, draft.now.date())
+    context = checker.context(path)
+    removals = []
+    for finding in checker.check(path):
+        if finding.rule in ("index-dangling", "link-to-retired") and finding.severity != "info":
+            row = None if finding.is_failure else context.rows.get(context.link_at(finding)[0].start)
+            if row is None or in_manual_notes(context.entry.text, row.start):
+                continue
+            if agenda.offer("index", row.link.target, f"Remove the row. {finding.message}."):
+                removals.append(row_removal(context.entry, row))
+    draft.edit(path, removals)
+
+
+def merge_copies(agenda: Agenda) -> None:
+    draft = agenda.draft
+
+    def precedence(entry: Entry) -> tuple[bool, bool, str, int, str]:
+        """A stale winner would be archived next, and the fresh copy with it."""
+        is_stale = staleness(draft.store, entry, draft.now.date()) is not None
+        return is_stale, entry.facts.trust != "verified", entry.value("created"), len(entry.stem), entry.path
+
+    for group in list(_copies(draft.store)):
+        winner, *losers = sorted(group, key=precedence)
+        description = f"Merge into {draft.original.display(winner.path)}, which says exactly the same."
+        for loser in losers:
+            if not _have_own_subjects(loser, winner):
+                change = partial(merge_checked, loser=loser.path, winner=winner.path)
+                agenda.attempt("merge", loser.path, description, change)
+
+
+def _copies(store: Store) -> Iterator[list[Entry]]:
+    """Live entries of one type with the same statements in the same order, and links to the same files."""
+    groups: dict[tuple[str, str, tuple[Statement, ...], tuple[str | None, ...]], list[Entry]] = {}
+    for entry in store.entries():
+        said = tuple(statements_of(entry)) if entry.is_live else ()
+        # A short body leans on its title: "Port 80." under two titles is two facts.
+        is_short = sum(len(each.words.split()) for each in said) < _FEW_WORDS or store.layout.states_in_title
+        heading = wording(entry.facts.title or entry.value("description")) if is_short else ""
+        if entry.is_live and (said or heading):
+            linked = tuple(was.path for link, was in resolved_links(store, entry) if link.start >= entry.prose_start)
+            groups.setdefault((entry.facts.type, heading, said, linked), []).append(entry)
+    return (group for group in groups.values() if len(group) > 1)
+
+
+def _have_own_subjects(one: Entry, other: Entry) -> bool:
+    """One text under the titles Billing and Search is about two things."""
+    said = set(terms(one.text[one.prose_start :]))
+    first, second = (set(terms(f"{each.facts.title} {each.value('description')}")) - said for each in (one, other))
+    return bool(first - second and second - first)
+
+
+def settle_stale(agenda: Agenda) -> None:
+    draft, layout = agenda.draft, agenda.draft.original.layout
+    for entry in list(draft.store.entries()):
+        found = staleness(draft.store, entry, draft.now.date())
+        if found is None:
+            continue
+        if layout.archives_stale:
+            archive = partial(retire, path=entry.path, successor=None, reason=f"it {found.reason}")
+            agenda.attempt("archive", entry.path, f"Archive: it {found.reason}.", archive)
+        elif "status" not in layout.choices and entry.value("status").lower() in ("", "active"):
+            flag = partial(set_fields, path=entry.path, values={"status": "stale"})
+            agenda.attempt("flag", entry.path, f"Flag as stale: it {found.reason}.", flag)
+
+
+def prune(agenda: Agenda) -> None:
+    """Delete superseded and merged entries, but only where git holds them and a live successor replaces them."""
+    draft, store = agenda.draft, agenda.draft.original
+    retired = [e.path for e in store.entries() if e.role == "entry" and e.successor and not manual_notes(e.text)]
+    held = store.host.committed(store.repository, retired) if store.repository else set()
+    heirs = {}
+    for path in retired:
+        name = store.display(path)
+        if path not in held or path in draft.texts:
+            draft.note(f"Kept {name}, because git does not hold it as it is.")
+            continue
+        heir = successor_of(draft.store, path)
+        if heir and agenda.offer("prune", name, f"Delete: {store.display(heir)} replaces it, and git holds it."):
+            heirs[path] = heir
+    for path in heirs:
+        unlist(draft, path)
+        _hand_on_all_links(draft, path, heirs)
+    for path in heirs:
+        draft.delete(path)
+    relist_dropped(draft)
+
+
+def _hand_on_all_links(draft: Draft, path: str, heirs: dict[str, str]) -> None:
+    edits = []
+    for found in links_to(draft, path):
+        store, entry, link, was = found
+        if entry.path == heirs[path]:
+            edits.append((found, [unlink(entry.text, link)]))
+        elif entry.path not in heirs:
+            edits.append((found, repoint(store, entry, link, was, heirs[path])))
+    apply_link_edits(draft, edits, {}, repath=False)
+
+
+def fold_index(agenda: Agenda) -> None:
+    store = agenda.draft.store
+    path = store.layout.index
+    if path and path in store.files and (used := usage(store, store.entry(path))) and used.cut is not None:
+        description = f"Fold into sub-indexes: it is over its budget of {used.exceeded}."
+        agenda.attempt("fold", path, description, partial(fold, path=path))
