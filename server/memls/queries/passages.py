@@ -1,5 +1,6 @@
 """What of an entry may be searched and shown to an agent, and which passage answers a query."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from memls.changes.trust import foundations, trust_of
@@ -39,6 +40,14 @@ def sanitised(entry: Entry) -> str:
         start, end = max(line_start(text, marker.start), blanks[-1].end if blanks else 0), line_end(text, marker.end)
         blanks.append(Edit(start, end, " " * (end - start)))
     return apply_edits(text, blanks)
+
+
+def harmless(entry: Entry, values: Iterable[str]) -> list[str]:
+    """These values of its fields, without any that is part of a secret."""
+    if not entry.secrets:
+        return list(values)
+    masked = mask_secrets(entry.text).lower()
+    return [value for value in values if value.lower() in masked]
 
 
 def searchable(entry: Entry) -> tuple[str, str]:

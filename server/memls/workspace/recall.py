@@ -6,7 +6,7 @@ from datetime import date
 from memls.disk import semantic
 from memls.disk.search import Filters, keyword_hits
 from memls.model.entry import Entry
-from memls.queries.passages import best_passage, is_withheld, sanitised
+from memls.queries.passages import best_passage, harmless, is_withheld, sanitised
 from memls.safety.markers import find_markers
 from memls.safety.secrets import mask_secrets
 from memls.store.resolve import sources_of, successor_of
@@ -87,7 +87,7 @@ def provenance(store: Store, entry: Entry, today: date) -> dict[str, object]:
         "path": entry.path,
         "store": store.root,
         "title": safe(entry.title) or entry.stem,
-        "type": entry.facts.type or None,
+        "type": "".join(harmless(entry, [entry.facts.type])) or None,
         "tags": list(filter(None, map(safe, entry.values("tags")))),
         "trust": entry.facts.trust or "unverified",
         "source": safe(origin),
