@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
 from memls.store.peers import mention_key, mentions
@@ -34,11 +35,18 @@ class MissingPage(Rule):
             holders = context.peers.holding(mention_key(name))
             if len(holders) < _OFTEN or min(holders) != entry.path or entry.document.in_code(found.start()):
                 continue
-            if not _is_covered(context, found[0]) and not any(
-                link.start <= found.start() < link.end for link in entry.links
-            ):
+            is_linked = any(link.start <= found.start() < link.end for link in entry.links)
+            if not (is_linked or _is_label(entry, found.start()) or _is_covered(context, found[0])):
                 message = f"“{found[0]}” comes up in several entries, and none is about it"
                 yield self.finding(context, found.span(), message, "Write an entry on it, and link it")
+
+
+def _is_label(entry: Entry, start: int) -> bool:
+    """Bold words that open an item or a paragraph are explained on the spot."""
+    block = entry.document.block_at(start)
+    if block is None or not entry.text.startswith("**", block.content_start):
+        return False
+    return "**" not in entry.text[block.content_start + 2 : start]
 
 
 def _is_covered(context: Context, name: str) -> bool:

@@ -5,12 +5,14 @@ from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
 
 _REASON = re.compile(r"\b(?:why|because|reason|rationale|so that|otherwise|since)\b", re.IGNORECASE)
+_EXPLAINS_ITSELF = 1000
 
 
 class MissingRationale(Rule):
     """A preference, decision, project or feedback entry does not say why.
 
-    Without the reason, an agent cannot tell when the rule stops applying.
+    Without the reason, an agent cannot tell when the rule stops applying. An entry of over 1,000 characters is
+    taken to explain itself.
 
         Never use the ORM for reports.    (and no **Why:** line)
     """
@@ -24,6 +26,6 @@ class MissingRationale(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry
         if entry.facts.type in context.store.layout.reasoned_types and entry.is_live and not entry.facts.is_hub:
-            if not _REASON.search(entry.text, entry.body_start):
+            if len(entry.body) <= _EXPLAINS_ITSELF and not _REASON.search(entry.text, entry.body_start):
                 message = f"This {entry.facts.type} entry gives no reason"
                 yield self.finding(context, entry.span("type"), message, "Add `**Why:**` and `**How to apply:**`")

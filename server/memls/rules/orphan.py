@@ -2,12 +2,16 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
+from memls.text import paths
+
+_FRONT_PAGES = ("overview", "introduction", "home", "readme")
 
 
 class Orphan(Rule):
     """No other entry links to this one.
 
     An agent that follows links from article to article never arrives here. The index does not count.
+    A front page, such as `overview.md` at the top of the wiki, needs no link.
     On by default in wikis only, since other layouts are read through their index.
 
         An article that no other article mentions or lists under See Also.
@@ -23,6 +27,8 @@ class Orphan(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
         if not entry.is_live or "archived" in entry.fields or not store.has_several_entries:
+            return
+        if entry.stem.lower() in _FRONT_PAGES and paths.parent(entry.path) == store.layout.pages:
             return
         linking = (store.facts(path) for path in context.linked_from(entry.path) if path != entry.path)
         if not any(facts and facts.role == "entry" and not facts.retired for facts in linking):

@@ -9,7 +9,7 @@ from memls.store.store import Store
 from memls.text.dates import read_date
 
 _SPEAKS_OF_NOW = re.compile(
-    r"\b(?:as of|currently|at present|at the moment|latest|this year|recently)\b", re.IGNORECASE
+    r"\b(?:as of|currently|at present|at the moment|latest (?:version|release)|this year|recently)\b", re.IGNORECASE
 )
 
 
