@@ -55,7 +55,7 @@ def test_supersede_from_the_code_action_saves_first_and_reloads(tour):
     assert "An unsaved line." in tour.read("memory/deploy.md")
 
 
-@pytest.mark.parametrize("scene", ["declining", "views", "no_server"])
+@pytest.mark.parametrize("scene", ["declining", "views", "recall", "no_server"])
 def test_nothing_is_written(tour, scene):
     before = tour.snapshot()
     play(scene)
@@ -96,6 +96,19 @@ def test_archive_undo_and_move(tour):
     assert not (tour.root / "memory/queue.md").exists()
     assert "(ops/jobs.md)" in tour.read("memory/MEMORY.md") and "vendor-api" not in tour.read("memory/MEMORY.md")
     assert "archived" in tour.read("memory/vendor-api.md")
+
+
+def test_merge_opens_the_winner(tour):
+    play("merge")
+    assert "superseded_by: queue" in tour.read("memory/cache.md")
+    assert "Redis holds shopping carts" in tour.read("memory/queue.md")
+
+
+def test_consolidate_leaves_out_a_dropped_item(tour):
+    before = tour.snapshot()
+    play("consolidate")
+    assert [name for name, text in tour.snapshot().items() if before[name] != text] == ["memory/MEMORY.md"]
+    assert "(cache.md)" in tour.read("memory/MEMORY.md")
 
 
 def test_forget_erases_and_deletes(tour):

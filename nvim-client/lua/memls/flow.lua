@@ -31,6 +31,21 @@ local function plan(client, name, arguments)
   end
 end
 
+--- The ids to skip once the user has dropped or restored one of `items`.
+local function toggled(items)
+  local choices = vim.tbl_map(function(item)
+    return { label = ("%s %s: %s"):format(item.skipped and "Restore" or "Drop", item.id, item.description), value = item }
+  end, items)
+  table.insert(choices, { label = "Back to the preview" })
+  local chosen, skip = ui.select("Which item:", choices), {}
+  for _, item in ipairs(items) do
+    if item.skipped ~= (item == chosen) then
+      table.insert(skip, item.id)
+    end
+  end
+  return skip
+end
+
 --- Call it from a task. Only what `arguments` leaves open is asked.
 function M.run(client, name, arguments)
   local operation = operations[name] or {}
@@ -39,7 +54,13 @@ function M.run(client, name, arguments)
   if #planned.files == 0 then
     return ui.tell(table.concat({ "Nothing to change.", unpack(planned.notes) }, " "))
   end
-  if not preview.approved(planned) then
+  local choice = preview.choice(planned)
+  while choice == "drop" do
+    arguments.skip = toggled(planned.result.items)
+    planned = plan(client, name, arguments)
+    choice = preview.choice(planned)
+  end
+  if choice == "cancel" or #planned.files == 0 then
     return ui.tell("Nothing was written.")
   end
   local outcome = server.ask(client, "apply", { token = planned.token })

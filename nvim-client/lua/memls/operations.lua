@@ -83,6 +83,12 @@ return {
     prompts = { { kind = "entry", key = "raw", ask = "Compile", fits = is_source } },
     keys = { "body", "into", "title" },
   },
+  consolidate = {
+    about = "Tidy a store: its index, fields, copies and stale entries",
+    prompts = { { kind = "store", key = "store", ask = "Consolidate which store" } },
+    flags = { "prune" },
+    stays = true,
+  },
   forget = {
     about = "Archive an entry, or destroy its text",
     prompts = {
@@ -131,6 +137,13 @@ return {
         when = is_scope,
       },
       { kind = "path", key = "path", ask = "Folder", when = without("scope") },
+    },
+  },
+  merge = {
+    about = "Merge an entry into another, keeping every fact and origin",
+    prompts = {
+      { kind = "entry", key = "loser", ask = "Merge", fits = is_live },
+      { kind = "entry", key = "winner", ask = "Into which entry", fits = is_live, other = true },
     },
   },
   move = {

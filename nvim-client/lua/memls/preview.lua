@@ -22,7 +22,7 @@ local function heading(plan)
   return lines
 end
 
-local function float(buffer, files)
+local function float(buffer, files, has_items)
   local width, room = math.min(110, math.max(1, vim.o.columns - 6)), math.max(1, vim.o.lines - 6)
   local place = { relative = "editor", width = width, height = room, row = 1, col = (vim.o.columns - width) / 2 - 1 }
   local window = vim.api.nvim_open_win(
@@ -32,7 +32,7 @@ local function float(buffer, files)
       style = "minimal",
       border = "rounded",
       title = (" memls: %d %s "):format(files, files == 1 and "file" or "files"),
-      footer = " a: apply   q: cancel ",
+      footer = has_items and " a: apply   d: drop or restore an item   q: cancel " or " a: apply   q: cancel ",
       footer_pos = "right",
     })
   )
@@ -42,8 +42,9 @@ local function float(buffer, files)
   return window
 end
 
---- Whether the user chose to apply the plan. Leaving the window in any other way is a no.
-function M.approved(plan)
+--- What the user chose to do with the plan. Leaving the window in any other way cancels.
+---@return "apply"|"drop"|"cancel"
+function M.choice(plan)
   local lines = heading(plan)
   local above = vim
     .iter(lines)
@@ -55,23 +56,24 @@ function M.approved(plan)
   for number, line in ipairs(lines) do
     vim.api.nvim_buf_set_extmark(buffer, namespace, number - 1, 0, { end_row = number, hl_group = line[2] })
   end
-  local window, approved = float(buffer, #plan.files), false
+  local has_items = #(plan.result.items or {}) > 0
+  local window, chosen = float(buffer, #plan.files, has_items), "cancel"
   local function close()
     if vim.api.nvim_win_is_valid(window) then
       vim.api.nvim_win_close(window, true)
     end
   end
-  for key, answer in pairs({ a = true, q = false, ["<Esc>"] = false }) do
+  for key, answer in pairs({ a = "apply", d = has_items and "drop" or nil, q = "cancel", ["<Esc>"] = "cancel" }) do
     vim.keymap.set("n", key, function()
-      approved = answer
+      chosen = answer
       close()
-    end, { buffer = buffer, nowait = true, desc = answer and "Apply" or "Cancel" })
+    end, { buffer = buffer, nowait = true, desc = "memls: " .. answer })
   end
   vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(close) })
   ui.await(function(done)
     vim.api.nvim_create_autocmd("BufWipeout", { buffer = buffer, callback = done })
   end)
-  return approved
+  return chosen
 end
 
 return M

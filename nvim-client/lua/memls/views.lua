@@ -57,6 +57,31 @@ local function stores(client)
   end
 end
 
+local function describe_hit(hit)
+  local facts = { hit.trust }
+  if hit.age_days then
+    table.insert(facts, counted(math.max(0, hit.age_days), "day", "days") .. " old")
+  end
+  if hit.supersedes then
+    table.insert(facts, "successor of a match")
+  end
+  local place = vim.fn.fnamemodify(hit.path, ":~:.")
+  return { label = ("%s:%d  %s  (%s)"):format(place, hit.line, hit.excerpt, table.concat(facts, ", ")), value = hit }
+end
+
+local function recall(client, arguments)
+  if arguments.limit then
+    arguments.limit = tonumber(arguments.limit) or ui.stop("limit takes a number.")
+  end
+  local hits = server.ask(client, "recall", arguments)
+  if #hits == 0 then
+    return ui.tell("Nothing found.")
+  end
+  local hit = ui.select("Open:", vim.tbl_map(describe_hit, hits))
+  buffers.open(hit.path)
+  vim.api.nvim_win_set_cursor(0, { math.min(hit.line, vim.api.nvim_buf_line_count(0)), 0 })
+end
+
 local function never()
   return false
 end
@@ -72,6 +97,13 @@ return {
     about = "Show a store's index as an agent gets it",
     prompts = { { kind = "store", key = "store", ask = "Read" } },
     show = read,
+  },
+  recall = {
+    about = "Find what the stores know, and open it",
+    prompts = { { kind = "text", key = "query", ask = "Recall" } },
+    keys = { "type", "tag", "trust", "limit" },
+    flags = { "all" },
+    show = recall,
   },
   stores = { about = "List the stores in reach, and open one", show = stores },
 }

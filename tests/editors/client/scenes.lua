@@ -170,6 +170,40 @@ function scenes.views()
   assert(not user.text():find("ERROR") and not user.text():find("WARNING"), user.text())
 end
 
+function scenes.merge()
+  user.open("memory/cache.md")
+  has(user.apply("Memls merge", "memory/queue.md"), "+Redis holds shopping carts")
+  has(vim.fn.bufname(), "memory/queue.md")
+  has(user.text(), "Nothing else may depend on it.")
+end
+
+function scenes.consolidate()
+  local function toggle(label)
+    return user.preview(function()
+      user.press("d")
+    end, label)
+  end
+  user.open("memory/queue.md")
+  has(user.preview("Memls consolidate"), "Item index:cache.md")
+  has(toggle("Drop field:database.md"), "Skipped field:database.md")
+  assert(not toggle("Drop index:cache.md"):find("+++", 1, true))
+  has(toggle("Back"), "Skipped index:cache.md")
+  has(toggle("Restore index:cache.md"), "+++ b/memory/MEMORY.md")
+  user.press("a")
+  user.told("Done: Consolidate with 1 change")
+end
+
+function scenes.recall()
+  user.start("Memls recall nightly dumps type=reference limit=3", "memory/database.md:11  A dump runs every night")
+  user.wait("the hit", function()
+    return vim.endswith(vim.fn.bufname(), "memory/database.md")
+  end)
+  assert(vim.api.nvim_get_current_line() == "A dump runs every night at 02:00 UTC.")
+  user.start("Memls recall +all", "zeppelin")
+  user.told("Nothing found.")
+  user.refused("limit takes a number", "Memls recall dumps limit=few")
+end
+
 function scenes.completion_and_help()
   local function completed(line)
     return table.concat(vim.fn.getcompletion(line, "cmdline"), " ")
