@@ -27,40 +27,51 @@ class Checker:
         self.dirty: dict[str, None] = dict.fromkeys(reversed(store.documents() or [store.front_page]))
         """The files whose findings may be out of date. The last is checked first."""
         self.dependencies = Dependencies()
-        self._listed: frozenset[str] | None = None
-        self._listing_is_stale = True
+        self.listed: frozenset[str] | None = None
+        self.listing_is_stale = True
         self._rules = rules_by_role(store, surveys=False)
 
     def file_changed(self, path: str, exists: bool) -> None:
         store = self.store
         is_surveyed = path in self.survey.findings and path in store.files
         before = store.loaded_text(path) if is_surveyed else ""
-        self._invalidate(store.update(path, exists))
+        self.invalidate(store.update(path, exists))
         if store.owns(path) and paths.is_markdown(path):
             self.dirty[path] = None
             self.survey.file_changed(path, before, store.loaded_text(path) if is_surveyed else "")
         if store.front_page not in store.files:
             self.dirty[store.front_page] = None
 
+    def imagine(self, path: str, text: str | None) -> None:
+        """Go on as if `path` held `text`, or (None) did not exist."""
+        self.invalidate(self.store.update(path, text is not None, text))
+        if paths.is_markdown(path):
+            self.dirty[path] = None
+
     def folder_changed(self, folder: str) -> None:
         """Whatever was asked about the folder or anything in it may have another answer now."""
         self.store.forget_outside()
         wanted = paths.nfc(folder)
-        keys = self.dependencies.askers
-        self._invalidate([key for key in keys if paths.within(paths.nfc(key.partition(":")[2]), wanted)])
+        keys = self.dependencies.keys()
+        self.invalidate([key for key in keys if paths.within(paths.nfc(key.partition(":")[2]), wanted)])
 
     def outside_paths(self) -> set[str]:
         """The files beyond the store that findings depend on."""
-        keys = (key for key in self.dependencies.askers if key.startswith(("path:", "text:", "anchors:")))
-        return {path for key in keys if (path := key.partition(":")[2]) not in self.store.files}
+        return (self.store.probes.keys() | self.store.outside_read) - self.store.files.keys()
+
+    def set_day(self, today: date) -> None:
+        """A rule that depends on the date asks for the day on which its answer changes."""
+        passed = range(self.today.toordinal() + 1, today.toordinal() + 1)
+        self.today = today
+        self.invalidate([f"day:{date.fromordinal(day)}" for day in passed])
 
     def linking_to(self, path: str) -> set[str]:
         """The files that linked `path` when they were last checked."""
         self.store.asked.add("linked:" + path)
-        return self.dependencies.askers.get("link:" + path, set())
+        return self.dependencies.of(["link:" + path])
 
     def has_work(self) -> bool:
-        return bool(self.dirty) or (self._listing_is_stale and self._listed is not None)
+        return bool(self.dirty) or (self.listing_is_stale and self.listed is not None)
 
     def step(self, first: Iterable[str] = ()) -> str | None:
         """Recheck one file, one of `first` if any needs it. Returns its path."""
@@ -68,7 +79,7 @@ class Checker:
             self.dirty.popitem()[0] if self.dirty else None
         )
         if path is None:
-            self._refresh_listing()
+            self.refresh_listing()
         else:
             self.check(path)
         return path
@@ -104,8 +115,8 @@ class Checker:
             )
         changed = self.dependencies.record(path, asked)
         store.asked = set()
-        if self.survey.dependencies.askers:
-            self.survey.invalidate("linked:" + key[5:] for key in changed if key.startswith("link:"))
+        if self.survey.follows_links and self.survey.dependencies:
+            self.survey.invalidate(["linked:" + key[5:] for key in changed if key.startswith("link:")])
         self.dirty.pop(path, None)
         self.findings.pop(path, None)
         if findings:
@@ -118,24 +129,24 @@ class Checker:
         )
 
     def _is_listed(self, path: str) -> bool:
-        self._refresh_listing()
+        self.refresh_listing()
         self.store.asked.add("listed:" + path)
-        return path in (self._listed or ())
+        return path in (self.listed or ())
 
-    def _refresh_listing(self) -> None:
-        if not self._listing_is_stale:
+    def refresh_listing(self) -> None:
+        if not self.listing_is_stale:
             return
         outer, self.store.asked = self.store.asked, set()
         listed = listed_paths(self.store)
         self.dependencies.record(_LISTING, self.store.asked)
         self.store.asked = outer
-        before, self._listed, self._listing_is_stale = self._listed, listed, False
-        self._invalidate(["listed:" + path for path in (listed ^ before if before is not None else ())])
+        before, self.listed, self.listing_is_stale = self.listed, listed, False
+        self.invalidate(["listed:" + path for path in (listed ^ before if before is not None else ())])
 
-    def _invalidate(self, keys: list[str] | set[str]) -> None:
+    def invalidate(self, keys: list[str] | set[str]) -> None:
         self.survey.invalidate(keys)
         for asker in self.dependencies.of(keys):
             if asker == _LISTING:
-                self._listing_is_stale = True
+                self.listing_is_stale = True
             else:
                 self.dirty[asker] = None

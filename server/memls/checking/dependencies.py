@@ -1,24 +1,65 @@
 """Who asked what."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
+
+_SCANS_BEFORE_UNPACKING = 24
+
+
+def packed(keys: Collection[str]) -> str:
+    return "\0" + "\0".join(keys) + "\0"
 
 
 class Dependencies:
     def __init__(self) -> None:
-        self.asked: dict[str, set[str]] = {}
-        self.askers: dict[str, set[str]] = {}
+        self._asked: dict[str, set[str]] = {}
+        self._askers: dict[str, set[str]] = {}
+        self._packed: dict[str, str] = {}
+        """As the cache holds them. Searching these for a few keys is far quicker than unpacking them."""
+        self._scans = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._asked or self._packed)
 
     def record(self, asker: str, keys: set[str]) -> set[str]:
         """Returns the keys that `asker` has started or stopped asking."""
-        before = self.asked.get(asker, set())
+        before = self._asked.get(asker, set())
         for key in before - keys:
-            self.askers[key].discard(asker)
-            if not self.askers[key]:
-                del self.askers[key]
+            self._askers[key].discard(asker)
+            if not self._askers[key]:
+                del self._askers[key]
         for key in keys - before:
-            self.askers.setdefault(key, set()).add(asker)
-        self.asked[asker] = keys
-        return keys ^ before
+            self._askers.setdefault(key, set()).add(asker)
+        self._asked[asker] = keys
+        return keys ^ (_unpacked(self._packed.pop(asker)) if asker in self._packed else before)
 
-    def of(self, keys: Iterable[str]) -> Iterator[str]:
-        return (asker for key in keys for asker in self.askers.get(key, ()))
+    def of(self, keys: Collection[str]) -> set[str]:
+        self._scans += len(keys) if self._packed else 0
+        while self._scans > _SCANS_BEFORE_UNPACKING and self.unpack_some():
+            pass
+        found = {asker for key in keys for asker in self._askers.get(key, ())}
+        for needle in (f"\0{key}\0" for key in keys if self._packed):
+            found.update([asker for asker, asked in self._packed.items() if needle in asked])
+        return found
+
+    def keys(self) -> Iterator[str]:
+        while self.unpack_some():
+            pass
+        return iter(list(self._askers))
+
+    def unpack_some(self, count: int = 100) -> bool:
+        """Returns whether there were any."""
+        had_some = bool(self._packed)
+        for _ in range(min(count, len(self._packed))):
+            asker, asked = self._packed.popitem()
+            self.record(asker, _unpacked(asked))
+        return had_some
+
+    def dump(self) -> dict[str, str]:
+        return self._packed | {asker: packed(keys) for asker, keys in self._asked.items() if keys}
+
+    def load(self, dumped: dict[str, str]) -> None:
+        self._packed.update((asker, asked) for asker, asked in dumped.items() if asker not in self._asked)
+
+
+def _unpacked(asked: str) -> set[str]:
+    return set(filter(None, asked.split("\0")))

@@ -1,6 +1,6 @@
 """The rules that look across a whole store. They run once the others are done, never while the user types."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 
 from memls.checking.dependencies import Dependencies
 from memls.checking.running import rules_by_role, run_rules
@@ -19,7 +19,8 @@ class Survey:
         self._rules = rules_by_role(store, surveys=True)
         names = {rule.name for rules in self._rules.values() for rule in rules}
         self.compares = bool(names & {"duplicate", "contradiction", "missing-see-also", "missing-page"})
-        self._counts_mentions = "missing-page" in names
+        self.follows_links = "orphan" in names
+        self.counts_mentions = "missing-page" in names
         self.dirty: dict[str, None] = dict.fromkeys(store.documents() if names else ())
         self.unprinted: dict[str, None] = dict(self.dirty) if self.compares else {}
         """The files whose fingerprints are out of date. All are taken before any rule runs."""
@@ -27,7 +28,7 @@ class Survey:
     def has_work(self) -> bool:
         return bool(self.dirty or self.unprinted)
 
-    def invalidate(self, keys: Iterable[str]) -> None:
+    def invalidate(self, keys: Collection[str]) -> None:
         self.dirty.update(dict.fromkeys(self.dependencies.of(keys)))
 
     def file_changed(self, path: str, before: str, after: str) -> None:
@@ -56,8 +57,8 @@ class Survey:
         store = self.store
         if self.unprinted:
             path = self.unprinted.popitem()[0]
-            taken = fingerprint(store.entry(path), self._counts_mentions) if path in store.files else None
-            self.invalidate("peers:" + other for other in self.peers.update(path, taken))
+            taken = fingerprint(store.entry(path), self.counts_mentions) if path in store.files else None
+            self.dirty.update(dict.fromkeys(self.peers.update(path, taken)))
             return None
         path = self.dirty.popitem()[0]
         store.asked = asked = set[str]()

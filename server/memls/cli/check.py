@@ -46,8 +46,7 @@ def check(
     folder = working_folder()
     if missing := next((target for target in targets if not os.path.exists(target)), None):
         raise Refusal(f"{missing} does not exist. Name a file or a folder.")
-    checkup = Checkup(folder, targets, today, _names(select), _names(ignore))
-    checkup.workspace.uses_cache = not no_cache
+    checkup = Checkup(folder, targets, today, _names(select), _names(ignore), not no_cache)
     if not checkup.workspace.stores and output == "text":
         say("No memory store here. Name a folder to check it as plain Markdown, or try `memls demo`.", err=True)
     if diff:

@@ -7,7 +7,7 @@ import sys
 import click
 
 from memls import __version__
-from memls.cli import check, info, reading, writing
+from memls.cli import agents, check, info, reading, writing
 from memls.model.errors import Refusal
 from memls.text.prose import one_line
 
@@ -27,7 +27,7 @@ def server(stdio: bool) -> None:
     serve()
 
 
-for command in (check.check, *info.COMMANDS, *reading.COMMANDS, *writing.COMMANDS):
+for command in (check.check, *info.COMMANDS, *reading.COMMANDS, *writing.COMMANDS, *agents.COMMANDS):
     memls.add_command(command)
 
 

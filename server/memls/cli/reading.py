@@ -3,7 +3,7 @@
 import json
 import sys
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,14 +12,21 @@ from memls.cli.terminal import print_json, printable, say
 from memls.model.errors import Refusal
 from memls.text.prose import counted
 
-
-def ask(name: str, today: date | None = None, **given: object) -> Any:
-    from memls.workspace.arguments import Arguments
-    from memls.workspace.reading import QUERIES
+if TYPE_CHECKING:
     from memls.workspace.workspace import Workspace
 
-    folder = working_folder()
-    return QUERIES[name](Workspace.around(folder, today), folder, Arguments(name, given))
+
+def _workspace(today: date | None) -> "Workspace":
+    from memls.workspace.workspace import Workspace
+
+    return Workspace.around(working_folder(), today)
+
+
+def ask(name: str, workspace: "Workspace", **given: object) -> Any:
+    from memls.workspace.arguments import Arguments
+    from memls.workspace.reading import QUERIES
+
+    return QUERIES[name](workspace, working_folder(), Arguments(name, given))
 
 
 def _shown(path: str) -> str:
@@ -43,7 +50,7 @@ def _size(index: dict[str, Any] | None) -> str:
 @today_option
 def stores(output: str, today: date | None) -> None:
     """List every store in reach: the project's, the home tier's, and those that configuration names."""
-    found = ask("stores", today, all=True)
+    found = ask("stores", _workspace(today), all=True)
     if output == "json":
         print_json(found)
         return
@@ -63,7 +70,7 @@ def stores(output: str, today: date | None) -> None:
 @today_option
 def read(store: str | None, output: str, today: date | None) -> None:
     """Print a store's index, and how much of its budget that uses."""
-    found = ask("read", today, store=store)
+    found = ask("read", _workspace(today), store=store)
     if output == "json":
         print_json(found)
         return
@@ -95,7 +102,7 @@ def graph(store: str | None, form: str | None, output: str | None, today: date |
     form = form or suffixes.get((output or "").rpartition(".")[2].lower(), "html")
     if form == "html" and not output and sys.stdout.isatty():
         raise Refusal("The graph is an HTML page. Write it to a file with `--output graph.html`.")
-    text = ask("graph", today, store=store, format=form)["text"]
+    text = ask("graph", _workspace(today), store=store, format=form)["text"]
     with click.open_file(output or "-", "w", encoding="utf-8") as file:
         file.write(text)
 
@@ -110,12 +117,14 @@ _all = click.option("--all", "everywhere", is_flag=True, help="Every store in re
 @click.option("--type", "types", metavar="TYPE,…", multiple=True, help="Only entries of one of these types.")
 @click.option("--tag", "--tags", "tags", metavar="TAG,…", multiple=True, help="Only entries with all of these tags.")
 @click.option("--trust", metavar="verified|unverified", multiple=True)
+@click.option("--answer", "answers", is_flag=True, help="Have your writer answer from the hits, with citations.")
 @click.option("--limit", type=int, default=10, help="Default: 10.")
 @format_option
 @today_option
 def recall(
     words: tuple[str, ...],
     everywhere: bool,
+    answers: bool,
     types: tuple[str, ...],
     tags: tuple[str, ...],
     output: str,
@@ -123,7 +132,17 @@ def recall(
     **given: object,
 ) -> None:
     """Find what the stores know about QUERY, the best first. A query is plain words, never syntax."""
-    hits = ask("recall", today, query=" ".join(words), all=everywhere, type=types, tag=tags, **given)
+    workspace = _workspace(today)
+    hits = ask("recall", workspace, query=" ".join(words), all=everywhere, type=types, tag=tags, **given)
+    if answers:
+        from memls.workspace.reading import answer
+
+        text = answer(workspace, working_folder(), " ".join(words), hits)
+        if output == "json":
+            print_json({"answer": text})
+        else:
+            say(text.rstrip())
+        return
     for hit in hits:
         hit.update((key, _shown(hit[key])) for key in ("path", "store", "supersedes") if hit[key])
     if output == "json":
@@ -144,7 +163,7 @@ def recall(
 @today_option
 def export(store: str | None, everywhere: bool, output: str, today: date | None) -> None:
     """Print each live entry with its provenance, as JSON Lines. Quarantined text and secrets stay behind."""
-    records = ask("export", today, store=store, all=everywhere)
+    records = ask("export", _workspace(today), store=store, all=everywhere)
     for record in records:
         for place in (record, *record["sources"]):
             place.update((key, _shown(place[key])) for key in ("path", "store") if key in place)

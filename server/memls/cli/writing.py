@@ -3,16 +3,14 @@
 import sys
 from collections.abc import Callable
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from memls.cli.consent import can_ask, carry_out
 from memls.cli.options import Decorator, format_option, store_option, today_option, working_folder
-from memls.cli.terminal import print_diff, print_json, say
+from memls.cli.terminal import say
 from memls.model.errors import NeedsConsent, RecordedRefusal, Refusal
-
-if TYPE_CHECKING:
-    from memls.model.plan import Plan
 
 COMMANDS: list[click.Command] = []
 
@@ -57,50 +55,26 @@ def _command(
 
 def _run(name: str, given: dict[str, Any], yes: bool, dry_run: bool, today: date | None, output: str) -> int:
     from memls.workspace.arguments import Arguments
-    from memls.workspace.outcome import describe
     from memls.workspace.requests import fetch, prepare
     from memls.workspace.workspace import Workspace
 
     folder, arguments = working_folder(), Arguments(name, given)
     fetched = fetch(arguments, folder, _show_progress)
     pending = prepare(Workspace.around(folder, today), folder, arguments, fetched)
-    is_unattended = yes and not dry_run
-    can_ask = sys.stdin.isatty() and sys.stdout.isatty() and output == "text"
+    if pending.commission:
+        say("Asking the writer…", err=True)
+        pending.commission()
     try:
-        plan = pending.commit() if is_unattended else pending.plan()
+        plan = carry_out(pending.plan, pending.commit, yes, dry_run, output)
     except NeedsConsent as need:
-        if not can_ask or not click.confirm(f"{need.question} Go on?"):
+        if not can_ask(output) or not click.confirm(f"{need.question} Go on?"):
             raise
         return _run(name, given | {need.argument: True}, yes, dry_run, today, output)
     except RecordedRefusal:
-        if can_ask and not dry_run and not yes:
+        if can_ask(output) and not dry_run and not yes:
             pending.commit()
         raise
-    if output == "json":
-        print_json(describe(plan, folder, applied=is_unattended and bool(plan.steps)))
-    else:
-        _show(plan, folder)
-    if plan.steps and not dry_run and not yes:
-        if not can_ask:
-            raise Refusal("Nothing was written, because there is no terminal to ask on. Pass --yes to apply this.")
-        if not click.confirm("Apply?"):
-            raise Refusal("Nothing was written.")
-        previewed, plan = plan, pending.commit(plan)
-        for note in (note for note in plan.notes if note not in previewed.notes):
-            say(f"note: {note}")
-    if output == "text":
-        say("Nothing to change." if not plan.steps else f"{'Dry run' if dry_run else 'Done'}: {plan.title}.")
     return int(bool(plan.result.get("quarantined")))
-
-
-def _show(plan: "Plan", folder: str) -> None:
-    from memls.queries.diff import unified_diff
-
-    if shown := plan.result.get("shown"):
-        say(str(shown).replace("\r\n", "\n").rstrip("\n") + "\n")
-    print_diff(unified_diff(plan, folder))
-    for note in plan.notes:
-        say(f"note: {note}")
 
 
 def _show_progress(done: int, total: int, name: str) -> None:
@@ -122,6 +96,7 @@ _into = click.option("--into", metavar="ARTICLE", help="Add the source to this a
 _topic = click.option("--topic", help="The folder to file it in.")
 _node = click.option("--node", metavar="PATH", help="In a base: the schema node, such as pkg/lint/cli.")
 _personal = click.option("--allow-personal", is_flag=True, help="Confirm personal data for a shared store.")
+_no_writer = click.option("--no-writer", is_flag=True, help="Write a draft even if a writer is configured.")
 _title = click.option("--title")
 
 _command(
@@ -144,9 +119,10 @@ _command(
     _node,
     click.option("--redact", is_flag=True, help="Replace secrets in the source instead of refusing it."),
     click.option("--collector", metavar="NAME", help="Who collected it. Default: your login name."),
+    _no_writer,
     adapt=_from_stdin,
 )
-_command("compile", "Turn the raw source RAW into an article.", click.argument("raw"), _body, _into, _title)
+_command("compile", "Turn the raw source RAW into an article.", click.argument("raw"), _body, _into, _title, _no_writer)
 _command(
     "review",
     "Mark ENTRY verified or, in a layout without trust, reconfirm it.",

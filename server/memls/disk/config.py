@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
@@ -19,6 +20,7 @@ NAME = ".memls.toml"
 MAX_BYTES = 1024 * 1024
 
 _LIMITS = {limit.name.replace("_", "-"): limit.name for limit in fields(Limits)}
+_USER_KEYS = ("writer", "writer-timeout", "agents")
 _STORE_KEYS = ("path", "layout", "name", "link-prefixes", "require-trust")
 
 
@@ -38,6 +40,11 @@ class Config:
     limits: dict[str, int] = field(default_factory=dict)
     accepted: set[tuple[str, str, str]] = field(default_factory=set)
     schema_folders: list[str] = field(default_factory=list)
+    writer: tuple[str, ...] = ()
+    writer_timeout: int = 120
+    agent_folders: list[str] = field(default_factory=list)
+    """Beyond the workspace, where an agent may ingest files from."""
+    agent_private_addresses: bool = False
     findings: list[Finding] = field(default_factory=list)
 
 
@@ -65,7 +72,12 @@ class _Reader:
             message = f"This is not valid TOML: {str(error).partition(' (at')[0]}"
             self.config.findings.append(invalid(self.path, (start, line_end(self.text, start)), message, "Correct it"))
             return self.config
-        top = self._table(document, ("store", "rules", "limits", "accept", "schemas"), "")
+        top = self._table(document, ("store", "rules", "limits", "accept", "schemas", *_USER_KEYS), "")
+        if self.is_users_own:
+            self._user_settings(top)
+        for key in _USER_KEYS if not self.is_users_own else ():
+            if key in top:
+                self._report(key, f"A repository cannot set `{key}`", "Put it in your own config.toml")
         for table in self._typed(top, "store", list, []):
             self._store(self._table(table, _STORE_KEYS, "store"))
         for name, level in self._table(top.get("rules", {}), RULES, "rules").items():
@@ -76,6 +88,18 @@ class _Reader:
             self._accept(self._table(table, ("rule", "path", "digest", "reason"), "accept"))
         self.config.schema_folders = [self._located(str(folder)) for folder in self._typed(top, "schemas", list, [])]
         return self.config
+
+    def _user_settings(self, top: dict[str, Any]) -> None:
+        config, written = self.config, top.get("writer", "")
+        try:
+            words = written if isinstance(written, list) else shlex.split(self._typed(top, "writer", str, ""))
+            config.writer = tuple(os.path.expanduser(str(word)) for word in words)
+        except ValueError as error:
+            self._report("writer", f"`writer` is not a command line ({error})", "Close the quote, or give a list")
+        config.writer_timeout = max(1, self._typed(top, "writer-timeout", int, config.writer_timeout))
+        agents = self._table(top.get("agents", {}), ("folders", "private-addresses"), "agents")
+        config.agent_folders = [self._located(str(folder)) for folder in self._typed(agents, "folders", list, [])]
+        config.agent_private_addresses = self._typed(agents, "private-addresses", bool, False)
 
     def _store(self, table: dict[str, Any]) -> None:
         written, layout = self._typed(table, "path", str, ""), self._typed(table, "layout", str, "").lower()
@@ -139,7 +163,12 @@ class _Reader:
     def _typed(self, table: dict[str, Any], key: str, kind: type, default: Any) -> Any:
         if isinstance(value := table.get(key, default), kind):
             return value
-        forms = {list: "a list" if key == "schemas" else f"written `[[{key}]]`", dict: "a table", bool: "true or false"}
+        forms = {
+            list: "a list" if key in ("schemas", "folders") else f"written `[[{key}]]`",
+            dict: "a table",
+            bool: "true or false",
+            int: "a whole number",
+        }
         self._report(key, f"`{key}` must be {forms.get(kind, 'a string')}", "Correct it")
         return default
 

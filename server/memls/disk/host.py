@@ -1,6 +1,7 @@
 """The real file system as a Host, with the editor's buffers laid over it."""
 
 import os
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -28,11 +29,22 @@ def signature(path: str) -> Signature | None:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
+def is_recent(known: Signature) -> bool:
+    """A file written within a clock tick of being read could be written again without its times changing.
+
+    Disks that keep whole seconds tick as slowly as every two; the others at least every 20 ms.
+    """
+    changed = max(known[:2])
+    return time.time_ns() - changed < (2_100_000_000 if changed % 1_000_000_000 == 0 else 30_000_000)
+
+
 class DiskHost:
     def __init__(self) -> None:
         self.buffers: dict[str, str] = {}
         self.signatures: dict[str, Signature | None] = {}
         """Of each file as it was just before it was read."""
+        self.unsettled: set[str] = set()
+        """Files that were read so soon after a write that their signatures prove nothing."""
         self._listings: dict[str, dict[str, Kind]] = {}
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
@@ -51,7 +63,10 @@ class DiskHost:
         return self.read_disk(path, limit)
 
     def read_disk(self, path: str, limit: int) -> str:
-        self.signatures[path] = known = signature(path)
+        known = signature(path)
+        # What was worked out from an earlier reading may still be in use, so the earlier signature stands.
+        if self.signatures.setdefault(path, known) == known and known and is_recent(known):
+            self.unsettled.add(path)
         if known and known[2] > limit:
             raise Unreadable(_too_large(limit))
         if known and self.kind(path) != "file" and not os.path.isfile(path):
@@ -109,6 +124,7 @@ class DiskHost:
         if hints is None:
             folders = set(self._listings)
             changes.files.update(path for path, known in self.signatures.items() if signature(path) != known)
+            changes.files.update(self.unsettled - self.buffers.keys())
         else:
             hints = set(hints)
             folders = {above for hint in hints for above in self._nearest_known(hint)}
@@ -129,6 +145,7 @@ class DiskHost:
                 self._drop(hint, changes)
         for path in changes.files:
             self.signatures.pop(path, None)
+            self.unsettled.discard(path)
         return changes
 
     def _nearest_known(self, path: str) -> Iterable[str]:

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import closing
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
 from memls.disk.article import read_article
@@ -16,6 +16,9 @@ from memls.model.errors import Refusal
 from memls.model.source import Source
 from memls.text import paths
 from memls.text.lines import BOM
+
+if TYPE_CHECKING:
+    from httpx import BaseTransport
 
 MAX_BYTES = 32 * 1024 * 1024
 MAX_REDIRECTS = 5
@@ -42,12 +45,12 @@ class _Unusable(Exception):
     """Its message is the reason alone."""
 
 
-def read_source(spec: str, folder: str) -> Source:
+def read_source(spec: str, folder: str, transport: "BaseTransport | None" = None) -> Source:
     """`spec` is an http(s) URL, a file: URL or a path relative to `folder`."""
     found = _SCHEME.match(spec)
     scheme = (found[1] or found[2]).lower() if found else None
     if scheme in ("http", "https"):
-        return _read_url(spec)
+        return _read_url(spec, transport)
     if scheme not in (None, "file"):
         raise Refusal(f"Cannot read {scheme}: URLs. Give an http(s) URL or a local file, or paste the text.")
     name = _path_of(spec) if scheme else os.path.expanduser(spec)
@@ -79,10 +82,10 @@ def _read_file(path: str, folder: str) -> Source:
     return read_article(text, uri, None) if path.lower().endswith(_HTML_SUFFIXES) else Source(text, uri)
 
 
-def _read_url(url: str) -> Source:
+def _read_url(url: str, transport: "BaseTransport | None") -> Source:
     uri = _without_credentials(url)
     try:
-        download = _download_in_time(url)
+        download = _download_in_time(url, transport)
     except _Unusable as error:
         raise Refusal(f"Could not retrieve {uri}: {error}. Paste the text or give a local file, then retry.") from None
     if download.data.startswith(_PDF):
@@ -100,7 +103,7 @@ def _without_credentials(url: str) -> str:
     return address + (f"?{query}" if query else "") + ("" if _CREDENTIAL.search(fragment) else mark + fragment)
 
 
-def _download_in_time(url: str) -> _Download:
+def _download_in_time(url: str, transport: "BaseTransport | None") -> _Download:
     """httpx times each read alone, so only a thread can bound a slow name look-up or a trickle of headers."""
     import httpx
 
@@ -109,7 +112,7 @@ def _download_in_time(url: str) -> _Download:
 
     def work() -> None:
         try:
-            outcome.append(_download(url))
+            outcome.append(_download(url, transport))
         except (httpx.TimeoutException, TimeoutError):
             outcome.append(too_slow)
         except Exception as error:  # Bad URLs, proxies and certificates raise types with no common base.
@@ -124,11 +127,11 @@ def _download_in_time(url: str) -> _Download:
     return result
 
 
-def _download(url: str) -> _Download:
+def _download(url: str, transport: "BaseTransport | None") -> _Download:
     import httpx
 
     deadline = time.monotonic() + TIMEOUT_SECONDS
-    with httpx.Client(timeout=TIMEOUT_SECONDS, headers={"User-Agent": "memls"}) as client:
+    with httpx.Client(transport=transport, timeout=TIMEOUT_SECONDS, headers={"User-Agent": "memls"}) as client:
         request = client.build_request("GET", url)
         # Followed here because httpx would read the body of each redirect without a limit.
         for _ in range(MAX_REDIRECTS + 1):

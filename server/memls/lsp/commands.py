@@ -127,7 +127,14 @@ class Commands:
             entry, rule, title = (arguments.text(key) for key in ("entry", "rule", "title"))
             arguments.finish()
             return pending_fix(workspace, paths.join(folder, entry), rule, line, title)
-        return prepare(workspace, folder, arguments, fetched)
+        pending = prepare(workspace, folder, arguments, fetched)
+        if pending.commission:
+            makes_store = workspace.is_expected(pending.layout)
+            with Progress(self.session, "Asking the writer", cancellable=True):
+                await asyncio.to_thread(pending.commission)
+            if makes_store and not workspace.is_expected(pending.layout):
+                workspace.expect(pending.layout)
+        return pending
 
     def _preview(self, pending: Pending, folder: str) -> _Preview:
         return _Preview(pending, pending.plan(), folder, self.session.workspace.is_expected(pending.layout))

@@ -81,7 +81,7 @@ class Publisher:
 
     def has_work(self) -> bool:
         workspace = self.session.workspace
-        return bool(workspace.dropped) or any(checker.has_work() for checker in workspace.checkers.values())
+        return bool(workspace.unpublished) or any(checker.has_work() for checker in workspace.checkers.values())
 
     async def settled(self) -> None:
         if self._task:
@@ -107,7 +107,7 @@ class Publisher:
                 checker.check(path)
             self._publish(path)
         configs = set(workspace.discovery.findings)
-        for path in configs | self._config_paths | workspace.take_dropped():
+        for path in configs | self._config_paths | workspace.take_unpublished():
             self._publish(path)
         self._config_paths = configs
         if had_work:

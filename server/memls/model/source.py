@@ -11,3 +11,12 @@ class Source:
     author: str | None = None
     published: str | None = None
     """As YYYY-MM-DD."""
+
+
+@dataclass(frozen=True)
+class Prose:
+    """What a model wrote about a source."""
+
+    text: str
+    """Empty if it failed."""
+    remark: str

@@ -1,6 +1,7 @@
 """The second half of ingest: a raw source becomes an article, or joins one."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memls.changes.content import log_event, logged_path, paragraph_at, set_fields, sibling_of, writable_end
@@ -12,8 +13,9 @@ from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
+from memls.model.source import Prose
 from memls.operations.operation import Operation, live_entry, refuse_unsafe, require_trust
-from memls.operations.prose import drafted, supplied
+from memls.operations.prose import drafted, supplied, vetted
 from memls.safety.markers import WEAK_PHRASES, find_markers, orders_reader
 from memls.store.reading import DIGEST
 from memls.store.resolve import sources_of
@@ -43,6 +45,8 @@ class Compile(Operation):
     into: str = ""
     title: str = ""
     folder: str = ""
+    written: Mapping[str, Prose] = field(default_factory=dict)
+    """What a writer made of the source, by its path."""
 
     def plan(self, draft: Draft) -> Plan:
         require_trust(draft, "compile a source")
@@ -53,7 +57,14 @@ class Compile(Operation):
             raise Refusal(f"{name} is quarantined. Read it, and if it is harmless, run `memls review --release` on it.")
         if (declared := DIGEST.search(source.value("sha-256").lower())) and declared[0] not in source.body_digests:
             raise Refusal(f"{name} has changed since it was collected. Restore or rehash it, then compile it.")
-        compiled = compile_source(draft, self.raw, self.body, self.into, self.title, self.folder)
+        compiled = compile_source(
+            draft,
+            self.raw,
+            self.body or vetted(draft, self.raw, self.written.get(self.raw)),
+            self.into,
+            self.title,
+            self.folder,
+        )
         return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
 
 

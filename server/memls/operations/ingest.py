@@ -1,7 +1,8 @@
 """Keep a source with its provenance, sanitise it, and compile it."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from memls.changes.content import log_event, paragraph_at, scaffold, set_fields, sibling_of, writable_end
 from memls.changes.draft import Draft
@@ -12,12 +13,12 @@ from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
-from memls.model.source import Source
+from memls.model.source import Prose, Source
 from memls.operations.compile import Compiled, compile_source, outcome
 from memls.operations.nodes import choose_node, materialise
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
 from memls.operations.placement import existing_topic, keep_verbatim, place
-from memls.operations.prose import drafted, key_sentences, split_title, supplied
+from memls.operations.prose import drafted, key_sentences, split_title, supplied, vetted
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
@@ -49,6 +50,8 @@ class Ingest(Operation):
     redact: bool = False
     collector: str = ""
     folder: str = ""
+    written: Mapping[str, Prose] = field(default_factory=dict)
+    """What a writer made of each source, by the source's text."""
 
     def plan(self, draft: Draft) -> Plan:
         if len(self.sources) > 1 and (self.title or self.body or self.node):
@@ -59,8 +62,12 @@ class Ingest(Operation):
         layout = draft.original.layout
         if not draft.original.files or not all(map(draft.exists, layout.essentials())):
             scaffold(draft, only=layout.essentials() if draft.original.files else None)
-        take = self._into_wiki if layout.has_trust else self._as_note
-        done = [take(draft, self._cleaned(draft, source), topic) for source in self.sources]
+        done = [
+            self._into_wiki(draft, self._cleaned(draft, source), topic, self.written.get(source.text))
+            if layout.has_trust
+            else self._as_note(draft, self._cleaned(draft, source), topic)
+            for source in self.sources
+        ]
         what = draft.original.display(done[0].source) if len(done) == 1 else counted(len(done), "source")
         return finish(draft, f"Ingest {what}", done[-1].article or done[-1].source, outcome(done))
 
@@ -78,7 +85,7 @@ class Ingest(Operation):
             text = apply_edits(text, (Edit(start, end, "") for start, end, _ in hidden))
             draft.note(f"Removed {counted(len(hidden), 'run')} of hidden characters from {source.uri}.")
         heading, body = split_title(text)
-        stated = {field.key: field.text for field in block.fields} if (block := read_frontmatter(body)) else {}
+        stated = {each.key: each.text for each in block.fields} if (block := read_frontmatter(body)) else {}
         titles = (one_line(title or "") for title in (self.title, source.title, stated.get("title"), heading))
         title = next(filter(None, titles), "") or one_line(_fallback_title(source, body)) or "Untitled"
         keeps_heading = (heading and one_line(title) != heading) or not body.strip()
@@ -87,7 +94,7 @@ class Ingest(Operation):
         title, author = shorten(one_line(title), _TITLE_LENGTH), source.author or stated.get("author")
         return replace(source, text=body + "\n", title=title, author=author, published=str(day) if day else None)
 
-    def _into_wiki(self, draft: Draft, source: Source, topic: str) -> Compiled:
+    def _into_wiki(self, draft: Draft, source: Source, topic: str, prose: Prose | None) -> Compiled:
         store, layout = draft.store, draft.original.layout
         assert layout.sources and source.title
         checksum = digest(source.text)
@@ -111,7 +118,7 @@ class Ingest(Operation):
                 "sanitizer findings": "",
             }
             draft.create(raw, f"# {heading_text(source.title)}\n\n{render_header(header)}\n{source.text}")
-        return compile_source(draft, raw, self.body, self.into, folder=self.folder)
+        return compile_source(draft, raw, self.body or vetted(draft, raw, prose), self.into, folder=self.folder)
 
     def _likely_topic(self, draft: Draft, source: Source) -> str:
         nearest = (

@@ -5,6 +5,7 @@ from collections import Counter
 
 from memls.changes.draft import Draft
 from memls.changes.links import retarget
+from memls.model.source import Prose
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
@@ -15,7 +16,7 @@ from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import BOM, to_lf
-from memls.text.prose import literal_block, sentences, shorten
+from memls.text.prose import counted, literal_block, sentences, shorten
 
 DRAFT_MARK = "> **Draft.** These are the source's own key sentences. Nobody has distilled them yet."
 
@@ -72,3 +73,28 @@ def supplied(draft: Draft, markdown: str, path: str, folder: str) -> tuple[str, 
                 edits += retarget(store, entry, link, Resolution((target,), "path", paths.parent(path)), target)
                 break
     return entry.facts.title, apply_edits(entry.text, edits).strip("\n")
+
+
+def vetted(draft: Draft, raw: str, prose: Prose | None) -> str:
+    """A writer's text, less each link that the source does not have and that leads to nothing in the store."""
+    if prose is None:
+        return ""
+    draft.note(
+        prose.remark
+        + ("." if prose.text else f". The source is kept with a draft; `memls compile {paths.name(raw)}` tries again.")
+    )
+    store, origin = draft.store, paths.join(draft.original.layout.pages, "_.md")
+    document = parse(prose.text)
+    edits = [Edit(start, end, "") for start, end, _ in document.undefined]
+    for link in document.links:
+        found = resolve(store, origin, link)
+        is_sound = (
+            link.target in draft.text(raw) and not link.embed
+            if found.by == "external"
+            else found.path and not link.fragment
+        )
+        if not is_sound and not any(start < link.end and link.start < end for start, end, _ in edits):
+            edits.append(Edit(link.start, link.end, "" if link.kind == "definition" else link.label or link.target))
+    if edits:
+        draft.note(f"Removed {counted(len(edits), 'link')} that the writer made up.")
+    return apply_edits(prose.text, edits)

@@ -31,20 +31,20 @@ class LinkToRetired(Rule):
             return
         for link, resolution in context.links:
             path = resolution.path
-            facts = store.facts(path) if path else None
-            if not path or not facts or not facts.retired or link in entry.sources:
+            retired = store.retired(path) if path else ""
+            if not path or not retired or link in entry.sources:
                 continue
             successor = successor_of(store, path)
             row = context.rows.get(link.start)
             if successor == entry.path or (row and _acknowledges(context, row)):
                 continue
-            message = f"`{as_written(context, link)}` is {facts.retired}"
+            message = f"`{as_written(context, link)}` is {retired}"
             help = (
                 f"Link to its successor `{store.display(successor)}`"
                 if successor
                 else "Check that this still holds without it"
             )
-            related = [Related(path, f"Marked {facts.retired} here", "status")]
+            related = [Related(path, f"Marked {retired} here", "status")]
             related += [Related(successor, "Its successor")] if successor else []
             yield self.finding(context, target_span(link), message, "Remove the row" if row else help, *related)
 

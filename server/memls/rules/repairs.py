@@ -47,12 +47,13 @@ def pointing_at(context: Context, link: Link, path: str, safe: bool = False, was
 def namesakes(context: Context, link: Link) -> list[str]:
     """The files with the link's file name, in any letter case. A Raw link can only mean a source."""
     store, wanted = context.store, wanted_path(context, link)
+    alike = store.files_like(paths.stem(wanted))
     if found := _in_any_case(store, wanted):
         return [found]
     name = paths.nfc(paths.name(wanted)).casefold()
     found_paths = [
         path
-        for path in store.files_like(paths.stem(wanted))
+        for path in alike
         if paths.nfc(paths.name(path)).casefold() in (name, name + ".md") and path != context.entry.path
     ]
     return [path for path in found_paths if _fits(context, link, path)]

@@ -39,7 +39,7 @@ class Context:
     def met(self) -> list[str]:
         """The entries that are worth comparing with this one."""
         others = self.peers.meeting(self.entry.path) if self.entry.path in self.peers.fingerprints else []
-        self.store.asked.update(("peers:" + self.entry.path, *("text:" + other for other in others)))
+        self.store.asked.update("text:" + other for other in others)
         return others
 
     @cached_property

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from memls.model.entry import Entry
+from memls.safety.secrets import mask_secrets
 from memls.store.claims import claims
 from memls.store.similarity import term_hashes
 from memls.text.prose import loose
@@ -58,7 +59,8 @@ def mention_key(name: str) -> int:
 def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
     if not entry.is_live or entry.facts.trust == "quarantined":
         return None
-    prose = entry.text[entry.prose_start : entry.prose_start + _LONGEST_READ]
+    text = mask_secrets(entry.text) if entry.secrets else entry.text
+    prose = text[entry.prose_start : entry.prose_start + _LONGEST_READ]
     words = term_hashes(prose)
     if len(words) < 3:
         words = term_hashes(f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{prose}")
@@ -66,8 +68,8 @@ def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
     keys = {(first * 31 + second) & 0xFFFFFFFF for first, second in combinations(lowest[:_LEADING], 2)}
     keys.update(sum(claim.subject) & 0xFFFFFFFF for claim in claims(entry))
     keys.add(sum(words) & 0xFFFFFFFF | 1 << 33)
-    named = tuple(map(mention_key, mentions(entry))) if with_mentions else ()
-    return Fingerprint(array("I", lowest).tobytes(), tuple(keys), named)
+    named = tuple(sorted(set(map(mention_key, mentions(entry))))) if with_mentions else ()
+    return Fingerprint(array("I", lowest).tobytes(), tuple(sorted(keys)), named)
 
 
 def overlap(one: Fingerprint, other: Fingerprint) -> float:
@@ -83,17 +85,34 @@ class Peers:
         self.fingerprints: dict[str, Fingerprint] = {}
         self.by_meaning: dict[str, dict[str, float]] = {}
         """The entries that an embedding model finds alike, where there is one."""
-        self._holders: dict[int, list[str]] = {}
+        self._table: dict[int, list[str]] | None = None
+
+    @property
+    def _holders(self) -> dict[int, list[str]]:
+        """Built when it is first needed, which a warm run with nothing changed never gets to."""
+        if self._table is None:
+            self._table = {}
+            for path, taken in self.fingerprints.items():
+                for key in (*taken.keys, *taken.mentions):
+                    self._table.setdefault(key, []).append(path)
+        return self._table
+
+    def learn(self, fingerprints: dict[str, Fingerprint]) -> None:
+        self.fingerprints.update(fingerprints)
+        self._table = None
 
     def update(self, path: str, new: Fingerprint | None) -> set[str]:
         """Returns the entries that may now meet others than before."""
+        if self.fingerprints.get(path) == new:
+            return set()
+        table = self._holders
         old = self.fingerprints.pop(path, None)
         if new:
             self.fingerprints[path] = new
         before, after = ({*each.keys, *each.mentions} if each else set() for each in (old, new))
         affected: set[str] = set()
         for key in before ^ after:
-            holders = self._holders.setdefault(key, [])
+            holders = table.setdefault(key, [])
             if key in after:
                 holders.append(path)
             if len(holders) > 1:
@@ -103,7 +122,7 @@ class Peers:
             if key in before:
                 holders.remove(path)
                 if not holders:
-                    del self._holders[key]
+                    del table[key]
         return affected
 
     def holding(self, key: int) -> list[str]:

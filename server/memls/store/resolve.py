@@ -137,7 +137,7 @@ def _visible_from(store: Store, target: str) -> Callable[[str], bool]:
 def _choose(store: Store, found: list[str], by: Literal["stem", "name", "title", "loosely"]) -> Resolution:
     """A retired file does not make a link to its live namesake ambiguous."""
     if len(found) > 1:
-        found = [path for path in found if not (facts := store.facts(path)) or not facts.retired] or found
+        found = [path for path in found if not store.retired(path)] or found
     return Resolution(tuple(found), by)
 
 

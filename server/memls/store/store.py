@@ -14,11 +14,10 @@ from memls.model.entry import Entry, Facts
 from memls.model.host import Host, Unreadable, files_under, repository_of
 from memls.model.layout import Layout
 from memls.model.settings import Settings
+from memls.store.lookup import Table, fact_keys, file_key
 from memls.store.reading import read_entry
 from memls.text import paths
 from memls.text.prose import loose
-
-Table = dict[str, tuple[str, ...]]
 
 
 class Store:
@@ -42,12 +41,19 @@ class Store:
         self._entries: dict[str, Entry] = {}
         self._facts: dict[str, Facts] = {}
         self._outside: dict[str, Entry] = {}
+        self.outside_read: set[str] = set()
+        self.probes: dict[str, str | None] = {}
+        """What was found at each path beyond the store's files that anything asked about."""
+        self.known_anchors: dict[str, tuple[str, ...]] = {}
+        """Of files that another process has parsed."""
         self._unread = {path for path in self.files if paths.is_markdown(path)}
         self._gone: set[str] = set()
         self._tally: Counter[str] = Counter()
-        self._table: Table = {}
-        for path in self.files:
-            self._index(path, [_file_key(path)])
+        self._by_file: Table | None = None
+        self._by_fact: Table | None = None
+        """Each table is built when it is first needed; a warm run often needs neither."""
+        self._arrivals = 0
+        self._first_document = (-1, "")
 
     @property
     def root(self) -> str:
@@ -100,6 +106,13 @@ class Store:
             self._load(path)
         return self._facts.get(path)
 
+    def retired(self, path: str) -> str:
+        """Its own question, so that an index need not be checked again for every new date or title."""
+        self.asked.add("retired:" + path)
+        if path in self._unread:
+            self._load(path)
+        return self._facts[path].retired if path in self._facts else ""
+
     def is_hub(self, path: str) -> bool:
         self.asked.add("hub:" + path)
         if path in self._unread:
@@ -108,25 +121,35 @@ class Store:
 
     def anchors(self, path: str) -> Iterable[str]:
         self.asked.add("anchors:" + path)
-        return self._load(path).document.anchors.keys()
+        return self.known_anchors.get(path) or self._load(path).document.anchors.keys()
 
     def locate(self, path: str) -> str | None:
         """The file or folder at `path`, as the disk spells it. Composed and decomposed accents are the same."""
         self.asked.add("path:" + paths.nfc(path))
-        return self._locate(path)
+        if path in self.files:
+            return path
+        found = self.probes[path] = self._locate(path)
+        return found
+
+    def outdated_probes(self) -> list[str]:
+        """The keys of the paths where something else is found now."""
+        return ["path:" + paths.nfc(path) for path, found in self.probes.items() if self._locate(path) != found]
 
     def files_like(self, name: str) -> tuple[str, ...]:
         """The files whose stem is loosely `name`."""
-        return self._ask("file:" + loose(name))
+        if self._by_file is None:
+            self._by_file = Table((path, [file_key(path)]) for path in self.files)
+        self.asked.add(key := "file:" + loose(name))
+        return self._by_file.get(key)
 
     def named_like(self, name: str) -> tuple[str, ...]:
         """The files with a name, id, alias or title that is loosely `name`."""
-        self.read_all()
         return self._ask("name:" + loose(name))
 
     def citing(self, source: str) -> tuple[str, ...]:
-        self.read_all()
-        return self._ask("cites:" + paths.nfc(source)) + self._ask("cites:" + loose(paths.stem(source)))
+        found = self._ask("cites:" + paths.nfc(source)) + self._ask("cites:" + loose(paths.stem(source)))
+        self.asked.update("facts:" + path for path in found)
+        return found
 
     def indexes(self) -> list[str]:
         self.asked.add("indexes")
@@ -134,6 +157,7 @@ class Store:
 
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores `path`."""
+        self.asked.add("git")
         self.asked.update("text:" + paths.join(folder, ".gitignore") for folder in paths.ancestors(self.root))
         return self.repository is not None and self.host.is_ignored(self.repository, path)
 
@@ -164,7 +188,10 @@ class Store:
         self.asked.add("front page")
         if self.layout.index in self.files:
             return str(self.layout.index)
-        return min(filter(paths.is_markdown, self.files), default=self.layout.index or self.root)
+        if self._first_document[0] != self._arrivals:
+            first = min(filter(paths.is_markdown, self.files), default=self.layout.index or self.root)
+            self._first_document = (self._arrivals, first)
+        return self._first_document[1]
 
     def might_mention(self, path: str, names: set[str]) -> bool:
         """False only if a file that is not parsed yet certainly holds none of these loose names."""
@@ -177,8 +204,15 @@ class Store:
         return any(name in text for name in names)
 
     def read_all(self) -> None:
-        while self._unread:
-            self._load(next(iter(self._unread)))
+        for path in list(self._unread):
+            self._load(path)
+
+    def learn(self, known: Mapping[str, Facts]) -> None:
+        """Take the Facts of files from the cache or from another process, without reading them."""
+        for path, facts in known.items():
+            if path not in self._facts:
+                self._learn(path, facts)
+        self._unread = {path for path in self.files.keys() - self._facts.keys() if paths.is_markdown(path)}
 
     # Changes
 
@@ -188,6 +222,7 @@ class Store:
         changed = {"text:" + path}
         (self._gone.discard if exists else self._gone.add)(path)
         self._outside.pop(path, None)
+        self.known_anchors.pop(path, None)
         if not self.owns(path):
             if text is not None and paths.is_markdown(path):
                 self._load(path, text)
@@ -207,10 +242,12 @@ class Store:
                 "facts:" + path,
                 "titles",
                 "titles:" + paths.parent(path),
-                *_fact_keys(old_facts),
-                *_fact_keys(new_facts),
+                *fact_keys(old_facts),
+                *fact_keys(new_facts),
             }
             changed |= {key for key, verdict in self._verdicts().items() if verdict != verdicts[key]}
+        if (old_facts.retired if old_facts else "") != (new_facts.retired if new_facts else ""):
+            changed.add("retired:" + path)
         if bool(old_facts and old_facts.is_hub) != bool(new and new.facts.is_hub):
             changed.add("hub:" + path)
         if not old or not new or old.document.anchors.keys() != new.document.anchors.keys():
@@ -221,7 +258,7 @@ class Store:
         """This store as it would be with these files written or (None) deleted."""
         fork = copy.copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, dict | set):
+            if isinstance(value, dict | set | Table):
                 setattr(fork, name, value.copy())
         for path, text in texts.items():
             fork.update(path, text is not None, text)
@@ -236,13 +273,14 @@ class Store:
 
     def _add_or_remove(self, path: str, exists: bool) -> set[str]:
         self.shape += 1
+        self._arrivals += 1
         if exists:
             self.files[path] = None
-            self._index(path, [_file_key(path)])
         else:
             del self.files[path]
-            self._unindex(path, [_file_key(path)])
-        changed = {_file_key(path), "front page", *("path:" + paths.nfc(above) for above in paths.ancestors(path))}
+        if self._by_file:
+            (self._by_file.add if exists else self._by_file.remove)(path, [file_key(path)])
+        changed = {file_key(path), "front page", *("path:" + paths.nfc(above) for above in paths.ancestors(path))}
         return changed | ({"indexes"} if self.layout.role(path) == "index" else set())
 
     def _load(self, path: str, text: str | None = None) -> Entry:
@@ -255,6 +293,7 @@ class Store:
             entry = read_entry(self.layout, path, "", str(reason))
         if path not in self.files or not paths.is_markdown(path):
             self._outside[path] = entry
+            self.outside_read.add(path)
             return entry
         self._entries[path] = entry
         self._unread.discard(path)
@@ -265,13 +304,15 @@ class Store:
     def _learn(self, path: str, facts: Facts) -> None:
         self.shape += 1
         self._facts[path] = facts
-        self._index(path, _fact_keys(facts))
+        if self._by_fact:
+            self._by_fact.add(path, fact_keys(facts))
         self._count(facts, 1)
 
     def _forget(self, path: str) -> Facts | None:
         facts = self._facts.pop(path, None)
         if facts:
-            self._unindex(path, _fact_keys(facts))
+            if self._by_fact:
+                self._by_fact.remove(path, fact_keys(facts))
             self._count(facts, -1)
         return facts
 
@@ -291,18 +332,11 @@ class Store:
         }
 
     def _ask(self, key: str) -> tuple[str, ...]:
+        self.read_all()
+        if self._by_fact is None:
+            self._by_fact = Table((path, fact_keys(facts)) for path, facts in self._facts.items())
         self.asked.add(key)
-        found = self._table.get(key, ())
-        return tuple(sorted(found)) if len(found) > 1 else found
-
-    def _index(self, path: str, keys: Iterable[str]) -> None:
-        for key in keys:
-            self._table[key] = (*self._table.get(key, ()), path)
-
-    def _unindex(self, path: str, keys: Iterable[str]) -> None:
-        for key in keys:
-            if rest := tuple(other for other in self._table.pop(key) if other != path):
-                self._table[key] = rest
+        return self._by_fact.get(key)
 
     def _locate(self, path: str) -> str | None:
         if path in self.files or (paths.within(self.root, path) and path not in self._gone):
@@ -314,14 +348,3 @@ class Store:
             name = next((other for other in listing if paths.nfc(other) == paths.nfc(name)), name)
         found = paths.join(folder, name)
         return found if name in listing and found not in self._gone else None
-
-
-def _file_key(path: str) -> str:
-    return "file:" + loose(paths.stem(path))
-
-
-def _fact_keys(facts: Facts | None) -> set[str]:
-    if facts is None:
-        return set()
-    names = {"name:" + loose(name) for name in (*facts.names, *facts.aliases, facts.title) if name}
-    return names | {"cites:" + source for source in facts.cites}

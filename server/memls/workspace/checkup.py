@@ -54,6 +54,7 @@ class Checkup:
         today: date | None,
         select: Sequence[str] = (),
         ignore: Sequence[str] = (),
+        uses_cache: bool = True,
     ) -> None:
         if unknown := next((name for name in (*select, *ignore) if name not in RULES), None):
             raise Refusal(f"There is no rule {unknown!r}. `memls rule` lists them.")
@@ -62,7 +63,7 @@ class Checkup:
         self.folder = folder
         named = [located(folder, target) for target in targets]
         self.targets = named or [folder]
-        self.workspace = Workspace(self.targets, today, levels, named)
+        self.workspace = Workspace(self.targets, today, levels, named, uses_cache)
 
     def covers(self, path: str) -> bool:
         return any(paths.within(path, target) for target in self.targets)
@@ -88,6 +89,7 @@ class Checkup:
             )
             if self.covers(finding.path) or (governs and paths.name(finding.path) == ".memls.toml"):
                 by_file.setdefault(finding.path, []).append(finding)
+        self.workspace.save_caches()
         return [report for path, findings in by_file.items() for report in self._reports(path, findings)]
 
     def _reports(self, path: str, findings: list[Finding]) -> Iterator[Report]:

@@ -42,6 +42,8 @@ class Pending:
         """Fixed, so that planning again gives the same Plan unless the files changed."""
         self.unsaved_subject = ""
         """A file to read from its buffer, because the Plan answers something that was just typed there."""
+        self.commission: Callable[[], None] | None = None
+        """Asks the user's writer for prose, if it is called before planning. It touches no store, and may take long."""
         self._make = make
         self._is_versioned = is_versioned
         """Operations are committed to git where the store is its own repository; fixes are not."""
@@ -55,12 +57,13 @@ class Pending:
             neighbours = [other for other in workspace.stores if other is not store and operation.repairs_links]
             draft = Draft(store, now, [other for other in neighbours if other.repository == store.repository])
             plan = operation.plan(draft)
-            notes = [*plan.notes, *_consequences(workspace.checkers[store.layout], draft)]
+            left = _consequences(workspace.checkers[store.layout], draft)
+            notes = [*plan.notes, *_named(left)]
             notes += history_warning(store, plan) if plan.erases else []
             notes += (
                 [f"The base {base.name} has its own rules, in the skill {base.skill}."] if base and base.skill else []
             )
-            return replace(plan, notes=tuple(notes), result=reported(base) | plan.result)
+            return replace(plan, notes=tuple(notes), result=reported(base) | plan.result | {"leaves": left})
 
         return cls(workspace, store.layout, make, is_versioned=True)
 
@@ -131,7 +134,7 @@ def _closed(base: BaseSpec) -> str:
     return f"Nothing is written to the base {base.name}. {base.problem}."
 
 
-def _consequences(checker: Checker, draft: Draft) -> list[str]:
+def _consequences(checker: Checker, draft: Draft) -> list[dict[str, str]]:
     """The errors, warnings and links to retired entries that the store has after the Plan and did not have before."""
 
     def key(finding: Finding) -> tuple[str, ...]:
@@ -141,11 +144,18 @@ def _consequences(checker: Checker, draft: Draft) -> list[str]:
         return []
     known = Counter(map(key, checker.all_findings()))
     after = draft.store
-    notes = []
+    left = []
     for finding in Checker(after, checker.today).all_findings():
         known[key(finding)] -= 1
         if known[key(finding)] < 0 and (finding.severity != "info" or finding.rule == "link-to-retired"):
             line = after.entry(finding.path).document.lines.line(finding.start) + 1
-            notes.append(f"Leaves {finding.rule} at {after.display(finding.path)}:{line}: {finding.message}.")
-    rest = Counter(note.split()[1] for note in notes[_MOST_NAMED:])
-    return notes[:_MOST_NAMED] + [f"Leaves {rule} in {count} more places." for rule, count in rest.items()]
+            left.append(
+                {"rule": finding.rule, "place": f"{after.display(finding.path)}:{line}", "message": finding.message}
+            )
+    return left
+
+
+def _named(left: list[dict[str, str]]) -> list[str]:
+    notes = [f"Leaves {each['rule']} at {each['place']}: {each['message']}." for each in left[:_MOST_NAMED]]
+    rest = Counter(each["rule"] for each in left[_MOST_NAMED:])
+    return notes + [f"Leaves {rule} in {count} more places." for rule, count in rest.items()]

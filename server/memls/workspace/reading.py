@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import Any
 
+from memls.disk.folders import config_folder
 from memls.disk.host import signature
 from memls.model.errors import Refusal
 from memls.queries.inventory import inventory, vocabulary
@@ -14,6 +16,7 @@ from memls.workspace.arguments import Arguments
 from memls.workspace.selection import named_store, nearby, only, reach_everything
 from memls.workspace.workspace import Workspace
 
+_NOTES_PER_ANSWER = 6
 GRAPH_FORMATS = ("html", "json", "mermaid", "dot")
 
 
@@ -82,6 +85,28 @@ def recall(workspace: Workspace, folder: str, arguments: Arguments) -> object:
     if unknown := next((state for state in filters.trust if state not in ("verified", "unverified")), None):
         raise Refusal(f"Recall cannot return {unknown!r} text. Filter by verified or unverified.")
     return recall(chosen, query, filters, most, workspace.now.date())
+
+
+def answer(workspace: Workspace, folder: str, question: str, hits: list[dict[str, Any]]) -> str:
+    """The user's writer answers from what recall found."""
+    from memls.disk.writer import Writer
+    from memls.queries.passages import sanitised
+    from memls.workspace.commission import commission_answer
+
+    own = workspace.discovery.user
+    if not own.writer:
+        raise Refusal(f"An answer needs a model. Set `writer` in {config_folder()}/config.toml.")
+    if not hits:
+        raise Refusal("Nothing was found to answer from. Try other words.")
+    entries = [
+        (hit, store.entry(hit["path"]))
+        for hit in hits[:_NOTES_PER_ANSWER]
+        if (store := workspace.store_for(hit["path"]))
+    ]
+    # An answer cites articles, and falls back on raw sources only where there are none.
+    entries = [pair for pair in entries if pair[1].role != "source"] or entries
+    notes = [(entry.path, hit["title"], sanitised(entry)[entry.prose_start :]) for hit, entry in entries]
+    return commission_answer(Writer(own.writer, own.writer_timeout), question, notes, folder)
 
 
 def export(workspace: Workspace, folder: str, arguments: Arguments) -> object:

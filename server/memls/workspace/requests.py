@@ -9,11 +9,12 @@ from memls.disk.config import NAME as CONFIG_NAME
 from memls.disk.discover import home_folder
 from memls.disk.journal import last_roots, undo_plan
 from memls.disk.mem_yaml import NAME as BASES_NAME
+from memls.disk.writer import Writer
 from memls.layouts import LAYOUTS
 from memls.layouts.scope import TIERS, scope_folder
 from memls.layouts.wiki import Wiki
 from memls.model.errors import Refusal
-from memls.model.source import Source
+from memls.model.source import Prose, Source
 from memls.operations.adopt import Adopt
 from memls.operations.archive import Archive
 from memls.operations.archive_answer import ArchiveAnswer
@@ -30,9 +31,11 @@ from memls.operations.quarantine import Quarantine
 from memls.operations.remember import Remember
 from memls.operations.review import Review
 from memls.operations.supersede import Supersede
+from memls.queries.passages import is_withheld, sanitised
 from memls.store.store import Store
 from memls.text import paths
 from memls.workspace.arguments import Arguments
+from memls.workspace.commission import commission_article
 from memls.workspace.pending import Pending
 from memls.workspace.routing import route, store_and_node
 from memls.workspace.selection import find_entry, located, named_store, nearby, only, project_of
@@ -87,12 +90,52 @@ def _ingest(request: Request) -> Pending:
         if not request.nearby():
             root = paths.join(project_of(workspace, request.folder), "llmmem")
             request.store = workspace.expect(Wiki.at(workspace.host, root))
-    return request.pending(
+    arguments, written = request.arguments, dict[str, Prose]()
+    writer, into = _writer(request), arguments.peek("into")
+    pending = request.pending(
         Ingest,
-        node=request.arguments.text("node") or request.node,
+        node=arguments.text("node") or request.node,
         sources=request.fetched,
-        collector=request.arguments.text("collector") or user_name(),
+        collector=arguments.text("collector") or user_name(),
+        written=written,
     )
+    if writer and pending.layout.has_trust:
+        _commission(request, pending, writer, {source.text: source.text for source in request.fetched}, into, written)
+    return pending
+
+
+def _compile(request: Request) -> Pending:
+    writer, raw, into = _writer(request), request.arguments.peek("raw"), request.arguments.peek("into")
+    written: dict[str, Prose] = {}
+    pending = request.pending(Compile, written=written)
+    source = pending.store.entry(path := find_entry(request.workspace, request.folder, raw, pending.store)[1])
+    if writer and source.role == "source" and source.facts.trust != "quarantined":
+        _commission(request, pending, writer, {path: source.body}, into, written)
+    return pending
+
+
+def _writer(request: Request) -> Writer | None:
+    own, is_declined = request.workspace.discovery.user, request.arguments.flag("no_writer")
+    return (
+        Writer(own.writer, own.writer_timeout)
+        if own.writer and not is_declined and not request.arguments.peek("body")
+        else None
+    )
+
+
+def _commission(
+    request: Request, pending: Pending, writer: Writer, texts: dict[str, str], into: str, written: dict[str, Prose]
+) -> None:
+    """A request that would be refused or change nothing costs no call of the model."""
+    store = pending.store
+    article = store.entry(find_entry(request.workspace, request.folder, into, store)[1]) if into else None
+    if (pending.plan().steps or request.arguments.command == "compile") and not (
+        article and is_withheld(store, article)
+    ):
+        known = sanitised(article)[article.body_start :] if article else ""
+        pending.commission = lambda: written.update(
+            (key, prose) for key, text in texts.items() if (prose := commission_article(writer, text, known))
+        )
 
 
 def _init(request: Request) -> Pending:
@@ -182,14 +225,14 @@ def _simple(kind: type[Operation]) -> Callable[[Request], Pending]:
 COMMANDS: dict[str, Callable[[Request], Pending]] = {
     "init": _init,
     "ingest": _ingest,
+    "compile": _compile,
     "archive-answer": _archive_answer,
     "remember": _remember,
     "promote": _promote,
     "move": _move,
     "undo": _undo,
     **{
-        kind.name: _simple(kind)
-        for kind in (Compile, Review, Quarantine, Supersede, Archive, Forget, Adopt, Merge, Consolidate)
+        kind.name: _simple(kind) for kind in (Review, Quarantine, Supersede, Archive, Forget, Adopt, Merge, Consolidate)
     },
 }
 

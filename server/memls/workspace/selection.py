@@ -32,18 +32,20 @@ def nearby(workspace: Workspace, folder: str) -> list[Store]:
     return stores_at(workspace, folder) or stores_at(workspace, project_of(workspace, folder))
 
 
-def reach_everything(workspace: Workspace, folder: str) -> None:
-    """Load the project's stores, the home tier, Claude Code's memory of the project, and what configuration names."""
+def personal_folders(workspace: Workspace, folder: str) -> list[str]:
+    """The home tier, and Claude Code's memory of this project."""
     project, home = project_of(workspace, folder), home_folder()
-    claude = paths.join(
-        home, ".claude/projects", "".join(c if c.isascii() and c.isalnum() else "-" for c in project), "memory"
-    )
-    workspace.reach(project)
-    for path in (
+    name = "".join(c if c.isascii() and c.isalnum() else "-" for c in project)
+    return [
         *subfolders(workspace.host, paths.join(home, TIERS["home"])),
-        claude,
-        *workspace.discovery.elsewhere(),
-    ):
+        paths.join(home, ".claude/projects", name, "memory"),
+    ]
+
+
+def reach_everything(workspace: Workspace, folder: str) -> None:
+    """Load the project's stores, the user's own, and those that configuration names."""
+    workspace.reach(project_of(workspace, folder))
+    for path in (*personal_folders(workspace, folder), *workspace.discovery.elsewhere()):
         if os.path.isdir(path) and not any(paths.within(path, target) for target in workspace.targets):
             workspace.reach(path)
 

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 from functools import partial
 
 from memls.checking.checker import Checker
-from memls.disk import semantic
+from memls.disk import semantic, snapshots
 from memls.disk.config import MAX_BYTES
 from memls.disk.discover import CONFIG_NAMES, Discovery, Site, home_folder, meets_any
 from memls.disk.host import Changes, DiskHost
@@ -30,6 +30,8 @@ class Workspace:
         today: date | None = None,
         levels: Mapping[str, Level] | None = None,
         named: Sequence[str] = (),
+        uses_cache: bool = True,
+        buffers: Mapping[str, str] | None = None,
     ) -> None:
         self.host = DiskHost()
         self.targets = list(targets)
@@ -37,13 +39,17 @@ class Workspace:
         self.named = list(named)
         """Folders that the user named: one that neither holds nor lies in a store is a plain store."""
         self.fixed_day = today
-        self.uses_cache = True
+        self.uses_cache = uses_cache
+        self.host.buffers.update(buffers or {})
+        self.fence: Callable[[str], bool] | None = None
+        """Where further stores may be reached. With a fence, no folder becomes a store by being named."""
+        self._saved_states: dict[Checker, object] = {}
         self.levels = dict(levels or {})
         """Rule levels from flags or editor settings, which win over every file."""
         self.checkers: dict[Layout, Checker] = {}
         self.sites: dict[Layout, Site] = {}
-        self.dropped: set[str] = set()
-        """Files that had findings in a store that is gone or was reloaded."""
+        self.unpublished: set[str] = set()
+        """Files whose findings changed without a check: their store is gone, or came from the cache."""
         self._planned: list[Layout] = []
         self.behind: dict[str, str] = {}
         """Unedited buffers that the editor has yet to reload. The disk is read in their place."""
@@ -86,7 +92,7 @@ class Workspace:
         for layout, site in sites.items():
             kept = self.checkers.pop(layout) if self.sites.get(layout) == site else None
             checkers[layout] = kept or self._load(site)
-        self.dropped.update(
+        self.unpublished.update(
             path for checker in self.checkers.values() for path in (*checker.findings, *checker.survey.findings)
         )
         self.sites, self.checkers = sites, checkers
@@ -94,10 +100,24 @@ class Workspace:
     def _load(self, site: Site) -> Checker:
         store = Store(site.layout, self.host, site.settings, site.nested)
         store.by_meaning = partial(semantic.nearest_entries, store)
-        return Checker(store, self.now.date())
+        checker = snapshots.load(store, self.host, self.now.date()) if self.uses_cache else None
+        if checker is None:
+            return Checker(store, self.now.date())
+        self.unpublished.update(checker.findings, checker.survey.findings)
+        if store.revision == 0 and not checker.has_work():
+            self._saved_states[checker] = _progress(checker)
+        return checker
+
+    def save_caches(self) -> None:
+        for checker in self.checkers.values() if self.uses_cache else ():
+            if self._saved_states.get(checker) != _progress(checker):
+                snapshots.save(checker, self.host)
+        self._saved_states = {checker: _progress(checker) for checker in self.checkers.values()}
 
     def reach(self, target: str, named: bool = False) -> None:
         """Load the stores at `target` too."""
+        if self.fence and (named or not self.fence(target)):
+            return
         if target not in self.targets or (named and target not in self.named):
             self.targets.append(target)
             self.named += [target] * named
@@ -151,9 +171,9 @@ class Workspace:
             for path, findings in self.discovery.findings.items()
         }
 
-    def take_dropped(self) -> set[str]:
-        dropped, self.dropped = self.dropped, set()
-        return dropped
+    def take_unpublished(self) -> set[str]:
+        files, self.unpublished = self.unpublished, set()
+        return files
 
     def findings_in(self, path: str) -> list[Finding]:
         if paths.name(path) in CONFIG_NAMES or (checker := self.checker_for(path)) is None:
@@ -170,8 +190,8 @@ class Workspace:
         return sorted(found, key=lambda finding: (finding.path, finding.start))
 
     def _take_meanings(self, checker: Checker) -> None:
-        if task := self.meanings_task(checker):
-            checker.survey.set_meanings(task())
+        task = self.meanings_task(checker)
+        checker.survey.set_meanings(task() if task else {})
 
     def meanings_task(self, checker: Checker) -> Callable[[], dict[str, dict[str, float]]] | None:
         """With the `semantic` extra: the work of finding entries that mean the same, fit for another thread."""
@@ -277,6 +297,8 @@ class Workspace:
 
     def sync(self, hints: Iterable[str] | None = None) -> Changes:
         """Take in changes to the paths in `hints`, or to anything."""
+        for checker in self.checkers.values():
+            checker.set_day(max(checker.today, self.now.date()))
         changes = self.host.refresh(hints)
         if switched := self._follow_disk():
             more = self.host.refresh(switched)
@@ -320,6 +342,10 @@ class Workspace:
             outside = {paths.parent(path) for path in checker.outside_paths()}
             folders.update(next(f for f in paths.ancestors(folder) if self.host.kind(f)) for folder in outside)
         return frozenset(folders)
+
+
+def _progress(checker: Checker) -> object:
+    return checker.store.revision, len(checker.dirty), len(checker.survey.dirty), checker.today
 
 
 def _as_edited(text: str) -> str:

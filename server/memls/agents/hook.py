@@ -1,0 +1,88 @@
+"""Claude Code's hook protocol. Most writes are not to memory, so this module imports nothing else until one may be."""
+
+import json
+import os
+import sys
+
+MAX_OUTPUT = 9500
+"""Claude Code cuts a hook's text at 10,000 characters."""
+
+_WRITING_TOOLS = ("Write", "Edit", "MultiEdit")
+_CONFIGURATION = (".memls.toml", ".mem.yaml", "config.toml")
+_SIGNS = (
+    "index.md",
+    "Index.md",
+    "INDEX.md",
+    "MEMORY.md",
+    "AUDIT.log",
+    ".memls.toml",
+    ".mem.yaml",
+    "dendron.yml",
+    "raw",
+    "log.md",
+)
+_FOLDER_WORDS = ("mem", "raw", "_sources")
+
+
+def serve() -> int:
+    """Exit 0 lets the tool call go on, and so does 1, which shows the user why memls could not judge it."""
+    try:
+        payload = json.loads(sys.stdin.buffer.read())
+        answer = respond(payload)
+    except Exception as error:
+        print(
+            f"memls hook: could not check this call ({type(error).__name__}). It expects Claude Code's JSON.",
+            file=sys.stderr,
+        )
+        return 1
+    if answer:
+        print(json.dumps({"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **answer}}))
+    return 0
+
+
+def respond(payload: dict[str, object]) -> dict[str, str] | None:
+    event, folder = payload["hook_event_name"], str(payload.get("cwd") or os.getcwd())
+    if event == "SessionStart":
+        from memls.agents.briefing import briefing
+
+        return _context(briefing(folder, MAX_OUTPUT))
+    given = payload.get("tool_input")
+    if payload.get("tool_name") not in _WRITING_TOOLS or not isinstance(given, dict):
+        return None
+    written = os.path.abspath(os.path.join(folder, os.path.expanduser(given["file_path"])))
+    # A write through a symlink lands in the store all the same.
+    targets = [path for path in dict.fromkeys((written, os.path.realpath(written))) if may_be_memory(path)]
+    if not targets:
+        return None
+    from memls.agents import writes
+
+    if event == "PostToolUse":
+        return _context(writes.aftermath(targets, folder, given, payload.get("tool_response")))
+    if event == "PreToolUse" and (reason := writes.objection(targets, given)):
+        # Never "allow", which would skip the user's own permission prompt.
+        return {"permissionDecision": "deny", "permissionDecisionReason": reason[:MAX_OUTPUT]}
+    return None
+
+
+def _context(text: str) -> dict[str, str] | None:
+    return {"additionalContext": text[:MAX_OUTPUT]} if text else None
+
+
+def may_be_memory(path: str) -> bool:
+    """A few cheap looks. It says yes to everything that discovery could place in a store."""
+    folder, name = os.path.split(path)
+    parts = folder.lower().replace("\\", "/").split("/")
+    if name in _CONFIGURATION:
+        return name != "config.toml" or parts[-1] == "memls"
+    if not name.lower().endswith((".md", ".markdown")) and name != "AUDIT.log" and not {"raw", "_sources"} & set(parts):
+        return False
+    if name in _SIGNS or any(word in part for part in parts for word in _FOLDER_WORDS):
+        return True
+    while True:
+        if any(os.path.lexists(os.path.join(folder, sign)) for sign in _SIGNS):
+            return True
+        if folder == (folder := os.path.dirname(folder)):
+            break
+    settings = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
+    elsewhere = ("~/.mem.yaml", f"{settings}/memls", "~/Library/Application Support/memls", "~/AppData/Local/memls")
+    return any(os.path.exists(os.path.expanduser(place)) for place in elsewhere)

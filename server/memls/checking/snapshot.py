@@ -1,0 +1,71 @@
+"""A checker's state as plain values, for the cache and for worker processes. It holds no text and no secret."""
+
+from typing import Any
+
+from memls.checking.checker import Checker
+from memls.model.entry import Facts
+from memls.model.finding import Finding, Related
+from memls.store.peers import Fingerprint
+
+Snapshot = dict[str, Any]
+
+
+def take(checker: Checker) -> Snapshot:
+    store, survey = checker.store, checker.survey
+    snapshot: Snapshot = {
+        "facts": {path: tuple(facts) for path in store.files if (facts := store.known_facts(path))},
+        "prints": {path: tuple(taken) for path, taken in survey.peers.fingerprints.items()},
+        "findings": plain_findings(checker.findings),
+        "surveyed": plain_findings(survey.findings),
+        "asked": checker.dependencies.dump(),
+        "survey asked": survey.dependencies.dump(),
+        "dirty": list(checker.dirty),
+        "survey dirty": list(survey.dirty),
+        "unprinted": list(survey.unprinted),
+        "meanings": survey.peers.by_meaning,
+        "listed": checker.listed,
+        "listing is stale": checker.listing_is_stale,
+        "probes": store.probes,
+        "withheld": [entry.path for entry in store.loaded_entries() if entry.secrets],
+    }
+    # A secret could be part of a title or a link. Such a file is stored as a blank, and read again each time.
+    for path in snapshot["withheld"]:
+        entry = store.entry(path)
+        secrets = [entry.text[start:end] for start, end, _ in entry.secrets]
+        blank = Facts(entry.role, trust=entry.facts.trust, follows_convention=entry.facts.follows_convention)
+        if any(secret in repr(entry.facts) or secret.lower() in repr(entry.facts) for secret in secrets):
+            snapshot["facts"][path] = tuple(blank._replace(retired=entry.facts.retired, is_hub=entry.facts.is_hub))
+        for part in ("findings", "surveyed", "asked", "survey asked"):
+            snapshot[part].pop(path, None)
+        snapshot["probes"] = {k: v for k, v in snapshot["probes"].items() if not any(secret in k for secret in secrets)}
+    return snapshot
+
+
+def restore(checker: Checker, snapshot: Snapshot) -> None:
+    store, survey = checker.store, checker.survey
+    store.learn({path: Facts._make(facts) for path, facts in snapshot["facts"].items()})
+    store.probes = snapshot["probes"]
+    survey.peers.learn({path: Fingerprint._make(taken) for path, taken in snapshot["prints"].items()})
+    survey.peers.by_meaning = snapshot["meanings"]
+    checker.findings, survey.findings = findings_from(snapshot["findings"]), findings_from(snapshot["surveyed"])
+    checker.dependencies.load(snapshot["asked"])
+    survey.dependencies.load(snapshot["survey asked"])
+    checker.dirty, survey.dirty = dict.fromkeys(snapshot["dirty"]), dict.fromkeys(snapshot["survey dirty"])
+    survey.unprinted = dict.fromkeys(snapshot["unprinted"])
+    checker.listed, checker.listing_is_stale = snapshot["listed"], snapshot["listing is stale"]
+
+
+def plain_findings(findings: dict[str, list[Finding]]) -> dict[str, list[Any]]:
+    return {
+        path: [(*f[:-2], [tuple(r) for r in f.related], f.is_failure) for f in found]
+        for path, found in findings.items()
+    }
+
+
+def findings_from(plain: dict[str, list[Any]]) -> dict[str, list[Finding]]:
+    return {
+        path: [
+            Finding._make((*fields, tuple(map(Related._make, related)), failed)) for *fields, related, failed in found
+        ]
+        for path, found in plain.items()
+    }

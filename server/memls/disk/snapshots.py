@@ -1,0 +1,108 @@
+"""The cache of a store's facts and findings. A warm start is an ordinary update from the state it holds."""
+
+import marshal
+import os
+import sys
+import zlib
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from functools import cache
+
+import memls
+from memls.checking.checker import Checker
+from memls.checking.snapshot import Snapshot, restore, take
+from memls.disk.cache import store_cache
+from memls.disk.host import DiskHost, signature
+from memls.model.entry import digest
+from memls.store.store import Store
+from memls.text import paths
+
+FEWEST_FILES = 20
+"""A smaller store is checked faster than its cache is kept."""
+
+_KEPT_PER_STORE = 3
+
+
+@cache
+def _code_version() -> str:
+    """Any change to memls itself, released or not, outdates the cache."""
+    top = os.path.dirname(memls.__file__)
+    packages = ("text", "syntax", "safety", "model", "layouts", "store", "changes", "rules", "checking")
+    files = (
+        file for package in packages for file in os.scandir(os.path.join(top, package)) if file.name.endswith(".py")
+    )
+    return repr((memls.__version__, sys.version, sorted((file.name, file.stat().st_mtime_ns) for file in files)))
+
+
+def _file(store: Store) -> str:
+    settings = replace(store.settings, accepted=frozenset())
+    identity = (
+        _code_version(),
+        store.layout,
+        settings,
+        sorted(store.settings.accepted),
+        store.nested,
+        store.repository,
+    )
+    return paths.join(store_cache(store.root), f"check-{digest(repr(identity))[:16]}")
+
+
+def save(checker: Checker, host: DiskHost) -> None:
+    store = checker.store
+    if len(store.files) < FEWEST_FILES:
+        return
+    snapshot = take(checker)
+    read = [*store.files, *store.outside_read]
+    unsure = {*snapshot["withheld"], *host.buffers, *host.unsettled}
+    snapshot["signatures"] = {path: None if path in unsure else host.signatures.get(path) for path in read}
+    snapshot["files"], snapshot["today"] = list(store.files), checker.today.toordinal()
+    data, path = marshal.dumps(snapshot), _file(store)
+    temporary = f"{path}.{os.getpid()}.tmp"
+    with suppress(OSError):
+        os.makedirs(paths.parent(path), 0o700, exist_ok=True)
+        try:
+            with open(temporary, "wb") as file:
+                file.writelines((zlib.crc32(data).to_bytes(4), data))
+            os.replace(temporary, path)
+        finally:
+            others = [each for each in os.scandir(paths.parent(path)) if each.name.startswith("check-")]
+            for old in sorted(others, key=lambda each: (each.path != temporary, each.stat().st_mtime))[
+                :-_KEPT_PER_STORE
+            ]:
+                os.remove(old.path)
+
+
+def _read(store: Store) -> Snapshot | None:
+    try:
+        with open(_file(store), "rb") as file:
+            checksum, data = file.read(4), file.read()
+    except OSError:
+        return None
+    return marshal.loads(data) if data and zlib.crc32(data).to_bytes(4) == checksum else None
+
+
+def load(store: Store, host: DiskHost, today: date) -> Checker | None:
+    """A checker for `store` that has only what changed since the cache was written left to do."""
+    snapshot = _read(store) if len(store.files) >= FEWEST_FILES else None
+    if snapshot is None or snapshot["today"] > today.toordinal():
+        return None
+    present, signatures = store.files, snapshot["signatures"]
+    known = snapshot["facts"].keys() | (signatures.keys() - set(snapshot["files"]))
+    changed = {path for path in known if signatures[path] is None or signature(path) != signatures[path]}
+    changed |= (present.keys() ^ set(snapshot["files"])) | (host.buffers.keys() & known)
+    if len(changed) > len(present) // 2:
+        return None
+    store.files = dict.fromkeys(snapshot["files"])
+    checker = Checker(store, date.fromordinal(snapshot["today"]))
+    restore(checker, snapshot)
+    host.signatures.update((path, signatures[path]) for path in known - changed if path not in host.signatures)
+    store.outside_read.update(known - store.files.keys())
+    for path in sorted(changed):
+        checker.file_changed(path, path in present if store.owns(path) else host.kind(path) is not None)
+    store.forget_gone()
+    # Who relied on a withheld file's old names is not known, but each of them has asked for its facts.
+    checker.invalidate([f"{kind}:{path}" for path in snapshot["withheld"] for kind in ("facts", "retired")])
+    checker.invalidate(["git"] * bool(store.layout.private_folder) + store.outdated_probes())
+    checker.set_day(today)
+    return checker
