@@ -16,6 +16,8 @@ EXAMPLES = int(os.environ.get("MEMLS_MACHINE_EXAMPLES", "8"))
 MANUAL = "## Manual Notes\n\nMine, with [a pointer]({}).  \n"
 MARK = re.compile(rb"zq\d+x")
 VERIFIED = re.compile(rb"(?m)^> Trust: verified|by: '?human:")
+# Open faults, each with an expected failure at the end of this file. Remove the two together.
+KNOWN = re.compile(r"`entries/x\.md` does not exist|Built on the quarantined source")
 
 PIECES = [
     *("a | b", "](x.md)", "[[y]]", "key: value", "# hash #", "'it's\"", "`tick", "``` fence", "<!-- open", "<b>", "*"),
@@ -76,7 +78,7 @@ class Lifecycle(RuleBasedStateMachine):
         return ["--node", f"tool/t{pick % 3}"] if self.layout == "base" else []
 
     def apply(self, command, *arguments, stdin="", adds="", erases=""):
-        before = self.project.snapshot()
+        before, self.command = self.project.snapshot(), command
         result = self.project.run([command, *arguments, "--yes", "--format", "json"], stdin)
         after = self.project.snapshot()
         if result.status == 2:
@@ -102,8 +104,11 @@ class Lifecycle(RuleBasedStateMachine):
         errors = self.faults()
         for name, message in errors - self.errors:
             assert any(note.startswith(f"Leaves {name} ") for note in notes), message
-            assert is_expected or self.errors or name == "schema-drift", message
+            assert is_expected or self.errors or name == "schema-drift" or self.is_known(message), message
         self.errors = errors
+
+    def is_known(self, message):
+        return self.command in ("supersede", "merge") and KNOWN.match(message)
 
     def check_text(self, before, after, adds, erases):
         def marks(files):
@@ -157,6 +162,16 @@ class Lifecycle(RuleBasedStateMachine):
     def supersede(self, old, new, reason, how):
         extra = {"named": [self.entry(new)], "copy": [], "titled": [f"--title={reason}"]}[how]
         self.apply("supersede", self.entry(old), *extra, f"--reason={reason}")
+
+    @rule(loser=picks, winner=picks)
+    def merge(self, loser, winner):
+        self.apply("merge", self.entry(loser), self.entry(winner))
+
+    @rule(today=st.sampled_from(["2026-12-25", "2028-01-01"]))
+    def consolidate(self, today):
+        self.apply("consolidate", "--today", today)
+        again = self.project.run(["consolidate", "--today", today, "--dry-run", "--format", "json"])
+        assert again.json["files"] == []
 
     @rule(pick=picks, reason=words)
     def archive(self, pick, reason):
@@ -220,3 +235,19 @@ def test_random_operations_keep_the_store_whole(layout, tmp_path_factory, monkey
 
     limits = settings(max_examples=EXAMPLES, stateful_step_count=12, phases=[Phase.generate])
     run_state_machine_as_test(seed(layout)(machine), settings=limits)
+
+
+@pytest.mark.xfail(strict=True, reason="A code span in the words of a scope's row is read as a link")
+def test_a_title_that_looks_like_an_entrys_path(project):
+    project.write(STORES["scope"]).do(["supersede", LINKED["scope"][0], "--title=See `entries/x.md`"])
+    assert project.faults() == []
+
+
+@pytest.mark.xfail(strict=True, reason="Repointing a link changes the digest that the review flag names")
+def test_a_review_flag_survives_a_repointed_link(project):
+    linked, linking = LINKED["wiki"]
+    project.write(STORES["wiki"] | {"../answer.txt": f"From [this]({linking}).\n"})
+    project.do("archive-answer ../answer.txt --title Answer")
+    project.run(["quarantine", linking, "--yes"])
+    project.do(["supersede", linked])
+    assert project.faults() == []

@@ -108,7 +108,7 @@ class Remember(Operation):
             now=draft.now,
             summary=summary,
             type=self.type.lower() if "type" in layout.choices else self.type,
-            source=layout.source_value(self.source or "user-stated"),
+            source=layout.source_value(one_line(self.source) or "user-stated"),
             tags=tags,
             confidence=self.confidence.lower(),
         )
