@@ -14,6 +14,7 @@ import { log, reporting } from "./ui/notify";
 import { showCutoff } from "./views/cutoff";
 import { Graphs } from "./views/graph";
 import { Memory } from "./views/memory";
+import { recall } from "./views/recall";
 import { Row } from "./views/rows";
 import { showStatus } from "./views/status";
 import { showTrees } from "./views/trees";
@@ -44,6 +45,7 @@ export function activate(context: ExtensionContext): void {
     ...Object.fromEntries(
       OPERATIONS.map((one) => [`memls.ui.${one.id}`, (target: unknown) => onOperation(one, target)]),
     ),
+    "memls.ui.recall": (target: unknown) => recall(server, pathOf(target)),
     "memls.ui.graph": (target: unknown) => graphs.show(pathOf(target)),
     "memls.ui.restart": () => server.restart(),
     "memls.ui.installServer": async () => {

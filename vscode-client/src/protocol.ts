@@ -43,6 +43,22 @@ export interface Entry {
   review: "quarantined" | "flagged" | "unverified" | null;
 }
 
+export interface Hit {
+  path: string;
+  line: number;
+  title: string;
+  excerpt: string;
+  trust: string | null;
+  age_days: number | null;
+}
+
+export interface PlanItem {
+  id: string;
+  kind: string;
+  description: string;
+  skipped: boolean;
+}
+
 export interface PlannedFile {
   path: string;
   action: "create" | "edit" | "delete" | "move";
@@ -58,6 +74,7 @@ export interface Plan {
   files: PlannedFile[];
   notes: string[];
   focus: string | null;
+  result?: { items?: PlanItem[] };
   token?: string;
 }
 

@@ -83,6 +83,11 @@ export class Workbench {
     await this.find(".quick-input-box input").press("Enter");
   }
 
+  /** Types in the picker whose placeholder starts with `prompt`. */
+  async type(prompt: string, text: string): Promise<void> {
+    await this.find(`.quick-input-box input[placeholder^="${prompt}"]`).fill(text);
+  }
+
   async codeAction(title: string | RegExp, photo?: string): Promise<void> {
     const row = this.find(".action-widget .monaco-list-row", title).first();
     await until(`the code action ${String(title)}`, async () => {

@@ -6,6 +6,7 @@ import { type Arguments, type Plan, type Refusal, REFUSED, type Store } from "..
 import type { Server } from "../server/server";
 import { open, save, shortPath } from "../ui/files";
 import { confirm, inform, Obstacle } from "../ui/notify";
+import { narrow } from "./checklist";
 import { activeFolder, Interview } from "./interview";
 import type { Preview } from "./preview";
 import type { Operation } from "./types";
@@ -15,10 +16,10 @@ export async function perform(server: Server, preview: Preview, operation: Opera
   const answers: Arguments = { ...(Object.keys(given).length ? {} : activeFolder()), ...operation.set, ...given };
   // The server would ask for itself.
   delete answers.confirm;
-  await new Interview(server, operation.title.replace(/…$/, ""), stores, answers).ask(operation.prompts);
+  await new Interview(server, heading(operation), stores, answers).ask(operation.prompts);
   for (;;) {
     try {
-      await attempt(server, preview, operation.command ?? operation.id, answers);
+      await attempt(server, preview, operation, answers);
       return;
     } catch (error) {
       if (!(error instanceof ResponseError)) throw error;
@@ -29,10 +30,16 @@ export async function perform(server: Server, preview: Preview, operation: Opera
   }
 }
 
-async function attempt(server: Server, preview: Preview, command: string, answers: Arguments): Promise<void> {
-  const plan = await window.withProgress({ location: ProgressLocation.Window, title: "memls: planning" }, () =>
-    server.request<Plan>(command, { ...answers, dryRun: true }),
-  );
+function heading({ title }: Operation): string {
+  return title.replace(/…$/, "");
+}
+
+async function attempt(server: Server, preview: Preview, operation: Operation, answers: Arguments): Promise<void> {
+  const dryRun = async (more?: Arguments) =>
+    window.withProgress({ location: ProgressLocation.Window, title: "memls: planning" }, () =>
+      server.request<Plan>(operation.command ?? operation.id, { ...answers, ...more, dryRun: true }),
+    );
+  const plan = await (operation.hasItems ? narrow(heading(operation), (skip) => dryRun({ skip })) : dryRun());
   if (!plan.files.length) {
     announce("Nothing to change.", plan.notes);
     return;

@@ -108,6 +108,7 @@ export class Interview {
     const text = prompt.kind === "editor" ? this.selection() || document?.getText() : await env.clipboard.readText();
     if (!text?.trim()) throw new Obstacle(`There is no text in the ${prompt.kind}.`);
     if (prompt.origin) this.answers[prompt.origin] = document ? shortPath(document.fileName) : "clipboard";
+    if (prompt.hasLinks && document?.uri.scheme === "file") this.answers.folder = path.dirname(document.fileName);
     return text;
   }
 

@@ -88,6 +88,33 @@ export const OPERATIONS: Operation[] = [
     ],
   },
   {
+    id: "merge",
+    title: "Merge Entry into Another…",
+    subject: "loser",
+    prompts: [
+      { kind: "entry", key: "loser", prompt: "Which entry should be merged and retired?", where: isUsable },
+      { kind: "entry", key: "winner", prompt: "Into which entry?", where: isUsable },
+    ],
+  },
+  {
+    id: "consolidate",
+    title: "Consolidate Store…",
+    subject: "store",
+    prompts: [
+      store,
+      {
+        kind: "choice",
+        prompt: "What about superseded and merged entries?",
+        unless: ["prune"],
+        options: [
+          { label: "Keep them" },
+          { label: "Prune them", detail: "Deletes those that git holds unchanged", set: { prune: true } },
+        ],
+      },
+    ],
+    hasItems: true,
+  },
+  {
     id: "archive",
     title: "Archive Entry…",
     subject: "entry",
@@ -105,7 +132,7 @@ export const OPERATIONS: Operation[] = [
           {
             label: "Selection",
             detail: "Or the whole file, if nothing is selected",
-            then: [{ kind: "editor", key: "text" }],
+            then: [{ kind: "editor", key: "text", hasLinks: true }],
           },
           { label: "Clipboard", then: [{ kind: "clipboard", key: "text" }] },
         ],

@@ -28,8 +28,11 @@ export type Prompt =
   /** A new path for the file in the argument `of`. */
   | (Question & { kind: "path"; of: string })
   | (Question & { kind: "files" })
-  /** Text from the editor (the selection, else the file) or the clipboard. `origin` names a key for where it is from. */
-  | { kind: "editor" | "clipboard"; key: string; origin?: string }
+  /**
+   * Text from the editor (the selection, else the file) or the clipboard. `origin` names a key for where it is from.
+   * With `hasLinks`, relative paths start from the file's folder, as its links do.
+   */
+  | { kind: "editor" | "clipboard"; key: string; origin?: string; hasLinks?: true }
   /** A branch, skipped if any key in `unless` is given. */
   | { kind: "choice"; prompt: string; unless: string[]; options: Option[] };
 
@@ -43,6 +46,8 @@ export interface Operation {
   /** The argument that takes the file or store on which a menu was opened. */
   subject?: string;
   prompts: Prompt[];
+  /** The user can untick the plan's items, which go back as `skip`. */
+  hasItems?: true;
   /** A way past a refusal whose message names `flag`. */
   remedy?: { flag: string; label: string; set: Arguments };
 }

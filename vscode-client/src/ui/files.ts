@@ -1,5 +1,5 @@
 import * as path from "node:path";
-import { commands, Uri, workspace } from "vscode";
+import { commands, Range, Uri, workspace } from "vscode";
 
 export function isWithin(file: string, folder: string): boolean {
   const rest = path.relative(folder, file);
@@ -15,8 +15,10 @@ export function shortPath(file: string): string {
   return workspace.asRelativePath(Uri.file(file));
 }
 
-export async function open(file: string): Promise<void> {
-  await commands.executeCommand("vscode.open", Uri.file(file));
+/** `line` counts from 1. */
+export async function open(file: string, line?: number): Promise<void> {
+  const options = line ? { selection: new Range(line - 1, 0, line - 1, 0) } : undefined;
+  await commands.executeCommand("vscode.open", Uri.file(file), options);
 }
 
 export async function save(uris: string[]): Promise<void> {

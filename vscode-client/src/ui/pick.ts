@@ -27,14 +27,17 @@ export async function input(options: InputBoxOptions): Promise<string> {
 }
 
 export async function pickStore(heading: Heading, stores: Store[]): Promise<Store> {
+  return (await pick(heading, storeItems(stores))).store;
+}
+
+export function storeItems(stores: Store[]): (QuickPickItem & { store: Store })[] {
   if (!stores.length)
     throw new Obstacle('There is no store here that this applies to. "memls: Create Store" makes one.');
-  const items = activeFirst(stores, (file, store) => isWithin(file, store.root)).map((store) => ({
+  return activeFirst(stores, (file, store) => isWithin(file, store.root)).map((store) => ({
     label: plain(store.name),
     description: dotted(store.layout, store.tier, counted(store.entries, "entry", "entries"), shortPath(store.root)),
     store,
   }));
-  return (await pick(heading, items)).store;
 }
 
 export async function pickEntry(heading: Heading, entries: Entry[]): Promise<Entry> {

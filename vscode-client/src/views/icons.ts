@@ -2,7 +2,7 @@ import { ThemeColor, ThemeIcon } from "vscode";
 import type { Entry } from "../protocol";
 
 /** Each state has its own shape as well as its colour. The colours match the graph's. */
-export function entryIcon(entry: Entry): ThemeIcon {
+export function entryIcon(entry: Partial<Entry>): ThemeIcon {
   if (entry.retired) return icon("archive", "disabledForeground");
   if (entry.trust === "quarantined") return icon("circle-slash", "charts.red");
   if (entry.review === "flagged") return icon("warning", "charts.red");
