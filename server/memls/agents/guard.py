@@ -27,6 +27,7 @@ from memls.workspace.workspace import Workspace
 
 _FLAG = re.compile(r"\[REVIEW REQUIRED: quarantined source \w+\]")
 _REVIEW_FIELDS = ("reviewer", "reviewed (sha-256)")
+_INEXACT = "The old text does not match the file exactly, so the edit cannot be checked. Read the file, and retry."
 _REMEDIES = {
     "injection-marker": "Reword it; to keep outside text as it is, pass it to `memls ingest`.",
     "hidden-text": "Write it without them.",
@@ -59,9 +60,7 @@ def objections(path: str, before: str | None, after: str, is_exact: bool = True)
     if is_exact and alters_manual_notes(to_lf(before or ""), to_lf(after)):
         reasons.append("`## Manual Notes` belongs to the user. Leave that section as it is, and write above it.")
     if not is_exact and (new.facts.trust or old.facts.trust or "manual notes" in after.lower()):
-        reasons.append(
-            "The old text does not match the file exactly, so the edit cannot be checked. Read the file, and retry."
-        )
+        reasons.append(_INEXACT)
     return reasons
 
 
@@ -130,7 +129,7 @@ def _only_adds(layout: Layout, before: str, after: str) -> bool:
 
 def _to_configuration(path: str, before: str, after: str, is_exact: bool) -> Iterator[str]:
     if not is_exact:
-        yield "The old text does not match the file exactly, so the edit cannot be checked. Read the file, and retry."
+        yield _INEXACT
         return
     scans = (find_secrets, find_hidden, lambda text: [m for m in find_markers(text) if orders_reader(text, m)])
     if any(len(scan(after)) > len(scan(before)) for scan in scans):
@@ -138,13 +137,12 @@ def _to_configuration(path: str, before: str, after: str, is_exact: bool) -> Ite
     if paths.name(path) == toml.NAME:
         if toml.read_config(path, after).accepted - toml.read_config(path, before).accepted:
             yield "Only a person can accept a finding. Fix the finding, or ask the user to add the `[[accept]]` table."
-    layouts = (
-        {
-            store.layout.pages: store.layout.name
-            for store in Workspace([paths.parent(path)], uses_cache=False, buffers={path: text}).stores
-            if store.layout.has_trust or store.layout.log
-        }
-        for text in (before, after)
-    )
-    if next(layouts).items() - next(layouts).items():
+    if _guarded_stores(path, before) - _guarded_stores(path, after):
         yield "This would take a store's trust rules or its log out of force. Ask the user to change its layout."
+
+
+def _guarded_stores(config: str, text: str) -> set[tuple[str, str, str | None, str | None]]:
+    """The stores that have trust or a log when the configuration says `text`, each with where those are kept."""
+    stores = Workspace([paths.parent(config)], uses_cache=False, buffers={config: text}).stores
+    layouts = (store.layout for store in stores)
+    return {(each.name, each.pages, each.sources, each.log) for each in layouts if each.has_trust or each.log}

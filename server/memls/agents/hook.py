@@ -76,7 +76,7 @@ def may_be_memory(path: str) -> bool:
         return name != "config.toml" or parts[-1] == "memls"
     if not name.lower().endswith((".md", ".markdown")) and name != "AUDIT.log" and not {"raw", "_sources"} & set(parts):
         return False
-    if name in _SIGNS or any(word in part for part in parts for word in _FOLDER_WORDS):
+    if name in _SIGNS or name.lower() in _SIGNS or any(word in part for part in parts for word in _FOLDER_WORDS):
         return True
     while True:
         if any(os.path.lexists(os.path.join(folder, sign)) for sign in _SIGNS):

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+from memls.disk.discover import home_folder
 from memls.disk.host import DiskHost
 from memls.model.errors import Refusal
 from memls.model.host import Unreadable, repository_of
@@ -20,7 +21,9 @@ _MAX_BYTES = 1024 * 1024
 
 def install_plan(folder: str, with_briefing: bool) -> Plan:
     host = DiskHost()
-    project = repository_of(host, folder) or folder
+    repository = repository_of(host, folder)
+    # A home folder under version control is not this project.
+    project = repository if repository and repository != home_folder() else folder
     path = paths.join(project, ".claude/settings.json")
     try:
         before = host.read(path, _MAX_BYTES) if host.kind(path) else None

@@ -76,7 +76,7 @@ def _add_reading_tools(server: MCPServer, agent: Agent) -> None:
         """Search memory, the best hit first. Each has an excerpt, its trust, source and age; `read` gives the rest."""
         with _refusals():
             wanted = {"type": type, "tag": tag, "trust": "" if trust == "any" else trust}
-            return {"hits": agent.ask("recall", query=query, store=store, all=not store, limit=limit, **wanted)}
+            return {"hits": agent.recall(query=query, store=store, all=not store, limit=limit, **wanted)}
 
     @server.tool(annotations=_READS)
     async def check(
@@ -105,7 +105,7 @@ def _add_wiki_tools(server: MCPServer, agent: Agent) -> None:
         to `compile`; for each related article that the source affects, call `compile` with `into` and what to add.
         """
         with _refusals():
-            fetched = await asyncio.to_thread(agent.fetch, source, text, origin)
+            fetched = await asyncio.to_thread(agent.reader(source, text, origin))
             given = {"title": title, "topic": topic, "store": store, "collector": "an agent, over MCP"}
             return agent.ingested(agent.write("ingest", dry_run, given, (fetched,)), fetched)
 
@@ -156,20 +156,10 @@ def _add_memory_tools(server: MCPServer, agent: Agent) -> None:
     ) -> Json:
         """Keep one memory, with its index row and log line. Reports ADD, UPDATE or NOOP and the closest entries."""
         with _refusals():
-            content = {
-                "text": text,
-                "type": type,
-                "source": source,
-                "why": why,
-                "how": how,
-                "title": title,
-                "tags": tags,
-            }
-            return agent.write(
-                "remember",
-                dry_run,
-                content | {"update": update, "supersedes": supersedes, "node": node, "store": store},
-            )
+            prose = {"text": text, "title": title, "why": why, "how": how}
+            fields = {"type": type, "source": source, "tags": tags}
+            place = {"update": update, "supersedes": supersedes, "node": node, "store": store}
+            return agent.write("remember", dry_run, prose | fields | place)
 
     @server.tool(annotations=_CHANGES)
     async def supersede(old: Entry, new: Entry, reason: Reason, store: Store = "", dry_run: DryRun = False) -> Json:

@@ -1,53 +1,50 @@
 """What an agent can do over MCP. There is no review, release, forget or undo here, on purpose."""
 
 import os
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, cast
 
+from memls.agents.reach import Reach
 from memls.disk.addresses import PublicOnly
-from memls.disk.discover import home_folder
 from memls.disk.folders import resolved
 from memls.disk.sources import read_source
 from memls.model.errors import Refusal
+from memls.model.finding import Finding
 from memls.model.plan import Plan
 from memls.model.source import Source
-from memls.queries.briefs import index_for_agents
-from memls.queries.passages import is_withheld, sanitised
-from memls.safety.hidden import find_hidden
-from memls.safety.secrets import mask_secrets
+from memls.queries.briefs import index_for_agents, is_barred, visible_text
+from memls.queries.passages import sanitised
 from memls.store.store import Store
 from memls.text import paths
-from memls.text.edits import Edit, apply_edits
 from memls.workspace.arguments import Arguments
 from memls.workspace.outcome import describe
 from memls.workspace.reading import QUERIES, chosen_stores
 from memls.workspace.recall import provenance
 from memls.workspace.requests import prepare
-from memls.workspace.selection import find_entry, located, only, personal_folders, project_of
-from memls.workspace.workspace import Workspace
+from memls.workspace.selection import find_entry, located, only
 
 Json = dict[str, Any]
 
 MOST_TEXT = 40_000
 _MOST_FINDINGS = 100
+_ENTRY_KEYS = ("old", "new", "entry", "update", "supersedes", "into")
+_WITHHELD_FINDING = "This concerns text that is quarantined or out of reach. A person must review it."
 _LINK_RULES = ("broken-link", "dangling-wikilink", "broken-anchor")
 
 
 class Agent:
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        self.workspace = workspace = Workspace.around(folder)
-        project, own = project_of(workspace, folder), workspace.discovery.user
-        # A repository's configuration may name any folder, so only the user's own widens an agent's reach.
-        bases = [root for root, base in workspace.discovery.bases.items() if paths.parent(base.config) == home_folder()]
-        allowed = [project, *personal_folders(workspace, folder), *bases, *(store.path for store in own.stores)]
-        workspace.fence = lambda path: any(paths.within(resolved(path), resolved(root)) for root in allowed)
-        self.readable = [resolved(path) for path in (project, *own.agent_folders)]
-        self.allows_private = own.agent_private_addresses
+        self.workspace = Reach.around(folder)
 
     def ask(self, name: str, **given: object) -> Any:
         self.workspace.sync()
         return QUERIES[name](self.workspace, self.folder, Arguments(name, given))
+
+    def recall(self, **given: object) -> list[Json]:
+        hits = [hit for hit in self.ask("recall", **given) if not self.workspace.leads_outside(hit["path"])]
+        return [hit | {key: visible_text(hit[key]) for key in ("title", "excerpt")} for hit in hits]
 
     def read(self, store: str, entry: str) -> Json:
         workspace = self.workspace
@@ -55,16 +52,18 @@ class Agent:
         stores = chosen_stores(workspace, self.folder, Arguments("read", {"store": store}))
         if not entry:
             chosen = only(workspace, self.folder, stores)
-            return {"store": chosen.root, "layout": chosen.layout.name, "text": index_for_agents(chosen)[:MOST_TEXT]}
+            text = index_for_agents(chosen, omits=workspace.leads_outside)
+            about: Json = {"trust": "unverified", "source": chosen.layout.index, "truncated": len(text) > MOST_TEXT}
+            return {"store": chosen.root, "layout": chosen.layout.name, "text": text[:MOST_TEXT]} | about
         owner, path = find_entry(workspace, self.folder, entry, stores[0] if store else None)
         found = owner.entry(path)
-        if is_withheld(owner, found):
-            raise Refusal(
-                f"{owner.display(path)} is quarantined or rests on a quarantined source. A person must review it."
-            )
-        text = index_for_agents(owner) if path == owner.layout.index else sanitised(found)[found.body_start :]
-        about = {"retired": found.facts.retired or None, "text": text[:MOST_TEXT], "truncated": len(text) > MOST_TEXT}
-        return provenance(owner, found, workspace.now.date()) | about
+        if found.role == "index":
+            text = index_for_agents(owner, path, workspace.leads_outside)
+        else:
+            self._refuse_withheld(path, owner.display(path))
+            text = visible_text(sanitised(found)[found.body_start :])
+        content = {"retired": found.facts.retired or None, "text": text[:MOST_TEXT], "truncated": len(text) > MOST_TEXT}
+        return provenance(owner, found, workspace.now.date()) | content
 
     def check(self, store: str, infos: bool) -> Json:
         workspace = self.workspace
@@ -74,94 +73,100 @@ class Agent:
         found += [f for findings in workspace.config_findings().values() for f in findings if not store]
         found = sorted((f for f in found if infos or f.severity != "info"), key=lambda f: f.severity != "error")
         workspace.save_caches()
-        listed = [
-            {
-                "path": f.path,
-                "line": workspace.lines(f.path).line(f.start) + 1,
-                "rule": f.rule,
-                "severity": f.severity,
-                "message": f.help
-                if any(map(self._is_withheld, (f.path, *(r.path for r in f.related))))
-                else f.full_message,
-            }
-            for f in found[:_MOST_FINDINGS]
-        ]
-        return {"total": len(found), "findings": listed}
+        return {"total": len(found), "findings": [self._described(f) for f in found[:_MOST_FINDINGS]]}
+
+    def _described(self, finding: Finding) -> Json:
+        """Its message and its advice may both quote the file."""
+        files = (finding.path, *(related.path for related in finding.related))
+        return {
+            "path": finding.path,
+            "line": self.workspace.lines(finding.path).line(finding.start) + 1,
+            "rule": finding.rule,
+            "severity": finding.severity,
+            "message": _WITHHELD_FINDING if any(map(self._is_withheld, files)) else finding.full_message,
+        }
 
     def fetch(self, source: str, text: str, origin: str) -> Source:
+        return self.reader(source, text, origin)()
+
+    def reader(self, source: str, text: str, origin: str) -> Callable[[], Source]:
+        """Checks that the agent may read `source`. The reading touches no store, so another thread can do it."""
         if bool(source) == bool(text.strip()):
             raise Refusal("Give either `source` (a file or URL) or `text`.")
         if text.strip():
-            return Source(text, origin or "text from an agent")
+            return lambda: Source(text, origin or "text from an agent")
+        self.workspace.sync()
+        own = self.workspace.discovery.user
         if source.lower().startswith(("http://", "https://")):
-            return read_source(source, self.folder, None if self.allows_private else PublicOnly())
-        path = resolved(located(self.folder, source))
-        is_inside = any(paths.within(path, root) and "/.git/" not in path for root in self.readable)
+            return lambda: read_source(source, self.folder, None if own.agent_private_addresses else PublicOnly())
+        path = resolved(written := located(self.folder, source))
+        roots = [resolved(root) for root in (self.workspace.targets[0], *own.agent_folders)]
+        is_inside = any(paths.within(path, root) for root in roots) and "/.git/" not in path.lower()
         if not is_inside or not os.path.isfile(path):
             raise Refusal(f"{source} is not a file inside the workspace. Pass its text, or ask the user to ingest it.")
-        if self._is_withheld(path):
-            raise Refusal(f"{source} is quarantined or rests on a quarantined source. A person must review it.")
-        return read_source(path, resolved(self.folder))
+        self._refuse_withheld(written, source)
+        self._refuse_withheld(path, source)
+        return lambda: read_source(path, resolved(self.folder))
 
     def write(self, name: str, dry_run: bool, given: Mapping[str, object], fetched: tuple[Source, ...] = ()) -> Json:
         workspace = self.workspace
         workspace.sync()
         try:
-            pending = prepare(workspace, self.folder, Arguments(name, given), fetched)
-            for key in ("old", "entry", "update", "supersedes", "into"):
-                self._refuse_withheld(str(given.get(key) or ""), pending.store)
+            pending = prepare(workspace, self.folder, Arguments(name, _without_writer(name, given)), fetched)
+            for written in (str(given[key]) for key in _ENTRY_KEYS if given.get(key)):
+                self._refuse_withheld(find_entry(workspace, self.folder, written, pending.store)[1], written)
             if given.get("body") or name == "archive-answer":
                 _refuse_broken_links(pending.plan())
             plan = pending.plan() if dry_run else pending.commit()
+            # A diff shows the lines around a change, and those may be quarantined text or the rows that sum it up.
+            hides_diff = dry_run and (plan.result.get("quarantined") or _has_quarantine(pending.store))
         finally:
             workspace.forget_expected()
+        if hides_diff:
+            plan = replace(plan, notes=(*plan.notes, "There is no diff, because it could show quarantined text."))
         outcome = describe(plan, self.folder, applied=not dry_run and bool(plan.steps))
-        # A diff shows the lines around a change, and those may be quarantined text or the rows that sum it up.
-        is_tainted = plan.result.get("quarantined") or any(map(self._is_withheld, self._wiki_files(plan)))
-        outcome["diff"] = "" if is_tainted or not dry_run else str(outcome["diff"])[:MOST_TEXT]
-        return outcome
+        return outcome | {"diff": str(outcome["diff"])[:MOST_TEXT] if dry_run and not hides_diff else ""}
 
     def ingested(self, outcome: Json, source: Source) -> Json:
         """What the agent needs in order to write the article."""
         (found,) = outcome["result"]["sources"]
         if found["quarantined"]:
             return outcome | {"source_text": None, "related": []}
-        store = self.workspace.store_for(found["source"])
-        is_stored = store is not None and found["source"] in store.files
-        text = sanitised(store.entry(found["source"])) if store and is_stored else visible_text(source.text)
-        today = self.workspace.now.date()
-        related = [
-            provenance(store, store.entry(path), today)
-            for path in found["related"]
-            if store and not self._is_withheld(path)
-        ]
-        return outcome | {
-            "raw": found["source"],
-            "source_text": text[:MOST_TEXT],
-            "trust": "unverified",
-            "related": related,
-        }
-
-    def _wiki_files(self, plan: Plan) -> list[str]:
-        store = self.workspace.store_for(plan.paths[0]) if plan.paths else None
-        return store.documents() if store and store.layout.has_trust else []
+        text, related = source.text, []
+        if store := self.workspace.store_for(found["source"]):
+            if found["source"] in store.files:
+                kept = store.entry(found["source"])
+                text = sanitised(kept)[kept.prose_start :]
+            today = self.workspace.now.date()
+            related = [provenance(store, store.entry(p), today) for p in found["related"] if not self._is_withheld(p)]
+        text = visible_text(text)
+        about = {"trust": "unverified", "source": source.uri, "truncated": len(text) > MOST_TEXT}
+        return outcome | {"raw": found["source"], "source_text": text[:MOST_TEXT], "related": related} | about
 
     def _is_withheld(self, path: str) -> bool:
         store = self.workspace.store_for(path)
-        return store is not None and store.facts(path) is not None and is_withheld(store, store.entry(path))
+        return store is not None and (is_barred(store, path) or self.workspace.leads_outside(path))
 
-    def _refuse_withheld(self, written: str, store: Store) -> None:
-        if written and self._is_withheld(find_entry(self.workspace, self.folder, written, store)[1]):
-            raise Refusal(f"{written} is quarantined or rests on a quarantined source. A person must review it first.")
+    def _refuse_withheld(self, path: str, name: str) -> None:
+        if self.workspace.leads_outside(path):
+            raise Refusal(f"{name} is a link to a file outside the workspace. Ask the user to read it.")
+        if self._is_withheld(path):
+            raise Refusal(f"{name} is quarantined or rests on a quarantined source. A person must review it.")
+        store = self.workspace.store_for(path)
+        if store and store.layout.role(path) in ("index", "log") and _has_quarantine(store):
+            raise Refusal(f"{name} may quote quarantined text. Use `read` for the index.")
 
 
-def visible_text(text: str) -> str:
-    return mask_secrets(apply_edits(text, (Edit(start, end, "") for start, end, _ in find_hidden(text))))
+def _has_quarantine(store: Store) -> bool:
+    return any(facts.trust == "quarantined" for path in store.documents() if (facts := store.facts(path)))
+
+
+def _without_writer(name: str, given: Mapping[str, object]) -> Mapping[str, object]:
+    """An agent writes its own prose."""
+    return {**given, "no_writer": True} if name in ("ingest", "compile") else given
 
 
 def _refuse_broken_links(plan: Plan) -> None:
-    leaves = plan.result.get("leaves")
-    if broken := next(
-        (each for each in (leaves if isinstance(leaves, list) else ()) if each["rule"] in _LINK_RULES), None
-    ):
-        raise Refusal(f"Nothing was written: {broken['message']}. Correct or remove that link, then retry.")
+    for left in cast(list[dict[str, str]], plan.result.get("leaves", [])):
+        if left["rule"] in _LINK_RULES:
+            raise Refusal(f"Nothing was written: {left['message']}. Correct or remove that link, then retry.")

@@ -41,35 +41,37 @@ def aftermath(targets: list[str], folder: str, given: Mapping[str, Any], respons
     for path in map(absolute, targets):
         workspace = Workspace([path])
         earlier = _take_earlier(path, given, response)
-        checker = workspace.checker_for(path)
-        if checker is None and path not in workspace.discovery.findings:
-            continue
-        now = checker.all_findings() if checker else workspace.findings_in(path)
-        places = {
-            finding: _place(workspace, finding, folder)
-            for finding in now
-            if finding.severity != "info" and finding.path == path
-        }
-        workspace.save_caches()
-        if checker:
-            checker.imagine(path, earlier)
-        known = Counter(map(_key, checker.all_findings() if checker else _config_findings(path, earlier)))
-        caused = []
-        for finding in now:
-            known[_key(finding)] -= 1
-            if known[_key(finding)] < 0 and finding.severity != "info":
-                caused.append(finding)
-        report = [
-            f"- {places.get(f) or _place(workspace, f, folder)} {f.severity} {f.rule}: {f.full_message}"
-            for f in caused[:_MOST_REPORTED]
-        ]
-        more = [f"…and {len(caused) - len(report)} more; `memls check` lists them."] * (len(caused) > len(report))
-        return (
-            "\n".join(["memls: this write left the memory store with new faults. Please fix them:", *report, *more])
-            if caused
-            else ""
-        )
+        if workspace.checker_for(path) or path in workspace.discovery.findings:
+            return _report(_caused(workspace, path, earlier, folder))
     return ""
+
+
+def _caused(workspace: Workspace, path: str, earlier: str | None, folder: str) -> list[str]:
+    checker = None if path in workspace.discovery.findings else workspace.checker_for(path)
+    now = checker.all_findings() if checker else workspace.findings_in(path)
+    # A new secret was stopped before the write, and the kept text has the old ones masked.
+    now = [finding for finding in now if finding.severity != "info" and finding.rule != "secret"]
+    # These lines are counted now, because the file is about to be imagined as it was.
+    places = {finding: _place(workspace, finding, folder) for finding in now if finding.path == path}
+    workspace.save_caches()
+    if checker:
+        checker.imagine(path, earlier)
+    known = Counter(map(_key, checker.all_findings() if checker else _config_findings(path, earlier)))
+    lines = []
+    for finding in now:
+        known[_key(finding)] -= 1
+        if known[_key(finding)] < 0:
+            place = places.get(finding) or _place(workspace, finding, folder)
+            lines.append(f"- {place} {finding.severity} {finding.rule}: {finding.full_message}")
+    return lines
+
+
+def _report(lines: list[str]) -> str:
+    if not lines:
+        return ""
+    if (more := len(lines) - _MOST_REPORTED) > 0:
+        lines = [*lines[:_MOST_REPORTED], f"…and {more} more; `memls check` lists them."]
+    return "\n".join(["memls: this write left the memory store with new faults. Please fix them:", *lines])
 
 
 def _place(workspace: Workspace, finding: Finding, folder: str) -> str:

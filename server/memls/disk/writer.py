@@ -4,15 +4,20 @@ import os
 import re
 import signal
 import subprocess
-import tempfile
+import time
 from contextlib import suppress
-from typing import NamedTuple
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO, NamedTuple
 
 from memls.safety.secrets import mask_secrets
+from memls.text.lines import to_lf
+from memls.text.prose import counted
 
 MAX_OUTPUT = 256 * 1024
 
-_FENCED = re.compile(r"\A```(?:markdown|md)?[ \t]*\n(.*)\n```\Z", re.DOTALL)
+_MAX_ERRORS = 64 * MAX_OUTPUT
+_FENCED = re.compile(r"```(markdown|md)?[ \t]*\n(.*)\n```", re.DOTALL)
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 class WriterFailed(Exception):
@@ -24,36 +29,57 @@ class Writer(NamedTuple):
     timeout: int = 120
 
     def write(self, prompt: str) -> str:
+        # Files, not pipes: a server that the command starts and leaves running would hold a pipe open.
+        with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
+            given.write(prompt.encode(errors="replace"))
+            given.seek(0)
+            if status := self._run(given, output, errors):
+                last_line = mask_secrets(_end_of(errors).rpartition("\n")[2])[:200]
+                raise WriterFailed(f"it exited with status {status}" + (f" ({last_line})" if last_line else ""))
+            text = _end_of(output)
+        if not text:
+            raise WriterFailed("it wrote nothing")
+        return _unfenced(text)
+
+    def _run(self, given: IO[bytes], output: IO[bytes], errors: IO[bytes]) -> int:
         """It runs in an empty folder, so that no project's settings or programs steer it."""
-        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
+        deadline = time.monotonic() + self.timeout
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             try:
                 process = subprocess.Popen(
-                    self.command,
-                    cwd=folder,
-                    stdin=subprocess.PIPE,
-                    stdout=output,
-                    stderr=subprocess.PIPE,
-                    start_new_session=True,
+                    self.command, cwd=folder, stdin=given, stdout=output, stderr=errors, start_new_session=True
                 )
-            except OSError as error:
-                raise WriterFailed(f"`{self.command[0]}` could not start ({error.strerror})") from None
-            with process:
-                try:
-                    complaint = process.communicate(prompt.encode(), timeout=self.timeout)[1]
-                except BaseException as error:
+            except (OSError, ValueError) as error:
+                reason = getattr(error, "strerror", error)
+                raise WriterFailed(f"`{self.command[0]}` could not start ({reason})") from None
+            try:
+                while True:
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(0.05)
+                    if _size(output) > MAX_OUTPUT or _size(errors) > _MAX_ERRORS:
+                        raise WriterFailed(f"it wrote more than {MAX_OUTPUT // 1024} KB")
+                    if process.returncode is not None:
+                        return process.returncode
+                    if time.monotonic() > deadline:
+                        raise WriterFailed(f"it gave no answer within {counted(self.timeout, 'second')}")
+            finally:
+                if process.returncode is None:
                     _stop(process)
-                    if isinstance(error, subprocess.TimeoutExpired):
-                        raise WriterFailed(f"it gave no answer within {self.timeout} seconds") from None
-                    raise
-            output.seek(0)
-            data = output.read(MAX_OUTPUT + 1)
-        if process.returncode:
-            last_line = mask_secrets(complaint.decode(errors="replace").strip().rpartition("\n")[2])[:200]
-            raise WriterFailed(f"it exited with status {process.returncode}" + (f" ({last_line})" if last_line else ""))
-        text = data.decode(errors="replace").replace("\r\n", "\n").strip()
-        if not text or len(data) > MAX_OUTPUT:
-            raise WriterFailed(f"it wrote more than {MAX_OUTPUT // 1024} KB" if text else "it wrote nothing")
-        return _FENCED.sub(r"\1", text)
+
+
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _end_of(file: IO[bytes]) -> str:
+    file.seek(max(0, _size(file) - MAX_OUTPUT))
+    return to_lf(_TERMINAL_CODE.sub("", file.read(MAX_OUTPUT).decode("utf-8-sig", "replace"))).strip()
+
+
+def _unfenced(text: str) -> str:
+    """Models like to fence their whole answer. Two bare fences with more between them are two code blocks."""
+    found = _FENCED.fullmatch(text)
+    return found[2] if found and (found[1] or "```" not in found[2]) else text
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
@@ -62,3 +88,4 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
         if hasattr(os, "killpg"):
             os.killpg(process.pid, signal.SIGKILL)
         process.kill()
+    process.wait()

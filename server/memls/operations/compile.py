@@ -57,14 +57,8 @@ class Compile(Operation):
             raise Refusal(f"{name} is quarantined. Read it, and if it is harmless, run `memls review --release` on it.")
         if (declared := DIGEST.search(source.value("sha-256").lower())) and declared[0] not in source.body_digests:
             raise Refusal(f"{name} has changed since it was collected. Restore or rehash it, then compile it.")
-        compiled = compile_source(
-            draft,
-            self.raw,
-            self.body or vetted(draft, self.raw, self.written.get(self.raw)),
-            self.into,
-            self.title,
-            self.folder,
-        )
+        body = self.body or vetted(draft, self.raw, self.written.get(self.raw))
+        compiled = compile_source(draft, self.raw, body, self.into, self.title, self.folder)
         return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
 
 
@@ -94,9 +88,8 @@ def compile_source(
         draft.note(f"{name(raw)} is already compiled into {name(into or users[0])}.")
         return Compiled(raw, into or users[0])
     into = into or (users[0] if users else "")
-    related = tuple(match.path for match in closest(store, f"{source.title}\n{source.body}", 4) if match.path != into)[
-        :3
-    ]
+    nearest = closest(store, f"{source.title}\n{source.body}", 4)
+    related = tuple(match.path for match in nearest if match.path != into)[:3]
     article = _merge(draft, source, into, body, folder) if into else _create(draft, source, body, title, folder)
     ensure_listed(draft, article)
     if related:

@@ -1,17 +1,22 @@
 """The prose of a new article: a draft in the source's own words, or Markdown that someone supplied."""
 
 import math
+import re
 from collections import Counter
+from collections.abc import Callable
 
 from memls.changes.draft import Draft
 from memls.changes.links import retarget
+from memls.model.errors import Refusal
 from memls.model.source import Prose
+from memls.operations.operation import refuse_unsafe
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
 from memls.store.reading import read_entry
 from memls.store.resolve import Resolution, resolve
 from memls.store.similarity import terms
+from memls.syntax.document import Link
 from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
@@ -23,6 +28,8 @@ DRAFT_MARK = "> **Draft.** These are the source's own key sentences. Nobody has 
 _KEY_SENTENCES = 5
 _SENTENCE_LENGTH = 400
 _READ_AT_MOST = 200_000
+_ADDRESS = re.compile(r"<https?://[^\s<>]+>|https?://[^\s<>\[\]()\"'`]*[\w/]", re.IGNORECASE)
+_REFERENCE = re.compile(r"!?\[([^^\]][^\]]*)\]\[")
 
 
 def key_sentences(text: str) -> list[str]:
@@ -76,25 +83,73 @@ def supplied(draft: Draft, markdown: str, path: str, folder: str) -> tuple[str, 
 
 
 def vetted(draft: Draft, raw: str, prose: Prose | None) -> str:
-    """A writer's text, less each link that the source does not have and that leads to nothing in the store."""
+    """A writer's prose without a title, metadata or invented links. Empty if it is unfit, so that a draft is kept."""
     if prose is None:
         return ""
-    draft.note(
-        prose.remark
-        + ("." if prose.text else f". The source is kept with a draft; `memls compile {paths.name(raw)}` tries again.")
-    )
-    store, origin = draft.store, paths.join(draft.original.layout.pages, "_.md")
-    document = parse(prose.text)
-    edits = [Edit(start, end, "") for start, end, _ in document.undefined]
-    for link in document.links:
+    store, source = draft.store, draft.text(raw)
+    origin = paths.join(store.layout.pages, "_.md")
+
+    def is_sound(link: Link) -> bool:
         found = resolve(store, origin, link)
-        is_sound = (
-            link.target in draft.text(raw) and not link.embed
-            if found.by == "external"
-            else found.path and not link.fragment
-        )
-        if not is_sound and not any(start < link.end and link.start < end for start, end, _ in edits):
-            edits.append(Edit(link.start, link.end, "" if link.kind == "definition" else link.label or link.target))
-    if edits:
-        draft.note(f"Removed {counted(len(edits), 'link')} that the writer made up.")
-    return apply_edits(prose.text, edits)
+        if found.by == "external":
+            return not link.embed and _has_address(source, link.target)
+        return bool(found.path) and not link.fragment
+
+    own = prose.text[read_entry(store.layout, origin, prose.text).prose_start :]
+    text, invented = without_links(_without_html_paragraphs(own), source, is_sound)
+    # Checked last, because taking out a link joins the words around it.
+    if failure := _unfitness(text) if prose.text else prose.remark:
+        draft.note(f"{failure}. The source is kept with a draft; `memls compile {paths.name(raw)}` tries again.")
+        return ""
+    draft.note(f"{prose.remark}.")
+    if invented:
+        draft.note(f"Removed {counted(invented, 'link')} that the writer made up.")
+    return text
+
+
+def _without_html_paragraphs(text: str) -> str:
+    """Inside `<p>`, Markdown is not read, so its links would go unchecked and the index would get no summary."""
+    document = parse(text)
+    tags = (found for found in re.finditer(r"</?p>", text) if not document.in_code(found.start()))
+    return apply_edits(text, (Edit(*found.span(), "") for found in tags))
+
+
+def _unfitness(text: str) -> str:
+    try:
+        refuse_unsafe(text, "its text")
+    except Refusal as refusal:
+        return f"The writer failed: {str(refusal).partition('. ')[0]}"
+    if any(heading.text.lower() == "manual notes" for heading in parse(text).headings):
+        return "The writer failed: it wrote a Manual Notes section, which belongs to the user"
+    return "" if text.strip() else "The writer failed: it wrote no prose"
+
+
+def without_links(
+    text: str, material: str, keeps: Callable[[Link], bool] = lambda link: False, label: Callable[[str], str] = str
+) -> tuple[str, int]:
+    """Each link becomes its words, and a bare address that `material` lacks goes. Also returns how many went."""
+    document = parse(text)
+    edits: list[Edit] = []
+    for link in document.links:
+        if not keeps(link) and not any(start < link.end and link.start < end for start, end, _ in edits):
+            words = "" if link.kind == "definition" or _ADDRESS.fullmatch(link.label) else link.label or link.target
+            edits.append(Edit(link.start, link.end, label(words)))
+    text = apply_edits(text, edits)
+    # Removing a definition leaves its uses undefined, so these are found in a second reading.
+    unresolved = [
+        Edit(start, end, found[1] if (found := _REFERENCE.match(text, start)) else "")
+        for start, end, name in parse(text).undefined
+        if not name.isdigit()
+    ]
+    document = parse(text := apply_edits(text, unresolved))
+    bare = [
+        Edit(*found.span(), "")
+        for found in _ADDRESS.finditer(text)
+        if not document.in_code(found.start()) and not _has_address(material, found[0].strip("<>"))
+    ]
+    return apply_edits(text, bare), len(edits) + len(unresolved) + len(bare)
+
+
+def _has_address(text: str, address: str) -> bool:
+    """The whole address, and not the start of a longer one."""
+    return bool(re.search(re.escape(address) + r"(?![.?/]?[\w%-])", text))
