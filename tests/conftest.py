@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from support.project import Project
 
@@ -10,7 +10,12 @@ os.environ.setdefault("HF_HOME", os.path.expanduser("~/.cache/huggingface"))
 os.environ["MEMLS_MODEL"] = "off"
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    phases=[Phase.explicit, Phase.generate, Phase.shrink][: 2 if os.environ.get("MEMLS_NO_SHRINK") else 3],
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

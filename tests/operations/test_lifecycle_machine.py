@@ -17,7 +17,6 @@ MANUAL = "## Manual Notes\n\nMine, with [a pointer]({}).  \n"
 MARK = re.compile(rb"zq\d+x")
 VERIFIED = re.compile(rb"(?m)^> Trust: verified|by: '?human:")
 # Open faults, each with an expected failure at the end of this file. Remove the two together.
-KNOWN = re.compile(r"`entries/x\.md` does not exist|Built on the quarantined source")
 
 PIECES = [
     *("a | b", "](x.md)", "[[y]]", "key: value", "# hash #", "'it's\"", "`tick", "``` fence", "<!-- open", "<b>", "*"),
@@ -104,11 +103,8 @@ class Lifecycle(RuleBasedStateMachine):
         errors = self.faults()
         for name, message in errors - self.errors:
             assert any(note.startswith(f"Leaves {name} ") for note in notes), message
-            assert is_expected or self.errors or name == "schema-drift" or self.is_known(message), message
+            assert is_expected or self.errors or name == "schema-drift", message
         self.errors = errors
-
-    def is_known(self, message):
-        return self.command in ("supersede", "merge") and KNOWN.match(message)
 
     def check_text(self, before, after, adds, erases):
         def marks(files):
@@ -237,13 +233,11 @@ def test_random_operations_keep_the_store_whole(layout, tmp_path_factory, monkey
     run_state_machine_as_test(seed(layout)(machine), settings=limits)
 
 
-@pytest.mark.xfail(strict=True, reason="A code span in the words of a scope's row is read as a link")
 def test_a_title_that_looks_like_an_entrys_path(project):
     project.write(STORES["scope"]).do(["supersede", LINKED["scope"][0], "--title=See `entries/x.md`"])
     assert project.faults() == []
 
 
-@pytest.mark.xfail(strict=True, reason="Repointing a link changes the digest that the review flag names")
 def test_a_review_flag_survives_a_repointed_link(project):
     linked, linking = LINKED["wiki"]
     project.write(STORES["wiki"] | {"../answer.txt": f"From [this]({linking}).\n"})

@@ -139,7 +139,8 @@ def _link_like(store: Store, index: Entry, model: Listed, entry: Entry) -> str:
     target = spell(store, index.path, index.text, link, was, entry.path)
     edits = [Edit(link.target_start - link.start, link.destination_end - link.start, target)]
     written = index.text[link.start : link.end]
-    if label := link.label.strip("`*"):
+    # Marks around the whole label are style; a code span at one end of it is part of the words.
+    if label := link.label.strip("`*") if re.fullmatch(r"[`*]+[^`*]+[`*]+", link.label) else link.label:
         facts = store.facts(was.path) if was.path else None
         forms: list[tuple[bool, Callable[[], str]]] = [
             (label == link.target, lambda: target),

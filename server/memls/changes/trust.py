@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from memls.changes.content import add_notice, log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import unlist
-from memls.model.entry import Entry
+from memls.model.entry import Entry, digest
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.safety.markers import find_markers
@@ -20,7 +20,9 @@ SOURCE_DIGESTS = "sources (sha-256)"
 
 
 def review_flag(source: Entry) -> str:
-    return f"[REVIEW REQUIRED: quarantined source {(source.facts.digests or source.body_digests)[0]}]"
+    """An article has no digest of its own and its text may be repathed, so it is named by those of its sources."""
+    own = source.facts.digests[0] if source.facts.digests else digest(source.value(SOURCE_DIGESTS) or source.title)
+    return f"[REVIEW REQUIRED: quarantined source {own}]"
 
 
 def built_on(store: Store, path: str) -> list[str]:

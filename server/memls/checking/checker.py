@@ -26,7 +26,9 @@ class Checker:
         """Those of the survey are apart; `findings_in` gives both."""
         self.dirty: dict[str, None] = dict.fromkeys(reversed(store.documents() or [store.front_page]))
         """The files whose findings may be out of date. The last is checked first."""
-        self.dependencies = Dependencies()
+        self.fixable: dict[str, list[bool]] = {}
+        """For each of `findings_in(path)`, once someone has worked it out: whether it has a safe fix."""
+        self.dependencies = Dependencies(store.root)
         self.listed: frozenset[str] | None = None
         self.listing_is_stale = True
         self._rules = rules_by_role(store, surveys=False)
@@ -63,7 +65,7 @@ class Checker:
         """A rule that depends on the date asks for the day on which its answer changes."""
         passed = range(self.today.toordinal() + 1, today.toordinal() + 1)
         self.today = today
-        self.invalidate([f"day:{date.fromordinal(day)}" for day in passed])
+        self.invalidate([f"day:{day}" for day in passed])
 
     def linking_to(self, path: str) -> set[str]:
         """The files that linked `path` when they were last checked."""
@@ -85,7 +87,9 @@ class Checker:
         return path
 
     def survey_step(self) -> str | None:
-        return self.survey.step(self.context)
+        path = self.survey.step(self.context)
+        self.fixable.pop(path or "", None)
+        return path
 
     def findings_in(self, path: str) -> list[Finding]:
         found = [*self.findings.get(path, ()), *self.survey.findings.get(path, ())]
@@ -118,6 +122,7 @@ class Checker:
         if self.survey.follows_links and self.survey.dependencies:
             self.survey.invalidate(["linked:" + key[5:] for key in changed if key.startswith("link:")])
         self.dirty.pop(path, None)
+        self.fixable.pop(path, None)
         self.findings.pop(path, None)
         if findings:
             self.findings[path] = findings

@@ -5,12 +5,10 @@ from collections.abc import Collection, Iterator
 _SCANS_BEFORE_UNPACKING = 24
 
 
-def packed(keys: Collection[str]) -> str:
-    return "\0" + "\0".join(keys) + "\0"
-
-
 class Dependencies:
-    def __init__(self) -> None:
+    def __init__(self, root: str) -> None:
+        self._root = f":{root}/"
+        """Most keys start their path so, and packing leaves it out."""
         self._asked: dict[str, set[str]] = {}
         self._askers: dict[str, set[str]] = {}
         self._packed: dict[str, str] = {}
@@ -30,14 +28,14 @@ class Dependencies:
         for key in keys - before:
             self._askers.setdefault(key, set()).add(asker)
         self._asked[asker] = keys
-        return keys ^ (_unpacked(self._packed.pop(asker)) if asker in self._packed else before)
+        return keys ^ (self._unpack(self._packed.pop(asker)) if asker in self._packed else before)
 
     def of(self, keys: Collection[str]) -> set[str]:
         self._scans += len(keys) if self._packed else 0
         while self._scans > _SCANS_BEFORE_UNPACKING and self.unpack_some():
             pass
         found = {asker for key in keys for asker in self._askers.get(key, ())}
-        for needle in (f"\0{key}\0" for key in keys if self._packed):
+        for needle in (self._pack([key]) for key in keys if self._packed):
             found.update([asker for asker, asked in self._packed.items() if needle in asked])
         return found
 
@@ -51,15 +49,17 @@ class Dependencies:
         had_some = bool(self._packed)
         for _ in range(min(count, len(self._packed))):
             asker, asked = self._packed.popitem()
-            self.record(asker, _unpacked(asked))
+            self.record(asker, self._unpack(asked))
         return had_some
 
     def dump(self) -> dict[str, str]:
-        return self._packed | {asker: packed(keys) for asker, keys in self._asked.items() if keys}
+        return self._packed | {asker: self._pack(keys) for asker, keys in self._asked.items() if keys}
 
     def load(self, dumped: dict[str, str]) -> None:
         self._packed.update((asker, asked) for asker, asked in dumped.items() if asker not in self._asked)
 
+    def _pack(self, keys: Collection[str]) -> str:
+        return "\0" + "\0".join(keys).replace(self._root, "\1") + "\0"
 
-def _unpacked(asked: str) -> set[str]:
-    return set(filter(None, asked.split("\0")))
+    def _unpack(self, asked: str) -> set[str]:
+        return set(filter(None, asked.replace("\1", self._root).split("\0")))

@@ -15,9 +15,9 @@ from memls.text.lines import line_at
 logger = logging.getLogger(__name__)
 
 
-def line_digest(entry: Entry, offset: int) -> str:
+def line_digest(text: str, offset: int) -> str:
     """How configuration names one finding that it accepts."""
-    return digest(line_at(entry.text, offset).strip())
+    return digest(line_at(text, offset).strip())
 
 
 def rules_by_role(store: Store, surveys: bool) -> dict[Role, list[Rule]]:
@@ -49,7 +49,7 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
         return findings
     findings = unsuppressed(entry, findings)
     if settings.accepted:
-        findings = [f for f in findings if (f.rule, f.path, line_digest(entry, f.start)) not in settings.accepted]
+        findings = [f for f in findings if (f.rule, f.path, line_digest(entry.text, f.start)) not in settings.accepted]
     return list(_without_secrets(entry, [_levelled(context.store, finding) for finding in findings]))
 
 

@@ -23,6 +23,7 @@ def take(checker: Checker) -> Snapshot:
         "survey dirty": list(survey.dirty),
         "unprinted": list(survey.unprinted),
         "meanings": survey.peers.by_meaning,
+        "fixable": checker.fixable,
         "listed": checker.listed,
         "listing is stale": checker.listing_is_stale,
         "probes": store.probes,
@@ -52,6 +53,7 @@ def restore(checker: Checker, snapshot: Snapshot) -> None:
     survey.dependencies.load(snapshot["survey asked"])
     checker.dirty, survey.dirty = dict.fromkeys(snapshot["dirty"]), dict.fromkeys(snapshot["survey dirty"])
     survey.unprinted = dict.fromkeys(snapshot["unprinted"])
+    checker.fixable = snapshot["fixable"]
     checker.listed, checker.listing_is_stale = snapshot["listed"], snapshot["listing is stale"]
 
 

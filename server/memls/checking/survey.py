@@ -15,7 +15,7 @@ class Survey:
         self.store = store
         self.peers = Peers()
         self.findings: dict[str, list[Finding]] = {}
-        self.dependencies = Dependencies()
+        self.dependencies = Dependencies(store.root)
         self._rules = rules_by_role(store, surveys=True)
         names = {rule.name for rules in self._rules.values() for rule in rules}
         self.compares = bool(names & {"duplicate", "contradiction", "missing-see-also", "missing-page"})
@@ -61,6 +61,12 @@ class Survey:
             self.dirty.update(dict.fromkeys(self.peers.update(path, taken)))
             return None
         path = self.dirty.popitem()[0]
+        self.run(path, context_for)
+        return path
+
+    def run(self, path: str, context_for: Callable[[str], Context]) -> None:
+        store = self.store
+        self.dirty.pop(path, None)
         store.asked = asked = set[str]()
         rules = self._rules[store.layout.role(path)] if path in store.files else []
         findings = run_rules(context_for(path), rules) if rules else []
@@ -69,4 +75,3 @@ class Survey:
         self.findings.pop(path, None)
         if findings:
             self.findings[path] = findings
-        return path

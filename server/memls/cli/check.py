@@ -1,5 +1,6 @@
 """`memls check`."""
 
+import gc
 import os
 from datetime import date
 from typing import TYPE_CHECKING
@@ -43,6 +44,9 @@ def check(
     from memls.cli.report import print_report
     from memls.workspace.checkup import Checkup
 
+    # Nearly all that a check allocates lives until it ends, so looking for garbage only costs time.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     folder = working_folder()
     if missing := next((target for target in targets if not os.path.exists(target)), None):
         raise Refusal(f"{missing} does not exist. Name a file or a folder.")

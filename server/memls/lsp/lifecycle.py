@@ -1,7 +1,9 @@
 """Keeping the workspace in step with the client and the disk."""
 
 import asyncio
+import gc
 import os
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,6 +19,7 @@ from memls.text import paths
 from memls.text.lines import Encoding, LineIndex
 
 _ENCODINGS: tuple[Encoding, ...] = ("utf-8", "utf-16", "utf-32")
+_SAVE_SECONDS = 60
 _CLIENT_CHECK_SECONDS = 5
 _REWATCH_SECONDS = 0.2
 
@@ -28,6 +31,8 @@ class Lifecycle:
         self.watcher: Watcher | None = None
         self._rewatching: asyncio.TimerHandle | None = None
         self._replaced_folders = False
+        self._saved_at: float | None = None
+        self._is_indexed = False
         self._surveying: asyncio.Task[None] | None = None
 
     def initialize(self, parameters: types.InitializeParams) -> None:
@@ -55,6 +60,7 @@ class Lifecycle:
     def shutdown(self, _: None = None) -> None:
         if self.watcher:
             self.watcher.close()
+            self._save()
         self.watcher = None
 
     def did_open(self, parameters: types.DidOpenTextDocumentParams) -> None:
@@ -139,6 +145,11 @@ class Lifecycle:
 
     def _on_idle(self) -> None:
         """Any edit may link a folder that is not watched yet, but looking at every link is too much per keystroke."""
+        if not self._is_indexed and self.session.workspace.checkers:
+            self._is_indexed = True
+            # The first pass is the costly one: keep it, and spare later collections from walking it.
+            self.session.workspace.save_caches()
+            gc.freeze()
         if self._rewatching:
             self._rewatching.cancel()
         self._rewatching = asyncio.get_running_loop().call_later(_REWATCH_SECONDS, self._rewatch)
@@ -155,6 +166,12 @@ class Lifecycle:
         if after:
             await asyncio.wait([after])
         await self.publisher.survey()
+        self._save(unless_within=_SAVE_SECONDS)
+
+    def _save(self, unless_within: float = 0) -> None:
+        if self._saved_at is None or time.monotonic() - self._saved_at >= unless_within:
+            self.session.workspace.save_caches()
+            self._saved_at = time.monotonic()
 
     def _refresh_client(self) -> None:
         """What one file shows depends on the others."""

@@ -1,5 +1,6 @@
 """Which handler takes which message."""
 
+import gc
 import logging
 import os
 import sys
@@ -82,6 +83,9 @@ def serve() -> None:
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr, format="memls: %(message)s")
     # pygls logs whole messages, which hold the user's text, and a traceback for every refusal.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+    gc.enable()
     server = Server()
     try:
         server.start_io()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from memls.model.entry import Entry
 from memls.rules.rule import Context
 from memls.store.claims import Claim, claims
+from memls.store.peers import claim_key, shared_claims
 from memls.store.resolve import resolved_links
 from memls.store.similarity import term_hashes
 
@@ -14,9 +15,9 @@ _RECORDS_OF_A_MOMENT = ("event", "episodic")
 def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
     """This entry's statements that the other entry contradicts, each with the other's."""
     entry, own = context.entry, context.peers.fingerprints.get(context.entry.path)
-    if own is None or not (shared := set(own.keys) & set(context.peers.fingerprints[other].keys)):
+    if own is None or not (shared := shared_claims(own, context.peers.fingerprints[other])):
         return
-    mine = [claim for claim in context.claims if sum(claim.subject) & 0xFFFFFFFF in shared]
+    mine = [claim for claim in context.claims if claim_key(claim) in shared]
     if not mine:
         return
     rival = context.store.entry(other)

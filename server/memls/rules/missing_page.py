@@ -30,7 +30,6 @@ class MissingPage(Rule):
         store, entry = context.store, context.entry
         if entry.path not in context.peers.fingerprints:
             return
-        store.asked.add("peers:" + entry.path)
         for name, found in mentions(entry).items():
             holders = context.peers.holding(mention_key(name))
             if len(holders) < _OFTEN or min(holders) != entry.path or entry.document.in_code(found.start()):

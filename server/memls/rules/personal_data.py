@@ -6,7 +6,9 @@ from memls.rules.rule import Context, Rule
 from memls.safety.personal import find_personal_data
 
 _MOST_PER_FILE = 5
-_MAY_HOLD_SOME = re.compile(r"@|\d(?:[\d ().-]{6}| [A-Z])")
+_MAY_HOLD_SOME = re.compile(
+    r"[@\d](?:(?<=@)|(?:[ ().-]{0,2}\d){6}|\w? [A-Z]|,? (?:rue|boulevard|avenue) |(?<=[a-z.] \d))"
+)
 
 
 class PersonalData(Rule):

@@ -29,6 +29,7 @@ _NORTH_AMERICAN = (
     rf"(?<![\w./+=#-])(?:1-)?(?:\([2-9][0-9]{{2}}\) ?[2-9][0-9]{{2}}[ .-]|[2-9][0-9]{{2}}([.-])[2-9][0-9]{{2}}\1)"
     rf"[0-9]{{4}}{_NUMBER_END}"
 )
+_PHONE_LABELS = ("phone", "tel", "mobile", "cell", "fax", "whatsapp", "call ")
 _LABELLED_PHONE = (
     r"(?i:\b(?:phone|telephone|tel|mobile|cell|fax|whatsapp|call (?:me|her|him|them) (?:on|at))"
     r"(?:[ _]number)?(?: is)?)[*_\"':.= \t]{1,8}+"
@@ -88,13 +89,19 @@ def _emails(text: str) -> Iterator[Personal]:
 
 
 def _phones(text: str) -> Iterator[Personal]:
-    if b"d" * 7 not in ascii_view(text).translate(_DIGITS, b" .-()"):
+    digits = ascii_view(text).translate(_DIGITS, b" .-()")
+    # Every date has eight digits, so a number that short counts only beside its label.
+    if b"d" * 10 not in digits and not (b"d" * 7 in digits and _has_phone_label(text.lower())):
         return
     for pattern, group, fewest_digits in ((_INTERNATIONAL, 0, 10), (_NORTH_AMERICAN, 0, 10), (_LABELLED_PHONE, 1, 7)):
         for found in compiled(pattern).finditer(text):
             number = found[group]
             if fewest_digits <= sum(map(str.isdigit, number)) <= 15 and not compiled(_NOT_A_PHONE).search(number):
                 yield Personal(*found.span(group), "phone number")
+
+
+def _has_phone_label(lowered: str) -> bool:
+    return any(label in lowered for label in _PHONE_LABELS)
 
 
 def _streets(text: str) -> Iterator[Personal]:

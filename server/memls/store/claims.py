@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,12 +26,13 @@ _VALUE = re.compile(
     rf"|\b({'|'.join(_NUMBER_WORDS)})\b"
     r"|(\b(?:no longer|not|never|no|cannot|won['’]t|can['’]t)\b|n['’]t\b)"
 )
-_HAS_VALUE = re.compile(rf"\d|n['’]t|\b(?:no|not|never|cannot|{'|'.join(_NUMBER_WORDS)})\b")
+_DIGIT_OR_CONTRACTION = re.compile(r"[\d'’]")
 _LABELS = re.compile(
     r"\b(?:phase|step|round|part|chapter|section|item|issue|ticket|pr|sprint|week|day|room|floor|tier|stage|note|rfc"
     r"|bip|adr|case|option|level|node|team|server|host|worker|shard|customer|user|topic|entry|fact) $"
 )
-_EMPHASIS = re.compile(r"\b(?:always|must|now|currently|still|longer)\b|\]\([^()\s]*\)")
+_EMPHASIS = "always now currently still longer"
+_DESTINATION = re.compile(r"\]\([^()\s]*\)")
 
 
 class Claim(NamedTuple):
@@ -75,10 +77,17 @@ def _places(entry: Entry) -> Iterator[tuple[Span, bool]]:
     yield from ((span, True) for span in headlines if is_first)
 
 
+@cache
+def _signal_words() -> tuple[frozenset[int], frozenset[int]]:
+    return term_hashes(_EMPHASIS), term_hashes(f"no not never cannot {' '.join(_NUMBER_WORDS)}")
+
+
 def _claim(text: str, span: Span, is_headline: bool) -> Claim:
-    words = _EMPHASIS.sub(" ", " ".join(text[span.start : span.end].lower().split()))
-    if not _HAS_VALUE.search(words):
-        return Claim(span, term_hashes(words), (), False, (), is_headline)
+    words = text[span.start : span.end]
+    subject, (emphasis, valued) = term_hashes(words), _signal_words()
+    if valued.isdisjoint(subject) and not _DIGIT_OR_CONTRACTION.search(words):
+        return Claim(span, subject - emphasis, (), False, (), is_headline)
+    words = _DESTINATION.sub(" ", " ".join(words.lower().split()))
     dates = tuple(_DATE.findall(words))
     words = _DATE.sub(" ", words) if dates else words
     numbers: list[str] = []
@@ -94,5 +103,5 @@ def _claim(text: str, span: Span, is_headline: bool) -> Claim:
             numbers.append(found[1].replace(",", "") if found[1] else str(_NUMBER_WORDS.index(found[2]) + 2))
         return " "
 
-    subject = term_hashes(_VALUE.sub(take, words))
+    subject = term_hashes(_VALUE.sub(take, words)) - emphasis
     return Claim(span, subject, tuple(numbers), len(negations) % 2 == 1, dates, is_headline)

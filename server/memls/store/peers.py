@@ -6,21 +6,23 @@ that many entries share says nothing and is passed over.
 
 import re
 from array import array
-from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
 from zlib import crc32
 
 from memls.model.entry import Entry
 from memls.safety.secrets import mask_secrets
-from memls.store.claims import claims
+from memls.store.claims import Claim, claims
 from memls.store.similarity import term_hashes
 from memls.text.prose import loose
 
 CROWD = 12
 """More entries than this on one key do not meet through it."""
 
+_MENTION, _COPY, _CLAIM = 1 << 32, 1 << 33, 1 << 34
+"""What a key stands for, above its 32 bits of hash. With none of these, it is three of the leading words."""
 _SKETCH = 96
+_GLANCE = 32
 _LEADING = 6
 _NAME = re.compile(
     r"(?<![\w-])(?!(?:The|An?|In|On|It|This|For|With|As|By|If|When|And|But|See) )"
@@ -53,7 +55,15 @@ def _is_in_sentence(entry: Entry, name: re.Match[str]) -> bool:
 
 
 def mention_key(name: str) -> int:
-    return crc32(name.encode()) | 1 << 32
+    return crc32(name.encode()) | _MENTION
+
+
+def claim_key(claim: Claim) -> int:
+    return sum(claim.subject) & 0xFFFFFFFF | _CLAIM
+
+
+def shared_claims(one: Fingerprint, other: Fingerprint) -> set[int]:
+    return {key for key in set(one.keys).intersection(other.keys) if key & _CLAIM}
 
 
 def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
@@ -65,9 +75,9 @@ def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
     if len(words) < 3:
         words = term_hashes(f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{prose}")
     lowest = sorted(words)[:_SKETCH]
-    keys = {(first * 31 + second) & 0xFFFFFFFF for first, second in combinations(lowest[:_LEADING], 2)}
-    keys.update(sum(claim.subject) & 0xFFFFFFFF for claim in claims(entry))
-    keys.add(sum(words) & 0xFFFFFFFF | 1 << 33)
+    keys = {(a * 961 + b * 31 + c) & 0xFFFFFFFF for a, b, c in combinations(lowest[:_LEADING], 3)}
+    keys.update(map(claim_key, claims(entry)))
+    keys.add(sum(words) & 0xFFFFFFFF | _COPY)
     named = tuple(sorted(set(map(mention_key, mentions(entry))))) if with_mentions else ()
     return Fingerprint(array("I", lowest).tobytes(), tuple(sorted(keys)), named)
 
@@ -105,36 +115,46 @@ class Peers:
         """Returns the entries that may now meet others than before."""
         if self.fingerprints.get(path) == new:
             return set()
-        table = self._holders
+        table, affected = self._holders, set(self.meeting(path))
         old = self.fingerprints.pop(path, None)
         if new:
             self.fingerprints[path] = new
         before, after = ({*each.keys, *each.mentions} if each else set() for each in (old, new))
-        affected: set[str] = set()
         for key in before ^ after:
             holders = table.setdefault(key, [])
             if key in after:
                 holders.append(path)
-            if len(holders) > 1:
-                affected.update(
-                    holders if len(holders) <= CROWD + 1 or key >> 33 else sorted(holders)[:2] if key >> 32 else ()
-                )
+            if key & _COPY or len(holders) == CROWD + 1:
+                affected.update(holders)
+            elif key & _MENTION:
+                affected.update(sorted(holders)[:2])
             if key in before:
                 holders.remove(path)
                 if not holders:
                     del table[key]
-        return affected
+        return affected.union(self.meeting(path))
 
     def holding(self, key: int) -> list[str]:
         return self._holders.get(key, [])
 
     def meeting(self, path: str) -> list[str]:
         """Exact copies always meet, however many there are: each meets the first few."""
-        own = self.fingerprints.get(path)
-        met = set(self.by_meaning.get(path, ()))
-        for key in own.keys if own else ():
-            holders: Iterable[str] = self._holders[key]
-            if len(self._holders[key]) > CROWD:
-                holders = sorted(holders)[:2] if key >> 33 else ()
-            met.update(holders)
+        if (own := self.fingerprints.get(path)) is None:
+            return []
+        table, met, by_words = self._holders, set(self.by_meaning.get(path, ())), set[str]()
+        for key in own.keys:
+            if 1 < len(holders := table[key]) <= CROWD:
+                (met if key >> 32 else by_words).update(holders)
+            elif key & _COPY:
+                met.update(sorted(holders)[:2])
+        # Three words in common can be chance, which a glance at a few more shows.
+        glance = set(_leading(own))
+        for other in by_words:
+            theirs = _leading(self.fingerprints[other])
+            if 5 * len(glance.intersection(theirs)) >= 2 * max(len(glance), len(theirs)):
+                met.add(other)
         return sorted(other for other in met if other != path and other in self.fingerprints)
+
+
+def _leading(taken: Fingerprint) -> memoryview:
+    return memoryview(taken.sketch).cast("I")[:_GLANCE]

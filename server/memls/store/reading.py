@@ -7,7 +7,6 @@ from urllib.parse import unquote
 from memls.model.entry import RETIRED_STATES, Entry, Facts, Role
 from memls.model.layout import Layout, links_within
 from memls.syntax.document import Document, Field, Link
-from memls.syntax.inline import path_link
 from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.dates import read_date
@@ -62,6 +61,8 @@ def _all_fields(document: Document) -> tuple[Field, ...]:
 
 def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link]:
     """The links in a field's value. Bare paths, and with `by_name` a bare name, become links of the entry too."""
+    from memls.syntax.inline import path_link
+
     if written := links_within(entry.links, field._replace(start=field.start - 1)):
         return written
     found = []

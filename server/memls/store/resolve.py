@@ -103,15 +103,18 @@ def resolve_name(store: Store, origin: str, written: str) -> Resolution:
     target = paths.nfc(unprefixed(store, written))
     bare = paths.without_markdown_suffix(target).strip("/")
     visible = _visible_from(store, bare)
+    alike = [path for path in store.files_like(paths.name(bare)) if visible(path)]
     bases = [paths.parent(origin), store.layout.pages]
     if "/" in bare:
         bases += filter(None, (store.root, store.repository))
+    elif origin not in store.layout.loose_files:
+        # Both folders are the store's own, so only one that holds a file of that name is worth a look.
+        bases = [base for base in bases if any(paths.parent(path) == base for path in alike)]
     for base in dict.fromkeys(bases):
         for path in (paths.join(base, bare + ".md"), paths.join(base, target.lstrip("/"))):
             found = store.locate(path)
             if found and visible(found) and (found in store.files or "." in paths.name(found)[1:]):
                 return Resolution((found,), "path", base) if "/" in bare else Resolution((found,), "stem")
-    alike = [path for path in store.files_like(paths.name(bare)) if visible(path)]
     if exact := [path for path in alike if paths.nfc(paths.without_markdown_suffix(path)).endswith("/" + bare)]:
         return _choose(store, exact, "stem")
     known = [(path, facts) for path in store.named_like(target) if visible(path) and (facts := store.facts(path))]

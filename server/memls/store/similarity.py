@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
@@ -38,11 +39,13 @@ class Match(NamedTuple):
 def _stemmer() -> Any:
     from Stemmer import Stemmer
 
-    return Stemmer("english")
+    return Stemmer("english", 0)
 
 
 def terms(text: str, keep_stop_words: bool = False) -> list[str]:
     """Stemmed content words. Scripts without spaces give each pair of neighbouring characters."""
+    if text.isascii() and text.isalpha() and text.islower():
+        return [_stemmer().stemWord(text)] if keep_stop_words or text not in STOP_WORDS else []
     words: list[str] = []
     for word in _WORD.findall(_NOT_WORDS.sub(" ", text).casefold()):
         if not word.isascii() and re.match(f"[{_UNSPACED}]", word):
@@ -95,22 +98,25 @@ def wording(text: str) -> str:
     return " ".join(re.findall(r"\d+(?:[.,:]\d+)*|[^\W_]+[+#]*|[<>=!]=|[<>%$€£]|(?<!\w)-(?=\d)", text.casefold()))
 
 
-_hashes: dict[str, int] = {}
+class _Hashes(dict[bytes, tuple[int, ...]]):
+    def __missing__(self, word: bytes) -> tuple[int, ...]:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        stems = terms(word.decode(errors="replace"))
+        hashes = self[word] = tuple(crc32(stem.encode()) // min(len(stem), 8) ** 3 + 1 for stem in stems)
+        return hashes
+
+
+_hashes = _Hashes()
+_TO_SPACES = bytes(code if code > 127 or chr(code).isalnum() or code == ord(".") else ord(" ") for code in range(256))
 
 
 def term_hashes(text: str) -> frozenset[int]:
     """`terms` as numbers that are the same in every process. Long words, which tend to be rare, get low ones."""
-    words = set(_WORD.findall((_NOT_WORDS.sub(" ", text) if "](" in text or "://" in text else text).casefold()))
-    if len(_hashes) > _MOST_REMEMBERED:
-        _hashes.clear()
-    extra = []
-    for word in words.difference(_hashes):
-        found = [crc32(term.encode()) // min(len(term), 8) ** 3 + 1 for term in terms(word)]
-        if len(found) > 1:
-            extra += found
-        else:
-            _hashes[word] = found[0] if found else 0
-    return frozenset(filter(None, map(_hashes.get, words))).union(extra)
+    words = (_NOT_WORDS.sub(" ", text) if "](" in text or "://" in text else text).encode(errors="replace")
+    return frozenset(
+        chain.from_iterable(map(_hashes.__getitem__, words.lower().translate(_TO_SPACES).replace(b". ", b" ").split()))
+    )
 
 
 def search_terms(text: str, keep_stop_words: bool = True) -> list[str]:

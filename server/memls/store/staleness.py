@@ -23,12 +23,20 @@ def staleness(store: Store, entry: Entry, today: date) -> Staleness | None:
     if not entry.is_live:
         return None
     for key in ("expires", "stale_after"):
-        if key in entry.fields and (end := read_date(entry.value(key))) and end < today:
+        if key in entry.fields and (end := read_date(entry.value(key))) and _is_past(store, end, 0, today):
             return Staleness(key, f"expired on {end}")
-    if entry.updated is None or (days := (today - entry.updated).days) <= store.settings.limits.stale_days:
-        return None
     can_age = entry.facts.type in layout.ageing_types
     if layout.has_trust and not entry.facts.type and "updated" in entry.fields:
         # An article on history does not age. One compiled from dated sources does, and so does one about "now".
         can_age = entry.facts.follows_convention or bool(_SPEAKS_OF_NOW.search(entry.body))
-    return Staleness("updated", f"has not been updated for {days} days") if can_age else None
+    if can_age and entry.updated and _is_past(store, entry.updated, store.settings.limits.stale_days, today):
+        return Staleness("updated", f"has not been updated since {entry.updated}")
+    return None
+
+
+def _is_past(store: Store, start: date, days: int, today: date) -> bool:
+    """Until it is, the answer depends on the day when it will be."""
+    due = start.toordinal() + days + 1
+    if due > today.toordinal():
+        store.asked.add(f"day:{due}")
+    return due <= today.toordinal()

@@ -121,14 +121,16 @@ class Store:
 
     def anchors(self, path: str) -> Iterable[str]:
         self.asked.add("anchors:" + path)
-        return self.known_anchors.get(path) or self._load(path).document.anchors.keys()
+        return self.known_anchors[path] if path in self.known_anchors else self._load(path).document.anchors.keys()
 
     def locate(self, path: str) -> str | None:
         """The file or folder at `path`, as the disk spells it. Composed and decomposed accents are the same."""
         self.asked.add("path:" + paths.nfc(path))
         if path in self.files:
             return path
-        found = self.probes[path] = self._locate(path)
+        found = self._locate(path)
+        if found or not paths.is_markdown(path) or not self.owns(path):
+            self.probes[path] = found
         return found
 
     def outdated_probes(self) -> list[str]:

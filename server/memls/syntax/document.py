@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from memls.text.edits import Span
@@ -14,6 +15,7 @@ from memls.text.prose import anchor_slug, plain
 LinkKind = Literal["inline", "definition", "wiki", "code", "field"]
 BlockKind = Literal["paragraph", "item", "row", "columns", "code", "html"]
 
+_START = attrgetter("start")
 _HTML_ANCHOR = re.compile(r"""<[a-z]\w*\s[^<>]*?\b(?:id|name)\s*=\s*["']?([^"'\s<>]+)""", re.IGNORECASE)
 _CUSTOM_ANCHOR = re.compile(r"\s*\{#([\w-]+)\}$")
 _BLOCK_ID = re.compile(r"(?<!\S)(\^[\w-]+)[ \t]*(?=[\r\n]|\Z)")
@@ -44,8 +46,10 @@ class Link(NamedTuple):
     """Possibly just prose, like `[a](b c)`: a link if it resolves, and no fault if it does not."""
 
     def shifted(self, by: int) -> "Link":
-        kind, start, end, target_start, target_end, destination_end, *rest = self
-        return Link(kind, start + by, end + by, target_start + by, target_end + by, destination_end + by, *rest)  # type: ignore[arg-type]
+        kind, start, end, first, last, past, target, fragment, label, embed, tentative = self
+        return Link(
+            kind, start + by, end + by, first + by, last + by, past + by, target, fragment, label, embed, tentative
+        )
 
 
 class Reference(NamedTuple):
@@ -170,11 +174,11 @@ class Document:
         return next((heading for heading in self.headings if heading.text.lower().rstrip(":") in titles), None)
 
     def heading_above(self, offset: int) -> Heading | None:
-        position = bisect_right(self.headings, offset, key=lambda heading: heading.start)
+        position = bisect_right(self.headings, offset, key=_START)
         return self.headings[position - 1] if position else None
 
     def block_at(self, offset: int) -> Block | None:
-        position = bisect_right(self.blocks, offset, key=lambda block: block.start)
+        position = bisect_right(self.blocks, offset, key=_START)
         return self.blocks[position - 1] if position and offset < self.blocks[position - 1].end else None
 
     def words(self, block: Block) -> str:

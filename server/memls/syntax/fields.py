@@ -33,13 +33,19 @@ def yaml_value(value: Value) -> str:
 
     if isinstance(value, Added):
         return f"[{_flow_item(value.item)}]"
-    if isinstance(value, str):
-        value = one_line(value)
     inline = isinstance(value, list | dict)
     line: str = YAMLHandler().export(
-        {"k": value}, Dumper=SafeDumper, width=2**30, sort_keys=False, default_flow_style=inline
+        {"k": _on_one_line(value)}, Dumper=SafeDumper, width=2**30, sort_keys=False, default_flow_style=inline
     )
     return _TIMESTAMP.sub(r"\1", line[4:-1] if inline else line[3:])
+
+
+def _on_one_line(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _on_one_line(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_on_one_line(item) for item in value]
+    return one_line(value) if isinstance(value, str) else value
 
 
 def _flow_item(item: str | dict[str, str]) -> str:

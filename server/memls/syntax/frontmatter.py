@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from memls.syntax.document import Field, Flaw, Metadata
-from memls.syntax.yaml_tree import YamlError, read_yaml
 from memls.text.lines import line_end, line_start
 
 _OPENING = re.compile(r"\ufeff?(?:[ \t]*(?:\r\n?|\n))*+(---[ \t]*(?:\r\n?|\n))")
@@ -56,6 +55,8 @@ def _second_block(text: str, offset: int) -> Flaw | None:
 
 
 def _read_fields(text: str, start: int, end: int) -> tuple[tuple[Field, ...] | None, list[Flaw]]:
+    from memls.syntax.yaml_tree import YamlError, read_yaml
+
     source = text[start:end]
     flaws: list[Flaw] = []
     while True:

@@ -8,6 +8,7 @@ BOM = "\ufeff"
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 
 LINE_END = re.compile(r"\r\n?|\n")
+_LF = re.compile("\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -62,7 +63,8 @@ class LineIndex:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.starts = [first_offset(text), *(found.end() for found in LINE_END.finditer(text))]
+        ends = LINE_END.finditer(text) if "\r" in text else _LF.finditer(text)
+        self.starts = [first_offset(text), *map(re.Match.end, ends)]
 
     def line(self, offset: int) -> int:
         return max(0, bisect_right(self.starts, offset) - 1)

@@ -11,6 +11,8 @@ MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 
 def join(folder: str, *parts: str) -> str:
+    if len(parts) == 1 and parts[0] and parts[0][0] != "/" and folder[-1:] not in "/":
+        return posixpath.normpath(f"{folder}/{parts[0]}")
     return posixpath.normpath(posixpath.join(folder, *parts))
 
 

@@ -12,7 +12,7 @@ _MARKUP = re.compile(
     r"|(?<!\w)[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?!\w)"
 )
 _ACTIVE = re.compile(_CODE + r"|[\\\[\]<`*]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\b\w\.)(?<!\bvs\.)\s+(?=[^a-z])|(?<=[。！？])")
+_SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.)(?<!\bvs\.)\s++(?=[^a-z]))")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 _SEPARATORS = re.compile(r"[-_\s]+")
 _TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)[-_ ](?=.)")
@@ -48,7 +48,11 @@ def table_cell(markdown: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_BREAK.split(text) if sentence]
+    found, start = [], 0
+    for stop in _SENTENCE_END.finditer(text):
+        found.append(text[start : stop.start() + 1])
+        start = stop.end()
+    return [*found, text[start:]] if start < len(text) else found
 
 
 def shorten(text: str, length: int) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
+from memls.checking.checker import Checker
 from memls.checking.fixing import fix_all, fixes_for
 from memls.checking.running import line_digest
 from memls.disk.commit import pending
@@ -19,6 +20,8 @@ from memls.text.lines import line_at
 from memls.workspace.pending import Pending
 from memls.workspace.selection import located
 from memls.workspace.workspace import Workspace
+
+_WORTH_SHARING = 600
 
 
 class Place(NamedTuple):
@@ -65,6 +68,13 @@ class Checkup:
         self.targets = named or [folder]
         self.workspace = Workspace(self.targets, today, levels, named, uses_cache)
 
+    def _start(self) -> None:
+        for checker in self.workspace.checkers.values():
+            if len(checker.dirty) >= _WORTH_SHARING:
+                from memls.workspace.workers import check_in_parallel
+
+                check_in_parallel(checker, self.workspace.host)
+
     def covers(self, path: str) -> bool:
         return any(paths.within(path, target) for target in self.targets)
 
@@ -82,6 +92,7 @@ class Checkup:
 
     def reports(self) -> list[Report]:
         by_file: dict[str, list[Finding]] = {}
+        self._start()
         for finding in self.workspace.all_findings():
             # Faulty configuration above the paths still decides how they were read.
             governs = finding.rule == "invalid-config" and any(
@@ -89,15 +100,16 @@ class Checkup:
             )
             if self.covers(finding.path) or (governs and paths.name(finding.path) == ".memls.toml"):
                 by_file.setdefault(finding.path, []).append(finding)
+        reports = [report for path, findings in by_file.items() for report in self._reports(path, findings)]
         self.workspace.save_caches()
-        return [report for path, findings in by_file.items() for report in self._reports(path, findings)]
+        return reports
 
     def _reports(self, path: str, findings: list[Finding]) -> Iterator[Report]:
         lines = self.workspace.lines(path)
         masked = mask_secrets(lines.text)
         checker = self.workspace.checker_for(path) if paths.is_markdown(path) else None
-        context = checker.context(path) if checker else None
-        for finding in findings:
+        fixable = _fixable(checker, path, findings) if checker else [False] * len(findings)
+        for finding, has_fix in zip(findings, fixable, strict=True):
             (line, column), (end_line, end_column) = lines.position(finding.start), lines.position(finding.end)
             yield Report(
                 paths.relative(path, self.folder),
@@ -109,11 +121,19 @@ class Checkup:
                 finding.severity,
                 finding.message,
                 finding.help,
-                fixable=context is not None and any(fixes_for(context, finding, unsafe=False)),
+                fixable=has_fix,
                 excerpt=line_at(masked, finding.start),
-                digest=line_digest(context.entry, finding.start) if context else "",
+                digest=line_digest(lines.text, finding.start),
                 related=tuple(
                     Place(paths.relative(r.path, self.folder), self.workspace.related_line(r) + 1, r.message)
                     for r in finding.related
                 ),
             )
+
+
+def _fixable(checker: Checker, path: str, findings: list[Finding]) -> list[bool]:
+    if len(checker.fixable.get(path, ())) != len(findings):
+        base = checker.store.settings.base
+        context = checker.context(path) if not (base and base.problem) else None
+        checker.fixable[path] = [bool(context and any(fixes_for(context, each, unsafe=False))) for each in findings]
+    return checker.fixable[path]

@@ -211,15 +211,16 @@ class Workspace:
 
     def lines(self, path: str) -> LineIndex:
         """Of the text that findings and answers about `path` refer to."""
-        if paths.is_markdown(path) and (store := self.store_for(path)):
+        store = self.store_for(path)
+        if store and store.loaded_text(path):
             return store.entry(path).document.lines
         try:
-            return LineIndex(self.host.read(path, MAX_BYTES * 8))
+            return LineIndex(self.host.read(path, store.settings.limits.file_bytes if store else MAX_BYTES * 8))
         except Unreadable:
             return LineIndex("")
 
     def related_span(self, related: Related) -> Span:
-        store = self.store_for(related.path) if paths.is_markdown(related.path) else None
+        store = self.store_for(related.path) if related.field and paths.is_markdown(related.path) else None
         return store.entry(related.path).span(related.field) if store else Span(0, 0)
 
     def related_line(self, related: Related) -> int:

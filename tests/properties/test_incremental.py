@@ -1,0 +1,213 @@
+"""However the findings were arrived at, they are those of a fresh run."""
+
+import os
+import shutil
+import tempfile
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memls.disk import snapshots
+from memls.workspace.workers import check_in_parallel
+from memls.workspace.workspace import Workspace
+from support.stores import CONCEPT, LINKED, STORES, concept
+
+TODAY = date(2026, 12, 25)
+NAMES = ["a", "b", "B", "sub/a", "sub/c", "other/d"]
+FIELDS = [
+    "",
+    "name: one",
+    "name: two",
+    "id: one",
+    "status: archived",
+    "superseded_by: a",
+    "type: fact\nupdated: 2026-07-01",
+    "a: b: c",
+]
+LINES = [
+    *(
+        "# One",
+        "# Wide Title",
+        "## Part",
+        "[x](a.md)",
+        "[x](sub/a.md#part)",
+        "[x](../a.md)",
+        "[x](sub)",
+        "[x](/outside.md#part)",
+    ),
+    *(
+        "[[a]]",
+        "[[one]]",
+        "[[Wide Title]]",
+        "[[c#Part]]",
+        "- [x](b.md)\n- [y](sub/c.md)",
+        "The cache holds 5 carts per user.",
+    ),
+    *(
+        "The cache holds 9 carts per user.",
+        "We met Grace Street Partners and the wide title.",
+        "> Trust: verified",
+        "`src/app.py`",
+    ),
+    "password: " + "Vb7q" + "Lm2Zx9Kt",
+]
+TEXTS = st.tuples(st.sampled_from(FIELDS), st.lists(st.sampled_from(LINES), max_size=4)).map(
+    lambda parts: (f"---\n{parts[0]}\n---\n" if parts[0] else "") + "".join(f"{line}\n\n" for line in parts[1])
+)
+NAME = st.sampled_from(NAMES)
+STEPS = st.one_of(
+    st.tuples(st.sampled_from(["write", "write", "type", "list", "outside", "change", "drop"]), NAME, TEXTS),
+    st.tuples(st.sampled_from(["delete", "move", "folder", "day"]), NAME, NAME),
+)
+
+
+@pytest.fixture(autouse=True)
+def cache_every_store(monkeypatch):
+    monkeypatch.setattr(snapshots, "FEWEST_FILES", 0)
+
+
+def put(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+
+
+def take_step(root, layout, live, kind, name, value):
+    """Change the disk, and return the paths that a watcher would report."""
+    shape = live.stores[0].layout if live.stores else None
+    pages = Path(shape.pages) if shape else root
+    path, own = pages / f"{name}.md", sorted(STORES[layout])
+    if kind == "type":
+        live.set_buffer(path.as_posix(), "draft") if path.exists() else None
+        live.set_buffer(path.as_posix(), value) if path.exists() else None
+        live.all_findings()
+        live.set_buffer(path.as_posix(), None)
+    if kind in ("write", "type"):
+        put(path, value)
+    elif kind == "list" and shape and shape.index:
+        path = Path(shape.index)
+        put(
+            path,
+            (path.read_text() if path.exists() else "")
+            + f"- [{name}]({os.path.relpath(pages / name, path.parent)}.md) - x\n",
+        )
+    elif kind == "outside":
+        path = root / ("outside.md" if len(name) == 1 else "src/app.py")
+        put(path, value) if value else path.unlink(missing_ok=True)
+    elif kind in ("change", "drop"):
+        path = root / own[len(value) % len(own)]
+        put(path, value) if kind == "change" else path.unlink(missing_ok=True)
+    elif kind == "delete":
+        path.unlink(missing_ok=True)
+    elif kind in ("move", "folder"):
+        path, to = (path, pages / f"{value}.md") if kind == "move" else (pages / "sub", pages / "other")
+        if path.exists() and not to.exists():
+            to.parent.mkdir(exist_ok=True)
+            path.rename(to)
+        return [path, to]
+    elif kind == "day":
+        live.fixed_day += timedelta(3)
+    return [path]
+
+
+@pytest.mark.parametrize("layout", STORES)
+@settings(max_examples=int(os.environ.get("MEMLS_EXAMPLES", 25)))
+@given(steps=st.lists(STEPS, min_size=3, max_size=10))
+def test_incremental_and_cached_findings_equal_a_fresh_run(layout, steps):
+    root = Path(tempfile.mkdtemp())
+    try:
+        (root / ".git").mkdir()
+        for name, text in STORES[layout].items():
+            put(root / name, text)
+        live = Workspace([root.as_posix()], TODAY, uses_cache=False)
+        live.all_findings()
+        for step in steps:
+            live.sync([path.as_posix() for path in take_step(root, layout, live, *step)])
+            fresh = Workspace([root.as_posix()], live.fixed_day, uses_cache=False).all_findings()
+            assert live.all_findings() == fresh
+            cached = Workspace([root.as_posix()], live.fixed_day)
+            assert cached.all_findings() == fresh
+            # The files here are always just written, which would otherwise keep them out of the cache.
+            cached.host.unsettled.clear()
+            cached.save_caches()
+    finally:
+        shutil.rmtree(root)
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="workers are forked only on Linux")
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("layout", ["wiki", "concept"])
+def test_workers_find_what_one_process_finds(project, layout):
+    folder = LINKED[layout][0].rpartition("/")[0]
+    notes = {
+        f"{folder}/n{n}.md": concept(f"N{n}", "\n\n".join(LINES[n : n + 3]) + f"\n\n[x](n{n + 1}.md#part)")
+        for n in range(len(LINES))
+    }
+    targets = [project.write(STORES[layout] | notes).root.as_posix()]
+    shared = Workspace(targets, TODAY)
+    (checker,) = shared.checkers.values()
+    check_in_parallel(checker, shared.host, workers=3)
+    assert not checker.dirty and not checker.survey.has_work()
+    assert shared.all_findings() == Workspace(targets, TODAY, uses_cache=False).all_findings()
+    shared.save_caches()
+    project.write({f"{folder}/n3.md": None})
+    assert Workspace(targets, TODAY).all_findings() == Workspace(targets, TODAY, uses_cache=False).all_findings()
+
+
+def cache_files(home):
+    return list((home / ".cache").rglob("check-*"))
+
+
+def test_a_warm_run_parses_nothing(project):
+    first = Workspace([project.write(CONCEPT).root.as_posix()], TODAY)
+    first.all_findings()
+    first.host.unsettled.clear()
+    first.save_caches()
+    second = Workspace(first.targets, TODAY)
+    assert second.all_findings() == [] and second.stores[0].loaded_entries() == []
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:50], lambda data: data[:-9] + b"x" * 9])
+def test_a_damaged_cache_costs_only_time(project, home, damage):
+    expected = project.write(CONCEPT).append("memory/web/signup.md", "[x](gone.md)\n").check()
+    (cache,) = cache_files(home)
+    cache.write_bytes(damage(cache.read_bytes()))
+    assert project.check() == expected != []
+
+
+def test_an_unwritable_cache_costs_only_time(project, home):
+    (home / ".cache").write_text("not a folder")
+    assert project.write(CONCEPT).append("memory/web/signup.md", "[x](gone.md)\n").faults() == [
+        "broken-link memory/web/signup.md:10"
+    ]
+
+
+def test_no_cache_neither_reads_nor_writes(project, home):
+    assert project.write(CONCEPT).check("--no-cache") == [] and cache_files(home) == []
+
+
+def test_a_same_size_edit_within_one_clock_tick_is_seen(project, monkeypatch):
+    """On a disk that keeps whole seconds, and with a write that changes no time at all."""
+    real = os.stat
+    second = (real(project.write(CONCEPT).root).st_mtime_ns // 10**9 + 60) * 10**9
+
+    def coarse(path, **options):
+        status = real(path, **options)
+        return os.stat_result(status, {"st_mtime_ns": second, "st_ctime_ns": second})
+
+    monkeypatch.setattr(os, "stat", coarse)
+    assert project.faults() == []
+    assert project.swap("memory/web/signup.md", "postfix.md", "postfax.md").faults() == [
+        "broken-link memory/web/signup.md:9"
+    ]
+
+
+def test_the_cache_holds_no_secret(project, home):
+    value = "Vb7q" + "Lm2Zx9Kt"
+    project.write(
+        CONCEPT | {"memory/web/signup.md": concept(f"password: {value}", f"[[{value}]] [x](../{value}/y.png)")}
+    )
+    assert "secret memory/web/signup.md:7" in project.faults()
+    assert [value.lower().encode() in path.read_bytes().lower() for path in cache_files(home)] == [False]
