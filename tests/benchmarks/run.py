@@ -1,0 +1,157 @@
+"""The figures of docs/performance.md, each beside its peer from the same run. Linux only.
+
+usage: python tests/benchmarks/run.py [server] [requests] [check] [hook] [recall] [scale]
+
+With no argument, all but `scale`, which needs minutes and 3 GB. `marksman` and `rumdl` are measured if on PATH.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+
+from servers import EMPTY_SERVER, Server, median_ms, race, requests
+from synthetic import name, write_store
+
+MEMLS = shutil.which("memls") or sys.exit("memls is not on PATH")
+
+
+@cache
+def store(size):
+    root = Path(SCRATCH) / str(size)
+    write_store(root, size)
+    subprocess.run(["git", "init", "-q", root], check=True)
+    return root
+
+
+def report(label, figures):
+    print(label, json.dumps({key: round(value, 3) for key, value in figures.items()}), flush=True)
+
+
+def seconds(command, root, rounds=5, given=None, before=lambda: None):
+    times = []
+    for _ in range(rounds):
+        before()
+        start = time.perf_counter()
+        assert subprocess.run(command, cwd=root, input=given, capture_output=True, check=False).returncode in (0, 1)
+        times.append(time.perf_counter() - start)
+    return sorted(times)[rounds // 2]
+
+
+def server():
+    racers = [("memls", 1000), ("memls", 10_000), *([("marksman", 1000)] if shutil.which("marksman") else [])]
+    for program, size in racers:
+        cache_folder = tempfile.mkdtemp(dir=SCRATCH)
+        for start in ("cold", "warm"):
+            report(
+                f"{program} {size} {start}",
+                race([program, "server"], store(size), size, cache_folder, 20 if program == "memls" else 8),
+            )
+
+
+def server_requests():
+    report("requests 10000", requests([MEMLS, "server"], store(10_000), 10_000, tempfile.mkdtemp(dir=SCRATCH)))
+
+
+def check():
+    root = store(10_000)
+
+    def touch():
+        with (root / "memory" / name(4242)).open("a") as file:
+            file.write("\nOne more line.\n")
+
+    commands = {"memls": [MEMLS, "check"], "rumdl": ["rumdl", "check", "--enable", "MD051,MD057", "memory"]}
+    for program, command in commands.items():
+        if shutil.which(program):
+            cold = seconds([*command, "--no-cache"], root, 3)
+            seconds(command, root, 1)
+            report(
+                f"{program} check 10000",
+                {
+                    "no_cache_s": cold,
+                    "warm_s": seconds(command, root),
+                    "one_changed_s": seconds(command, root, before=touch),
+                },
+            )
+
+
+def hook():
+    root, outside = store(1000), Path(SCRATCH) / "elsewhere"
+    outside.mkdir(exist_ok=True)
+    seconds([MEMLS, "check"], root, 1)
+    note = root / "memory" / name(42)
+
+    def call(event, path):
+        edit = {"file_path": str(path), "old_string": "## Facts", "new_string": "## Facts\n\n[x](typo.md)"}
+        return json.dumps(
+            {"hook_event_name": event, "cwd": str(root), "tool_name": "Edit", "tool_input": edit}
+        ).encode()
+
+    def start_empty_server(_):
+        with Server([sys.executable, "-c", EMPTY_SERVER], root, SCRATCH):
+            pass
+
+    figures = {
+        "empty_pygls_s": median_ms(start_empty_server, 5) / 1000,
+        "before_write_s": seconds([MEMLS, "hook"], root, 9, call("PreToolUse", note)),
+    }
+    text = note.read_text(encoding="utf-8")
+
+    def edit():
+        note.write_text(text.replace("## Facts", "## Facts\n\n[x](typo.md)"), encoding="utf-8")
+
+    figures["after_write_s"] = seconds([MEMLS, "hook"], root, 9, call("PostToolUse", note), edit)
+    note.write_text(text, encoding="utf-8")
+    figures["outside_s"] = seconds([MEMLS, "hook"], outside, 9, call("PreToolUse", outside / "README.md"))
+    report("hook 1000", figures | {"bare_python_s": seconds([sys.executable, "-c", ""], outside, 9)})
+
+
+def recall():
+    from memls.workspace.arguments import Arguments
+    from memls.workspace.reading import QUERIES
+    from memls.workspace.workspace import Workspace
+
+    for size in (1000, 10_000):
+        root = store(size).as_posix()
+        workspace = Workspace([root], uses_cache=False)
+        (checker,) = workspace.checkers.values()
+        checker.all_findings()
+        figures = {
+            "duplicate_search_s": median_ms(lambda _, checker=checker: checker.all_findings(surveyed=True), 1) / 1000
+        }
+        queries = [" ".join(checker.store.entry(f"{root}/memory/{name(n)}").summary.split()[:4]) for n in range(21)]
+
+        def ask(number, workspace=workspace, root=root, queries=queries):
+            assert QUERIES["recall"](workspace, root, Arguments("recall", {"query": queries[number]}))
+
+        figures |= {"first_query_s": median_ms(ask, 1) / 1000, "warm_query_ms": median_ms(ask, 21)}
+        report(f"recall {size}", figures | {"whole_process_s": seconds([MEMLS, "recall", queries[0]], root)})
+
+
+def scale():
+    for size in (1000, 10_000, 100_000):
+        root, start = store(size), time.perf_counter()
+        process = subprocess.Popen([MEMLS, "check", "--no-cache"], cwd=root, stdout=subprocess.DEVNULL)
+        peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+        report(f"scale {size}", {"check_s": time.perf_counter() - start, "largest_process_mb": peak})
+
+
+if __name__ == "__main__":
+    parts = {
+        "server": server,
+        "requests": server_requests,
+        "check": check,
+        "hook": hook,
+        "recall": recall,
+        "scale": scale,
+    }
+    with tempfile.TemporaryDirectory() as SCRATCH:
+        os.environ |= {"XDG_CACHE_HOME": f"{SCRATCH}/cache", "MEMLS_MODEL": "off"}
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        for part in sys.argv[1:] or list(parts)[:-1]:
+            parts[part]()
