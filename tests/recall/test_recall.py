@@ -175,3 +175,7 @@ def test_export_gives_live_entries_with_their_provenance(project):
 def test_export_is_one_line_an_entry(project):
     project.write(AGENT | {"memory/odd.md": note("odd", "Odd", "一\r\n\r\n二")})
     assert [record["text"] for record in exported(project) if record["id"] == "memory/odd.md"] == ["一\n\n二"]
+
+
+def test_a_half_typed_last_word_is_completed(project):
+    assert recalled(project.write(NOTES), "frid") == ["kiln"]

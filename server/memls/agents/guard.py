@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from memls.checking.running import run_rules
 from memls.disk import config as toml
-from memls.disk.discover import CONFIG_NAMES
+from memls.disk.discover import CONFIG_NAMES, home_folder
 from memls.disk.folders import config_folder
 from memls.model.entry import TRUST_STATES, Entry
 from memls.model.layout import Layout
@@ -40,7 +40,8 @@ def objections(path: str, before: str | None, after: str, is_exact: bool = True)
 
     Without `is_exact`, `after` is only `before` with the new text added somewhere.
     """
-    if path == paths.join(config_folder(), "config.toml"):
+    # The user's own files name a command to run, and decide which folders an agent may reach.
+    if path in (paths.join(config_folder(), "config.toml"), paths.join(home_folder(), ".mem.yaml")):
         return ["This is the user's own memls configuration. Ask the user to change it."]
     if paths.name(path) in CONFIG_NAMES:
         return list(_to_configuration(path, before or "", after, is_exact))

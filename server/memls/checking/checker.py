@@ -16,6 +16,9 @@ from memls.text import paths
 _LISTING = ""
 """Stands among the askers for the set of listed entries, which is derived like a file's findings."""
 
+_READ_AT_ONCE = 100
+_NEED_ALL = ("index-missing-entry", "duplicate-name", "missing-field", "convention-not-adopted", "uncompiled-source")
+
 
 class Checker:
     def __init__(self, store: Store, today: date) -> None:
@@ -73,10 +76,14 @@ class Checker:
         return self.dependencies.of(["link:" + path])
 
     def has_work(self) -> bool:
-        return bool(self.dirty) or (self.listing_is_stale and self.listed is not None)
+        return bool(self.dirty or self.store.unread) or (self.listing_is_stale and self.listed is not None)
 
     def step(self, first: Iterable[str] = ()) -> str | None:
-        """Recheck one file, one of `first` if any needs it. Returns its path."""
+        """Read or recheck one file, one of `first` if any needs it. Returns its path if it was checked."""
+        if self.store.unread:
+            # Otherwise the first rule to ask about the whole store would read it all in one go.
+            self.store.read_one()
+            return None
         path = next((path for path in first if path in self.dirty), None) or (
             self.dirty.popitem()[0] if self.dirty else None
         )
@@ -103,6 +110,18 @@ class Checker:
         return [
             finding for path in sorted({*self.findings, *self.survey.findings}) for finding in self.findings_in(path)
         ]
+
+    def glance(self, path: str) -> list[Finding]:
+        """The findings of a file that someone is waiting for. While much is unread, those that need it all wait."""
+        if path not in self.dirty:
+            return self.findings_in(path)
+        if self.store.unread < _READ_AT_ONCE or path not in self.store.files:
+            return self.check(path)
+        context = self.context(path)
+        self.findings[path] = run_rules(
+            context, [r for r in self._rules[context.entry.role] if r.name not in _NEED_ALL]
+        )
+        return self.findings_in(path)
 
     def check(self, path: str) -> list[Finding]:
         store = self.store

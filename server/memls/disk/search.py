@@ -24,6 +24,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
 """
 _FILE = "recall-1.sqlite"
 _KEYWORDS = re.compile(r"<!--\s*keywords?:(.{0,2000}?)-->", re.IGNORECASE | re.DOTALL)
+_SHORTEST_PREFIX = 3
 _MOST_TERMS = 64
 _SOURCE_WEIGHT = 0.6
 
@@ -58,7 +59,7 @@ def _search(file: str, store: Store, query: str, filters: Filters, most: int) ->
         # Replaced text must not linger in free pages.
         database.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = OFF;" + _SCHEMA)
         _bring_up_to_date(database, store)
-        expression = _expression(query)
+        expression = _expression(database, query)
         if not expression:
             return []
         conditions = ["words MATCH ?"]
@@ -80,13 +81,13 @@ def _search(file: str, store: Store, query: str, filters: Filters, most: int) ->
         database.close()
 
 
-def _expression(query: str) -> str:
-    """Every word is quoted, so nothing in a query is syntax."""
-    wanted = search_terms(query, keep_stop_words=False) or search_terms(query)
-    quoted = (
-        f'"{term}"' + "*" * (len(term) == 1 and not term.isascii())
-        for term in list(dict.fromkeys(wanted))[:_MOST_TERMS]
-    )
+def _expression(database: sqlite3.Connection, query: str) -> str:
+    """Every word is quoted, so nothing in a query is syntax. A last word that nothing holds may be half typed."""
+    wanted = list(dict.fromkeys(search_terms(query, keep_stop_words=False) or search_terms(query)))[:_MOST_TERMS]
+    quoted = [f'"{term}"' + "*" * (len(term) == 1 and not term.isascii()) for term in wanted]
+    if wanted and len(wanted[-1]) >= _SHORTEST_PREFIX:
+        if not database.execute("SELECT 1 FROM words WHERE words MATCH ? LIMIT 1", quoted[-1:]).fetchone():
+            quoted[-1] += "*"
     return " OR ".join(quoted)
 
 

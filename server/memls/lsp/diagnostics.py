@@ -89,10 +89,14 @@ class Publisher:
 
     async def _run(self) -> None:
         workspace = self.session.workspace
-        total = sum(len(checker.dirty) for checker in workspace.checkers.values())
+
+        def left() -> int:
+            return sum(len(checker.dirty) + checker.store.unread for checker in workspace.checkers.values())
+
+        total = left()
         with Progress(self.session, "Checking memory", shown=total > _LONG_WORK) as progress:
             while self._slice():
-                progress.report(total - sum(len(checker.dirty) for checker in workspace.checkers.values()), total)
+                progress.report(total - left(), total)
                 # Long enough for the thread that reads the client's messages to get a turn.
                 await asyncio.sleep(0.0002)
         self._on_idle()
@@ -103,8 +107,8 @@ class Publisher:
         deadline = time.monotonic() + _SLICE_SECONDS
         had_work = bool(self._owed)
         for path in list(self._owed):
-            if (checker := workspace.checker_for(path)) and path in checker.dirty:
-                checker.check(path)
+            if checker := workspace.checker_for(path):
+                checker.glance(path)
             self._publish(path)
         configs = set(workspace.discovery.findings)
         for path in configs | self._config_paths | workspace.take_unpublished():
@@ -118,7 +122,11 @@ class Publisher:
                     self._publish(path_checked)
                 if time.monotonic() > deadline:
                     return True
-        return False
+        # What came packed from the cache would otherwise be searched on every keystroke.
+        return any(
+            checker.dependencies.unpack_some() or checker.survey.dependencies.unpack_some()
+            for checker in workspace.checkers.values()
+        )
 
     def _publish(self, path: str) -> None:
         session = self.session

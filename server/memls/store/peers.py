@@ -6,6 +6,7 @@ that many entries share says nothing and is passed over.
 
 import re
 from array import array
+from collections.abc import Collection
 from itertools import combinations
 from typing import NamedTuple
 from zlib import crc32
@@ -23,6 +24,7 @@ _MENTION, _COPY, _CLAIM = 1 << 32, 1 << 33, 1 << 34
 """What a key stands for, above its 32 bits of hash. With none of these, it is three of the leading words."""
 _SKETCH = 96
 _GLANCE = 32
+_SEARCHES_BEFORE_TABLE = 16
 _LEADING = 6
 _NAME = re.compile(
     r"(?<![\w-])(?!(?:The|An?|In|On|It|This|For|With|As|By|If|When|And|But|See) )"
@@ -96,16 +98,21 @@ class Peers:
         self.by_meaning: dict[str, dict[str, float]] = {}
         """The entries that an embedding model finds alike, where there is one."""
         self._table: dict[int, list[str]] | None = None
+        self._searches = 0
 
-    @property
-    def _holders(self) -> dict[int, list[str]]:
-        """Built when it is first needed, which a warm run with nothing changed never gets to."""
-        if self._table is None:
-            self._table = {}
-            for path, taken in self.fingerprints.items():
-                for key in (*taken.keys, *taken.mentions):
-                    self._table.setdefault(key, []).append(path)
-        return self._table
+    def _holders(self, keys: Collection[int]) -> dict[int, list[str]]:
+        """A table with at least these keys. For the few files of a warm run, searching beats building all of it."""
+        if self._table is not None:
+            return self._table
+        self._searches += 1
+        is_whole, wanted = self._searches > _SEARCHES_BEFORE_TABLE, set(keys)
+        table: dict[int, list[str]] = {}
+        for path, (_, own, named) in self.fingerprints.items():
+            if is_whole or not wanted.isdisjoint(own) or (named and not wanted.isdisjoint(named)):
+                for key in (*own, *named):
+                    table.setdefault(key, []).append(path)
+        self._table = table if is_whole else None
+        return table
 
     def learn(self, fingerprints: dict[str, Fingerprint]) -> None:
         self.fingerprints.update(fingerprints)
@@ -115,11 +122,12 @@ class Peers:
         """Returns the entries that may now meet others than before."""
         if self.fingerprints.get(path) == new:
             return set()
-        table, affected = self._holders, set(self.meeting(path))
-        old = self.fingerprints.pop(path, None)
+        affected, old = set(self.meeting(path)), self.fingerprints.get(path)
+        before, after = ({*each.keys, *each.mentions} if each else set() for each in (old, new))
+        table = self._holders(before ^ after)
+        self.fingerprints.pop(path, None)
         if new:
             self.fingerprints[path] = new
-        before, after = ({*each.keys, *each.mentions} if each else set() for each in (old, new))
         for key in before ^ after:
             holders = table.setdefault(key, [])
             if key in after:
@@ -135,13 +143,13 @@ class Peers:
         return affected.union(self.meeting(path))
 
     def holding(self, key: int) -> list[str]:
-        return self._holders.get(key, [])
+        return self._holders([key]).get(key, [])
 
     def meeting(self, path: str) -> list[str]:
         """Exact copies always meet, however many there are: each meets the first few."""
         if (own := self.fingerprints.get(path)) is None:
             return []
-        table, met, by_words = self._holders, set(self.by_meaning.get(path, ())), set[str]()
+        table, met, by_words = self._holders(own.keys), set(self.by_meaning.get(path, ())), set[str]()
         for key in own.keys:
             if 1 < len(holders := table[key]) <= CROWD:
                 (met if key >> 32 else by_words).update(holders)

@@ -16,6 +16,7 @@ Choice = TypeVar("Choice")
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
 _WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
+_UNSPACED_START = re.compile(f"[{_UNSPACED}]")
 _CAMEL_CASE = re.compile(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _NEAR_IN_MEANING = 0.65
@@ -48,7 +49,7 @@ def terms(text: str, keep_stop_words: bool = False) -> list[str]:
         return [_stemmer().stemWord(text)] if keep_stop_words or text not in STOP_WORDS else []
     words: list[str] = []
     for word in _WORD.findall(_NOT_WORDS.sub(" ", text).casefold()):
-        if not word.isascii() and re.match(f"[{_UNSPACED}]", word):
+        if not word.isascii() and _UNSPACED_START.match(word):
             words += [word[at : at + 2] for at in range(max(1, len(word) - 1))]
         elif keep_stop_words or word not in STOP_WORDS:
             words.append(word)

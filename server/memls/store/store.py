@@ -205,6 +205,13 @@ class Store:
             return False
         return any(name in text for name in names)
 
+    @property
+    def unread(self) -> int:
+        return len(self._unread)
+
+    def read_one(self) -> None:
+        self._load(self._unread.pop())
+
     def read_all(self) -> None:
         for path in list(self._unread):
             self._load(path)

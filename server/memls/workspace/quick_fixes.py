@@ -28,7 +28,7 @@ def quick_fixes(workspace: Workspace, path: str, start: int, end: int) -> Iterat
     checker = workspace.checker_for(path)
     if checker is None:
         return
-    findings = checker.check(path) if path in checker.dirty else checker.findings_in(path)
+    findings = checker.glance(path)
     context = checker.context(path)
     lines = context.entry.document.lines
     touched = [finding for finding in findings if finding.start <= end and start <= finding.end]
