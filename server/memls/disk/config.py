@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from memls.disk.folders import absolute
+from memls.disk.folders import located, namesake
 from memls.layouts import LAYOUTS
 from memls.model.finding import SEVERITIES, Finding, Severity
 from memls.model.settings import Level, Limits
@@ -52,6 +52,23 @@ def invalid(path: str, span: tuple[int, int], message: str, help: str, severity:
     return Finding(path, *span, "invalid-config", severity, message, help)
 
 
+def syntax_help(text: str, offset: int) -> str:
+    """What a parser's message leaves out: the slips of copying and pasting, some of which cannot be seen."""
+    start = text.rfind("\n", 0, offset) + 1
+    line = text[start : line_end(text, offset)].removeprefix(BOM)
+    if line.startswith("```"):
+        return "Remove the Markdown code fence"
+    # YAML notices this one only at a later line.
+    if (space := text.find("\u00a0", 0, start + len(line))) >= 0:
+        return f"Replace the no-break space on line {LineIndex(text).line(space) + 1} with a plain one"
+    return "Use straight quotes" if re.search(r"[=:\[]\s*[“‘„]", line) else "Correct it"
+
+
+def folder_help(missing: str) -> str:
+    other = namesake(missing)
+    return f"Write `{paths.name(other)}`" if other and other != missing else "Create it, or correct the path"
+
+
 def read_config(path: str, text: str, is_users_own: bool = False) -> Config:
     return _Reader(path, text, is_users_own).read()
 
@@ -70,7 +87,12 @@ class _Reader:
             place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
             start = LineIndex(self.text).offset(int(place[1]) - 1, 0) if place else max(0, len(self.text.rstrip()) - 1)
             message = f"This is not valid TOML: {str(error).partition(' (at')[0]}"
-            self.config.findings.append(invalid(self.path, (start, line_end(self.text, start)), message, "Correct it"))
+            help = syntax_help(self.text, start)
+            if re.search(r"\r(?!\n)", self.text):
+                help = "Save it with LF or CRLF line ends, not CR"
+            elif re.search(r'=\s*\[?\s*"[^"]*\\', self.text[start : line_end(self.text, start)]):
+                help = "Write a path with `/`: in double quotes, a backslash starts an escape"
+            self.config.findings.append(invalid(self.path, (start, line_end(self.text, start)), message, help))
             return self.config
         top = self._table(document, ("store", "rules", "limits", "accept", "schemas", *_USER_KEYS), "")
         if self.is_users_own:
@@ -109,7 +131,7 @@ class _Reader:
         elif layout and layout not in LAYOUTS:
             self._report(layout, f"`{layout}` is not a layout", f"Use one of {', '.join(LAYOUTS)}")
         elif not os.path.isdir(path := self._located(written)):
-            self._report(written, f"The store's folder `{written}` does not exist", "Create it, or correct the path")
+            self._report(written, f"The store's folder `{written}` does not exist", folder_help(path))
         else:
             pairs = tuple((str(prefix), str(meant)) for prefix, meant in prefixes.items())
             name, require_trust = self._typed(table, "name", str, ""), self._typed(table, "require-trust", bool, False)
@@ -128,7 +150,8 @@ class _Reader:
 
     def _limit(self, name: str, value: object) -> None:
         if type(value) is not int or value < 1:
-            self._report(name, f"`{name}` must be a whole number above zero", "Correct it")
+            help = "Write it without quotes" if isinstance(value, str) and value.isdecimal() else "Correct it"
+            self._report(name, f"`{name}` must be a whole number above zero", help)
         elif name == "file-bytes" and value > Limits.file_bytes and not self.is_users_own:
             self._report(name, "A repository cannot raise `file-bytes`", "Raise it in your own configuration")
         else:
@@ -173,7 +196,7 @@ class _Reader:
         return default
 
     def _located(self, written: str) -> str:
-        return absolute(os.path.join(paths.parent(self.path), os.path.expanduser(written.replace("\\", "/"))))
+        return located(paths.parent(self.path), written.replace("\\", "/"))
 
     def _report(self, word: str, message: str, help: str) -> None:
         """The TOML reader keeps no positions, so point at the word's first use outside a comment."""

@@ -4,6 +4,8 @@ import os
 import subprocess
 from collections.abc import Sequence
 
+from memls.text import paths
+
 # Set inside a git hook, where they would send our commands to the hook's repository.
 _ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
@@ -41,4 +43,4 @@ def committed(repository: str, files: Sequence[str]) -> set[str]:
     if held is None or changed is None or held.returncode or changed.returncode:
         return set()
     names = set(held.stdout.split("\0")) - set(changed.stdout.split("\0"))
-    return {path for path in files if path[len(repository) + 1 :] in names}
+    return {path for path in files if paths.relative(path, repository) in names}

@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass, field
 
-from memls.disk.config import invalid
-from memls.disk.folders import absolute
+from memls.disk.config import folder_help, invalid, syntax_help
+from memls.disk.folders import located
 from memls.model.bases import BaseSpec, PathStyle, SchemaReference
 from memls.model.finding import Finding
 from memls.syntax.document import Field
@@ -37,9 +37,8 @@ def read_mem_yaml(path: str, text: str) -> MemYaml:
         root = read_yaml(text) or Field("", 0, 0, 0, "")
     except YamlError as error:
         start = min(error.offset, max(0, len(text.rstrip()) - 1))
-        config.findings.append(
-            invalid(path, (start, line_end(text, start)), f"This is not valid YAML: {error}", "Correct it")
-        )
+        help = "Indent with spaces, not tabs" if text.startswith("\t", start) else syntax_help(text, start)
+        config.findings.append(invalid(path, (start, line_end(text, start)), f"This is not valid YAML: {error}", help))
         return config
     config.findings += [invalid(path, flaw[:2], flaw.message, "Keep one") for flaw in duplicate_keys(root)]
     version, bases = root.child("version"), root.child("bases")
@@ -76,9 +75,7 @@ def _base(config: MemYaml, base: Field) -> BaseSpec | None:
         return None
     root = _located(config, text("root"))
     if not os.path.isdir(root):
-        config.report(
-            base.child("root") or base, f"The root `{text('root')}` does not exist", "Create it, or correct the path"
-        )
+        config.report(base.child("root") or base, f"The root `{text('root')}` does not exist", folder_help(root))
         return None
     aliases = tuple(alias.text for alias in found.items) if (found := base.child("aliases")) else ()
     return BaseSpec(text("name"), text("description"), root, config.path, style, text("skill"), aliases, references)
@@ -93,12 +90,12 @@ def _references(config: MemYaml, base: Field) -> tuple[SchemaReference, ...]:
     for item in schemas.children:
         name, path = item.child("name") or item, item.child("path")
         if name.text:
-            located = _located(config, path.text) if path and path.text else ""
-            references.append(SchemaReference(name.text, located, name.start, name.end))
+            place = _located(config, path.text) if path and path.text else ""
+            references.append(SchemaReference(name.text, place, name.start, name.end))
         else:
             config.report(item, "This schema has no name", "Give it one")
     return tuple(references)
 
 
 def _located(config: MemYaml, written: str) -> str:
-    return absolute(os.path.join(paths.parent(config.path), os.path.expanduser(os.path.expandvars(written))))
+    return located(paths.parent(config.path), os.path.expandvars(written).replace("\\", "/"))

@@ -63,6 +63,11 @@ class Agent(Layout):
         return "project-local" if self.private_folder else ""
 
     @property
+    def breadth(self) -> int | None:
+        """Claude Code keeps this in the home folder, but for one person in one project."""
+        return 0 if self.tier else None
+
+    @property
     def private_folder(self) -> str | None:
         above = paths.parent(self.root)
         return above if above.endswith("/.claude/agent-memory-local") else None

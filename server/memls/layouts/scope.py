@@ -70,6 +70,10 @@ class Scope(Layout):
         return next((tier for tier, folder in TIERS.items() if above.endswith("/" + folder)), "project-shared")
 
     @property
+    def breadth(self) -> int | None:
+        return list(TIERS).index(self.tier)
+
+    @property
     def private_folder(self) -> str | None:
         if self.tier == "project-local":
             return paths.parent(paths.parent(self.root))

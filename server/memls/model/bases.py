@@ -97,4 +97,4 @@ class BaseSpec:
         return tuple(relative_stem.split("/"))
 
     def path_of(self, segments: tuple[str, ...], extension: str = "md") -> str:
-        return f"{self.root}/{('.' if self.path_style == 'dotted' else '/').join(segments)}.{extension}"
+        return f"{self.root.rstrip('/')}/{('.' if self.path_style == 'dotted' else '/').join(segments)}.{extension}"

@@ -123,6 +123,16 @@ class Layout:
         return ""
 
     @property
+    def breadth(self) -> int | None:
+        """How widely its memories apply, as a place in the order of tiers. None where its folder does not say."""
+        return None
+
+    @property
+    def a_store(self) -> str:
+        """For messages: `a wiki store`, `an agent store`."""
+        return f"{'an' if self.name[0] in 'aeiou' else 'a'} {self.name} store"
+
+    @property
     def private_folder(self) -> str | None:
         """The folder that version control must not see."""
         return None

@@ -24,7 +24,7 @@ class Adopt(Operation):
     def plan(self, draft: Draft) -> Plan:
         store, layout = draft.original, draft.original.layout
         if not layout.required and not layout.has_trust:
-            raise Refusal(f"A {layout.name} store requires no fields, so there is nothing to adopt.")
+            raise Refusal(f"{layout.a_store.capitalize()} requires no fields, so there is nothing to adopt.")
         cited: dict[str, list[str]] = {}
         sources = [entry for entry in store.entries() if entry.role == "source" and layout.has_trust]
         for source in sources:

@@ -34,7 +34,7 @@ class ArchiveAnswer(Operation):
     def plan(self, draft: Draft) -> Plan:
         store, layout = draft.original, draft.original.layout
         if not layout.has_trust:
-            raise Refusal(f"Only a wiki has saved answers, and this is a {layout.name} store. Use `memls remember`.")
+            raise Refusal(f"Only a wiki has saved answers, and this is {layout.a_store}. Use `memls remember`.")
         if not (title := one_line(self.title)):
             raise Refusal("A saved answer needs a title. Give one with --title.")
         refuse_unsafe(f"{title}\n\n{self.text}", "The answer")

@@ -133,7 +133,7 @@ class Ingest(Operation):
         assert source.title
         if self.into:
             raise Refusal(
-                f"A {layout.name} store does not compile sources into articles. Use `memls remember --update`."
+                f"{layout.a_store.capitalize()} does not compile sources into articles. Use `memls remember --update`."
             )
         refuse_unsafe(f"{source.title}\n\n{source.text}", f"{source.uri}, which only a wiki could quarantine,")
         refuse_unsafe(self.body, "The body")

@@ -42,7 +42,9 @@ def live_entry(draft: Draft, path: str, purpose: str) -> Entry:
 def require_trust(draft: Draft, action: str) -> None:
     layout = draft.original.layout
     if not layout.has_trust:
-        raise Refusal(f"A {layout.name} store has no raw sources or trust states, so it cannot {action}. Use a wiki.")
+        raise Refusal(
+            f"{layout.a_store.capitalize()} has no raw sources or trust states, so it cannot {action}. Use a wiki."
+        )
 
 
 def refuse_unsafe(text: str, what: str) -> None:

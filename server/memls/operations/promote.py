@@ -52,6 +52,11 @@ class Promote(Operation):
         entry = live_entry(draft, self.entry, "be promoted")
         if layout == store.layout:
             raise Refusal("The entry is already in that store. Name a wider one with --to.")
+        if layout.breadth is not None and layout.breadth < (store.layout.breadth or 0):
+            raise Refusal(
+                f"That store is narrower than the entry's own, which is in the {store.layout.tier} tier. "
+                "Name a wider one with --to."
+            )
         if layout.has_trust or self.to.settings.base:
             command = "ingest" if layout.has_trust else "remember --node"
             raise Refusal(f"A {layout.name} decides where its notes go and what they rest on. Use `memls {command}`.")

@@ -94,13 +94,13 @@ class Remember(Operation):
         if self.update and self.supersedes:
             raise Refusal("--update edits an entry and --supersedes replaces it. Choose one.")
         if self.node and not (draft.original.settings.base and draft.original.settings.base.nodes):
-            raise Refusal(f"--node is for a base with schemas, and this is a {layout.name} store. Use --topic.")
+            raise Refusal(f"--node is for a base with schemas, and this is {layout.a_store}. Use --topic.")
         if layout.has_trust and draft.original.tracks_trust and not self.update:
             raise Refusal("Every article of this wiki rests on a raw source. Use `memls ingest -` to add text.")
         for key, value in (("type", self.type), ("confidence", self.confidence)):
             known = layout.choices.get(key, ())
             if value and known and not layout.open_choices and value.lower() not in known:
-                raise Refusal(f"{value!r} is not a {key} in a {layout.name} store. Use one of {', '.join(known)}.")
+                raise Refusal(f"{value!r} is not a {key} in {layout.a_store}. Use one of {', '.join(known)}.")
         summary = points(self.text)[0].removesuffix(":")
         tags = tuple(dict.fromkeys(tag.strip() for written in self.tags for tag in written.split(",") if tag.strip()))
         return Note(
@@ -183,7 +183,7 @@ class Remember(Operation):
         layout = draft.original.layout
         kept = None if layout.has_trust else keep_verbatim(draft, note.title, paragraphs(self.text, self.body))
         if kept is None:
-            raise Refusal(f"A {layout.name} store has no `_sources/` for verbatim input. Leave out --keep-raw.")
+            raise Refusal(f"{layout.a_store.capitalize()} has no `_sources/` for verbatim input. Leave out --keep-raw.")
         document = draft.entry(path).document
         line = f"Kept verbatim: {markdown_link(paths.name(kept), kept, paths.parent(path))}"
         draft.edit(path, [paragraph_at(document, writable_end(document, "history"), line)])

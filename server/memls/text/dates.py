@@ -3,22 +3,30 @@
 import re
 from datetime import UTC, date, datetime
 
-_TIME = r"(?:[Tt ]\s*(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)?\s*(?:[Zz]|UTC|[+-]\d\d(?::?\d\d)?)?)?"
+_CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?"
+_ZONE = r"(?: ?(?:z|[A-Z]{1,4}))?(?: ?[+-]\d\d?(?::?\d\d)?)?"
+_TIME = rf"(?:(?:[Tt] ?|,? (?:at )?){_CLOCK}{_ZONE})?"
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)" + _TIME)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})" + _TIME)
+_EAST_ASIAN = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]" + _TIME)
+_IN_WORDS = re.compile(r"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-zA-Z]*[.,]? )?(.*?)" + _TIME)
+_LONGEST = 80
 _WORDED = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%Y %B %d", "%Y %b %d", "%Y%m%d")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def readings(text: str) -> list[date]:
     """Every day that `text` can mean: none for a bad date, two for `01/02/2026`."""
-    text = text.strip()
-    if found := _YEAR_FIRST.fullmatch(text):
+    text = " ".join(text.split())
+    if len(text) > _LONGEST:
+        return []
+    if found := _YEAR_FIRST.fullmatch(text) or _EAST_ASIAN.fullmatch(text):
         return _valid([(found[1], found[2], found[3])])
     if found := _YEAR_LAST.fullmatch(text):
         day_first = (found[4], found[3], found[1])
         return _valid([day_first] if found[2] == "." else [day_first, (found[4], found[1], found[3])])
-    words = " ".join(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|[-,./]", " ", text).split())
+    day = found[1] if (found := _IN_WORDS.fullmatch(text)) else text
+    words = " ".join(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\b[Ss]ep)t\b|[-,./]", " ", day).split())
     for form in _WORDED if len(words) >= 8 else ():
         try:
             return [datetime.strptime(words, form).date()]

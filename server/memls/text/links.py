@@ -19,4 +19,6 @@ def encode_path(path: str, keep_spaces: bool = False) -> str:
 
 def markdown_link(label: str, path: str, folder: str) -> str:
     """A link to `path` for a file in `folder`."""
+    if paths.volume(path) != paths.volume(folder):
+        return f"[{literal(label)}](file:{'' if path.startswith('//') else '///'}{quote(path, safe='/:')})"
     return f"[{literal(label)}]({encode_path(paths.relative(path, folder))})"

@@ -1,23 +1,40 @@
 """Paths as absolute strings with `/` on every platform. Pure: nothing here touches the disk.
 
-Strings rather than `pathlib`, which costs more than resolving a link does.
+Strings rather than `pathlib`, which costs more than resolving a link does. A path starts from `/`, from a
+Windows drive (`C:/`) or from a network share (`//server/share`), and nothing climbs above that.
 """
 
 import posixpath
+import re
 import unicodedata
 from collections.abc import Iterator
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 
+_VOLUME = re.compile(r"[A-Za-z]:(?=/)|//[^/]+/[^/]+")
+
+
+def volume(path: str) -> str:
+    """`C:`, `//server/share`, or nothing for any other path."""
+    return found[0] if (found := _VOLUME.match(path)) else ""
+
 
 def join(folder: str, *parts: str) -> str:
+    if folder[1:2] in ":/" and (start := volume(folder)):
+        below = join(folder[len(start) :] or "/", *parts)
+        return start if below == "/" and start[0] == "/" else start + below
     if len(parts) == 1 and parts[0] and parts[0][0] != "/" and folder[-1:] not in "/":
         return posixpath.normpath(f"{folder}/{parts[0]}")
     return posixpath.normpath(posixpath.join(folder, *parts))
 
 
 def parent(path: str) -> str:
-    return path.rpartition("/")[0] or "/"
+    """A root is its own parent."""
+    above = path.rpartition("/")[0]
+    if path[1:2] in ":/" and (start := volume(path)) and len(above) <= len(start):
+        # To Windows, `C:` without its slash is the working folder on that drive.
+        return start if start[0] == "/" else start + "/"
+    return above or "/"
 
 
 def name(path: str) -> str:
@@ -42,17 +59,19 @@ def within(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
+    """`path` itself if it is on another drive, since no relative path leads there."""
     if path.startswith(folder + "/"):
         return path[len(folder) + 1 :]
+    if volume(path) != volume(folder):
+        return path
     return posixpath.relpath("/" + path, "/" + folder)
 
 
 def ancestors(path: str) -> Iterator[str]:
     """`path` itself, then each folder above it."""
     yield path
-    while "/" in path and path != "/":
-        path = parent(path)
-        yield path
+    while "/" in path and (above := parent(path)) != path:
+        yield (path := above)
 
 
 def nfc(text: str) -> str:

@@ -1,5 +1,6 @@
 """From a command's name and arguments to an operation on one store."""
 
+import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -27,6 +28,7 @@ from memls.operations.remember import Remember
 from memls.operations.review import Review
 from memls.operations.supersede import Supersede
 from memls.text import paths
+from memls.text.prose import unportable
 from memls.workspace.arguments import Arguments
 from memls.workspace.intake import fetch, prepare_compile, prepare_ingest
 from memls.workspace.pending import Pending
@@ -52,13 +54,17 @@ def _init(request: Request) -> Pending:
         scope_folder(paths.name(root), "home", project, project)
     if workspace.host.kind(root) == "file":
         raise Refusal(f"{written} is a file. Name a folder.")
+    new_folders = (path for path in paths.ancestors(root) if not os.path.lexists(path))
+    for part in map(paths.name, new_folders):
+        if part and (reason := unportable(part)):
+            raise Refusal(f"{part} {reason}. Choose another name.")
     workspace.reach(root)
     request.store = next(
         (s for s in workspace.stores if root in (s.root, s.layout.pages)), None
     ) or workspace.store_for(root)
     found = request.store.layout if request.store else None
     if found and (found.name != name or root not in (found.root, found.pages)):
-        raise Refusal(f"{written or scope} is already part of a {found.name} store. Choose another folder.")
+        raise Refusal(f"{written or scope} is already part of {found.a_store}. Choose another folder.")
     if request.store:
         return request.pending(Init, config="")
     request.store = workspace.expect(layout := LAYOUTS[name].at(workspace.host, root))
@@ -99,6 +105,8 @@ def _move(request: Request) -> Pending:
     else:
         request.store, source = find_entry(workspace, folder, old, request.store)
     target = located(folder, new)
+    if target == source and (name := os.path.basename(new)).casefold() == paths.name(source).casefold():
+        target = paths.join(paths.parent(source), name)  # A change of case alone, on a disk that ignores it.
     if new.endswith(("/", "\\")) or workspace.host.kind(target) == "folder":
         target = paths.join(target, paths.name(source))
     elif paths.is_markdown(source) and "." not in paths.name(target):

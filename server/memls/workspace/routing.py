@@ -10,7 +10,7 @@ from memls.workspace.workspace import Workspace
 
 def store_and_node(workspace: Workspace, folder: str, written: str) -> tuple[Store, str]:
     """`name/path` is a base and a node in it."""
-    name, _, node = written.partition("/")
+    name, _, node = written.replace(os.sep, "/").partition("/")
     if node:
         reach_everything(workspace, folder)
         for store in workspace.stores:

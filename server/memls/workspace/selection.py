@@ -3,7 +3,7 @@
 import os
 
 from memls.disk.discover import home_folder
-from memls.disk.folders import absolute
+from memls.disk.folders import located as located
 from memls.layouts.scope import TIERS
 from memls.model.errors import Refusal
 from memls.model.host import repository_of, subfolders
@@ -14,12 +14,10 @@ from memls.text.prose import some
 from memls.workspace.workspace import Workspace
 
 
-def located(folder: str, written: str) -> str:
-    return absolute(os.path.join(folder, os.path.expanduser(written)))
-
-
 def project_of(workspace: Workspace, folder: str) -> str:
-    return repository_of(workspace.host, folder) or folder
+    """A home folder that is kept in git, for its dotfiles, is not the project of everything in it."""
+    repository = repository_of(workspace.host, folder)
+    return repository if repository and repository != home_folder() else folder
 
 
 def stores_at(workspace: Workspace, path: str) -> list[Store]:
@@ -34,7 +32,7 @@ def nearby(workspace: Workspace, folder: str) -> list[Store]:
 
 def personal_folders(workspace: Workspace, folder: str) -> list[str]:
     """The home tier, and Claude Code's memory of this project."""
-    project, home = project_of(workspace, folder), home_folder()
+    project, home = repository_of(workspace.host, folder) or folder, home_folder()
     name = "".join(c if c.isascii() and c.isalnum() else "-" for c in project)
     return [
         *subfolders(workspace.host, paths.join(home, TIERS["home"])),
@@ -130,7 +128,7 @@ def _partial_matches(store: Store, written: str, role: str) -> list[str]:
 
 
 def _matches(store: Store, written: str) -> list[str]:
-    origin = paths.join(store.root, "_")
+    origin, written = paths.join(store.root, "_"), written.replace(os.sep, "/")
     found = resolve_name(store, origin, written).targets
     if not found and store.layout.sources:
         sources = (path for path in store.files_like(paths.stem(written)) if paths.within(path, store.layout.sources))

@@ -1,0 +1,158 @@
+"""Files as people and their editors save them give the clean file's result, or a message that names the cause."""
+
+import re
+from datetime import date
+
+import pytest
+
+from memls.text.dates import readings
+from support.stores import AGENT, BASE, CONCEPT, LINKED, OKF, RETRIES, SCOPE, STORES, WIKI, note, sha
+
+TOML = '[[store]]\npath = "memory"\nlayout = "agent"\n\n[limits]\nindex-lines = 3\n'
+SAMPLES = {
+    "agent note": (AGENT, LINKED["agent"][1]),
+    "concept": (CONCEPT, LINKED["concept"][0]),
+    "scope entry": (SCOPE, LINKED["scope"][1]),
+    "okf concept": (OKF, LINKED["okf"][1]),
+    "article": (WIKI, LINKED["wiki"][1]),
+    "raw source": (WIKI, "llmmem/raw/net/retries.md"),
+    "agent index": (AGENT, "memory/MEMORY.md"),
+    "concept index": (CONCEPT, "memory/INDEX.md"),
+    "scope index": (SCOPE, "memory/garden/INDEX.md"),
+    "wiki index": (WIKI, "llmmem/mem/index.md"),
+    "okf index": (OKF, "bundle/metrics/index.md"),
+    ".mem.yaml": (BASE, ".mem.yaml"),
+    "schema": (BASE, "schemas/tools/schema.yaml"),
+    ".memls.toml": (AGENT | {".memls.toml": TOML}, ".memls.toml"),
+}
+KEY = r"(?m)^((?:> |  - |    )?)([A-Za-z][\w ()-]*)(:| =)(?= |$)"
+KNOWN_VALUE = r'(?m)(?<=[:=] )"?(project|fact|semantic|high|user-stated|false|unverified|agent|[0-9a-f]{64})"?$'
+FORMS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "bom": lambda text: "\ufeff" + text,
+    "bom and crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "upper-case keys": lambda text: re.sub(KEY, lambda key: key[1] + key[2].upper() + key[3], text),
+    "upper-case values": lambda text: re.sub(KNOWN_VALUE, lambda value: value[0].upper(), text),
+    "spaces after keys": lambda text: re.sub(KEY, r"\1\2\3  ", text),
+    "space before colons": lambda text: re.sub(KEY, r"\1\2 \3", text),
+    "spaces after fences": lambda text: text.replace("---\n", "--- \n"),
+}
+
+
+def result(project):
+    findings = [(f["rule"], f["path"], f["line"], f["message"]) for f in project.check()]
+    return findings, project.run("stores").out
+
+
+def messages(project, rule):
+    return [finding["message"] for finding in project.check() if finding["rule"] == rule]
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_a_saved_form_gives_the_clean_result(project, sample):
+    files, path = SAMPLES[sample]
+    clean = result(project.write(files))
+    saved = {name: text for name, form in FORMS.items() if (text := form(files[path])) != files[path]}
+    assert {name: result(project.write({path: text})) for name, text in saved.items()} == dict.fromkeys(saved, clean)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_another_encoding_is_named_and_not_guessed(project, encoding):
+    project.write(AGENT | {"memory/database.md": note("order-store", "Café orders").encode(encoding)})
+    project.write({".memls.toml": "# café au lait\n".encode(encoding), "s.md": "# Café\n\nText.\n".encode(encoding)})
+    for rule in ("unreadable-file", "invalid-config"):
+        (message,) = messages(project, rule)
+        assert "not UTF-8 text" in message
+    assert "s.md is not UTF-8 text" in project.refused("ingest s.md")
+
+
+@pytest.mark.parametrize("form", ["crlf", "bom", "bom and crlf"])
+def test_a_source_is_known_again_however_it_was_saved(project, form):
+    project.write({"a.md": f"# Retries\n\n{RETRIES}", "b.md": FORMS[form](f"# Retries\n\n{RETRIES}")})
+    project.do("ingest b.md --topic net")
+    assert f"> SHA-256: {sha(RETRIES)}\n" in project.read("llmmem/raw/net/retries.md")
+    project.do("ingest a.md --topic net")
+    assert [path for path in project.snapshot() if "/raw/net/" in path] == ["llmmem/raw/net/retries.md"]
+    assert project.faults() == []
+
+
+@pytest.mark.parametrize("name", ["заказы", "注文", "طلبات", "cafe\u0301", "orders (copy 2)"])
+def test_a_name_in_any_script_can_be_moved_to_and_linked(project, name):
+    project.write(AGENT).do(["move", "memory/database.md", f"memory/{name}.md"])
+    assert project.read(f"memory/{name}.md") == AGENT["memory/database.md"]
+    assert project.faults() == []
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2026-09-20 08:00:00 +0200",
+        "2026-09-20  8:00 CEST",
+        "9/20/2026 8:00:00 AM",
+        "20/09/2026, 08:00",
+        "Sun, 20 Sep 2026 08:00:00 GMT",
+        "Sunday, September 20th, 2026 at 8:00\u202fPM",
+        "Sept. 20, 2026",
+        "20\u00a0September\u00a02026",
+        "2026年9月20日",
+        "2026년 9월 20일",
+        "２０２６-０９-２０",
+    ],
+)
+def test_other_spellings_of_a_date(written):
+    assert readings(written) == [date(2026, 9, 20)]
+
+
+@pytest.mark.parametrize("sample", ["concept", "article", "raw source", "concept index", "wiki index"])
+def test_another_spelling_is_the_same_day_and_a_field_is_asked_for_iso(project, sample):
+    files, path = SAMPLES[sample]
+    project.write(files).swap(path, "2026-11-20", "Nov 20, 2026")
+    advice = "`Nov 20, 2026` is not an ISO date. Write it as 2026-11-20."
+    assert messages(project, "invalid-field") == ([] if "index" in sample else [advice])
+    assert messages(project, "index-outdated-row") == []
+
+
+def test_a_date_is_not_guessed():
+    assert readings("01/02/2026 8:00 AM") == [date(2026, 1, 2), date(2026, 2, 1)]
+    assert [readings(text) for text in ("20/09/26", "Sunday", "September 2026", "2026年13月1日")] == [[]] * 4
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "advice"),
+    [
+        (".memls.toml", "\n", "\r", "Save it with LF or CRLF line ends, not CR."),
+        (".memls.toml", "[[store]]", "```toml\n[[store]]", "Remove the Markdown code fence."),
+        (".memls.toml", "path = ", "path =\u00a0", "Replace the no-break space on line 2 with a plain one."),
+        (".memls.toml", '"memory"', "“memory”", "Use straight quotes."),
+        (".memls.toml", '"memory"', '".\\memory"', "a backslash starts an escape."),
+        (".memls.toml", "3", '"3"', "Write it without quotes."),
+        (".mem.yaml", "version", "```yaml\nversion", "Remove the Markdown code fence."),
+        (".mem.yaml", "version: ", "version:\u00a0", "Replace the no-break space on line 1 with a plain one."),
+        (".mem.yaml", "  - name", "\t- name", "Indent with spaces, not tabs."),
+    ],
+)
+def test_a_slip_in_configuration_is_named(project, path, old, new, advice):
+    (message,) = messages(project.write(SAMPLES[path][0]).swap(path, old, new), "invalid-config")
+    assert message.endswith(advice)
+
+
+@pytest.mark.parametrize(("layout", "called"), [("agent", "an agent"), ("okf", "an okf"), ("concept", "a concept")])
+def test_a_layout_is_named_with_its_article(project, layout, called):
+    folder = next(iter(STORES[layout])).partition("/")[0]
+    assert f"part of {called} store." in project.write(STORES[layout]).refused(f"init {folder} --layout wiki")
+
+
+def test_a_home_folder_in_git_is_not_the_project(project, monkeypatch):
+    project.write({"papers/s.md": f"# Retries\n\n{RETRIES}"})
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(project.root))
+    monkeypatch.chdir(project.root / "papers")
+    project.do("ingest s.md --topic net")
+    assert (project.root / "papers/llmmem/raw/net/retries.md").is_file()
+    assert not (project.root / "llmmem").exists()
+
+
+def test_promote_refuses_a_narrower_tier(project):
+    project.write(SCOPE).do("init --scope shed --tier project-local")
+    refusal = project.refused(f"promote {LINKED['scope'][0]} --to shed")
+    assert "narrower than the entry's own, which is in the project-shared tier" in refusal
