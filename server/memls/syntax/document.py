@@ -167,7 +167,9 @@ class Document:
         return anchors
 
     def section(self, heading: Heading) -> Span:
-        later = (other.start for other in self.headings if other.start > heading.start and other.level <= heading.level)
+        headings = self.headings
+        following = range(bisect_right(headings, heading.start, key=_START), len(headings))
+        later = (headings[n].start for n in following if headings[n].level <= heading.level)
         return Span(heading.start, next(later, len(self.text)))
 
     def heading_named(self, *titles: str) -> Heading | None:
@@ -192,4 +194,13 @@ class Document:
         block = self.block_at(offset)
         if block is None:
             return False
-        return block.kind == "code" or any(start <= offset < end for start, end in self.code_spans(block))
+        if block.kind == "code":
+            return True
+        if block.start not in self._code_edges:
+            self._code_edges[block.start] = [edge for span in self.code_spans(block) for edge in span]
+        return bisect_right(self._code_edges[block.start], offset) % 2 == 1
+
+    @cached_property
+    def _code_edges(self) -> dict[int, list[int]]:
+        """Where code spans start and end in each block asked about, so that a long block is scanned once."""
+        return {}

@@ -203,12 +203,13 @@ def _reads_as_reference(text: str, label: str) -> bool:
 
 def _inline_link(source: str, opener: int, closer: int, dialect: Dialect) -> Link | None:
     start = opener - (source[opener - 1 : opener] == "!")
-    label = source[opener + 1 : closer]
+    # Copied only for a real link, or a run of failed ones would take quadratic time.
+    label = slice(opener + 1, closer)
     if _WRAPPED_WIKILINK.match(source, closer + 1) and (inner := wikilink(source, closer + 2, dialect)):
-        return inner._replace(start=start, end=inner.end + 1, label=label)
+        return inner._replace(start=start, end=inner.end + 1, label=source[label])
     first = _skip_space(source, closer + 2)
     if simple := _SIMPLE_DESTINATION.match(source, first):
-        link = path_link("inline", source, (start, simple.end() + 1), first, simple.end(), label)
+        link = path_link("inline", source, (start, simple.end() + 1), first, simple.end(), source[label])
         is_call = source[opener - 1 : opener].isalnum() and _follows_code(source, opener)
         return link._replace(tentative=True) if is_call and not paths.is_markdown(link.target) else link
     destination = parseLinkDestination(source, first, min(len(source), first + 4000))
@@ -217,9 +218,11 @@ def _inline_link(source: str, opener: int, closer: int, dialect: Dialect) -> Lin
         if end > destination.pos and (title := parseLinkTitle(source, end, min(len(source), end + 4000))).ok:
             end = _skip_space(source, title.pos)
         if source.startswith(")", end):
-            return path_link("inline", source, (start, end + 1), first, destination.pos, label)
+            return path_link("inline", source, (start, end + 1), first, destination.pos, source[label])
     if spaced := _SPACED_DESTINATION.match(source, first):
-        link = path_link("inline", source, (start, spaced.end() + 1), first, first + len(spaced[0].rstrip()), label)
+        link = path_link(
+            "inline", source, (start, spaced.end() + 1), first, first + len(spaced[0].rstrip()), source[label]
+        )
         return link._replace(tentative=not paths.is_markdown(link.target))
     return None
 

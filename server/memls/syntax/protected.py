@@ -1,6 +1,7 @@
 """The `## Manual Notes` sections, which belong to the user and which memls never edits."""
 
 import re
+from functools import lru_cache
 
 from memls.text.edits import Span
 
@@ -9,16 +10,22 @@ _TITLE = re.compile(r"manual\s+notes", re.IGNORECASE)
 
 def manual_notes(text: str) -> list[Span]:
     """Each section from its heading to the next heading of the same or a higher level."""
+    return list(_sections(text))
+
+
+@lru_cache(maxsize=2)
+def _sections(text: str) -> tuple[Span, ...]:
+    """Remembered, because each finding in a file asks."""
     if not _TITLE.search(text):
-        return []
+        return ()
     from memls.syntax.markdown import parse
 
     document = parse(text)
-    return [
+    return tuple(
         document.section(heading)
         for heading in document.headings
         if heading.level > 1 and _TITLE.fullmatch(heading.text.strip(" :"))
-    ]
+    )
 
 
 def alters_manual_notes(before: str, after: str) -> bool:

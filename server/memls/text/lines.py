@@ -31,8 +31,15 @@ def first_offset(text: str) -> int:
 
 
 def line_start(text: str, offset: int) -> int:
-    after_lf = text.rfind("\n", 0, offset) + 1
-    return max(after_lf, text.rfind("\r", after_lf, offset) + 1, first_offset(text))
+    # The search widens in steps, since a file with only CR would be read back to its start for every line.
+    reach = 1024
+    while True:
+        floor = max(0, offset - reach)
+        after_lf = text.rfind("\n", floor, offset) + 1
+        start = max(after_lf, text.rfind("\r", after_lf or floor, offset) + 1)
+        if start or not floor:
+            return start or first_offset(text)
+        reach *= 8
 
 
 def line_end(text: str, offset: int) -> int:
@@ -65,13 +72,23 @@ class LineIndex:
         self.text = text
         ends = LINE_END.finditer(text) if "\r" in text else _LF.finditer(text)
         self.starts = [first_offset(text), *map(re.Match.end, ends)]
+        self._last: tuple[int, Encoding, int, int] | None = None
+        """The line, encoding, offset and column last asked for. Counting on from there keeps a long line linear."""
 
     def line(self, offset: int) -> int:
         return max(0, bisect_right(self.starts, offset) - 1)
 
     def position(self, offset: int, encoding: Encoding = "utf-32") -> tuple[int, int]:
         line = self.line(offset)
-        return line, width(self.text[self.starts[line] : offset], encoding)
+        start, column = self.starts[line], 0
+        offset = max(start, min(offset, len(self.text)))
+        if encoding == "utf-32" or self.text.isascii():
+            return line, offset - start
+        if (last := self._last) and last[:2] == (line, encoding):
+            start, column = last[2:]
+        column += width(self.text[start:offset], encoding) - width(self.text[offset:start], encoding)
+        self._last = (line, encoding, offset, column)
+        return line, column
 
     def offset(self, line: int, column: int, encoding: Encoding = "utf-32") -> int:
         """A position past the end of its line or of the text means that end."""
