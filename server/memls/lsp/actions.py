@@ -1,6 +1,6 @@
 """Code actions: quick fixes, fix-all, and the operations that apply to the file at hand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
@@ -18,9 +18,17 @@ OPERATION = "refactor.rewrite"
 KINDS = ["quickfix", FIX_ALL, f"{FIX_ALL}.memls", OPERATION]
 
 _SHORTEST_SELECTION = 20
+_LITERALS = "code_action.code_action_literal_support"
 
 
-def code_actions(session: Session, parameters: types.CodeActionParams) -> list[types.CodeAction]:
+def code_actions(session: Session, parameters: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
+    actions = _code_actions(session, parameters)
+    if session.lacks(_LITERALS):
+        return [action.command for action in actions if action.command and not action.edit]
+    return actions
+
+
+def _code_actions(session: Session, parameters: types.CodeActionParams) -> list[types.CodeAction]:
     found = session.entry(parameters.text_document.uri)
     only = [str(getattr(kind, "value", kind)) for kind in parameters.context.only or ()]
 
@@ -47,7 +55,7 @@ def _quick_fixes(session: Session, entry: Entry, start: int, end: int) -> Iterat
     lines = entry.document.lines
     for finding, plan, is_first, only_edits in quick_fixes(session.workspace, entry.path, start, end):
         action = types.CodeAction(plan.title, "quickfix", [diagnostic(session, lines, finding)], is_first)
-        if only_edits:
+        if only_edits and not session.lacks(_LITERALS):
             yield _editing(session, entry, plan, action)
         else:
             where = {"entry": session.uri(entry.path), "rule": finding.rule, "line": lines.line(finding.start)}

@@ -27,12 +27,13 @@ def completion(session: Session, parameters: types.CompletionParams) -> types.Co
     if answer is None:
         return None
     replaced, typed = session.range(entry.document.lines, answer.start, offset), entry.text[answer.start : offset]
+    has_tags = not session.lacks("completion.completion_item.tag_support")
     items = [
         types.CompletionItem(
             label=candidate.text.removesuffix(": "),
             kind=_KINDS[candidate.kind],
             detail=candidate.detail or None,
-            tags=[types.CompletionItemTag.Deprecated] if candidate.is_retired else None,
+            tags=[types.CompletionItemTag.Deprecated] if candidate.is_retired and has_tags else None,
             sort_text=f"{position:03}",
             # Files are matched here, also by title, so the client must not filter them out again.
             filter_text=f"{typed} {candidate.text} {candidate.detail}"

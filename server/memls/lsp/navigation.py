@@ -15,8 +15,10 @@ from memls.store.resolve import anchor_span, resolve, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Heading, Link
 from memls.text import paths
+from memls.text.prose import plain
 
 _MOST_SYMBOLS = 200
+_SYMBOL_TAGS = "workspace.symbol.tag_support"
 
 
 def find_references(session: Session, parameters: types.ReferenceParams) -> list[types.Location]:
@@ -81,7 +83,10 @@ def hover(session: Session, parameters: types.HoverParams) -> types.Hover | None
     )
     if answer is None:
         return None
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, answer[1]), session.range(lines, *answer[0]))
+    content = types.MarkupContent(types.MarkupKind.Markdown, answer[1])
+    if session.lacks("hover.content_format", types.MarkupKind.Markdown):
+        content = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(map(plain, answer[1].split("\n"))))
+    return types.Hover(content, session.range(lines, *answer[0]))
 
 
 def document_symbols(
@@ -142,7 +147,7 @@ def _note_symbol(session: Session, store: Store, entry: Entry) -> types.SymbolIn
         kind=types.SymbolKind.File,
         location=session.location(entry.path, *entry.span()),
         container_name=store.display(entry.path),
-        tags=[types.SymbolTag.Deprecated] if entry.facts.retired else None,
+        tags=[types.SymbolTag.Deprecated] if entry.facts.retired and session.supports(_SYMBOL_TAGS) else None,
     )
 
 

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 def path_of(uri: str) -> str | None:
     """None for anything but a file, such as an `untitled:` buffer."""
     path = to_fs_path(uri) if uri.startswith("file:") else None
-    return absolute(path) if path else None
+    return absolute(path) if path and "\0" not in path else None
 
 
 class Session:
@@ -46,6 +46,13 @@ class Session:
         for name in dotted.split("."):
             value = getattr(value, name, None)
         return value
+
+    def lacks(self, dotted: str, member: object = None) -> bool:
+        """Whether the client lists what it can do with documents, and leaves out this feature or `member` of it."""
+        if self.capabilities.text_document is None:
+            return False
+        offered = self.supports(f"text_document.{dotted}")
+        return not offered or (member is not None and member not in offered)
 
     def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.ensure_future(work)
