@@ -131,7 +131,8 @@ def _download(url: str, transport: "BaseTransport | None") -> _Download:
     import httpx
 
     deadline = time.monotonic() + TIMEOUT_SECONDS
-    with httpx.Client(transport=transport, timeout=TIMEOUT_SECONDS, headers={"User-Agent": "memls"}) as client:
+    headers = {"User-Agent": "memls", "Accept-Encoding": "gzip, deflate"}
+    with httpx.Client(transport=transport, timeout=TIMEOUT_SECONDS, headers=headers) as client:
         request = client.build_request("GET", url)
         # Followed here because httpx would read the body of each redirect without a limit.
         for _ in range(MAX_REDIRECTS + 1):
@@ -143,10 +144,18 @@ def _download(url: str, transport: "BaseTransport | None") -> _Download:
                     raise _Unusable(
                         f"HTTP {response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}"
                     )
+                _check_compression(response.headers.get_list("content-encoding", split_commas=True))
                 data = _limited(response.iter_bytes(), deadline)
                 content_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
                 return _Download(data, response.encoding or "utf-8", content_type, str(response.url))
     raise _Unusable(f"more than {MAX_REDIRECTS} redirects")
+
+
+def _check_compression(codings: list[str]) -> None:
+    """httpx inflates each chunk whole, before any limit of ours. Only one layer of zlib bounds that, at 1,000 times."""
+    layers = [name for coding in codings if (name := coding.strip().lower()) in ("gzip", "deflate", "br", "zstd")]
+    if layers not in ([], ["gzip"], ["deflate"]):
+        raise _Unusable(f"it is compressed as {', '.join(layers)}, which was not asked for")
 
 
 def _limited(chunks: Iterable[bytes], deadline: float = float("inf")) -> bytes:
