@@ -60,7 +60,8 @@ def test_runs_of_marks_cost_no_more_than_their_length(project):
 def test_thousands_of_findings_are_all_reported(project):
     links = "".join(f"## Part {n}\n\n[a](gone-{n}.md)\n\n" for n in range(4000))
     project.write(with_notes(many=links + "## Manual Notes\n\nMine."))
-    assert faults() == {"broken-link many.md": 4000}
+    project.append("memory/MEMORY.md", "- [Again](database.md) — orders\n" * 10_000)
+    assert faults() == {"broken-link many.md": 4000, "index-over-budget MEMORY.md": 1}
 
 
 def test_a_file_past_a_limit_is_refused_alone(project):

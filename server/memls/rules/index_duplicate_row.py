@@ -1,4 +1,5 @@
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from memls.changes.index import row_removal
@@ -38,7 +39,9 @@ class IndexDuplicateRow(Rule):
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         row = context.rows[context.link_at(finding)[0].start]
-        if any(row.start <= link.start < row.end and link != row.link for link in context.entry.links):
+        links = context.entry.links
+        first, last = (bisect_left(links, edge, key=lambda link: link.start) for edge in (row.start, row.end))
+        if last - first > 1:
             return None
         return Fix.editing("Remove this row", finding.path, [row_removal(context.entry, row)], safe=True)
 
