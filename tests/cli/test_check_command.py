@@ -27,7 +27,7 @@ def test_text(broken):
         "  |",
         "8 | 😀 [a](Database.md)",
         "  |        ^^^^^^^^^^^",
-        "  = A file of that name: memory/database.md:2",
+        "  = A file of that name: memory/database.md:1",
         "help: Point the link to `database.md`",
         "",
         "Found 1 error.",

@@ -1,6 +1,7 @@
 """`<!-- memls: ignore RULE, … -->` for one line, and `<!-- memls: ignore-file RULE, … -->`."""
 
 import re
+from bisect import bisect_left
 
 from memls.model.entry import Entry
 from memls.model.finding import Finding
@@ -32,4 +33,14 @@ def unsuppressed(entry: Entry, findings: list[Finding]) -> list[Finding]:
         for name in re.split(r"[\s,]+", comment[2].lower()):
             if (rule := RULES.get(name)) and not rule.safety:
                 covered.setdefault(name, []).append((0, len(text)) if comment[1] or rule.about_file else (start, end))
-    return [f for f in findings if not any(start <= f.start <= end for start, end in covered.get(f.rule, ()))]
+    for spans in covered.values():
+        spans.sort(key=lambda span: span[1])
+        for n in reversed(range(len(spans) - 1)):
+            # Each span takes the earliest start of those that end later, so that one look-up decides.
+            spans[n] = min(spans[n][0], spans[n + 1][0]), spans[n][1]
+    return [f for f in findings if not _covers(covered.get(f.rule, []), f.start)]
+
+
+def _covers(spans: list[tuple[int, int]], offset: int) -> bool:
+    position = bisect_left(spans, offset, key=lambda span: span[1])
+    return position < len(spans) and spans[position][0] <= offset

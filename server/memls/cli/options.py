@@ -1,12 +1,12 @@
 """Options that several commands share."""
 
-import os
 from collections.abc import Callable
 from datetime import date
 from typing import Any
 
 import click
 
+from memls.disk.folders import absolute
 from memls.text.dates import read_date
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -26,4 +26,4 @@ format_option: Decorator = click.option(
 
 
 def working_folder() -> str:
-    return os.getcwd().replace(os.sep, "/")
+    return absolute(".")

@@ -27,7 +27,7 @@ class MissingPage(Rule):
     for_wikis = True
 
     def check(self, context: Context) -> Iterator[Finding]:
-        store, entry = context.store, context.entry
+        entry = context.entry
         if entry.path not in context.peers.fingerprints:
             return
         for name, found in mentions(entry).items():

@@ -13,7 +13,7 @@ from memls.text.edits import Span
 from memls.text.prose import anchor_slug, loose
 
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
-_TEMPLATE = re.compile(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>")
+_TEMPLATE = re.compile(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path)$|^/?path/to/")
 _LINE_SUFFIX = re.compile(r"(?<=\w):\d+(?:[-:]\d+)?$")
 _LINE_ANCHOR = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*")
 

@@ -66,6 +66,9 @@ def _read_fields(text: str, start: int, end: int) -> tuple[tuple[Field, ...] | N
         except YamlError as error:
             value = _value_with_colon(source, error.offset - start)
             if value is None or len(flaws) >= _MOST_REPAIRS:
+                if (space := text.find("\u00a0", start, end)) >= 0:
+                    message = "The frontmatter is not valid YAML, and this no-break space may be why"
+                    return None, [Flaw(space, space + 1, message)]
                 at = min(error.offset, len(text[:end].rstrip()) - 1)
                 return None, [Flaw(at, max(at + 1, line_end(text, at)), f"The frontmatter is not valid YAML: {error}")]
             first, last = value

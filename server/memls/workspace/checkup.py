@@ -109,8 +109,12 @@ class Checkup:
         masked = mask_secrets(lines.text)
         checker = self.workspace.checker_for(path) if paths.is_markdown(path) else None
         fixable = _fixable(checker, path, findings) if checker else [False] * len(findings)
+        # Once per line: a long one can hold thousands of findings.
+        quoted: dict[int, tuple[str, str]] = {}
         for finding, has_fix in zip(findings, fixable, strict=True):
             (line, column), (end_line, end_column) = lines.position(finding.start), lines.position(finding.end)
+            if line not in quoted:
+                quoted[line] = line_at(masked, finding.start), line_digest(lines.text, finding.start)
             yield Report(
                 paths.relative(path, self.folder),
                 line + 1,
@@ -122,8 +126,8 @@ class Checkup:
                 finding.message,
                 finding.help,
                 fixable=has_fix,
-                excerpt=line_at(masked, finding.start),
-                digest=line_digest(lines.text, finding.start),
+                excerpt=quoted[line][0],
+                digest=quoted[line][1],
                 related=tuple(
                     Place(paths.relative(r.path, self.folder), self.workspace.related_line(r) + 1, r.message)
                     for r in finding.related
