@@ -4,8 +4,8 @@ import httpx
 import pytest
 
 from memls.agents import tools
-from memls.disk.addresses import PublicOnly
-from memls.disk.sources import read_source
+from memls.disk.fetching.addresses import PublicOnly
+from memls.disk.fetching.sources import read_source
 from memls.model.errors import Refusal
 
 PUBLIC = "93.184.216.34"

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from memls.disk import journal
-from memls.disk.commit import commit, pending, recover
-from memls.disk.journal import last_roots, purge, reversible, undo_plan
+from memls.disk.writing import journal
+from memls.disk.writing.commit import commit, pending, recover
+from memls.disk.writing.journal import last_roots, purge, reversible, undo_plan
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite
 from memls.text.edits import Edit

@@ -10,7 +10,7 @@ from threading import Thread
 
 import pytest
 
-from memls.workspace.requests import COMMANDS
+from memls.workspace.commands import COMMANDS
 from support.project import Project
 
 SCENES = Path(__file__).with_name("client")

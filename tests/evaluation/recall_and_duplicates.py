@@ -13,7 +13,7 @@ from pathlib import Path
 
 import yaml
 
-from memls.disk import semantic
+from memls.disk.caches import semantic
 from memls.store.similarity import STOP_WORDS
 from memls.workspace.arguments import Arguments
 from memls.workspace.reading import QUERIES

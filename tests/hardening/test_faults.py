@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from memls.cli import consent
-from memls.disk.sources import read_source
+from memls.disk.fetching.sources import read_source
 from memls.model.errors import Refusal
 from support.stores import AGENT, SCOPE
 
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs modes and syml
 KILLED_AFTER_ONE_STEP = """
 import os, sys
 from memls.cli.main import run
-from memls.disk.actions import Action
+from memls.disk.writing.actions import Action
 perform = Action.perform
 Action.perform = lambda *arguments: (perform(*arguments), os.kill(os.getpid(), 9))
 run(sys.argv[1:])

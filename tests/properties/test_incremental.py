@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memls.disk import snapshots
+from memls.disk.caches import snapshots
 from memls.workspace.workers import check_in_parallel
 from memls.workspace.workspace import Workspace
 from support.stores import CONCEPT, LINKED, STORES, concept

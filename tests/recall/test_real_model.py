@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from memls.disk import semantic
+from memls.disk.caches import semantic
 from support.stores import concept
 
 NOTES = {

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from memls.checking.running import run_rules
-from memls.disk import config as toml
-from memls.disk.discover import CONFIG_NAMES, home_folder
+from memls.disk.finding import config as toml
+from memls.disk.finding.discover import CONFIG_NAMES, home_folder
 from memls.disk.folders import config_folder
 from memls.model.entry import TRUST_STATES, Entry
 from memls.model.layout import Layout

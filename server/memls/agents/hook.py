@@ -1,5 +1,6 @@
 """Claude Code's hook protocol. Most writes are not to memory, so this module imports nothing else until one may be."""
 
+import gc
 import json
 import os
 import sys
@@ -26,6 +27,7 @@ _FOLDER_WORDS = ("mem", "raw", "_sources")
 
 def serve() -> int:
     """Exit 0 lets the tool call go on, and so does 1, which shows the user why memls could not judge it."""
+    gc.disable()
     try:
         payload = json.loads(sys.stdin.buffer.read())
         answer = respond(payload)
@@ -54,11 +56,13 @@ def respond(payload: dict[str, object]) -> dict[str, str] | None:
     targets = [path for path in dict.fromkeys((written, os.path.realpath(written))) if may_be_memory(path)]
     if not targets:
         return None
-    from memls.agents import writes
-
     if event == "PostToolUse":
-        return _context(writes.aftermath(targets, folder, given, payload.get("tool_response")))
-    if event == "PreToolUse" and (reason := writes.objection(targets, given)):
+        from memls.agents.aftermath import aftermath
+
+        return _context(aftermath(targets, folder, given, payload.get("tool_response")))
+    from memls.agents.writes import objection
+
+    if event == "PreToolUse" and (reason := objection(targets, given)):
         # Never "allow", which would skip the user's own permission prompt.
         return {"permissionDecision": "deny", "permissionDecisionReason": reason[:MAX_OUTPUT]}
     return None

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from memls.disk.discover import home_folder
+from memls.disk.finding.discover import home_folder
 from memls.disk.host import DiskHost
 from memls.model.errors import Refusal
 from memls.model.host import Unreadable, repository_of

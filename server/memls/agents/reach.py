@@ -3,7 +3,7 @@
 from datetime import date
 from typing import cast
 
-from memls.disk.discover import home_folder
+from memls.disk.finding.discover import home_folder
 from memls.disk.folders import resolved
 from memls.text import paths
 from memls.workspace.selection import personal_folders

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any, cast
 
 from memls.agents.reach import Reach
-from memls.disk.addresses import PublicOnly
+from memls.disk.fetching.addresses import PublicOnly
+from memls.disk.fetching.sources import read_source
 from memls.disk.folders import resolved
-from memls.disk.sources import read_source
 from memls.model.errors import Refusal
 from memls.model.finding import Finding
 from memls.model.plan import Plan
@@ -18,10 +18,10 @@ from memls.queries.passages import sanitised
 from memls.store.store import Store
 from memls.text import paths
 from memls.workspace.arguments import Arguments
+from memls.workspace.commands import prepare
 from memls.workspace.outcome import describe
 from memls.workspace.reading import QUERIES, chosen_stores
 from memls.workspace.recall import provenance
-from memls.workspace.requests import prepare
 from memls.workspace.selection import find_entry, located, only
 
 Json = dict[str, Any]
@@ -111,6 +111,8 @@ class Agent:
     def write(self, name: str, dry_run: bool, given: Mapping[str, object], fetched: tuple[Source, ...] = ()) -> Json:
         workspace = self.workspace
         workspace.sync()
+        if not dry_run:
+            workspace.recover()
         try:
             pending = prepare(workspace, self.folder, Arguments(name, _without_writer(name, given)), fetched)
             for written in (str(given[key]) for key in _ENTRY_KEYS if given.get(key)):

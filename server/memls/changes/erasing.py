@@ -1,7 +1,5 @@
 """Destroying an entry's text, with the rows and link labels that repeat it."""
 
-import re
-
 from memls.changes.content import in_manual_notes, remove_lines, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import rows_for
@@ -12,8 +10,9 @@ from memls.syntax.protected import manual_notes
 from memls.text.dates import timestamp
 from memls.text.edits import Edit
 from memls.text.lines import BOM, next_line
+from memls.text.patterns import deferred
 
-_REVIEW_FLAG = re.compile(r"\[REVIEW REQUIRED: quarantined source [0-9a-f]{64}\]")
+_REVIEW_FLAG = deferred(r"\[REVIEW REQUIRED: quarantined source [0-9a-f]{64}\]")
 _REDACTED = "[redacted]"
 _CONTENT_FIELDS = ("title", "description", "summary")
 

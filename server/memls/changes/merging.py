@@ -23,9 +23,10 @@ from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import to_lf
 from memls.text.links import encode_path, markdown_link
+from memls.text.patterns import deferred
 from memls.text.prose import literal, literal_block, one_line
 
-_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\r\n]+)\]:(.*)", re.MULTILINE)
+_DEFINITION = deferred(r"^ {0,3}\[([^\[\]\r\n]+)\]:(.*)", re.MULTILINE)
 
 
 class Statement(NamedTuple):

@@ -16,20 +16,19 @@ from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit, Span, apply_edits
 from memls.text.lines import LINE_END
 from memls.text.links import markdown_link
+from memls.text.patterns import deferred
 from memls.text.prose import SLUG_LENGTH, literal, literal_block, one_line, plain, slugify, table_cell
 
 NO_SUMMARY = "(no summary)"
 TABLE_HEAD = "| Article | Summary | Updated |\n|---------|---------|---------|"
 
-_ASIDE = re.compile(r"(?:Why|How to apply|Source|Kept verbatim|\d{4}-\d\d-\d\d): ")
-_CELL = re.compile(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
-_MARKER = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
-_SEPARATOR = re.compile(r"([*_`]*)(\s*[-–—:·|→]+\s*|\s+)")
-_BRACKETED = re.compile(r"([*_`]*\s+\()[^()]*[^\W\d][^()]*(\)\.?)")
-_SUMMARY_COLUMN = re.compile(
-    r"summary|description|hook|about|note|what|purpose|content|one.liner|detail", re.IGNORECASE
-)
-_DATE_COLUMN = re.compile(r"updated|date|modified|changed|created", re.IGNORECASE)
+_ASIDE = deferred(r"(?:Why|How to apply|Source|Kept verbatim|\d{4}-\d\d-\d\d): ")
+_CELL = deferred(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
+_MARKER = deferred(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
+_SEPARATOR = deferred(r"([*_`]*)(\s*[-–—:·|→]+\s*|\s+)")
+_BRACKETED = deferred(r"([*_`]*\s+\()[^()]*[^\W\d][^()]*(\)\.?)")
+_SUMMARY_COLUMN = deferred(r"summary|description|hook|about|note|what|purpose|content|one.liner|detail", re.IGNORECASE)
+_DATE_COLUMN = deferred(r"updated|date|modified|changed|created", re.IGNORECASE)
 
 
 class Listed(NamedTuple):

@@ -1,6 +1,5 @@
 """From findings to Plans."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -19,9 +18,10 @@ from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.lines import BOM
+from memls.text.patterns import deferred
 from memls.text.prose import counted
 
-_DEPENDS_ON_PLACE = re.compile(r"\A[\d#]|[\r\n]")
+_DEPENDS_ON_PLACE = deferred(r"\A[\d#]|[\r\n]")
 _MOST_ROUNDS = 500
 _FEW_FINDINGS = 60
 """Up to this many, rows that belong at one place go in a round apart, so that each is placed among the last."""

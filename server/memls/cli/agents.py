@@ -23,7 +23,7 @@ def hook(install: bool, no_briefing: bool, yes: bool, dry_run: bool, output: str
         return serve()
     from memls.agents.install import install_plan
     from memls.cli.consent import carry_out
-    from memls.disk.commit import commit
+    from memls.disk.writing.commit import commit
 
     plan = install_plan(working_folder(), not no_briefing)
 

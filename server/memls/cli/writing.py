@@ -54,19 +54,15 @@ def _command(
 
 
 def _run(name: str, given: dict[str, Any], yes: bool, dry_run: bool, today: date | None, output: str) -> int:
-    from memls.disk.commit import recover
     from memls.workspace.arguments import Arguments
-    from memls.workspace.requests import fetch, prepare
+    from memls.workspace.commands import fetch, prepare
     from memls.workspace.workspace import Workspace
 
     folder, arguments = working_folder(), Arguments(name, given)
     fetched = fetch(arguments, folder, _show_progress)
     workspace = Workspace.around(folder, today)
-    # Before names are resolved, or repeating a killed command would look for a file that is half moved.
-    if not dry_run and (recovered := recover(store.root for store in workspace.stores)):
-        for note in recovered:
-            say(f"note: {note}", err=True)
-        workspace = Workspace.around(folder, today)
+    for note in () if dry_run else workspace.recover():
+        say(f"note: {note}", err=True)
     pending = prepare(workspace, folder, arguments, fetched)
     if pending.commission:
         say("Asking the writer…", err=True)

@@ -66,7 +66,11 @@ def _quick_fixes(session: Session, entry: Entry, start: int, end: int) -> Iterat
 def _editing(session: Session, entry: Entry, plan: Plan, action: types.CodeAction) -> types.CodeAction:
     """Editors leave an edit to another file unsaved. Ours are told which files to save."""
     action.edit = session.workspace_edit(plan)
-    others = [session.uri(path) for path in plan.paths if path != entry.path and not session.workspace.is_unsaved(path)]
+    others = [
+        session.uri(path)
+        for path in plan.paths
+        if path != entry.path and not session.workspace.buffers.is_unsaved(path)
+    ]
     if others and session.options.get("clientCommands"):
         action.command = types.Command("Save", "memls.client.save", arguments=[others])
     return action
@@ -98,7 +102,7 @@ def _operations(session: Session, store: Store, entry: Entry) -> Iterator[types.
 def _ingest_selection(session: Session, parameters: types.CodeActionParams) -> Iterator[types.CodeAction]:
     """From any open Markdown file, in a store or not. A few characters are a cursor, as in Helix, not a source."""
     path = path_of(parameters.text_document.uri)
-    text = session.workspace.buffer(path) if path and parameters.range.start != parameters.range.end else None
+    text = session.workspace.buffers.text(path) if path and parameters.range.start != parameters.range.end else None
     if not path or not text:
         return
     lines = LineIndex(text)

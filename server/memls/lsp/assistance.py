@@ -34,6 +34,7 @@ def completion(session: Session, parameters: types.CompletionParams) -> types.Co
             kind=_KINDS[candidate.kind],
             detail=candidate.detail or None,
             tags=[types.CompletionItemTag.Deprecated] if candidate.is_retired and has_tags else None,
+            deprecated=(candidate.is_retired and not has_tags) or None,
             sort_text=f"{position:03}",
             # Files are matched here, also by title, so the client must not filter them out again.
             filter_text=f"{typed} {candidate.text} {candidate.detail}"

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from memls.disk.folders import cache_folder
-from memls.disk.journal import reversible
+from memls.disk.writing.journal import reversible
 from memls.lsp.diagnostics import Publisher
 from memls.lsp.errors import refusals_as_errors
 from memls.lsp.progress import Progress
@@ -21,11 +21,11 @@ from memls.safety.secrets import mask_secrets
 from memls.text import paths
 from memls.text.prose import some
 from memls.workspace.arguments import Arguments
+from memls.workspace.commands import COMMANDS, fetch, prepare, user_name
 from memls.workspace.outcome import describe
 from memls.workspace.pending import Pending
 from memls.workspace.quick_fixes import pending_fix
 from memls.workspace.reading import QUERIES
-from memls.workspace.requests import COMMANDS, fetch, prepare, user_name
 
 NAMES = [f"memls.{name}" for name in (*COMMANDS, *QUERIES, "fix", "apply")]
 
@@ -123,6 +123,8 @@ class Commands:
             fetched = await asyncio.to_thread(fetch, arguments, folder, report)
         await self.publisher.settled()
         workspace.sync()
+        for note in workspace.recover():
+            self.session.tell(note)
         if arguments.command == "fix":
             entry, rule, title = (arguments.text(key) for key in ("entry", "rule", "title"))
             arguments.finish()

@@ -26,15 +26,14 @@ def diagnostic(session: Session, lines: LineIndex, finding: Finding) -> types.Di
         types.DiagnosticRelatedInformation(session.location(r.path, *session.workspace.related_span(r)), r.message)
         for r in finding.related
     ]
-    is_struck = finding.rule == "link-to-retired" and not session.lacks("publish_diagnostics.tag_support")
     return types.Diagnostic(
         range=session.range(lines, finding.start, finding.end),
         message=finding.full_message,
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
         source="memls",
-        related_information=None if session.lacks("publish_diagnostics.related_information") else related or None,
-        tags=[types.DiagnosticTag.Deprecated] if is_struck else None,
+        related_information=related or None,
+        tags=[types.DiagnosticTag.Deprecated] if finding.rule == "link-to-retired" else None,
     )
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from memls.disk.discover import CONFIG_NAMES
-from memls.disk.watch import Watcher
+from memls.disk.finding.discover import CONFIG_NAMES
+from memls.disk.finding.watch import Watcher
 from memls.lsp.diagnostics import Publisher
 from memls.lsp.session import Session, path_of
 from memls.model.finding import SEVERITIES
@@ -74,7 +74,7 @@ class Lifecycle:
         session, path = self.session, path_of(parameters.text_document.uri)
         if path is None or not _is_ours(path):
             return
-        text = session.workspace.buffer(path)
+        text = session.workspace.buffers.text(path)
         for change in parameters.content_changes:
             if not isinstance(change, types.TextDocumentContentChangePartial):
                 text = change.text

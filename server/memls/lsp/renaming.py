@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from memls.changes.draft import Draft
-from memls.disk.gate import check_plan
+from memls.disk.writing.gate import check_plan
 from memls.lsp.session import Session, path_of
 from memls.model.errors import Refusal
 from memls.model.plan import Move, Plan, Rewrite
@@ -60,7 +60,7 @@ class Renaming:
         return self.session.workspace_edit(plan) if any(isinstance(step, Rewrite) for step in plan.steps) else None
 
     def _announce(self, plan: Plan) -> None:
-        behind = self.session.workspace.behind
+        behind = self.session.workspace.buffers.behind
         if stale := next((path for path in plan.paths if plan.origin_of(path) in behind), None):
             raise Refusal(f"{stale} has changed on disk. Reload it in the editor, then retry.")
         if plan.notes:

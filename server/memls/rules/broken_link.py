@@ -9,8 +9,9 @@ from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.rows import Row
 from memls.syntax.document import Link
 from memls.text import paths
+from memls.text.patterns import deferred
 
-_REMARK = re.compile(r"[*_.\s]*+(?:[-–—:(](?!.*://)[^\[]*)?", re.DOTALL)
+_REMARK = deferred(r"[*_.\s]*+(?:[-–—:(](?!.*://)[^\[]*)?", re.DOTALL)
 
 
 class BrokenLink(Rule):

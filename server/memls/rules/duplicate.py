@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from memls.changes.merging import merge
@@ -9,11 +8,12 @@ from memls.rules.rule import Context, Fix, Rule
 from memls.safety.markers import find_markers
 from memls.store.peers import overlap
 from memls.store.similarity import terms
+from memls.text.patterns import deferred
 
 SAME_WORDS = 0.6
 _NEARLY_ALL_WORDS = 0.9
 _LONG = 600
-_NUMBER = re.compile(r"\d+(?:\.\d+)*")
+_NUMBER = deferred(r"\d+(?:\.\d+)*")
 
 
 class Duplicate(Rule):

@@ -8,9 +8,10 @@ from memls.rules.rule import Context, Fix, Rule
 from memls.store.rows import Row
 from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit
+from memls.text.patterns import deferred
 
-_DATED = re.compile(r"updated:?\s*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
-_TYPED = re.compile(r"·\s*(\w+)\s*(?=·|$)")
+_DATED = deferred(r"updated:?\s*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
+_TYPED = deferred(r"·\s*(\w+)\s*(?=·|$)")
 
 
 class IndexOutdatedRow(Rule):

@@ -9,10 +9,11 @@ from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 from memls.safety.markers import PHRASES, Marker, find_markers, in_quotation, orders_reader
 from memls.text.edits import Edit
 from memls.text.lines import line_at, line_end, line_start, next_line
+from memls.text.patterns import deferred
 from memls.text.prose import counted
 
 _MOST_PER_FILE = 200
-_LOGGED_PATTERNS = re.compile(r"[-*] Patterns: ")
+_LOGGED_PATTERNS = deferred(r"[-*] Patterns: ")
 
 
 class InjectionMarker(Rule):

@@ -7,8 +7,9 @@ from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.resolve import successor_of
 from memls.store.rows import Row
+from memls.text.patterns import deferred
 
-_SAYS_SO = re.compile(r"superseded|archived?|deprecated|retired|merged|redacted|obsolete", re.IGNORECASE)
+_SAYS_SO = deferred(r"superseded|archived?|deprecated|retired|merged|redacted|obsolete", re.IGNORECASE)
 
 
 class LinkToRetired(Rule):

@@ -1,4 +1,3 @@
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -13,12 +12,13 @@ from memls.store.peers import overlap
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link
+from memls.text.patterns import deferred
 
 _RELATED = 0.3
 _MOST_PER_FILE = 3
 _SHORTEST_WORD = 5
 _SMALL_TOPIC = 10
-_WORD = re.compile(r"\w+")
+_WORD = deferred(r"\w+")
 
 
 class MissingSeeAlso(Rule):

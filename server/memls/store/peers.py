@@ -15,6 +15,7 @@ from memls.model.entry import Entry
 from memls.safety.secrets import mask_secrets
 from memls.store.claims import Claim, claims
 from memls.store.similarity import term_hashes
+from memls.text.patterns import deferred
 from memls.text.prose import loose
 
 CROWD = 12
@@ -26,7 +27,7 @@ _SKETCH = 96
 _GLANCE = 32
 _SEARCHES_BEFORE_TABLE = 16
 _LEADING = 6
-_NAME = re.compile(
+_NAME = deferred(
     r"(?<![\w-])(?!(?:The|An?|In|On|It|This|For|With|As|By|If|When|And|But|See) )"
     r"(?:[A-Z][a-z]+[ -]){1,4}[A-Z][a-z]+(?![\w-])"
     r"|(?<=\*\*)[A-Za-z][\w -]{3,38}\w(?=\*\*(?!:))"

@@ -10,14 +10,15 @@ from memls.syntax.document import Document, Field, Link
 from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.dates import read_date
+from memls.text.patterns import deferred
 from memls.text.prose import loose, one_line
 
-DIGEST = re.compile(r"[0-9a-f]{64}")
+DIGEST = deferred(r"[0-9a-f]{64}")
 FURTHER_READING = ("related", "see also", "related pages", "related notes", "sources", "references", "links")
 
-_TOMBSTONE = re.compile(r"^> ?merged into ", re.IGNORECASE | re.MULTILINE)
+_TOMBSTONE = deferred(r"^> ?merged into ", re.IGNORECASE | re.MULTILINE)
 _NO_VALUE = ("", "null", "~", "none", "n/a", "-")
-_RAW_MENTION = re.compile(r"\braw/[^\s\"'`<>|\[\](),;#]+")
+_RAW_MENTION = deferred(r"\braw/[^\s\"'`<>|\[\](),;#]+")
 
 
 def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = None) -> Entry:

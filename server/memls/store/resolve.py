@@ -1,6 +1,5 @@
 """What a link points at."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -10,12 +9,13 @@ from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.edits import Span
+from memls.text.patterns import deferred
 from memls.text.prose import anchor_slug, loose
 
-_ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
-_TEMPLATE = re.compile(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path)$|^/?path/to/")
-_LINE_SUFFIX = re.compile(r"(?<=\w):\d+(?:[-:]\d+)?$")
-_LINE_ANCHOR = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*")
+_ELSEWHERE = deferred(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
+_TEMPLATE = deferred(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path)$|^/?path/to/")
+_LINE_SUFFIX = deferred(r"(?<=\w):\d+(?:[-:]\d+)?$")
+_LINE_ANCHOR = deferred(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*")
 
 
 class Resolution(NamedTuple):

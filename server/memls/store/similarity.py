@@ -11,17 +11,18 @@ from zlib import crc32
 
 from memls.model.entry import Entry
 from memls.store.store import Store
+from memls.text.patterns import deferred
 
 Choice = TypeVar("Choice")
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
-_WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
-_UNSPACED_START = re.compile(f"[{_UNSPACED}]")
-_CAMEL_CASE = re.compile(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
-_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = deferred(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
+_UNSPACED_START = deferred(f"[{_UNSPACED}]")
+_CAMEL_CASE = deferred(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
+_HUMP = deferred(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _NEAR_IN_MEANING = 0.65
 _MOST_REMEMBERED = 500_000
-_NOT_WORDS = re.compile(r"\]\([^()\s]*\)|https?://\S+")
+_NOT_WORDS = deferred(r"\]\([^()\s]*\)|https?://\S+")
 STOP_WORDS = frozenset(
     """a about after all also an and any are as at be because been before but by can could did do does each for from
     had has have he her his how i if in into is it its just may more most must of on one only or other our out over

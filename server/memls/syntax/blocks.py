@@ -17,13 +17,14 @@ from memls.syntax.markdown import MAX_NESTING
 from memls.syntax.shortcuts import TOKEN, Leaves, shortcut
 from memls.text import paths
 from memls.text.lines import LineIndex, first_offset, to_lf
+from memls.text.patterns import deferred
 from memls.text.prose import literal, plain
 
-_OPAQUE_HTML = re.compile(r"\s*<(?:pre|script|style|textarea|\?|!(?!--))", re.IGNORECASE)
-_DEFINITION_LABEL = re.compile(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?", re.DOTALL)
-_PROPERTY_LINK = re.compile(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
-_HAS_MARKUP = re.compile(r"[\[*_<\\\n\t]|  ")
-_ENTITY = re.compile(r"`[^`]*`|\\.|(&#?\w+;)")
+_OPAQUE_HTML = deferred(r"\s*<(?:pre|script|style|textarea|\?|!(?!--))", re.IGNORECASE)
+_DEFINITION_LABEL = deferred(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?", re.DOTALL)
+_PROPERTY_LINK = deferred(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
+_HAS_MARKUP = deferred(r"[\[*_<\\\n\t]|  ")
+_ENTITY = deferred(r"`[^`]*`|\\.|(&#?\w+;)")
 _LONG_TEXT = 20_000
 _scan_remembering = lru_cache(maxsize=30_000)(scan_inline)
 """While someone types in a long file, all but one of its rows and paragraphs are as they were."""

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from memls.syntax.document import Field, Flaw, Metadata
 from memls.text.lines import line_end, line_start
+from memls.text.patterns import deferred
 
-_OPENING = re.compile(r"\ufeff?(?:[ \t]*(?:\r\n?|\n))*+(---[ \t]*(?:\r\n?|\n))")
-_CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
-_FIRST_KEY = re.compile(
+_OPENING = deferred(r"\ufeff?(?:[ \t]*(?:\r\n?|\n))*+(---[ \t]*(?:\r\n?|\n))")
+_CLOSING = deferred(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
+_FIRST_KEY = deferred(
     r"""(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))*+[ \t]*(?:["']?[^\W\d][\w .-]*["']?[ \t]*:(?:\s|\Z)|\{)"""
 )
 # Prose may also open with `**bold**`, or with a `[tag]` or "quotation" that words follow.
 _PROSE_START = r"""[^\s"'\[{|>&*!#]|\*\*|(?:\[[^\[\]]*\]|"[^"\\]*")(?=:? +\w)"""
-_PLAIN_ENTRY = re.compile(rf"[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+((?:{_PROSE_START}).*?)[ \t]*")
-_LOST_AFTER_HASH = re.compile(r"[ \t]+#[^\s#][^\r\n]*")
+_PLAIN_ENTRY = deferred(rf"[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+((?:{_PROSE_START}).*?)[ \t]*")
+_LOST_AFTER_HASH = deferred(r"[ \t]+#[^\s#][^\r\n]*")
 _MOST_REPAIRS = 20
 
 

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 
 from memls.text.edits import Span
+from memls.text.patterns import deferred
 
-_TITLE = re.compile(r"manual\s+notes", re.IGNORECASE)
+_TITLE = deferred(r"manual\s+notes", re.IGNORECASE)
 
 
 def manual_notes(text: str) -> list[Span]:

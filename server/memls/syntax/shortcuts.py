@@ -4,21 +4,21 @@ The library tries ten rules on every line and makes eight tokens for a table row
 can be no doubt what the library would say, and leaves the rest to it. A property test compares the two.
 """
 
-import re
 from typing import NamedTuple
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
 from memls.syntax.document import BlockKind
+from memls.text.patterns import deferred
 
 TOKEN = "leaves"
 
 # How a line can start so that it opens no other block: a letter, bold, a code span, or a link that is no definition.
 _PLAIN = r"(?:[^\W\d_]|\*\*[^\W_]|`[^`\n]|\[[^\[\]\\\n]*\](?!:)|\[\[[^\[\]\\\n]+\]\])"
-_PARAGRAPH = re.compile(rf"(?:{_PLAIN}[^\n]*\n)++(?=\n|\Z)")
-_ITEMS = re.compile(rf"(?:[-*+] {_PLAIN}[^\n]*\n(?=[-*+] {_PLAIN}|\Z|\n++(?![ \t])))++")
-_TABLE = re.compile(r"(?:\|[^\n]*\n){3,}+(?=\n|\Z)")
+_PARAGRAPH = deferred(rf"(?:{_PLAIN}[^\n]*\n)++(?=\n|\Z)")
+_ITEMS = deferred(rf"(?:[-*+] {_PLAIN}[^\n]*\n(?=[-*+] {_PLAIN}|\Z|\n++(?![ \t])))++")
+_TABLE = deferred(r"(?:\|[^\n]*\n){3,}+(?=\n|\Z)")
 
 
 class Leaves(NamedTuple):

@@ -14,6 +14,6 @@ class _Deferred:
         return value
 
 
-def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+def deferred(source: str, flags: int = 0) -> re.Pattern[str]:
     """Use it through its methods; the functions of `re` do not take it."""
     return cast("re.Pattern[str]", _Deferred(source, flags))

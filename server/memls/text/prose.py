@@ -3,19 +3,21 @@
 import re
 import unicodedata
 
+from memls.text.patterns import deferred
+
 _CODE = r"(?P<code>(?<![`\\])(?P<ticks>`{1,8})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`))"
-_MARKUP = re.compile(
+_MARKUP = deferred(
     _CODE + r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|!?\[\[(?:[^\[\]|]*\|)?(?P<wiki>[^\[\]]+)\]\]"
     r"|!?\[(?P<label>[^\[\]]*)\]\((?:[^()]|\([^()]*\))*+\)"
     r"|\[\^[^\[\]]+\]|<!--(?:(?!<!--).){0,2000}?-->|</?(?:a|b|i|em|strong|span|br|sup|sub|kbd|code)\b[^<>]*>"
     r"|(?<!\w)[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?!\w)"
 )
-_ACTIVE = re.compile(_CODE + r"|[\\\[\]<`*]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
-_SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.)(?<!\bvs\.)\s++(?=[^a-z]))")
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
-_SEPARATORS = re.compile(r"[-_\s]+")
-_TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)[-_ ](?=.)")
+_ACTIVE = deferred(_CODE + r"|[\\\[\]<`*]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
+_SENTENCE_END = deferred(r"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.)(?<!\bvs\.)\s++(?=[^a-z]))")
+_RESERVED_ON_WINDOWS = deferred(r"con|prn|aux|nul|(?:com|lpt)\d")
+_SEPARATORS = deferred(r"[-_\s]+")
+_TYPE_PREFIX = deferred(r"^(?:user|feedback|project|reference)[-_ ](?=.)")
 SLUG_LENGTH = 60
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memls.checking.checker import Checker
 from memls.checking.fixing import fix_all, fixes_for
 from memls.checking.running import line_digest
-from memls.disk.commit import pending
+from memls.disk.writing.commit import pending
 from memls.model.errors import Refusal
 from memls.model.finding import Finding, Severity
 from memls.model.plan import Plan

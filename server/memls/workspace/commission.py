@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from memls.disk.writer import Writer, WriterFailed
+from memls.disk.fetching.writer import Writer, WriterFailed
 from memls.model.errors import Refusal
 from memls.model.source import Prose
 from memls.operations.operation import refuse_unsafe

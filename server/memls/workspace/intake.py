@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from memls.disk.writer import Writer
+from memls.disk.fetching.writer import Writer
 from memls.layouts.wiki import Wiki
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
@@ -28,7 +28,7 @@ def fetch(arguments: Arguments, folder: str, progress: Progress | None = None) -
     """Read what an ingest names. It touches no store, so a server can run it off its main thread."""
     if arguments.command != "ingest":
         return ()
-    from memls.disk.sources import read_source
+    from memls.disk.fetching.sources import read_source
 
     named, text, origin = arguments.texts("sources"), arguments.text("text"), arguments.text("origin")
     sources = []

@@ -1,6 +1,6 @@
 """A Plan as JSON, the same for the command line, editors and agents."""
 
-from memls.disk.journal import reversible
+from memls.disk.writing.journal import reversible
 from memls.model.plan import Plan
 from memls.queries.diff import file_previews, unified_diff
 

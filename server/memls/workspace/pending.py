@@ -7,11 +7,11 @@ from datetime import datetime
 
 from memls.changes.draft import Draft
 from memls.checking.checker import Checker
-from memls.disk.cache import purge_caches
-from memls.disk.commit import commit, locked, recover
-from memls.disk.gate import check_plan
-from memls.disk.journal import reversible
-from memls.disk.versioning import commit_store, first_warning, history_warning, is_own_repository
+from memls.disk.caches.cache import purge_caches
+from memls.disk.writing.commit import commit, locked, recover
+from memls.disk.writing.gate import check_plan
+from memls.disk.writing.journal import reversible
+from memls.disk.writing.versioning import commit_store, first_warning, history_warning, is_own_repository
 from memls.model.bases import BaseSpec
 from memls.model.errors import RecordedRefusal, Refusal, StalePlan
 from memls.model.finding import Finding
@@ -82,7 +82,7 @@ class Pending:
         if base and base.problem and plan.steps and "undoes" not in plan.result:
             # Operations refuse. Fixes pass over the base, so that those of other stores still run.
             return Plan(plan.title, plan.roots, notes=(_closed(base),), result={"fixed": 0})
-        if unsaved := [path for path in plan.paths if self.workspace.is_unsaved(path)]:
+        if unsaved := [path for path in plan.paths if self.workspace.buffers.is_unsaved(path)]:
             raise UnsavedChanges(unsaved)
         check_plan(plan)
         return plan if reversible(plan) else replace(plan, notes=(*plan.notes, "This cannot be undone."))

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memls.checking.fixing import fix_all, fixes_for, plan_fix
-from memls.disk.gate import check_plan
+from memls.disk.writing.gate import check_plan
 from memls.model.errors import Refusal, StalePlan
 from memls.model.finding import Finding
 from memls.model.plan import Plan, Rewrite
@@ -69,13 +69,13 @@ def pending_fix(workspace: Workspace, path: str, rule: str, line: int, title: st
     if store is None or workspace.host.kind(path) == "folder":
         raise Refusal(f"{path} is not in a memory store.")
     pending = Pending(workspace, store.layout, make)
-    pending.unsaved_subject = path if workspace.is_unsaved(path) else ""
+    pending.unsaved_subject = path if workspace.buffers.is_unsaved(path) else ""
     return pending
 
 
 def _editable(workspace: Workspace, store: Store, path: str) -> set[str]:
     """Text edits would land in the wrong place in a buffer that is behind the disk."""
-    return {path, *store.indexes()} - workspace.behind.keys()
+    return {path, *store.indexes()} - workspace.buffers.behind.keys()
 
 
 def _passes_gate(plan: Plan) -> bool:

@@ -70,7 +70,7 @@ def graph(workspace: Workspace, folder: str, arguments: Arguments) -> object:
 
 
 def recall(workspace: Workspace, folder: str, arguments: Arguments) -> object:
-    from memls.disk.search import Filters
+    from memls.disk.caches.search import Filters
     from memls.workspace.recall import recall
 
     chosen, query, most = (
@@ -89,7 +89,7 @@ def recall(workspace: Workspace, folder: str, arguments: Arguments) -> object:
 
 def answer(workspace: Workspace, folder: str, question: str, hits: list[dict[str, Any]]) -> str:
     """The user's writer answers from what recall found."""
-    from memls.disk.writer import Writer
+    from memls.disk.fetching.writer import Writer
     from memls.queries.passages import sanitised
     from memls.workspace.commission import commission_answer
 

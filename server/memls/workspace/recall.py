@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
-from memls.disk import semantic
-from memls.disk.search import Filters, keyword_hits
+from memls.disk.caches import semantic
+from memls.disk.caches.search import Filters, keyword_hits
 from memls.model.entry import Entry
 from memls.queries.passages import best_passage, harmless, is_withheld, sanitised
 from memls.safety.markers import find_markers

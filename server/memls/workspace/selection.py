@@ -2,7 +2,7 @@
 
 import os
 
-from memls.disk.discover import home_folder
+from memls.disk.finding.discover import home_folder
 from memls.disk.folders import located as located
 from memls.layouts.scope import TIERS
 from memls.model.errors import Refusal

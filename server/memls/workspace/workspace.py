@@ -8,9 +8,9 @@ from datetime import UTC, date, datetime
 from functools import partial
 
 from memls.checking.checker import Checker
-from memls.disk import semantic, snapshots
-from memls.disk.config import MAX_BYTES
-from memls.disk.discover import CONFIG_NAMES, Discovery, Site, home_folder, meets_any
+from memls.disk.caches import semantic, snapshots
+from memls.disk.finding.config import MAX_BYTES
+from memls.disk.finding.discover import CONFIG_NAMES, Discovery, Site, home_folder, meets_any
 from memls.disk.host import Changes, DiskHost
 from memls.model.finding import Finding, Related
 from memls.model.host import Unreadable, repository_of
@@ -20,7 +20,8 @@ from memls.model.settings import Level
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span
-from memls.text.lines import BOM, LineIndex, to_lf
+from memls.text.lines import LineIndex
+from memls.workspace.buffers import Buffers
 
 
 class Workspace:
@@ -51,9 +52,7 @@ class Workspace:
         self.unpublished: set[str] = set()
         """Files whose findings changed without a check: their store is gone, or came from the cache."""
         self._planned: list[Layout] = []
-        self.behind: dict[str, str] = {}
-        """Unedited buffers that the editor has yet to reload. The disk is read in their place."""
-        self._clean: set[str] = set()
+        self.buffers = Buffers(self.host)
         self.discover()
 
     @classmethod
@@ -75,7 +74,7 @@ class Workspace:
         discovery = self.discovery = Discovery(self.host)
         for target in self.targets:
             discovery.search(target, plain_if_empty=target in self.named)
-        opened = [*self.host.buffers, *self.behind]
+        opened = self.buffers.paths()
         for path in opened:
             discovery.search(path)
         for layout in self._planned:
@@ -229,53 +228,21 @@ class Workspace:
 
     # Changes
 
-    def buffer(self, path: str) -> str | None:
-        return self.host.buffers.get(path, self.behind.get(path))
-
     def set_buffer(self, path: str, text: str | None) -> None:
         """The editor holds `text` for `path`, or (None) has closed it."""
         is_typing = text is not None and path in self.host.buffers
-        self._clean.discard(path)
-        self.behind.pop(path, None)
-        if text is None:
-            self.host.buffers.pop(path, None)
-        else:
-            self.host.buffers[path] = text
+        self.buffers.put(path, text)
         if is_typing and paths.name(path) not in CONFIG_NAMES:
             for checker in self.checkers.values():
                 checker.file_changed(path, True)
         else:
             self.sync([path])
 
-    def is_unsaved(self, path: str) -> bool:
-        return path in self.host.buffers and path not in self._clean and not self._matches_disk(path)
-
-    def _matches_disk(self, path: str) -> bool:
-        """Editors drop a BOM, unify line ends and may add a final one; none of that is an edit."""
-        return _as_edited(self.buffer(path) or "") == _as_edited(self._saved(path) or "")
-
-    def _follow_disk(self) -> list[str]:
-        """Neovim reloads a hidden buffer only when it is shown, and until then its old text would raise false alarms.
-
-        Returns the files that fell behind the disk or are level with it again.
-        """
-        switched = []
-        for path in [*self.host.buffers, *self.behind]:
-            if self._matches_disk(path):
-                self._clean.add(path)
-                if path in self.behind:
-                    self.host.buffers[path] = self.behind.pop(path)
-                    switched.append(path)
-            elif path in self._clean and path not in self.behind:
-                self.behind[path] = self.host.buffers.pop(path)
-                switched.append(path)
-        return switched
-
     @contextmanager
     def saved_state(self, but: str = "") -> Iterator[None]:
         """Read the disk in place of the buffers for a while."""
         buffers = dict(self.host.buffers)
-        differing = [path for path, text in buffers.items() if self._saved(path) != text and path != but]
+        differing = [path for path, text in buffers.items() if self.buffers.saved(path) != text and path != but]
         for path in differing:
             del self.host.buffers[path]
         self._take_in(self.host.refresh(differing))
@@ -285,23 +252,25 @@ class Workspace:
             self.host.buffers.update(buffers)
             self._take_in(self.host.refresh(differing))
 
+    def recover(self) -> list[str]:
+        """Settle interrupted writes before a request names files that may be half moved. Says what was done."""
+        from memls.disk.writing.commit import recover
+
+        if done := recover(store.root for store in self.stores):
+            self.sync()
+        return done
+
     def written(self, plan: Plan) -> None:
         """Take in a commit."""
         self.sync(plan.paths)
         self.forget_expected()
-
-    def _saved(self, path: str) -> str | None:
-        try:
-            return self.host.read_disk(path, len(self.buffer(path) or "") * 4 + MAX_BYTES)
-        except Unreadable:
-            return None
 
     def sync(self, hints: Iterable[str] | None = None) -> Changes:
         """Take in changes to the paths in `hints`, or to anything."""
         for checker in self.checkers.values():
             checker.set_day(max(checker.today, self.now.date()))
         changes = self.host.refresh(hints)
-        if switched := self._follow_disk():
+        if switched := self.buffers.follow_disk():
             more = self.host.refresh(switched)
             changes = Changes(changes.files | more.files, changes.folders | more.folders)
         self._take_in(changes)
@@ -347,10 +316,6 @@ class Workspace:
 
 def _progress(checker: Checker) -> object:
     return checker.store.revision, len(checker.dirty), len(checker.survey.dirty), checker.today
-
-
-def _as_edited(text: str) -> str:
-    return to_lf(text.removeprefix(BOM)).removesuffix("\n")
 
 
 def _may_shape_a_store(path: str) -> bool:

@@ -5,8 +5,8 @@ import stat
 from dataclasses import dataclass
 from typing import Literal
 
-from memls.disk import files
 from memls.disk.folders import resolved
+from memls.disk.writing import files
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite, Step
 from memls.text import paths

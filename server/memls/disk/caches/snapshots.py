@@ -12,7 +12,7 @@ from functools import cache
 import memls
 from memls.checking.checker import Checker
 from memls.checking.snapshot import Snapshot, restore, take
-from memls.disk.cache import store_cache
+from memls.disk.caches.cache import store_cache
 from memls.disk.host import DiskHost, signature
 from memls.model.entry import digest
 from memls.store.store import Store

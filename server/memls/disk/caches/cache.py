@@ -5,7 +5,7 @@ import shutil
 from memls.disk.folders import cache_folder, resolved
 from memls.disk.host import DiskHost, is_recent, signature
 from memls.model.entry import digest
-from memls.store.store import Store
+from memls.model.host import Host
 from memls.text import paths
 
 
@@ -18,9 +18,8 @@ def purge_caches() -> None:
     shutil.rmtree(paths.join(cache_folder(), "stores"), ignore_errors=True)
 
 
-def version_of(store: Store, path: str) -> str:
+def version_of(host: Host, path: str) -> str:
     """Differs whenever the file's text does. Empty where that cannot be promised, so the file counts as changed."""
-    host = store.host
     if not isinstance(host, DiskHost) or path in host.buffers or path in host.unsettled:
         return ""
     known = host.signatures.get(path) or signature(path)

@@ -2,8 +2,8 @@
 
 import os
 
-from memls.disk.files import location
 from memls.disk.folders import resolved
+from memls.disk.writing.files import location
 from memls.model.errors import Refusal
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite
 from memls.safety.secrets import find_secrets

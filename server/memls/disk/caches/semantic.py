@@ -10,7 +10,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from memls.disk.cache import store_cache
+from memls.disk.caches.cache import store_cache
 from memls.model.entry import Entry, digest
 from memls.queries.passages import searchable
 from memls.store.store import Store

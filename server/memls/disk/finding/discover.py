@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from memls.disk import config as toml
-from memls.disk import mem_yaml
-from memls.disk.config import Config, DeclaredStore, invalid, read_config
+from memls.disk.finding import config as toml
+from memls.disk.finding import mem_yaml
+from memls.disk.finding.config import Config, DeclaredStore, invalid, read_config
+from memls.disk.finding.schemas import resolve_base
 from memls.disk.folders import absolute, config_folder, resolved
 from memls.disk.host import DiskHost
-from memls.disk.schemas import resolve_base
 from memls.layouts import LAYOUTS
 from memls.layouts.base import Base
 from memls.layouts.plain import Plain
@@ -20,7 +20,6 @@ from memls.model.finding import Finding
 from memls.model.host import Unreadable, subfolders
 from memls.model.layout import Layout
 from memls.model.settings import Limits, Settings
-from memls.rules.catalogue import RULES
 from memls.text import paths
 
 CONFIG_NAMES = (toml.NAME, mem_yaml.NAME)
@@ -91,7 +90,9 @@ class Discovery:
             declared = self._declared.get(paths.parent(layout.index))
         base = self.bases.get(layout.root) if isinstance(layout, Base) else None
         settings = Settings(
-            levels=self.user.levels | config.levels | {r: v for r, v in self.user.levels.items() if RULES[r].safety},
+            levels=self.user.levels
+            | config.levels
+            | {r: v for r, v in self.user.levels.items() if toml.rules()[r].safety},
             limits=replace(Limits(), **(self.user.limits | config.limits)),
             accepted=frozenset(self.user.accepted | config.accepted),
             link_prefixes=declared.link_prefixes if declared else (),

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from memls.disk.commit import recover
-from memls.disk.config import NAME as CONFIG_NAME
-from memls.disk.discover import home_folder
-from memls.disk.journal import last_roots, undo_plan
-from memls.disk.mem_yaml import NAME as BASES_NAME
+from memls.disk.finding.config import NAME as CONFIG_NAME
+from memls.disk.finding.discover import home_folder
+from memls.disk.finding.mem_yaml import NAME as BASES_NAME
+from memls.disk.writing.commit import recover
+from memls.disk.writing.journal import last_roots, undo_plan
 from memls.layouts import LAYOUTS
 from memls.layouts.scope import TIERS, scope_folder
 from memls.model.errors import Refusal

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from memls.disk.cache import store_cache, version_of
+from memls.disk.caches.cache import store_cache, version_of
 from memls.model.entry import Entry
 from memls.queries.passages import harmless, searchable
 from memls.store.similarity import search_terms
@@ -119,7 +119,7 @@ def _bring_up_to_date(database: sqlite3.Connection, store: Store) -> None:
 def _outdated(store: Store, known: dict[str, tuple[int, str]]) -> Iterator[tuple[str, str, str]]:
     for path in store.files:
         if paths.is_markdown(path):
-            name, version = store.display(path), version_of(store, path)
+            name, version = store.display(path), version_of(store.host, path)
             if not version or name not in known or known[name][1] != version:
                 yield name, path, version
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from memls.disk.config import MAX_BYTES
+from memls.disk.finding.config import MAX_BYTES
 from memls.model.bases import PLACEHOLDER, BaseSpec, Node, PathStyle, Variable
 from memls.model.finding import Finding
 from memls.model.host import Host, Unreadable, files_under

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from memls.disk import files
-from memls.disk.actions import rehearse, stale
 from memls.disk.folders import state_folder
-from memls.disk.gate import check_plan
-from memls.disk.journal import Journal, inverse, new_journal, newest, remove_strays, unfinished
+from memls.disk.writing import files
+from memls.disk.writing.actions import rehearse, stale
+from memls.disk.writing.gate import check_plan
+from memls.disk.writing.journal import Journal, inverse, new_journal, newest, remove_strays, unfinished
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Plan
 

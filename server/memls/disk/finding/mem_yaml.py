@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from memls.disk.config import folder_help, invalid, syntax_help
+from memls.disk.finding.config import folder_help, invalid, syntax_help
 from memls.disk.folders import located
 from memls.model.bases import BaseSpec, PathStyle, SchemaReference
 from memls.model.finding import Finding

@@ -9,9 +9,9 @@ from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
-from memls.disk.article import read_article
+from memls.disk.fetching.article import read_article
+from memls.disk.fetching.pdf import read_pdf
 from memls.disk.folders import absolute
-from memls.disk.pdf import read_pdf
 from memls.model.errors import Refusal
 from memls.model.source import Source
 from memls.text import paths

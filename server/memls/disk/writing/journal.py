@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from memls.disk import files
-from memls.disk.actions import Action
 from memls.disk.folders import resolved, state_folder
+from memls.disk.writing import files
+from memls.disk.writing.actions import Action
 from memls.model.errors import Refusal
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite, Step
 from memls.safety.secrets import find_secrets, mask_secrets

@@ -1,0 +1,24 @@
+"""Telling the commonest harmless write without loading the parser or the rules."""
+
+from memls.disk.finding.discover import Discovery
+from memls.disk.host import DiskHost
+from memls.safety.hidden import find_hidden
+from memls.safety.markers import find_markers
+from memls.safety.secrets import find_secrets
+from memls.text import paths
+
+_GUARDED_WORDS = ("trust", "verified", "review", "manual")
+
+
+def is_plain_note(path: str, before: str, after: str) -> bool:
+    """A store's entry or index with nothing that the guard could object to. False means only: look closer."""
+    both = f"{before}\n{after}".lower()
+    # YAML escapes and HTML entities can spell the guarded words.
+    if not paths.is_markdown(path) or "\\" in both or "&#" in both or any(word in both for word in _GUARDED_WORDS):
+        return False
+    if find_markers(after) or find_hidden(after) or find_secrets(after):
+        return False
+    discovery = Discovery(DiskHost())
+    discovery.search(path)
+    roles = {site.layout.role(path) for site in discovery.sites() if site.layout.owns(path)}
+    return bool(roles) and roles <= {"entry", "index", "page"}

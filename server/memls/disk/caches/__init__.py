@@ -1,0 +1,1 @@
+"""What can always be rebuilt from the Markdown: findings, keywords and vectors."""

@@ -1,0 +1,1 @@
+"""Bringing text in: files, web pages, PDFs, and the user's writer."""

@@ -1,0 +1,1 @@
+"""Finding stores and their configuration, and noticing when they change."""

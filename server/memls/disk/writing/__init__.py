@@ -1,0 +1,1 @@
+"""Committing a Plan: the gate, the lock, the journal and git."""
