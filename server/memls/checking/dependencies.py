@@ -21,14 +21,15 @@ class Dependencies:
     def record(self, asker: str, keys: set[str]) -> set[str]:
         """Returns the keys that `asker` has started or stopped asking."""
         before = self._asked.get(asker, set())
-        for key in before - keys:
+        dropped, added = before - keys, keys - before
+        for key in dropped:
             self._askers[key].discard(asker)
             if not self._askers[key]:
                 del self._askers[key]
-        for key in keys - before:
+        for key in added:
             self._askers.setdefault(key, set()).add(asker)
         self._asked[asker] = keys
-        return keys ^ (self._unpack(self._packed.pop(asker)) if asker in self._packed else before)
+        return keys ^ self._unpack(self._packed.pop(asker)) if asker in self._packed else dropped | added
 
     def of(self, keys: Collection[str]) -> set[str]:
         self._scans += len(keys) if self._packed else 0
@@ -44,7 +45,7 @@ class Dependencies:
             pass
         return iter(list(self._askers))
 
-    def unpack_some(self, count: int = 100) -> bool:
+    def unpack_some(self, count: int = 30) -> bool:
         """Returns whether there were any."""
         had_some = bool(self._packed)
         for _ in range(min(count, len(self._packed))):

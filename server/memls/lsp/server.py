@@ -83,6 +83,8 @@ def serve() -> None:
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr, format="memls: %(message)s")
     # pygls logs whole messages, which hold the user's text, and a traceback for every refusal.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    # The thread that reads messages otherwise waits 5 ms, three times a message, for background work to yield.
+    sys.setswitchinterval(0.0005)
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     gc.enable()

@@ -200,9 +200,11 @@ class Store:
         if path not in self._unread:
             return True
         try:
-            text = loose(unquote(self.host.read(path, self.settings.limits.file_bytes)))
+            text = self.host.read(path, self.settings.limits.file_bytes)
         except Unreadable:
             return False
+        is_plain = "%" not in text and all(map(str.isascii, names))
+        text = text.lower().replace("-", "").replace("_", "").replace(" ", "") if is_plain else loose(unquote(text))
         return any(name in text for name in names)
 
     @property
