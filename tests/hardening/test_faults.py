@@ -43,7 +43,7 @@ def test_check_names_a_killed_operation_until_the_next_write_rolls_it_back(proje
     assert subprocess.run([sys.executable, "-c", KILLED_AFTER_ONE_STEP, *move], check=False).returncode == -9
     assert project.snapshot() != before
     assert "was interrupted. The next write" in project.run("check").err
-    assert "Rolled back the interrupted" in project.do(["remember", FACTS[0], "--title", "Soil"]).out
+    assert "Rolled back the interrupted" in project.do(["remember", FACTS[0], "--title", "Soil"]).err
     after = project.snapshot()
     assert after.pop("memory/MEMORY.md").count(b"(database.md)") == 1
     assert {name: data for name, data in after.items() if "soil" not in name} == {
@@ -102,3 +102,11 @@ def test_a_download_that_is_compressed_twice_is_refused_unread(tmp_path):
     site = httpx.MockTransport(lambda _: httpx.Response(200, headers={"Content-Encoding": "gzip, gzip"}, stream=body))
     with pytest.raises(Refusal, match="it is compressed as gzip, gzip, which was not asked for"):
         read_source("http://mock.invalid/a.md", str(tmp_path), site)
+
+
+def test_a_killed_move_can_be_run_again(project):
+    move = ["move", "memory/database.md", "memory/orders.md"]
+    project.write(AGENT)
+    assert subprocess.run([sys.executable, "-c", KILLED_AFTER_ONE_STEP, *move, "--yes"], check=False).returncode == -9
+    project.do(move)
+    assert "(orders.md)" in project.read("memory/release.md") and project.faults() == []
