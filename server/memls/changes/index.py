@@ -232,7 +232,7 @@ def relist_dropped(draft: Draft) -> None:
     """List the live entries that only a removed row or a retired hub reached."""
     store = draft.store
     for path in sorted(listed_paths(draft.original) - listed_paths(store)):
-        if (facts := store.facts(path)) and facts.role == "entry" and not facts.retired:
+        if (facts := store.facts(path)) and facts.is_live:
             ensure_listed(draft, path)
 
 

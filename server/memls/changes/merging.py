@@ -55,7 +55,7 @@ def _refuse_unmergeable(store: Store, old: Entry, new: Entry) -> None:
         beneath = [entry.path, *(path for _, found in foundations(store, entry) for path in found)]
         if barred := next((path for path in beneath if trust_of(store, path) == "quarantined"), None):
             raise Refusal(f"{store.display(barred)} is quarantined, and its text may not spread. Review it first.")
-        if store.layout.has_trust and "archived" in entry.fields and "raw" not in entry.fields:
+        if store.layout.has_trust and entry.is_saved_answer:
             name = store.display(entry.path)
             raise Refusal(f"{name} is a saved answer, and those are never merged. Archive it instead.")
     # In one file the first definition of a label wins, and the other's claim would cite the wrong source.

@@ -47,7 +47,7 @@ def summary_of(entry: Entry) -> str:
     summary = plain(entry.summary) if entry.value("description", "summary") else gist(entry)
     if find_secrets(summary) or any(not marker.weak for marker in find_markers(summary)):
         return NO_SUMMARY
-    is_answer = "archived" in entry.fields and "raw" not in entry.fields and entry.header
+    is_answer = entry.is_saved_answer and entry.header
     return ("[Archived] " if is_answer else "") + (literal(summary) or NO_SUMMARY)
 
 

@@ -44,6 +44,10 @@ class Facts(NamedTuple):
     follows_convention: bool = False
     is_hub: bool = False
 
+    @property
+    def is_live(self) -> bool:
+        return self.role == "entry" and not self.retired
+
 
 @dataclass
 class Entry:
@@ -71,7 +75,11 @@ class Entry:
 
     @property
     def is_live(self) -> bool:
-        return self.facts.role == "entry" and not self.facts.retired
+        return self.facts.is_live
+
+    @property
+    def is_saved_answer(self) -> bool:
+        return "archived" in self.fields and "raw" not in self.fields
 
     @property
     def stem(self) -> str:

@@ -17,7 +17,7 @@ from memls.model.source import Prose
 from memls.operations.operation import Operation, live_entry, refuse_unsafe, require_trust
 from memls.operations.prose import drafted, supplied, vetted
 from memls.safety.markers import WEAK_PHRASES, find_markers, orders_reader
-from memls.store.reading import DIGEST
+from memls.store.reading import has_changed
 from memls.store.resolve import sources_of
 from memls.store.similarity import closest
 from memls.syntax.fields import Added, Value
@@ -55,7 +55,7 @@ class Compile(Operation):
             raise Refusal(f"{name} is not a readable raw source. Use `memls ingest` for a file from elsewhere.")
         if source.facts.trust == "quarantined":
             raise Refusal(f"{name} is quarantined. Read it, and if it is harmless, run `memls review --release` on it.")
-        if (declared := DIGEST.search(source.value("sha-256").lower())) and declared[0] not in source.body_digests:
+        if has_changed(source):
             raise Refusal(f"{name} has changed since it was collected. Restore or rehash it, then compile it.")
         body = self.body or vetted(draft, self.raw, self.written.get(self.raw))
         compiled = compile_source(draft, self.raw, body, self.into, self.title, self.folder)
@@ -125,7 +125,7 @@ def _create(draft: Draft, source: Entry, body: str, title: str, folder: str) -> 
 def _merge(draft: Draft, source: Entry, path: str, body: str, folder: str) -> str:
     """Existing prose is never replaced, except an untouched draft of this very source."""
     article = live_entry(draft, path, "take in a source")
-    if article.facts.trust == "quarantined" or ("archived" in article.fields and "raw" not in article.fields):
+    if article.facts.trust == "quarantined" or article.is_saved_answer:
         kind = "quarantined" if article.facts.trust == "quarantined" else "a saved answer"
         raise Refusal(f"{draft.original.display(path)} is {kind}, and takes no sources. Name another article.")
     prose, newline = supplied(draft, body, path, folder)[1], article.document.newline

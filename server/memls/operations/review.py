@@ -12,7 +12,7 @@ from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.compile import compile_source
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
-from memls.store.reading import DIGEST
+from memls.store.reading import has_changed
 from memls.store.resolve import sources_of
 from memls.syntax.fields import Value
 from memls.text.prose import literal, one_line
@@ -66,8 +66,7 @@ def _verify(draft: Draft, entry: Entry, reviewer: str) -> None:
     for path in (entry.path, *(path for _, path in sources)):
         if path != entry.path and (trust := trust_of(store, path)) != "verified":
             raise Refusal(f"Its source {name(path)} is {trust}. Review that first.")
-        declared = DIGEST.search(store.entry(path).value("sha-256").lower())
-        if declared and declared[0] not in store.entry(path).body_digests:
+        if has_changed(store.entry(path)):
             raise Refusal(f"{name(path)} has changed since it was collected. Restore or rehash it, then review it.")
     values: dict[str, Value | None] = {"trust": "verified", "reviewer": literal(reviewer) if entry.header else reviewer}
     if digests := source_digests(store, entry):

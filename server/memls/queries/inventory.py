@@ -34,8 +34,7 @@ def _awaited_review(store: Store, entry: Entry) -> str | None:
         return None
     if entry.facts.trust != "quarantined" and "[REVIEW REQUIRED: " in entry.text and store.layout.has_trust:
         return "flagged"
-    is_saved_answer = "archived" in entry.fields and "raw" not in entry.fields
-    return entry.facts.trust or ("unverified" if store.tracks_trust and not is_saved_answer else None)
+    return entry.facts.trust or ("unverified" if store.tracks_trust and not entry.is_saved_answer else None)
 
 
 def vocabulary(store: Store) -> dict[str, object]:

@@ -25,7 +25,7 @@ class DuplicateName(Rule):
             rivals = [
                 path
                 for path in store.named_like(name)
-                if path != entry.path and (facts := store.facts(path)) and facts.role == "entry" and not facts.retired
+                if path != entry.path and (facts := store.facts(path)) and facts.is_live
                 if name.casefold() in map(str.casefold, facts.names)
             ]
             if rivals:

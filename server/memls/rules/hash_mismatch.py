@@ -5,7 +5,7 @@ from memls.changes.draft import Draft
 from memls.changes.trust import SOURCE_DIGESTS, downgrade, rehash, source_digests
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.reading import DIGEST
+from memls.store.reading import DIGEST, has_changed
 from memls.store.resolve import sources_of
 
 
@@ -30,8 +30,7 @@ class HashMismatch(Rule):
         if not store.layout.has_trust:
             return
         if entry.role == "source":
-            declared = DIGEST.search(entry.value("sha-256").lower())
-            if declared and declared[0] not in entry.body_digests:
+            if has_changed(entry):
                 help = "Restore the original text, or rehash it as unverified"
                 yield self.finding(
                     context, entry.span("sha-256"), "The source has changed since it was collected", help

@@ -79,11 +79,7 @@ def _titles(store: Store, shape: int) -> dict[tuple[str, str], list[tuple[str, s
     titles: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for path in store.documents():
         facts = store.known_facts(path)
-        title = (
-            facts.title.lower()
-            if facts and facts.role == "entry" and not facts.retired and facts.trust != "quarantined"
-            else ""
-        )
+        title = facts.title.lower() if facts and facts.is_live and facts.trust != "quarantined" else ""
         if (" " in title or len(title) >= _SHORTEST_WORD) and (first := _WORD.match(title)):
             titles.setdefault((paths.parent(path), first[0]), []).append((title, path))
     # In a large topic, a title of one word is too often just that word.

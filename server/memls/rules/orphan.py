@@ -31,7 +31,7 @@ class Orphan(Rule):
         if entry.stem.lower() in _FRONT_PAGES and paths.parent(entry.path) == store.layout.pages:
             return
         linking = (store.facts(path) for path in context.linked_from(entry.path) if path != entry.path)
-        if not any(facts and facts.role == "entry" and not facts.retired for facts in linking):
+        if not any(facts and facts.is_live for facts in linking):
             yield self.finding(
                 context, entry.span(), "No other entry links to this one", "Link it from a related entry"
             )

@@ -9,7 +9,6 @@ from memls.changes.index import ensure_listed
 from memls.changes.links import retarget, unlink
 from memls.model.records import Note
 from memls.rules.rule import Context, Fix
-from memls.safety.secrets import find_secrets
 from memls.store.resolve import MISSING, Resolution, unprefixed
 from memls.store.store import Store
 from memls.syntax.document import Link
@@ -126,7 +125,7 @@ def creation(context: Context, link: Link) -> Iterator[Fix]:
     else:
         path = wanted_path(context, link)
     text = context.entry.text
-    if any(text[start:end] in link.target for start, end, _ in find_secrets(text)):
+    if any(text[start:end] in link.target for start, end, _ in context.entry.secrets):
         return
     is_legal = not any(character in paths.relative(path, store.root) for character in '<>:"|?*\\')
     if link.embed or link in context.entry.sources or link.kind == "field" or not is_legal:

@@ -136,3 +136,9 @@ def _is_hub(entry: Entry) -> bool:
     content = [block for block in document.blocks if block.start >= entry.body_start and block.kind != "columns"]
     size = sum(block.end - block.start for block in content)
     return 2 * sum(row.end - row.start for row in rows) > size or (len(rows) >= 3 and 3 * len(rows) >= 2 * len(content))
+
+
+def has_changed(source: Entry) -> bool:
+    """Whether its body no longer has the digest that it declares."""
+    declared = DIGEST.search(source.value("sha-256").lower())
+    return declared is not None and declared[0] not in source.body_digests

@@ -331,7 +331,7 @@ class Store:
         if facts.role == "entry" or (facts.role == "source" and self.layout.has_trust):
             self._tally["entries"] += step
             self._tally["conventional"] += step * facts.follows_convention
-            self._tally["live"] += step * (facts.role == "entry" and not facts.retired)
+            self._tally["live"] += step * facts.is_live
             self._tally["trust"] += step * bool(facts.trust)
 
     def _verdicts(self) -> dict[str, bool]:

@@ -1,8 +1,7 @@
 """From a command's name and arguments to an operation on one store."""
 
 import os
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from memls.disk.finding.config import NAME as CONFIG_NAME
 from memls.disk.finding.discover import home_folder
@@ -37,7 +36,7 @@ from memls.workspace.routing import route
 from memls.workspace.selection import find_entry, located, named_store, project_of
 from memls.workspace.workspace import Workspace
 
-__all__ = ["COMMANDS", "fetch", "prepare", "request", "user_name"]
+__all__ = ["COMMANDS", "fetch", "prepare", "user_name"]
 
 
 def _init(request: Request) -> Pending:
@@ -151,7 +150,3 @@ def prepare(
     fetched = fetch(arguments, folder) if fetched is None else fetched
     workspace.forget_expected()
     return COMMANDS[arguments.command](Request(workspace, folder, arguments, fetched))
-
-
-def request(workspace: Workspace, folder: str, command: str, given: Mapping[str, Any]) -> Pending:
-    return prepare(workspace, folder, Arguments(command, given))
