@@ -211,3 +211,14 @@ def test_the_cache_holds_no_secret(project, home):
     )
     assert "secret memory/web/signup.md:7" in project.faults()
     assert [value.lower().encode() in path.read_bytes().lower() for path in cache_files(home)] == [False]
+
+
+def test_a_new_note_has_no_other_file_read_or_checked(project):
+    first = Workspace([project.write(CONCEPT).root.as_posix()], TODAY)
+    first.all_findings()
+    first.host.unsettled.clear()
+    first.save_caches()
+    project.write({"memory/web/tea.md": concept("Tea", "Green.")})
+    (checker,) = Workspace(first.targets, TODAY).checkers.values()
+    assert [finding.rule for finding in checker.all_findings()] == ["index-missing-entry"]
+    assert [entry.stem for entry in checker.store.loaded_entries()] == ["tea"]

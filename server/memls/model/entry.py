@@ -43,6 +43,7 @@ class Facts(NamedTuple):
     """The sources it mentions: whole paths where it links them, else bare names."""
     follows_convention: bool = False
     is_hub: bool = False
+    is_readable: bool = True
 
     @property
     def is_live(self) -> bool:

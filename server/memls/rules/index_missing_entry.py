@@ -31,7 +31,8 @@ class IndexMissingEntry(Rule):
         if (
             not context.is_listed(entry.path)
             and (index := index_of(store, entry.path))
-            and not store.entry(index).unreadable
+            and (facts := store.facts(index))
+            and facts.is_readable
         ):
             message = (
                 f"`{paths.name(entry.path)}` is not listed in `{store.display(index)}`, so agents will not find it"

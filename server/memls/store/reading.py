@@ -49,6 +49,7 @@ def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = No
         cites=tuple(sorted(set(_cited(layout, entry)))) if role == "entry" and layout.has_trust else (),
         follows_convention=layout.follows_convention(fields, header) or not entry.fields_readable,
         is_hub=role in ("entry", "page") and _is_hub(entry),
+        is_readable=not unreadable,
     )
     return entry
 

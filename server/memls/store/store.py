@@ -185,9 +185,18 @@ class Store:
         return self._verdicts()["several"]
 
     @property
+    def holds_quarantined(self) -> bool:
+        self.read_all()
+        self.asked.add("quarantine")
+        return self._verdicts()["quarantine"]
+
+    @property
     def front_page(self) -> str:
         """Where findings about the whole store appear."""
         self.asked.add("front page")
+        return self._front_page()
+
+    def _front_page(self) -> str:
         if self.layout.index in self.files:
             return str(self.layout.index)
         if self._first_document[0] != self._arrivals:
@@ -283,6 +292,7 @@ class Store:
         self._gone.clear()
 
     def _add_or_remove(self, path: str, exists: bool) -> set[str]:
+        front_page = self._front_page()
         self.shape += 1
         self._arrivals += 1
         if exists:
@@ -291,7 +301,9 @@ class Store:
             del self.files[path]
         if self._by_file:
             (self._by_file.add if exists else self._by_file.remove)(path, [file_key(path)])
-        changed = {file_key(path), "front page", *("path:" + paths.nfc(above) for above in paths.ancestors(path))}
+        changed = {file_key(path), *("path:" + paths.nfc(above) for above in paths.ancestors(path))}
+        # Every file asks whether it is the front page.
+        changed |= {"front page"} if self._front_page() != front_page else set()
         return changed | ({"indexes"} if self.layout.role(path) == "index" else set())
 
     def _load(self, path: str, text: str | None = None) -> Entry:
@@ -328,6 +340,7 @@ class Store:
         return facts
 
     def _count(self, facts: Facts, step: int) -> None:
+        self._tally["quarantined"] += step * (facts.trust == "quarantined")
         if facts.role == "entry" or (facts.role == "source" and self.layout.has_trust):
             self._tally["entries"] += step
             self._tally["conventional"] += step * facts.follows_convention
@@ -340,6 +353,7 @@ class Store:
             "tracks trust": tally["trust"] > 0,
             "convention": 2 * tally["conventional"] >= tally["entries"],
             "several": tally["live"] > 1,
+            "quarantine": tally["quarantined"] > 0,
         }
 
     def _ask(self, key: str) -> tuple[str, ...]:
