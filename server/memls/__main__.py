@@ -1,5 +1,6 @@
 """The `memls` command."""
 
+import os
 import sys
 
 
@@ -8,7 +9,10 @@ def main() -> None:
     if sys.argv[1:] == ["hook"]:
         from memls.agents.hook import serve
 
-        raise SystemExit(serve())
+        status = serve()
+        # Unloading the modules would take a twentieth of its time, and it leaves nothing open.
+        sys.stdout.flush()
+        os._exit(status)
     from memls.cli.main import run
 
     raise SystemExit(run())

@@ -15,7 +15,8 @@ import time
 from functools import cache
 from pathlib import Path
 
-from servers import EMPTY_SERVER, Server, median_ms, race, requests
+from hook import measure
+from servers import median_ms, race, requests
 from synthetic import name, write_store
 
 MEMLS = shutil.which("memls") or sys.exit("memls is not on PATH")
@@ -33,12 +34,12 @@ def report(label, figures):
     print(label, json.dumps({key: round(value, 3) for key, value in figures.items()}), flush=True)
 
 
-def seconds(command, root, rounds=5, given=None, before=lambda: None):
+def seconds(command, root, rounds=5, before=lambda: None):
     times = []
     for _ in range(rounds):
         before()
         start = time.perf_counter()
-        assert subprocess.run(command, cwd=root, input=given, capture_output=True, check=False).returncode in (0, 1)
+        assert subprocess.run(command, cwd=root, capture_output=True, check=False).returncode in (0, 1)
         times.append(time.perf_counter() - start)
     return sorted(times)[rounds // 2]
 
@@ -81,34 +82,13 @@ def check():
 
 
 def hook():
-    root, outside = store(1000), Path(SCRATCH) / "elsewhere"
-    outside.mkdir(exist_ok=True)
-    seconds([MEMLS, "check"], root, 1)
-    note = root / "memory" / name(42)
-
-    def call(event, path):
-        edit = {"file_path": str(path), "old_string": "## Facts", "new_string": "## Facts\n\n[x](typo.md)"}
-        return json.dumps(
-            {"hook_event_name": event, "cwd": str(root), "tool_name": "Edit", "tool_input": edit}
-        ).encode()
-
-    def start_empty_server(_):
-        with Server([sys.executable, "-c", EMPTY_SERVER], root, SCRATCH):
-            pass
-
-    figures = {
-        "empty_pygls_s": median_ms(start_empty_server, 5) / 1000,
-        "before_write_s": seconds([MEMLS, "hook"], root, 9, call("PreToolUse", note)),
-    }
-    text = note.read_text(encoding="utf-8")
-
-    def edit():
-        note.write_text(text.replace("## Facts", "## Facts\n\n[x](typo.md)"), encoding="utf-8")
-
-    figures["after_write_s"] = seconds([MEMLS, "hook"], root, 9, call("PostToolUse", note), edit)
-    note.write_text(text, encoding="utf-8")
-    figures["outside_s"] = seconds([MEMLS, "hook"], outside, 9, call("PreToolUse", outside / "README.md"))
-    report("hook 1000", figures | {"bare_python_s": seconds([sys.executable, "-c", ""], outside, 9)})
+    # A store of its own, since the agent writes to it.
+    root, outside = Path(SCRATCH) / "hook", Path(SCRATCH) / "elsewhere"
+    shutil.copytree(store(1000), root)
+    outside.mkdir()
+    times = measure(MEMLS, root, outside)
+    for label, taken in times.items():
+        report(f"hook 1000, {label}", {"s": taken, "of_empty_pygls": taken / times["empty pygls server"]})
 
 
 def recall():

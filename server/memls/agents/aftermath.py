@@ -12,35 +12,42 @@ from memls.workspace.workspace import Workspace
 
 _MOST_REPORTED = 15
 
+_Key = tuple[str, str, str, str]
+
 
 def aftermath(targets: list[str], folder: str, given: Mapping[str, Any], response: object) -> str:
     """Only the errors and warnings that the store did not have before the write."""
     for path in map(absolute, targets):
-        workspace = Workspace([path])
         earlier = take_earlier(path, given, response)
+        # The earlier state comes first, because that is what the cache holds.
+        workspace = Workspace([path], buffers={} if earlier is None else {path: earlier}, gives_advice=False)
+        known = Counter(map(_key, _faults_without(workspace, path) if earlier is None else _faults(workspace, path)))
+        workspace.set_buffer(path, None)
         if workspace.checker_for(path) or path in workspace.discovery.findings:
-            return _report(_caused(workspace, path, earlier, folder))
+            caused = [finding for finding in _faults(workspace, path) if not _take(known, finding)]
+            workspace.save_caches()
+            return _report([_line(workspace, finding, folder) for finding in caused])
     return ""
 
 
-def _caused(workspace: Workspace, path: str, earlier: str | None, folder: str) -> list[str]:
+def _faults(workspace: Workspace, path: str) -> list[Finding]:
     checker = None if path in workspace.discovery.findings else workspace.checker_for(path)
-    now = checker.all_findings() if checker else workspace.findings_in(path)
+    findings = checker.all_findings() if checker else workspace.findings_in(path)
     # A new secret was stopped before the write, and the kept text has the old ones masked.
-    now = [finding for finding in now if finding.severity != "info" and finding.rule != "secret"]
-    # These lines are counted now, because the file is about to be imagined as it was.
-    places = {finding: _place(workspace, finding, folder) for finding in now if finding.path == path}
-    workspace.save_caches()
-    if checker:
-        checker.imagine(path, earlier)
-    known = Counter(map(_key, checker.all_findings() if checker else _config_findings(path, earlier)))
-    lines = []
-    for finding in now:
-        known[_key(finding)] -= 1
-        if known[_key(finding)] < 0:
-            place = places.get(finding) or _place(workspace, finding, folder)
-            lines.append(f"- {place} {finding.severity} {finding.rule}: {finding.full_message}")
-    return lines
+    return [finding for finding in findings if finding.severity != "info" and finding.rule != "secret"]
+
+
+def _faults_without(workspace: Workspace, path: str) -> list[Finding]:
+    if path in workspace.discovery.findings or (checker := workspace.checker_for(path)) is None:
+        return []
+    checker.file_changed(path, exists=False)
+    return _faults(workspace, path)
+
+
+def _take(known: Counter[_Key], finding: Finding) -> bool:
+    """Counted, so that a second link to the same missing file is news."""
+    known[_key(finding)] -= 1
+    return known[_key(finding)] >= 0
 
 
 def _report(lines: list[str]) -> str:
@@ -51,14 +58,11 @@ def _report(lines: list[str]) -> str:
     return "\n".join(["memls: this write left the memory store with new faults. Please fix them:", *lines])
 
 
-def _place(workspace: Workspace, finding: Finding, folder: str) -> str:
-    return f"{paths.relative(finding.path, absolute(folder))}:{workspace.lines(finding.path).line(finding.start) + 1}"
+def _line(workspace: Workspace, finding: Finding, folder: str) -> str:
+    place = f"{paths.relative(finding.path, absolute(folder))}:{workspace.lines(finding.path).line(finding.start) + 1}"
+    return f"- {place} {finding.severity} {finding.rule}: {finding.full_message}"
 
 
-def _key(finding: Finding) -> tuple[str, str, str, str]:
+def _key(finding: Finding) -> _Key:
     """An index that was over its budget already is not news because it now names other rows."""
     return finding.path, finding.rule, finding.severity, "" if finding.rule == "index-over-budget" else finding.message
-
-
-def _config_findings(path: str, text: str | None) -> list[Finding]:
-    return Workspace([path], uses_cache=False, buffers={path: text}).findings_in(path) if text is not None else []

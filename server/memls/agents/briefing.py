@@ -5,7 +5,7 @@ from collections import Counter
 
 from memls.agents.reach import Reach
 from memls.disk.folders import absolute
-from memls.queries.briefs import index_for_agents
+from memls.queries.briefs import index_opening
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import counted
@@ -17,16 +17,15 @@ _CUT = "\n…(cut; `memls read` prints all of it)"
 
 
 def briefing(folder: str, room: int) -> str:
-    workspace = Reach.around(absolute(folder))
+    workspace = Reach.around(absolute(folder), gives_advice=False)
     # Claude Code loads its own MEMORY.md files, each for the agent that it belongs to.
     indexed = [store for store in workspace.stores if not _LOADED_ANYWAY.search(store.root)]
     parts = [_PREFACE, *(_health(workspace, store, absolute(folder)) for store in workspace.stores)]
     workspace.save_caches()
     share = (room - len("\n".join(parts))) // max(1, len(indexed)) - 200
     for store in indexed if share > 300 else ():
-        text = index_for_agents(store, omits=workspace.leads_outside).strip()
-        shown = text if len(text) <= share else text[:share].rpartition("\n")[0] + _CUT
-        parts.append(f"\nIndex of {paths.relative(store.root, absolute(folder))}:\n{shown}")
+        text, is_whole = index_opening(store, workspace.leads_outside, share)
+        parts.append(f"\nIndex of {paths.relative(store.root, absolute(folder))}:\n{text}{'' if is_whole else _CUT}")
     return "\n".join(parts) if workspace.stores else ""
 
 

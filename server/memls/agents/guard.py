@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 
 from memls.checking.running import run_rules
 from memls.disk.finding import config as toml
-from memls.disk.finding.discover import CONFIG_NAMES, home_folder
+from memls.disk.finding.discover import CONFIG_NAMES, home_folder, sites_at
 from memls.disk.folders import config_folder
+from memls.disk.host import DiskHost
 from memls.model.entry import TRUST_STATES, Entry
 from memls.model.layout import Layout
 from memls.rules.hidden_text import HiddenText
@@ -23,7 +25,6 @@ from memls.store.store import Store
 from memls.syntax.protected import alters_manual_notes
 from memls.text import paths
 from memls.text.lines import BOM, split_lines, to_lf
-from memls.workspace.workspace import Workspace
 
 _FLAG = re.compile(r"\[REVIEW REQUIRED: quarantined source \w+\]")
 _REVIEW_FIELDS = ("reviewer", "reviewed (sha-256)")
@@ -46,14 +47,13 @@ def objections(path: str, before: str | None, after: str, is_exact: bool = True)
     if paths.name(path) in CONFIG_NAMES:
         return list(_to_configuration(path, before or "", after, is_exact))
     # The store as it is, or else the one that this file would start.
-    workspace = Workspace([path], uses_cache=False)
-    store = workspace.store_for(path) or Workspace([path], uses_cache=False, buffers={path: after}).store_for(path)
+    store = _store_of(path, DiskHost()) or _store_of(path, DiskHost({path: after}))
     if store is None:
         return None
     if not paths.is_markdown(path) and store.layout.role(path) not in ("log", "source"):
         return None
     old, new = (read_entry(store.layout, path, text) for text in (before or "", after))
-    reasons = [*_unsafe_text(workspace, store, old, new), *_raised_trust(store.layout, old, new)]
+    reasons = [*_unsafe_text(store, old, new), *_raised_trust(store.layout, old, new)]
     if before is not None and new.role == "source" and _as_record(old) != _as_record(new):
         reasons.append("A raw source is a record and never changes. Ingest the new text as another source.")
     if before is not None and new.role == "log" and not (is_exact and _only_adds(store.layout, before, after)):
@@ -65,14 +65,19 @@ def objections(path: str, before: str | None, after: str, is_exact: bool = True)
     return reasons
 
 
-def _unsafe_text(workspace: Workspace, store: Store, old: Entry, new: Entry) -> Iterator[str]:
+def _store_of(path: str, host: DiskHost) -> Store | None:
+    stores = (Store(site.layout, host, site.settings, site.nested) for site in sites_at(host, path))
+    return next((store for store in stores if store.owns(path)), None)
+
+
+def _unsafe_text(store: Store, old: Entry, new: Entry) -> Iterator[str]:
     rules: list[Rule] = [
         rule() for rule in (InjectionMarker, HiddenText, Secret) if store.settings.levels.get(rule.name) != "off"
     ]
 
     def found(entry: Entry) -> dict[tuple[str, str, str, int], tuple[int, str]]:
         # An article counts as listed, so that calling it quarantined does not let a marker into it.
-        context = Context(store, entry, workspace.now.date(), lambda path: True, Peers(), lambda path: set())
+        context = Context(store, entry, date.today(), lambda path: True, Peers(), lambda path: set())
         seen: Counter[tuple[str, str, str]] = Counter()
         keyed: dict[tuple[str, str, str, int], tuple[int, str]] = {}
         for f in run_rules(context, rules):
@@ -144,6 +149,5 @@ def _to_configuration(path: str, before: str, after: str, is_exact: bool) -> Ite
 
 def _guarded_stores(config: str, text: str) -> set[tuple[str, str, str | None, str | None]]:
     """The stores that have trust or a log when the configuration says `text`, each with where those are kept."""
-    stores = Workspace([paths.parent(config)], uses_cache=False, buffers={config: text}).stores
-    layouts = (store.layout for store in stores)
+    layouts = (site.layout for site in sites_at(DiskHost({config: text}), paths.parent(config)))
     return {(each.name, each.pages, each.sources, each.log) for each in layouts if each.has_trust or each.log}

@@ -3,10 +3,10 @@
 import json
 import shutil
 
-from memls.disk.finding.discover import home_folder
+from memls.disk.finding.discover import project_of
 from memls.disk.host import DiskHost
 from memls.model.errors import Refusal
-from memls.model.host import Unreadable, repository_of
+from memls.model.host import Unreadable
 from memls.model.plan import Create, Plan, Rewrite
 from memls.text import paths
 from memls.text.edits import apply_edits, edits_between
@@ -21,9 +21,7 @@ _MAX_BYTES = 1024 * 1024
 
 def install_plan(folder: str, with_briefing: bool) -> Plan:
     host = DiskHost()
-    repository = repository_of(host, folder)
-    # A home folder under version control is not this project.
-    project = repository if repository and repository != home_folder() else folder
+    project = project_of(host, folder)
     path = paths.join(project, ".claude/settings.json")
     try:
         before = host.read(path, _MAX_BYTES) if host.kind(path) else None

@@ -1,8 +1,5 @@
 """The stores that an agent may use."""
 
-from datetime import date
-from typing import cast
-
 from memls.disk.finding.discover import home_folder
 from memls.disk.folders import resolved
 from memls.text import paths
@@ -12,10 +9,6 @@ from memls.workspace.workspace import Workspace
 
 class Reach(Workspace):
     """A repository's configuration or symlinks may name any folder, so only the user's own settings widen it."""
-
-    @classmethod
-    def around(cls, folder: str, today: date | None = None) -> "Reach":
-        return cast(Reach, super().around(folder, today))
 
     def discover(self) -> None:
         super().discover()

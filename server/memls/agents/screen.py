@@ -1,6 +1,6 @@
 """Telling the commonest harmless write without loading the parser or the rules."""
 
-from memls.disk.finding.discover import Discovery
+from memls.disk.finding.discover import sites_at
 from memls.disk.host import DiskHost
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
@@ -18,7 +18,5 @@ def is_plain_note(path: str, before: str, after: str) -> bool:
         return False
     if find_markers(after) or find_hidden(after) or find_secrets(after):
         return False
-    discovery = Discovery(DiskHost())
-    discovery.search(path)
-    roles = {site.layout.role(path) for site in discovery.sites() if site.layout.owns(path)}
+    roles = {site.layout.role(path) for site in sites_at(DiskHost(), path)}
     return bool(roles) and roles <= {"entry", "index", "page"}

@@ -15,7 +15,6 @@ from memls.model.plan import Plan
 from memls.model.source import Source
 from memls.queries.briefs import index_for_agents, is_barred, visible_text
 from memls.queries.passages import sanitised
-from memls.store.store import Store
 from memls.text import paths
 from memls.workspace.arguments import Arguments
 from memls.workspace.commands import prepare
@@ -121,7 +120,7 @@ class Agent:
                 _refuse_broken_links(pending.plan())
             plan = pending.plan() if dry_run else pending.commit()
             # A diff shows the lines around a change, and those may be quarantined text or the rows that sum it up.
-            hides_diff = dry_run and (plan.result.get("quarantined") or _has_quarantine(pending.store))
+            hides_diff = dry_run and (plan.result.get("quarantined") or pending.store.holds_quarantined)
         finally:
             workspace.forget_expected()
         if hides_diff:
@@ -155,12 +154,8 @@ class Agent:
         if self._is_withheld(path):
             raise Refusal(f"{name} is quarantined or rests on a quarantined source. A person must review it.")
         store = self.workspace.store_for(path)
-        if store and store.layout.role(path) in ("index", "log") and _has_quarantine(store):
+        if store and store.layout.role(path) in ("index", "log") and store.holds_quarantined:
             raise Refusal(f"{name} may quote quarantined text. Use `read` for the index.")
-
-
-def _has_quarantine(store: Store) -> bool:
-    return any(facts.trust == "quarantined" for path in store.documents() if (facts := store.facts(path)))
 
 
 def _without_writer(name: str, given: Mapping[str, object]) -> Mapping[str, object]:

@@ -17,7 +17,6 @@ _LISTING = ""
 """Stands among the askers for the set of listed entries, which is derived like a file's findings."""
 
 _READ_AT_ONCE = 100
-_NEED_ALL = ("index-missing-entry", "duplicate-name", "missing-field", "convention-not-adopted", "uncompiled-source")
 
 
 class Checker:
@@ -46,12 +45,6 @@ class Checker:
             self.survey.file_changed(path, before, store.loaded_text(path) if is_surveyed else "")
         if store.front_page not in store.files:
             self.dirty[store.front_page] = None
-
-    def imagine(self, path: str, text: str | None) -> None:
-        """Go on as if `path` held `text`, or (None) did not exist."""
-        self.invalidate(self.store.update(path, text is not None, text))
-        if paths.is_markdown(path):
-            self.dirty[path] = None
 
     def folder_changed(self, folder: str) -> None:
         """Whatever was asked about the folder or anything in it may have another answer now."""
@@ -118,9 +111,7 @@ class Checker:
         if self.store.unread < _READ_AT_ONCE or path not in self.store.files:
             return self.check(path)
         context = self.context(path)
-        self.findings[path] = run_rules(
-            context, [r for r in self._rules[context.entry.role] if r.name not in _NEED_ALL]
-        )
+        self.findings[path] = run_rules(context, [r for r in self._rules[context.entry.role] if not r.needs_all])
         return self.findings_in(path)
 
     def check(self, path: str) -> list[Finding]:

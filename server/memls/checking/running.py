@@ -21,13 +21,14 @@ def line_digest(text: str, offset: int) -> str:
 
 
 def rules_by_role(store: Store, surveys: bool) -> dict[Role, list[Rule]]:
-    rules = [rule for rule in RULES.values() if rule.surveys == surveys and _is_on(store, rule)]
+    wanted = (RULES[name] for name in RULES if store.settings.levels.get(name) != "off")
+    rules = [rule for rule in wanted if rule.surveys == surveys and _applies(store, rule)]
     return {role: [rule for rule in rules if role in rule.roles] for role in EVERY_ROLE}
 
 
-def _is_on(store: Store, rule: Rule) -> bool:
-    usual = "off" if rule.for_wikis and not store.layout.has_trust else rule.level
-    return store.settings.levels.get(rule.name, usual) != "off" and not (rule.conventional and store.layout.links_only)
+def _applies(store: Store, rule: Rule) -> bool:
+    is_unasked = rule.for_wikis and not store.layout.has_trust and rule.name not in store.settings.levels
+    return not is_unasked and not (rule.conventional and store.layout.links_only)
 
 
 def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:

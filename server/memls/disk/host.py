@@ -39,8 +39,8 @@ def is_recent(known: Signature) -> bool:
 
 
 class DiskHost:
-    def __init__(self) -> None:
-        self.buffers: dict[str, str] = {}
+    def __init__(self, buffers: Mapping[str, str] | None = None) -> None:
+        self.buffers = dict(buffers or {})
         self.signatures: dict[str, Signature | None] = {}
         """Of each file as it was just before it was read."""
         self.unsettled: set[str] = set()

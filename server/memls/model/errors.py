@@ -1,6 +1,9 @@
 """Failures that a user can act on."""
 
-from memls.model.plan import Plan
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from memls.model.plan import Plan
 
 
 class Refusal(Exception):
@@ -23,6 +26,6 @@ class NeedsConsent(Refusal):
 class RecordedRefusal(Refusal):
     """A refusal that the store's ledger should note. `record` writes that line and nothing else."""
 
-    def __init__(self, message: str, record: Plan) -> None:
+    def __init__(self, message: str, record: "Plan") -> None:
         super().__init__(message)
         self.record = record

@@ -1,7 +1,10 @@
 """Text and indexes as an agent may see them."""
 
 from collections.abc import Callable
+from math import inf
 
+from memls.model.entry import Entry
+from memls.model.host import Unreadable
 from memls.queries.passages import is_withheld, sanitised
 from memls.safety.hidden import find_hidden
 from memls.safety.secrets import mask_secrets
@@ -28,14 +31,41 @@ def index_for_agents(store: Store, path: str | None = None, omits: Callable[[str
     """Without secrets, lines that give orders, or the rows of entries that rest on a quarantined source."""
     path = path or store.layout.index
     if path is None or path not in store.files or omits(path):
-        listing = read_entry(store.layout, paths.join(store.root, "index.md"), _listing(store, omits))
-        return visible_text(sanitised(listing))
-    index = store.entry(path)
-    rows = [row for row in rows_of(index) if is_barred(store, resolve(store, path, row.link).path)]
-    text = apply_edits(sanitised(index), (Edit(row.start, row.end, "") for row in rows))
+        return _listing(store, omits)
+    return _cleaned(store, store.entry(path))
+
+
+def index_opening(store: Store, omits: Callable[[str], bool], room: int) -> tuple[str, bool]:
+    """The whole lines of `index_for_agents` that fit in `room`, and whether that is all. The rest is not parsed."""
+    path = store.layout.index
+    if path is None or path not in store.files or omits(path):
+        return _lines_within(_listing(store, omits, 2 * room).strip(), room)
+    try:
+        text = store.host.read(path, store.settings.limits.file_bytes)
+    except Unreadable:
+        return "", True
+    # Masked before it is cut, since a value may have its label only further down.
+    opening, is_whole = _lines_within(mask_secrets(to_lf(text)).rstrip(), room)
+    return _cleaned(store, read_entry(store.layout, path, opening)).strip(), is_whole
+
+
+def _lines_within(text: str, room: int) -> tuple[str, bool]:
+    return (text, True) if len(text) <= room else (text[:room].rpartition("\n")[0], False)
+
+
+def _cleaned(store: Store, index: Entry) -> str:
+    rows = rows_of(index) if store.holds_quarantined else []
+    barred = (row for row in rows if is_barred(store, resolve(store, index.path, row.link).path))
+    text = apply_edits(sanitised(index), (Edit(row.start, row.end, "") for row in barred))
     return visible_text(to_lf(text.removeprefix(BOM)))
 
 
-def _listing(store: Store, omits: Callable[[str], bool]) -> str:
-    shown = (e for e in store.entries() if e.is_live and not is_withheld(store, e) and not omits(e.path))
-    return "".join(f"- {store.display(entry.path)}: {shorten(mask_secrets(entry.summary), 200)}\n" for entry in shown)
+def _listing(store: Store, omits: Callable[[str], bool], enough: float = inf) -> str:
+    """What stands in for a missing index. It stops once it is longer than `enough`."""
+    lines, length = [], 0
+    for entry in store.entries():
+        if entry.is_live and not is_withheld(store, entry) and not omits(entry.path):
+            lines.append(f"- {store.display(entry.path)}: {shorten(mask_secrets(entry.summary), 200)}\n")
+            if (length := length + len(lines[-1])) > enough:
+                break
+    return visible_text(sanitised(read_entry(store.layout, paths.join(store.root, "index.md"), "".join(lines))))

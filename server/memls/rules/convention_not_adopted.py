@@ -17,6 +17,7 @@ class ConventionNotAdopted(Rule):
     roles = EVERY_ROLE
     conventional = True
     about_file = True
+    needs_all = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, layout = context.store, context.store.layout

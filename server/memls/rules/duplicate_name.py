@@ -18,6 +18,7 @@ class DuplicateName(Rule):
     roles = ("entry",)
     conventional = True
     about_file = True
+    needs_all = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry

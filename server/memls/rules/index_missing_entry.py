@@ -23,6 +23,7 @@ class IndexMissingEntry(Rule):
     conventional = True
     about_file = True
     fixed_last = True
+    needs_all = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry

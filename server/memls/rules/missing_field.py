@@ -25,6 +25,7 @@ class MissingField(Rule):
     roles = ("entry", "source")
     conventional = True
     about_file = True
+    needs_all = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry

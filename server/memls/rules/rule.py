@@ -96,6 +96,8 @@ class Rule:
     """It judges by the layout's conventions, so a plain store is spared it."""
     about_file: ClassVar[bool] = False
     """It concerns the file as a whole, so a suppression comment works anywhere in it."""
+    needs_all: ClassVar[bool] = False
+    """It asks about every file of the store, so a first glance at an open file leaves it out."""
     surveys: ClassVar[bool] = False
     """It runs in the background, after the other rules, and may look across the whole store."""
     for_wikis: ClassVar[bool] = False

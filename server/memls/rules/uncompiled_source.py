@@ -17,6 +17,7 @@ class UncompiledSource(Rule):
     roles = ("source",)
     conventional = True
     about_file = True
+    needs_all = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 
 from memls.disk.finding.config import NAME as CONFIG_NAME
-from memls.disk.finding.discover import home_folder
+from memls.disk.finding.discover import home_folder, project_of
 from memls.disk.finding.mem_yaml import NAME as BASES_NAME
 from memls.disk.writing.commit import recover
 from memls.disk.writing.journal import last_roots, undo_plan
@@ -33,7 +33,7 @@ from memls.workspace.intake import fetch, prepare_compile, prepare_ingest
 from memls.workspace.pending import Pending
 from memls.workspace.request import Request, user_name
 from memls.workspace.routing import route
-from memls.workspace.selection import find_entry, located, named_store, project_of
+from memls.workspace.selection import find_entry, located, named_store
 from memls.workspace.workspace import Workspace
 
 __all__ = ["COMMANDS", "fetch", "prepare", "user_name"]
@@ -42,7 +42,7 @@ __all__ = ["COMMANDS", "fetch", "prepare", "user_name"]
 def _init(request: Request) -> Pending:
     workspace, arguments = request.workspace, request.arguments
     name, written, scope, tier = (arguments.text(key) for key in ("layout", "path", "scope", "tier"))
-    project = project_of(workspace, request.folder)
+    project = project_of(workspace.host, request.folder)
     name = name or ("scope" if scope else "")
     if name not in LAYOUTS or (tier and tier not in TIERS):
         raise Refusal(f"Choose a layout ({', '.join(LAYOUTS)}) and, for a scope, a tier ({', '.join(TIERS)}).")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from memls.disk.fetching.writer import Writer
+from memls.disk.finding.discover import project_of
 from memls.layouts.wiki import Wiki
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
@@ -19,7 +20,6 @@ from memls.workspace.arguments import Arguments
 from memls.workspace.commission import commission_article
 from memls.workspace.pending import Pending
 from memls.workspace.request import Request, user_name
-from memls.workspace.selection import project_of
 
 Progress = Callable[[int, int, str], None]
 
@@ -48,7 +48,7 @@ def prepare_ingest(request: Request) -> Pending:
     if request.store is None and not arguments.peek("into"):
         request.store = request.wiki()
         if not request.nearby():
-            root = paths.join(project_of(workspace, request.folder), "llmmem")
+            root = paths.join(project_of(workspace.host, request.folder), "llmmem")
             request.store = workspace.expect(Wiki.at(workspace.host, root))
     writer = _writer(request)
     written: dict[str, Prose] = {}

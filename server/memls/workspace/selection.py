@@ -2,7 +2,7 @@
 
 import os
 
-from memls.disk.finding.discover import home_folder
+from memls.disk.finding.discover import home_folder, project_of
 from memls.disk.folders import located as located
 from memls.layouts.scope import TIERS
 from memls.model.errors import Refusal
@@ -14,12 +14,6 @@ from memls.text.prose import some
 from memls.workspace.workspace import Workspace
 
 
-def project_of(workspace: Workspace, folder: str) -> str:
-    """A home folder that is kept in git, for its dotfiles, is not the project of everything in it."""
-    repository = repository_of(workspace.host, folder)
-    return repository if repository and repository != home_folder() else folder
-
-
 def stores_at(workspace: Workspace, path: str) -> list[Store]:
     """The store that `path` lies in, or else those in it."""
     around = workspace.store_for(path)
@@ -27,7 +21,7 @@ def stores_at(workspace: Workspace, path: str) -> list[Store]:
 
 
 def nearby(workspace: Workspace, folder: str) -> list[Store]:
-    return stores_at(workspace, folder) or stores_at(workspace, project_of(workspace, folder))
+    return stores_at(workspace, folder) or stores_at(workspace, project_of(workspace.host, folder))
 
 
 def personal_folders(workspace: Workspace, folder: str) -> list[str]:
@@ -42,7 +36,7 @@ def personal_folders(workspace: Workspace, folder: str) -> list[str]:
 
 def reach_everything(workspace: Workspace, folder: str) -> None:
     """Load the project's stores, the user's own, and those that configuration names."""
-    workspace.reach(project_of(workspace, folder))
+    workspace.reach(project_of(workspace.host, folder))
     for path in (*personal_folders(workspace, folder), *workspace.discovery.elsewhere()):
         if os.path.isdir(path) and not any(paths.within(path, target) for target in workspace.targets):
             workspace.reach(path)

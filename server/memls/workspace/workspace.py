@@ -6,17 +6,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import partial
+from typing import Self
 
 from memls.checking.checker import Checker
 from memls.disk.caches import semantic, snapshots
 from memls.disk.finding.config import MAX_BYTES
-from memls.disk.finding.discover import CONFIG_NAMES, Discovery, Site, home_folder, meets_any
+from memls.disk.finding.discover import CONFIG_NAMES, Discovery, Site, meets_any, project_of
 from memls.disk.host import Changes, DiskHost
 from memls.model.finding import Finding, Related
-from memls.model.host import Unreadable, repository_of
+from memls.model.host import Unreadable
 from memls.model.layout import Layout
 from memls.model.plan import Plan
 from memls.model.settings import Level
+from memls.rules.catalogue import ADVICE
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span
@@ -33,20 +35,22 @@ class Workspace:
         named: Sequence[str] = (),
         uses_cache: bool = True,
         buffers: Mapping[str, str] | None = None,
+        gives_advice: bool = True,
     ) -> None:
-        self.host = DiskHost()
+        self.host = DiskHost(buffers)
         self.targets = list(targets)
         """The files and folders whose stores are loaded."""
         self.named = list(named)
         """Folders that the user named: one that neither holds nor lies in a store is a plain store."""
         self.fixed_day = today
         self.uses_cache = uses_cache
-        self.host.buffers.update(buffers or {})
         self.fence: Callable[[str], bool] | None = None
         """Where further stores may be reached. With a fence, no folder becomes a store by being named."""
         self._saved_states: dict[Checker, object] = {}
         self.levels = dict(levels or {})
         """Rule levels from flags or editor settings, which win over every file."""
+        self._defaults: dict[str, Level] = {} if gives_advice else dict.fromkeys(ADVICE, "off")
+        """Rule levels that every file wins over."""
         self.checkers: dict[Layout, Checker] = {}
         self.sites: dict[Layout, Site] = {}
         self.unpublished: set[str] = set()
@@ -56,10 +60,9 @@ class Workspace:
         self.discover()
 
     @classmethod
-    def around(cls, folder: str, today: date | None = None) -> "Workspace":
+    def around(cls, folder: str, today: date | None = None, gives_advice: bool = True) -> Self:
         """The whole project that `folder` is in, so that an operation sees every link into a store."""
-        project = repository_of(DiskHost(), folder)
-        return cls([project if project and project != home_folder() else folder], today)
+        return cls([project_of(DiskHost(), folder)], today, gives_advice=gives_advice)
 
     @property
     def now(self) -> datetime:
@@ -85,7 +88,7 @@ class Workspace:
         for site in discovery.sites():
             if meets_any(site.layout, wanted):
                 sites[site.layout] = site._replace(
-                    settings=replace(site.settings, levels=site.settings.levels | self.levels)
+                    settings=replace(site.settings, levels=self._defaults | site.settings.levels | self.levels)
                 )
         checkers = {}
         for layout, site in sites.items():

@@ -1,7 +1,5 @@
 """Where a store's caches live. All of it can be rebuilt from the Markdown."""
 
-import shutil
-
 from memls.disk.folders import cache_folder, resolved
 from memls.disk.host import DiskHost, is_recent, signature
 from memls.model.entry import digest
@@ -15,6 +13,8 @@ def store_cache(root: str) -> str:
 
 def purge_caches() -> None:
     """Of every store, since one that links here may hold the erased words too."""
+    import shutil
+
     shutil.rmtree(paths.join(cache_folder(), "stores"), ignore_errors=True)
 
 

@@ -21,7 +21,9 @@ from memls.text import paths
 FEWEST_FILES = 20
 """A smaller store is checked faster than its cache is kept."""
 
-_KEPT_PER_STORE = 3
+_KEPT_PER_STORE = 4
+_SLOW_TO_PARSE = 10_000
+"""From this many characters, a file's digest is kept, so that a buffer with the same text is not parsed."""
 
 
 @cache
@@ -56,6 +58,7 @@ def save(checker: Checker, host: DiskHost) -> None:
     read = [*store.files, *store.outside_read]
     unsure = {*snapshot["withheld"], *host.buffers, *host.unsettled}
     snapshot["signatures"] = {path: None if path in unsure else host.signatures.get(path) for path in read}
+    snapshot["digests"] = _digests(store)
     snapshot["files"], snapshot["today"] = list(store.files), checker.today.toordinal()
     data, path = marshal.dumps(snapshot), _file(store)
     temporary = f"{path}.{os.getpid()}.tmp"
@@ -71,6 +74,15 @@ def save(checker: Checker, host: DiskHost) -> None:
                 :-_KEPT_PER_STORE
             ]:
                 os.remove(old.path)
+
+
+def _digests(store: Store) -> dict[str, str]:
+    """A file that has changed since the cache was read has been parsed, or is gone."""
+    parsed = {entry.path: entry for entry in store.loaded_entries()}
+    kept = {
+        path: each for path, each in store.memo.get("digests", {}).items() if path in store.files and path not in parsed
+    }
+    return kept | {p: digest(e.text) for p, e in parsed.items() if len(e.text) >= _SLOW_TO_PARSE and not e.secrets}
 
 
 def _read(store: Store) -> Snapshot | None:
@@ -91,12 +103,18 @@ def load(store: Store, host: DiskHost, today: date) -> Checker | None:
     known = snapshot["facts"].keys() | (signatures.keys() - set(snapshot["files"]))
     changed = {path for path in known if signatures[path] is None or signature(path) != signatures[path]}
     changed |= (present.keys() ^ set(snapshot["files"])) | (host.buffers.keys() & known)
+    digests = snapshot["digests"]
+    as_cached = {path for path, text in host.buffers.items() if path in digests and digest(text) == digests[path]}
+    changed -= as_cached & present.keys()
     if len(changed) > len(present) // 2:
         return None
     store.files = dict.fromkeys(snapshot["files"])
     checker = Checker(store, date.fromordinal(snapshot["today"]))
     restore(checker, snapshot)
-    host.signatures.update((path, signatures[path]) for path in known - changed if path not in host.signatures)
+    host.signatures.update(
+        (path, signatures[path]) for path in known - changed - as_cached if path not in host.signatures
+    )
+    store.memo["digests"] = digests
     store.outside_read.update(known - store.files.keys())
     for path in sorted(changed):
         checker.file_changed(path, path in present if store.owns(path) else host.kind(path) is not None)

@@ -2,21 +2,17 @@
 
 import os
 import re
-import shlex
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from memls.disk.folders import located, namesake
 from memls.layouts import LAYOUTS
 from memls.model.finding import SEVERITIES, Finding, Severity
 from memls.model.settings import Level, Limits
+from memls.rules.catalogue import RULES
 from memls.text import paths
 from memls.text.lines import BOM, LineIndex, line_end
-
-if TYPE_CHECKING:
-    from memls.rules.rule import Rule
 
 NAME = ".memls.toml"
 MAX_BYTES = 1024 * 1024
@@ -48,13 +44,6 @@ class Config:
     """Beyond the workspace, where an agent may ingest files from."""
     agent_private_addresses: bool = False
     findings: list[Finding] = field(default_factory=list)
-
-
-def rules() -> "dict[str, Rule]":
-    """Imported late, since the hook's quick look at a store with no configuration needs none of them."""
-    from memls.rules.catalogue import RULES
-
-    return RULES
 
 
 def invalid(path: str, span: tuple[int, int], message: str, help: str, severity: Severity = "error") -> Finding:
@@ -90,6 +79,8 @@ class _Reader:
         self.config = Config()
 
     def read(self) -> Config:
+        import tomllib
+
         try:
             document = tomllib.loads(self.text.removeprefix(BOM))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -111,7 +102,7 @@ class _Reader:
                 self._report(key, f"A repository cannot set `{key}`", "Put it in your own config.toml")
         for table in self._typed(top, "store", list, []):
             self._store(self._table(table, _STORE_KEYS, "store"))
-        for name, level in self._table(top.get("rules", {}), rules(), "rules").items():
+        for name, level in self._table(top.get("rules", {}), RULES, "rules").items():
             self._level(name, str(level).lower())
         for name, value in self._table(top.get("limits", {}), _LIMITS, "limits").items():
             self._limit(name, value)
@@ -121,6 +112,8 @@ class _Reader:
         return self.config
 
     def _user_settings(self, top: dict[str, Any]) -> None:
+        import shlex
+
         config, written = self.config, top.get("writer", "")
         try:
             words = written if isinstance(written, list) else shlex.split(self._typed(top, "writer", str, ""))
@@ -151,7 +144,7 @@ class _Reader:
         level = next((level for level in levels if level == written), None)
         if level is None:
             self._report(name, f"`{written}` is not a level", f"Use one of {', '.join(levels)}")
-        elif rules()[name].safety and not self.is_users_own and levels.index(level) > levels.index(rules()[name].level):
+        elif RULES[name].safety and not self.is_users_own and levels.index(level) > levels.index(RULES[name].level):
             help = "Accept one finding with `[[accept]]`, or lower the rule in your own configuration"
             self._report(name, f"A repository cannot lower the safety rule `{name}`", help)
         else:
@@ -168,7 +161,7 @@ class _Reader:
 
     def _accept(self, table: dict[str, Any]) -> None:
         rule, path, digest = (self._typed(table, key, str, "") for key in ("rule", "path", "digest"))
-        if rule in rules() and path and digest:
+        if rule in RULES and path and digest:
             self.config.accepted.add((rule, self._located(path), digest.lower()))
         else:
             help = "Copy them from `memls check --format json`"

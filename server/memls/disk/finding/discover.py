@@ -17,9 +17,10 @@ from memls.layouts.plain import Plain
 from memls.layouts.sniff import named_for_memory
 from memls.model.bases import BaseSpec
 from memls.model.finding import Finding
-from memls.model.host import Unreadable, subfolders
+from memls.model.host import Host, Unreadable, repository_of, subfolders
 from memls.model.layout import Layout
 from memls.model.settings import Limits, Settings
+from memls.rules.catalogue import RULES
 from memls.text import paths
 
 CONFIG_NAMES = (toml.NAME, mem_yaml.NAME)
@@ -36,6 +37,12 @@ class Site(NamedTuple):
 
 def home_folder() -> str:
     return absolute(os.path.expanduser("~"))
+
+
+def project_of(host: Host, folder: str) -> str:
+    """A home folder that is kept in git, for its dotfiles, is not the project of everything in it."""
+    repository = repository_of(host, folder)
+    return repository if repository and repository != home_folder() else folder
 
 
 class Discovery:
@@ -90,9 +97,7 @@ class Discovery:
             declared = self._declared.get(paths.parent(layout.index))
         base = self.bases.get(layout.root) if isinstance(layout, Base) else None
         settings = Settings(
-            levels=self.user.levels
-            | config.levels
-            | {r: v for r, v in self.user.levels.items() if toml.rules()[r].safety},
+            levels=self.user.levels | config.levels | {r: v for r, v in self.user.levels.items() if RULES[r].safety},
             limits=replace(Limits(), **(self.user.limits | config.limits)),
             accepted=frozenset(self.user.accepted | config.accepted),
             link_prefixes=declared.link_prefixes if declared else (),
@@ -203,6 +208,13 @@ class Discovery:
         except Unreadable as reason:
             self.findings[path] = [invalid(path, (0, 0), f"Not read: {reason}", "Save it as UTF-8")]
             return None
+
+
+def sites_at(host: DiskHost, target: str) -> list[Site]:
+    """The stores around or in `target`, for those who need none of them loaded."""
+    discovery = Discovery(host)
+    discovery.search(target)
+    return [site for site in discovery.sites() if _meets(site.layout, target)]
 
 
 def _overrides(config: str, other: str) -> bool:
