@@ -101,6 +101,20 @@ def test_the_shortcuts_agree_with_the_library(lines, newline, is_terminated):
     assert parse(text) == parse(text, shortcuts=False)
 
 
+INLINE = st.sampled_from(
+    [
+        *("[a](b.md)", "[](#c)", "[a b](c#d#e)", "[^a](b)", "[a]()", "[a](b#)", "[a](b c)", "[a](b&amp;c)", "[a](b>)"),
+        *("[", "]", "(", ")", "](", "#", "!", "`", "``", "`c`", "<", "<b>", "\\", "$", "x", "é", "_", " ", "\n", "\0"),
+    ]
+)
+
+
+@settings(max_examples=2000)
+@given(st.lists(INLINE, max_size=7).map("".join))
+def test_plain_links_agree_with_the_inline_parser(text):
+    assert parse(text) == parse(text, shortcuts=False)
+
+
 @settings(max_examples=1000)
 @given(TEXTS, st.sampled_from([Dialect(), Dialect(label_first=True), Dialect(code_links=True)]))
 def test_ranges_slice_to_what_they_name(text, dialect):

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from memls.changes.content import add_notice, log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import unlist
 from memls.model.entry import Entry, digest
-from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.safety.markers import find_markers
 from memls.store.resolve import sources_of
 from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.text.edits import Edit
+
+if TYPE_CHECKING:
+    from memls.model.plan import Plan
 
 REVIEWED = "reviewed (sha-256)"
 SOURCE_DIGESTS = "sources (sha-256)"
@@ -149,6 +152,6 @@ def settle(draft: Draft) -> None:
 
 def finish(
     draft: Draft, title: str, focus: str | None = None, result: Mapping[str, object] | None = None, erases: bool = False
-) -> Plan:
+) -> "Plan":
     settle(draft)
     return draft.plan(title, focus, result, erases)

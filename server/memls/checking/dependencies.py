@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-_SCANS_BEFORE_UNPACKING = 24
+_SCANS_BEFORE_UNPACKING = 80
+"""About as many as cost what unpacking does."""
 
 
 class Dependencies:

@@ -1,11 +1,11 @@
 """What operations hand to a layout for it to write down in its own way."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     """A new memory. All of it is the user's plain text but `body`, which is Markdown."""
 
     title: str
@@ -18,12 +18,11 @@ class Note:
     confidence: str = ""
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(NamedTuple):
     """One operation, for the store's log."""
 
     verb: str
     subject: str
     details: tuple[tuple[str, str], ...] = ()
-    audit: dict[str, object] = field(default_factory=dict)
+    audit: Mapping[str, object] = {}
     """The record for a ledger, which holds counts and ids but never content. Empty for no record."""

@@ -1,16 +1,16 @@
 """What configuration decides for a store."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from memls.model.bases import BaseSpec
 from memls.model.finding import Severity
+
+if TYPE_CHECKING:
+    from memls.model.bases import BaseSpec
 
 Level = Severity | Literal["off"]
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     file_bytes: int = 32 * 1024 * 1024
     index_lines: int = 200
     index_units: int = 25_000
@@ -18,12 +18,11 @@ class Limits:
     stale_days: int = 180
 
 
-@dataclass(frozen=True)
-class Settings:
-    levels: dict[str, Level] = field(default_factory=dict)
+class Settings(NamedTuple):
+    levels: dict[str, Level]
     limits: Limits = Limits()
     accepted: frozenset[tuple[str, str, str]] = frozenset()
     """Single findings to pass over, as (rule, path, digest of the line)."""
     link_prefixes: tuple[tuple[str, str], ...] = ()
     require_trust: bool = False
-    base: BaseSpec | None = None
+    base: "BaseSpec | None" = None

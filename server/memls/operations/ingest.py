@@ -156,7 +156,7 @@ class Ingest(Operation):
         related = tuple(match.path for match in closest(draft.store, source.text))
         body = f"{prose}\n\nSource: {origin}"
         if placed is None:
-            draft.create(path, layout.compose(path, replace(note, body=body), sibling_of(draft, path)))
+            draft.create(path, layout.compose(path, note._replace(body=body), sibling_of(draft, path)))
         else:
             if not draft.exists(path):
                 materialise(draft, placed, source.title)

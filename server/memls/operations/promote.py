@@ -99,7 +99,7 @@ class Promote(Operation):
         path = place(there, note)
         prose = self._body(draft, entry, path) or ("" if layout.states_in_title else literal_block(note.title))
         body = paragraphs(prose, "" if note.source == origin else f"Source: {literal(origin)}")
-        there.create(path, layout.compose(path, replace(note, body=body), sibling_of(there, path)))
+        there.create(path, layout.compose(path, note._replace(body=body), sibling_of(there, path)))
         ensure_listed(there, path)
         log_event(there, Event("promote", note.title, audit={"op": "write", "added": 1}))
         return path

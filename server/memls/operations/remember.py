@@ -1,6 +1,6 @@
 """Keep one memory: add it, update the entry that holds it, or find that it is known."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from memls.changes.content import log_event, logged_path, paragraph_at, sibling_of, writable_end
 from memls.changes.draft import Draft
@@ -140,7 +140,7 @@ class Remember(Operation):
         if live_entry(draft, self.update, "be updated").facts.trust == "quarantined":
             raise Refusal(f"{draft.original.display(self.update)} is quarantined. Release it first.")
         body = supplied(draft, self.body, self.update, self.folder)[1]
-        given = replace(note, title=one_line(self.title), source=note.source if self.source else "", body=body)
+        given = note._replace(title=one_line(self.title), source=note.source if self.source else "", body=body)
         revise(draft, self.update, self.text, given, self.why, self.how)
 
     def _add_to_node(self, draft: Draft, base: BaseSpec, note: Note, result: dict[str, object]) -> tuple[str, bool]:
@@ -163,7 +163,7 @@ class Remember(Operation):
         path = place(draft, note, topic)
         field_names_source = note.source.lower() == self.source.lower()
         body = paragraphs(self._prose(draft, note, path), "" if field_names_source else self._source_line())
-        draft.create(path, layout.compose(path, replace(note, body=body), sibling_of(draft, path)))
+        draft.create(path, layout.compose(path, note._replace(body=body), sibling_of(draft, path)))
         return path
 
     def _source_line(self) -> str:

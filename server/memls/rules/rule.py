@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from memls.changes.draft import Draft
 from memls.model.entry import Entry, Role
@@ -70,8 +70,7 @@ class Context:
         return {offset: pair for pair in self.links for offset in (pair[0].target_end, pair[0].target_start)}
 
 
-@dataclass(frozen=True)
-class Fix:
+class Fix(NamedTuple):
     title: str
     apply: Callable[[Draft], object]
     safe: bool = False

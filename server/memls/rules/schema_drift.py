@@ -1,10 +1,13 @@
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from memls.changes.links import move_files
-from memls.model.bases import BaseSpec
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
 from memls.text import paths
+
+if TYPE_CHECKING:
+    from memls.model.bases import BaseSpec
 
 
 class SchemaDrift(Rule):
@@ -47,7 +50,7 @@ class SchemaDrift(Rule):
             yield Fix(title, lambda draft: move_files(draft, {finding.path: expected}))
 
 
-def expected_path(base: BaseSpec, path: str) -> str | None:
+def expected_path(base: "BaseSpec", path: str) -> str | None:
     """Where the file belongs if it differs from a node only in path style or letter case."""
     stem = paths.without_markdown_suffix(paths.relative(path, base.root)).replace(".", "/")
     for spelling in (stem, stem.lower()):

@@ -155,7 +155,8 @@ class Store:
 
     def indexes(self) -> list[str]:
         self.asked.add("indexes")
-        return [path for path in self.documents() if self.layout.role(path) == "index"]
+        known = [path for path, facts in self._facts.items() if facts.role == "index"]
+        return sorted([*known, *(path for path in self._unread if self.layout.role(path) == "index")])
 
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores `path`."""
@@ -301,7 +302,9 @@ class Store:
             del self.files[path]
         if self._by_file:
             (self._by_file.add if exists else self._by_file.remove)(path, [file_key(path)])
-        changed = {file_key(path), *("path:" + paths.nfc(above) for above in paths.ancestors(path))}
+        # Its folders may come or go with it, but not the root.
+        places = (place for place in paths.ancestors(path) if not paths.within(self.root, place))
+        changed = {file_key(path), *("path:" + paths.nfc(place) for place in places)}
         # Every file asks whether it is the front page.
         changed |= {"front page"} if self._front_page() != front_page else set()
         return changed | ({"indexes"} if self.layout.role(path) == "index" else set())

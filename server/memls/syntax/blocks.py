@@ -14,7 +14,7 @@ from memls.syntax.document import Block, BlockKind, Dialect, Document, Heading, 
 from memls.syntax.frontmatter import read_frontmatter
 from memls.syntax.inline import path_link, scan_inline, wikilink
 from memls.syntax.markdown import MAX_NESTING
-from memls.syntax.shortcuts import TOKEN, Leaves, shortcut
+from memls.syntax.shortcuts import TOKEN, Leaves, plain_links, shortcut
 from memls.text import paths
 from memls.text.lines import LineIndex, first_offset, to_lf
 from memls.text.patterns import deferred
@@ -31,7 +31,7 @@ _scan_remembering = lru_cache(maxsize=30_000)(scan_inline)
 
 
 def read_document(text: str, dialect: Dialect, shortcuts: bool) -> Document:
-    return _Reader(text, dialect).read(_parser(shortcuts))
+    return _Reader(text, dialect, shortcuts).read()
 
 
 class _BlockParser(MarkdownIt):
@@ -59,9 +59,10 @@ def _reference(state: StateBlock, first: int, last: int, silent: bool) -> bool:
 
 
 class _Reader:
-    def __init__(self, text: str, dialect: Dialect) -> None:
+    def __init__(self, text: str, dialect: Dialect, shortcuts: bool) -> None:
         self.text = text
         self.dialect = dialect
+        self.shortcuts = shortcuts
         self._scan = _scan_remembering if len(text) > _LONG_TEXT else scan_inline
         self.frontmatter = read_frontmatter(text)
         self.body_start = self.frontmatter.end if self.frontmatter else first_offset(text)
@@ -76,7 +77,8 @@ class _Reader:
         self.defined: set[str] = set()
         self.too_deep: int | None = None
 
-    def read(self, parser: MarkdownIt) -> Document:
+    def read(self) -> Document:
+        parser = _parser(self.shortcuts)
         tokens: list[Token] = []
         parser.block.parse(to_lf(self.text[self.body_start :]), parser, {}, tokens)
         if self.frontmatter:
@@ -153,6 +155,9 @@ class _Reader:
             content = self.text[start:end].replace("\r\n", " \n").replace("\r", "\n")
             if quoted:
                 content = re.sub(r"(?<=\n)[ \t>]+", lambda marks: " " * len(marks[0]), content)
+        if self.shortcuts and not self.dialect.code_links and (plain_ones := plain_links(content, start)) is not None:
+            self.links += plain_ones
+            return
         found = self._scan(content, self.dialect)
         links = found.links
         if self.dialect.code_links and (arrow := content.rfind("→")) >= 0:

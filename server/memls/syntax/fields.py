@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from memls.syntax.document import Document, Field, Metadata
 from memls.syntax.header import KEYS, spelling
@@ -13,8 +13,7 @@ from memls.text.patterns import deferred
 from memls.text.prose import one_line
 
 
-@dataclass(frozen=True)
-class Added:
+class Added(NamedTuple):
     """One more item for a list field, whose present items stay as they are written."""
 
     item: str | dict[str, str]

@@ -1,7 +1,7 @@
-"""A block rule for markdown-it that takes the commonest shapes of a note in one step each.
+"""The commonest shapes of a note, taken in one step each.
 
-The library tries ten rules on every line and makes eight tokens for a table row. This rule matches only where there
-can be no doubt what the library would say, and leaves the rest to it. A property test compares the two.
+The library tries ten rules on every line and makes eight tokens for a table row. These shortcuts match only where
+there can be no doubt what the library would say, and leave the rest to it. A property test compares the two.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
-from memls.syntax.document import BlockKind
+from memls.syntax.document import BlockKind, Link
 from memls.text.patterns import deferred
 
 TOKEN = "leaves"
@@ -19,6 +19,11 @@ _PLAIN = r"(?:[^\W\d_]|\*\*[^\W_]|`[^`\n]|\[[^\[\]\\\n]*\](?!:)|\[\[[^\[\]\\\n]+
 _PARAGRAPH = deferred(rf"(?:{_PLAIN}[^\n]*\n)++(?=\n|\Z)")
 _ITEMS = deferred(rf"(?:[-*+] {_PLAIN}[^\n]*\n(?=[-*+] {_PLAIN}|\Z|\n++(?![ \t])))++")
 _TABLE = deferred(r"(?:\|[^\n]*\n){3,}+(?=\n|\Z)")
+_PLAIN_LINK = r"(?<![\w!])\[([^\[\]`<\\$]*)\]\((?!\))({0}*+)(?:#((?:{0}|#)*+))?\)".format(
+    r"[^\s()\[\]`<\\$&#\x00-\x1f\x7f]"
+)
+_LINKS = deferred(_PLAIN_LINK)
+_PLAIN_TEXT = deferred(rf"(?:[^\[`<\\$]++|`[^`\[$]++`(?!`)|{_PLAIN_LINK})*+")
 
 
 class Leaves(NamedTuple):
@@ -29,6 +34,7 @@ class Leaves(NamedTuple):
 
 
 def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """A block rule for markdown-it."""
     if state.level or state.tShift[first]:
         return False
     source, start = state.src, state.bMarks[first]
@@ -46,3 +52,15 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         leaves = [Leaves("item" if is_list else "paragraph", first, last, is_list)]
     state.push(TOKEN, "", 0).meta[TOKEN] = leaves
     return True
+
+
+def plain_links(content: str, offset: int) -> list[Link] | None:
+    """The links of inline text at `offset`, if it holds only words, code spans and `[label](path#fragment)`."""
+    if not _PLAIN_TEXT.fullmatch(content):
+        return None
+    links = []
+    for found in _LINKS.finditer(content):
+        (start, end), (first, last), (label, target, fragment) = found.span(), found.span(2), found.groups("")
+        spans = (offset + start, offset + end, offset + first, offset + last, offset + end - 1)
+        links.append(Link("inline", *spans, target, fragment, label))
+    return links

@@ -16,8 +16,8 @@ _MARKUP = deferred(
 _ACTIVE = deferred(_CODE + r"|[\\\[\]<`*]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
 _SENTENCE_END = deferred(r"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.)(?<!\bvs\.)\s++(?=[^a-z]))")
 _RESERVED_ON_WINDOWS = deferred(r"con|prn|aux|nul|(?:com|lpt)\d")
-_SEPARATORS = deferred(r"[-_\s]+")
-_TYPE_PREFIX = deferred(r"^(?:user|feedback|project|reference)[-_ ](?=.)")
+_TYPES = ("user", "feedback", "project", "reference")
+_TYPE_PREFIX = deferred(rf"^(?:{'|'.join(_TYPES)})[-_ ](?=.)")
 SLUG_LENGTH = 60
 
 
@@ -85,7 +85,8 @@ def anchor_slug(heading: str) -> str:
 def loose(name: str) -> str:
     """A name without its case, separators and type prefix: the last resort of wikilink resolution."""
     folded = name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
-    return _SEPARATORS.sub("", _TYPE_PREFIX.sub("", folded))
+    bare = _TYPE_PREFIX.sub("", folded) if folded.startswith(_TYPES) else folded
+    return "".join(bare.replace("-", "").replace("_", "").split())
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

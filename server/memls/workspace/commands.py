@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable
 
 from memls.disk.finding.config import NAME as CONFIG_NAME
-from memls.disk.finding.discover import home_folder, project_of
-from memls.disk.finding.mem_yaml import NAME as BASES_NAME
+from memls.disk.finding.discover import BASES_NAME, home_folder, project_of
 from memls.disk.writing.commit import recover
 from memls.disk.writing.journal import last_roots, undo_plan
 from memls.layouts import LAYOUTS

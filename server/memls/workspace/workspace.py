@@ -3,10 +3,9 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from memls.checking.checker import Checker
 from memls.disk.caches import semantic, snapshots
@@ -16,7 +15,6 @@ from memls.disk.host import Changes, DiskHost
 from memls.model.finding import Finding, Related
 from memls.model.host import Unreadable
 from memls.model.layout import Layout
-from memls.model.plan import Plan
 from memls.model.settings import Level
 from memls.rules.catalogue import ADVICE
 from memls.store.store import Store
@@ -24,6 +22,9 @@ from memls.text import paths
 from memls.text.edits import Span
 from memls.text.lines import LineIndex
 from memls.workspace.buffers import Buffers
+
+if TYPE_CHECKING:
+    from memls.model.plan import Plan
 
 
 class Workspace:
@@ -88,7 +89,7 @@ class Workspace:
         for site in discovery.sites():
             if meets_any(site.layout, wanted):
                 sites[site.layout] = site._replace(
-                    settings=replace(site.settings, levels=self._defaults | site.settings.levels | self.levels)
+                    settings=site.settings._replace(levels=self._defaults | site.settings.levels | self.levels)
                 )
         checkers = {}
         for layout, site in sites.items():
@@ -263,7 +264,7 @@ class Workspace:
             self.sync()
         return done
 
-    def written(self, plan: Plan) -> None:
+    def written(self, plan: "Plan") -> None:
         """Take in a commit."""
         self.sync(plan.paths)
         self.forget_expected()

@@ -5,7 +5,6 @@ import os
 import sys
 import zlib
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from functools import cache
 
@@ -38,7 +37,7 @@ def _code_version() -> str:
 
 
 def _file(store: Store) -> str:
-    settings = replace(store.settings, accepted=frozenset())
+    settings = store.settings._replace(accepted=frozenset())
     identity = (
         _code_version(),
         store.layout,

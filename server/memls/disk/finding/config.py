@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from memls.disk.folders import located, namesake
@@ -17,7 +17,7 @@ from memls.text.lines import BOM, LineIndex, line_end
 NAME = ".memls.toml"
 MAX_BYTES = 1024 * 1024
 
-_LIMITS = {limit.name.replace("_", "-"): limit.name for limit in fields(Limits)}
+_LIMITS = {name.replace("_", "-"): name for name in Limits._fields}
 _USER_KEYS = ("writer", "writer-timeout", "agents")
 _STORE_KEYS = ("path", "layout", "name", "link-prefixes", "require-trust")
 
@@ -154,7 +154,7 @@ class _Reader:
         if type(value) is not int or value < 1:
             help = "Write it without quotes" if isinstance(value, str) and value.isdecimal() else "Correct it"
             self._report(name, f"`{name}` must be a whole number above zero", help)
-        elif name == "file-bytes" and value > Limits.file_bytes and not self.is_users_own:
+        elif name == "file-bytes" and value > Limits().file_bytes and not self.is_users_own:
             self._report(name, "A repository cannot raise `file-bytes`", "Raise it in your own configuration")
         else:
             self.config.limits[_LIMITS[name]] = value

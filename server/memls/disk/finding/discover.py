@@ -3,19 +3,16 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memls.disk.finding import config as toml
-from memls.disk.finding import mem_yaml
 from memls.disk.finding.config import Config, DeclaredStore, invalid, read_config
-from memls.disk.finding.schemas import resolve_base
 from memls.disk.folders import absolute, config_folder, resolved
 from memls.disk.host import DiskHost
 from memls.layouts import LAYOUTS
 from memls.layouts.base import Base
 from memls.layouts.plain import Plain
 from memls.layouts.sniff import named_for_memory
-from memls.model.bases import BaseSpec
 from memls.model.finding import Finding
 from memls.model.host import Host, Unreadable, repository_of, subfolders
 from memls.model.layout import Layout
@@ -23,7 +20,11 @@ from memls.model.settings import Limits, Settings
 from memls.rules.catalogue import RULES
 from memls.text import paths
 
-CONFIG_NAMES = (toml.NAME, mem_yaml.NAME)
+if TYPE_CHECKING:
+    from memls.model.bases import BaseSpec
+
+BASES_NAME = ".mem.yaml"
+CONFIG_NAMES = (toml.NAME, BASES_NAME)
 
 
 class Site(NamedTuple):
@@ -59,7 +60,7 @@ class Discovery:
         self._declared: dict[str, DeclaredStore] = {}
         self._layouts: dict[Layout, None] = {}
         self.user = self._read_toml(paths.join(config_folder(), "config.toml"), is_users_own=True)
-        self._read_bases(paths.join(home_folder(), mem_yaml.NAME))
+        self._read_bases(paths.join(home_folder(), BASES_NAME))
 
     def search(self, target: str, plain_if_empty: bool = False, descend: bool = True) -> None:
         """Find the store around `target` and, for a folder, the stores in it."""
@@ -98,7 +99,7 @@ class Discovery:
         base = self.bases.get(layout.root) if isinstance(layout, Base) else None
         settings = Settings(
             levels=self.user.levels | config.levels | {r: v for r, v in self.user.levels.items() if RULES[r].safety},
-            limits=replace(Limits(), **(self.user.limits | config.limits)),
+            limits=Limits(**(self.user.limits | config.limits)),
             accepted=frozenset(self.user.accepted | config.accepted),
             link_prefixes=declared.link_prefixes if declared else (),
             require_trust=bool(declared and declared.require_trust),
@@ -119,7 +120,7 @@ class Discovery:
 
     def _is_inner_repository(self, folder: str) -> bool:
         """A base under its own version control is still declared from above."""
-        return mem_yaml.NAME in self.host.listing(paths.parent(folder))
+        return BASES_NAME in self.host.listing(paths.parent(folder))
 
     def _look_beside(self, target: str) -> None:
         """A wiki's raw folder and log may lie beside the folder that holds its index."""
@@ -173,8 +174,8 @@ class Discovery:
         listing = self.host.listing(folder)
         if toml.NAME in listing and folder not in self._configs:
             self._configs[folder] = self._read_toml(paths.join(folder, toml.NAME))
-        if mem_yaml.NAME in listing:
-            self._read_bases(paths.join(folder, mem_yaml.NAME))
+        if BASES_NAME in listing:
+            self._read_bases(paths.join(folder, BASES_NAME))
 
     def _read_toml(self, path: str, is_users_own: bool = False) -> Config:
         text = self._text(path)
@@ -187,11 +188,14 @@ class Discovery:
     def _read_bases(self, path: str) -> None:
         if path in self.findings or (text := self._text(path)) is None:
             return
-        config = mem_yaml.read_mem_yaml(path, text)
+        from memls.disk.finding.mem_yaml import read_mem_yaml
+        from memls.disk.finding.schemas import resolve_base
+
+        config = read_mem_yaml(path, text)
         self.findings[path] = list(config.findings)
         tomls = [self._configs[above] for above in self._reach(paths.parent(path)) if above in self._configs]
         folders = [folder for each in (*tomls, self.user) for folder in each.schema_folders]
-        problem = f"{mem_yaml.NAME} is not valid: {config.findings[0].message}" if config.findings else ""
+        problem = f"{BASES_NAME} is not valid: {config.findings[0].message}" if config.findings else ""
         for declared in config.bases:
             base, unresolved = resolve_base(self.host, replace(declared, problem=problem), folders)
             self.findings[path] += unresolved

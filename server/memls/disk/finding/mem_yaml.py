@@ -9,10 +9,9 @@ from memls.model.bases import BaseSpec, PathStyle, SchemaReference
 from memls.model.finding import Finding
 from memls.syntax.document import Field
 from memls.syntax.frontmatter import duplicate_keys
+from memls.syntax.yaml_tree import YamlError, read_yaml
 from memls.text import paths
 from memls.text.lines import line_end
-
-NAME = ".mem.yaml"
 
 _STYLES: tuple[PathStyle, ...] = ("directory", "dotted")
 
@@ -30,8 +29,6 @@ class MemYaml:
 
 
 def read_mem_yaml(path: str, text: str) -> MemYaml:
-    from memls.syntax.yaml_tree import YamlError, read_yaml
-
     config = MemYaml(path, text)
     try:
         root = read_yaml(text) or Field("", 0, 0, 0, "")
