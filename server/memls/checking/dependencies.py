@@ -14,7 +14,8 @@ class Dependencies:
         self._askers: dict[str, set[str]] = {}
         self._packed: dict[str, str] = {}
         """As the cache holds them. Searching these for a few keys is far quicker than unpacking them."""
-        self._scans = 0
+        self._found: dict[str, list[str]] = {}
+        """What each search of them gave."""
 
     def __bool__(self) -> bool:
         return bool(self._asked or self._packed)
@@ -33,12 +34,14 @@ class Dependencies:
         return keys ^ self._unpack(self._packed.pop(asker)) if asker in self._packed else dropped | added
 
     def of(self, keys: Collection[str]) -> set[str]:
-        self._scans += len(keys) if self._packed else 0
-        while self._scans > _SCANS_BEFORE_UNPACKING and self.unpack_some():
+        unsought = [key for key in keys if key not in self._found] if self._packed else []
+        while len(self._found) + len(unsought) > _SCANS_BEFORE_UNPACKING and self.unpack_some():
             pass
         found = {asker for key in keys for asker in self._askers.get(key, ())}
-        for needle in (self._pack([key]) for key in keys if self._packed):
-            found.update([asker for asker, asked in self._packed.items() if needle in asked])
+        if self._packed:
+            for key, needle in ((key, self._pack([key])) for key in unsought):
+                self._found[key] = [asker for asker, asked in self._packed.items() if needle in asked]
+            found.update(asker for key in keys for asker in self._found[key] if asker in self._packed)
         return found
 
     def keys(self) -> Iterator[str]:
@@ -58,6 +61,7 @@ class Dependencies:
         return self._packed | {asker: self._pack(keys) for asker, keys in self._asked.items() if keys}
 
     def load(self, dumped: dict[str, str]) -> None:
+        self._found.clear()
         self._packed.update((asker, asked) for asker, asked in dumped.items() if asker not in self._asked)
 
     def _pack(self, keys: Collection[str]) -> str:
