@@ -64,7 +64,9 @@ def _is_foreign_absolute(store: Store, target: str) -> bool:
 def _resolve_path(store: Store, origin: str, target: str, kind: str) -> Resolution:
     # Nearly every link is a plain path from its own file.
     if "%" not in target and "?" not in target and target[0] != "/":
-        if (path := paths.join(folder := paths.parent(origin), target)) in store.files and store.locate(path):
+        folder = paths.parent(origin)
+        path = paths.join(folder, target) if target[0] == "." else f"{folder}/{target}"
+        if path in store.files and store.locate(path):
             return Resolution((path,), "path", folder)
     for spelling in _spellings(target):
         for base in _bases(store, origin, spelling, kind):

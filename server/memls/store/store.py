@@ -107,17 +107,17 @@ class Store:
         return self._facts.get(path)
 
     def retired(self, path: str) -> str:
-        """Its own question, so that an index need not be checked again for every new date or title."""
-        self.asked.add("retired:" + path)
-        if path in self._unread:
-            self._load(path)
-        return self._facts[path].retired if path in self._facts else ""
+        return facts.retired if (facts := self._standing(path)) else ""
 
     def is_hub(self, path: str) -> bool:
-        self.asked.add("hub:" + path)
+        return (facts := self._standing(path)) is not None and facts.is_hub
+
+    def _standing(self, path: str) -> Facts | None:
+        """Under the key of `locate`, not of `facts`, so that an index is not checked again for each new date."""
+        self.asked.add("path:" + paths.nfc(path))
         if path in self._unread:
             self._load(path)
-        return path in self._facts and self._facts[path].is_hub
+        return self._facts.get(path)
 
     def anchors(self, path: str) -> Iterable[str]:
         self.asked.add("anchors:" + path)
@@ -267,10 +267,8 @@ class Store:
                 *fact_keys(new_facts),
             }
             changed |= {key for key, verdict in self._verdicts().items() if verdict != verdicts[key]}
-        if (old_facts.retired if old_facts else "") != (new_facts.retired if new_facts else ""):
-            changed.add("retired:" + path)
-        if bool(old_facts and old_facts.is_hub) != bool(new and new.facts.is_hub):
-            changed.add("hub:" + path)
+        if old_facts and new_facts and (old_facts.retired, old_facts.is_hub) != (new_facts.retired, new_facts.is_hub):
+            changed.add("path:" + paths.nfc(path))
         if not old or not new or old.document.anchors.keys() != new.document.anchors.keys():
             changed.add("anchors:" + path)
         return changed

@@ -118,8 +118,8 @@ def load(store: Store, host: DiskHost, today: date) -> Checker | None:
     for path in sorted(changed):
         checker.file_changed(path, path in present if store.owns(path) else host.kind(path) is not None)
     store.forget_gone()
-    # Who relied on a withheld file's old names is not known, but each of them has asked for its facts.
-    checker.invalidate([f"{kind}:{path}" for path in snapshot["withheld"] for kind in ("facts", "retired")])
+    # Who relied on a withheld file's old names is not known, but each of them has asked about it.
+    checker.invalidate([key for path in snapshot["withheld"] for key in ("facts:" + path, "path:" + paths.nfc(path))])
     checker.invalidate(["git"] * bool(store.layout.private_folder) + store.outdated_probes())
     checker.set_day(today)
     return checker
