@@ -3,21 +3,14 @@
 from memls.changes.content import set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import rows_for
-from memls.changes.trust import SOURCE_DIGESTS, downgrade, source_digests
+from memls.changes.trust import downgrade
 from memls.model.entry import Entry
+from memls.store.lineage import SOURCE_DIGESTS, source_digests
 from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.text.dates import ISO_DATE, read_date
 
 _DIGESTS = ("sha-256", SOURCE_DIGESTS)
-
-
-def missing_fields(store: Store, entry: Entry) -> list[str]:
-    if not entry.fields_readable:
-        return []
-    fields = entry.fields
-    missing = [key for key in store.layout.required_fields(entry) if key not in fields or not fields[key].items]
-    return missing if missing and (store.tracks_trust or not store.layout.has_trust) else []
 
 
 def derivable(store: Store, entry: Entry, keys: list[str]) -> dict[str, Value]:

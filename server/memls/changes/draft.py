@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.host import Unreadable
+from memls.model.plan import Create, Delete, Move, Plan, Rewrite, Step
 from memls.store.store import Store
 from memls.syntax.protected import alters_manual_notes
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits, edits_between, in_order
-
-if TYPE_CHECKING:
-    from memls.model.plan import Plan, Step
 
 
 class Draft:
@@ -131,16 +128,7 @@ class Draft:
         if message not in self.notes:
             self.notes.append(message)
 
-    def steps(self) -> "list[Step]":
-        """In the order of writing."""
-        # Rules import this module for their fixes, and a mere check makes no Plan.
-        from memls.model.plan import Create, Delete, Move, Rewrite
-
-        def turn(step: "Step") -> int:
-            if isinstance(step, Rewrite):
-                return {"index": 3, "log": 5}.get(self.original.layout.role(step.path), 2)
-            return {Create: 0, Move: 1, Delete: 4}[type(step)]
-
+    def steps(self) -> list[Step]:
         steps: list[Step] = [Move(origin, path) for path, origin in self.moved_from.items()]
         for path, before in self._before.items():
             after = self.texts[path]
@@ -150,15 +138,19 @@ class Draft:
                 steps.append(Delete(path, before))
             elif after != before:
                 steps.append(Rewrite(path, before, tuple(self._edits.get(path) or edits_between(before, after))))
-        return sorted(steps, key=turn)
+        return sorted(steps, key=self._turn)
 
     def plan(
         self, title: str, focus: str | None = None, result: Mapping[str, object] | None = None, erases: bool = False
-    ) -> "Plan":
+    ) -> Plan:
         """Operations call `finish`, which settles trust first."""
-        from memls.model.plan import Plan
-
         return Plan(title, tuple(self.roots), tuple(self.steps()), tuple(self.notes), focus, erases, dict(result or {}))
+
+    def _turn(self, step: Step) -> int:
+        role = self.original.layout.role(step.path)
+        if isinstance(step, Rewrite):
+            return {"index": 3, "log": 5}.get(role, 2)
+        return {Create: 0, Move: 1, Delete: 4}[type(step)]
 
     def _set(self, path: str, text: str | None) -> None:
         self.texts[path] = self._unseen[path] = text

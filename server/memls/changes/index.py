@@ -11,7 +11,7 @@ from memls.changes.links import unlink
 from memls.changes.row_style import TABLE_HEAD, Listed, cells, default_row, row_like, summary_of, table_values
 from memls.model.entry import Entry
 from memls.store.resolve import resolve
-from memls.store.rows import Row, listed_paths, rows_of
+from memls.store.rows import Row, index_of, listed_paths, rows_of
 from memls.store.store import Store
 from memls.syntax.document import Heading
 from memls.syntax.protected import manual_notes
@@ -21,11 +21,6 @@ from memls.text.links import markdown_link
 from memls.text.prose import literal, loose, table_cell
 
 Sections = dict[Heading | None, list[Listed]]
-
-
-def index_of(store: Store, path: str) -> str | None:
-    """The index that should list `path`, if there is one."""
-    return next((index for index in store.layout.index_for(path) if store.locate(index) and index != path), None)
 
 
 def ensure_listed(draft: Draft, path: str) -> None:

@@ -8,10 +8,11 @@ from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, refresh_dates, relist_dropped, unlist
 from memls.changes.links import retarget, unlink
 from memls.changes.retiring import hand_links_on, retire
-from memls.changes.trust import SOURCE_DIGESTS, downgrade, foundations, source_digests, trust_of
+from memls.changes.trust import downgrade
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
+from memls.store.lineage import SOURCE_DIGESTS, foundations, source_digests, trust_of
 from memls.store.resolve import resolve, resolved_links, sources_of
 from memls.store.similarity import wording
 from memls.store.store import Store

@@ -1,59 +1,18 @@
 """The trust cascade. Everything here lowers trust; only a review raises it."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from memls.changes.content import add_notice, log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import unlist
-from memls.model.entry import Entry, digest
+from memls.model.entry import Entry
+from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.safety.markers import find_markers
-from memls.store.resolve import sources_of
-from memls.store.store import Store
+from memls.store.lineage import REVIEWED, SOURCE_DIGESTS, built_on, review_flag, source_digests
 from memls.syntax.fields import Value
 from memls.text.edits import Edit
-
-if TYPE_CHECKING:
-    from memls.model.plan import Plan
-
-REVIEWED = "reviewed (sha-256)"
-SOURCE_DIGESTS = "sources (sha-256)"
-
-
-def review_flag(source: Entry) -> str:
-    """An article has no digest of its own and its text may be repathed, so it is named by those of its sources."""
-    own = source.facts.digests[0] if source.facts.digests else digest(source.value(SOURCE_DIGESTS) or source.title)
-    return f"[REVIEW REQUIRED: quarantined source {own}]"
-
-
-def built_on(store: Store, path: str) -> list[str]:
-    """Every entry that draws on `path`, however indirectly, the nearest first."""
-    users: dict[str, list[str]] = {}
-    for entry in store.entries():
-        for _, source in sources_of(store, entry):
-            users.setdefault(source, []).append(entry.path)
-    found = [path]
-    for source in found:
-        found += [user for user in dict.fromkeys(users.get(source, ())) if user not in found]
-    return found[1:]
-
-
-def foundations(store: Store, entry: Entry) -> Iterator[tuple[str, list[str]]]:
-    """For each direct source of `entry`: its path, and it with everything beneath it."""
-    for _, direct in sources_of(store, entry):
-        beneath = [direct]
-        for path in beneath:
-            if (facts := store.facts(path)) and facts.role == "entry":
-                beneath += [source for _, source in sources_of(store, store.entry(path)) if source not in beneath]
-        yield direct, beneath
-
-
-def trust_of(store: Store, path: str) -> str:
-    """A file that does not say is unverified."""
-    facts = store.facts(path)
-    return (facts and facts.trust) or "unverified"
 
 
 def downgrade(draft: Draft, path: str) -> None:
@@ -66,13 +25,6 @@ def downgrade(draft: Draft, path: str) -> None:
 
 def _without_review(entry: Entry) -> dict[str, Value | None]:
     return {REVIEWED: None, **({"reviewer": ""} if entry.value("reviewer") else {})}
-
-
-def source_digests(store: Store, entry: Entry) -> str:
-    listed = (
-        facts.digests[0] for _, path in sources_of(store, entry) if (facts := store.facts(path)) and facts.digests
-    )
-    return "; ".join(dict.fromkeys(listed))
 
 
 def rehash(draft: Draft, path: str) -> None:
@@ -152,6 +104,6 @@ def settle(draft: Draft) -> None:
 
 def finish(
     draft: Draft, title: str, focus: str | None = None, result: Mapping[str, object] | None = None, erases: bool = False
-) -> "Plan":
+) -> Plan:
     settle(draft)
     return draft.plan(title, focus, result, erases)

@@ -11,6 +11,7 @@ from memls.lsp.progress import Progress
 from memls.lsp.session import Session
 from memls.model.finding import Finding
 from memls.text.lines import LineIndex
+from memls.workspace.meanings import meanings_task
 
 _SLICE_SECONDS = 0.004
 _LONG_WORK = 300
@@ -60,7 +61,7 @@ class Publisher:
             if not await self._finish_survey(checker):
                 return
             if (had_work or checker.store.memo.get("meanings") != checker.store.revision) and (
-                task := workspace.meanings_task(checker)
+                task := meanings_task(checker.store, workspace.uses_cache)
             ):
                 revision = checker.store.revision
                 checker.survey.set_meanings(await asyncio.to_thread(task))

@@ -50,7 +50,7 @@ class Facts(NamedTuple):
         return self.role == "entry" and not self.retired
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Entry:
     path: str
     document: Document

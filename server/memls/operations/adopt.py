@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from memls.changes.completion import derivable, fill_in
 from memls.changes.content import log_event, set_fields
 from memls.changes.draft import Draft
-from memls.changes.trust import SOURCE_DIGESTS, finish
+from memls.changes.trust import finish
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.operation import Operation
+from memls.store.lineage import SOURCE_DIGESTS
 from memls.syntax.fields import Value
 from memls.text import paths
 from memls.text.links import markdown_link

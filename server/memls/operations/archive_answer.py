@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memls.changes.content import log_event
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
-from memls.changes.trust import finish, flag_for_review, foundations, trust_of
+from memls.changes.trust import finish, flag_for_review
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
@@ -14,6 +14,7 @@ from memls.model.records import Event, Note
 from memls.operations.operation import Operation, refuse_unsafe
 from memls.operations.placement import existing_topic
 from memls.operations.prose import supplied
+from memls.store.lineage import foundations, trust_of
 from memls.store.reading import read_entry
 from memls.store.resolve import resolved_links
 from memls.syntax.fields import render_header

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memls.changes.content import log_event, logged_path, paragraph_at, set_fields, sibling_of, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, refresh_dates, refresh_summary
-from memls.changes.trust import SOURCE_DIGESTS, downgrade, finish, marker_phrases, quarantine, source_digests
+from memls.changes.trust import downgrade, finish, marker_phrases, quarantine
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
@@ -17,6 +17,7 @@ from memls.model.source import Prose
 from memls.operations.operation import Operation, live_entry, refuse_unsafe, require_trust
 from memls.operations.prose import drafted, supplied, vetted
 from memls.safety.markers import WEAK_PHRASES, find_markers, orders_reader
+from memls.store.lineage import SOURCE_DIGESTS, source_digests
 from memls.store.reading import has_changed
 from memls.store.resolve import sources_of
 from memls.store.similarity import closest

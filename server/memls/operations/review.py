@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, refresh_dates
-from memls.changes.trust import REVIEWED, SOURCE_DIGESTS, built_on, finish, remove_flag, source_digests, trust_of
+from memls.changes.trust import finish, remove_flag
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.compile import compile_source
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
+from memls.store.lineage import REVIEWED, SOURCE_DIGESTS, built_on, source_digests, trust_of
 from memls.store.reading import has_changed
 from memls.store.resolve import sources_of
 from memls.syntax.fields import Value

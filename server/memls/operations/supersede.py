@@ -7,12 +7,13 @@ from memls.changes.draft import Draft
 from memls.changes.index import rows_for
 from memls.changes.links import Inbound, apply_link_edits, retarget
 from memls.changes.retiring import retire
-from memls.changes.trust import REVIEWED, finish
+from memls.changes.trust import finish
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
+from memls.store.lineage import REVIEWED
 from memls.store.resolve import resolve, successor_of
 from memls.syntax.fields import Value
 from memls.syntax.protected import manual_notes

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memls.changes.trust import trust_of
 from memls.checking.checker import Checker
 from memls.model.entry import Entry
 from memls.queries.references import backlinks
 from memls.rules.rule import LINKING_ROLES
 from memls.store.budget import usage
+from memls.store.lineage import trust_of
 from memls.store.resolve import resolve, sources_of
 from memls.store.store import Store
 from memls.text.prose import counted

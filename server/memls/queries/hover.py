@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from datetime import date
 
-from memls.changes.trust import REVIEWED, trust_of
 from memls.model.entry import Entry
 from memls.queries.references import link_at
 from memls.safety.secrets import mask_secrets
+from memls.store.lineage import REVIEWED, trust_of
 from memls.store.resolve import anchor_span, resolve, sources_of, successor_of
 from memls.store.store import Store
 from memls.text import paths

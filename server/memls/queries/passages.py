@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memls.changes.trust import foundations, trust_of
 from memls.model.entry import Entry
 from memls.safety.markers import find_markers, orders_reader
 from memls.safety.secrets import mask_secrets
+from memls.store.lineage import foundations, trust_of
 from memls.store.similarity import search_terms
 from memls.store.store import Store
 from memls.text.edits import Edit, apply_edits

@@ -1,10 +1,8 @@
 import re
 from collections.abc import Iterator
 
-from memls.changes.content import remove_lines
-from memls.changes.index import has_children
 from memls.model.finding import Finding, Related
-from memls.rules.repairs import creation, namesakes, near_spellings, only_namesake, unlinking
+from memls.rules.namesakes import namesakes
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.rows import Row
 from memls.syntax.document import Link
@@ -46,10 +44,14 @@ class BrokenLink(Rule):
                     yield self.finding(context, target_span(link), message, "Correct the path, or remove the link")
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        from memls.rules.repairs import only_namesake
+
         link, _ = context.link_at(finding)
         return only_namesake(context, link) or _dead_see_also(context, link)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        from memls.rules.repairs import creation, near_spellings, unlinking
+
         link, _ = context.link_at(finding)
         yield from near_spellings(context, link)
         yield from creation(context, link)
@@ -58,6 +60,10 @@ class BrokenLink(Rule):
 
 def _dead_see_also(context: Context, link: Link) -> Fix | None:
     """Not where the row is about more than this link, or the link may be a typing slip."""
+    from memls.changes.content import remove_lines
+    from memls.changes.index import has_children
+    from memls.rules.repairs import near_spellings
+
     entry = context.entry
     block, heading = entry.document.block_at(link.start), entry.document.heading_above(link.start)
     if not block or block.kind != "item" or not heading or heading.text.lower() != "see also":

@@ -5,6 +5,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from memls.model.layout import Layout
+
 if TYPE_CHECKING:
     from memls.rules.rule import Rule
 
@@ -51,7 +53,7 @@ _NAMES = (
     "filler",
 )
 
-ADVICE = (
+_ADVICE = (
     "convention-not-adopted",
     "uncompiled-source",
     "index-duplicate-row",
@@ -68,7 +70,12 @@ ADVICE = (
     "personal-data",
     "filler",
 )
-"""The rules that report nothing above an info, unless configuration raises them."""
+
+
+def advice_in(layout: Layout) -> list[str]:
+    """The rules that report nothing above an info there, unless configuration raises them."""
+    levels = dict(layout.levels) | {"index-over-budget": layout.budget.severity if layout.budget else "info"}
+    return [*_ADVICE, *(name for name, level in levels.items() if level == "info")]
 
 
 @cache

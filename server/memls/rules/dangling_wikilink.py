@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
-from memls.rules.repairs import creation, near_spellings, unlinking
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 
 
@@ -28,6 +27,8 @@ class DanglingWikilink(Rule):
                 yield self.finding(context, target_span(link), message, "Correct the name, or write that note")
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        from memls.rules.repairs import creation, near_spellings, unlinking
+
         link, _ = context.link_at(finding)
         yield from near_spellings(context, link)
         yield from creation(context, link)

@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 
-from memls.changes.draft import Draft
-from memls.changes.index import row_removal
 from memls.model.finding import Finding
-from memls.rules.repairs import creation, namesakes, near_spellings, only_namesake
+from memls.rules.namesakes import namesakes
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.rows import MISSING_MARK
 from memls.text.edits import Edit
@@ -34,6 +32,8 @@ class IndexDangling(Rule):
                 yield self.finding(context, target_span(link), message, help, severity="info" if is_marked else None)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        from memls.rules.repairs import only_namesake
+
         link, _ = context.link_at(finding)
         row, text = context.rows[link.start], context.entry.text
         is_marked = MISSING_MARK in text[row.start : row.end].upper()
@@ -46,6 +46,9 @@ class IndexDangling(Rule):
         )
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        from memls.changes.index import row_removal
+        from memls.rules.repairs import creation, near_spellings
+
         link, _ = context.link_at(finding)
         row = context.rows[link.start]
         is_archived = any(context.store.layout.role(path) == "archived" for path in namesakes(context, link))
@@ -56,6 +59,8 @@ class IndexDangling(Rule):
 
 def _unmarking(fix: Fix, context: Context, start: int, end: int) -> Fix:
     """A row that has found its file again loses its mark."""
+    from memls.changes.draft import Draft
+
     at = context.entry.text.find(" " + MISSING_MARK, start, end)
 
     def apply(draft: Draft) -> None:

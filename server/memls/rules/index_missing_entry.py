@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from memls.changes.index import add_row, index_of
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
+from memls.store.rows import index_of
 from memls.text import paths
 
 
@@ -41,5 +41,7 @@ class IndexMissingEntry(Rule):
             yield self.finding(context, entry.span(), message, "Add a row for it", Related(index, "The index"))
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        from memls.changes.index import add_row
+
         index = paths.name(finding.related[0].path)
         return Fix(f"Add a row to `{index}`", lambda draft: add_row(draft, finding.path), safe=True)

@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 
-from memls.changes.folding import fold
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.budget import usage
@@ -39,4 +38,6 @@ class IndexOverBudget(Rule):
         yield self.finding(context, (used.cut, line_end(entry.text, used.cut)), message, help, severity=budget.severity)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        from memls.changes.folding import fold
+
         yield Fix("Fold sections into sub-indexes", lambda draft: fold(draft, finding.path))

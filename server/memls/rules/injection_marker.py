@@ -2,7 +2,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from memls.changes.trust import quarantine
 from memls.model.entry import Entry
 from memls.model.finding import Finding, Severity
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
@@ -76,6 +75,8 @@ class InjectionMarker(Rule):
 
 
 def _quarantine(context: Context, safe: bool) -> Fix | None:
+    from memls.changes.trust import quarantine
+
     if context.entry.facts.trust == "quarantined":
         return None
     return Fix("Quarantine this file", lambda draft: quarantine(draft, context.entry.path), safe)

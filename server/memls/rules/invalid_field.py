@@ -2,7 +2,6 @@ import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
-from memls.rules.repairs import nearest
 from memls.rules.rule import Context, Fix, Rule
 from memls.syntax.document import Field
 from memls.syntax.frontmatter import duplicate_keys
@@ -80,6 +79,8 @@ class InvalidField(Rule):
         return iter(fixes if len(fixes) > 1 else ())
 
     def _respellings(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        from memls.rules.repairs import nearest
+
         layout, entry = context.store.layout, context.entry
         field = next((field for field in entry.fields.values() if field.start == finding.start), None)
         if field is None:

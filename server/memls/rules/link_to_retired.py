@@ -1,8 +1,6 @@
 import re
 from collections.abc import Iterator
 
-from memls.changes.index import row_removal
-from memls.changes.links import repoint
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.resolve import successor_of
@@ -50,6 +48,9 @@ class LinkToRetired(Rule):
             yield self.finding(context, target_span(link), message, "Remove the row" if row else help, *related)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        from memls.changes.index import row_removal
+        from memls.changes.links import repoint
+
         store, entry = context.store, context.entry
         link, resolution = context.link_at(finding)
         if row := context.rows.get(link.start):

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from memls.changes.completion import derivable, fill_in, missing_fields
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
+from memls.store.requirements import missing_fields
 from memls.syntax.header import spelling
 
 
@@ -34,6 +34,8 @@ class MissingField(Rule):
             yield self.finding(context, entry.span(), message, "Add them" if missing[1:] else "Add it")
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        from memls.changes.completion import derivable, fill_in
+
         values = derivable(context.store, context.entry, missing_fields(context.store, context.entry))
         if not values:
             return None

@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 
-from memls.changes.content import ignore_in_git
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.text import paths
@@ -32,4 +31,6 @@ class PrivateStoreTracked(Rule):
                 )
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        from memls.changes.content import ignore_in_git
+
         return Fix("Add the store to `.gitignore`", ignore_in_git, safe=True)

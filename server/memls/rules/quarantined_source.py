@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
-from memls.changes.draft import Draft
-from memls.changes.trust import flag_for_review, foundations, review_flag, trust_of
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule, target_span
+from memls.store.lineage import foundations, review_flag, trust_of
 from memls.store.resolve import sources_of
 
 
@@ -41,6 +40,9 @@ class QuarantinedSource(Rule):
                 )
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        from memls.changes.draft import Draft
+        from memls.changes.trust import flag_for_review
+
         def flag(draft: Draft) -> None:
             flag_for_review(draft, finding.path, finding.related[0].path)
 

@@ -8,9 +8,9 @@ from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
 from memls.changes.links import retarget, unlink
 from memls.model.records import Note
+from memls.rules.namesakes import fits, namesakes, wanted_path
 from memls.rules.rule import Context, Fix
 from memls.store.resolve import MISSING, Resolution, unprefixed
-from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.prose import loose
@@ -27,53 +27,11 @@ def nearest(word: str, choices: Sequence[str], cutoff: float = 0.7) -> list[int]
     return [position for _, _, position in found]
 
 
-def wanted_path(context: Context, link: Link) -> str:
-    """Where the link says its target is."""
-    store, target = context.store, unquote(link.target).replace("\\", "/")
-    base = store.root if link.kind == "code" else paths.parent(context.entry.path)
-    if target.startswith("/"):
-        base = store.root if store.layout.rooted_links else store.repository or store.root
-    return paths.join(base, target.lstrip("/"))
-
-
 def pointing_at(context: Context, link: Link, path: str, safe: bool = False, was: Resolution = MISSING) -> Fix:
     if was is MISSING and link.kind != "wiki" and "." not in paths.name(link.target):
         was = Resolution((path,))
     edits = retarget(context.store, context.entry, link, was, path)
     return Fix.editing(f"Change to `{edits[0].text}`", context.entry.path, edits, safe, repath=safe)
-
-
-def namesakes(context: Context, link: Link) -> list[str]:
-    """The files with the link's file name, in any letter case. A Raw link can only mean a source."""
-    store, wanted = context.store, wanted_path(context, link)
-    alike = store.files_like(paths.stem(wanted))
-    if found := _in_any_case(store, wanted):
-        return [found]
-    name = paths.nfc(paths.name(wanted)).casefold()
-    found_paths = [
-        path
-        for path in alike
-        if paths.nfc(paths.name(path)).casefold() in (name, name + ".md") and path != context.entry.path
-    ]
-    return [path for path in found_paths if _fits(context, link, path)]
-
-
-def _fits(context: Context, link: Link, path: str) -> bool:
-    layout, entry = context.store.layout, context.entry
-    if layout.sources is None:
-        return True
-    raw = entry.fields.get("raw")
-    wants_source = bool(raw and raw.start <= link.start < raw.end) or f"{paths.name(layout.sources)}/" in link.target
-    return paths.within(path, layout.sources) == wants_source or not paths.is_markdown(path)
-
-
-def _in_any_case(store: Store, path: str) -> str | None:
-    if found := store.locate(path):
-        return found
-    folder = _in_any_case(store, paths.parent(path)) if "/" in path.strip("/") else None
-    wanted = paths.nfc(paths.name(path)).casefold()
-    names = [name for name in store.host.listing(folder) if paths.nfc(name).casefold() == wanted] if folder else []
-    return store.locate(paths.join(folder, names[0])) if folder and len(names) == 1 else None
 
 
 def only_namesake(context: Context, link: Link) -> Fix | None:
@@ -101,7 +59,7 @@ def near_spellings(context: Context, link: Link) -> Iterator[Fix]:
     files = [
         path for path in store.files if (is_note and paths.is_markdown(path)) or path.lower().endswith("." + suffix)
     ]
-    files = [path for path in files if path != context.entry.path and _fits(context, link, path)]
+    files = [path for path in files if path != context.entry.path and fits(context, link, path)]
     files.sort(key=lambda path: (paths.parent(path) != paths.parent(wanted_path(context, link)), path))
     choices = [(loose(paths.stem(path)), path, MISSING) for path in files]
     if link.kind == "wiki":

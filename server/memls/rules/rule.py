@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from memls.changes.draft import Draft
 from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity
 from memls.store.claims import Claim, claims
@@ -18,12 +17,15 @@ from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.edits import Edit
 
+if TYPE_CHECKING:
+    from memls.changes.draft import Draft
+
 EVERY_ROLE: tuple[Role, ...] = ("entry", "index", "log", "source", "archived", "page")
 LINKING_ROLES: tuple[Role, ...] = ("entry", "index", "page")
 """Sources, logs and archives are records: their links are allowed to rot."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Context:
     """One file under check. Whatever a rule asks of `store` is recorded, so that it runs again when that changes."""
 
@@ -72,7 +74,7 @@ class Context:
 
 class Fix(NamedTuple):
     title: str
-    apply: Callable[[Draft], object]
+    apply: "Callable[[Draft], object]"
     safe: bool = False
     """It cannot change what the author meant."""
     needs_choice: bool = False

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from memls.changes.links import move_files
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
 from memls.text import paths
@@ -44,6 +43,8 @@ class SchemaDrift(Rule):
         yield self.finding(context, entry.span(), message, help, Related(base.config, "The base's schemas"))
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        from memls.changes.links import move_files
+
         base = context.store.settings.base
         if base and (expected := expected_path(base, finding.path)):
             title = f"Move to `{paths.relative(expected, base.root)}`"

@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 
-from memls.changes.content import scaffold
 from memls.model.finding import Finding
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 
@@ -30,5 +29,7 @@ class StoreStructure(Rule):
             yield self.finding(context, context.entry.span(), f"This {store.layout.name} store has no {names}", help)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        from memls.changes.content import scaffold
+
         essentials = context.store.layout.essentials()
         return Fix("Create the missing files", lambda draft: scaffold(draft, only=essentials), safe=True)

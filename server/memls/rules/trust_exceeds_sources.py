@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from memls.changes.trust import REVIEWED, downgrade, trust_of
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
+from memls.store.lineage import REVIEWED, trust_of
 from memls.store.resolve import sources_of
 
 
@@ -41,4 +41,6 @@ class TrustExceedsSources(Rule):
         yield self.finding(context, entry.span("trust"), f"Marked verified, but {reason}", help, *related)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        from memls.changes.trust import downgrade
+
         return Fix("Downgrade to unverified", lambda draft: downgrade(draft, finding.path), safe=True)

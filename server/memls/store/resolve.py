@@ -51,7 +51,18 @@ def resolve(store: Store, origin: str, link: Link) -> Resolution:
 
 
 def resolved_links(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
-    return [(link, resolve(store, entry.path, link)) for link in entry.links]
+    """Those of an index are kept until the store changes, since both its check and the listing need them all."""
+    if entry.role != "index":
+        return [(link, resolve(store, entry.path, link)) for link in entry.links]
+    links: list[tuple[Link, Resolution]]
+    state, asked, links = store.memo.get("index links", (None, set(), []))
+    if state != (entry, store.revision):
+        outer, store.asked = store.asked, set()
+        links = [(link, resolve(store, entry.path, link)) for link in entry.links]
+        asked, store.asked = store.asked, outer
+        store.memo["index links"] = (entry, store.revision), asked, links
+    store.asked |= asked
+    return links
 
 
 def _is_foreign_absolute(store: Store, target: str) -> bool:

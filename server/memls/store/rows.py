@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from memls.model.entry import Entry
-from memls.store.resolve import Resolution, resolve
+from memls.store.resolve import Resolution, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Block, Link
 from memls.text import paths
@@ -45,14 +45,19 @@ def rows_of(entry: Entry) -> list[Row]:
     return list(rows.values())
 
 
+def index_of(store: Store, path: str) -> str | None:
+    """The index that should list `path`, if there is one."""
+    return next((index for index in store.layout.index_for(path) if store.locate(index) and index != path), None)
+
+
 def listed_paths(store: Store) -> frozenset[str]:
     """What an index links, or a hub that one reaches."""
     waiting = store.indexes()
     listed = set(waiting)
     while waiting:
         page = store.entry(waiting.pop())
-        for link in page.links:
-            for path in _pages(store, resolve(store, page.path, link)):
+        for _, resolution in resolved_links(store, page):
+            for path in _pages(store, resolution):
                 if path not in listed:
                     listed.add(path)
                     if store.is_hub(path):

@@ -5,7 +5,6 @@ them, misses included, need checking again.
 """
 
 import copy
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
@@ -16,6 +15,7 @@ from memls.model.layout import Layout
 from memls.model.settings import Settings
 from memls.store.lookup import Table, fact_keys, file_key
 from memls.store.reading import read_entry
+from memls.store.tally import Tally
 from memls.text import paths
 from memls.text.prose import loose
 
@@ -48,7 +48,7 @@ class Store:
         """Of files that another process has parsed."""
         self._unread = {path for path in self.files if paths.is_markdown(path)}
         self._gone: set[str] = set()
-        self._tally: Counter[str] = Counter()
+        self._tally = Tally(counts_sources=layout.has_trust)
         self._by_file: Table | None = None
         self._by_fact: Table | None = None
         """Each table is built when it is first needed; a warm run often needs neither."""
@@ -168,28 +168,20 @@ class Store:
     def tracks_trust(self) -> bool:
         if not self.layout.has_trust or self.layout.demands_trust or self.settings.require_trust:
             return self.layout.has_trust
-        self.read_all()
-        self.asked.add("tracks trust")
-        return self._tally["trust"] > 0
+        return self._verdict("tracks trust")
 
     @property
     def follows_convention(self) -> bool:
         """At least half of the entries carry some of the layout's fields."""
-        self.read_all()
-        self.asked.add("convention")
-        return 2 * self._tally["conventional"] >= self._tally["entries"]
+        return self._verdict("convention")
 
     @property
     def has_several_entries(self) -> bool:
-        self.read_all()
-        self.asked.add("several")
-        return self._verdicts()["several"]
+        return self._verdict("several")
 
     @property
     def holds_quarantined(self) -> bool:
-        self.read_all()
-        self.asked.add("quarantine")
-        return self._verdicts()["quarantine"]
+        return self._verdict("quarantine")
 
     @property
     def front_page(self) -> str:
@@ -230,9 +222,7 @@ class Store:
 
     def learn(self, known: Mapping[str, Facts]) -> None:
         """Take the Facts of files from the cache or from another process, without reading them."""
-        for path, facts in known.items():
-            if path not in self._facts:
-                self._learn(path, facts)
+        self._learn({path: facts for path, facts in known.items() if path not in self._facts})
         self._unread = {path for path in self.files.keys() - self._facts.keys() if paths.is_markdown(path)}
 
     # Changes
@@ -252,7 +242,7 @@ class Store:
             changed |= self._add_or_remove(path, exists)
         if not paths.is_markdown(path):
             return changed
-        verdicts, shape = self._verdicts(), self.shape
+        verdicts, shape = self._tally.verdicts(), self.shape
         old, old_facts = self._entries.pop(path, None), self._forget(path)
         self._unread.discard(path)
         new = self._load(path, text) if exists else None
@@ -266,7 +256,7 @@ class Store:
                 *fact_keys(old_facts),
                 *fact_keys(new_facts),
             }
-            changed |= {key for key, verdict in self._verdicts().items() if verdict != verdicts[key]}
+            changed |= {key for key, verdict in self._tally.verdicts().items() if verdict != verdicts[key]}
         if old_facts and new_facts and (old_facts.retired, old_facts.is_hub) != (new_facts.retired, new_facts.is_hub):
             changed.add("path:" + paths.nfc(path))
         if not old or not new or old.document.anchors.keys() != new.document.anchors.keys():
@@ -279,11 +269,13 @@ class Store:
         for name, value in vars(self).items():
             if isinstance(value, dict | set | Table):
                 setattr(fork, name, value.copy())
+        fork._tally = copy.copy(self._tally)
         for path, text in texts.items():
             fork.update(path, text is not None, text)
         return fork
 
     def forget_outside(self) -> None:
+        self.revision += 1
         self._outside.clear()
 
     def forget_gone(self) -> None:
@@ -322,40 +314,29 @@ class Store:
         self._entries[path] = entry
         self._unread.discard(path)
         if path not in self._facts:
-            self._learn(path, entry.facts)
+            self._learn({path: entry.facts})
         return entry
 
-    def _learn(self, path: str, facts: Facts) -> None:
-        self.shape += 1
-        self._facts[path] = facts
+    def _learn(self, new: dict[str, Facts]) -> None:
+        self.shape += len(new)
+        self._facts.update(new)
+        self._tally.count(new.values(), 1)
         if self._by_fact:
-            self._by_fact.add(path, fact_keys(facts))
-        self._count(facts, 1)
+            for path, facts in new.items():
+                self._by_fact.add(path, fact_keys(facts))
 
     def _forget(self, path: str) -> Facts | None:
         facts = self._facts.pop(path, None)
         if facts:
             if self._by_fact:
                 self._by_fact.remove(path, fact_keys(facts))
-            self._count(facts, -1)
+            self._tally.count([facts], -1)
         return facts
 
-    def _count(self, facts: Facts, step: int) -> None:
-        self._tally["quarantined"] += step * (facts.trust == "quarantined")
-        if facts.role == "entry" or (facts.role == "source" and self.layout.has_trust):
-            self._tally["entries"] += step
-            self._tally["conventional"] += step * facts.follows_convention
-            self._tally["live"] += step * facts.is_live
-            self._tally["trust"] += step * bool(facts.trust)
-
-    def _verdicts(self) -> dict[str, bool]:
-        tally = self._tally
-        return {
-            "tracks trust": tally["trust"] > 0,
-            "convention": 2 * tally["conventional"] >= tally["entries"],
-            "several": tally["live"] > 1,
-            "quarantine": tally["quarantined"] > 0,
-        }
+    def _verdict(self, key: str) -> bool:
+        self.read_all()
+        self.asked.add(key)
+        return self._tally.verdicts()[key]
 
     def _ask(self, key: str) -> tuple[str, ...]:
         self.read_all()

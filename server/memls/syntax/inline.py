@@ -6,7 +6,6 @@ Code spans, HTML, destinations and titles are still read by the library.
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
@@ -47,14 +46,14 @@ class Inline(NamedTuple):
     footnotes: tuple[str, ...]
 
 
-@dataclass
 class _Scan:
-    dialect: Dialect
-    openers: list[int] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
-    references: list[Reference] = field(default_factory=list)
-    mentions: list[str] = field(default_factory=list)
-    footnotes: list[str] = field(default_factory=list)
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self.openers: list[int] = []
+        self.links: list[Link] = []
+        self.references: list[Reference] = []
+        self.mentions: list[str] = []
+        self.footnotes: list[str] = []
 
 
 def scan_inline(source: str, dialect: Dialect) -> Inline:

@@ -1,6 +1,5 @@
 """The stores in reach of some folders, kept in step with the disk and the editor's buffers."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
@@ -8,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from memls.checking.checker import Checker
-from memls.disk.caches import semantic, snapshots
+from memls.disk.caches import snapshots
 from memls.disk.finding.config import MAX_BYTES
 from memls.disk.finding.discover import CONFIG_NAMES, Discovery, Site, meets_any, project_of
 from memls.disk.host import Changes, DiskHost
@@ -16,7 +15,7 @@ from memls.model.finding import Finding, Related
 from memls.model.host import Unreadable
 from memls.model.layout import Layout
 from memls.model.settings import Level
-from memls.rules.catalogue import ADVICE
+from memls.rules.catalogue import advice_in
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span
@@ -50,8 +49,8 @@ class Workspace:
         self._saved_states: dict[Checker, object] = {}
         self.levels = dict(levels or {})
         """Rule levels from flags or editor settings, which win over every file."""
-        self._defaults: dict[str, Level] = {} if gives_advice else dict.fromkeys(ADVICE, "off")
-        """Rule levels that every file wins over."""
+        self.gives_advice = gives_advice
+        """Without it, a rule that can report only infos is off unless it is given a level."""
         self.checkers: dict[Layout, Checker] = {}
         self.sites: dict[Layout, Site] = {}
         self.unpublished: set[str] = set()
@@ -85,12 +84,7 @@ class Workspace:
             if not any(site.layout.pages == layout.pages for site in discovery.sites()):
                 discovery.add(layout)
         wanted = [*self.targets, *opened, *(layout.root for layout in self._planned)]
-        sites = {}
-        for site in discovery.sites():
-            if meets_any(site.layout, wanted):
-                sites[site.layout] = site._replace(
-                    settings=site.settings._replace(levels=self._defaults | site.settings.levels | self.levels)
-                )
+        sites = {site.layout: self._levelled(site) for site in discovery.sites() if meets_any(site.layout, wanted)}
         checkers = {}
         for layout, site in sites.items():
             kept = self.checkers.pop(layout) if self.sites.get(layout) == site else None
@@ -100,9 +94,13 @@ class Workspace:
         )
         self.sites, self.checkers = sites, checkers
 
+    def _levelled(self, site: Site) -> Site:
+        unwanted: dict[str, Level] = {} if self.gives_advice else dict.fromkeys(advice_in(site.layout), "off")
+        return site._replace(settings=site.settings._replace(levels=unwanted | site.settings.levels | self.levels))
+
     def _load(self, site: Site) -> Checker:
         store = Store(site.layout, self.host, site.settings, site.nested)
-        store.by_meaning = partial(semantic.nearest_entries, store)
+        store.by_meaning = partial(_nearest_entries, store)
         checker = snapshots.load(store, self.host, self.now.date()) if self.uses_cache else None
         if checker is None:
             return Checker(store, self.now.date())
@@ -184,33 +182,16 @@ class Workspace:
         return checker.findings_in(path)
 
     def all_findings(self) -> list[Finding]:
+        from memls.workspace.meanings import meanings_task
+
         found = [finding for findings in self.config_findings().values() for finding in findings]
         for checker in self.checkers.values():
-            self._take_meanings(checker)
+            task = meanings_task(checker.store, self.uses_cache)
+            checker.survey.set_meanings(task() if task else {})
             found += [
                 finding for finding in checker.all_findings(surveyed=True) if self.checker_for(finding.path) is checker
             ]
         return sorted(found, key=lambda finding: (finding.path, finding.start))
-
-    def _take_meanings(self, checker: Checker) -> None:
-        task = self.meanings_task(checker)
-        checker.survey.set_meanings(task() if task else {})
-
-    def meanings_task(self, checker: Checker) -> Callable[[], dict[str, dict[str, float]]] | None:
-        """With the `semantic` extra: the work of finding entries that mean the same, fit for another thread."""
-        store = checker.store
-        if store.layout.links_only or store.settings.levels.get("duplicate") == "off" or not semantic.is_enabled():
-            return None
-        texts = semantic.texts_of(store)
-
-        def task() -> dict[str, dict[str, float]]:
-            try:
-                return semantic.alike(texts, self.uses_cache)
-            except semantic.Unavailable as reason:
-                logging.getLogger(__name__).warning("%s Comparing by words only.", reason)
-                return {}
-
-        return task
 
     def lines(self, path: str) -> LineIndex:
         """Of the text that findings and answers about `path` refer to."""
@@ -316,6 +297,12 @@ class Workspace:
             outside = {paths.parent(path) for path in checker.outside_paths()}
             folders.update(next(f for f in paths.ancestors(folder) if self.host.kind(f)) for folder in outside)
         return frozenset(folders)
+
+
+def _nearest_entries(store: Store, text: str) -> list[tuple[str, float]]:
+    from memls.disk.caches import semantic
+
+    return semantic.nearest_entries(store, text)
 
 
 def _progress(checker: Checker) -> object:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from memls.disk.folders import located, namesake
@@ -31,19 +30,19 @@ class DeclaredStore(NamedTuple):
     require_trust: bool
 
 
-@dataclass
 class Config:
-    stores: list[DeclaredStore] = field(default_factory=list)
-    levels: dict[str, Level] = field(default_factory=dict)
-    limits: dict[str, int] = field(default_factory=dict)
-    accepted: set[tuple[str, str, str]] = field(default_factory=set)
-    schema_folders: list[str] = field(default_factory=list)
-    writer: tuple[str, ...] = ()
-    writer_timeout: int = 120
-    agent_folders: list[str] = field(default_factory=list)
-    """Beyond the workspace, where an agent may ingest files from."""
-    agent_private_addresses: bool = False
-    findings: list[Finding] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.stores: list[DeclaredStore] = []
+        self.levels: dict[str, Level] = {}
+        self.limits: dict[str, int] = {}
+        self.accepted: set[tuple[str, str, str]] = set()
+        self.schema_folders: list[str] = []
+        self.writer: tuple[str, ...] = ()
+        self.writer_timeout = 120
+        self.agent_folders: list[str] = []
+        """Beyond the workspace, where an agent may ingest files from."""
+        self.agent_private_addresses = False
+        self.findings: list[Finding] = []
 
 
 def invalid(path: str, span: tuple[int, int], message: str, help: str, severity: Severity = "error") -> Finding:
