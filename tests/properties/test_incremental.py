@@ -1,8 +1,10 @@
 """However the findings were arrived at, they are those of a fresh run."""
 
 import os
+import re
 import shutil
 import tempfile
+from collections import Counter
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memls.agents.aftermath import aftermath
 from memls.disk.caches import snapshots
 from memls.workspace.workers import check_in_parallel
 from memls.workspace.workspace import Workspace
@@ -67,6 +70,7 @@ STEPS = st.one_of(
 @pytest.fixture(autouse=True)
 def cache_every_store(monkeypatch):
     monkeypatch.setattr(snapshots, "FEWEST_FILES", 0)
+    monkeypatch.setattr(snapshots, "_SLOW_TO_PARSE", 0)
 
 
 def put(path, text):
@@ -132,6 +136,35 @@ def test_incremental_and_cached_findings_equal_a_fresh_run(layout, steps):
             # The files here are always just written, which would otherwise keep them out of the cache.
             cached.host.unsettled.clear()
             cached.save_caches()
+    finally:
+        shutil.rmtree(root)
+
+
+def faults(root, path):
+    workspace = Workspace([path.as_posix()], uses_cache=False)
+    found = (each for each in workspace.all_findings() if each.severity != "info" and each.rule != "secret")
+    return Counter((os.path.relpath(each.path, root), each.rule, each.message) for each in found)
+
+
+@pytest.mark.parametrize("layout", STORES)
+@settings(max_examples=int(os.environ.get("MEMLS_EXAMPLES", 15)))
+@given(writes=st.lists(st.tuples(st.sampled_from([*NAMES, "index"]), TEXTS, st.booleans()), min_size=2, max_size=6))
+def test_the_hook_reports_the_difference_between_two_fresh_runs(layout, writes):
+    root = Path(tempfile.mkdtemp())
+    try:
+        (root / ".git").mkdir()
+        for name, text in STORES[layout].items():
+            put(root / name, text)
+        shape = Workspace([root.as_posix()], uses_cache=False).stores[0].layout
+        for name, text, is_by_agent in writes:
+            path = Path(shape.index if name == "index" and shape.index else f"{shape.pages}/{name}.md")
+            earlier = path.read_text() if path.exists() else None
+            before = faults(root, Path(shape.pages))
+            put(path, (earlier or "") + text if name == "index" else text)
+            if is_by_agent and Workspace([root.as_posix()], uses_cache=False).stores[0].layout == shape:
+                report = aftermath([str(path)], str(root), {"content": text}, {"originalFile": earlier})
+                told = Counter(re.findall(r"(?m)^- (.*?):\d+ \w+ ([\w-]+): ", report))
+                assert told == Counter(key[:2] for key in (faults(root, path) - before).elements())
     finally:
         shutil.rmtree(root)
 

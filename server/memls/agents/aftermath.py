@@ -18,10 +18,9 @@ _Key = tuple[str, str, str, str]
 def aftermath(targets: list[str], folder: str, given: Mapping[str, Any], response: object) -> str:
     """Only the errors and warnings that the store did not have before the write."""
     for path in map(absolute, targets):
-        earlier = take_earlier(path, given, response)
         # The earlier state comes first, because that is what the cache holds.
-        workspace = Workspace([path], buffers={} if earlier is None else {path: earlier}, gives_advice=False)
-        known = Counter(map(_key, _faults_without(workspace, path) if earlier is None else _faults(workspace, path)))
+        workspace = Workspace([path], buffers={path: take_earlier(path, given, response)}, gives_advice=False)
+        known = Counter(map(_key, _faults(workspace, path)))
         workspace.set_buffer(path, None)
         if workspace.checker_for(path) or path in workspace.discovery.findings:
             caused = [finding for finding in _faults(workspace, path) if not _take(known, finding)]
@@ -35,13 +34,6 @@ def _faults(workspace: Workspace, path: str) -> list[Finding]:
     findings = checker.all_findings() if checker else workspace.findings_in(path)
     # A new secret was stopped before the write, and the kept text has the old ones masked.
     return [finding for finding in findings if finding.severity != "info" and finding.rule != "secret"]
-
-
-def _faults_without(workspace: Workspace, path: str) -> list[Finding]:
-    if path in workspace.discovery.findings or (checker := workspace.checker_for(path)) is None:
-        return []
-    checker.file_changed(path, exists=False)
-    return _faults(workspace, path)
 
 
 def _take(known: Counter[_Key], finding: Finding) -> bool:

@@ -14,6 +14,7 @@ def take(checker: Checker) -> Snapshot:
     store, survey = checker.store, checker.survey
     snapshot: Snapshot = {
         "facts": {path: tuple(facts) for path in store.files if (facts := store.known_facts(path))},
+        "anchors": dict(store.known_anchors),
         "prints": {path: tuple(taken) for path, taken in survey.peers.fingerprints.items()},
         "findings": plain_findings(checker.findings),
         "surveyed": plain_findings(survey.findings),
@@ -36,7 +37,7 @@ def take(checker: Checker) -> Snapshot:
         blank = Facts(entry.role, trust=entry.facts.trust, follows_convention=entry.facts.follows_convention)
         if any(secret in repr(entry.facts) or secret.lower() in repr(entry.facts) for secret in secrets):
             snapshot["facts"][path] = tuple(blank._replace(retired=entry.facts.retired, is_hub=entry.facts.is_hub))
-        for part in ("findings", "surveyed", "asked", "survey asked"):
+        for part in ("anchors", "findings", "surveyed", "asked", "survey asked"):
             snapshot[part].pop(path, None)
         snapshot["probes"] = {k: v for k, v in snapshot["probes"].items() if not any(secret in k for secret in secrets)}
     return snapshot
@@ -45,7 +46,7 @@ def take(checker: Checker) -> Snapshot:
 def restore(checker: Checker, snapshot: Snapshot) -> None:
     store, survey = checker.store, checker.survey
     store.learn({path: Facts._make(facts) for path, facts in snapshot["facts"].items()})
-    store.probes = snapshot["probes"]
+    store.probes, store.known_anchors = snapshot["probes"], snapshot["anchors"]
     survey.peers.learn({path: Fingerprint._make(taken) for path, taken in snapshot["prints"].items()})
     survey.peers.by_meaning = snapshot["meanings"]
     checker.findings, survey.findings = findings_from(snapshot["findings"]), findings_from(snapshot["surveyed"])

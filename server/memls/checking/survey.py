@@ -6,7 +6,7 @@ from memls.checking.dependencies import Dependencies
 from memls.checking.running import rules_by_role, run_rules
 from memls.model.finding import Finding
 from memls.rules.rule import Context
-from memls.store.peers import Peers, fingerprint
+from memls.store.peers import Peers
 from memls.store.store import Store
 
 
@@ -56,6 +56,8 @@ class Survey:
         """Returns the file whose findings were renewed, if it came to that."""
         store = self.store
         if self.unprinted:
+            from memls.store.fingerprints import fingerprint
+
             path = self.unprinted.popitem()[0]
             taken = fingerprint(store.entry(path), self.counts_mentions) if path in store.files else None
             self.dirty.update(dict.fromkeys(self.peers.update(path, taken)))

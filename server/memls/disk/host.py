@@ -39,8 +39,11 @@ def is_recent(known: Signature) -> bool:
 
 
 class DiskHost:
-    def __init__(self, buffers: Mapping[str, str] | None = None) -> None:
-        self.buffers = dict(buffers or {})
+    def __init__(self, buffers: Mapping[str, str | None] | None = None) -> None:
+        given = buffers or {}
+        self.buffers = {path: text for path, text in given.items() if text is not None}
+        self.hidden = given.keys() - self.buffers.keys()
+        """Files to leave out of their folders, as if they had not been written yet."""
         self.signatures: dict[str, Signature | None] = {}
         """Of each file as it was just before it was read."""
         self.unsettled: set[str] = set()
@@ -170,6 +173,9 @@ class DiskHost:
                         found[child.name] = kind
         except (OSError, ValueError):
             pass
+        for path in self.hidden:
+            if paths.parent(path) == folder:
+                found.pop(paths.name(path), None)
         found.update((paths.name(path), "file") for path in self.buffers if paths.parent(path) == folder)
         return dict(sorted(found.items()))
 

@@ -6,7 +6,7 @@ from memls.model.finding import Finding, Related
 from memls.rules.hygiene import conflicts
 from memls.rules.rule import Context, Fix, Rule
 from memls.safety.markers import find_markers
-from memls.store.peers import overlap
+from memls.store.fingerprints import overlap
 from memls.store.similarity import terms
 from memls.text.patterns import deferred
 

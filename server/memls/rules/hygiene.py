@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memls.model.entry import Entry
 from memls.rules.rule import Context
 from memls.store.claims import Claim, claims
-from memls.store.peers import claim_key, shared_claims
+from memls.store.fingerprints import claim_key, shared_claims
 from memls.store.resolve import resolved_links
 from memls.store.similarity import term_hashes
 

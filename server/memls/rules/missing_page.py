@@ -4,7 +4,7 @@ from functools import lru_cache
 from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
-from memls.store.peers import mention_key, mentions
+from memls.store.fingerprints import mention_key, mentions
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import loose

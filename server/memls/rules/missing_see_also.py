@@ -8,7 +8,7 @@ from memls.model.finding import Finding, Related
 from memls.rules.duplicate import SAME_WORDS
 from memls.rules.hygiene import are_linked
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.peers import overlap
+from memls.store.fingerprints import overlap
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link

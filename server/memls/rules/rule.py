@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity
-from memls.store.claims import Claim, claims
 from memls.store.peers import Peers
 from memls.store.resolve import Resolution, resolved_links
 from memls.store.rows import Row, rows_of
@@ -19,6 +18,7 @@ from memls.text.edits import Edit
 
 if TYPE_CHECKING:
     from memls.changes.draft import Draft
+    from memls.store.claims import Claim
 
 EVERY_ROLE: tuple[Role, ...] = ("entry", "index", "log", "source", "archived", "page")
 LINKING_ROLES: tuple[Role, ...] = ("entry", "index", "page")
@@ -45,7 +45,9 @@ class Context:
         return others
 
     @cached_property
-    def claims(self) -> list[Claim]:
+    def claims(self) -> "list[Claim]":
+        from memls.store.claims import claims
+
         return claims(self.entry)
 
     @cached_property

@@ -44,8 +44,8 @@ class Store:
         self.outside_read: set[str] = set()
         self.probes: dict[str, str | None] = {}
         """What was found at each path beyond the store's files that anything asked about."""
-        self.known_anchors: dict[str, tuple[str, ...]] = {}
-        """Of files that another process has parsed."""
+        self.known_anchors: dict[str, dict[str, None]] = {}
+        """Of the files whose anchors were asked for, in this process, another or an earlier one."""
         self._unread = {path for path in self.files if paths.is_markdown(path)}
         self._gone: set[str] = set()
         self._tally = Tally(counts_sources=layout.has_trust)
@@ -121,7 +121,11 @@ class Store:
 
     def anchors(self, path: str) -> Iterable[str]:
         self.asked.add("anchors:" + path)
-        return self.known_anchors[path] if path in self.known_anchors else self._load(path).document.anchors.keys()
+        if path not in self.files:
+            return self._load(path).document.anchors
+        if path not in self.known_anchors:
+            self.known_anchors[path] = dict.fromkeys(self._load(path).document.anchors)
+        return self.known_anchors[path]
 
     def locate(self, path: str) -> str | None:
         """The file or folder at `path`, as the disk spells it. Composed and decomposed accents are the same."""
@@ -233,7 +237,7 @@ class Store:
         changed = {"text:" + path}
         (self._gone.discard if exists else self._gone.add)(path)
         self._outside.pop(path, None)
-        self.known_anchors.pop(path, None)
+        old_anchors = self.known_anchors.pop(path, None)
         if not self.owns(path):
             if text is not None and paths.is_markdown(path):
                 self._load(path, text)
@@ -243,7 +247,8 @@ class Store:
         if not paths.is_markdown(path):
             return changed
         verdicts, shape = self._tally.verdicts(), self.shape
-        old, old_facts = self._entries.pop(path, None), self._forget(path)
+        self._entries.pop(path, None)
+        old_facts = self._forget(path)
         self._unread.discard(path)
         new = self._load(path, text) if exists else None
         new_facts = new.facts if new else None
@@ -259,7 +264,9 @@ class Store:
             changed |= {key for key, verdict in self._tally.verdicts().items() if verdict != verdicts[key]}
         if old_facts and new_facts and (old_facts.retired, old_facts.is_hub) != (new_facts.retired, new_facts.is_hub):
             changed.add("path:" + paths.nfc(path))
-        if not old or not new or old.document.anchors.keys() != new.document.anchors.keys():
+        if old_anchors is not None and new and old_anchors.keys() == new.document.anchors.keys():
+            self.known_anchors[path] = old_anchors
+        else:
             changed.add("anchors:" + path)
         return changed
 

@@ -22,6 +22,7 @@ class Buffers:
     def put(self, path: str, text: str | None) -> None:
         self._clean.discard(path)
         self.behind.pop(path, None)
+        self._host.hidden.discard(path)
         if text is None:
             self._host.buffers.pop(path, None)
         else:

@@ -16,7 +16,8 @@ from memls.checking.checker import Checker
 from memls.checking.snapshot import findings_from, plain_findings
 from memls.disk.host import DiskHost
 from memls.model.entry import Facts
-from memls.store.peers import Fingerprint, fingerprint
+from memls.store.fingerprints import fingerprint
+from memls.store.peers import Fingerprint
 
 FILES_PER_WORKER = 300
 MOST_WORKERS = 8
@@ -128,7 +129,7 @@ def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
     prints = {e.path: taken for e in entries if survey.compares and (taken := fingerprint(e, survey.counts_mentions))}
     own = {
         "facts": {entry.path: tuple(entry.facts) for entry in entries},
-        "anchors": {entry.path: tuple(entry.document.anchors) for entry in entries},
+        "anchors": {entry.path: dict.fromkeys(entry.document.anchors) for entry in entries},
         "prints": {path: tuple(taken) for path, taken in prints.items()},
         # The cache must not hold a file with a secret, and only this process has seen that it has one.
         "secrets": [entry.path for entry in entries if entry.secrets],

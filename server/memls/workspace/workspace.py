@@ -34,7 +34,7 @@ class Workspace:
         levels: Mapping[str, Level] | None = None,
         named: Sequence[str] = (),
         uses_cache: bool = True,
-        buffers: Mapping[str, str] | None = None,
+        buffers: Mapping[str, str | None] | None = None,
         gives_advice: bool = True,
     ) -> None:
         self.host = DiskHost(buffers)

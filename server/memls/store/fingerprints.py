@@ -1,0 +1,74 @@
+"""Taking the keys and the sketch by which entries meet their peers."""
+
+import re
+from array import array
+from itertools import combinations
+from zlib import crc32
+
+from memls.model.entry import Entry
+from memls.safety.secrets import mask_secrets
+from memls.store.claims import Claim, claims
+from memls.store.peers import CLAIM, COPY, MENTION, Fingerprint
+from memls.store.similarity import term_hashes
+from memls.text.patterns import deferred
+from memls.text.prose import loose
+
+_SKETCH = 96
+_LEADING = 6
+_NAME = deferred(
+    r"(?<![\w-])(?!(?:The|An?|In|On|It|This|For|With|As|By|If|When|And|But|See) )"
+    r"(?:[A-Z][a-z]+[ -]){1,4}[A-Z][a-z]+(?![\w-])"
+    r"|(?<=\*\*)[A-Za-z][\w -]{3,38}\w(?=\*\*(?!:))"
+)
+_LONGEST_READ = 100_000
+
+
+def mentions(entry: Entry) -> dict[str, re.Match[str]]:
+    """Names in running text and terms in bold: what might deserve a page."""
+    found = _NAME.finditer(entry.text, entry.prose_start, entry.prose_start + _LONGEST_READ)
+    return {loose(name[0]): name for name in reversed(list(found)) if _is_in_sentence(entry, name)}
+
+
+def _is_in_sentence(entry: Entry, name: re.Match[str]) -> bool:
+    block = entry.document.block_at(name.start())
+    return (
+        block is not None
+        and block.kind in ("paragraph", "item")
+        and (" " in name[0] or entry.text.startswith("*", name.end()))
+    )
+
+
+def mention_key(name: str) -> int:
+    return crc32(name.encode()) | MENTION
+
+
+def claim_key(claim: Claim) -> int:
+    return sum(claim.subject) & 0xFFFFFFFF | CLAIM
+
+
+def shared_claims(one: Fingerprint, other: Fingerprint) -> set[int]:
+    return {key for key in set(one.keys).intersection(other.keys) if key & CLAIM}
+
+
+def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
+    if not entry.is_live or entry.facts.trust == "quarantined":
+        return None
+    text = mask_secrets(entry.text) if entry.secrets else entry.text
+    prose = text[entry.prose_start : entry.prose_start + _LONGEST_READ]
+    words = term_hashes(prose)
+    if len(words) < 3:
+        words = term_hashes(f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{prose}")
+    lowest = sorted(words)[:_SKETCH]
+    keys = {(a * 961 + b * 31 + c) & 0xFFFFFFFF for a, b, c in combinations(lowest[:_LEADING], 3)}
+    keys.update(map(claim_key, claims(entry)))
+    keys.add(sum(words) & 0xFFFFFFFF | COPY)
+    named = tuple(sorted(set(map(mention_key, mentions(entry))))) if with_mentions else ()
+    return Fingerprint(array("I", lowest).tobytes(), tuple(sorted(keys)), named)
+
+
+def overlap(one: Fingerprint, other: Fingerprint) -> float:
+    """The share of their words that both have."""
+    first, second = set(array("I", one.sketch)), set(array("I", other.sketch))
+    sample = sorted(first | second)
+    sample = sample[:_SKETCH] if _SKETCH in (len(first), len(second)) else sample
+    return len((first & second).intersection(sample)) / len(sample) if min(len(first), len(second)) >= 3 else 0.0
