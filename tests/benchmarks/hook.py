@@ -10,7 +10,7 @@ from collections import defaultdict
 from servers import EMPTY_SERVER, Server
 from synthetic import name
 
-ROUNDS = 15
+ROUNDS = 31
 NOTE = (
     "---\ntype: fact\nsource: https://example.org/new\nupdated: 2026-12-01\n---\n\n# {0}\n\n## Facts\n\n- It is {0}.\n"
 )

@@ -22,6 +22,12 @@ class Dependencies:
 
     def record(self, asker: str, keys: set[str]) -> set[str]:
         """Returns the keys that `asker` has started or stopped asking."""
+        if asker in self._packed:
+            # A short run only packs them again.
+            before, self._packed[asker] = self._unpack(self._packed[asker]), self._pack(keys)
+            for key in (before ^ keys) & self._found.keys():
+                del self._found[key]
+            return before ^ keys
         before = self._asked.get(asker, set())
         dropped, added = before - keys, keys - before
         for key in dropped:
@@ -31,7 +37,7 @@ class Dependencies:
         for key in added:
             self._askers.setdefault(key, set()).add(asker)
         self._asked[asker] = keys
-        return keys ^ self._unpack(self._packed.pop(asker)) if asker in self._packed else dropped | added
+        return dropped | added
 
     def of(self, keys: Collection[str]) -> set[str]:
         unsought = [key for key in keys if key not in self._found] if self._packed else []

@@ -60,7 +60,7 @@ def plain_links(content: str, offset: int) -> list[Link] | None:
         return None
     links = []
     for found in _LINKS.finditer(content):
-        (start, end), (first, last), (label, target, fragment) = found.span(), found.span(2), found.groups("")
-        spans = (offset + start, offset + end, offset + first, offset + last, offset + end - 1)
-        links.append(Link("inline", *spans, target, fragment, label))
+        label, target, fragment = found.groups("")
+        start, first, end = offset + found.start(), offset + found.start(2), offset + found.end()
+        links.append(Link("inline", start, end, first, first + len(target), end - 1, target, fragment, label))
     return links

@@ -52,7 +52,7 @@ def without_markdown_suffix(path: str) -> str:
 
 def stem(path: str) -> str:
     """The name by which a wikilink knows a file: only a Markdown suffix is dropped."""
-    return without_markdown_suffix(name(path))
+    return path[path.rfind("/") + 1 : -3] if path.endswith(".md") else without_markdown_suffix(name(path))
 
 
 def within(path: str, folder: str) -> bool:
