@@ -17,7 +17,7 @@ from memls.model.entry import digest
 from memls.store.store import Store
 from memls.text import paths
 
-FEWEST_FILES = 20
+FEWEST_FILES = 5
 """A smaller store is checked faster than its cache is kept."""
 
 _KEPT_PER_STORE = 4
