@@ -11,7 +11,9 @@ from memls.disk.folders import absolute
 from memls.model.entry import digest
 from memls.safety.secrets import mask_secrets
 from memls.text import paths
-from memls.text.lines import newline_of, to_lf
+from memls.text.lines import newline_of
+
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
 def objection(targets: list[str], given: Mapping[str, Any]) -> str:
@@ -53,17 +55,30 @@ def _edits(given: Mapping[str, Any]) -> list[Mapping[str, Any]]:
 
 
 def _after(text: str, given: Mapping[str, Any]) -> str | None:
-    """None if an edit's old text is not there. The tool edits a CRLF file as if it had LF."""
+    """The file as Claude Code will leave it. None if an edit's old text is not there."""
     if "content" in given:
         return str(given["content"])
+    # The tool edits a CRLF file as if it had LF.
+    newline, text = "\r\n" if newline_of(text) == "\r\n" else "\n", text.replace("\r\n", "\n")
     for edit in _edits(given):
-        old, new = edit["old_string"], edit["new_string"]
-        if old not in text:
-            old, new = (to_lf(part).replace("\n", newline_of(text)) for part in (old, new))
-        if old not in text or (text and not old):
+        old, new = (edit[part].replace("\r\n", "\n") for part in ("old_string", "new_string"))
+        if (found := _as_written(old, text)) is None:
             return None
-        text = text.replace(old, new, -1 if edit.get("replace_all") else 1)
-    return text
+        # A deletion at the end of a line takes the line end too, which can join two harmless lines into a marker.
+        if not new and not found.endswith("\n") and found + "\n" in text:
+            found += "\n"
+        text = text.replace(found, new, -1 if edit.get("replace_all") else 1)
+    return text.replace("\n", newline)
+
+
+def _as_written(old: str, text: str) -> str | None:
+    """What the tool takes for `old`. A straight quote matches a curly one, and nothing matches a blank file."""
+    if not old:
+        return None if text.strip() else text
+    if old in text:
+        return old
+    start = text.translate(_STRAIGHT).find(old.translate(_STRAIGHT))
+    return text[start : start + len(old)] if start >= 0 else None
 
 
 def _stash(path: str) -> str:
