@@ -142,3 +142,11 @@ async def test_files_and_stores_beyond_its_reach_are_refused(project, home):
         assert "outside" in await call.refusal("read", entry="llmmem/mem/net/tea.md")
         assert "quokka" not in call.heard
         assert (await call("ingest", source="~/papers/jitter.md"))["applied"]
+
+
+async def test_advice_names_the_tools_arguments_not_flags(project):
+    project.write(AGENT | {name.replace("memory/", "other/"): text for name, text in AGENT.items()})
+    async with serving(project) as call:
+        assert "Choose one with `store`: " in await call.refusal("remember", text="Tea is at four.")
+        kept = await call("remember", text="Never pass --force.", type="feedback", store="memory")
+        assert "see `why` and `how`." in " ".join(kept["notes"])

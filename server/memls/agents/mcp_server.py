@@ -11,7 +11,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from memls import __version__
-from memls.agents.tools import Agent, Json
+from memls.agents.tools import Agent, Json, naming_arguments
 from memls.model.errors import NeedsConsent, Refusal
 from memls.safety.secrets import mask_secrets
 
@@ -38,7 +38,7 @@ def _refusals() -> Iterator[None]:
     except NeedsConsent as need:
         raise ToolError(f"{need.question} Leave it out, or ask the user to store it.") from None
     except Refusal as refusal:
-        raise ToolError(mask_secrets(str(refusal))) from None
+        raise ToolError(mask_secrets(naming_arguments(str(refusal)))) from None
 
 
 def build(folder: str) -> MCPServer:

@@ -1,6 +1,7 @@
 """What an agent can do over MCP. There is no review, release, forget or undo here, on purpose."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, cast
@@ -29,6 +30,7 @@ MOST_TEXT = 40_000
 _MOST_FINDINGS = 100
 _ENTRY_KEYS = ("old", "new", "entry", "update", "supersedes", "into")
 _WITHHELD_FINDING = "This concerns text that is quarantined or out of reach. A person must review it."
+_FLAG = re.compile(r"(?<= )(`?)--(store|topic|node|title|why|how|update|supersedes|into)\1(?![\w`-])")
 _LINK_RULES = ("broken-link", "dangling-wikilink", "broken-anchor")
 
 
@@ -125,6 +127,7 @@ class Agent:
             workspace.forget_expected()
         if hides_diff:
             plan = replace(plan, notes=(*plan.notes, "There is no diff, because it could show quarantined text."))
+        plan = replace(plan, notes=tuple(map(naming_arguments, plan.notes)))
         outcome = describe(plan, self.folder, applied=not dry_run and bool(plan.steps))
         return outcome | {"diff": str(outcome["diff"])[:MOST_TEXT] if dry_run and not hides_diff else ""}
 
@@ -156,6 +159,11 @@ class Agent:
         store = self.workspace.store_for(path)
         if store and store.layout.role(path) in ("index", "log") and store.holds_quarantined:
             raise Refusal(f"{name} may quote quarantined text. Use `read` for the index.")
+
+
+def naming_arguments(message: str) -> str:
+    """Operations name their options as the command line does, and an agent knows them as a tool's arguments."""
+    return _FLAG.sub(r"`\2`", message)
 
 
 def _without_writer(name: str, given: Mapping[str, object]) -> Mapping[str, object]:
