@@ -169,6 +169,20 @@ def test_a_removed_row_and_a_full_index_are_reported_once(project):
     assert reported(project, index, full + "- more\n", {"originalFile": full}) == []
 
 
+@pytest.mark.parametrize("response", [{"originalFile": ""}, None])
+def test_an_edit_can_create_a_note(project, response):
+    text = note("tea", "Green")
+    found = reported(project.write(AGENT), "memory/tea.md", text, response, old_string="", new_string=text)
+    assert [each.split()[-1] for each in found] == ["index-missing-entry"]
+
+
+def test_a_secret_that_a_write_removes_stays_out_of_the_cache(project, home, monkeypatch):
+    monkeypatch.setattr(snapshots, "FEWEST_FILES", 0)
+    earlier = f"{AGENT[NOTE]}\n![x](../{TOKEN}/chart.png)\n"
+    assert reported(project.write(AGENT | {NOTE: earlier}), NOTE, AGENT[NOTE], {"originalFile": earlier}) == []
+    assert [TOKEN.encode() in path.read_bytes() for path in home.rglob("check-*")] == [False]
+
+
 def test_a_rule_that_only_advises_is_reported_once_it_is_raised(project):
     old, name = concept("Signup", "It sends mail.", updated="2020-01-01"), "memory/web/signup.md"
     assert reported(project.write(CONCEPT), name, old) == []

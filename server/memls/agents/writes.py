@@ -101,6 +101,8 @@ def take_earlier(path: str, given: Mapping[str, Any], response: object) -> str |
     kept = _current(_stash(path))
     with suppress(OSError):
         os.remove(_stash(path))
+    if _edits(given)[0].get("old_string") == "":
+        return None
     if isinstance(response, dict) and isinstance(original := response.get("originalFile"), str):
         return original
     if "content" in given:

@@ -39,6 +39,7 @@ class Checker:
         store = self.store
         is_surveyed = path in self.survey.findings and path in store.files
         before = store.loaded_text(path) if is_surveyed else ""
+        store.forget_secrets(path)
         self.invalidate(store.update(path, exists))
         if store.owns(path) and paths.is_markdown(path):
             self.dirty[path] = None

@@ -33,13 +33,14 @@ def take(checker: Checker) -> Snapshot:
     # A secret could be part of a title or a link. Such a file is stored as a blank, and read again each time.
     for path in snapshot["withheld"]:
         entry = store.entry(path)
-        secrets = [entry.text[start:end] for start, end, _ in entry.secrets]
         blank = Facts(entry.role, trust=entry.facts.trust, follows_convention=entry.facts.follows_convention)
-        if any(secret in repr(entry.facts) or secret.lower() in repr(entry.facts) for secret in secrets):
+        if entry.leaks_into(repr(entry.facts)):
             snapshot["facts"][path] = tuple(blank._replace(retired=entry.facts.retired, is_hub=entry.facts.is_hub))
         for part in ("anchors", "findings", "surveyed", "asked", "survey asked"):
             snapshot[part].pop(path, None)
-        snapshot["probes"] = {k: v for k, v in snapshot["probes"].items() if not any(secret in k for secret in secrets)}
+        snapshot["probes"] = {
+            place: found for place, found in snapshot["probes"].items() if not entry.leaks_into(place)
+        }
     return snapshot
 
 

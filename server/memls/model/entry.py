@@ -158,6 +158,11 @@ class Entry:
     def secrets(self) -> list[Secret]:
         return find_secrets(self.text)
 
+    def leaks_into(self, text: str) -> bool:
+        """Whether `text` holds one of its secrets, as written or in lower case."""
+        values = (self.text[start:end] for start, end, _ in self.secrets)
+        return any(value in text or value.lower() in text for value in values)
+
     @cached_property
     def summary(self) -> str:
         """Its own description, or else its first sentence, as plain words."""

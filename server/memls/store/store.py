@@ -281,6 +281,12 @@ class Store:
             fork.update(path, text is not None, text)
         return fork
 
+    def forget_secrets(self, path: str) -> None:
+        """Before `path` changes. Its links may have probed a secret, which the cache would then keep."""
+        entry = self._entries.get(path) if self.probes else None
+        if entry and entry.secrets:
+            self.probes = {place: found for place, found in self.probes.items() if not entry.leaks_into(place)}
+
     def forget_outside(self) -> None:
         self.revision += 1
         self._outside.clear()
