@@ -10,6 +10,21 @@ from memls.model.layout import Layout
 if TYPE_CHECKING:
     from memls.rules.rule import Rule
 
+_HYGIENE = (
+    "index-duplicate-row",
+    "index-outdated-row",
+    "stale",
+    "outdated-answer",
+    "duplicate",
+    "contradiction",
+    "orphan",
+    "missing-see-also",
+    "missing-page",
+    "missing-rationale",
+    "dead-evidence",
+    "personal-data",
+    "filler",
+)
 _NAMES = (
     "broken-link",
     "dangling-wikilink",
@@ -38,38 +53,10 @@ _NAMES = (
     "merge-conflict",
     "schema-drift",
     "private-store-tracked",
-    "index-duplicate-row",
-    "index-outdated-row",
-    "stale",
-    "outdated-answer",
-    "duplicate",
-    "contradiction",
-    "orphan",
-    "missing-see-also",
-    "missing-page",
-    "missing-rationale",
-    "dead-evidence",
-    "personal-data",
-    "filler",
+    *_HYGIENE,
 )
 
-_ADVICE = (
-    "convention-not-adopted",
-    "uncompiled-source",
-    "index-duplicate-row",
-    "index-outdated-row",
-    "stale",
-    "outdated-answer",
-    "duplicate",
-    "contradiction",
-    "orphan",
-    "missing-see-also",
-    "missing-page",
-    "missing-rationale",
-    "dead-evidence",
-    "personal-data",
-    "filler",
-)
+_ADVICE = ("convention-not-adopted", "uncompiled-source", *_HYGIENE)
 
 
 def advice_in(layout: Layout) -> list[str]:
