@@ -92,3 +92,8 @@ def test_secrets_come_in_order() -> None:
 )
 def test_no_secret(text: str) -> None:
     assert find_secrets(text) == []
+
+
+def test_a_jwt_is_found_although_none_of_its_parts_is_long():
+    token = "eyJ" + "hbGc9Qz7" + ".eyJ" + "zdW8" + ".Vb7qLm2Zx9"
+    assert [secret.category for secret in find_secrets(f"Use {token} for now.")] == ["JWT"]

@@ -9,7 +9,7 @@ from memls.safety.placeholders import is_made_up
 _URL_SAFE = "[A-Za-z0-9_-]"
 _ALNUM = "[A-Za-z0-9]"
 _SHAPES = {
-    "JWT": (rf"eyJ{_URL_SAFE}{{13,512}}+\.eyJ{_URL_SAFE}{{4,}}+\.{_URL_SAFE}{{10,}}+",),
+    "JWT": (rf"eyJ{_URL_SAFE}{{8,512}}+\.eyJ{_URL_SAFE}{{4,}}+\.{_URL_SAFE}{{10,}}+",),
     "API key": (
         rf"sk-(?:ant|proj|svcacct|admin|or)-{_URL_SAFE}{{20,}}+",  # Anthropic, OpenAI, OpenRouter
         rf"sk-{_ALNUM}{{20,}}+",
@@ -36,8 +36,9 @@ _TOKEN = "(?<![A-Za-z0-9-])(?<![A-Za-z0-9_]_)(?:{})(?![A-Za-z0-9])".format(
     "|".join(f"({'|'.join(shapes)})" for shapes in _SHAPES.values())
 )
 _TOKEN_CHARACTERS = shape_table(t=string.ascii_letters + string.digits + "_-", j=".:/")
-# Every shape has such a stretch without a joining `.`, `:` or `/`, and most paths and addresses have none.
+# Every shape but a JWT has such a stretch without a joining `.`, `:` or `/`, and most paths and addresses have none.
 _SHORTEST_STRETCH = b"t" * 16
+_SHORTEST_JWT_HEADER = b"t" * 11
 
 _KEY_BEGIN = r"-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----"
 # Lines may be quoted, indented, or joined by a literal `\n` as in JSON.
@@ -52,8 +53,9 @@ _PRIVATE_KEY = (
 
 def find_tokens(text: str, view: bytes) -> Iterator[tuple[int, int, str]]:
     shape = view.translate(_TOKEN_CHARACTERS) + b"."
+    shortest = _SHORTEST_JWT_HEADER if "eyJ" in text else _SHORTEST_STRETCH
     end = 0
-    while (stretch := shape.find(_SHORTEST_STRETCH, end)) >= 0:
+    while (stretch := shape.find(shortest, end)) >= 0:
         start, end = shape.rfind(b".", end, stretch) + 1, shape.find(b".", stretch)
         # Most long words are lower-case paths and slugs, and every token has a capital or a digit.
         if compiled("[A-Z0-9]").search(text, start, end):
