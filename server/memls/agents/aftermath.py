@@ -1,18 +1,15 @@
 """What an agent's write has caused."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from memls.agents.writes import take_earlier
 from memls.disk.folders import absolute
-from memls.model.finding import Finding
+from memls.model.finding import Finding, new_findings
 from memls.text import paths
 from memls.workspace.workspace import Workspace
 
 _MOST_REPORTED = 15
-
-_Key = tuple[str, str, str, str]
 
 
 def aftermath(targets: list[str], folder: str, given: Mapping[str, Any], response: object) -> str:
@@ -20,10 +17,10 @@ def aftermath(targets: list[str], folder: str, given: Mapping[str, Any], respons
     for path in map(absolute, targets):
         # The earlier state comes first, because that is what the cache holds.
         workspace = Workspace([path], buffers={path: take_earlier(path, given, response)}, gives_advice=False)
-        known = Counter(map(_key, _faults(workspace, path)))
+        known = _faults(workspace, path)
         workspace.set_buffer(path, None)
         if workspace.checker_for(path) or path in workspace.discovery.findings:
-            caused = [finding for finding in _faults(workspace, path) if not _take(known, finding)]
+            caused = new_findings(known, _faults(workspace, path), _key)
             workspace.save_caches()
             return _report([_line(workspace, finding, folder) for finding in caused])
     return ""
@@ -34,12 +31,6 @@ def _faults(workspace: Workspace, path: str) -> list[Finding]:
     findings = checker.all_findings() if checker else workspace.findings_in(path)
     # A new secret was stopped before the write, and the kept text has the old ones masked.
     return [finding for finding in findings if finding.severity != "info" and finding.rule != "secret"]
-
-
-def _take(known: Counter[_Key], finding: Finding) -> bool:
-    """Counted, so that a second link to the same missing file is news."""
-    known[_key(finding)] -= 1
-    return known[_key(finding)] >= 0
 
 
 def _report(lines: list[str]) -> str:
@@ -55,6 +46,6 @@ def _line(workspace: Workspace, finding: Finding, folder: str) -> str:
     return f"- {place} {finding.severity} {finding.rule}: {finding.full_message}"
 
 
-def _key(finding: Finding) -> _Key:
+def _key(finding: Finding) -> tuple[str, ...]:
     """An index that was over its budget already is not news because it now names other rows."""
     return finding.path, finding.rule, finding.severity, "" if finding.rule == "index-over-budget" else finding.message

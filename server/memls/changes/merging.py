@@ -23,7 +23,7 @@ from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import to_lf
-from memls.text.links import encode_path, markdown_link
+from memls.text.links import encode_path, source_link
 from memls.text.patterns import deferred
 from memls.text.prose import literal, literal_block, one_line
 
@@ -179,7 +179,7 @@ def _carry_raw_sources(draft: Draft, old: Entry, winner: str) -> None:
     layout = store.layout
     cited = {path for _, path in sources_of(store, new)}
     for path in dict.fromkeys(path for _, path in sources_of(store, old) if path not in cited):
-        link = markdown_link(store.entry(path).title.replace(";", ","), path, folder)
+        link = source_link(store.entry(path).title, path, folder)
         set_fields(draft, winner, {"raw": Added(link if layout.prefers_header(new) else paths.relative(path, folder))})
         if SOURCE_DIGESTS in new.fields:
             set_fields(draft, winner, {SOURCE_DIGESTS: source_digests(draft.store, draft.entry(winner))})

@@ -1,5 +1,7 @@
 """What a rule reports."""
 
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "info"]
@@ -31,3 +33,14 @@ class Finding(NamedTuple):
     @property
     def full_message(self) -> str:
         return f"{self.message}. {self.help}."
+
+
+def new_findings(
+    before: Iterable[Finding], after: Iterable[Finding], key: Callable[[Finding], Hashable]
+) -> Iterator[Finding]:
+    """Counted, so that a second link to the same missing file is new."""
+    known = Counter(map(key, before))
+    for finding in after:
+        known[key(finding)] -= 1
+        if known[key(finding)] < 0:
+            yield finding

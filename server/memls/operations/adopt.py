@@ -14,7 +14,7 @@ from memls.operations.operation import Operation
 from memls.store.lineage import SOURCE_DIGESTS
 from memls.syntax.fields import Value
 from memls.text import paths
-from memls.text.links import markdown_link
+from memls.text.links import source_link
 from memls.text.prose import counted, some
 
 
@@ -57,9 +57,7 @@ def _adopt(draft: Draft, entry: Entry, cited: list[str]) -> bool:
         return False
     if "raw" in missing and cited:
         folder = paths.parent(path)
-        links = "; ".join(
-            markdown_link(draft.entry(source).title.replace(";", ","), source, folder) for source in cited
-        )
+        links = "; ".join(source_link(draft.entry(source).title, source, folder) for source in cited)
         set_fields(
             draft, path, {"raw": links if layout.prefers_header(entry) else [paths.relative(s, folder) for s in cited]}
         )

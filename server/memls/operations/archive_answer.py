@@ -19,7 +19,7 @@ from memls.store.reading import read_entry
 from memls.store.resolve import resolved_links
 from memls.syntax.fields import render_header
 from memls.text import paths
-from memls.text.links import markdown_link
+from memls.text.links import source_link
 from memls.text.prose import one_line, slugify
 
 
@@ -45,9 +45,7 @@ class ArchiveAnswer(Operation):
         path = draft.free_path(
             layout.path_for(slugify(title), Note(title, draft.now), topic or topics.most_common(1)[0][0])
         )
-        sources = "; ".join(
-            markdown_link(store.entry(each).title.replace(";", ","), each, paths.parent(path)) for each in cited
-        )
+        sources = "; ".join(source_link(store.entry(each).title, each, paths.parent(path)) for each in cited)
         header = render_header({"sources": sources, "archived": draft.now.date()})
         draft.create(path, f"# {heading_text(title)}\n\n{header}\n{supplied(draft, self.text, path, self.folder)[1]}\n")
         for _, beneath in list(foundations(draft.store, draft.entry(path))):

@@ -24,7 +24,7 @@ from memls.store.similarity import closest
 from memls.syntax.fields import Added, Value
 from memls.text import paths
 from memls.text.edits import Edit
-from memls.text.links import markdown_link
+from memls.text.links import source_link
 from memls.text.prose import literal, plain, slugify, some
 
 
@@ -155,7 +155,7 @@ def _cite(draft: Draft, path: str, source: Entry) -> None:
     day = published if published and published.lower() != "unknown" else source.value("collected")
     origin = plain(source.value("source", "source uri")).replace(";", ",")
     credit = ", ".join(filter(None, ("" if find_markers(origin) else origin, day)))
-    link = markdown_link(_safe_title(source).replace(";", ","), source.path, paths.parent(path))
+    link = source_link(_safe_title(source), source.path, paths.parent(path))
     values: dict[str, Value | None] = {
         "raw": Added(link if in_header else paths.relative(source.path, paths.parent(path)))
     }

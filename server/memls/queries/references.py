@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from memls.checking.checker import Checker
 from memls.model.entry import Entry
+from memls.model.host import Unreadable
 from memls.rules.rule import LINKING_ROLES
 from memls.store.resolve import Resolution, anchor_span, resolve
 from memls.store.store import Store
@@ -39,7 +40,7 @@ def backlinks(checkers: Iterable[Checker], path: str) -> Iterator[Backlink]:
             loose(name) for name in (paths.stem(path), *((facts.title, *facts.names, *facts.aliases) if facts else ()))
         }
         names.discard("")
-        unchecked = [other for other in checker.dirty if other in store.files and store.might_mention(other, names)]
+        unchecked = [other for other in checker.dirty if other in store.files and _might_mention(store, other, names)]
         for origin in sorted({*checker.linking_to(path), *unchecked}):
             entry = store.entry(origin)
             if entry.role not in LINKING_ROLES:
@@ -70,3 +71,16 @@ def references(checkers: list[Checker], store: Store, entry: Entry, offset: int)
     elif (heading := heading_at(entry, offset)) and (heading.level > 1 or heading is not entry.document.headings[0]):
         return path, list(links_to_heading(checkers, path, heading))
     return path, [found for found in backlinks(checkers, path) if found.link.target]
+
+
+def _might_mention(store: Store, path: str, names: set[str]) -> bool:
+    """False only if a file that is not parsed yet certainly holds none of these loose names."""
+    if store.known_facts(path):
+        return True
+    try:
+        text = store.host.read(path, store.settings.limits.file_bytes)
+    except Unreadable:
+        return False
+    is_plain = "%" not in text and all(map(str.isascii, names))
+    text = text.lower().replace("-", "").replace("_", "").replace(" ", "") if is_plain else loose(unquote(text))
+    return any(name in text for name in names)

@@ -7,7 +7,6 @@ them, misses included, need checking again.
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
-from urllib.parse import unquote
 
 from memls.model.entry import Entry, Facts
 from memls.model.host import Host, Unreadable, files_under, repository_of
@@ -102,9 +101,7 @@ class Store:
     def facts(self, path: str) -> Facts | None:
         """None for anything but the store's own Markdown."""
         self.asked.add("facts:" + path)
-        if path in self._unread:
-            self._load(path)
-        return self._facts.get(path)
+        return self._read_facts(path)
 
     def retired(self, path: str) -> str:
         return facts.retired if (facts := self._standing(path)) else ""
@@ -115,9 +112,7 @@ class Store:
     def _standing(self, path: str) -> Facts | None:
         """Under the key of `locate`, not of `facts`, so that an index is not checked again for each new date."""
         self.asked.add("path:" + paths.nfc(path))
-        if path in self._unread:
-            self._load(path)
-        return self._facts.get(path)
+        return self._read_facts(path)
 
     def anchors(self, path: str) -> Iterable[str]:
         self.asked.add("anchors:" + path)
@@ -200,18 +195,6 @@ class Store:
             first = min(filter(paths.is_markdown, self.files), default=self.layout.index or self.root)
             self._first_document = (self._arrivals, first)
         return self._first_document[1]
-
-    def might_mention(self, path: str, names: set[str]) -> bool:
-        """False only if a file that is not parsed yet certainly holds none of these loose names."""
-        if path not in self._unread:
-            return True
-        try:
-            text = self.host.read(path, self.settings.limits.file_bytes)
-        except Unreadable:
-            return False
-        is_plain = "%" not in text and all(map(str.isascii, names))
-        text = text.lower().replace("-", "").replace("_", "").replace(" ", "") if is_plain else loose(unquote(text))
-        return any(name in text for name in names)
 
     @property
     def unread(self) -> int:
@@ -329,6 +312,11 @@ class Store:
         if path not in self._facts:
             self._learn({path: entry.facts})
         return entry
+
+    def _read_facts(self, path: str) -> Facts | None:
+        if path in self._unread:
+            self._load(path)
+        return self._facts.get(path)
 
     def _learn(self, new: dict[str, Facts]) -> None:
         self.shape += len(new)

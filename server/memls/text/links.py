@@ -22,3 +22,8 @@ def markdown_link(label: str, path: str, folder: str) -> str:
     if paths.volume(path) != paths.volume(folder):
         return f"[{literal(label)}](file:{'' if path.startswith('//') else '///'}{quote(path, safe='/:')})"
     return f"[{literal(label)}]({encode_path(paths.relative(path, folder))})"
+
+
+def source_link(title: str, path: str, folder: str) -> str:
+    """For a field that lists sources, where `;` separates them."""
+    return markdown_link(title.replace(";", ","), path, folder)

@@ -14,7 +14,7 @@ from memls.disk.writing.journal import reversible
 from memls.disk.writing.versioning import commit_store, first_warning, history_warning, is_own_repository
 from memls.model.bases import BaseSpec
 from memls.model.errors import RecordedRefusal, Refusal, StalePlan
-from memls.model.finding import Finding
+from memls.model.finding import Finding, new_findings
 from memls.model.layout import Layout
 from memls.model.plan import Plan
 from memls.operations.nodes import reported
@@ -142,12 +142,11 @@ def _consequences(checker: Checker, draft: Draft) -> list[dict[str, str]]:
 
     if not draft.texts:
         return []
-    known = Counter(map(key, checker.all_findings()))
+    known = checker.all_findings()
     after = draft.store
     left = []
-    for finding in Checker(after, checker.today).all_findings():
-        known[key(finding)] -= 1
-        if known[key(finding)] < 0 and (finding.severity != "info" or finding.rule == "link-to-retired"):
+    for finding in new_findings(known, Checker(after, checker.today).all_findings(), key):
+        if finding.severity != "info" or finding.rule == "link-to-retired":
             line = after.entry(finding.path).document.lines.line(finding.start) + 1
             left.append(
                 {"rule": finding.rule, "place": f"{after.display(finding.path)}:{line}", "message": finding.message}

@@ -98,16 +98,16 @@ def load(store: Store, host: DiskHost, today: date) -> Checker | None:
     snapshot = _read(store) if len(store.files) >= FEWEST_FILES else None
     if snapshot is None or snapshot["today"] > today.toordinal():
         return None
-    present, signatures = store.files, snapshot["signatures"]
-    known = snapshot["facts"].keys() | (signatures.keys() - set(snapshot["files"]))
+    present, signatures, earlier = store.files, snapshot["signatures"], dict.fromkeys(snapshot["files"])
+    known = snapshot["facts"].keys() | (signatures.keys() - earlier)
     changed = {path for path in known if signatures[path] is None or signature(path) != signatures[path]}
-    changed |= (present.keys() ^ set(snapshot["files"])) | (host.buffers.keys() & known)
+    changed |= (present.keys() ^ earlier.keys()) | (host.buffers.keys() & known)
     digests = snapshot["digests"]
     as_cached = {path for path, text in host.buffers.items() if path in digests and digest(text) == digests[path]}
     changed -= as_cached & present.keys()
     if len(changed) > len(present) // 2:
         return None
-    store.files = dict.fromkeys(snapshot["files"])
+    store.files = earlier
     checker = Checker(store, date.fromordinal(snapshot["today"]))
     restore(checker, snapshot)
     host.signatures.update(
