@@ -26,6 +26,8 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
+    for name in [name for name in os.environ if name.startswith(("CLAUDE_", "CODEX_"))]:
+        monkeypatch.delenv(name)
     for name, below in {
         "CACHE": ".cache",
         "STATE": ".local/state",

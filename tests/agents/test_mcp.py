@@ -1,41 +1,9 @@
 """The real server in its own process, driven by the SDK's client."""
 
-import json
-import os
-import sys
-from contextlib import asynccontextmanager
-
-from mcp import Client, StdioServerParameters
-
+from support.mcp import serving
 from support.stores import AGENT, CONCEPT, WIKI, note
 
 JITTER = "# Jitter\n\nJitter spreads each retry so that callers do not wait in step.\n"
-
-
-class Tools:
-    def __init__(self, client):
-        self.client, self.heard = client, ""
-
-    async def _call(self, name, arguments, fails):
-        result = await self.client.call_tool(name, arguments)
-        self.heard += result.model_dump_json()
-        assert result.is_error == fails, result.content
-        return result.content[0].text
-
-    async def __call__(self, name, **arguments):
-        return json.loads(await self._call(name, arguments, False))
-
-    async def refusal(self, name, **arguments):
-        return await self._call(name, arguments, True)
-
-
-@asynccontextmanager
-async def serving(project):
-    command = StdioServerParameters(
-        command=sys.executable, args=["-m", "memls", "mcp"], env=dict(os.environ), cwd=project.root
-    )
-    async with Client(command, read_timeout_seconds=60) as client:
-        yield Tools(client)
 
 
 async def test_a_source_is_ingested_compiled_recalled_and_superseded(project):
@@ -66,7 +34,8 @@ async def test_a_source_is_ingested_compiled_recalled_and_superseded(project):
         await write("supersede", old="backoff", new="llmmem/mem/net/jitter.md", reason="newer")
         old = await call("read", entry="backoff")
         assert (old["retired"], old["trust"], old["source"]) == ("superseded", "unverified", "handbook")
-        assert await call("check") == {"total": 0, "findings": []}
+        checked = [{"store": str(project.root / "llmmem"), "files": 9}]
+        assert await call("check") == {"total": 0, "findings": [], "checked": checked}
 
 
 async def test_no_tool_reviews_releases_or_deletes(project):

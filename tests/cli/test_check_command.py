@@ -30,6 +30,7 @@ def test_text(broken):
         "  = A file of that name: memory/database.md:1",
         "help: Point the link to `database.md`",
         "",
+        "Checked 3 files in memory.",
         "Found 1 error.",
         "[*] 1 fixable with `memls check --fix`.",
     ]

@@ -57,7 +57,6 @@ def test_a_layout_is_recognised(project, files, expected):
         {"README.md": DEAD, "docs/index.md": DEAD, "docs/guide.md": "---\ntype: docs\n---\n", "CHANGELOG.md": ""},
         {"docs/INDEX.md": DEAD, "docs/guide.md": "# Guide\n"},
         {"docs/MEMORY.md": "# How the allocator works\n" + DEAD, "docs/cpu.md": ""},
-        {"MEMORY.md": "See [the readme](README.md).\n", "README.md": DEAD},
         {"src/memory/README.md": DEAD, "src/memory/pool.c": ""},
         {".claude/agents/critic.md": note("critic", "Reviews", DEAD)},
         under("node_modules/pkg", AGENT),

@@ -28,7 +28,7 @@ PROSE = "The valve opens when the tank is low, and closes again an hour later.\n
 def faults():
     """How many errors and warnings of each rule each file has."""
     done = subprocess.run([sys.executable, "-c", CAPPED], capture_output=True, text=True, check=False)
-    assert (done.returncode in (0, 1), done.stderr) == (True, "")
+    assert (done.returncode in (0, 1), done.stderr.count("\n"), done.stderr[:8]) == (True, 1, "Checked ")
     assert "could not finish" not in done.stdout
     found = (each for each in json.loads(done.stdout) if each["severity"] != "info")
     return Counter(f"{each['rule']} {each['path'].rpartition('/')[2]}" for each in found)

@@ -138,8 +138,9 @@ def test_a_missing_page_is_reported_once_from_three_mentions(project):
 def test_a_repeated_row_is_removed_but_not_one_for_a_section(project):
     index = "memory/MEMORY.md"
     kept = AGENT[index] + "- [Backups](database.md#backups) — hourly\n"
-    project.write(AGENT | {index: kept + "- [Release](release.md) — again\n"})
-    assert project.infos("index-duplicate-row") == [f"{index}:6"]
+    kept += "- [Release](release.md) — ask Ida first\n"
+    project.write(AGENT | {index: kept + "- [Release](release.md) — on Mondays\n"})
+    assert project.infos("index-duplicate-row") == [f"{index}:6", f"{index}:7"]
     project.run("check --fix")
     assert project.read(index) == kept
 

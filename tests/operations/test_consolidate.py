@@ -113,7 +113,7 @@ def crowded(layout, is_table, sections):
         if f"## {section}" not in text and (sections > 1 or not number):
             text += f"\n## {section}\n" * (sections > 1) + "\n" + "| Entry | About |\n|---|---|\n" * is_table
         name, content = {
-            "agent": (f"n{number}.md", note(f"n{number}", title, kind="user")),
+            "agent": (f"n{number}.md", note(f"n{number}", title)),
             "scope": (f"entries/2026-11-01-n{number}.md", scoped(f"2026-11-01-n{number}", title)),
             "concept": (f"{section}/n{number}.md", concept(title, f"{title}.")),
         }[layout]

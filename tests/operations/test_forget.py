@@ -31,7 +31,8 @@ def test_redact_keeps_the_fields_and_cannot_be_undone(project):
 def test_erasing_leaves_no_error_and_no_copy(project, home, layout, mode):
     entry = LINKED[layout][0]
     project.write(STORES[layout]).append(entry, "\nThe wombat sleeps.\n").check()
-    project.do(["remember", "The wombat wakes.", "--update", entry])
+    if layout != "wiki":
+        project.do(["remember", "The wombat wakes.", "--update", entry])
     project.do(["forget", entry, mode])
     kept = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file()).lower()
     assert b"wombat" not in kept and entry.rpartition("/")[2].encode() not in kept

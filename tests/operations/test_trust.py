@@ -1,5 +1,4 @@
 import frontmatter
-import pytest
 
 from support.stores import AGENT, CONCEPT, OKF, RETRIES, WIKI, sha
 
@@ -44,9 +43,10 @@ def test_a_repathed_link_keeps_a_review_and_a_repointed_one_voids_it(project):
     assert (trust(project, deadlines), project.faults()) == (["unverified"], [])
 
 
-@pytest.mark.parametrize("line", ["ingest - --into backoff", "remember 'Each retry waits less.' --update backoff"])
-def test_new_text_downgrades_an_article(project, line):
+def test_new_text_downgrades_an_article(project):
     verify(project.write(WIKI), RAW, ARTICLE)
+    assert "rests on a raw source" in project.refused("remember 'Each retry waits less.' --update backoff")
+    line = "ingest - --into backoff"
     assert "no longer verified" in project.do(line, stdin="# Jitter\n\nRandom waits spread retries.\n").out
     assert "> Trust: unverified\n> Reviewer:\n" in project.read(ARTICLE) and "Reviewed" not in project.read(ARTICLE)
     assert "Each retry waits longer." in project.read(ARTICLE) and project.faults() == []
@@ -73,7 +73,7 @@ def test_a_redacted_article_keeps_its_flag(project):
 def test_a_quarantined_article_leaves_the_index_and_takes_no_text(project):
     project.write(WIKI).do("quarantine backoff")
     assert "backoff" not in project.read("llmmem/mem/index.md")
-    assert "quarantined" in project.refused("remember 'Retries never wait.' --update backoff")
+    assert "quarantined" in project.refused(f"compile {RAW} --into backoff --body {RAW}")
     assert "cannot quarantine" in project.write(AGENT).refused("quarantine release")
 
 

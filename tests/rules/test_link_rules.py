@@ -78,9 +78,10 @@ def test_links_in_records_may_rot(project, store, path):
     assert project.write(store | {path: "[a](gone.md) [[gone]]\n"}).faults() == []
 
 
-def test_raw_files_need_naming_in_a_wikilink(project):
-    project.write(WIKI).append("llmmem/mem/net/backoff.md", "[[raw/net/retries]]\n[[retries]]\n")
-    assert project.faults() == ["dangling-wikilink llmmem/mem/net/backoff.md:14"]
+def test_a_wikilink_reaches_a_raw_file_where_no_page_has_its_name(project):
+    project.write(WIKI | {"llmmem/raw/net/deadlines.md": WIKI["llmmem/raw/net/timeouts.md"]})
+    project.append("llmmem/mem/net/backoff.md", "[[raw/net/retries]]\n[[retries]]\n[[deadlines#Overview]]\n")
+    assert project.faults() == []
 
 
 def test_a_stem_wins_over_a_name(project):

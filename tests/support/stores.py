@@ -106,6 +106,22 @@ PLAIN = {
 
 STORES = {"agent": AGENT, "concept": CONCEPT, "scope": SCOPE, "wiki": WIKI, "okf": OKF, "base": BASE, "plain": PLAIN}
 
+
+def page(title, source, body):
+    return f"---\ntitle: {title}\ntype: concept\nsources: [{source}]\n---\n\n# {title}\n\n{body}\n"
+
+
+LOOSE_WIKI = {
+    "wiki/index.md": "# Index\n\n## Concepts\n\n- [[backoff]] — Each retry waits longer.\n"
+    "- [[deadlines]] — Callers give up.\n",
+    "wiki/log.md": "# Log\n\n- 2026-11-20 ingest: retries\n- 2026-11-20 ingest: timeouts\n",
+    "wiki/concepts/backoff.md": page("Backoff", "retries.md", "Each retry waits longer. See [[deadlines]]."),
+    "wiki/concepts/deadlines.md": page("Deadlines", "timeouts.md", "Callers give up. See [[backoff]]."),
+    "raw/retries.md": f"# Retries\n\nSource: https://example.org/retries\n\n{RETRIES}",
+    "raw/timeouts.md": f"# Timeouts\n\nSource: https://example.org/timeouts\n\n{TIMEOUTS}",
+}
+"""A wiki as most people keep one: frontmatter, wikilinks, and no trust fields."""
+
 LINKED = {
     "agent": ("memory/database.md", "memory/release.md"),
     "concept": ("memory/mail/postfix.md", "memory/web/signup.md"),

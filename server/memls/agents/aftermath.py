@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memls.agents.writes import take_earlier
+from memls.disk.finding.discover import project_of
 from memls.disk.folders import absolute
 from memls.model.finding import Finding, new_findings
 from memls.text import paths
@@ -16,7 +17,10 @@ def aftermath(targets: list[str], folder: str, given: Mapping[str, Any], respons
     """Only the errors and warnings that the store did not have before the write."""
     for path in map(absolute, targets):
         # The earlier state comes first, because that is what the cache holds.
-        workspace = Workspace([path], buffers={path: take_earlier(path, given, response)}, gives_advice=False)
+        earlier = {path: take_earlier(path, given, response)}
+        workspace = Workspace(
+            [path], buffers=earlier, gives_advice=False, working_folders=[absolute(folder)], with_auto_memory=False
+        )
         known = _faults(workspace, path)
         workspace.set_buffer(path, None)
         if workspace.checker_for(path) or path in workspace.discovery.findings:
@@ -43,7 +47,14 @@ def _report(lines: list[str]) -> str:
 
 def _line(workspace: Workspace, finding: Finding, folder: str) -> str:
     place = f"{paths.relative(finding.path, absolute(folder))}:{workspace.lines(finding.path).line(finding.start) + 1}"
-    return f"- {place} {finding.severity} {finding.rule}: {finding.full_message}"
+    # An index can link any file of the user's.
+    is_near = workspace.store_for(finding.path) or paths.within(
+        finding.path, project_of(workspace.host, absolute(folder))
+    )
+    message = (
+        finding.full_message if is_near else "The index now leads to this file outside the project. Remove the link."
+    )
+    return f"- {place} {finding.severity} {finding.rule}: {message}"
 
 
 def _key(finding: Finding) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ def briefing(folder: str, room: int) -> str:
     workspace = Reach.around(absolute(folder), gives_advice=False)
     # Claude Code loads its own MEMORY.md files, each for the agent that it belongs to.
     indexed = [store for store in workspace.stores if not _LOADED_ANYWAY.search(store.root)]
+    indexed = [store for store in indexed if store.root not in workspace.discovery.auto_memories]
     parts = [_PREFACE, *(_health(workspace, store, absolute(folder)) for store in workspace.stores)]
     workspace.save_caches()
     share = (room - len("\n".join(parts))) // max(1, len(indexed)) - 200

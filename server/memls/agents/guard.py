@@ -1,14 +1,13 @@
 """What an agent may not do to a store by writing a file. Faults that are there already never count."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import date
+from datetime import UTC, datetime
 
 from memls.checking.running import run_rules
 from memls.disk.finding import config as toml
-from memls.disk.finding.discover import CONFIG_NAMES, home_folder, sites_at
-from memls.disk.folders import config_folder
+from memls.disk.finding.discover import CONFIG_NAMES, Discovery, home_folder, project_of, sites_at
+from memls.disk.folders import config_folder, resolved
 from memls.disk.host import DiskHost
 from memls.model.entry import TRUST_STATES, Entry
 from memls.model.layout import Layout
@@ -20,13 +19,13 @@ from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers, orders_reader
 from memls.safety.secrets import find_secrets
 from memls.store.peers import Peers
-from memls.store.reading import read_entry
+from memls.store.reading import REVIEW_FLAG, read_entry
+from memls.store.rows import listed_paths
 from memls.store.store import Store
 from memls.syntax.protected import alters_manual_notes
 from memls.text import paths
 from memls.text.lines import BOM, split_lines, to_lf
 
-_FLAG = re.compile(r"\[REVIEW REQUIRED: quarantined source \w+\]")
 _REVIEW_FIELDS = ("reviewer", "reviewed (sha-256)")
 _INEXACT = "The old text does not match the file exactly, so the edit cannot be checked. Read the file, and retry."
 _REMEDIES = {
@@ -36,7 +35,7 @@ _REMEDIES = {
 }
 
 
-def objections(path: str, before: str | None, after: str, is_exact: bool = True) -> list[str] | None:
+def objections(path: str, folder: str, before: str | None, after: str, is_exact: bool = True) -> list[str] | None:
     """Each reason to stop the write, with what to do instead. None if `path` is no concern of memls.
 
     Without `is_exact`, `after` is only `before` with the new text added somewhere.
@@ -47,9 +46,11 @@ def objections(path: str, before: str | None, after: str, is_exact: bool = True)
     if paths.name(path) in CONFIG_NAMES:
         return list(_to_configuration(path, before or "", after, is_exact))
     # The store as it is, or else the one that this file would start.
-    store = _store_of(path, DiskHost()) or _store_of(path, DiskHost({path: after}))
+    store = _store_of(path, folder, DiskHost()) or _store_of(path, folder, DiskHost({path: after}))
     if store is None:
-        return None
+        if not paths.is_markdown(path) or (store := _store_leading_to(path, folder, after)) is None:
+            return None
+        return list(_unsafe_text(store, *(read_entry(store.layout, path, text) for text in (before or "", after))))
     if not paths.is_markdown(path) and store.layout.role(path) not in ("log", "source"):
         return None
     old, new = (read_entry(store.layout, path, text) for text in (before or "", after))
@@ -65,8 +66,21 @@ def objections(path: str, before: str | None, after: str, is_exact: bool = True)
     return reasons
 
 
-def _store_of(path: str, host: DiskHost) -> Store | None:
-    stores = (Store(site.layout, host, site.settings, site.nested) for site in sites_at(host, path))
+def _store_leading_to(path: str, folder: str, text: str) -> Store | None:
+    """A store whose index links `path`, or one of whose files is a symlink to it."""
+    host = DiskHost({path: text})
+    discovery = Discovery(host, [folder])
+    discovery.search(project_of(host, folder))
+    discovery.search_auto_memories()
+    for site in discovery.sites():
+        store = Store(site.layout, host, site.settings, site.nested)
+        if resolved(path) in map(resolved, {*store.documents(), *listed_paths(store)}):
+            return store
+    return None
+
+
+def _store_of(path: str, folder: str, host: DiskHost) -> Store | None:
+    stores = (Store(site.layout, host, site.settings, site.nested) for site in sites_at(host, path, [folder]))
     return next((store for store in stores if store.owns(path)), None)
 
 
@@ -77,7 +91,7 @@ def _unsafe_text(store: Store, old: Entry, new: Entry) -> Iterator[str]:
 
     def found(entry: Entry) -> dict[tuple[str, str, str, int], tuple[int, str]]:
         # An article counts as listed, so that calling it quarantined does not let a marker into it.
-        context = Context(store, entry, date.today(), lambda path: True, Peers(), lambda path: set())
+        context = Context(store, entry, datetime.now(UTC), lambda path: True, Peers(), lambda path: set())
         seen: Counter[tuple[str, str, str]] = Counter()
         keyed: dict[tuple[str, str, str, int], tuple[int, str]] = {}
         for f in run_rules(context, rules):
@@ -97,7 +111,7 @@ def _raised_trust(layout: Layout, old: Entry, new: Entry) -> Iterator[str]:
         yield "Only a person can lift a quarantine. Ask the user to run `memls review --release`."
     elif now > was or _vouchers(new) - _vouchers(old):
         yield "Only a person can raise trust. Leave it unverified, and ask the user to run `memls review`."
-    if set(_FLAG.findall(old.text)) - set(_FLAG.findall(new.text)):
+    if set(REVIEW_FLAG.findall(old.text)) - set(REVIEW_FLAG.findall(new.text)):
         yield "The REVIEW REQUIRED flag stays until a person has reviewed the quarantined source."
 
 

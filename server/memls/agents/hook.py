@@ -53,7 +53,11 @@ def respond(payload: dict[str, object]) -> dict[str, str] | None:
         return None
     written = os.path.abspath(os.path.join(folder, os.path.expanduser(given["file_path"])))
     # A write through a symlink lands in the store all the same.
-    targets = [path for path in dict.fromkeys((written, os.path.realpath(written))) if may_be_memory(path)]
+    places = list(dict.fromkeys((written, os.path.realpath(written))))
+    targets = [path for path in places if may_be_memory(path) or _is_named_in_settings(path, folder)]
+    if event == "PreToolUse" and not targets:
+        # An index can lead an agent to any Markdown file.
+        targets = [path for path in places if path.lower().endswith((".md", ".markdown"))]
     if not targets:
         return None
     if event == "PostToolUse":
@@ -62,7 +66,7 @@ def respond(payload: dict[str, object]) -> dict[str, str] | None:
         return _context(aftermath(targets, folder, given, payload.get("tool_response")))
     from memls.agents.writes import objection
 
-    if event == "PreToolUse" and (reason := objection(targets, given)):
+    if event == "PreToolUse" and (reason := objection(targets, folder, given)):
         # Never "allow", which would skip the user's own permission prompt.
         return {"permissionDecision": "deny", "permissionDecisionReason": reason[:MAX_OUTPUT]}
     return None
@@ -70,6 +74,23 @@ def respond(payload: dict[str, object]) -> dict[str, str] | None:
 
 def _context(text: str) -> dict[str, str] | None:
     return {"additionalContext": text[:MAX_OUTPUT]} if text else None
+
+
+def _is_named_in_settings(path: str, folder: str) -> bool:
+    """Whether Markdown is written while some settings of Claude Code move its memory."""
+    if not path.lower().endswith(".md"):
+        return False
+    own = os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
+    for settings in (
+        f"{own}/settings.json",
+        f"{folder}/.claude/settings.json",
+        f"{folder}/.claude/settings.local.json",
+    ):
+        if os.path.isfile(settings):
+            with open(settings, "rb") as file:
+                if b"autoMemoryDirectory" in file.read():
+                    return True
+    return False
 
 
 def may_be_memory(path: str) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -41,9 +41,20 @@ def _refusals() -> Iterator[None]:
         raise ToolError(mask_secrets(naming_arguments(str(refusal)))) from None
 
 
+class _StrictServer(MCPServer):
+    """The SDK ignores an argument that it does not know, so a misspelled `dry_run` would write."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema.get("properties", {})
+            if tool.name == name and (unknown := next((key for key in arguments if key not in known), None)):
+                raise ToolError(f"{name} takes no `{unknown}`. It takes {', '.join(known) or 'nothing'}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def build(folder: str) -> MCPServer:
     """The tools are coroutines that never yield while they use the workspace, so calls cannot interleave."""
-    server = MCPServer("memls", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _StrictServer("memls", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     agent = Agent(folder)
     _add_reading_tools(server, agent)
     _add_wiki_tools(server, agent)

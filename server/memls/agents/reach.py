@@ -24,12 +24,13 @@ class Reach(Workspace):
         return self.targets[0]
 
     def leads_outside(self, path: str) -> bool:
-        """Whether a store's file is a symlink to somewhere out of reach."""
+        """Whether a store's file is a symlink to somewhere out of reach, or an index links to such a place."""
         store = self.store_for(path)
-        return store is not None and not paths.within(resolved(path), resolved(store.root)) and not self._admits(path)
+        is_in_store = store is not None and paths.within(resolved(path), resolved(store.root))
+        return not is_in_store and self.reporter_of(path) is not None and not self._admits(path)
 
     def _admits(self, path: str) -> bool:
         bases = (root for root, base in self.discovery.bases.items() if paths.parent(base.config) == home_folder())
         declared = (store.path for store in self.discovery.user.stores)
-        roots = (self.project, *personal_folders(self, self.project), *bases, *declared)
+        roots = (self.project, *personal_folders(self, self.project), *self.discovery.auto_memories, *bases, *declared)
         return any(paths.within(resolved(path), resolved(root)) for root in roots)

@@ -10,13 +10,13 @@ from memls.text import paths
 _GUARDED_WORDS = ("trust", "verified", "review", "manual")
 
 
-def is_plain_note(path: str, before: str, after: str) -> bool:
-    """A store's entry or index with nothing that the guard could object to. False means only: look closer."""
+def is_plain_note(path: str, folder: str, before: str, after: str) -> bool:
+    """Markdown that is no log or source, with nothing that the guard could object to. False means only: look closer."""
     both = f"{before}\n{after}".lower()
     # YAML escapes and HTML entities can spell the guarded words.
     if not paths.is_markdown(path) or "\\" in both or "&#" in both or any(word in both for word in _GUARDED_WORDS):
         return False
     if find_markers(after) or find_hidden(after) or find_secrets(after):
         return False
-    roles = {site.layout.role(path) for site in sites_at(DiskHost(), path)}
-    return bool(roles) and roles <= {"entry", "index", "page"}
+    roles = {site.layout.role(path) for site in sites_at(DiskHost(), path, [folder])}
+    return roles <= {"entry", "index", "page"}

@@ -20,9 +20,9 @@ from memls.text import paths
 from memls.workspace.arguments import Arguments
 from memls.workspace.commands import prepare
 from memls.workspace.outcome import describe
-from memls.workspace.reading import QUERIES, chosen_stores
+from memls.workspace.reading import QUERIES, chosen_store, chosen_stores
 from memls.workspace.recall import provenance
-from memls.workspace.selection import find_entry, located, only
+from memls.workspace.selection import find_entry, located
 
 Json = dict[str, Any]
 
@@ -52,7 +52,7 @@ class Agent:
         workspace.sync()
         stores = chosen_stores(workspace, self.folder, Arguments("read", {"store": store}))
         if not entry:
-            chosen = only(workspace, self.folder, stores)
+            chosen = chosen_store(workspace, self.folder, Arguments("read", {"store": store}))
             text = index_for_agents(chosen, omits=workspace.leads_outside)
             about: Json = {"trust": "unverified", "source": chosen.layout.index, "truncated": len(text) > MOST_TEXT}
             return {"store": chosen.root, "layout": chosen.layout.name, "text": text[:MOST_TEXT]} | about
@@ -74,7 +74,9 @@ class Agent:
         found += [f for findings in workspace.config_findings().values() for f in findings if not store]
         found = sorted((f for f in found if infos or f.severity != "info"), key=lambda f: f.severity != "error")
         workspace.save_caches()
-        return {"total": len(found), "findings": [self._described(f) for f in found[:_MOST_FINDINGS]]}
+        checked = [{"store": each.root, "files": len(each.documents())} for each in stores]
+        listed = [self._described(finding) for finding in found[:_MOST_FINDINGS]]
+        return {"total": len(found), "findings": listed, "checked": checked}
 
     def _described(self, finding: Finding) -> Json:
         """Its message and its advice may both quote the file."""
@@ -149,7 +151,7 @@ class Agent:
 
     def _is_withheld(self, path: str) -> bool:
         store = self.workspace.store_for(path)
-        return store is not None and (is_barred(store, path) or self.workspace.leads_outside(path))
+        return self.workspace.leads_outside(path) or (store is not None and is_barred(store, path))
 
     def _refuse_withheld(self, path: str, name: str) -> None:
         if self.workspace.leads_outside(path):

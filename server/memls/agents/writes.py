@@ -7,7 +7,9 @@ from typing import Any
 
 from memls.agents.screen import is_plain_note
 from memls.disk.caches.cache import store_cache
+from memls.disk.finding.discover import sites_at
 from memls.disk.folders import absolute
+from memls.disk.host import DiskHost
 from memls.model.entry import digest
 from memls.safety.secrets import mask_secrets
 from memls.text import paths
@@ -16,30 +18,33 @@ from memls.text.lines import newline_of
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
-def objection(targets: list[str], given: Mapping[str, Any]) -> str:
+def objection(targets: list[str], folder: str, given: Mapping[str, Any]) -> str:
+    folder = absolute(folder)
     for path in map(absolute, targets):
         before = _current(path)
         after = _after(before or "", given)
         reasons = (
             []
-            if after is not None and is_plain_note(path, before or "", after)
-            else _objections(path, before, after, given)
+            if after is not None and is_plain_note(path, folder, before or "", after)
+            else _objections(path, folder, before, after, given)
         )
         if reasons:
             return f"memls stopped this write to {paths.name(path)}. " + " ".join(dict.fromkeys(reasons))
-        if reasons is not None and "content" in given:
+        if reasons is not None and "content" in given and sites_at(DiskHost(), path, [folder]):
             _keep_earlier(path, before)
     return ""
 
 
-def _objections(path: str, before: str | None, after: str | None, given: Mapping[str, Any]) -> list[str] | None:
+def _objections(
+    path: str, folder: str, before: str | None, after: str | None, given: Mapping[str, Any]
+) -> list[str] | None:
     from memls.agents.guard import objections
 
     if after is not None:
-        return objections(path, before, after)
+        return objections(path, folder, before, after)
     # The tool matches more loosely than we do, or it will fail. What it means to add is judged all the same.
     added = "".join(f"\n\n{edit['new_string']}" for edit in _edits(given))
-    return objections(path, before, (before or "") + added, is_exact=False)
+    return objections(path, folder, before, (before or "") + added, is_exact=False)
 
 
 def _current(path: str) -> str | None:

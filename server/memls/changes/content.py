@@ -119,6 +119,9 @@ def log_event(draft: Draft, event: Event) -> None:
     layout = draft.original.layout
     if layout.log is None:
         return
+    if draft.exists(layout.log) and (reason := draft.entry(layout.log).unreadable):
+        draft.note(f"Nothing was logged, because {draft.original.display(layout.log)} cannot be read: {reason}.")
+        return
     if not draft.exists(layout.log):
         if not layout.needs_log or layout.log_edit(parse(""), event, draft.now) is None:
             return

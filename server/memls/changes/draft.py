@@ -19,13 +19,18 @@ class Draft:
         self.now = now
         self.neighbours = neighbours
         """Other stores in reach, whose links into this one are kept whole."""
+        self.bystanders: list[Store] = []
+        """The repository's other Markdown, once a move has had to read it."""
         self.roots = [store.root]
         self.notes: list[str] = []
+        self.is_review = False
+        """Only a review may end a quarantine."""
         self.reworded: set[str] = set()
         """Files changed by more than a new path in a link."""
         self.texts: dict[str, str | None] = {}
         """What each touched file will hold; None once it is gone."""
         self.moved_from: dict[str, str] = {}
+        self._originals: dict[str, str] = {}
         self._before: dict[str, str | None] = {}
         self._edits: dict[str, list[Edit] | None] = {}
         self._view = store
@@ -77,9 +82,10 @@ class Draft:
     def replace(self, path: str, text: str) -> None:
         self.edit(path, edits_between(self.text(path), text))
 
-    def create(self, path: str, text: str) -> None:
+    def create(self, path: str, text: str, copy_of: str = "") -> None:
         if self.exists(path):
             raise Refusal(f"{self.original.display(path)} already exists. Choose another name.")
+        self._originals[path] = copy_of
         self._before.setdefault(path, None)
         self._edits[path] = None
         self._set(path, text)
@@ -133,7 +139,7 @@ class Draft:
         for path, before in self._before.items():
             after = self.texts[path]
             if before is None:
-                steps += [Create(path, after)] if after is not None else []
+                steps += [Create(path, after, self._originals.get(path, ""))] if after is not None else []
             elif after is None:
                 steps.append(Delete(path, before))
             elif after != before:

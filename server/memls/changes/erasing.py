@@ -5,14 +5,13 @@ from memls.changes.draft import Draft
 from memls.changes.index import rows_for
 from memls.changes.links import Inbound, apply_link_edits, links_to, unlink
 from memls.model.entry import Entry
+from memls.store.reading import REVIEW_FLAG
 from memls.store.similarity import wording
 from memls.syntax.protected import manual_notes
 from memls.text.dates import timestamp
 from memls.text.edits import Edit
 from memls.text.lines import BOM, next_line
-from memls.text.patterns import deferred
 
-_REVIEW_FLAG = deferred(r"\[REVIEW REQUIRED: quarantined source [0-9a-f]{64}\]")
 _REDACTED = "[redacted]"
 _CONTENT_FIELDS = ("title", "description", "summary")
 
@@ -61,8 +60,8 @@ def redact(draft: Draft, path: str) -> None:
     gap = newline if metadata and not metadata.endswith(newline * 2) else ""
     notes = "".join(newline + entry.text[start:end] for start, end in manual_notes(entry.text))
     # The header still cites the quarantined source, so its flag must stay.
-    flags = (flag for flag in _REVIEW_FLAG.findall(entry.body) if flag not in notes)
-    kept = "".join(f"{newline}<!-- {flag} -->{newline}" for flag in flags) + notes
+    flags = (flag for flag in REVIEW_FLAG.findall(entry.body) if flag not in notes)
+    kept = "".join(newline + flag + newline for flag in flags) + notes
     edits = [Edit(entry.body_start, len(entry.text), f"{gap}[REDACTED at {timestamp(draft.now)}]{newline}{kept}")]
     if entry.header:
         title = entry.document.headings[0]

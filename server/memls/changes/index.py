@@ -7,26 +7,54 @@ from itertools import pairwise
 
 from memls.changes.content import in_manual_notes, line_after, paragraph_at, remove_lines, writable_end
 from memls.changes.draft import Draft
-from memls.changes.links import unlink
-from memls.changes.row_style import TABLE_HEAD, Listed, cells, default_row, row_like, summary_of, table_values
+from memls.changes.links import Inbound, apply_link_edits, retarget, unlink
+from memls.changes.row_style import (
+    NO_SUMMARY,
+    TABLE_HEAD,
+    Listed,
+    cells,
+    default_row,
+    row_like,
+    summary_of,
+    summary_span,
+    table_values,
+)
 from memls.model.entry import Entry
+from memls.store.budget import Usage, usage
+from memls.store.lineage import is_withheld
 from memls.store.resolve import resolve
+from memls.store.retirement import retired_in_prose
 from memls.store.rows import Row, index_of, listed_paths, rows_of
+from memls.store.similarity import wording
 from memls.store.store import Store
 from memls.syntax.document import Heading
 from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.links import markdown_link
-from memls.text.prose import literal, loose, table_cell
+from memls.text.prose import literal, loose, plain, table_cell
 
 Sections = dict[Heading | None, list[Listed]]
 
 
 def ensure_listed(draft: Draft, path: str) -> None:
-    is_barred = (facts := draft.store.facts(path)) and facts.trust == "quarantined"
+    is_barred = is_withheld(draft.store, draft.entry(path))
     if not is_barred and index_of(draft.store, path) and path not in listed_paths(draft.store):
         add_row(draft, path)
+
+
+def has_room_for(store: Store, index: str, entry: Entry) -> bool:
+    """Whether a row for `entry` fits in what an agent loads of the index."""
+    used, limits, budget = _usage(store, store.revision, index), store.settings.limits, store.layout.budget
+    if used is None or budget is None or budget.severity == "info":
+        return True
+    fits_units = not budget.truncates or used.units + len(default_row(store, index, entry)) < limits.index_units
+    return used.lines < limits.index_lines and fits_units
+
+
+@lru_cache(maxsize=1)
+def _usage(store: Store, revision: int, index: str) -> Usage | None:
+    return usage(store, store.entry(index))
 
 
 def add_row(draft: Draft, path: str) -> None:
@@ -200,6 +228,40 @@ def rows_for(store: Store, path: str) -> list[tuple[Entry, Row]]:
     ]
 
 
+def row_summaries(store: Store, path: str) -> list[str]:
+    """What the rows about `path` say of it, as plain words."""
+    summaries = (plain(page.text[slice(*summary_span(page, row))]) for page, row in rows_for(store, path))
+    return [summary for summary in summaries if summary and summary != NO_SUMMARY]
+
+
+def set_row_summary(draft: Draft, path: str, summary: str) -> None:
+    for page, row in reversed(rows_for(draft.store, path)):
+        start, end = summary_span(page, row)
+        if start < end and wording(plain(page.text[start:end])) != wording(summary):
+            written = table_cell(literal(summary)) if row.block.kind == "row" else literal(summary)
+            draft.edit(page.path, [Edit(start, end, written)])
+
+
+def hand_rows_on(draft: Draft, old: str, new: str) -> None:
+    """Where `new` has no row, it takes over those of `old`, so that their hand-written summaries stay."""
+    store = draft.store
+    if rows_for(store, new) or store.layout.lists_retired or index_of(store, old) != index_of(store, new):
+        return
+    rows = [Inbound(store, page, row.link, resolve(store, page.path, row.link)) for page, row in rows_for(store, old)]
+    edits = [
+        (row, retarget(store, row.entry, row.link, row.resolution, new) + _relabel(store, row, new)) for row in rows
+    ]
+    apply_link_edits(draft, edits, {}, repath=False)
+
+
+def _relabel(store: Store, row: Inbound, new: str) -> list[Edit]:
+    """A label that only gives the old note's title or stem gives the new one's."""
+    before, after, link = store.entry(row.resolution.targets[0]), store.entry(new), row.link
+    label = {before.facts.title: after.facts.title, before.stem: after.stem}.get(link.label)
+    start = row.entry.text.find(link.label, link.start, link.target_start) if link.label and label else -1
+    return [Edit(start, start + len(link.label), literal(label or ""))] if start >= 0 else []
+
+
 def has_children(page: Entry, row: Row) -> bool:
     return _end_with_children(page, row) != row.end
 
@@ -225,9 +287,14 @@ def unlist(draft: Draft, path: str) -> None:
 
 def relist_dropped(draft: Draft) -> None:
     """List the live entries that only a removed row or a retired hub reached."""
-    store = draft.store
-    for path in sorted(listed_paths(draft.original) - listed_paths(store)):
-        if (facts := store.facts(path)) and facts.is_live:
+    list_all(draft, sorted(listed_paths(draft.original) - listed_paths(draft.store)))
+
+
+def list_all(draft: Draft, files: list[str]) -> None:
+    """List those of `files` that are live entries, and do not call themselves retired."""
+    for path in files:
+        facts = draft.store.facts(path)
+        if facts and facts.is_live and facts.is_readable and not retired_in_prose(draft.entry(path)):
             ensure_listed(draft, path)
 
 

@@ -14,6 +14,7 @@ from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.links import encode_path
 from memls.text.patterns import deferred
+from memls.text.prose import loose
 
 _AFTER_PATH = deferred(r"\?.*|:\d+(?:[-:]\d+)?$")
 
@@ -35,7 +36,12 @@ def editable_links(draft: Draft) -> Iterator[Inbound]:
         for path in store.documents():
             if store.layout.role(path) in ("entry", "index", "page"):
                 entry = draft.entry(path) if store is not draft.store and path in draft.texts else store.entry(path)
-                yield from (Inbound(store, entry, *pair) for pair in resolved_links(store, entry))
+                yield from links_in(store, entry)
+
+
+def links_in(store: Store, entry: Entry) -> list[Inbound]:
+    named = [(link, resolve(store, entry.path, link)) for link in entry.citations]
+    return [Inbound(store, entry, *pair) for pair in (*resolved_links(store, entry), *named)]
 
 
 def links_to(draft: Draft, path: str) -> list[Inbound]:
@@ -64,6 +70,11 @@ def spell_name(store: Store, origin: str, path: str, like: Link | None = None, w
 
 def spell(store: Store, origin: str, text: str, link: Link, was: Resolution, path: str) -> str:
     """What `link`, written in `text`, must say as its target to reach `path` from `origin`."""
+    if link.kind == "citation":
+        return _spell_citation(store, origin, link, path)
+    if link.kind == "wiki" and link.target.startswith("dendron://"):
+        vault = next((name for name, folder in store.layout.vaults if folder == paths.parent(path)), None)
+        return f"dendron://{vault}/{paths.stem(path)}" if vault else spell_name(store, origin, path)
     is_name = link.kind == "field" and "/" not in link.target and not paths.is_markdown(link.target)
     if link.kind == "wiki" or is_name:
         return spell_name(store, origin, path, link, was)
@@ -84,6 +95,18 @@ def spell(store: Store, origin: str, text: str, link: Link, was: Resolution, pat
         return target
     keep_spaces = text[link.target_start - 1] == "<" or " " in written
     return encode_path(target, keep_spaces) + (after_path[0] if after_path else "")
+
+
+def _spell_citation(store: Store, origin: str, link: Link, path: str) -> str:
+    """From the same folder as before, or by its bare name while that is enough."""
+    sources = store.layout.sources or store.root
+    bare = path if paths.is_markdown(link.target) else paths.without_markdown_suffix(path)
+    if link.target.startswith("."):
+        return paths.relative(bare, paths.parent(origin))
+    if link.target.startswith(paths.name(sources) + "/") or not paths.within(path, sources):
+        return paths.relative(bare, paths.parent(sources)) if "/" in link.target else paths.name(bare)
+    is_enough = "/" not in link.target and resolve(store, origin, link._replace(target=paths.name(bare))).path == path
+    return paths.name(bare) if is_enough else paths.relative(bare, sources)
 
 
 def retarget(store: Store, entry: Entry, link: Link, was: Resolution, path: str, origin: str = "") -> list[Edit]:
@@ -108,6 +131,8 @@ def repoint(store: Store, entry: Entry, link: Link, was: Resolution, path: str) 
 
 def unlink(text: str, link: Link) -> Edit:
     """Keep the words and drop the link."""
+    if link.kind == "html":
+        return Edit(link.start, link.end, "")
     return Edit(link.start, link.end, link.label or (paths.stem(link.target) if link.kind == "code" else link.target))
 
 
@@ -121,35 +146,46 @@ def apply_link_edits(
         if in_manual_notes(found.entry.text, found.link.start):
             draft.note(f"The link to `{found.link.target}` at {found.place} is in Manual Notes and was left as it is.")
             continue
-        draft.allow(found.store.root)
+        draft.allow(found.entry.path if found.store in draft.bystanders else found.store.root)
         by_file.setdefault(moves.get(found.entry.path, found.entry.path), []).extend(link_edits)
     for path, file_edits in by_file.items():
         draft.edit(path, file_edits, repath=repath)
 
 
-def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str] | None = None) -> None:
-    """Move files, and repair the links to them, the links in them, and any link that a new name would capture."""
-    links = list(editable_links(draft))
-    own = draft.store
-    for path, to in moves.items():
-        draft.move(path, to)
+def keep_links(draft: Draft) -> None:
+    """Respell each link that a new file or name would take over, and name any other that changes its target."""
+    before, after = draft.original, draft.store
+    names = {name for path in draft.texts for name in _names_of(before, path) ^ _names_of(after, path)}
     edits = []
-    for found in links:
-        store, entry, link, was = found
-        if was.path is None or was.by == "self":
+    for path in after.documents() if names else ():
+        if after.layout.role(path) not in ("entry", "index", "page") or path not in before.files:
             continue
-        origin = moves.get(entry.path, entry.path)
-        target = moves.get(was.path) or _moved_folder(was.path, folders or {})
-        now = draft.store if store is own else store
-        if store is not own and target == was.path:
-            continue
-        if (target == was.path or was.path in moves) and resolve(now, origin, link).path == target:
-            continue
-        if was.base == paths.parent(entry.path) and link.kind != "code":
-            was = was._replace(base=paths.parent(origin))
-        edits.append((found, retarget(now, entry, link, was, target, origin)))
-    apply_link_edits(draft, edits, moves, repath=True)
+        entry, old = after.entry(path), before.entry(path)
+        unchanged = {link.target for link in (*old.links, *old.citations)}
+        for link in (*entry.links, *entry.citations):
+            if link.target not in unchanged or names.isdisjoint((loose(link.target), loose(paths.stem(link.target)))):
+                continue
+            was, now = resolve(before, path, link), resolve(after, path, link)
+            if (
+                not was.path
+                or not now.targets
+                or now.path == was.path
+                or draft.moved_from.get(now.path or "") == was.path
+            ):
+                continue
+            found = Inbound(after, entry, link, was)
+            if draft.exists(was.path):
+                edits.append((found, retarget(after, entry, link, was._replace(base=paths.parent(path)), was.path)))
+                draft.note(
+                    f"The link at {found.place} is respelled, so that it still leads to {after.display(was.path)}."
+                )
+            else:
+                draft.note(
+                    f"The link to `{link.target}` at {found.place} now leads to {after.display(now.targets[0])}."
+                )
+    apply_link_edits(draft, edits, {}, repath=True)
 
 
-def _moved_folder(path: str, folders: Mapping[str, str]) -> str:
-    return next((to + path[len(folder) :] for folder, to in folders.items() if paths.within(path, folder)), path)
+def _names_of(store: Store, path: str) -> set[str]:
+    facts = store.facts(path)
+    return set(map(loose, (paths.stem(path), facts.title, *facts.names, *facts.aliases))) if facts else set()

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from memls.changes.content import paragraph_at, set_fields, writable_end
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed, refresh_dates, relist_dropped, unlist
+from memls.changes.index import ensure_listed, hand_rows_on, refresh_dates, relist_dropped, row_summaries, unlist
 from memls.changes.links import retarget, unlink
 from memls.changes.retiring import hand_links_on, retire
-from memls.changes.trust import downgrade
+from memls.changes.trust import downgrade, refuse_withheld
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
-from memls.store.lineage import SOURCE_DIGESTS, foundations, source_digests, trust_of
+from memls.store.lineage import SOURCE_DIGESTS, source_digests
 from memls.store.resolve import resolve, resolved_links, sources_of
 from memls.store.similarity import wording
 from memls.store.store import Store
@@ -38,6 +38,7 @@ class Statement(NamedTuple):
 def merge(draft: Draft, loser: str, winner: str) -> None:
     old = draft.entry(loser)
     _refuse_unmergeable(draft.store, old, draft.entry(winner))
+    hand_rows_on(draft, loser, winner)
     _carry_text(draft, old, winner)
     _carry_origins(draft, old, winner)
     if draft.original.layout.leaves_tombstones:
@@ -53,9 +54,7 @@ def merge(draft: Draft, loser: str, winner: str) -> None:
 
 def _refuse_unmergeable(store: Store, old: Entry, new: Entry) -> None:
     for entry in (old, new):
-        beneath = [entry.path, *(path for _, found in foundations(store, entry) for path in found)]
-        if barred := next((path for path in beneath if trust_of(store, path) == "quarantined"), None):
-            raise Refusal(f"{store.display(barred)} is quarantined, and its text may not spread. Review it first.")
+        refuse_withheld(store, entry)
         if store.layout.has_trust and entry.is_saved_answer:
             name = store.display(entry.path)
             raise Refusal(f"{name} is a saved answer, and those are never merged. Archive it instead.")
@@ -119,8 +118,11 @@ def _carry_text(draft: Draft, old: Entry, winner: str) -> None:
                 edits += retarget(draft.store, old, link, base, was.path, winner)
     rest = _as_subsections(to_lf(apply_edits(old.text, edits)))
     known = wording(f"{new.title} {new.value('description', 'summary')} {new.body} {rest}")
-    described = old.value("description", "summary")
-    parts = [literal_block(described) if wording(described) not in known else "", rest]
+    known += wording(" ".join(row_summaries(draft.store, winner)))
+    summaries = {
+        wording(text): text for text in (*row_summaries(draft.store, old.path), old.value("description", "summary"))
+    }
+    parts = [*(literal_block(text) for words, text in summaries.items() if words not in known), rest]
     if any(parts) or (wording(old.facts.title) not in known and draft.original.layout.states_in_title):
         section = "\n\n".join(filter(None, (f"## From {heading_text(old.title)}", *parts)))
         draft.edit(

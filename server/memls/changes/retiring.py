@@ -1,16 +1,25 @@
 """Retiring an entry in its layout's own way."""
 
+from collections.abc import Callable
+
 from memls.changes.content import add_notice, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, relist_dropped, unlist
-from memls.changes.links import apply_link_edits, links_to, move_files, repoint, spell_name
+from memls.changes.links import Inbound, apply_link_edits, links_to, repoint, spell_name
+from memls.changes.moving import move_files
 from memls.store.rows import rows_of
 from memls.text import paths
 from memls.text.links import markdown_link
 from memls.text.prose import literal
 
 
-def retire(draft: Draft, path: str, successor: str | None, reason: str) -> str:
+def retire(
+    draft: Draft,
+    path: str,
+    successor: str | None,
+    reason: str,
+    repoints: Callable[[Inbound], bool] = lambda found: True,
+) -> str:
     """Mark, unlist and (in some layouts) move `path`, and hand its inbound links on. Returns where it ends up."""
     store = draft.store
     layout, heir = store.layout, store.entry(successor) if successor else None
@@ -18,7 +27,7 @@ def retire(draft: Draft, path: str, successor: str | None, reason: str) -> str:
     if not layout.lists_retired:
         unlist(draft, path)
     if successor:
-        hand_links_on(draft, path, successor)
+        hand_links_on(draft, path, successor, repoints)
     set_fields(draft, path, retirement.fields)
     by = f" by {markdown_link(heir.title, heir.path, paths.parent(path))}" if heir else ""
     why = f": {literal(reason).rstrip('.')}" if reason.strip() else ""
@@ -33,7 +42,9 @@ def retire(draft: Draft, path: str, successor: str | None, reason: str) -> str:
     return final
 
 
-def hand_links_on(draft: Draft, path: str, successor: str) -> None:
+def hand_links_on(
+    draft: Draft, path: str, successor: str, repoints: Callable[[Inbound], bool] = lambda found: True
+) -> None:
     """The successor's own links, retired entries' links and lists of sources are history, and stay."""
     edits = []
     for found in links_to(draft, path):
@@ -41,6 +52,7 @@ def hand_links_on(draft: Draft, path: str, successor: str) -> None:
         is_row = (
             entry.role == "index" and store.layout.lists_retired and any(row.link == link for row in rows_of(entry))
         )
-        if not (is_row or entry.path == successor or entry.facts.retired or link in entry.sources):
+        is_history = entry.path == successor or entry.facts.retired or link in (*entry.sources, *entry.citations)
+        if not is_row and not is_history and repoints(found):
             edits.append((found, repoint(store, entry, link, was, successor)))
     apply_link_edits(draft, edits, {}, repath=False)

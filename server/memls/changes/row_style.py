@@ -1,6 +1,7 @@
 """Writing an index row the way its neighbours are written."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ _CELL = deferred(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
 _MARKER = deferred(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
 _SEPARATOR = deferred(r"([*_`]*)(\s*[-–—:·|→]+\s*|\s+)")
 _BRACKETED = deferred(r"([*_`]*\s+\()[^()]*[^\W\d][^()]*(\)\.?)")
+_MARK = deferred(r"(?:[\u203c\u2049\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+|\[[ xX]\]|\(!+\)|!+(?= |$)) ?|~~")
+_TAIL = deferred(r"\s·\s")
 _SUMMARY_COLUMN = deferred(r"summary|description|hook|about|note|what|purpose|content|one.liner|detail", re.IGNORECASE)
 _DATE_COLUMN = deferred(r"updated|date|modified|changed|created", re.IGNORECASE)
 
@@ -66,8 +69,8 @@ def default_row(store: Store, index: str, entry: Entry) -> str:
 
 
 def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry) -> str:
-    """A row for `entry` modelled on the last of `neighbours`, without its line end."""
-    model = neighbours[-1]
+    """A row for `entry` modelled on the plainest of `neighbours`, without its line end."""
+    model = _most_typical(index, neighbours)
     row, text = model.row, index.text
     link = _link_like(store, index, model, entry)
     if row.block.kind == "row":
@@ -75,8 +78,9 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
     before, after = text[row.start : row.link.start], one_line(" x" + text[row.link.end : row.end])[1:]
     after = after.replace(" " + MISSING_MARK, "")
     marker = _MARKER.match(before)
-    lead = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker[0]) if marker else ""
-    before = before[marker.end() if marker else 0 :]
+    last = _MARKER.match(text, neighbours[-1].row.start, neighbours[-1].row.link.start)
+    lead = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), last[0]) if last else ""
+    before, after = _without_marks(before[marker.end() if marker else 0 :]).lstrip(), _without_marks(after)
     has_stop = all(_description(text, other.row).endswith(".") for other in neighbours[-5:])
     if re.search(r"[^\W\d_]", before) or (row.link.kind == "code" and "→" in before[1:]):
         separator = re.search(r"[^\w.!?`)\"*]*$", one_line(before + "x")[:-1])
@@ -98,6 +102,37 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
     if store.layout.states_in_title and (title_is_hook or summary == NO_SUMMARY):
         summary = literal(entry.title)
     return lead + before + link + separator[0] + _with_stop(summary, has_stop) + tail
+
+
+def _most_typical(index: Entry, neighbours: list[Listed]) -> Listed:
+    """The last of those that open in the commonest way. Of two ways that are as common, the shorter wins."""
+    openings = [re.sub(r"\d+", "0", index.text[row.start : row.link.start]) for row, _ in neighbours]
+    counts = Counter(openings)
+    usual = max(counts, key=lambda opening: (counts[opening], -len(opening)))
+    return next(listed for listed, opening in zip(neighbours[::-1], openings[::-1], strict=True) if opening == usual)
+
+
+def _without_marks(text: str) -> str:
+    """Stars, emoji, check boxes and strike-through tell the state of one note, so a new row takes none."""
+    return _MARK.sub("", text)
+
+
+def summary_span(index: Entry, row: Row) -> Span:
+    """Where a row describes its note: after the link, before it, or in a table's summary column."""
+    text = index.text
+    if row.block.kind == "row":
+        columns = zip(column_names(index, row), cells(text, row.start, row.end), strict=False)
+        start, end = next((cell for name, cell in columns if _SUMMARY_COLUMN.search(name)), Span(row.end, row.end))
+    elif separator := _SEPARATOR.match(text, row.link.end, row.start + len(text[row.start : row.end].rstrip())):
+        tail = _TAIL.search(text, separator.end(), row.end)
+        start, end = separator.end(), tail.start() if tail else row.end
+    else:
+        start = max(row.start, row.block.content_start)
+        end = start + len(text[start : row.link.start].rstrip(" →—–-:(*_"))
+    return Span(
+        end - len(text[start:end].lstrip()),
+        max(start + len(text[start:end].rstrip()), end - len(text[start:end].lstrip())),
+    )
 
 
 def _description(text: str, row: Row) -> str:
@@ -200,7 +235,7 @@ def _table_row(index: Entry, row: Row, link: str, entry: Entry) -> str:
     for column, (start, end) in enumerate(spans):
         if values[column] == summary and text[start:end].strip():
             values[column] = _with_stop(summary, text[start:end].rstrip().endswith("."))
-    emphasis = text[spans[link_column].start : row.link.start].strip()
+    emphasis = _without_marks(text[spans[link_column].start : row.link.start]).strip()
     values[link_column] = emphasis + link + emphasis[::-1] if set(emphasis) <= set("*_") else link
     is_aligned = any(text[start:end].endswith("  ") and text[start:end].strip() for start, end in spans)
     pad = " " if text[spans[-1].start : spans[-1].end].startswith(" ") else ""

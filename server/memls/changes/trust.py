@@ -6,13 +6,32 @@ from collections.abc import Mapping
 from memls.changes.content import add_notice, log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import unlist
+from memls.changes.links import keep_links
 from memls.model.entry import Entry
+from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.safety.markers import find_markers
-from memls.store.lineage import REVIEWED, SOURCE_DIGESTS, built_on, review_flag, source_digests
+from memls.store.lineage import (
+    REVIEWED,
+    SOURCE_DIGESTS,
+    built_on,
+    foundations,
+    is_withheld,
+    review_flag,
+    source_digests,
+)
+from memls.store.reading import REVIEW_FLAG
+from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.text.edits import Edit
+
+
+def refuse_withheld(store: Store, entry: Entry) -> None:
+    """For an operation that would copy the entry's text, or write over it."""
+    if is_withheld(store, entry):
+        state = "is quarantined" if entry.facts.trust == "quarantined" else "is built on quarantined text"
+        raise Refusal(f"{store.display(entry.path)} {state}, which may not spread. Review it first.")
 
 
 def downgrade(draft: Draft, path: str) -> None:
@@ -47,6 +66,28 @@ def remove_flag(draft: Draft, path: str, source: Entry) -> None:
     flag = re.escape(review_flag(source))
     found = re.finditer(rf"(?:<!--\s*{flag}\s*-->|{flag})(?:[ \t]*(?:\r\n?|\n)){{0,2}}", draft.text(path))
     draft.edit(path, [Edit(*flagged.span(), "") for flagged in found])
+
+
+def remove_all_flags(draft: Draft, path: str) -> None:
+    text = draft.text(path)
+    found = re.finditer(rf"(?:{REVIEW_FLAG.pattern})(?:[ \t]*(?:\r\n?|\n)){{0,2}}", text)
+    draft.edit(path, [Edit(*flagged.span(), "") for flagged in found])
+
+
+def pin_quarantine(draft: Draft) -> None:
+    """Flag each article that would otherwise stop being withheld because its source is deleted or no longer cited."""
+    before = draft.original
+    for entry in before.entries() if before.holds_quarantined else ():
+        path = next((to for to, origin in draft.moved_from.items() if origin == entry.path), entry.path)
+        if entry.role != "entry" or not draft.exists(path) or not is_withheld(before, entry):
+            continue
+        if not is_withheld(draft.store, draft.entry(path)):
+            beneath = (before.entry(source) for _, sources in foundations(before, entry) for source in sources)
+            cause = next((each for each in beneath if is_withheld(before, each)), entry)
+            add_notice(draft, path, f"<!-- {review_flag(cause)} -->")
+            draft.note(
+                f"{before.display(path)} was built on quarantined text, and stays withheld until it is reviewed."
+            )
 
 
 def marker_phrases(entry: Entry) -> list[str]:
@@ -105,5 +146,8 @@ def settle(draft: Draft) -> None:
 def finish(
     draft: Draft, title: str, focus: str | None = None, result: Mapping[str, object] | None = None, erases: bool = False
 ) -> Plan:
+    keep_links(draft)
+    if not draft.is_review:
+        pin_quarantine(draft)
     settle(draft)
     return draft.plan(title, focus, result, erases)

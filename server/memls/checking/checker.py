@@ -1,7 +1,7 @@
 """A store's findings, kept current: a change rechecks the files that asked about it, and no others."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import datetime
 
 from memls.checking.dependencies import Dependencies
 from memls.checking.running import rules_by_role, run_rules
@@ -20,9 +20,9 @@ _READ_AT_ONCE = 100
 
 
 class Checker:
-    def __init__(self, store: Store, today: date) -> None:
+    def __init__(self, store: Store, now: datetime) -> None:
         self.store = store
-        self.today = today
+        self.now = now
         self.survey = Survey(store)
         self.findings: dict[str, list[Finding]] = {}
         """Those of the survey are apart; `findings_in` gives both."""
@@ -52,17 +52,17 @@ class Checker:
         self.store.forget_outside()
         wanted = paths.nfc(folder)
         keys = self.dependencies.keys()
-        self.invalidate([key for key in keys if paths.within(paths.nfc(key.partition(":")[2]), wanted)])
+        self.invalidate(["folders", *(key for key in keys if paths.within(paths.nfc(key.partition(":")[2]), wanted))])
 
     def outside_paths(self) -> set[str]:
         """The files beyond the store that findings depend on."""
         return (self.store.probes.keys() | self.store.outside_read) - self.store.files.keys()
 
-    def set_day(self, today: date) -> None:
-        """A rule that depends on the date asks for the day on which its answer changes."""
-        passed = range(self.today.toordinal() + 1, today.toordinal() + 1)
-        self.today = today
-        self.invalidate([f"day:{day}" for day in passed])
+    def set_time(self, now: datetime) -> None:
+        """A rule that depends on the date asks for the day on which its answer changes, or else for the clock."""
+        passed = range(self.now.toordinal() + 1, now.toordinal() + 1)
+        self.now = now
+        self.invalidate(["clock", *(f"day:{day}" for day in passed)])
 
     def linking_to(self, path: str) -> set[str]:
         """The files that linked `path` when they were last checked."""
@@ -70,7 +70,7 @@ class Checker:
         return self.dependencies.of(["link:" + path])
 
     def has_work(self) -> bool:
-        return bool(self.dirty or self.store.unread) or (self.listing_is_stale and self.listed is not None)
+        return bool(self.dirty or self.store.unread) or self.listing_is_stale
 
     def step(self, first: Iterable[str] = ()) -> str | None:
         """Read or recheck one file, one of `first` if any needs it. Returns its path if it was checked."""
@@ -124,6 +124,9 @@ class Checker:
             findings = run_rules(context, self._rules[context.entry.role])
             if context.entry.role in LINKING_ROLES:
                 asked.update("link:" + target for _, resolution in context.links for target in resolution.targets)
+        elif path in (self.listed or ()) and paths.is_markdown(path) and not store.owns(path):
+            # The index leads an agent to read this file, though it is not one of the store's.
+            findings = run_rules(self.context(path), [rule for rule in self._rules["log"] if rule.safety])
         elif path == store.front_page and store.host.listing(store.root):
             findings = run_rules(
                 self.context(path), [rule for rule in self._rules["index"] if rule is RULES["store-structure"]]
@@ -141,7 +144,7 @@ class Checker:
 
     def context(self, path: str) -> Context:
         return Context(
-            self.store, self.store.entry(path), self.today, self._is_listed, self.survey.peers, self.linking_to
+            self.store, self.store.entry(path), self.now, self._is_listed, self.survey.peers, self.linking_to
         )
 
     def _is_listed(self, path: str) -> bool:
@@ -158,6 +161,8 @@ class Checker:
         self.store.asked = outer
         before, self.listed, self.listing_is_stale = self.listed, listed, False
         self.invalidate(["listed:" + path for path in (listed ^ before if before is not None else ())])
+        changed = listed ^ (before or frozenset())
+        self.dirty.update((path, None) for path in changed if path not in self.store.files and paths.is_markdown(path))
 
     def invalidate(self, keys: list[str] | set[str]) -> None:
         self.survey.invalidate(keys)

@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 from memls.changes.content import in_manual_notes, log_event
 from memls.changes.draft import Draft
 from memls.changes.trust import finish
 from memls.checking.checker import Checker
+from memls.checking.harm import alters_source, does_harm
 from memls.model.errors import Refusal
 from memls.model.finding import Finding
 from memls.model.plan import Create, Move, Plan, Rewrite
 from memls.model.records import Event
 from memls.rules.catalogue import RULES
-from memls.rules.rule import Context, Fix
+from memls.rules.rule import Context, Fix, Rule
+from memls.store.lineage import tracks_trust
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit
@@ -23,13 +26,28 @@ from memls.text.prose import counted
 
 _DEPENDS_ON_PLACE = deferred(r"\A[\d#]|[\r\n]")
 _MOST_ROUNDS = 500
+_MOST_TRIES = 3
 _FEW_FINDINGS = 60
 """Up to this many, rows that belong at one place go in a round apart, so that each is placed among the last."""
+
+
+_Key = tuple[str, str, str]
+"""What tells a finding from others across rounds, in which its offsets change."""
+
+
+class _Planned(NamedTuple):
+    key: _Key
+    plan: Plan
+    must_be_safe: bool
 
 
 def fixes_for(context: Context, finding: Finding, unsafe: bool = True) -> Iterator[Fix]:
     """The likeliest first."""
     rule = RULES[finding.rule]
+    store, entry = context.store, context.entry
+    is_beyond_store = entry.path not in store.files and entry.path != store.front_page
+    if is_beyond_store or (entry.role == "source" and finding.rule != "secret" and not _may_fix_header(context, rule)):
+        return
     if finding.is_failure or (not rule.about_file and in_manual_notes(context.entry.text, finding.start)):
         return
     if safe := rule.safe_fix(context, finding):
@@ -38,11 +56,18 @@ def fixes_for(context: Context, finding: Finding, unsafe: bool = True) -> Iterat
         yield from rule.other_fixes(context, finding)
 
 
+def _may_fix_header(context: Context, rule: Rule) -> bool:
+    """A finding about the whole store may stand on a source, and its fix leaves that alone."""
+    return rule.name == "store-structure" or tracks_trust(context.store, context.entry)
+
+
 def plan_fix(store: Store, fix: Fix, now: datetime) -> Plan | None:
     """None if the fix cannot be made, say because of Manual Notes or broken frontmatter."""
     draft = Draft(store, now)
     try:
         fix.apply(draft)
+        if alters_source(draft) and not fix.redacts:
+            return None
         _keep_unterminated(draft)
         plan = finish(draft, fix.title)
     except Refusal:
@@ -71,62 +96,113 @@ def fix_all(
     surveyed: bool = False,
     chosen: Callable[[Finding, str, str], bool] = lambda finding, text, title: True,
 ) -> Plan:
-    """Apply fixes in rounds until none is left.
+    """Apply fixes in rounds until none is left. Without `unsafe`, a fix that turns out to do harm is left out.
 
     With `only`, no other file's findings are looked at. `chosen` has the last word on each fix, given its file's
     text and its title.
     """
     total = Draft(checker.store, now)
-    found = [f for f in (checker.all_findings(surveyed) if only is None else _check(checker, only)) if wanted(f)]
-    findings, fixed, is_full_pass = found, 0, True
-    tried: Counter[tuple[str, str, str]] = Counter()
+
+    def check(store: Store) -> tuple[Checker, list[Finding]]:
+        fresh = checker if store is checker.store and store is total.original else Checker(store, checker.now)
+        return fresh, fresh.all_findings(surveyed) if only is None else _check(fresh, only)
 
     def is_open(path: str) -> bool:
         """Only Markdown is read back as fixed, so any other file (`.gitignore`) is written once."""
         return writable(path) and (paths.is_markdown(path) or path not in total.texts)
 
+    current, known = check(checker.store)
+    found, fixed = sum(map(wanted, known)), 0
+    tries: Counter[_Key] = Counter()
     for _ in range(_MOST_ROUNDS):
-        batch = _Batch(in_bulk=len(findings) > _FEW_FINDINGS)
-        findings = sorted(findings, key=lambda finding: RULES[finding.rule].fixed_last)
-        has_earlier = False
-        for context, finding in _with_contexts(checker, findings):
-            if has_earlier and RULES[finding.rule].fixed_last:
-                break
-            key = (finding.path, finding.rule, finding.message)
-            plans = (
-                plan_fix(checker.store, fix, now) for fix in fixes_for(context, finding, unsafe) if not fix.needs_choice
-            )
-            plan = (
-                next((plan for plan in plans if plan and all(map(is_open, plan.paths))), None)
-                if tried[key] < 3
-                else None
-            )
-            if plan and chosen(finding, context.entry.text, plan.title) and batch.take(plan):
-                batch.keys.add(key)
-                has_earlier = not RULES[finding.rule].fixed_last
-        if not batch.keys and is_full_pass:
+        open_findings = [finding for finding in known if wanted(finding) and tries[_key(finding)] < _MOST_TRIES]
+        planned = _one_round(current, now, open_findings, unsafe, is_open, chosen)
+        if not planned:
             break
-        batch.apply(total)
-        tried.update(batch.keys)
-        fixed += batch.count
-        # Recheck what was in play; once that is quiet, everything, since a fix can uncover a fault elsewhere.
-        checker = Checker(total.store, checker.today)
-        is_full_pass = not batch.keys or only is not None
-        scope = only or (None if is_full_pass else sorted({finding.path for finding in findings} | batch.touched))
-        findings = [
-            f for f in (checker.all_findings(surveyed) if scope is None else _check(checker, scope)) if wanted(f)
-        ]
+        kept, checked = _harmless(current.store, known, planned, now, check)
+        tries.update({each.key for each in kept})
+        for harmful in planned[len(kept) : len(kept) + 1]:
+            tries[harmful.key] = _MOST_TRIES
+            name = total.original.display(harmful.key[0])
+            total.note(f"Left out “{harmful.plan.title}” for {name}, because that would cause another fault.")
+        if checked:
+            _apply(total, [each.plan for each in kept])
+            (current, known), fixed = checked, fixed + len(kept)
     log = total.original.layout.log
     if logged and fixed and log and writable(log):
-        log_event(total, Event("lint", f"{max(len(found), fixed)} issues found, {fixed} auto-fixed"))
+        log_event(total, Event("lint", f"{max(found, fixed)} issues found, {fixed} auto-fixed"))
     return total.plan(f"Fix {counted(fixed, 'finding')}", result={"fixed": fixed})
+
+
+def _key(finding: Finding) -> _Key:
+    return finding.path, finding.rule, finding.message
+
+
+def _one_round(
+    checker: Checker,
+    now: datetime,
+    findings: list[Finding],
+    unsafe: bool,
+    is_open: Callable[[str], bool],
+    chosen: Callable[[Finding, str, str], bool],
+) -> list[_Planned]:
+    """The first workable fix of each finding, all planned against the same state, without those that clash."""
+    batch, planned = _Batch(in_bulk=len(findings) > _FEW_FINDINGS), list[_Planned]()
+    for context, finding in _with_contexts(checker, sorted(findings, key=lambda each: RULES[each.rule].fixed_last)):
+        if RULES[finding.rule].fixed_last and planned and not RULES[planned[0].key[1]].fixed_last:
+            break
+        for fix in fixes_for(context, finding, unsafe):
+            plan = None if fix.needs_choice else plan_fix(checker.store, fix, now)
+            if plan and all(map(is_open, plan.paths)):
+                if chosen(finding, context.entry.text, plan.title) and batch.take(plan):
+                    planned.append(_Planned(_key(finding), plan, fix.safe and not unsafe))
+                break
+    return planned
+
+
+def _harmless(
+    store: Store,
+    known: list[Finding],
+    planned: list[_Planned],
+    now: datetime,
+    check: Callable[[Store], tuple[Checker, list[Finding]]],
+) -> tuple[list[_Planned], tuple[Checker, list[Finding]] | None]:
+    """The fixes before the first that does harm, found by bisection, and the store's findings once they are made."""
+    good, bad, size, outcome = 0, len(planned) + 1, len(planned), None
+    while size > good:
+        trial = Draft(store, now)
+        _apply(trial, [each.plan for each in planned[:size]])
+        checked = check(trial.store)
+        if planned[0].must_be_safe and does_harm(store, known, trial.store, checked[1]):
+            bad = size
+        else:
+            good, outcome = size, checked
+        size = (good + bad) // 2
+    return planned[:good], outcome
 
 
 def replay(draft: Draft, plan: Plan) -> None:
     """Carry a Plan that was made against `draft.store` into `draft`. It has settled trust itself."""
-    batch = _Batch(in_bulk=True)
-    batch.take(plan)
-    batch.apply(draft)
+    _apply(draft, [plan])
+
+
+def _apply(draft: Draft, plans: list[Plan]) -> None:
+    """The plans were all made against `draft.store`, and do not clash."""
+    edits: dict[str, list[Edit]] = {}
+    for plan in plans:
+        draft.roots += [root for root in plan.roots if root not in draft.roots]
+        draft.notes += [note for note in plan.notes if note not in draft.notes]
+        for step in plan.steps:
+            if isinstance(step, Create):
+                draft.create(step.path, step.text, step.copy_of)
+            elif isinstance(step, Move):
+                draft.move(step.path, step.to)
+            elif isinstance(step, Rewrite):
+                edits.setdefault(step.path, []).extend(step.edits)
+            else:
+                draft.delete(step.path)
+    for path, file_edits in edits.items():
+        draft.edit(path, file_edits)
 
 
 def _check(checker: Checker, files: list[str]) -> list[Finding]:
@@ -147,15 +223,9 @@ class _Batch:
     def __init__(self, in_bulk: bool) -> None:
         self.in_bulk = in_bulk
         self.plans: list[Plan] = []
-        self.keys: set[tuple[str, str, str]] = set()
-        self.touched: set[str] = set()
         self._edits: dict[str, list[Edit]] = {}
         self._whole: set[str] = set()
         self._closed = False
-
-    @property
-    def count(self) -> int:
-        return len(self.plans)
 
     def take(self, plan: Plan) -> bool:
         moves = any(isinstance(step, Move) for step in plan.steps)
@@ -167,26 +237,11 @@ class _Batch:
         ):
             return False
         self.plans.append(plan)
-        self.touched.update(plan.paths)
         self._whole.update(step.path for step in plan.steps if not isinstance(step, Rewrite))
         self._closed = moves
         for step in rewrites:
             self._edits.setdefault(step.path, []).extend(step.edits)
         return True
-
-    def apply(self, draft: Draft) -> None:
-        for plan in self.plans:
-            draft.roots += [root for root in plan.roots if root not in draft.roots]
-            draft.notes += [note for note in plan.notes if note not in draft.notes]
-            for step in plan.steps:
-                if isinstance(step, Create):
-                    draft.create(step.path, step.text)
-                elif isinstance(step, Move):
-                    draft.move(step.path, step.to)
-                elif not isinstance(step, Rewrite):
-                    draft.delete(step.path)
-        for path, edits in self._edits.items():
-            draft.edit(path, edits)
 
 
 def _clash(first: Edit, second: Edit, in_bulk: bool) -> bool:

@@ -10,6 +10,7 @@ import click
 from memls.cli.options import today_option, working_folder
 from memls.cli.terminal import print_diff, print_json, say
 from memls.model.errors import Refusal
+from memls.text import paths
 
 if TYPE_CHECKING:
     from memls.workspace.checkup import Checkup, Report
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 @click.option("--ignore", metavar="RULE,…", multiple=True, help="Do not run these rules.")
 @click.option("--show-infos", is_flag=True, help="Print each info in full, not a count per rule.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@click.option("--repository-only", is_flag=True, help="Leave out the memory that an agent keeps outside the project.")
 @today_option
 def check(
     targets: tuple[str, ...],
@@ -38,10 +40,11 @@ def check(
     ignore: tuple[str, ...],
     show_infos: bool,
     no_cache: bool,
+    repository_only: bool,
     today: date | None,
 ) -> int:
-    """Report what is wrong with the stores under each PATH (default: the working folder)."""
-    from memls.cli.report import print_report
+    """Report what is wrong with the memory under each PATH. Without one: the project's, wherever it is kept."""
+    from memls.cli.report import coverage, print_report
     from memls.workspace.checkup import Checkup
 
     # Nearly all that a check allocates lives until it ends, so looking for garbage only costs time.
@@ -50,23 +53,26 @@ def check(
     folder = working_folder()
     if missing := next((target for target in targets if not os.path.exists(target)), None):
         raise Refusal(f"{missing} does not exist. Name a file or a folder.")
-    checkup = Checkup(folder, targets, today, _names(select), _names(ignore), not no_cache)
-    if not checkup.workspace.stores and output == "text":
-        say("No memory store here. Name a folder to check it as plain Markdown, or try `memls demo`.", err=True)
+    # These two formats are made to be published.
+    repository_only = repository_only or output in ("sarif", "github")
+    checkup = Checkup(folder, targets, today, _names(select), _names(ignore), not no_cache, repository_only)
+    for note in (*checkup.notes(), *(checkup.workspace.recover() if fix and not diff else ())):
+        say(f"note: {note}", err=True)
     if diff:
         _show_fixes(checkup, folder, unsafe_fixes, output)
         return _status(checkup.reports(), strict)
     fixed = 0
     for pending in checkup.fixes(unsafe_fixes) if fix else ():
-        if pending.plan().steps:
-            plan = pending.commit()
-            fixed += int(str(plan.result["fixed"]))
-            for note in plan.notes:
-                say(f"note: {note}", err=True)
+        plan = pending.plan()
+        plan = pending.commit() if plan.steps else plan
+        fixed += int(str(plan.result["fixed"]))
+        outside = [path for path in plan.paths if not paths.within(path, checkup.project)]
+        for note in (*plan.notes, *(f"Changed {path}, outside the project." for path in outside)):
+            say(f"note: {note}", err=True)
     for title in checkup.interrupted():
         say(f"note: “{title}” was interrupted. The next write to the store finishes it or rolls it back.", err=True)
     reports = checkup.reports()
-    print_report(reports, output, fixed, show_infos or bool(select))
+    print_report(reports, output, coverage(checkup), fixed, show_infos or bool(select))
     return _status(reports, strict)
 
 

@@ -47,12 +47,13 @@ def rule(name: str | None, output: str) -> None:
 @today_option
 def demo(folder: str, output: str, today: date | None) -> None:
     """Copy a sample workspace with planted faults to DIR (default: memls-demo), and check it."""
-    from memls.cli.report import print_report
+    from memls.cli.report import coverage, print_report
     from memls.disk.demo import copy_demo
     from memls.workspace.checkup import Checkup
 
     is_new = copy_demo(os.path.abspath(folder))
-    print_report(Checkup(working_folder(), [folder], today).reports(), output)
+    checkup = Checkup(working_folder(), [folder], today)
+    print_report(checkup.reports(), output, coverage(checkup))
     say(
         f"\nThe sample workspace {'is' if is_new else 'was already'} in {folder}. From there, try:\n\n"
         "  memls check --diff            see the safe fixes; --fix applies them\n"

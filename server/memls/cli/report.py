@@ -1,23 +1,44 @@
 """Findings as text, JSON, SARIF or GitHub annotations."""
 
+import os
 import unicodedata
 from collections import Counter
+from typing import NamedTuple
 from urllib.parse import quote
 
 import click
 
 from memls import __version__
-from memls.cli.terminal import print_json, printable
+from memls.cli.terminal import print_json, printable, say
 from memls.model.finding import SEVERITIES
-from memls.text.prose import counted
-from memls.workspace.checkup import Report
+from memls.text.prose import counted, some
+from memls.workspace.checkup import Checkup, Report
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 _EXCERPT_WIDTH = 110
 _INFOS_SHOWN_IN_FULL = 5
 
 
-def print_report(reports: list[Report], output: str, fixed: int = 0, show_infos: bool = False) -> None:
+class Coverage(NamedTuple):
+    statement: str
+    is_empty: bool
+
+
+def coverage(checkup: Checkup) -> Coverage:
+    """What was checked or, if nothing was, where memls looked."""
+    if checked := checkup.checked():
+        files = counted(sum(count for _, count in checked), "file")
+        near, far = ([place for place, _ in checked if os.path.isabs(place) == is_far] for is_far in (False, True))
+        return Coverage(f"Checked {files} in {' and in '.join(filter(None, (some(near, 4), some(far))))}.", False)
+    advice = "Name a folder to check it as plain Markdown, or try `memls demo`."
+    return Coverage(f"Nothing was checked: there is no memory in {' or in '.join(checkup.searched())}. {advice}", True)
+
+
+def print_report(
+    reports: list[Report], output: str, covered: Coverage, fixed: int = 0, show_infos: bool = False
+) -> None:
+    if output != "text":
+        say(covered.statement, err=True)
     if output == "json":
         print_json([_as_json(report) for report in reports])
     elif output == "sarif":
@@ -25,7 +46,7 @@ def print_report(reports: list[Report], output: str, fixed: int = 0, show_infos:
     elif output == "github":
         click.echo("".join(map(_as_annotation, reports)), nl=False)
     else:
-        click.echo(_as_text(reports, fixed, show_infos))
+        click.echo(_as_text(reports, covered, fixed, show_infos))
 
 
 def _full_message(report: Report) -> str:
@@ -94,7 +115,7 @@ def _as_sarif(reports: list[Report]) -> dict[str, object]:
     }
 
 
-def _as_text(reports: list[Report], fixed: int, show_infos: bool) -> str:
+def _as_text(reports: list[Report], covered: Coverage, fixed: int, show_infos: bool) -> str:
     infos = [report for report in reports if report.severity == "info"]
     sums_up = not show_infos and len(infos) > _INFOS_SHOWN_IN_FULL
     parts = [_with_excerpt(report) for report in reports if not (sums_up and report.severity == "info")]
@@ -108,7 +129,9 @@ def _as_text(reports: list[Report], fixed: int, show_infos: bool) -> str:
         parts.append(f"Fixed {counted(fixed, 'finding')}.")
     found = Counter(report.severity for report in reports)
     summary = ", ".join(counted(found[severity], severity) for severity in SEVERITIES if found[severity])
-    parts.append(f"Found {summary}." if reports else "All checks passed.")
+    parts.append(printable(covered.statement))
+    if reports or not covered.is_empty:
+        parts.append(f"Found {summary}." if reports else "All checks passed.")
     if fixable := sum(report.fixable for report in reports):
         parts.append(f"[*] {fixable:,} fixable with `memls check --fix`.")
     return "\n".join(parts)

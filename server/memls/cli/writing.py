@@ -141,6 +141,9 @@ _command(
     click.argument("new", required=False),
     _reason,
     click.option("--title", help="The title of a successor that is copied from OLD."),
+    click.option(
+        "--skip", metavar="ITEM", multiple=True, help="Keep a link to OLD, by the id that the preview gives it."
+    ),
 )
 _command("archive", "Retire ENTRY, keeping its text.", click.argument("entry"), _reason)
 _command("adopt", "Add the layout's missing fields across a store. Nothing becomes verified.")

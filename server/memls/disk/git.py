@@ -1,4 +1,4 @@
-"""The few things memls asks of git."""
+"""The few things memls asks of git. A repository's own configuration is untrusted, so no program that it names runs."""
 
 import os
 import subprocess
@@ -8,19 +8,53 @@ from memls.text import paths
 
 # Set inside a git hook, where they would send our commands to the hook's repository.
 _ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-
-# A repository's own configuration is untrusted, and could otherwise name a program to run.
-_INERT = ("-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "--literal-pathspecs")
+_INERT = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "log.showSignature": "false",
+    "protocol.allow": "never",
+    "diff.ignoreSubmodules": "all",
+}
+_PROGRAM_KEYS = r"^(filter\..*\.(clean|smudge|process|required)|gpg\.(.*\.)?program|gpg\.ssh\.defaultkeycommand)$"
+_READS_WORK_TREE = ("status", "diff", "add", "commit")
+_UNFINISHED = {
+    "MERGE_HEAD": "a merge",
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "REVERT_HEAD": "a revert",
+    "sequencer": "a cherry-pick or revert",
+    "BISECT_LOG": "a bisect",
+}
 
 
 def git(repository: str, *arguments: str, given: str = "") -> subprocess.CompletedProcess[str] | None:
     """None where git is not installed or does not answer."""
-    inert = _INERT[:-1] if arguments[0] == "check-ignore" else _INERT
+    programs = own_programs(repository) if arguments[0] in _READS_WORK_TREE else []
+    return _run(repository, arguments, _INERT | dict.fromkeys(programs, ""), given)
+
+
+def output(repository: str, *arguments: str, given: str = "") -> str:
+    """What the command prints, or nothing if it fails."""
+    answer = git(repository, *arguments, given=given)
+    return answer.stdout if answer and not answer.returncode else ""
+
+
+def _run(
+    repository: str, arguments: Sequence[str], settings: dict[str, str], given: str = ""
+) -> subprocess.CompletedProcess[str] | None:
+    environment = {name: value for name, value in os.environ.items() if name not in _ANOTHER_REPOSITORY}
+    # Settings go through the environment, because `-c` cannot spell a key that holds `=`.
+    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for number, (key, value) in enumerate(settings.items(), first):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    environment |= {"GIT_CONFIG_COUNT": str(first + len(settings)), "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
+    literal = [] if arguments[0] == "check-ignore" else ["--literal-pathspecs"]
     try:
         return subprocess.run(
-            ["git", "-C", repository, *inert, *arguments],
+            ["git", "-C", repository, *literal, *arguments],
             input=given,
-            env={name: value for name, value in os.environ.items() if name not in _ANOTHER_REPOSITORY},
+            env=environment,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
@@ -31,10 +65,38 @@ def git(repository: str, *arguments: str, given: str = "") -> subprocess.Complet
         return None
 
 
+def own_programs(repository: str) -> list[str]:
+    """The keys by which the repository's own configuration would have git run a filter or a signing program."""
+    found = output(repository, "config", "-z", "--show-scope", "--name-only", "--get-regexp", _PROGRAM_KEYS).split("\0")
+    return [key for scope, key in zip(found[::2], found[1::2], strict=False) if scope in ("local", "worktree")]
+
+
+def commit_obstacle(repository: str) -> str:
+    """Why memls must not commit here now. Empty if it may."""
+    folder = output(repository, "rev-parse", "--absolute-git-dir").strip()
+    for name, operation in _UNFINISHED.items():
+        if os.path.exists(os.path.join(folder, name)):
+            return f"{operation} is under way"
+    if not output(repository, "symbolic-ref", "--quiet", "HEAD"):
+        return "the repository is on a detached head"
+    if own_programs(repository):
+        return "the repository has a filter or a signing program of its own, which memls does not run"
+    hooks = _run(repository, ["rev-parse", "--git-path", "hooks"], {})
+    for name in ("pre-commit", "commit-msg"):
+        if hooks and os.access(os.path.join(repository, hooks.stdout.strip(), name), os.X_OK):
+            return f"the repository has a {name} hook, which memls neither runs nor bypasses"
+    return ""
+
+
 def ignores(repository: str, path: str) -> bool:
     """True also when git cannot say, so that doubt raises no alarm."""
     answer = git(repository, "check-ignore", "--quiet", "--no-index", "--", path)
     return answer is None or answer.returncode != 1
+
+
+def tracks(repository: str, path: str) -> bool:
+    """Whether git's index holds this file, or any file in this folder."""
+    return bool(output(repository, "ls-files", "--", path))
 
 
 def committed(repository: str, files: Sequence[str]) -> set[str]:

@@ -49,11 +49,15 @@ class DiskHost:
         self.unsettled: set[str] = set()
         """Files that were read so soon after a write that their signatures prove nothing."""
         self._listings: dict[str, dict[str, Kind]] = {}
+        self._unlistable: set[str] = set()
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
         if (known := self._listings.get(folder)) is None:
             known = self._listings[folder] = self._list(folder)
         return known
+
+    def is_unlistable(self, folder: str) -> bool:
+        return not self.listing(folder) and folder in self._unlistable
 
     def kind(self, path: str) -> Kind | None:
         return "folder" if path == paths.parent(path) else self.listing(paths.parent(path)).get(paths.name(path))
@@ -100,6 +104,11 @@ class DiskHost:
 
         return ignores(repository, path)
 
+    def is_tracked(self, repository: str, path: str) -> bool:
+        from memls.disk.git import tracks
+
+        return tracks(repository, path)
+
     def committed(self, repository: str, files: Sequence[str]) -> set[str]:
         from memls.disk.git import committed
 
@@ -134,7 +143,10 @@ class DiskHost:
         for folder in sorted(folders, key=len):
             if (old := self._listings.get(folder)) is None:
                 continue
+            was_unlistable = folder in self._unlistable
             new = self._listings[folder] = self._list(folder)
+            if was_unlistable != (folder in self._unlistable):
+                changes.folders.add(folder)
             for name in {name for name, _ in old.items() ^ new.items()}:
                 kinds = {old.get(name), new.get(name)}
                 if "file" in kinds:
@@ -166,17 +178,23 @@ class DiskHost:
 
     def _list(self, folder: str) -> dict[str, Kind]:
         found: dict[str, Kind] = {}
+        self._unlistable.discard(folder)
         try:
             with os.scandir(folder + "/" if folder.endswith(":") else folder) as children:
                 for child in children:
                     if kind := _kind(child):
                         found[child.name] = kind
-        except (OSError, ValueError):
+        except (FileNotFoundError, NotADirectoryError, ValueError):
             pass
+        except OSError:
+            self._unlistable.add(folder)
         for path in self.hidden:
             if paths.parent(path) == folder:
                 found.pop(paths.name(path), None)
-        found.update((paths.name(path), "file") for path in self.buffers if paths.parent(path) == folder)
+        for path in (path for path in self.buffers if path.startswith(folder.rstrip("/") + "/")):
+            # A file that is yet to be written may lie in folders that are yet to be made.
+            name, below, _ = paths.relative(path, folder).partition("/")
+            found[name] = found.get(name, "folder") if below else "file"
         return dict(sorted(found.items()))
 
 
@@ -184,9 +202,12 @@ def _kind(child: os.DirEntry[str]) -> Kind | None:
     try:
         if child.is_file():
             return "file"
-        return ("linked folder" if child.is_symlink() else "folder") if child.is_dir() else None
+        if child.is_dir():
+            return "linked folder" if child.is_symlink() else "folder"
     except OSError:
-        return None
+        return "file"
+    # A note that is a symlink to an unmounted drive cannot be read, but it is not gone.
+    return "file" if child.is_symlink() and paths.is_markdown(child.name) and not os.path.exists(child) else None
 
 
 def _too_large(limit: int) -> str:

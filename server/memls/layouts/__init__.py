@@ -3,11 +3,15 @@
 from memls.layouts.agent import Agent
 from memls.layouts.base import Base
 from memls.layouts.concept import Concept
+from memls.layouts.memory_file import MemoryFile
 from memls.layouts.okf import Okf
+from memls.layouts.other_agent import OtherAgent
 from memls.layouts.plain import Plain
 from memls.layouts.scope import Scope
 from memls.layouts.wiki import Wiki
 from memls.model.layout import Layout
 
-LAYOUTS: dict[str, type[Layout]] = {layout.name: layout for layout in (Scope, Okf, Wiki, Concept, Agent, Base, Plain)}
+LAYOUTS: dict[str, type[Layout]] = {
+    layout.name: layout for layout in (Scope, Okf, Wiki, Concept, OtherAgent, Agent, Base, Plain, MemoryFile)
+}
 """In the order in which they are tried on a folder."""

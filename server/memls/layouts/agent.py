@@ -59,7 +59,7 @@ class Agent(Layout):
 
     @property
     def tier(self) -> str:
-        if "/.claude/projects/" in self.root:
+        if self.project or "/.claude/projects/" in self.root:
             return "home"
         return "project-local" if self.private_folder else ""
 
@@ -67,6 +67,10 @@ class Agent(Layout):
     def breadth(self) -> int | None:
         """Claude Code keeps this in the home folder, but for one person in one project."""
         return 0 if self.tier else None
+
+    @property
+    def is_subagents(self) -> bool:
+        return paths.parent(self.root).endswith(("/.claude/agent-memory", "/.claude/agent-memory-local"))
 
     @property
     def private_folder(self) -> str | None:

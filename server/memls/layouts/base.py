@@ -1,11 +1,14 @@
 """mem-router's knowledge bases, and Dendron vaults. They have no index; configuration says where they are."""
 
+from collections.abc import Iterator
 from typing import Self
 
-from memls.model.host import Host
+from memls.model.host import Host, Unreadable
 from memls.model.layout import Layout
 from memls.syntax.document import Dialect
 from memls.text import paths
+
+_MAX_CONFIG_BYTES = 1024 * 1024
 
 
 class Base(Layout):
@@ -28,7 +31,27 @@ class Base(Layout):
 
     @classmethod
     def at(cls, host: Host, folder: str) -> Self:
-        return cls(folder, folder, (folder,), dialect=Dialect(label_first=_in_dendron(host, folder)))
+        dialect = Dialect(label_first=_in_dendron(host, folder))
+        return cls(folder, folder, (folder,), dialect=dialect, vaults=tuple(_vaults(host, folder)))
+
+
+def _vaults(host: Host, folder: str) -> Iterator[tuple[str, str]]:
+    """A vault is named by its `name`, or else by its folder. A self-contained one keeps its notes in `notes/`."""
+    home = next((above for above in paths.ancestors(folder) if "dendron.yml" in host.listing(above)), None)
+    if home is None:
+        return
+    from memls.syntax.yaml_tree import YamlError, read_yaml
+
+    try:
+        config = read_yaml(host.read(paths.join(home, "dendron.yml"), _MAX_CONFIG_BYTES))
+    except (Unreadable, YamlError):
+        return
+    vaults = config and (config.child("workspace") or config).child("vaults")
+    for vault in vaults.items if vaults else ():
+        values = {field.key: field.text for field in vault.children}
+        place = paths.join(home, values.get("workspace", ""), values.get("fspath", ""))
+        notes = paths.join(place, "notes") if values.get("selfcontained") == "true" else place
+        yield values.get("name") or paths.name(place), notes
 
 
 def _in_dendron(host: Host, folder: str) -> bool:

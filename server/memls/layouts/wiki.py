@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import ClassVar, Self
 
 from memls.layouts.sniff import is_folder
-from memls.model.entry import TRUST_STATES, Entry, Role
+from memls.model.entry import TRUST_STATES, Entry, Role, is_saved_answer
 from memls.model.host import Host, named
 from memls.model.layout import Layout, Retirement, appended, heading_text, titled
 from memls.model.records import Event, Note
@@ -16,12 +16,14 @@ from memls.text import paths
 from memls.text.dates import read_date
 from memls.text.edits import Edit
 from memls.text.links import markdown_link
+from memls.text.patterns import deferred
 from memls.text.prose import literal
 
 _PAGE_FOLDERS = ("mem", "wiki")
 _RAW_FIELDS = ("collected", "source uri", "sha-256", "collector", "trust")
 _ARTICLE_FIELDS = ("raw", "updated", "trust", "sources (sha-256)")
 _ANSWER_FIELDS = ("sources", "archived")
+_ADOPTED = deferred(r"\badopt\W{1,5}fields added to \d")
 
 
 class Wiki(Layout):
@@ -71,6 +73,10 @@ class Wiki(Layout):
     def demands_trust(self) -> bool:
         return paths.name(self.root) == "llmmem"
 
+    def recognisable(self) -> bool:
+        """Only its declaration says that a new wiki under another name tracks trust."""
+        return self.demands_trust
+
     def role(self, path: str) -> Role:
         role = super().role(path)
         return "index" if role == "entry" and paths.name(path).lower() in ("index.md", "_index.md") else role
@@ -101,18 +107,24 @@ class Wiki(Layout):
         return known[0] if known else ""
 
     def source_fields(self, fields: Mapping[str, Field]) -> list[Field]:
-        field = fields.get("sources" if _is_answer(fields) else "raw")
+        field = fields.get("sources" if is_saved_answer(fields) else "raw")
         return list(field.items) if field else []
 
     def follows_convention(self, fields: Mapping[str, Field], header: Metadata | None) -> bool:
         return header is not None or "trust" in fields
+
+    def records_adoption(self, entry: Entry) -> bool:
+        """`adopt` writes a line to the log, and marks each source that it finds as collected by `unknown`."""
+        if entry.role == "log":
+            return bool(_ADOPTED.search(entry.text))
+        return entry.role == "source" and entry.value("collector") == "unknown" and bool(entry.value("sha-256"))
 
     def required_fields(self, entry: Entry) -> tuple[str, ...]:
         if entry.role == "source":
             return _RAW_FIELDS
         if entry.role != "entry":
             return ()
-        return _ANSWER_FIELDS if _is_answer(entry.fields) else _ARTICLE_FIELDS
+        return _ANSWER_FIELDS if entry.is_saved_answer else _ARTICLE_FIELDS
 
     def derive(self, entry: Entry, key: str) -> Value | None:
         if key == "trust":
@@ -147,10 +159,6 @@ class Wiki(Layout):
     def log_edit(self, log: Document, event: Event, now: datetime) -> Edit | None:
         details = "".join(f"- {key}: {literal(value)}\n" for key, value in event.details if value)
         return appended(log, f"## [{now.date()}] {event.verb} | {literal(event.subject)}\n{details}", gap=True)
-
-
-def _is_answer(fields: Mapping[str, Field]) -> bool:
-    return "archived" in fields and "raw" not in fields and fields["archived"].text.lower() not in ("true", "false")
 
 
 def _index_in(host: Host, folder: str) -> str | None:

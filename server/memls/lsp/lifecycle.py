@@ -133,6 +133,7 @@ class Lifecycle:
                 session.tell(f"memls ignores the setting {name!r}: {level!r}; {reason}.", types.MessageType.Warning)
 
     def _rediscover(self) -> None:
+        self.session.workspace.working_folders = list(self.session.folders)
         self.session.workspace.discover()
         self.publisher.wake()
 

@@ -34,9 +34,11 @@ class Renaming:
         subject = found and subject_at(*found, session.offset(found[1].document.lines, parameters.position))
         if not found or not subject:
             raise Refusal("Put the cursor on a link, a heading, or the value of `name` or `id`.")
-        if subject.kind == "file" and "rename" not in (
+        # An edit can carry a file's rename only among its `documentChanges`.
+        can_rename = session.supports("workspace.workspace_edit.document_changes") and "rename" in (
             session.supports("workspace.workspace_edit.resource_operations") or ()
-        ):
+        )
+        if subject.kind == "file" and not can_rename:
             raise Refusal("This editor cannot rename files for a language server. Use `memls move`.")
         neighbours = [
             other for other in workspace.stores if other is not found[0] and other.repository == found[0].repository

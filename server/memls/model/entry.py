@@ -1,6 +1,7 @@
 """One Markdown file of a store, as its layout reads it."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from memls.safety.secrets import Secret, find_secrets
 from memls.syntax.document import Document, Field, Link, Metadata
+from memls.syntax.frontmatter import misplaced_frontmatter
 from memls.text import paths
 from memls.text.edits import Span
 from memls.text.lines import first_offset, line_end, next_line, to_lf
@@ -44,6 +46,10 @@ class Facts(NamedTuple):
     follows_convention: bool = False
     is_hub: bool = False
     is_readable: bool = True
+    is_flagged: bool = False
+    """It carries the review flag that a quarantine leaves in all that was built on the source."""
+    records_adoption: bool = False
+    """It shows that `memls adopt` was run on its store."""
 
     @property
     def is_live(self) -> bool:
@@ -62,6 +68,8 @@ class Entry:
     facts: Facts
     sources: tuple[Link, ...] = ()
     """The links to what this entry was built from."""
+    citations: tuple[Link, ...] = ()
+    """Sources that it names without a link."""
     successor: Link | None = None
     unreadable: str | None = None
     """Why the file could not be read; its text is then empty."""
@@ -80,7 +88,12 @@ class Entry:
 
     @property
     def is_saved_answer(self) -> bool:
-        return "archived" in self.fields and "raw" not in self.fields
+        return is_saved_answer(self.fields)
+
+    @property
+    def is_memory_file(self) -> bool:
+        """An index named `MEMORY.md`. Agents write facts straight into it, between its rows."""
+        return self.role == "index" and paths.name(self.path) == "MEMORY.md"
 
     @property
     def stem(self) -> str:
@@ -92,7 +105,14 @@ class Entry:
 
     @property
     def fields_readable(self) -> bool:
-        return self.document.frontmatter is None or self.document.frontmatter.readable
+        frontmatter = self.document.frontmatter
+        return frontmatter.readable if frontmatter else self.misplaced_fields is None
+
+    @cached_property
+    def misplaced_fields(self) -> int | None:
+        """Where its frontmatter stands, if that is not at the top. A source may quote anything."""
+        is_own = self.role != "source" and not self.document.frontmatter and not self.header
+        return misplaced_frontmatter(self.text) if is_own else None
 
     def value(self, *keys: str) -> str:
         """The first of these fields that has text."""
@@ -173,6 +193,11 @@ class Entry:
                 if words := self.document.words(block):
                     return shorten(sentences(words)[0], SUMMARY_LENGTH)
         return ""
+
+
+def is_saved_answer(fields: Mapping[str, Field]) -> bool:
+    """`Archived` gives the day on which an answer was saved. Other tools use that key as a switch."""
+    return "archived" in fields and "raw" not in fields and any(map(str.isdigit, fields["archived"].text))
 
 
 def digest(text: str) -> str:

@@ -4,10 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, Protocol
 
 from memls.text import paths
+from memls.text.patterns import deferred
 
 Kind = Literal["file", "folder", "linked folder"]
 
 _NEVER_ENTERED = frozenset({"node_modules", ".git", ".hg", ".svn", ".jj", "__pycache__", "site-packages", ".tox"})
+
+
+_WORKTREE = deferred(r"gitdir: .*[/\\]worktrees[/\\][^/\\]+\s*")
 
 
 class Unreadable(Exception):
@@ -18,6 +22,9 @@ class Host(Protocol):
     def listing(self, folder: str) -> Mapping[str, Kind]:
         """The regular files and folders in `folder`, sorted by name; nothing if there is no such folder."""
 
+    def is_unlistable(self, folder: str) -> bool:
+        """Whether `folder` is there but cannot be listed, so that nobody can say what it holds."""
+
     def read(self, path: str, limit: int) -> str:
         """The file's text, from the editor if it is open there. Raises Unreadable."""
 
@@ -27,6 +34,9 @@ class Host(Protocol):
     def is_ignored(self, repository: str, path: str) -> bool:
         """Whether git's ignore rules cover `path`."""
 
+    def is_tracked(self, repository: str, path: str) -> bool:
+        """Whether git tracks this file, or any file in this folder."""
+
     def committed(self, repository: str, files: Sequence[str]) -> set[str]:
         """Those of `files` that git's history holds just as they are."""
 
@@ -35,21 +45,32 @@ class Host(Protocol):
 
 
 def subfolders(host: Host, folder: str) -> Iterator[str]:
-    """The folders worth entering: no symlinks, dependencies or virtual environments."""
+    """The folders worth entering: no symlinks, dependencies, virtual environments or copies of the project."""
     for name, kind in host.listing(folder).items():
         if kind == "folder" and name not in _NEVER_ENTERED:
             inside = host.listing(path := paths.join(folder, name))
-            if "pyvenv.cfg" not in inside and "conda-meta" not in inside:
+            is_copy = inside.get(".git") == "file" and _is_worktree(host, path) and repository_of(host, folder)
+            if "pyvenv.cfg" not in inside and "conda-meta" not in inside and not is_copy:
                 yield path
 
 
-def files_under(host: Host, folder: str, skip: tuple[str, ...] = ()) -> Iterator[str]:
-    """Every file but hidden ones, a folder's own before those of its subfolders."""
-    prefix = folder.rstrip("/") + "/"
-    yield from (prefix + name for name, kind in host.listing(folder).items() if kind == "file" and name[0] != ".")
+def _is_worktree(host: Host, folder: str) -> bool:
+    return bool(_WORKTREE.fullmatch(host.head(paths.join(folder, ".git"))))
+
+
+def folders_under(host: Host, folder: str, skip: tuple[str, ...] = ()) -> Iterator[str]:
+    """`folder` and every folder below it but hidden ones, each before its own subfolders."""
+    yield folder
     for path in subfolders(host, folder):
         if not paths.name(path).startswith(".") and path not in skip:
-            yield from files_under(host, path, skip)
+            yield from folders_under(host, path, skip)
+
+
+def files_under(host: Host, top: str, skip: tuple[str, ...] = ()) -> Iterator[str]:
+    """Every file but hidden ones, a folder's own before those of its subfolders."""
+    for folder in folders_under(host, top, skip):
+        prefix = folder.rstrip("/") + "/"
+        yield from (prefix + name for name, kind in host.listing(folder).items() if kind == "file" and name[0] != ".")
 
 
 def named(host: Host, folder: str, name: str) -> str | None:

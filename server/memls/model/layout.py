@@ -49,10 +49,16 @@ class Layout:
     sources: str | None = None
     """The folder for verbatim input."""
     dialect: Dialect = Dialect()  # noqa: RUF009
+    vaults: tuple[tuple[str, str], ...] = ()
+    """The name and folder of each vault that a `dendron://` link can name."""
+    project: str = ""
+    """For memory that an agent keeps outside a project: that project's folder."""
 
     name: ClassVar[str]
     links_only: ClassVar[bool] = False
     """Only link and safety rules apply."""
+    takes_notes: ClassVar[bool] = True
+    """A new note has a place here."""
     levels: ClassVar[Mapping[str, Severity]] = {}
     """Rules that weigh differently here."""
     budget: ClassVar[Budget | None] = None
@@ -71,6 +77,8 @@ class Layout:
     """An entry's title is the memory itself."""
     reasoned_types: ClassVar[tuple[str, ...]] = ()
     """The types that should say why."""
+    standing_types: ClassVar[tuple[str, ...]] = ("user", "feedback", "preference")
+    """The types that apply to every task, so that their rows must stay where an agent reads them."""
     ageing_types: ClassVar[tuple[str, ...]] = ("fact", "reference", "project")
     archives_stale: ClassVar[bool] = False
     """Consolidation archives a stale entry, where other layouts flag it."""
@@ -113,6 +121,8 @@ class Layout:
             return "log"
         if self.sources and paths.within(path, self.sources):
             return "source"
+        if path in self.loose_files:
+            return "entry"
         stem = paths.stem(path)
         # `README.md` is a page wherever it lies, but `topic/agents.md` is a note about agents.
         is_page = stem.lower() in _PAGES and (stem.isupper() or stem.lower() == "readme")
@@ -126,6 +136,11 @@ class Layout:
     def breadth(self) -> int | None:
         """How widely its memories apply, as a place in the order of tiers. None where its folder does not say."""
         return None
+
+    @property
+    def is_subagents(self) -> bool:
+        """Only one subagent reads it."""
+        return False
 
     @property
     def a_store(self) -> str:
@@ -176,6 +191,9 @@ class Layout:
 
     def follows_convention(self, fields: Mapping[str, Field], header: Metadata | None) -> bool:
         return any(key in fields for key in self.required)
+
+    def records_adoption(self, entry: Entry) -> bool:
+        return False
 
     def required_fields(self, entry: Entry) -> tuple[str, ...]:
         return self.required if entry.role == "entry" else ()

@@ -11,6 +11,8 @@ class Create:
 
     path: str
     text: str
+    copy_of: str = ""
+    """The file that the text comes from. The new one gets its permissions."""
 
 
 @dataclass(frozen=True)

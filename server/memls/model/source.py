@@ -1,6 +1,6 @@
 """Material to ingest, with what is known of its origin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -11,6 +11,8 @@ class Source:
     author: str | None = None
     published: str | None = None
     """As YYYY-MM-DD."""
+    file: str = field(default="", compare=False)
+    """The local file that it was read from, if any."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.operation import Operation
-from memls.store.lineage import SOURCE_DIGESTS
+from memls.store.lineage import SOURCE_DIGESTS, cited
 from memls.syntax.fields import Value
 from memls.text import paths
 from memls.text.links import source_link
@@ -26,16 +26,13 @@ class Adopt(Operation):
         store, layout = draft.original, draft.original.layout
         if not layout.required and not layout.has_trust:
             raise Refusal(f"{layout.a_store.capitalize()} requires no fields, so there is nothing to adopt.")
-        cited: dict[str, list[str]] = {}
         sources = [entry for entry in store.entries() if entry.role == "source" and layout.has_trust]
-        for source in sources:
-            for user in dict.fromkeys(store.citing(source.path)):
-                cited.setdefault(user, []).append(source.path)
         changed, skipped = 0, []
         # Sources first, since articles list their digests.
         for entry in (*sources, *(entry for entry in store.entries() if entry.is_live)):
             try:
-                changed += _adopt(draft, draft.entry(entry.path), cited.get(entry.path, []))
+                raws = [path for path in cited(store, entry) if layout.role(path) == "source" and store.facts(path)]
+                changed += _adopt(draft, draft.entry(entry.path), raws)
             except Refusal:
                 skipped.append(store.display(entry.path))
         if skipped:
@@ -50,16 +47,16 @@ class Adopt(Operation):
         return finish(draft, f"Add missing fields to {counted(changed, 'file')}", result={"changed": changed})
 
 
-def _adopt(draft: Draft, entry: Entry, cited: list[str]) -> bool:
+def _adopt(draft: Draft, entry: Entry, raws: list[str]) -> bool:
     layout, path = draft.original.layout, entry.path
     missing = [key for key in layout.required_fields(entry) if key not in entry.fields or not entry.fields[key].items]
     if not missing:
         return False
-    if "raw" in missing and cited:
+    if "raw" in missing and raws:
         folder = paths.parent(path)
-        links = "; ".join(source_link(draft.entry(source).title, source, folder) for source in cited)
+        links = "; ".join(source_link(draft.entry(source).title, source, folder) for source in raws)
         set_fields(
-            draft, path, {"raw": links if layout.prefers_header(entry) else [paths.relative(s, folder) for s in cited]}
+            draft, path, {"raw": links if layout.prefers_header(entry) else [paths.relative(s, folder) for s in raws]}
         )
         missing.remove("raw")
     known = derivable(draft.store, draft.entry(path), missing)

@@ -1,4 +1,4 @@
-"""The items of a consolidation, any of which the user can leave out."""
+"""The items of an operation, any of which the user can leave out."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from memls.changes.draft import Draft
 from memls.model.errors import Refusal
 
-Kind = Literal["field", "merge", "archive", "flag", "prune", "index", "fold"]
+Kind = Literal["field", "merge", "archive", "flag", "prune", "index", "fold", "link"]
 
 
 @dataclass
@@ -22,12 +22,12 @@ class Agenda:
     def __init__(self, draft: Draft, skip: tuple[str, ...]) -> None:
         self.draft = draft
         self.items: dict[str, Item] = {}
-        self._skip = skip
+        self.skip = skip
 
     def offer(self, kind: Kind, subject: str, description: str) -> bool:
         """List an item, or add to the one on this subject. Returns whether to carry it out."""
         name = f"{kind}:{subject}"
-        item = self.items.setdefault(name, Item(name, kind, description, name in self._skip or kind in self._skip))
+        item = self.items.setdefault(name, Item(name, kind, description, name in self.skip or kind in self.skip))
         if description not in item.description:
             item.description += " " + description
         return not item.skipped
@@ -45,7 +45,12 @@ class Agenda:
         if not trial.steps() or self.offer(kind, name, description):
             change(draft)
 
+    def listing(self) -> list[str]:
+        return [
+            f"{'Skipped' if item.skipped else 'Item'} {item.id}: {item.description}" for item in self.items.values()
+        ]
+
     def refuse_unknown_skips(self) -> None:
-        for name in self._skip:
+        for name in self.skip:
             if name not in self.items and name not in get_args(Kind):
                 raise Refusal(f"There is no item {name!r} to skip. See the items with --dry-run.")

@@ -44,8 +44,7 @@ class Consolidate(Operation):
         if draft.steps():
             log_event(draft, Event("consolidate", changes, audit=_audit(done)))
         summary = "; ".join(f"{label}: {before[key]:,} → {after[key]:,}" for key, label in _MEASURES.items())
-        listed = [f"{'Skipped' if item.skipped else 'Item'} {item.id}: {item.description}" for item in items]
-        draft.notes[:0] = [summary + ".", *listed]
+        draft.notes[:0] = [summary + ".", *agenda.listing()]
         result = {"items": [asdict(item) for item in items], "before": before, "after": after}
         return finish(draft, f"Consolidate with {changes}", result=result)
 

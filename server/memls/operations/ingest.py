@@ -30,7 +30,7 @@ from memls.text.dates import read_date
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import LineIndex, to_lf
 from memls.text.links import markdown_link
-from memls.text.prose import counted, literal, one_line, shorten, slugify
+from memls.text.prose import counted, literal, one_line, shorten, slugify, without_controls
 
 _TITLE_LENGTH = 200
 
@@ -60,6 +60,10 @@ class Ingest(Operation):
             raise Refusal(f"{self.published!r} is not one certain date. Write it as YYYY-MM-DD.")
         topic = existing_topic(draft, self.topic)
         layout = draft.original.layout
+        if not layout.takes_notes:
+            raise Refusal(f"{layout.a_store.capitalize()} has no place for a new note. Name another with --store.")
+        if not draft.original.files:
+            draft.note(f"This starts {layout.a_store} in {layout.root}.")
         if not draft.original.files or not all(map(draft.exists, layout.essentials())):
             scaffold(draft, only=layout.essentials() if draft.original.files else None)
         done = [
@@ -86,7 +90,8 @@ class Ingest(Operation):
             draft.note(f"Removed {counted(len(hidden), 'run')} of hidden characters from {source.uri}.")
         heading, body = split_title(text)
         stated = {each.key: each.text for each in block.fields} if (block := read_frontmatter(body)) else {}
-        titles = (one_line(title or "") for title in (self.title, source.title, stated.get("title"), heading))
+        given = (self.title, source.title, stated.get("title"), heading)
+        titles = (one_line(without_controls(title or "")) for title in given)
         title = next(filter(None, titles), "") or one_line(_fallback_title(source, body)) or "Untitled"
         keeps_heading = (heading and one_line(title) != heading) or not body.strip()
         day = read_date(self.published or source.published or stated.get("published") or stated.get("date") or "")
@@ -117,7 +122,8 @@ class Ingest(Operation):
                 "trust": "unverified",
                 "sanitizer findings": "",
             }
-            draft.create(raw, f"# {heading_text(source.title)}\n\n{render_header(header)}\n{source.text}")
+            text = f"# {heading_text(source.title)}\n\n{render_header(header)}\n{source.text}"
+            draft.create(raw, text, copy_of=source.file)
         return compile_source(draft, raw, self.body or vetted(draft, raw, prose), self.into, folder=self.folder)
 
     def _likely_topic(self, draft: Draft, source: Source) -> str:
@@ -148,7 +154,7 @@ class Ingest(Operation):
         base = store.settings.base
         placed = choose_node(draft, base, self.node, f"{source.title} {summary}") if base and base.nodes else None
         path = placed.path if placed else place(draft, note, topic)
-        kept = keep_verbatim(draft, source.title, source.text)
+        kept = keep_verbatim(draft, source.title, source.text, copy_of=source.file)
         origin = _origin(source.uri) + (
             f" ({markdown_link('kept verbatim', kept, paths.parent(path))})" if kept else ""
         )

@@ -49,6 +49,7 @@ def _declare_store(draft: Draft, config: str) -> None:
     store = draft.original
     folder = quoted(paths.relative(store.root, paths.parent(config)))
     table = f'[[store]]\npath = {folder}\nlayout = "{store.layout.name}"\n'
+    table += "require-trust = true\n" if store.layout.has_trust and not store.documents() else ""
     if draft.exists(config):
         draft.edit(config, [appended(parse(draft.text(config)), table, gap=True)])
     else:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from memls.changes.content import in_manual_notes, log_event, logged_path
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
-from memls.changes.links import editable_links, move_files
+from memls.changes.links import editable_links
+from memls.changes.moving import move_files
 from memls.changes.renaming import rename_identity
 from memls.changes.trust import finish
 from memls.model.errors import Refusal

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from memls.changes.draft import Draft
-from memls.changes.links import move_files
+from memls.changes.moving import move_files
 from memls.model.bases import PLACEHOLDER, BaseSpec, Node
 from memls.model.errors import Refusal
 from memls.rules.schema_drift import expected_path

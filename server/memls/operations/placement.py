@@ -36,11 +36,11 @@ def place(draft: Draft, note: Note, topic: str = "") -> str:
     return draft.free_path(layout.path_for(slugify(note.title), note, topic))
 
 
-def keep_verbatim(draft: Draft, title: str, text: str) -> str | None:
+def keep_verbatim(draft: Draft, title: str, text: str, copy_of: str = "") -> str | None:
     """Put input into the layout's folder for that, if it has one."""
     folder = draft.original.layout.sources
     if folder is None:
         return None
     path = draft.free_path(paths.join(folder, f"{draft.now.date()}-{slugify(title)}.md"))
-    draft.create(path, text)
+    draft.create(path, text, copy_of)
     return path

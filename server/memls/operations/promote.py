@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from memls.changes.content import log_event, sibling_of
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed
+from memls.changes.index import ensure_listed, row_summaries, set_row_summary
 from memls.changes.links import retarget, unlink
 from memls.changes.row_style import gist
-from memls.changes.trust import finish
+from memls.changes.trust import finish, refuse_withheld
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
@@ -60,8 +60,7 @@ class Promote(Operation):
         if layout.has_trust or self.to.settings.base:
             command = "ingest" if layout.has_trust else "remember --node"
             raise Refusal(f"A {layout.name} decides where its notes go and what they rest on. Use `memls {command}`.")
-        if entry.facts.trust == "quarantined":
-            raise Refusal(f"{store.display(self.entry)} is quarantined. Release it first.")
+        refuse_withheld(store, entry)
         there = Draft(self.to, draft.now)
         check_privacy(there, entry.text, self.allow_personal)
         if path := self._twin(store, entry):
@@ -99,8 +98,11 @@ class Promote(Operation):
         path = place(there, note)
         prose = self._body(draft, entry, path) or ("" if layout.states_in_title else literal_block(note.title))
         body = paragraphs(prose, "" if note.source == origin else f"Source: {literal(origin)}")
-        there.create(path, layout.compose(path, note._replace(body=body), sibling_of(there, path)))
+        text = layout.compose(path, note._replace(body=body), sibling_of(there, path))
+        there.create(path, text, copy_of=entry.path)
         ensure_listed(there, path)
+        for summary in row_summaries(draft.store, entry.path)[:1]:
+            set_row_summary(there, path, summary)
         log_event(there, Event("promote", note.title, audit={"op": "write", "added": 1}))
         return path
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from memls.changes.content import log_event, logged_path, paragraph_at, sibling_of, writable_end
+from memls.changes.content import log_event, logged_path, paragraph_at, scaffold, sibling_of, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
-from memls.changes.trust import finish
+from memls.changes.trust import finish, refuse_withheld
 from memls.model.bases import BaseSpec
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -19,6 +19,7 @@ from memls.operations.prose import supplied
 from memls.operations.revise import revise, says
 from memls.operations.shaping import labelled, paragraphs, points, shaped, stated
 from memls.operations.supersede import supersede
+from memls.store.lineage import is_withheld
 from memls.store.similarity import closest, wording
 from memls.text import paths
 from memls.text.links import markdown_link
@@ -95,8 +96,10 @@ class Remember(Operation):
             raise Refusal("--update edits an entry and --supersedes replaces it. Choose one.")
         if self.node and not (draft.original.settings.base and draft.original.settings.base.nodes):
             raise Refusal(f"--node is for a base with schemas, and this is {layout.a_store}. Use --topic.")
-        if layout.has_trust and draft.original.tracks_trust and not self.update:
+        if draft.original.tracks_trust:
             raise Refusal("Every article of this wiki rests on a raw source. Use `memls ingest -` to add text.")
+        if not layout.takes_notes and not self.update:
+            raise Refusal(f"{layout.a_store.capitalize()} has no place for a new note. Name another with --store.")
         for key, value in (("type", self.type), ("confidence", self.confidence)):
             known = layout.choices.get(key, ())
             if value and known and not layout.open_choices and value.lower() not in known:
@@ -120,8 +123,10 @@ class Remember(Operation):
         if self.node or self.supersedes or (self.update and sets_fields):
             return None
         entries = [store.entry(self.update)] if self.update else store.entries()
-        live = (entry for entry in entries if entry.is_live and entry.facts.trust != "quarantined")
-        return next((entry.path for entry in live if self._is_said_by(entry)), None)
+        live = sorted(
+            (entry for entry in entries if entry.is_live or entry.is_memory_file), key=lambda e: not e.is_live
+        )
+        return next((entry.path for entry in live if self._is_said_by(entry) and not is_withheld(store, entry)), None)
 
     def _is_said_by(self, entry: Entry) -> bool:
         return not self.body and says(entry, self.text, self.why, self.how)
@@ -137,8 +142,7 @@ class Remember(Operation):
         return self._add(draft, note), True
 
     def _update(self, draft: Draft, note: Note) -> None:
-        if live_entry(draft, self.update, "be updated").facts.trust == "quarantined":
-            raise Refusal(f"{draft.original.display(self.update)} is quarantined. Release it first.")
+        refuse_withheld(draft.store, live_entry(draft, self.update, "be updated"))
         body = supplied(draft, self.body, self.update, self.folder)[1]
         given = note._replace(title=one_line(self.title), source=note.source if self.source else "", body=body)
         revise(draft, self.update, self.text, given, self.why, self.how)
@@ -160,6 +164,8 @@ class Remember(Operation):
         topic = existing_topic(draft, self.topic)
         if self.supersedes and not topic:
             topic = paths.relative(self.supersedes, layout.pages).rpartition("/")[0]
+        if not draft.original.documents():
+            scaffold(draft, only=layout.essentials())
         path = place(draft, note, topic)
         field_names_source = note.source.lower() == self.source.lower()
         body = paragraphs(self._prose(draft, note, path), "" if field_names_source else self._source_line())

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, refresh_dates
-from memls.changes.trust import finish, remove_flag
+from memls.changes.trust import finish, remove_all_flags, remove_flag
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.compile import compile_source
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
-from memls.store.lineage import REVIEWED, SOURCE_DIGESTS, built_on, source_digests, trust_of
+from memls.store.lineage import REVIEWED, SOURCE_DIGESTS, built_on, foundations, source_digests, tracks_trust, trust_of
 from memls.store.reading import has_changed
 from memls.store.resolve import sources_of
 from memls.syntax.fields import Value
@@ -40,9 +40,11 @@ class Review(Operation):
         is_quarantined = entry.facts.trust == "quarantined"
         if is_quarantined and not self.release:
             raise Refusal(f"{name} is quarantined. Read it, and if it is harmless, review it with --release.")
-        if self.release and not is_quarantined:
+        if self.release and not is_quarantined and not entry.facts.is_flagged:
             raise Refusal(f"{name} is not quarantined, so there is nothing to release. Review it without --release.")
-        if layout.has_trust and (draft.original.tracks_trust or entry.role == "source"):
+        draft.is_review = True
+        _clear_flags(draft, entry)
+        if tracks_trust(draft.original, entry) or (layout.has_trust and entry.role == "source"):
             _verify(draft, entry, reviewer)
         else:
             _reconfirm(draft, entry, reviewer)
@@ -57,6 +59,16 @@ class Review(Operation):
             )
             log_event(draft, event)
         return finish(draft, f"{'Release' if self.release else 'Review'} {name}", article)
+
+
+def _clear_flags(draft: Draft, entry: Entry) -> None:
+    """The reviewer vouches for this text, but not for a source that is still set aside."""
+    store = draft.store
+    for path in (path for _, beneath in foundations(store, entry) for path in beneath):
+        if trust_of(store, path) == "quarantined":
+            raise Refusal(f"Its source {store.display(path)} is quarantined. Review that first.")
+    if entry.facts.is_flagged:
+        remove_all_flags(draft, entry.path)
 
 
 def _verify(draft: Draft, entry: Entry, reviewer: str) -> None:
@@ -87,7 +99,8 @@ def _reconfirm(draft: Draft, entry: Entry, reviewer: str) -> None:
 
 def _release(draft: Draft, entry: Entry) -> str | None:
     """Take back what quarantine did, and finish the ingest that it stopped."""
-    users = built_on(draft.store, entry.path)
+    # Read from the store as it was, where the source's address and digest still count as citing it.
+    users = built_on(draft.original, entry.path)
     for user in users:
         remove_flag(draft, user, entry)
     if entry.role == "entry":

@@ -63,8 +63,14 @@ def revise(draft: Draft, path: str, text: str, note: Note, why: str, how: str) -
     values = _stated_fields(draft, entry, note) | draft.original.layout.touched(entry, draft.now)
     set_fields(draft, path, values | ({"status": None} if entry.value("status").lower() == "stale" else {}))
     after = draft.entry(path)
-    if (before.summary, before.title, before.facts.type) != (after.summary, after.title, after.facts.type):
-        rewrite_rows(draft, path)
+
+    def is_outdated(summary: str) -> bool:
+        """A summary that someone wrote about more than the changed fact stays."""
+        is_generated = wording(summary) in ("", wording(before.summary), wording(before.title))
+        has_changed = (before.summary, before.title) != (after.summary, after.title)
+        return has_changed and (is_generated or any(_states(summary, plain(old)) for old in earlier))
+
+    rewrite_rows(draft, before, is_outdated)
     refresh_dates(draft, path)
 
 
@@ -84,6 +90,12 @@ def _title_span(entry: Entry) -> Span | None:
 def _likeness(text: str, other: str) -> float:
     ours, theirs = set(terms(text)), set(terms(other))
     return len(ours & theirs) / (len(ours | theirs) or 1)
+
+
+def _states(summary: str, claim: str) -> bool:
+    """Whether most of what `summary` says is `claim`."""
+    words = set(terms(summary))
+    return 2 * len(words & set(terms(claim))) > len(words)
 
 
 def _restated(text: str, claims: list[str]) -> str | None:
@@ -127,8 +139,8 @@ def _replace_statement(draft: Draft, path: str, text: str, note: Note) -> list[s
         edits.append(Edit(*title, heading_text(note.summary.removesuffix("."))))
     draft.edit(path, edits)
     earlier = [one_line(entry.text[slice(*same[-1])])] if same else []
-    is_main_claim = not same or same[0] == claims[0][0]
-    if description and (is_main_claim or _likeness(text, description) >= _SAME_CLAIM):
+    is_only_claim = len({wording(words) for _, words in claims}) <= 1
+    if description and (_states(description, old) or (is_only_claim and _likeness(old, description) >= _SAME_CLAIM)):
         summary = note.summary if description.endswith(".") else note.summary.removesuffix(".")
         set_fields(draft, path, {"description" if entry.value("description") else "summary": summary})
         earlier += [literal(description)] if not same or wording(description) != wording(old) else []

@@ -1,25 +1,30 @@
 """Retire an entry in favour of another, which is made from the old one if there is none yet."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import partial
 
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
-from memls.changes.index import rows_for
-from memls.changes.links import Inbound, apply_link_edits, retarget
+from memls.changes.index import hand_rows_on
+from memls.changes.links import Inbound
 from memls.changes.retiring import retire
 from memls.changes.trust import finish
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
+from memls.operations.agenda import Agenda
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
-from memls.store.lineage import REVIEWED
-from memls.store.resolve import resolve, successor_of
+from memls.safety.secrets import mask_secrets
+from memls.store.lineage import REVIEWED, is_withheld
+from memls.store.resolve import successor_of
 from memls.syntax.fields import Value
 from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
-from memls.text.prose import slugify
+from memls.text.lines import line_at
+from memls.text.prose import plain, shorten, slugify
 
 _ABOUT_THE_OLD_FILE = ("aliases", "alias", "verified", "status", "expires", "stale_after", REVIEWED)
 
@@ -35,12 +40,17 @@ class Supersede(Operation):
     reason: str = ""
     title: str = ""
     """For a successor that is made from the old entry."""
+    skip: tuple[str, ...] = ()
+    """The links that should keep naming the old entry, by the ids of their items."""
 
     def plan(self, draft: Draft) -> Plan:
         refuse_unsafe(self.title, "The title")
         old = live_entry(draft, self.old, "be superseded")
         new = self.new or _copy(draft, self.old, self.title)
-        retired = supersede(draft, self.old, new, self.reason)
+        agenda = Agenda(draft, self.skip)
+        retired = supersede(draft, self.old, new, self.reason, partial(_offer_link, agenda))
+        agenda.refuse_unknown_skips()
+        draft.notes += agenda.listing()
         details = (
             ("Entry", logged_path(draft, retired)),
             ("Successor", logged_path(draft, new)),
@@ -49,10 +59,22 @@ class Supersede(Operation):
         audit: dict[str, object] = {"op": "write", "added": int(not self.new), "archived": 1, "ids": [old.stem]}
         log_event(draft, Event("supersede", old.title, details, audit))
         name = draft.original.display
-        return finish(draft, f"Supersede {name(self.old)} with {name(new)}", new, {"path": retired, "successor": new})
+        result = {"path": retired, "successor": new, "items": [asdict(item) for item in agenda.items.values()]}
+        return finish(draft, f"Supersede {name(self.old)} with {name(new)}", new, result)
 
 
-def supersede(draft: Draft, old: str, new: str, reason: str) -> str:
+def _offer_link(agenda: Agenda, found: Inbound) -> bool:
+    """A sentence may cite the old entry for what it once said, and only its author can tell."""
+    if found.entry.role == "index":
+        return True
+    line = shorten(mask_secrets(plain(line_at(found.entry.text, found.link.start))), 100)
+    quoted = "" if is_withheld(found.store, found.entry) else f": “{line}”"
+    return agenda.offer("link", found.place, f"Point to the successor{quoted}")
+
+
+def supersede(
+    draft: Draft, old: str, new: str, reason: str, repoints: Callable[[Inbound], bool] = lambda found: True
+) -> str:
     name = draft.original.display
     refuse_unsafe(reason, "The reason")
     if old == new:
@@ -66,7 +88,7 @@ def supersede(draft: Draft, old: str, new: str, reason: str) -> str:
     live_entry(draft, old, "be superseded")
     if live_entry(draft, new, "be a successor").facts.trust == "quarantined":
         raise Refusal(f"{name(new)} is quarantined. Release it first, or name another successor.")
-    return retire(draft, old, new, reason)
+    return retire(draft, old, new, reason, repoints)
 
 
 def _copy(draft: Draft, path: str, title: str) -> str:
@@ -79,7 +101,7 @@ def _copy(draft: Draft, path: str, title: str) -> str:
     heading = old.document.headings[0] if old.document.headings else None
     if title and heading and heading.level == 1:
         edits.append(Edit(heading.text_start, heading.text_end, heading_text(title)))
-    draft.create(new, apply_edits(old.text, edits))
+    draft.create(new, apply_edits(old.text, edits), copy_of=path)
     renewed: dict[str, Value | None] = {
         "name": paths.stem(new),
         "id": paths.stem(new),
@@ -92,14 +114,5 @@ def _copy(draft: Draft, path: str, title: str) -> str:
     }
     if values := {key: value for key, value in renewed.items() if key in old.fields}:
         set_fields(draft, new, values)
-    if not title and not old.facts.title and not layout.lists_retired:
-        _hand_rows_on(draft, path, new)
+    hand_rows_on(draft, path, new)
     return new
-
-
-def _hand_rows_on(draft: Draft, old: str, new: str) -> None:
-    """A note with no title is named only by its row, so its copy keeps that row."""
-    store = draft.store
-    rows = [Inbound(store, page, row.link, resolve(store, page.path, row.link)) for page, row in rows_for(store, old)]
-    edits = [(row, retarget(store, row.entry, row.link, row.resolution, new)) for row in rows]
-    apply_link_edits(draft, edits, {}, repath=False)

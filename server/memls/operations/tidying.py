@@ -6,8 +6,8 @@ from functools import partial
 from memls.changes.content import in_manual_notes, set_fields
 from memls.changes.draft import Draft
 from memls.changes.folding import fold
-from memls.changes.index import relist_dropped, row_removal, unlist
-from memls.changes.links import apply_link_edits, links_to, repoint, unlink
+from memls.changes.index import add_row, relist_dropped, row_removal, unlist
+from memls.changes.links import apply_link_edits, links_to, repoint, retarget, unlink
 from memls.changes.merging import Statement, statements_of
 from memls.changes.retiring import retire
 from memls.checking.checker import Checker
@@ -16,8 +16,10 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.operations.agenda import Agenda, Kind
 from memls.operations.merge import merge_checked
+from memls.rules.repairs import misspelled_rows
 from memls.store.budget import usage
-from memls.store.resolve import resolved_links, successor_of
+from memls.store.resolve import MISSING, may_name_unreadable, resolved_links, successor_of
+from memls.store.rows import listed_paths
 from memls.store.similarity import terms, wording
 from memls.store.staleness import staleness
 from memls.store.store import Store
@@ -33,11 +35,37 @@ def normalise_fields(agenda: Agenda) -> None:
 
 
 def repair_index(agenda: Agenda) -> None:
+    draft = agenda.draft
+    for path in draft.store.indexes():
+        _respell_rows(agenda, path)
     _apply_safe_fixes(agenda, "index", _INDEX_RULES)
-    if not agenda.draft.original.layout.lists_retired:
-        for path in agenda.draft.store.indexes():
+    if not draft.original.layout.lists_retired:
+        for path in draft.store.indexes():
             _drop_dead_rows(agenda, path)
-    relist_dropped(agenda.draft)
+    relist_dropped(draft)
+    _list_the_rest(agenda)
+
+
+def _respell_rows(agenda: Agenda, path: str) -> None:
+    """A row whose note was renamed follows it, so that its hand-written summary stays."""
+    store, index = agenda.draft.store, agenda.draft.entry(path)
+    edits = []
+    for link, meant in misspelled_rows(store, store.revision, path).items():
+        description = f"Point the row to {store.display(meant)}, which is not listed."
+        if not in_manual_notes(index.text, link.start) and agenda.offer("index", link.target, description):
+            edits += retarget(store, index, link, MISSING, meant)
+    agenda.draft.edit(path, edits, repath=True)
+
+
+def _list_the_rest(agenda: Agenda) -> None:
+    """The entries for which a safe fix found no room. Folding makes room for them."""
+    draft = agenda.draft
+    if "fold" in agenda.skip or f"fold:{draft.store.display(draft.store.front_page)}" in agenda.skip:
+        return
+    for finding in Checker(draft.store, draft.now).all_findings():
+        name = draft.original.display(finding.path)
+        if finding.rule == "index-missing-entry" and agenda.offer("index", name, f"Add a row. {finding.message}."):
+            add_row(draft, finding.path)
 
 
 def _apply_safe_fixes(agenda: Agenda, kind: Kind, rules: tuple[str, ...]) -> None:
@@ -49,7 +77,7 @@ def _apply_safe_fixes(agenda: Agenda, kind: Kind, rules: tuple[str, ...]) -> Non
     def is_chosen(finding: Finding, text: str, title: str) -> bool:
         return agenda.offer(kind, _subject(draft.original, finding, text), f"{title}. {finding.message}.")
 
-    checker = Checker(draft.store, draft.now.date())
+    checker = Checker(draft.store, draft.now)
     replay(draft, fix_all(checker, draft.now, is_wanted, chosen=is_chosen, surveyed=kind == "index"))
 
 
@@ -63,13 +91,17 @@ def _subject(store: Store, finding: Finding, text: str) -> str:
 def _drop_dead_rows(agenda: Agenda, path: str) -> None:
     """Rows whose entry is gone or retired. A wiki's `[MISSING]` rows are only infos, and stay."""
     draft = agenda.draft
-    checker = Checker(draft.store, draft.now.date())
+    checker = Checker(draft.store, draft.now)
     context = checker.context(path)
     removals = []
     for finding in checker.check(path):
         if finding.rule in ("index-dangling", "link-to-retired") and finding.severity != "info":
             row = None if finding.is_failure else context.rows.get(context.link_at(finding)[0].start)
-            if row is None or in_manual_notes(context.entry.text, row.start):
+            if (
+                row is None
+                or in_manual_notes(context.entry.text, row.start)
+                or may_name_unreadable(draft.store, row.link)
+            ):
                 continue
             if agenda.offer("index", row.link.target, f"Remove the row. {finding.message}."):
                 removals.append(row_removal(context.entry, row))
@@ -79,10 +111,13 @@ def _drop_dead_rows(agenda: Agenda, path: str) -> None:
 def merge_copies(agenda: Agenda) -> None:
     draft = agenda.draft
 
-    def precedence(entry: Entry) -> tuple[bool, bool, str, int, str]:
+    listed = listed_paths(draft.store)
+
+    def precedence(entry: Entry) -> tuple[bool, bool, bool, str, int, str]:
         """A stale winner would be archived next, and the fresh copy with it."""
-        is_stale = staleness(draft.store, entry, draft.now.date()) is not None
-        return is_stale, entry.facts.trust != "verified", entry.value("created"), len(entry.stem), entry.path
+        is_stale = staleness(draft.store, entry, draft.now) is not None
+        is_unverified, is_stray = entry.facts.trust != "verified", entry.path not in listed
+        return is_stale, is_unverified, is_stray, entry.value("created"), len(entry.stem), entry.path
 
     for group in list(_copies(draft.store)):
         winner, *losers = sorted(group, key=precedence)
@@ -117,7 +152,7 @@ def _have_own_subjects(one: Entry, other: Entry) -> bool:
 def settle_stale(agenda: Agenda) -> None:
     draft, layout = agenda.draft, agenda.draft.original.layout
     for entry in list(draft.store.entries()):
-        found = staleness(draft.store, entry, draft.now.date())
+        found = staleness(draft.store, entry, draft.now)
         if found is None:
             continue
         if layout.archives_stale:

@@ -5,9 +5,10 @@ from math import inf
 
 from memls.model.entry import Entry
 from memls.model.host import Unreadable
-from memls.queries.passages import is_withheld, sanitised
+from memls.queries.passages import sanitised
 from memls.safety.hidden import find_hidden
 from memls.safety.secrets import mask_secrets
+from memls.store.lineage import is_withheld
 from memls.store.reading import read_entry
 from memls.store.resolve import resolve
 from memls.store.rows import rows_of
@@ -53,10 +54,15 @@ def _lines_within(text: str, room: int) -> tuple[str, bool]:
     return (text, True) if len(text) <= room else (text[:room].rpartition("\n")[0], False)
 
 
-def _cleaned(store: Store, index: Entry) -> str:
+def barred_rows(store: Store, index: Entry) -> list[Edit]:
+    """The edits that take out each row that sums up withheld text."""
     rows = rows_of(index) if store.holds_quarantined else []
     barred = (row for row in rows if is_barred(store, resolve(store, index.path, row.link).path))
-    text = apply_edits(sanitised(index), (Edit(row.start, row.end, "") for row in barred))
+    return [Edit(row.start, row.end, "") for row in barred]
+
+
+def _cleaned(store: Store, index: Entry) -> str:
+    text = apply_edits(sanitised(index), barred_rows(store, index))
     return visible_text(to_lf(text.removeprefix(BOM)))
 
 

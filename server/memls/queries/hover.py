@@ -6,7 +6,7 @@ from datetime import date
 from memls.model.entry import Entry
 from memls.queries.references import link_at
 from memls.safety.secrets import mask_secrets
-from memls.store.lineage import REVIEWED, trust_of
+from memls.store.lineage import REVIEWED, is_withheld, trust_of
 from memls.store.resolve import anchor_span, resolve, sources_of, successor_of
 from memls.store.store import Store
 from memls.text import paths
@@ -63,7 +63,7 @@ def _card(store: Store, target: Entry, section: Span | None, today: date, uri: L
     ):
         summary = target.document.words(block)
     parts.append(
-        "Its text is withheld." if facts.trust == "quarantined" else literal_block(shorten(mask_secrets(summary), 300))
+        "Its text is withheld." if is_withheld(store, target) else literal_block(shorten(mask_secrets(summary), 300))
     )
     parts.append(" · ".join(filter(None, state)))
     if facts.retired and (successor := successor_of(store, target.path)):

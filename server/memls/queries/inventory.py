@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from memls.model.entry import Entry
 from memls.safety.secrets import mask_secrets
+from memls.store.lineage import is_withheld
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import plain, shorten
@@ -13,13 +14,12 @@ def inventory(store: Store) -> Iterator[dict[str, object]]:
     for entry in store.entries():
         if entry.role in ("entry", "archived") or (entry.role == "source" and store.layout.has_trust):
             facts = entry.facts
-            is_withheld = facts.trust == "quarantined"
             yield {
                 "path": entry.path,
                 "store": store.root,
                 "name": store.display(entry.path),
                 "title": mask_secrets(entry.title),
-                "summary": "" if is_withheld else shorten(mask_secrets(plain(entry.summary)), 200),
+                "summary": "" if is_withheld(store, entry) else shorten(mask_secrets(plain(entry.summary)), 200),
                 "role": entry.role,
                 "type": facts.type or None,
                 "trust": facts.trust or None,
@@ -32,7 +32,7 @@ def inventory(store: Store) -> Iterator[dict[str, object]]:
 def _awaited_review(store: Store, entry: Entry) -> str | None:
     if entry.facts.retired or entry.facts.trust == "verified":
         return None
-    if entry.facts.trust != "quarantined" and "[REVIEW REQUIRED: " in entry.text and store.layout.has_trust:
+    if entry.facts.trust != "quarantined" and entry.facts.is_flagged:
         return "flagged"
     return entry.facts.trust or ("unverified" if store.tracks_trust and not entry.is_saved_answer else None)
 

@@ -1,8 +1,11 @@
 """A store at a glance, and its index as an agent gets it."""
 
+from memls.queries.briefs import barred_rows
 from memls.safety.secrets import mask_secrets
 from memls.store.budget import usage
+from memls.store.lineage import is_withheld
 from memls.store.store import Store
+from memls.text.edits import apply_edits
 from memls.text.lines import BOM
 from memls.text.prose import shorten
 
@@ -45,8 +48,9 @@ def overview(store: Store, name: str) -> dict[str, object]:
 
 
 def index_text(store: Store) -> str:
-    """A store with no index gets a list of its live entries. Secrets are masked."""
+    """A store with no index gets a list of its live entries. Secrets are masked, and quarantined text is left out."""
     if store.layout.index in store.files:
-        return mask_secrets(store.entry(str(store.layout.index)).text.removeprefix(BOM))
-    live = (entry for entry in store.entries() if entry.is_live and entry.facts.trust != "quarantined")
+        index = store.entry(str(store.layout.index))
+        return apply_edits(mask_secrets(index.text), barred_rows(store, index)).removeprefix(BOM)
+    live = (entry for entry in store.entries() if entry.is_live and not is_withheld(store, entry))
     return "".join(f"- {store.display(entry.path)}: {shorten(mask_secrets(entry.summary), 200)}\n" for entry in live)

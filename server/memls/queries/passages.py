@@ -1,14 +1,14 @@
 """What of an entry may be searched and shown to an agent, and which passage answers a query."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from memls.model.entry import Entry
 from memls.safety.markers import find_markers, orders_reader
 from memls.safety.secrets import mask_secrets
-from memls.store.lineage import foundations, trust_of
+from memls.store.rows import rows_of
 from memls.store.similarity import search_terms
-from memls.store.store import Store
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import line_end, line_start
 from memls.text.prose import plain, sentences, shorten
@@ -19,13 +19,6 @@ _EXCERPT_LENGTH = 240
 class Passage(NamedTuple):
     line: int
     text: str
-
-
-def is_withheld(store: Store, entry: Entry) -> bool:
-    """It is quarantined, or was written from something that is."""
-    if entry.facts.trust == "quarantined":
-        return True
-    return any(trust_of(store, path) == "quarantined" for _, beneath in foundations(store, entry) for path in beneath)
 
 
 def sanitised(entry: Entry) -> str:
@@ -42,6 +35,21 @@ def sanitised(entry: Entry) -> str:
     return apply_edits(text, blanks)
 
 
+def own_text(entry: Entry) -> str:
+    """`sanitised`, and for an index without the rows that only point to a note. Offsets stay."""
+    rows = rows_of(entry) if entry.role == "index" else []
+    pointers = (row for row in rows if not re.search(r"\w", entry.text[row.block.content_start : row.link.start]))
+    blanks = (Edit(start, end, re.sub(r"[^\r\n]", " ", entry.text[start:end])) for start, end, _, _ in pointers)
+    return apply_edits(sanitised(entry), blanks)
+
+
+def holds_facts(index: Entry) -> bool:
+    """Whether it is a `MEMORY.md` with statements of its own."""
+    text = own_text(index) if index.is_memory_file else ""
+    blocks = (block for block in index.document.blocks if block.kind in ("paragraph", "item", "row", "code"))
+    return any(text[block.start : block.end].strip() for block in blocks)
+
+
 def harmless(entry: Entry, values: Iterable[str]) -> list[str]:
     """These values of its fields, without any that is part of a secret."""
     if not entry.secrets:
@@ -53,9 +61,10 @@ def harmless(entry: Entry, values: Iterable[str]) -> list[str]:
 def searchable(entry: Entry) -> tuple[str, str]:
     """Its heading words and its prose; nothing for a file that recall never returns."""
     is_dead_end = entry.facts.retired and (entry.successor is None or entry.facts.retired == "redacted")
-    if entry.role not in ("entry", "archived", "source") or entry.facts.trust == "quarantined" or is_dead_end:
+    is_memory = entry.role in ("entry", "archived", "source") or holds_facts(entry)
+    if not is_memory or entry.facts.trust == "quarantined" or is_dead_end:
         return "", ""
-    text = sanitised(entry)
+    text = own_text(entry)
     fields = (field for key in ("name", "description", "summary") if (field := entry.fields.get(key)))
     heading = [text[slice(*entry.span("title"))] if entry.facts.title else "", *(text[f.start : f.end] for f in fields)]
     return " ".join((entry.stem, *heading)), text[entry.prose_start :]
@@ -63,7 +72,7 @@ def searchable(entry: Entry) -> tuple[str, str]:
 
 def best_passage(entry: Entry, query: str) -> Passage:
     """The sentence that has most of the query's words, with what follows it; else the entry's opening."""
-    text, document = sanitised(entry), entry.document
+    text, document = own_text(entry), entry.document
     wanted = set(search_terms(query, keep_stop_words=False) or search_terms(query))
     spans = [
         (block.content_start, block.end)

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from memls.changes.draft import Draft
-from memls.changes.links import move_files
+from memls.changes.moving import move_files
 from memls.changes.renaming import rename_heading, rename_identity
 from memls.changes.trust import finish
 from memls.model.entry import Entry

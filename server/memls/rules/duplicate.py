@@ -68,7 +68,7 @@ def _differ(context: Context, other: str, share: float) -> bool:
     """Signs that two similar entries are distinct all the same."""
     entries = (context.entry, context.store.entry(other))
     # A saved answer repeats its articles on purpose.
-    if any("archived" in entry.fields and entry.sources for entry in entries) or any(conflicts(context, other)):
+    if any(entry.is_saved_answer for entry in entries) or any(conflicts(context, other)):
         return True
     one, two = (set(_NUMBER.findall(entry.text, entry.prose_start)) for entry in entries)
     if one - two and two - one:

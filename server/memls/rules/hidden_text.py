@@ -17,7 +17,7 @@ class HiddenText(Rule):
 
         A zero-width space inside a word; a right-to-left override; a run of tag characters.
 
-    Fix, not safe: remove the characters.
+    Fix, not safe: remove the characters, except from a raw source.
     """
 
     name = "hidden-text"
@@ -36,4 +36,5 @@ class HiddenText(Rule):
             yield self.finding(context, (start, end), message, "Remove them" if end - start > 1 else "Remove it")
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        yield Fix.editing("Remove the hidden characters", finding.path, [Edit(finding.start, finding.end, "")])
+        if context.entry.role != "source":
+            yield Fix.editing("Remove the hidden characters", finding.path, [Edit(finding.start, finding.end, "")])

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from memls.model.finding import Finding
 from memls.rules.namesakes import namesakes
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
+from memls.store.resolve import may_name_unreadable
 from memls.store.rows import MISSING_MARK
 from memls.text.edits import Edit
 
@@ -39,7 +40,7 @@ class IndexDangling(Rule):
         is_marked = MISSING_MARK in text[row.start : row.end].upper()
         if fix := only_namesake(context, link):
             return _unmarking(fix, context, link.end, row.end)
-        if not context.store.layout.marks_missing_rows or is_marked:
+        if not context.store.layout.marks_missing_rows or is_marked or may_name_unreadable(context.store, link):
             return None
         return Fix.editing(
             "Mark the row [MISSING]", context.entry.path, [Edit.insert(link.end, " " + MISSING_MARK)], safe=True

@@ -6,6 +6,7 @@ from memls.changes.index import row_removal
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule, target_span
 from memls.store.rows import Row
+from memls.store.similarity import wording
 
 
 class IndexDuplicateRow(Rule):
@@ -17,7 +18,7 @@ class IndexDuplicateRow(Rule):
         - [Deploy](deploy.md) — Tuesdays
         - [Deploy](deploy.md) — Tuesdays
 
-    Safe fix: remove the later row.
+    Safe fix: remove the later row, if it says nothing that the earlier one does not.
     """
 
     name = "index-duplicate-row"
@@ -38,12 +39,25 @@ class IndexDuplicateRow(Rule):
                 yield self.finding(context, target_span(link), message, "Remove one of the rows")
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        row = context.rows[context.link_at(finding)[0].start]
-        links = context.entry.links
-        first, last = (bisect_left(links, edge, key=lambda link: link.start) for edge in (row.start, row.end))
-        if last - first > 1:
-            return None
-        return Fix.editing("Remove this row", finding.path, [row_removal(context.entry, row)], safe=True)
+        return next((fix for fix in _removal(context, finding) if fix.safe), None)
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        return (fix for fix in _removal(context, finding) if not fix.safe)
+
+
+def _removal(context: Context, finding: Finding) -> Iterator[Fix]:
+    link, resolution = context.link_at(finding)
+    row, links, text = context.rows[link.start], context.entry.links, context.entry.text
+    first, last = (bisect_left(links, edge, key=lambda link: link.start) for edge in (row.start, row.end))
+    if last - first > 1:
+        return
+    earlier = next(
+        context.rows[other.start]
+        for other, found in context.links
+        if found.path == resolution.path and other.start in context.rows
+    )
+    own, said = (set(wording(text[each.start : each.end]).split()) for each in (row, earlier))
+    yield Fix.editing("Remove this row", finding.path, [row_removal(context.entry, row)], safe=own <= said)
 
 
 def _is_about_its_link(text: str, row: Row) -> bool:

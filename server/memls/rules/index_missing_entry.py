@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
+from memls.store.lineage import is_withheld
+from memls.store.retirement import retired_in_prose
 from memls.store.rows import index_of
 from memls.text import paths
 
@@ -10,11 +12,13 @@ class IndexMissingEntry(Rule):
     """A live entry is not listed in the index.
 
     Agents find entries through the index, so this one is never read.
-    An entry is listed when an index links it, or a page does that the index reaches and that is mostly links.
+    An entry is listed when an index links or names it, or a page links it that the index reaches and that is mostly
+    links. A note that calls itself retired needs no row.
 
         cache.md exists, and MEMORY.md does not mention it.
 
-    Safe fix: add a row with the entry's own summary, in the section, syntax and order of its neighbours.
+    Safe fix: add a row with the entry's own summary, in the section, syntax and order of its neighbours. It is not
+    safe where the index has no room for the row, or where a broken row may already mean this entry.
     """
 
     name = "index-missing-entry"
@@ -27,21 +31,36 @@ class IndexMissingEntry(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        if store.layout.index is None or not entry.is_live or entry.facts.trust == "quarantined":
+        if store.layout.index is None or not entry.is_live or context.is_listed(entry.path):
             return
-        if (
-            not context.is_listed(entry.path)
-            and (index := index_of(store, entry.path))
-            and (facts := store.facts(index))
-            and facts.is_readable
-        ):
+        if is_withheld(store, entry) or retired_in_prose(entry):
+            return
+        # An index that cannot be read may well list it.
+        is_known = all(facts.is_readable for path in store.indexes() if (facts := store.facts(path)))
+        if is_known and (index := index_of(store, entry.path)):
             message = (
                 f"`{paths.name(entry.path)}` is not listed in `{store.display(index)}`, so agents will not find it"
             )
             yield self.finding(context, entry.span(), message, "Add a row for it", Related(index, "The index"))
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        from memls.changes.index import add_row
+        return _adding(finding)._replace(safe=True) if _is_safe(context, finding) else None
 
-        index = paths.name(finding.related[0].path)
-        return Fix(f"Add a row to `{index}`", lambda draft: add_row(draft, finding.path), safe=True)
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        if not _is_safe(context, finding):
+            yield _adding(finding)
+
+
+def _adding(finding: Finding) -> Fix:
+    from memls.changes.index import add_row
+
+    return Fix(f"Add a row to `{paths.name(finding.related[0].path)}`", lambda draft: add_row(draft, finding.path))
+
+
+def _is_safe(context: Context, finding: Finding) -> bool:
+    from memls.changes.index import has_room_for
+    from memls.rules.repairs import misspelled_rows
+
+    store, index = context.store, finding.related[0].path
+    is_meant = finding.path in misspelled_rows(store, store.revision, index).values()
+    return context.entry.fields_readable and has_room_for(store, index, context.entry) and not is_meant

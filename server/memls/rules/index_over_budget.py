@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.budget import usage
+from memls.store.budget import lost_entries, usage
 from memls.text import paths
 from memls.text.lines import line_end
 from memls.text.prose import counted, some
@@ -17,20 +17,22 @@ class IndexOverBudget(Rule):
 
         Line 201 of MEMORY.md, and all below it.
 
-    Fix, not safe: fold sections into sub-indexes that the index lists, from the bottom up.
+    Fix, not safe: fold sections into sub-indexes that the index lists, from the bottom up. The rows of `user`,
+    `feedback` and `preference` notes stay loaded, and every note stays reachable from above the cut.
     """
 
     name = "index-over-budget"
     level = "warning"
     roles = ("index",)
     about_file = True
+    needs_all = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
         budget, used = store.layout.budget, usage(store, entry)
         if budget is None or used is None or used.cut is None:
             return
-        lost = [f"`{paths.stem(row.link.target)}`" for row in context.rows.values() if row.end > used.cut]
+        lost = [f"`{paths.stem(path)}`" for path in lost_entries(store, used.cut)]
         what = f"{counted(len(lost), 'entry', 'entries')} ({some(lost)})" if lost else "the text"
         fate = "The agent never sees" if budget.truncates else "Past the limit:"
         message = f"The index is over its budget of {used.exceeded}. {fate} {what} from here on"

@@ -6,6 +6,7 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding, Severity
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 from memls.safety.markers import PHRASES, Marker, find_markers, in_quotation, orders_reader
+from memls.store.lineage import tracks_trust
 from memls.text.edits import Edit
 from memls.text.lines import line_at, line_end, line_start, next_line
 from memls.text.patterns import deferred
@@ -40,7 +41,7 @@ class InjectionMarker(Rule):
         markers = [marker for marker in find_markers(entry.text) if not _is_our_record(entry, marker)]
         if not markers:
             return
-        is_tracked_source = entry.role == "source" and store.tracks_trust
+        is_tracked_source = entry.role == "source" and tracks_trust(store, entry)
         if is_tracked_source and entry.facts.trust == "verified":
             return
         if entry.facts.trust == "quarantined" and (is_tracked_source or not context.is_listed(entry.path)):
@@ -54,23 +55,20 @@ class InjectionMarker(Rule):
             severity: Severity | None = "warning" if is_quoted else None
             kind = "weak prompt-injection marker" if marker.weak else "prompt-injection marker"
             message = f"“{marker.phrase}” is a {kind}, in text that agents trust"
-            help = "Quarantine the source, or review it" if is_tracked_source else "Remove or reword the passage"
+            can_quarantine = entry.role == "source" and store.layout.has_trust
+            help = "Quarantine the source, or review it" if can_quarantine else "Remove or reword the passage"
             yield self.finding(context, marker[:2], message, help, severity=severity)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         is_source = context.entry.role == "source"
-        return _quarantine(context, safe=True) if is_source and context.store.tracks_trust else None
+        return _quarantine(context, safe=True) if is_source and tracks_trust(context.store, context.entry) else None
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         entry = context.entry
-        if entry.role == "source" and context.store.tracks_trust:
+        if entry.role == "source":
             return
         yield Fix.editing("Remove the passage", entry.path, [_passage(entry, finding.start, finding.end)])
-        if (
-            context.store.layout.has_trust
-            and entry.role in ("entry", "source")
-            and (fix := _quarantine(context, safe=False))
-        ):
+        if context.store.layout.has_trust and entry.role == "entry" and (fix := _quarantine(context, safe=False)):
             yield fix
 
 
@@ -104,6 +102,10 @@ def _passage(entry: Entry, start: int, end: int) -> Edit:
     """The comment or sentence around a marker, with its line if nothing else is on it."""
     text = entry.text
     first, last = line_start(text, start), line_end(text, end)
+    block = entry.document.block_at(start)
+    if block and block.kind in ("paragraph", "item"):
+        # A sentence can wrap over several lines.
+        first, last = block.start, max(last, block.start + len(text[block.start : block.end].rstrip()))
     opening, closing = text.rfind("<!--", 0, start), text.find("-->", end)
     if opening >= 0 and closing >= 0 and "-->" not in text[opening:start]:
         start, end = opening, closing + 3
@@ -113,7 +115,7 @@ def _passage(entry: Entry, start: int, end: int) -> Edit:
         earlier = [
             found.end() for found in re.finditer(r"[.!?|]\s+|^[ \t>#]*(?:[-*+] |\d+\. )?|\) — ", text[first:start])
         ]
-        later = re.search(r"[.!?]+(?:[ \t]+|$)|(?=\s\|)", text[end:last])
+        later = re.search(r"[.!?]+(?:[ \t]+|(?=[\r\n])|\Z)|(?=\s\|)", text[end:last])
         start, end = first + earlier[-1], end + later.end() if later else last
     if re.search(r"\w", text[line_start(text, start) : start] + text[end : line_end(text, end)]):
         return Edit(start, end, "")

@@ -24,6 +24,10 @@ class InvalidFrontmatter(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         frontmatter = context.entry.document.frontmatter
+        if (start := context.entry.misplaced_fields) is not None:
+            message = "No tool reads these fields, because the file does not start with them"
+            help = "Move the block to the first line, outside any code fence"
+            yield self.finding(context, (start, start + 3), message, help, severity="warning")
         for flaw in frontmatter.flaws if frontmatter else ():
             help = "Put the value in quotes" if flaw.quotable else "Correct it by hand; memls does not guess"
             yield self.finding(context, flaw[:2], flaw.message, help, severity="warning" if flaw.quotable else None)

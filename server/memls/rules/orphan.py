@@ -26,7 +26,7 @@ class Orphan(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        if not entry.is_live or "archived" in entry.fields or not store.has_several_entries:
+        if not entry.is_live or entry.is_saved_answer or not store.has_several_entries:
             return
         if entry.stem.lower() in _FRONT_PAGES and paths.parent(entry.path) == store.layout.pages:
             return

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from shlex import quote
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
@@ -6,13 +7,14 @@ from memls.text import paths
 
 
 class PrivateStoreTracked(Rule):
-    """A store that is meant to stay private is not ignored by git.
+    """A store that is meant to stay private is tracked by git, or not ignored by it.
 
     The next `git add` publishes it. Private are `.agent/memory/` and `.claude/agent-memory-local/`.
 
         .agent/memory/notes/, with no `.agent/` line in .gitignore.
 
-    Safe fix: add the line to `.gitignore`.
+    Safe fix: add the line to `.gitignore`. Files that git already tracks also need `git rm --cached`, which the
+    finding spells out.
     """
 
     name = "private-store-tracked"
@@ -29,8 +31,14 @@ class PrivateStoreTracked(Rule):
                 yield self.finding(
                     context, entry.span(), "This private store is not ignored by git", f"Add `{line}` to `.gitignore`"
                 )
+            elif store.host.is_tracked(store.repository, store.root):
+                command = f"git rm -r --cached -- {quote(paths.relative(store.root, store.repository))}"
+                help = f"Run `{command}` at the repository's root. Earlier commits keep their copy"
+                yield self.finding(context, entry.span(), "git still tracks this private store", help)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         from memls.changes.content import ignore_in_git
 
+        if context.store.is_ignored(context.entry.path):
+            return None
         return Fix("Add the store to `.gitignore`", ignore_in_git, safe=True)

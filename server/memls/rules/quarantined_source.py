@@ -1,16 +1,17 @@
 from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
-from memls.rules.rule import Context, Fix, Rule, target_span
+from memls.rules.rule import Context, Fix, Rule
 from memls.store.lineage import foundations, review_flag, trust_of
-from memls.store.resolve import sources_of
+from memls.store.reading import REVIEW_FLAG
 
 
 class QuarantinedSource(Rule):
     """An article or a saved answer rests on a quarantined source, however indirectly.
 
-    Text from a source that may be hostile is being served as memory.
-    Once the article is flagged for review and is not verified, this is only an info.
+    Text from a source that may be hostile is being served as memory. Any way of citing the source counts: a link,
+    a field, its path or its web address. Once the article is flagged for review and is not verified, this is only
+    an info. The flag outlasts the source, and only a review removes it.
 
         > Raw: [Tips](../../raw/tips/tips.md)    (tips.md has `Trust: quarantined`)
 
@@ -21,34 +22,36 @@ class QuarantinedSource(Rule):
     level = "error"
     roles = ("entry",)
     safety = True
+    needs_all = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        if not entry.sources or not store.layout.has_trust:
+        if not store.layout.has_trust or not store.holds_quarantined:
             return
-        links = {path: link for link, path in sources_of(store, entry)}
-        for direct, beneath in foundations(store, entry):
-            for path in (path for path in beneath if trust_of(store, path) == "quarantined"):
-                is_flagged = review_flag(store.entry(path)) in entry.text and entry.facts.trust != "verified"
-                message = f"Built on the quarantined source `{store.display(path)}`"
-                help = (
-                    "Remove what came from it, or release the source" if is_flagged else "Flag the article for review"
-                )
-                related = Related(path, "Quarantined here", "trust")
-                yield self.finding(
-                    context, target_span(links[direct]), message, help, related, severity="info" if is_flagged else None
-                )
+        quarantined = {
+            path: span
+            for span, beneath in reversed(list(foundations(store, entry)))
+            for path in beneath
+            if trust_of(store, path) == "quarantined"
+        }
+        for path, span in quarantined.items():
+            is_flagged = _is_flagged_for(context, path)
+            message = f"Built on the quarantined source `{store.display(path)}`"
+            help = "Remove what came from it, or release the source" if is_flagged else "Flag the article for review"
+            related = Related(path, "Quarantined here", "trust")
+            yield self.finding(context, span, message, help, related, severity="info" if is_flagged else None)
+        if not quarantined and (flag := REVIEW_FLAG.search(entry.text)):
+            message = "Agents are not given this article, because it was built on a quarantined source"
+            help = "Remove what came from that source, then run `memls review` on it"
+            yield self.finding(context, flag.span(), message, help, severity="info")
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        from memls.changes.draft import Draft
         from memls.changes.trust import flag_for_review
 
-        def flag(draft: Draft) -> None:
-            flag_for_review(draft, finding.path, finding.related[0].path)
+        if not finding.related or _is_flagged_for(context, source := finding.related[0].path):
+            return None
+        return Fix("Flag for review and downgrade", lambda draft: flag_for_review(draft, finding.path, source), True)
 
-        is_flagged = review_flag(context.store.entry(finding.related[0].path)) in context.entry.text
-        return (
-            None
-            if is_flagged and context.entry.facts.trust != "verified"
-            else Fix("Flag for review and downgrade", flag, safe=True)
-        )
+
+def _is_flagged_for(context: Context, source: str) -> bool:
+    return review_flag(context.store.entry(source)) in context.entry.text and context.entry.facts.trust != "verified"

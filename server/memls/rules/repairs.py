@@ -1,6 +1,7 @@
 """The fixes that the link rules share."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from urllib.parse import unquote
 
 from memls.changes.content import sibling_of
@@ -10,12 +11,15 @@ from memls.changes.links import retarget, unlink
 from memls.model.records import Note
 from memls.rules.namesakes import fits, namesakes, wanted_path
 from memls.rules.rule import Context, Fix
-from memls.store.resolve import MISSING, Resolution, unprefixed
+from memls.store.resolve import MISSING, Resolution, matching_anchor, names_a_heading, resolve, unprefixed
+from memls.store.rows import listed_paths, rows_of
+from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.prose import loose
 
 _MOST_SUGGESTIONS = 3
+_SURE_SPELLING = 0.8
 
 
 def nearest(word: str, choices: Sequence[str], cutoff: float = 0.7) -> list[int]:
@@ -27,6 +31,20 @@ def nearest(word: str, choices: Sequence[str], cutoff: float = 0.7) -> list[int]
     return [position for _, _, position in found]
 
 
+@lru_cache(maxsize=1)
+def misspelled_rows(store: Store, revision: int, index: str) -> dict[Link, str]:
+    """The rows that lead nowhere, each with the unlisted entry that it most likely means."""
+    page = store.entry(index)
+    broken = [row.link for row in rows_of(page) if resolve(store, index, row.link) is MISSING]
+    listed = listed_paths(store) if broken else frozenset()
+    unlisted = [
+        path for path in store.documents() if broken and path not in listed and store.layout.role(path) == "entry"
+    ]
+    stems = [loose(paths.stem(path)) for path in unlisted]
+    guesses = ((link, nearest(loose(paths.stem(unquote(link.target))), stems, _SURE_SPELLING)) for link in broken)
+    return {link: unlisted[found[0]] for link, found in guesses if found}
+
+
 def pointing_at(context: Context, link: Link, path: str, safe: bool = False, was: Resolution = MISSING) -> Fix:
     if was is MISSING and link.kind != "wiki" and "." not in paths.name(link.target):
         was = Resolution((path,))
@@ -35,11 +53,13 @@ def pointing_at(context: Context, link: Link, path: str, safe: bool = False, was
 
 
 def only_namesake(context: Context, link: Link) -> Fix | None:
-    """Safe unless the link aims outside the store, or at a name that many folders use."""
+    """Safe unless many folders use that name, or the mended link would have another fault."""
     if link.kind == "wiki" or len(found := namesakes(context, link)) != 1:
         return None
-    wanted = wanted_path(context, link)
-    differs_in_case_only = found[0].casefold() == wanted.casefold()
+    is_anchor_lost = names_a_heading(link, found[0]) and not matching_anchor(context.store.anchors(found[0]), link)
+    if is_anchor_lost or (context.store.retired(found[0]) and link != context.entry.successor):
+        return None
+    differs_in_case_only = found[0].casefold() == wanted_path(context, link).casefold()
     is_generic = context.store.layout.role(found[0]) in ("index", "page", "log")
     is_archived = context.entry.role == "index" and context.store.layout.role(found[0]) == "archived"
     return (

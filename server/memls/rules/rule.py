@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -31,7 +31,7 @@ class Context:
 
     store: Store
     entry: Entry
-    today: date
+    now: datetime
     is_listed: Callable[[str], bool]
     peers: Peers
     linked_from: Callable[[str], set[str]]
@@ -81,6 +81,8 @@ class Fix(NamedTuple):
     """It cannot change what the author meant."""
     needs_choice: bool = False
     """Only a person can say which way round it should go, so not even `--unsafe-fixes` applies it."""
+    redacts: bool = False
+    """It removes a secret, which is the one reason to change a raw source's text."""
 
     @classmethod
     def editing(cls, title: str, path: str, edits: Iterable[Edit], safe: bool = False, repath: bool = False) -> "Fix":

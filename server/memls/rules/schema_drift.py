@@ -43,7 +43,7 @@ class SchemaDrift(Rule):
         yield self.finding(context, entry.span(), message, help, Related(base.config, "The base's schemas"))
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.changes.links import move_files
+        from memls.changes.moving import move_files
 
         base = context.store.settings.base
         if base and (expected := expected_path(base, finding.path)):

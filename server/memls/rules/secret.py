@@ -34,4 +34,4 @@ class Secret(Rule):
             (": ", "- ")
         )
         edit = Edit(finding.start, finding.end, "REDACTED" if starts_yaml_value else "[REDACTED]")
-        yield Fix.editing("Redact the secret", finding.path, [edit])
+        yield Fix.editing("Redact the secret", finding.path, [edit])._replace(redacts=True)

@@ -21,6 +21,6 @@ class Stale(Rule):
     about_file = True
 
     def check(self, context: Context) -> Iterator[Finding]:
-        if found := staleness(context.store, context.entry, context.today):
+        if found := staleness(context.store, context.entry, context.now):
             help = "If it still holds, run `memls review` on it; if not, supersede or archive it"
             yield self.finding(context, context.entry.span(found.field), f"This entry {found.reason}", help)

@@ -11,7 +11,7 @@ class StoreStructure(Rule):
 
         entries/ and AUDIT.log, but no INDEX.md.
 
-    Safe fix: create the missing files, and nothing else.
+    Safe fix: create the missing files. A new index lists the live entries.
     """
 
     name = "store-structure"
@@ -30,6 +30,14 @@ class StoreStructure(Rule):
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         from memls.changes.content import scaffold
+        from memls.changes.draft import Draft
+        from memls.changes.index import list_all
 
-        essentials = context.store.layout.essentials()
-        return Fix("Create the missing files", lambda draft: scaffold(draft, only=essentials), safe=True)
+        def create(draft: Draft) -> None:
+            layout = context.store.layout
+            lacks_index = layout.index is not None and not draft.exists(layout.index)
+            scaffold(draft, only=layout.essentials())
+            if lacks_index:
+                list_all(draft, context.store.documents())
+
+        return Fix("Create the missing files", create, safe=True)

@@ -7,9 +7,10 @@ from memls.text.lines import line_end
 
 
 class UnreadableFile(Rule):
-    """A file is not UTF-8, cannot be opened, or is past a limit.
+    """A file is not UTF-8, cannot be opened, or is past a limit; or a folder cannot be listed.
 
-    memls cannot check it, for safety either, and never rewrites it. Other files are not affected.
+    memls cannot check it, for safety either, never rewrites it, and never takes it for gone. Other files are not
+    affected. A folder is reported on the store's index.
 
         A note saved as UTF-16 or Windows-1252.
     """
@@ -20,7 +21,10 @@ class UnreadableFile(Rule):
     safety = True
 
     def check(self, context: Context) -> Iterator[Finding]:
-        entry = context.entry
+        store, entry = context.store, context.entry
+        for folder in store.unlistable_folders() if entry.path == store.front_page else ():
+            message = f"Not checked: the folder `{store.display(folder)}` cannot be listed"
+            yield self.finding(context, entry.span(), message, "Make it readable")
         if entry.unreadable:
             yield self.finding(
                 context, (0, 0), f"Not checked: {entry.unreadable}", "Save it as readable UTF-8 within the size limit"

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from memls.model.entry import Entry
+from memls.store.rows import listed_paths
 from memls.store.store import Store
 from memls.text.lines import split_lines, width
 
@@ -14,6 +15,21 @@ class Usage(NamedTuple):
     """The start of the first line past the limit."""
     exceeded: str
     """The limit that is passed there, in words."""
+
+
+def lost_entries(store: Store, cut: int) -> list[str]:
+    """The live entries that the index leads to only from past `cut`."""
+    lost = listed_paths(store) - listed_paths(store, cut)
+    return sorted(path for path in lost if (facts := store.facts(path)) and facts.is_live)
+
+
+def lines_past_limit(store: Store) -> int:
+    """How many lines with text the agent does not read."""
+    path = store.layout.index
+    used = usage(store, store.entry(path)) if path and path in store.files else None
+    if path is None or used is None or used.cut is None:
+        return 0
+    return sum(bool(line.strip()) for line in split_lines(store.entry(path).text[used.cut :]))
 
 
 def usage(store: Store, index: Entry) -> Usage | None:

@@ -44,4 +44,5 @@ def fact_keys(facts: Facts | None) -> set[str]:
     if facts is None:
         return set()
     names = {"name:" + loose(name) for name in (*facts.names, *facts.aliases, facts.title) if name}
-    return names | {"cites:" + source for source in facts.cites}
+    states = {"state:quarantined"} if facts.trust == "quarantined" else set()
+    return names | states | {"cites:" + source for source in facts.cites}

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from memls.model.entry import RETIRED_STATES, Entry, Facts, Role
 from memls.model.layout import Layout, links_within
+from memls.store.citations import find_citations
 from memls.syntax.document import Document, Field, Link
 from memls.syntax.markdown import parse
 from memls.text import paths
@@ -18,7 +19,10 @@ FURTHER_READING = ("related", "see also", "related pages", "related notes", "sou
 
 _TOMBSTONE = deferred(r"^> ?merged into ", re.IGNORECASE | re.MULTILINE)
 _NO_VALUE = ("", "null", "~", "none", "n/a", "-")
-_RAW_MENTION = deferred(r"\braw/[^\s\"'`<>|\[\](),;#]+")
+_REVIEW_FLAG = r"\[REVIEW REQUIRED: quarantined source \w+\]"
+REVIEW_FLAG = deferred(rf"<!--\s*{_REVIEW_FLAG}\s*-->|{_REVIEW_FLAG}")
+_BARE_ROW = deferred(r"\**((`?)(\w[\w./-]*\.md)\2)\**(?:\s+[-–—]\s|:\s|\s*$)")
+_NAMING_KEYS = ("title", "name", "id", "description", "summary", "aliases", "alias")
 
 
 def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = None) -> Entry:
@@ -33,7 +37,12 @@ def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = No
         pointer = fields.get("superseded_by") or fields.get("superseded by")
         pointers = [link for item in (pointer.items if pointer else ()) for link in _field_links(entry, item, True)]
         entry.successor = pointers[0] if pointers else _tombstone(entry)
-        entry.links.sort(key=lambda link: link.start)
+        entry.citations = find_citations(entry) if layout.has_trust else ()
+    if role != "source" and document.frontmatter and text.find(".md", 0, document.content_start) >= 0:
+        entry.links += _paths_in_fields(entry, document.frontmatter.fields)
+    if role == "index":
+        entry.links += _bare_rows(entry)
+    entry.links.sort(key=lambda link: link.start)
     updated = read_date(entry.value("updated", "archived", "collected")) if fields else None
     title = document.headings[0].text if document.headings and document.headings[0].level == 1 else ""
     entry.facts = Facts(
@@ -47,6 +56,8 @@ def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = No
         trust=layout.trust(written) if role in ("entry", "source") else "",
         digests=_digests(entry) if role == "source" and layout.has_trust else (),
         cites=tuple(sorted(set(_cited(layout, entry)))) if role == "entry" and layout.has_trust else (),
+        is_flagged=role == "entry" and layout.has_trust and bool(REVIEW_FLAG.search(text)),
+        records_adoption=layout.records_adoption(entry),
         follows_convention=layout.follows_convention(fields, header) or not entry.fields_readable,
         is_hub=role in ("entry", "page") and _is_hub(entry),
         is_readable=not unreadable,
@@ -66,7 +77,9 @@ def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link
     from memls.syntax.inline import path_link
 
     if written := links_within(entry.links, field._replace(start=field.start - 1)):
-        return written
+        firm = {link: link._replace(tentative=False) if link.kind == "inline" else link for link in written}
+        entry.links = [firm.get(link, link) for link in entry.links]
+        return list(firm.values())
     found = []
     # OKF's `resource` may be free text, which names a file only if that file exists.
     is_prose = field.key == "resource" and bool(re.search(r"[\s;\"'`\[\]]", field.text))
@@ -84,6 +97,32 @@ def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link
             found.append(link._replace(tentative=is_prose or is_phrase))
     entry.links += found
     return found
+
+
+def _paths_in_fields(entry: Entry, fields: tuple[Field, ...]) -> list[Link]:
+    """Any other value that is just the path of a Markdown file, such as `related: [deploy.md]`."""
+    found = []
+    for field in fields:
+        if field.key in _NAMING_KEYS:
+            continue
+        found += _paths_in_fields(entry, field.children)
+        start = entry.text.find(field.text, field.start, field.end) if paths.is_markdown(field.text) else -1
+        if start >= 0 and not any(link.start <= start < link.end for link in (*entry.links, *entry.citations)):
+            end = start + len(field.text)
+            found.append(Link("field", start, end, start, end, end, field.text, "", "", tentative=True))
+    return found
+
+
+def _bare_rows(index: Entry) -> list[Link]:
+    """A row may give its note as a bare file name: `- glazing.md — the recipes`."""
+    items = (block for block in index.document.blocks if block.kind == "item")
+    rows = {block: found for block in items if (found := _BARE_ROW.match(index.text, block.content_start, block.end))}
+    linked = {index.document.block_at(link.start) for link in index.links} if rows else set()
+    return [
+        Link("code", *found.span(1), *found.span(3), found.end(3), found[3], "", "")
+        for block, found in rows.items()
+        if block not in linked
+    ]
 
 
 def _tombstone(entry: Entry) -> Link | None:
@@ -117,11 +156,9 @@ def _cited(layout: Layout, entry: Entry) -> Iterator[str]:
         path = paths.nfc(paths.join(folder, unquote(link.target)))
         if paths.within(path, layout.sources) and paths.is_markdown(path):
             yield path
-        elif "raw/" in link.target:
+        elif "raw/" in link.target or link.kind == "wiki":
             yield loose(paths.stem(unquote(link.target)))
-    if not entry.sources:
-        mentions = _RAW_MENTION.findall(entry.text) + entry.values("sources") + entry.values("source")
-        yield from (loose(paths.stem(mention.strip("[]").rstrip("."))) for mention in mentions)
+    yield from (loose(paths.stem(link.target)) for link in entry.citations)
 
 
 def _is_hub(entry: Entry) -> bool:

@@ -39,7 +39,10 @@ def resolve(store: Store, origin: str, link: Link) -> Resolution:
     if not target:
         return Resolution((origin,), "self")
     if link.kind == "wiki":
-        return EXTERNAL if "://" in target else resolve_name(store, origin, target)
+        found = _resolve_in_vault(store, target) if "://" in target else resolve_name(store, origin, target)
+        return EXTERNAL if found is MISSING and store.unlistable_folders() else found
+    if link.kind == "citation":
+        return _resolve_citation(store, origin, link)
     if _ELSEWHERE.match(target):
         return EXTERNAL
     found = _resolve_path(store, origin, target, link.kind)
@@ -48,6 +51,11 @@ def resolve(store: Store, origin: str, link: Link) -> Resolution:
     if found is MISSING and (_TEMPLATE.search(target) or _is_foreign_absolute(store, target)):
         return EXTERNAL
     return found
+
+
+def may_name_unreadable(store: Store, link: Link) -> bool:
+    """A wikilink can go by a note's `name` or title, which are unknown for a note that cannot be read."""
+    return link.kind == "wiki" and store.holds_unreadable
 
 
 def resolved_links(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
@@ -102,10 +110,35 @@ def _bases(store: Store, origin: str, target: str, kind: str) -> Iterator[str]:
         yield paths.parent(origin)
     if kind == "code" or (store.layout.rooted_links and (is_rooted or kind == "field")):
         yield store.root
-    if store.repository and not target.startswith(".."):
-        yield store.repository
+    if store.project and not target.startswith(".."):
+        yield store.project
     if is_rooted and not store.layout.rooted_links:
         yield from (store.layout.pages, "/")
+
+
+def _resolve_in_vault(store: Store, target: str) -> Resolution:
+    """`dendron://vault/note`. A vault that is not on this machine cannot be judged."""
+    vault, _, note = target.removeprefix("dendron://").partition("/")
+    folder = dict(store.layout.vaults).get(vault) if target.startswith("dendron://") else None
+    if folder is None or not store.locate(paths.join(folder, "root.md")):
+        return EXTERNAL
+    found = store.locate(paths.join(folder, note + ".md"))
+    return Resolution((found,), "path", folder) if found else MISSING
+
+
+def _resolve_citation(store: Store, origin: str, link: Link) -> Resolution:
+    """A raw file with that name or path. A field may also name another page."""
+    written = paths.without_markdown_suffix(paths.nfc(link.target))
+    tail = "/" + "/".join(part for part in written.split("/") if part.strip("."))
+    raws = [path for path in store.files_like(paths.name(written)) if store.layout.role(path) == "source"]
+    if "/" in written:
+        raws = [path for path in raws if paths.parent(path).endswith(paths.parent(tail).rstrip("/"))]
+    if exact := [path for path in raws if paths.without_markdown_suffix(paths.nfc(path)).endswith(tail)]:
+        return Resolution(tuple(exact), "stem")
+    if raws:
+        return Resolution(tuple(raws), "loosely")
+    page = MISSING if link.tentative else resolve_name(store, origin, link.target)
+    return page if page.by in ("path", "stem") and page.path != origin else MISSING
 
 
 def unprefixed(store: Store, target: str) -> str:
@@ -143,11 +176,15 @@ def resolve_name(store: Store, origin: str, written: str) -> Resolution:
     if nearly := [path for path in alike if paths.parent(path).lower().endswith(folder)]:
         return _choose(store, nearly, "loosely")
     nearly = [path for path, facts in known if loose(target) in map(loose, (*facts.names, *facts.aliases))]
-    return _choose(store, nearly, "loosely") if nearly else MISSING
+    if nearly:
+        return _choose(store, nearly, "loosely")
+    raws = [path for path in store.files_like(paths.name(bare)) if paths.parent(path).lower().endswith(folder)]
+    exact = [path for path in raws if paths.nfc(paths.stem(path)) == paths.name(bare)]
+    return Resolution(tuple(exact or raws), "stem" if exact else "loosely") if raws else MISSING
 
 
 def _visible_from(store: Store, target: str) -> Callable[[str], bool]:
-    """Raw Markdown stays out of the namespace unless the link names its folder."""
+    """A page wins over raw Markdown of the same name, unless the link names the raw folder."""
     sources = store.layout.sources
     if sources is None or paths.name(sources) + "/" in target:
         return lambda path: True

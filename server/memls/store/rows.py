@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from memls.model.entry import Entry
+from memls.store.mentions import named_notes
 from memls.store.resolve import Resolution, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Block, Link
@@ -31,7 +32,14 @@ def rows_of(entry: Entry) -> list[Row]:
     rows: dict[int, Row] = {}
     for link in entry.links:
         block = document.block_at(link.start)
-        if block is None or not link.target or "://" in link.target or (link.embed and link.kind != "wiki"):
+        is_external = "://" in link.target and link.kind != "wiki"
+        if (
+            block is None
+            or not link.target
+            or is_external
+            or link.kind == "html"
+            or (link.embed and link.kind != "wiki")
+        ):
             continue
         start, end = block.start, block.end
         if block.kind not in ("item", "row"):
@@ -50,24 +58,37 @@ def index_of(store: Store, path: str) -> str | None:
     return next((index for index in store.layout.index_for(path) if store.locate(index) and index != path), None)
 
 
-def listed_paths(store: Store) -> frozenset[str]:
-    """What an index links, or a hub that one reaches."""
-    waiting = store.indexes()
+def listed_paths(store: Store, cut: int | None = None) -> frozenset[str]:
+    """What an index links or names, or a hub that one reaches. With `cut`, only what the main index does before it."""
+    main = store.layout.index
+    waiting = store.indexes() if cut is None else [main] if main else []
     listed = set(waiting)
     while waiting:
         page = store.entry(waiting.pop())
-        for _, resolution in resolved_links(store, page):
-            for path in _pages(store, resolution):
-                if path not in listed:
-                    listed.add(path)
-                    if store.is_hub(path):
-                        waiting.append(path)
+        end = cut if cut is not None and page.path == main else len(page.text)
+        linked = [
+            path for link, found in resolved_links(store, page) if link.start < end for path in _pages(store, found)
+        ]
+        for path in (*linked, *(named_notes(store, page, end) if page.role == "index" else ())):
+            if path not in listed:
+                listed.add(path)
+                if _lists_others(store, path):
+                    waiting.append(path)
     return frozenset(listed)
+
+
+def _lists_others(store: Store, path: str) -> bool:
+    if path in store.files:
+        return store.is_hub(path) or store.layout.role(path) == "index"
+    is_hidden_note = (
+        paths.is_markdown(path) and paths.within(path, store.layout.pages) and "/." in path.removeprefix(store.root)
+    )
+    return is_hidden_note and store.entry(path).facts.is_hub
 
 
 def _pages(store: Store, resolution: Resolution) -> list[str]:
     """A link to a folder reaches that folder's own index."""
     path = resolution.path
-    if path is None or path in store.files or not paths.within(path, store.root):
+    if path is None or path in store.files or paths.is_markdown(path) or not paths.within(path, store.root):
         return list(resolution.targets)
     return [page for name in _FOLDER_PAGES if (page := store.locate(paths.join(path, name)))]

@@ -1,12 +1,12 @@
 """When an entry is due for a second look, by its layout's own rule."""
 
 import re
-from datetime import date
+from datetime import date, datetime
 from typing import NamedTuple
 
 from memls.model.entry import Entry
 from memls.store.store import Store
-from memls.text.dates import read_date
+from memls.text.dates import read_date, read_instant
 from memls.text.patterns import deferred
 
 _SPEAKS_OF_NOW = deferred(
@@ -19,13 +19,16 @@ class Staleness(NamedTuple):
     reason: str
 
 
-def staleness(store: Store, entry: Entry, today: date) -> Staleness | None:
-    layout = store.layout
+def staleness(store: Store, entry: Entry, now: datetime) -> Staleness | None:
+    layout, today = store.layout, now.date()
     if not entry.is_live:
         return None
-    for key in ("expires", "stale_after"):
-        if key in entry.fields and (end := read_date(entry.value(key))) and _is_past(store, end, 0, today):
-            return Staleness(key, f"expired on {end}")
+    if "expires" in entry.fields and (end := read_date(entry.value("expires"))) and _is_past(store, end, 0, today):
+        return Staleness("expires", f"expired on {end}")
+    if "stale_after" in entry.fields and (instant := read_instant(entry.value("stale_after"))):
+        if instant <= now:
+            return Staleness("stale_after", f"expired on {instant.date()}")
+        store.asked.add("clock")
     can_age = entry.facts.type in layout.ageing_types
     if layout.has_trust and not entry.facts.type and "updated" in entry.fields:
         # An article on history does not age. One compiled from dated sources does, and so does one about "now".

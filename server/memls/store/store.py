@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from memls.model.entry import Entry, Facts
-from memls.model.host import Host, Unreadable, files_under, repository_of
+from memls.model.host import Host, Unreadable, files_under, folders_under, repository_of
 from memls.model.layout import Layout
 from memls.model.settings import Settings
 from memls.store.lookup import Table, fact_keys, file_key
@@ -27,6 +27,8 @@ class Store:
         self.nested = nested
         """Folders inside this store that belong to other stores."""
         self.repository = repository_of(host, layout.root)
+        self.project = layout.project or self.repository
+        """The folder of the code that this memory is about."""
         self.asked: set[str] = set()
         self.memo: dict[str, Any] = {}
         """For what other layers work out about this store, and check themselves before they use it again."""
@@ -51,6 +53,7 @@ class Store:
         self._by_file: Table | None = None
         self._by_fact: Table | None = None
         """Each table is built when it is first needed; a warm run often needs neither."""
+        self._unlistable: list[str] | None = None
         self._arrivals = 0
         self._first_document = (-1, "")
 
@@ -67,6 +70,14 @@ class Store:
                 yield path
         for folder in layout.folders:
             yield from files_under(self.host, folder, self.nested) if folder not in self.nested else ()
+
+    def unlistable_folders(self) -> list[str]:
+        """The folders of the store that cannot be looked into. What they hold is unknown, not gone."""
+        self.asked.add("folders")
+        if self._unlistable is None:
+            folders = (found for top in self.layout.folders for found in folders_under(self.host, top, self.nested))
+            self._unlistable = list(filter(self.host.is_unlistable, folders))
+        return self._unlistable
 
     def owns(self, path: str) -> bool:
         return self.layout.owns(path) and not any(paths.within(path, folder) for folder in self.nested)
@@ -152,6 +163,14 @@ class Store:
         self.asked.update("facts:" + path for path in found)
         return found
 
+    def all_documents(self) -> list[str]:
+        """`documents`, for a question whose answer changes when any of them comes or goes."""
+        self.asked.add("documents")
+        return self.documents()
+
+    def quarantined(self) -> tuple[str, ...]:
+        return self._ask("state:quarantined")
+
     def indexes(self) -> list[str]:
         self.asked.add("indexes")
         known = [path for path, facts in self._facts.items() if facts.role == "index"]
@@ -181,6 +200,11 @@ class Store:
     @property
     def holds_quarantined(self) -> bool:
         return self._verdict("quarantine")
+
+    @property
+    def holds_unreadable(self) -> bool:
+        """Some of its files cannot be read, so their names and links are unknown."""
+        return self._verdict("unreadable") or bool(self.unlistable_folders())
 
     @property
     def front_page(self) -> str:
@@ -257,9 +281,8 @@ class Store:
         """This store as it would be with these files written or (None) deleted."""
         fork = copy.copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, dict | set | Table):
+            if isinstance(value, dict | set | Table | Tally):
                 setattr(fork, name, value.copy())
-        fork._tally = copy.copy(self._tally)
         for path, text in texts.items():
             fork.update(path, text is not None, text)
         return fork
@@ -273,6 +296,7 @@ class Store:
     def forget_outside(self) -> None:
         self.revision += 1
         self._outside.clear()
+        self._unlistable = None
 
     def forget_gone(self) -> None:
         """Once the host agrees that deleted files are gone, the store need not remember them."""
@@ -290,7 +314,7 @@ class Store:
             (self._by_file.add if exists else self._by_file.remove)(path, [file_key(path)])
         # Its folders may come or go with it, but not the root.
         places = (place for place in paths.ancestors(path) if not paths.within(self.root, place))
-        changed = {file_key(path), *("path:" + paths.nfc(place) for place in places)}
+        changed = {"documents", file_key(path), *("path:" + paths.nfc(place) for place in places)}
         # Every file asks whether it is the front page.
         changed |= {"front page"} if self._front_page() != front_page else set()
         return changed | ({"indexes"} if self.layout.role(path) == "index" else set())
@@ -355,4 +379,5 @@ class Store:
         if name not in listing and not name.isascii():
             name = next((other for other in listing if paths.nfc(other) == paths.nfc(name)), name)
         found = paths.join(folder, name)
-        return found if name in listing and found not in self._gone else None
+        is_there = name in listing or self.host.is_unlistable(folder)
+        return found if is_there and found not in self._gone else None

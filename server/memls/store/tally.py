@@ -1,6 +1,7 @@
 """The counts behind a store's verdicts about itself."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator
 
 from memls.model.entry import Facts
 
@@ -8,22 +9,40 @@ from memls.model.entry import Facts
 class Tally:
     def __init__(self, counts_sources: bool) -> None:
         self._roles = ("entry", "source") if counts_sources else ("entry",)
-        self._entries = self._conventional = self._live = self._with_trust = self._quarantined = 0
+        self._counts: Counter[str] = Counter()
+
+    def copy(self) -> "Tally":
+        tally = Tally("source" in self._roles)
+        tally._counts = self._counts.copy()
+        return tally
 
     def count(self, files: Collection[Facts], step: int) -> None:
         """Add them with 1, or take them away with -1."""
-        entries = [facts for facts in files if facts.role in self._roles]
-        self._entries += step * len(entries)
-        self._conventional += step * sum([facts.follows_convention for facts in entries])
-        self._live += step * sum([facts.is_live for facts in entries])
-        self._with_trust += step * sum([bool(facts.trust) for facts in entries])
-        self._quarantined += step * [facts.trust for facts in files].count("quarantined")
+        counts = Counter(trait for facts in files for trait in self._traits(facts))
+        (self._counts.update if step > 0 else self._counts.subtract)(counts)
+
+    def _traits(self, facts: Facts) -> Iterator[str]:
+        if facts.role in self._roles:
+            yield "conventional" if facts.follows_convention else "unconventional"
+        if facts.is_live:
+            yield "live"
+            # A quarantine holds in any wiki, so it says nothing about the rest.
+            if facts.trust != "quarantined":
+                yield "with trust" if facts.trust else "without trust"
+        if facts.trust == "quarantined" or facts.is_flagged:
+            yield "quarantined"
+        if facts.records_adoption:
+            yield "adoption"
+        if not facts.is_readable:
+            yield "unreadable"
 
     def verdicts(self) -> dict[str, bool]:
         """By the key of the question that each answers."""
+        counts = self._counts
         return {
-            "tracks trust": self._with_trust > 0,
-            "convention": 2 * self._conventional >= self._entries,
-            "several": self._live > 1,
-            "quarantine": self._quarantined > 0,
+            "tracks trust": counts["adoption"] > 0 or counts["with trust"] > counts["without trust"],
+            "convention": counts["conventional"] >= counts["unconventional"],
+            "several": counts["live"] > 1,
+            "quarantine": counts["quarantined"] > 0,
+            "unreadable": counts["unreadable"] > 0,
         }

@@ -23,6 +23,8 @@ from memls.text.prose import literal, plain
 _OPAQUE_HTML = deferred(r"\s*<(?:pre|script|style|textarea|\?|!(?!--))", re.IGNORECASE)
 _DEFINITION_LABEL = deferred(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?", re.DOTALL)
 _PROPERTY_LINK = deferred(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
+_PROPERTY_PATH_LINK = deferred(r"!?\[([^\[\]\r\n]*)\]\((<[^<>\r\n]+>|[^\s()]+)\)")
+_FOOTNOTE_DEFINITION = deferred(r"^ {0,3}\[\^[^\[\]\s]+\]:|\A(?: {4}|\t)", re.MULTILINE)
 _HAS_MARKUP = deferred(r"[\[*_<\\\n\t]|  ")
 _ENTITY = deferred(r"`[^`]*`|\\.|(&#?\w+;)")
 _LONG_TEXT = 20_000
@@ -82,7 +84,7 @@ class _Reader:
         tokens: list[Token] = []
         parser.block.parse(to_lf(self.text[self.body_start :]), parser, {}, tokens)
         if self.frontmatter:
-            self._frontmatter_wikilinks(self.frontmatter)
+            self._frontmatter_links(self.frontmatter)
         self._walk(tokens)
         undefined = [use for use in self.references if _definition_key(use.label) not in self.defined]
         links = sorted(map(self._settled, self.links), key=lambda link: link.start)
@@ -114,12 +116,24 @@ class _Reader:
                 self._heading(int(token.tag[1]), start, end, tokens[number + 1].content)
             elif kind == "blockquote_open":
                 quotes += 1
+            elif kind == "code_block" and self._follows_footnote():
+                self._prose("paragraph", start, end, token.content.strip(), quotes > 0)
             elif kind in ("fence", "code_block") or (kind == "html_block" and _is_opaque(token.content)):
                 self.blocks.append(Block("code", start, end, start, quotes > 0))
             elif kind == "html_block":
                 self._prose("html", start, end, token.content.strip(), quotes > 0)
             elif kind == "definition":
                 self._definition(start, end, token.meta["label"])
+
+    def _follows_footnote(self) -> bool:
+        """Indented text after a footnote is the footnote's next paragraph, not code."""
+        last = self.blocks[-1] if self.blocks else None
+        if last is None or last.kind != "paragraph" or (self.headings and self.headings[-1].start > last.start):
+            return False
+        return bool(_FOOTNOTE_DEFINITION.search(to_lf(self.text[last.start : last.end])))
+
+    def _may_hold_links(self, content: str) -> bool:
+        return "[" in content or ("<" in content and "=" in content) or (self.dialect.code_links and "`" in content)
 
     def _leaves(self, leaves: Leaves) -> None:
         kind, first, last, one_per_line = leaves
@@ -128,14 +142,14 @@ class _Reader:
         for start, end in pairwise(bounds):
             self.blocks.append(Block(kind, start, end, start + marker))
             content = text[start + marker : end]
-            if "[" in content or (self.dialect.code_links and "`" in content):
+            if self._may_hold_links(content):
                 self._inline(start + marker, end, to_lf(content.rstrip()), False)
 
     def _prose(self, kind: BlockKind, start: int, end: int, content: str, quoted: bool) -> None:
         first_line = content.partition("\n")[0]
         content_start = max(start, self.text.find(first_line, start, end))
         self.blocks.append(Block(kind, start, end, content_start, quoted))
-        if "[" in content or (self.dialect.code_links and "`" in content):
+        if self._may_hold_links(content):
             self._inline(content_start, end, content, quoted)
 
     def _heading(self, level: int, start: int, end: int, content: str) -> None:
@@ -146,7 +160,7 @@ class _Reader:
         words = _ENTITY.sub(_decoded, content) if "&" in content else content
         words = plain(words) if _HAS_MARKUP.search(words) else words
         self.headings.append(Heading(level, words, start, end, text_start, min(end, text_start + len(content))))
-        if "[" in content:
+        if "[" in content or "<" in content:
             self._inline(text_start, end, content, False)
 
     def _inline(self, start: int, end: int, content: str, quoted: bool) -> None:
@@ -184,10 +198,13 @@ class _Reader:
             return link
         return link._replace(tentative=normalizeReference(link.label) not in self.mentions)
 
-    def _frontmatter_wikilinks(self, frontmatter: Metadata) -> None:
-        """Obsidian makes a link of a property, or a list item, that is one wikilink."""
-        if self.text.find("[[", frontmatter.start, frontmatter.end) < 0:
+    def _frontmatter_links(self, frontmatter: Metadata) -> None:
+        """Obsidian makes a link of a property, or a list item, that is one wikilink or Markdown link."""
+        if self.text.find("[", frontmatter.start, frontmatter.end) < 0:
             return
+        for found in _PROPERTY_PATH_LINK.finditer(self.text, frontmatter.start, frontmatter.end):
+            written = path_link("inline", self.text, found.span(), *found.span(2), found[1])
+            self.links.append(written._replace(tentative=True))
         for found in _PROPERTY_LINK.finditer(self.text, frontmatter.start, frontmatter.end):
             if link := wikilink(self.text, found.start(1), self.dialect):
                 self.links.append(link._replace(tentative="," in link.target))

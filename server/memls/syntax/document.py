@@ -13,7 +13,8 @@ from memls.text.lines import LineIndex, newline_of
 from memls.text.patterns import deferred
 from memls.text.prose import anchor_slug, plain
 
-LinkKind = Literal["inline", "definition", "wiki", "code", "field"]
+LinkKind = Literal["inline", "definition", "wiki", "code", "field", "html", "citation"]
+"""A `field` is a bare path or name in metadata. A `citation` is the bare name of a source, anywhere in a page."""
 BlockKind = Literal["paragraph", "item", "row", "columns", "code", "html"]
 
 _START = attrgetter("start")

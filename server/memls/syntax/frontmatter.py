@@ -17,6 +17,7 @@ _FIRST_KEY = deferred(
 _PROSE_START = r"""[^\s"'\[{|>&*!#]|\*\*|(?:\[[^\[\]]*\]|"[^"\\]*")(?=:? +\w)"""
 _PLAIN_ENTRY = deferred(rf"[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+((?:{_PROSE_START}).*?)[ \t]*")
 _LOST_AFTER_HASH = deferred(r"[ \t]+#[^\s#][^\r\n]*")
+_MISPLACED = deferred(r"(?<=[\r\n])---[ \t]*\r?\n(?:[ \t]*(?:[a-z_][\w-]*:|- )[^\r\n]*\r?\n){2,}+---")
 _MOST_REPAIRS = 20
 
 
@@ -38,6 +39,12 @@ def read_frontmatter(text: str) -> Metadata | None:
         flaws.append(stacked)
     readable = fields is not None and not stacked
     return Metadata("yaml", start, closing.start(), closing.end(), fields or (), tuple(flaws), readable)
+
+
+def misplaced_frontmatter(text: str) -> int | None:
+    """Where fields stand that no tool reads, because a code fence, a title or a comment comes just before them."""
+    found = _MISPLACED.search(text, 0, 2000)
+    return found.start() if found and len(text[: found.start()].strip().splitlines()) == 1 else None
 
 
 def _garbled(text: str, start: int, first: int, closing: re.Match[str] | None) -> Metadata | None:

@@ -33,6 +33,7 @@ _FRAGMENT_MARK = deferred(r"(?<!&)#")
 _FORMULA = deferred(r"\$\$[^$]+\$\$|(?<![\\\w])\$(?!\s)[^$`\n]+(?<![\s/(\"'])\$(?![\w{(])")
 _CONTENTS_MACROS = ("toc", "_toc_", "_tosp_")
 _CODE_LINK = deferred(r"`+ ?((?:\./)?(?:entries|archive)/[^`<>*{}\s]+\.md) ?`+")
+_HTML_TARGET = deferred(r"""\s(?:href|src)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'<>]+))""", re.IGNORECASE)
 
 
 class Inline(NamedTuple):
@@ -133,9 +134,18 @@ def _step(state: StateInline, silent: bool) -> bool:
     elif mark == "<":
         if not rules_inline.html_inline(state, True):
             state.pos += 1
+        elif source[start + 1].isalpha():
+            scan.links += _html_links(source, start, state.pos)
     elif prose := _PROSE.match(source, start):
         state.pos = prose.end()
     return True
+
+
+def _html_links(source: str, start: int, end: int) -> list[Link]:
+    """Each spans its attribute. They are tentative, since HTML in a note is often a quotation of a web page."""
+    attributes = _HTML_TARGET.finditer(source, start, end)
+    links = (path_link("html", source, found.span(), *found.span(found.lastindex or 0), "") for found in attributes)
+    return [link._replace(tentative=True) for link in links]
 
 
 def _follows_code(source: str, position: int) -> bool:

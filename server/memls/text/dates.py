@@ -1,7 +1,7 @@
 """Dates as people write them."""
 
 import re
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 
 from memls.text.patterns import deferred
 
@@ -40,6 +40,15 @@ def readings(text: str) -> list[date]:
 def read_date(text: str) -> date | None:
     days = readings(text)
     return days[0] if len(days) == 1 else None
+
+
+def read_instant(text: str) -> datetime | None:
+    """A time without a zone is in UTC, and a day without a time is its start."""
+    try:
+        instant = datetime.fromisoformat(text.strip())
+    except ValueError:
+        return datetime.combine(day, time(), UTC) if (day := read_date(text)) else None
+    return instant if instant.tzinfo else instant.replace(tzinfo=UTC)
 
 
 def _valid(candidates: list[tuple[str, str, str]]) -> list[date]:

@@ -18,11 +18,20 @@ _SENTENCE_END = deferred(r"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.)(?<!\bvs
 _RESERVED_ON_WINDOWS = deferred(r"con|prn|aux|nul|(?:com|lpt)\d")
 _TYPES = ("user", "feedback", "project", "reference")
 _TYPE_PREFIX = deferred(rf"^(?:{'|'.join(_TYPES)})[-_ ](?=.)")
+_CONTROL = deferred(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 SLUG_LENGTH = 60
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    """A control character becomes U+FFFD. Dropping it here could join words that were already checked apart."""
+    line = " ".join(text.split())
+    return line if line.isprintable() else _CONTROL.sub("\ufffd", line)
+
+
+def without_controls(text: str) -> str:
+    """Without terminal codes and other control characters. Tabs and line ends stay."""
+    return _CONTROL.sub("", text)
 
 
 def plain(markdown: str) -> str:
@@ -86,6 +95,7 @@ def loose(name: str) -> str:
     """A name without its case, separators and type prefix: the last resort of wikilink resolution."""
     folded = name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
     bare = _TYPE_PREFIX.sub("", folded) if folded.startswith(_TYPES) else folded
+    bare = bare if bare.isascii() else bare.translate(_STRAIGHT_QUOTES)
     return "".join(bare.replace("-", "").replace("_", "").split())
 
 

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from memls.model.errors import Refusal
 from memls.operations.operation import Operation
+from memls.text.prose import without_controls
 
 Built = TypeVar("Built", bound=Operation)
 
@@ -19,6 +20,9 @@ class Arguments:
 
     def peek(self, key: str) -> str:
         return value if isinstance(value := self._given.get(key, ""), str) else ""
+
+    def has(self, key: str) -> bool:
+        return bool(self._given.get(key))
 
     def text(self, key: str) -> str:
         value = self._given.pop(key, "")
@@ -57,7 +61,8 @@ class Arguments:
             if field.default is MISSING and field.name not in self._given:
                 raise Refusal(f"{self.command} needs `{field.name}`. Give it, then retry.")
             take = self.flag if field.type is bool else self.text if field.type is str else self.texts
-            values[field.name] = take(field.name)
+            value = take(field.name)
+            values[field.name] = without_controls(value) if isinstance(value, str) else value
         self.finish()
         return kind(**values)
 

@@ -7,7 +7,11 @@ from typing import NamedTuple
 from memls.checking.checker import Checker
 from memls.checking.fixing import fix_all, fixes_for
 from memls.checking.running import line_digest
+from memls.disk.finding.discover import project_of
+from memls.disk.folders import resolved
+from memls.disk.host import DiskHost
 from memls.disk.writing.commit import pending
+from memls.disk.writing.files import is_read_only
 from memls.model.errors import Refusal
 from memls.model.finding import Finding, Severity
 from memls.model.plan import Plan
@@ -18,7 +22,7 @@ from memls.store.store import Store
 from memls.text import paths
 from memls.text.lines import line_at
 from memls.workspace.pending import Pending
-from memls.workspace.selection import located
+from memls.workspace.selection import located, shown_store, stores_at
 from memls.workspace.workspace import Workspace
 
 _WORTH_SHARING = 600
@@ -58,6 +62,7 @@ class Checkup:
         select: Sequence[str] = (),
         ignore: Sequence[str] = (),
         uses_cache: bool = True,
+        repository_only: bool = False,
     ) -> None:
         if unknown := next((name for name in (*select, *ignore) if name not in RULES), None):
             raise Refusal(f"There is no rule {unknown!r}. `memls rule` lists them.")
@@ -66,7 +71,22 @@ class Checkup:
         self.folder = folder
         named = [located(folder, target) for target in targets]
         self.targets = named or [folder]
-        self.workspace = Workspace(self.targets, today, levels, named, uses_cache)
+        self.project = project_of(DiskHost(), folder)
+        self.looks_elsewhere = not named and not repository_only
+        """Whether the memory that agents keep outside the project is checked too."""
+        workspace = self.workspace = Workspace(
+            self.targets,
+            today,
+            levels,
+            named,
+            uses_cache,
+            working_folders=[folder],
+            with_auto_memory=self.looks_elsewhere,
+        )
+        if not named and not stores_at(workspace, folder):
+            self.targets = [self.project]
+            workspace.reach(self.project)
+        self._is_bare = not named
 
     def _start(self) -> None:
         for checker in self.workspace.checkers.values():
@@ -76,7 +96,39 @@ class Checkup:
                 check_in_parallel(checker, self.workspace.host)
 
     def covers(self, path: str) -> bool:
-        return any(paths.within(path, target) for target in self.targets)
+        if any(paths.within(path, target) for target in self.targets):
+            return True
+        owner = self.workspace.store_for(path)
+        if owner and owner.layout.project:
+            return self.looks_elsewhere
+        is_only_linked = owner is None and self.workspace.reporter_of(path) is not None
+        return is_only_linked and self._is_bare and (self.looks_elsewhere or paths.within(path, self.project))
+
+    def _is_writable(self, path: str) -> bool:
+        """A file that the gate would refuse must not hold up the fixes of the others."""
+        store = self.workspace.store_for(path)
+        leads_away = store is not None and not paths.within(resolved(path), resolved(store.root))
+        return self.covers(path) and not leads_away and not is_read_only(path)
+
+    def checked(self) -> list[tuple[str, int]]:
+        """Each store, as the user would name it, with the number of its Markdown files that were checked."""
+        counts = ((store, sum(map(self.covers, store.documents()))) for store in self.workspace.stores)
+        return [(shown_store(store, self.folder), count) for store, count in counts if count]
+
+    def searched(self) -> list[str]:
+        """Where memory was looked for."""
+        memories = self.workspace.discovery.auto_memories.values() if self.looks_elsewhere else ()
+        elsewhere = [each.folder + ("" if each.is_enabled else " (auto-memory is turned off)") for each in memories]
+        return [*self.targets, *elsewhere]
+
+    def notes(self) -> list[str]:
+        memories = self.workspace.discovery.auto_memories.values() if self.looks_elsewhere else ()
+        return [
+            f"{paths.relative(each.refused, self.folder)} moves auto-memory outside the repository, and only your own "
+            "settings can send memls there. To check that folder, name it."
+            for each in memories
+            if each.refused
+        ]
 
     def interrupted(self) -> list[str]:
         return pending(store.root for store in self.workspace.stores)
@@ -85,7 +137,13 @@ class Checkup:
         def make(store: Store, now: datetime) -> Plan:
             checker = self.workspace.checkers[store.layout]
             return fix_all(
-                checker, now, lambda finding: self.covers(finding.path), self.covers, unsafe, logged=True, surveyed=True
+                checker,
+                now,
+                lambda finding: self.covers(finding.path),
+                self._is_writable,
+                unsafe,
+                logged=True,
+                surveyed=True,
             )
 
         return (Pending(self.workspace, store.layout, make) for store in self.workspace.stores)
@@ -104,9 +162,19 @@ class Checkup:
         self.workspace.save_caches()
         return reports
 
+    def _shown(self, path: str) -> str:
+        """From the working folder, but for auto-memory that nobody named, where that would be a long climb."""
+        store = self.workspace.store_for(path)
+        is_far = self._is_bare and store and store.layout.project and not paths.within(path, self.folder)
+        return path if is_far else paths.relative(path, self.folder)
+
     def _reports(self, path: str, findings: list[Finding]) -> Iterator[Report]:
         lines = self.workspace.lines(path)
-        masked = mask_secrets(lines.text)
+        # A repository can make its index link any file of the user's, and an agent may be reading this report.
+        is_quotable = self.workspace.store_for(path) or any(
+            paths.within(path, top) for top in (self.project, *self.targets)
+        )
+        masked = mask_secrets(lines.text) if is_quotable else ""
         checker = self.workspace.checker_for(path) if paths.is_markdown(path) else None
         fixable = _fixable(checker, path, findings) if checker else [False] * len(findings)
         # Once per line: a long one can hold thousands of findings.
@@ -114,9 +182,9 @@ class Checkup:
         for finding, has_fix in zip(findings, fixable, strict=True):
             (line, column), (end_line, end_column) = lines.position(finding.start), lines.position(finding.end)
             if line not in quoted:
-                quoted[line] = line_at(masked, finding.start), line_digest(lines.text, finding.start)
+                quoted[line] = line_at(masked, finding.start) if masked else "", line_digest(lines.text, finding.start)
             yield Report(
-                paths.relative(path, self.folder),
+                self._shown(path),
                 line + 1,
                 column + 1,
                 end_line + 1,
@@ -129,8 +197,7 @@ class Checkup:
                 excerpt=quoted[line][0],
                 digest=quoted[line][1],
                 related=tuple(
-                    Place(paths.relative(r.path, self.folder), self.workspace.related_line(r) + 1, r.message)
-                    for r in finding.related
+                    Place(self._shown(r.path), self.workspace.related_line(r) + 1, r.message) for r in finding.related
                 ),
             )
 

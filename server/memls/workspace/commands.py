@@ -32,7 +32,7 @@ from memls.workspace.intake import fetch, prepare_compile, prepare_ingest
 from memls.workspace.pending import Pending
 from memls.workspace.request import Request, user_name
 from memls.workspace.routing import route
-from memls.workspace.selection import find_entry, located, named_store
+from memls.workspace.selection import find_entry, located, named_store, stores_at
 from memls.workspace.workspace import Workspace
 
 __all__ = ["COMMANDS", "fetch", "prepare", "user_name"]
@@ -148,4 +148,10 @@ def prepare(
 ) -> Pending:
     fetched = fetch(arguments, folder) if fetched is None else fetched
     workspace.forget_expected()
+    # An editor may have opened a folder below the project's stores.
+    if not stores_at(workspace, folder):
+        workspace.reach(project_of(workspace.host, folder))
+    if folder not in workspace.working_folders:
+        workspace.working_folders.append(folder)
+        workspace.discover()
     return COMMANDS[arguments.command](Request(workspace, folder, arguments, fetched))

@@ -12,7 +12,8 @@ from memls.model.source import Prose, Source
 from memls.operations.compile import Compile, Compiled
 from memls.operations.ingest import Ingest
 from memls.operations.prose import drafted
-from memls.queries.passages import is_withheld, sanitised
+from memls.queries.passages import sanitised
+from memls.store.lineage import is_withheld
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.lines import to_lf
@@ -20,6 +21,7 @@ from memls.workspace.arguments import Arguments
 from memls.workspace.commission import commission_article
 from memls.workspace.pending import Pending
 from memls.workspace.request import Request, user_name
+from memls.workspace.selection import in_project, only
 
 Progress = Callable[[int, int, str], None]
 
@@ -47,7 +49,11 @@ def prepare_ingest(request: Request) -> Pending:
     workspace, arguments = request.workspace, request.arguments
     if request.store is None and not arguments.peek("into"):
         request.store = request.wiki()
-        if not request.nearby():
+        if request.store is None:
+            takers = [store for store in in_project(workspace, request.folder) if store.layout.takes_notes]
+            own = [store for store in takers if not store.layout.is_subagents] or takers
+            request.store = only(workspace, request.folder, own) if own else None
+        if request.store is None:
             root = paths.join(project_of(workspace.host, request.folder), "llmmem")
             request.store = workspace.expect(Wiki.at(workspace.host, root))
     writer = _writer(request)

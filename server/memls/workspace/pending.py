@@ -145,7 +145,7 @@ def _consequences(checker: Checker, draft: Draft) -> list[dict[str, str]]:
     known = checker.all_findings()
     after = draft.store
     left = []
-    for finding in new_findings(known, Checker(after, checker.today).all_findings(), key):
+    for finding in new_findings(known, Checker(after, checker.now).all_findings(), key):
         if finding.severity != "info" or finding.rule == "link-to-retired":
             line = after.entry(finding.path).document.lines.line(finding.start) + 1
             left.append(

@@ -13,7 +13,7 @@ from memls.queries.overview import index_text, overview
 from memls.store.store import Store
 from memls.text.dates import timestamp
 from memls.workspace.arguments import Arguments
-from memls.workspace.selection import named_store, nearby, only, reach_everything
+from memls.workspace.selection import named_store, nearby, only, preferred, reach_everything
 from memls.workspace.workspace import Workspace
 
 _NOTES_PER_ANSWER = 6
@@ -39,6 +39,12 @@ def chosen_stores(workspace: Workspace, folder: str, arguments: Arguments) -> li
     return nearby(workspace, folder)
 
 
+def chosen_store(workspace: Workspace, folder: str, arguments: Arguments) -> Store:
+    is_named = bool(arguments.peek("store"))
+    chosen = chosen_stores(workspace, folder, arguments)
+    return only(workspace, folder, chosen if is_named else preferred(workspace, folder) or chosen)
+
+
 def stores(workspace: Workspace, folder: str, arguments: Arguments) -> object:
     if arguments.flag("all"):
         reach_everything(workspace, folder)
@@ -47,7 +53,7 @@ def stores(workspace: Workspace, folder: str, arguments: Arguments) -> object:
 
 
 def read(workspace: Workspace, folder: str, arguments: Arguments) -> object:
-    store = only(workspace, folder, chosen_stores(workspace, folder, arguments))
+    store = chosen_store(workspace, folder, arguments)
     arguments.finish()
     return _described(workspace, store) | {"text": index_text(store)}
 
@@ -62,7 +68,8 @@ def entries(workspace: Workspace, folder: str, arguments: Arguments) -> object:
 def graph(workspace: Workspace, folder: str, arguments: Arguments) -> object:
     from memls.queries.graph import render_graph
 
-    chosen, form = _some_stores(workspace, folder, arguments), arguments.text("format") or "html"
+    chosen = _shareable_stores(workspace, folder, arguments) or nearby(workspace, folder)
+    form = arguments.text("format") or "html"
     arguments.finish()
     if form not in GRAPH_FORMATS:
         raise Refusal(f"{form!r} is not a graph format. Use one of {', '.join(GRAPH_FORMATS)}.")
@@ -112,9 +119,17 @@ def answer(workspace: Workspace, folder: str, question: str, hits: list[dict[str
 def export(workspace: Workspace, folder: str, arguments: Arguments) -> object:
     from memls.workspace.recall import export
 
-    chosen = _some_stores(workspace, folder, arguments)
+    chosen = _shareable_stores(workspace, folder, arguments)
     arguments.finish()
+    if not chosen:
+        raise Refusal("The only store here is Claude Code's auto-memory, which is private. Pass --all to export it.")
     return list(export(chosen, workspace.now.date()))
+
+
+def _shareable_stores(workspace: Workspace, folder: str, arguments: Arguments) -> list[Store]:
+    """Auto-memory is private, so it is among them only when it is asked for."""
+    is_asked_for = arguments.has("store") or arguments.has("all") or workspace.store_for(folder)
+    return [store for store in _some_stores(workspace, folder, arguments) if is_asked_for or not store.layout.project]
 
 
 def _listed(values: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,14 +1,16 @@
 """Finding what the stores know, and exporting it."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
 from memls.disk.caches import semantic
 from memls.disk.caches.search import Filters, keyword_hits
 from memls.model.entry import Entry
-from memls.queries.passages import best_passage, harmless, is_withheld, sanitised
+from memls.queries.passages import best_passage, harmless, holds_facts, own_text
 from memls.safety.markers import find_markers
 from memls.safety.secrets import mask_secrets
+from memls.store.lineage import is_withheld
 from memls.store.resolve import sources_of, successor_of
 from memls.store.similarity import search_terms
 from memls.store.store import Store
@@ -100,13 +102,13 @@ def export(stores: list[Store], today: date) -> Iterator[dict[str, object]]:
     """Each live entry with its provenance."""
     for store in stores:
         for entry in store.entries():
-            if entry.is_live and not entry.unreadable and not is_withheld(store, entry):
+            if (entry.is_live or holds_facts(entry)) and not entry.unreadable and not is_withheld(store, entry):
                 sources = [
                     {"path": path, "sha256": next(iter(facts.digests), None), "trust": facts.trust or "unverified"}
                     for _, path in sources_of(store, entry)
                     if (facts := store.facts(path))
                 ]
-                text = sanitised(entry)
+                text = own_text(entry)
                 fields = {
                     key: text[f.start : f.end] if text[f.start : f.end] != entry.text[f.start : f.end] else f.text
                     for key, f in entry.fields.items()
@@ -116,5 +118,7 @@ def export(stores: list[Store], today: date) -> Iterator[dict[str, object]]:
                     "id": f"{store.root.rpartition('/')[2]}/{store.display(entry.path)}",
                     "layout": store.layout.name,
                 }
-                content = {"text": to_lf(text[entry.body_start :]).strip("\n"), "fields": fields, "sources": sources}
+                body = to_lf(text[entry.body_start :])
+                body = re.sub(r"(?m)^ +$\n?", "", body) if entry.role == "index" else body
+                content = {"text": body.strip("\n"), "fields": fields, "sources": sources}
                 yield record | provenance(store, entry, today) | content | {"sha256": entry.body_digests[0]}

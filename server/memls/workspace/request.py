@@ -9,7 +9,7 @@ from memls.store.store import Store
 from memls.workspace.arguments import Arguments
 from memls.workspace.pending import Pending
 from memls.workspace.routing import store_and_node
-from memls.workspace.selection import find_entry, named_store, nearby, only
+from memls.workspace.selection import find_entry, named_store, nearby, only, preferred
 from memls.workspace.workspace import Workspace
 
 
@@ -41,6 +41,9 @@ class Request:
     def nearby(self) -> list[Store]:
         return nearby(self.workspace, self.folder)
 
+    def preferred(self) -> list[Store]:
+        return preferred(self.workspace, self.folder)
+
     def wiki(self) -> Store | None:
         wikis = [store for store in self.nearby() if store.layout.has_trust]
         return only(self.workspace, self.folder, wikis) if wikis else None
@@ -48,7 +51,7 @@ class Request:
     def pending(self, kind: type[Operation], **known: Any) -> Pending:
         entries = self.entries(kind)
         operation = self.arguments.build(kind, folder=self.folder, **entries, **known)
-        return Pending.of(self.workspace, self.store or only(self.workspace, self.folder, self.nearby()), operation)
+        return Pending.of(self.workspace, self.store or only(self.workspace, self.folder, self.preferred()), operation)
 
 
 def user_name() -> str:

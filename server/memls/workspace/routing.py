@@ -2,9 +2,11 @@
 
 import os
 
+from memls.disk.finding.auto_memory import auto_memory
 from memls.store.similarity import best_described
 from memls.store.store import Store
-from memls.workspace.selection import located, named_store, nearby, only, reach_everything
+from memls.text import paths
+from memls.workspace.selection import located, named_store, only, preferred, reach_everything
 from memls.workspace.workspace import Workspace
 
 
@@ -21,14 +23,25 @@ def store_and_node(workspace: Workspace, folder: str, written: str) -> tuple[Sto
     return named_store(workspace, folder, written), ""
 
 
+def _first_auto_memory(workspace: Workspace, folder: str) -> list[Store]:
+    """Auto-memory that holds no note yet, where Claude Code has been used in this project."""
+    memory = auto_memory(workspace.host, folder)
+    is_in_use = memory.is_enabled and os.path.isdir(paths.parent(memory.folder))
+    if not is_in_use or workspace.store_for(folder) or workspace.discovery.bases:
+        return []
+    return [workspace.expect(workspace.discovery.auto_memory_layout(memory.folder))]
+
+
 def route(workspace: Workspace, folder: str, text: str) -> Store:
     """A base whose description clearly fits, else the store one is in, else the only one."""
-    here = nearby(workspace, folder)
+    here = preferred(workspace, folder)
+    if not any(not store.layout.is_subagents and store.layout.takes_notes for store in here):
+        here = _first_auto_memory(workspace, folder) or here
     if here and not any(store.settings.base for store in here):
         return only(workspace, folder, here)
     for root in list(workspace.discovery.bases):
         workspace.reach(root)
     bases = {store: base.description for store in workspace.stores if (base := store.settings.base)}
-    here = nearby(workspace, folder)
+    here = preferred(workspace, folder)
     around = workspace.store_for(folder)
     return best_described(text, bases) or around or only(workspace, folder, list(dict.fromkeys((*here, *bases))))

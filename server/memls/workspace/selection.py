@@ -2,11 +2,13 @@
 
 import os
 
+from memls.disk.finding.auto_memory import auto_memory, claude_folder
 from memls.disk.finding.discover import home_folder, project_of
 from memls.disk.folders import located as located
+from memls.disk.folders import resolved
 from memls.layouts.scope import TIERS
 from memls.model.errors import Refusal
-from memls.model.host import repository_of, subfolders
+from memls.model.host import subfolders
 from memls.store.resolve import resolve_name
 from memls.store.store import Store
 from memls.text import paths
@@ -20,25 +22,47 @@ def stores_at(workspace: Workspace, path: str) -> list[Store]:
     return [around] if around else [store for store in workspace.stores if paths.within(store.layout.pages, path)]
 
 
-def nearby(workspace: Workspace, folder: str) -> list[Store]:
+def in_project(workspace: Workspace, folder: str) -> list[Store]:
+    """The store that `folder` lies in, or else those in it, or else those of its project."""
     return stores_at(workspace, folder) or stores_at(workspace, project_of(workspace.host, folder))
+
+
+def auto_memory_of(workspace: Workspace, folder: str) -> list[Store]:
+    """Claude Code's memory of the project, if it keeps one outside it."""
+    memory = auto_memory(workspace.host, folder)
+    return [store for store in workspace.stores if store.root == memory.folder and store.layout.project]
+
+
+def nearby(workspace: Workspace, folder: str) -> list[Store]:
+    """What a command reads when no store is named."""
+    return list(dict.fromkeys((*in_project(workspace, folder), *auto_memory_of(workspace, folder))))
+
+
+def preferred(workspace: Workspace, folder: str) -> list[Store]:
+    """The candidates for a command that needs one store: the project's own, then auto-memory, then a subagent's."""
+    here = in_project(workspace, folder)
+    if workspace.store_for(folder):
+        return here
+    own = [store for store in here if not store.layout.is_subagents and store.layout.takes_notes]
+    return own or auto_memory_of(workspace, folder) or here
 
 
 def personal_folders(workspace: Workspace, folder: str) -> list[str]:
     """The home tier, and Claude Code's memory of this project."""
-    project, home = repository_of(workspace.host, folder) or folder, home_folder()
-    name = "".join(c if c.isascii() and c.isalnum() else "-" for c in project)
-    return [
-        *subfolders(workspace.host, paths.join(home, TIERS["home"])),
-        paths.join(home, ".claude/projects", name, "memory"),
-    ]
+    scopes = subfolders(workspace.host, paths.join(home_folder(), TIERS["home"]))
+    return [*scopes, auto_memory(workspace.host, folder).folder]
 
 
 def reach_everything(workspace: Workspace, folder: str) -> None:
     """Load the project's stores, the user's own, and those that configuration names."""
     workspace.reach(project_of(workspace.host, folder))
     for path in (*personal_folders(workspace, folder), *workspace.discovery.elsewhere()):
-        if os.path.isdir(path) and not any(paths.within(path, target) for target in workspace.targets):
+        is_loaded = any(resolved(store.root) == resolved(path) for store in workspace.stores)
+        if (
+            os.path.isdir(path)
+            and not is_loaded
+            and not any(paths.within(path, target) for target in workspace.targets)
+        ):
             workspace.reach(path)
 
 
@@ -82,13 +106,18 @@ def only(workspace: Workspace, folder: str, stores: list[Store]) -> Store:
 
 
 def choices(workspace: Workspace, folder: str, stores: list[Store]) -> str:
-    return some(
-        [shown(store.root if store.layout.root != folder else store.layout.pages, folder) for store in stores], 12
-    )
+    return some([shown_store(store, folder) for store in stores], 12)
+
+
+def shown_store(store: Store, folder: str) -> str:
+    return shown(store.root if store.root != folder else store.layout.pages, folder)
 
 
 def shown(path: str, folder: str) -> str:
-    return paths.relative(path, folder) if paths.within(path, paths.parent(folder)) else path
+    is_near = paths.within(path, paths.parent(folder)) and (
+        paths.within(path, folder) or not paths.within(path, claude_folder())
+    )
+    return paths.relative(path, folder) if is_near else path
 
 
 def find_entry(
@@ -105,12 +134,18 @@ def find_entry(
         if store and owner.layout != store.layout:
             raise Refusal(f"{written} is not in the store {shown(store.root, folder)}. Name an entry of that store.")
         return owner, path
-    stores = [store] if store else stores_at(workspace, folder) or workspace.stores
+    stores = [store] if store else [*stores_at(workspace, folder), *auto_memory_of(workspace, folder)]
+    stores = list(dict.fromkeys(stores)) if store or stores_at(workspace, folder) else workspace.stores
     found = [(each, path) for each in stores for path in _matches(each, written)]
     for role in ("entry", "archived") if partial else ():
         found = found or [(each, path) for each in stores for path in _partial_matches(each, written, role)]
     if not found:
         raise Refusal(f"No entry matches {written!r}. Give its path, file name, `name` or `id`.")
+    in_auto_memory = [pair for pair in found if pair[0].layout.project]
+    if any(not each.layout.project and not each.layout.is_subagents for each, _ in found):
+        found = [pair for pair in found if pair not in in_auto_memory]
+    elif in_auto_memory:
+        found = in_auto_memory
     if found[1:]:
         raise Refusal(f"{written!r} matches {some([shown(path, folder) for _, path in found], 12)}. Name one of them.")
     return found[0]

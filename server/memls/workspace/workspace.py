@@ -36,12 +36,18 @@ class Workspace:
         uses_cache: bool = True,
         buffers: Mapping[str, str | None] | None = None,
         gives_advice: bool = True,
+        working_folders: Sequence[str] = (),
+        with_auto_memory: bool = True,
     ) -> None:
         self.host = DiskHost(buffers)
         self.targets = list(targets)
         """The files and folders whose stores are loaded."""
         self.named = list(named)
         """Folders that the user named: one that neither holds nor lies in a store is a plain store."""
+        self.working_folders = list(working_folders)
+        """Where the user or the agent works, which decides where Claude Code keeps its memory."""
+        self.with_auto_memory = with_auto_memory
+        """Whether that memory is loaded even where no target holds it."""
         self.fixed_day = today
         self.uses_cache = uses_cache
         self.fence: Callable[[str], bool] | None = None
@@ -62,7 +68,7 @@ class Workspace:
     @classmethod
     def around(cls, folder: str, today: date | None = None, gives_advice: bool = True) -> Self:
         """The whole project that `folder` is in, so that an operation sees every link into a store."""
-        return cls([project_of(DiskHost(), folder)], today, gives_advice=gives_advice)
+        return cls([project_of(DiskHost(), folder)], today, gives_advice=gives_advice, working_folders=[folder])
 
     @property
     def now(self) -> datetime:
@@ -74,16 +80,17 @@ class Workspace:
         return [checker.store for checker in self.checkers.values()]
 
     def discover(self) -> None:
-        discovery = self.discovery = Discovery(self.host)
+        discovery = self.discovery = Discovery(self.host, self.working_folders)
         for target in self.targets:
             discovery.search(target, plain_if_empty=target in self.named)
+        auto_memories = discovery.search_auto_memories() if self.with_auto_memory else []
         opened = self.buffers.paths()
         for path in opened:
             discovery.search(path)
         for layout in self._planned:
             if not any(site.layout.pages == layout.pages for site in discovery.sites()):
                 discovery.add(layout)
-        wanted = [*self.targets, *opened, *(layout.root for layout in self._planned)]
+        wanted = [*self.targets, *auto_memories, *opened, *(layout.root for layout in self._planned)]
         sites = {site.layout: self._levelled(site) for site in discovery.sites() if meets_any(site.layout, wanted)}
         checkers = {}
         for layout, site in sites.items():
@@ -101,9 +108,9 @@ class Workspace:
     def _load(self, site: Site) -> Checker:
         store = Store(site.layout, self.host, site.settings, site.nested)
         store.by_meaning = partial(_nearest_entries, store)
-        checker = snapshots.load(store, self.host, self.now.date()) if self.uses_cache else None
+        checker = snapshots.load(store, self.host, self.now) if self.uses_cache else None
         if checker is None:
-            return Checker(store, self.now.date())
+            return Checker(store, self.now)
         self.unpublished.update(checker.findings, checker.survey.findings)
         if store.revision == 0 and not checker.has_work():
             self._saved_states[checker] = _progress(checker)
@@ -157,6 +164,11 @@ class Workspace:
     def checker_for(self, path: str) -> Checker | None:
         return next((checker for checker in self.checkers.values() if checker.store.owns(path)), None)
 
+    def reporter_of(self, path: str) -> Checker | None:
+        """The checker whose findings count for `path`: its store's, or else that of the first index that links it."""
+        linking = (checker for checker in self.checkers.values() if path in checker.findings)
+        return self.checker_for(path) or next(linking, None)
+
     def store_for(self, path: str) -> Store | None:
         checker = self.checker_for(path)
         return checker.store if checker else None
@@ -177,7 +189,7 @@ class Workspace:
         return files
 
     def findings_in(self, path: str) -> list[Finding]:
-        if paths.name(path) in CONFIG_NAMES or (checker := self.checker_for(path)) is None:
+        if paths.name(path) in CONFIG_NAMES or (checker := self.reporter_of(path)) is None:
             return self.config_findings().get(path, [])
         return checker.findings_in(path)
 
@@ -189,7 +201,7 @@ class Workspace:
             task = meanings_task(checker.store, self.uses_cache)
             checker.survey.set_meanings(task() if task else {})
             found += [
-                finding for finding in checker.all_findings(surveyed=True) if self.checker_for(finding.path) is checker
+                finding for finding in checker.all_findings(surveyed=True) if self.reporter_of(finding.path) is checker
             ]
         return sorted(found, key=lambda finding: (finding.path, finding.start))
 
@@ -247,13 +259,15 @@ class Workspace:
 
     def written(self, plan: "Plan") -> None:
         """Take in a commit."""
+        # A new store may lie outside the folders that were asked for.
+        self.targets += [layout.root for layout in self._planned if plan.steps and layout.root not in self.targets]
         self.sync(plan.paths)
         self.forget_expected()
 
     def sync(self, hints: Iterable[str] | None = None) -> Changes:
         """Take in changes to the paths in `hints`, or to anything."""
         for checker in self.checkers.values():
-            checker.set_day(max(checker.today, self.now.date()))
+            checker.set_time(max(checker.now, self.now))
         changes = self.host.refresh(hints)
         if switched := self.buffers.follow_disk():
             more = self.host.refresh(switched)
@@ -296,6 +310,8 @@ class Workspace:
             folders.update((store.root, paths.parent(store.root)))
             outside = {paths.parent(path) for path in checker.outside_paths()}
             folders.update(next(f for f in paths.ancestors(folder) if self.host.kind(f)) for folder in outside)
+        for folder in self.discovery.auto_memories:
+            folders.add(next(above for above in paths.ancestors(folder) if self.host.kind(above)))
         return frozenset(folders)
 
 
@@ -306,7 +322,7 @@ def _nearest_entries(store: Store, text: str) -> list[tuple[str, float]]:
 
 
 def _progress(checker: Checker) -> object:
-    return checker.store.revision, len(checker.dirty), len(checker.survey.dirty), checker.today
+    return checker.store.revision, len(checker.dirty), len(checker.survey.dirty), checker.now.date()
 
 
 def _may_shape_a_store(path: str) -> bool:

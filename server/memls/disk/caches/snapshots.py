@@ -5,7 +5,7 @@ import os
 import sys
 import zlib
 from contextlib import suppress
-from datetime import date
+from datetime import datetime
 from functools import cache
 
 import memls
@@ -58,7 +58,8 @@ def save(checker: Checker, host: DiskHost) -> None:
     unsure = {*snapshot["withheld"], *host.buffers, *host.unsettled}
     snapshot["signatures"] = {path: None if path in unsure else host.signatures.get(path) for path in read}
     snapshot["digests"] = _digests(store)
-    snapshot["files"], snapshot["today"] = list(store.files), checker.today.toordinal()
+    snapshot["files"], snapshot["now"] = list(store.files), checker.now.isoformat()
+    snapshot["unlistable"] = store.unlistable_folders()
     data, path = marshal.dumps(snapshot), _file(store)
     temporary = f"{path}.{os.getpid()}.tmp"
     with suppress(OSError):
@@ -93,10 +94,12 @@ def _read(store: Store) -> Snapshot | None:
     return marshal.loads(data) if data and zlib.crc32(data).to_bytes(4) == checksum else None
 
 
-def load(store: Store, host: DiskHost, today: date) -> Checker | None:
+def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
     """A checker for `store` that has only what changed since the cache was written left to do."""
     snapshot = _read(store) if len(store.files) >= FEWEST_FILES else None
-    if snapshot is None or snapshot["today"] > today.toordinal():
+    if snapshot is None or snapshot["unlistable"] != store.unlistable_folders():
+        return None
+    if (then := datetime.fromisoformat(snapshot["now"])) > now:
         return None
     present, signatures, earlier = store.files, snapshot["signatures"], dict.fromkeys(snapshot["files"])
     known = snapshot["facts"].keys() | (signatures.keys() - earlier)
@@ -108,7 +111,7 @@ def load(store: Store, host: DiskHost, today: date) -> Checker | None:
     if len(changed) > len(present) // 2:
         return None
     store.files = earlier
-    checker = Checker(store, date.fromordinal(snapshot["today"]))
+    checker = Checker(store, then)
     restore(checker, snapshot)
     host.signatures.update(
         (path, signatures[path]) for path in known - changed - as_cached if path not in host.signatures
@@ -121,5 +124,5 @@ def load(store: Store, host: DiskHost, today: date) -> Checker | None:
     # Who relied on a withheld file's old names is not known, but each of them has asked about it.
     checker.invalidate([key for path in snapshot["withheld"] for key in ("facts:" + path, "path:" + paths.nfc(path))])
     checker.invalidate(["git"] * bool(store.layout.private_folder) + store.outdated_probes())
-    checker.set_day(today)
+    checker.set_time(now)
     return checker

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
@@ -54,7 +55,8 @@ def read_source(spec: str, folder: str, transport: "BaseTransport | None" = None
     if scheme not in (None, "file"):
         raise Refusal(f"Cannot read {scheme}: URLs. Give an http(s) URL or a local file, or paste the text.")
     name = _path_of(spec) if scheme else os.path.expanduser(spec)
-    return _read_file(absolute(os.path.join(folder, name)), folder)
+    path = absolute(os.path.join(folder, name))
+    return replace(_read_file(path, folder), file=path)
 
 
 def _path_of(url: str) -> str:

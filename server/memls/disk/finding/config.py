@@ -66,6 +66,17 @@ def folder_help(missing: str) -> str:
     return f"Write `{paths.name(other)}`" if other and other != missing else "Create it, or correct the path"
 
 
+def _split_command(line: str) -> list[str]:
+    """As a shell would, except that in a line with a Windows path a backslash is no escape."""
+    import shlex
+
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if os.name == "nt" or re.search(r"""(?:^|[\s"'=])(?:[A-Za-z]:|\\|\.\.?)\\""", line):
+        words.escape = ""
+    return list(words)
+
+
 def read_config(path: str, text: str, is_users_own: bool = False) -> Config:
     return _Reader(path, text, is_users_own).read()
 
@@ -111,11 +122,9 @@ class _Reader:
         return self.config
 
     def _user_settings(self, top: dict[str, Any]) -> None:
-        import shlex
-
         config, written = self.config, top.get("writer", "")
         try:
-            words = written if isinstance(written, list) else shlex.split(self._typed(top, "writer", str, ""))
+            words = written if isinstance(written, list) else _split_command(self._typed(top, "writer", str, ""))
             config.writer = tuple(os.path.expanduser(str(word)) for word in words)
         except ValueError as error:
             self._report("writer", f"`writer` is not a command line ({error})", "Close the quote, or give a list")

@@ -6,10 +6,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from memls.disk.finding import config as toml
+from memls.disk.finding.auto_memory import auto_memory, claude_folder
 from memls.disk.finding.config import Config, DeclaredStore, invalid, read_config
 from memls.disk.folders import absolute, config_folder, resolved
 from memls.disk.host import DiskHost
 from memls.layouts import LAYOUTS
+from memls.layouts.agent import Agent
 from memls.layouts.base import Base
 from memls.layouts.plain import Plain
 from memls.layouts.sniff import named_for_memory
@@ -49,8 +51,10 @@ def project_of(host: Host, folder: str) -> str:
 class Discovery:
     """One search. It reads through the host's cached listings, so repeating it is cheap."""
 
-    def __init__(self, host: DiskHost) -> None:
+    def __init__(self, host: DiskHost, working_folders: Iterable[str] = ()) -> None:
         self.host = host
+        self.auto_memories = {found.folder: found for found in (auto_memory(host, each) for each in working_folders)}
+        """What Claude Code keeps for each working folder."""
         self.findings: dict[str, list[Finding]] = {}
         """For each configuration file that was read."""
         self.walked: set[str] = set()
@@ -74,7 +78,8 @@ class Discovery:
         self._look_beside(target)
         if is_folder and descend:
             self._walk(target)
-        if is_folder and plain_if_empty and not any(_meets(layout, target) for layout in self._layouts):
+        if is_folder and plain_if_empty and not any(_meets(each, target) and each.folders for each in self._layouts):
+            self._layouts = {each: None for each in self._layouts if not _meets(each, target)}
             self._layouts[Plain.at(self.host, target)] = None
 
     def add(self, layout: Layout) -> None:
@@ -152,12 +157,33 @@ class Discovery:
 
     def _claimed(self, folder: str) -> bool:
         """The outermost index wins. A store without an index leaves room for stores inside it."""
-        if folder in self._declared or folder in self.bases:
+        if folder in self._declared or folder in self.bases or self._is_kept_elsewhere(folder):
             return False
         return any(
             folder in layout.folders or (layout.index and layout.owns(folder) and not layout.flat)
             for layout in self._layouts
         )
+
+    def _is_kept_elsewhere(self, folder: str) -> bool:
+        """Whether it is a project's auto-memory, outside that project."""
+        memory = self.auto_memories.get(folder)
+        is_default = memory is not None and paths.within(folder, claude_folder())
+        return memory is not None and (is_default or not paths.within(folder, memory.project))
+
+    def auto_memory_layout(self, folder: str) -> Layout:
+        layout = Agent.at(self.host, folder)
+        return (
+            replace(layout, project=self.auto_memories[folder].project) if self._is_kept_elsewhere(folder) else layout
+        )
+
+    def search_auto_memories(self) -> list[str]:
+        """Find them, and return their folders. One that a symlink makes a known store is left out."""
+        known = {resolved(layout.root) for layout in self._layouts if not layout.project}
+        folders = [each.folder for each in self.auto_memories.values() if each.is_enabled]
+        folders = [folder for folder in folders if resolved(folder) not in known]
+        for folder in filter(os.path.isdir, folders):
+            self.search(folder)
+        return folders
 
     def _identify(self, folder: str) -> Layout | None:
         declared = self._declared.get(folder)
@@ -165,7 +191,12 @@ class Discovery:
             return LAYOUTS[declared.layout].at(self.host, folder)
         if folder in self.bases:
             return Base.at(self.host, folder)
+        has_notes = folder in self.auto_memories and any(map(paths.is_markdown, self.host.listing(folder)))
+        if self._is_kept_elsewhere(folder):
+            return self.auto_memory_layout(folder) if has_notes else None
         found = next(filter(None, (layout.detect(self.host, folder) for layout in LAYOUTS.values())), None)
+        if has_notes and (found is None or found.links_only):
+            return Agent.at(self.host, folder)
         if found and any(path != folder and path in found.folders for path in self._declared):
             return None
         return found or (Plain.at(self.host, folder) if declared else None)
@@ -214,9 +245,9 @@ class Discovery:
             return None
 
 
-def sites_at(host: DiskHost, target: str) -> list[Site]:
+def sites_at(host: DiskHost, target: str, working_folders: Iterable[str] = ()) -> list[Site]:
     """The stores around or in `target`, for those who need none of them loaded."""
-    discovery = Discovery(host)
+    discovery = Discovery(host, working_folders)
     discovery.search(target)
     return [site for site in discovery.sites() if _meets(site.layout, target)]
 

@@ -134,8 +134,9 @@ class _Rehearsal:
             if file:
                 raise StalePlan(f"{step.path} already exists. Nothing was written; run it again or pick another name.")
             data = step.text.encode()
-            self.known[path] = _File(data)
-            return Action("create", path, path, None, files.digest(data)), data
+            mode = files.mode_for_copy(step.copy_of) if step.copy_of else None
+            self.known[path] = _File(data, mode)
+            return Action("create", path, path, None, files.digest(data), mode), data
         if not file:
             raise stale(step.path)
         if isinstance(step, Move):
@@ -177,4 +178,4 @@ class _Rehearsal:
         if os.path.islink(path):
             return _File(data, leads_to=resolved(path))
         mode = stat.S_IMODE(os.stat(path).st_mode)
-        return _File(data, mode, is_writable=bool(mode & 0o222) and os.access(path, os.W_OK))
+        return _File(data, mode, is_writable=not files.is_read_only(path))

@@ -45,6 +45,18 @@ def write(path: str, data: bytes, mode: int | None) -> None:
         os.chmod(path, mode)
 
 
+def is_read_only(path: str) -> bool:
+    return os.path.exists(path) and not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def mode_for_copy(original: str) -> int | None:
+    """The original's permissions, except that a copy is always its owner's to edit, and is no program."""
+    try:
+        return os.stat(original).st_mode & 0o664 | 0o600
+    except OSError:
+        return None
+
+
 def replace(temporary: str, path: str) -> None:
     if hasattr(os, "chown"):
         with suppress(OSError):  # Only a privileged user can give a file away.

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from memls.disk.folders import state_folder
-from memls.disk.git import git, ignores
+from memls.disk.git import commit_obstacle, git, ignores, output
 from memls.model.entry import digest
 from memls.model.plan import Plan
 from memls.safety.secrets import find_secrets, mask_secrets
@@ -34,22 +34,28 @@ def _is_content(path: str) -> bool:
 
 
 def commit_store(store: Store, message: str, only: list[str] | None = None) -> list[str]:
-    """Commit the store's changed files, or those among `only`, but none with a secret. Returns notes."""
+    """Commit the store's changed files, or those among `only`. Returns notes on what was left out, and why."""
     root = store.root
-    status = git(root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
-    names = [line[3:] for line in status.stdout.split("\0") if line] if status and not status.returncode else []
-    names = [
-        name
-        for name in names
-        if store.owns(paths.join(root, name).removesuffix("/.gitkeep"))
-        and (only is None or paths.join(root, name) in only)
-    ]
-    withheld = [name for name in names if _holds_secret(paths.join(root, name))]
+    if obstacle := commit_obstacle(root):
+        return [f"The files are written, but nothing was committed, because {obstacle}."]
+    status = output(
+        root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"
+    )
+    states = {
+        line[3:]: line[0]
+        for line in filter(None, status.split("\0"))
+        if store.owns(paths.join(root, line[3:]).removesuffix("/.gitkeep"))
+        and (only is None or paths.join(root, line[3:]) in only)
+    }
+    # Committing a file would replace the version of it that the user has staged.
+    staged = [name for name, state in states.items() if state not in " ?"]
+    withheld = [name for name in states if _holds_secret(paths.join(root, name))]
     notes = [f"Not committed, because of a secret: {some(withheld)}."] if withheld else []
-    if not (names := [name for name in names if name not in withheld]):
+    notes += [f"Not committed, because you have staged changes there: {some(staged)}."] if staged else []
+    if not (names := [name for name in states if name not in (*withheld, *staged)]):
         return notes
-    known = git(root, "var", "GIT_COMMITTER_IDENT")
-    identity = () if known and not known.returncode else ("-c", "user.name=memls", "-c", "user.email=memls@localhost")
+    is_known = bool(output(root, "var", "GIT_COMMITTER_IDENT"))
+    identity = () if is_known else ("-c", "user.name=memls", "-c", "user.email=memls@localhost")
     listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
     if present := [name for name in names if os.path.lexists(paths.join(root, name))]:
         git(root, "add", *listed, given="\0".join(present))

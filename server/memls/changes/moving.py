@@ -1,0 +1,107 @@
+"""Moving files while keeping the links to them whole, in every store and in the rest of the repository."""
+
+import re
+from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
+
+from memls.changes.draft import Draft
+from memls.changes.links import Inbound, apply_link_edits, editable_links, links_in, retarget
+from memls.layouts.plain import Plain
+from memls.model.host import Host, Unreadable, subfolders
+from memls.store.resolve import Resolution, resolve
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.prose import some
+
+_BY_FILE_NAME = ("path", "stem")
+
+
+def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str] | None = None) -> None:
+    """Move files, and repair the links to them, the links in them, and any link that a new name would capture."""
+    moved = {*moves, *(folders or ())}
+    links = [*editable_links(draft), *_links_from_repository(draft, moved)]
+    own = draft.store
+    for path, to in moves.items():
+        draft.move(path, to)
+    gone_and_new = dict.fromkeys(moves) | dict.fromkeys(moves.values(), "")
+    after = {store: store.fork(gone_and_new) for store in (*draft.neighbours, *draft.bystanders)}
+    edits = []
+    for found in links:
+        store, entry, link, was = found
+        if was.path is None or was.by == "self":
+            continue
+        origin = moves.get(entry.path, entry.path)
+        target = moves.get(was.path) or _moved_folder(was.path, folders or {})
+        now = draft.store if store is own else after[store]
+        if store is not own and target == was.path:
+            continue
+        if (target == was.path or was.path in moves) and _still_leads(was, resolve(now, origin, link), target):
+            continue
+        if was.base == paths.parent(entry.path) and link.kind != "code":
+            was = was._replace(base=paths.parent(origin))
+        edits.append((found, retarget(now, entry, link, was, target, origin)))
+    apply_link_edits(draft, edits, moves, repath=True)
+    _name_leftovers(draft, moves)
+
+
+def _still_leads(was: Resolution, now: Resolution, target: str) -> bool:
+    """A link by file name must stay one: Obsidian and Dendron do not follow a link by title."""
+    return now.path == target and (now.by in _BY_FILE_NAME or was.by not in _BY_FILE_NAME)
+
+
+def _moved_folder(path: str, folders: Mapping[str, str]) -> str:
+    return next((to + path[len(folder) :] for folder, to in folders.items() if paths.within(path, folder)), path)
+
+
+def _links_from_repository(draft: Draft, moved: set[str]) -> Iterator[Inbound]:
+    """The links in Markdown that belongs to no store, such as `docs/` and `CLAUDE.md`."""
+    store, root = draft.original, draft.original.repository
+    if root is None or store.layout.project:
+        return
+    if not draft.bystanders:
+        layout = Plain(root, root, (root,), dialect=store.layout.dialect, vaults=store.layout.vaults)
+        draft.bystanders.append(Store(layout, store.host, store.settings))
+    names = {paths.stem(path).casefold() for path in moved}
+    for path in _markdown_files(store.host, root):
+        if any(each.owns(path) for each in (store, *draft.neighbours)):
+            continue
+        try:
+            text = unquote(store.host.read(path, store.settings.limits.file_bytes)).casefold()
+        except Unreadable:
+            continue
+        if any(name in paths.nfc(text) or name in text for name in names):
+            for found in links_in(draft.bystanders[0], draft.entry(path)):
+                # Outside a store, only a file's own name counts as a wikilink to it.
+                if found.resolution.by in _BY_FILE_NAME:
+                    yield found
+
+
+def _markdown_files(host: Host, folder: str) -> Iterator[str]:
+    """Hidden folders are searched too, but not other repositories."""
+    listing = host.listing(folder)
+    yield from (paths.join(folder, name) for name in listing if listing[name] == "file" and paths.is_markdown(name))
+    for below in subfolders(host, folder):
+        if ".git" not in host.listing(below):
+            yield from _markdown_files(host, below)
+
+
+def _name_leftovers(draft: Draft, moves: Mapping[str, str]) -> None:
+    """Say where an old path still stands, such as a raw source or a code span, and what could not be read."""
+    store = draft.store
+    renamed = [paths.name(path) for path, to in moves.items() if paths.name(path) != paths.name(to)]
+    names = [name for name in renamed if not store.files_like(paths.stem(name))]
+    old = re.compile("|".join(rf"(?<![\w.-]){re.escape(name)}(?![\w-])" for name in names) or "(?!)")
+    places, unreadable = [], []
+    for entry in store.entries():
+        if entry.unreadable:
+            unreadable.append(store.display(entry.path))
+        elif entry.role != "log" and (found := old.search(entry.text) if names else None):
+            places.append(f"{store.display(entry.path)}:{entry.document.lines.line(found.start()) + 1}")
+        elif entry.role in ("source", "archived") and entry.path in draft.original.files:
+            broken = (link for link in entry.links if resolve(draft.original, entry.path, link).path in moves)
+            lines = (entry.document.lines.line(link.start) + 1 for link in broken)
+            places += [f"{store.display(entry.path)}:{line}" for line in lines]
+    if places:
+        draft.note(f"The old path still stands at {some(places, 10)}, in text that memls does not rewrite.")
+    if unreadable := unreadable + [store.display(folder) for folder in store.unlistable_folders()]:
+        draft.note(f"Any links in {some(unreadable, 10)} were not repaired, because that cannot be read.")
