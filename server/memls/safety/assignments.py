@@ -25,8 +25,8 @@ _SECRET_KEY = (
     r"(?:api|access|secret|private|auth|account|license|licence|master|encryption|signing|app|client|service"
     r"|subscription|admin|role|shared|openai|anthropic|stripe)[-_ ]?\Z"
 )
-# Cursors, published identifiers and badge parameters that are called tokens.
-_PUBLIC_TOKEN = r"(?:page|next|continuation|sync|cancel|cancellation|idempotency|publickey|design)[-_ ]?\Z|\.svg\?\S*\Z"
+# Cursors and published identifiers that are called tokens.
+_PUBLIC_TOKEN = r"(?:page|next|continuation|sync|cancel|cancellation|idempotency|publickey|design)[-_ ]?\Z"
 _LABEL_REACH = 32
 _QUOTED_VALUE = (
     r"""(?:\*\*)?(?:"([^"\r\n]{1,4096}+)"|'([^'\r\n]{1,4096}+)'|`([^`\r\n]{1,4096}+)`"""

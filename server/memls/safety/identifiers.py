@@ -1,5 +1,6 @@
 """Card, bank, government and medical numbers, known by a checksum, a layout or a label."""
 
+import re
 import string
 from collections.abc import Iterator
 
@@ -19,8 +20,10 @@ _CARD_ISSUERS = (
 )
 # One number in ten passes the Luhn check, so an unspaced one that could be an id or a timestamp needs a hint.
 _COMMON_ISSUERS = r"(?:4[0-9]|5[1-5])[0-9]{14}|3[47][0-9]{13}"
-_CARD_HINT = r"card|visa|amex|\bcc\b|\bpan\b|credit|debit|discover|diners|jcb|unionpay"
+_CARD_HINT = r"card|paid|visa|amex|\bcc\b|\bpan\b|credit|debit|discover|diners|jcb|unionpay"
 _OTHER_NUMBER = r"(?:id|seed|time|timestamp|hash|size|nonce|order|build|run|[0-9][,:]|[\[(=*+]|\bto|\band)\W{0,4}\Z"
+_NUMBER_LIST = r"\b(?:ports?|listen\w*|p?ids|sizes|years|codes|counts|lines|issues|prs)\b[^\n]*\Z"
+_CARD_SHAPES = (b"d" * 13, b"ddddsddddsdddd", b"ddddsdddddds")
 _TEST_CARDS = """
     4111111111111111 4242424242424242 4012888888881881 4000056655665556 4222222222222 5555555555554444
     5105105105105100 5200828282828210 2223003122003222 378282246310005 371449635398431 378734493671000
@@ -80,24 +83,37 @@ def find_identifiers(text: str, view: bytes, lowered: str) -> Iterator[tuple[int
     if b"AAdd" in shape:
         yield from _ibans(text)
     if b"dddd" in shape:
-        if b"d" * 13 in shape or b"ddddsddddsdddd" in shape or b"ddddsdddddds" in shape:
-            yield from _cards(text, lowered)
+        yield from _cards(text, shape, lowered)
         if b"dddsddsdddd" in shape:
             yield from ((*ssn.span(), "government id") for ssn in compiled(_SSN).finditer(text) if _is_real(ssn[0]))
     if b"ddddd" in shape.replace(b"s", b""):
         yield from _labelled(lowered)
 
 
-def _cards(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
-    for found in compiled(_CARD).finditer(text):
+def _card_shaped(text: str, shape: bytes) -> Iterator[re.Match[str]]:
+    for opening in _CARD_SHAPES:
+        offset = shape.find(opening)
+        while offset >= 0:
+            if found := compiled(_CARD).match(text, offset):
+                yield found
+            offset = shape.find(opening, offset + 1)
+
+
+def _cards(text: str, shape: bytes, lowered: str) -> Iterator[tuple[int, int, str]]:
+    for found in _card_shaped(text, shape):
         digits = found[0].replace(" ", "").replace("-", "")
         if not compiled(_CARD_ISSUERS).fullmatch(digits) or not _passes_luhn(digits):
             continue
         if digits in _TEST_CARDS.split() or digits.startswith("400000"):
             continue
         before = lowered[max(0, found.start() - 40) : found.start()]
-        likely = compiled(_COMMON_ISSUERS).fullmatch(digits) and not compiled(_OTHER_NUMBER).search(before)
-        if found[1] or likely or compiled(_CARD_HINT).search(before):
+        if found[1]:
+            groups = found[0].split(found[1])
+            # People list numbers in rising order, which a card's groups seldom have.
+            likely = groups != sorted(groups) and not compiled(_NUMBER_LIST).search(before)
+        else:
+            likely = bool(compiled(_COMMON_ISSUERS).fullmatch(digits)) and not compiled(_OTHER_NUMBER).search(before)
+        if likely or compiled(_CARD_HINT).search(before):
             yield *found.span(), "card number"
 
 

@@ -54,7 +54,8 @@ _REFERENCE = "|".join(
 # Digits that belong to a term, and so do not make an identifier look random.
 _NUMBERED_TERM = r"(?i:oauth[12]|base64|pkcs[0-9]+|sha[0-9]{3}|x509|imdsv2|(?<![a-z0-9])(?:b64|md5|ec2|s3|k8s|v[0-9]))"
 _LONGEST_REFERENCE = 200
-_NUMBERED_NAME = r"(?:[A-Z]?[a-z]{3,}+[-_]?)++[0-9]{1,3}(?:[-_]?[A-Z]?[a-z]{3,}+)*+"
+# Letters that can be spoken: a vowel among them, and no long run of consonants.
+_SPOKEN_WORD = r"(?i)(?=.*[aeiouy])(?!.*[^aeiouy]{5}).{4,}"
 _WORDS = r"(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z])|[-_./:+ ]|(?<![A-Za-z0-9])[A-Za-z]?[0-9]{0,4}(?![A-Za-z0-9]))++"
 
 
@@ -84,10 +85,18 @@ def is_wordy(value: str) -> bool:
     return compiled(_WORDS).fullmatch(value) is not None and not value.isdigit()
 
 
+def is_name(value: str) -> bool:
+    """Whether words make up most of the value, as in `k2SettingsBytes`. A generator scatters digits and capitals."""
+    parts = compiled(r"[A-Z]?[a-z]+|\b[A-Z]+\b").findall(value)
+    in_words = sum(len(part) for part in parts if compiled(_SPOKEN_WORD).fullmatch(part))
+    numbers_in_words = len(compiled("[0-9][A-Za-z]").findall(value))
+    return numbers_in_words <= 1 and in_words * 10 >= sum(map(str.isalpha, value)) * 7 and in_words >= 8
+
+
 def looks_generated(value: str) -> bool:
     """Whether the value could have come from a token generator."""
     if len(value) < 12 or not compiled(r"[A-Za-z0-9_+/=.~:|%!@#$^&*-]+").fullmatch(value):
         return False
     if any(character.isdigit() for character in value):
-        return not value.isdigit() and not is_wordy(value) and not compiled(_NUMBERED_NAME).fullmatch(value)
+        return not value.isdigit() and not is_wordy(value) and not is_name(value)
     return len(compiled("[a-z][A-Z]").findall(value)) * 5 > len(value) and not is_wordy(value)

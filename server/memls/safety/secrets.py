@@ -1,10 +1,12 @@
 """Finds and masks values that memory must never hold."""
 
+from bisect import bisect_left
 from itertools import chain
 from typing import NamedTuple
 
 from memls.safety.assignments import find_assigned
 from memls.safety.characters import ascii_view, compiled
+from memls.safety.embeds import find_embeds
 from memls.safety.identifiers import find_identifiers
 from memls.safety.tokens import find_private_keys, find_tokens
 from memls.text.edits import Edit, apply_edits
@@ -28,9 +30,13 @@ def find_secrets(text: str) -> list[Secret]:
         find_identifiers(text, view, lowered),
         find_assigned(text, lowered),
     )
-    secrets: list[Secret] = []
     # The sort is stable, so a value's own shape names its category ahead of its label.
-    for start, end, category in sorted(candidates, key=lambda candidate: candidate[0]):
+    ordered = sorted(candidates, key=lambda candidate: candidate[0])
+    embeds = find_embeds(text) if ordered else []
+    secrets: list[Secret] = []
+    for start, end, category in ordered:
+        if _is_inside(embeds, start, end):
+            continue
         if secrets and start < secrets[-1].end:
             secrets[-1] = secrets[-1]._replace(end=max(end, secrets[-1].end))
         else:
@@ -49,6 +55,11 @@ def mask_secrets(text: str) -> str:
     for value in sorted(values, key=len, reverse=True):
         text = text.replace(value, _stars(value))
     return text
+
+
+def _is_inside(spans: list[tuple[int, int]], start: int, end: int) -> bool:
+    following = bisect_left(spans, (start + 1,))
+    return following > 0 and end <= spans[following - 1][1]
 
 
 def _stars(value: str) -> str:
