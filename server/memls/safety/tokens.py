@@ -5,40 +5,18 @@ from collections.abc import Iterator
 
 from memls.safety.characters import compiled, shape_table
 from memls.safety.placeholders import is_made_up
+from memls.safety.vendors import SHAPES
 
-_URL_SAFE = "[A-Za-z0-9_-]"
-_ALNUM = "[A-Za-z0-9]"
-_SHAPES = {
-    "JWT": (rf"eyJ{_URL_SAFE}{{8,512}}+\.eyJ{_URL_SAFE}{{4,}}+\.{_URL_SAFE}{{10,}}+",),
-    "API key": (
-        rf"sk-(?:ant|proj|svcacct|admin|or)-{_URL_SAFE}{{20,}}+",  # Anthropic, OpenAI, OpenRouter
-        rf"sk-{_ALNUM}{{20,}}+",
-        rf"[sr]k_(?:live|test)_{_ALNUM}{{16,}}+|whsec_{_ALNUM}{{24,}}+",  # Stripe
-        r"(?:AKIA|ASIA)[A-Z0-9]{16}",  # AWS
-        rf"AIza{_URL_SAFE}{{35}}|GOCSPX-{_URL_SAFE}{{24,}}+",  # Google
-        rf"SG\.{_URL_SAFE}{{20,24}}\.{_URL_SAFE}{{39,}}+",  # SendGrid
-        rf"(?:gsk_|xai-|pplx-|r8_|lin_api_|tvly-){_ALNUM}{{32,}}+",  # Groq, xAI, Perplexity, Replicate, Linear, Tavily
-    ),
-    "token": (
-        rf"gh[pousr]_{_ALNUM}{{30,}}+|github_pat_[A-Za-z0-9_]{{40,}}+",
-        rf"gl(?:pat|rt|dt|ptt)-{_URL_SAFE}{{20,}}+",  # GitLab
-        r"(?:xox[abeprs]|xapp)-[0-9]++-[A-Za-z0-9-]{10,}+",  # Slack
-        rf"(?:npm|hf|ntn|sbp|shpat|shpss|dop_v1)_{_ALNUM}{{30,}}+",  # and Notion, Supabase, Shopify, DigitalOcean
-        rf"(?:pypi-AgE|dckr_pat_|ya29\.|hvs\.){_URL_SAFE}{{24,}}+",  # and Google OAuth, Vault
-        rf"[0-9]{{8,10}}:AA{_URL_SAFE}{{33}}",  # Telegram
-        rf"(?<=hooks\.slack\.com/services/)T[A-Z0-9]++/B[A-Z0-9]++/{_ALNUM}{{20,}}+",
-        rf"(?<=/api/webhooks/)[0-9]{{17,20}}/{_URL_SAFE}{{60,}}+",  # Discord
-    ),
-    "private key": (r"AGE-SECRET-KEY-1[A-Z0-9]{58}",),
-}
-_CATEGORIES = tuple(_SHAPES)
+_CATEGORIES = tuple(SHAPES)
 _TOKEN = "(?<![A-Za-z0-9-])(?<![A-Za-z0-9_]_)(?:{})(?![A-Za-z0-9])".format(
-    "|".join(f"({'|'.join(shapes)})" for shapes in _SHAPES.values())
+    "|".join(f"({'|'.join(shapes)})" for shapes in SHAPES.values())
 )
-_TOKEN_CHARACTERS = shape_table(t=string.ascii_letters + string.digits + "_-", j=".:/")
-# Every shape but a JWT has such a stretch without a joining `.`, `:` or `/`, and most paths and addresses have none.
+_TOKEN_CHARACTERS = shape_table(t=string.ascii_letters + string.digits + "_-", j=".:/+=~")
+# Most paths and addresses have no such stretch without a joining mark. A token has one, unless it is a short JWT.
 _SHORTEST_STRETCH = b"t" * 16
 _SHORTEST_JWT_HEADER = b"t" * 11
+# What documentation writes after a prefix: `-goes-in-here`.
+_SPELLED_OUT = r"(?:[-_][a-z]{3,}+){3}"
 
 _KEY_BEGIN = r"-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----"
 # Lines may be quoted, indented, or joined by a literal `\n` as in JSON.
@@ -60,7 +38,7 @@ def find_tokens(text: str, view: bytes) -> Iterator[tuple[int, int, str]]:
         # Most long words are lower-case paths and slugs, and every token has a capital or a digit.
         if compiled("[A-Z0-9]").search(text, start, end):
             for found in compiled(_TOKEN).finditer(text, start, end):
-                if found.lastindex and not is_made_up(found[0]):
+                if found.lastindex and not is_made_up(found[0]) and not compiled(_SPELLED_OUT).search(found[0], 8):
                     yield found.start(), found.end(), _CATEGORIES[found.lastindex - 1]
 
 
