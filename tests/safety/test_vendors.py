@@ -52,6 +52,8 @@ def test_a_token_is_found_whole_without_a_label(prefix, rest, category):
     assert find_secrets(f"Use {prefix}{rest} here.") == [Secret(4, 4 + len(prefix + rest), category)]
 
 
-@pytest.mark.parametrize("text", ["glpat-" + "for-the-nightly-build-2", "nvapi-" + "x" * 64, "pul-" + HEX[:12]])
+@pytest.mark.parametrize(
+    "text", ["glpat-" + "for-the-nightly-build-2", "nvapi-" + "x" * 64, "xapp-" + "1-A07KQ2ZX9LM-..."]
+)
 def test_a_prefix_without_a_generated_value_is_no_token(text):
     assert find_secrets(text) == []

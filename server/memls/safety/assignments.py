@@ -1,59 +1,74 @@
-"""Secrets known by what stands before them: a label, an authorization scheme or a URL's user name."""
+"""Secrets that are assigned to a label, or that follow an authorization scheme."""
 
+import re
 from collections.abc import Iterator
 
-from memls.safety.characters import compiled, offsets_of
-from memls.safety.placeholders import is_stand_in, is_wordy, looks_generated
+from memls.safety.characters import compiled
+from memls.safety.labels import LOGIN, Label
+from memls.safety.passwords import UNSPACED, could_be_password, is_complex_password, is_likely_password
+from memls.safety.placeholders import is_stand_in, looks_generated
 
-_LABELS = {
-    "pass": "password",
-    "pwd": "password",
-    "secret": "secret",
-    "token": "token",
-    "key": "API key",
-    "credential": "secret",
-}
-# From a label's keyword to its value. A label ends with its keyword: `token_count` and `password_hash` are none.
-_LINK = (
-    r"(?:pass(?:word|wd|phrase|code)?|pwd|secret(?:_key_base)?|token|key|credentials?)"
-    r"(?:_(?:prod|production|staging|dev|live|[0-9]))?(?: \([a-z ]{1,20}\))?[*_`\"'\]]{0,4}+"
-    r"(?:(?:: (?:str|string))?[ \t]{0,40}+(?P<sign>:=|=>|=(?!=)|:(?!:)|\|)(?:[*_]{1,2}(?=[ \t]))?"
-    r"|(?: (?:for|to|of|on)(?: [\w.@/-]{1,40}+){1,4}?)?(?: (?:is|was)(?: now| set to)?:?|:)(?=[ \t])"
-    r"|(?P<space> ))[ \t]{0,40}+"
+# The end of a label that goes on after its keyword, as in `TOKEN_PROD` and `**Password (admin)**`.
+_LABEL_END = r"(?:_(?:prod|production|staging|dev|live|[0-9]))?(?: ?[(（][\w ]{1,20}[)）])?[*_`\"'\]]{0,4}+"
+_SIGN = r"(?:: (?:str|string))?[^\S\r\n]{0,40}+(?P<sign>:=|=>|=(?!=)|:(?!:)|[：＝|])(?:[*_]{1,2}(?=[ \t]))?"
+_OWNER = r"(?: (?:for|to|of|on|für|voor|pour|de|du|del|do|da|di|para|per|от|для|к)(?: [\w.@/`'-]{1,40}+){1,4}?)?"
+_VERB = (
+    r"(?: (?:(?:is|was|has been) )?(?:now |(?:set|reset|changed|rotated|defaults) to |is |was )"
+    r"| (?:ist|lautet|est|es|é|è|är|er|to|là|adalah|это|هي|هو) |(?: is| was| ist| lautet| est| es| é| )?: )"
 )
-_SECRET_KEY = (
-    r"(?:api|access|secret|private|auth|account|license|licence|master|encryption|signing|app|client|service"
-    r"|subscription|admin|role|shared|openai|anthropic|stripe)[-_ ]?\Z"
-)
-# Cursors and published identifiers that are called tokens.
-_PUBLIC_TOKEN = r"(?:page|next|continuation|sync|cancel|cancellation|idempotency|publickey|design)[-_ ]?\Z"
-_LABEL_REACH = 32
+_PARTICLE = r" ?(?:(?:[就都]?是|为|為|は|는|은)[:：、]?)"
+_LINK = rf"(?i){_LABEL_END}(?:{_SIGN}|(?P<tag>>)|{_OWNER}{_VERB}|{_PARTICLE}|(?P<gap> (?:[-–—→] )?))[^\S\r\n]{{0,40}}+"
+# A shell's fallback, as in `${TOKEN:-value}`.
+_FALLBACK = r"(?<=\w:)-"
 _QUOTED_VALUE = (
     r"""(?:\*\*)?(?:"([^"\r\n]{1,4096}+)"|'([^'\r\n]{1,4096}+)'|`([^`\r\n]{1,4096}+)`"""
-    r"|[“‘]([^“‘”’\r\n]{1,4096}+)[”’])"
+    r"|[“‘„«「]([^“‘„«「”’»」\r\n]{1,4096}+)[”’“»」])"
 )
-_DATED_WORDS = r"(?:[A-Za-z]++[-_])++[0-9]{2,4}!?"
 # Where a bare value gives way to the next parameter, table cell or closing tag.
 _NEXT_FIELD = r"[&;,][A-Za-z_][\w .-]{0,30}=|&amp;|</|<br|-->|\|(?!\S)|\\n|\]\("
-_VALUE_STOP = rf"[^!#-&(-_a-~À-ɏ]|{_NEXT_FIELD}"
+# A script without spaces goes on with its sentence right after a value.
+_VALUE_STOP = rf"[^\w!#-&(-_a-~]|(?<=[!-~])[{UNSPACED}]|{_NEXT_FIELD}"
 _TRAILING = ".,;:)]}>*\\"
+# A name of several words that ends a statement or says what it holds.
+_VARIABLE = (
+    r"[a-z]++[0-9]?(?:[A-Z_][a-z]++[0-9]?)++"
+    r"(?:(?<=[a-z])[,;)]++(?![^\r\n])|(?i:(?<=pass)|(?<=password)|(?<=pwd)|(?<=hash))(?![\w!@#$%^&*]))"
+)
 _SCHEME_VALUE = r"[ \t]{1,4}+([A-Za-z0-9_+/=.~-]{12,}+)"
-_URL_PASSWORD = r"://([^\s:/@\[\]]{0,128}+):([^\s/?`\"]{1,256})@[\w\[]"
+_REACH = 32
 
 
-def find_assigned(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
-    for keyword, category in _LABELS.items():
-        if keyword in lowered:
-            yield from _labelled(text, lowered, keyword, category)
-    if "bearer" in lowered or "authorization" in lowered:
-        yield from _authorizations(text, lowered)
-    if "@" in text:
-        for found in compiled(_URL_PASSWORD).finditer(text):
-            if len(found[2]) >= 4 and found[2] != found[1] and not is_stand_in(found[2]):
-                yield found.start(2), found.end(2), "password"
+def find_assigned(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
+    # Skipping labels inside a value already judged keeps the scan linear.
+    judged: dict[str, int] = {}
+    for label in labels:
+        if label.category == LOGIN or label.start < judged.get(label.category, 0):
+            continue
+        if not (link := compiled(_LINK).match(text, label.end)):
+            continue
+        before = text[max(0, label.start - _REACH) : label.start]
+        is_loose = bool(link["gap"]) and not compiled(r"--[a-z-]*\Z").search(before)
+        if is_loose and label.category != "password":
+            continue
+        start, end, quoted = _value_at(text, link.end())
+        judged[label.category] = start if quoted else end
+        if link["sign"] == "|" and not quoted and "|" in text[start:end]:
+            end = text.index("|", start)
+        value = text[start:end]
+        if label.category != "password":
+            real = (looks_generated(value) or is_complex_password(value)) and not is_stand_in(value)
+        elif is_loose:
+            is_given = compiled(r"(?i)\b(?:with|using) (?:the )?\Z").search(before) is not None
+            real = is_likely_password(value) or (quoted and value.isalnum() and could_be_password(value, is_given))
+        else:
+            real = _is_assigned_password(text, label, link, start, end)
+        if real:
+            yield start, end, label.category
 
 
-def _authorizations(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
+def find_authorizations(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
+    if "bearer" not in lowered and "authorization" not in lowered:
+        return
     for scheme in compiled(r"bearer|authorization[\"'*:= ]{1,8}(?:basic|token|bot|apikey)").finditer(lowered):
         if found := compiled(_SCHEME_VALUE).match(text, scheme.end()):
             value = found[1].rstrip(".")
@@ -61,46 +76,13 @@ def _authorizations(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
                 yield found.start(1), found.start(1) + len(value), "token"
 
 
-def _labelled(text: str, lowered: str, keyword: str, category: str) -> Iterator[tuple[int, int, str]]:
-    judged = 0
-    for offset in offsets_of(keyword, lowered):
-        # Skipping labels inside a value already judged keeps the scan linear.
-        link = compiled(_LINK).match(lowered, offset) if offset >= judged else None
-        if not link:
-            continue
-        before = lowered[max(0, offset - _LABEL_REACH) : offset]
-        if (link["space"] and not compiled(r"--[a-z-]*\Z").search(before)) or not _names_secret(before, link[0]):
-            continue
-        start, end, quoted = _value_at(text, link.end())
-        value = text[start:end]
-        judged = start if quoted else end
-        if category == "password":
-            in_environment = link["sign"] == "=" and text[offset : link.end()].isupper() and " " not in link[0]
-            literal = in_environment or (text[start - 1] in "\"'" and link["sign"] in (":", "=", ":=", "=>"))
-            real = _is_password(value, literal)
-        else:
-            real = looks_generated(value)
-        if real and not is_stand_in(value):
-            yield start, end, "private key" if keyword == "key" and "private" in before[-8:] else category
-
-
-def _names_secret(before: str, label: str) -> bool:
-    if label.startswith("key"):
-        return compiled(_SECRET_KEY).search(before) is not None
-    if label.startswith("token"):
-        return compiled(_PUBLIC_TOKEN).search(before) is None
-    if label.startswith("pass") and not label.startswith(("passw", "passphrase", "passcode")):
-        # Not "bypass", "first pass" or a test's "pass: 12/14".
-        return compiled(r"(?:db|user|admin|smtp|mail|[a-z]_)\Z").search(before) is not None
-    return True
-
-
 def _value_at(text: str, offset: int) -> tuple[int, int, bool]:
     """The span of the value that starts here, and whether it is quoted."""
     found = compiled(_QUOTED_VALUE).match(text, offset)
     if found and found.lastindex:
         return *found.span(found.lastindex), True
-    start = offset + 2 if compiled(r"\*\*[^*]").match(text, offset) else offset
+    opening = compiled(rf"\*\*(?=[^*])|{_FALLBACK}").match(text, offset)
+    start = opening.end() if opening else offset
     stop = compiled(_VALUE_STOP).search(text, start)
     value = text[start : stop.start() if stop else len(text)]
     # An ellipsis says that the value was cut short, which `is_stand_in` needs to see.
@@ -109,16 +91,15 @@ def _value_at(text: str, offset: int) -> tuple[int, int, bool]:
     return start, start + len(value if value.endswith("...") else value.rstrip(_TRAILING) or value), False
 
 
-def _is_password(value: str, literal: bool) -> bool:
-    """Plain words count only as a `literal`: after a bare label they are nearly always prose or a type."""
-    if len(value) < 6 or compiled(r"\s").search(value):
-        return False
-    if value.isdigit():
-        return True
-    if not compiled("[A-Za-z]").search(value):
-        return False
-    if is_wordy(value.rstrip("!?")) or not compiled(r"[0-9]|\w[!@#$%^&*]").search(value):
-        # `wrong_password` and its like name a password rather than being one.
-        literal = literal and value.isascii() and "password" not in value.lower()
-        return literal or looks_generated(value) or bool(compiled(_DATED_WORDS).fullmatch(value))
-    return True
+def _is_assigned_password(text: str, label: Label, link: re.Match[str], start: int, end: int) -> bool:
+    value, quote = text[start:end], text[start - 1]
+    if link["tag"]:
+        return text.startswith("</", end) and could_be_password(value, literal=True)
+    if quote == "`":
+        # A code span may hold a field's name or type, but hardly one after "password:" that is a single plain word.
+        return could_be_password(value, literal=link["sign"] != "|" and value.isalpha() and value.islower())
+    if quote in "\"'":
+        return could_be_password(value, literal=link["sign"] not in (None, "|"))
+    if link[0].endswith("=") and " " not in link[0] and text[label.start : link.end()].isupper():
+        return could_be_password(value, literal=True)
+    return not compiled(_VARIABLE).match(text, start) and could_be_password(value)

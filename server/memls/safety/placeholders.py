@@ -17,8 +17,10 @@ _DOCUMENTED = (
     "dXNlcm5hbWU6cGFzc3dvcmQ",  # "username:password"
 )
 _FILLER = (
-    r"(?i:example|placeholder|redacted|changeme|change[-_]me|dummy|x{5})|\.\.\.|…|\*\*\*|•••"
+    r"(?i:example|placeholder|redacted|dummy|x{5})|\.\.\.|…|\*\*\*|•••"
     r"|(?<![A-Za-z])(?:[Yy]our(?![a-z])|YOUR|your(?:api|pass|secret|token|key))"
+    # A first password often asks to be changed. One that meets password rules was made to be used.
+    r"|\A(?!.*[!@#$%^&*])(?i:.*change[-_]?me)"
 )
 _STAND_IN_WORDS = """
     a abc abcd abcdef access admin an another api app auth bar baz bearer change client code credential credentials
@@ -29,6 +31,7 @@ _STAND_IN_WORDS = """
     undefined unset user username value very word wrong x xx xxx xxxx xyz yes yyy zzz
     ant ghp glpat hf live pk proj xoxb
     postgres postgresql mysql redis guest
+    bcrypt scrypt hashed encrypted keychain keyring varchar
 """
 _STAND_INS = f"(?i)(?:(?:{'|'.join(sorted(_STAND_IN_WORDS.split(), key=len, reverse=True))})|[\\W_]|"
 _STAND_INS += "0?1(?:2(?:3(?:4(?:5(?:6(?:7(?:8(?:90?)?)?)?)?)?)?)?)?|456|789)++"
@@ -42,6 +45,7 @@ _REFERENCE = "|".join(
         rf"[@:&*!]?{_WORD}(?:(?:\??\.|::|->){_WORD})++[!?]?",  # attributes, file names and hosts
         rf"[@&*!]?{_WORD}(?:(?:\??\.|::|->){_WORD})*+"  # calls and subscripts
         r"(?:[(\[<](?:[0-9]{1,3}|[A-Za-z_]*(?:[^\w].*)?|.*[)\]>])|!\(.*)",
+        r"(?:process|import|os|env|secrets|settings|config|self|this)\.[\w.]+|\w+(?:\.\w+)+\(.*",  # any name after these
         r"(?:~|\.\.?|[A-Z]:)[/\\].*|/[a-z_.-]+(?:/.*)?|/Users/.*|[a-z_.-]+(?:/[a-z_.-]+[0-9]{0,2}|/[0-9]+)+/?",  # paths
         r"[a-z][a-z0-9+]*://.*|(?:env|file|vault|arn|secret|ssm|keychain):.*|--?[a-z-]+",
         r"[\w.+-]+@[\w-]+\.[a-z]{2,}",
@@ -56,7 +60,7 @@ _NUMBERED_TERM = r"(?i:oauth[12]|base64|pkcs[0-9]+|sha[0-9]{3}|x509|imdsv2|(?<![
 _LONGEST_REFERENCE = 200
 # Letters that can be spoken: a vowel among them, and no long run of consonants.
 _SPOKEN_WORD = r"(?i)(?=.*[aeiouy])(?!.*[^aeiouy]{5}).{4,}"
-_WORDS = r"(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z])|[-_./:+ ]|(?<![A-Za-z0-9])[A-Za-z]?[0-9]{0,4}(?![A-Za-z0-9]))++"
+_WORDS = r"(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z])|[-_./:+= ]|(?<![A-Za-z0-9])[A-Za-z]?[0-9]{0,4}(?![A-Za-z0-9]))++"
 
 
 def is_made_up(value: str) -> bool:

@@ -4,10 +4,14 @@ from bisect import bisect_left
 from itertools import chain
 from typing import NamedTuple
 
-from memls.safety.assignments import find_assigned
+from memls.safety.assignments import find_assigned, find_authorizations
 from memls.safety.characters import ascii_view, compiled
+from memls.safety.columns import find_in_columns
 from memls.safety.embeds import find_embeds
 from memls.safety.identifiers import find_identifiers
+from memls.safety.labels import find_labels
+from memls.safety.logins import find_logins
+from memls.safety.mentions import find_mentioned
 from memls.safety.tokens import find_private_keys, find_tokens
 from memls.text.edits import Edit, apply_edits
 
@@ -24,11 +28,16 @@ def find_secrets(text: str) -> list[Secret]:
     """The span of each value, without its label. Sorted, and never overlapping."""
     view = ascii_view(text)
     lowered = view.lower().decode()
+    labels = find_labels(text, lowered)
     candidates = chain(
         find_private_keys(text),
         find_tokens(text, view),
         find_identifiers(text, view, lowered),
-        find_assigned(text, lowered),
+        find_logins(text, labels),
+        find_assigned(text, labels),
+        find_authorizations(text, lowered),
+        find_mentioned(text, labels),
+        find_in_columns(text, labels),
     )
     # The sort is stable, so a value's own shape names its category ahead of its label.
     ordered = sorted(candidates, key=lambda candidate: candidate[0])

@@ -35,8 +35,8 @@ def find_tokens(text: str, view: bytes) -> Iterator[tuple[int, int, str]]:
     end = 0
     while (stretch := shape.find(shortest, end)) >= 0:
         start, end = shape.rfind(b".", end, stretch) + 1, shape.find(b".", stretch)
-        # Most long words are lower-case paths and slugs, and every token has a capital or a digit.
-        if compiled("[A-Z0-9]").search(text, start, end):
+        # Most long words are paths and names. A generated one has a digit or two capitals in a row.
+        if compiled("[A-Z0-9](?:(?<=[0-9])|[A-Z])").search(text, start, end):
             for found in compiled(_TOKEN).finditer(text, start, end):
                 if found.lastindex and not is_made_up(found[0]) and not compiled(_SPELLED_OUT).search(found[0], 8):
                     yield found.start(), found.end(), _CATEGORIES[found.lastindex - 1]

@@ -28,7 +28,7 @@ SHAPES = {
         rf"gh[pousr]_{_ALNUM}{{30,}}+|github_pat_[A-Za-z0-9_]{{40,}}+",
         # GitLab. Newer tokens end in a version and a checksum, after dots.
         rf"gl(?:pat|rt|dt|ptt|cbt|ft|ffct|imt|oas|soat|agent)-{_URL_SAFE}{{20,}}+(?:\.[0-9a-z]{{2}}\.?[0-9a-z]{{7,9}})?",
-        r"(?:xox[abeoprs]|xapp)-[0-9]++-[A-Za-z0-9-]{10,}+",  # Slack
+        r"(?:xox[abeoprs]|xapp)-[0-9]++-[A-Za-z0-9-]{10,}+(?<!-)",  # Slack
         rf"(?:npm|hf|ntn|sbp)_{_ALNUM}{{30,}}+",  # npm, Hugging Face, Notion, Supabase
         rf"(?:shp(?:at|ss|ca|pa)|do[opr]_v1|rubygems|sntryu)_{_ALNUM}{{30,}}+",  # Shopify, DigitalOcean, Sentry
         rf"(?:pypi-AgE|dckr_pat_|ya29\.|hv[sb]\.){_URL_SAFE}{{24,}}+",  # PyPI, Docker, Google OAuth, Vault

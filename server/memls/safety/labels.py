@@ -1,0 +1,100 @@
+"""Finds the words that announce a secret, in English and in other languages."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memls.safety.characters import compiled, non_ascii, offsets_of
+
+# The category of words that have no value of their own, but often come before a user name and its password.
+LOGIN = "login"
+
+# Keyed by how the label starts: (the whole label, category).
+_ENGLISH = {
+    "pass": ("pass(?:wor[dt]|wd|ord|phrase|code)?", "password"),  # German and Norwegian differ by a letter
+    "pw": ("(?:(?<![a-z])pw|pwd)", "password"),
+    "identified by": ("identified by", "password"),
+    "secret": ("secret(?:_key_base)?", "secret"),
+    "cred": ("cred(?:s|en[tcz]ia[a-z]{1,3})", "secret"),
+    "token": ("token", "token"),
+    "key": ("key", "API key"),
+    "log": (r"\blog(?:s|ged|ging)?[ -]?[io]n(?:to)?(?![_/-]|\.\w)", LOGIN),
+    "sign": (r"\bsign(?:s|ed)?[ -]?in(?:to)?(?![_/-]|\.\w)", LOGIN),
+    "account": (r"\baccount(?![_/-]|\.\w)", LOGIN),
+}
+_WORD_END = "(?=s?(?![a-z0-9]))"
+_SECRET_KEY = (
+    r"(?:api|access|secret|private|auth|account|license|licence|master|encryption|signing|app|client|service"
+    r"|subscription|admin|role|shared|openai|anthropic|stripe)[-_ ]?\Z"
+)
+# Cursors and published identifiers that are called tokens.
+_PUBLIC_TOKEN = r"(?:page|next|continuation|sync|cancel|cancellation|idempotency|publickey|design)[-_ ]?\Z"
+# Not "bypass", "first pass" or a test's "pass: 12/14".
+_PASS_FOR_PASSWORD = r"(?:db|user/?|admin|smtp|mail|[a-z]_|(?:user|username|login)\W{0,2}[:=]\W*\S+\W+)\Z"
+_REACH = 48
+
+_TRANSLATIONS = {
+    "password": (
+        "kennwort, wachtwoord, mot de passe, mdp, contraseña, senha, palavra-passe, parola, parolă, şifre, şifresi, "
+        "hasło, hasłem, heslo, jelszó, lösenord, adgangskode, salasana, kata sandi, mật khẩu, "
+        "пароль, пароля, паролем, парола, лозинка, κωδικός, κωδικός πρόσβασης, "
+        "密码, 密碼, 口令, パスワード, 暗証番号, 비밀번호, 비번, 패스워드, 암호, "
+        "كلمة المرور, كلمة مرور, كلمة السر, رمز عبور, گذرواژه, סיסמה, סיסמא, पासवर्ड, পাসওয়ার্ড, รหัสผ่าน"
+    ),
+    "secret": "clave, zugangsdaten, identifiants, 密钥, 秘钥, 金鑰, シークレット, 시크릿, секрет",
+    "token": "令牌, トークン, 토큰, токен",
+    "API key": "apiキー, api キー, api 키, api-ключ, ключ api, api-schlüssel, clé api",
+    LOGIN: "账号, 帐号, 帳號, 账户, 登录, ログイン, アカウント, 로그인, 계정, логин",
+}
+# (word, its characters beyond ASCII, category)
+_TRANSLATED = [(word, non_ascii(word), kind) for kind, words in _TRANSLATIONS.items() for word in words.split(", ")]
+# A short word is often the end of an unrelated one, and a long one the end of a compound.
+_SHORTEST_IN_COMPOUND = 7
+
+
+class Label(NamedTuple):
+    start: int
+    end: int
+    category: str
+
+
+def find_labels(text: str, lowered: str) -> list[Label]:
+    """Sorted. A label ends with its keyword: `passwordless` and `tokenizer` are none."""
+    return sorted([*_english(lowered), *_translated(text, lowered)])
+
+
+def _english(lowered: str) -> Iterator[Label]:
+    for keyword, (pattern, category) in _ENGLISH.items():
+        pattern += _WORD_END
+        for offset in offsets_of(keyword, lowered):
+            if not (found := compiled(pattern).match(lowered, offset)):
+                continue
+            before = lowered[max(0, offset - _REACH) : offset]
+            if _names_secret(before, found[0]):
+                is_private_key = keyword == "key" and "private" in before[-8:]
+                yield Label(*found.span(), "private key" if is_private_key else category)
+
+
+def _names_secret(before: str, word: str) -> bool:
+    if word == "key":
+        return compiled(_SECRET_KEY).search(before[-16:]) is not None
+    if word == "token":
+        return compiled(_PUBLIC_TOKEN).search(before[-16:]) is None
+    return word != "pass" or compiled(_PASS_FOR_PASSWORD).search(before) is not None
+
+
+def _translated(text: str, lowered: str) -> Iterator[Label]:
+    letters = _lower(non_ascii(text))
+    words = [(word, category) for word, beyond_ascii, category in _TRANSLATED if beyond_ascii in letters]
+    if not all(word.isascii() for word, _ in words):
+        lowered = _lower(text)
+    for word, category in words:
+        for start in offsets_of(word, lowered):
+            end = start + len(word)
+            before = lowered[start - 1 : start] if len(word) < _SHORTEST_IN_COMPOUND else ""
+            if not word.isascii() or not compiled("[a-z]").search(before + lowered[end : end + 1]):
+                yield Label(start, end, category)
+
+
+def _lower(text: str) -> str:
+    """Offsets carry over, since `İ` is the only letter that `str.lower` makes longer."""
+    return text.replace("İ", "i").lower()

@@ -1,0 +1,78 @@
+"""Passwords that come with a user name: in a pair, an address or a command line."""
+
+from collections.abc import Iterator
+
+from memls.safety.characters import compiled
+from memls.safety.labels import LOGIN, Label
+from memls.safety.passwords import could_be_password, is_complex_password, is_likely_password
+from memls.safety.placeholders import is_stand_in
+
+_URL_PASSWORD = r"://([^\s:/@\[\]]{0,128}+):([^\s/?`\"]{1,256})@[\w\[]"
+
+# The user name may be missing, or stand elsewhere in the sentence.
+_PAIR = (
+    r"(?<![A-Za-z0-9_.@+/:\\-])(?P<user>[`\"']?[A-Za-z][A-Za-z0-9_.@+-]{1,63}+[`\"'*]{0,3}+(?: ?/ ?|:)[`\"'*]{0,3}+)?"
+    r"(?P<password>(?!-)(?:[A-Za-z0-9_!@#$%^&+-]|[*?](?=[A-Za-z0-9])){7,64}+)(?![A-Za-z0-9/\\(=:…]|\.[A-Za-z0-9.])"
+)
+_PAIR_REACH = 80
+_LONGEST_PAIR = 140
+# Paths and image tags have a pair's shape too, but no one logs in "as" one.
+_INTRODUCTION = r"(?i)[\s*:：(=]*|[^\n]*\b(?:as|with|using|are|is):? "
+_SPANS_PAIR = r"`(?<=\w`) ?[/:] ?`([^`\s]{8,64}+)`"
+
+_OPTION = r""" (-[upPaw]|--user|--auth)([ =]?)(?:"([^"\s]{1,256}+)"|'([^'\s]{1,256}+)'|([^\s`"']{1,256}+))"""
+# Keyed by an option and what follows it: the programs that take a password there.
+_PROGRAMS = {
+    "-p": "mysql|mysqldump|mysqladmin|mariadb|sshpass",
+    "-p ": "sshpass|login|mongo|mongosh|mongodump|mongorestore|cypher-shell",
+    "-P ": "sqlcmd|bcp|mosquitto_[ps]ub|ipmitool",
+    "-a ": "redis-cli|valkey-cli",
+    "-w ": "ldap[a-z]+",
+}
+# Up to the option, without the start of another command. A backslash continues the line.
+_ARGUMENTS = r"(?: (?:[^\n|;&`]|(?<=\\)\n|(?<=\\\r)\n)*)?\Z"
+_COMMAND_REACH = 200
+
+
+def find_logins(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
+    for spans in (_in_addresses(text), _in_pairs(text, labels), _in_commands(text)):
+        yield from ((start, end, "password") for start, end in spans)
+
+
+def _in_addresses(text: str) -> Iterator[tuple[int, int]]:
+    if "@" in text:
+        for found in compiled(_URL_PASSWORD).finditer(text):
+            if len(found[2]) >= 4 and found[2] != found[1] and not is_stand_in(found[2]):
+                yield found.span(2)
+
+
+def _in_pairs(text: str, labels: list[Label]) -> Iterator[tuple[int, int]]:
+    yield from (pair.span(1) for pair in compiled(_SPANS_PAIR).finditer(text) if is_complex_password(pair[1]))
+    for offset in (label.end for label in labels if label.category in ("password", "secret", LOGIN)):
+        for pair in compiled(_PAIR).finditer(text, offset, offset + _PAIR_REACH + _LONGEST_PAIR):
+            if pair.start() > offset + _PAIR_REACH:
+                break
+            is_introduced = pair["user"] and compiled(_INTRODUCTION).fullmatch(text, offset, pair.start())
+            if (is_likely_password if is_introduced else is_complex_password)(pair["password"]):
+                yield pair.span("password")
+
+
+def _in_commands(text: str) -> Iterator[tuple[int, int]]:
+    for found in compiled(_OPTION).finditer(text):
+        start, end = found.span(found.lastindex or 0)
+        if found[1] in ("-u", "--user", "--auth"):
+            user, _, password = text[start:end].partition(":")
+            if not password or password == user:
+                continue
+            # Other programs take `user:group` here.
+            is_request = _is_argument_of("curl", text, found.start())
+            if could_be_password(password, literal=True) if is_request else is_complex_password(password):
+                yield end - len(password), end
+        elif (programs := _PROGRAMS.get(found[1] + found[2])) and _is_argument_of(programs, text, found.start()):
+            if could_be_password(text[start:end]):
+                yield start, end
+
+
+def _is_argument_of(programs: str, text: str, offset: int) -> bool:
+    command = compiled(rf"(?<![\w-])(?:{programs}){_ARGUMENTS}")
+    return command.search(text, max(0, offset - _COMMAND_REACH), offset) is not None

@@ -1,0 +1,63 @@
+"""Passwords that a sentence names in passing, before or after its word for a password."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from memls.safety.characters import compiled
+from memls.safety.labels import Label
+from memls.safety.passwords import is_complex_password, is_likely_password, is_random_password
+
+# A whole word, and no part of a path, an address or a call.
+_WORD = (
+    r"(?<![A-Za-z0-9_!@#$%^&+/\\.=-])[A-Za-z0-9](?:[A-Za-z0-9_!@#$%^&+-]|[*?](?=[A-Za-z0-9])){6,63}+"
+    r"(?![A-Za-z0-9/\\(=…]|\.[A-Za-z0-9.])"
+)
+_CLAUSE_REACH = 100
+# What follows one of these words belongs to that word.
+_CLAUSE_END = r"(?i)[.!?;]\s|[。；|]|(?<![:：\s])\r?\n\s*[-*#\n]|hash|salt|encod|encrypt|digest|\b(?:id|item|commit)\b"
+_NAMED_BEFORE = rf"({_WORD})[`\"'*”]{{0,3}} (?:is|was|as) (?:[\w'-]++ ){{0,4}}\Z"
+# In "the password store" the label only describes the next word.
+_ENDS_PHRASE = r"(?! (?!(?:for|of|on|to|in|and|when|there|here|now)\b)\w)"
+
+_CODE_SPAN = r"`([^`\s!@#$%^&*]{0,63}+[!@#$%^&*][^`\s]{0,63}+)`"
+_ACCOUNT = r"(?i)\b(?:log(?:s|ged)? ?in|sign(?:s|ed)?[ -]?in|user|account|admin|root\b)"
+_ACCOUNT_REACH = 60
+_LABEL_REACH = 240
+
+
+def find_mentioned(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
+    passwords = [label for label in labels if label.category == "password"]
+    for label in passwords:
+        yield from _after(text, label)
+        yield from _before(text, label)
+    yield from _in_code_spans(text, passwords)
+
+
+def _after(text: str, label: Label) -> Iterator[tuple[int, int, str]]:
+    # In `password_file` the label is only a part of a name.
+    if text.startswith(("_", "-", "/", "("), label.end):
+        return
+    stop = compiled(_CLAUSE_END).search(text, label.end, label.end + _CLAUSE_REACH)
+    last_start = stop.start() if stop else label.end + _CLAUSE_REACH
+    for word in compiled(_WORD).finditer(text, label.end, last_start + _CLAUSE_REACH):
+        if word.start() < last_start and (is_complex_password(word[0]) or is_random_password(word[0])):
+            yield *word.span(), "password"
+            return
+
+
+def _before(text: str, label: Label) -> Iterator[tuple[int, int, str]]:
+    if compiled(_ENDS_PHRASE).match(text, label.end):
+        found = compiled(_NAMED_BEFORE).search(text, max(0, label.start - _CLAUSE_REACH), label.start)
+        if found and is_likely_password(found[1]):
+            yield *found.span(1), "password"
+
+
+def _in_code_spans(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
+    """A complex value that fills a code span needs only to be near talk of passwords or accounts."""
+    for span in compiled(_CODE_SPAN).finditer(text):
+        if is_complex_password(span[1]):
+            start, end = span.span(1)
+            nearest = bisect_left(labels, (start - _LABEL_REACH,))
+            is_near_label = nearest < len(labels) and labels[nearest].start < end + _LABEL_REACH
+            if is_near_label or compiled(_ACCOUNT).search(text, max(0, start - _ACCOUNT_REACH), start):
+                yield start, end, "password"

@@ -1,0 +1,69 @@
+"""Tells how much a value looks like a password. The looser its tie to a label, the more its own shape must say."""
+
+from memls.safety.characters import compiled
+from memls.safety.placeholders import is_name, is_stand_in, is_wordy, looks_generated
+
+# Scripts that put no space between a value and the rest of the sentence: Thai, Japanese, Chinese and Korean.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+
+_DATED_WORDS = r"(?:[A-Za-z]++[-_])++[0-9]{2,4}!?"
+_WORD_AND_NUMBER = r"(?=.{7})[^\W\d_]{3,}+[!@#$%&*_.]?[0-9]{2,}+[!@#$%&*?]*+"
+_MIXED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*[0-9])"
+_WITH_SYMBOL = rf"(?:{_MIXED}(?=.*[!@#$%^&*])|(?=.*[^\W\d_])(?=.*[0-9])(?=.*!))[\w!@#$%^&*+?.~=-]{{8,64}}"
+# Where a symbol has a meaning.
+_NOTATION = "|".join(
+    (
+        r"[\w.-]+(?:@v?[0-9]{1,2}(?:\.\w+)*|#[a-z_]+|\$[0-9])",  # versions, members
+        r"[\w.-]+#(?!20[0-9]{2})L?[0-9]+(?:-L[0-9]+)?",  # issues and lines, where a password would have a year
+        r".*&(?:#x?[0-9][0-9A-Fa-f]*|amp|quot|nbsp|lt|gt)",  # HTML entities
+        r"[@#$&*!][\w.-]+|[\w.-]+\*",  # mentions, variables, patterns
+        r"\w+![A-Z]{1,2}[0-9]{1,3}|[a-z-]+![0-9]{1,3}",  # spreadsheet cells, merge requests
+        r".*(?:%[2-7][0-9A-F]|\.[a-z]{1,4}[#@]|[A-Za-z]{3}=[^=]|[=!]=.).*",  # addresses, assignments, comparisons
+    )
+)
+
+
+def could_be_password(value: str, literal: bool = False) -> bool:
+    """For a label's own value. Plain words count only as a `literal`: otherwise they are prose or a type."""
+    if len(value) < 6 or compiled(r"\s").search(value) or is_stand_in(value):
+        return False
+    if value.isdigit():
+        return True
+    if not value.isascii():
+        return _could_be_in_another_script(value)
+    if not compiled("[A-Za-z]").search(value):
+        return False
+    if is_wordy(value.rstrip("!?")) or not compiled(r"[0-9]|\w[!@#$%^&*]").search(value):
+        # `wrong_password` and its like name a password rather than being one.
+        literal = literal and "password" not in value.lower()
+        return literal or looks_generated(value) or bool(compiled(_DATED_WORDS).fullmatch(value))
+    return True
+
+
+def is_likely_password(value: str) -> bool:
+    """For a value that stands where a password could, and where a name could too."""
+    if compiled(_WORD_AND_NUMBER).fullmatch(value) and not value.isupper():
+        return could_be_password(value)
+    return is_random_password(value) or is_complex_password(value)
+
+
+def is_random_password(value: str) -> bool:
+    """Letters of both cases and digits that spell nothing. Commit ids and hashes have only one case."""
+    if not compiled(rf"{_MIXED}[A-Za-z0-9]{{8,40}}").fullmatch(value) or is_name(value):
+        return False
+    return len(compiled("[0-9]+").findall(value)) > 1 and not is_stand_in(value)
+
+
+def is_complex_password(value: str) -> bool:
+    """Letters, digits and a symbol, as password rules demand. Little else is written that way."""
+    if not compiled(_WITH_SYMBOL).fullmatch(value) or compiled(_NOTATION).fullmatch(value):
+        return False
+    return could_be_password(value)
+
+
+def _could_be_in_another_script(value: str) -> bool:
+    # Without spaces a whole sentence looks like one value, and sentences hold small numbers.
+    if compiled(f"[{UNSPACED}]").search(value):
+        return compiled(r"[^\W\d][!@#$%&*_-]?[0-9]{4,}+[!@#$%&*]*\Z").search(value) is not None
+    # A number with a unit or a range starts with its digits.
+    return compiled(r"[^\W\d].*[0-9]|[0-9]{3,}+[^\W\d]").match(value) is not None

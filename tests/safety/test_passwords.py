@@ -1,0 +1,140 @@
+import pytest
+
+from memls.safety.secrets import Secret, find_secrets, mask_secrets
+
+COMPLEX = "Gl4ze!Raku58"
+RANDOM = "Hq72xWd9Ks3m"
+SIMPLE = "Stoneware31"
+
+ANY_PASSWORD = [
+    "Log in to staging as `potter`/`§`.",
+    "Log in as potter / § and open the shop.",
+    "Sign in with potter@kiln.test:§",
+    "The credentials are `potter`:`§`",
+    "password for the shop: §",
+    "admin creds (`admin`/`§`)",
+    "user: potter, pass: §",
+    "Seeded users all get the pw `§`.",
+    "DB_PW=§",
+    "Connect as potter with password § and retry.",
+    "The password was changed to § on Friday.",
+    "The password for `potter` is §.",
+    "Password — §",
+    "`§` is the password.",
+    "Use § as the admin password for now.",
+    "<password>§</password>",
+    "${DB_PASSWORD:-§}",
+    "CREATE USER potter IDENTIFIED BY '§';",
+    "curl -s https://kiln.test \\\n  -u potter:§",
+    "curl --user 'potter:§' https://kiln.test",
+    "mysql -h db -u potter -p§ shop",
+    "sshpass -p '§' ssh kiln",
+    "docker login -u potter -p § kiln.test",
+    "redis-cli -a § ping",
+    "| User | Password | Role |\n| --- | --- | --- |\n| ada | none | kiln42x |\n| potter | § | admin |\n",
+    "User | **Password**\r\n:-- | --\r\npotter | `§` (temporary)\r\n",
+    "| 账号 | 密码 |\n|---|---|\n| potter | § |",
+    "测试库密码：§",
+    "密码是§请勿外传",
+    "账号：potter/§",
+    "パスワードは「§」です",
+    "비밀번호는 §입니다",
+    "Пароль от базы: §",
+    "Вход с паролем §",
+    "Das Passwort für den Server lautet §.",
+    "Adminkennwort: §",
+    "Mot de passe\u00a0: §",
+    "La contraseña es §",
+    "A senha do banco é §",
+    "ŞİFRE: §",
+    "Mật khẩu: §",
+    "كلمة المرور: §",
+    "पासवर्ड: §",
+    "password：§",
+]
+CASES = [(template, value) for template in ANY_PASSWORD for value in (COMPLEX, RANDOM, SIMPLE)] + [
+    ("The password set by the seed script (`§`) works.", RANDOM),
+    ("Staging password:\n\n```\n§\n```", RANDOM),
+    ("密码已经改成了§", RANDOM),
+    ("The volume keeps its first password. The health check reads `.env` = `§`.", COMPLEX),
+    ("Seeded: `clerk`/`§` (Clerk)", COMPLEX),
+    ("The admin gets in with `§`.", COMPLEX),
+    ("Log in as potter with § on the tablet.", COMPLEX),
+    ("http -u potter:§ kiln.test", COMPLEX),
+    ("Run `ADMIN_PASSWORD=§` first.", "ChangeMe_Kiln#73x"),
+    ("The admin gets in with `§`.", "Stoneware#2031"),
+    ("password: §", "СинийКувшин5307"),
+    ("password: §", "Πηλός2031!"),
+    ("密码：§", "青花瓷窑5307"),
+    ("Enter password: `§`", "earthenware"),
+    ("Log in with the password `§`.", "earthenware"),
+    ("curl -u potter:§ kiln.test", "earthenware"),
+]
+
+
+@pytest.mark.parametrize(("template", "value"), CASES)
+def test_a_password_is_found_as_people_write_it(template, value):
+    start, text = template.index("§"), template.replace("§", value)
+    assert find_secrets(text) == [Secret(start, start + len(value), "password")]
+    assert find_secrets(mask_secrets(text)) == []
+    assert find_secrets(template.replace("§", "[REDACTED]")) == []
+
+
+@pytest.mark.parametrize("opening", ["Credentials: potter:", "user/password: potter/", "账号/密码：potter/"])
+@pytest.mark.parametrize("value", [COMPLEX, RANDOM, SIMPLE])
+def test_a_pair_after_a_label_has_its_password_masked(opening, value):
+    assert mask_secrets(opening + value).endswith("*" * len(value))
+
+
+@pytest.mark.parametrize(
+    ("label", "category"), [("API密钥：", "secret"), ("Токен: ", "token"), ("APIキー：", "API key")]
+)
+def test_other_secrets_have_translated_labels_too(label, category):
+    assert [secret.category for secret in find_secrets(label + RANDOM)] == [category]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The login page is in `src/Login2fa.tsx`, on localhost:8080123 and image node:bookworm20.",
+        "Login was fixed on feature/ticket4821.",
+        "The credentials live in secrets/staging2031.",
+        "Log in as `potter`/`$POTTER_PASSWORD`.",
+        "The password reset broke in 9f3c1e7a, see `Accounts#4821` and `Forms@18`.",
+        "The password form is `ResetForm2Step`, in `Form.tsx#L10-L20`.",
+        f"The password hash is `{RANDOM}`.",
+        f"Reset the password. The video is `{RANDOM}`.",
+        f"Passwordless entry, build {RANDOM}",
+        "The user totals are in `Sheet1!B12`.",
+        "They stole the passwords of the Potter&#x27;s guild.",
+        "Rules breed patterns (Password1!, Summer1!).",
+        "Keycloak26 is the password store.",
+        "password PROJ-4821 is open",
+        "password: `bcrypt`",
+        "| password | `citext` |",
+        "Password: user1Password",
+        "password: admin2Input,\n",
+        "ADMIN_PASSWORD=changeme_before_launch",
+        "ADMIN_PASSWORD=ChangeMe123!",
+        "pw = sync_playwright().start()",
+        "docker run -u app:group1001 -p 8080:8080 kiln",
+        "date -u +%H:%M:%S",
+        "curl -u potter:$TOKEN kiln.test",
+        "mysql -u potter -p shop2031",
+        "docker login kiln.test && mkdir -p build2031",
+        "| User | Password policy |\n|---|---|\n| potter | strict2031 |",
+        "| User | Password |\n|---|---|\n| potter | in the vault |\n\n| Host | Name |\n|---|---|\n| a | kiln2031x |",
+        "密码：至少8位，不超过128位",
+        "密码：长度不超过128",
+        "密码是32位的随机字符串",
+        "密码使用SHA256加密",
+        "パスワードは8文字以上",
+        "비밀번호는 8자 이상",
+        "Пароль: 12-значный",
+        "Пароль: обязателен",
+        "Passwort: geändert",
+        "A resenha: capitulo12",
+    ],
+)
+def test_talk_of_passwords_is_no_secret(text):
+    assert find_secrets(text) == []
