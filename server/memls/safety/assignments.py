@@ -11,13 +11,15 @@ from memls.safety.placeholders import is_stand_in, looks_generated
 # The end of a label that goes on after its keyword, as in `TOKEN_PROD` and `**Password (admin)**`.
 _LABEL_END = r"(?:_(?:prod|production|staging|dev|live|[0-9]))?(?: ?[(（][\w ]{1,20}[)）])?[*_`\"'\]]{0,4}+"
 _SIGN = r"(?:: (?:str|string))?[^\S\r\n]{0,40}+(?P<sign>:=|=>|=(?!=)|:(?!:)|[：＝|])(?:[*_]{1,2}(?=[ \t]))?"
-_OWNER = r"(?: (?:for|to|of|on|für|voor|pour|de|du|del|do|da|di|para|per|от|для|к)(?: [\w.@/`'-]{1,40}+){1,4}?)?"
+_OWNER = r"(?: (?:for|to|of|on|für|voor|pour|de|du|del|do|da|di|para|per|от|для|к)(?: [\w.@/`'()-]{1,40}+){1,4}?)?"
 _VERB = (
     r"(?: (?:(?:is|was|has been) )?(?:now |(?:set|reset|changed|rotated|defaults) to |is |was )"
     r"| (?:ist|lautet|est|es|é|è|är|er|to|là|adalah|это|هي|هو) |(?: is| was| ist| lautet| est| es| é| )?: )"
 )
 _PARTICLE = r" ?(?:(?:[就都]?是|为|為|は|는|은)[:：、]?)"
-_LINK = rf"(?i){_LABEL_END}(?:{_SIGN}|(?P<tag>>)|{_OWNER}{_VERB}|{_PARTICLE}|(?P<gap> (?:[-–—→] )?))[^\S\r\n]{{0,40}}+"
+_LINK = (
+    rf"(?i){_LABEL_END}(?:{_SIGN}|(?P<tag>>)|{_OWNER}{_VERB}|{_PARTICLE}|(?P<gap> (?:[-–—→] |-> )?))[^\S\r\n]{{0,40}}+"
+)
 # A shell's fallback, as in `${TOKEN:-value}`.
 _FALLBACK = r"(?<=\w:)-"
 _QUOTED_VALUE = (
@@ -58,8 +60,7 @@ def find_assigned(text: str, labels: list[Label]) -> Iterator[tuple[int, int, st
         if label.category != "password":
             real = (looks_generated(value) or is_complex_password(value)) and not is_stand_in(value)
         elif is_loose:
-            is_given = compiled(r"(?i)\b(?:with|using) (?:the )?\Z").search(before) is not None
-            real = is_likely_password(value) or (quoted and value.isalnum() and could_be_password(value, is_given))
+            real = _is_adjacent_password(before, value, quoted)
         else:
             real = _is_assigned_password(text, label, link, start, end)
         if real:
@@ -91,10 +92,20 @@ def _value_at(text: str, offset: int) -> tuple[int, int, bool]:
     return start, start + len(value if value.endswith("...") else value.rstrip(_TRAILING) or value), False
 
 
+def _is_adjacent_password(before: str, value: str, quoted: bool) -> bool:
+    """Without a sign or a verb, the next word is mostly just the rest of the sentence."""
+    is_given = compiled(r"(?i)\b(?:with|using) (?:the )?\Z").search(before) is not None
+    if (quoted or is_given) and not value.isupper():
+        return could_be_password(value, literal=quoted and is_given and value.isalpha())
+    return is_likely_password(value)
+
+
 def _is_assigned_password(text: str, label: Label, link: re.Match[str], start: int, end: int) -> bool:
     value, quote = text[start:end], text[start - 1]
     if link["tag"]:
         return text.startswith("</", end) and could_be_password(value, literal=True)
+    if quote in "`\"'" and text[label.start : label.end].lower() == "passphrase" and " " in value:
+        return compiled(r"[a-z]{3,}+(?: [a-z]{3,}+){3,}").fullmatch(value) is not None and not is_stand_in(value)
     if quote == "`":
         # A code span may hold a field's name or type, but hardly one after "password:" that is a single plain word.
         return could_be_password(value, literal=link["sign"] != "|" and value.isalpha() and value.islower())

@@ -12,7 +12,7 @@ LOGIN = "login"
 _ENGLISH = {
     "pass": ("pass(?:wor[dt]|wd|ord|phrase|code)?", "password"),  # German and Norwegian differ by a letter
     "pw": ("(?:(?<![a-z])pw|pwd)", "password"),
-    "identified by": ("identified by", "password"),
+    "identified by": ("identified by(?= ')", "password"),  # SQL
     "secret": ("secret(?:_key_base)?", "secret"),
     "cred": ("cred(?:s|en[tcz]ia[a-z]{1,3})", "secret"),
     "token": ("token", "token"),
@@ -34,19 +34,21 @@ _REACH = 48
 
 _TRANSLATIONS = {
     "password": (
-        "kennwort, wachtwoord, mot de passe, mdp, contraseña, senha, palavra-passe, parola, parolă, şifre, şifresi, "
+        "kennwort, wachtwoord, mot de passe, contraseña, senha, palavra-passe, parola, parolă, şifre, şifresi, "
         "hasło, hasłem, heslo, jelszó, lösenord, adgangskode, salasana, kata sandi, mật khẩu, "
         "пароль, пароля, паролем, парола, лозинка, κωδικός, κωδικός πρόσβασης, "
         "密码, 密碼, 口令, パスワード, 暗証番号, 비밀번호, 비번, 패스워드, 암호, "
         "كلمة المرور, كلمة مرور, كلمة السر, رمز عبور, گذرواژه, סיסמה, סיסמא, पासवर्ड, পাসওয়ার্ড, รหัสผ่าน"
     ),
-    "secret": "clave, zugangsdaten, identifiants, 密钥, 秘钥, 金鑰, シークレット, 시크릿, секрет",
+    # "Clave" and "mdp" have other meanings, and this category asks more of a value.
+    "secret": "clave, mdp, zugangsdaten, identifiants, 密钥, 秘钥, 金鑰, シークレット, 시크릿, секрет",
     "token": "令牌, トークン, 토큰, токен",
     "API key": "apiキー, api キー, api 키, api-ключ, ключ api, api-schlüssel, clé api",
     LOGIN: "账号, 帐号, 帳號, 账户, 登录, ログイン, アカウント, 로그인, 계정, логин",
 }
-# (word, its characters beyond ASCII, category)
-_TRANSLATED = [(word, non_ascii(word), kind) for kind, words in _TRANSLATIONS.items() for word in words.split(", ")]
+_TRANSLATED = [(word, category) for category, words in _TRANSLATIONS.items() for word in words.split(", ")]
+_IN_ASCII = [(word, category) for word, category in _TRANSLATED if word.isascii()]
+_BEYOND_ASCII = [(word, non_ascii(word), category) for word, category in _TRANSLATED if not word.isascii()]
 # A short word is often the end of an unrelated one, and a long one the end of a compound.
 _SHORTEST_IN_COMPOUND = 7
 
@@ -83,16 +85,17 @@ def _names_secret(before: str, word: str) -> bool:
 
 
 def _translated(text: str, lowered: str) -> Iterator[Label]:
+    for word, category in _IN_ASCII:
+        if word in lowered:
+            opening = "(?<![a-z])" if len(word) < _SHORTEST_IN_COMPOUND else ""
+            for found in compiled(opening + word + _WORD_END).finditer(lowered):
+                yield Label(*found.span(), category)
+    # Most texts have few characters beyond ASCII, so looking there first spares a search for each word.
     letters = _lower(non_ascii(text))
-    words = [(word, category) for word, beyond_ascii, category in _TRANSLATED if beyond_ascii in letters]
-    if not all(word.isascii() for word, _ in words):
+    if words := letters and [(word, category) for word, part, category in _BEYOND_ASCII if part in letters]:
         lowered = _lower(text)
-    for word, category in words:
-        for start in offsets_of(word, lowered):
-            end = start + len(word)
-            before = lowered[start - 1 : start] if len(word) < _SHORTEST_IN_COMPOUND else ""
-            if not word.isascii() or not compiled("[a-z]").search(before + lowered[end : end + 1]):
-                yield Label(start, end, category)
+        for word, category in words:
+            yield from (Label(start, start + len(word), category) for start in offsets_of(word, lowered))
 
 
 def _lower(text: str) -> str:

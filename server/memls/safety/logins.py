@@ -17,8 +17,9 @@ _PAIR = (
 _PAIR_REACH = 80
 _LONGEST_PAIR = 140
 # Paths and image tags have a pair's shape too, but no one logs in "as" one.
-_INTRODUCTION = r"(?i)[\s*:：(=]*|[^\n]*\b(?:as|with|using|are|is):? "
-_SPANS_PAIR = r"`(?<=\w`) ?[/:] ?`([^`\s]{8,64}+)`"
+_INTRODUCTION = r"(?i)[\s*]*+[:：(=][\s*]*+|[^\n]*\b(?:as|with|using|are|is):? "
+# `user`/`password` and `user:password` need no word to announce them.
+_SPANS_PAIR = r"`[\w.@+-]{2,64}+(?:` ?[/:] ?`|:| / )([^`\s]{8,64}+)`"
 
 _OPTION = r""" (-[upPaw]|--user|--auth)([ =]?)(?:"([^"\s]{1,256}+)"|'([^'\s]{1,256}+)'|([^\s`"']{1,256}+))"""
 # Keyed by an option and what follows it: the programs that take a password there.
@@ -48,13 +49,21 @@ def _in_addresses(text: str) -> Iterator[tuple[int, int]]:
 
 def _in_pairs(text: str, labels: list[Label]) -> Iterator[tuple[int, int]]:
     yield from (pair.span(1) for pair in compiled(_SPANS_PAIR).finditer(text) if is_complex_password(pair[1]))
-    for offset in (label.end for label in labels if label.category in ("password", "secret", LOGIN)):
-        for pair in compiled(_PAIR).finditer(text, offset, offset + _PAIR_REACH + _LONGEST_PAIR):
+    for offset in (label.end for label in labels if _announces_pair(text, label)):
+        limit = offset + _PAIR_REACH + _LONGEST_PAIR
+        if not compiled("[0-9]").search(text, offset, limit):
+            continue
+        for pair in compiled(_PAIR).finditer(text, offset, limit):
             if pair.start() > offset + _PAIR_REACH:
                 break
             is_introduced = pair["user"] and compiled(_INTRODUCTION).fullmatch(text, offset, pair.start())
             if (is_likely_password if is_introduced else is_complex_password)(pair["password"]):
                 yield pair.span("password")
+
+
+def _announces_pair(text: str, label: Label) -> bool:
+    # "Credentials" do. After the word "secret", `a/b` is a namespace and a name.
+    return label.category in ("password", "secret", LOGIN) and text[label.start : label.end].lower() != "secret"
 
 
 def _in_commands(text: str) -> Iterator[tuple[int, int]]:

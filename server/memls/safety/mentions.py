@@ -15,21 +15,27 @@ _WORD = (
 _CLAUSE_REACH = 100
 # What follows one of these words belongs to that word.
 _CLAUSE_END = r"(?i)[.!?;]\s|[。；|]|(?<![:：\s])\r?\n\s*[-*#\n]|hash|salt|encod|encrypt|digest|\b(?:id|item|commit)\b"
+# Many languages qualify a label after it. In English, "password policy:" is about something else.
+_QUALIFIED_LABEL = r"(?i)(?!pass|pw)[\w '’-]{1,50}[:：为為是成][\s`*]*"
 _NAMED_BEFORE = rf"({_WORD})[`\"'*”]{{0,3}} (?:is|was|as) (?:[\w'-]++ ){{0,4}}\Z"
 # In "the password store" the label only describes the next word.
 _ENDS_PHRASE = r"(?! (?!(?:for|of|on|to|in|and|when|there|here|now)\b)\w)"
 
 _CODE_SPAN = r"`([^`\s!@#$%^&*]{0,63}+[!@#$%^&*][^`\s]{0,63}+)`"
-_ACCOUNT = r"(?i)\b(?:log(?:s|ged)? ?in|sign(?:s|ed)?[ -]?in|user|account|admin|root\b)"
+_ACCOUNT = r"(?i)\b(?:log(?:s|ged)? ?in|sign(?:s|ed)?[ -]?in|user|account|admin|root\b|the pass\b)"
 _ACCOUNT_REACH = 60
+# The usual way to meet password rules.
+_SYMBOL_AND_YEAR = r"[!@#$%&*]20[0-9]{2}\Z"
 _LABEL_REACH = 240
 
 
 def find_mentioned(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
     passwords = [label for label in labels if label.category == "password"]
     for label in passwords:
-        yield from _after(text, label)
-        yield from _before(text, label)
+        # Only a value with a digit counts here.
+        if compiled("[0-9]").search(text, max(0, label.start - _CLAUSE_REACH), label.end + 2 * _CLAUSE_REACH):
+            yield from _after(text, label)
+            yield from _before(text, label)
     yield from _in_code_spans(text, passwords)
 
 
@@ -40,7 +46,12 @@ def _after(text: str, label: Label) -> Iterator[tuple[int, int, str]]:
     stop = compiled(_CLAUSE_END).search(text, label.end, label.end + _CLAUSE_REACH)
     last_start = stop.start() if stop else label.end + _CLAUSE_REACH
     for word in compiled(_WORD).finditer(text, label.end, last_start + _CLAUSE_REACH):
-        if word.start() < last_start and (is_complex_password(word[0]) or is_random_password(word[0])):
+        if word.start() >= last_start:
+            return
+        is_likely = compiled(_QUALIFIED_LABEL).fullmatch(text, label.start, word.start()) and is_likely_password(
+            word[0]
+        )
+        if is_likely or is_complex_password(word[0]) or is_random_password(word[0]):
             yield *word.span(), "password"
             return
 
@@ -53,11 +64,12 @@ def _before(text: str, label: Label) -> Iterator[tuple[int, int, str]]:
 
 
 def _in_code_spans(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
-    """A complex value that fills a code span needs only to be near talk of passwords or accounts."""
+    """A complex value that fills a code span needs only one more sign: talk of passwords or accounts, or a year."""
     for span in compiled(_CODE_SPAN).finditer(text):
         if is_complex_password(span[1]):
             start, end = span.span(1)
             nearest = bisect_left(labels, (start - _LABEL_REACH,))
             is_near_label = nearest < len(labels) and labels[nearest].start < end + _LABEL_REACH
-            if is_near_label or compiled(_ACCOUNT).search(text, max(0, start - _ACCOUNT_REACH), start):
+            is_near_account = compiled(_ACCOUNT).search(text, max(0, start - _ACCOUNT_REACH), start)
+            if is_near_label or is_near_account or compiled(_SYMBOL_AND_YEAR).search(span[1]):
                 yield start, end, "password"

@@ -7,7 +7,7 @@ from memls.safety.placeholders import is_name, is_stand_in, is_wordy, looks_gene
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 
 _DATED_WORDS = r"(?:[A-Za-z]++[-_])++[0-9]{2,4}!?"
-_WORD_AND_NUMBER = r"(?=.{7})[^\W\d_]{3,}+[!@#$%&*_.]?[0-9]{2,}+[!@#$%&*?]*+"
+_WORD_AND_NUMBER = r"(?=.{7})(?:(?:[A-Z][a-z]++[-_]){2,}+|[^\W\d_]{3,}+[!@#$%&*_.]?)[0-9]{2,}+[!@#$%&*?]*+"
 _MIXED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*[0-9])"
 _WITH_SYMBOL = rf"(?:{_MIXED}(?=.*[!@#$%^&*])|(?=.*[^\W\d_])(?=.*[0-9])(?=.*!))[\w!@#$%^&*+?.~=-]{{8,64}}"
 # Where a symbol has a meaning.
@@ -66,4 +66,4 @@ def _could_be_in_another_script(value: str) -> bool:
     if compiled(f"[{UNSPACED}]").search(value):
         return compiled(r"[^\W\d][!@#$%&*_-]?[0-9]{4,}+[!@#$%&*]*\Z").search(value) is not None
     # A number with a unit or a range starts with its digits.
-    return compiled(r"[^\W\d].*[0-9]|[0-9]{3,}+[^\W\d]").match(value) is not None
+    return compiled(r"[^\W\d].*\d|\d{3,}+[^\W\d]").match(value) is not None

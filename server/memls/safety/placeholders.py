@@ -45,7 +45,7 @@ _REFERENCE = "|".join(
         rf"[@:&*!]?{_WORD}(?:(?:\??\.|::|->){_WORD})++[!?]?",  # attributes, file names and hosts
         rf"[@&*!]?{_WORD}(?:(?:\??\.|::|->){_WORD})*+"  # calls and subscripts
         r"(?:[(\[<](?:[0-9]{1,3}|[A-Za-z_]*(?:[^\w].*)?|.*[)\]>])|!\(.*)",
-        r"(?:process|import|os|env|secrets|settings|config|self|this)\.[\w.]+|\w+(?:\.\w+)+\(.*",  # any name after these
+        r"(?:process|import|os|env|secrets|settings|config|self|this)\.[\w.]+|\w+(?:\.\w+)+\(.*",  # members
         r"(?:~|\.\.?|[A-Z]:)[/\\].*|/[a-z_.-]+(?:/.*)?|/Users/.*|[a-z_.-]+(?:/[a-z_.-]+[0-9]{0,2}|/[0-9]+)+/?",  # paths
         r"[a-z][a-z0-9+]*://.*|(?:env|file|vault|arn|secret|ssm|keychain):.*|--?[a-z-]+",
         r"[\w.+-]+@[\w-]+\.[a-z]{2,}",
