@@ -35,6 +35,8 @@ from memls.text.links import markdown_link
 from memls.text.prose import literal, loose, plain, table_cell
 
 Sections = dict[Heading | None, list[Listed]]
+_NEUTRAL_TITLES = ("other", "others", "misc", "miscellaneous", "general", "notes", "unsorted", "more")
+_MOST = 2 / 3
 
 
 def ensure_listed(draft: Draft, path: str) -> None:
@@ -117,15 +119,25 @@ def _choose_section(store: Store, index: Entry, sections: Sections, entry: Entry
         titled = next((heading for heading in headings if _is_titled(heading, own)), None)
         if titled and (titled in alike or titled not in sections or not alike):
             return titled
-        if alike and (name == "folder" or len(sections) > 1):
-            return max(reversed(alike), key=alike.__getitem__)
+        best = max(reversed(alike), key=alike.__getitem__, default=None)
+        if alike and (name == "folder" or (len(sections) > 1 and _is_home_of(alike, best))):
+            return best
         named_so = [
             h for h, found in traits.items() if h and found and _is_titled(h, found[0]) and len(set(found)) == 1
         ]
         if len(named_so) == len(sections) if sections else store.layout.sections_by == name:
             is_capitalised = named_so[0].text[:1].isupper() if named_so else name == "type"
             return own[:1].upper() + own[1:] if is_capitalised else own
-    return next(reversed(sections), None)
+    if len(sections) < 2:
+        return next(iter(sections), None)
+    # A heading such as "Finished" says something about each row under it, so a new row must not land there by chance.
+    return next((heading for heading in headings if loose(heading.text) in _NEUTRAL_TITLES), "Other")
+
+
+def _is_home_of(alike: dict[Heading | None, tuple[float, int]], section: Heading | None) -> bool:
+    """Whether most rows of the section have the trait, and most rows that have it are in the section."""
+    share, count = alike[section]
+    return share >= _MOST and count >= _MOST * sum(each for _, each in alike.values())
 
 
 def _is_titled(heading: Heading, word: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import accumulate
 from typing import NamedTuple
 
 from memls.changes.links import spell
@@ -18,11 +19,22 @@ from memls.text.edits import Edit, Span, apply_edits
 from memls.text.lines import LINE_END
 from memls.text.links import markdown_link
 from memls.text.patterns import deferred
-from memls.text.prose import SLUG_LENGTH, literal, literal_block, one_line, plain, slugify, table_cell
+from memls.text.prose import (
+    SLUG_LENGTH,
+    literal,
+    literal_block,
+    one_line,
+    plain,
+    sentences,
+    shorten,
+    slugify,
+    table_cell,
+)
 
 NO_SUMMARY = "(no summary)"
 TABLE_HEAD = "| Article | Summary | Updated |\n|---------|---------|---------|"
 
+_LONGEST_SUMMARY = 240
 _ASIDE = deferred(r"(?:Why|How to apply|Source|Kept verbatim|\d{4}-\d\d-\d\d): ")
 _CELL = deferred(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
 _MARKER = deferred(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
@@ -47,11 +59,18 @@ def gist(entry: Entry) -> str:
 
 def summary_of(entry: Entry) -> str:
     """As Markdown. An index is always loaded, so a summary that carries a secret or a marker stays out of it."""
-    summary = plain(entry.summary) if entry.value("description", "summary") else gist(entry)
+    summary = _opening(plain(entry.summary)) if entry.value("description", "summary") else gist(entry)
     if find_secrets(summary) or any(not marker.weak for marker in find_markers(summary)):
         return NO_SUMMARY
     is_answer = entry.is_saved_answer and entry.header
     return ("[Archived] " if is_answer else "") + (literal(summary) or NO_SUMMARY)
+
+
+def _opening(description: str) -> str:
+    """As many whole sentences as suit a row."""
+    lengths = accumulate(len(sentence) + 1 for sentence in sentences(description))
+    end = max((length for length in lengths if length <= _LONGEST_SUMMARY), default=0)
+    return description[:end].rstrip() or shorten(description, _LONGEST_SUMMARY)
 
 
 def default_row(store: Store, index: str, entry: Entry) -> str:
@@ -106,7 +125,12 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
 
 def _most_typical(index: Entry, neighbours: list[Listed]) -> Listed:
     """The last of those that open in the commonest way. Of two ways that are as common, the shorter wins."""
-    openings = [re.sub(r"\d+", "0", index.text[row.start : row.link.start]) for row, _ in neighbours]
+    # In a row of several links, what follows the first one is no summary.
+    neighbours = [each for each in neighbours if "](" not in index.text[each.row.link.end : each.row.end]] or neighbours
+    openings = [
+        re.sub(r"\d+", "0", index.text[row.start : row.link.start]) + "**" * row.link.label.startswith("**")
+        for row, _ in neighbours
+    ]
     counts = Counter(openings)
     usual = max(counts, key=lambda opening: (counts[opening], -len(opening)))
     return next(listed for listed, opening in zip(neighbours[::-1], openings[::-1], strict=True) if opening == usual)

@@ -13,6 +13,7 @@ _MAX_CONFIG_BYTES = 1024 * 1024
 
 class Base(Layout):
     name = "base"
+    names_are_subjects = True
 
     @classmethod
     def detect(cls, host: Host, folder: str) -> Self | None:

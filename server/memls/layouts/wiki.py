@@ -32,7 +32,6 @@ class Wiki(Layout):
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"trust": TRUST_STATES}
     row_form = "table"
     sections_by = "folder"
-    marks_missing_rows = True
     has_trust = True
 
     @classmethod

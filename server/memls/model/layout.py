@@ -91,7 +91,8 @@ class Layout:
     row_label: ClassVar[Literal["title", "stem"]] = "title"
     sections_by: ClassVar[Literal["folder", "type", "nothing"]] = "nothing"
     lists_retired: ClassVar[bool] = False
-    marks_missing_rows: ClassVar[bool] = False
+    names_are_subjects: ClassVar[bool] = False
+    """A file's name says what it is about, so the same text under two names is no copy."""
     has_trust: ClassVar[bool] = False
     """Raw sources and the articles compiled from them carry digests and a trust state."""
     rooted_links: ClassVar[bool] = False

@@ -119,7 +119,7 @@ def merge_copies(agenda: Agenda) -> None:
         is_unverified, is_stray = entry.facts.trust != "verified", entry.path not in listed
         return is_stale, is_unverified, is_stray, entry.value("created"), len(entry.stem), entry.path
 
-    for group in list(_copies(draft.store)):
+    for group in [] if draft.store.layout.names_are_subjects else list(_copies(draft.store)):
         winner, *losers = sorted(group, key=precedence)
         description = f"Merge into {draft.original.display(winner.path)}, which says exactly the same."
         for loser in losers:

@@ -21,7 +21,7 @@ class BrokenLink(Rule):
 
         See [the schema](databse.md).
 
-    Safe fixes: point to the only file of that name; drop a See Also row whose only link is dead.
+    Safe fixes: point to the only file of that name; in a wiki that tracks trust, drop a dead See Also row.
     Others: a near spelling; create the file; remove the link.
     """
 
@@ -47,7 +47,8 @@ class BrokenLink(Rule):
         from memls.rules.repairs import only_namesake
 
         link, _ = context.link_at(finding)
-        return only_namesake(context, link) or _dead_see_also(context, link)
+        # Removing the row is llm-mem's own rule. In another wiki it may stand for a page that is still to be written.
+        return only_namesake(context, link) or (_dead_see_also(context, link) if context.store.tracks_trust else None)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         from memls.rules.repairs import creation, near_spellings, unlinking

@@ -16,7 +16,7 @@ class IndexDangling(Rule):
 
         - [Cache](cache.md) — Redis holds carts    (no cache.md)
 
-    Safe fixes: point to the only file of that name; in a wiki, mark the row `[MISSING]`.
+    Safe fixes: point to the only file of that name; in a wiki that tracks trust, mark the row `[MISSING]`.
     Others: a near spelling; remove the row; create the file.
     """
 
@@ -40,7 +40,7 @@ class IndexDangling(Rule):
         is_marked = MISSING_MARK in text[row.start : row.end].upper()
         if fix := only_namesake(context, link):
             return _unmarking(fix, context, link.end, row.end)
-        if not context.store.layout.marks_missing_rows or is_marked or may_name_unreadable(context.store, link):
+        if not context.store.tracks_trust or is_marked or may_name_unreadable(context.store, link):
             return None
         return Fix.editing(
             "Mark the row [MISSING]", context.entry.path, [Edit.insert(link.end, " " + MISSING_MARK)], safe=True

@@ -113,7 +113,8 @@ class Checkup:
     def checked(self) -> list[tuple[str, int]]:
         """Each store, as the user would name it, with the number of its Markdown files that were checked."""
         counts = ((store, sum(map(self.covers, store.documents()))) for store in self.workspace.stores)
-        return [(shown_store(store, self.folder), count) for store, count in counts if count]
+        places = ((shown_store(store, self.folder), count) for store, count in counts if count)
+        return [("this folder" if place == "." else place, count) for place, count in places]
 
     def searched(self) -> list[str]:
         """Where memory was looked for."""
