@@ -62,7 +62,7 @@ def test_paths_are_relative_to_the_working_folder(broken, monkeypatch):
     ("files", "usual", "strict"),
     [
         (AGENT, 0, 0),
-        (AGENT | {NOTE: AGENT[NOTE] + "[[gone]]\n"}, 0, 1),
+        (AGENT | {NOTE: AGENT[NOTE] + "[[databse]]\n"}, 0, 1),
         (AGENT | {NOTE: AGENT[NOTE] + "[a](gone.md)\n"}, 1, 1),
         (WIKI | {"llmmem/raw/net/new.md": raw("New", "Text.\n")}, 0, 1),
     ],

@@ -44,7 +44,7 @@ def test_the_largest_real_files_are_read_to_their_end(project):
     end = "[a](gone.md)"
     project.write(with_notes(long=PROSE * (2 * MB // len(PROSE)) + end, line="a few words " * (MB // 6) + end))
     project.append("memory/MEMORY.md", "\n" + PROSE * (MB // len(PROSE)))
-    source = raw("Manual", PROSE.replace("\n\n", " ") * (13 * MB // len(PROSE)) + "in\u200bvisible\n")
+    source = raw("Manual", PROSE.replace("\n\n", " ") * (13 * MB // len(PROSE)) + "in\u202evisible\n")
     project.write(WIKI | {"llmmem/raw/net/manual.md": source})
     expected = ["broken-link long.md", "broken-link line.md", "index-over-budget MEMORY.md", "hidden-text manual.md"]
     assert faults() == Counter(expected)

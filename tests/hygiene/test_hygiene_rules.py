@@ -30,12 +30,47 @@ def page(title, body):
         ("In 2019 the ferry carried 40 cars.", "In 2024 the ferry carried 60 cars.", None),
         ("Phase 1 repaints the ferry hull.", "Phase 2 repaints the ferry hull.", None),
         ("The ferry leaves the north pier at dawn.", "Tickets are sold in the harbour kiosk.", None),
+        ("The ferry sails when the wind speed >= limit.", "The ferry sails when the wind speed < limit.", None),
+        ("The ferry kiosk software is written in C.", "The ferry kiosk software is written in C++.", None),
+        (
+            "The ferry leaves the old north pier daily at dawn.",
+            "The ferry leaves the old south pier daily at dawn.",
+            None,
+        ),
+        (
+            "<!-- Say who sails and which pier is used -->\nAda.",
+            "<!-- Say who sails and which pier is used -->\nBo.",
+            None,
+        ),
+        ("See [[north pier timetable]].", "See [[north pier timetable]].", None),
     ],
 )
 def test_both_sides_of_a_pair_are_reported(project, one, other, rule):
     project.write(pair(one, other))
     for name in ("duplicate", "contradiction"):
         assert found(project, name) == (BOTH if name == rule else [])
+
+
+def test_notes_that_differ_in_a_sign_are_no_duplicates(project):
+    project.write(pair("The ferry hold is kept at -5 degrees.", "The ferry hold is kept at 5 degrees."))
+    assert found(project, "duplicate") == []
+
+
+def test_a_short_statement_is_about_the_subject_of_its_note(project):
+    def company(name, figures):
+        return {f"memory/{name}.md": concept(name, f"A maker of {name} ware.\n\n- {figures}")}
+
+    project.write(CONCEPT | company("tile", "4 kilns installed; 30 staff employed by trade"))
+    assert found(project.write(company("cup", "9 kilns installed; 12 staff employed by trade")), "contradiction") == []
+    project.write({f"memory/{name}.md": concept(name, "Owned by the platform team.") for name in ("billing", "search")})
+    assert found(project, "duplicate") == []
+
+
+def test_rules_that_are_often_wrong_run_only_when_asked_for(project):
+    project.write(AGENT | {"memory/x.md": note("x", "No tabs", kind="feedback")})
+    assert "missing-rationale" not in {finding["rule"] for finding in project.check()}
+    project.write({".memls.toml": '[rules]\nmissing-rationale = "info"\n'})
+    assert "missing-rationale" in {finding["rule"] for finding in project.check()}
 
 
 def test_events_do_not_contradict(project):
@@ -93,6 +128,10 @@ CASES = [
     ("dead-evidence", IN_CONCEPT, *(concept("X", f"We {verb} `scripts/a.sh`.") for verb in ("run", "removed"))),
     ("dead-evidence", IN_CONCEPT, *(concept("X", f"See `{top}/a.py:12`.") for top in ("scripts", "elsewhere"))),
     ("personal-data", IN_CONCEPT, *(concept("X", f"Use {it}.") for it in ("ada@fastmail.com", "git@github.com:a/b"))),
+    ("personal-data", IN_CONCEPT, *(concept("X", f"Ask {who}@fastmail.com.") for who in ("ada", "support"))),
+    ("personal-data", IN_CONCEPT, *(concept("X", f"Set it:\n\n{lead}ada@fastmail.com") for lead in ("", "    "))),
+    ("filler", IN_CONCEPT, concept("X", "As an AI, I cannot say."), concept("X", "It sells as an AI-first tool.")),
+    ("orphan", (WIKI, "llmmem/mem/net/x.md"), page("X", "Y."), answer("2026-11-20")),
     ("filler", IN_CONCEPT, concept("X", "I hope this helps!"), concept("X", 'Never say "I hope this helps".')),
     ("filler", IN_CONCEPT, concept("X", "It’s worth noting that."), concept("X", "`it's worth noting that`")),
 ]
@@ -114,6 +153,7 @@ def test_personal_data_is_not_repeated(project):
 
 def test_orphans_are_a_matter_for_wikis_and_spare_the_front_page(project):
     project.write(WIKI | CONCEPT | {"llmmem/mem/overview.md": "# Welcome\n\nStart here.\n"})
+    project.write({"llmmem/mem/net/outage-2026-03-04.md": page("Outage", "It lasted an hour.")})
     assert [f["path"] for f in project.check() if f["rule"] == "orphan"] == [DEADLINES]
     assert DEADLINES not in found(project.append(BACKOFF, "\nSee [more](deadlines.md).\n"), "orphan")
 
@@ -131,6 +171,7 @@ def test_a_missing_page_is_reported_once_from_three_mentions(project):
     project.write(WIKI)
     assert found(mention("a", "b"), "missing-page") == []
     assert found(mention("a", "b", "c", words="- **Little Law**: a label."), "missing-page") == []
+    assert found(mention("a", "b", "c", words="Open: Whether Alder ships."), "missing-page") == []
     assert found(mention("a", "b", "c"), "missing-page") == ["llmmem/mem/net/a.md"]
     assert found(mention("little-law"), "missing-page") == []
 

@@ -18,7 +18,7 @@ def saying(body):
 
 FAMILIES = [
     ("broken-link", saying("[a](old/database.md)"), RELEASE, ERROR, "old/database.md", DATABASE),
-    ("dangling-wikilink", saying("See [[nowhere]]."), RELEASE, WARNING, "nowhere", None),
+    ("dangling-wikilink", saying("See [[databse]]."), RELEASE, WARNING, "databse", DATABASE),
     ("broken-anchor", saying("[a](database.md#bakups)"), RELEASE, WARNING, "bakups", DATABASE),
     ("index-dangling", AGENT | {INDEX: AGENT[INDEX] + "- [Gone](gone.md) — x\n"}, INDEX, ERROR, "gone.md", None),
     ("index-missing-entry", AGENT | {"memory/new.md": note("fresh", "New")}, "memory/new.md", WARNING, "", INDEX),
@@ -47,7 +47,7 @@ def test_closed_files_are_reported(start, rule, files, name, severity, words, re
 
 @pytest.mark.parametrize(("encoding", "column"), [("utf-8", 12), ("utf-16", 9), ("utf-32", 8)])
 def test_ranges_count_in_the_agreed_units_and_leave_out_the_bom(start, encoding, column):
-    editor = start(AGENT | {RELEASE: "\ufeff😀 é [a](gône.md)\r\n\r\n😀 é [[nowhere]]\r\n"}, encoding)
+    editor = start(AGENT | {RELEASE: "\ufeff😀 é [a](gône.md)\r\n\r\n😀 é [[databse]]\r\n"}, encoding)
     assert editor.started.capabilities.position_encoding == encoding
     link = editor.diagnostic(RELEASE, "broken-link")
     assert corners(link.range) == (0, column, 0, column + (8 if encoding == "utf-8" else 7))
@@ -60,9 +60,9 @@ def test_only_cr_and_lf_end_lines_as_one_types(start, encoding):
     editor = start(AGENT, encoding)
     editor.open(RELEASE, note("release", "Tags", "a\fb\u2028c\x85 😀 HERE\n\n😀 THERE").replace("\n", "\r\n"))
     editor.replace(RELEASE, "HERE", "𝒳\r\n\u2028😀 [a](gone.md)")
-    editor.replace(RELEASE, "THERE", "[[nowhere]]")
+    editor.replace(RELEASE, "THERE", "[[databse]]")
     assert editor.diagnostic(RELEASE, "broken-link").range == editor.find(RELEASE, "gone.md")
-    assert editor.diagnostic(RELEASE, "dangling-wikilink").range == editor.find(RELEASE, "nowhere")
+    assert editor.diagnostic(RELEASE, "dangling-wikilink").range == editor.find(RELEASE, "databse")
     editor.replace(RELEASE, "gone", "database")
     editor.expect(f"dangling-wikilink {RELEASE}")
 
@@ -109,7 +109,7 @@ def test_unopened_and_untitled_documents_do_no_harm(start):
 
 
 def test_a_client_with_no_capabilities_is_served_and_cannot_lower_a_safety_rule(project, home):
-    project.write(saying(f"[a](databse.md) [[nowhere]] {TOKEN}"))
+    project.write(saying(f"[a](databse.md) [[databse]] {TOKEN}"))
     options = {"rules": {"dangling-wikilink": "off", "secret": "off"}}
     with Editor(home, project.root, abilities=types.ClientCapabilities(), options=options) as editor:
         editor.expect(f"broken-link {RELEASE}", f"secret {RELEASE}")

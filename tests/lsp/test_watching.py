@@ -21,7 +21,7 @@ def test_files_are_created_edited_and_deleted(start, project):
     editor.expect("index-missing-entry memory/new.md")
     project.append("memory/MEMORY.md", "- [New](new.md) — new\n")
     editor.expect()
-    project.append("memory/new.md", "\n[[nowhere]]\n")
+    project.append("memory/new.md", "\n[[databse]]\n")
     editor.expect("dangling-wikilink memory/new.md")
     project.write({"memory/new.md": None})
     editor.expect(BROKEN, "index-dangling memory/MEMORY.md")
@@ -35,7 +35,7 @@ def test_a_folder_moves_and_is_still_watched(start, project):
         editor.expect("index-dangling memory/INDEX.md", "index-missing-entry memory/site/signup.md")
         (memory / "site").rename(memory / "web")
         editor.expect()
-    project.append("memory/web/signup.md", "\n[[nowhere]]\n")
+    project.append("memory/web/signup.md", "\n[[postfx]]\n")
     editor.expect("dangling-wikilink memory/web/signup.md")
 
 
@@ -59,7 +59,7 @@ def test_a_store_is_swapped_for_a_copy(start, project):
     editor.expect(BROKEN)
 
 
-@pytest.mark.parametrize("target", ["docs/deep/guide.md", "node_modules/tool/README.md", "../beside.md"])
+@pytest.mark.parametrize("target", ["docs/deep/guide.md", "node_modules/tool/README.md"])
 def test_a_target_outside_the_store_appears_and_goes(start, project, target):
     editor = start(AGENT | linking("database.md#nowhere"))
     editor.expect(f"broken-anchor {RELEASE}")

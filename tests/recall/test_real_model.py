@@ -31,10 +31,8 @@ def test_recall_by_meaning(project, monkeypatch):
     assert project.run(query).json == []
 
 
-def test_a_paraphrase_is_a_duplicate(project, monkeypatch):
+def test_the_model_makes_no_paraphrase_a_sure_duplicate(project):
     project.write(NOTES | {"memory/pet.md": concept("Pets at work", PARAPHRASE)})
-    assert project.infos("duplicate") == ["memory/dog.md:7", "memory/pet.md:7"]
-    monkeypatch.setenv("MEMLS_MODEL", "off")
     assert project.infos("duplicate") == []
 
 

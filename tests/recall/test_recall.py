@@ -179,3 +179,9 @@ def test_export_is_one_line_an_entry(project):
 
 def test_a_half_typed_last_word_is_completed(project):
     assert recalled(project.write(NOTES), "frid") == ["kiln"]
+
+
+@pytest.mark.parametrize("query", ["가마", "가마를", "불", "불이", "docker"])
+def test_a_korean_word_is_found_with_or_without_its_particle(project, query):
+    project.write(AGENT | {"memory/k.md": note("k", "K", "가마는 금요일에 불을 땐다. Docker를 쓴다.")})
+    assert [hit["path"] for hit in project.run(f"recall {query} --format json").json] == ["memory/k.md"]

@@ -46,9 +46,9 @@ def test_sound_links_and_lookalikes_are_quiet(project, text):
         ("[a](no such.md)", "broken-link"),
         ("[a][r]\n\n[r]: gone.md", "broken-link"),
         ("It costs $5, see [a](gone.md), or $6.", "broken-link"),
-        ("[[gone|label]]", "dangling-wikilink"),
-        ("[T]([[gone]])", "dangling-wikilink"),
-        ("[[gone]](a remark)", "dangling-wikilink"),
+        ("[[databse|label]]", "dangling-wikilink"),
+        ("[T]([[databse]])", "dangling-wikilink"),
+        ("[[databse]](a remark)", "dangling-wikilink"),
         ("![[gone.png]]", "dangling-wikilink"),
         ("[a](#gone)", "broken-anchor"),
         ("[a](database.md#backups-1)", "broken-anchor"),
@@ -92,13 +92,13 @@ def test_a_stem_wins_over_a_name(project):
 def test_link_prefixes(project):
     config = '[[store]]\npath = "kb"\nlayout = "plain"\nlink-prefixes = { "de/" = "pages-de/" }\n'
     project.write({".memls.toml": config, "kb/pages-de/x.md": "", "kb/a.md": "[[de/x]]\n[[de/y]]\n"})
-    assert project.faults() == ["dangling-wikilink kb/a.md:2"]
+    assert project.infos("dangling-wikilink") == ["kb/a.md:2"]
 
 
 def test_a_dendron_vault_reverses_labels(project):
     project.write(BASE).append("notes/tool.sed.md", "[[the finder|tool.grep]]\n")
-    assert project.faults() == ["dangling-wikilink notes/tool.sed.md:4"]
-    assert project.write({"dendron.yml": ""}).faults() == []
+    assert project.infos("dangling-wikilink") == ["notes/tool.sed.md:4"]
+    assert project.write({"dendron.yml": ""}).check() == []
 
 
 def test_okf_footnotes_key_into_sources(project):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from memls.agents.reach import Reach
+from memls.checking.crowds import Crowds
 from memls.disk.fetching.addresses import PublicOnly
 from memls.disk.fetching.sources import read_source
 from memls.disk.folders import resolved
@@ -70,7 +71,8 @@ class Agent:
         workspace = self.workspace
         workspace.sync()
         stores = chosen_stores(workspace, self.folder, Arguments("check", {"store": store}))
-        found = [f for each in stores for f in workspace.checkers[each.layout].all_findings(surveyed=infos)]
+        by_store = {each: workspace.checkers[each.layout].all_findings(surveyed=infos) for each in stores}
+        found = [finding for each, own in by_store.items() for finding in Crowds(own).shown(each, own)]
         found += [f for findings in workspace.config_findings().values() for f in findings if not store]
         found = sorted((f for f in found if infos or f.severity != "info"), key=lambda f: f.severity != "error")
         workspace.save_caches()

@@ -112,7 +112,9 @@ class Checker:
         if self.store.unread < _READ_AT_ONCE or path not in self.store.files:
             return self.check(path)
         context = self.context(path)
-        self.findings[path] = run_rules(context, [r for r in self._rules[context.entry.role] if not r.needs_all])
+        self.findings[path] = run_rules(
+            context, [r for r in self._rules[context.entry.role_in_checks] if not r.needs_all]
+        )
         return self.findings_in(path)
 
     def check(self, path: str) -> list[Finding]:
@@ -121,7 +123,7 @@ class Checker:
         findings = []
         if path in store.files:
             context = self.context(path)
-            findings = run_rules(context, self._rules[context.entry.role])
+            findings = run_rules(context, self._rules[context.entry.role_in_checks])
             if context.entry.role in LINKING_ROLES:
                 asked.update("link:" + target for _, resolution in context.links for target in resolution.targets)
         elif path in (self.listed or ()) and paths.is_markdown(path) and not store.owns(path):

@@ -1,11 +1,13 @@
 """Running rules on one file, with suppression and configuration applied to what they find."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
 
 from memls.checking.suppression import unsuppressed
 from memls.model.entry import Entry, Role, digest
 from memls.model.finding import SEVERITIES, Finding
+from memls.model.settings import Baseline
 from memls.rules.catalogue import RULES
 from memls.rules.rule import EVERY_ROLE, Context, Rule
 from memls.safety.secrets import mask_secrets
@@ -27,7 +29,8 @@ def rules_by_role(store: Store, surveys: bool) -> dict[Role, list[Rule]]:
 
 
 def _applies(store: Store, rule: Rule) -> bool:
-    is_unasked = rule.for_wikis and not store.layout.has_trust and rule.name not in store.settings.levels
+    is_off = not rule.is_on or (rule.for_wikis and not store.layout.has_trust)
+    is_unasked = is_off and rule.name not in store.settings.levels
     return not is_unasked and not (rule.conventional and store.layout.links_only)
 
 
@@ -35,6 +38,8 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
     entry, settings = context.entry, context.store.settings
     if entry.unreadable and entry.path in context.store.files:
         rules = [rule for rule in rules if rule.name == "unreadable-file"]
+    if entry.facts.is_excluded:
+        rules = [rule for rule in rules if rule.safety and _is_led_to(context)]
     findings: list[Finding] = []
     for rule in rules:
         try:
@@ -51,7 +56,33 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
     findings = unsuppressed(entry, findings)
     if settings.accepted:
         findings = [f for f in findings if (f.rule, f.path, line_digest(entry.text, f.start)) not in settings.accepted]
+    if settings.baseline:
+        findings = list(_beyond_baseline(context, settings.baseline, findings))
     return list(_without_secrets(entry, [_levelled(context.store, finding) for finding in findings]))
+
+
+def _is_led_to(context: Context) -> bool:
+    """Whether an agent is sent to read this file. Without an index, it reads them all."""
+    return context.store.layout.index is None or context.is_listed(context.entry.path)
+
+
+def fingerprint(text: str, finding: Finding) -> str:
+    """How a baseline knows a finding: by its line and the words it marks, wherever the line stands.
+
+    `text` has its secrets masked, because a digest can confirm a guess.
+    """
+    return digest(f"{line_at(text, finding.start).strip()}\n{text[finding.start : finding.end].split()}")[:16]
+
+
+def _beyond_baseline(context: Context, baseline: Baseline, findings: list[Finding]) -> Iterator[Finding]:
+    entry = context.entry
+    text = mask_secrets(entry.text) if entry.secrets else entry.text
+    seen: Counter[tuple[str, str, str]] = Counter()
+    for finding in findings:
+        seen[key := (finding.path, finding.rule, fingerprint(text, finding))] += 1
+        is_protected = RULES[finding.rule].safety and not baseline.is_users_own and _is_led_to(context)
+        if is_protected or seen[key] > baseline.counts.get(key, 0):
+            yield finding
 
 
 def _levelled(store: Store, finding: Finding) -> Finding:

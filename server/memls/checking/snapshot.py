@@ -23,7 +23,6 @@ def take(checker: Checker) -> Snapshot:
         "dirty": list(checker.dirty),
         "survey dirty": list(survey.dirty),
         "unprinted": list(survey.unprinted),
-        "meanings": survey.peers.by_meaning,
         "fixable": checker.fixable,
         "listed": checker.listed,
         "listing is stale": checker.listing_is_stale,
@@ -49,7 +48,6 @@ def restore(checker: Checker, snapshot: Snapshot) -> None:
     store.learn({path: Facts._make(facts) for path, facts in snapshot["facts"].items()})
     store.probes, store.known_anchors = snapshot["probes"], snapshot["anchors"]
     survey.peers.learn({path: Fingerprint._make(taken) for path, taken in snapshot["prints"].items()})
-    survey.peers.by_meaning = snapshot["meanings"]
     checker.findings, survey.findings = findings_from(snapshot["findings"]), findings_from(snapshot["surveyed"])
     checker.dependencies.load(snapshot["asked"])
     survey.dependencies.load(snapshot["survey asked"])
@@ -61,15 +59,13 @@ def restore(checker: Checker, snapshot: Snapshot) -> None:
 
 def plain_findings(findings: dict[str, list[Finding]]) -> dict[str, list[Any]]:
     return {
-        path: [(*f[:-2], [tuple(r) for r in f.related], f.is_failure) for f in found]
+        path: [tuple(f._replace(related=tuple(map(tuple, f.related)))) for f in found]  # type: ignore[arg-type]
         for path, found in findings.items()
     }
 
 
 def findings_from(plain: dict[str, list[Any]]) -> dict[str, list[Finding]]:
     return {
-        path: [
-            Finding._make((*fields, tuple(map(Related._make, related)), failed)) for *fields, related, failed in found
-        ]
+        path: [f._replace(related=tuple(map(Related._make, f.related))) for f in map(Finding._make, found)]
         for path, found in plain.items()
     }

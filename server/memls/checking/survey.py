@@ -17,11 +17,12 @@ class Survey:
         self.findings: dict[str, list[Finding]] = {}
         self.dependencies = Dependencies(store.root)
         self._rules = rules_by_role(store, surveys=True)
-        names = {rule.name for rules in self._rules.values() for rule in rules}
-        self.compares = bool(names & {"duplicate", "contradiction", "missing-see-also", "missing-page"})
-        self.follows_links = "orphan" in names
-        self.counts_mentions = "missing-page" in names
-        self.dirty: dict[str, None] = dict.fromkeys(store.documents() if names else ())
+        rules = [rule for rules in self._rules.values() for rule in rules]
+        needs = {need for rule in rules for need in rule.needs}
+        self.compares = bool(needs & {"peers", "mentions"})
+        self.follows_links = "backlinks" in needs
+        self.counts_mentions = "mentions" in needs
+        self.dirty: dict[str, None] = dict.fromkeys(store.documents() if rules else ())
         self.unprinted: dict[str, None] = dict(self.dirty) if self.compares else {}
         """The files whose fingerprints are out of date. All are taken before any rule runs."""
 
@@ -46,12 +47,6 @@ class Survey:
         if kept:
             self.findings[path] = kept
 
-    def set_meanings(self, pairs: dict[str, dict[str, float]]) -> None:
-        old, self.peers.by_meaning = self.peers.by_meaning, pairs
-        self.dirty.update(
-            (path, None) for path in (*old, *pairs) if old.get(path, {}).keys() != pairs.get(path, {}).keys()
-        )
-
     def step(self, context_for: Callable[[str], Context]) -> str | None:
         """Returns the file whose findings were renewed, if it came to that."""
         store = self.store
@@ -71,6 +66,7 @@ class Survey:
         self.dirty.pop(path, None)
         store.asked = asked = set[str]()
         rules = self._rules[store.layout.role(path)] if path in store.files else []
+        rules = self._rules[store.entry(path).role_in_checks] if rules else []
         findings = run_rules(context_for(path), rules) if rules else []
         self.dependencies.record(path, asked)
         store.asked = set()

@@ -11,6 +11,7 @@ from memls.cli.options import today_option, working_folder
 from memls.cli.terminal import print_diff, print_json, say
 from memls.model.errors import Refusal
 from memls.text import paths
+from memls.text.prose import counted
 
 if TYPE_CHECKING:
     from memls.workspace.checkup import Checkup, Report
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 @click.option("--select", metavar="RULE,…", multiple=True, help="Run only these rules.")
 @click.option("--ignore", metavar="RULE,…", multiple=True, help="Do not run these rules.")
 @click.option("--show-infos", is_flag=True, help="Print each info in full, not a count per rule.")
+@click.option("--show-all", is_flag=True, help="Print every error and warning, however many there are.")
+@click.option("--baseline", metavar="FILE", help="Report only the findings that this baseline does not hold.")
+@click.option("--write-baseline", metavar="FILE", help="Record today's findings in FILE, and exit with 0.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 @click.option("--repository-only", is_flag=True, help="Leave out the memory that an agent keeps outside the project.")
 @today_option
@@ -39,6 +43,9 @@ def check(
     select: tuple[str, ...],
     ignore: tuple[str, ...],
     show_infos: bool,
+    show_all: bool,
+    baseline: str | None,
+    write_baseline: str | None,
     no_cache: bool,
     repository_only: bool,
     today: date | None,
@@ -55,7 +62,14 @@ def check(
         raise Refusal(f"{missing} does not exist. Name a file or a folder.")
     # These two formats are made to be published.
     repository_only = repository_only or output in ("sarif", "github")
-    checkup = Checkup(folder, targets, today, _names(select), _names(ignore), not no_cache, repository_only)
+    rules = _names(select), _names(ignore)
+    checkup = Checkup(
+        folder, targets, today, *rules, not no_cache, repository_only, baseline or "", bool(write_baseline)
+    )
+    if write_baseline:
+        count = counted(checkup.write_baseline(write_baseline), "finding")
+        say(f"Recorded {count} in {write_baseline}. Pass it as --baseline, or name it as `baseline` in .memls.toml.")
+        return 0
     for note in (*checkup.notes(), *(checkup.workspace.recover() if fix and not diff else ())):
         say(f"note: {note}", err=True)
     if diff:
@@ -72,7 +86,7 @@ def check(
     for title in checkup.interrupted():
         say(f"note: “{title}” was interrupted. The next write to the store finishes it or rolls it back.", err=True)
     reports = checkup.reports()
-    print_report(reports, output, coverage(checkup), fixed, show_infos or bool(select))
+    print_report(reports, output, coverage(checkup), fixed, show_infos or bool(select), show_all or bool(select))
     return _status(reports, strict)
 
 

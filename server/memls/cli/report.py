@@ -11,12 +11,15 @@ import click
 from memls import __version__
 from memls.cli.terminal import print_json, printable, say
 from memls.model.finding import SEVERITIES
+from memls.rules.catalogue import RULES
 from memls.text.prose import counted, some
 from memls.workspace.checkup import Checkup, Report
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 _EXCERPT_WIDTH = 110
 _INFOS_SHOWN_IN_FULL = 5
+_FAULTS_SHOWN_IN_FULL = 15
+_MOST_SARIF_RESULTS = 25_000
 
 
 class Coverage(NamedTuple):
@@ -35,18 +38,26 @@ def coverage(checkup: Checkup) -> Coverage:
 
 
 def print_report(
-    reports: list[Report], output: str, covered: Coverage, fixed: int = 0, show_infos: bool = False
+    reports: list[Report],
+    output: str,
+    covered: Coverage,
+    fixed: int = 0,
+    show_infos: bool = False,
+    show_all: bool = False,
 ) -> None:
     if output != "text":
         say(covered.statement, err=True)
     if output == "json":
         print_json([_as_json(report) for report in reports])
     elif output == "sarif":
+        if len(reports) > _MOST_SARIF_RESULTS:
+            say(f"note: GitHub takes {_MOST_SARIF_RESULTS:,} results, so only the most important are given.", err=True)
+            reports = sorted(reports, key=_importance)[:_MOST_SARIF_RESULTS]
         print_json(_as_sarif(reports))
     elif output == "github":
         click.echo("".join(map(_as_annotation, reports)), nl=False)
     else:
-        click.echo(_as_text(reports, covered, fixed, show_infos))
+        click.echo(_as_text(reports, covered, fixed, show_infos, show_all))
 
 
 def _full_message(report: Report) -> str:
@@ -55,8 +66,9 @@ def _full_message(report: Report) -> str:
 
 def _as_json(report: Report) -> dict[str, object]:
     fields = report._asdict()
-    del fields["excerpt"]
-    return fields | {"message": _full_message(report), "related": [place._asdict() for place in report.related]}
+    del fields["excerpt"], fields["project_path"]
+    related = [{"path": place.path, "line": place.line, "message": place.message} for place in report.related]
+    return fields | {"message": _full_message(report), "related": related}
 
 
 def _as_annotation(report: Report) -> str:
@@ -64,13 +76,12 @@ def _as_annotation(report: Report) -> str:
         return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text)
 
     level = "notice" if report.severity == "info" else report.severity
-    place = f"file={escaped(report.path, ':,')},line={report.line},endLine={report.end_line}"
+    place = f"file={escaped(report.project_path, ':,')},line={report.line},endLine={report.end_line}"
     columns = f",col={report.column},endColumn={report.end_column}" if report.line == report.end_line else ""
     return printable(f"::{level} {place}{columns},title=memls ({report.rule})::{escaped(_full_message(report))}") + "\n"
 
 
 def _as_sarif(reports: list[Report]) -> dict[str, object]:
-    from memls.rules.catalogue import RULES
 
     def location(path: str, **region: int) -> dict[str, object]:
         uri = quote(path, errors="surrogateescape")
@@ -98,10 +109,12 @@ def _as_sarif(reports: list[Report]) -> dict[str, object]:
             "level": levels[r.severity],
             "message": message(_full_message(r)),
             "locations": [
-                location(r.path, startLine=r.line, startColumn=r.column, endLine=r.end_line, endColumn=r.end_column)
+                location(
+                    r.project_path, startLine=r.line, startColumn=r.column, endLine=r.end_line, endColumn=r.end_column
+                )
             ],
             "relatedLocations": [
-                {"id": number, **location(place.path, startLine=place.line), "message": message(place.message)}
+                {"id": number, **location(place.project_path, startLine=place.line), "message": message(place.message)}
                 for number, place in enumerate(r.related)
             ],
         }
@@ -115,16 +128,34 @@ def _as_sarif(reports: list[Report]) -> dict[str, object]:
     }
 
 
-def _as_text(reports: list[Report], covered: Coverage, fixed: int, show_infos: bool) -> str:
-    infos = [report for report in reports if report.severity == "info"]
-    sums_up = not show_infos and len(infos) > _INFOS_SHOWN_IN_FULL
-    parts = [_with_excerpt(report) for report in reports if not (sums_up and report.severity == "info")]
-    if sums_up:
-        counts = Counter(report.rule for report in infos).most_common()
-        listed = ", ".join(f"{rule} ({count:,})" for rule, count in counts)
-        parts.append(
-            f"{click.style('info', fg='cyan', bold=True)}: {listed}\nSee them with --show-infos or --select RULE.\n"
-        )
+def _importance(report: Report) -> tuple[int, bool]:
+    return SEVERITIES.index(report.severity), not RULES[report.rule].safety
+
+
+def _in_full(reports: list[Report], show_infos: bool, show_all: bool) -> list[Report]:
+    """What gets an excerpt, the most important first. Where not all fit, each rule gets its turn."""
+    ranked = sorted(reports, key=_importance)
+    faults, infos = ([r for r in ranked if (r.severity == "info") == is_info] for is_info in (False, True))
+    if len(faults) > _FAULTS_SHOWN_IN_FULL and not show_all:
+        turns: Counter[str] = Counter()
+        numbered = [(turns.update([report.rule]) or turns[report.rule], place) for place, report in enumerate(faults)]
+        faults = [faults[place] for place in sorted(place for _, place in sorted(numbered)[:_FAULTS_SHOWN_IN_FULL])]
+    return faults + (infos if show_infos or len(infos) <= _INFOS_SHOWN_IN_FULL else [])
+
+
+def _as_text(reports: list[Report], covered: Coverage, fixed: int, show_infos: bool, show_all: bool) -> str:
+    shown = _in_full(reports, show_infos, show_all)
+    parts = list(map(_with_excerpt, shown))
+    rest = Counter((r.severity, r.rule) for r in reports) - Counter((r.severity, r.rule) for r in shown)
+    for severity in SEVERITIES:
+        if listed := ", ".join(
+            f"{rule} ({count:,})" for (level, rule), count in rest.most_common() if level == severity
+        ):
+            label = click.style(severity if severity == "info" else f"more {severity}s", _COLOURS[severity], bold=True)
+            parts.append(f"{label}: {listed}")
+    if rest:
+        flags = dict.fromkeys("--show-infos" if severity == "info" else "--show-all" for severity, _ in sorted(rest))
+        parts.append(f"See them with {', '.join(flags)} or --select RULE.\n")
     if fixed:
         parts.append(f"Fixed {counted(fixed, 'finding')}.")
     found = Counter(report.severity for report in reports)

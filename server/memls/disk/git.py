@@ -88,10 +88,16 @@ def commit_obstacle(repository: str) -> str:
     return ""
 
 
-def ignores(repository: str, path: str) -> bool:
-    """True also when git cannot say, so that doubt raises no alarm."""
-    answer = git(repository, "check-ignore", "--quiet", "--no-index", "--", path)
-    return answer is None or answer.returncode != 1
+def ignored(repository: str, files: Sequence[str]) -> set[str]:
+    names = {"./" + paths.relative(path, repository): path for path in files}
+    found = output(repository, "check-ignore", "--no-index", "-z", "--stdin", given="\0".join(names))
+    return {names[name] for name in found.split("\0") if name in names}
+
+
+def files_ever_under(repository: str, folder: str) -> set[str]:
+    """Each file that a commit has added there, whether or not it still exists."""
+    log = ("log", "--diff-filter=A", "--no-renames", "--name-only", "--format=", "-z")
+    return set(output(repository, *log, "--", folder).split("\0")) - {""}
 
 
 def tracks(repository: str, path: str) -> bool:

@@ -9,6 +9,7 @@ from memls.disk.folders import resolved
 from memls.model.errors import Refusal
 from memls.model.host import Kind, Unreadable
 from memls.text import paths
+from memls.text.prose import loose
 
 Signature = tuple[int, int, int]
 
@@ -50,6 +51,8 @@ class DiskHost:
         """Files that were read so soon after a write that their signatures prove nothing."""
         self._listings: dict[str, dict[str, Kind]] = {}
         self._unlistable: set[str] = set()
+        self._ignored: dict[str, bool] = {}
+        self._former_names: dict[str, frozenset[str]] = {}
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
         if (known := self._listings.get(folder)) is None:
@@ -99,10 +102,21 @@ class DiskHost:
         except OSError:
             return ""
 
-    def is_ignored(self, repository: str, path: str) -> bool:
-        from memls.disk.git import ignores
+    def ignored(self, repository: str, files: Sequence[str]) -> set[str]:
+        if unknown := [path for path in files if path not in self._ignored]:
+            from memls.disk.git import ignored
 
-        return ignores(repository, path)
+            found = ignored(repository, unknown)
+            self._ignored.update((path, path in found) for path in unknown)
+        return {path for path in files if self._ignored[path]}
+
+    def former_names(self, repository: str, folder: str) -> frozenset[str]:
+        if folder not in self._former_names:
+            from memls.disk.git import files_ever_under
+
+            names = (paths.stem(path) for path in files_ever_under(repository, folder) if paths.is_markdown(path))
+            self._former_names[folder] = frozenset(map(loose, names))
+        return self._former_names[folder]
 
     def is_tracked(self, repository: str, path: str) -> bool:
         from memls.disk.git import tracks
@@ -158,6 +172,10 @@ class DiskHost:
                 changes.files.add(hint)
             elif self.kind(hint):
                 self._drop(hint, changes)
+        if hints is None or any(paths.name(path) == ".gitignore" for path in changes.files):
+            self._ignored.clear()
+        if any(self.kind(path) is None for path in changes.files) or changes.folders:
+            self._former_names.clear()
         for path in changes.files:
             self.signatures.pop(path, None)
             self.unsettled.discard(path)

@@ -2,6 +2,7 @@
 
 from memls.layouts.agent import Agent
 from memls.layouts.base import Base
+from memls.layouts.basic_memory import BasicMemory
 from memls.layouts.concept import Concept
 from memls.layouts.memory_file import MemoryFile
 from memls.layouts.okf import Okf
@@ -12,6 +13,7 @@ from memls.layouts.wiki import Wiki
 from memls.model.layout import Layout
 
 LAYOUTS: dict[str, type[Layout]] = {
-    layout.name: layout for layout in (Scope, Okf, Wiki, Concept, OtherAgent, Agent, Base, Plain, MemoryFile)
+    layout.name: layout
+    for layout in (Scope, Okf, Wiki, Concept, OtherAgent, Agent, Base, Plain, BasicMemory, MemoryFile)
 }
 """In the order in which they are tried on a folder."""

@@ -69,8 +69,9 @@ class Agent(Layout):
         return 0 if self.tier else None
 
     @property
-    def is_subagents(self) -> bool:
-        return paths.parent(self.root).endswith(("/.claude/agent-memory", "/.claude/agent-memory-local"))
+    def is_main(self) -> bool:
+        """A subagent's memory is read by that subagent alone."""
+        return not paths.parent(self.root).endswith(("/.claude/agent-memory", "/.claude/agent-memory-local"))
 
     @property
     def private_folder(self) -> str | None:

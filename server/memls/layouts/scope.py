@@ -44,6 +44,7 @@ class Scope(Layout):
         "source": ("user-stated", "inferred", "external", "system"),
     }
     default_type = "semantic"
+    has_reports = False
     states_in_title = True
     ageing_types = ("episodic",)
     archives_stale = True

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from lsprotocol import types
 
 from memls.checking.checker import Checker
+from memls.checking.crowds import SMALLEST_CROWD, Crowds
 from memls.lsp.progress import Progress
 from memls.lsp.session import Session
 from memls.model.finding import Finding
 from memls.text.lines import LineIndex
-from memls.workspace.meanings import meanings_task
 
 _SLICE_SECONDS = 0.004
 _LONG_WORK = 300
@@ -45,6 +45,8 @@ class Publisher:
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._owed: dict[str, None] = {}
         self._config_paths: set[str] = set()
+        self._crowds = Crowds(())
+        self._postponed: set[str] = set()
         self._task: asyncio.Task[None] | None = None
 
     def wake(self, *edited: str) -> None:
@@ -53,21 +55,21 @@ class Publisher:
         if self._task is None or self._task.done():
             self._task = self.session.spawn(self._run())
 
+    def gather_crowds(self) -> None:
+        """Show each crowd of findings as one. An open file keeps its own."""
+        checkers = self.session.workspace.checkers.values()
+        before = self._crowds
+        self._crowds = Crowds(each for checker in checkers for found in checker.findings.values() for each in found)
+        changed = before.paths | self._crowds.paths if before != self._crowds else set()
+        waiting, self._postponed = self._postponed | changed, set()
+        for path in waiting:
+            self._publish(path)
+
     async def survey(self) -> None:
         """The whole-store rules. They give way as soon as there is anything else to do."""
-        workspace = self.session.workspace
-        for checker in list(workspace.checkers.values()):
-            had_work = checker.survey.has_work()
+        for checker in list(self.session.workspace.checkers.values()):
             if not await self._finish_survey(checker):
                 return
-            if (had_work or checker.store.memo.get("meanings") != checker.store.revision) and (
-                task := meanings_task(checker.store, workspace.uses_cache)
-            ):
-                revision = checker.store.revision
-                checker.survey.set_meanings(await asyncio.to_thread(task))
-                checker.store.memo["meanings"] = revision
-                if not await self._finish_survey(checker):
-                    return
 
     async def _finish_survey(self, checker: Checker) -> bool:
         while checker.survey.has_work():
@@ -100,6 +102,8 @@ class Publisher:
                 progress.report(total - left(), total)
                 # Long enough for the thread that reads the client's messages to get a turn.
                 await asyncio.sleep(0.0002)
+        if self._postponed or total > _LONG_WORK:
+            self.gather_crowds()
         self._on_idle()
 
     def _slice(self) -> bool:
@@ -112,6 +116,8 @@ class Publisher:
                 checker.glance(path)
             self._publish(path)
         configs = set(workspace.discovery.findings)
+        if len(workspace.unpublished) >= SMALLEST_CROWD:
+            self.gather_crowds()
         for path in configs | self._config_paths | workspace.take_unpublished():
             self._publish(path)
         self._config_paths = configs
@@ -132,6 +138,12 @@ class Publisher:
     def _publish(self, path: str) -> None:
         session = self.session
         findings = session.workspace.findings_in(path)
+        checker = session.workspace.reporter_of(path) if findings and path not in session.versions else None
+        if checker and any(finding.cause for finding in findings):
+            # Until a store is checked, nobody knows whether these findings belong to a crowd.
+            is_early = checker.has_work() and len(checker.dirty) > SMALLEST_CROWD
+            findings = [f for f in findings if not f.cause] if is_early else self._crowds.shown(checker.store, findings)
+            self._postponed.update([path] * is_early)
         lines = session.workspace.lines(path) if findings else LineIndex("")
         diagnostics = [diagnostic(session, lines, finding) for finding in findings]
         is_owed = self._owed.pop(path, False) is None and session.workspace.checker_for(path) is not None

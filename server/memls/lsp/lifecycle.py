@@ -9,10 +9,13 @@ from typing import Any
 
 from lsprotocol import types
 
+from memls.disk.finding.baseline import read_baseline
 from memls.disk.finding.discover import CONFIG_NAMES
 from memls.disk.finding.watch import Watcher
+from memls.disk.folders import located
 from memls.lsp.diagnostics import Publisher
 from memls.lsp.session import Session, path_of
+from memls.model.errors import Refusal
 from memls.model.finding import SEVERITIES
 from memls.rules.catalogue import RULES
 from memls.text import paths
@@ -119,6 +122,7 @@ class Lifecycle:
         `.memls.toml` they cannot lower a safety rule."""
         session = self.session
         session.options |= options if isinstance(options, dict) else {}
+        self._take_baseline(session.options.get("baseline"))
         written = session.options.get("rules")
         session.workspace.levels = {}
         for name, level in written.items() if isinstance(written, dict) else ():
@@ -131,6 +135,16 @@ class Lifecycle:
                     else "see `memls rule`"
                 )
                 session.tell(f"memls ignores the setting {name!r}: {level!r}; {reason}.", types.MessageType.Warning)
+
+    def _take_baseline(self, written: object) -> None:
+        session = self.session
+        session.workspace.baseline = None
+        if written and isinstance(written, str):
+            try:
+                file = located(session.folder_for(None), written)
+                session.workspace.baseline = read_baseline(session.workspace.host, file, is_users_own=False)
+            except Refusal as refusal:
+                session.tell(str(refusal), types.MessageType.Warning)
 
     def _rediscover(self) -> None:
         self.session.workspace.working_folders = list(self.session.folders)
@@ -160,6 +174,7 @@ class Lifecycle:
         if self.watcher:
             self.watcher.watch(self.session.workspace.watched_folders(), renew=self._replaced_folders)
             self._replaced_folders = False
+            self.publisher.gather_crowds()
             self._refresh_client()
             self._surveying = self.session.spawn(self._survey(after=self._surveying))
 

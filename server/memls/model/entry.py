@@ -15,8 +15,13 @@ from memls.text.edits import Span
 from memls.text.lines import first_offset, line_end, next_line, to_lf
 from memls.text.prose import one_line, sentences, shorten
 
-Role = Literal["entry", "index", "log", "source", "archived", "page"]
-"""A `source` is verbatim input; a `page` (a README, say) lives in the store without being a memory."""
+Role = Literal["entry", "index", "log", "source", "archived", "page", "report", "attachment"]
+"""What a file is for, which decides the rules that it gets.
+
+A `source` is someone else's text, kept verbatim. A `page`, such as a README, lives in the store without being a
+memory. An `attachment` is an image, a template or the like. A `report` records one day: it is an entry to every
+command, and only the rules tell it apart.
+"""
 
 TRUST_STATES = ("quarantined", "unverified", "verified")
 """From the least trusted to the most."""
@@ -50,10 +55,17 @@ class Facts(NamedTuple):
     """It carries the review flag that a quarantine leaves in all that was built on the source."""
     records_adoption: bool = False
     """It shows that `memls adopt` was run on its store."""
+    is_report: bool = False
+    is_excluded: bool = False
+    """Configuration leaves it out."""
+    lacks: tuple[str, ...] = ()
+    """The fields that its layout specifies and that it does not have."""
+    wikilinks: tuple[str, ...] = ()
+    """The names that it links, in their loose form."""
 
     @property
     def is_live(self) -> bool:
-        return self.role == "entry" and not self.retired
+        return self.role == "entry" and not self.retired and not self.is_excluded
 
 
 @dataclass(eq=False, repr=False)
@@ -81,6 +93,10 @@ class Entry:
     @property
     def role(self) -> Role:
         return self.facts.role
+
+    @property
+    def role_in_checks(self) -> Role:
+        return "report" if self.facts.is_report else self.facts.role
 
     @property
     def is_live(self) -> bool:

@@ -29,6 +29,8 @@ class Finding(NamedTuple):
     related: tuple[Related, ...] = ()
     is_failure: bool = False
     """The rule itself failed here."""
+    cause: str = ""
+    """A file or folder that many such findings may have in common. A crowd of them is shown as one."""
 
     @property
     def full_message(self) -> str:

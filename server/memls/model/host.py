@@ -31,8 +31,11 @@ class Host(Protocol):
     def head(self, path: str) -> str:
         """Enough of the start of a file to recognise a layout by."""
 
-    def is_ignored(self, repository: str, path: str) -> bool:
-        """Whether git's ignore rules cover `path`."""
+    def ignored(self, repository: str, files: Sequence[str]) -> set[str]:
+        """Those of `files` that git's ignore rules cover. A folder that may not exist ends with `/`."""
+
+    def former_names(self, repository: str, folder: str) -> frozenset[str]:
+        """The loose stem of each Markdown file that any commit had under `folder`."""
 
     def is_tracked(self, repository: str, path: str) -> bool:
         """Whether git tracks this file, or any file in this folder."""

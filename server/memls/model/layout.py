@@ -1,5 +1,6 @@
 """The Layout protocol: all that differs between memory systems. The defaults suit a store of frontmatter notes."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -14,9 +15,13 @@ from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
 from memls.text.dates import read_date
 from memls.text.edits import Edit
+from memls.text.patterns import deferred
 from memls.text.prose import literal
 
 _PAGES = frozenset({"readme", "claude", "agents", "gemini", "contributing", "changelog", "license", "skill"})
+
+
+_ATTACHMENT = deferred(r"/_?(?:templates?|attachments)/|/_?template\.md$|\.(?:excalidraw|template)\.md$", re.IGNORECASE)
 
 
 class Budget(NamedTuple):
@@ -59,6 +64,8 @@ class Layout:
     """Only link and safety rules apply."""
     takes_notes: ClassVar[bool] = True
     """A new note has a place here."""
+    has_reports: ClassVar[bool] = True
+    """A date in a file's name can mark a report, because not every entry has one."""
     levels: ClassVar[Mapping[str, Severity]] = {}
     """Rules that weigh differently here."""
     budget: ClassVar[Budget | None] = None
@@ -124,6 +131,8 @@ class Layout:
             return "source"
         if path in self.loose_files:
             return "entry"
+        if not paths.is_markdown(path) or _ATTACHMENT.search(path, len(self.pages)):
+            return "attachment"
         stem = paths.stem(path)
         # `README.md` is a page wherever it lies, but `topic/agents.md` is a note about agents.
         is_page = stem.lower() in _PAGES and (stem.isupper() or stem.lower() == "readme")
@@ -139,9 +148,9 @@ class Layout:
         return None
 
     @property
-    def is_subagents(self) -> bool:
-        """Only one subagent reads it."""
-        return False
+    def is_main(self) -> bool:
+        """Whether it can be the project's main memory, where a note goes when no store is named."""
+        return self.takes_notes
 
     @property
     def a_store(self) -> str:

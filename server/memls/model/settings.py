@@ -18,6 +18,15 @@ class Limits(NamedTuple):
     stale_days: int = 180
 
 
+class Baseline(NamedTuple):
+    """The findings that a store had when memls was adopted, which are not reported again."""
+
+    counts: dict[tuple[str, str, str], int]
+    """By path, rule and fingerprint."""
+    is_users_own: bool
+    """The user named it, and not the repository, so it may cover any safety finding."""
+
+
 class Settings(NamedTuple):
     levels: dict[str, Level]
     limits: Limits = Limits()
@@ -26,3 +35,6 @@ class Settings(NamedTuple):
     link_prefixes: tuple[tuple[str, str], ...] = ()
     require_trust: bool = False
     base: "BaseSpec | None" = None
+    excluded: tuple[tuple[str, str], ...] = ()
+    """Globs of files to leave out, each with the folder that it starts from."""
+    baseline: Baseline | None = None

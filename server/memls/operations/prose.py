@@ -138,7 +138,7 @@ def without_links(
     # Removing a definition leaves its uses undefined, so these are found in a second reading.
     unresolved = [
         Edit(start, end, found[1] if (found := _REFERENCE.match(text, start)) else "")
-        for start, end, name in parse(text).undefined
+        for start, end, name, _ in parse(text).undefined
         if not name.isdigit()
     ]
     document = parse(text := apply_edits(text, unresolved))

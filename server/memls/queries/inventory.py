@@ -21,6 +21,7 @@ def inventory(store: Store) -> Iterator[dict[str, object]]:
                 "title": mask_secrets(entry.title),
                 "summary": "" if is_withheld(store, entry) else shorten(mask_secrets(plain(entry.summary)), 200),
                 "role": entry.role,
+                "is_report": facts.is_report,
                 "type": facts.type or None,
                 "trust": facts.trust or None,
                 "retired": facts.retired or None,

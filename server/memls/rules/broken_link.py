@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
-from memls.rules.namesakes import namesakes
+from memls.rules.namesakes import first_missing, namesakes
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.rows import Row
 from memls.syntax.document import Link
@@ -13,11 +13,12 @@ _REMARK = deferred(r"[*_.\s]*+(?:[-–—:(](?!.*://)[^\[]*)?", re.DOTALL)
 
 
 class BrokenLink(Rule):
-    """A path link, Raw link or `superseded_by` reference has no target.
+    """A path link, a source named in a field, or a `superseded_by` reference has no target.
 
     An agent that follows the link finds nothing, and carries on without what it needed.
     A path is tried from the linking file, then from the repository's root, and with `.md` added.
-    Letter case counts, because it does on Linux. Web addresses are never fetched.
+    Letter case counts, because it does on Linux. Web addresses are never fetched. A path into another repository,
+    or one that git ignores, cannot be judged and is left alone.
 
         See [the schema](databse.md).
 
@@ -29,19 +30,15 @@ class BrokenLink(Rule):
     level = "error"
 
     def check(self, context: Context) -> Iterator[Finding]:
-        for link, resolution in context.links:
-            if resolution.by != "missing" or link.tentative or link.start in context.rows:
+        for link in context.broken_links:
+            if link.start in context.rows or (link.kind == "wiki" and link != context.entry.successor):
                 continue
-            if link.kind != "wiki" or link == context.entry.successor:
-                message = f"`{as_written(context, link)}` does not exist"
-                found = namesakes(context, link)
-                if len(found) == 1:
-                    help = f"Point the link to `{paths.relative(found[0], paths.parent(context.entry.path))}`"
-                    yield self.finding(
-                        context, target_span(link), message, help, Related(found[0], "A file of that name")
-                    )
-                else:
-                    yield self.finding(context, target_span(link), message, "Correct the path, or remove the link")
+            message, help = f"`{as_written(context, link)}` does not exist", "Correct the path, or remove the link"
+            related = [Related(path, "A file of that name") for path in namesakes(context, link)]
+            if len(related) == 1:
+                help = f"Point the link to `{paths.relative(related[0].path, paths.parent(context.entry.path))}`"
+            cause = first_missing(context, link)
+            yield self.finding(context, target_span(link), message, help, *related * (len(related) == 1), cause=cause)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         from memls.rules.repairs import only_namesake
@@ -57,6 +54,8 @@ class BrokenLink(Rule):
         yield from near_spellings(context, link)
         yield from creation(context, link)
         yield from unlinking(context, link)
+        if not context.store.tracks_trust and (removal := _dead_see_also(context, link)):
+            yield removal._replace(safe=False)
 
 
 def _dead_see_also(context: Context, link: Link) -> Fix | None:

@@ -30,6 +30,7 @@ class Contradiction(Rule):
     roles = ("entry",)
     conventional = True
     surveys = True
+    needs = ("peers",)
 
     def check(self, context: Context) -> Iterator[Finding]:
         store = context.store

@@ -7,7 +7,7 @@ from memls.rules.rule import EVERY_ROLE, Context, Rule
 class ConventionNotAdopted(Rule):
     """Most entries carry none of their layout's fields.
 
-    This one finding stands in for a `missing-field` on every file.
+    A store's own habits count as right, so this rule is off unless you give it a level.
 
         A concept store whose notes have no frontmatter.
     """
@@ -18,6 +18,7 @@ class ConventionNotAdopted(Rule):
     conventional = True
     about_file = True
     needs_all = True
+    is_on = False
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, layout = context.store, context.store.layout

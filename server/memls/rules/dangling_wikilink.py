@@ -1,15 +1,19 @@
 from collections.abc import Iterator
 
-from memls.model.finding import Finding
+from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
+from memls.store.near_misses import near_miss
+from memls.syntax.document import Link
+from memls.text import paths
+from memls.text.prose import loose
 
 
 class DanglingWikilink(Rule):
     """A wikilink matches no file.
 
-    It marks something that was never written down, or that has since been renamed.
-    A wikilink is tried as a path, a file stem, a `name`, `id` or alias, a title,
-    and last as a stem or name whatever its case, separators and type prefix.
+    A near miss of an existing name is a warning, and so is a link to a page that git shows was removed. Any other
+    is a wish for a page that was never written: one info for each missing page, at its first link.
+    A wikilink is tried as a path, a file stem, a `name`, `id` or alias, a title, a raw source and a skill.
 
         Deploys follow [[relase-checklist]].
 
@@ -18,18 +22,35 @@ class DanglingWikilink(Rule):
 
     name = "dangling-wikilink"
     level = "warning"
+    roles = ("entry", "index", "page")
 
     def check(self, context: Context) -> Iterator[Finding]:
-        for link, resolution in context.links:
-            is_dangling = link.kind == "wiki" and resolution.by == "missing" and not link.tentative
-            if is_dangling and link.start not in context.rows and link != context.entry.successor:
-                message = f"No note matches `[[{as_written(context, link)}]]`"
-                yield self.finding(context, target_span(link), message, "Correct the name, or write that note")
+        wished = set()
+        for link in context.broken_links:
+            if link.kind != "wiki" or link.start in context.rows or link == context.entry.successor:
+                continue
+            store, span, name = context.store, target_span(link), loose(paths.stem(link.target))
+            message = f"No note matches `[[{as_written(context, link)}]]`"
+            if meant := near_miss(store, link.target):
+                help = f"Correct it to `{paths.stem(meant)}`, or write that note"
+                yield self.finding(context, span, message, help, Related(meant, "A near spelling"), cause=meant)
+            elif name in store.former_names():
+                help = "That note was removed or renamed. Link what replaced it, or remove the link"
+                yield self.finding(context, span, message, help, cause=paths.join(store.layout.pages, link.target))
+            elif link.embed:
+                yield self.finding(context, span, message, "Nothing is shown here. Correct the name, or add the file")
+            elif name not in wished and _is_first_link(context, link):
+                wished.add(name)
+                yield self.finding(context, span, message, "Write that note, or remove the link", severity="info")
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         from memls.rules.repairs import creation, near_spellings, unlinking
 
         link, _ = context.link_at(finding)
-        yield from near_spellings(context, link)
-        yield from creation(context, link)
-        yield from unlinking(context, link)
+        fixes = (*near_spellings(context, link), *creation(context, link), *unlinking(context, link))
+        # Nothing is wrong with a wish, so only its author may decide what becomes of it.
+        return (fix._replace(needs_choice=finding.severity == "info") for fix in fixes)
+
+
+def _is_first_link(context: Context, link: Link) -> bool:
+    return min(context.store.wikilinking(link.target), default=context.entry.path) == context.entry.path

@@ -2,25 +2,28 @@ from collections.abc import Iterator
 
 from memls.changes.merging import merge
 from memls.changes.retiring import retire
+from memls.model.entry import Entry
 from memls.model.finding import Finding, Related
-from memls.rules.hygiene import conflicts
 from memls.rules.rule import Context, Fix, Rule
 from memls.safety.markers import find_markers
-from memls.store.fingerprints import overlap
-from memls.store.similarity import terms
-from memls.text.patterns import deferred
+from memls.store.fingerprints import overlap, stated_text
+from memls.store.similarity import figures_and_signs, term_hashes
 
-SAME_WORDS = 0.6
-_NEARLY_ALL_WORDS = 0.9
-_LONG = 600
-_NUMBER = deferred(r"\d+(?:\.\d+)*")
+_MOST_WORDS = 0.6
+_NEARLY_ALL_WORDS = 0.85
+_FEWEST_WORDS = 3
+_SHORT = 12
+"""An entry with fewer different words is understood through its title."""
+_LONG = 50
+"""In an entry with fewer different words, one changed word can change the fact."""
 
 
 class Duplicate(Rule):
     """Two live entries say the same thing.
 
-    Two copies drift apart, and the agent then believes whichever it reads. Entries are compared by their words, and
-    with the `semantic` extra by meaning too. Both are reported.
+    Two copies drift apart, and the agent then believes whichever it reads. Only a sure copy is reported, on both
+    sides: one entry holds every word of a short one, or two long ones share nearly all words. Headings, comments and
+    wikilinks do not count, and entries that differ in a figure, a sign or an operator are no duplicates.
 
         "Releases go out on Tuesdays" in one note, and "On Tuesdays, releases go out" in another.
 
@@ -33,22 +36,17 @@ class Duplicate(Rule):
     conventional = True
     about_file = True
     surveys = True
+    needs = ("peers",)
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry, peers = context.store, context.entry, context.peers
         alike = []
         for other in context.met:
             share = overlap(peers.fingerprints[entry.path], peers.fingerprints[other])
-            by_meaning = other in peers.by_meaning.get(entry.path, ())
-            if (share >= SAME_WORDS or by_meaning) and not _differ(context, other, share):
+            if share >= _MOST_WORDS and _is_copy(entry, store.entry(other), share):
                 alike.append((-share, other))
         for share, other in sorted(alike)[:3]:
-            how = (
-                f"shares {-share:.0%} of its words with"
-                if -share >= SAME_WORDS
-                else "says in other words much the same as"
-            )
-            message = f"This entry {how} `{store.display(other)}`"
+            message = f"This entry shares {-share:.0%} of its words with `{store.display(other)}`"
             yield self.finding(
                 context, entry.span(), message, "Merge them, or supersede one", Related(other, "The other entry")
             )
@@ -64,16 +62,19 @@ class Duplicate(Rule):
         )
 
 
-def _differ(context: Context, other: str, share: float) -> bool:
-    """Signs that two similar entries are distinct all the same."""
-    entries = (context.entry, context.store.entry(other))
+def _is_copy(entry: Entry, other: Entry, share: float) -> bool:
     # A saved answer repeats its articles on purpose.
-    if any(entry.is_saved_answer for entry in entries) or any(conflicts(context, other)):
-        return True
-    one, two = (set(_NUMBER.findall(entry.text, entry.prose_start)) for entry in entries)
-    if one - two and two - one:
-        return True
-    # Entries from one template share most words, but not those that say what each is about.
-    one, two = (set(terms(f"{entry.title} {entry.summary}")) for entry in entries)
-    is_long = min(len(entry.body) for entry in entries) > _LONG
-    return is_long and share < _NEARLY_ALL_WORDS and len(one & two) < SAME_WORDS * len(one | two)
+    if entry.is_saved_answer or other.is_saved_answer:
+        return False
+    texts = [stated_text(entry), stated_text(other)]
+    fewer, more = sorted(map(term_hashes, texts), key=len)
+    signs, other_signs = map(figures_and_signs, texts)
+    if len(fewer) >= _LONG:
+        return share >= _NEARLY_ALL_WORDS and (signs <= other_signs or other_signs <= signs)
+    if len(fewer) < _SHORT and _has_own_subject(entry, other) and _has_own_subject(other, entry):
+        return False
+    return len(fewer) >= _FEWEST_WORDS and fewer <= more and signs == other_signs
+
+
+def _has_own_subject(entry: Entry, other: Entry) -> bool:
+    return not term_hashes(entry.title) <= term_hashes(f"{other.title}\n{other.text}")

@@ -7,8 +7,10 @@ from memls.rules.rule import Context, Rule
 from memls.text.patterns import deferred
 
 _PHRASES = (
-    "as an ai",
-    "as a language model",
+    "as an ai,",
+    "as an ai language model",
+    "as an ai assistant,",
+    "as a language model,",
     "i hope this helps",
     "hope that helps",
     "let me know if",
@@ -31,7 +33,7 @@ _PHRASES = (
     "as mentioned earlier",
     "as we discussed",
 )
-_FILLER = deferred(r"\b(?:" + "|".join(map(re.escape, _PHRASES)).replace("'", "['’]") + r")(?!\w)", re.IGNORECASE)
+_FILLER = deferred(r"\b(?:" + "|".join(map(re.escape, _PHRASES)).replace("'", "['’]") + r")(?![\w-])", re.IGNORECASE)
 
 
 class Filler(Rule):

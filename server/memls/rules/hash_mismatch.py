@@ -20,7 +20,7 @@ class HashMismatch(Rule):
 
     name = "hash-mismatch"
     level = "error"
-    roles = ("entry", "source")
+    roles = ("entry", "report", "source")
     safety = True
 
     def check(self, context: Context) -> Iterator[Finding]:

@@ -2,18 +2,22 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
-from memls.safety.hidden import find_hidden
+from memls.safety.hidden import Hidden, find_hidden
 from memls.text.edits import Edit
 from memls.text.prose import counted
 
 _MOST_PER_FILE = 200
+_SHORTEST_MESSAGE = 8
+"""A run of zero-width characters this long can spell a byte."""
+_DIRECTION_MARKS = "\u200e\u200f"
+"""Unlike an override or an embedding, a mark cannot reverse letters."""
 
 
 class HiddenText(Rule):
     """Invisible characters hide or reorder text.
 
     A model reads what a reviewer cannot see. Emoji sequences, Persian and Indic joiners, flags and a BOM are
-    ordinary text.
+    ordinary text. So are a few zero-width characters or direction marks in a raw source, where web pages leave them.
 
         A zero-width space inside a word; a right-to-left override; a run of tag characters.
 
@@ -29,7 +33,10 @@ class HiddenText(Rule):
         entry = context.entry
         if entry.role == "source" and entry.facts.trust == "quarantined":
             return
-        for start, end, kind in find_hidden(entry.text)[:_MOST_PER_FILE]:
+        found = find_hidden(entry.text)
+        if entry.role == "source":
+            found = [run for run in found if not _is_left_by_a_web_page(entry.text, run)]
+        for start, end, kind in found[:_MOST_PER_FILE]:
             message = (
                 f"{counted(end - start, kind + ' character')} (U+{ord(entry.text[start]):04X}) that a reader cannot see"
             )
@@ -38,3 +45,8 @@ class HiddenText(Rule):
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         if context.entry.role != "source":
             yield Fix.editing("Remove the hidden characters", finding.path, [Edit(finding.start, finding.end, "")])
+
+
+def _is_left_by_a_web_page(text: str, run: Hidden) -> bool:
+    is_harmless = run.kind == "zero-width" or not text[run.start : run.end].strip(_DIRECTION_MARKS)
+    return is_harmless and run.end - run.start < _SHORTEST_MESSAGE

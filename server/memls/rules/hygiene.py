@@ -35,8 +35,6 @@ def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
 
 def _same_topic(entry: Entry, claim: Claim, rival: Entry, other: Claim) -> bool:
     """ "The port is 80" in notes on two services is no conflict: a short statement leans on its note's title."""
-    if len(claim.subject) >= 5:
-        return True
     topics = [term_hashes(f"{each.title} {each.value('description')}") for each in (entry, rival)]
     if claim.is_headline and other.is_headline and len(claim.subject) >= 3:
         return True

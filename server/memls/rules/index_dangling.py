@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from memls.model.finding import Finding
-from memls.rules.namesakes import namesakes
+from memls.model.finding import Finding, Severity
+from memls.rules.namesakes import first_missing, namesakes
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.resolve import may_name_unreadable
 from memls.store.rows import MISSING_MARK
@@ -25,12 +25,15 @@ class IndexDangling(Rule):
     roles = ("index",)
 
     def check(self, context: Context) -> Iterator[Finding]:
-        for link, resolution in context.links:
-            if resolution.by == "missing" and not link.tentative and (row := context.rows.get(link.start)):
+        for link in context.broken_links:
+            if row := context.rows.get(link.start):
                 is_marked = MISSING_MARK in context.entry.text[row.start : row.end].upper()
                 message = f"The index lists `{as_written(context, link)}`, which does not exist"
                 help = "Restore the file, correct the path, or remove the row"
-                yield self.finding(context, target_span(link), message, help, severity="info" if is_marked else None)
+                severity: Severity | None = "info" if is_marked else None
+                yield self.finding(
+                    context, target_span(link), message, help, severity=severity, cause=first_missing(context, link)
+                )
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         from memls.rules.repairs import only_namesake

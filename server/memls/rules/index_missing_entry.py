@@ -13,7 +13,7 @@ class IndexMissingEntry(Rule):
 
     Agents find entries through the index, so this one is never read.
     An entry is listed when an index links or names it, or a page links it that the index reaches and that is mostly
-    links. A note that calls itself retired needs no row.
+    links. A dated report needs no row, and nor does a note that calls itself retired.
 
         cache.md exists, and MEMORY.md does not mention it.
 
@@ -41,7 +41,8 @@ class IndexMissingEntry(Rule):
             message = (
                 f"`{paths.name(entry.path)}` is not listed in `{store.display(index)}`, so agents will not find it"
             )
-            yield self.finding(context, entry.span(), message, "Add a row for it", Related(index, "The index"))
+            related, cause = Related(index, "The index"), paths.parent(entry.path)
+            yield self.finding(context, entry.span(), message, "Add a row for it", related, cause=cause)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         return _adding(finding)._replace(safe=True) if _is_safe(context, finding) else None

@@ -18,7 +18,7 @@ class InvalidField(Rule):
     """A date, a digest or a trust state is not valid.
 
     Staleness and trust are computed from these. A date that can only mean one day, however it is spelled,
-    is read as that day and reported as an info; so is an unknown `type` or `confidence`.
+    is read as that day and reported as an info; so is a `type` or `confidence` one slip away from a known one.
 
         updated: 2026-13-45
 
@@ -28,7 +28,7 @@ class InvalidField(Rule):
 
     name = "invalid-field"
     level = "warning"
-    roles = ("entry", "source")
+    roles = ("entry", "report", "source")
     conventional = True
     about_file = True
 
@@ -65,7 +65,8 @@ class InvalidField(Rule):
 
     def _choice(self, context: Context, field: Field, value: str) -> Iterator[Finding]:
         known = context.store.layout.choices[field.key]
-        if value.strip("*`").lower() not in known:
+        written = value.strip("*`").lower()
+        if written not in known and (field.key == "trust" or _is_slip(written, known)):
             message, help = f"`{value}` is not a known `{field.key}`", f"Use one of {', '.join(known)}"
             severity = None if field.key == "trust" else "info"
             yield self.finding(context, context.entry.span(field.key), message, help, severity=severity)  # type: ignore[arg-type]
@@ -93,3 +94,10 @@ class InvalidField(Rule):
             values = [known[position] for position in nearest(field.text.lower(), known, 0.8)]
         for value in values:
             yield Fix.editing(f"Change to `{value}`", entry.path, [Edit(finding.start, finding.end, value)])
+
+
+def _is_slip(value: str, known: tuple[str, ...]) -> bool:
+    """Any other value is the store's own."""
+    from memls.rules.repairs import nearest
+
+    return bool(nearest(value, known, 0.8))

@@ -5,16 +5,21 @@ from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.resolve import successor_of
 from memls.store.rows import Row
+from memls.syntax.document import Link
+from memls.text.lines import line_end, line_start
 from memls.text.patterns import deferred
 
 _SAYS_SO = deferred(r"superseded|archived?|deprecated|retired|merged|redacted|obsolete", re.IGNORECASE)
+
+
+_PAST = deferred(r"\b(?:once|used to|formerly|previously|originally|no longer|replace[sd]|supersedes)\b", re.IGNORECASE)
 
 
 class LinkToRetired(Rule):
     """A live entry links to one that is superseded, merged, archived or deprecated.
 
     An agent that follows the link acts on what is no longer true. The successor may link back,
-    and so may a list of sources or an index row that says the entry is retired.
+    and so may a list of sources, or a line that says the entry is retired or speaks of the past.
 
         Dump [the order store](mongo.md) nightly.    (mongo.md has `status: superseded`)
 
@@ -23,6 +28,7 @@ class LinkToRetired(Rule):
 
     name = "link-to-retired"
     level = "warning"
+    roles = ("entry", "index", "page")
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
@@ -31,11 +37,11 @@ class LinkToRetired(Rule):
         for link, resolution in context.links:
             path = resolution.path
             retired = store.retired(path) if path else ""
-            if not path or not retired or link in entry.sources:
+            if not path or not retired or link in entry.sources or (link.tentative and link.start < entry.body_start):
                 continue
             successor = successor_of(store, path)
             row = context.rows.get(link.start)
-            if successor == entry.path or (row and _acknowledges(context, row)):
+            if successor == entry.path or (_acknowledges(context, row) if row else _speaks_of_past(context, link)):
                 continue
             message = f"`{as_written(context, link)}` is {retired}"
             help = (
@@ -58,6 +64,12 @@ class LinkToRetired(Rule):
         elif successor := successor_of(store, resolution.targets[0]):
             edits = repoint(store, entry, link, resolution, successor)
             yield Fix.editing(f"Point to the successor `{store.display(successor)}`", entry.path, edits)
+
+
+def _speaks_of_past(context: Context, link: Link) -> bool:
+    text = context.entry.text
+    around = text[line_start(text, link.start) : link.start] + " " + text[link.end : line_end(text, link.end)]
+    return bool(_SAYS_SO.search(around) or _PAST.search(around))
 
 
 def _acknowledges(context: Context, row: Row) -> bool:

@@ -17,7 +17,7 @@ class MergeConflict(Rule):
 
     name = "merge-conflict"
     level = "error"
-    roles = EVERY_ROLE
+    roles = tuple(role for role in EVERY_ROLE if role != "source")
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry

@@ -4,13 +4,15 @@ from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.requirements import missing_fields
 from memls.syntax.header import spelling
+from memls.text import paths
 
 
 class MissingField(Rule):
     """An entry lacks a field that its layout requires.
 
     Without a date, a source or a trust state, nobody can tell later whether to believe it.
-    A wiki needs its trust fields only if it is `llmmem/`, is configured to, or already has a Trust line somewhere.
+    A field that most of a store's entries do without is not asked for. A wiki needs its fields only where it tracks
+    trust.
 
         ---
         type: fact
@@ -31,7 +33,8 @@ class MissingField(Rule):
         store, entry = context.store, context.entry
         if not entry.facts.retired and (missing := missing_fields(store, entry)) and store.follows_convention:
             message = f"Missing {_names(context, missing)}, which {store.layout.name} entries must have"
-            yield self.finding(context, entry.span(), message, "Add them" if missing[1:] else "Add it")
+            help = "Add them" if missing[1:] else "Add it"
+            yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         from memls.changes.completion import derivable, fill_in

@@ -15,7 +15,8 @@ _OFTEN = 3
 class MissingPage(Rule):
     """A name or a term in bold comes up in three or more entries, and has no entry of its own.
 
-    What the store knows of it is scattered. It is reported once. On by default in wikis only.
+    What the store knows of it is scattered. It is reported once. The rule is off by default, because many such names
+    deserve no entry.
 
         Three articles mention Consistent Hashing, and none is about it.
     """
@@ -24,7 +25,8 @@ class MissingPage(Rule):
     level = "info"
     roles = ("entry",)
     surveys = True
-    for_wikis = True
+    needs = ("mentions",)
+    is_on = False
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry

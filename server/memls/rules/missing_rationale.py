@@ -13,7 +13,7 @@ class MissingRationale(Rule):
     """A preference, decision, project or feedback entry does not say why.
 
     Without the reason, an agent cannot tell when the rule stops applying. An entry of over 1,000 characters is
-    taken to explain itself.
+    taken to explain itself. The rule is off by default, because a reason can be given in many ways that it misses.
 
         Never use the ORM for reports.    (and no **Why:** line)
     """
@@ -23,6 +23,7 @@ class MissingRationale(Rule):
     roles = ("entry",)
     conventional = True
     about_file = True
+    is_on = False
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry

@@ -5,16 +5,12 @@ from functools import lru_cache
 from memls.changes.content import add_to_list
 from memls.changes.links import spell_name
 from memls.model.finding import Finding, Related
-from memls.rules.duplicate import SAME_WORDS
-from memls.rules.hygiene import are_linked
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.fingerprints import overlap
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link
 from memls.text.patterns import deferred
 
-_RELATED = 0.3
 _MOST_PER_FILE = 3
 _SHORTEST_WORD = 5
 _SMALL_TOPIC = 10
@@ -22,7 +18,7 @@ _WORD = deferred(r"\w+")
 
 
 class MissingSeeAlso(Rule):
-    """An entry names another of its topic, or shares much of its wording, and does not link it.
+    """An entry names another of its topic, and does not link it.
 
     The reader is not told that there is more. On by default in wikis only.
 
@@ -38,7 +34,7 @@ class MissingSeeAlso(Rule):
     for_wikis = True
 
     def check(self, context: Context) -> Iterator[Finding]:
-        store, entry, peers = context.store, context.entry, context.peers
+        store, entry = context.store, context.entry
         if not entry.is_live:
             return
         folder, linked = paths.parent(entry.path), {entry.path, *(found.path for _, found in context.links)}
@@ -51,11 +47,6 @@ class MissingSeeAlso(Rule):
                 is_whole = entry.text[word.start() : end].lower() == title and not entry.text[end : end + 1].isalnum()
                 if is_whole and other not in linked and other not in found and _in_prose(context, word.start()):
                     found[other] = (word.start(), end)
-        for other in context.met:
-            if paths.parent(other) == folder and other not in found:
-                share = overlap(peers.fingerprints[entry.path], peers.fingerprints[other])
-                if _RELATED <= share < SAME_WORDS and not are_linked(context, other):
-                    found[other] = entry.span()
         for other, span in list(found.items())[:_MOST_PER_FILE]:
             message = f"`{store.display(other)}` covers this, and is not linked"
             yield self.finding(context, span, message, "Link it", Related(other, "The related entry"))

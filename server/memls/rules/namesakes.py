@@ -1,20 +1,22 @@
 """The files that a broken link may have meant."""
 
-from urllib.parse import unquote
+from itertools import takewhile
 
 from memls.rules.rule import Context
+from memls.store.elsewhere import expected_path
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
 
 
 def wanted_path(context: Context, link: Link) -> str:
-    """Where the link says its target is."""
-    store, target = context.store, unquote(link.target).replace("\\", "/")
-    base = store.root if link.kind == "code" else paths.parent(context.entry.path)
-    if target.startswith("/"):
-        base = store.root if store.layout.rooted_links else store.repository or store.root
-    return paths.join(base, target.lstrip("/"))
+    return expected_path(context.store, context.entry.path, link)
+
+
+def first_missing(context: Context, link: Link) -> str:
+    """The link's target or, if its folder is missing too, the outermost such folder."""
+    places = takewhile(lambda place: not context.store.locate(place), paths.ancestors(wanted_path(context, link)))
+    return [wanted_path(context, link), *places][-1]
 
 
 def namesakes(context: Context, link: Link) -> list[str]:
@@ -37,7 +39,8 @@ def fits(context: Context, link: Link, path: str) -> bool:
     if layout.sources is None:
         return True
     raw = entry.fields.get("raw")
-    wants_source = bool(raw and raw.start <= link.start < raw.end) or f"{paths.name(layout.sources)}/" in link.target
+    is_cited = link.kind == "citation" or bool(raw and raw.start <= link.start < raw.end)
+    wants_source = is_cited or f"{paths.name(layout.sources)}/" in link.target
     return paths.within(path, layout.sources) == wants_source or not paths.is_markdown(path)
 
 

@@ -14,14 +14,15 @@ _MAY_HOLD_SOME = deferred(
 class PersonalData(Rule):
     """An entry holds an e-mail address, a phone number or a street address.
 
-    Memory is copied into prompts and often committed. The message never repeats the value.
+    Memory is copied into prompts and often committed. The message never repeats the value. Code blocks and the
+    mailboxes of teams and services, such as `support@`, are left alone.
 
         Call the landlord on +44 20 7946 0000.
     """
 
     name = "personal-data"
     level = "info"
-    roles = ("entry",)
+    roles = ("entry", "report")
     conventional = True
     surveys = True
 
@@ -34,7 +35,8 @@ class PersonalData(Rule):
         found = [
             each
             for each in find_personal_data(entry.text)
-            if each.start >= entry.body_start or described.start <= each.start < described.end
+            if (each.start >= entry.body_start or described.start <= each.start < described.end)
+            and not ((block := entry.document.block_at(each.start)) and block.kind == "code")
         ]
         for start, end, category in found[:_MOST_PER_FILE]:
             message = f"This looks like {'an' if category[0] == 'e' else 'a'} {category}"

@@ -20,7 +20,7 @@ class QuarantinedSource(Rule):
 
     name = "quarantined-source"
     level = "error"
-    roles = ("entry",)
+    roles = ("entry", "report")
     safety = True
     needs_all = True
 

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, get_args
 
 from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity
+from memls.store.citations import names_a_file
+from memls.store.elsewhere import beyond_judgement
 from memls.store.peers import Peers
-from memls.store.resolve import Resolution, resolved_links
+from memls.store.resolve import Resolution, resolve, resolved_links
 from memls.store.rows import Row, rows_of
 from memls.store.store import Store
 from memls.syntax.document import Link
@@ -20,8 +22,8 @@ if TYPE_CHECKING:
     from memls.changes.draft import Draft
     from memls.store.claims import Claim
 
-EVERY_ROLE: tuple[Role, ...] = ("entry", "index", "log", "source", "archived", "page")
-LINKING_ROLES: tuple[Role, ...] = ("entry", "index", "page")
+EVERY_ROLE: tuple[Role, ...] = get_args(Role)
+LINKING_ROLES: tuple[Role, ...] = ("entry", "report", "index", "page")
 """Sources, logs and archives are records: their links are allowed to rot."""
 
 
@@ -55,6 +57,19 @@ class Context:
         return resolved_links(self.store, self.entry)
 
     @cached_property
+    def broken_links(self) -> list[Link]:
+        """The links, and the files cited in fields, that certainly lead nowhere."""
+        missing = [link for link, resolution in self._pairs if resolution.by == "missing" and not link.tentative]
+        paths_only = [link for link in missing if link.kind != "wiki" or "/" in link.target or "\\" in link.target]
+        unknown = beyond_judgement(self.store, self.entry.path, paths_only)
+        return [link for link in missing if link not in unknown]
+
+    @cached_property
+    def _pairs(self) -> list[tuple[Link, Resolution]]:
+        cited = (link for link in self.entry.citations if not link.tentative and names_a_file(link))
+        return [*self.links, *((link, resolve(self.store, self.entry.path, link)) for link in cited)]
+
+    @cached_property
     def rows(self) -> dict[int, Row]:
         """The rows of an index that are about the store's own files, by the start of their link."""
         if self.entry.role != "index":
@@ -71,7 +86,7 @@ class Context:
 
     @cached_property
     def _by_offset(self) -> dict[int, tuple[Link, Resolution]]:
-        return {offset: pair for pair in self.links for offset in (pair[0].target_end, pair[0].target_start)}
+        return {offset: pair for pair in self._pairs for offset in (pair[0].target_end, pair[0].target_start)}
 
 
 class Fix(NamedTuple):
@@ -105,6 +120,10 @@ class Rule:
     """It asks about every file of the store, so a first glance at an open file leaves it out."""
     surveys: ClassVar[bool] = False
     """It runs in the background, after the other rules, and may look across the whole store."""
+    needs: ClassVar[tuple[Literal["peers", "mentions", "backlinks"], ...]] = ()
+    """The store-wide tables that must be built before it runs."""
+    is_on: ClassVar[bool] = True
+    """If not, it runs only where it is given a level or selected."""
     for_wikis: ClassVar[bool] = False
     """Elsewhere it is off unless it is given a level or selected."""
     fixed_last: ClassVar[bool] = False
@@ -139,9 +158,10 @@ class Rule:
         help: str,
         *related: Related,
         severity: Severity | None = None,
+        cause: str = "",
     ) -> Finding:
         level = severity or context.store.layout.levels.get(self.name, self.level)
-        return Finding(context.entry.path, span[0], span[1], self.name, level, message, help, related)
+        return Finding(context.entry.path, span[0], span[1], self.name, level, message, help, related, cause=cause)
 
 
 def target_span(link: Link) -> tuple[int, int]:

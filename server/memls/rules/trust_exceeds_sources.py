@@ -19,7 +19,7 @@ class TrustExceedsSources(Rule):
 
     name = "trust-exceeds-sources"
     level = "error"
-    roles = ("entry", "source")
+    roles = ("entry", "report", "source")
     safety = True
 
     def check(self, context: Context) -> Iterator[Finding]:

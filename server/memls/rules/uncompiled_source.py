@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
+from memls.text import paths
 
 
 class UncompiledSource(Rule):
@@ -28,4 +29,12 @@ class UncompiledSource(Rule):
             and not is_readme
             and not store.citing(entry.path)
         ):
-            yield self.finding(context, entry.span(), "No article draws on this source", "Run `memls compile` on it")
+            message, help = "No article draws on this source", "Run `memls compile` on it"
+            yield self.finding(context, entry.span(), message, help, cause=_collection(context))
+
+
+def _collection(context: Context) -> str:
+    """The folder directly below the raw folder that holds this source, or else the raw folder."""
+    sources = context.store.layout.sources or context.store.root
+    top, is_below, _ = paths.relative(context.entry.path, sources).partition("/")
+    return paths.join(sources, top) if is_below else sources

@@ -17,8 +17,10 @@ class UndefinedReference(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry
-        for start, end, label in entry.document.undefined:
-            if not (label.startswith("^") and context.store.layout.defines_footnote(entry, label[1:])):
+        for start, end, label, is_tentative in entry.document.undefined:
+            if not is_tentative and not (
+                label.startswith("^") and context.store.layout.defines_footnote(entry, label[1:])
+            ):
                 message = f"`{' '.join(entry.text[start:end].split())}` has no definition"
                 yield self.finding(
                     context, (start, end), message, f"Add a `[{label}]: …` line, or remove the reference"

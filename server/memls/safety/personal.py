@@ -13,9 +13,11 @@ _LOGIN_BEFORE = r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id)(?: +-\
 _NOBODY = (
     r"git|hg|root|ubuntu|ec2-user|user|username|you|your[\w.-]*|name|email|someone|foo|bar|test"
     r"|.*(?:no-?reply|do-?not-?reply).*"
+    r"|admin|support|team|info|hello|help|contact|sales|billing|security|privacy|abuse|press|jobs|office|ops|dev"
+    r"|alerts?|notifications?|postmaster|webmaster|bot|attacker"
 )
 _NOWHERE = (
-    r"(?:.*\.)?(?:example|noreply|domain|your-?\w+|my-?(?:company|domain|site|app)|company|test|foo|bar|host)\..*"
+    r"(?:.*\.)?(?:example|noreply|domain|your-?\w+|my-?(?:company|domain|site|app)|company|test|foo|bar|host|evil)\..*"
     r"|.*\.(?:example|test|invalid|localhost|local|internal|gserviceaccount\.com|service|socket|timer"
     r"|png|jpe?g|gif|svg|webp|js|mjs|ts|css|json|md|txt|patch|tgz|ya?ml|html|x)|[0-9.]+\.[a-z]+|openssh\.com"
 )

@@ -12,12 +12,18 @@ _SOURCE_KEY = deferred(r"(?:sources?|raw)(?:[ _-](?:files?|paths?|docs?|sources?
 _RAW_PATH = deferred(r"`([^`\r\n]*?\braw/[^`\r\n]+)`|(?<![\w./-])((?:\.{1,2}/)*raw/[^\s\"'`<>|\[\](),;#*]*[\w])")
 _SOURCE_LABEL = deferred(r"(?:^[ \t>*_-]*|\()sources?[*_]*:[*_]*([^\r\n)]{1,1000})", re.IGNORECASE | re.MULTILINE)
 _FILE_NAME = deferred(r"(?<![\w:./-])[\w][\w./-]*\.(?:md|markdown|pdf|txt|html?)\b")
+_RELATIVE_FILE = deferred(r"(?![/~]|[A-Za-z]:)[^:*{}]+\.(?:md|markdown|pdf|txt|html?)")
 _LIST_MEMBER = deferred(r"[^,;\s\"'`](?:[^,;\"`\r\n]*[^,;\s\"'`])?")
 _SOURCES_HEADING = deferred(r"(?:raw |primary |key )?sources?:?", re.IGNORECASE)
 
 
 def source_fields(entry: Entry) -> list[Field]:
     return [field for key, field in entry.fields.items() if _SOURCE_KEY.fullmatch(key)]
+
+
+def names_a_file(citation: Link) -> bool:
+    """Not a book, a person, or a path on the machine where the source was collected."""
+    return bool(_RELATIVE_FILE.fullmatch(citation.target))
 
 
 def find_citations(entry: Entry) -> tuple[Link, ...]:
@@ -28,7 +34,9 @@ def find_citations(entry: Entry) -> tuple[Link, ...]:
         target = entry.text[start:end]
         if "://" not in target and not any(first < end and start < last for first, last in taken):
             taken.append((start, end))
-            found.append(Link("citation", start, end, start, end, end, target, "", "", tentative=tentative))
+            # Beside a Raw field, the other fields give credit, and need not name a file that was kept.
+            is_tentative = tentative or "raw" in entry.fields
+            found.append(Link("citation", start, end, start, end, end, target, "", "", tentative=is_tentative))
     return tuple(sorted(found, key=lambda link: link.start))
 
 

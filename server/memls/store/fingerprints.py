@@ -9,18 +9,28 @@ from memls.model.entry import Entry
 from memls.safety.secrets import mask_secrets
 from memls.store.claims import Claim, claims
 from memls.store.peers import CLAIM, COPY, MENTION, Fingerprint
-from memls.store.similarity import term_hashes
+from memls.store.similarity import STOP_WORDS, term_hashes
 from memls.text.patterns import deferred
 from memls.text.prose import loose
 
 _SKETCH = 96
 _LEADING = 6
 _NAME = deferred(
-    r"(?<![\w-])(?!(?:The|An?|In|On|It|This|For|With|As|By|If|When|And|But|See) )"
+    rf"(?<![\w-])(?!(?i:{'|'.join(sorted(STOP_WORDS))}|see|whether|although|though|unless|until|since|both|every) )"
     r"(?:[A-Z][a-z]+[ -]){1,4}[A-Z][a-z]+(?![\w-])"
     r"|(?<=\*\*)[A-Za-z][\w -]{3,38}\w(?=\*\*(?!:))"
 )
+_SCAFFOLDING = deferred(
+    r"<!--(?:(?!<!--).)*?-->|^ {0,3}#{1,6}[ \t][^\r\n]*|\[\[[^\[\]]*\]\]",
+    re.DOTALL | re.MULTILINE,
+)
 _LONGEST_READ = 100_000
+
+
+def stated_text(entry: Entry) -> str:
+    """What the entry itself says: its prose without headings, comments and wikilinks."""
+    text = mask_secrets(entry.text) if entry.secrets else entry.text
+    return _SCAFFOLDING.sub(" ", text[entry.prose_start : entry.prose_start + _LONGEST_READ])
 
 
 def mentions(entry: Entry) -> dict[str, re.Match[str]]:
@@ -51,10 +61,9 @@ def shared_claims(one: Fingerprint, other: Fingerprint) -> set[int]:
 
 
 def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
-    if not entry.is_live or entry.facts.trust == "quarantined":
+    if not entry.is_live or entry.facts.is_report or entry.facts.trust == "quarantined":
         return None
-    text = mask_secrets(entry.text) if entry.secrets else entry.text
-    prose = text[entry.prose_start : entry.prose_start + _LONGEST_READ]
+    prose = stated_text(entry)
     words = term_hashes(prose)
     if len(words) < 3:
         words = term_hashes(f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{prose}")

@@ -45,4 +45,5 @@ def fact_keys(facts: Facts | None) -> set[str]:
         return set()
     names = {"name:" + loose(name) for name in (*facts.names, *facts.aliases, facts.title) if name}
     states = {"state:quarantined"} if facts.trust == "quarantined" else set()
-    return names | states | {"cites:" + source for source in facts.cites}
+    links = {"wikilink:" + name for name in facts.wikilinks}
+    return names | states | links | {"cites:" + source for source in facts.cites}

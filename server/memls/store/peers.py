@@ -26,8 +26,6 @@ class Fingerprint(NamedTuple):
 class Peers:
     def __init__(self) -> None:
         self.fingerprints: dict[str, Fingerprint] = {}
-        self.by_meaning: dict[str, dict[str, float]] = {}
-        """The entries that an embedding model finds alike, where there is one."""
         self._table: dict[int, list[str]] | None = None
         self._searches = 0
 
@@ -80,7 +78,7 @@ class Peers:
         """Exact copies always meet, however many there are: each meets the first few."""
         if (own := self.fingerprints.get(path)) is None:
             return []
-        table, met, by_words = self._holders(own.keys), set(self.by_meaning.get(path, ())), set[str]()
+        table, met, by_words = self._holders(own.keys), set[str](), set[str]()
         for key in own.keys:
             if 1 < len(holders := table[key]) <= CROWD:
                 (met if key >> 32 else by_words).update(holders)

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from memls.model.entry import RETIRED_STATES, Entry, Facts, Role
 from memls.model.layout import Layout, links_within
 from memls.store.citations import find_citations
+from memls.store.reports import is_report
 from memls.syntax.document import Document, Field, Link
 from memls.syntax.markdown import parse
 from memls.text import paths
@@ -25,7 +26,7 @@ _BARE_ROW = deferred(r"\**((`?)(\w[\w./-]*\.md)\2)\**(?:\s+[-–—]\s|:\s|\s*$)
 _NAMING_KEYS = ("title", "name", "id", "description", "summary", "aliases", "alias")
 
 
-def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = None) -> Entry:
+def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = None, is_excluded: bool = False) -> Entry:
     role = layout.role(path)
     document = parse(text, layout.dialect_of(role))
     header = layout.header(document) if role in ("entry", "source") else None
@@ -45,11 +46,14 @@ def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = No
     entry.links.sort(key=lambda link: link.start)
     updated = read_date(entry.value("updated", "archived", "collected")) if fields else None
     title = document.headings[0].text if document.headings and document.headings[0].level == 1 else ""
+    title = one_line(entry.value("title")) or title
+    is_dated_report = role == "entry" and layout.has_reports and is_report(paths.relative(path, layout.pages), title)
+    required = layout.required_fields(entry) if entry.fields_readable and not unreadable else ()
     entry.facts = Facts(
         role,
-        title=one_line(entry.value("title")) or title,
+        title=title,
         names=tuple(dict.fromkeys(filter(None, (entry.value("name"), entry.value("id"))))),
-        aliases=tuple(entry.values("aliases") or entry.values("alias")),
+        aliases=(*(entry.values("aliases") or entry.values("alias")), *entry.values("permalink")),
         type=entry.value("type").lower(),
         updated=str(updated or ""),
         retired=_retired(entry, role),
@@ -58,11 +62,19 @@ def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = No
         cites=tuple(sorted(set(_cited(layout, entry)))) if role == "entry" and layout.has_trust else (),
         is_flagged=role == "entry" and layout.has_trust and bool(REVIEW_FLAG.search(text)),
         records_adoption=layout.records_adoption(entry),
+        is_report=is_dated_report,
+        is_excluded=is_excluded,
+        lacks=tuple(key for key in required if key not in fields or not fields[key].items),
+        wikilinks=_wikilinks(entry) if role in ("entry", "page") and not (is_dated_report or is_excluded) else (),
         follows_convention=layout.follows_convention(fields, header) or not entry.fields_readable,
         is_hub=role in ("entry", "page") and _is_hub(entry),
         is_readable=not unreadable,
     )
     return entry
+
+
+def _wikilinks(entry: Entry) -> tuple[str, ...]:
+    return tuple(sorted({loose(link.target) for link in entry.links if link.kind == "wiki" and not link.tentative}))
 
 
 def _all_fields(document: Document) -> tuple[Field, ...]:

@@ -5,8 +5,8 @@ from memls.store.store import Store
 
 
 def missing_fields(store: Store, entry: Entry) -> list[str]:
-    if not entry.fields_readable:
-        return []
-    fields = entry.fields
-    missing = [key for key in store.layout.required_fields(entry) if key not in fields or not fields[key].items]
-    return missing if missing and (store.tracks_trust or not store.layout.has_trust) else []
+    """A wiki asks for its fields where it tracks trust. Another store asks for those that most entries have."""
+    lacks = entry.facts.lacks
+    if store.layout.has_trust:
+        return list(lacks) if lacks and store.tracks_trust else []
+    return [key for key in lacks if not store.usually_lacks(key)]

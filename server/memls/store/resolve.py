@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from memls.model.entry import Entry
+from memls.store.elsewhere import outside_namesakes
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
@@ -14,8 +15,9 @@ from memls.text.prose import anchor_slug, loose
 
 _ELSEWHERE = deferred(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
 _TEMPLATE = deferred(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path)$|^/?path/to/")
+_DOCUMENT_SUFFIX = deferred(r"\.(?:pdf|txt|html?)$")
 _LINE_SUFFIX = deferred(r"(?<=\w):\d+(?:[-:]\d+)?$")
-_LINE_ANCHOR = deferred(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*")
+_LINE_ANCHOR = deferred(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*|\^(?:begin|end)")
 
 
 class Resolution(NamedTuple):
@@ -39,7 +41,7 @@ def resolve(store: Store, origin: str, link: Link) -> Resolution:
     if not target:
         return Resolution((origin,), "self")
     if link.kind == "wiki":
-        found = _resolve_in_vault(store, target) if "://" in target else resolve_name(store, origin, target)
+        found = _resolve_wikilink(store, origin, target)
         return EXTERNAL if found is MISSING and store.unlistable_folders() else found
     if link.kind == "citation":
         return _resolve_citation(store, origin, link)
@@ -131,6 +133,9 @@ def _resolve_citation(store: Store, origin: str, link: Link) -> Resolution:
     written = paths.without_markdown_suffix(paths.nfc(link.target))
     tail = "/" + "/".join(part for part in written.split("/") if part.strip("."))
     raws = [path for path in store.files_like(paths.name(written)) if store.layout.role(path) == "source"]
+    # A document is often kept as the Markdown that was made from it.
+    converted = () if raws else store.files_like(_DOCUMENT_SUFFIX.sub("", paths.name(written)))
+    raws += [path for path in converted if store.layout.role(path) == "source"]
     if "/" in written:
         raws = [path for path in raws if paths.parent(path).endswith(paths.parent(tail).rstrip("/"))]
     if exact := [path for path in raws if paths.without_markdown_suffix(paths.nfc(path)).endswith(tail)]:
@@ -138,7 +143,12 @@ def _resolve_citation(store: Store, origin: str, link: Link) -> Resolution:
     if raws:
         return Resolution(tuple(raws), "loosely")
     page = MISSING if link.tentative else resolve_name(store, origin, link.target)
-    return page if page.by in ("path", "stem") and page.path != origin else MISSING
+    if page.by in ("path", "stem") and page.path != origin:
+        return page
+    # Sources that are kept out of the repository leave no raw folder, or an empty one.
+    sources = store.layout.sources
+    has_sources = sources and store.locate(sources) and any(name[0] != "." for name in store.host.listing(sources))
+    return MISSING if has_sources else EXTERNAL
 
 
 def unprefixed(store: Store, target: str) -> str:
@@ -181,6 +191,17 @@ def resolve_name(store: Store, origin: str, written: str) -> Resolution:
     raws = [path for path in store.files_like(paths.name(bare)) if paths.parent(path).lower().endswith(folder)]
     exact = [path for path in raws if paths.nfc(paths.stem(path)) == paths.name(bare)]
     return Resolution(tuple(exact or raws), "stem" if exact else "loosely") if raws else MISSING
+
+
+def _resolve_wikilink(store: Store, origin: str, target: str) -> Resolution:
+    if "://" in target:
+        return _resolve_in_vault(store, target)
+    if store.layout.dialect.label_first and target.endswith(".*"):
+        return EXTERNAL  # Dendron embeds every child of a note, however many there are.
+    found = resolve_name(store, origin, target)
+    if found is MISSING and (beyond := outside_namesakes(store, target)):
+        return Resolution(tuple(beyond), "stem")
+    return found
 
 
 def _visible_from(store: Store, target: str) -> Callable[[str], bool]:

@@ -1,7 +1,6 @@
 """How alike two texts are, by the words they share."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
@@ -15,11 +14,18 @@ from memls.text.patterns import deferred
 
 Choice = TypeVar("Choice")
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
+# Korean has spaces, but joins particles and endings to its words.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\uac00-\ud7a3"
+_KOREAN_PARTICLE = deferred("은|는|이|가|을|를|의|에|에서|에게|에는|로|으로|와|과|도|만|부터|까지|처럼|보다|마다")
 _WORD = deferred(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
 _UNSPACED_START = deferred(f"[{_UNSPACED}]")
 _CAMEL_CASE = deferred(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
 _HUMP = deferred(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD_OR_SIGN = deferred(
+    r"(?:(?<![\w-])[-+−±])?\d+(?:[.,:]\d+)*|[^\W_]+[+#]*|[<>=!~]=+|=>|&&|\|\||[<=%$€£≤≥≠×÷]"
+    r"|(?<=\S )[+*/>](?= )|(?<=\w)>|>(?=[\d$€£])|[~^](?=\d)"
+)
+_NEGATIONS = ("no", "not", "never", "cannot", "without", "t")
 _NEAR_IN_MEANING = 0.65
 _MOST_REMEMBERED = 500_000
 _NOT_WORDS = deferred(r"\]\([^()\s]*\)|https?://\S+")
@@ -52,6 +58,8 @@ def terms(text: str, keep_stop_words: bool = False) -> list[str]:
     for word in _WORD.findall(_NOT_WORDS.sub(" ", text).casefold()):
         if not word.isascii() and _UNSPACED_START.match(word):
             words += [word[at : at + 2] for at in range(max(1, len(word) - 1))]
+            # No pair of characters holds a noun of one syllable without its particle.
+            words += [word[0]] if _KOREAN_PARTICLE.fullmatch(word, 1) else []
         elif keep_stop_words or word not in STOP_WORDS:
             words.append(word)
     stems: list[str] = _stemmer().stemWords(words)
@@ -97,7 +105,13 @@ def best_described(text: str, descriptions: Mapping[Choice, str]) -> Choice | No
 
 def wording(text: str) -> str:
     """`text` without case, spacing or punctuation, for telling whether two statements are the same."""
-    return " ".join(re.findall(r"\d+(?:[.,:]\d+)*|[^\W_]+[+#]*|[<>=!]=|[<>%$€£]|(?<!\w)-(?=\d)", text.casefold()))
+    return " ".join(_WORD_OR_SIGN.findall(text.casefold()))
+
+
+def figures_and_signs(text: str) -> set[str]:
+    """The numbers, operators and negations in `text`. Two statements that differ in one state different facts."""
+    found = _WORD_OR_SIGN.findall(_NOT_WORDS.sub(" ", text).casefold())
+    return {each for each in found if not each.isalpha() or each in _NEGATIONS}
 
 
 class _Hashes(dict[bytes, tuple[int, ...]]):

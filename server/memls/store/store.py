@@ -16,6 +16,7 @@ from memls.store.lookup import Table, fact_keys, file_key
 from memls.store.reading import read_entry
 from memls.store.tally import Tally
 from memls.text import paths
+from memls.text.globs import matches
 from memls.text.prose import loose
 
 
@@ -168,6 +169,14 @@ class Store:
         self.asked.add("documents")
         return self.documents()
 
+    def wikilinking(self, name: str) -> tuple[str, ...]:
+        """The entries and pages with a wikilink to `name`."""
+        return self._ask("wikilink:" + loose(name))
+
+    def is_excluded(self, path: str) -> bool:
+        globs = self.settings.excluded
+        return any(paths.within(path, top) and matches(glob, paths.relative(path, top)) for top, glob in globs)
+
     def quarantined(self) -> tuple[str, ...]:
         return self._ask("state:quarantined")
 
@@ -178,9 +187,21 @@ class Store:
 
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores `path`."""
+        return bool(self.ignored([path]))
+
+    def ignored(self, files: list[str]) -> set[str]:
+        """Those of `files` that git ignores."""
         self.asked.add("git")
-        self.asked.update("text:" + paths.join(folder, ".gitignore") for folder in paths.ancestors(self.root))
-        return self.repository is not None and self.host.is_ignored(self.repository, path)
+        repository = self.repository
+        inside = [path for path in files if repository and paths.within(path, repository)]
+        folders = {folder for path in inside for folder in paths.ancestors(paths.parent(path))}
+        self.asked.update("text:" + paths.join(folder, ".gitignore") for folder in folders)
+        return self.host.ignored(repository, inside) if repository and inside else set()
+
+    def former_names(self) -> frozenset[str]:
+        """The loose names of the notes that git has seen in this store."""
+        self.asked.add("git")
+        return self.host.former_names(self.repository, self.layout.pages) if self.repository else frozenset()
 
     @property
     def tracks_trust(self) -> bool:
@@ -192,6 +213,10 @@ class Store:
     def follows_convention(self) -> bool:
         """At least half of the entries carry some of the layout's fields."""
         return self._verdict("convention")
+
+    def usually_lacks(self, key: str) -> bool:
+        """Whether most entries do without this field, which makes that the store's habit."""
+        return self._verdict("lacks " + key)
 
     @property
     def has_several_entries(self) -> bool:
@@ -248,7 +273,7 @@ class Store:
         if not self.owns(path):
             if text is not None and paths.is_markdown(path):
                 self._load(path, text)
-            return changed | {"anchors:" + path, "path:" + paths.nfc(path)}
+            return changed | {"anchors:" + path, "path:" + paths.nfc(path), "vault:" + loose(paths.stem(path))}
         if exists != (path in self.files):
             changed |= self._add_or_remove(path, exists)
         if not paths.is_markdown(path):
@@ -265,10 +290,11 @@ class Store:
                 "facts:" + path,
                 "titles",
                 "titles:" + paths.parent(path),
-                *fact_keys(old_facts),
-                *fact_keys(new_facts),
+                *(key for key in fact_keys(old_facts) | fact_keys(new_facts) if key.startswith("name:")),
+                *(fact_keys(old_facts) ^ fact_keys(new_facts)),
             }
-            changed |= {key for key, verdict in self._tally.verdicts().items() if verdict != verdicts[key]}
+            changed |= {key for key, _ in self._tally.verdicts().items() ^ verdicts.items()}
+            changed |= {"names"} if _names(old_facts) != _names(new_facts) else set()
         if old_facts and new_facts and (old_facts.retired, old_facts.is_hub) != (new_facts.retired, new_facts.is_hub):
             changed.add("path:" + paths.nfc(path))
         if old_anchors is not None and new and old_anchors.keys() == new.document.anchors.keys():
@@ -324,9 +350,9 @@ class Store:
             return entry
         try:
             text = self.host.read(path, self.settings.limits.file_bytes) if text is None else text
-            entry = read_entry(self.layout, path, text)
+            entry = read_entry(self.layout, path, text, is_excluded=self.is_excluded(path))
         except Unreadable as reason:
-            entry = read_entry(self.layout, path, "", str(reason))
+            entry = read_entry(self.layout, path, "", str(reason), self.is_excluded(path))
         if path not in self.files or not paths.is_markdown(path):
             self._outside[path] = entry
             self.outside_read.add(path)
@@ -361,7 +387,7 @@ class Store:
     def _verdict(self, key: str) -> bool:
         self.read_all()
         self.asked.add(key)
-        return self._tally.verdicts()[key]
+        return self._tally.verdicts().get(key, False)
 
     def _ask(self, key: str) -> tuple[str, ...]:
         self.read_all()
@@ -381,3 +407,7 @@ class Store:
         found = paths.join(folder, name)
         is_there = name in listing or self.host.is_unlistable(folder)
         return found if is_there and found not in self._gone else None
+
+
+def _names(facts: Facts | None) -> object:
+    return facts and (facts.names, facts.aliases, facts.is_live)

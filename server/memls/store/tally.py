@@ -26,6 +26,7 @@ class Tally:
             yield "conventional" if facts.follows_convention else "unconventional"
         if facts.is_live:
             yield "live"
+            yield from ("lacks " + key for key in facts.lacks)
             # A quarantine holds in any wiki, so it says nothing about the rest.
             if facts.trust != "quarantined":
                 yield "with trust" if facts.trust else "without trust"
@@ -39,7 +40,9 @@ class Tally:
     def verdicts(self) -> dict[str, bool]:
         """By the key of the question that each answers."""
         counts = self._counts
+        lacked = [trait for trait, count in counts.items() if trait.startswith("lacks ") and 2 * count > counts["live"]]
         return {
+            **{trait: counts[trait] > 1 for trait in lacked},
             "tracks trust": counts["adoption"] > 0 or counts["with trust"] > counts["without trust"],
             "convention": counts["conventional"] >= counts["unconventional"],
             "several": counts["live"] > 1,

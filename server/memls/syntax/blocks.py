@@ -1,6 +1,7 @@
 """A file's blocks and headings from markdown-it's block parser, and the links in each."""
 
 import re
+from bisect import bisect_right
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -25,6 +26,7 @@ _DEFINITION_LABEL = deferred(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*
 _PROPERTY_LINK = deferred(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
 _PROPERTY_PATH_LINK = deferred(r"!?\[([^\[\]\r\n]*)\]\((<[^<>\r\n]+>|[^\s()]+)\)")
 _FOOTNOTE_DEFINITION = deferred(r"^ {0,3}\[\^[^\[\]\s]+\]:|\A(?: {4}|\t)", re.MULTILINE)
+_OBSIDIAN_COMMENT = deferred(r"(?<![\w`])%%(?:[^%`]|%(?!%)|`[^`%]*`)*+%%")
 _HAS_MARKUP = deferred(r"[\[*_<\\\n\t]|  ")
 _ENTITY = deferred(r"`[^`]*`|\\.|(&#?\w+;)")
 _LONG_TEXT = 20_000
@@ -87,7 +89,14 @@ class _Reader:
             self._frontmatter_links(self.frontmatter)
         self._walk(tokens)
         undefined = [use for use in self.references if _definition_key(use.label) not in self.defined]
+        if not any(not label.startswith("^") for label in self.defined):
+            # In a file that defines no references, `[leach][rhodes]` is two tags.
+            undefined = [
+                use._replace(tentative=use.label[0] != "^" and " " not in self.text[use.start : use.end])
+                for use in undefined
+            ]
         links = sorted(map(self._settled, self.links), key=lambda link: link.start)
+        links = _outside_comments(self.text, links) if "%%" in self.text else links
         return Document(self.text, self.frontmatter, self.headings, self.blocks, links, undefined, self.too_deep)
 
     def _walk(self, tokens: list[Token]) -> None:
@@ -180,7 +189,7 @@ class _Reader:
                 links = tuple(link for link in links if link.kind != "code" or link.start > arrow)
         self.links += [link.shifted(start) for link in links]
         if found.references or found.mentions or found.footnotes:
-            self.references += [Reference(a + start, b + start, label) for a, b, label in found.references]
+            self.references += [Reference(a + start, b + start, label) for a, b, label, _ in found.references]
             self.mentions.update(found.mentions)
             self.defined.update(found.footnotes)
 
@@ -208,6 +217,12 @@ class _Reader:
         for found in _PROPERTY_LINK.finditer(self.text, frontmatter.start, frontmatter.end):
             if link := wikilink(self.text, found.start(1), self.dialect):
                 self.links.append(link._replace(tentative="," in link.target))
+
+
+def _outside_comments(text: str, links: list[Link]) -> list[Link]:
+    """A link in Obsidian's `%% comment %%` is not shown, so it is no fault if it leads nowhere."""
+    edges = [edge for comment in _OBSIDIAN_COMMENT.finditer(text) for edge in comment.span()]
+    return [link._replace(tentative=True) if bisect_right(edges, link.start) % 2 else link for link in links]
 
 
 def _decoded(found: re.Match[str]) -> str:

@@ -19,6 +19,7 @@ BlockKind = Literal["paragraph", "item", "row", "columns", "code", "html"]
 
 _START = attrgetter("start")
 _HTML_ANCHOR = deferred(r"""<[a-z]\w*\s[^<>]*?\b(?:id|name)\s*=\s*["']?([^"'\s<>]+)""", re.IGNORECASE)
+_HTML_HEADING = deferred(r"<h[1-6](?:\s[^<>]{0,500})?>((?:[^<]|<(?!/?h[1-6])){1,500}+)</h[1-6]>", re.IGNORECASE)
 _CUSTOM_ANCHOR = deferred(r"\s*\{#([\w-]+)\}$")
 _BLOCK_ID = deferred(r"(?<!\S)(\^[\w-]+)[ \t]*(?=[\r\n]|\Z)")
 _CODE_SPAN = deferred(r"(?<![`\\])(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL)
@@ -60,6 +61,8 @@ class Reference(NamedTuple):
     start: int
     end: int
     label: str
+    tentative: bool = False
+    """Possibly just prose, and so no fault."""
 
 
 class Heading(NamedTuple):
@@ -163,6 +166,8 @@ class Document:
             anchors[slug] = span
             if custom := _CUSTOM_ANCHOR.search(heading.text):
                 anchors.setdefault(custom[1].lower(), span)
+        for tag in _HTML_HEADING.finditer(self.text) if "</" in self.text else ():
+            anchors.setdefault(anchor_slug(re.sub(r"<[^<>]*>", "", tag[1]).strip()), Span(*tag.span(1)))
         for sign, pattern in (("<", _HTML_ANCHOR), ("^", _BLOCK_ID)):
             for found in pattern.finditer(self.text) if sign in self.text else ():
                 anchors.setdefault(found[1].lower(), Span(*found.span(1)))

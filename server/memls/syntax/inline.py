@@ -31,6 +31,8 @@ _CHARACTER_CLASS = deferred(r"(?:a-[fz]|A-[FZ]|0-9)+[_.-]*")
 _REFERENCE_LABEL = deferred(r"\[([^\[\]]{0,999})\]")
 _FRAGMENT_MARK = deferred(r"(?<!&)#")
 _FORMULA = deferred(r"\$\$[^$]+\$\$|(?<![\\\w])\$(?!\s)[^$`\n]+(?<![\s/(\"'])\$(?![\w{(])")
+_DENDRON_RANGE = deferred(r"(?:,\d+)?:#.*$|,\d+$")
+"""After the anchor at which an embed starts: how many lines it skips, and where it ends."""
 _CONTENTS_MACROS = ("toc", "_toc_", "_tosp_")
 _CODE_LINK = deferred(r"`+ ?((?:\./)?(?:entries|archive)/[^`<>*{}\s]+\.md) ?`+")
 _HTML_TARGET = deferred(r"""\s(?:href|src)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'<>]+))""", re.IGNORECASE)
@@ -105,6 +107,8 @@ def wikilink(source: str, position: int, dialect: Dialect) -> Link | None:
     if start >= end:
         return None
     target, _, fragment = source[start:end].partition("#")
+    if dialect.label_first and (rest := _DENDRON_RANGE.search(fragment)):
+        fragment, end = fragment[: rest.start()], end - len(rest[0])
     target = target.rstrip()
     embed = source[position - 1 : position] == "!"
     target_end = start + len(target)

@@ -1,25 +1,29 @@
 """One run of `check`: the findings under some paths, ready to print, and their fixes."""
 
+import os
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
 from memls.checking.checker import Checker
+from memls.checking.crowds import Crowds
 from memls.checking.fixing import fix_all, fixes_for
-from memls.checking.running import line_digest
+from memls.checking.running import fingerprint, line_digest
+from memls.disk.finding.baseline import baseline_text, read_baseline
 from memls.disk.finding.discover import project_of
 from memls.disk.folders import resolved
 from memls.disk.host import DiskHost
-from memls.disk.writing.commit import pending
+from memls.disk.writing.commit import commit, pending
 from memls.disk.writing.files import is_read_only
 from memls.model.errors import Refusal
 from memls.model.finding import Finding, Severity
-from memls.model.plan import Plan
-from memls.model.settings import Level
+from memls.model.plan import Create, Plan, Rewrite
+from memls.model.settings import Baseline, Level
 from memls.rules.catalogue import RULES
 from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
 from memls.text import paths
+from memls.text.edits import edits_between
 from memls.text.lines import line_at
 from memls.workspace.pending import Pending
 from memls.workspace.selection import located, shown_store, stores_at
@@ -32,6 +36,7 @@ class Place(NamedTuple):
     path: str
     line: int
     message: str
+    project_path: str
 
 
 class Report(NamedTuple):
@@ -50,6 +55,8 @@ class Report(NamedTuple):
     excerpt: str
     """The finding's first line, with secrets masked."""
     digest: str
+    project_path: str
+    """From the repository's root, which is how GitHub knows a file."""
     related: tuple[Place, ...]
 
 
@@ -63,12 +70,17 @@ class Checkup:
         ignore: Sequence[str] = (),
         uses_cache: bool = True,
         repository_only: bool = False,
+        baseline: str = "",
+        ignores_baseline: bool = False,
     ) -> None:
         if unknown := next((name for name in (*select, *ignore) if name not in RULES), None):
             raise Refusal(f"There is no rule {unknown!r}. `memls rule` lists them.")
         levels: dict[str, Level] = {name: "off" for name in RULES if (select and name not in select) or name in ignore}
-        levels |= {name: RULES[name].level for name in select if RULES[name].for_wikis and name not in ignore}
+        levels |= {name: RULES[name].level for name in select if name not in ignore and _is_optional(name)}
         self.folder = folder
+        self._lists_crowds = bool(select)
+        known = read_baseline(DiskHost(), located(folder, baseline), is_users_own=True) if baseline else None
+        known = Baseline({}, is_users_own=True) if ignores_baseline else known
         named = [located(folder, target) for target in targets]
         self.targets = named or [folder]
         self.project = project_of(DiskHost(), folder)
@@ -82,6 +94,7 @@ class Checkup:
             uses_cache,
             working_folders=[folder],
             with_auto_memory=self.looks_elsewhere,
+            baseline=known,
         )
         if not named and not stores_at(workspace, folder):
             self.targets = [self.project]
@@ -149,7 +162,25 @@ class Checkup:
 
         return (Pending(self.workspace, store.layout, make) for store in self.workspace.stores)
 
-    def reports(self) -> list[Report]:
+    def write_baseline(self, written: str) -> int:
+        """Returns how many findings it holds. Those of auto-memory stay out of it, unless that was named."""
+        file = located(self.folder, written)
+        self.looks_elsewhere = False
+        recorded = []
+        for path, findings in self._findings().items():
+            text = mask_secrets(self.workspace.lines(path).text)
+            recorded += [(path, each.rule, fingerprint(text, each)) for each in findings if paths.is_markdown(path)]
+        text = baseline_text(file, recorded)
+        if os.path.lexists(file):
+            read_baseline(self.workspace.host, file, is_users_own=True)  # No other kind of file is overwritten.
+            before = self.workspace.host.read(file, os.path.getsize(file))
+            step: Create | Rewrite = Rewrite(file, before, tuple(edits_between(before, text)))
+        else:
+            step = Create(file, text)
+        commit(Plan("Write the baseline", (file,), (step,)))
+        return len(recorded)
+
+    def _findings(self) -> dict[str, list[Finding]]:
         by_file: dict[str, list[Finding]] = {}
         self._start()
         for finding in self.workspace.all_findings():
@@ -159,7 +190,16 @@ class Checkup:
             )
             if self.covers(finding.path) or (governs and paths.name(finding.path) == ".memls.toml"):
                 by_file.setdefault(finding.path, []).append(finding)
-        reports = [report for path, findings in by_file.items() for report in self._reports(path, findings)]
+        return by_file
+
+    def reports(self) -> list[Report]:
+        by_file = self._findings()
+        crowds = Crowds(() if self._lists_crowds else (each for found in by_file.values() for each in found))
+        reports: list[Report] = []
+        for path, findings in by_file.items():
+            checker = self.workspace.reporter_of(path) if path in crowds.paths else None
+            if shown := crowds.shown(checker.store, findings) if checker else findings:
+                reports += self._reports(path, shown)
         self.workspace.save_caches()
         return reports
 
@@ -197,10 +237,21 @@ class Checkup:
                 fixable=has_fix,
                 excerpt=quoted[line][0],
                 digest=quoted[line][1],
+                project_path=paths.relative(path, self.project),
                 related=tuple(
-                    Place(self._shown(r.path), self.workspace.related_line(r) + 1, r.message) for r in finding.related
+                    Place(
+                        self._shown(r.path),
+                        self.workspace.related_line(r) + 1,
+                        r.message,
+                        paths.relative(r.path, self.project),
+                    )
+                    for r in finding.related
                 ),
             )
+
+
+def _is_optional(rule: str) -> bool:
+    return RULES[rule].for_wikis or not RULES[rule].is_on
 
 
 def _fixable(checker: Checker, path: str, findings: list[Finding]) -> list[bool]:

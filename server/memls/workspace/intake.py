@@ -50,8 +50,10 @@ def prepare_ingest(request: Request) -> Pending:
     if request.store is None and not arguments.peek("into"):
         request.store = request.wiki()
         if request.store is None:
-            takers = [store for store in in_project(workspace, request.folder) if store.layout.takes_notes]
-            own = [store for store in takers if not store.layout.is_subagents] or takers
+            takers = [
+                each for each in in_project(workspace, request.folder) if each.layout.is_main or each.layout.index
+            ]
+            own = [store for store in takers if store.layout.is_main] or takers
             request.store = only(workspace, request.folder, own) if own else None
         if request.store is None:
             root = paths.join(project_of(workspace.host, request.folder), "llmmem")

@@ -35,7 +35,7 @@ def _first_auto_memory(workspace: Workspace, folder: str) -> list[Store]:
 def route(workspace: Workspace, folder: str, text: str) -> Store:
     """A base whose description clearly fits, else the store one is in, else the only one."""
     here = preferred(workspace, folder)
-    if not any(not store.layout.is_subagents and store.layout.takes_notes for store in here):
+    if not any(store.layout.is_main for store in here):
         here = _first_auto_memory(workspace, folder) or here
     if here and not any(store.settings.base for store in here):
         return only(workspace, folder, here)

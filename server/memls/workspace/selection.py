@@ -43,7 +43,7 @@ def preferred(workspace: Workspace, folder: str) -> list[Store]:
     here = in_project(workspace, folder)
     if workspace.store_for(folder):
         return here
-    own = [store for store in here if not store.layout.is_subagents and store.layout.takes_notes]
+    own = [store for store in here if store.layout.is_main]
     return own or auto_memory_of(workspace, folder) or here
 
 
@@ -142,7 +142,7 @@ def find_entry(
     if not found:
         raise Refusal(f"No entry matches {written!r}. Give its path, file name, `name` or `id`.")
     in_auto_memory = [pair for pair in found if pair[0].layout.project]
-    if any(not each.layout.project and not each.layout.is_subagents for each, _ in found):
+    if any(not each.layout.project and each.layout.is_main for each, _ in found):
         found = [pair for pair in found if pair not in in_auto_memory]
     elif in_auto_memory:
         found = in_auto_memory

@@ -14,7 +14,7 @@ from memls.disk.host import Changes, DiskHost
 from memls.model.finding import Finding, Related
 from memls.model.host import Unreadable
 from memls.model.layout import Layout
-from memls.model.settings import Level
+from memls.model.settings import Baseline, Level
 from memls.rules.catalogue import advice_in
 from memls.store.store import Store
 from memls.text import paths
@@ -38,6 +38,7 @@ class Workspace:
         gives_advice: bool = True,
         working_folders: Sequence[str] = (),
         with_auto_memory: bool = True,
+        baseline: Baseline | None = None,
     ) -> None:
         self.host = DiskHost(buffers)
         self.targets = list(targets)
@@ -48,6 +49,8 @@ class Workspace:
         """Where the user or the agent works, which decides where Claude Code keeps its memory."""
         self.with_auto_memory = with_auto_memory
         """Whether that memory is loaded even where no target holds it."""
+        self.baseline = baseline
+        """One from a flag or an editor's settings, in place of any that configuration names."""
         self.fixed_day = today
         self.uses_cache = uses_cache
         self.fence: Callable[[str], bool] | None = None
@@ -103,7 +106,8 @@ class Workspace:
 
     def _levelled(self, site: Site) -> Site:
         unwanted: dict[str, Level] = {} if self.gives_advice else dict.fromkeys(advice_in(site.layout), "off")
-        return site._replace(settings=site.settings._replace(levels=unwanted | site.settings.levels | self.levels))
+        levels, baseline = unwanted | site.settings.levels | self.levels, self.baseline or site.settings.baseline
+        return site._replace(settings=site.settings._replace(levels=levels, baseline=baseline))
 
     def _load(self, site: Site) -> Checker:
         store = Store(site.layout, self.host, site.settings, site.nested)
@@ -194,12 +198,8 @@ class Workspace:
         return checker.findings_in(path)
 
     def all_findings(self) -> list[Finding]:
-        from memls.workspace.meanings import meanings_task
-
         found = [finding for findings in self.config_findings().values() for finding in findings]
         for checker in self.checkers.values():
-            task = meanings_task(checker.store, self.uses_cache)
-            checker.survey.set_meanings(task() if task else {})
             found += [
                 finding for finding in checker.all_findings(surveyed=True) if self.reporter_of(finding.path) is checker
             ]
@@ -273,7 +273,8 @@ class Workspace:
             more = self.host.refresh(switched)
             changes = Changes(changes.files | more.files, changes.folders | more.folders)
         self._take_in(changes)
-        if changes.folders or any(map(_may_shape_a_store, changes.files)):
+        has_new_baseline = not changes.files.isdisjoint(self.discovery.baselines)
+        if changes.folders or has_new_baseline or any(map(_may_shape_a_store, changes.files)):
             self.discover()
         return changes
 

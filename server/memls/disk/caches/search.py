@@ -22,7 +22,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
     title, keywords, body, tokenize = "unicode61 remove_diacritics 2 tokenchars '.'"
 );
 """
-_FILE = "recall-1.sqlite"
+_FILE = "recall-2.sqlite"
 _KEYWORDS = re.compile(r"<!--\s*keywords?:(.{0,2000}?)-->", re.IGNORECASE | re.DOTALL)
 _SHORTEST_PREFIX = 3
 _MOST_TERMS = 64

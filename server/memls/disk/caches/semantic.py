@@ -1,4 +1,4 @@
-"""Search and duplicates by meaning, through the optional `semantic` extra.
+"""Search by meaning, through the optional `semantic` extra.
 
 A small ONNX model from Hugging Face embeds each entry on this machine, and sqlite-vec keeps the vectors.
 """
@@ -18,14 +18,12 @@ from memls.text import paths
 from memls.text.prose import plain
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-SAME_MEANING = 0.70
 
 _DIMENSIONS = 384
 _TOKENS = 256
 _PASSAGE_LENGTH = 900
 _MOST_PASSAGES = 8
 _BATCH = 16
-_TABLES, _BUCKET_SIZE, _LARGEST_BUCKET = 32, 32, 512
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, path BLOB, number INTEGER, digest TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS vectors USING vec0(embedding float[{_DIMENSIONS}] distance_metric=cosine);
@@ -179,38 +177,3 @@ def nearest_entries(store: Store, text: str, most: int = 5) -> list[tuple[str, f
     except Unavailable as reason:
         logging.getLogger(__name__).warning("%s Going by words only.", reason)
         return []
-
-
-def alike(texts: Texts, on_disk: bool = True, floor: float = SAME_MEANING) -> dict[str, dict[str, float]]:
-    """The pairs of live entries that mean the same. Only those on the same side of some random planes are compared."""
-    import numpy
-
-    if len(texts.live) < 2:
-        return {}
-    sums: dict[str, Any] = {}
-    for path, vector in _database(texts, on_disk).execute(
-        "SELECT path, embedding FROM passages JOIN vectors ON vectors.rowid = id"
-    ):
-        if (name := os.fsdecode(path)) in texts.live:
-            sums[name] = sums.get(name, 0) + numpy.frombuffer(vector, numpy.float32)
-    names = sorted(sums)
-    pairs: dict[str, dict[str, float]] = {}
-    if len(names) < 2:
-        return pairs
-    vectors = numpy.array([sums[name] for name in names])
-    vectors /= numpy.linalg.norm(vectors, axis=1, keepdims=True)
-    bits = (len(names) // _BUCKET_SIZE).bit_length()
-    planes = numpy.random.default_rng(0).standard_normal((_TABLES if bits else 1, _DIMENSIONS, bits), numpy.float32)
-    centred = vectors - vectors.mean(axis=0)
-    for table in planes:
-        codes = (centred @ table > 0) @ (1 << numpy.arange(bits))
-        order = numpy.argsort(codes, kind="stable")
-        for bucket in numpy.split(order, numpy.flatnonzero(numpy.diff(codes[order])) + 1):
-            members = bucket[:_LARGEST_BUCKET]
-            cosines = vectors[members] @ vectors[members].T
-            numpy.fill_diagonal(cosines, 0)
-            for one, other in enumerate(cosines.argmax(axis=1)):
-                if (cosine := float(cosines[one, other])) >= floor:
-                    pairs.setdefault(names[members[one]], {})[names[members[other]]] = cosine
-                    pairs.setdefault(names[members[other]], {})[names[members[one]]] = cosine
-    return pairs

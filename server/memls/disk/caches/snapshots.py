@@ -59,7 +59,7 @@ def save(checker: Checker, host: DiskHost) -> None:
     snapshot["signatures"] = {path: None if path in unsure else host.signatures.get(path) for path in read}
     snapshot["digests"] = _digests(store)
     snapshot["files"], snapshot["now"] = list(store.files), checker.now.isoformat()
-    snapshot["unlistable"] = store.unlistable_folders()
+    snapshot["unlistable"], snapshot["git"] = store.unlistable_folders(), _git_state(store)
     data, path = marshal.dumps(snapshot), _file(store)
     temporary = f"{path}.{os.getpid()}.tmp"
     with suppress(OSError):
@@ -74,6 +74,16 @@ def save(checker: Checker, host: DiskHost) -> None:
                 :-_KEPT_PER_STORE
             ]:
                 os.remove(old.path)
+
+
+def _git_state(store: Store) -> list[object]:
+    """It differs after a commit, a checkout, or a change to the ignore rules in or above the store."""
+    if store.repository is None:
+        return []
+    folders = sorted({*paths.ancestors(store.root), *map(paths.parent, store.files)})
+    rules = [paths.join(folder, ".gitignore") for folder in folders if ".gitignore" in store.host.listing(folder)]
+    own = [paths.join(store.repository, ".git", name) for name in ("logs/HEAD", "info/exclude")]
+    return list(map(signature, (*own, *rules)))
 
 
 def _digests(store: Store) -> dict[str, str]:
@@ -123,6 +133,8 @@ def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
     store.forget_gone()
     # Who relied on a withheld file's old names is not known, but each of them has asked about it.
     checker.invalidate([key for path in snapshot["withheld"] for key in ("facts:" + path, "path:" + paths.nfc(path))])
-    checker.invalidate(["git"] * bool(store.layout.private_folder) + store.outdated_probes())
+    if store.layout.private_folder or snapshot["git"] != _git_state(store):
+        checker.invalidate(["git"])
+    checker.invalidate(["vault", *store.outdated_probes()])
     checker.set_time(now)
     return checker

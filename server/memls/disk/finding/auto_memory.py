@@ -77,7 +77,8 @@ def _is_kept_out_of_git(host: Host, project: str, path: str) -> bool:
         return False
     is_plain_file = resolved(path) == paths.join(resolved(project), paths.relative(path, project))
     in_own_repository = repository_of(host, paths.parent(path)) == project
-    return is_plain_file and in_own_repository and not host.is_tracked(project, path) and host.is_ignored(project, path)
+    is_local = is_plain_file and in_own_repository and not host.is_tracked(project, path)
+    return is_local and bool(host.ignored(project, [path]))
 
 
 def main_checkout(host: Host, project: str) -> str:

@@ -17,6 +17,7 @@ NAME = ".memls.toml"
 MAX_BYTES = 1024 * 1024
 
 _LIMITS = {name.replace("_", "-"): name for name in Limits._fields}
+_SHARED_KEYS = ("store", "rules", "limits", "accept", "schemas", "exclude", "baseline")
 _USER_KEYS = ("writer", "writer-timeout", "agents")
 _STORE_KEYS = ("path", "layout", "name", "link-prefixes", "require-trust")
 
@@ -37,6 +38,8 @@ class Config:
         self.limits: dict[str, int] = {}
         self.accepted: set[tuple[str, str, str]] = set()
         self.schema_folders: list[str] = []
+        self.excluded: list[str] = []
+        self.baseline = ""
         self.writer: tuple[str, ...] = ()
         self.writer_timeout = 120
         self.agent_folders: list[str] = []
@@ -104,7 +107,7 @@ class _Reader:
                 help = "Write a path with `/`: in double quotes, a backslash starts an escape"
             self.config.findings.append(invalid(self.path, (start, line_end(self.text, start)), message, help))
             return self.config
-        top = self._table(document, ("store", "rules", "limits", "accept", "schemas", *_USER_KEYS), "")
+        top = self._table(document, (*_SHARED_KEYS, *_USER_KEYS), "")
         if self.is_users_own:
             self._user_settings(top)
         for key in _USER_KEYS if not self.is_users_own else ():
@@ -119,6 +122,9 @@ class _Reader:
         for table in self._typed(top, "accept", list, []):
             self._accept(self._table(table, ("rule", "path", "digest", "reason"), "accept"))
         self.config.schema_folders = [self._located(str(folder)) for folder in self._typed(top, "schemas", list, [])]
+        self.config.excluded = [str(glob).replace("\\", "/") for glob in self._typed(top, "exclude", list, [])]
+        if baseline := self._typed(top, "baseline", str, ""):
+            self.config.baseline = self._located(baseline)
         return self.config
 
     def _user_settings(self, top: dict[str, Any]) -> None:
@@ -197,7 +203,7 @@ class _Reader:
         if isinstance(value := table.get(key, default), kind):
             return value
         forms = {
-            list: "a list" if key in ("schemas", "folders") else f"written `[[{key}]]`",
+            list: "a list" if key in ("schemas", "folders", "exclude") else f"written `[[{key}]]`",
             dict: "a table",
             bool: "true or false",
             int: "a whole number",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memls.disk.finding import config as toml
 from memls.disk.finding.auto_memory import auto_memory, claude_folder
+from memls.disk.finding.baseline import read_baseline
 from memls.disk.finding.config import Config, DeclaredStore, invalid, read_config
 from memls.disk.folders import absolute, config_folder, resolved
 from memls.disk.host import DiskHost
@@ -15,10 +16,11 @@ from memls.layouts.agent import Agent
 from memls.layouts.base import Base
 from memls.layouts.plain import Plain
 from memls.layouts.sniff import named_for_memory
+from memls.model.errors import Refusal
 from memls.model.finding import Finding
 from memls.model.host import Host, Unreadable, repository_of, subfolders
 from memls.model.layout import Layout
-from memls.model.settings import Limits, Settings
+from memls.model.settings import Baseline, Limits, Settings
 from memls.rules.catalogue import RULES
 from memls.text import paths
 
@@ -60,6 +62,8 @@ class Discovery:
         self.walked: set[str] = set()
         self.bases: dict[str, BaseSpec] = {}
         """By root."""
+        self.baselines: dict[str, Baseline | None] = {}
+        """By file. None for one that cannot be read."""
         self._configs: dict[str, Config] = {}
         self._declared: dict[str, DeclaredStore] = {}
         self._layouts: dict[Layout, None] = {}
@@ -97,7 +101,9 @@ class Discovery:
         return [self._site(layout, layouts) for layout in layouts]
 
     def _site(self, layout: Layout, everyone: list[Layout]) -> Site:
-        config = next((self._configs[f] for f in self._reach(layout.pages) if f in self._configs), Config())
+        home = next((folder for folder in self._reach(layout.pages) if folder in self._configs), layout.root)
+        config = self._configs.get(home, Config())
+        project = layout.root if layout.project else project_of(self.host, layout.root)
         declared = next((found for path in (layout.pages, layout.root) if (found := self._declared.get(path))), None)
         if layout.index and not declared:
             declared = self._declared.get(paths.parent(layout.index))
@@ -109,6 +115,8 @@ class Discovery:
             link_prefixes=declared.link_prefixes if declared else (),
             require_trust=bool(declared and declared.require_trust),
             base=base,
+            excluded=(*((home, glob) for glob in config.excluded), *((project, glob) for glob in self.user.excluded)),
+            baseline=self.baselines.get(config.baseline) or self.baselines.get(self.user.baseline),
         )
         others = (folder for other in everyone if other is not layout for folder in other.folders)
         nested = tuple(folder for folder in others if folder not in layout.folders and layout.owns(folder))
@@ -213,6 +221,12 @@ class Discovery:
         config = Config() if text is None else read_config(path, text, is_users_own)
         if text is not None:
             self.findings[path] = config.findings
+        if config.baseline:
+            try:
+                self.baselines[config.baseline] = read_baseline(self.host, config.baseline, is_users_own)
+            except Refusal as refusal:
+                self.baselines[config.baseline] = None
+                self.findings[path].append(invalid(path, (0, 0), str(refusal).rpartition(". ")[0], "Write it again"))
         self._declared.update((store.path, store) for store in config.stores)
         return config
 

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from memls.disk.folders import state_folder
-from memls.disk.git import commit_obstacle, git, ignores, output
+from memls.disk.git import commit_obstacle, git, output
 from memls.model.entry import digest
 from memls.model.plan import Plan
 from memls.safety.secrets import find_secrets, mask_secrets
@@ -98,7 +98,7 @@ def history_warning(store: Store, plan: Plan) -> list[str]:
 
 def first_warning(store: Store) -> list[str]:
     """Once per store: that nothing but memls's own undo can bring text back."""
-    if store.repository and not ignores(store.repository, store.front_page):
+    if store.repository and not store.is_ignored(store.front_page):
         return []
     marker = paths.join(state_folder(), "warned", digest(store.root)[:16])
     if os.path.exists(marker):

@@ -1,0 +1,44 @@
+"""One cause is one finding: ten thousand sources of a bulk dump are shown as one."""
+
+from collections.abc import Iterable
+
+from memls.model.finding import Finding
+from memls.store.store import Store
+
+SMALLEST_CROWD = 50
+"""Fewer findings with one cause are each shown."""
+
+_Key = tuple[str, str, str]
+
+
+class Crowds:
+    """Which findings have a rule, a level and a cause in common."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        members: dict[_Key, list[Finding]] = {}
+        for finding in findings:
+            if finding.cause:
+                members.setdefault(_key(finding), []).append(finding)
+        self._crowds = {key: (min(found), len(found)) for key, found in members.items() if len(found) >= SMALLEST_CROWD}
+        self.paths = {finding.path for key in self._crowds for finding in members[key]}
+        """The files that have a finding in a crowd."""
+
+    def shown(self, store: Store, findings: Iterable[Finding]) -> list[Finding]:
+        """The first finding of each crowd speaks for it, and the others are left out."""
+        kept = []
+        for finding in findings:
+            first, size = self._crowds.get(_key(finding), (None, 0))
+            if first is None:
+                kept.append(finding)
+            elif first[:3] == finding[:3]:
+                message = f"{finding.message}, and {size - 1:,} more like it for `{store.display(finding.cause)}`"
+                help = f"{finding.help}. `memls check --select {finding.rule}` lists them all"
+                kept.append(finding._replace(message=message, help=help))
+        return kept
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Crowds) and self._crowds == other._crowds
+
+
+def _key(finding: Finding) -> _Key:
+    return finding.rule, finding.severity, finding.cause

@@ -1,0 +1,98 @@
+"""What a link may reach beyond its store, and which missing targets cannot be judged from here."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from memls.model.host import Unreadable, files_under
+from memls.store.store import Store
+from memls.syntax.document import Link
+from memls.text import paths
+from memls.text.prose import loose
+
+_AGENT_FILES = (
+    ".claude/skills/{}/SKILL.md",
+    ".agents/skills/{}/SKILL.md",
+    "skills/{}/SKILL.md",
+    ".claude/agents/{}.md",
+    ".claude/commands/{}.md",
+    ".claude/rules/{}.md",
+)
+_MAX_GITMODULES_BYTES = 1024 * 1024
+
+
+def outside_namesakes(store: Store, name: str) -> list[str]:
+    """What a wikilink reaches when the store has no such note: a skill of the project, or a file of its vault."""
+    places = (
+        paths.join(store.project, place.format(name)) for place in _AGENT_FILES if store.project and "/" not in name
+    )
+    if found := next(filter(None, map(store.locate, places)), None):
+        return [found]
+    # Many repositories leave `.obsidian` out of git, and an attachment is found anywhere in the vault.
+    is_attachment = "." in paths.name(name) and not paths.is_markdown(name)
+    vault = next((top for top in paths.ancestors(store.root) if ".obsidian" in store.host.listing(top)), None)
+    vault = vault or (store.repository if is_attachment and not store.layout.dialect.label_first else None)
+    if vault is None:
+        return []
+    key, tail = loose(paths.stem(name)), "/" + paths.without_markdown_suffix(name).casefold()
+    store.asked.update(("vault", "vault:" + key))
+    alike = _vault_files(store, vault, store.revision).get(key, [])
+    return [path for path in alike if paths.without_markdown_suffix(path).casefold().endswith(tail)][:1]
+
+
+@lru_cache(maxsize=2)
+def _vault_files(store: Store, vault: str, revision: int) -> dict[str, list[str]]:
+    by_name: dict[str, list[str]] = {}
+    for path in files_under(store.host, vault, store.layout.folders) if vault not in store.layout.folders else ():
+        by_name.setdefault(loose(paths.stem(path)), []).append(path)
+    return by_name
+
+
+def expected_path(store: Store, origin: str, link: Link) -> str:
+    """Where a link says its target is."""
+    layout, target = store.layout, unquote(link.target).replace("\\", "/")
+    base = store.root if link.kind == "code" and layout.row_form == "code" else paths.parent(origin)
+    if link.kind == "citation" and layout.sources and not target.startswith("."):
+        base = paths.parent(layout.sources) if "/" in target else layout.sources
+    elif link.kind == "wiki" and layout.dialect.label_first:
+        base = store.project or store.root
+    elif target.startswith("/"):
+        base = store.root if layout.rooted_links else store.project or store.root
+    return paths.join(base, target.lstrip("/"))
+
+
+def beyond_judgement(store: Store, origin: str, links: list[Link]) -> set[Link]:
+    """Of links that lead nowhere, those whose target may well exist on the author's machine.
+
+    It lies in another repository, or git ignores it. A store that is itself ignored is judged in full.
+    """
+    places = {link: expected_path(store, origin, link) for link in links}
+    unknown = {link for link, path in places.items() if _is_in_another_repository(store, link, path)}
+    # A pattern for folders matches only a path that ends with `/`.
+    spellings = {link: [path] + [path + "/"] * ("." not in paths.name(path)) for link, path in places.items()}
+    ignored = store.ignored([origin, *(path for each in spellings.values() for path in each)]) if links else set()
+    for link, path in places.items():
+        is_judged_anyway = origin in ignored and paths.within(path, store.root)
+        if not ignored.isdisjoint(spellings[link]) and not is_judged_anyway:
+            unknown.add(link)
+    return unknown
+
+
+def _is_in_another_repository(store: Store, link: Link, path: str) -> bool:
+    if store.project is None:
+        # Memory in the home folder may cite the files of a project that is not known here.
+        is_code = "/" in link.target and not paths.is_markdown(path)
+        return store.layout.tier == "home" and (is_code or not paths.within(path, store.root))
+    if not any(paths.within(path, top) for top in (store.project, store.root)):
+        return True
+    return any(paths.within(path, folder) and not store.host.listing(folder) for folder in submodules(store))
+
+
+def submodules(store: Store) -> list[str]:
+    if store.project is None or not (path := store.locate(paths.join(store.project, ".gitmodules"))):
+        return []
+    try:
+        text = store.host.read(path, _MAX_GITMODULES_BYTES)
+    except Unreadable:
+        return []
+    return [paths.join(store.project, name) for name in re.findall(r"(?m)^\s*path\s*=\s*(\S.*?)\s*$", text)]

@@ -1,0 +1,42 @@
+"""The note that a misspelled name most likely means."""
+
+import re
+from functools import lru_cache
+
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.prose import loose
+
+_SHORTEST = 4
+_LETTERS_PER_SLIP = 12
+
+
+def near_miss(store: Store, written: str) -> str | None:
+    """One slip is allowed, and two in a long name. Another figure or another first letter is no slip."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    store.asked.add("names")
+    name = loose(paths.stem(written))
+    if len(name) < _SHORTEST:
+        return None
+    store.read_all()
+    alike = _names(store, store.shape).get(_key(name), {})
+    slips = 1 + (len(name) >= _LETTERS_PER_SLIP)
+    found = process.extractOne(name, list(alike), scorer=OSA.distance, score_cutoff=slips)
+    return alike[found[0]] if found else None
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return name[0], *re.findall(r"\d+", name)
+
+
+@lru_cache(maxsize=4)
+def _names(store: Store, shape: int) -> dict[tuple[str, ...], dict[str, str]]:
+    """The loose names of the live entries, grouped so that only names that could be near are compared."""
+    names: dict[tuple[str, ...], dict[str, str]] = {}
+    for path in store.documents():
+        if (facts := store.known_facts(path)) and facts.is_live:
+            for name in filter(None, map(loose, (paths.stem(path), *facts.names, *facts.aliases))):
+                names.setdefault(_key(name), {}).setdefault(name, path)
+    return names
