@@ -3,6 +3,7 @@ import pytest
 from support.stores import AGENT, CONCEPT, OKF, RETRIES, SCOPE, WIKI, article, concept, note, scoped
 
 BOTH = ["memory/a.md", "memory/b.md"]
+NAMES = ("x", "xx", "xxx", "xxxx")
 OLD = "2026-06-27"
 BACKOFF, DEADLINES = "llmmem/mem/net/backoff.md", "llmmem/mem/net/deadlines.md"
 
@@ -71,6 +72,12 @@ def test_rules_that_are_often_wrong_run_only_when_asked_for(project):
     assert "missing-rationale" not in {finding["rule"] for finding in project.check()}
     project.write({".memls.toml": '[rules]\nmissing-rationale = "info"\n'})
     assert "missing-rationale" in {finding["rule"] for finding in project.check()}
+
+
+def test_a_series_of_numbered_notes_holds_no_contradiction(project):
+    project.write(CONCEPT | {f"memory/trip-0{n}.md": concept(f"North ferry trip {n}", "It rained.") for n in (1, 2)})
+    project.write({f"memory/{name}.md": concept("Ferry", f"The ferry carried {len(name)} cars.") for name in NAMES})
+    assert found(project, "contradiction") == []
 
 
 def test_events_do_not_contradict(project):
@@ -202,7 +209,7 @@ def test_an_outdated_row_is_refreshed(project, store, index, old, new):
 
 
 def test_the_text_report_sums_infos_up(project):
-    project.write(CONCEPT)
+    project.write(CONCEPT | {".memls.toml": '[rules]\nfiller = "info"\n'})
     for name in ("memory/mail/relay.md", "memory/mail/postfix.md"):
         project.append(name, "\nNeedless to say, I hope this helps. Certainly!\n")
     brief, full = project.run("check").out, project.run("check --show-infos").out

@@ -169,7 +169,7 @@ def test_ranges_slice_to_what_they_name(text, dialect):
         assert written == link.target or "\\" in written or not written.isprintable() or ">" in written
     for heading in document.headings:
         assert heading.start <= heading.text_start <= heading.text_end <= heading.end <= len(text)
-    assert all(text[start] == "[" and text[end - 1] == "]" for start, end, _ in document.undefined)
+    assert all(text[start] == "[" and text[end - 1] == "]" for start, end, *_ in document.undefined)
     assert [block.start for block in document.blocks] == sorted(block.start for block in document.blocks)
 
 

@@ -178,3 +178,14 @@ def test_adjacent_tags_are_a_reference_only_in_a_file_that_defines_some(project)
 def test_a_basic_memory_folder_is_a_store(project, permalink, roots):
     project.write({"docs/tools/wheel.md": f"---\ntitle: Wheel\ntype: note\npermalink: {permalink}\n---\n"})
     assert [store["name"] for store in project.run("stores --format json").json] == roots
+
+
+def test_a_zero_width_space_between_words_is_only_untidy(project):
+    project.write(AGENT).append("memory/release.md", "\nPasted.\u200b\n\nSp\u200blit.\n")
+    assert [finding["severity"] for finding in project.check()] == ["info", "warning"]
+
+
+def test_of_several_notes_with_one_title_the_one_named_so_is_meant(project):
+    notes = {f"wiki/{name}.md": "# North Pier\n\nA pier.\n" for name in ("NorthPier", "trip-notes")}
+    project.write(LOOSE_WIKI | notes | {"wiki/ferry.md": "# Ferry\n\nIt leaves from [[North Pier]].\n"})
+    assert project.check("--select ambiguous-link") == []

@@ -24,7 +24,8 @@ class AmbiguousLink(Rule):
                 names = some([f"`{context.store.display(path)}`" for path in resolution.targets])
                 message = f"`{as_written(context, link)}` could mean {names}"
                 related = (Related(path, "One of the matches") for path in resolution.targets[:10])
-                yield self.finding(context, target_span(link), message, "Add the folder to the link", *related)
+                help, cause = "Add the folder to the link", resolution.targets[0]
+                yield self.finding(context, target_span(link), message, help, *related, cause=cause)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         from memls.rules.repairs import pointing_at

@@ -8,6 +8,7 @@ from memls.rules.rule import Context, Fix, Rule
 from memls.safety.markers import find_markers
 from memls.store.fingerprints import overlap, stated_text
 from memls.store.similarity import figures_and_signs, term_hashes
+from memls.text import paths
 
 _MOST_WORDS = 0.6
 _NEARLY_ALL_WORDS = 0.85
@@ -47,9 +48,8 @@ class Duplicate(Rule):
                 alike.append((-share, other))
         for share, other in sorted(alike)[:3]:
             message = f"This entry shares {-share:.0%} of its words with `{store.display(other)}`"
-            yield self.finding(
-                context, entry.span(), message, "Merge them, or supersede one", Related(other, "The other entry")
-            )
+            help, related = "Merge them, or supersede one", Related(other, "The other entry")
+            yield self.finding(context, entry.span(), message, help, related, cause=paths.parent(entry.path))
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         path, other = finding.path, finding.related[0].path

@@ -39,7 +39,8 @@ _FILLER = deferred(r"\b(?:" + "|".join(map(re.escape, _PHRASES)).replace("'", "[
 class Filler(Rule):
     """An entry holds conversational padding.
 
-    It costs context in every later conversation and says nothing. Quotations and code are left alone.
+    It costs context in every later conversation and says nothing. Quotations and code are left alone. The rule is off
+    by default, because it cannot tell a kept conversation from a note.
 
         It is worth noting that the build is slow. I hope this helps!
     """
@@ -49,6 +50,7 @@ class Filler(Rule):
     roles = ("entry",)
     conventional = True
     surveys = True
+    is_on = False
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry

@@ -18,6 +18,7 @@ class HiddenText(Rule):
 
     A model reads what a reviewer cannot see. Emoji sequences, Persian and Indic joiners, flags and a BOM are
     ordinary text. So are a few zero-width characters or direction marks in a raw source, where web pages leave them.
+    Between the words of any other file, those are an info.
 
         A zero-width space inside a word; a right-to-left override; a run of tag characters.
 
@@ -36,11 +37,17 @@ class HiddenText(Rule):
         found = find_hidden(entry.text)
         if entry.role == "source":
             found = [run for run in found if not _is_left_by_a_web_page(entry.text, run)]
-        for start, end, kind in found[:_MOST_PER_FILE]:
+        # Harmless runs must not use up the room of dangerous ones.
+        found.sort(key=lambda run: _is_left_by_a_web_page(entry.text, run))
+        for run in found[:_MOST_PER_FILE]:
+            start, end, kind = run
             message = (
                 f"{counted(end - start, kind + ' character')} (U+{ord(entry.text[start]):04X}) that a reader cannot see"
             )
-            yield self.finding(context, (start, end), message, "Remove them" if end - start > 1 else "Remove it")
+            is_inside_word = entry.text[start - 1 : start].isalnum() and entry.text[end : end + 1].isalnum()
+            is_untidy = _is_left_by_a_web_page(entry.text, run) and not is_inside_word
+            help = "Remove them" if end - start > 1 else "Remove it"
+            yield self.finding(context, (start, end), message, help, severity="info" if is_untidy else None)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         if context.entry.role != "source":

@@ -1,5 +1,6 @@
 """What the rules about pairs of entries share."""
 
+import re
 from collections.abc import Iterator
 
 from memls.model.entry import Entry
@@ -10,6 +11,7 @@ from memls.store.resolve import resolved_links
 from memls.store.similarity import term_hashes
 
 _RECORDS_OF_A_MOMENT = ("event", "episodic")
+_MOST_HOLDERS = 3
 
 
 def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
@@ -17,7 +19,9 @@ def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
     entry, own = context.entry, context.peers.fingerprints.get(context.entry.path)
     if own is None or not (shared := shared_claims(own, context.peers.fingerprints[other])):
         return
-    mine = [claim for claim in context.claims if claim_key(claim) in shared]
+    # A sentence that many entries have, each with its own figure, comes from a template.
+    shared = {key for key in shared if len(context.peers.holding(key)) <= _MOST_HOLDERS}
+    mine = [claim for claim in context.claims if claim_key(claim) in shared and not _names_its_note(entry, claim)]
     if not mine:
         return
     rival = context.store.entry(other)
@@ -31,6 +35,12 @@ def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
         is_list = len(opposed) < len(same_subject) or any(claim.contradicts(each) for each in mine)
         if opposed and not is_list and _same_topic(entry, claim, rival, opposed[0]):
             yield claim, opposed[0]
+
+
+def _names_its_note(entry: Entry, claim: Claim) -> bool:
+    """The 12 of "Scene 12" in `scene-012.md` says which note this is, and is no value."""
+    in_name = {number.lstrip("0") for number in re.findall(r"\d+", entry.stem)}
+    return bool(claim.numbers) and all(number.lstrip("0") in in_name for number in claim.numbers)
 
 
 def _same_topic(entry: Entry, claim: Claim, rival: Entry, other: Claim) -> bool:

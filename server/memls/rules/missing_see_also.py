@@ -20,7 +20,7 @@ _WORD = deferred(r"\w+")
 class MissingSeeAlso(Rule):
     """An entry names another of its topic, and does not link it.
 
-    The reader is not told that there is more. On by default in wikis only.
+    The reader is not told that there is more. The rule is off by default, because a title can also be a common phrase.
 
         "Retries use exponential backoff", in the folder that holds the article Exponential backoff.
 
@@ -31,7 +31,7 @@ class MissingSeeAlso(Rule):
     level = "info"
     roles = ("entry",)
     surveys = True
-    for_wikis = True
+    is_on = False
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry

@@ -37,6 +37,5 @@ class Orphan(Rule):
             return
         linking = (store.facts(path) for path in context.linked_from(entry.path) if path != entry.path)
         if not any(facts and facts.is_live for facts in linking):
-            yield self.finding(
-                context, entry.span(), "No other entry links to this one", "Link it from a related entry"
-            )
+            message, help = "No other entry links to this one", "Link it from a related entry"
+            yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))

@@ -15,7 +15,8 @@ class PersonalData(Rule):
     """An entry holds an e-mail address, a phone number or a street address.
 
     Memory is copied into prompts and often committed. The message never repeats the value. Code blocks and the
-    mailboxes of teams and services, such as `support@`, are left alone.
+    mailboxes of teams and services, such as `support@`, are left alone. The rule is off by default, because most
+    addresses in real stores are public or invented.
 
         Call the landlord on +44 20 7946 0000.
     """
@@ -25,6 +26,7 @@ class PersonalData(Rule):
     roles = ("entry", "report")
     conventional = True
     surveys = True
+    is_on = False
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry

@@ -181,7 +181,8 @@ def resolve_name(store: Store, origin: str, written: str) -> Resolution:
     if named := [path for path, facts in known if target in map(paths.nfc, (*facts.names, *facts.aliases))]:
         return _choose(store, named, "name")
     if titled := [path for path, facts in known if paths.nfc(facts.title).casefold() == target.casefold()]:
-        return _choose(store, titled, "title")
+        # Of several notes with this title, the one whose file is also named so is meant.
+        return _choose(store, [path for path in titled if path in alike] or titled, "title")
     folder = "/" + paths.parent(bare).lower() if "/" in bare else ""
     if nearly := [path for path in alike if paths.parent(path).lower().endswith(folder)]:
         return _choose(store, nearly, "loosely")
