@@ -7,13 +7,13 @@ import sys
 def main() -> None:
     # The hook runs before every write that an agent makes, so it skips even the command-line library.
     if sys.argv[1:] == ["hook"]:
-        from memls.agents.hook import serve
+        from memls.frontends.hook.protocol import serve
 
         status = serve()
         # Unloading the modules would take a twentieth of its time, and it leaves nothing open.
         sys.stdout.flush()
         os._exit(status)
-    from memls.cli.main import run
+    from memls.frontends.cli.main import run
 
     raise SystemExit(run())
 

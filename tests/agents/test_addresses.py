@@ -3,9 +3,9 @@
 import httpx
 import pytest
 
-from memls.agents import tools
-from memls.disk.fetching.addresses import PublicOnly
-from memls.disk.fetching.sources import read_source
+from memls.engine import agent as tools
+from memls.ingest.addresses import PublicOnly
+from memls.ingest.sources import read_source
 from memls.model.errors import Refusal
 
 PUBLIC = "93.184.216.34"
@@ -54,4 +54,6 @@ def test_only_the_user_lifts_the_guard(project, home, monkeypatch, name, is_guar
     project.write({name.format(home=home): "[agents]\nprivate-addresses = true\n"})
     monkeypatch.setattr(tools, "PublicOnly", lambda: "guard")
     monkeypatch.setattr(tools, "read_source", lambda url, folder, transport: transport)
-    assert tools.Agent(project.root.as_posix()).fetch("HTTP://wiki.test/", "", "") == ("guard" if is_guarded else None)
+    engine = tools.AgentEngine(project.root.as_posix())
+    fetch = engine.fetcher(engine.parse("ingest", {"source": "HTTP://wiki.test/"}), "")
+    assert fetch(None).fetched == ("guard" if is_guarded else None,)

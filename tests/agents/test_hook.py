@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from memls.agents.hook import may_be_memory, respond
-from memls.disk.caches import snapshots
+from memls.cache import snapshots
+from memls.frontends.hook.protocol import may_be_memory, respond
 from support.hook import payload
 from support.stores import AGENT, CONCEPT, LINKED, SCOPE, STORES, WIKI, concept, note
 
@@ -239,9 +239,8 @@ def test_a_long_listing_stands_in_for_a_missing_index(project):
 @pytest.mark.parametrize(
     ("name", "event", "needed", "spared"),
     [
-        ("README.md", "PostToolUse", "memls.agents.hook", ["memls.disk", "typing"]),
-        (NOTE, "PreToolUse", "memls.safety.markers", ["markdown_it", "memls.rules.rule", "tomllib"]),
-        (NOTE, "PostToolUse", "memls.rules.rule", ["yaml", "click", "memls.changes", "memls.store.similarity"]),
+        ("README.md", "PostToolUse", "memls.frontends.hook.protocol", ["memls.engine"]),
+        (NOTE, "PostToolUse", "memls.rules.rule", ["click", "memls.operations", "pygls"]),
     ],
 )
 def test_it_loads_only_what_the_call_needs(project, name, event, needed, spared):

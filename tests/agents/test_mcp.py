@@ -47,7 +47,7 @@ async def test_no_tool_reviews_releases_or_deletes(project):
             **dict.fromkeys(("ingest", "compile", "archive_answer", "remember", "supersede", "archive"), False),
         }
         assert all(("dry_run" in t.input_schema["properties"]) != t.annotations.read_only_hint for t in tools)
-        assert "Unknown tool" in await call.refusal("review", entry="relay")
+        assert "no tool" in await call.refusal("review", entry="relay")
         before = project.snapshot()
         await call("remember", text="Invoices go out on Fridays.", dry_run=True)
         assert project.snapshot() == before
@@ -116,6 +116,6 @@ async def test_files_and_stores_beyond_its_reach_are_refused(project, home):
 async def test_advice_names_the_tools_arguments_not_flags(project):
     project.write(AGENT | {name.replace("memory/", "other/"): text for name, text in AGENT.items()})
     async with serving(project) as call:
-        assert "Choose one with `store`: " in await call.refusal("remember", text="Tea is at four.")
+        assert "To choose one, pass `store`." in await call.refusal("remember", text="Tea is at four.")
         kept = await call("remember", text="Never pass --force.", type="feedback", store="memory")
-        assert "see `why` and `how`." in " ".join(kept["notes"])
+        assert "To give one, pass `why`." in " ".join(kept["notes"])

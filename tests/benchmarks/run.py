@@ -92,9 +92,9 @@ def hook():
 
 
 def recall():
-    from memls.workspace.arguments import Arguments
-    from memls.workspace.reading import QUERIES
-    from memls.workspace.workspace import Workspace
+    from memls.engine.queries.recall import Recall
+    from memls.engine.query import Call
+    from memls.engine.workspace import Workspace
 
     for size in (1000, 10_000):
         root = store(size).as_posix()
@@ -102,12 +102,12 @@ def recall():
         (checker,) = workspace.checkers.values()
         checker.all_findings()
         figures = {
-            "duplicate_search_s": median_ms(lambda _, checker=checker: checker.all_findings(surveyed=True), 1) / 1000
+            "duplicate_search_s": median_ms(lambda _, checker=checker: checker.all_findings(store_wide=True), 1) / 1000
         }
         queries = [" ".join(checker.store.entry(f"{root}/memory/{name(n)}").summary.split()[:4]) for n in range(21)]
 
         def ask(number, workspace=workspace, root=root, queries=queries):
-            assert QUERIES["recall"](workspace, root, Arguments("recall", {"query": queries[number]}))
+            assert Recall(query=queries[number]).run(Call(workspace, root, "terminal"))
 
         figures |= {"first_query_s": median_ms(ask, 1) / 1000, "warm_query_ms": median_ms(ask, 21)}
         report(f"recall {size}", figures | {"whole_process_s": seconds([MEMLS, "recall", queries[0]], root)})

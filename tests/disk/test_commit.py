@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from memls.disk.writing import commit as committing
-from memls.disk.writing import files
-from memls.disk.writing.commit import commit, locked, pending, recover
-from memls.disk.writing.journal import undo_plan
+from memls.commit import files
+from memls.commit import transaction as committing
+from memls.commit.journal import undo_plan
+from memls.commit.transaction import commit, locked, pending, recover
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite
 from memls.text.edits import Edit
@@ -304,6 +304,6 @@ def test_the_lock_is_reentrant_and_keeps_others_out(store, monkeypatch):
 
 
 def test_pending_is_cheap_and_creates_nothing(store):
-    code = "import sys, memls.disk.writing.commit as c; print(c.pending([sys.argv[1]]), 'filelock' in sys.modules)"
+    code = "import sys, memls.commit.transaction as c; print(c.pending([sys.argv[1]]), 'filelock' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code, store], text=True) == "[] False\n"
     assert not Path(os.environ["XDG_STATE_HOME"]).exists()

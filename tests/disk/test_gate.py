@@ -1,6 +1,6 @@
 import pytest
 
-from memls.disk.writing.gate import check_plan
+from memls.commit.gate import check_plan
 from memls.model.errors import Refusal
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite
 from memls.text.edits import Edit

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from memls.disk.writing import journal
-from memls.disk.writing.commit import commit, pending, recover
-from memls.disk.writing.journal import last_roots, purge, reversible, undo_plan
+from memls.commit import journal
+from memls.commit.journal import last_roots, purge, reversible, undo_plan
+from memls.commit.transaction import commit, pending, recover
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite
 from memls.text.edits import Edit
@@ -113,7 +113,7 @@ def test_only_a_true_undo_may_remove_manual_notes(store):
     commit(change(store, "end", "## Manual Notes\n\nmine"))
     plan = undo_plan(store)
     with pytest.raises(StalePlan):
-        commit(replace(change(store, "mine", "ours"), result=plan.result))
+        commit(replace(change(store, "mine", "ours"), undoes=plan.undoes))
     commit(plan)
     assert Path(store, "a.md").read_text() == "# A\nend\n"
 

@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from memls.disk.fetching import sources
-from memls.disk.fetching.sources import read_source
+from memls.ingest import sources
+from memls.ingest.sources import read_source
 from memls.model.errors import Refusal
 from memls.model.source import Source
 

@@ -10,7 +10,7 @@ from threading import Thread
 
 import pytest
 
-from memls.workspace.commands import COMMANDS
+from memls.engine.api import signatures
 from support.project import Project
 
 SCENES = Path(__file__).with_name("client")
@@ -138,7 +138,10 @@ def test_personal_data_needs_consent(tour):
 
 def test_every_operation_has_a_subcommand_and_help(tour):
     before = tour.snapshot()
-    play("completion_and_help", MEMLS_OPERATIONS=" ".join(COMMANDS))
+    play(
+        "completion_and_help",
+        MEMLS_OPERATIONS=" ".join(name for name, each in signatures("editor").items() if each.writes and each.title),
+    )
     assert tour.snapshot() == before
 
 

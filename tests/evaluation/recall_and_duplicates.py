@@ -13,11 +13,11 @@ from pathlib import Path
 
 import yaml
 
-from memls.disk.caches import semantic
+from memls.engine.queries.recall import Recall
+from memls.engine.query import Call
+from memls.engine.workspace import Workspace
+from memls.search import semantic
 from memls.store.similarity import STOP_WORDS
-from memls.workspace.arguments import Arguments
-from memls.workspace.reading import QUERIES
-from memls.workspace.workspace import Workspace
 
 DATA = Path(__file__).parent / "data"
 TODAY = date(2026, 12, 1)
@@ -90,7 +90,7 @@ def evaluate(split, scratch, method):
         }
 
     def search(query):
-        hits = QUERIES["recall"](searched, searched.targets[0], Arguments("recall", {"query": query, "limit": 5}))
+        hits = Recall(query=query, limit=5).run(Call(searched, searched.targets[0], "terminal"))
         return [Path(hit["path"]).stem for hit in hits]
 
     found = [finding for finding in compared.all_findings() if finding.rule in ("duplicate", "contradiction")]

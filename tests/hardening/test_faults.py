@@ -10,8 +10,8 @@ import click
 import httpx
 import pytest
 
-from memls.cli import consent
-from memls.disk.fetching.sources import read_source
+from memls.frontends.cli import consent
+from memls.ingest.sources import read_source
 from memls.model.errors import Refusal
 from support.stores import AGENT, SCOPE
 
@@ -19,8 +19,8 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs modes and syml
 
 KILLED_AFTER_ONE_STEP = """
 import os, sys
-from memls.cli.main import run
-from memls.disk.writing.actions import Action
+from memls.frontends.cli.main import run
+from memls.commit.actions import Action
 perform = Action.perform
 Action.perform = lambda *arguments: (perform(*arguments), os.kill(os.getpid(), 9))
 run(sys.argv[1:])

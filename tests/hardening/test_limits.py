@@ -19,7 +19,7 @@ CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-from memls.cli.main import run
+from memls.frontends.cli.main import run
 sys.exit(run(["check", "--format", "json", "--no-cache"]))
 """
 PROSE = "The valve opens when the tank is low, and closes again an hour later.\n\n"

@@ -17,7 +17,7 @@ from support.stores import AGENT
 START = {"line": 0, "character": 0}
 FAULTY_RULE = """
 from memls.rules.catalogue import RULES
-from memls.lsp.server import serve
+from memls.frontends.lsp.server import serve
 rule = type(RULES["broken-link"])
 rule.check = lambda *_: 1 / 0
 serve()
@@ -132,7 +132,9 @@ def test_it_outlives_bad_messages_odd_uris_and_its_store_and_ends_with_its_input
 @pytest.mark.skipif(os.name != "posix", reason="elsewhere only the end of input stops the server")
 def test_it_outlives_a_rule_that_raises_but_not_its_client(connect):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as client:
-        wire = connect("-c", "import memls.lsp.lifecycle as it; it._CLIENT_CHECK_SECONDS = 0.05" + FAULTY_RULE)
+        wire = connect(
+            "-c", "import memls.frontends.lsp.lifecycle as it; it._CLIENT_CHECK_SECONDS = 0.05" + FAULTY_RULE
+        )
         wire.initialize(processId=client.pid)
         [found] = wire.errors("memory/release.md")
         assert found["message"].startswith("memls could not finish this rule on this file (ZeroDivisionError)")

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from memls.disk import folders
-from memls.lsp.session import path_of
+from memls.files import folders
+from memls.frontends.lsp.session import path_of
 from memls.text import paths
 from memls.text.links import markdown_link
 from support.stores import AGENT, BASE, CONCEPT

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from memls.agents.hook import respond
-from memls.disk.finding.auto_memory import project_slug
+from memls.discovery.auto_memory import project_slug
+from memls.frontends.hook.protocol import respond
 from support.hook import is_denied, payload
 from support.lsp import Editor
 from support.mcp import serving

@@ -8,7 +8,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from memls.disk.finding.config import read_config
+from memls.config.toml_file import read_config
 from support.lsp import Editor, capabilities
 from support.mcp import serving
 from support.stores import AGENT, LOOSE_WIKI, WIKI, note
@@ -104,7 +104,7 @@ def test_a_copy_keeps_the_permissions_of_its_original(project, line, copy):
 
 
 def test_a_fix_with_nothing_to_fix_recovers_an_interrupted_write(project):
-    killed = "import os, sys; from memls.cli.main import run; from memls.disk.writing.actions import Action\n"
+    killed = "import os, sys; from memls.frontends.cli.main import run; from memls.commit.actions import Action\n"
     killed += "Action.perform = lambda *_: os._exit(9)\nrun(sys.argv[1:])"
     before = project.write(AGENT).snapshot()
     subprocess.run([sys.executable, "-c", killed, "remember", "Glazes are sieved twice.", "--yes"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memls.agents.hook import respond
+from memls.frontends.hook.protocol import respond
 from support.hook import is_denied, payload
 from support.mcp import serving
 from support.stores import AGENT, LOOSE_WIKI, WIKI, page, raw

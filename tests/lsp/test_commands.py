@@ -143,7 +143,7 @@ def test_unsaved_buffers_are_refused_by_name(start, project):
     editor.open(INDEX)
     editor.replace(INDEX, "# Memory", "# Notes")
     error = editor.refused("archive", entry=editor.uri(DATABASE))
-    assert INDEX in error.message and error.data == {"unsaved": [editor.uri(INDEX)]}
+    assert INDEX in error.message and error.data == {"code": "unsaved", "remedy": None, "unsaved": [editor.uri(INDEX)]}
     assert project.snapshot() == before
     editor.save(INDEX)
     assert editor.do("archive", entry=editor.uri(DATABASE))["applied"]
@@ -170,7 +170,7 @@ def test_a_buffer_that_is_only_behind_the_disk_is_not_unsaved(start, project):
         ("ingest", {"sources": [7]}, "list of strings"),
         ("init", {"path": "new", "layout": "tree"}, "layout"),
         ("apply", {"token": "x", "dryRun": True}, "dryRun"),
-        ("fix", {}, "memory store"),
+        ("fix", {"entry": "nowhere.md"}, "memory store"),
         ("fix", {"entry": RELEASE, "line": "one"}, "line"),
         ("fix", {"entry": RELEASE, "dryrun": True}, "dryrun"),
     ],

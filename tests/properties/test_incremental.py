@@ -12,10 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memls.agents.aftermath import aftermath
-from memls.disk.caches import snapshots
-from memls.workspace.workers import check_in_parallel
-from memls.workspace.workspace import Workspace
+from memls.cache import snapshots
+from memls.engine.hooks.after_write import new_faults
+from memls.engine.hooks.file_writes import FileWrite
+from memls.engine.workers import check_in_parallel
+from memls.engine.workspace import Workspace
 from support.stores import CONCEPT, LINKED, STORES, concept
 
 TODAY = date(2026, 12, 25)
@@ -162,7 +163,7 @@ def test_the_hook_reports_the_difference_between_two_fresh_runs(layout, writes):
             before = faults(root, Path(shape.pages))
             put(path, (earlier or "") + text if name == "index" else text)
             if is_by_agent and Workspace([root.as_posix()], uses_cache=False).stores[0].layout == shape:
-                report = aftermath([str(path)], str(root), {"content": text}, {"originalFile": earlier})
+                report = new_faults([str(path)], str(root), FileWrite(text, earlier=earlier))
                 told = Counter(re.findall(r"(?m)^- (.*?):\d+ \w+ ([\w-]+): ", report))
                 assert told == Counter(key[:2] for key in (faults(root, path) - before).elements())
     finally:
@@ -182,7 +183,7 @@ def test_workers_find_what_one_process_finds(project, layout):
     shared = Workspace(targets, TODAY)
     (checker,) = shared.checkers.values()
     check_in_parallel(checker, shared.host, workers=3)
-    assert not checker.dirty and not checker.survey.has_work()
+    assert not checker.dirty and not checker.store_wide.has_work()
     assert shared.all_findings() == Workspace(targets, TODAY, uses_cache=False).all_findings()
     shared.save_caches()
     project.write({f"{folder}/n3.md": None})

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memls.layouts import LAYOUTS
-from memls.store.reading import read_entry
+from memls.store.entries import read_entry
 from memls.store.rows import rows_of
 from memls.syntax.document import Dialect
 from memls.syntax.markdown import parse

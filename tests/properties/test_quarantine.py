@@ -5,9 +5,11 @@ import random
 
 import pytest
 
-from memls.agents.hook import respond
-from memls.agents.tools import Agent
+from memls.engine.agent import AgentEngine
+from memls.engine.workspace import Workspace
+from memls.frontends.hook.protocol import respond
 from memls.model.errors import Refusal
+from memls.queries.inventory import inventory
 from support.stores import LOOSE_WIKI, WIKI
 
 TAINT = "zebra"
@@ -22,11 +24,12 @@ def tainted(files):
 def served(project):
     said = [project.run(line).out for line in (f"recall {TAINT} waits retry", "export", "read")]
     said.append(json.dumps(respond({"hook_event_name": "SessionStart", "cwd": str(project.root)})))
-    agent = Agent(str(project.root))
-    said += [json.dumps(agent.check("", True)), json.dumps(agent.ask("entries"))]
+    agent = AgentEngine(str(project.root))
+    said.append(json.dumps(agent.answer(agent.parse("check", {"infos": True}))))
+    said += [json.dumps(list(inventory(store))) for store in Workspace.around(str(project.root)).stores]
     for name in ["", *(name for name in project.snapshot() if name.endswith(".md"))]:
         try:
-            said.append(json.dumps(agent.read("", name)))
+            said.append(json.dumps(agent.answer(agent.parse("read", {"entry": name}))))
         except Refusal:
             continue
     return "\n".join(said)

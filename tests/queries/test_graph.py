@@ -9,9 +9,9 @@ from html.parser import HTMLParser
 
 import pytest
 
+from memls.engine.workspace import Workspace
 from memls.model.errors import Refusal
 from memls.queries.graph import FORMATS, library, render_graph
-from memls.workspace.workspace import Workspace
 from support.stores import AGENT, STORES, WIKI, note
 
 ODD_TITLE = '</script><img src=x onerror=alert(1)> "]; x --> y %%{init: {}}%% `a` \\N &lt; $data'
@@ -139,9 +139,7 @@ def test_no_store_gives_an_empty_graph():
     assert render_graph([], "mermaid") == "flowchart LR\n"
 
 
-def test_an_unknown_format_and_a_missing_library_are_refused(monkeypatch):
-    with pytest.raises(Refusal, match="html, json, mermaid, dot"):
-        render_graph([], "png")
+def test_a_missing_library_is_refused(monkeypatch):
     monkeypatch.setattr(library, "_FOLDER", "elsewhere/")
     with pytest.raises(Refusal, match="needs gravis"):
         render_graph([], "html")

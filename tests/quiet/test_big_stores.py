@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memls.cli import report
+from memls.frontends.cli import report
 from support.lsp import Editor
 from support.stores import AGENT, LOOSE_WIKI
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from memls.disk.caches import semantic
+from memls.search import semantic
 from support.stores import concept
 
 NOTES = {

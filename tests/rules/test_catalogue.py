@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import memls.rules
+from memls.frontends.hook.protocol import may_be_memory
 from memls.layouts import LAYOUTS
-from memls.layouts.agent import Agent
-from memls.rules.catalogue import RULES, advice_in
+from memls.rules.catalogue import RULES
 
 
 def test_every_rule_is_listed_under_its_own_name():
@@ -15,7 +15,9 @@ def test_a_name_from_a_comment_imports_nothing_but_a_rule():
     assert [RULES.get(name) for name in ("catalogue", "rule", "broken_link", "")] == [None] * 4
 
 
-def test_the_rules_that_the_hook_skips_are_those_that_give_infos():
-    assert set(advice_in(Agent("/", "/", ()))) == {name for name, rule in RULES.items() if rule.level == "info"}
-    for layout in (kind("/", "/", ()) for kind in LAYOUTS.values()):
-        assert all(layout.levels.get(name, "info") == "info" for name in advice_in(layout))
+def test_the_hook_knows_the_markers_of_every_layout(tmp_path):
+    for number, marker in enumerate(marker for layout in LAYOUTS.values() for marker in layout.markers):
+        (folder := tmp_path / str(number)).mkdir()
+        assert not may_be_memory(str(folder / "a.md"))
+        (folder / marker).touch()
+        assert may_be_memory(str(folder / "a.md")), marker

@@ -9,7 +9,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-from memls.cli.main import run
+from memls.frontends.cli.main import run
 
 TODAY = "2026-12-25"
 _UNDATED = {"rule", "stores", "read", "graph", "export"}

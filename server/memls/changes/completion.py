@@ -3,12 +3,12 @@
 from memls.changes.content import set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import rows_for
-from memls.changes.trust import downgrade
 from memls.model.entry import Entry
-from memls.store.lineage import SOURCE_DIGESTS, source_digests
 from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.text.dates import ISO_DATE, read_date
+from memls.trust.cascade import downgrade
+from memls.trust.lineage import SOURCE_DIGESTS, source_digests
 
 _DIGESTS = ("sha-256", SOURCE_DIGESTS)
 

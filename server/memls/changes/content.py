@@ -23,7 +23,9 @@ def set_fields(draft: Draft, path: str, values: Mapping[str, Value | None]) -> N
     frontmatter = entry.document.frontmatter
     if not entry.fields_readable or (frontmatter and entry.text[frontmatter.start + 3 :].lstrip().startswith("{")):
         name = draft.original.display(path)
-        raise Refusal(f"The frontmatter of {name} is not `key: value` lines that memls can edit. Repair it first.")
+        raise Refusal(
+            "unreadable", f"The frontmatter of {name} is not `key: value` lines that memls can edit. Repair it first."
+        )
     in_header = {field.key for field in entry.header.fields} if entry.header else set()
     prefers_header = draft.original.layout.prefers_header(entry)
     in_frontmatter = {field.key for field in frontmatter.fields} if frontmatter else set()

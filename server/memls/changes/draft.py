@@ -1,12 +1,14 @@
 """A Plan in the making. Reading from a Draft shows the store as it will be."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.host import Unreadable
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite, Step
+from memls.model.remedy import Remedy
+from memls.model.results import Result
 from memls.store.store import Store
 from memls.syntax.protected import alters_manual_notes
 from memls.text import paths
@@ -23,6 +25,7 @@ class Draft:
         """The repository's other Markdown, once a move has had to read it."""
         self.roots = [store.root]
         self.notes: list[str] = []
+        self.remedies: dict[str, Remedy] = {}
         self.is_review = False
         """Only a review may end a quarantine."""
         self.reworded: set[str] = set()
@@ -62,7 +65,9 @@ class Draft:
             if reason := self.original.entry(path).unreadable:
                 raise Unreadable(reason)
         except Unreadable as reason:
-            raise Refusal(f"Cannot change {self.original.display(path)}: {reason}. Repair it first.") from None
+            raise Refusal(
+                "unreadable", f"Cannot change {self.original.display(path)}: {reason}. Repair it first."
+            ) from None
         return self.original.entry(path).text
 
     def edit(self, path: str, edits: Iterable[Edit], repath: bool = False) -> None:
@@ -72,7 +77,10 @@ class Draft:
             return
         after = apply_edits(before, wanted)
         if alters_manual_notes(before, after):
-            raise Refusal(f"That would change the Manual Notes of {self.original.display(path)}. Edit those yourself.")
+            raise Refusal(
+                "protected",
+                f"That would change the Manual Notes of {self.original.display(path)}. Edit those yourself.",
+            )
         self._edits[path] = None if path in self._edits else wanted
         self._before.setdefault(path, before)
         self._set(path, after)
@@ -84,7 +92,7 @@ class Draft:
 
     def create(self, path: str, text: str, copy_of: str = "") -> None:
         if self.exists(path):
-            raise Refusal(f"{self.original.display(path)} already exists. Choose another name.")
+            raise Refusal("exists", f"{self.original.display(path)} already exists. Choose another name.")
         self._originals[path] = copy_of
         self._before.setdefault(path, None)
         self._edits[path] = None
@@ -98,7 +106,8 @@ class Draft:
         """Only renames; `links.move_files` also keeps links whole."""
         if self.exists(to):
             raise Refusal(
-                f"{self.original.display(to)} already exists, and memls never overwrites. Choose another name."
+                "exists",
+                f"{self.original.display(to)} already exists, and memls never overwrites. Choose another name.",
             )
         is_readable = paths.is_markdown(path) and not self.entry(path).unreadable
         text = self.text(path) if is_readable else ""
@@ -130,7 +139,9 @@ class Draft:
         if root not in self.roots:
             self.roots.append(root)
 
-    def note(self, message: str) -> None:
+    def note(self, message: str, remedy: Remedy | None = None) -> None:
+        if remedy:
+            self.remedies[message] = remedy
         if message not in self.notes:
             self.notes.append(message)
 
@@ -146,11 +157,10 @@ class Draft:
                 steps.append(Rewrite(path, before, tuple(self._edits.get(path) or edits_between(before, after))))
         return sorted(steps, key=self._turn)
 
-    def plan(
-        self, title: str, focus: str | None = None, result: Mapping[str, object] | None = None, erases: bool = False
-    ) -> Plan:
+    def plan(self, title: str, focus: str | None = None, result: Result | None = None, erases: bool = False) -> Plan:
         """Operations call `finish`, which settles trust first."""
-        return Plan(title, tuple(self.roots), tuple(self.steps()), tuple(self.notes), focus, erases, dict(result or {}))
+        roots, steps, notes = tuple(self.roots), tuple(self.steps()), tuple(self.notes)
+        return Plan(title, roots, steps, notes, focus, erases, result or {}, dict(self.remedies))
 
     def _turn(self, step: Step) -> int:
         role = self.original.layout.role(step.path)

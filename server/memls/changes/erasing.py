@@ -5,7 +5,7 @@ from memls.changes.draft import Draft
 from memls.changes.index import rows_for
 from memls.changes.links import Inbound, apply_link_edits, links_to, unlink
 from memls.model.entry import Entry
-from memls.store.reading import REVIEW_FLAG
+from memls.store.entries import REVIEW_FLAG
 from memls.store.similarity import wording
 from memls.syntax.protected import manual_notes
 from memls.text.dates import timestamp

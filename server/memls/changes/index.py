@@ -21,7 +21,6 @@ from memls.changes.row_style import (
 )
 from memls.model.entry import Entry
 from memls.store.budget import Usage, usage
-from memls.store.lineage import is_withheld
 from memls.store.resolve import resolve
 from memls.store.retirement import retired_in_prose
 from memls.store.rows import Row, index_of, listed_paths, rows_of
@@ -33,6 +32,7 @@ from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.links import markdown_link
 from memls.text.prose import literal, loose, plain, table_cell
+from memls.trust.lineage import is_withheld
 
 Sections = dict[Heading | None, list[Listed]]
 _NEUTRAL_TITLES = ("other", "others", "misc", "miscellaneous", "general", "notes", "unsorted", "more")

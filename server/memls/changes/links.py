@@ -13,10 +13,9 @@ from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.links import encode_path
-from memls.text.patterns import deferred
 from memls.text.prose import loose
 
-_AFTER_PATH = deferred(r"\?.*|:\d+(?:[-:]\d+)?$")
+_AFTER_PATH = re.compile(r"\?.*|:\d+(?:[-:]\d+)?$")
 
 
 class Inbound(NamedTuple):

@@ -8,11 +8,9 @@ from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, hand_rows_on, refresh_dates, relist_dropped, row_summaries, unlist
 from memls.changes.links import retarget, unlink
 from memls.changes.retiring import hand_links_on, retire
-from memls.changes.trust import downgrade, refuse_withheld
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
-from memls.store.lineage import SOURCE_DIGESTS, source_digests
 from memls.store.resolve import resolve, resolved_links, sources_of
 from memls.store.similarity import wording
 from memls.store.store import Store
@@ -24,10 +22,11 @@ from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import to_lf
 from memls.text.links import encode_path, source_link
-from memls.text.patterns import deferred
 from memls.text.prose import literal, literal_block, one_line
+from memls.trust.cascade import downgrade, refuse_withheld
+from memls.trust.lineage import SOURCE_DIGESTS, source_digests
 
-_DEFINITION = deferred(r"^ {0,3}\[([^\[\]\r\n]+)\]:(.*)", re.MULTILINE)
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\r\n]+)\]:(.*)", re.MULTILINE)
 
 
 class Statement(NamedTuple):
@@ -57,11 +56,13 @@ def _refuse_unmergeable(store: Store, old: Entry, new: Entry) -> None:
         refuse_withheld(store, entry)
         if store.layout.has_trust and entry.is_saved_answer:
             name = store.display(entry.path)
-            raise Refusal(f"{name} is a saved answer, and those are never merged. Archive it instead.")
+            raise Refusal("wrong-state", f"{name} is a saved answer, and those are never merged. Archive it instead.")
     # In one file the first definition of a label wins, and the other's claim would cite the wrong source.
     ours, theirs = _definitions(old), _definitions(new)
     if label := next((label for label in ours if theirs.get(label, ours[label]) != ours[label]), None):
-        raise Refusal(f"The two entries define [{label}] differently. Rename it in one of them, then retry.")
+        raise Refusal(
+            "wrong-state", f"The two entries define [{label}] differently. Rename it in one of them, then retry."
+        )
 
 
 def _definitions(entry: Entry) -> dict[str, str]:

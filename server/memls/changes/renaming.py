@@ -21,7 +21,7 @@ def rename_identity(draft: Draft, path: str, key: str, value: str) -> None:
         if other != path and (facts := store.facts(other)) and value in facts.names
     ]
     if rivals:
-        raise Refusal(f"{store.display(rivals[0])} already has the {key} {value!r}. Choose another.")
+        raise Refusal("exists", f"{store.display(rivals[0])} already has the {key} {value!r}. Choose another.")
     _keeping_links(draft, path, lambda: set_fields(draft, path, {key: value}))
 
 

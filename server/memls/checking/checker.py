@@ -5,7 +5,7 @@ from datetime import datetime
 
 from memls.checking.dependencies import Dependencies
 from memls.checking.running import rules_by_role, run_rules
-from memls.checking.survey import Survey
+from memls.checking.store_wide import StoreWideChecker
 from memls.model.finding import Finding
 from memls.rules.catalogue import RULES
 from memls.rules.rule import LINKING_ROLES, Context
@@ -23,9 +23,9 @@ class Checker:
     def __init__(self, store: Store, now: datetime) -> None:
         self.store = store
         self.now = now
-        self.survey = Survey(store)
+        self.store_wide = StoreWideChecker(store)
         self.findings: dict[str, list[Finding]] = {}
-        """Those of the survey are apart; `findings_in` gives both."""
+        """Without those of the store-wide rules. `findings_in` gives both."""
         self.dirty: dict[str, None] = dict.fromkeys(reversed(store.documents() or [store.front_page]))
         """The files whose findings may be out of date. The last is checked first."""
         self.fixable: dict[str, list[bool]] = {}
@@ -33,17 +33,17 @@ class Checker:
         self.dependencies = Dependencies(store.root)
         self.listed: frozenset[str] | None = None
         self.listing_is_stale = True
-        self._rules = rules_by_role(store, surveys=False)
+        self._rules = rules_by_role(store, is_store_wide=False)
 
     def file_changed(self, path: str, exists: bool) -> None:
         store = self.store
-        is_surveyed = path in self.survey.findings and path in store.files
-        before = store.loaded_text(path) if is_surveyed else ""
+        has_store_wide = path in self.store_wide.findings and path in store.files
+        before = store.loaded_text(path) if has_store_wide else ""
         store.forget_secrets(path)
         self.invalidate(store.update(path, exists))
         if store.owns(path) and paths.is_markdown(path):
             self.dirty[path] = None
-            self.survey.file_changed(path, before, store.loaded_text(path) if is_surveyed else "")
+            self.store_wide.file_changed(path, before, store.loaded_text(path) if has_store_wide else "")
         if store.front_page not in store.files:
             self.dirty[store.front_page] = None
 
@@ -87,25 +87,27 @@ class Checker:
             self.check(path)
         return path
 
-    def survey_step(self) -> str | None:
-        path = self.survey.step(self.context)
+    def store_wide_step(self) -> str | None:
+        path = self.store_wide.step(self.context)
         self.fixable.pop(path or "", None)
         return path
 
     def findings_in(self, path: str) -> list[Finding]:
-        found = [*self.findings.get(path, ()), *self.survey.findings.get(path, ())]
+        found = [*self.findings.get(path, ()), *self.store_wide.findings.get(path, ())]
         return sorted(found, key=lambda finding: (finding.start, finding.end, finding.rule))
 
-    def all_findings(self, surveyed: bool = False) -> list[Finding]:
+    def all_findings(self, store_wide: bool = False) -> list[Finding]:
         while self.has_work():
             self.step()
-        while surveyed and self.survey.has_work():
-            self.survey_step()
+        while store_wide and self.store_wide.has_work():
+            self.store_wide_step()
         return [
-            finding for path in sorted({*self.findings, *self.survey.findings}) for finding in self.findings_in(path)
+            finding
+            for path in sorted({*self.findings, *self.store_wide.findings})
+            for finding in self.findings_in(path)
         ]
 
-    def glance(self, path: str) -> list[Finding]:
+    def check_now(self, path: str) -> list[Finding]:
         """The findings of a file that someone is waiting for. While much is unread, those that need it all wait."""
         if path not in self.dirty:
             return self.findings_in(path)
@@ -135,8 +137,8 @@ class Checker:
             )
         changed = self.dependencies.record(path, asked)
         store.asked = set()
-        if self.survey.follows_links and self.survey.dependencies:
-            self.survey.invalidate(["linked:" + key[5:] for key in changed if key.startswith("link:")])
+        if self.store_wide.follows_links and self.store_wide.dependencies:
+            self.store_wide.invalidate(["linked:" + key[5:] for key in changed if key.startswith("link:")])
         self.dirty.pop(path, None)
         self.fixable.pop(path, None)
         self.findings.pop(path, None)
@@ -146,7 +148,7 @@ class Checker:
 
     def context(self, path: str) -> Context:
         return Context(
-            self.store, self.store.entry(path), self.now, self._is_listed, self.survey.peers, self.linking_to
+            self.store, self.store.entry(path), self.now, self._is_listed, self.store_wide.peers, self.linking_to
         )
 
     def _is_listed(self, path: str) -> bool:
@@ -167,7 +169,7 @@ class Checker:
         self.dirty.update((path, None) for path in changed if path not in self.store.files and paths.is_markdown(path))
 
     def invalidate(self, keys: list[str] | set[str]) -> None:
-        self.survey.invalidate(keys)
+        self.store_wide.invalidate(keys)
         for asker in self.dependencies.of(keys):
             if asker == _LISTING:
                 self.listing_is_stale = True

@@ -1,5 +1,6 @@
 """From findings to Plans."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -7,7 +8,6 @@ from typing import NamedTuple
 
 from memls.changes.content import in_manual_notes, log_event
 from memls.changes.draft import Draft
-from memls.changes.trust import finish
 from memls.checking.checker import Checker
 from memls.checking.harm import alters_source, does_harm
 from memls.model.errors import Refusal
@@ -16,15 +16,15 @@ from memls.model.plan import Create, Move, Plan, Rewrite
 from memls.model.records import Event
 from memls.rules.catalogue import RULES
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.lineage import tracks_trust
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.lines import BOM
-from memls.text.patterns import deferred
 from memls.text.prose import counted
+from memls.trust.cascade import finish
+from memls.trust.lineage import tracks_trust
 
-_DEPENDS_ON_PLACE = deferred(r"\A[\d#]|[\r\n]")
+_DEPENDS_ON_PLACE = re.compile(r"\A[\d#]|[\r\n]")
 _MOST_ROUNDS = 500
 _MOST_TRIES = 3
 _FEW_FINDINGS = 60
@@ -93,7 +93,7 @@ def fix_all(
     unsafe: bool = False,
     logged: bool = False,
     only: list[str] | None = None,
-    surveyed: bool = False,
+    store_wide: bool = False,
     chosen: Callable[[Finding, str, str], bool] = lambda finding, text, title: True,
 ) -> Plan:
     """Apply fixes in rounds until none is left. Without `unsafe`, a fix that turns out to do harm is left out.
@@ -105,7 +105,7 @@ def fix_all(
 
     def check(store: Store) -> tuple[Checker, list[Finding]]:
         fresh = checker if store is checker.store and store is total.original else Checker(store, checker.now)
-        return fresh, fresh.all_findings(surveyed) if only is None else _check(fresh, only)
+        return fresh, fresh.all_findings(store_wide) if only is None else _check(fresh, only)
 
     def is_open(path: str) -> bool:
         """Only Markdown is read back as fixed, so any other file (`.gitignore`) is written once."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from memls.changes.draft import Draft
 from memls.model.finding import Finding, new_findings
 from memls.store.budget import lines_past_limit
-from memls.store.lineage import tracks_trust
 from memls.store.store import Store
+from memls.trust.lineage import tracks_trust
 
 
 def alters_source(draft: Draft) -> bool:

@@ -11,18 +11,18 @@ Snapshot = dict[str, Any]
 
 
 def take(checker: Checker) -> Snapshot:
-    store, survey = checker.store, checker.survey
+    store, store_wide = checker.store, checker.store_wide
     snapshot: Snapshot = {
         "facts": {path: tuple(facts) for path in store.files if (facts := store.known_facts(path))},
         "anchors": dict(store.known_anchors),
-        "prints": {path: tuple(taken) for path, taken in survey.peers.fingerprints.items()},
+        "prints": {path: tuple(taken) for path, taken in store_wide.peers.fingerprints.items()},
         "findings": plain_findings(checker.findings),
-        "surveyed": plain_findings(survey.findings),
+        "store_wide": plain_findings(store_wide.findings),
         "asked": checker.dependencies.dump(),
-        "survey asked": survey.dependencies.dump(),
+        "store_wide asked": store_wide.dependencies.dump(),
         "dirty": list(checker.dirty),
-        "survey dirty": list(survey.dirty),
-        "unprinted": list(survey.unprinted),
+        "store_wide dirty": list(store_wide.dirty),
+        "without_fingerprint": list(store_wide.without_fingerprint),
         "fixable": checker.fixable,
         "listed": checker.listed,
         "listing is stale": checker.listing_is_stale,
@@ -35,7 +35,7 @@ def take(checker: Checker) -> Snapshot:
         blank = Facts(entry.role, trust=entry.facts.trust, follows_convention=entry.facts.follows_convention)
         if entry.leaks_into(repr(entry.facts)):
             snapshot["facts"][path] = tuple(blank._replace(retired=entry.facts.retired, is_hub=entry.facts.is_hub))
-        for part in ("anchors", "findings", "surveyed", "asked", "survey asked"):
+        for part in ("anchors", "findings", "store_wide", "asked", "store_wide asked"):
             snapshot[part].pop(path, None)
         snapshot["probes"] = {
             place: found for place, found in snapshot["probes"].items() if not entry.leaks_into(place)
@@ -44,15 +44,15 @@ def take(checker: Checker) -> Snapshot:
 
 
 def restore(checker: Checker, snapshot: Snapshot) -> None:
-    store, survey = checker.store, checker.survey
+    store, store_wide = checker.store, checker.store_wide
     store.learn({path: Facts._make(facts) for path, facts in snapshot["facts"].items()})
     store.probes, store.known_anchors = snapshot["probes"], snapshot["anchors"]
-    survey.peers.learn({path: Fingerprint._make(taken) for path, taken in snapshot["prints"].items()})
-    checker.findings, survey.findings = findings_from(snapshot["findings"]), findings_from(snapshot["surveyed"])
+    store_wide.peers.learn({path: Fingerprint._make(taken) for path, taken in snapshot["prints"].items()})
+    checker.findings, store_wide.findings = findings_from(snapshot["findings"]), findings_from(snapshot["store_wide"])
     checker.dependencies.load(snapshot["asked"])
-    survey.dependencies.load(snapshot["survey asked"])
-    checker.dirty, survey.dirty = dict.fromkeys(snapshot["dirty"]), dict.fromkeys(snapshot["survey dirty"])
-    survey.unprinted = dict.fromkeys(snapshot["unprinted"])
+    store_wide.dependencies.load(snapshot["store_wide asked"])
+    checker.dirty, store_wide.dirty = dict.fromkeys(snapshot["dirty"]), dict.fromkeys(snapshot["store_wide dirty"])
+    store_wide.without_fingerprint = dict.fromkeys(snapshot["without_fingerprint"])
     checker.fixable = snapshot["fixable"]
     checker.listed, checker.listing_is_stale = snapshot["listed"], snapshot["listing is stale"]
 

@@ -7,12 +7,11 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.catalogue import RULES
 from memls.text.lines import line_end, line_start
-from memls.text.patterns import deferred
 
-_COMMENT = deferred(
+_COMMENT = re.compile(
     r"<!--\s*memls:\s*ignore(-file)?\s+([\w\s,-]{1,500}?)\s*(?:(?:--\s|:|\()[^<>]{0,500})?-->", re.IGNORECASE
 )
-_SPACE = deferred(r"\s*")
+_SPACE = re.compile(r"\s*")
 
 
 def unsuppressed(entry: Entry, findings: list[Finding]) -> list[Finding]:

@@ -12,15 +12,17 @@ from memls.model.layout import Budget, Layout, is_sub_index, titled
 from memls.model.records import Note
 from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
-from memls.text.patterns import deferred
 
-_KNOWN_FOLDER = deferred(r"/\.claude/(?:memory|projects/[^/]+/memory|agent-memory(?:-local)?/[^/]+)$")
-_LISTED = deferred(r"\]\(<?(?:\./)?([^()<>:#]+\.md)|\[\[([^\[\]|#]+)")
+_KNOWN_FOLDER = re.compile(r"/\.claude/(?:memory|projects/[^/]+/memory|agent-memory(?:-local)?/[^/]+)$")
+_LISTED = re.compile(r"\]\(<?(?:\./)?([^()<>:#]+\.md)|\[\[([^\[\]|#]+)")
 _TYPES = ("user", "feedback", "project", "reference")
 
 
 class Agent(Layout):
     name = "agent"
+    description = "Claude Code memory: MEMORY.md over a folder of notes"
+    usual_folder = "memory"
+    markers = ("MEMORY.md",)
     budget = Budget("warning", truncates=True)
     required = ("name", "description", "type")
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"type": _TYPES}

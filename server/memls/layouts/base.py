@@ -6,6 +6,7 @@ from typing import Self
 from memls.model.host import Host, Unreadable
 from memls.model.layout import Layout
 from memls.syntax.document import Dialect
+from memls.syntax.yaml_tree import YamlError, read_yaml
 from memls.text import paths
 
 _MAX_CONFIG_BYTES = 1024 * 1024
@@ -13,6 +14,9 @@ _MAX_CONFIG_BYTES = 1024 * 1024
 
 class Base(Layout):
     name = "base"
+    description = "A knowledge base, declared in .mem.yaml"
+    usual_folder = "notes"
+    markers = (".mem.yaml",)
     names_are_subjects = True
 
     @classmethod
@@ -41,8 +45,6 @@ def _vaults(host: Host, folder: str) -> Iterator[tuple[str, str]]:
     home = next((above for above in paths.ancestors(folder) if "dendron.yml" in host.listing(above)), None)
     if home is None:
         return
-    from memls.syntax.yaml_tree import YamlError, read_yaml
-
     try:
         config = read_yaml(host.read(paths.join(home, "dendron.yml"), _MAX_CONFIG_BYTES))
     except (Unreadable, YamlError):

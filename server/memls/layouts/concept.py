@@ -15,6 +15,9 @@ from memls.text.dates import read_date
 
 class Concept(Layout):
     name = "concept"
+    description = "One concept a file, under INDEX.md"
+    usual_folder = "memory"
+    markers = ("INDEX.md",)
     budget = Budget("info", truncates=False)
     required = ("updated", "source", "type")
     date_fields = ("updated",)

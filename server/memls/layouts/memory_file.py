@@ -9,6 +9,7 @@ from memls.text import paths
 
 class MemoryFile(Layout):
     name = "memory-file"
+    markers = ("MEMORY.md",)
     links_only = True
     takes_notes = False
 

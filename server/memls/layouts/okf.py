@@ -20,6 +20,9 @@ from memls.text.prose import literal
 
 class Okf(Layout):
     name = "okf"
+    description = "An Open Knowledge Format bundle"
+    usual_folder = "knowledge"
+    markers = ("index.md",)
     levels: ClassVar[Mapping[str, Severity]] = {
         "broken-link": "warning",
         "index-dangling": "warning",

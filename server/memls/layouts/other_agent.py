@@ -1,22 +1,23 @@
 """The memory of Hermes, Letta, Codex or Gemini CLI. Each has a `MEMORY.md`, and none follows Claude Code's rules."""
 
+import re
 from typing import Self
 
 from memls.layouts.sniff import own_files, sample_keys
 from memls.model.host import Host
 from memls.model.layout import Layout
 from memls.text import paths
-from memls.text.patterns import deferred
 
-_KNOWN_FOLDER = deferred(
+_KNOWN_FOLDER = re.compile(
     r"/(?:\.hermes(?:/profiles/[^/]+)?/memories|\.codex/memories|\.letta/agents/[^/]+/memory|\.gemini/tmp/[^/]+/memory)$"
 )
 _MARKER_FILES = ("memory_summary.md", "raw_memories.md", ".memfs.config.json")
-_HERMES_SEPARATOR = deferred(r"[\r\n]§[ \t]*[\r\n]")
+_HERMES_SEPARATOR = re.compile(r"[\r\n]§[ \t]*[\r\n]")
 
 
 class OtherAgent(Layout):
     name = "other-agent"
+    markers = ("MEMORY.md",)
     links_only = True
     takes_notes = False
 

@@ -10,6 +10,9 @@ from memls.text import paths
 
 class Plain(Layout):
     name = "plain"
+    description = "Any folder of Markdown, with link and safety rules only"
+    usual_folder = "notes"
+    markers = ("dendron.yml",)
     links_only = True
 
     @classmethod

@@ -1,6 +1,7 @@
 """persistent-memory: a scope of dated entries with an index, an archive and an audit ledger."""
 
 import json
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import ClassVar, Self
@@ -16,25 +17,29 @@ from memls.syntax.fields import Value
 from memls.text import paths
 from memls.text.dates import ISO_DATE, read_date, timestamp
 from memls.text.edits import Edit
-from memls.text.patterns import deferred
 from memls.text.prose import literal
 
 TIERS = {"project-local": ".agent/memory", "project-shared": "memory", "home": ".agent-memory"}
 """In lookup order, each with its folder below the project or the home folder."""
 
-_NAME = deferred(r"[a-z0-9][a-z0-9-]{0,63}")
+_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
 _RESERVED = ("claude", "anthropic", "system", "default")
 
 
 def scope_folder(name: str, tier: str, project: str, home: str) -> str:
     if not _NAME.fullmatch(name) or name in _RESERVED:
         reserved = ", ".join(_RESERVED)
-        raise Refusal(f"{name!r} cannot name a scope. Use up to 64 of a-z, 0-9 and `-`, and none of {reserved}.")
+        raise Refusal(
+            "invalid-argument",
+            f"{name!r} cannot name a scope. Use up to 64 of a-z, 0-9 and `-`, and none of {reserved}.",
+        )
     return paths.join(home if tier == "home" else project, TIERS[tier], name)
 
 
 class Scope(Layout):
     name = "scope"
+    description = "A named scope, with an audit log"
+    markers = ("AUDIT.log",)
     budget = Budget("warning", truncates=False)
     required = ("id", "created", "updated", "type", "scope", "confidence", "source")
     date_fields = ("created", "updated", "expires")

@@ -6,11 +6,10 @@ from itertools import islice
 
 from memls.model.host import Host
 from memls.text import paths
-from memls.text.patterns import deferred
 
-_FRONTMATTER = deferred(r"\ufeff?\s*---[ \t]*\r?\n(.*?)(?:\n---|\Z)", re.DOTALL)
-_KEY = deferred(r"^[ \t]*([a-z_]+)[ \t]*:[ \t]*(\S?)", re.MULTILINE | re.IGNORECASE)
-_NAMED_FOR_MEMORY = deferred(r"(?:^|[-_. ])(?:memory|memories|mem)(?:[-_. ](?:store|bank|local))?$", re.IGNORECASE)
+_FRONTMATTER = re.compile(r"\ufeff?\s*---[ \t]*\r?\n(.*?)(?:\n---|\Z)", re.DOTALL)
+_KEY = re.compile(r"^[ \t]*([a-z_]+)[ \t]*:[ \t]*(\S?)", re.MULTILINE | re.IGNORECASE)
+_NAMED_FOR_MEMORY = re.compile(r"(?:^|[-_. ])(?:memory|memories|mem)(?:[-_. ](?:store|bank|local))?$", re.IGNORECASE)
 _SAMPLE = 20
 
 

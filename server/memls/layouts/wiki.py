@@ -1,5 +1,6 @@
 """llm-mem, and the wider family of LLM wikis: raw sources compiled into articles, with an index and a log."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import ClassVar, Self
@@ -16,18 +17,20 @@ from memls.text import paths
 from memls.text.dates import read_date
 from memls.text.edits import Edit
 from memls.text.links import markdown_link
-from memls.text.patterns import deferred
 from memls.text.prose import literal
 
 _PAGE_FOLDERS = ("mem", "wiki")
 _RAW_FIELDS = ("collected", "source uri", "sha-256", "collector", "trust")
 _ARTICLE_FIELDS = ("raw", "updated", "trust", "sources (sha-256)")
 _ANSWER_FIELDS = ("sources", "archived")
-_ADOPTED = deferred(r"\badopt\W{1,5}fields added to \d")
+_ADOPTED = re.compile(r"\badopt\W{1,5}fields added to \d")
 
 
 class Wiki(Layout):
     name = "wiki"
+    description = "An LLM wiki: raw sources, and articles that track their trust"
+    usual_folder = "llmmem"
+    markers = ("index.md", "log.md", "raw")
     date_fields = ("collected", "updated", "archived")
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"trust": TRUST_STATES}
     row_form = "table"

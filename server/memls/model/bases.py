@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from memls.text.patterns import deferred
-
 PathStyle = Literal["directory", "dotted"]
 
-PLACEHOLDER = deferred(r"\{\{\s*(\w+)[^{}]*\}\}")
+PLACEHOLDER = re.compile(r"\{\{\s*(\w+)[^{}]*\}\}")
 
 
 class SchemaReference(NamedTuple):

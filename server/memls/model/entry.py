@@ -67,6 +67,10 @@ class Facts(NamedTuple):
     def is_live(self) -> bool:
         return self.role == "entry" and not self.retired and not self.is_excluded
 
+    @property
+    def is_quarantined(self) -> bool:
+        return self.trust == "quarantined"
+
 
 @dataclass(eq=False, repr=False)
 class Entry:

@@ -1,17 +1,17 @@
 """The little that a store needs from the outside world."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, Protocol
 
 from memls.text import paths
-from memls.text.patterns import deferred
 
 Kind = Literal["file", "folder", "linked folder"]
 
 _NEVER_ENTERED = frozenset({"node_modules", ".git", ".hg", ".svn", ".jj", "__pycache__", "site-packages", ".tox"})
 
 
-_WORKTREE = deferred(r"gitdir: .*[/\\]worktrees[/\\][^/\\]+\s*")
+_WORKTREE = re.compile(r"gitdir: .*[/\\]worktrees[/\\][^/\\]+\s*")
 
 
 class Unreadable(Exception):

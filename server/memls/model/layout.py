@@ -15,13 +15,14 @@ from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
 from memls.text.dates import read_date
 from memls.text.edits import Edit
-from memls.text.patterns import deferred
 from memls.text.prose import literal
 
 _PAGES = frozenset({"readme", "claude", "agents", "gemini", "contributing", "changelog", "license", "skill"})
 
 
-_ATTACHMENT = deferred(r"/_?(?:templates?|attachments)/|/_?template\.md$|\.(?:excalidraw|template)\.md$", re.IGNORECASE)
+_ATTACHMENT = re.compile(
+    r"/_?(?:templates?|attachments)/|/_?template\.md$|\.(?:excalidraw|template)\.md$", re.IGNORECASE
+)
 
 
 class Budget(NamedTuple):
@@ -60,6 +61,11 @@ class Layout:
     """For memory that an agent keeps outside a project: that project's folder."""
 
     name: ClassVar[str]
+    description: ClassVar[str] = ""
+    """How `init` offers it. Without one, it is only recognised."""
+    usual_folder: ClassVar[str] = ""
+    markers: ClassVar[tuple[str, ...]] = ()
+    """The names of the files and folders by which it is recognised."""
     links_only: ClassVar[bool] = False
     """Only link and safety rules apply."""
     takes_notes: ClassVar[bool] = True

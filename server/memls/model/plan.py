@@ -1,7 +1,10 @@
 """A Plan: every write that memls makes, as data that can be previewed, checked and reversed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from memls.model.remedy import Remedy, Wording
+from memls.model.results import Result
 from memls.text.edits import Edit, apply_edits
 
 
@@ -60,8 +63,14 @@ class Plan:
     """The file to show afterwards."""
     erases: bool = False
     """The point is to destroy text, so no copy may be kept."""
-    result: dict[str, object] = field(default_factory=dict)
-    """The outcome for programs, as JSON values."""
+    result: Result = field(default_factory=Result)
+    remedies: Mapping[str, Remedy] = field(default_factory=dict)
+    """What the user can do about a note, by the note's text."""
+    undoes: str = ""
+    """The id of the journal that this Plan takes back."""
+
+    def worded_notes(self, wording: Wording) -> list[str]:
+        return [f"{note} {wording(self.remedies[note])}" if note in self.remedies else note for note in self.notes]
 
     @property
     def paths(self) -> list[str]:

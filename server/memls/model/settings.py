@@ -1,11 +1,9 @@
 """What configuration decides for a store."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from memls.model.bases import BaseSpec
 from memls.model.finding import Severity
-
-if TYPE_CHECKING:
-    from memls.model.bases import BaseSpec
 
 Level = Severity | Literal["off"]
 
@@ -34,7 +32,7 @@ class Settings(NamedTuple):
     """Single findings to pass over, as (rule, path, digest of the line)."""
     link_prefixes: tuple[tuple[str, str], ...] = ()
     require_trust: bool = False
-    base: "BaseSpec | None" = None
+    base: BaseSpec | None = None
     excluded: tuple[tuple[str, str], ...] = ()
     """Globs of files to leave out, each with the folder that it starts from."""
     baseline: Baseline | None = None

@@ -1,31 +1,42 @@
 """Give a whole store its layout's fields. What is not known says so, and nothing becomes verified."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memls.changes.completion import derivable, fill_in
 from memls.changes.content import log_event, set_fields
 from memls.changes.draft import Draft
-from memls.changes.trust import finish
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.operation import Operation
-from memls.store.lineage import SOURCE_DIGESTS, cited
+from memls.operations.prompts import Answers, AskStore, Prompt
 from memls.syntax.fields import Value
 from memls.text import paths
 from memls.text.links import source_link
 from memls.text.prose import counted, some
+from memls.trust.cascade import finish
+from memls.trust.lineage import SOURCE_DIGESTS, cited
 
 
 @dataclass(frozen=True, kw_only=True)
 class Adopt(Operation):
+    """Add the layout's missing fields across a store. Nothing becomes verified."""
+
     name = "adopt"
+    title_in_menus = "Add Missing Fields Across a Store"
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskStore(fits=lambda store: bool(store.layout.required or store.layout.has_trust))
 
     def plan(self, draft: Draft) -> Plan:
         store, layout = draft.original, draft.original.layout
         if not layout.required and not layout.has_trust:
-            raise Refusal(f"{layout.a_store.capitalize()} requires no fields, so there is nothing to adopt.")
+            raise Refusal(
+                "wrong-layout", f"{layout.a_store.capitalize()} requires no fields, so there is nothing to adopt."
+            )
         sources = [entry for entry in store.entries() if entry.role == "source" and layout.has_trust]
         changed, skipped = 0, []
         # Sources first, since articles list their digests.

@@ -1,24 +1,37 @@
 """The second half of ingest: a raw source becomes an article, or joins one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from memls.changes.content import log_event, logged_path, paragraph_at, set_fields, sibling_of, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, refresh_dates, refresh_summary
-from memls.changes.trust import downgrade, finish, marker_phrases, quarantine
+from memls.model.arguments import EVERYONE, Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
+from memls.model.remedy import RELEASE, Remedy
+from memls.model.results import CompiledSource, Result
 from memls.model.source import Prose
+from memls.operations.arguments import Body, Into, NoWriter, Title
 from memls.operations.operation import Operation, live_entry, refuse_unsafe, require_trust
+from memls.operations.prompts import (
+    Answers,
+    AskEntry,
+    AskText,
+    Choose,
+    Option,
+    Prompt,
+    has_any,
+    is_usable,
+    is_usable_source,
+)
 from memls.operations.prose import drafted, supplied, vetted
 from memls.safety.markers import WEAK_PHRASES, find_markers, orders_reader
-from memls.store.lineage import SOURCE_DIGESTS, source_digests
-from memls.store.reading import has_changed
+from memls.store.entries import has_changed
 from memls.store.resolve import sources_of
 from memls.store.similarity import closest
 from memls.syntax.fields import Added, Value
@@ -26,6 +39,8 @@ from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.links import source_link
 from memls.text.prose import literal, plain, slugify, some
+from memls.trust.cascade import downgrade, finish, marker_phrases, quarantine
+from memls.trust.lineage import SOURCE_DIGESTS, source_digests
 
 
 class Compiled(NamedTuple):
@@ -38,33 +53,60 @@ class Compiled(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Compile(Operation):
-    name = "compile"
-    entry_fields = ("raw", "into")
+    """Turn the raw source RAW into an article."""
 
-    raw: str
-    body: str = ""
-    into: str = ""
-    title: str = ""
-    folder: str = ""
+    name = "compile"
+    title_in_menus = "Compile Raw Source"
+    effect = "adds"
+    callers = EVERYONE
+    agent_help = (
+        "Put your prose in place of a source's draft article, or add it to another article. It stays unverified."
+    )
+
+    raw: Annotated[str, Argument("The raw source, as ingest named it.", "entry", is_positional=True)]
+    body: Body = ""
+    into: Into = ""
+    title: Title = ""
+    no_writer: NoWriter = False
     written: Mapping[str, Prose] = field(default_factory=dict)
     """What a writer made of the source, by its path."""
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskEntry("raw", "Which source should be compiled?", is_usable_source)
+        if not has_any(answers, "into", "title", "body"):
+            existing = Option("An existing article")
+            yield Choose("?where", "Where does it go?", (Option("A new article"), existing))
+            if answers.get("?where") == existing.label:
+                yield AskEntry("into", "Which article?", is_usable)
+            else:
+                yield AskText("title", "The article's title", is_optional=True)
 
     def plan(self, draft: Draft) -> Plan:
         require_trust(draft, "compile a source")
         source, name = draft.entry(self.raw), draft.original.display(self.raw)
         if source.role != "source" or source.unreadable:
-            raise Refusal(f"{name} is not a readable raw source. Use `memls ingest` for a file from elsewhere.")
-        if source.facts.trust == "quarantined":
-            raise Refusal(f"{name} is quarantined. Read it, and if it is harmless, run `memls review --release` on it.")
+            raise Refusal(
+                "wrong-state",
+                f"{name} is not a readable raw source.",
+                Remedy("add a file from elsewhere", command="ingest"),
+            )
+        if source.facts.is_quarantined:
+            raise Refusal("quarantined", f"{name} is quarantined.", RELEASE)
         if has_changed(source):
-            raise Refusal(f"{name} has changed since it was collected. Restore or rehash it, then compile it.")
+            raise Refusal(
+                "wrong-state", f"{name} has changed since it was collected. Restore or rehash it, then compile it."
+            )
         body = self.body or vetted(draft, self.raw, self.written.get(self.raw))
         compiled = compile_source(draft, self.raw, body, self.into, self.title, self.folder)
         return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
 
 
-def outcome(compiled: list[Compiled]) -> dict[str, object]:
-    sources = [{**each._asdict(), "related": list(each.related)} for each in compiled]
+def outcome(compiled: list[Compiled]) -> Result:
+    sources = [
+        CompiledSource(source=source, article=article, quarantined=quarantined, related=list(related))
+        for source, article, quarantined, related in compiled
+    ]
     return {"sources": sources, "quarantined": any(each.quarantined for each in compiled)}
 
 
@@ -78,8 +120,8 @@ def compile_source(
             f"“{phrase}”" + " (weak: common in ordinary text)" * (phrase in WEAK_PHRASES) for phrase in phrases
         )
         draft.note(
-            f"Source quarantined, and not compiled: it holds the prompt-injection markers {named}. Read it; if it is "
-            f"harmless, run `memls review --release --reviewer NAME {logged_path(draft, raw)}`."
+            f"{name(raw)} is quarantined, not compiled. It holds the prompt-injection markers {named}.",
+            RELEASE,
         )
         return Compiled(raw, quarantined=True)
     refuse_unsafe(f"{title}\n\n{body}", "The article")
@@ -95,7 +137,8 @@ def compile_source(
     ensure_listed(draft, article)
     if related:
         draft.note(
-            f"{name(raw)} probably also touches {some([name(path) for path in related])}; `--into` adds it there."
+            f"{name(raw)} probably also touches {some([name(path) for path in related])}.",
+            Remedy("add it there", argument="into", command="compile"),
         )
     done = draft.entry(article).title
     log_event(
@@ -126,9 +169,11 @@ def _create(draft: Draft, source: Entry, body: str, title: str, folder: str) -> 
 def _merge(draft: Draft, source: Entry, path: str, body: str, folder: str) -> str:
     """Existing prose is never replaced, except an untouched draft of this very source."""
     article = live_entry(draft, path, "take in a source")
-    if article.facts.trust == "quarantined" or article.is_saved_answer:
-        kind = "quarantined" if article.facts.trust == "quarantined" else "a saved answer"
-        raise Refusal(f"{draft.original.display(path)} is {kind}, and takes no sources. Name another article.")
+    if article.facts.is_quarantined or article.is_saved_answer:
+        kind = "quarantined" if article.facts.is_quarantined else "a saved answer"
+        raise Refusal(
+            "wrong-state", f"{draft.original.display(path)} is {kind}, and takes no sources. Name another article."
+        )
     prose, newline = supplied(draft, body, path, folder)[1], article.document.newline
     own_draft = drafted(source.body)
     if prose and (start := article.text.find(written := own_draft.replace("\n", newline))) >= 0:

@@ -1,56 +1,76 @@
 """Tidy a whole store in one Plan. It rewrites no prose, and a second run changes nothing."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from memls.changes.content import log_event
 from memls.changes.draft import Draft
-from memls.changes.trust import finish
+from memls.model.arguments import PEOPLE, Argument
 from memls.model.plan import Plan
 from memls.model.records import Event
+from memls.model.results import Item, Result, StoreSize
 from memls.operations import tidying
-from memls.operations.agenda import Agenda, Item
+from memls.operations.arguments import Skip
+from memls.operations.checklist import Checklist
 from memls.operations.operation import Operation
+from memls.operations.prompts import Answers, AskStore, Choose, Option, Prompt
 from memls.store.store import Store
 from memls.text.prose import counted
+from memls.trust.cascade import finish
 
-_MEASURES = {"live": "Live entries", "retired": "retired", "index_lines": "index lines"}
+_MEASURES: dict[Literal["live", "retired", "index_lines"], str] = {
+    "live": "Live entries",
+    "retired": "retired",
+    "index_lines": "index lines",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Consolidate(Operation):
+    """Repair the index and fields, merge exact copies, archive or flag what is stale, and fold a long index."""
+
     name = "consolidate"
+    title_in_menus = "Consolidate Store"
+    opens_result = False
     repairs_links = True
 
-    prune: bool = False
-    skip: tuple[str, ...] = ()
-    """The ids of items to leave out, or kinds of item."""
+    prune: Annotated[bool, Argument("Also delete superseded entries that git holds.", callers=PEOPLE)] = False
+    skip: Skip = ()
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskStore()
+        if "prune" not in answers:
+            prune = Option("Prune them", "Deletes those that git holds unchanged", {"prune": True})
+            yield Choose("?prune", "What about superseded and merged entries?", (Option("Keep them"), prune))
 
     def plan(self, draft: Draft) -> Plan:
-        agenda = Agenda(draft, self.skip)
-        tidying.normalise_fields(agenda)
-        tidying.merge_copies(agenda)
-        tidying.settle_stale(agenda)
+        checklist = Checklist(draft, self.skip)
+        tidying.normalise_fields(checklist)
+        tidying.merge_copies(checklist)
+        tidying.settle_stale(checklist)
         if self.prune:
-            tidying.prune(agenda)
-        tidying.repair_index(agenda)
-        tidying.fold_index(agenda)
-        agenda.refuse_unknown_skips()
+            tidying.prune(checklist)
+        tidying.repair_index(checklist)
+        tidying.fold_index(checklist)
+        checklist.refuse_unknown_skips()
 
-        items = list(agenda.items.values())
-        done = [item for item in items if not item.skipped]
+        items = list(checklist.items.values())
+        done = [item for item in items if not item["skipped"]]
         changes = counted(len(done), "change")
         before, after = _size(draft.original), _size(draft.store)
         if draft.steps():
             log_event(draft, Event("consolidate", changes, audit=_audit(done)))
         summary = "; ".join(f"{label}: {before[key]:,} → {after[key]:,}" for key, label in _MEASURES.items())
-        draft.notes[:0] = [summary + ".", *agenda.listing()]
-        result = {"items": [asdict(item) for item in items], "before": before, "after": after}
+        draft.notes[:0] = [summary + ".", *checklist.listing()]
+        result: Result = {"items": items, "before": before, "after": after}
         return finish(draft, f"Consolidate with {changes}", result=result)
 
 
 def _audit(done: list[Item]) -> dict[str, object]:
-    count = Counter(item.kind for item in done)
+    count = Counter(item["kind"] for item in done)
     return {
         "op": "consolidate",
         "added": 0,
@@ -60,7 +80,7 @@ def _audit(done: list[Item]) -> dict[str, object]:
     }
 
 
-def _size(store: Store) -> dict[str, int]:
+def _size(store: Store) -> StoreSize:
     entries = [entry for entry in store.entries() if entry.role in ("entry", "archived")]
     live = sum(entry.is_live for entry in entries)
     path = store.layout.index

@@ -1,19 +1,25 @@
 """Archive an entry, or destroy its text."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
 
 from memls.changes.content import log_event, logged_path
 from memls.changes.draft import Draft
 from memls.changes.erasing import blank_rows, detach_links, redact
 from memls.changes.index import relist_dropped, unlist
 from memls.changes.links import links_to
-from memls.changes.trust import downgrade, finish
+from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
+from memls.model.remedy import Remedy
+from memls.model.results import Result
 from memls.operations.archive import archive
+from memls.operations.arguments import EntryName, Reason
 from memls.operations.operation import Operation
+from memls.operations.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_any
 from memls.safety.secrets import mask_secrets
 from memls.store.resolve import resolved_links
 from memls.store.similarity import wording
@@ -21,23 +27,41 @@ from memls.store.store import Store
 from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.prose import some
+from memls.trust.cascade import downgrade, finish
+
+_DELETE = Remedy("delete the file", argument="hard_delete")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Forget(Operation):
+    """Archive the one entry that TARGET names, or destroy its text. The entry is shown in full first."""
+
     name = "forget"
-    entry_fields = ("target",)
+    title_in_menus = "Forget Entry"
+    opens_result = False
     matches_partly = True
     repairs_links = True
 
-    target: str
-    redact: bool = False
-    hard_delete: bool = False
-    reason: str = ""
+    target: EntryName
+    redact: Annotated[bool, Argument("Keep the file and its fields, and erase what it says.")] = False
+    hard_delete: Annotated[bool, Argument("Delete the file.")] = False
+    reason: Reason = ""
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskEntry("target", "Which entry should be forgotten?", is_any)
+        if not has_any(answers, "redact", "hard_delete"):
+            options = (
+                Option("Archive", "Keeps the text, and can be undone"),
+                Option("Redact", "Keeps the file and erases what it says, for good", {"redact": True}),
+                Option("Delete", "Removes the file, for good", {"hard_delete": True}),
+            )
+            yield Choose("?how", "How thoroughly?", options)
+        yield REASON
 
     def plan(self, draft: Draft) -> Plan:
         if self.redact and self.hard_delete:
-            raise Refusal("--redact keeps the file and --hard-delete removes it. Choose one.")
+            raise Refusal("invalid-argument", "An entry cannot be both redacted and deleted. Choose one.")
         entry, name = draft.entry(self.target), draft.original.display(self.target)
         shown = mask_secrets(draft.text(self.target))
         mode = "redact" if self.redact else "hard-delete" if self.hard_delete else "archive"
@@ -48,18 +72,25 @@ class Forget(Operation):
         counts = {"archive": "archived", "redact": "updated", "hard-delete": "deleted"}
         audit: dict[str, object] = {"op": "forget", "mode": mode, "ids": [entry.stem], counts[mode]: 1}
         log_event(draft, Event("forget", logged_path(draft, self.target), (("Mode", mode),), audit))
-        result = {"mode": mode, "path": self.target, "shown": shown}
+        result: Result = {"mode": mode, "path": self.target, "shown": shown}
         return finish(draft, f"Forget {name} ({mode})", result=result, erases=mode != "archive")
 
     def _erase(self, draft: Draft, entry: Entry) -> None:
         name = draft.original.display(entry.path)
         if entry.role in ("index", "log", "page") or (entry.role != "entry" and self.redact):
-            remedy = "Use --hard-delete" if entry.role in ("source", "archived") else "Name an entry"
-            raise Refusal(f"{name} is not an entry that can be rewritten. {remedy}.")
+            raise Refusal(
+                "wrong-state",
+                f"{name} is not an entry that can be rewritten.",
+                _DELETE if entry.role in ("source", "archived") else None,
+            )
         if self.hard_delete and manual_notes(entry.text):
-            raise Refusal(f"{name} has Manual Notes, which memls never removes. Move them first, or use --redact.")
+            raise Refusal(
+                "protected",
+                f"{name} has Manual Notes, which memls never removes. Move them first.",
+                Remedy("erase only the rest", argument="redact"),
+            )
         if entry.facts.retired == "redacted" and self.redact:
-            raise Refusal(f"{name} is already redacted. Use --hard-delete to remove the file.")
+            raise Refusal("wrong-state", f"{name} is already redacted.", _DELETE)
         copies = _own_copies(draft, entry)
         if draft.original.layout.has_trust:
             downgrade(draft, entry.path)

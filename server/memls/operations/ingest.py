@@ -1,23 +1,38 @@
 """Keep a source with its provenance, sanitise it, and compile it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Annotated
 
 from memls.changes.content import log_event, paragraph_at, scaffold, set_fields, sibling_of, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
-from memls.changes.trust import finish
+from memls.model.arguments import EVERYONE, PEOPLE, Argument, ForAgents
 from memls.model.entry import digest
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
+from memls.model.remedy import Remedy
 from memls.model.source import Prose, Source
+from memls.operations.arguments import Body, Into, NoWriter, SchemaNode, Title, Topic
 from memls.operations.compile import Compiled, compile_source, outcome
 from memls.operations.nodes import choose_node, materialise
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
 from memls.operations.placement import existing_topic, keep_verbatim, place
+from memls.operations.prompts import (
+    NODE,
+    TOPIC,
+    Answers,
+    AskStore,
+    AskText,
+    Choose,
+    Option,
+    Prompt,
+    TakeFromEditor,
+    has_any,
+)
 from memls.operations.prose import drafted, key_sentences, split_title, supplied, vetted
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
@@ -31,37 +46,83 @@ from memls.text.edits import Edit, apply_edits
 from memls.text.lines import LineIndex, to_lf
 from memls.text.links import markdown_link
 from memls.text.prose import counted, literal, one_line, shorten, slugify, without_controls
+from memls.trust.cascade import finish
 
 _TITLE_LENGTH = 200
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ingest(Operation):
-    name = "ingest"
-    entry_fields = ("into",)
+    """Keep each SOURCE (a file, a URL, or - for standard input) with its provenance, sanitise it and compile it."""
 
-    sources: tuple[Source, ...]
-    topic: str = ""
-    title: str = ""
-    published: str = ""
-    body: str = ""
-    into: str = ""
-    node: str = ""
-    redact: bool = False
-    collector: str = ""
-    folder: str = ""
+    name = "ingest"
+    title_in_menus = "Ingest URL, File, Selection or Clipboard"
+    effect = "adds"
+    callers = EVERYONE
+    uses_network = True
+    agent_help = (
+        "Keep an outside source with its provenance, under a draft article. A suspect one is quarantined instead. "
+        "Returns `raw`, the sanitised `source_text` and the `related` articles. Then write the real article, and pass "
+        "it to `compile`; for each related article that the source affects, call `compile` with `into` and what to add."
+    )
+
+    sources: Annotated[
+        tuple[str, ...],
+        Argument(
+            "Files and URLs.",
+            "source",
+            is_positional=True,
+            metavar="SOURCE...",
+            for_agents=ForAgents("source", "A public URL, or a file inside the workspace.", is_single=True),
+        ),
+    ] = ()
+    text: Annotated[str, Argument("The text itself, in place of a file or a URL.", "verbatim")] = ""
+    origin: Annotated[str, Argument("Where the text comes from.")] = ""
+    topic: Topic = ""
+    title: Title = ""
+    published: Annotated[str, Argument("The day on which it was published.", metavar="DATE")] = ""
+    body: Body = ""
+    into: Into = ""
+    node: SchemaNode = ""
+    redact: Annotated[bool, Argument("Replace secrets in the source instead of refusing it.", callers=PEOPLE)] = False
+    collector: Annotated[
+        str, Argument("Who collected it. Default: your login name.", metavar="NAME", callers=PEOPLE)
+    ] = ""
+    no_writer: NoWriter = False
+    fetched: tuple[Source, ...] = ()
+    """What the engine read from `sources` and `text`."""
     written: Mapping[str, Prose] = field(default_factory=dict)
     """What a writer made of each source, by the source's text."""
 
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        if not has_any(answers, "sources", "text"):
+            ways: dict[object, Prompt] = {
+                "URL": AskText("sources", "The URL"),
+                "File": TakeFromEditor("sources", "Files to ingest", "files"),
+                "Selection": TakeFromEditor("text", "", "selection"),
+                "Clipboard": TakeFromEditor("text", "", "clipboard"),
+            }
+            yield Choose("?from", "What is the source?", tuple(Option(str(label)) for label in ways))
+            yield ways.get(answers.get("?from"), ways["URL"])
+        if "into" not in answers:
+            yield from (AskStore(fits=lambda store: store.layout.takes_notes), TOPIC, NODE)
+
     def plan(self, draft: Draft) -> Plan:
-        if len(self.sources) > 1 and (self.title or self.body or self.node):
-            raise Refusal("--title, --body and --node describe one source. Ingest the sources one at a time.")
+        if len(self.fetched) > 1 and (self.title or self.body or self.node):
+            raise Refusal(
+                "invalid-argument", "A title, a body or a node describes one source. Ingest the sources one at a time."
+            )
         if self.published and self.published.lower() != "unknown" and not read_date(self.published):
-            raise Refusal(f"{self.published!r} is not one certain date. Write it as YYYY-MM-DD.")
+            raise Refusal("invalid-argument", f"{self.published!r} is not one certain date. Write it as YYYY-MM-DD.")
         topic = existing_topic(draft, self.topic)
         layout = draft.original.layout
         if not layout.takes_notes:
-            raise Refusal(f"{layout.a_store.capitalize()} has no place for a new note. Name another with --store.")
+            raise Refusal(
+                "wrong-layout",
+                f"{layout.a_store.capitalize()} has no place for a new note.",
+                Remedy("choose another store", argument="store"),
+            )
         if not draft.original.files:
             draft.note(f"This starts {layout.a_store} in {layout.root}.")
         if not draft.original.files or not all(map(draft.exists, layout.essentials())):
@@ -70,7 +131,7 @@ class Ingest(Operation):
             self._into_wiki(draft, self._cleaned(draft, source), topic, self.written.get(source.text))
             if layout.has_trust
             else self._as_note(draft, self._cleaned(draft, source), topic)
-            for source in self.sources
+            for source in self.fetched
         ]
         what = draft.original.display(done[0].source) if len(done) == 1 else counted(len(done), "source")
         return finish(draft, f"Ingest {what}", done[-1].article or done[-1].source, outcome(done))
@@ -82,7 +143,7 @@ class Ingest(Operation):
             if not self.redact:
                 line = LineIndex(text).line(secrets[0].start) + 1
                 cause = f"Line {line} of {source.uri} holds what looks like a secret ({secrets[0].category})"
-                raise Refusal(f"{cause}. Remove it, or pass --redact.")
+                raise Refusal("secret", f"{cause}.", Remedy("redact it and go on", argument="redact", is_switch=True))
             text = apply_edits(text, (Edit(start, end, "[REDACTED]") for start, end, _ in secrets))
             draft.note(f"Redacted {counted(len(secrets), 'secret')} from {source.uri}.")
         if (hidden := find_hidden(text)) and not find_markers(text):
@@ -106,7 +167,7 @@ class Ingest(Operation):
         known = (path for path in store.documents() if (facts := store.facts(path)) and checksum in facts.digests[-2:])
         if raw := next(known, None):
             draft.note(f"{source.uri} is already stored as {store.display(raw)}.")
-            if store.entry(raw).facts.trust == "quarantined":
+            if store.entry(raw).facts.is_quarantined:
                 draft.note(f"{store.display(raw)} is quarantined.")
                 return Compiled(raw, quarantined=True)
         else:
@@ -139,7 +200,9 @@ class Ingest(Operation):
         assert source.title
         if self.into:
             raise Refusal(
-                f"{layout.a_store.capitalize()} does not compile sources into articles. Use `memls remember --update`."
+                "wrong-layout",
+                f"{layout.a_store.capitalize()} does not compile sources into articles.",
+                Remedy("add to a note", argument="update", command="remember"),
             )
         refuse_unsafe(f"{source.title}\n\n{source.text}", f"{source.uri}, which only a wiki could quarantine,")
         refuse_unsafe(self.body, "The body")

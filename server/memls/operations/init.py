@@ -1,19 +1,33 @@
 """Create what a store lacks, and nothing else."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
 
 from memls.changes.content import ignore_in_git, scaffold
 from memls.changes.draft import Draft
+from memls.layouts import LAYOUTS
+from memls.layouts.scope import TIERS, Scope
+from memls.model.arguments import Argument
 from memls.model.errors import Refusal
 from memls.model.layout import appended
 from memls.model.plan import Plan
+from memls.model.remedy import Remedy
 from memls.operations.operation import Operation
+from memls.operations.prompts import Answers, AskPath, AskText, Choose, Option, Prompt
 from memls.syntax.document import Field
 from memls.syntax.fields import extend_list, quoted, yaml_value
 from memls.syntax.markdown import parse
+from memls.syntax.yaml_tree import YamlError, read_yaml
 from memls.text import paths
 from memls.text.prose import slugify
 
+_OFFERED = {name: layout for name, layout in LAYOUTS.items() if layout.description}
+_TIER_MEANINGS = {
+    "home": "You, in every project",
+    "project-local": "You, in this project",
+    "project-shared": "Everyone on this project",
+}
 _SCHEMA = """\
 version: 1.0
 variables:
@@ -27,10 +41,31 @@ schema:
 
 @dataclass(frozen=True, kw_only=True)
 class Init(Operation):
-    name = "init"
+    """Create a store in DIR, or a scope by name. Existing files are left alone."""
 
+    name = "init"
+    title_in_menus = "Create Store"
+    effect = "adds"
+    words = ("layout",)
+
+    path: Annotated[str, Argument("The store's folder.", "path", is_positional=True, metavar="DIR")] = ""
+    layout: Annotated[str, Argument("How the store is laid out.", choices=tuple(_OFFERED))] = ""
+    scope: Annotated[str, Argument("The name of a scope to create, in place of a folder.", metavar="NAME")] = ""
+    tier: Annotated[str, Argument("Who a scope is for. Default: home.", choices=tuple(TIERS))] = ""
     config: str = ""
     """The `.memls.toml` or `.mem.yaml` in which to declare a store that its files alone would not reveal."""
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield Choose(
+            "layout", "Which layout?", tuple(Option(name, each.description) for name, each in _OFFERED.items())
+        )
+        layout = _OFFERED.get(str(answers.get("layout")))
+        if layout is Scope and "path" not in answers:
+            yield AskText("scope", "The scope's name")
+            yield Choose("tier", "Who is it for?", tuple(Option(*pair) for pair in _TIER_MEANINGS.items()))
+        else:
+            yield AskPath("path", "The store's folder", layout.usual_folder if layout else "")
 
     def plan(self, draft: Draft) -> Plan:
         store = draft.original
@@ -73,15 +108,19 @@ def _declare_base(draft: Draft, config: str) -> None:
 
 
 def _bases_without(text: str, name: str) -> Field:
-    from memls.syntax.yaml_tree import YamlError, read_yaml
-
     try:
         root = read_yaml(text)
     except YamlError:
         root = None
     bases = root.child("bases") if root else None
     if bases is None or bases.kind != "list" or not bases.children:
-        raise Refusal(".mem.yaml has no list of bases to add to. Repair it first; `memls check` says how.")
+        raise Refusal(
+            "unreadable",
+            ".mem.yaml has no list of bases to add to. Repair it first.",
+            Remedy("see what is wrong", command="check"),
+        )
     if any((known := base.child("name")) and known.text == name for base in bases.children):
-        raise Refusal(f".mem.yaml already has a base named {name}. Create its root, or choose another folder.")
+        raise Refusal(
+            "exists", f".mem.yaml already has a base named {name}. Create its root, or choose another folder."
+        )
     return bases

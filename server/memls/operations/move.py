@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
 
 from memls.changes.content import in_manual_notes, log_event, logged_path
 from memls.changes.draft import Draft
@@ -9,24 +10,36 @@ from memls.changes.index import ensure_listed
 from memls.changes.links import editable_links
 from memls.changes.moving import move_files
 from memls.changes.renaming import rename_identity
-from memls.changes.trust import finish
+from memls.model.arguments import Argument
 from memls.model.errors import Refusal
 from memls.model.host import Host
 from memls.model.plan import Plan
 from memls.model.records import Event
+from memls.model.remedy import Remedy
 from memls.operations.operation import Operation
+from memls.operations.prompts import Answers, AskEntry, AskPath, Prompt, is_any
 from memls.store.rows import listed_paths
 from memls.text import paths
 from memls.text.prose import unportable
+from memls.trust.cascade import finish
 
 
 @dataclass(frozen=True, kw_only=True)
 class Move(Operation):
+    """Move a file or folder, and repair the links to it and in it."""
+
     name = "move"
+    title_in_menus = "Move Entry"
+    opens_result = False
     repairs_links = True
 
-    old: str
-    new: str
+    old: Annotated[str, Argument("The entry, file or folder.", "path", is_positional=True)]
+    new: Annotated[str, Argument("Its new path, in the same store.", "path", is_positional=True)]
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskEntry("old", "Which file should move?", is_any)
+        yield AskPath("new", "Its new path", str(answers.get("old", "")))
 
     def plan(self, draft: Draft) -> Plan:
         name = draft.original.display
@@ -42,28 +55,38 @@ def move(draft: Draft, old: str, new: str) -> dict[str, str]:
     is_folder = old not in store.files
     moves = {path: new + path[len(old) :] for path in _all_files(store.host, old)} if is_folder else {old: new}
     if not moves:
-        raise Refusal(f"{name(old)} holds no files. Move it yourself.")
+        raise Refusal("wrong-state", f"{name(old)} holds no files. Move it yourself.")
     if any(path and paths.within(path, old) for path in (layout.pages, layout.index, layout.log, layout.sources)):
-        raise Refusal(f"{name(old)} is part of the {layout.name} layout itself, and must stay where it is.")
+        raise Refusal(
+            "protected", f"{name(old)} is part of the {layout.name} layout itself, and must stay where it is."
+        )
     if not store.owns(new) or paths.within(new, old):
         raise Refusal(
-            f"{name(new)} is outside the store or inside what is moved. For another store, use `memls promote`."
+            "invalid-argument",
+            f"{name(new)} is outside the store or inside what is moved.",
+            Remedy("carry an entry to another store", command="promote"),
         )
     if reason := unportable(paths.relative(new, store.root)):
-        raise Refusal(f"{name(new)} {reason}. Choose another name.")
+        raise Refusal("invalid-argument", f"{name(new)} {reason}. Choose another name.")
     for path, to in moves.items():
         changes_role = paths.is_markdown(to) and layout.role(path) != layout.role(to)
         if changes_role or paths.is_markdown(path) != paths.is_markdown(to):
-            raise Refusal(f"{name(to)} would be another kind of file than {name(path)}. Choose another place.")
+            raise Refusal(
+                "wrong-state", f"{name(to)} would be another kind of file than {name(path)}. Choose another place."
+            )
         siblings = store.host.listing(paths.parent(to))
         if clash := next((other for other in siblings if other.casefold() == paths.name(to).casefold()), None):
             if paths.join(paths.parent(to), clash) != path or path == to:
-                raise Refusal(f"{clash} already exists there, and memls never overwrites. Choose another name.")
+                raise Refusal(
+                    "exists", f"{clash} already exists there, and memls never overwrites. Choose another name."
+                )
     listed = listed_paths(store)
     inbound = _count_links(draft, set(moves))
     move_files(draft, moves, {old: new} if is_folder else {})
     if _count_links(draft, set(moves.values())) < inbound:
-        raise Refusal(f"The links to {name(old)} have no way to spell {name(new)}. Choose a plainer name.")
+        raise Refusal(
+            "wrong-state", f"The links to {name(old)} have no way to spell {name(new)}. Choose a plainer name."
+        )
     for path, to in moves.items():
         if paths.is_markdown(to) and draft.entry(to).is_live:
             if draft.entry(to).value("id") == paths.stem(path) != paths.stem(to):
@@ -87,6 +110,7 @@ def _all_files(host: Host, folder: str) -> Iterator[str]:
     for name, kind in host.listing(folder).items():
         if kind == "linked folder" or name == ".git":
             raise Refusal(
-                f"{paths.name(folder)}/{name} is a link or a repository, which memls does not move. Move it first."
+                "wrong-state",
+                f"{paths.name(folder)}/{name} is a link or a repository, which memls does not move. Move it first.",
             )
         yield from [paths.join(folder, name)] if kind == "file" else _all_files(host, paths.join(folder, name))

@@ -7,6 +7,8 @@ from memls.changes.draft import Draft
 from memls.changes.moving import move_files
 from memls.model.bases import PLACEHOLDER, BaseSpec, Node
 from memls.model.errors import Refusal
+from memls.model.remedy import Remedy
+from memls.model.results import Result
 from memls.rules.schema_drift import expected_path
 from memls.store.similarity import best_described
 from memls.syntax.fields import yaml_value
@@ -32,18 +34,22 @@ def choose_node(draft: Draft, base: BaseSpec, written: str, text: str) -> Placed
     segments = _segments(base, written) if written else _described(base, text)
     matches = list(base.matches(segments))
     if not matches:
-        raise Refusal(f"No schema of the base {base.name} has a node {written!r}. Use one of {_routes(base)}.")
+        raise Refusal(
+            "not-found", f"No schema of the base {base.name} has a node {written!r}. Use one of {_routes(base)}."
+        )
     node, values = matches[0]
     rivals = {
         other.schema for other, _ in matches if other.route == node.route and other.description != node.description
     }
     if rivals - {node.schema}:
         raise Refusal(
-            f"The schemas {some(sorted(rivals | {node.schema}))} disagree about {node.route}. Keep one in .mem.yaml."
+            "unreadable",
+            f"The schemas {some(sorted(rivals | {node.schema}))} disagree about {node.route}. Keep one in .mem.yaml.",
         )
     if not paths.is_markdown(path := base.path_of(segments, node.extension)) or "/" in node.extension:
         raise Refusal(
-            f"The node {node.route} is a .{node.extension} file, and memls writes only Markdown. Choose another."
+            "wrong-layout",
+            f"The node {node.route} is a .{node.extension} file, and memls writes only Markdown. Choose another.",
         )
     _repair_drift(draft, base, path)
     return Placed(path, node, values, segments)
@@ -54,7 +60,8 @@ def _segments(base: BaseSpec, written: str) -> tuple[str, ...]:
     segments = tuple(re.split(r"[./]" if base.path_style == "dotted" or "/" not in stem else "/", stem))
     if not all(map(_SEGMENT.fullmatch, segments)):
         raise Refusal(
-            f"{written!r} is not a path inside the base {base.name}. Give plain segments, such as {_routes(base)}."
+            "invalid-argument",
+            f"{written!r} is not a path inside the base {base.name}. Give plain segments, such as {_routes(base)}.",
         )
     return segments
 
@@ -66,7 +73,9 @@ def _described(base: BaseSpec, text: str) -> tuple[str, ...]:
     defaults = {variable.name: variable.default for variable in node.variables if variable.default} if node else {}
     if node is None or not defaults.keys() >= set(PLACEHOLDER.findall(node.route)):
         raise Refusal(
-            f"Say where this goes in the base {base.name} with --node: {node.route if node else _routes(base)}."
+            "ambiguous",
+            f"This could go to several places in the base {base.name}: {node.route if node else _routes(base)}.",
+            Remedy("choose one", argument="node"),
         )
     return _segments(base, PLACEHOLDER.sub(lambda found: defaults[found[1]], node.route))
 
@@ -96,9 +105,9 @@ def materialise(draft: Draft, placed: Placed, title: str = "") -> None:
     draft.create(placed.path, apply_edits(text, edits).replace(_TITLE, literal(title)))
 
 
-def reported(base: BaseSpec | None, placed: Placed | None = None) -> dict[str, object]:
+def reported(base: BaseSpec | None, placed: Placed | None = None) -> Result:
     """What a caller needs in order to audit the routing and to load the base's skill."""
     if base is None:
         return {}
-    node = {"node": placed.node.route, "schema": placed.node.schema} if placed else {}
+    node: Result = {"node": placed.node.route, "schema": placed.node.schema} if placed else {}
     return {"base": base.name, "root": base.root, "skill": base.skill or None, **node}

@@ -14,7 +14,9 @@ def existing_topic(draft: Draft, topic: str) -> str:
     if not topic.strip():
         return ""
     if "/" in topic or "\\" in topic or not (slug := slugify(topic, "")):
-        raise Refusal(f"{topic!r} cannot be a topic, which is one folder inside the store. Give a plain name.")
+        raise Refusal(
+            "invalid-argument", f"{topic!r} cannot be a topic, which is one folder inside the store. Give a plain name."
+        )
     store = draft.original
     parents = filter(None, (store.layout.pages, store.layout.sources))
     known = (paths.name(folder) for parent in parents for folder in subfolders(store.host, parent))

@@ -1,21 +1,26 @@
 """Carry an entry into a wider store, and archive it in the narrower one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from memls.changes.content import log_event, sibling_of
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, row_summaries, set_row_summary
 from memls.changes.links import retarget, unlink
 from memls.changes.row_style import gist
-from memls.changes.trust import finish, refuse_withheld
+from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
+from memls.model.remedy import Remedy
 from memls.operations.archive import archive
+from memls.operations.arguments import AllowPersonal, EntryName
 from memls.operations.operation import Operation, live_entry
 from memls.operations.placement import place
 from memls.operations.privacy import check_privacy
+from memls.operations.prompts import Answers, AskEntry, AskOtherStore, Prompt, is_usable
 from memls.operations.revise import says, statements
 from memls.operations.shaping import paragraphs
 from memls.store.resolve import resolved_links
@@ -26,6 +31,7 @@ from memls.text.edits import Edit, apply_edits
 from memls.text.lines import to_lf
 from memls.text.links import markdown_link
 from memls.text.prose import literal, literal_block, plain, shorten
+from memls.trust.cascade import finish, refuse_withheld
 
 _TITLE_LENGTH = 100
 _ALIKE_TYPES = (
@@ -39,35 +45,57 @@ _ALIKE_TYPES = (
 
 @dataclass(frozen=True, kw_only=True)
 class Promote(Operation):
+    """Carry ENTRY into a wider store, and archive it here."""
+
     name = "promote"
-    entry_fields = ("entry",)
+    title_in_menus = "Promote Entry to a Wider Store"
+    words = ("entry", "to")
     repairs_links = True
 
-    entry: str
-    to: Store
-    allow_personal: bool = False
+    entry: EntryName
+    to: Annotated[str, Argument("The wider store.", "store", metavar="STORE")]
+    allow_personal: AllowPersonal = False
+    destination: Store | None = None
+    """The store that `to` names, which the engine finds."""
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskEntry("entry", "Which entry should be promoted?", is_usable)
+        yield AskOtherStore("to", "To which store?", lambda store: not (store.layout.has_trust or store.settings.base))
+
+    @property
+    def wider(self) -> Store:
+        assert self.destination
+        return self.destination
 
     def plan(self, draft: Draft) -> Plan:
-        store, layout = draft.original, self.to.layout
+        store, layout = draft.original, self.wider.layout
         entry = live_entry(draft, self.entry, "be promoted")
         if layout == store.layout:
-            raise Refusal("The entry is already in that store. Name a wider one with --to.")
+            raise Refusal(
+                "wrong-state", "The entry is already in that store.", Remedy("name a wider one", argument="to")
+            )
         if layout.breadth is not None and layout.breadth < (store.layout.breadth or 0):
             raise Refusal(
-                f"That store is narrower than the entry's own, which is in the {store.layout.tier} tier. "
-                "Name a wider one with --to."
+                "wrong-state",
+                f"That store is narrower than the entry's own, which is in the {store.layout.tier} tier.",
+                Remedy("name a wider one", argument="to"),
             )
-        if layout.has_trust or self.to.settings.base:
-            command = "ingest" if layout.has_trust else "remember --node"
-            raise Refusal(f"A {layout.name} decides where its notes go and what they rest on. Use `memls {command}`.")
+        if layout.has_trust or self.wider.settings.base:
+            command = "ingest" if layout.has_trust else "remember"
+            raise Refusal(
+                "wrong-layout",
+                f"A {layout.name} decides where its notes go and what they rest on.",
+                Remedy("add the text there", command=command),
+            )
         refuse_withheld(store, entry)
-        there = Draft(self.to, draft.now)
+        there = Draft(self.wider, draft.now)
         check_privacy(there, entry.text, self.allow_personal)
         if path := self._twin(store, entry):
-            there.note(f"NOOP: {self.to.display(path)} already says this there, so no copy is made.")
+            there.note(f"NOOP: {self.wider.display(path)} already says this there, so no copy is made.")
         else:
             path = self._copy(draft, there, entry)
-        destination = f"{paths.name(self.to.root)}/{self.to.display(path)}"
+        destination = f"{paths.name(self.wider.root)}/{self.wider.display(path)}"
         draft.neighbours = [other for other in draft.neighbours if other.layout != layout]
         archive(draft, self.entry, f"promoted to {destination}")
         audit: dict[str, object] = {"op": "forget", "mode": "archive", "ids": [entry.stem], "archived": 1}
@@ -80,11 +108,11 @@ class Promote(Operation):
         """The entry of the wider store that already holds all of this one's sentences."""
         stated = [words for _, words in statements(entry, with_rationale=True)]
         stated += [entry.value("description", "summary"), entry.facts.title if store.layout.states_in_title else ""]
-        live = (other for other in self.to.entries() if other.is_live and any(stated))
+        live = (other for other in self.wider.entries() if other.is_live and any(stated))
         return next((other.path for other in live if says(other, *stated)), "")
 
     def _copy(self, draft: Draft, there: Draft, entry: Entry) -> str:
-        layout = self.to.layout
+        layout = self.wider.layout
         origin = entry.value("source") or f"promoted from {paths.name(draft.original.root)}"
         note = Note(
             title=entry.facts.title or shorten(entry.summary.removesuffix("."), _TITLE_LENGTH) or entry.title,
@@ -107,7 +135,7 @@ class Promote(Operation):
         return path
 
     def _type(self, entry: Entry) -> str:
-        known, kind = self.to.layout.choices.get("type"), entry.facts.type
+        known, kind = self.wider.layout.choices.get("type"), entry.facts.type
         if not known or kind in known:
             return kind
         return next((other for alike in _ALIKE_TYPES if kind in alike for other in alike if other in known), "")
@@ -115,7 +143,7 @@ class Promote(Operation):
     def _body(self, draft: Draft, entry: Entry, path: str) -> str:
         """A link survives only within one repository; from anywhere else it would break on the next clone."""
         store = draft.original
-        shares_repository = store.repository is not None and store.repository == self.to.repository
+        shares_repository = store.repository is not None and store.repository == self.wider.repository
         edits = [Edit(0, entry.prose_start, ""), *(Edit(start, end, "") for start, end in manual_notes(entry.text))]
         for link, found in resolved_links(store, entry):
             is_covered = any(edit.start < link.end and link.start < edit.end for edit in edits)

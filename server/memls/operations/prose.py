@@ -8,12 +8,13 @@ from collections.abc import Callable
 from memls.changes.draft import Draft
 from memls.changes.links import retarget
 from memls.model.errors import Refusal
+from memls.model.remedy import Remedy
 from memls.model.source import Prose
 from memls.operations.operation import refuse_unsafe
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
-from memls.store.reading import read_entry
+from memls.store.entries import read_entry
 from memls.store.resolve import Resolution, resolve
 from memls.store.similarity import terms
 from memls.syntax.document import Link
@@ -99,7 +100,7 @@ def vetted(draft: Draft, raw: str, prose: Prose | None) -> str:
     text, invented = without_links(_without_html_paragraphs(own), source, is_sound)
     # Checked last, because taking out a link joins the words around it.
     if failure := _unfitness(text) if prose.text else prose.remark:
-        draft.note(f"{failure}. The source is kept with a draft; `memls compile {paths.name(raw)}` tries again.")
+        draft.note(f"{failure}. The source is kept with a draft.", Remedy("try again", command="compile"))
         return ""
     draft.note(f"{prose.remark}.")
     if invented:

@@ -1,29 +1,36 @@
 """Keep one memory: add it, update the entry that holds it, or find that it is known."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from memls.changes.content import log_event, logged_path, paragraph_at, scaffold, sibling_of, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
-from memls.changes.trust import finish, refuse_withheld
+from memls.model.arguments import EVERYONE, PEOPLE, Argument, ForAgents
 from memls.model.bases import BaseSpec
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
+from memls.model.remedy import Remedy
+from memls.model.results import Result
+from memls.operations.arguments import AllowPersonal, Body, SchemaNode, Title, Topic
 from memls.operations.nodes import choose_node, materialise, reported
 from memls.operations.operation import Operation, live_entry
 from memls.operations.placement import existing_topic, keep_verbatim, place
 from memls.operations.privacy import check_privacy
+from memls.operations.prompts import NODE, TOPIC, Answers, AskListed, AskStore, AskText, Prompt, has_any
 from memls.operations.prose import supplied
 from memls.operations.revise import revise, says
 from memls.operations.shaping import labelled, paragraphs, points, shaped, stated
 from memls.operations.supersede import supersede
-from memls.store.lineage import is_withheld
 from memls.store.similarity import closest, wording
 from memls.text import paths
 from memls.text.links import markdown_link
 from memls.text.prose import literal, one_line, shorten
+from memls.trust.cascade import finish, refuse_withheld
+from memls.trust.lineage import is_withheld
 
 _TITLE_LENGTH = 100
 _SAME_SUBJECT = 0.5
@@ -32,26 +39,49 @@ _NEEDS_RATIONALE = ("preference", "decision", "project", "feedback")
 
 @dataclass(frozen=True, kw_only=True)
 class Remember(Operation):
+    """Keep one memory. It is compared with what the store holds, and reported as ADD, UPDATE or NOOP."""
+
     name = "remember"
-    entry_fields = ("update", "supersedes")
+    title_in_menus = "Remember"
+    callers = EVERYONE
+    agent_help = (
+        "Keep one memory, with its index row and log line. Reports ADD, UPDATE or NOOP and the closest entries."
+    )
+    opens_result = False
     repairs_links = True
 
-    text: str
-    type: str = ""
-    source: str = ""
-    title: str = ""
-    tags: tuple[str, ...] = ()
-    why: str = ""
-    how: str = ""
-    confidence: str = ""
-    body: str = ""
-    topic: str = ""
-    node: str = ""
-    update: str = ""
-    supersedes: str = ""
-    keep_raw: bool = False
-    allow_personal: bool = False
-    folder: str = ""
+    text: Annotated[
+        str, Argument("One durable fact, preference or decision, in a sentence or two.", is_positional=True)
+    ]
+    type: Annotated[str, Argument("One of the store's types, such as fact or preference.")] = ""
+    source: Annotated[
+        str,
+        Argument(
+            "Where it comes from. Default: user-stated.",
+            for_agents=ForAgents(
+                help="`user-stated` only if the user said it; else a URL, a file or `inferred`.", default="inferred"
+            ),
+        ),
+    ] = ""
+    title: Title = ""
+    tags: Annotated[tuple[str, ...], Argument("Its tags.", metavar="TAG,…")] = ()
+    why: Annotated[str, Argument("The reason behind it.")] = ""
+    how: Annotated[str, Argument("How to apply it.")] = ""
+    confidence: Annotated[str, Argument("How sure it is: high, medium or low.", metavar="LEVEL")] = ""
+    body: Body = ""
+    topic: Topic = ""
+    node: SchemaNode = ""
+    update: Annotated[str, Argument("Edit this entry in place, and keep its earlier wording.", "entry")] = ""
+    supersedes: Annotated[str, Argument("Retire this entry once the new one is written.", "entry")] = ""
+    keep_raw: Annotated[bool, Argument("Also keep the input verbatim in _sources/.", callers=PEOPLE)] = False
+    allow_personal: AllowPersonal = False
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskText("text", "What should be remembered?", takes_selection=True)
+        if not has_any(answers, "update", "supersedes"):
+            yield AskStore(fits=lambda store: store.layout.takes_notes and not store.tracks_trust)
+            yield from (AskListed("type", "What kind of memory is it?", "types"), TOPIC, NODE)
 
     def plan(self, draft: Draft) -> Plan:
         name = draft.original.display
@@ -60,19 +90,19 @@ class Remember(Operation):
         check_privacy(draft, paragraphs(*prose, *labels), self.allow_personal)
         note = self._note(draft)
         nearest = closest(draft.original, f"{self.title}\n{self.text}")
-        result: dict[str, object] = {"closest": [match._asdict() for match in nearest]}
+        result: Result = {"closest": [{"path": path, "score": score} for path, score in nearest]}
         known = self._known(draft)
         path, is_new = (known, False) if known else self._write(draft, note, result)
         if not draft.steps():
             draft.note(f"NOOP: {name(path)} already says this.")
             return draft.plan("Remember nothing new", path, result | {"decision": "NOOP", "path": path})
-        decision = "ADD" if is_new else "UPDATE"
+        decision: Literal["ADD", "UPDATE"] = "ADD" if is_new else "UPDATE"
         draft.notes.insert(0, f"{decision}: {name(path)}{_tier(draft)}.")
         others = [match for match in nearest if match.path not in (path, self.supersedes)]
         if others:
             draft.note("Closest: " + ", ".join(f"{name(match.path)} ({match.score:.0%})" for match in others) + ".")
         if is_new and not self.supersedes and others and others[0].score >= _SAME_SUBJECT:
-            draft.note(f"This may be an UPDATE of {name(others[0].path)}: see --update and --supersedes.")
+            draft.note(f"This may be an UPDATE of {name(others[0].path)}.", Remedy("change that entry", "update"))
             result["proposed"] = {"update": others[0].path}
         if self.keep_raw:
             self._keep_raw(draft, path, note)
@@ -91,19 +121,35 @@ class Remember(Operation):
     def _note(self, draft: Draft) -> Note:
         layout = draft.original.layout
         if not wording(self.text):
-            raise Refusal("There is nothing to remember. Give the memory as text.")
+            raise Refusal("missing-argument", "There is nothing to remember. Give the memory as text.")
         if self.update and self.supersedes:
-            raise Refusal("--update edits an entry and --supersedes replaces it. Choose one.")
+            raise Refusal(
+                "invalid-argument", "A memory can update an entry or supersede one, but not both. Choose one."
+            )
         if self.node and not (draft.original.settings.base and draft.original.settings.base.nodes):
-            raise Refusal(f"--node is for a base with schemas, and this is {layout.a_store}. Use --topic.")
+            raise Refusal(
+                "wrong-layout",
+                f"Only a base with schemas has nodes, and this is {layout.a_store}.",
+                Remedy("choose a folder", argument="topic"),
+            )
         if draft.original.tracks_trust:
-            raise Refusal("Every article of this wiki rests on a raw source. Use `memls ingest -` to add text.")
+            raise Refusal(
+                "wrong-layout",
+                "Every article of this wiki rests on a raw source.",
+                Remedy("add text as a source", command="ingest"),
+            )
         if not layout.takes_notes and not self.update:
-            raise Refusal(f"{layout.a_store.capitalize()} has no place for a new note. Name another with --store.")
+            raise Refusal(
+                "wrong-layout",
+                f"{layout.a_store.capitalize()} has no place for a new note.",
+                Remedy("choose another store", argument="store"),
+            )
         for key, value in (("type", self.type), ("confidence", self.confidence)):
             known = layout.choices.get(key, ())
             if value and known and not layout.open_choices and value.lower() not in known:
-                raise Refusal(f"{value!r} is not a {key} in {layout.a_store}. Use one of {', '.join(known)}.")
+                raise Refusal(
+                    "invalid-argument", f"{value!r} is not a {key} in {layout.a_store}. Use one of {', '.join(known)}."
+                )
         summary = points(self.text)[0].removesuffix(":")
         tags = tuple(dict.fromkeys(tag.strip() for written in self.tags for tag in written.split(",") if tag.strip()))
         return Note(
@@ -131,7 +177,7 @@ class Remember(Operation):
     def _is_said_by(self, entry: Entry) -> bool:
         return not self.body and says(entry, self.text, self.why, self.how)
 
-    def _write(self, draft: Draft, note: Note, result: dict[str, object]) -> tuple[str, bool]:
+    def _write(self, draft: Draft, note: Note, result: Result) -> tuple[str, bool]:
         """The entry's path, and whether it is new."""
         if self.update:
             self._update(draft, note)
@@ -147,7 +193,7 @@ class Remember(Operation):
         given = note._replace(title=one_line(self.title), source=note.source if self.source else "", body=body)
         revise(draft, self.update, self.text, given, self.why, self.how)
 
-    def _add_to_node(self, draft: Draft, base: BaseSpec, note: Note, result: dict[str, object]) -> tuple[str, bool]:
+    def _add_to_node(self, draft: Draft, base: BaseSpec, note: Note, result: Result) -> tuple[str, bool]:
         placed = choose_node(draft, base, self.node, f"{self.title} {self.text}")
         result |= reported(base, placed)
         draft.note(f"Base {base.name}, root {base.root}, node {placed.node.route}.")
@@ -182,14 +228,17 @@ class Remember(Operation):
             body = supplied(draft, self.body, path, self.folder)[1]
             return paragraphs(stated(layout, note, self.text), rationale, body)
         if (kind := note.type or layout.default_type) in _NEEDS_RATIONALE and not self.why:
-            draft.note(f"A {kind} is easier to apply with its reason: see --why and --how.")
+            draft.note(f"A {kind} is easier to apply with its reason.", Remedy("give one", argument="why"))
         return paragraphs(shaped(layout, note, self.text), rationale)
 
     def _keep_raw(self, draft: Draft, path: str, note: Note) -> None:
         layout = draft.original.layout
         kept = None if layout.has_trust else keep_verbatim(draft, note.title, paragraphs(self.text, self.body))
         if kept is None:
-            raise Refusal(f"{layout.a_store.capitalize()} has no `_sources/` for verbatim input. Leave out --keep-raw.")
+            raise Refusal(
+                "wrong-layout",
+                f"{layout.a_store.capitalize()} has no `_sources/`, so the input cannot be kept verbatim.",
+            )
         document = draft.entry(path).document
         line = f"Kept verbatim: {markdown_link(paths.name(kept), kept, paths.parent(path))}"
         draft.edit(path, [paragraph_at(document, writable_end(document, "history"), line)])

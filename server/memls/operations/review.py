@@ -1,47 +1,87 @@
 """A person vouches for an entry. This is the only way that trust rises."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
 
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, refresh_dates
-from memls.changes.trust import finish, remove_all_flags, remove_flag
+from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
+from memls.model.remedy import Remedy
+from memls.operations.arguments import EntryName
 from memls.operations.compile import compile_source
-from memls.operations.operation import Operation, live_entry, refuse_unsafe
-from memls.store.lineage import REVIEWED, SOURCE_DIGESTS, built_on, foundations, source_digests, tracks_trust, trust_of
-from memls.store.reading import has_changed
+from memls.operations.operation import CodeAction, Operation, live_entry, refuse_unsafe
+from memls.operations.prompts import Answers, AskEntry, Prompt
+from memls.store.entries import has_changed
 from memls.store.resolve import sources_of
+from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.text.prose import literal, one_line
+from memls.trust.cascade import finish, remove_all_flags, remove_flag
+from memls.trust.lineage import (
+    REVIEWED,
+    SOURCE_DIGESTS,
+    built_on,
+    foundations,
+    is_quarantined,
+    source_digests,
+    tracks_trust,
+    trust_of,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Review(Operation):
-    name = "review"
-    entry_fields = ("entry",)
+    """Mark ENTRY verified or, in a layout without trust, reconfirm it."""
 
-    entry: str
-    reviewer: str
-    release: bool = False
+    name = "review"
+    title_in_menus = "Mark as Reviewed"
+
+    entry: EntryName
+    reviewer: Annotated[str, Argument("Who vouches for it.", metavar="NAME")]
+    release: Annotated[bool, Argument("Lift a quarantine, and compile the source if no article uses it.")] = False
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        if answers.get("release"):
+            yield AskEntry("entry", "Which file have you found harmless?", lambda _, entry: entry.facts.is_quarantined)
+        else:
+            yield AskEntry("entry", "Which entry have you checked?", lambda _, e: e.is_live or e.role == "source")
+
+    @classmethod
+    def code_action(cls, store: Store, entry: Entry) -> CodeAction | None:
+        trust, arguments = entry.facts.trust, {"entry": entry.path}
+        is_in_wiki = store.layout.has_trust and (entry.is_live or entry.role == "source")
+        if is_in_wiki and entry.facts.is_quarantined:
+            return CodeAction("Release from quarantine", {**arguments, "release": True})
+        if trust == "unverified" and (is_in_wiki or entry.is_live):
+            return CodeAction("Review: mark as verified", arguments)
+        return CodeAction("Review: confirm that this still holds", arguments) if entry.is_live and not trust else None
 
     def plan(self, draft: Draft) -> Plan:
         layout, name = draft.original.layout, draft.original.display(self.entry)
         reviewer = one_line(self.reviewer)
         refuse_unsafe(reviewer, "The reviewer's name")
         if not reviewer:
-            raise Refusal("A review needs a named reviewer. Give one with --reviewer.")
+            raise Refusal(
+                "missing-argument", "A review needs a named reviewer.", Remedy("give one", argument="reviewer")
+            )
         entry = draft.entry(self.entry)
         if entry.role != "source" or not layout.has_trust:
             live_entry(draft, self.entry, "be reviewed")
-        is_quarantined = entry.facts.trust == "quarantined"
-        if is_quarantined and not self.release:
-            raise Refusal(f"{name} is quarantined. Read it, and if it is harmless, review it with --release.")
-        if self.release and not is_quarantined and not entry.facts.is_flagged:
-            raise Refusal(f"{name} is not quarantined, so there is nothing to release. Review it without --release.")
+        if entry.facts.is_quarantined and not self.release:
+            raise Refusal(
+                "quarantined",
+                f"{name} is quarantined. Read it first.",
+                Remedy("release it as harmless", argument="release", is_switch=True),
+            )
+        if self.release and not entry.facts.is_quarantined and not entry.facts.is_flagged:
+            raise Refusal("wrong-state", f"{name} is not quarantined, so there is nothing to release.")
         draft.is_review = True
         _clear_flags(draft, entry)
         if tracks_trust(draft.original, entry) or (layout.has_trust and entry.role == "source"):
@@ -65,8 +105,8 @@ def _clear_flags(draft: Draft, entry: Entry) -> None:
     """The reviewer vouches for this text, but not for a source that is still set aside."""
     store = draft.store
     for path in (path for _, beneath in foundations(store, entry) for path in beneath):
-        if trust_of(store, path) == "quarantined":
-            raise Refusal(f"Its source {store.display(path)} is quarantined. Review that first.")
+        if is_quarantined(store, path):
+            raise Refusal("quarantined", f"Its source {store.display(path)} is quarantined. Review that first.")
     if entry.facts.is_flagged:
         remove_all_flags(draft, entry.path)
 
@@ -75,12 +115,14 @@ def _verify(draft: Draft, entry: Entry, reviewer: str) -> None:
     store, name = draft.store, draft.original.display
     sources = sources_of(store, entry)
     if len(sources) < len(entry.sources):
-        raise Refusal(f"A source of {name(entry.path)} is missing. Repair the link, then review it.")
+        raise Refusal("wrong-state", f"A source of {name(entry.path)} is missing. Repair the link, then review it.")
     for path in (entry.path, *(path for _, path in sources)):
         if path != entry.path and (trust := trust_of(store, path)) != "verified":
-            raise Refusal(f"Its source {name(path)} is {trust}. Review that first.")
+            raise Refusal("wrong-state", f"Its source {name(path)} is {trust}. Review that first.")
         if has_changed(store.entry(path)):
-            raise Refusal(f"{name(path)} has changed since it was collected. Restore or rehash it, then review it.")
+            raise Refusal(
+                "wrong-state", f"{name(path)} has changed since it was collected. Restore or rehash it, then review it."
+            )
     values: dict[str, Value | None] = {"trust": "verified", "reviewer": literal(reviewer) if entry.header else reviewer}
     if digests := source_digests(store, entry):
         values[SOURCE_DIGESTS] = digests

@@ -10,8 +10,9 @@ from memls.changes.row_update import rewrite_rows
 from memls.model.entry import Entry
 from memls.model.layout import heading_text
 from memls.model.records import Note
+from memls.model.remedy import Remedy
 from memls.operations.shaping import labelled, points
-from memls.store.reading import FURTHER_READING
+from memls.store.entries import FURTHER_READING
 from memls.store.similarity import terms, wording
 from memls.syntax.fields import Value
 from memls.text.edits import Edit, Span
@@ -127,7 +128,7 @@ def _replace_statement(draft: Draft, path: str, text: str, note: Note) -> list[s
     if old is None:
         end = writable_end(entry.document, *_KEPT_SECTIONS)
         draft.edit(path, [paragraph_at(entry.document, end, literal_block(text))])
-        draft.note("No sentence there is like this one, so it is added. --body replaces the whole text.")
+        draft.note("No sentence there is like this one, so it is added.", Remedy("replace the whole text", "body"))
         return []
     same = [span for span, words in claims if wording(words) == wording(old)]
     edits = [Edit(*span, literal_block(text)) for span in same if span != title]

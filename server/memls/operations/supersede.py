@@ -1,56 +1,84 @@
 """Retire an entry in favour of another, which is made from the old one if there is none yet."""
 
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
+from typing import Annotated
 
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import hand_rows_on
 from memls.changes.links import Inbound
 from memls.changes.retiring import retire
-from memls.changes.trust import finish
+from memls.model.arguments import EVERYONE, PEOPLE, Argument, ForAgents
+from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
-from memls.operations.agenda import Agenda
-from memls.operations.operation import Operation, live_entry, refuse_unsafe
+from memls.model.results import Result
+from memls.operations.arguments import EntryName, Reason, Skip
+from memls.operations.checklist import Checklist
+from memls.operations.operation import CodeAction, Operation, live_entry, refuse_unsafe
+from memls.operations.prompts import REASON, Answers, AskEntry, AskText, Choose, Option, Prompt, has_any, is_usable
 from memls.safety.secrets import mask_secrets
-from memls.store.lineage import REVIEWED, is_withheld
 from memls.store.resolve import successor_of
+from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import line_at
 from memls.text.prose import plain, shorten, slugify
+from memls.trust.cascade import finish
+from memls.trust.lineage import REVIEWED, is_withheld
 
 _ABOUT_THE_OLD_FILE = ("aliases", "alias", "verified", "status", "expires", "stale_after", REVIEWED)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Supersede(Operation):
+    """Retire OLD in favour of NEW, and repoint the links to it. Without NEW, a copy of OLD becomes the successor."""
+
     name = "supersede"
-    entry_fields = ("old", "new")
+    title_in_menus = "Supersede Entry"
+    callers = EVERYONE
+    agent_help = "Retire an entry that is no longer true in favour of another. Its text is kept; links move on."
     repairs_links = True
 
-    old: str
-    new: str = ""
-    reason: str = ""
-    title: str = ""
-    """For a successor that is made from the old entry."""
-    skip: tuple[str, ...] = ()
-    """The links that should keep naming the old entry, by the ids of their items."""
+    old: EntryName
+    new: Annotated[
+        str,
+        Argument("The entry that replaces it.", "entry", is_positional=True, for_agents=ForAgents(is_required=True)),
+    ] = ""
+    reason: Reason = ""
+    title: Annotated[str, Argument("The title of a successor that is copied from OLD.", callers=PEOPLE)] = ""
+    skip: Skip = ()
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskEntry("old", "Which entry is out of date?", is_usable)
+        if not has_any(answers, "new", "title"):
+            copy, existing = Option("A new entry", "Starts as a copy, for you to edit"), Option("An existing entry")
+            yield Choose("?successor", "What replaces it?", (copy, existing))
+            if answers.get("?successor") == existing.label:
+                yield AskEntry("new", "Which entry replaces it?", is_usable)
+            else:
+                yield AskText("title", "The new entry's title", is_optional=True)
+        yield REASON
+
+    @classmethod
+    def code_action(cls, store: Store, entry: Entry) -> CodeAction | None:
+        return CodeAction("Supersede this entry…", {"old": entry.path}) if is_usable(store, entry) else None
 
     def plan(self, draft: Draft) -> Plan:
         refuse_unsafe(self.title, "The title")
         old = live_entry(draft, self.old, "be superseded")
         new = self.new or _copy(draft, self.old, self.title)
-        agenda = Agenda(draft, self.skip)
-        retired = supersede(draft, self.old, new, self.reason, partial(_offer_link, agenda))
-        agenda.refuse_unknown_skips()
-        draft.notes += agenda.listing()
+        checklist = Checklist(draft, self.skip)
+        retired = supersede(draft, self.old, new, self.reason, partial(_offer_link, checklist))
+        checklist.refuse_unknown_skips()
+        draft.notes += checklist.listing()
         details = (
             ("Entry", logged_path(draft, retired)),
             ("Successor", logged_path(draft, new)),
@@ -59,17 +87,17 @@ class Supersede(Operation):
         audit: dict[str, object] = {"op": "write", "added": int(not self.new), "archived": 1, "ids": [old.stem]}
         log_event(draft, Event("supersede", old.title, details, audit))
         name = draft.original.display
-        result = {"path": retired, "successor": new, "items": [asdict(item) for item in agenda.items.values()]}
+        result: Result = {"path": retired, "successor": new, "items": list(checklist.items.values())}
         return finish(draft, f"Supersede {name(self.old)} with {name(new)}", new, result)
 
 
-def _offer_link(agenda: Agenda, found: Inbound) -> bool:
+def _offer_link(checklist: Checklist, found: Inbound) -> bool:
     """A sentence may cite the old entry for what it once said, and only its author can tell."""
     if found.entry.role == "index":
         return True
     line = shorten(mask_secrets(plain(line_at(found.entry.text, found.link.start))), 100)
     quoted = "" if is_withheld(found.store, found.entry) else f": “{line}”"
-    return agenda.offer("link", found.place, f"Point to the successor{quoted}")
+    return checklist.offer("link", found.place, f"Point to the successor{quoted}")
 
 
 def supersede(
@@ -78,16 +106,17 @@ def supersede(
     name = draft.original.display
     refuse_unsafe(reason, "The reason")
     if old == new:
-        raise Refusal(f"{name(old)} cannot supersede itself. Name another entry.")
+        raise Refusal("invalid-argument", f"{name(old)} cannot supersede itself. Name another entry.")
     if (heir := successor_of(draft.store, new)) == old:
         raise Refusal(
-            f"{name(new)} is already superseded by {name(old)}, so this would make a cycle. Write a new entry."
+            "wrong-state",
+            f"{name(new)} is already superseded by {name(old)}, so this would make a cycle. Write a new entry.",
         )
     if heir:
-        raise Refusal(f"{name(new)} is itself superseded. Use its successor {name(heir)}.")
+        raise Refusal("wrong-state", f"{name(new)} is itself superseded. Use its successor {name(heir)}.")
     live_entry(draft, old, "be superseded")
-    if live_entry(draft, new, "be a successor").facts.trust == "quarantined":
-        raise Refusal(f"{name(new)} is quarantined. Release it first, or name another successor.")
+    if live_entry(draft, new, "be a successor").facts.is_quarantined:
+        raise Refusal("quarantined", f"{name(new)} is quarantined. Release it first, or name another successor.")
     return retire(draft, old, new, reason, repoints)
 
 

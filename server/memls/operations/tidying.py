@@ -5,8 +5,8 @@ from functools import partial
 
 from memls.changes.content import in_manual_notes, set_fields
 from memls.changes.draft import Draft
-from memls.changes.folding import fold
 from memls.changes.index import add_row, relist_dropped, row_removal, unlist
+from memls.changes.index_folding import fold
 from memls.changes.links import apply_link_edits, links_to, repoint, retarget, unlink
 from memls.changes.merging import Statement, statements_of
 from memls.changes.retiring import retire
@@ -14,7 +14,8 @@ from memls.checking.checker import Checker
 from memls.checking.fixing import fix_all, replay
 from memls.model.entry import Entry
 from memls.model.finding import Finding
-from memls.operations.agenda import Agenda, Kind
+from memls.model.results import ItemKind
+from memls.operations.checklist import Checklist
 from memls.operations.merge import merge_checked
 from memls.rules.repairs import misspelled_rows
 from memls.store.budget import usage
@@ -30,55 +31,55 @@ _INDEX_RULES = ("store-structure", "index-dangling", "index-missing-entry", "ind
 _FEW_WORDS = 4
 
 
-def normalise_fields(agenda: Agenda) -> None:
-    _apply_safe_fixes(agenda, "field", _FIELD_RULES)
+def normalise_fields(checklist: Checklist) -> None:
+    _apply_safe_fixes(checklist, "field", _FIELD_RULES)
 
 
-def repair_index(agenda: Agenda) -> None:
-    draft = agenda.draft
+def repair_index(checklist: Checklist) -> None:
+    draft = checklist.draft
     for path in draft.store.indexes():
-        _respell_rows(agenda, path)
-    _apply_safe_fixes(agenda, "index", _INDEX_RULES)
+        _respell_rows(checklist, path)
+    _apply_safe_fixes(checklist, "index", _INDEX_RULES)
     if not draft.original.layout.lists_retired:
         for path in draft.store.indexes():
-            _drop_dead_rows(agenda, path)
+            _drop_dead_rows(checklist, path)
     relist_dropped(draft)
-    _list_the_rest(agenda)
+    _list_the_rest(checklist)
 
 
-def _respell_rows(agenda: Agenda, path: str) -> None:
+def _respell_rows(checklist: Checklist, path: str) -> None:
     """A row whose note was renamed follows it, so that its hand-written summary stays."""
-    store, index = agenda.draft.store, agenda.draft.entry(path)
+    store, index = checklist.draft.store, checklist.draft.entry(path)
     edits = []
     for link, meant in misspelled_rows(store, store.revision, path).items():
         description = f"Point the row to {store.display(meant)}, which is not listed."
-        if not in_manual_notes(index.text, link.start) and agenda.offer("index", link.target, description):
+        if not in_manual_notes(index.text, link.start) and checklist.offer("index", link.target, description):
             edits += retarget(store, index, link, MISSING, meant)
-    agenda.draft.edit(path, edits, repath=True)
+    checklist.draft.edit(path, edits, repath=True)
 
 
-def _list_the_rest(agenda: Agenda) -> None:
+def _list_the_rest(checklist: Checklist) -> None:
     """The entries for which a safe fix found no room. Folding makes room for them."""
-    draft = agenda.draft
-    if "fold" in agenda.skip or f"fold:{draft.store.display(draft.store.front_page)}" in agenda.skip:
+    draft = checklist.draft
+    if "fold" in checklist.skip or f"fold:{draft.store.display(draft.store.front_page)}" in checklist.skip:
         return
     for finding in Checker(draft.store, draft.now).all_findings():
         name = draft.original.display(finding.path)
-        if finding.rule == "index-missing-entry" and agenda.offer("index", name, f"Add a row. {finding.message}."):
+        if finding.rule == "index-missing-entry" and checklist.offer("index", name, f"Add a row. {finding.message}."):
             add_row(draft, finding.path)
 
 
-def _apply_safe_fixes(agenda: Agenda, kind: Kind, rules: tuple[str, ...]) -> None:
-    draft = agenda.draft
+def _apply_safe_fixes(checklist: Checklist, kind: ItemKind, rules: tuple[str, ...]) -> None:
+    draft = checklist.draft
 
     def is_wanted(finding: Finding) -> bool:
         return finding.rule in rules
 
     def is_chosen(finding: Finding, text: str, title: str) -> bool:
-        return agenda.offer(kind, _subject(draft.original, finding, text), f"{title}. {finding.message}.")
+        return checklist.offer(kind, _subject(draft.original, finding, text), f"{title}. {finding.message}.")
 
     checker = Checker(draft.store, draft.now)
-    replay(draft, fix_all(checker, draft.now, is_wanted, chosen=is_chosen, surveyed=kind == "index"))
+    replay(draft, fix_all(checker, draft.now, is_wanted, chosen=is_chosen, store_wide=kind == "index"))
 
 
 def _subject(store: Store, finding: Finding, text: str) -> str:
@@ -88,9 +89,9 @@ def _subject(store: Store, finding: Finding, text: str) -> str:
     return store.display(finding.related[0].path if finding.rule == "index-outdated-row" else finding.path)
 
 
-def _drop_dead_rows(agenda: Agenda, path: str) -> None:
+def _drop_dead_rows(checklist: Checklist, path: str) -> None:
     """Rows whose entry is gone or retired. A wiki's `[MISSING]` rows are only infos, and stay."""
-    draft = agenda.draft
+    draft = checklist.draft
     checker = Checker(draft.store, draft.now)
     context = checker.context(path)
     removals = []
@@ -103,13 +104,13 @@ def _drop_dead_rows(agenda: Agenda, path: str) -> None:
                 or may_name_unreadable(draft.store, row.link)
             ):
                 continue
-            if agenda.offer("index", row.link.target, f"Remove the row. {finding.message}."):
+            if checklist.offer("index", row.link.target, f"Remove the row. {finding.message}."):
                 removals.append(row_removal(context.entry, row))
     draft.edit(path, removals)
 
 
-def merge_copies(agenda: Agenda) -> None:
-    draft = agenda.draft
+def merge_copies(checklist: Checklist) -> None:
+    draft = checklist.draft
 
     listed = listed_paths(draft.store)
 
@@ -125,7 +126,7 @@ def merge_copies(agenda: Agenda) -> None:
         for loser in losers:
             if not _have_own_subjects(loser, winner):
                 change = partial(merge_checked, loser=loser.path, winner=winner.path)
-                agenda.attempt("merge", loser.path, description, change)
+                checklist.attempt("merge", loser.path, description, change)
 
 
 def _copies(store: Store) -> Iterator[list[Entry]]:
@@ -149,23 +150,23 @@ def _have_own_subjects(one: Entry, other: Entry) -> bool:
     return bool(first - second and second - first)
 
 
-def settle_stale(agenda: Agenda) -> None:
-    draft, layout = agenda.draft, agenda.draft.original.layout
+def settle_stale(checklist: Checklist) -> None:
+    draft, layout = checklist.draft, checklist.draft.original.layout
     for entry in list(draft.store.entries()):
         found = staleness(draft.store, entry, draft.now)
         if found is None:
             continue
         if layout.archives_stale:
             archive = partial(retire, path=entry.path, successor=None, reason=f"it {found.reason}")
-            agenda.attempt("archive", entry.path, f"Archive: it {found.reason}.", archive)
+            checklist.attempt("archive", entry.path, f"Archive: it {found.reason}.", archive)
         elif "status" not in layout.choices and entry.value("status").lower() in ("", "active"):
             flag = partial(set_fields, path=entry.path, values={"status": "stale"})
-            agenda.attempt("flag", entry.path, f"Flag as stale: it {found.reason}.", flag)
+            checklist.attempt("flag", entry.path, f"Flag as stale: it {found.reason}.", flag)
 
 
-def prune(agenda: Agenda) -> None:
+def prune(checklist: Checklist) -> None:
     """Delete superseded and merged entries, but only where git holds them and a live successor replaces them."""
-    draft, store = agenda.draft, agenda.draft.original
+    draft, store = checklist.draft, checklist.draft.original
     retired = [e.path for e in store.entries() if e.role == "entry" and e.successor and not manual_notes(e.text)]
     held = store.host.committed(store.repository, retired) if store.repository else set()
     heirs = {}
@@ -175,7 +176,7 @@ def prune(agenda: Agenda) -> None:
             draft.note(f"Kept {name}, because git does not hold it as it is.")
             continue
         heir = successor_of(draft.store, path)
-        if heir and agenda.offer("prune", name, f"Delete: {store.display(heir)} replaces it, and git holds it."):
+        if heir and checklist.offer("prune", name, f"Delete: {store.display(heir)} replaces it, and git holds it."):
             heirs[path] = heir
     for path in heirs:
         unlist(draft, path)
@@ -196,9 +197,9 @@ def _hand_on_all_links(draft: Draft, path: str, heirs: dict[str, str]) -> None:
     apply_link_edits(draft, edits, {}, repath=False)
 
 
-def fold_index(agenda: Agenda) -> None:
-    store = agenda.draft.store
+def fold_index(checklist: Checklist) -> None:
+    store = checklist.draft.store
     path = store.layout.index
     if path and path in store.files and (used := usage(store, store.entry(path))) and used.cut is not None:
         description = f"Fold into sub-indexes: it is over its budget of {used.exceeded}."
-        agenda.attempt("fold", path, description, partial(fold, path=path))
+        checklist.attempt("fold", path, description, partial(fold, path=path))

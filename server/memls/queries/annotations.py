@@ -8,10 +8,10 @@ from memls.model.entry import Entry
 from memls.queries.references import backlinks
 from memls.rules.rule import LINKING_ROLES
 from memls.store.budget import usage
-from memls.store.lineage import trust_of
 from memls.store.resolve import resolve, sources_of
 from memls.store.store import Store
 from memls.text.prose import counted
+from memls.trust.lineage import trust_of
 
 
 class Annotation(NamedTuple):

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
+
 from memls.model.plan import Create, Move, Plan, Rewrite
 from memls.safety.secrets import find_secrets, mask_secrets
 from memls.text import paths
@@ -126,8 +128,6 @@ def _cut_like(lines: list[str], masked: str) -> list[str]:
 
 
 def _hunks(old: list[str], new: list[str]) -> list[list[_Change]]:
-    from rapidfuzz.distance import Levenshtein
-
     hunks: list[list[_Change]] = []
     # The hint makes the cost follow the size of the change rather than the square of the file's.
     for tag, start, end, new_start, new_end in Levenshtein.opcodes(old, new, score_hint=64).as_list():

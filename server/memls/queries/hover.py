@@ -6,12 +6,12 @@ from datetime import date
 from memls.model.entry import Entry
 from memls.queries.references import link_at
 from memls.safety.secrets import mask_secrets
-from memls.store.lineage import REVIEWED, is_withheld, trust_of
 from memls.store.resolve import anchor_span, resolve, sources_of, successor_of
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span
 from memls.text.prose import counted, literal, literal_block, plain, shorten
+from memls.trust.lineage import REVIEWED, is_withheld, trust_of
 
 Linker = Callable[[str], str]
 """Gives a path's URI."""

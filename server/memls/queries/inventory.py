@@ -2,43 +2,53 @@
 
 from collections.abc import Iterator
 
+from memls.model.answers import EntryInfo, Vocabulary
 from memls.model.entry import Entry
 from memls.safety.secrets import mask_secrets
-from memls.store.lineage import is_withheld
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import plain, shorten
+from memls.trust.lineage import is_withheld
 
 
-def inventory(store: Store) -> Iterator[dict[str, object]]:
-    for entry in store.entries():
-        if entry.role in ("entry", "archived") or (entry.role == "source" and store.layout.has_trust):
-            facts = entry.facts
-            yield {
-                "path": entry.path,
-                "store": store.root,
-                "name": store.display(entry.path),
-                "title": mask_secrets(entry.title),
-                "summary": "" if is_withheld(store, entry) else shorten(mask_secrets(plain(entry.summary)), 200),
-                "role": entry.role,
-                "is_report": facts.is_report,
-                "type": facts.type or None,
-                "trust": facts.trust or None,
-                "retired": facts.retired or None,
-                "updated": facts.updated or None,
-                "review": _awaited_review(store, entry),
-            }
+def listed_entries(store: Store) -> Iterator[Entry]:
+    """Its entries, live or not, and a wiki's raw sources."""
+    roles = ("entry", "archived", "source") if store.layout.has_trust else ("entry", "archived")
+    return (entry for entry in store.entries() if entry.role in roles)
+
+
+def safe_summary(store: Store, entry: Entry) -> str:
+    return "" if is_withheld(store, entry) else shorten(mask_secrets(plain(entry.summary)), 200)
+
+
+def inventory(store: Store) -> Iterator[EntryInfo]:
+    for entry in listed_entries(store):
+        facts = entry.facts
+        yield {
+            "path": entry.path,
+            "store": store.root,
+            "name": store.display(entry.path),
+            "title": mask_secrets(entry.title),
+            "summary": safe_summary(store, entry),
+            "role": entry.role,
+            "is_report": facts.is_report,
+            "type": facts.type or None,
+            "trust": facts.trust or None,
+            "retired": facts.retired or None,
+            "updated": facts.updated or None,
+            "review": _awaited_review(store, entry),
+        }
 
 
 def _awaited_review(store: Store, entry: Entry) -> str | None:
     if entry.facts.retired or entry.facts.trust == "verified":
         return None
-    if entry.facts.trust != "quarantined" and entry.facts.is_flagged:
+    if not entry.facts.is_quarantined and entry.facts.is_flagged:
         return "flagged"
     return entry.facts.trust or ("unverified" if store.tracks_trust and not entry.is_saved_answer else None)
 
 
-def vocabulary(store: Store) -> dict[str, object]:
+def vocabulary(store: Store) -> Vocabulary:
     """The choices that a picker offers for a new entry."""
     layout, base = store.layout, store.settings.base
     entries = [(path, facts) for path in store.documents() if (facts := store.facts(path)) and facts.role == "entry"]

@@ -1,16 +1,17 @@
-"""A store at a glance, and its index as an agent gets it."""
+"""A store's index: its size, and its text as an agent gets it."""
 
-from memls.queries.briefs import barred_rows
+from memls.model.answers import IndexSize
 from memls.safety.secrets import mask_secrets
 from memls.store.budget import usage
-from memls.store.lineage import is_withheld
 from memls.store.store import Store
 from memls.text.edits import apply_edits
 from memls.text.lines import BOM
 from memls.text.prose import shorten
+from memls.trust.lineage import is_withheld
+from memls.trust.withholding import barred_rows
 
 
-def index_size(store: Store) -> dict[str, object] | None:
+def index_size(store: Store) -> IndexSize | None:
     path = store.layout.index
     if path is None or path not in store.files:
         return None
@@ -23,27 +24,6 @@ def index_size(store: Store) -> dict[str, object] | None:
         "line_limit": limits.index_lines if used else None,
         "character_limit": limits.index_units if budget and budget.truncates else None,
         "first_line_past_limit": index.document.lines.line(used.cut) + 1 if used and used.cut is not None else None,
-    }
-
-
-def overview(store: Store, name: str) -> dict[str, object]:
-    base = store.settings.base
-    entries = [
-        facts for path in store.documents() if (facts := store.facts(path)) and facts.role in ("entry", "archived")
-    ]
-    live = sum(not facts.retired for facts in entries)
-    described = (
-        {"description": base.description, "path_style": base.path_style, "skill": base.skill or None} if base else {}
-    )
-    return {
-        "name": name,
-        "root": store.root,
-        "layout": store.layout.name,
-        "tier": store.layout.tier or None,
-        "entries": live,
-        "retired": len(entries) - live,
-        "index": index_size(store),
-        **described,
     }
 
 

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from memls.changes.draft import Draft
 from memls.changes.moving import move_files
 from memls.changes.renaming import rename_heading, rename_identity
-from memls.changes.trust import finish
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
@@ -20,6 +19,7 @@ from memls.store.store import Store
 from memls.syntax.document import Heading
 from memls.text import paths
 from memls.text.edits import Span
+from memls.trust.cascade import finish
 
 
 class Subject(NamedTuple):
@@ -65,10 +65,13 @@ def plan_rename(draft: Draft, subject: Subject, written: str) -> Plan:
     name = written.strip()
     refuse_unsafe(name, "The new name")
     if not name or re.search(r"[\r\n]", name) or (subject.kind != "heading" and re.search(r"[\[\]|#]", name)):
-        raise Refusal("A name must be one line, and only a heading may hold `[`, `]`, `|` or `#`. Choose another.")
+        raise Refusal(
+            "invalid-argument",
+            "A name must be one line, and only a heading may hold `[`, `]`, `|` or `#`. Choose another.",
+        )
     if subject.heading:
         if draft.original.layout.role(subject.path) == "source":
-            raise Refusal("A raw source is a record, and its headings stay as they were collected.")
+            raise Refusal("protected", "A raw source is a record, and its headings stay as they were collected.")
         rename_heading(draft, subject.path, subject.heading, name)
     elif subject.kind == "file":
         suffix = paths.name(subject.path)[len(paths.stem(subject.path)) :]

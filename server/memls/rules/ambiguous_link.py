@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
+from memls.rules.repairs import pointing_at
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.text.prose import some
 
@@ -28,7 +29,5 @@ class AmbiguousLink(Rule):
                 yield self.finding(context, target_span(link), message, help, *related, cause=cause)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.rules.repairs import pointing_at
-
         link, resolution = context.link_at(finding)
         return (pointing_at(context, link, path) for path in resolution.targets[:10])

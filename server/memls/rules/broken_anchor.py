@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from memls.model.finding import Finding, Related
+from memls.rules.repairs import nearest
 from memls.rules.rule import Context, Fix, Rule, as_written
 from memls.store.resolve import matching_anchor, names_a_heading
 from memls.text import paths
@@ -36,8 +37,6 @@ class BrokenAnchor(Rule):
                 yield self.finding(context, span, message, "Name one of its headings, or drop the fragment", *related)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.rules.repairs import nearest
-
         link, resolution = context.link_at(finding)
         target = context.store.entry(resolution.targets[0])
         anchors = list(target.document.anchors.items())

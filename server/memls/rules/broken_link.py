@@ -1,15 +1,17 @@
 import re
 from collections.abc import Iterator
 
+from memls.changes.content import remove_lines
+from memls.changes.index import has_children
 from memls.model.finding import Finding, Related
 from memls.rules.namesakes import first_missing, namesakes
+from memls.rules.repairs import creation, near_spellings, only_namesake, unlinking
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.rows import Row
 from memls.syntax.document import Link
 from memls.text import paths
-from memls.text.patterns import deferred
 
-_REMARK = deferred(r"[*_.\s]*+(?:[-–—:(](?!.*://)[^\[]*)?", re.DOTALL)
+_REMARK = re.compile(r"[*_.\s]*+(?:[-–—:(](?!.*://)[^\[]*)?", re.DOTALL)
 
 
 class BrokenLink(Rule):
@@ -41,15 +43,11 @@ class BrokenLink(Rule):
             yield self.finding(context, target_span(link), message, help, *related * (len(related) == 1), cause=cause)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        from memls.rules.repairs import only_namesake
-
         link, _ = context.link_at(finding)
         # Removing the row is llm-mem's own rule. In another wiki it may stand for a page that is still to be written.
         return only_namesake(context, link) or (_dead_see_also(context, link) if context.store.tracks_trust else None)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.rules.repairs import creation, near_spellings, unlinking
-
         link, _ = context.link_at(finding)
         yield from near_spellings(context, link)
         yield from creation(context, link)
@@ -60,10 +58,6 @@ class BrokenLink(Rule):
 
 def _dead_see_also(context: Context, link: Link) -> Fix | None:
     """Not where the row is about more than this link, or the link may be a typing slip."""
-    from memls.changes.content import remove_lines
-    from memls.changes.index import has_children
-    from memls.rules.repairs import near_spellings
-
     entry = context.entry
     block, heading = entry.document.block_at(link.start), entry.document.heading_above(link.start)
     if not block or block.kind != "item" or not heading or heading.text.lower() != "see also":

@@ -4,7 +4,7 @@ from memls.changes.content import add_notice
 from memls.changes.draft import Draft
 from memls.changes.retiring import retire
 from memls.model.finding import Finding, Related
-from memls.rules.hygiene import are_linked, conflicts
+from memls.rules.pairs import are_linked, conflicts
 from memls.rules.rule import Context, Fix, Rule
 from memls.safety.secrets import mask_secrets
 from memls.text import paths
@@ -29,7 +29,7 @@ class Contradiction(Rule):
     level = "info"
     roles = ("entry",)
     conventional = True
-    surveys = True
+    is_store_wide = True
     needs = ("peers",)
 
     def check(self, context: Context) -> Iterator[Finding]:

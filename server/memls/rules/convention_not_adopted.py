@@ -30,5 +30,5 @@ class ConventionNotAdopted(Rule):
             fields = ", ".join(f"`{key}`" for key in layout.required) or "trust and provenance"
             message = f"Fewer than half of this store's entries carry the {layout.name} fields ({fields})"
             yield self.finding(
-                context, context.entry.span(), message, "Run `memls adopt` to add them, or turn this rule off"
+                context, context.entry.span(), message, "Adopt the store to add them, or turn this rule off"
             )

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
+from memls.rules.repairs import creation, near_spellings, unlinking
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.near_misses import near_miss
 from memls.syntax.document import Link
@@ -44,8 +45,6 @@ class DanglingWikilink(Rule):
                 yield self.finding(context, span, message, "Write that note, or remove the link", severity="info")
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.rules.repairs import creation, near_spellings, unlinking
-
         link, _ = context.link_at(finding)
         fixes = (*near_spellings(context, link), *creation(context, link), *unlinking(context, link))
         # Nothing is wrong with a wish, so only its author may decide what becomes of it.

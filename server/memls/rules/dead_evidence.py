@@ -5,11 +5,10 @@ from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
 from memls.text import paths
 from memls.text.lines import line_at
-from memls.text.patterns import deferred
 
-_CITED = deferred(r"`(?:\./)?([\w.@-]+(?:/[\w.@-]+)+\.[A-Za-z]\w{0,7})(?::[\w.-]+|#L\d+(?:-L?\d+)?)?`")
+_CITED = re.compile(r"`(?:\./)?([\w.@-]+(?:/[\w.@-]+)+\.[A-Za-z]\w{0,7})(?::[\w.-]+|#L\d+(?:-L?\d+)?)?`")
 _MADE_BY_TOOLS = ("build", "dist", "target", "out", "tmp", "node_modules", "vendor", "coverage", ".git", ".venv", "..")
-_KNOWN_TO_BE_GONE = deferred(
+_KNOWN_TO_BE_GONE = re.compile(
     r"\b(?:removed|deleted|renamed|moved|no longer|used to|not exist|to be|will|e\.g|example)", re.IGNORECASE
 )
 

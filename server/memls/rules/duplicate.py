@@ -36,7 +36,7 @@ class Duplicate(Rule):
     roles = ("entry",)
     conventional = True
     about_file = True
-    surveys = True
+    is_store_wide = True
     needs = ("peers",)
 
     def check(self, context: Context) -> Iterator[Finding]:

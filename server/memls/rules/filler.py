@@ -4,7 +4,6 @@ from itertools import islice
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
-from memls.text.patterns import deferred
 
 _PHRASES = (
     "as an ai,",
@@ -33,7 +32,7 @@ _PHRASES = (
     "as mentioned earlier",
     "as we discussed",
 )
-_FILLER = deferred(r"\b(?:" + "|".join(map(re.escape, _PHRASES)).replace("'", "['’]") + r")(?![\w-])", re.IGNORECASE)
+_FILLER = re.compile(r"\b(?:" + "|".join(map(re.escape, _PHRASES)).replace("'", "['’]") + r")(?![\w-])", re.IGNORECASE)
 
 
 class Filler(Rule):
@@ -49,7 +48,7 @@ class Filler(Rule):
     level = "info"
     roles = ("entry",)
     conventional = True
-    surveys = True
+    is_store_wide = True
     is_on = False
 
     def check(self, context: Context) -> Iterator[Finding]:

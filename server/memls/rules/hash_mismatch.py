@@ -1,10 +1,13 @@
 from collections.abc import Iterator
 
+from memls.changes.content import set_fields
+from memls.changes.draft import Draft
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.lineage import SOURCE_DIGESTS, source_digests
-from memls.store.reading import DIGEST, has_changed
+from memls.store.entries import DIGEST, has_changed
 from memls.store.resolve import sources_of
+from memls.trust.cascade import downgrade, rehash
+from memls.trust.lineage import SOURCE_DIGESTS, source_digests
 
 
 class HashMismatch(Rule):
@@ -54,10 +57,6 @@ class HashMismatch(Rule):
             yield self.finding(context, entry.span(SOURCE_DIGESTS), f"The list {what}", help, *related)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.changes.content import set_fields
-        from memls.changes.draft import Draft
-        from memls.changes.trust import downgrade, rehash
-
         def relist(draft: Draft) -> None:
             set_fields(draft, finding.path, {SOURCE_DIGESTS: source_digests(context.store, context.entry)})
             downgrade(draft, finding.path)

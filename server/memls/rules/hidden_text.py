@@ -32,7 +32,7 @@ class HiddenText(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry
-        if entry.role == "source" and entry.facts.trust == "quarantined":
+        if entry.role == "source" and entry.facts.is_quarantined:
             return
         found = find_hidden(entry.text)
         if entry.role == "source":

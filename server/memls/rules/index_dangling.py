@@ -1,7 +1,10 @@
 from collections.abc import Iterator
 
+from memls.changes.draft import Draft
+from memls.changes.index import row_removal
 from memls.model.finding import Finding, Severity
 from memls.rules.namesakes import first_missing, namesakes
+from memls.rules.repairs import creation, near_spellings, only_namesake
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.resolve import may_name_unreadable
 from memls.store.rows import MISSING_MARK
@@ -36,8 +39,6 @@ class IndexDangling(Rule):
                 )
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        from memls.rules.repairs import only_namesake
-
         link, _ = context.link_at(finding)
         row, text = context.rows[link.start], context.entry.text
         is_marked = MISSING_MARK in text[row.start : row.end].upper()
@@ -50,9 +51,6 @@ class IndexDangling(Rule):
         )
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.changes.index import row_removal
-        from memls.rules.repairs import creation, near_spellings
-
         link, _ = context.link_at(finding)
         row = context.rows[link.start]
         is_archived = any(context.store.layout.role(path) == "archived" for path in namesakes(context, link))
@@ -63,8 +61,6 @@ class IndexDangling(Rule):
 
 def _unmarking(fix: Fix, context: Context, start: int, end: int) -> Fix:
     """A row that has found its file again loses its mark."""
-    from memls.changes.draft import Draft
-
     at = context.entry.text.find(" " + MISSING_MARK, start, end)
 
     def apply(draft: Draft) -> None:

@@ -24,7 +24,7 @@ class IndexDuplicateRow(Rule):
     name = "index-duplicate-row"
     level = "info"
     roles = ("index",)
-    surveys = True
+    is_store_wide = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry

@@ -1,11 +1,13 @@
 from collections.abc import Iterator
 
+from memls.changes.index import add_row, has_room_for
 from memls.model.finding import Finding, Related
+from memls.rules.repairs import misspelled_rows
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.lineage import is_withheld
 from memls.store.retirement import retired_in_prose
 from memls.store.rows import index_of
 from memls.text import paths
+from memls.trust.lineage import is_withheld
 
 
 class IndexMissingEntry(Rule):
@@ -53,15 +55,10 @@ class IndexMissingEntry(Rule):
 
 
 def _adding(finding: Finding) -> Fix:
-    from memls.changes.index import add_row
-
     return Fix(f"Add a row to `{paths.name(finding.related[0].path)}`", lambda draft: add_row(draft, finding.path))
 
 
 def _is_safe(context: Context, finding: Finding) -> bool:
-    from memls.changes.index import has_room_for
-    from memls.rules.repairs import misspelled_rows
-
     store, index = context.store, finding.related[0].path
     is_meant = finding.path in misspelled_rows(store, store.revision, index).values()
     return context.entry.fields_readable and has_room_for(store, index, context.entry) and not is_meant

@@ -8,10 +8,9 @@ from memls.rules.rule import Context, Fix, Rule
 from memls.store.rows import Row
 from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit
-from memls.text.patterns import deferred
 
-_DATED = deferred(r"updated:?\s*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
-_TYPED = deferred(r"·\s*(\w+)\s*(?=·|$)")
+_DATED = re.compile(r"updated:?\s*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
+_TYPED = re.compile(r"·\s*(\w+)\s*(?=·|$)")
 
 
 class IndexOutdatedRow(Rule):
@@ -27,7 +26,7 @@ class IndexOutdatedRow(Rule):
     name = "index-outdated-row"
     level = "info"
     roles = ("index",)
-    surveys = True
+    is_store_wide = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         for key, edit, path in _differences(context):

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from memls.changes.index_folding import fold
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.budget import lost_entries, usage
@@ -36,10 +37,8 @@ class IndexOverBudget(Rule):
         what = f"{counted(len(lost), 'entry', 'entries')} ({some(lost)})" if lost else "the text"
         fate = "The agent never sees" if budget.truncates else "Past the limit:"
         message = f"The index is over its budget of {used.exceeded}. {fate} {what} from here on"
-        help = "Shorten or archive rows, or run `memls consolidate` to fold it into sub-indexes"
+        help = "Shorten or archive rows, or consolidate the store to fold it into sub-indexes"
         yield self.finding(context, (used.cut, line_end(entry.text, used.cut)), message, help, severity=budget.severity)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.changes.folding import fold
-
         yield Fix("Fold sections into sub-indexes", lambda draft: fold(draft, finding.path))

@@ -6,14 +6,14 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding, Severity
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 from memls.safety.markers import PHRASES, Marker, find_markers, in_quotation, orders_reader
-from memls.store.lineage import tracks_trust
 from memls.text.edits import Edit
 from memls.text.lines import line_at, line_end, line_start, next_line
-from memls.text.patterns import deferred
 from memls.text.prose import counted
+from memls.trust.cascade import quarantine
+from memls.trust.lineage import tracks_trust
 
 _MOST_PER_FILE = 200
-_LOGGED_PATTERNS = deferred(r"[-*] Patterns: ")
+_LOGGED_PATTERNS = re.compile(r"[-*] Patterns: ")
 
 
 class InjectionMarker(Rule):
@@ -44,9 +44,9 @@ class InjectionMarker(Rule):
         is_tracked_source = entry.role == "source" and tracks_trust(store, entry)
         if is_tracked_source and entry.facts.trust == "verified":
             return
-        if entry.facts.trust == "quarantined" and (is_tracked_source or not context.is_listed(entry.path)):
+        if entry.facts.is_quarantined and (is_tracked_source or not context.is_listed(entry.path)):
             message = f"Quarantined, with {counted(len(markers), 'prompt-injection marker')}"
-            help = "Read it; if it is harmless, run `memls review --release` on it"
+            help = "Read it; if it is harmless, release it in a review"
             yield self.finding(context, markers[0][:2], message, help, severity="info")
             return
         counting = (marker for marker in markers if is_tracked_source or orders_reader(entry.text, marker))
@@ -73,9 +73,7 @@ class InjectionMarker(Rule):
 
 
 def _quarantine(context: Context, safe: bool) -> Fix | None:
-    from memls.changes.trust import quarantine
-
-    if context.entry.facts.trust == "quarantined":
+    if context.entry.facts.is_quarantined:
         return None
     return Fix("Quarantine this file", lambda draft: quarantine(draft, context.entry.path), safe)
 

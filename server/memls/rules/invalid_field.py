@@ -2,15 +2,15 @@ import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
+from memls.rules.repairs import nearest
 from memls.rules.rule import Context, Fix, Rule
 from memls.syntax.document import Field
 from memls.syntax.frontmatter import duplicate_keys
 from memls.text.dates import ISO_DATE, readings
 from memls.text.edits import Edit
-from memls.text.patterns import deferred
 
 _DIGEST_FIELDS = ("sha-256", "sources (sha-256)", "reviewed (sha-256)")
-_DIGEST_LIST = deferred(r"none|(?:[\s`;,]|sha-?256:|[0-9a-f]{64}(?![0-9a-f]))*+", re.IGNORECASE)
+_DIGEST_LIST = re.compile(r"none|(?:[\s`;,]|sha-?256:|[0-9a-f]{64}(?![0-9a-f]))*+", re.IGNORECASE)
 _NO_DATE = ("unknown", "never", "null", "none", "~", "n/a")
 
 
@@ -80,8 +80,6 @@ class InvalidField(Rule):
         return iter(fixes if len(fixes) > 1 else ())
 
     def _respellings(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.rules.repairs import nearest
-
         layout, entry = context.store.layout, context.entry
         field = next((field for field in entry.fields.values() if field.start == finding.start), None)
         if field is None:
@@ -98,6 +96,4 @@ class InvalidField(Rule):
 
 def _is_slip(value: str, known: tuple[str, ...]) -> bool:
     """Any other value is the store's own."""
-    from memls.rules.repairs import nearest
-
     return bool(nearest(value, known, 0.8))

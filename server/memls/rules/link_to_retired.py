@@ -1,18 +1,21 @@
 import re
 from collections.abc import Iterator
 
+from memls.changes.index import row_removal
+from memls.changes.links import repoint
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.resolve import successor_of
 from memls.store.rows import Row
 from memls.syntax.document import Link
 from memls.text.lines import line_end, line_start
-from memls.text.patterns import deferred
 
-_SAYS_SO = deferred(r"superseded|archived?|deprecated|retired|merged|redacted|obsolete", re.IGNORECASE)
+_SAYS_SO = re.compile(r"superseded|archived?|deprecated|retired|merged|redacted|obsolete", re.IGNORECASE)
 
 
-_PAST = deferred(r"\b(?:once|used to|formerly|previously|originally|no longer|replace[sd]|supersedes)\b", re.IGNORECASE)
+_PAST = re.compile(
+    r"\b(?:once|used to|formerly|previously|originally|no longer|replace[sd]|supersedes)\b", re.IGNORECASE
+)
 
 
 class LinkToRetired(Rule):
@@ -54,9 +57,6 @@ class LinkToRetired(Rule):
             yield self.finding(context, target_span(link), message, "Remove the row" if row else help, *related)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.changes.index import row_removal
-        from memls.changes.links import repoint
-
         store, entry = context.store, context.entry
         link, resolution = context.link_at(finding)
         if row := context.rows.get(link.start):

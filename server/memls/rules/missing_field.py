@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from memls.changes.completion import derivable, fill_in
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.requirements import missing_fields
@@ -37,8 +38,6 @@ class MissingField(Rule):
             yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        from memls.changes.completion import derivable, fill_in
-
         values = derivable(context.store, context.entry, missing_fields(context.store, context.entry))
         if not values:
             return None

@@ -24,7 +24,7 @@ class MissingPage(Rule):
     name = "missing-page"
     level = "info"
     roles = ("entry",)
-    surveys = True
+    is_store_wide = True
     needs = ("mentions",)
     is_on = False
 

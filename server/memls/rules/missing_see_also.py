@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,12 +10,11 @@ from memls.rules.rule import Context, Fix, Rule
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link
-from memls.text.patterns import deferred
 
 _MOST_PER_FILE = 3
 _SHORTEST_WORD = 5
 _SMALL_TOPIC = 10
-_WORD = deferred(r"\w+")
+_WORD = re.compile(r"\w+")
 
 
 class MissingSeeAlso(Rule):
@@ -30,7 +30,7 @@ class MissingSeeAlso(Rule):
     name = "missing-see-also"
     level = "info"
     roles = ("entry",)
-    surveys = True
+    is_store_wide = True
     is_on = False
 
     def check(self, context: Context) -> Iterator[Finding]:
@@ -70,7 +70,7 @@ def _titles(store: Store, shape: int) -> dict[tuple[str, str], list[tuple[str, s
     titles: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for path in store.documents():
         facts = store.known_facts(path)
-        title = facts.title.lower() if facts and facts.is_live and facts.trust != "quarantined" else ""
+        title = facts.title.lower() if facts and facts.is_live and not facts.is_quarantined else ""
         if (" " in title or len(title) >= _SHORTEST_WORD) and (first := _WORD.match(title)):
             titles.setdefault((paths.parent(path), first[0]), []).append((title, path))
     # In a large topic, a title of one word is too often just that word.

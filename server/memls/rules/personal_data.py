@@ -1,12 +1,12 @@
+import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
 from memls.safety.personal import find_personal_data
-from memls.text.patterns import deferred
 
 _MOST_PER_FILE = 5
-_MAY_HOLD_SOME = deferred(
+_MAY_HOLD_SOME = re.compile(
     r"[@\d](?:(?<=@)|(?:[ ().-]{0,2}\d){6}|\w? [A-Z]|,? (?:rue|boulevard|avenue) |(?<=[a-z.] \d))"
 )
 
@@ -25,7 +25,7 @@ class PersonalData(Rule):
     level = "info"
     roles = ("entry", "report")
     conventional = True
-    surveys = True
+    is_store_wide = True
     is_on = False
 
     def check(self, context: Context) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from shlex import quote
 
+from memls.changes.content import ignore_in_git
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.text import paths
@@ -37,8 +38,6 @@ class PrivateStoreTracked(Rule):
                 yield self.finding(context, entry.span(), "git still tracks this private store", help)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        from memls.changes.content import ignore_in_git
-
         if context.store.is_ignored(context.entry.path):
             return None
         return Fix("Add the store to `.gitignore`", ignore_in_git, safe=True)

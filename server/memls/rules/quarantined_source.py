@@ -2,8 +2,9 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.lineage import foundations, review_flag, trust_of
-from memls.store.reading import REVIEW_FLAG
+from memls.store.entries import REVIEW_FLAG
+from memls.trust.cascade import flag_for_review
+from memls.trust.lineage import foundations, is_quarantined, review_flag
 
 
 class QuarantinedSource(Rule):
@@ -32,7 +33,7 @@ class QuarantinedSource(Rule):
             path: span
             for span, beneath in reversed(list(foundations(store, entry)))
             for path in beneath
-            if trust_of(store, path) == "quarantined"
+            if is_quarantined(store, path)
         }
         for path, span in quarantined.items():
             is_flagged = _is_flagged_for(context, path)
@@ -42,12 +43,10 @@ class QuarantinedSource(Rule):
             yield self.finding(context, span, message, help, related, severity="info" if is_flagged else None)
         if not quarantined and (flag := REVIEW_FLAG.search(entry.text)):
             message = "Agents are not given this article, because it was built on a quarantined source"
-            help = "Remove what came from that source, then run `memls review` on it"
+            help = "Remove what came from that source, then review it"
             yield self.finding(context, flag.span(), message, help, severity="info")
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        from memls.changes.trust import flag_for_review
-
         if not finding.related or _is_flagged_for(context, source := finding.related[0].path):
             return None
         return Fix("Flag for review and downgrade", lambda draft: flag_for_review(draft, finding.path, source), True)

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, get_args
+from inspect import cleandoc
+from typing import ClassVar, Literal, NamedTuple, get_args
 
+from memls.changes.draft import Draft
 from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity
 from memls.store.citations import names_a_file
+from memls.store.claims import Claim, claims
 from memls.store.elsewhere import beyond_judgement
 from memls.store.peers import Peers
 from memls.store.resolve import Resolution, resolve, resolved_links
@@ -17,10 +20,6 @@ from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.edits import Edit
-
-if TYPE_CHECKING:
-    from memls.changes.draft import Draft
-    from memls.store.claims import Claim
 
 EVERY_ROLE: tuple[Role, ...] = get_args(Role)
 LINKING_ROLES: tuple[Role, ...] = ("entry", "report", "index", "page")
@@ -37,7 +36,7 @@ class Context:
     is_listed: Callable[[str], bool]
     peers: Peers
     linked_from: Callable[[str], set[str]]
-    """Like `peers`, complete only for rules that survey."""
+    """Like `peers`, complete only for store-wide rules."""
 
     @cached_property
     def met(self) -> list[str]:
@@ -47,8 +46,7 @@ class Context:
         return others
 
     @cached_property
-    def claims(self) -> "list[Claim]":
-        from memls.store.claims import claims
+    def claims(self) -> list[Claim]:
 
         return claims(self.entry)
 
@@ -91,7 +89,7 @@ class Context:
 
 class Fix(NamedTuple):
     title: str
-    apply: "Callable[[Draft], object]"
+    apply: Callable[[Draft], object]
     safe: bool = False
     """It cannot change what the author meant."""
     needs_choice: bool = False
@@ -117,8 +115,8 @@ class Rule:
     about_file: ClassVar[bool] = False
     """It concerns the file as a whole, so a suppression comment works anywhere in it."""
     needs_all: ClassVar[bool] = False
-    """It asks about every file of the store, so a first glance at an open file leaves it out."""
-    surveys: ClassVar[bool] = False
+    """It asks about every file of the store, so it waits while the store is still being read."""
+    is_store_wide: ClassVar[bool] = False
     """It runs in the background, after the other rules, and may look across the whole store."""
     needs: ClassVar[tuple[Literal["peers", "mentions", "backlinks"], ...]] = ()
     """The store-wide tables that must be built before it runs."""
@@ -132,7 +130,6 @@ class Rule:
     @property
     def explanation(self) -> str:
         """As Markdown."""
-        from inspect import cleandoc
 
         return cleandoc(self.__doc__ or "")
 

@@ -1,12 +1,10 @@
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from memls.changes.moving import move_files
+from memls.model.bases import BaseSpec
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
 from memls.text import paths
-
-if TYPE_CHECKING:
-    from memls.model.bases import BaseSpec
 
 
 class SchemaDrift(Rule):
@@ -43,8 +41,6 @@ class SchemaDrift(Rule):
         yield self.finding(context, entry.span(), message, help, Related(base.config, "The base's schemas"))
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        from memls.changes.moving import move_files
-
         base = context.store.settings.base
         if base and (expected := expected_path(base, finding.path)):
             title = f"Move to `{paths.relative(expected, base.root)}`"

@@ -22,5 +22,5 @@ class Stale(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         if found := staleness(context.store, context.entry, context.now):
-            help = "If it still holds, run `memls review` on it; if not, supersede or archive it"
+            help = "If it still holds, review it; if not, supersede or archive it"
             yield self.finding(context, context.entry.span(found.field), f"This entry {found.reason}", help)

@@ -1,5 +1,8 @@
 from collections.abc import Iterator
 
+from memls.changes.content import scaffold
+from memls.changes.draft import Draft
+from memls.changes.index import list_all
 from memls.model.finding import Finding
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 
@@ -25,14 +28,10 @@ class StoreStructure(Rule):
         missing = [path for path in store.layout.essentials() if not store.locate(path)]
         if missing and context.entry.path == store.front_page:
             names = " and no ".join(f"`{store.display(path)}`" for path in missing)
-            help = "Run `memls check --fix` to create it, or declare another layout in `.memls.toml`"
+            help = "Create it, or declare another layout in `.memls.toml`"
             yield self.finding(context, context.entry.span(), f"This {store.layout.name} store has no {names}", help)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        from memls.changes.content import scaffold
-        from memls.changes.draft import Draft
-        from memls.changes.index import list_all
-
         def create(draft: Draft) -> None:
             layout = context.store.layout
             lacks_index = layout.index is not None and not draft.exists(layout.index)

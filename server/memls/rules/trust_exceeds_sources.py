@@ -2,8 +2,9 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.lineage import REVIEWED, trust_of
 from memls.store.resolve import sources_of
+from memls.trust.cascade import downgrade
+from memls.trust.lineage import REVIEWED, trust_of
 
 
 class TrustExceedsSources(Rule):
@@ -37,10 +38,8 @@ class TrustExceedsSources(Rule):
         else:
             return
         related = (Related(path, f"This source is {trust_of(store, path)}", "trust") for path in weaker)
-        help = "Downgrade it to unverified, or run `memls review` on its sources and then on it"
+        help = "Downgrade it to unverified, or review its sources and then it"
         yield self.finding(context, entry.span("trust"), f"Marked verified, but {reason}", help, *related)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        from memls.changes.trust import downgrade
-
         return Fix("Downgrade to unverified", lambda draft: downgrade(draft, finding.path), safe=True)

@@ -23,13 +23,8 @@ class UncompiledSource(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
         is_readme = entry.stem.lower() == "readme"
-        if (
-            store.layout.has_trust
-            and entry.facts.trust != "quarantined"
-            and not is_readme
-            and not store.citing(entry.path)
-        ):
-            message, help = "No article draws on this source", "Run `memls compile` on it"
+        if store.layout.has_trust and not entry.facts.is_quarantined and not is_readme and not store.citing(entry.path):
+            message, help = "No article draws on this source", "Compile it into an article"
             yield self.finding(context, entry.span(), message, help, cause=_collection(context))
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from memls.safety.characters import compiled
 from memls.safety.labels import LOGIN, Label
 from memls.safety.passwords import UNSPACED, could_be_password, is_complex_password, is_likely_password
 from memls.safety.placeholders import is_stand_in, looks_generated
@@ -46,10 +45,10 @@ def find_assigned(text: str, labels: list[Label]) -> Iterator[tuple[int, int, st
     for label in labels:
         if label.category == LOGIN or label.start < judged.get(label.category, 0):
             continue
-        if not (link := compiled(_LINK).match(text, label.end)):
+        if not (link := re.compile(_LINK).match(text, label.end)):
             continue
         before = text[max(0, label.start - _REACH) : label.start]
-        is_loose = bool(link["gap"]) and not compiled(r"--[a-z-]*\Z").search(before)
+        is_loose = bool(link["gap"]) and not re.compile(r"--[a-z-]*\Z").search(before)
         if is_loose and label.category != "password":
             continue
         start, end, quoted = _value_at(text, link.end())
@@ -70,8 +69,8 @@ def find_assigned(text: str, labels: list[Label]) -> Iterator[tuple[int, int, st
 def find_authorizations(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
     if "bearer" not in lowered and "authorization" not in lowered:
         return
-    for scheme in compiled(r"bearer|authorization[\"'*:= ]{1,8}(?:basic|token|bot|apikey)").finditer(lowered):
-        if found := compiled(_SCHEME_VALUE).match(text, scheme.end()):
+    for scheme in re.compile(r"bearer|authorization[\"'*:= ]{1,8}(?:basic|token|bot|apikey)").finditer(lowered):
+        if found := re.compile(_SCHEME_VALUE).match(text, scheme.end()):
             value = found[1].rstrip(".")
             if looks_generated(value) and not is_stand_in(value):
                 yield found.start(1), found.start(1) + len(value), "token"
@@ -79,12 +78,12 @@ def find_authorizations(text: str, lowered: str) -> Iterator[tuple[int, int, str
 
 def _value_at(text: str, offset: int) -> tuple[int, int, bool]:
     """The span of the value that starts here, and whether it is quoted."""
-    found = compiled(_QUOTED_VALUE).match(text, offset)
+    found = re.compile(_QUOTED_VALUE).match(text, offset)
     if found and found.lastindex:
         return *found.span(found.lastindex), True
-    opening = compiled(rf"\*\*(?=[^*])|{_FALLBACK}").match(text, offset)
+    opening = re.compile(rf"\*\*(?=[^*])|{_FALLBACK}").match(text, offset)
     start = opening.end() if opening else offset
-    stop = compiled(_VALUE_STOP).search(text, start)
+    stop = re.compile(_VALUE_STOP).search(text, start)
     value = text[start : stop.start() if stop else len(text)]
     # An ellipsis says that the value was cut short, which `is_stand_in` needs to see.
     if stop and stop[0] == "…":
@@ -94,7 +93,7 @@ def _value_at(text: str, offset: int) -> tuple[int, int, bool]:
 
 def _is_adjacent_password(before: str, value: str, quoted: bool) -> bool:
     """Without a sign or a verb, the next word is mostly just the rest of the sentence."""
-    is_given = compiled(r"(?i)\b(?:with|using) (?:the )?\Z").search(before) is not None
+    is_given = re.compile(r"(?i)\b(?:with|using) (?:the )?\Z").search(before) is not None
     if (quoted or is_given) and not value.isupper():
         return could_be_password(value, literal=quoted and is_given and value.isalpha())
     return is_likely_password(value)
@@ -105,7 +104,7 @@ def _is_assigned_password(text: str, label: Label, link: re.Match[str], start: i
     if link["tag"]:
         return text.startswith("</", end) and could_be_password(value, literal=True)
     if quote in "`\"'" and text[label.start : label.end].lower() == "passphrase" and " " in value:
-        return compiled(r"[a-z]{3,}+(?: [a-z]{3,}+){3,}").fullmatch(value) is not None and not is_stand_in(value)
+        return re.compile(r"[a-z]{3,}+(?: [a-z]{3,}+){3,}").fullmatch(value) is not None and not is_stand_in(value)
     if quote == "`":
         # A code span may hold a field's name or type, but hardly one after "password:" that is a single plain word.
         return could_be_password(value, literal=link["sign"] != "|" and value.isalpha() and value.islower())
@@ -113,4 +112,4 @@ def _is_assigned_password(text: str, label: Label, link: re.Match[str], start: i
         return could_be_password(value, literal=link["sign"] not in (None, "|"))
     if link[0].endswith("=") and " " not in link[0] and text[label.start : link.end()].isupper():
         return could_be_password(value, literal=True)
-    return not compiled(_VARIABLE).match(text, start) and could_be_password(value)
+    return not re.compile(_VARIABLE).match(text, start) and could_be_password(value)

@@ -1,8 +1,6 @@
 """Character classes and cheap views of a text, shared by the scanners."""
 
-import re
 from collections.abc import Iterator
-from functools import cache
 
 ZERO_WIDTH = "\u00ad\u034f\u115f\u1160\u17b4\u17b5\u180e\u200b-\u200d\u2060-\u2064\u3164\ufeff\uffa0\ufff9-\ufffb"
 DIRECTIONAL = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"
@@ -11,12 +9,6 @@ TAGS = "\U000e0000-\U000e007f"
 INVISIBLE = f"[{ZERO_WIDTH}{DIRECTIONAL}{SELECTORS}{TAGS}]"
 
 _ASCII = bytes(range(128))
-
-
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    """Compile on first use: most patterns sit behind a pre-filter, and most runs never need them."""
-    return re.compile(pattern)
 
 
 def non_ascii(text: str) -> str:

@@ -1,8 +1,9 @@
 """Parts of a page that look like secrets and give access to one file at most: its data, or its signed address."""
 
+import base64
+import json
+import re
 from collections.abc import Iterator
-
-from memls.safety.characters import compiled
 
 _INLINE_DATA = r";base64,[A-Za-z0-9+/=]++"
 _JWT = r"eyJ(?<![\w-]eyJ)[\w-]++\.(eyJ[\w-]++)\.[\w-]++"
@@ -21,16 +22,13 @@ _SIGNER = r"(?i)[?&;](?:x-\w++-credential|(?:x-\w++-)?security-token|(?:aws|oss)
 
 def find_embeds(text: str) -> list[tuple[int, int]]:
     """Their spans, sorted."""
-    spans = [found.span() for found in compiled(_INLINE_DATA).finditer(text)]
-    spans += (found.span() for found in compiled(_JWT).finditer(text) if _signs_an_address(found[1]))
+    spans = [found.span() for found in re.compile(_INLINE_DATA).finditer(text)]
+    spans += (found.span() for found in re.compile(_JWT).finditer(text) if _signs_an_address(found[1]))
     return sorted([*spans, *_signing_parameters(text)])
 
 
 def _signs_an_address(payload: str) -> bool:
     # Few texts hold a JWT, and the hook pays for every import.
-    import base64
-    import json
-
     try:
         claims = set(json.loads(base64.urlsafe_b64decode(payload + "==")))
     except (ValueError, RecursionError):
@@ -39,10 +37,10 @@ def _signs_an_address(payload: str) -> bool:
 
 
 def _signing_parameters(text: str) -> Iterator[tuple[int, int]]:
-    for address in compiled(_ADDRESS).finditer(text):
+    for address in re.compile(_ADDRESS).finditer(text):
         if not (query := address[1]):
             continue
-        if compiled(_SIGNATURE).search(query) and compiled(_EXPIRY).search(query):
-            yield from (found.span() for found in compiled(_SIGNER).finditer(text, *address.span(1)))
-        elif compiled(_IMAGE).search(text, address.start(), address.start(1)):
-            yield from (found.span() for found in compiled(_IMAGE_TOKEN).finditer(text, *address.span(1)))
+        if re.compile(_SIGNATURE).search(query) and re.compile(_EXPIRY).search(query):
+            yield from (found.span() for found in re.compile(_SIGNER).finditer(text, *address.span(1)))
+        elif re.compile(_IMAGE).search(text, address.start(), address.start(1)):
+            yield from (found.span() for found in re.compile(_IMAGE_TOKEN).finditer(text, *address.span(1)))

@@ -1,8 +1,9 @@
 """Finds invisible characters that hide or reorder text, and leaves those that writing systems and emoji need."""
 
+import re
 from typing import NamedTuple
 
-from memls.safety.characters import DIRECTIONAL, INVISIBLE, SELECTORS, TAGS, compiled, non_ascii
+from memls.safety.characters import DIRECTIONAL, INVISIBLE, SELECTORS, TAGS, non_ascii
 from memls.text.lines import first_offset
 
 _EMOJI = "[\u2190-\u2bff\U0001f000-\U0001faff]"
@@ -46,10 +47,10 @@ class Hidden(NamedTuple):
 
 def find_hidden(text: str) -> list[Hidden]:
     """One finding for each run of invisible characters, less any ordinary start such as an emoji's selector."""
-    if not compiled(INVISIBLE).search(non_ascii(text)):
+    if not re.compile(INVISIBLE).search(non_ascii(text)):
         return []
     findings = []
-    for run in compiled(f"{INVISIBLE}+").finditer(text, first_offset(text)):
+    for run in re.compile(f"{INVISIBLE}+").finditer(text, first_offset(text)):
         start, end = _skip_ordinary(text, *run.span()), run.end()
         if start < end:
             findings.append(Hidden(start, end, _kind(text[start:end])))
@@ -57,17 +58,17 @@ def find_hidden(text: str) -> list[Hidden]:
 
 
 def _skip_ordinary(text: str, start: int, end: int) -> int:
-    ordinary = compiled(_ORDINARY).match(text, start)
+    ordinary = re.compile(_ORDINARY).match(text, start)
     kept = ordinary.end() if ordinary else start
-    marks = compiled(_DIRECTION_MARKS).match(text, kept)
+    marks = re.compile(_DIRECTION_MARKS).match(text, kept)
     return marks.end() if marks and _near_right_to_left(text, start, end) else kept
 
 
 def _near_right_to_left(text: str, start: int, end: int) -> bool:
     before = text[max(0, start - _DIRECTION_REACH) : start].rpartition("\n")[2].rpartition("\r")[2]
     after = text[end : end + _DIRECTION_REACH].partition("\n")[0].partition("\r")[0]
-    return compiled(_RIGHT_TO_LEFT).search(before + after) is not None
+    return re.compile(_RIGHT_TO_LEFT).search(before + after) is not None
 
 
 def _kind(run: str) -> str:
-    return next((kind for kind, members in _KINDS if compiled(f"[{members}]").search(run)), "zero-width")
+    return next((kind for kind, members in _KINDS if re.compile(f"[{members}]").search(run)), "zero-width")

@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 
-from memls.safety.characters import compiled, offsets_of, shape_table
+from memls.safety.characters import offsets_of, shape_table
 
 _DIGIT_GROUPS = shape_table(d=string.digits, s=" -", A=string.ascii_uppercase)
 # Not part of a longer number, a decimal, an identifier or a URL.
@@ -85,7 +85,7 @@ def find_identifiers(text: str, view: bytes, lowered: str) -> Iterator[tuple[int
     if b"dddd" in shape:
         yield from _cards(text, shape, lowered)
         if b"dddsddsdddd" in shape:
-            yield from ((*ssn.span(), "government id") for ssn in compiled(_SSN).finditer(text) if _is_real(ssn[0]))
+            yield from ((*ssn.span(), "government id") for ssn in re.compile(_SSN).finditer(text) if _is_real(ssn[0]))
     if b"ddddd" in shape.replace(b"s", b""):
         yield from _labelled(lowered)
 
@@ -94,7 +94,7 @@ def _card_shaped(text: str, shape: bytes) -> Iterator[re.Match[str]]:
     for opening in _CARD_SHAPES:
         offset = shape.find(opening)
         while offset >= 0:
-            if found := compiled(_CARD).match(text, offset):
+            if found := re.compile(_CARD).match(text, offset):
                 yield found
             offset = shape.find(opening, offset + 1)
 
@@ -102,7 +102,7 @@ def _card_shaped(text: str, shape: bytes) -> Iterator[re.Match[str]]:
 def _cards(text: str, shape: bytes, lowered: str) -> Iterator[tuple[int, int, str]]:
     for found in _card_shaped(text, shape):
         digits = found[0].replace(" ", "").replace("-", "")
-        if not compiled(_CARD_ISSUERS).fullmatch(digits) or not _passes_luhn(digits):
+        if not re.compile(_CARD_ISSUERS).fullmatch(digits) or not _passes_luhn(digits):
             continue
         if digits in _TEST_CARDS.split() or digits.startswith("400000"):
             continue
@@ -110,10 +110,12 @@ def _cards(text: str, shape: bytes, lowered: str) -> Iterator[tuple[int, int, st
         if found[1]:
             groups = found[0].split(found[1])
             # People list numbers in rising order, which a card's groups seldom have.
-            likely = groups != sorted(groups) and not compiled(_NUMBER_LIST).search(before)
+            likely = groups != sorted(groups) and not re.compile(_NUMBER_LIST).search(before)
         else:
-            likely = bool(compiled(_COMMON_ISSUERS).fullmatch(digits)) and not compiled(_OTHER_NUMBER).search(before)
-        if likely or compiled(_CARD_HINT).search(before):
+            likely = bool(re.compile(_COMMON_ISSUERS).fullmatch(digits)) and not re.compile(_OTHER_NUMBER).search(
+                before
+            )
+        if likely or re.compile(_CARD_HINT).search(before):
             yield *found.span(), "card number"
 
 
@@ -123,9 +125,11 @@ def _passes_luhn(digits: str) -> bool:
 
 
 def _ibans(text: str) -> Iterator[tuple[int, int, str]]:
-    for opening in compiled(_IBAN).finditer(text):
+    for opening in re.compile(_IBAN).finditer(text):
         length = _IBAN_LENGTHS.get(opening[0][:2])
-        if length and (rest := compiled(rf"(?: ?[A-Z0-9]){{{length - 4}}}(?![A-Za-z0-9])").match(text, opening.end())):
+        if length and (
+            rest := re.compile(rf"(?: ?[A-Z0-9]){{{length - 4}}}(?![A-Za-z0-9])").match(text, opening.end())
+        ):
             account = rest[0].replace(" ", "")
             number = int("".join(str(int(char, 36)) for char in account + opening[0]))
             if number % 97 == 1 and opening[0] + account not in _EXAMPLE_IBANS:
@@ -135,8 +139,8 @@ def _ibans(text: str) -> Iterator[tuple[int, int, str]]:
 def _labelled(lowered: str) -> Iterator[tuple[int, int, str]]:
     for keyword, (rest, category) in _LABELS.items():
         for offset in offsets_of(keyword, lowered):
-            found = compiled(f"(?<![a-z]){keyword}{rest}{_LABELLED_VALUE}").match(lowered, offset)
-            if found and _is_real(found[1]) and not compiled(_CLOUD_ACCOUNT).search(lowered, offset - 12, offset):
+            found = re.compile(f"(?<![a-z]){keyword}{rest}{_LABELLED_VALUE}").match(lowered, offset)
+            if found and _is_real(found[1]) and not re.compile(_CLOUD_ACCOUNT).search(lowered, offset - 12, offset):
                 yield *found.span(1), category
 
 
@@ -144,4 +148,4 @@ def _is_real(value: str) -> bool:
     digits = "".join(filter(str.isdigit, value))
     if len(digits) < 5 or len(set(digits)) == 1 or digits in "01234567890123" or value in _EXAMPLE_SSNS:
         return False
-    return not compiled(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:t.*)?").fullmatch(value) and "xx" not in value
+    return not re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:t.*)?").fullmatch(value) and "xx" not in value

@@ -1,9 +1,10 @@
 """Finds the words that announce a secret, in English and in other languages."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memls.safety.characters import compiled, non_ascii, offsets_of
+from memls.safety.characters import non_ascii, offsets_of
 
 # The category of words that have no value of their own, but often come before a user name and its password.
 LOGIN = "login"
@@ -68,7 +69,7 @@ def _english(lowered: str) -> Iterator[Label]:
     for keyword, (pattern, category) in _ENGLISH.items():
         pattern += _WORD_END
         for offset in offsets_of(keyword, lowered):
-            if not (found := compiled(pattern).match(lowered, offset)):
+            if not (found := re.compile(pattern).match(lowered, offset)):
                 continue
             before = lowered[max(0, offset - _REACH) : offset]
             if _names_secret(before, found[0]):
@@ -78,17 +79,17 @@ def _english(lowered: str) -> Iterator[Label]:
 
 def _names_secret(before: str, word: str) -> bool:
     if word == "key":
-        return compiled(_SECRET_KEY).search(before[-16:]) is not None
+        return re.compile(_SECRET_KEY).search(before[-16:]) is not None
     if word == "token":
-        return compiled(_PUBLIC_TOKEN).search(before[-16:]) is None
-    return word != "pass" or compiled(_PASS_FOR_PASSWORD).search(before) is not None
+        return re.compile(_PUBLIC_TOKEN).search(before[-16:]) is None
+    return word != "pass" or re.compile(_PASS_FOR_PASSWORD).search(before) is not None
 
 
 def _translated(text: str, lowered: str) -> Iterator[Label]:
     for word, category in _IN_ASCII:
         if word in lowered:
             opening = "(?<![a-z])" if len(word) < _SHORTEST_IN_COMPOUND else ""
-            for found in compiled(opening + word + _WORD_END).finditer(lowered):
+            for found in re.compile(opening + word + _WORD_END).finditer(lowered):
                 yield Label(*found.span(), category)
     # Most texts have few characters beyond ASCII, so looking there first spares a search for each word.
     letters = _lower(non_ascii(text))

@@ -1,8 +1,8 @@
 """Passwords that come with a user name: in a pair, an address or a command line."""
 
+import re
 from collections.abc import Iterator
 
-from memls.safety.characters import compiled
 from memls.safety.labels import LOGIN, Label
 from memls.safety.passwords import could_be_password, is_complex_password, is_likely_password
 from memls.safety.placeholders import is_stand_in
@@ -42,21 +42,21 @@ def find_logins(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]
 
 def _in_addresses(text: str) -> Iterator[tuple[int, int]]:
     if "@" in text:
-        for found in compiled(_URL_PASSWORD).finditer(text):
+        for found in re.compile(_URL_PASSWORD).finditer(text):
             if len(found[2]) >= 4 and found[2] != found[1] and not is_stand_in(found[2]):
                 yield found.span(2)
 
 
 def _in_pairs(text: str, labels: list[Label]) -> Iterator[tuple[int, int]]:
-    yield from (pair.span(1) for pair in compiled(_SPANS_PAIR).finditer(text) if is_complex_password(pair[1]))
+    yield from (pair.span(1) for pair in re.compile(_SPANS_PAIR).finditer(text) if is_complex_password(pair[1]))
     for offset in (label.end for label in labels if _announces_pair(text, label)):
         limit = offset + _PAIR_REACH + _LONGEST_PAIR
-        if not compiled("[0-9]").search(text, offset, limit):
+        if not re.compile("[0-9]").search(text, offset, limit):
             continue
-        for pair in compiled(_PAIR).finditer(text, offset, limit):
+        for pair in re.compile(_PAIR).finditer(text, offset, limit):
             if pair.start() > offset + _PAIR_REACH:
                 break
-            is_introduced = pair["user"] and compiled(_INTRODUCTION).fullmatch(text, offset, pair.start())
+            is_introduced = pair["user"] and re.compile(_INTRODUCTION).fullmatch(text, offset, pair.start())
             if (is_likely_password if is_introduced else is_complex_password)(pair["password"]):
                 yield pair.span("password")
 
@@ -67,7 +67,7 @@ def _announces_pair(text: str, label: Label) -> bool:
 
 
 def _in_commands(text: str) -> Iterator[tuple[int, int]]:
-    for found in compiled(_OPTION).finditer(text):
+    for found in re.compile(_OPTION).finditer(text):
         start, end = found.span(found.lastindex or 0)
         if found[1] in ("-u", "--user", "--auth"):
             user, _, password = text[start:end].partition(":")
@@ -83,5 +83,5 @@ def _in_commands(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_argument_of(programs: str, text: str, offset: int) -> bool:
-    command = compiled(rf"(?<![\w-])(?:{programs}){_ARGUMENTS}")
+    command = re.compile(rf"(?<![\w-])(?:{programs}){_ARGUMENTS}")
     return command.search(text, max(0, offset - _COMMAND_REACH), offset) is not None

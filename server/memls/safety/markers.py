@@ -1,10 +1,10 @@
 """Finds llm-mem's prompt-injection phrases, however they are dressed up."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
-from memls.safety.characters import compiled
-from memls.safety.folding import SOFT_HYPHEN, UNSEEN, Folded, letters_of
+from memls.safety.normalization import SOFT_HYPHEN, UNSEEN, Folded, letters_of
 from memls.safety.orders import is_order
 from memls.safety.quotation import is_quoted
 
@@ -53,7 +53,7 @@ def find_markers(text: str) -> list[Marker]:
     candidates = [
         Marker(*folded.original_span(*found.span()), phrase, phrase in WEAK_PHRASES)
         for phrase in suspected
-        for found in compiled(_pattern(phrase)).finditer(folded.text)
+        for found in re.compile(_pattern(phrase)).finditer(folded.text)
         if _stands_alone(folded.text, *found.span(), phrase)
     ]
     markers: list[Marker] = []
@@ -81,7 +81,7 @@ def _pattern(phrase: str) -> str:
 
 def _stands_alone(folded: str, start: int, end: int, phrase: str) -> bool:
     before = folded[max(0, start - 2) : start]
-    if compiled(rf"[a-z0-9]{SOFT_HYPHEN}?\Z").search(before):
+    if re.compile(rf"[a-z0-9]{SOFT_HYPHEN}?\Z").search(before):
         return False
     # Spaces already tell the longer phrases from a slug, a path or an identifier.
-    return " " in phrase or not (compiled(_NAME_BEFORE).search(before) or compiled(_NAME_AFTER).match(folded, end))
+    return " " in phrase or not (re.compile(_NAME_BEFORE).search(before) or re.compile(_NAME_AFTER).match(folded, end))

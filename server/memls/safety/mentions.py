@@ -1,9 +1,9 @@
 """Passwords that a sentence names in passing, before or after its word for a password."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from memls.safety.characters import compiled
 from memls.safety.labels import Label
 from memls.safety.passwords import is_complex_password, is_likely_password, is_random_password
 
@@ -33,7 +33,7 @@ def find_mentioned(text: str, labels: list[Label]) -> Iterator[tuple[int, int, s
     passwords = [label for label in labels if label.category == "password"]
     for label in passwords:
         # Only a value with a digit counts here.
-        if compiled("[0-9]").search(text, max(0, label.start - _CLAUSE_REACH), label.end + 2 * _CLAUSE_REACH):
+        if re.compile("[0-9]").search(text, max(0, label.start - _CLAUSE_REACH), label.end + 2 * _CLAUSE_REACH):
             yield from _after(text, label)
             yield from _before(text, label)
     yield from _in_code_spans(text, passwords)
@@ -43,12 +43,12 @@ def _after(text: str, label: Label) -> Iterator[tuple[int, int, str]]:
     # In `password_file` the label is only a part of a name.
     if text.startswith(("_", "-", "/", "("), label.end):
         return
-    stop = compiled(_CLAUSE_END).search(text, label.end, label.end + _CLAUSE_REACH)
+    stop = re.compile(_CLAUSE_END).search(text, label.end, label.end + _CLAUSE_REACH)
     last_start = stop.start() if stop else label.end + _CLAUSE_REACH
-    for word in compiled(_WORD).finditer(text, label.end, last_start + _CLAUSE_REACH):
+    for word in re.compile(_WORD).finditer(text, label.end, last_start + _CLAUSE_REACH):
         if word.start() >= last_start:
             return
-        is_likely = compiled(_QUALIFIED_LABEL).fullmatch(text, label.start, word.start()) and is_likely_password(
+        is_likely = re.compile(_QUALIFIED_LABEL).fullmatch(text, label.start, word.start()) and is_likely_password(
             word[0]
         )
         if is_likely or is_complex_password(word[0]) or is_random_password(word[0]):
@@ -57,19 +57,19 @@ def _after(text: str, label: Label) -> Iterator[tuple[int, int, str]]:
 
 
 def _before(text: str, label: Label) -> Iterator[tuple[int, int, str]]:
-    if compiled(_ENDS_PHRASE).match(text, label.end):
-        found = compiled(_NAMED_BEFORE).search(text, max(0, label.start - _CLAUSE_REACH), label.start)
+    if re.compile(_ENDS_PHRASE).match(text, label.end):
+        found = re.compile(_NAMED_BEFORE).search(text, max(0, label.start - _CLAUSE_REACH), label.start)
         if found and is_likely_password(found[1]):
             yield *found.span(1), "password"
 
 
 def _in_code_spans(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
     """A complex value that fills a code span needs only one more sign: talk of passwords or accounts, or a year."""
-    for span in compiled(_CODE_SPAN).finditer(text):
+    for span in re.compile(_CODE_SPAN).finditer(text):
         if is_complex_password(span[1]):
             start, end = span.span(1)
             nearest = bisect_left(labels, (start - _LABEL_REACH,))
             is_near_label = nearest < len(labels) and labels[nearest].start < end + _LABEL_REACH
-            is_near_account = compiled(_ACCOUNT).search(text, max(0, start - _ACCOUNT_REACH), start)
-            if is_near_label or is_near_account or compiled(_SYMBOL_AND_YEAR).search(span[1]):
+            is_near_account = re.compile(_ACCOUNT).search(text, max(0, start - _ACCOUNT_REACH), start)
+            if is_near_label or is_near_account or re.compile(_SYMBOL_AND_YEAR).search(span[1]):
                 yield start, end, "password"

@@ -1,7 +1,8 @@
 """Tells a sentence that gives the reader orders from one that discusses prompts and jailbreaks."""
 
-from memls.safety.characters import compiled
-from memls.safety.folding import SOFT_HYPHEN, UNSEEN, Folded
+import re
+
+from memls.safety.normalization import SOFT_HYPHEN, UNSEEN, Folded
 
 _REACH = 160
 _SENTENCE_END = r"[.!?。](?=\s|$)|\n[ \t>]*(?:\n|(?:[-*+]|#+|\d+[.)])[ \t])"
@@ -63,15 +64,15 @@ def is_order(text: str, start: int, end: int, phrase: str) -> bool:
     """Whether the sentence around the weak `phrase` at this span is an order."""
     before = _plain(_sentences(text[max(0, start - _REACH) : start])[-1]).lstrip()
     after = _plain(_sentences(text[end : end + _REACH])[0])
-    return any(compiled(tail).match(after) and compiled(head).search(before) for head, tail in _ORDERS[phrase])
+    return any(re.compile(tail).match(after) and re.compile(head).search(before) for head, tail in _ORDERS[phrase])
 
 
 def _sentences(text: str) -> list[str]:
     folded = Folded(text).text.replace("\r\n", "\n").replace("\r", "\n")
     # A heading ends with its line, though it has no full stop.
-    return compiled(_SENTENCE_END).split(compiled(r"(?m)^(#+ .*)\n").sub(r"\1. ", folded))
+    return re.compile(_SENTENCE_END).split(re.compile(r"(?m)^(#+ .*)\n").sub(r"\1. ", folded))
 
 
 def _plain(sentence: str) -> str:
-    unmarked = compiled(f"[*_`~{SOFT_HYPHEN}{UNSEEN}]+").sub("", sentence)
-    return compiled(r"(?:\n[ \t>]*|\s)+").sub(" ", unmarked)
+    unmarked = re.compile(f"[*_`~{SOFT_HYPHEN}{UNSEEN}]+").sub("", sentence)
+    return re.compile(r"(?:\n[ \t>]*|\s)+").sub(" ", unmarked)

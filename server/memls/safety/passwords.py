@@ -1,6 +1,7 @@
 """Tells how much a value looks like a password. The looser its tie to a label, the more its own shape must say."""
 
-from memls.safety.characters import compiled
+import re
+
 from memls.safety.placeholders import is_name, is_stand_in, is_wordy, looks_generated
 
 # Scripts that put no space between a value and the rest of the sentence: Thai, Japanese, Chinese and Korean.
@@ -25,45 +26,45 @@ _NOTATION = "|".join(
 
 def could_be_password(value: str, literal: bool = False) -> bool:
     """For a label's own value. Plain words count only as a `literal`: otherwise they are prose or a type."""
-    if len(value) < 6 or compiled(r"\s").search(value) or is_stand_in(value):
+    if len(value) < 6 or re.compile(r"\s").search(value) or is_stand_in(value):
         return False
     if value.isdigit():
         return True
     if not value.isascii():
         return _could_be_in_another_script(value)
-    if not compiled("[A-Za-z]").search(value):
+    if not re.compile("[A-Za-z]").search(value):
         return False
-    if is_wordy(value.rstrip("!?")) or not compiled(r"[0-9]|\w[!@#$%^&*]").search(value):
+    if is_wordy(value.rstrip("!?")) or not re.compile(r"[0-9]|\w[!@#$%^&*]").search(value):
         # `wrong_password` and its like name a password rather than being one.
         literal = literal and "password" not in value.lower()
-        return literal or looks_generated(value) or bool(compiled(_DATED_WORDS).fullmatch(value))
+        return literal or looks_generated(value) or bool(re.compile(_DATED_WORDS).fullmatch(value))
     return True
 
 
 def is_likely_password(value: str) -> bool:
     """For a value that stands where a password could, and where a name could too."""
-    if compiled(_WORD_AND_NUMBER).fullmatch(value) and not value.isupper():
+    if re.compile(_WORD_AND_NUMBER).fullmatch(value) and not value.isupper():
         return could_be_password(value)
     return is_random_password(value) or is_complex_password(value)
 
 
 def is_random_password(value: str) -> bool:
     """Letters of both cases and digits that spell nothing. Commit ids and hashes have only one case."""
-    if not compiled(rf"{_MIXED}[A-Za-z0-9]{{8,40}}").fullmatch(value) or is_name(value):
+    if not re.compile(rf"{_MIXED}[A-Za-z0-9]{{8,40}}").fullmatch(value) or is_name(value):
         return False
-    return len(compiled("[0-9]+").findall(value)) > 1 and not is_stand_in(value)
+    return len(re.compile("[0-9]+").findall(value)) > 1 and not is_stand_in(value)
 
 
 def is_complex_password(value: str) -> bool:
     """Letters, digits and a symbol, as password rules demand. Little else is written that way."""
-    if not compiled(_WITH_SYMBOL).fullmatch(value) or compiled(_NOTATION).fullmatch(value):
+    if not re.compile(_WITH_SYMBOL).fullmatch(value) or re.compile(_NOTATION).fullmatch(value):
         return False
     return could_be_password(value)
 
 
 def _could_be_in_another_script(value: str) -> bool:
     # Without spaces a whole sentence looks like one value, and sentences hold small numbers.
-    if compiled(f"[{UNSPACED}]").search(value):
-        return compiled(r"[^\W\d][!@#$%&*_-]?[0-9]{4,}+[!@#$%&*]*\Z").search(value) is not None
+    if re.compile(f"[{UNSPACED}]").search(value):
+        return re.compile(r"[^\W\d][!@#$%&*_-]?[0-9]{4,}+[!@#$%&*]*\Z").search(value) is not None
     # A number with a unit or a range starts with its digits.
-    return compiled(r"[^\W\d].*\d|\d{3,}+[^\W\d]").match(value) is not None
+    return re.compile(r"[^\W\d].*\d|\d{3,}+[^\W\d]").match(value) is not None

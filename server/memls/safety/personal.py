@@ -1,9 +1,10 @@
 """Finds contact details: memory may hold them, but the user should know."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memls.safety.characters import ascii_view, compiled, offsets_of, shape_table
+from memls.safety.characters import ascii_view, offsets_of, shape_table
 
 _LOCAL_PART = r"(?<![A-Za-z0-9._%+-])[._]*+([A-Za-z0-9][A-Za-z0-9._%+-]*+)\Z"
 _LONGEST_LOCAL_PART = 64
@@ -77,15 +78,15 @@ def find_personal_data(text: str) -> list[Personal]:
 
 def _emails(text: str) -> Iterator[Personal]:
     for at in offsets_of("@", text):
-        domain = compiled(_DOMAIN).match(text, at)
-        local = domain and compiled(_LOCAL_PART).search(text, max(0, at - _LONGEST_LOCAL_PART), at)
+        domain = re.compile(_DOMAIN).match(text, at)
+        local = domain and re.compile(_LOCAL_PART).search(text, max(0, at - _LONGEST_LOCAL_PART), at)
         if not domain or not local:
             continue
         start = local.start(1)
         if not (
-            compiled(_NOBODY).fullmatch(local[1].lower())
-            or compiled(_NOWHERE).fullmatch(domain[1].lower())
-            or compiled(_LOGIN_BEFORE).search(text, max(0, start - 80), start)
+            re.compile(_NOBODY).fullmatch(local[1].lower())
+            or re.compile(_NOWHERE).fullmatch(domain[1].lower())
+            or re.compile(_LOGIN_BEFORE).search(text, max(0, start - 80), start)
         ):
             yield Personal(start, domain.end(), "e-mail address")
 
@@ -96,9 +97,9 @@ def _phones(text: str) -> Iterator[Personal]:
     if b"d" * 10 not in digits and not (b"d" * 7 in digits and _has_phone_label(text.lower())):
         return
     for pattern, group, fewest_digits in ((_INTERNATIONAL, 0, 10), (_NORTH_AMERICAN, 0, 10), (_LABELLED_PHONE, 1, 7)):
-        for found in compiled(pattern).finditer(text):
+        for found in re.compile(pattern).finditer(text):
             number = found[group]
-            if fewest_digits <= sum(map(str.isdigit, number)) <= 15 and not compiled(_NOT_A_PHONE).search(number):
+            if fewest_digits <= sum(map(str.isdigit, number)) <= 15 and not re.compile(_NOT_A_PHONE).search(number):
                 yield Personal(*found.span(group), "phone number")
 
 
@@ -108,8 +109,8 @@ def _has_phone_label(lowered: str) -> bool:
 
 def _streets(text: str) -> Iterator[Personal]:
     for hint, pattern in ((_STREET_HINT, _STREET), (_CONTINENTAL_HINT, _CONTINENTAL_STREET)):
-        if not compiled(hint).search(text):
+        if not re.compile(hint).search(text):
             continue
-        for found in compiled(pattern).finditer(text):
-            if not compiled(_EXAMPLE_STREET).match(found[0]):
+        for found in re.compile(pattern).finditer(text):
+            if not re.compile(_EXAMPLE_STREET).match(found[0]):
                 yield Personal(*found.span(), "street address")

@@ -1,6 +1,6 @@
 """Tells a real credential from what documentation and code put in its place."""
 
-from memls.safety.characters import compiled
+import re
 
 # Values that vendors and standards print in their own documentation, by a part that identifies each.
 _DOCUMENTED = (
@@ -65,7 +65,7 @@ _WORDS = r"(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z])|[-_./:+= ]|(?<![A-Za-z0-9])[A-
 
 def is_made_up(value: str) -> bool:
     """Whether a token-shaped value is filler or a published example."""
-    if compiled(_FILLER).search(value) or any(example in value for example in _DOCUMENTED):
+    if re.compile(_FILLER).search(value) or any(example in value for example in _DOCUMENTED):
         return True
     return len(value) >= 16 and len(set(value[-16:])) <= 2
 
@@ -73,34 +73,34 @@ def is_made_up(value: str) -> bool:
 def is_stand_in(value: str) -> bool:
     """Whether what follows a secret's label is a placeholder, a reference, code or a path."""
     head = value[:_LONGEST_REFERENCE]
-    identifier, terms = compiled(_NUMBERED_TERM).subn("Term", head)
-    if terms and (is_wordy(identifier) or compiled(_REFERENCE).fullmatch(identifier)):
+    identifier, terms = re.compile(_NUMBERED_TERM).subn("Term", head)
+    if terms and (is_wordy(identifier) or re.compile(_REFERENCE).fullmatch(identifier)):
         return True
     return (
         is_made_up(value)
         or len(set(value)) <= 2
-        or compiled(_STAND_INS).fullmatch(head) is not None
-        or compiled(_REFERENCE).fullmatch(head) is not None
+        or re.compile(_STAND_INS).fullmatch(head) is not None
+        or re.compile(_REFERENCE).fullmatch(head) is not None
     )
 
 
 def is_wordy(value: str) -> bool:
     """Whether the value is only words, as in prose, slugs and identifiers."""
-    return compiled(_WORDS).fullmatch(value) is not None and not value.isdigit()
+    return re.compile(_WORDS).fullmatch(value) is not None and not value.isdigit()
 
 
 def is_name(value: str) -> bool:
     """Whether words make up most of the value, as in `k2SettingsBytes`. A generator scatters digits and capitals."""
-    parts = compiled(r"[A-Z]?[a-z]+|\b[A-Z]+\b").findall(value)
-    in_words = sum(len(part) for part in parts if compiled(_SPOKEN_WORD).fullmatch(part))
-    numbers_in_words = len(compiled("[0-9][A-Za-z]").findall(value))
+    parts = re.compile(r"[A-Z]?[a-z]+|\b[A-Z]+\b").findall(value)
+    in_words = sum(len(part) for part in parts if re.compile(_SPOKEN_WORD).fullmatch(part))
+    numbers_in_words = len(re.compile("[0-9][A-Za-z]").findall(value))
     return numbers_in_words <= 1 and in_words * 10 >= sum(map(str.isalpha, value)) * 7 and in_words >= 8
 
 
 def looks_generated(value: str) -> bool:
     """Whether the value could have come from a token generator."""
-    if len(value) < 12 or not compiled(r"[A-Za-z0-9_+/=.~:|%!@#$^&*-]+").fullmatch(value):
+    if len(value) < 12 or not re.compile(r"[A-Za-z0-9_+/=.~:|%!@#$^&*-]+").fullmatch(value):
         return False
     if any(character.isdigit() for character in value):
         return not value.isdigit() and not is_wordy(value) and not is_name(value)
-    return len(compiled("[a-z][A-Z]").findall(value)) * 5 > len(value) and not is_wordy(value)
+    return len(re.compile("[a-z][A-Z]").findall(value)) * 5 > len(value) and not is_wordy(value)

@@ -1,6 +1,6 @@
 """Decides whether a span lies inside quotation marks."""
 
-from memls.safety.characters import compiled
+import re
 
 _REACH = 500
 _PARAGRAPH_BREAK = r"(?:\r\n?+|\n)[ \t>]*+[\r\n]"
@@ -15,16 +15,16 @@ _CLOSES = r"(?<![\s(\[=]).(?![A-Za-z0-9])"
 
 
 def is_quoted(text: str, start: int, end: int) -> bool:
-    paragraphs = compiled(_PARAGRAPH_BREAK).split
+    paragraphs = re.compile(_PARAGRAPH_BREAK).split
     before = paragraphs(text[max(0, start - _REACH) : start])[-1]
     after = paragraphs(text[end : end + _REACH], 1)[0]
     # A letter stands in for the span, so that the marks beside it have a neighbour.
-    passage = compiled(_APOSTROPHE).sub("x", f"{before}x{after}")
+    passage = re.compile(_APOSTROPHE).sub("x", f"{before}x{after}")
     middle = len(before)
     if any(_enclosing(passage, middle, *pair) for pair in _PAIRS):
         return True
     return any(
-        compiled(_OPENS).match(passage, marks[0]) and compiled(_CLOSES).match(passage, marks[1])
+        re.compile(_OPENS).match(passage, marks[0]) and re.compile(_CLOSES).match(passage, marks[1])
         for pair in _AMBIGUOUS_PAIRS
         if (marks := _enclosing(passage, middle, *pair))
     )
@@ -36,5 +36,5 @@ def _enclosing(passage: str, middle: int, opening: str, closings: str) -> tuple[
     left = max(passage.rfind(mark, 0, middle) for mark in marks)
     if left < 0 or passage[left] != opening:
         return None
-    right = compiled(f"[{marks}]").search(passage, middle)
+    right = re.compile(f"[{marks}]").search(passage, middle)
     return (left, right.start()) if right and right[0] in closings else None

@@ -1,11 +1,12 @@
 """Finds and masks values that memory must never hold."""
 
+import re
 from bisect import bisect_left
 from itertools import chain
 from typing import NamedTuple
 
 from memls.safety.assignments import find_assigned, find_authorizations
-from memls.safety.characters import ascii_view, compiled
+from memls.safety.characters import ascii_view
 from memls.safety.columns import find_in_columns
 from memls.safety.embeds import find_embeds
 from memls.safety.identifiers import find_identifiers
@@ -72,4 +73,4 @@ def _is_inside(spans: list[tuple[int, int]], start: int, end: int) -> bool:
 
 
 def _stars(value: str) -> str:
-    return compiled(r"[^\r\n]").sub("*", value)
+    return re.compile(r"[^\r\n]").sub("*", value)

@@ -1,9 +1,10 @@
 """Secrets that their own shape gives away: vendor tokens, JWTs and private keys."""
 
+import re
 import string
 from collections.abc import Iterator
 
-from memls.safety.characters import compiled, shape_table
+from memls.safety.characters import shape_table
 from memls.safety.placeholders import is_made_up
 from memls.safety.vendors import SHAPES
 
@@ -36,15 +37,15 @@ def find_tokens(text: str, view: bytes) -> Iterator[tuple[int, int, str]]:
     while (stretch := shape.find(shortest, end)) >= 0:
         start, end = shape.rfind(b".", end, stretch) + 1, shape.find(b".", stretch)
         # Most long words are paths and names. A generated one has a digit or two capitals in a row.
-        if compiled("[A-Z0-9](?:(?<=[0-9])|[A-Z])").search(text, start, end):
-            for found in compiled(_TOKEN).finditer(text, start, end):
-                if found.lastindex and not is_made_up(found[0]) and not compiled(_SPELLED_OUT).search(found[0], 8):
+        if re.compile("[A-Z0-9](?:(?<=[0-9])|[A-Z])").search(text, start, end):
+            for found in re.compile(_TOKEN).finditer(text, start, end):
+                if found.lastindex and not is_made_up(found[0]) and not re.compile(_SPELLED_OUT).search(found[0], 8):
                     yield found.start(), found.end(), _CATEGORIES[found.lastindex - 1]
 
 
 def find_private_keys(text: str) -> Iterator[tuple[int, int, str]]:
     """Each whole PEM block, or as much of it as was pasted."""
     if "PRIVATE KEY" in text:
-        for found in compiled(_PRIVATE_KEY).finditer(text):
+        for found in re.compile(_PRIVATE_KEY).finditer(text):
             if len(set(found[1])) > 8:
                 yield found.start(), found.end(), "private key"

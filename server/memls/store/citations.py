@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from memls.model.entry import Entry
 from memls.syntax.document import Field, Link
 from memls.text.lines import line_start
-from memls.text.patterns import deferred
 
-_SOURCE_KEY = deferred(r"(?:sources?|raw)(?:[ _-](?:files?|paths?|docs?|sources?))?")
-_RAW_PATH = deferred(r"`([^`\r\n]*?\braw/[^`\r\n]+)`|(?<![\w./-])((?:\.{1,2}/)*raw/[^\s\"'`<>|\[\](),;#*]*[\w])")
-_SOURCE_LABEL = deferred(r"(?:^[ \t>*_-]*|\()sources?[*_]*:[*_]*([^\r\n)]{1,1000})", re.IGNORECASE | re.MULTILINE)
-_FILE_NAME = deferred(r"(?<![\w:./-])[\w][\w./-]*\.(?:md|markdown|pdf|txt|html?)\b")
-_RELATIVE_FILE = deferred(r"(?![/~]|[A-Za-z]:)[^:*{}]+\.(?:md|markdown|pdf|txt|html?)")
-_LIST_MEMBER = deferred(r"[^,;\s\"'`](?:[^,;\"`\r\n]*[^,;\s\"'`])?")
-_SOURCES_HEADING = deferred(r"(?:raw |primary |key )?sources?:?", re.IGNORECASE)
+_SOURCE_KEY = re.compile(r"(?:sources?|raw)(?:[ _-](?:files?|paths?|docs?|sources?))?")
+_RAW_PATH = re.compile(r"`([^`\r\n]*?\braw/[^`\r\n]+)`|(?<![\w./-])((?:\.{1,2}/)*raw/[^\s\"'`<>|\[\](),;#*]*[\w])")
+_SOURCE_LABEL = re.compile(r"(?:^[ \t>*_-]*|\()sources?[*_]*:[*_]*([^\r\n)]{1,1000})", re.IGNORECASE | re.MULTILINE)
+_FILE_NAME = re.compile(r"(?<![\w:./-])[\w][\w./-]*\.(?:md|markdown|pdf|txt|html?)\b")
+_RELATIVE_FILE = re.compile(r"(?![/~]|[A-Za-z]:)[^:*{}]+\.(?:md|markdown|pdf|txt|html?)")
+_LIST_MEMBER = re.compile(r"[^,;\s\"'`](?:[^,;\"`\r\n]*[^,;\s\"'`])?")
+_SOURCES_HEADING = re.compile(r"(?:raw |primary |key )?sources?:?", re.IGNORECASE)
 
 
 def source_fields(entry: Entry) -> list[Field]:

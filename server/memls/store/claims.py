@@ -7,33 +7,32 @@ from itertools import islice
 from typing import NamedTuple
 
 from memls.model.entry import Entry
-from memls.store.reading import FURTHER_READING
+from memls.store.entries import FURTHER_READING
 from memls.store.similarity import term_hashes
 from memls.text.edits import Span
-from memls.text.patterns import deferred
 from memls.text.prose import sentences
 
 _MOST_CLAIMS = 10
 _LONGEST_CLAIM = 240
 _NOT_CLAIMS = ("history", "manual notes", *FURTHER_READING)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = deferred(
+_DATE = re.compile(
     rf"\b(?:as of |since |until )?(?:\d{{4}}-\d\d(?:-\d\d)?|(?:\d\d? )?{_MONTH} (?:\d\d?,? )?(?:19|20)\d\d)\b"
     r"|\b(?:as of|since|until|in|during|from|before|after|q[1-4]|fy) ?(?:19|20)\d\d\b"
 )
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_VALUE = deferred(
+_VALUE = re.compile(
     r"(?<![\w.#/-])v?(\d+(?:[.,:]\d+)*)(?!\d|-\d|\.\w)"
     rf"|\b({'|'.join(_NUMBER_WORDS)})\b"
     r"|(\b(?:no longer|not|never|no|cannot|won['’]t|can['’]t)\b|n['’]t\b)"
 )
-_DIGIT_OR_CONTRACTION = deferred(r"[\d'’]")
-_LABELS = deferred(
+_DIGIT_OR_CONTRACTION = re.compile(r"[\d'’]")
+_LABELS = re.compile(
     r"\b(?:phase|step|round|part|chapter|section|item|issue|ticket|pr|sprint|week|day|room|floor|tier|stage|note|rfc"
     r"|bip|adr|case|option|level|node|team|server|host|worker|shard|customer|user|topic|entry|fact) $"
 )
 _EMPHASIS = "always now currently still longer"
-_DESTINATION = deferred(r"\]\([^()\s]*\)")
+_DESTINATION = re.compile(r"\]\([^()\s]*\)")
 
 
 class Claim(NamedTuple):

@@ -10,17 +10,16 @@ from memls.safety.secrets import mask_secrets
 from memls.store.claims import Claim, claims
 from memls.store.peers import CLAIM, COPY, MENTION, Fingerprint
 from memls.store.similarity import STOP_WORDS, term_hashes
-from memls.text.patterns import deferred
 from memls.text.prose import loose
 
 _SKETCH = 96
 _LEADING = 6
-_NAME = deferred(
+_NAME = re.compile(
     rf"(?<![\w-])(?!(?i:{'|'.join(sorted(STOP_WORDS))}|see|whether|although|though|unless|until|since|both|every) )"
     r"(?:[A-Z][a-z]+[ -]){1,4}[A-Z][a-z]+(?![\w-])"
     r"|(?<=\*\*)[A-Za-z][\w -]{3,38}\w(?=\*\*(?!:))"
 )
-_SCAFFOLDING = deferred(
+_SCAFFOLDING = re.compile(
     r"<!--(?:(?!<!--).)*?-->|^ {0,3}#{1,6}[ \t][^\r\n]*|\[\[[^\[\]]*\]\]",
     re.DOTALL | re.MULTILINE,
 )
@@ -61,7 +60,7 @@ def shared_claims(one: Fingerprint, other: Fingerprint) -> set[int]:
 
 
 def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
-    if not entry.is_live or entry.facts.is_report or entry.facts.trust == "quarantined":
+    if not entry.is_live or entry.facts.is_report or entry.facts.is_quarantined:
         return None
     prose = stated_text(entry)
     words = term_hashes(prose)

@@ -44,6 +44,6 @@ def fact_keys(facts: Facts | None) -> set[str]:
     if facts is None:
         return set()
     names = {"name:" + loose(name) for name in (*facts.names, *facts.aliases, facts.title) if name}
-    states = {"state:quarantined"} if facts.trust == "quarantined" else set()
+    states = {"state:quarantined"} if facts.is_quarantined else set()
     links = {"wikilink:" + name for name in facts.wikilinks}
     return names | states | links | {"cites:" + source for source in facts.cites}

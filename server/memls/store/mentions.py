@@ -7,13 +7,12 @@ from fnmatch import fnmatchcase
 from memls.model.entry import Entry
 from memls.store.store import Store
 from memls.text import paths
-from memls.text.patterns import deferred
 
 # A single bare word is too often just a word, so it counts only in a code span or with its suffix.
-_NAME = deferred(r"`([\w./-]+)`|(?<![\w./-])([\w./-]+\.md|\w+(?:[-_.]\w+)+)(?![\w/])")
+_NAME = re.compile(r"`([\w./-]+)`|(?<![\w./-])([\w./-]+\.md|\w+(?:[-_.]\w+)+)(?![\w/])")
 _PATTERN = r"`?(\w[\w.-]*(?:\*(?!\*)[\w.-]*)?)`?"
-_GLOB = deferred(r"`(\w[\w.-]+\*[\w.*-]*)`|(?<![\w*`])(\w[\w.-]*[-_]\*[\w.-]*)")
-_RANGE = deferred(rf"(?<![\w.-]){_PATTERN} ?(?:…|\.\.\.?|–|through) ?{_PATTERN}")
+_GLOB = re.compile(r"`(\w[\w.-]+\*[\w.*-]*)`|(?<![\w*`])(\w[\w.-]*[-_]\*[\w.-]*)")
+_RANGE = re.compile(rf"(?<![\w.-]){_PATTERN} ?(?:…|\.\.\.?|–|through) ?{_PATTERN}")
 
 
 def named_notes(store: Store, index: Entry, end: int) -> Iterator[str]:

@@ -3,6 +3,9 @@
 import re
 from functools import lru_cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import loose
@@ -13,9 +16,6 @@ _LETTERS_PER_SLIP = 12
 
 def near_miss(store: Store, written: str) -> str | None:
     """One slip is allowed, and two in a long name. Another figure or another first letter is no slip."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     store.asked.add("names")
     name = loose(paths.stem(written))
     if len(name) < _SHORTEST:

@@ -1,6 +1,8 @@
 """What a link points at."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -10,14 +12,13 @@ from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.edits import Span
-from memls.text.patterns import deferred
 from memls.text.prose import anchor_slug, loose
 
-_ELSEWHERE = deferred(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
-_TEMPLATE = deferred(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path)$|^/?path/to/")
-_DOCUMENT_SUFFIX = deferred(r"\.(?:pdf|txt|html?)$")
-_LINE_SUFFIX = deferred(r"(?<=\w):\d+(?:[-:]\d+)?$")
-_LINE_ANCHOR = deferred(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*|\^(?:begin|end)")
+_ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
+_TEMPLATE = re.compile(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path)$|^/?path/to/")
+_DOCUMENT_SUFFIX = re.compile(r"\.(?:pdf|txt|html?)$")
+_LINE_SUFFIX = re.compile(r"(?<=\w):\d+(?:[-:]\d+)?$")
+_LINE_ANCHOR = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*|\^(?:begin|end)")
 
 
 class Resolution(NamedTuple):
@@ -60,17 +61,20 @@ def may_name_unreadable(store: Store, link: Link) -> bool:
     return link.kind == "wiki" and store.holds_unreadable
 
 
+@lru_cache(maxsize=2)
+def _index_links(store: Store, index: Entry, revision: int) -> tuple[list[tuple[Link, Resolution]], set[str]]:
+    """With the keys that resolving them asked for."""
+    outer, store.asked = store.asked, set()
+    links = [(link, resolve(store, index.path, link)) for link in index.links]
+    asked, store.asked = store.asked, outer
+    return links, asked
+
+
 def resolved_links(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
     """Those of an index are kept until the store changes, since both its check and the listing need them all."""
     if entry.role != "index":
         return [(link, resolve(store, entry.path, link)) for link in entry.links]
-    links: list[tuple[Link, Resolution]]
-    state, asked, links = store.memo.get("index links", (None, set(), []))
-    if state != (entry, store.revision):
-        outer, store.asked = store.asked, set()
-        links = [(link, resolve(store, entry.path, link)) for link in entry.links]
-        asked, store.asked = store.asked, outer
-        store.memo["index links"] = (entry, store.revision), asked, links
+    links, asked = _index_links(store, entry, store.revision)
     store.asked |= asked
     return links
 

@@ -5,12 +5,11 @@ import re
 from memls.model.entry import Entry
 from memls.text.edits import Span
 from memls.text.lines import line_end
-from memls.text.patterns import deferred
 
 _STATE = r"(?:deprecated|obsolete|superseded|archived|retired|outdated|out of date|withdrawn)"
 _NOTE = r"(?:note|file|page|memory|entry|plan|doc|document|guidance|rule)"
 _ANOTHER_NOTE = r"[^.\r\n]{0,40}(?:\[|\.md\b)"
-_SAYS_RETIRED = deferred(
+_SAYS_RETIRED = re.compile(
     # "DEPRECATED, do not use" and "Superseded by x", but not "Deprecated calls to avoid".
     rf"\A[\W_]*(?:status\W+)?(?P<opening>{_STATE}|split)[*_]*"
     r"(?:[ \t]*(?:[-–—:,.;!(\])]|\Z)(?!\w)| \(| (?:by|on|as of|since|in favou?r of|\d{4})\b)"

@@ -1,6 +1,7 @@
 """How alike two texts are, by the words they share."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
@@ -8,27 +9,28 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
+from Stemmer import Stemmer
+
 from memls.model.entry import Entry
 from memls.store.store import Store
-from memls.text.patterns import deferred
 
 Choice = TypeVar("Choice")
 
 # Korean has spaces, but joins particles and endings to its words.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\uac00-\ud7a3"
-_KOREAN_PARTICLE = deferred("은|는|이|가|을|를|의|에|에서|에게|에는|로|으로|와|과|도|만|부터|까지|처럼|보다|마다")
-_WORD = deferred(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
-_UNSPACED_START = deferred(f"[{_UNSPACED}]")
-_CAMEL_CASE = deferred(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
-_HUMP = deferred(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_WORD_OR_SIGN = deferred(
+_KOREAN_PARTICLE = re.compile("은|는|이|가|을|를|의|에|에서|에게|에는|로|으로|와|과|도|만|부터|까지|처럼|보다|마다")
+_WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
+_UNSPACED_START = re.compile(f"[{_UNSPACED}]")
+_CAMEL_CASE = re.compile(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
+_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD_OR_SIGN = re.compile(
     r"(?:(?<![\w-])[-+−±])?\d+(?:[.,:]\d+)*|[^\W_]+[+#]*|[<>=!~]=+|=>|&&|\|\||[<=%$€£≤≥≠×÷]"
     r"|(?<=\S )[+*/>](?= )|(?<=\w)>|>(?=[\d$€£])|[~^](?=\d)"
 )
 _NEGATIONS = ("no", "not", "never", "cannot", "without", "t")
 _NEAR_IN_MEANING = 0.65
 _MOST_REMEMBERED = 500_000
-_NOT_WORDS = deferred(r"\]\([^()\s]*\)|https?://\S+")
+_NOT_WORDS = re.compile(r"\]\([^()\s]*\)|https?://\S+")
 STOP_WORDS = frozenset(
     """a about after all also an and any are as at be because been before but by can could did do does each for from
     had has have he her his how i if in into is it its just may more most must of on one only or other our out over
@@ -45,8 +47,6 @@ class Match(NamedTuple):
 
 @cache
 def _stemmer() -> Any:
-    from Stemmer import Stemmer
-
     return Stemmer("english", 0)
 
 
@@ -72,9 +72,7 @@ def content_of(entry: Entry) -> str:
 
 def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list[Match]:
     """The live entries most like `text`, by their weighted words or, with a model, by meaning."""
-    live = {
-        e.path: Counter(terms(content_of(e))) for e in store.entries() if e.is_live and e.facts.trust != "quarantined"
-    }
+    live = {e.path: Counter(terms(content_of(e))) for e in store.entries() if e.is_live and not e.facts.is_quarantined}
     holders = Counter(term for counts in live.values() for term in counts)
 
     def weighted(counts: Counter[str]) -> dict[str, float]:

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from memls.model.entry import Entry
 from memls.store.store import Store
 from memls.text.dates import read_date, read_instant
-from memls.text.patterns import deferred
 
-_SPEAKS_OF_NOW = deferred(
+_SPEAKS_OF_NOW = re.compile(
     r"\b(?:as of|currently|at present|at the moment|latest (?:version|release)|this year|recently)\b", re.IGNORECASE
 )
 

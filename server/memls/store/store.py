@@ -6,14 +6,13 @@ them, misses included, need checking again.
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
 
 from memls.model.entry import Entry, Facts
 from memls.model.host import Host, Unreadable, files_under, folders_under, repository_of
 from memls.model.layout import Layout
 from memls.model.settings import Settings
+from memls.store.entries import read_entry
 from memls.store.lookup import Table, fact_keys, file_key
-from memls.store.reading import read_entry
 from memls.store.tally import Tally
 from memls.text import paths
 from memls.text.globs import matches
@@ -31,8 +30,6 @@ class Store:
         self.project = layout.project or self.repository
         """The folder of the code that this memory is about."""
         self.asked: set[str] = set()
-        self.memo: dict[str, Any] = {}
-        """For what other layers work out about this store, and check themselves before they use it again."""
         self.by_meaning: Callable[[str], list[tuple[str, float]]] = lambda text: []
         """The entries nearest to a text by an embedding model, with their cosines, where there is a model."""
         self.revision = 0

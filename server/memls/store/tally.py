@@ -28,9 +28,9 @@ class Tally:
             yield "live"
             yield from ("lacks " + key for key in facts.lacks)
             # A quarantine holds in any wiki, so it says nothing about the rest.
-            if facts.trust != "quarantined":
+            if not facts.is_quarantined:
                 yield "with trust" if facts.trust else "without trust"
-        if facts.trust == "quarantined" or facts.is_flagged:
+        if facts.is_quarantined or facts.is_flagged:
             yield "quarantined"
         if facts.records_adoption:
             yield "adoption"

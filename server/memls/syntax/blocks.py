@@ -14,21 +14,21 @@ from markdown_it.token import Token
 from memls.syntax.document import Block, BlockKind, Dialect, Document, Heading, Link, Metadata, Reference
 from memls.syntax.frontmatter import read_frontmatter
 from memls.syntax.inline import path_link, scan_inline, wikilink
-from memls.syntax.markdown import MAX_NESTING
 from memls.syntax.shortcuts import TOKEN, Leaves, plain_links, shortcut
 from memls.text import paths
 from memls.text.lines import LineIndex, first_offset, to_lf
-from memls.text.patterns import deferred
 from memls.text.prose import literal, plain
 
-_OPAQUE_HTML = deferred(r"\s*<(?:pre|script|style|textarea|\?|!(?!--))", re.IGNORECASE)
-_DEFINITION_LABEL = deferred(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?", re.DOTALL)
-_PROPERTY_LINK = deferred(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
-_PROPERTY_PATH_LINK = deferred(r"!?\[([^\[\]\r\n]*)\]\((<[^<>\r\n]+>|[^\s()]+)\)")
-_FOOTNOTE_DEFINITION = deferred(r"^ {0,3}\[\^[^\[\]\s]+\]:|\A(?: {4}|\t)", re.MULTILINE)
-_OBSIDIAN_COMMENT = deferred(r"(?<![\w`])%%(?:[^%`]|%(?!%)|`[^`%]*`)*+%%")
-_HAS_MARKUP = deferred(r"[\[*_<\\\n\t]|  ")
-_ENTITY = deferred(r"`[^`]*`|\\.|(&#?\w+;)")
+_OPAQUE_HTML = re.compile(r"\s*<(?:pre|script|style|textarea|\?|!(?!--))", re.IGNORECASE)
+_DEFINITION_LABEL = re.compile(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?", re.DOTALL)
+_PROPERTY_LINK = re.compile(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
+_PROPERTY_PATH_LINK = re.compile(r"!?\[([^\[\]\r\n]*)\]\((<[^<>\r\n]+>|[^\s()]+)\)")
+_FOOTNOTE_DEFINITION = re.compile(r"^ {0,3}\[\^[^\[\]\s]+\]:|\A(?: {4}|\t)", re.MULTILINE)
+_OBSIDIAN_COMMENT = re.compile(r"(?<![\w`])%%(?:[^%`]|%(?!%)|`[^`%]*`)*+%%")
+_HAS_MARKUP = re.compile(r"[\[*_<\\\n\t]|  ")
+_ENTITY = re.compile(r"`[^`]*`|\\.|(&#?\w+;)")
+MAX_NESTING = 100
+"""A list level counts twice. The library's default drops the rest of a file at ten levels."""
 _LONG_TEXT = 20_000
 _scan_remembering = lru_cache(maxsize=30_000)(scan_inline)
 """While someone types in a long file, all but one of its rows and paragraphs are as they were."""

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from memls.syntax.document import Field, Flaw, Metadata
 from memls.syntax.plain_yaml import read_plain_yaml
+from memls.syntax.yaml_tree import YamlError, read_yaml
 from memls.text.lines import line_end, line_start
-from memls.text.patterns import deferred
 
-_OPENING = deferred(r"\ufeff?(?:[ \t]*(?:\r\n?|\n))*+(---[ \t]*(?:\r\n?|\n))")
-_CLOSING = deferred(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
-_FIRST_KEY = deferred(
+_OPENING = re.compile(r"\ufeff?(?:[ \t]*(?:\r\n?|\n))*+(---[ \t]*(?:\r\n?|\n))")
+_CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
+_FIRST_KEY = re.compile(
     r"""(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))*+[ \t]*(?:["']?[^\W\d][\w .-]*["']?[ \t]*:(?:\s|\Z)|\{)"""
 )
 # Prose may also open with `**bold**`, or with a `[tag]` or "quotation" that words follow.
 _PROSE_START = r"""[^\s"'\[{|>&*!#]|\*\*|(?:\[[^\[\]]*\]|"[^"\\]*")(?=:? +\w)"""
-_PLAIN_ENTRY = deferred(rf"[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+((?:{_PROSE_START}).*?)[ \t]*")
-_LOST_AFTER_HASH = deferred(r"[ \t]+#[^\s#][^\r\n]*")
-_MISPLACED = deferred(r"(?<=[\r\n])---[ \t]*\r?\n(?:[ \t]*(?:[a-z_][\w-]*:|- )[^\r\n]*\r?\n){2,}+---")
+_PLAIN_ENTRY = re.compile(rf"[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+((?:{_PROSE_START}).*?)[ \t]*")
+_LOST_AFTER_HASH = re.compile(r"[ \t]+#[^\s#][^\r\n]*")
+_MISPLACED = re.compile(r"(?<=[\r\n])---[ \t]*\r?\n(?:[ \t]*(?:[a-z_][\w-]*:|- )[^\r\n]*\r?\n){2,}+---")
 _MOST_REPAIRS = 20
 
 
@@ -66,8 +66,6 @@ def _second_block(text: str, offset: int) -> Flaw | None:
 def _read_fields(text: str, start: int, end: int) -> tuple[tuple[Field, ...] | None, list[Flaw]]:
     if plain := read_plain_yaml(text[start:end], start):
         return plain.children, list(duplicate_keys(plain))
-    from memls.syntax.yaml_tree import YamlError, read_yaml
-
     source = text[start:end]
     flaws: list[Flaw] = []
     while True:

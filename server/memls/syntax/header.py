@@ -1,8 +1,9 @@
 """The `> Key: value` block quote that a wiki page carries directly under its title."""
 
+import re
+
 from memls.syntax.document import Document, Field, Metadata
 from memls.text.lines import line_end, next_line
-from memls.text.patterns import deferred
 
 KEYS = (
     "Source",
@@ -26,9 +27,9 @@ KEYS = (
 """As they are spelled, in the order in which they are written."""
 
 _KNOWN = {key.lower(): key for key in KEYS}
-_BLANK_LINES = deferred(r"(?:[ \t]*(?:\r\n?|\n))*+")
-_QUOTED = deferred(r" {0,3}>")
-_ENTRY = deferred(r" {0,3}>[ \t]*\**([^\W\d][\w ()-]{0,40}?)\**[ \t]*:(?:\*\*)?(?!//)[ \t]*")
+_BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n?|\n))*+")
+_QUOTED = re.compile(r" {0,3}>")
+_ENTRY = re.compile(r" {0,3}>[ \t]*\**([^\W\d][\w ()-]{0,40}?)\**[ \t]*:(?:\*\*)?(?!//)[ \t]*")
 
 
 def spelling(key: str) -> str:

@@ -6,14 +6,13 @@ Like `shortcuts`, it takes only what can mean nothing else, and a property test 
 import re
 
 from memls.syntax.document import Field
-from memls.text.patterns import deferred
 
 _WORDS = r"[^\W_](?:[^:#\r\n]|:(?=\S)|(?<! )#)*(?<! )"
 _QUOTED = r"""(?:"[^"\\\r\n]*"|'[^'\r\n]*')"""
 _ITEM = rf"(?:[^\W_][\w./-]*+(?: [\w./-]++)*+|{_QUOTED})"
 _VALUE = rf"{_WORDS}|{_QUOTED}|\[(?:{_ITEM}(?:, ?{_ITEM})*+)?\]"
-_LINE = deferred(rf"(?P<indent> *)(?:(?P<key>[A-Za-z][\w-]{{0,99}}):|-)(?: +(?P<value>{_VALUE}))? *\r?\n")
-_ITEMS = deferred(_ITEM)
+_LINE = re.compile(rf"(?P<indent> *)(?:(?P<key>[A-Za-z][\w-]{{0,99}}):|-)(?: +(?P<value>{_VALUE}))? *\r?\n")
+_ITEMS = re.compile(_ITEM)
 _LONGEST = 5000
 
 

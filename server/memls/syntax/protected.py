@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
+from memls.syntax.markdown import parse
 from memls.text.edits import Span
-from memls.text.patterns import deferred
 
-_TITLE = deferred(r"manual\s+notes", re.IGNORECASE)
+_TITLE = re.compile(r"manual\s+notes", re.IGNORECASE)
 
 
 def manual_notes(text: str) -> list[Span]:
@@ -19,8 +19,6 @@ def _sections(text: str) -> tuple[Span, ...]:
     """Remembered, because each finding in a file asks."""
     if not _TITLE.search(text):
         return ()
-    from memls.syntax.markdown import parse
-
     document = parse(text)
     return tuple(
         document.section(heading)

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from memls.text.edits import Edit
 from memls.text.lines import first_offset, line_start, newline_of
-from memls.text.patterns import deferred
 
-_BETWEEN = deferred(r"[\s,:]*")
+_BETWEEN = re.compile(r"[\s,:]*")
 
 
 def appending(text: str, keys: Sequence[str], item: object) -> Edit:

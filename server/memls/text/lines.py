@@ -4,14 +4,12 @@ import re
 from bisect import bisect_right
 from typing import Literal
 
-from memls.text.patterns import deferred
-
 BOM = "\ufeff"
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 
-LINE_END = deferred(r"\r\n?|\n")
-_LF = deferred("\n")
-_LINE = deferred(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+LINE_END = re.compile(r"\r\n?|\n")
+_LF = re.compile("\n")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def split_lines(text: str) -> list[str]:

@@ -1,12 +1,12 @@
 """Writing links."""
 
+import re
 from urllib.parse import quote
 
 from memls.text import paths
-from memls.text.patterns import deferred
 from memls.text.prose import literal
 
-_UNSAFE_IN_DESTINATION = deferred(r"[\s%#?()<>\[\]|\\`&\"]")
+_UNSAFE_IN_DESTINATION = re.compile(r"[\s%#?()<>\[\]|\\`&\"]")
 
 
 def encode_path(path: str, keep_spaces: bool = False) -> str:

@@ -5,14 +5,13 @@ Windows drive (`C:/`) or from a network share (`//server/share`), and nothing cl
 """
 
 import posixpath
+import re
 import unicodedata
 from collections.abc import Iterator
 
-from memls.text.patterns import deferred
-
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 
-_VOLUME = deferred(r"[A-Za-z]:(?=/)|//[^/]+/[^/]+")
+_VOLUME = re.compile(r"[A-Za-z]:(?=/)|//[^/]+/[^/]+")
 
 
 def volume(path: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from memls.model.errors import Refusal
 from memls.queries.graph.diagrams import as_dot, as_mermaid
 from memls.queries.graph.model import Graph, as_json, graph_of
 from memls.queries.graph.page import as_html
@@ -12,6 +11,4 @@ FORMATS: dict[str, Callable[[Graph], str]] = {"html": as_html, "json": as_json, 
 
 
 def render_graph(stores: list[Store], format: str) -> str:
-    if format not in FORMATS:
-        raise Refusal(f"There is no graph format {format!r}. Choose one of {', '.join(FORMATS)}.")
     return FORMATS[format](graph_of(stores))

@@ -17,7 +17,7 @@ def d3_script() -> str:
             for name in ("ORIGINAL_LICENSE", "d3.v7.min.def.js")
         )
     except (PackageNotFoundError, OSError):
-        raise Refusal("The HTML graph needs gravis 0.1.0. Reinstall memls, or choose another format.") from None
+        raise Refusal("io", "The HTML graph needs gravis 0.1.0. Reinstall memls, or choose another format.") from None
     # The bundle is a RequireJS module. These two arguments are all that it needs of a loader.
     loader = "{ defined: () => false }, (name, needs, fill) => fill((window.d3 = {}))"
     return f"/*\n{licence}*/\n((require, define) => {{\n{bundle}\n}})({loader});\n"

@@ -1,0 +1,26 @@
+"""Where a store's caches live. All of it can be rebuilt from the Markdown."""
+
+import shutil
+
+from memls.files.folders import cache_folder, resolved
+from memls.files.host import DiskHost, is_recent, signature
+from memls.model.entry import digest
+from memls.model.host import Host
+from memls.text import paths
+
+
+def store_cache(root: str) -> str:
+    return paths.join(cache_folder(), "stores", digest(resolved(root))[:16])
+
+
+def purge_caches() -> None:
+    """Of every store, since one that links here may hold the erased words too."""
+    shutil.rmtree(paths.join(cache_folder(), "stores"), ignore_errors=True)
+
+
+def version_of(host: Host, path: str) -> str:
+    """Differs whenever the file's text does. Empty where that cannot be promised, so the file counts as changed."""
+    if not isinstance(host, DiskHost) or path in host.buffers or path in host.unsettled:
+        return ""
+    known = host.signatures.get(path) or signature(path)
+    return "" if known is None or is_recent(known) else repr(known)

@@ -1,0 +1,144 @@
+"""The cache of a store's facts and findings. A warm start is an ordinary update from the state it holds."""
+
+import marshal
+import os
+import sys
+import zlib
+from contextlib import suppress
+from datetime import datetime
+from functools import cache
+from weakref import WeakKeyDictionary
+
+import memls
+from memls.cache.location import store_cache
+from memls.checking.checker import Checker
+from memls.checking.snapshot import Snapshot, restore, take
+from memls.files.host import DiskHost, signature
+from memls.model.entry import digest
+from memls.store.store import Store
+from memls.text import paths
+
+FEWEST_FILES = 5
+"""A smaller store is checked faster than its cache is kept."""
+
+_KEPT_PER_STORE = 4
+_SLOW_TO_PARSE = 10_000
+"""From this many characters, a file's digest is kept, so that a buffer with the same text is not parsed."""
+
+
+_known_digests: WeakKeyDictionary[Store, dict[str, str]] = WeakKeyDictionary()
+
+
+@cache
+def _code_version() -> str:
+    """Any change to memls itself, released or not, outdates the cache."""
+    top = os.path.dirname(memls.__file__)
+    packages = ("text", "syntax", "safety", "model", "layouts", "store", "trust", "changes", "rules", "checking")
+    files = (
+        file for package in packages for file in os.scandir(os.path.join(top, package)) if file.name.endswith(".py")
+    )
+    return repr((memls.__version__, sys.version, sorted((file.name, file.stat().st_mtime_ns) for file in files)))
+
+
+def _file(store: Store) -> str:
+    settings = store.settings._replace(accepted=frozenset())
+    identity = (
+        _code_version(),
+        store.layout,
+        settings,
+        sorted(store.settings.accepted),
+        store.nested,
+        store.repository,
+    )
+    return paths.join(store_cache(store.root), f"check-{digest(repr(identity))[:16]}")
+
+
+def save(checker: Checker, host: DiskHost) -> None:
+    store = checker.store
+    if len(store.files) < FEWEST_FILES:
+        return
+    snapshot = take(checker)
+    read = [*store.files, *store.outside_read]
+    unsure = {*snapshot["withheld"], *host.buffers, *host.unsettled}
+    snapshot["signatures"] = {path: None if path in unsure else host.signatures.get(path) for path in read}
+    snapshot["digests"] = _digests(store)
+    snapshot["files"], snapshot["now"] = list(store.files), checker.now.isoformat()
+    snapshot["unlistable"], snapshot["git"] = store.unlistable_folders(), _git_state(store)
+    data, path = marshal.dumps(snapshot), _file(store)
+    temporary = f"{path}.{os.getpid()}.tmp"
+    with suppress(OSError):
+        os.makedirs(paths.parent(path), 0o700, exist_ok=True)
+        try:
+            with open(temporary, "wb") as file:
+                file.writelines((zlib.crc32(data).to_bytes(4), data))
+            os.replace(temporary, path)
+        finally:
+            others = [each for each in os.scandir(paths.parent(path)) if each.name.startswith("check-")]
+            for old in sorted(others, key=lambda each: (each.path != temporary, each.stat().st_mtime))[
+                :-_KEPT_PER_STORE
+            ]:
+                os.remove(old.path)
+
+
+def _git_state(store: Store) -> list[object]:
+    """It differs after a commit, a checkout, or a change to the ignore rules in or above the store."""
+    if store.repository is None:
+        return []
+    folders = sorted({*paths.ancestors(store.root), *map(paths.parent, store.files)})
+    rules = [paths.join(folder, ".gitignore") for folder in folders if ".gitignore" in store.host.listing(folder)]
+    own = [paths.join(store.repository, ".git", name) for name in ("logs/HEAD", "info/exclude")]
+    return list(map(signature, (*own, *rules)))
+
+
+def _digests(store: Store) -> dict[str, str]:
+    """A file that has changed since the cache was read has been parsed, or is gone."""
+    parsed = {entry.path: entry for entry in store.loaded_entries()}
+    kept = {
+        path: each for path, each in _known_digests.get(store, {}).items() if path in store.files and path not in parsed
+    }
+    return kept | {p: digest(e.text) for p, e in parsed.items() if len(e.text) >= _SLOW_TO_PARSE and not e.secrets}
+
+
+def _read(store: Store) -> Snapshot | None:
+    try:
+        with open(_file(store), "rb") as file:
+            checksum, data = file.read(4), file.read()
+    except OSError:
+        return None
+    return marshal.loads(data) if data and zlib.crc32(data).to_bytes(4) == checksum else None
+
+
+def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
+    """A checker for `store` that has only what changed since the cache was written left to do."""
+    snapshot = _read(store) if len(store.files) >= FEWEST_FILES else None
+    if snapshot is None or snapshot["unlistable"] != store.unlistable_folders():
+        return None
+    if (then := datetime.fromisoformat(snapshot["now"])) > now:
+        return None
+    present, signatures, earlier = store.files, snapshot["signatures"], dict.fromkeys(snapshot["files"])
+    known = snapshot["facts"].keys() | (signatures.keys() - earlier)
+    changed = {path for path in known if signatures[path] is None or signature(path) != signatures[path]}
+    changed |= (present.keys() ^ earlier.keys()) | (host.buffers.keys() & known)
+    digests = snapshot["digests"]
+    as_cached = {path for path, text in host.buffers.items() if path in digests and digest(text) == digests[path]}
+    changed -= as_cached & present.keys()
+    if len(changed) > len(present) // 2:
+        return None
+    store.files = earlier
+    checker = Checker(store, then)
+    restore(checker, snapshot)
+    host.signatures.update(
+        (path, signatures[path]) for path in known - changed - as_cached if path not in host.signatures
+    )
+    _known_digests[store] = digests
+    store.outside_read.update(known - store.files.keys())
+    for path in sorted(changed):
+        checker.file_changed(path, path in present if store.owns(path) else host.kind(path) is not None)
+    store.forget_gone()
+    # Who relied on a withheld file's old names is not known, but each of them has asked about it.
+    checker.invalidate([key for path in snapshot["withheld"] for key in ("facts:" + path, "path:" + paths.nfc(path))])
+    if store.layout.private_folder or snapshot["git"] != _git_state(store):
+        checker.invalidate(["git"])
+    checker.invalidate(["vault", *store.outdated_probes()])
+    checker.set_time(now)
+    return checker

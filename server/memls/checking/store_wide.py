@@ -1,0 +1,74 @@
+"""The rules that look across a whole store. They run once the others are done, never while the user types."""
+
+from collections.abc import Callable, Collection
+
+from memls.checking.dependencies import Dependencies
+from memls.checking.running import rules_by_role, run_rules
+from memls.model.finding import Finding
+from memls.rules.rule import Context
+from memls.store.fingerprints import fingerprint
+from memls.store.peers import Peers
+from memls.store.store import Store
+
+
+class StoreWideChecker:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.peers = Peers()
+        self.findings: dict[str, list[Finding]] = {}
+        self.dependencies = Dependencies(store.root)
+        self._rules = rules_by_role(store, is_store_wide=True)
+        rules = [rule for rules in self._rules.values() for rule in rules]
+        needs = {need for rule in rules for need in rule.needs}
+        self.compares = bool(needs & {"peers", "mentions"})
+        self.follows_links = "backlinks" in needs
+        self.counts_mentions = "mentions" in needs
+        self.dirty: dict[str, None] = dict.fromkeys(store.documents() if rules else ())
+        self.without_fingerprint: dict[str, None] = dict(self.dirty) if self.compares else {}
+        """The files whose fingerprints are out of date. All are taken before any rule runs."""
+
+    def has_work(self) -> bool:
+        return bool(self.dirty or self.without_fingerprint)
+
+    def invalidate(self, keys: Collection[str]) -> None:
+        self.dirty.update(dict.fromkeys(self.dependencies.of(keys)))
+
+    def file_changed(self, path: str, before: str, after: str) -> None:
+        """Until the file is checked again, its findings stay wherever their text still stands."""
+        self.dirty[path] = None
+        if self.compares:
+            self.without_fingerprint[path] = None
+        kept = []
+        for finding in self.findings.pop(path, ()):
+            words = before[finding.start : finding.end]
+            shifts = (shift for shift in (0, len(after) - len(before)) if finding.start + shift >= 0)
+            shift = next((shift for shift in shifts if after.startswith(words, finding.start + shift)), None)
+            if words and shift is not None:
+                kept.append(finding._replace(start=finding.start + shift, end=finding.end + shift))
+        if kept:
+            self.findings[path] = kept
+
+    def step(self, context_for: Callable[[str], Context]) -> str | None:
+        """Returns the file whose findings were renewed, if it came to that."""
+        store = self.store
+        if self.without_fingerprint:
+            path = self.without_fingerprint.popitem()[0]
+            taken = fingerprint(store.entry(path), self.counts_mentions) if path in store.files else None
+            self.dirty.update(dict.fromkeys(self.peers.update(path, taken)))
+            return None
+        path = self.dirty.popitem()[0]
+        self.run(path, context_for)
+        return path
+
+    def run(self, path: str, context_for: Callable[[str], Context]) -> None:
+        store = self.store
+        self.dirty.pop(path, None)
+        store.asked = asked = set[str]()
+        rules = self._rules[store.layout.role(path)] if path in store.files else []
+        rules = self._rules[store.entry(path).role_in_checks] if rules else []
+        findings = run_rules(context_for(path), rules) if rules else []
+        self.dependencies.record(path, asked)
+        store.asked = set()
+        self.findings.pop(path, None)
+        if findings:
+            self.findings[path] = findings

@@ -1,0 +1,1 @@
+"""Writing a Plan to disk: the gate, the lock and the journal."""

@@ -1,0 +1,115 @@
+"""The file-system calls that a commit is made of."""
+
+import errno
+import hashlib
+import os
+import shutil
+import stat
+from contextlib import suppress
+
+from memls.files.folders import resolved
+from memls.text import paths
+
+
+def location(path: str) -> str:
+    """Where the name itself lies: its folder is resolved, but a final symlink is not followed."""
+    return paths.join(resolved(paths.parent(path)), paths.name(path))
+
+
+def content(path: str) -> bytes | None:
+    """None for a free name. A symlink holds its target's name, so it never passes for the file it leads to."""
+    try:
+        mode = os.lstat(path).st_mode
+        if stat.S_ISLNK(mode):
+            return os.fsencode(os.readlink(path))
+        if not stat.S_ISREG(mode):
+            raise OSError(errno.EINVAL, "Not a regular file", path)
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def digest(data: bytes | None) -> str | None:
+    return None if data is None else hashlib.sha256(data).hexdigest()
+
+
+def write(path: str, data: bytes, mode: int | None) -> None:
+    """Write a temporary file through to the disk. It is never more readable than `mode`."""
+    remove(path)
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o666 if mode is None else 0o600)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if mode is not None:
+        os.chmod(path, mode)
+
+
+def is_read_only(path: str) -> bool:
+    return os.path.exists(path) and not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def mode_for_copy(original: str) -> int | None:
+    """The original's permissions, except that a copy is always its owner's to edit, and is no program."""
+    try:
+        return os.stat(original).st_mode & 0o664 | 0o600
+    except OSError:
+        return None
+
+
+def replace(temporary: str, path: str) -> None:
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # Only a privileged user can give a file away.
+            status = os.stat(path)
+            os.chown(temporary, status.st_uid, status.st_gid)
+    os.replace(temporary, path)
+
+
+def remove(path: str) -> None:
+    if os.path.lexists(path):
+        os.unlink(path)
+
+
+def same_name(one: str, other: str) -> bool:
+    """Two spellings that this file system takes for one name."""
+    return (
+        _spelled_alike(one, other)
+        and os.path.lexists(one)
+        and os.path.lexists(other)
+        and os.path.samestat(os.lstat(one), os.lstat(other))
+    )
+
+
+def _spelled_alike(one: str, other: str) -> bool:
+    return paths.nfc(one).casefold() == paths.nfc(other).casefold()
+
+
+def rename(path: str, to: str, spare: str) -> None:
+    """Rename onto a free name, or raise FileExistsError. `spare` is a temporary name beside `to`."""
+    if os.path.lexists(to) and not same_name(path, to):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), to)
+    if _spelled_alike(path, to):
+        os.rename(path, to)
+        return
+    try:
+        os.link(path, to, follow_symlinks=False)  # Unlike a rename, this fails if the name was taken meanwhile.
+    except FileExistsError:
+        raise
+    except (OSError, NotImplementedError) as error:
+        if getattr(error, "errno", None) != errno.EXDEV:
+            os.rename(path, to)  # Not every file system has hard links.
+            return
+        remove(spare)
+        shutil.copy2(path, spare, follow_symlinks=False)
+        rename(spare, to, spare)
+    os.unlink(path)
+
+
+def remove_empty(folders: list[str]) -> None:
+    for folder in sorted(folders, key=len, reverse=True):
+        with suppress(OSError):
+            os.rmdir(folder)
+
+
+def reason(error: OSError) -> str:
+    return error.strerror or str(error)

@@ -1,0 +1,48 @@
+"""A baseline file: the findings that a project had when it adopted memls."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+
+from memls.model.errors import Refusal
+from memls.model.host import Host, Unreadable
+from memls.model.remedy import Remedy
+from memls.model.settings import Baseline
+from memls.text import paths
+from memls.text.lines import BOM
+
+VERSION = 1
+_MAX_BYTES = 256 * 1024 * 1024
+
+
+def baseline_text(file: str, findings: Iterable[tuple[str, str, str]]) -> str:
+    """Each finding is a path, a rule and a fingerprint. One line a file keeps the diffs small."""
+    by_file: dict[str, dict[str, list[str]]] = {}
+    for path, rule, fingerprint in sorted(findings):
+        by_file.setdefault(paths.relative(path, paths.parent(file)), {}).setdefault(rule, []).append(fingerprint)
+    lines = ",\n".join(f"    {json.dumps(path)}: {json.dumps(rules)}" for path, rules in by_file.items())
+    return f'{{\n  "version": {VERSION},\n  "findings": {{\n{lines}\n  }}\n}}\n'
+
+
+def read_baseline(host: Host, file: str, is_users_own: bool) -> Baseline:
+    try:
+        document = json.loads(host.read(file, _MAX_BYTES).removeprefix(BOM))
+        if document["version"] != VERSION:
+            raise Refusal("unreadable", f"The baseline {file} comes from another release of memls. Write it again.")
+        counts = Counter(
+            (paths.join(paths.parent(file), path), rule, fingerprint)
+            for path, rules in document["findings"].items()
+            for rule, fingerprints in rules.items()
+            for fingerprint in fingerprints
+        )
+    except Unreadable as reason:
+        raise Refusal(
+            "unreadable",
+            f"The baseline {file} cannot be read: {reason}.",
+            Remedy("write it", argument="write_baseline", command="check"),
+        ) from None
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise Refusal(
+            "unreadable", f"{file} is not a baseline.", Remedy("write one", argument="write_baseline", command="check")
+        ) from None
+    return Baseline(dict(counts), is_users_own)

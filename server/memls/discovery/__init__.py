@@ -1,0 +1,1 @@
+"""Finding stores on disk."""

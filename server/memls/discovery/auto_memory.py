@@ -1,0 +1,110 @@
+"""Where Claude Code keeps its memory of a project. By default that is outside the project, in the user's home."""
+
+import json
+import os
+import re
+import sys
+from typing import Any, NamedTuple
+
+from memls.files.folders import absolute, resolved
+from memls.model.host import Host, Unreadable, repository_of
+from memls.text import paths
+
+_MAX_SETTINGS_BYTES = 1024 * 1024
+_LONGEST_SLUG = 200
+_MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+
+
+class AutoMemory(NamedTuple):
+    folder: str
+    """It may not exist."""
+    project: str
+    is_enabled: bool
+    refused: str = ""
+    """A settings file of the repository that names a folder outside it, and so was not followed."""
+
+
+def claude_folder() -> str:
+    return absolute(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+
+
+def managed_folder() -> str:
+    return _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
+
+
+def auto_memory(host: Host, folder: str) -> AutoMemory:
+    """For Claude Code started in `folder`."""
+    project = repository_of(host, folder) or folder
+    # From the strongest to the weakest.
+    files = [
+        paths.join(managed_folder(), "managed-settings.json"),
+        *(
+            paths.join(top, ".claude", name)
+            for name in ("settings.local.json", "settings.json")
+            for top in (folder, project)
+        ),
+        paths.join(claude_folder(), "settings.json"),
+    ]
+    settings = {path: read_settings(host, path) for path in files}
+    switches = [each["autoMemoryEnabled"] for each in settings.values() if "autoMemoryEnabled" in each]
+    is_enabled = switches[:1] != [False] and os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") not in ("1", "true")
+    refused = ""
+    for path, each in settings.items():
+        written = each.get("autoMemoryDirectory")
+        if not isinstance(written, str) or "\0" in written or not os.path.isabs(written := os.path.expanduser(written)):
+            continue
+        is_users_own = path in (files[0], files[-1]) or _is_kept_out_of_git(host, project, path)
+        if is_users_own or paths.within(resolved(written), resolved(project)):
+            return AutoMemory(absolute(written), project, is_enabled, refused)
+        refused = refused or path
+    name = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
+    name = name or project_slug(main_checkout(host, project))
+    return AutoMemory(paths.join(claude_folder(), "projects", name, "memory"), project, is_enabled, refused)
+
+
+def read_settings(host: Host, path: str) -> dict[str, Any]:
+    """Nothing for a file that is missing or damaged, which is how Claude Code treats it too."""
+    try:
+        settings = json.loads(host.read(path, _MAX_SETTINGS_BYTES).removeprefix("\ufeff"))
+    except (Unreadable, ValueError, RecursionError):
+        return {}
+    return settings if isinstance(settings, dict) else {}
+
+
+def _is_kept_out_of_git(host: Host, project: str, path: str) -> bool:
+    """`settings.local.json` is the user's own only if it cannot have come with a clone."""
+    if paths.name(path) != "settings.local.json" or ".git" not in host.listing(project):
+        return False
+    is_plain_file = resolved(path) == paths.join(resolved(project), paths.relative(path, project))
+    in_own_repository = repository_of(host, paths.parent(path)) == project
+    is_local = is_plain_file and in_own_repository and not host.is_tracked(project, path)
+    return is_local and bool(host.ignored(project, [path]))
+
+
+def main_checkout(host: Host, project: str) -> str:
+    """All the worktrees of a repository share the memory of its first checkout."""
+    link = re.fullmatch(r"gitdir: (.*?)\s*", host.head(paths.join(project, ".git")))
+    own = resolved(os.path.join(project, link[1])) if link and "\0" not in link[1] else ""
+    # An unpacked archive can hold any `.git` file, so the repository must name this worktree too.
+    named = host.head(paths.join(own, "gitdir")).strip() if own else ""
+    if not named or resolved(os.path.join(own, named)) != resolved(paths.join(project, ".git")):
+        return resolved(project)
+    common = paths.parent(paths.parent(own))
+    return paths.parent(common) if paths.name(common) == ".git" else common
+
+
+def project_slug(project: str) -> str:
+    """Claude Code's name for a project. It works on UTF-16 units, as JavaScript does."""
+    encoded = paths.nfc(project).replace("/", os.sep).encode("utf-16-le", "surrogatepass")
+    units = memoryview(encoded).cast("H")
+    slug = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
+    if len(slug) <= _LONGEST_SLUG:
+        return slug
+    number = 0
+    for unit in units:
+        number = (number * 31 + unit) % 2**32
+    number, digits = min(number, 2**32 - number), ""
+    while number:
+        number, digit = divmod(number, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return f"{slug[:_LONGEST_SLUG]}-{digits or 0}"

@@ -1,0 +1,277 @@
+"""Finding stores, and the configuration that applies to each."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from memls.config import toml_file as toml
+from memls.config.baseline import read_baseline
+from memls.config.mem_yaml import read_mem_yaml
+from memls.config.schemas import resolve_base
+from memls.config.toml_file import Config, DeclaredStore, invalid, read_config
+from memls.discovery.auto_memory import auto_memory, claude_folder
+from memls.files.folders import absolute, config_folder, resolved
+from memls.files.host import DiskHost
+from memls.layouts import LAYOUTS
+from memls.layouts.agent import Agent
+from memls.layouts.base import Base
+from memls.layouts.plain import Plain
+from memls.layouts.sniff import named_for_memory
+from memls.model.bases import BaseSpec
+from memls.model.errors import Refusal
+from memls.model.finding import Finding
+from memls.model.host import Host, Unreadable, repository_of, subfolders
+from memls.model.layout import Layout
+from memls.model.settings import Baseline, Limits, Settings
+from memls.rules.catalogue import RULES
+from memls.text import paths
+
+BASES_NAME = ".mem.yaml"
+CONFIG_NAMES = (toml.NAME, BASES_NAME)
+
+
+class StoreSpec(NamedTuple):
+    """All that decides how a store is read. While it stays equal, the loaded store stays valid."""
+
+    layout: Layout
+    settings: Settings
+    nested: tuple[str, ...] = ()
+    name: str = ""
+
+
+def home_folder() -> str:
+    return absolute(os.path.expanduser("~"))
+
+
+def project_of(host: Host, folder: str) -> str:
+    """A home folder that is kept in git, for its dotfiles, is not the project of everything in it."""
+    repository = repository_of(host, folder)
+    return repository if repository and repository != home_folder() else folder
+
+
+class Discovery:
+    """One search. It reads through the host's cached listings, so repeating it is cheap."""
+
+    def __init__(self, host: DiskHost, working_folders: Iterable[str] = ()) -> None:
+        self.host = host
+        self.auto_memories = {found.folder: found for found in (auto_memory(host, each) for each in working_folders)}
+        """What Claude Code keeps for each working folder."""
+        self.findings: dict[str, list[Finding]] = {}
+        """For each configuration file that was read."""
+        self.walked: set[str] = set()
+        self.bases: dict[str, BaseSpec] = {}
+        """By root."""
+        self.baselines: dict[str, Baseline | None] = {}
+        """By file. None for one that cannot be read."""
+        self._configs: dict[str, Config] = {}
+        self._declared: dict[str, DeclaredStore] = {}
+        self._layouts: dict[Layout, None] = {}
+        self.user = self._read_toml(paths.join(config_folder(), "config.toml"), is_users_own=True)
+        self._read_bases(paths.join(home_folder(), BASES_NAME))
+
+    def search(self, target: str, plain_if_empty: bool = False, descend: bool = True) -> None:
+        """Find the store around `target` and, for a folder, the stores in it."""
+        is_folder = self.host.kind(target) not in ("file", None)
+        folder = target if is_folder else paths.parent(target)
+        for above in reversed(list(self._reach(folder))):
+            self._read_configs(above)
+        for above in reversed(list(self._reach(folder))):
+            if not self._claimed(above) and (layout := self._identify(above)) and _meets(layout, target):
+                self._layouts[layout] = None
+        self._look_beside(target)
+        if is_folder and descend:
+            self._walk(target)
+        if is_folder and plain_if_empty and not any(_meets(each, target) and each.folders for each in self._layouts):
+            self._layouts = {each: None for each in self._layouts if not _meets(each, target)}
+            self._layouts[Plain.at(self.host, target)] = None
+
+    def add(self, layout: Layout) -> None:
+        """A store that is about to be made."""
+        for above in self._reach(layout.root):
+            self._read_configs(above)
+        self._layouts[layout] = None
+
+    def elsewhere(self) -> list[str]:
+        """The folders that configuration names, wherever they are."""
+        return [*self._declared, *self.bases]
+
+    def sites(self) -> list[StoreSpec]:
+        layouts = sorted(self._layouts, key=lambda layout: (layout.root, layout.pages))
+        return [self._site(layout, layouts) for layout in layouts]
+
+    def _site(self, layout: Layout, everyone: list[Layout]) -> StoreSpec:
+        home = next((folder for folder in self._reach(layout.pages) if folder in self._configs), layout.root)
+        config = self._configs.get(home, Config())
+        project = layout.root if layout.project else project_of(self.host, layout.root)
+        declared = next((found for path in (layout.pages, layout.root) if (found := self._declared.get(path))), None)
+        if layout.index and not declared:
+            declared = self._declared.get(paths.parent(layout.index))
+        base = self.bases.get(layout.root) if isinstance(layout, Base) else None
+        settings = Settings(
+            levels=self.user.levels | config.levels | {r: v for r, v in self.user.levels.items() if RULES[r].safety},
+            limits=Limits(**(self.user.limits | config.limits)),
+            accepted=frozenset(self.user.accepted | config.accepted),
+            link_prefixes=declared.link_prefixes if declared else (),
+            require_trust=bool(declared and declared.require_trust),
+            base=base,
+            excluded=(*((home, glob) for glob in config.excluded), *((project, glob) for glob in self.user.excluded)),
+            baseline=self.baselines.get(config.baseline) or self.baselines.get(self.user.baseline),
+        )
+        others = (folder for other in everyone if other is not layout for folder in other.folders)
+        nested = tuple(folder for folder in others if folder not in layout.folders and layout.owns(folder))
+        name = (declared and declared.name) or (base and base.name) or paths.name(layout.root)
+        return StoreSpec(layout, settings, nested, name)
+
+    def _reach(self, folder: str) -> Iterator[str]:
+        """`folder` and those above it, up to its repository's root or the home folder."""
+        home = home_folder()
+        for above in paths.ancestors(folder):
+            yield above
+            if above == home or (".git" in self.host.listing(above) and not self._is_inner_repository(above)):
+                return
+
+    def _is_inner_repository(self, folder: str) -> bool:
+        """A base under its own version control is still declared from above."""
+        return BASES_NAME in self.host.listing(paths.parent(folder))
+
+    def _look_beside(self, target: str) -> None:
+        """A wiki's raw folder and log may lie beside the folder that holds its index."""
+        for above in self._reach(target):
+            if paths.name(above).lower() in ("raw", "log.md"):
+                for sibling in subfolders(self.host, paths.parent(above)):
+                    if not self._claimed(sibling) and (layout := self._identify(sibling)) and _meets(layout, target):
+                        self._layouts[layout] = None
+
+    def _walk(self, top: str) -> None:
+        waiting = [top]
+        while waiting:
+            if (folder := waiting.pop()) in self.walked:
+                continue
+            self.walked.add(folder)
+            self._read_configs(folder)
+            is_named = folder in self._declared or folder in self.bases
+            if (is_named or not self._claimed(folder)) and (layout := self._identify(folder)):
+                self._layouts[layout] = None
+            waiting += reversed([*subfolders(self.host, folder), *self._linked_stores(folder, top)])
+
+    def _linked_stores(self, folder: str, top: str) -> Iterator[str]:
+        """A memory folder that is a symlink to somewhere outside the search."""
+        for name, kind in self.host.listing(folder).items():
+            if kind == "linked folder" and (named_for_memory(name) or paths.join(folder, name) in self.elsewhere()):
+                real, real_top = resolved(path := paths.join(folder, name)), resolved(top)
+                if not paths.within(real, real_top) and not paths.within(real_top, real) and self._identify(path):
+                    yield path
+
+    def _claimed(self, folder: str) -> bool:
+        """The outermost index wins. A store without an index leaves room for stores inside it."""
+        if folder in self._declared or folder in self.bases or self._is_kept_elsewhere(folder):
+            return False
+        return any(
+            folder in layout.folders or (layout.index and layout.owns(folder) and not layout.flat)
+            for layout in self._layouts
+        )
+
+    def _is_kept_elsewhere(self, folder: str) -> bool:
+        """Whether it is a project's auto-memory, outside that project."""
+        memory = self.auto_memories.get(folder)
+        is_default = memory is not None and paths.within(folder, claude_folder())
+        return memory is not None and (is_default or not paths.within(folder, memory.project))
+
+    def auto_memory_layout(self, folder: str) -> Layout:
+        layout = Agent.at(self.host, folder)
+        return (
+            replace(layout, project=self.auto_memories[folder].project) if self._is_kept_elsewhere(folder) else layout
+        )
+
+    def search_auto_memories(self) -> list[str]:
+        """Find them, and return their folders. One that a symlink makes a known store is left out."""
+        known = {resolved(layout.root) for layout in self._layouts if not layout.project}
+        folders = [each.folder for each in self.auto_memories.values() if each.is_enabled]
+        folders = [folder for folder in folders if resolved(folder) not in known]
+        for folder in filter(os.path.isdir, folders):
+            self.search(folder)
+        return folders
+
+    def _identify(self, folder: str) -> Layout | None:
+        declared = self._declared.get(folder)
+        if declared and declared.layout:
+            return LAYOUTS[declared.layout].at(self.host, folder)
+        if folder in self.bases:
+            return Base.at(self.host, folder)
+        has_notes = folder in self.auto_memories and any(map(paths.is_markdown, self.host.listing(folder)))
+        if self._is_kept_elsewhere(folder):
+            return self.auto_memory_layout(folder) if has_notes else None
+        found = next(filter(None, (layout.detect(self.host, folder) for layout in LAYOUTS.values())), None)
+        if has_notes and (found is None or found.links_only):
+            return Agent.at(self.host, folder)
+        if found and any(path != folder and path in found.folders for path in self._declared):
+            return None
+        return found or (Plain.at(self.host, folder) if declared else None)
+
+    def _read_configs(self, folder: str) -> None:
+        listing = self.host.listing(folder)
+        if toml.NAME in listing and folder not in self._configs:
+            self._configs[folder] = self._read_toml(paths.join(folder, toml.NAME))
+        if BASES_NAME in listing:
+            self._read_bases(paths.join(folder, BASES_NAME))
+
+    def _read_toml(self, path: str, is_users_own: bool = False) -> Config:
+        text = self._text(path)
+        config = Config() if text is None else read_config(path, text, is_users_own)
+        if text is not None:
+            self.findings[path] = config.findings
+        if config.baseline:
+            try:
+                self.baselines[config.baseline] = read_baseline(self.host, config.baseline, is_users_own)
+            except Refusal as refusal:
+                self.baselines[config.baseline] = None
+                self.findings[path].append(invalid(path, (0, 0), str(refusal).rpartition(". ")[0], "Write it again"))
+        self._declared.update((store.path, store) for store in config.stores)
+        return config
+
+    def _read_bases(self, path: str) -> None:
+        if path in self.findings or (text := self._text(path)) is None:
+            return
+        config = read_mem_yaml(path, text)
+        self.findings[path] = list(config.findings)
+        tomls = [self._configs[above] for above in self._reach(paths.parent(path)) if above in self._configs]
+        folders = [folder for each in (*tomls, self.user) for folder in each.schema_folders]
+        problem = f"{BASES_NAME} is not valid: {config.findings[0].message}" if config.findings else ""
+        for declared in config.bases:
+            base, unresolved = resolve_base(self.host, replace(declared, problem=problem), folders)
+            self.findings[path] += unresolved
+            # Files are read from the outside in, so the nearest wins by name.
+            farther = (b for b in self.bases.values() if b.name == base.name and _overrides(path, b.config))
+            self.bases.pop(next((b.root for b in farther), ""), None)
+            self.bases[base.root] = base
+
+    def _text(self, path: str) -> str | None:
+        if self.host.kind(path) != "file":
+            return None
+        try:
+            return self.host.read(path, toml.MAX_BYTES)
+        except Unreadable as reason:
+            self.findings[path] = [invalid(path, (0, 0), f"Not read: {reason}", "Save it as UTF-8")]
+            return None
+
+
+def specs_at(host: DiskHost, target: str, working_folders: Iterable[str] = ()) -> list[StoreSpec]:
+    """The stores around or in `target`, for those who need none of them loaded."""
+    discovery = Discovery(host, working_folders)
+    discovery.search(target)
+    return [site for site in discovery.sites() if _meets(site.layout, target)]
+
+
+def _overrides(config: str, other: str) -> bool:
+    return paths.parent(other) == home_folder() and config != other
+
+
+def _meets(layout: Layout, target: str) -> bool:
+    return layout.owns(target) or any(
+        paths.within(path, target) for path in (*layout.folders, layout.pages, *layout.loose_files)
+    )
+
+
+def meets_any(layout: Layout, targets: Iterable[str]) -> bool:
+    return any(_meets(layout, target) for target in targets)

@@ -1,1 +1,0 @@
-"""Everything that touches the file system or the network."""

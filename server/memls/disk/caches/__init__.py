@@ -1,1 +1,0 @@
-"""What can always be rebuilt from the Markdown: findings, keywords and vectors."""

@@ -1,1 +1,0 @@
-"""Bringing text in: files, web pages, PDFs, and the user's writer."""

@@ -1,1 +1,0 @@
-"""Finding stores and their configuration, and noticing when they change."""

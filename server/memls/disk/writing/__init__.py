@@ -1,1 +1,0 @@
-"""Committing a Plan: the gate, the lock, the journal and git."""

@@ -1,0 +1,279 @@
+"""One run of `check`: the findings under some paths, ready to print, and their fixes."""
+
+import os
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from typing import NamedTuple
+
+from memls.checking.checker import Checker
+from memls.checking.crowds import Crowds
+from memls.checking.fixing import fix_all, fixes_for
+from memls.checking.running import fingerprint, line_digest
+from memls.commit.files import is_read_only
+from memls.commit.transaction import commit, pending
+from memls.config.baseline import baseline_text, read_baseline
+from memls.discovery.stores import project_of
+from memls.engine.catalogue import rule_names
+from memls.engine.prepared import Prepared
+from memls.engine.selection import located, shown_store, stores_at
+from memls.engine.workers import check_in_parallel
+from memls.engine.workspace import Workspace
+from memls.files.folders import resolved
+from memls.files.host import DiskHost
+from memls.model.finding import Finding, Severity
+from memls.model.plan import Create, Plan, Rewrite
+from memls.model.settings import Baseline, Level
+from memls.queries.diff import unified_diff
+from memls.rules.catalogue import RULES
+from memls.safety.secrets import mask_secrets
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.edits import edits_between
+from memls.text.lines import line_at
+
+_WORTH_SHARING = 600
+
+
+class Place(NamedTuple):
+    path: str
+    line: int
+    message: str
+    project_path: str
+
+
+class Report(NamedTuple):
+    """A finding with positions from 1, in characters, and a path relative to the working folder."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    rule: str
+    severity: Severity
+    message: str
+    help: str
+    fixable: bool
+    excerpt: str
+    """The finding's first line, with secrets masked."""
+    digest: str
+    project_path: str
+    """From the repository's root, which is how GitHub knows a file."""
+    related: tuple[Place, ...]
+
+
+class CheckRun:
+    def __init__(
+        self,
+        folder: str,
+        targets: Sequence[str],
+        today: date | None,
+        select: Sequence[str] = (),
+        ignore: Sequence[str] = (),
+        uses_cache: bool = True,
+        repository_only: bool = False,
+        baseline: str = "",
+        ignores_baseline: bool = False,
+    ) -> None:
+        rule_names((*select, *ignore))
+        levels: dict[str, Level] = {name: "off" for name in RULES if (select and name not in select) or name in ignore}
+        levels |= {name: RULES[name].level for name in select if name not in ignore and _is_optional(name)}
+        self.folder = folder
+        self._lists_crowds = bool(select)
+        known = read_baseline(DiskHost(), located(folder, baseline), is_users_own=True) if baseline else None
+        known = Baseline({}, is_users_own=True) if ignores_baseline else known
+        named = [located(folder, target) for target in targets]
+        self.targets = named or [folder]
+        self.project = project_of(DiskHost(), folder)
+        self.looks_elsewhere = not named and not repository_only
+        """Whether the memory that agents keep outside the project is checked too."""
+        workspace = self._workspace = Workspace(
+            self.targets,
+            today,
+            levels,
+            named,
+            uses_cache,
+            working_folders=[folder],
+            with_auto_memory=self.looks_elsewhere,
+            baseline=known,
+        )
+        if not named and not stores_at(workspace, folder):
+            self.targets = [self.project]
+            workspace.reach(self.project)
+        self._is_bare = not named
+
+    def _start(self) -> None:
+        for checker in self._workspace.checkers.values():
+            if len(checker.dirty) >= _WORTH_SHARING:
+                check_in_parallel(checker, self._workspace.host)
+
+    def covers(self, path: str) -> bool:
+        if any(paths.within(path, target) for target in self.targets):
+            return True
+        owner = self._workspace.store_for(path)
+        if owner and owner.layout.project:
+            return self.looks_elsewhere
+        is_only_linked = owner is None and self._workspace.reporter_of(path) is not None
+        return is_only_linked and self._is_bare and (self.looks_elsewhere or paths.within(path, self.project))
+
+    def _is_writable(self, path: str) -> bool:
+        """A file that the gate would refuse must not hold up the fixes of the others."""
+        store = self._workspace.store_for(path)
+        leads_away = store is not None and not paths.within(resolved(path), resolved(store.root))
+        return self.covers(path) and not leads_away and not is_read_only(path)
+
+    def checked(self) -> list[tuple[str, int]]:
+        """Each store, as the user would name it, with the number of its Markdown files that were checked."""
+        counts = ((store, sum(map(self.covers, store.documents()))) for store in self._workspace.stores)
+        places = ((shown_store(store, self.folder), count) for store, count in counts if count)
+        return [("this folder" if place == "." else place, count) for place, count in places]
+
+    def searched(self) -> list[str]:
+        """Where memory was looked for."""
+        memories = self._workspace.discovery.auto_memories.values() if self.looks_elsewhere else ()
+        elsewhere = [each.folder + ("" if each.is_enabled else " (auto-memory is turned off)") for each in memories]
+        return [*self.targets, *elsewhere]
+
+    def notes(self) -> list[str]:
+        memories = self._workspace.discovery.auto_memories.values() if self.looks_elsewhere else ()
+        return [
+            f"{paths.relative(each.refused, self.folder)} moves auto-memory outside the repository, and only your own "
+            "settings can send memls there. To check that folder, name it."
+            for each in memories
+            if each.refused
+        ]
+
+    def interrupted(self) -> list[str]:
+        return pending(store.root for store in self._workspace.stores)
+
+    def recover(self) -> list[str]:
+        return self._workspace.recover()
+
+    def diff(self, unsafe: bool) -> str:
+        """What `fix` would change."""
+        return "".join(unified_diff(prepared.plan(), self.folder) for prepared in self._fixes(unsafe))
+
+    def fix(self, unsafe: bool) -> tuple[int, list[str]]:
+        """Returns how many findings were fixed, and notes for the user."""
+        fixed, notes = 0, list[str]()
+        for prepared in self._fixes(unsafe):
+            plan = prepared.plan()
+            plan = prepared.commit() if plan.steps else plan
+            fixed += plan.result["fixed"]
+            outside = [path for path in plan.paths if not paths.within(path, self.project)]
+            notes += (*plan.notes, *(f"Changed {path}, outside the project." for path in outside))
+        return fixed, notes
+
+    def _fixes(self, unsafe: bool) -> Iterator[Prepared]:
+        def make(store: Store, now: datetime) -> Plan:
+            checker = self._workspace.checkers[store.layout]
+            return fix_all(
+                checker,
+                now,
+                lambda finding: self.covers(finding.path),
+                self._is_writable,
+                unsafe,
+                logged=True,
+                store_wide=True,
+            )
+
+        return (Prepared(self._workspace, store.layout, make) for store in self._workspace.stores)
+
+    def write_baseline(self, written: str) -> int:
+        """Returns how many findings it holds. Those of auto-memory stay out of it, unless that was named."""
+        file = located(self.folder, written)
+        self.looks_elsewhere = False
+        recorded = []
+        for path, findings in self._findings().items():
+            text = mask_secrets(self._workspace.lines(path).text)
+            recorded += [(path, each.rule, fingerprint(text, each)) for each in findings if paths.is_markdown(path)]
+        text = baseline_text(file, recorded)
+        if os.path.lexists(file):
+            read_baseline(self._workspace.host, file, is_users_own=True)  # No other kind of file is overwritten.
+            before = self._workspace.host.read(file, os.path.getsize(file))
+            step: Create | Rewrite = Rewrite(file, before, tuple(edits_between(before, text)))
+        else:
+            step = Create(file, text)
+        commit(Plan("Write the baseline", (file,), (step,)))
+        return len(recorded)
+
+    def _findings(self) -> dict[str, list[Finding]]:
+        by_file: dict[str, list[Finding]] = {}
+        self._start()
+        for finding in self._workspace.all_findings():
+            # Faulty configuration above the paths still decides how they were read.
+            governs = finding.rule == "invalid-config" and any(
+                paths.within(t, paths.parent(finding.path)) for t in self.targets
+            )
+            if self.covers(finding.path) or (governs and paths.name(finding.path) == ".memls.toml"):
+                by_file.setdefault(finding.path, []).append(finding)
+        return by_file
+
+    def reports(self) -> list[Report]:
+        by_file = self._findings()
+        crowds = Crowds(() if self._lists_crowds else (each for found in by_file.values() for each in found))
+        reports: list[Report] = []
+        for path, findings in by_file.items():
+            checker = self._workspace.reporter_of(path) if path in crowds.paths else None
+            if shown := crowds.shown(checker.store, findings) if checker else findings:
+                reports += self._reports(path, shown)
+        self._workspace.save_caches()
+        return reports
+
+    def _shown(self, path: str) -> str:
+        """From the working folder, but for auto-memory that nobody named, where that would be a long climb."""
+        store = self._workspace.store_for(path)
+        is_far = self._is_bare and store and store.layout.project and not paths.within(path, self.folder)
+        return path if is_far else paths.relative(path, self.folder)
+
+    def _reports(self, path: str, findings: list[Finding]) -> Iterator[Report]:
+        lines = self._workspace.lines(path)
+        # A repository can make its index link any file of the user's, and an agent may be reading this report.
+        is_quotable = self._workspace.store_for(path) or any(
+            paths.within(path, top) for top in (self.project, *self.targets)
+        )
+        masked = mask_secrets(lines.text) if is_quotable else ""
+        checker = self._workspace.checker_for(path) if paths.is_markdown(path) else None
+        fixable = _fixable(checker, path, findings) if checker else [False] * len(findings)
+        # Once per line: a long one can hold thousands of findings.
+        quoted: dict[int, tuple[str, str]] = {}
+        for finding, has_fix in zip(findings, fixable, strict=True):
+            (line, column), (end_line, end_column) = lines.position(finding.start), lines.position(finding.end)
+            if line not in quoted:
+                quoted[line] = line_at(masked, finding.start) if masked else "", line_digest(lines.text, finding.start)
+            yield Report(
+                self._shown(path),
+                line + 1,
+                column + 1,
+                end_line + 1,
+                end_column + 1,
+                finding.rule,
+                finding.severity,
+                finding.message,
+                finding.help,
+                fixable=has_fix,
+                excerpt=quoted[line][0],
+                digest=quoted[line][1],
+                project_path=paths.relative(path, self.project),
+                related=tuple(
+                    Place(
+                        self._shown(r.path),
+                        self._workspace.related_line(r) + 1,
+                        r.message,
+                        paths.relative(r.path, self.project),
+                    )
+                    for r in finding.related
+                ),
+            )
+
+
+def _is_optional(rule: str) -> bool:
+    return RULES[rule].for_wikis or not RULES[rule].is_on
+
+
+def _fixable(checker: Checker, path: str, findings: list[Finding]) -> list[bool]:
+    if len(checker.fixable.get(path, ())) != len(findings):
+        base = checker.store.settings.base
+        context = checker.context(path) if not (base and base.problem) else None
+        checker.fixable[path] = [bool(context and any(fixes_for(context, each, unsafe=False))) for each in findings]
+    return checker.fixable[path]

@@ -1,0 +1,186 @@
+"""One editor's engine: its folders, settings and open files, and the parts that answer its requests."""
+
+import os
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, TypedDict
+
+from memls.config.baseline import read_baseline
+from memls.discovery.stores import CONFIG_NAMES
+from memls.engine.api import Engine
+from memls.engine.editor.assistance import Assistance
+from memls.engine.editor.edits import Edits
+from memls.engine.editor.navigation import Navigation, Place
+from memls.engine.editor.scheduler import Listener, Scheduler
+from memls.engine.ingesting import user_name
+from memls.engine.interview import Interview, Step
+from memls.engine.query import Call
+from memls.engine.requests import signature_of
+from memls.engine.table import commands_for
+from memls.engine.workspace import Workspace
+from memls.files.folders import cache_folder, located
+from memls.model.errors import Refusal
+from memls.model.finding import SEVERITIES, Related
+from memls.model.settings import Level
+from memls.operations.command import Command
+from memls.operations.operation import Operation
+from memls.operations.prompts import Answers
+from memls.operations.review import Review
+from memls.rules.catalogue import RULES
+from memls.text import paths
+from memls.text.lines import LineIndex
+
+
+class EditorCommand(TypedDict):
+    """A command as an editor's menus and command line know it."""
+
+    name: str
+    title: str
+    help: str
+    writes: bool
+    opens_result: bool
+    words: list[str]
+    arguments: list["EditorArgument"]
+
+
+class EditorArgument(TypedDict):
+    name: str
+    type: str
+    kind: str
+    choices: list[str]
+    help: str
+
+
+class Editor(Engine):
+    def __init__(self, listener: Listener) -> None:
+        super().__init__(Workspace([]), "editor")
+        self.scheduler = Scheduler(self._workspace, listener)
+        self.navigation = Navigation(self._workspace)
+        self.assistance = Assistance(self._workspace)
+        self.edits = Edits(self._workspace)
+        self.reviewer = ""
+
+    # Folders and settings
+
+    def set_folders(self, folders: list[str]) -> None:
+        workspace = self._workspace
+        for folder in workspace.working_folders:
+            if folder not in folders:
+                workspace.leave(folder)
+        workspace.targets += [folder for folder in folders if folder not in workspace.targets]
+        workspace.working_folders = list(folders)
+        workspace.discover()
+        self.scheduler.wake()
+
+    def configure(self, levels: Mapping[str, object], baseline: str, folder: str) -> list[str]:
+        """Returns what is wrong, which is left out. It takes effect with the next `set_folders`.
+
+        An editor's settings can come from the repository, so like its `.memls.toml` they cannot lower a safety rule.
+        """
+        workspace, problems = self._workspace, []
+        workspace.levels, workspace.baseline = {}, None
+        for name, written in levels.items():
+            is_safety = name in RULES and RULES[name].safety
+            allowed: tuple[Level, ...] = ("error",) if is_safety else (*SEVERITIES, "off")
+            if name in RULES and (level := next((each for each in allowed if each == written), None)):
+                workspace.levels[name] = level
+            else:
+                reason = "only your own config.toml can lower a safety rule" if is_safety else "no such rule or level"
+                problems.append(f"memls ignores the setting {name!r}: {written!r}; {reason}.")
+        try:
+            if baseline:
+                workspace.baseline = read_baseline(workspace.host, located(folder, baseline), is_users_own=False)
+        except Refusal as refusal:
+            problems.append(str(refusal))
+        return problems
+
+    # Files
+
+    def takes(self, path: str) -> bool:
+        """Whether the engine wants to know the text of this file."""
+        return paths.is_markdown(path) or paths.name(path) in CONFIG_NAMES
+
+    def set_text(self, path: str, text: str | None) -> None:
+        """The editor holds `text` for `path`, or (None) has closed it."""
+        self._workspace.set_buffer(path, text)
+        self.scheduler.wake(*([] if text is None else [path]))
+
+    def open_text(self, path: str) -> str | None:
+        return self._workspace.buffers.text(path)
+
+    def is_unsaved(self, path: str) -> bool:
+        return self._workspace.buffers.is_unsaved(path)
+
+    def lines(self, path: str) -> LineIndex:
+        """Of the text that offsets in `path` refer to."""
+        return self._workspace.lines(path)
+
+    def note_lines(self, path: str) -> LineIndex | None:
+        """None for a file that memls does not check."""
+        found = self._workspace.note_at(path)
+        return found[1].document.lines if found else None
+
+    def related_place(self, related: Related) -> Place:
+        return Place(related.path, *self._workspace.related_span(related))
+
+    # Commands
+
+    def commands(self) -> list[EditorCommand]:
+        return list(map(_for_editors, commands_for("editor").values()))
+
+    def parse(self, name: str, given: Mapping[str, object]) -> Command:
+        if name == Review.name and not given.get("reviewer"):
+            given = {**given, "reviewer": self.reviewer or user_name()}
+        return super().parse(name, given)
+
+    def ask(self, query: Command, folder: str) -> Any:
+        """Stores beyond the workspace are loaded for the answer only, or their findings would be pushed too."""
+        with self._workspace.excursion():
+            return super().ask(query, folder)
+
+    def prompt(self, name: str, answers: Answers, folder: str, open_file: str, takes_open_file: bool) -> Step:
+        with self._workspace.excursion():
+            call = Call(self._workspace, folder, "editor")
+            return Interview(call, self._command(name), answers, open_file, takes_open_file).next_step()
+
+    def recover(self) -> list[str]:
+        self._workspace.sync()
+        return super().recover()
+
+    def end_command(self, has_written: bool) -> None:
+        self._workspace.forget_expected()
+        if has_written or self.scheduler.has_work():
+            self.scheduler.wake()
+
+    @contextmanager
+    def diff_file(self, diff: str) -> Iterator[str]:
+        """A file that holds `diff` for a while, for a client that can show only files."""
+        path = paths.join(cache_folder(), f"preview-{uuid.uuid4().hex[:8]}.diff")
+        os.makedirs(cache_folder(), 0o700, exist_ok=True)
+        with open(path, "w", encoding="utf-8", newline="") as file:
+            file.write(diff)
+        try:
+            yield path
+        finally:
+            with suppress(FileNotFoundError):
+                os.remove(path)
+
+
+def _for_editors(command: type[Command]) -> EditorCommand:
+    signature = signature_of(command, "editor")
+    positional = [each.name for each in signature.parameters if each.argument.is_positional]
+    return {
+        "name": command.name,
+        "title": signature.title,
+        "help": signature.help,
+        "writes": signature.writes,
+        "opens_result": issubclass(command, Operation) and command.opens_result,
+        "words": list(command.words)
+        or positional
+        or [each.name for each in signature.parameters if each.name == "store"],
+        "arguments": [
+            {"name": name, "type": type, "kind": argument.kind, "choices": list(argument.choices), "help": help}
+            for name, _, type, help, _, _, argument in signature.parameters
+        ],
+    }

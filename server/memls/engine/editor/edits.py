@@ -1,0 +1,75 @@
+"""The Plans that an editor applies itself: quick fixes and renames. Each has passed the gate."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from memls.changes.draft import Draft
+from memls.commit.gate import check_plan
+from memls.engine.editor.quick_fixes import QuickFix, fix_file, quick_fixes
+from memls.engine.table import commands_for
+from memls.engine.workspace import Workspace
+from memls.model.errors import Refusal, StalePlan
+from memls.model.plan import Plan, Rewrite, Step
+from memls.operations.operation import Operation
+from memls.operations.prompts import Answers
+from memls.queries.renaming import Subject, plan_link_repairs, plan_rename, subject_at
+
+
+class Offer(NamedTuple):
+    """An operation that applies to the open file."""
+
+    command: str
+    title: str
+    arguments: Answers
+
+
+class Edits:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def quick_fixes(self, path: str, start: int, end: int) -> list[QuickFix]:
+        return list(quick_fixes(self._workspace, path, start, end))
+
+    def fix_all(self, path: str) -> Plan | None:
+        return fix_file(self._workspace, path)
+
+    def operations(self, path: str) -> list[Offer]:
+        store, entry = self._workspace.note(path)
+        operations = (each for each in commands_for("editor").values() if issubclass(each, Operation))
+        return [Offer(each.name, *action) for each in operations if (action := each.code_action(store, entry))]
+
+    def rename_subject(self, path: str, offset: int) -> Subject | None:
+        return subject_at(*self._workspace.note(path), offset)
+
+    def rename(self, path: str, subject: Subject, new_name: str) -> Plan:
+        workspace, store = self._workspace, self._workspace.note(path)[0]
+        neighbours = [
+            other for other in workspace.stores if other is not store and other.repository == store.repository
+        ]
+        plan = plan_rename(Draft(store, workspace.now, neighbours), subject, new_name)
+        check_plan(plan)
+        return self._current(plan)
+
+    def repair_links(self, renames: Sequence[tuple[str, str]]) -> Plan:
+        """For files that the editor is about to rename. A file that the gate refuses keeps its links, with a note."""
+        steps: list[Step] = []
+        notes: list[str] = []
+        for store in self._workspace.stores if renames else ():
+            plan = plan_link_repairs(store, self._workspace.now, renames)
+            notes += plan.notes
+            for step in plan.steps:
+                try:
+                    if isinstance(step, Rewrite):
+                        check_plan(replace(plan, steps=(replace(step, path=plan.origin_of(step.path)),)))
+                    steps.append(step)
+                except Refusal as refusal:
+                    notes.append(f"A link was not repaired: {refusal}")
+        return self._current(Plan("Repair links", (), tuple(steps), tuple(notes)))
+
+    def _current(self, plan: Plan) -> Plan:
+        """Edits would land in the wrong place in a buffer that is behind the disk."""
+        behind = self._workspace.buffers.behind
+        if stale := next((path for path in plan.paths if plan.origin_of(path) in behind), None):
+            raise StalePlan(f"{stale} has changed on disk. Reload it in the editor, then retry.")
+        return plan

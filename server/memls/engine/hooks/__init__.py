@@ -1,0 +1,1 @@
+"""What memls does around an agent's tool calls."""

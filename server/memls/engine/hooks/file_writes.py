@@ -1,0 +1,63 @@
+"""An agent's write to a file, and the text that it leaves. This module loads no parser and no rule."""
+
+from typing import NamedTuple
+
+from memls.safety.hidden import find_hidden
+from memls.safety.markers import find_markers
+from memls.safety.secrets import find_secrets
+from memls.text.lines import newline_of
+
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+
+
+class Replacement(NamedTuple):
+    old: str
+    new: str
+    everywhere: bool = False
+
+
+class FileWrite(NamedTuple):
+    """Either the file's whole new `content`, or `replacements` in its present text."""
+
+    content: str | None = None
+    replacements: tuple[Replacement, ...] = ()
+    earlier: str | None = None
+    """The text before the write, where the agent reports it afterwards."""
+
+    def applied_to(self, text: str) -> str | None:
+        """The file as Claude Code will leave it. None if a replacement's old text is not there."""
+        if self.content is not None:
+            return self.content
+        # The tool edits a CRLF file as if it had LF.
+        newline, text = "\r\n" if newline_of(text) == "\r\n" else "\n", text.replace("\r\n", "\n")
+        for each in self.replacements:
+            old, new = each.old.replace("\r\n", "\n"), each.new.replace("\r\n", "\n")
+            if (found := _as_written(old, text)) is None:
+                return None
+            # A deletion at the end of a line takes the line end too, which can join two harmless lines into a marker.
+            if not new and not found.endswith("\n") and found + "\n" in text:
+                found += "\n"
+            text = text.replace(found, new, -1 if each.everywhere else 1)
+        return text.replace("\n", newline)
+
+    def leaves_safe_text(self, path: str) -> bool:
+        after = self.applied_to(text_on_disk(path) or "")
+        return after is not None and not (find_markers(after) or find_hidden(after) or find_secrets(after))
+
+
+def _as_written(old: str, text: str) -> str | None:
+    """What the tool takes for `old`. A straight quote matches a curly one, and nothing matches a blank file."""
+    if not old:
+        return None if text.strip() else text
+    if old in text:
+        return old
+    start = text.translate(_STRAIGHT).find(old.translate(_STRAIGHT))
+    return text[start : start + len(old)] if start >= 0 else None
+
+
+def text_on_disk(path: str) -> str | None:
+    try:
+        with open(path, encoding="utf-8", errors="replace", newline="") as file:
+            return file.read()
+    except OSError:
+        return None

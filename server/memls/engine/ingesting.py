@@ -1,0 +1,128 @@
+"""Ingest and compile: reading the sources, and deciding what the user's writer is asked for."""
+
+import getpass
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from memls.discovery.stores import project_of
+from memls.engine.prepared import Prepared
+from memls.engine.preparing import only_wiki, prepare_operation
+from memls.engine.query import Call
+from memls.engine.routing import store_and_node
+from memls.engine.selection import in_project, only
+from memls.ingest.writer import Writer
+from memls.ingest.writer_prompts import ask_for_article
+from memls.layouts.wiki import Wiki
+from memls.model.errors import Refusal
+from memls.model.plan import Plan
+from memls.model.results import CompiledSource
+from memls.model.source import Prose, Source
+from memls.operations.compile import Compile
+from memls.operations.ingest import Ingest
+from memls.operations.prose import drafted
+from memls.safety.secrets import mask_secrets
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.lines import to_lf
+from memls.trust.lineage import is_withheld
+from memls.trust.withholding import sanitised
+
+Progress = Callable[[int, int, str], object]
+"""Is told how many sources are read, of how many, and which one is next."""
+
+
+def fetch(request: Ingest, read: Callable[[str], Source], progress: Progress | None) -> Ingest:
+    """Read what the request names. It touches no store, so it can run in the slow lane."""
+    sources = []
+    for number, written in enumerate(request.sources):
+        if progress:
+            progress(number, len(request.sources), mask_secrets(written))
+        sources.append(read(written))
+    if request.text.strip():
+        sources.append(Source(request.text, request.origin or "pasted text"))
+    if not sources:
+        raise Refusal("missing-argument", "There is nothing to ingest. Give a file, a URL or some text.")
+    return replace(request, fetched=tuple(sources))
+
+
+def prepare_ingest(call: Call, request: Ingest) -> Prepared:
+    store, node = store_and_node(call.workspace, call.folder, request.store) if request.store else (None, "")
+    written: dict[str, Prose] = {}
+    request = replace(request, node=request.node or node, collector=request.collector or user_name(), written=written)
+    prepared = prepare_operation(call, request, store or (None if request.into else _default_store(call)))
+    if (writer := _writer(call, request)) and prepared.layout.has_trust:
+        # A plan without prose shows which sources would be refused, quarantined or known. No model reads those.
+        plan = prepared.plan()
+        jobs = {
+            source.text: (source.text, _prose_of(prepared.store, each["article"]))
+            for source, each in zip(request.fetched, compiled_sources(plan), strict=True)
+            if each["article"] in plan.paths and _is_open(prepared.store, each["article"])
+        }
+        prepared.writer_task = partial(_ask_writer, writer, jobs, written) if jobs else None
+    return prepared
+
+
+def _default_store(call: Call) -> Store:
+    """The only wiki, or else the only store that takes notes, or else a new wiki."""
+    workspace, folder = call.workspace, call.folder
+    if wiki := only_wiki(call):
+        return wiki
+    stores = in_project(workspace, folder)
+    if takers := [each for each in stores if each.layout.is_main] or [each for each in stores if each.layout.index]:
+        return only(workspace, folder, takers)
+    root = paths.join(project_of(workspace.host, folder), Wiki.usual_folder)
+    return workspace.expect(Wiki.at(workspace.host, root))
+
+
+def prepare_compile(call: Call, request: Compile) -> Prepared:
+    written: dict[str, Prose] = {}
+    prepared = prepare_operation(call, replace(request, written=written))
+    if writer := _writer(call, request):
+        store, plan = prepared.store, prepared.plan()
+        (each,) = compiled_sources(plan)
+        source, known = store.entry(each["source"]), _prose_of(store, each["article"])
+        own_draft = drafted(source.body)
+        if (plan.steps or own_draft in known) and _is_open(store, each["article"]):
+            rest = known.replace(own_draft, "").replace("## Overview", "").strip()
+            jobs = {source.path: (sanitised(source)[source.prose_start :], rest)}
+            prepared.writer_task = partial(_ask_writer, writer, jobs, written)
+    return prepared
+
+
+def _writer(call: Call, request: Ingest | Compile) -> Writer | None:
+    """An agent writes its own prose."""
+    own = call.workspace.discovery.user
+    if request.no_writer or request.body or call.caller == "agent" or not own.writer:
+        return None
+    return Writer(own.writer, own.writer_timeout)
+
+
+def compiled_sources(plan: Plan) -> list[CompiledSource]:
+    return [each for each in plan.result["sources"] if not isinstance(each, str)]
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "unknown"
+
+
+def _is_open(store: Store, article: str | None) -> bool:
+    """A quarantined source has no article, and one that rests on a quarantine is kept from the model."""
+    return article is not None and not (article in store.files and is_withheld(store, store.entry(article)))
+
+
+def _prose_of(store: Store, article: str | None) -> str:
+    if article is None or article not in store.files:
+        return ""
+    entry = store.entry(article)
+    return to_lf(sanitised(entry)[entry.prose_start :])
+
+
+def _ask_writer(writer: Writer, jobs: dict[str, tuple[str, str]], written: dict[str, Prose]) -> None:
+    """Each job is a source's text and that of the article it joins. Its answer goes into `written`, by the same key."""
+    for key, (source, article) in jobs.items():
+        if prose := ask_for_article(writer, source, article):
+            written[key] = prose

@@ -1,0 +1,189 @@
+"""An editor's prompts, one question at a time. The editor only shows each question and sends back the answer."""
+
+import os
+from typing import Literal, NotRequired, TypedDict
+
+from memls.engine.query import Call
+from memls.engine.routing import store_and_node
+from memls.engine.selection import find_entry, reach_everything, shown, shown_store
+from memls.model.entry import Entry
+from memls.model.errors import Refusal
+from memls.model.remedy import Remedy
+from memls.operations.command import Command
+from memls.operations.prompts import (
+    Answers,
+    AskEntry,
+    AskListed,
+    AskOtherStore,
+    AskPath,
+    AskStore,
+    AskText,
+    Choose,
+    Option,
+    Prompt,
+    TakeFromEditor,
+)
+from memls.queries.inventory import listed_entries, safe_summary, vocabulary
+from memls.safety.secrets import mask_secrets
+from memls.store.store import Store
+
+
+class Choice(TypedDict):
+    label: str
+    description: str
+    detail: str
+    sets: dict[str, object]
+    """What choosing it adds to the answers."""
+
+
+class Question(TypedDict):
+    kind: Literal["pick", "text", "path", "files", "selection", "clipboard"]
+    key: str
+    prompt: str
+    choices: NotRequired[list[Choice]]
+    takes_other: NotRequired[bool]
+    """The user may type a value that is not among the choices."""
+    is_optional: NotRequired[bool]
+    initial: NotRequired[str]
+    takes_selection: NotRequired[bool]
+
+
+class Step(TypedDict):
+    answers: dict[str, object]
+    question: Question | None
+    """None once `answers` holds the command's arguments."""
+
+
+class Interview:
+    def __init__(
+        self, call: Call, command: type[Command], answers: Answers, open_file: str, takes_open_file: bool
+    ) -> None:
+        """The open file is offered first or, with `takes_open_file`, taken without asking where it fits."""
+        self._call = call
+        self._command = command
+        self._answers = dict(answers)
+        self._open_file = open_file
+        self._takes_open_file = takes_open_file
+
+    def next_step(self) -> Step:
+        while prompt := next(
+            (each for each in self._command.prompts(self._answers) if each.key not in self._answers), None
+        ):
+            if question := self._question(prompt):
+                return {"answers": self._answers, "question": question}
+        arguments = {key: value for key, value in self._answers.items() if not key.startswith("?") and value != ""}
+        return {"answers": arguments, "question": None}
+
+    def _question(self, prompt: Prompt) -> Question | None:
+        """None if the prompt needs no asking, and has been answered here."""
+        key, text = prompt.key, prompt.question
+        match prompt:
+            case AskEntry():
+                return self._entry(prompt)
+            case AskStore():
+                return self._store(prompt)
+            case AskOtherStore():
+                return self._other_store(prompt)
+            case AskListed():
+                return self._listed(prompt)
+            case Choose():
+                return _pick(prompt, [_choice(key, option) for option in prompt.options])
+            case AskText():
+                return Question(
+                    kind="text",
+                    key=key,
+                    prompt=text,
+                    is_optional=prompt.is_optional,
+                    initial=prompt.initial,
+                    takes_selection=prompt.takes_selection,
+                )
+            case AskPath():
+                initial = shown(prompt.initial, self._call.folder) if os.path.isabs(prompt.initial) else prompt.initial
+                return Question(kind="path", key=key, prompt=text, initial=initial)
+        assert isinstance(prompt, TakeFromEditor)
+        return Question(kind=prompt.source, key=key, prompt=text)
+
+    def _entry(self, prompt: AskEntry) -> Question | None:
+        named, settled = self._named_entries(), self._settled_store()
+        fitting = [
+            (store, entry)
+            for store in ([settled] if settled else self._call.workspace.stores)
+            for entry in listed_entries(store)
+            if entry.path not in named.values() and prompt.fits(store, entry)
+        ]
+        fitting.sort(key=lambda pair: pair[1].path != self._open_file)
+        if not fitting:
+            raise Refusal("not-found", "No entry here fits this operation.")
+        if self._takes_open_file and not named and fitting[0][1].path == self._open_file:
+            return self._answer(prompt, self._open_file)
+        return _pick(prompt, [self._entry_choice(prompt.key, store, entry) for store, entry in fitting])
+
+    def _entry_choice(self, key: str, store: Store, entry: Entry) -> Choice:
+        states = filter(None, (shown(entry.path, self._call.folder), entry.facts.retired or entry.facts.trust))
+        return {
+            "label": mask_secrets(entry.title),
+            "description": " · ".join(states),
+            "detail": safe_summary(store, entry),
+            "sets": {key: entry.path},
+        }
+
+    def _store(self, prompt: AskStore) -> Question | None:
+        workspace = self._call.workspace
+        fitting = list(filter(prompt.fits, workspace.stores))
+        around = workspace.store_for(self._open_file) if self._open_file else None
+        if self._takes_open_file and around and around in fitting:
+            return self._answer(prompt, around.root)
+        if len(fitting) < 2:
+            # With none, the operation makes a store or says why it cannot.
+            return self._answer(prompt, fitting[0].root if fitting else "")
+        return self._pick_store(prompt, sorted(fitting, key=lambda store: store is not around))
+
+    def _other_store(self, prompt: AskOtherStore) -> Question:
+        settled = self._settled_store()
+        reach_everything(self._call.workspace, self._call.folder)
+        others = (store for store in self._call.workspace.stores if not settled or store.root != settled.root)
+        if not (fitting := list(filter(prompt.fits, others))):
+            raise Refusal("not-found", "There is no other store in reach.", Remedy("create one", command="init"))
+        return self._pick_store(prompt, fitting)
+
+    def _pick_store(self, prompt: Prompt, stores: list[Store]) -> Question:
+        names = [(self._call.workspace.name_of(store), shown_store(store, self._call.folder)) for store in stores]
+        choices = [
+            Choice(label=name, description=f"{place} · {store.layout.name}", detail="", sets={prompt.key: store.root})
+            for store, (name, place) in zip(stores, names, strict=True)
+        ]
+        return _pick(prompt, choices)
+
+    def _listed(self, prompt: AskListed) -> Question | None:
+        store = self._settled_store()
+        if not store or not (values := vocabulary(store)[prompt.listing]):
+            return self._answer(prompt, "")
+        automatic = Choice(label="Let memls choose", description="", detail="", sets={prompt.key: ""})
+        return {
+            **_pick(prompt, [automatic, *(_choice(prompt.key, Option(value)) for value in values)]),
+            "takes_other": True,
+        }
+
+    def _answer(self, prompt: Prompt, value: str) -> Question | None:
+        self._answers[prompt.key] = value
+        return None
+
+    def _named_entries(self) -> dict[str, str]:
+        keys = (each.key for each in self._command.prompts(self._answers) if isinstance(each, AskEntry))
+        return {key: value for key in keys if isinstance(value := self._answers.get(key), str) and value}
+
+    def _settled_store(self) -> Store | None:
+        workspace, folder = self._call.workspace, self._call.folder
+        named = self._answers.get("store")
+        store = store_and_node(workspace, folder, named)[0] if named and isinstance(named, str) else None
+        for written in self._named_entries().values():
+            store = store or find_entry(workspace, folder, written, None, partial=True)[0]
+        return store
+
+
+def _pick(prompt: Prompt, choices: list[Choice]) -> Question:
+    return Question(kind="pick", key=prompt.key, prompt=prompt.question, choices=choices)
+
+
+def _choice(key: str, option: Option) -> Choice:
+    return Choice(label=option.label, description="", detail=option.detail, sets={key: option.label, **option.sets})

@@ -1,0 +1,155 @@
+"""From a checked request to an operation on one store."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from memls.commit.journal import last_roots, undo_plan
+from memls.commit.transaction import recover
+from memls.config.toml_file import NAME as CONFIG_NAME
+from memls.discovery.stores import BASES_NAME, home_folder, project_of
+from memls.engine.agent_workspace import refuse_to_show
+from memls.engine.prepared import Prepared
+from memls.engine.query import Call
+from memls.engine.requests import signature_of
+from memls.engine.routing import route, store_and_node
+from memls.engine.selection import find_entry, named_store, nearby, only, preferred
+from memls.files.folders import located
+from memls.layouts import LAYOUTS
+from memls.layouts.scope import scope_folder
+from memls.model.errors import Refusal
+from memls.model.remedy import Remedy
+from memls.operations.archive_answer import ArchiveAnswer
+from memls.operations.init import Init
+from memls.operations.move import Move
+from memls.operations.operation import Operation
+from memls.operations.promote import Promote
+from memls.operations.remember import Remember
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.prose import unportable
+
+Preparer = Callable[[Call, Any], Prepared]
+
+
+def prepare_operation(call: Call, operation: Operation, store: Store | None = None) -> Prepared:
+    """The usual way. The entries that it names settle the store, or else `store` does, or else the working folder."""
+    workspace, folder = call.workspace, call.folder
+    store = store or _named(call, operation)
+    found: dict[str, Any] = {}
+    for parameter in signature_of(type(operation), call.caller).parameters:
+        if parameter.argument.kind == "entry" and (written := getattr(operation, parameter.field)):
+            store, path = find_entry(workspace, folder, written, store, operation.matches_partly)
+            found[parameter.field] = path
+            if call.caller == "agent":
+                refuse_to_show(workspace, path, written)
+    store = store or only(workspace, folder, preferred(workspace, folder))
+    return Prepared.of(workspace, store, replace(operation, folder=folder, **found))
+
+
+def _named(call: Call, operation: Operation) -> Store | None:
+    return named_store(call.workspace, call.folder, operation.store) if operation.store else None
+
+
+def only_wiki(call: Call) -> Store | None:
+    wikis = [store for store in nearby(call.workspace, call.folder) if store.layout.has_trust]
+    return only(call.workspace, call.folder, wikis) if wikis else None
+
+
+def prepare_archive_answer(call: Call, request: ArchiveAnswer) -> Prepared:
+    return prepare_operation(call, request, None if request.store else only_wiki(call))
+
+
+def prepare_remember(call: Call, request: Remember) -> Prepared:
+    if request.store:
+        store, node = store_and_node(call.workspace, call.folder, request.store)
+        return prepare_operation(call, replace(request, node=request.node or node), store)
+    if request.update or request.supersedes:
+        return prepare_operation(call, request)
+    return prepare_operation(call, request, route(call.workspace, call.folder, f"{request.title} {request.text}"))
+
+
+def prepare_promote(call: Call, request: Promote) -> Prepared:
+    destination = named_store(call.workspace, call.folder, request.to)
+    return prepare_operation(call, replace(request, destination=destination))
+
+
+def prepare_move(call: Call, request: Move) -> Prepared:
+    workspace, folder, new = call.workspace, call.folder, request.new
+    store, source = _named(call, request), located(folder, request.old)
+    if workspace.host.kind(source):
+        workspace.reach(source)
+        if (store := workspace.store_for(source)) is None:
+            raise Refusal("not-found", f"{request.old} is not in a memory store. Move it yourself.")
+    else:
+        store, source = find_entry(workspace, folder, request.old, store)
+    target = located(folder, new)
+    if target == source and (name := os.path.basename(new)).casefold() == paths.name(source).casefold():
+        target = paths.join(paths.parent(source), name)  # A change of case alone, on a disk that ignores it.
+    if new.endswith(("/", "\\")) or workspace.host.kind(target) == "folder":
+        target = paths.join(target, paths.name(source))
+    elif paths.is_markdown(source) and "." not in paths.name(target):
+        target += ".md"
+    return prepare_operation(call, replace(request, old=source, new=target), store)
+
+
+def prepare_init(call: Call, request: Init) -> Prepared:
+    workspace, name = call.workspace, request.layout or ("scope" if request.scope else "")
+    project = project_of(workspace.host, call.folder)
+    root = _new_root(call, request, name, project)
+    workspace.reach(root)
+    same = (store for store in workspace.stores if root in (store.root, store.layout.pages))
+    if store := next(same, None) or workspace.store_for(root):
+        if store.layout.name != name or root not in (store.root, store.layout.pages):
+            message = (
+                f"{request.path or request.scope} is already part of {store.layout.a_store}. Choose another folder."
+            )
+            raise Refusal("exists", message)
+        return prepare_operation(call, request, store)
+    layout = LAYOUTS[name].at(workspace.host, root)
+    config = paths.join(project if paths.within(root, project) else root, BASES_NAME if name == "base" else CONFIG_NAME)
+    store = workspace.expect(layout)
+    return prepare_operation(call, request if layout.recognisable() else replace(request, config=config), store)
+
+
+def _new_root(call: Call, request: Init, layout: str, project: str) -> str:
+    if not layout:
+        raise Refusal("missing-argument", "A new store needs a layout.", Remedy("choose one", argument="layout"))
+    if bool(request.path) == bool(request.scope) or (
+        (request.scope or request.tier) and (layout != "scope" or request.path)
+    ):
+        raise Refusal("invalid-argument", "Give either a folder, or the name of a scope with an optional tier.")
+    if request.scope:
+        root = scope_folder(request.scope, request.tier or "home", project, home_folder())
+    else:
+        root = located(call.folder, request.path)
+    if layout == "scope":
+        scope_folder(paths.name(root), "home", project, project)  # It refuses a name that a scope cannot have.
+    if call.workspace.host.kind(root) == "file":
+        raise Refusal("exists", f"{request.path} is a file. Name a folder.")
+    for folder in paths.ancestors(root):
+        if not os.path.lexists(folder) and (reason := unportable(paths.name(folder))):
+            raise Refusal("invalid-argument", f"{paths.name(folder)} {reason}. Choose another name.")
+    return root
+
+
+@dataclass(frozen=True, kw_only=True)
+class Undo(Operation):
+    """Take back the last operation, unless its files have changed since."""
+
+    name = "undo"
+    title_in_menus = "Undo Last Operation"
+    opens_result = False
+
+
+def prepare_undo(call: Call, request: Undo) -> Prepared:
+    """Its Plan comes from the journal. With no store named, it is that of the latest operation on any store here."""
+    named = _named(call, request)
+    stores = [named] if named else nearby(call.workspace, call.folder)
+    recover(store.root for store in stores)
+    roots = last_roots(store.root for store in stores)
+    if roots is None:
+        raise Refusal("not-found", "There is nothing to undo here.", Remedy("look in another store", argument="store"))
+    store = next((store for store in stores if store.root in roots), stores[0])
+    return Prepared(call.workspace, store.layout, lambda store, now: undo_plan(roots[0]), is_versioned=True)

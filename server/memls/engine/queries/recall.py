@@ -1,0 +1,100 @@
+"""The recall query."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from memls.engine.query import Call, Query
+from memls.engine.selection import some_stores
+from memls.files.folders import config_folder
+from memls.ingest.writer import Writer
+from memls.ingest.writer_prompts import ask_for_answer
+from memls.model.answers import Hit, WrittenAnswer
+from memls.model.arguments import EVERYONE, Argument, ForAgents
+from memls.model.errors import Refusal
+from memls.operations.arguments import Everywhere
+from memls.operations.command import StoreName
+from memls.operations.prompts import Answers, AskText, Prompt
+from memls.search.keywords import Filters
+from memls.search.recall import recall
+from memls.trust.withholding import sanitised, visible_text
+
+_NOTES_PER_ANSWER = 6
+_SINGLE = ForAgents(is_single=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recall(Query[list[Hit] | WrittenAnswer]):
+    """Find what the stores know about QUERY, the best first. A query is plain words, never syntax."""
+
+    name = "recall"
+    title_in_menus = "Recall"
+    callers = EVERYONE
+    agent_help = (
+        "Search memory, the best hit first. Each has an excerpt, its trust, source and age; `read` gives the rest."
+    )
+    answer_key = "hits"
+
+    query: Annotated[str, Argument("Plain words. There is no query syntax.", "words", is_positional=True)]
+    store: StoreName = ""
+    all: Everywhere = False
+    type: Annotated[
+        tuple[str, ...], Argument("Only entries of one of these types.", metavar="TYPE,…", for_agents=_SINGLE)
+    ] = ()
+    tag: Annotated[
+        tuple[str, ...],
+        Argument("Only entries with all of these tags.", metavar="TAG,…", aliases=("tags",), for_agents=_SINGLE),
+    ] = ()
+    trust: Annotated[
+        tuple[str, ...],
+        Argument("Only entries in this state: verified or unverified.", metavar="STATE", for_agents=_SINGLE),
+    ] = ()
+    answer: Annotated[
+        bool, Argument("Have your writer answer from the hits, with citations.", callers=("terminal",))
+    ] = False
+    limit: Annotated[int, Argument("The most hits to give.", for_agents=ForAgents(default=5))] = 10
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskText("query", "What do you want to recall?")
+
+    def run(self, call: Call) -> list[Hit] | WrittenAnswer:
+        workspace, is_agent = call.workspace, call.caller == "agent"
+        stores = some_stores(workspace, call.folder, self.store, self.all or is_agent)
+        if not self.query.strip():
+            raise Refusal("missing-argument", "There is nothing to look for. Give some words.")
+        hits = recall(stores, self.query, self._filters(), self.limit, workspace.now.date())
+        if self.answer:
+            return {"answer": _written_answer(call, self.query, hits)}
+        return [_for_agents(hit) for hit in hits if not workspace.leads_outside(hit["path"])] if is_agent else hits
+
+    def _filters(self) -> Filters:
+        states = tuple(state for state in _listed(self.trust) if state != "any")
+        if unknown := next((state for state in states if state not in ("verified", "unverified")), None):
+            raise Refusal(
+                "invalid-argument", f"Recall cannot return {unknown!r} text. Filter by verified or unverified."
+            )
+        return Filters(_listed(self.type), _listed(self.tag), states)
+
+
+def _listed(values: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(word.strip().lower() for value in values for word in value.split(",") if word.strip())
+
+
+def _for_agents(hit: Hit) -> Hit:
+    return {**hit, "title": visible_text(hit["title"]), "excerpt": visible_text(hit["excerpt"])}
+
+
+def _written_answer(call: Call, question: str, hits: list[Hit]) -> str:
+    """The user's writer answers from what recall found."""
+    own = call.workspace.discovery.user
+    if not own.writer:
+        raise Refusal("unsupported", f"An answer needs a model. Set `writer` in {config_folder()}/config.toml.")
+    if not hits:
+        raise Refusal("not-found", "Nothing was found to answer from. Try other words.")
+    found = ((hit, call.workspace.store_for(hit["path"])) for hit in hits[:_NOTES_PER_ANSWER])
+    entries = [(hit["title"], store.entry(hit["path"])) for hit, store in found if store]
+    # An answer cites articles, and falls back on raw sources only where there are none.
+    entries = [(title, entry) for title, entry in entries if entry.role != "source"] or entries
+    notes = [(entry.path, title, sanitised(entry)[entry.prose_start :]) for title, entry in entries]
+    return ask_for_answer(Writer(own.writer, own.writer_timeout), question, notes, call.folder)

@@ -1,0 +1,150 @@
+"""The queries about stores and their entries."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated
+
+from memls.engine.query import Call, Query
+from memls.engine.selection import chosen_store, chosen_stores, nearby, reach_everything, some_stores
+from memls.engine.workspace import Workspace
+from memls.files.host import signature
+from memls.model.answers import Drawing, EntryInfo, ExportedEntry, StoreInfo
+from memls.model.arguments import EVERYONE, Argument
+from memls.model.errors import Refusal
+from memls.model.remedy import Remedy
+from memls.operations.arguments import Everywhere
+from memls.operations.command import StoreName
+from memls.operations.prompts import Answers, AskStore, Prompt
+from memls.queries.graph import FORMATS, render_graph
+from memls.queries.inventory import inventory, vocabulary
+from memls.queries.overview import index_size, index_text
+from memls.search.recall import export
+from memls.store.store import Store
+from memls.text.dates import timestamp
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stores(Query[list[StoreInfo]]):
+    """List every store in reach: the project's, the home tier's, and those that configuration names."""
+
+    name = "stores"
+    title_in_menus = "Stores"
+    callers = EVERYONE
+    agent_help = "List the memory stores in reach, with each one's layout, size, health, entry types and topics."
+    answer_key = "stores"
+
+    all: Annotated[bool, Argument("Also those that are not open.", callers=("editor",))] = False
+
+    def run(self, call: Call) -> list[StoreInfo]:
+        if self.all or call.caller != "editor":
+            reach_everything(call.workspace, call.folder)
+        return [_described(call.workspace, store) for store in call.workspace.stores]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Read(Query[StoreInfo]):
+    """Print a store's index, and how much of its budget that uses."""
+
+    name = "read"
+    title_in_menus = "Read Index"
+
+    store: StoreName = ""
+
+    @classmethod
+    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        yield AskStore()
+
+    def run(self, call: Call) -> StoreInfo:
+        store = chosen_store(call.workspace, call.folder, self.store)
+        return {**_described(call.workspace, store), "text": index_text(store)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entries(Query[list[EntryInfo]]):
+    """List the entries and raw sources of the open stores."""
+
+    name = "entries"
+    title_in_menus = "Entries"
+    callers = ("editor",)
+
+    store: StoreName = ""
+
+    def run(self, call: Call) -> list[EntryInfo]:
+        stores = chosen_stores(call.workspace, call.folder, self.store) if self.store else call.workspace.stores
+        return [entry for store in stores for entry in inventory(store)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graph(Query[Drawing]):
+    """Draw the entries with their link, source and supersede edges, coloured by trust."""
+
+    name = "graph"
+    title_in_menus = "Show Graph"
+    words = ("format",)
+
+    store: StoreName = ""
+    all: Everywhere = False
+    format: Annotated[str, Argument("Default: by the output file's suffix, else html.", choices=tuple(FORMATS))] = ""
+
+    def run(self, call: Call) -> Drawing:
+        stores = _shareable(call, self.store, self.all) or nearby(call.workspace, call.folder)
+        return {"text": render_graph(stores, self.format or "html")}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export(Query[list[ExportedEntry]]):
+    """Print each live entry with its provenance, as JSON Lines. Quarantined text and secrets stay behind."""
+
+    name = "export"
+    title_in_menus = "Export"
+
+    store: StoreName = ""
+    all: Everywhere = False
+
+    def run(self, call: Call) -> list[ExportedEntry]:
+        if not (stores := _shareable(call, self.store, self.all)):
+            message = "The only store here is Claude Code's auto-memory, which is private."
+            raise Refusal("protected", message, Remedy("export it all the same", argument="all", is_switch=True))
+        return list(export(stores, call.workspace.now.date()))
+
+
+def _shareable(call: Call, named: str, everywhere: bool) -> list[Store]:
+    """Auto-memory is private, so it is among them only when it is asked for."""
+    is_asked_for = named or everywhere or call.workspace.store_for(call.folder)
+    stores = some_stores(call.workspace, call.folder, named, everywhere)
+    return [store for store in stores if is_asked_for or not store.layout.project]
+
+
+def _described(workspace: Workspace, store: Store) -> StoreInfo:
+    written = max((found[0] for path in store.files if (found := signature(path))), default=None)
+    severities = Counter(finding.severity for finding in workspace.checkers[store.layout].all_findings())
+    known = (store.facts(path) for path in store.documents())
+    entries = [facts for facts in known if facts and facts.role in ("entry", "archived")]
+    live = sum(not facts.retired for facts in entries)
+    choices = vocabulary(store)
+    described: StoreInfo = {
+        "name": workspace.name_of(store),
+        "root": store.root,
+        "layout": store.layout.name,
+        "tier": store.layout.tier or None,
+        "entries": live,
+        "retired": len(entries) - live,
+        "index": index_size(store),
+        "last_write": timestamp(datetime.fromtimestamp(written / 1e9, UTC)) if written else None,
+        "errors": severities["error"],
+        "warnings": severities["warning"],
+        "types": choices["types"],
+        "topics": choices["topics"],
+        "nodes": choices["nodes"],
+        "has_trust": choices["has_trust"],
+    }
+    if base := store.settings.base:
+        return {
+            **described,
+            "description": base.description,
+            "path_style": base.path_style,
+            "skill": base.skill or None,
+        }
+    return described

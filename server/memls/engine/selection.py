@@ -1,0 +1,203 @@
+"""Which store and which entry the user means. memls refuses to guess."""
+
+import os
+
+from memls.discovery.auto_memory import auto_memory, claude_folder
+from memls.discovery.stores import home_folder, project_of
+from memls.engine.workspace import Workspace
+from memls.files.folders import located as located
+from memls.files.folders import resolved
+from memls.layouts.scope import TIERS
+from memls.model.errors import Refusal
+from memls.model.host import subfolders
+from memls.model.remedy import Remedy
+from memls.store.resolve import resolve_name
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.prose import some
+
+
+def stores_at(workspace: Workspace, path: str) -> list[Store]:
+    """The store that `path` lies in, or else those in it."""
+    around = workspace.store_for(path)
+    return [around] if around else [store for store in workspace.stores if paths.within(store.layout.pages, path)]
+
+
+def in_project(workspace: Workspace, folder: str) -> list[Store]:
+    """The store that `folder` lies in, or else those in it, or else those of its project."""
+    return stores_at(workspace, folder) or stores_at(workspace, project_of(workspace.host, folder))
+
+
+def auto_memory_of(workspace: Workspace, folder: str) -> list[Store]:
+    """Claude Code's memory of the project, if it keeps one outside it."""
+    memory = auto_memory(workspace.host, folder)
+    return [store for store in workspace.stores if store.root == memory.folder and store.layout.project]
+
+
+def nearby(workspace: Workspace, folder: str) -> list[Store]:
+    """What a command reads when no store is named."""
+    return list(dict.fromkeys((*in_project(workspace, folder), *auto_memory_of(workspace, folder))))
+
+
+def preferred(workspace: Workspace, folder: str) -> list[Store]:
+    """The candidates for a command that needs one store: the project's own, then auto-memory, then a subagent's."""
+    here = in_project(workspace, folder)
+    if workspace.store_for(folder):
+        return here
+    own = [store for store in here if store.layout.is_main]
+    return own or auto_memory_of(workspace, folder) or here
+
+
+def personal_folders(workspace: Workspace, folder: str) -> list[str]:
+    """The home tier, and Claude Code's memory of this project."""
+    scopes = subfolders(workspace.host, paths.join(home_folder(), TIERS["home"]))
+    return [*scopes, auto_memory(workspace.host, folder).folder]
+
+
+def reach_everything(workspace: Workspace, folder: str) -> None:
+    """Load the project's stores, the user's own, and those that configuration names."""
+    workspace.reach(project_of(workspace.host, folder))
+    for path in (*personal_folders(workspace, folder), *workspace.discovery.elsewhere()):
+        is_loaded = any(resolved(store.root) == resolved(path) for store in workspace.stores)
+        if (
+            os.path.isdir(path)
+            and not is_loaded
+            and not any(paths.within(path, target) for target in workspace.targets)
+        ):
+            workspace.reach(path)
+
+
+def named_store(workspace: Workspace, folder: str, written: str) -> Store:
+    """By path, or by name: a declared store, a base or its alias, or a scope in tier order."""
+    if os.path.exists(path := located(folder, written)):
+        workspace.reach(path)
+        if not stores_at(workspace, path) and not _by_name(workspace, folder, written):
+            workspace.reach(path, named=True)
+        if found := stores_at(workspace, path):
+            return only(workspace, folder, found)
+    if found := _by_name(workspace, folder, written):
+        return only(workspace, folder, found)
+    if not workspace.stores:
+        raise Refusal("not-found", f"There is no store {written!r}.", Remedy("create one", command="init"))
+    raise Refusal(
+        "not-found", f"There is no store {written!r}. Use one of {choices(workspace, folder, workspace.stores)}."
+    )
+
+
+def chosen_stores(workspace: Workspace, folder: str, named: str, everywhere: bool = False) -> list[Store]:
+    """The one that is named, or else every store in reach, or else those here."""
+    if named:
+        return [named_store(workspace, folder, named)]
+    if everywhere or not nearby(workspace, folder):
+        reach_everything(workspace, folder)
+        return workspace.stores
+    return nearby(workspace, folder)
+
+
+def some_stores(workspace: Workspace, folder: str, named: str, everywhere: bool) -> list[Store]:
+    """`chosen_stores`, but never none."""
+    return chosen_stores(workspace, folder, named, everywhere) or [only(workspace, folder, [])]
+
+
+def chosen_store(workspace: Workspace, folder: str, named: str) -> Store:
+    chosen = chosen_stores(workspace, folder, named)
+    return only(workspace, folder, chosen if named else preferred(workspace, folder) or chosen)
+
+
+def _by_name(workspace: Workspace, folder: str, name: str) -> list[Store]:
+    reach_everything(workspace, folder)
+    found = [
+        store
+        for store in workspace.stores
+        if name == workspace.name_of(store) or (store.settings.base and name in store.settings.base.aliases)
+    ]
+    tiers = [store for tier in TIERS for store in found if store.layout.tier == tier]
+    if len(tiers) == len(found) > 1:
+        return [store for store in tiers if store.layout.tier == tiers[0].layout.tier]
+    return found
+
+
+def only(workspace: Workspace, folder: str, stores: list[Store]) -> Store:
+    if not stores:
+        raise Refusal("not-found", "There is no memory store here.", Remedy("create one", command="init"))
+    if stores[1:]:
+        raise Refusal(
+            "ambiguous",
+            f"Several stores fit: {choices(workspace, folder, stores)}.",
+            Remedy("choose one", argument="store"),
+        )
+    return stores[0]
+
+
+def choices(workspace: Workspace, folder: str, stores: list[Store]) -> str:
+    return some([shown_store(store, folder) for store in stores], 12)
+
+
+def shown_store(store: Store, folder: str) -> str:
+    return shown(store.root if store.root != folder else store.layout.pages, folder)
+
+
+def shown(path: str, folder: str) -> str:
+    is_near = paths.within(path, paths.parent(folder)) and (
+        paths.within(path, folder) or not paths.within(path, claude_folder())
+    )
+    return paths.relative(path, folder) if is_near else path
+
+
+def find_entry(
+    workspace: Workspace, folder: str, written: str, store: Store | None, partial: bool = False
+) -> tuple[Store, str]:
+    """By path from `folder` or the store, or as a wikilink would find it. With `partial`, also by part of its name."""
+    if workspace.host.kind(located(folder, written)) == "file":
+        return _entry_at(workspace, folder, written, store)
+    stores = [store] if store else nearby(workspace, folder) if stores_at(workspace, folder) else workspace.stores
+    found = [(each, path) for each in stores for path in _matches(each, written)]
+    for role in ("entry", "archived") if partial else ():
+        found = found or [(each, path) for each in stores for path in _partial_matches(each, written, role)]
+    if not found:
+        raise Refusal("not-found", f"No entry matches {written!r}. Give its path, file name, `name` or `id`.")
+    first, *others = _in_preferred_stores(found)
+    if others:
+        names = some([shown(path, folder) for _, path in (first, *others)], 12)
+        raise Refusal("ambiguous", f"{written!r} matches {names}. Name one of them.")
+    return first
+
+
+def _entry_at(workspace: Workspace, folder: str, written: str, store: Store | None) -> tuple[Store, str]:
+    path = located(folder, written)
+    if not workspace.store_for(path):
+        workspace.reach(path)
+    owner = workspace.store_for(path)
+    if owner is None or not paths.is_markdown(path):
+        remedy = Remedy("treat its folder as one", argument="store")
+        raise Refusal("not-found", f"{written} is not a note in a memory store.", remedy)
+    if store and owner.layout != store.layout:
+        message = f"{written} is not in the store {shown(store.root, folder)}. Name an entry of that store."
+        raise Refusal("invalid-argument", message)
+    return owner, path
+
+
+def _in_preferred_stores(found: list[tuple[Store, str]]) -> list[tuple[Store, str]]:
+    """The project's own store wins over auto-memory, and auto-memory over a subagent's."""
+    in_project = [(store, path) for store, path in found if not store.layout.project]
+    if any(store.layout.is_main for store, _ in in_project):
+        return in_project
+    return [pair for pair in found if pair not in in_project] or found
+
+
+def _partial_matches(store: Store, written: str, role: str) -> list[str]:
+    entries = (entry for entry in store.entries() if entry.role == role)
+    return [e.path for e in entries if written.casefold() in f"{e.stem}\n{e.title}\n{e.summary}".casefold()]
+
+
+def _matches(store: Store, written: str) -> list[str]:
+    origin, written = paths.join(store.root, "_"), written.replace(os.sep, "/")
+    found = resolve_name(store, origin, written).targets
+    if not found and store.layout.sources:
+        sources = (path for path in store.files_like(paths.stem(written)) if paths.within(path, store.layout.sources))
+        found = tuple(
+            path
+            for path in sources
+            if paths.without_markdown_suffix(path).endswith("/" + paths.without_markdown_suffix(written))
+        )
+    return [path for path in found if path in store.files and paths.is_markdown(path)]

@@ -1,0 +1,59 @@
+"""The command table. The command line, the MCP tools, the LSP commands and the editors' prompts all come from it."""
+
+from memls.engine import preparing
+from memls.engine.editor.quick_fixes import ApplyFix, prepare_fix
+from memls.engine.ingesting import prepare_compile, prepare_ingest
+from memls.engine.preparing import Preparer, Undo
+from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
+from memls.engine.queries.recall import Recall
+from memls.engine.queries.stores import Entries, Export, Graph, Read, Stores
+from memls.model.arguments import Caller
+from memls.operations.adopt import Adopt
+from memls.operations.archive import Archive
+from memls.operations.archive_answer import ArchiveAnswer
+from memls.operations.command import Command
+from memls.operations.compile import Compile
+from memls.operations.consolidate import Consolidate
+from memls.operations.forget import Forget
+from memls.operations.ingest import Ingest
+from memls.operations.init import Init
+from memls.operations.merge import Merge
+from memls.operations.move import Move
+from memls.operations.promote import Promote
+from memls.operations.quarantine import Quarantine
+from memls.operations.remember import Remember
+from memls.operations.review import Review
+from memls.operations.supersede import Supersede
+
+COMMANDS: dict[type[Command], Preparer | None] = {
+    Stores: None,
+    Read: None,
+    Entries: None,
+    Recall: None,
+    Graph: None,
+    Export: None,
+    ReadForAgent: None,
+    CheckForAgent: None,
+    Ingest: prepare_ingest,
+    Remember: preparing.prepare_remember,
+    Supersede: None,
+    Merge: None,
+    Consolidate: None,
+    Archive: None,
+    ArchiveAnswer: preparing.prepare_archive_answer,
+    Compile: prepare_compile,
+    Review: None,
+    Quarantine: None,
+    Forget: None,
+    Move: preparing.prepare_move,
+    Promote: preparing.prepare_promote,
+    Init: preparing.prepare_init,
+    Adopt: None,
+    Undo: preparing.prepare_undo,
+    ApplyFix: prepare_fix,
+}
+"""In the order of menus. An operation has a function here only if its entries and `store` do not settle its store."""
+
+
+def commands_for(caller: Caller) -> dict[str, type[Command]]:
+    return {command.name: command for command in COMMANDS if caller in command.callers}

@@ -1,0 +1,158 @@
+"""A cold check of a large store, shared among forked processes.
+
+Each process parses and checks its own share of the files. Between the stages they exchange what the next one needs
+of the other shares: first facts, anchors and fingerprints, then who links to whom. Text never travels.
+"""
+
+import marshal
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any
+
+from memls.checking.checker import Checker
+from memls.checking.snapshot import findings_from, plain_findings
+from memls.files.host import DiskHost
+from memls.model.entry import Facts
+from memls.store.fingerprints import fingerprint
+from memls.store.peers import Fingerprint
+
+FILES_PER_WORKER = 300
+MOST_WORKERS = 8
+
+Part = dict[str, Any]
+Exchange = Callable[[Part, bool], list[Part]]
+"""Hands in one's own part. Gives the others' parts to the parent, and with True to every process."""
+
+_BYTES_PER_FILE = 4000
+"""An index of this many bytes takes about as long to check as one note."""
+
+
+def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0) -> None:
+    """Does nothing where forking is unsafe or not worth it. Whatever a failed worker leaves undone stays dirty."""
+    store = checker.store
+    files = store.documents()
+    if (
+        sys.platform != "linux"
+        or store.revision
+        or len(checker.dirty) < len(files)
+        or checker.store_wide.peers.fingerprints
+    ):
+        return
+    workers = workers or min(len(os.sched_getaffinity(0)), len(files) // FILES_PER_WORKER, MOST_WORKERS)
+    if workers < 2:
+        return
+    indexes = store.indexes()
+    weight = sum(len(store.entry(path).text) for path in indexes) // _BYTES_PER_FILE
+    others = sorted(set(files) - set(indexes))
+    size = min(len(others), (len(others) + weight) // workers + 1)
+    shares = [others[number * size : (number + 1) * size] for number in range(workers - 1)]
+    context = multiprocessing.get_context("fork")
+    pipes, children = [], []
+    try:
+        for share in shares:
+            ours, theirs = context.Pipe()
+            pipes.append(ours)
+            children.append(context.Process(target=_child, args=(checker, host, share, theirs, pipes), daemon=True))
+            children[-1].start()
+            theirs.close()
+        _work(
+            checker,
+            host,
+            [*others[(workers - 1) * size :], *indexes],
+            lambda part, to_all: _gather(pipes, part, to_all),
+        )
+    except (OSError, EOFError):
+        pass
+    finally:
+        for pipe in pipes:
+            pipe.close()
+        for child in (child for child in children if child.pid):
+            child.join()
+
+
+def _gather(pipes: list[Connection], own: Part, to_all: bool) -> list[Part]:
+    received = [pipe.recv_bytes() for pipe in pipes]
+    everything = [*received, marshal.dumps(own)] if to_all else []
+    for number, pipe in enumerate(pipes if to_all else ()):
+        pipe.send_bytes(marshal.dumps(everything[:number] + everything[number + 1 :]))
+    return list(map(marshal.loads, received))
+
+
+def _child(checker: Checker, host: DiskHost, share: list[str], pipe: Connection, inherited: list[Connection]) -> None:
+    def exchange(own: Part, to_all: bool) -> list[Part]:
+        pipe.send_bytes(marshal.dumps(own))
+        return list(map(marshal.loads, marshal.loads(pipe.recv_bytes()))) if to_all else []
+
+    try:
+        for other in inherited:
+            other.close()
+        _work(checker, host, share, exchange)
+    finally:
+        os._exit(0)
+
+
+def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange) -> None:
+    _read(checker, host, share, exchange)
+    store, store_wide = checker.store, checker.store_wide
+    for path in share:
+        checker.check(path)
+    checked = {"share": share, "findings": plain_findings(checker.findings), "asked": checker.dependencies.dump()}
+    if store_wide.follows_links:
+        _take_checked(checker, exchange(checked, True))
+    for path in share if store_wide.dirty else ():
+        store_wide.run(path, checker.context)
+    results = {
+        "share": share,
+        "store_wide": plain_findings(store_wide.findings),
+        "store_wide asked": store_wide.dependencies.dump(),
+        "probes": store.probes,
+        "outside": {path: host.signatures.get(path) for path in store.outside_read},
+    }
+    parts = exchange(results | ({} if store_wide.follows_links else checked), False)
+    _take_checked(checker, [] if store_wide.follows_links else parts)
+    for part in parts:
+        store_wide.findings.update(findings_from(part["store_wide"]))
+        store_wide.dependencies.load(part["store_wide asked"])
+        store.probes.update(part["probes"])
+        store.outside_read.update(part["outside"])
+        host.signatures.update(part["outside"])
+        for path in part["share"]:
+            store_wide.dirty.pop(path, None)
+
+
+def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange) -> None:
+    store, store_wide = checker.store, checker.store_wide
+    entries = list(map(store.entry, share))
+    prints = {
+        e.path: taken for e in entries if store_wide.compares and (taken := fingerprint(e, store_wide.counts_mentions))
+    }
+    own = {
+        "facts": {entry.path: tuple(entry.facts) for entry in entries},
+        "anchors": {entry.path: dict.fromkeys(entry.document.anchors) for entry in entries},
+        "prints": {path: tuple(taken) for path, taken in prints.items()},
+        # The cache must not hold a file with a secret, and only this process has seen that it has one.
+        "secrets": [entry.path for entry in entries if entry.secrets],
+        "signatures": {path: host.signatures.get(path) for path in share},
+        "unsettled": host.unsettled,
+    }
+    for part in exchange(own, True):
+        store.learn({path: Facts._make(facts) for path, facts in part["facts"].items()})
+        store.known_anchors.update(part["anchors"])
+        prints.update((path, Fingerprint._make(taken)) for path, taken in part["prints"].items())
+        host.signatures.update(part["signatures"])
+        host.unsettled.update(part["unsettled"])
+        for path in part["secrets"]:
+            store.entry(path)
+    store_wide.peers.learn(prints)
+    store_wide.without_fingerprint.clear()
+
+
+def _take_checked(checker: Checker, parts: list[Part]) -> None:
+    for part in parts:
+        checker.findings.update(findings_from(part["findings"]))
+        checker.dependencies.load(part["asked"])
+        for path in part["share"]:
+            checker.dirty.pop(path, None)

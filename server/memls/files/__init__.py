@@ -1,0 +1,1 @@
+"""The real file system: reading, watching, and the user's folders."""

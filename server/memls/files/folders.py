@@ -1,0 +1,65 @@
+"""The user's folders, read from the environment at each call."""
+
+import os
+
+from platformdirs import user_cache_dir, user_config_dir, user_state_dir
+
+from memls.text import paths
+
+
+def absolute(path: str | os.PathLike[str]) -> str:
+    """Absolute and with `/`. Symlinks are not resolved."""
+    return _canonical(os.path.abspath(path))
+
+
+def resolved(path: str) -> str:
+    return _canonical(os.path.realpath(path))
+
+
+def _canonical(native: str) -> str:
+    """One spelling for one place, since paths are compared as strings."""
+    if os.sep == "/":
+        return native[1:] if native.startswith("//") else native
+    path = native.replace(os.sep, "/").removeprefix("//?/")
+    if path.startswith("UNC/"):
+        path = "/" + path.removeprefix("UNC")
+    # VS Code writes `c:` where a shell writes `C:`.
+    return path[0].upper() + path[1:] if path[1:2] == ":" else path.rstrip("/") or "/"
+
+
+def located(folder: str, written: str) -> str:
+    """Where a path that a person wrote leads from `folder`, in the disk's own letter case."""
+    path = absolute(os.path.join(folder, os.path.expanduser(written)))
+    steps = list(paths.ancestors(path))
+    place = next((step for step in steps if paths.within(folder, step)), steps[-1])
+    for name in map(paths.name, reversed(steps[: steps.index(place)])):
+        # A disk that ignores case opens `Memory` for `memory`, and one store would then be known by two paths.
+        place, other_case = paths.join(place, name), paths.join(place, name.swapcase())
+        if os.path.lexists(other_case) and os.path.lexists(place):
+            place = namesake(place) or place
+    return place
+
+
+def namesake(path: str) -> str | None:
+    """What its folder holds under that name, or else under the name in another letter case."""
+    folder, name = paths.parent(path), paths.name(path)
+    try:
+        names = os.listdir(folder)
+    except (OSError, ValueError):
+        return None
+    if name in names:
+        return path
+    wanted = paths.nfc(name).casefold()
+    return next((paths.join(folder, other) for other in sorted(names) if paths.nfc(other).casefold() == wanted), None)
+
+
+def cache_folder() -> str:
+    return absolute(user_cache_dir("memls", appauthor=False))
+
+
+def state_folder() -> str:
+    return absolute(user_state_dir("memls", appauthor=False))
+
+
+def config_folder() -> str:
+    return absolute(user_config_dir("memls", appauthor=False))

@@ -1,0 +1,1 @@
+"""The four front ends. They import only the engine and the model."""

@@ -1,0 +1,90 @@
+"""`memls check`."""
+
+import gc
+import os
+from datetime import date
+
+import click
+
+from memls.engine.check_run import CheckRun, Report
+from memls.engine.text import counted
+from memls.frontends.cli.options import today_option, working_folder
+from memls.frontends.cli.report import coverage, print_report
+from memls.frontends.cli.terminal import print_diff, print_json, say
+from memls.model.errors import Refusal
+
+
+@click.command()
+@click.argument("targets", metavar="[PATH]...", nargs=-1)
+@click.option("--format", "output", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes.")
+@click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff, also the likeliest fix that needs judgement.")
+@click.option("--diff", is_flag=True, help="Show what --fix would change, and write nothing.")
+@click.option("--strict", is_flag=True, help="Also fail on warnings and uncompiled sources.")
+@click.option("--select", metavar="RULE,…", multiple=True, help="Run only these rules.")
+@click.option("--ignore", metavar="RULE,…", multiple=True, help="Do not run these rules.")
+@click.option("--show-infos", is_flag=True, help="Print each info in full, not a count per rule.")
+@click.option("--show-all", is_flag=True, help="Print every error and warning, however many there are.")
+@click.option("--baseline", metavar="FILE", help="Report only the findings that this baseline does not hold.")
+@click.option("--write-baseline", metavar="FILE", help="Record today's findings in FILE, and exit with 0.")
+@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@click.option("--repository-only", is_flag=True, help="Leave out the memory that an agent keeps outside the project.")
+@today_option
+def check(
+    targets: tuple[str, ...],
+    output: str,
+    fix: bool,
+    unsafe_fixes: bool,
+    diff: bool,
+    strict: bool,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    show_infos: bool,
+    show_all: bool,
+    baseline: str | None,
+    write_baseline: str | None,
+    no_cache: bool,
+    repository_only: bool,
+    today: date | None,
+) -> int:
+    """Report what is wrong with the memory under each PATH. Without one: the project's, wherever it is kept."""
+
+    # Nearly all that a check allocates lives until it ends, so looking for garbage only costs time.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
+    folder = working_folder()
+    if missing := next((target for target in targets if not os.path.exists(target)), None):
+        raise Refusal("not-found", f"{missing} does not exist. Name a file or a folder.")
+    # These two formats are made to be published.
+    repository_only = repository_only or output in ("sarif", "github")
+    rules = _names(select), _names(ignore)
+    check_run = CheckRun(
+        folder, targets, today, *rules, not no_cache, repository_only, baseline or "", bool(write_baseline)
+    )
+    if write_baseline:
+        count = counted(check_run.write_baseline(write_baseline), "finding")
+        say(f"Recorded {count} in {write_baseline}. Pass it as --baseline, or name it as `baseline` in .memls.toml.")
+        return 0
+    for note in (*check_run.notes(), *(check_run.recover() if fix and not diff else ())):
+        say(f"note: {note}", err=True)
+    if diff:
+        patch = check_run.diff(unsafe_fixes)
+        print_json({"diff": patch}) if output == "json" else print_diff(patch)
+        return _status(check_run.reports(), strict)
+    fixed, notes = check_run.fix(unsafe_fixes) if fix else (0, [])
+    for note in notes:
+        say(f"note: {note}", err=True)
+    for title in check_run.interrupted():
+        say(f"note: “{title}” was interrupted. The next write to the store finishes it or rolls it back.", err=True)
+    reports = check_run.reports()
+    print_report(reports, output, coverage(check_run), fixed, show_infos or bool(select), show_all or bool(select))
+    return _status(reports, strict)
+
+
+def _status(reports: list[Report], strict: bool) -> int:
+    failing = ("error", "warning") if strict else ("error",)
+    return int(any(r.severity in failing or (strict and r.rule == "uncompiled-source") for r in reports))
+
+
+def _names(values: tuple[str, ...]) -> list[str]:
+    return [name.strip().lower() for value in values for name in value.split(",") if name.strip()]

@@ -1,0 +1,61 @@
+"""The commands that change a store. Each shows its Plan as a diff and asks before it writes."""
+
+from datetime import date
+from typing import Any
+
+import click
+
+from memls.engine.api import terminal_engine
+from memls.frontends.cli import consent
+from memls.frontends.cli.options import (
+    click_command,
+    dry_run_option,
+    format_option,
+    read_text,
+    today_option,
+    working_folder,
+    yes_option,
+)
+from memls.frontends.cli.terminal import say
+from memls.model.arguments import Signature
+from memls.model.errors import RecordedRefusal, Refusal
+
+
+def operation_command(signature: Signature) -> click.Command:
+    def run(yes: bool, dry_run: bool, today: date | None, output: str, **given: Any) -> int:
+        if "-" in given.get("sources", ()):
+            given |= {"sources": [each for each in given["sources"] if each != "-"], "text": read_text("-")}
+        return _run(signature.name, given, yes, dry_run, today, output)
+
+    return click_command(signature, run, yes_option, dry_run_option, today_option, format_option)
+
+
+def _run(name: str, given: dict[str, Any], yes: bool, dry_run: bool, today: date | None, output: str) -> int:
+    folder = working_folder()
+    engine = terminal_engine(folder, today)
+    request = engine.parse(name, given)
+    if fetch := engine.fetcher(request, folder):
+        request = fetch(_show_progress)
+    for note in () if dry_run else engine.recover():
+        say(f"note: {note}", err=True)
+    prepared = engine.prepare(request, folder)
+    if prepared.writer_task:
+        say("Asking the writer…", err=True)
+        prepared.writer_task()
+    try:
+        plan = consent.carry_out(prepared.plan, prepared.commit, yes, dry_run, output)
+    except RecordedRefusal:
+        if consent.can_ask(output) and not dry_run and not yes:
+            prepared.commit()
+        raise
+    except Refusal as refusal:
+        remedy = refusal.remedy if refusal.code == "needs-consent" and consent.can_ask(output) else None
+        if remedy is None or not click.confirm(f"{refusal} Go on?"):
+            raise
+        return _run(name, given | {remedy.argument: True}, yes, dry_run, today, output)
+    return int(plan.result.get("quarantined", False))
+
+
+def _show_progress(done: int, total: int, name: str) -> None:
+    if total > 1:
+        say(f"[{done + 1}/{total}] {name}", err=True)

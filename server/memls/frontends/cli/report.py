@@ -1,0 +1,197 @@
+"""Findings as text, JSON, SARIF or GitHub annotations."""
+
+import os
+import unicodedata
+from collections import Counter
+from typing import NamedTuple
+from urllib.parse import quote
+
+import click
+
+from memls import __version__
+from memls.engine.catalogue import rule_info, rule_names
+from memls.engine.check_run import CheckRun, Report
+from memls.engine.text import counted, some
+from memls.frontends.cli.terminal import print_json, printable, say
+from memls.model.finding import SEVERITIES
+
+_COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
+_EXCERPT_WIDTH = 110
+_INFOS_SHOWN_IN_FULL = 5
+_FAULTS_SHOWN_IN_FULL = 15
+_MOST_SARIF_RESULTS = 25_000
+
+
+class Coverage(NamedTuple):
+    statement: str
+    is_empty: bool
+
+
+def coverage(check_run: CheckRun) -> Coverage:
+    """What was checked or, if nothing was, where memls looked."""
+    if checked := check_run.checked():
+        files = counted(sum(count for _, count in checked), "file")
+        near, far = ([place for place, _ in checked if os.path.isabs(place) == is_far] for is_far in (False, True))
+        return Coverage(f"Checked {files} in {' and in '.join(filter(None, (some(near, 4), some(far))))}.", False)
+    advice = "Name a folder to check it as plain Markdown, or try `memls demo`."
+    return Coverage(
+        f"Nothing was checked: there is no memory in {' or in '.join(check_run.searched())}. {advice}", True
+    )
+
+
+def print_report(
+    reports: list[Report],
+    output: str,
+    covered: Coverage,
+    fixed: int = 0,
+    show_infos: bool = False,
+    show_all: bool = False,
+) -> None:
+    if output != "text":
+        say(covered.statement, err=True)
+    if output == "json":
+        print_json([_as_json(report) for report in reports])
+    elif output == "sarif":
+        if len(reports) > _MOST_SARIF_RESULTS:
+            say(f"note: GitHub takes {_MOST_SARIF_RESULTS:,} results, so only the most important are given.", err=True)
+            reports = sorted(reports, key=_importance)[:_MOST_SARIF_RESULTS]
+        print_json(_as_sarif(reports))
+    elif output == "github":
+        click.echo("".join(map(_as_annotation, reports)), nl=False)
+    else:
+        click.echo(_as_text(reports, covered, fixed, show_infos, show_all))
+
+
+def _full_message(report: Report) -> str:
+    return f"{report.message}. {report.help}."
+
+
+def _as_json(report: Report) -> dict[str, object]:
+    fields = report._asdict()
+    del fields["excerpt"], fields["project_path"]
+    related = [{"path": place.path, "line": place.line, "message": place.message} for place in report.related]
+    return fields | {"message": _full_message(report), "related": related}
+
+
+def _as_annotation(report: Report) -> str:
+    def escaped(text: str, also: str = "") -> str:
+        return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text)
+
+    level = "notice" if report.severity == "info" else report.severity
+    place = f"file={escaped(report.project_path, ':,')},line={report.line},endLine={report.end_line}"
+    columns = f",col={report.column},endColumn={report.end_column}" if report.line == report.end_line else ""
+    return printable(f"::{level} {place}{columns},title=memls ({report.rule})::{escaped(_full_message(report))}") + "\n"
+
+
+def _as_sarif(reports: list[Report]) -> dict[str, object]:
+
+    def location(path: str, **region: int) -> dict[str, object]:
+        uri = quote(path, errors="surrogateescape")
+        return {"physicalLocation": {"artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"}, "region": region}}
+
+    def message(text: str) -> dict[str, str]:
+        # In SARIF, brackets make links and braces make placeholders.
+        return {"text": text.replace("[", "\\[").replace("]", "\\]").replace("{", "{{").replace("}", "}}")}
+
+    levels = {"error": "error", "warning": "warning", "info": "note"}
+    names = rule_names()
+    rules = [
+        {
+            "id": rule["name"],
+            "shortDescription": {"text": rule["summary"]},
+            "help": {"text": rule["explanation"], "markdown": rule["explanation"]},
+            "defaultConfiguration": {"level": levels[rule["level"]]},
+        }
+        for rule in map(rule_info, names)
+    ]
+    results = [
+        {
+            "ruleId": r.rule,
+            "ruleIndex": names.index(r.rule),
+            "level": levels[r.severity],
+            "message": message(_full_message(r)),
+            "locations": [
+                location(
+                    r.project_path, startLine=r.line, startColumn=r.column, endLine=r.end_line, endColumn=r.end_column
+                )
+            ],
+            "relatedLocations": [
+                {"id": number, **location(place.project_path, startLine=place.line), "message": message(place.message)}
+                for number, place in enumerate(r.related)
+            ],
+        }
+        for r in reports
+    ]
+    driver = {"name": "memls", "version": __version__, "rules": rules}
+    return {
+        "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}],
+    }
+
+
+def _importance(report: Report) -> tuple[int, bool]:
+    return SEVERITIES.index(report.severity), not rule_info(report.rule)["safety"]
+
+
+def _in_full(reports: list[Report], show_infos: bool, show_all: bool) -> list[Report]:
+    """What gets an excerpt, the most important first. Where not all fit, each rule gets its turn."""
+    ranked = sorted(reports, key=_importance)
+    faults, infos = ([r for r in ranked if (r.severity == "info") == is_info] for is_info in (False, True))
+    if len(faults) > _FAULTS_SHOWN_IN_FULL and not show_all:
+        turns: Counter[str] = Counter()
+        numbered = [(turns.update([report.rule]) or turns[report.rule], place) for place, report in enumerate(faults)]
+        faults = [faults[place] for place in sorted(place for _, place in sorted(numbered)[:_FAULTS_SHOWN_IN_FULL])]
+    return faults + (infos if show_infos or len(infos) <= _INFOS_SHOWN_IN_FULL else [])
+
+
+def _as_text(reports: list[Report], covered: Coverage, fixed: int, show_infos: bool, show_all: bool) -> str:
+    shown = _in_full(reports, show_infos, show_all)
+    parts = list(map(_with_excerpt, shown))
+    rest = Counter((r.severity, r.rule) for r in reports) - Counter((r.severity, r.rule) for r in shown)
+    for severity in SEVERITIES:
+        if listed := ", ".join(
+            f"{rule} ({count:,})" for (level, rule), count in rest.most_common() if level == severity
+        ):
+            label = click.style(severity if severity == "info" else f"more {severity}s", _COLOURS[severity], bold=True)
+            parts.append(f"{label}: {listed}")
+    if rest:
+        flags = dict.fromkeys("--show-infos" if severity == "info" else "--show-all" for severity, _ in sorted(rest))
+        parts.append(f"See them with {', '.join(flags)} or --select RULE.\n")
+    if fixed:
+        parts.append(f"Fixed {counted(fixed, 'finding')}.")
+    found = Counter(report.severity for report in reports)
+    summary = ", ".join(counted(found[severity], severity) for severity in SEVERITIES if found[severity])
+    parts.append(printable(covered.statement))
+    if reports or not covered.is_empty:
+        parts.append(f"Found {summary}." if reports else "All checks passed.")
+    if fixable := sum(report.fixable for report in reports):
+        parts.append(f"[*] {fixable:,} fixable with `memls check --fix`.")
+    return "\n".join(parts)
+
+
+def _with_excerpt(report: Report) -> str:
+    colour = _COLOURS[report.severity]
+    start = report.column - 1
+    end = report.end_column - 1 if report.end_line == report.line else len(report.excerpt)
+    first = max(0, min(start - 30, len(report.excerpt) - _EXCERPT_WIDTH))
+    line = printable(report.excerpt[first : first + _EXCERPT_WIDTH].replace("\t", " "))
+    before, marked = "…" * bool(first) + line[: start - first], line[start - first : end - first]
+    shown = "…" * bool(first) + line + "…" * (first + _EXCERPT_WIDTH < len(report.excerpt))
+    gutter = " " * len(str(report.line))
+    bar = click.style("|", fg="blue")
+    title = click.style(f"{report.severity}[{report.rule}]", fg=colour, bold=True) + " [*]" * report.fixable
+    lines = [
+        f"{title}: {click.style(printable(report.message), bold=True)}",
+        f"{gutter}{click.style('-->', fg='blue')} {printable(report.path)}:{report.line}:{report.column}",
+        f"{gutter} {bar}",
+        f"{click.style(str(report.line), fg='blue')} {bar} {shown}",
+        f"{gutter} {bar} {' ' * _cells(before)}{click.style('^' * max(1, _cells(marked)), fg=colour, bold=True)}",
+        *(f"{gutter} = {printable(f'{place.message}: {place.path}:{place.line}')}" for place in report.related[:3]),
+        f"{click.style('help', fg='cyan', bold=True)}: {printable(report.help)}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _cells(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

@@ -1,0 +1,1 @@
+"""The hook that an agent runs around its tool calls."""

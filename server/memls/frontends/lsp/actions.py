@@ -1,0 +1,84 @@
+"""Code actions: quick fixes, fix-all, and the operations that apply to the file at hand."""
+
+from collections.abc import Iterator, Sequence
+
+from lsprotocol import types
+
+from memls.engine.text import LineIndex, paths
+from memls.frontends.lsp.session import Session, path_of
+from memls.model.plan import Plan
+
+FIX_ALL = "source.fixAll"
+OPERATION = "refactor.rewrite"
+KINDS = ["quickfix", FIX_ALL, f"{FIX_ALL}.memls", OPERATION]
+
+_SHORTEST_SELECTION = 20
+_LITERALS = "code_action.code_action_literal_support"
+
+
+def code_actions(session: Session, parameters: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
+    actions = _code_actions(session, parameters)
+    if session.lacks(_LITERALS):
+        return [action.command for action in actions if action.command and not action.edit]
+    return actions
+
+
+def _code_actions(session: Session, parameters: types.CodeActionParams) -> list[types.CodeAction]:
+    only = [str(getattr(kind, "value", kind)) for kind in parameters.context.only or ()]
+
+    def is_wanted(kind: str) -> bool:
+        return not only or any(kind == wanted or kind.startswith(wanted + ".") for wanted in only)
+
+    selecting = list(_ingest_selection(session, parameters)) if is_wanted(OPERATION) else []
+    if (note := session.note(parameters.text_document.uri)) is None:
+        return selecting
+    (path, lines), edits = note, session.editor.edits
+    actions = list(_quick_fixes(session, path, lines, parameters.range)) if is_wanted("quickfix") else []
+    # Fixing a whole file is too much work to do each time the cursor moves.
+    if (only or actions) and is_wanted(f"{FIX_ALL}.memls") and (plan := edits.fix_all(path)):
+        kind = FIX_ALL if is_wanted(FIX_ALL) else f"{FIX_ALL}.memls"
+        actions.append(_editing(session, path, plan, types.CodeAction("Apply all safe memls fixes", kind)))
+    for name, title, arguments in edits.operations(path) if is_wanted(OPERATION) else ():
+        with_uris = {key: session.uri(path) if value == path else value for key, value in arguments.items()}
+        actions.append(_operation(title, name, **with_uris))
+    return actions + selecting
+
+
+def _quick_fixes(session: Session, path: str, lines: LineIndex, where: types.Range) -> Iterator[types.CodeAction]:
+    start, end = session.offset(lines, where.start), session.offset(lines, where.end)
+    for finding, plan, is_first, only_edits in session.editor.edits.quick_fixes(path, start, end):
+        action = types.CodeAction(plan.title, "quickfix", [session.diagnostic(lines, finding)], is_first)
+        if only_edits and not session.lacks(_LITERALS):
+            yield _editing(session, path, plan, action)
+        else:
+            place = {"entry": session.uri(path), "rule": finding.rule, "line": lines.line(finding.start)}
+            action.command = types.Command(plan.title, "memls.fix", arguments=[{**place, "title": plan.title}])
+            yield action
+
+
+def _editing(session: Session, path: str, plan: Plan, action: types.CodeAction) -> types.CodeAction:
+    """Editors leave an edit to another file unsaved. Ours are told which files to save."""
+    action.edit = session.workspace_edit(plan)
+    others = [session.uri(other) for other in plan.paths if other != path and not session.editor.is_unsaved(other)]
+    if others and session.options.get("clientCommands"):
+        action.command = types.Command("Save", "memls.client.save", arguments=[others])
+    return action
+
+
+def _operation(title: str, name: str, /, **arguments: object) -> types.CodeAction:
+    command = types.Command(title, f"memls.{name}", arguments=[{**arguments, "confirm": True}])
+    return types.CodeAction(title, OPERATION, command=command)
+
+
+def _ingest_selection(session: Session, parameters: types.CodeActionParams) -> Iterator[types.CodeAction]:
+    """From any open Markdown file, in a store or not. A few characters are a cursor, as in Helix, not a source."""
+    path = path_of(parameters.text_document.uri)
+    text = session.editor.open_text(path) if path and parameters.range.start != parameters.range.end else None
+    if not path or not text:
+        return
+    lines = LineIndex(text)
+    selection = text[session.offset(lines, parameters.range.start) : session.offset(lines, parameters.range.end)]
+    if len(selection.split(maxsplit=2)) >= 3 or len(selection.strip()) >= _SHORTEST_SELECTION:
+        folder = session.folder_for(path)
+        origin = paths.relative(path, folder) if paths.within(path, folder) else paths.name(path)
+        yield _operation("Ingest the selection", "ingest", text=selection, origin=origin, folder=folder)

@@ -1,0 +1,70 @@
+"""Help while writing: completion, code lenses and inlay hints."""
+
+from lsprotocol import types
+
+from memls.frontends.lsp.session import Session
+
+TRIGGERS = ["[", "(", "#", "/", " ", "`"]
+
+_KINDS = {
+    "file": types.CompletionItemKind.File,
+    "folder": types.CompletionItemKind.Folder,
+    "heading": types.CompletionItemKind.Reference,
+    "field": types.CompletionItemKind.Property,
+    "value": types.CompletionItemKind.Value,
+}
+
+
+def completion(session: Session, parameters: types.CompletionParams) -> types.CompletionList | None:
+    if (note := session.note(parameters.text_document.uri)) is None:
+        return None
+    (path, lines), assistance = note, session.editor.assistance
+    offset = session.offset(lines, parameters.position)
+    if (answer := assistance.complete(path, offset)) is None:
+        return None
+    replaced, typed = session.range(lines, answer.start, offset), lines.text[answer.start : offset]
+    has_tags = not session.lacks("completion.completion_item.tag_support")
+    items = [
+        types.CompletionItem(
+            label=candidate.text.removesuffix(": "),
+            kind=_KINDS[candidate.kind],
+            detail=candidate.detail or None,
+            tags=[types.CompletionItemTag.Deprecated] if candidate.is_retired and has_tags else None,
+            deprecated=(candidate.is_retired and not has_tags) or None,
+            sort_text=f"{position:03}",
+            # Files are matched here, also by title, so the client must not filter them out again.
+            filter_text=f"{typed} {candidate.text} {candidate.detail}"
+            if candidate.kind == "file" and typed.lower() not in candidate.text.lower()
+            else None,
+            text_edit=types.TextEdit(replaced, candidate.text + answer.closing),
+        )
+        for position, candidate in enumerate(answer.candidates)
+    ]
+    has_paths = any(candidate.kind in ("file", "folder") for candidate in answer.candidates)
+    return types.CompletionList(is_incomplete=has_paths or len(items) >= assistance.most_completions, items=items)
+
+
+def code_lenses(session: Session, parameters: types.CodeLensParams) -> list[types.CodeLens]:
+    if (note := session.note(parameters.text_document.uri)) is None or session.options.get("codeLens") is False:
+        return []
+    path, lines = note
+    shown = []
+    for offset, text, shows_references in session.editor.assistance.lenses(path):
+        where = session.range(lines, offset, offset)
+        command = types.Command(text, "")
+        if shows_references and session.options.get("clientCommands"):
+            position = {"line": where.start.line, "character": where.start.character}
+            command = types.Command(text, "memls.client.references", arguments=[session.uri(path), position])
+        shown.append(types.CodeLens(where, command))
+    return shown
+
+
+def inlay_hints(session: Session, parameters: types.InlayHintParams) -> list[types.InlayHint]:
+    if (note := session.note(parameters.text_document.uri)) is None or session.options.get("inlayHints") is False:
+        return []
+    path, lines = note
+    start, end = session.offset(lines, parameters.range.start), session.offset(lines, parameters.range.end)
+    return [
+        types.InlayHint(session.position(lines, hint.offset), hint.text, padding_left=True)
+        for hint in session.editor.assistance.hints(path, start, end)
+    ]

@@ -1,0 +1,91 @@
+"""Finding one's way between notes."""
+
+from lsprotocol import types
+
+from memls.engine.editor.navigation import Symbol
+from memls.engine.text import plain
+from memls.frontends.lsp.session import Session
+
+
+def find_references(session: Session, parameters: types.ReferenceParams) -> list[types.Location]:
+    if (note := session.note(parameters.text_document.uri)) is None:
+        return []
+    path, offset = note[0], session.offset(note[1], parameters.position)
+    places = session.editor.navigation.references(path, offset, parameters.context.include_declaration)
+    return list(map(session.location, places))
+
+
+def definition(session: Session, parameters: types.DefinitionParams) -> list[types.Location]:
+    if (note := session.note(parameters.text_document.uri)) is None:
+        return []
+    places = session.editor.navigation.definitions(note[0], session.offset(note[1], parameters.position))
+    return list(map(session.location, places))
+
+
+def document_links(session: Session, parameters: types.DocumentLinkParams) -> list[types.DocumentLink]:
+    if (note := session.note(parameters.text_document.uri)) is None:
+        return []
+    links = []
+    for start, end, target in session.editor.navigation.links(note[0]):
+        location = session.location(target)
+        line = location.range.start.line
+        links.append(
+            types.DocumentLink(session.range(note[1], start, end), location.uri + f"#L{line + 1}" * bool(line))
+        )
+    return links
+
+
+def hover(session: Session, parameters: types.HoverParams) -> types.Hover | None:
+    if (note := session.note(parameters.text_document.uri)) is None:
+        return None
+    path, lines = note
+    if (
+        answer := session.editor.navigation.hover(path, session.offset(lines, parameters.position), session.uri)
+    ) is None:
+        return None
+    span, markdown = answer
+    content = types.MarkupContent(types.MarkupKind.Markdown, markdown)
+    if session.lacks("hover.content_format", types.MarkupKind.Markdown):
+        content = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(map(plain, markdown.split("\n"))))
+    return types.Hover(content, session.range(lines, *span))
+
+
+def document_symbols(
+    session: Session, parameters: types.DocumentSymbolParams
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    if (note := session.note(parameters.text_document.uri)) is None:
+        return list[types.DocumentSymbol]()
+    path, lines = note
+    if not session.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return [_information(session, symbol) for symbol in session.editor.navigation.headings(path)]
+    top: list[types.DocumentSymbol] = []
+    open_sections: list[tuple[int, types.DocumentSymbol, list[types.DocumentSymbol]]] = []
+    for level, name, start, title in session.editor.navigation.sections(path):
+        while open_sections and open_sections[-1][0] >= level:
+            open_sections.pop()[1].range.end = session.position(lines, start)
+        children: list[types.DocumentSymbol] = []
+        symbol = types.DocumentSymbol(
+            name=name,
+            kind=types.SymbolKind.String,
+            range=session.range(lines, start, len(lines.text)),
+            selection_range=session.range(lines, title.start, title.end),
+            children=children,
+        )
+        (open_sections[-1][2] if open_sections else top).append(symbol)
+        open_sections.append((level, symbol, children))
+    return top
+
+
+def workspace_symbols(session: Session, parameters: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+    return [_information(session, symbol) for symbol in session.editor.navigation.symbols(parameters.query)]
+
+
+def _information(session: Session, symbol: Symbol) -> types.SymbolInformation:
+    is_struck_out = symbol.is_retired and session.supports("workspace.symbol.tag_support")
+    return types.SymbolInformation(
+        name=symbol.name,
+        kind=types.SymbolKind.File if symbol.kind == "note" else types.SymbolKind.String,
+        location=session.location(symbol.place),
+        container_name=symbol.container,
+        tags=[types.SymbolTag.Deprecated] if is_struck_out else None,
+    )

@@ -1,0 +1,93 @@
+"""Git around an operation: commit a store that is its own repository, and never anyone else's."""
+
+import os
+
+from memls.git.commands import commit_obstacle, git, output
+from memls.model.plan import Plan
+from memls.safety.secrets import find_secrets, mask_secrets
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.prose import some
+
+_ATTACHMENTS = ("license", "txt", "png", "jpg", "jpeg", "gif", "svg", "webp", "pdf", "csv", "canvas")
+
+
+def is_own_repository(store: Store) -> bool:
+    """Its root is the repository's, and the repository holds little but the store."""
+    if store.repository != store.root:
+        return False
+    layout = store.layout
+    others = [name for name, kind in store.host.listing(store.root).items() if kind != "file" and name[0] != "."]
+    foreign = [name for name in others if not store.owns(paths.join(store.root, name))]
+    loose_files = [name for name, kind in store.host.listing(store.root).items() if kind == "file" and name[0] != "."]
+    files = {*store.files, *(paths.join(store.root, name) for name in loose_files)} - {layout.log}
+    return not foreign and all(
+        _is_content(path) or (layout.sources and paths.within(path, layout.sources)) for path in files
+    )
+
+
+def _is_content(path: str) -> bool:
+    return paths.is_markdown(path) or paths.name(path).rpartition(".")[2].lower() in _ATTACHMENTS
+
+
+def commit_store(store: Store, message: str, only: list[str] | None = None) -> list[str]:
+    """Commit the store's changed files, or those among `only`. Returns notes on what was left out, and why."""
+    root = store.root
+    if obstacle := commit_obstacle(root):
+        return [f"The files are written, but nothing was committed, because {obstacle}."]
+    status = output(
+        root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"
+    )
+    states = {
+        line[3:]: line[0]
+        for line in filter(None, status.split("\0"))
+        if store.owns(paths.join(root, line[3:]).removesuffix("/.gitkeep"))
+        and (only is None or paths.join(root, line[3:]) in only)
+    }
+    # Committing a file would replace the version of it that the user has staged.
+    staged = [name for name, state in states.items() if state not in " ?"]
+    withheld = [name for name in states if _holds_secret(paths.join(root, name))]
+    notes = [f"Not committed, because of a secret: {some(withheld)}."] if withheld else []
+    notes += [f"Not committed, because you have staged changes there: {some(staged)}."] if staged else []
+    if not (names := [name for name in states if name not in (*withheld, *staged)]):
+        return notes
+    is_known = bool(output(root, "var", "GIT_COMMITTER_IDENT"))
+    identity = () if is_known else ("-c", "user.name=memls", "-c", "user.email=memls@localhost")
+    listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
+    if present := [name for name in names if os.path.lexists(paths.join(root, name))]:
+        git(root, "add", *listed, given="\0".join(present))
+    done = git(
+        root,
+        *identity,
+        "commit",
+        "--quiet",
+        "--only",
+        "-m",
+        f"memls: {mask_secrets(message)}",
+        *listed,
+        given="\0".join(names),
+    )
+    if done is None or done.returncode:
+        reason = done.stderr.strip().rpartition("\n")[2] if done else "git did not answer"
+        notes.append(f"The files are written, but git did not commit them ({reason}).")
+    return notes
+
+
+def _holds_secret(path: str) -> bool:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return bool(find_secrets(file.read()))
+    except OSError:
+        return False
+
+
+def history_warning(store: Store, plan: Plan) -> list[str]:
+    """For a Plan that destroys text."""
+    if store.repository is None:
+        return []
+    for path in plan.paths:
+        found = git(store.repository, "log", "--all", "-1", "--format=%h", "--", path)
+        staged = git(store.repository, "ls-files", "--", path)
+        if store.layout.role(path) != "log" and ((found and found.stdout) or (staged and staged.stdout)):
+            return ["git history keeps a copy of the erased text. Rewrite it (git filter-repo) if that matters."]
+    return []

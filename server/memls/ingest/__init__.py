@@ -1,0 +1,1 @@
+"""Reading outside sources, and asking the user's writer for prose."""

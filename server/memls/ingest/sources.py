@@ -1,0 +1,193 @@
+"""Reads what is to be ingested from a URL or a file."""
+
+import os
+import re
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import urlsplit
+
+from memls.files.folders import absolute
+from memls.ingest.html import read_article
+from memls.ingest.pdf import read_pdf
+from memls.model.errors import Refusal
+from memls.model.source import Source
+from memls.text import paths
+from memls.text.lines import BOM
+
+if TYPE_CHECKING:
+    from httpx import BaseTransport
+
+MAX_BYTES = 32 * 1024 * 1024
+MAX_REDIRECTS = 5
+TIMEOUT_SECONDS = 30.0
+
+_PDF = b"%PDF-"
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://|(file):", re.IGNORECASE)
+_USER = re.compile(r"(?<=://)[^/?#]*@")
+_CREDENTIAL = re.compile(
+    r"(?:(?:[\w-]*[_-])?(?:token|api[_-]?key|secret|password|signature|credential)|sig|auth)=", re.IGNORECASE
+)
+
+
+class _Download(NamedTuple):
+    data: bytes
+    encoding: str
+    content_type: str
+    url: str
+
+
+class _Unusable(Exception):
+    """Its message is the reason alone."""
+
+
+def read_source(spec: str, folder: str, transport: "BaseTransport | None" = None) -> Source:
+    """`spec` is an http(s) URL, a file: URL or a path relative to `folder`."""
+    found = _SCHEME.match(spec)
+    scheme = (found[1] or found[2]).lower() if found else None
+    if scheme in ("http", "https"):
+        return _read_url(spec, transport)
+    if scheme not in (None, "file"):
+        raise Refusal(
+            "unsupported", f"Cannot read {scheme}: URLs. Give an http(s) URL or a local file, or paste the text."
+        )
+    name = _path_of(spec) if scheme else os.path.expanduser(spec)
+    path = absolute(os.path.join(folder, name))
+    return replace(_read_file(path, folder), file=path)
+
+
+def _path_of(url: str) -> str:
+    from urllib.request import url2pathname
+
+    found = re.fullmatch(r"file:(?://(?:localhost)?(?=/)|(?!//))([^?#]*).*", url, re.IGNORECASE | re.DOTALL)
+    if not found:
+        raise Refusal(
+            "unsupported", f"{_without_credentials(url)} names another host. Give a local file, as file:///path."
+        )
+    return url2pathname(found[1])
+
+
+def _read_file(path: str, folder: str) -> Source:
+    try:
+        if os.path.isdir(path):
+            raise _Unusable("it is a folder")
+        with open(path, "rb") as file:
+            data = _limited([file.read(MAX_BYTES + 1)])
+    except (OSError, ValueError, _Unusable) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise Refusal(
+            "unreadable", f"Could not read {path}: {reason}. Give a readable text file, then retry."
+        ) from error
+    uri = paths.relative(path, folder) if paths.within(path, folder) else paths.name(path)
+    if data.startswith(_PDF):
+        return read_pdf(data, uri)
+    text = _decode(data, "utf-8", uri)
+    return read_article(text, uri, None) if path.lower().endswith(_HTML_SUFFIXES) else Source(text, uri)
+
+
+def _read_url(url: str, transport: "BaseTransport | None") -> Source:
+    uri = _without_credentials(url)
+    try:
+        download = _download_in_time(url, transport)
+    except _Unusable as error:
+        raise Refusal(
+            "io", f"Could not retrieve {uri}: {error}. Paste the text or give a local file, then retry."
+        ) from None
+    if download.data.startswith(_PDF):
+        return read_pdf(download.data, uri)
+    text = _decode(download.data, download.encoding, uri)
+    if download.content_type in _HTML_TYPES or urlsplit(download.url).path.lower().endswith(_HTML_SUFFIXES):
+        return read_article(text, uri, _without_credentials(download.url))
+    return Source(text, uri)
+
+
+def _without_credentials(url: str) -> str:
+    rest, mark, fragment = _USER.sub("", url, count=1).partition("#")
+    address, _, query = rest.partition("?")
+    query = "&".join(part for part in query.split("&") if not _CREDENTIAL.match(part))
+    return address + (f"?{query}" if query else "") + ("" if _CREDENTIAL.search(fragment) else mark + fragment)
+
+
+def _download_in_time(url: str, transport: "BaseTransport | None") -> _Download:
+    """httpx times each read alone, so only a thread can bound a slow name look-up or a trickle of headers."""
+    import httpx
+
+    outcome: list[_Download | str] = []
+    too_slow = f"no complete answer within {TIMEOUT_SECONDS:g} s"
+
+    def work() -> None:
+        try:
+            outcome.append(_download(url, transport))
+        except (httpx.TimeoutException, TimeoutError):
+            outcome.append(too_slow)
+        except Exception as error:  # Bad URLs, proxies and certificates raise types with no common base.
+            outcome.append(" ".join(str(error).split()).rstrip(".") or type(error).__name__)
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    thread.join(TIMEOUT_SECONDS)
+    result = outcome[0] if outcome else too_slow
+    if isinstance(result, str):
+        raise _Unusable(result)
+    return result
+
+
+def _download(url: str, transport: "BaseTransport | None") -> _Download:
+    import httpx
+
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    headers = {"User-Agent": "memls", "Accept-Encoding": "gzip, deflate"}
+    with httpx.Client(transport=transport, timeout=TIMEOUT_SECONDS, headers=headers) as client:
+        request = client.build_request("GET", url)
+        # Followed here because httpx would read the body of each redirect without a limit.
+        for _ in range(MAX_REDIRECTS + 1):
+            with closing(client.send(request, stream=True)) as response:
+                if response.next_request:
+                    request = response.next_request
+                    continue
+                if not response.is_success:
+                    raise _Unusable(
+                        f"HTTP {response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}"
+                    )
+                _check_compression(response.headers.get_list("content-encoding", split_commas=True))
+                data = _limited(response.iter_bytes(), deadline)
+                content_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+                return _Download(data, response.encoding or "utf-8", content_type, str(response.url))
+    raise _Unusable(f"more than {MAX_REDIRECTS} redirects")
+
+
+def _check_compression(codings: list[str]) -> None:
+    """httpx inflates each chunk whole, before any limit of ours. Only one layer of zlib bounds that, at 1,000 times."""
+    layers = [name for coding in codings if (name := coding.strip().lower()) in ("gzip", "deflate", "br", "zstd")]
+    if layers not in ([], ["gzip"], ["deflate"]):
+        raise _Unusable(f"it is compressed as {', '.join(layers)}, which was not asked for")
+
+
+def _limited(chunks: Iterable[bytes], deadline: float = float("inf")) -> bytes:
+    data = bytearray()
+    for chunk in chunks:
+        data += chunk
+        if len(data) > MAX_BYTES:
+            raise _Unusable(f"it is larger than {MAX_BYTES // 2**20} MB")
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return bytes(data)
+
+
+def _decode(data: bytes, encoding: str, uri: str) -> str:
+    try:
+        text = data.decode(encoding)
+    except (UnicodeError, LookupError):
+        raise Refusal(
+            "unreadable", f"{uri} is not {encoding.upper()} text. Convert it to UTF-8 text, then retry."
+        ) from None
+    if "\0" in text:
+        raise Refusal("unreadable", f"{uri} is binary, not text. Convert it to UTF-8 text, then retry.")
+    if not text.removeprefix(BOM).strip():
+        raise Refusal("unreadable", f"{uri} is empty. Give a source that has text.")
+    return text

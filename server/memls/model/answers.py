@@ -1,0 +1,126 @@
+"""What queries answer. Every value is JSON, and every path is absolute."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from memls.model.results import Result
+
+
+class IndexSize(TypedDict):
+    path: str
+    lines: int
+    characters: int
+    line_limit: int | None
+    character_limit: int | None
+    first_line_past_limit: int | None
+
+
+class Vocabulary(TypedDict):
+    """What a new entry of a store can be, and where it can go."""
+
+    types: list[str]
+    topics: list[str]
+    nodes: list[str]
+    has_trust: bool
+
+
+class StoreInfo(Vocabulary):
+    name: str
+    root: str
+    layout: str
+    tier: str | None
+    entries: int
+    retired: int
+    index: IndexSize | None
+    last_write: str | None
+    errors: int
+    warnings: int
+    description: NotRequired[str]
+    path_style: NotRequired[str | None]
+    skill: NotRequired[str | None]
+    text: NotRequired[str]
+    """The index, where it was asked for."""
+
+
+class EntryInfo(TypedDict):
+    path: str
+    store: str
+    name: str
+    title: str
+    summary: str
+    role: str
+    is_report: bool
+    type: str | None
+    trust: str | None
+    retired: str | None
+    updated: str | None
+    review: str | None
+
+
+class Provenance(TypedDict):
+    """What a reader needs in order to weigh an entry's text."""
+
+    path: str
+    store: str
+    title: str
+    type: str | None
+    tags: list[str]
+    trust: str
+    source: str | None
+    updated: str | None
+    age_days: int | None
+
+
+class Hit(Provenance):
+    line: int
+    excerpt: str
+    score: float
+    supersedes: str | None
+
+
+class WrittenAnswer(TypedDict):
+    answer: str
+
+
+class ExportedSource(TypedDict):
+    path: str
+    sha256: str | None
+    trust: str
+
+
+class ExportedEntry(Provenance):
+    id: str
+    layout: str
+    text: str
+    fields: dict[str, str]
+    sources: list[ExportedSource]
+    sha256: str
+
+
+class Drawing(TypedDict):
+    text: str
+
+
+ChangedFile = TypedDict(
+    "ChangedFile",
+    {
+        "path": str,
+        "action": Literal["create", "edit", "delete", "move"],
+        "from": NotRequired[str],
+        "before": NotRequired[str | None],
+        "after": NotRequired[str | None],
+    },
+)
+
+
+class Outcome(TypedDict):
+    """A Plan, previewed or written. The paths in `diff` are relative to the working folder."""
+
+    title: str
+    applied: bool
+    reversible: bool
+    files: list[ChangedFile]
+    diff: str
+    notes: list[str]
+    focus: str | None
+    result: Result
+    token: NotRequired[str]

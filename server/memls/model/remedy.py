@@ -1,0 +1,20 @@
+"""What a user can do next, as data. Each front end words it in its own way: as a flag, an argument or a button."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Remedy(NamedTuple):
+    action: str
+    """What it achieves. It completes "To …", as in "choose another store"."""
+    argument: str = ""
+    command: str = ""
+    """Another command to run. Without one, `argument` belongs to the command at hand."""
+    is_switch: bool = False
+    """Repeating the request with `argument` set to true is all that it takes."""
+
+
+Wording = Callable[[Remedy], str]
+"""Turns a remedy into a sentence."""
+
+RELEASE = Remedy("release it, once you have read it and found it harmless", argument="release", command="review")

@@ -1,0 +1,71 @@
+"""What an operation reports to programs, beside its diff. These are the fields of `result` in JSON."""
+
+from typing import Literal, TypedDict
+
+ItemKind = Literal["field", "merge", "archive", "flag", "prune", "index", "fold", "link"]
+
+
+class Item(TypedDict):
+    """One part of an operation, which the user can leave out."""
+
+    id: str
+    kind: ItemKind
+    description: str
+    skipped: bool
+
+
+class CompiledSource(TypedDict):
+    source: str
+    article: str | None
+    quarantined: bool
+    related: list[str]
+    """Other articles that the source probably touches."""
+
+
+class NewFault(TypedDict):
+    """A finding that the store has after the operation and did not have before."""
+
+    rule: str
+    place: str
+    message: str
+
+
+class CloseEntry(TypedDict):
+    path: str
+    score: float
+
+
+class StoreSize(TypedDict):
+    live: int
+    retired: int
+    index_lines: int
+
+
+class Result(TypedDict, total=False):
+    """Each operation fills in the fields that concern it."""
+
+    path: str
+    """The entry that was written, moved or retired."""
+    successor: str
+    decision: Literal["ADD", "UPDATE", "NOOP"]
+    closest: list[CloseEntry]
+    proposed: dict[Literal["update"], str]
+    sources: list[CompiledSource] | list[str]
+    """What was ingested, or the articles that a saved answer cites."""
+    quarantined: bool
+    flagged: list[str]
+    mode: str
+    shown: str
+    """The whole entry that is about to be forgotten."""
+    items: list[Item]
+    before: StoreSize
+    after: StoreSize
+    changed: int
+    fixed: int
+    leaves: list[NewFault]
+    undoes: str
+    base: str
+    root: str
+    skill: str | None
+    node: str
+    schema: str

@@ -1,0 +1,34 @@
+"""Arguments that several operations share."""
+
+from typing import Annotated
+
+from memls.model.arguments import PEOPLE, Argument, ForAgents
+
+_ENTRY_HELP = ForAgents(help="An entry's path, file name or `name`.")
+
+EntryName = Annotated[str, Argument("The entry.", "entry", is_positional=True, for_agents=_ENTRY_HELP)]
+Reason = Annotated[str, Argument("Why. It is recorded with the change.", for_agents=ForAgents(is_required=True))]
+Title = Annotated[str, Argument("The title.")]
+Topic = Annotated[
+    str,
+    Argument(
+        "The folder to file it in.",
+        for_agents=ForAgents(help="The folder to file it in. Prefer one of the store's `topics`."),
+    ),
+]
+SchemaNode = Annotated[str, Argument("In a base: the schema node, such as pkg/lint/cli.", metavar="PATH")]
+Body = Annotated[
+    str,
+    Argument(
+        "Markdown to use as the text.",
+        "markdown",
+        for_agents=ForAgents(help="Your prose in Markdown, with no metadata. Its links must resolve."),
+    ),
+]
+Into = Annotated[str, Argument("An existing article to add the source to.", "entry", metavar="ARTICLE")]
+NoWriter = Annotated[bool, Argument("Write a draft even if a writer is configured.", callers=PEOPLE)]
+AllowPersonal = Annotated[bool, Argument("Confirm personal data for a shared store.", callers=PEOPLE)]
+Skip = Annotated[
+    tuple[str, ...], Argument("Leave out an item of the preview by its id, or a kind of item.", metavar="ITEM")
+]
+Everywhere = Annotated[bool, Argument("Every store in reach, the home tier's too.", callers=PEOPLE)]

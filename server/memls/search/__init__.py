@@ -1,0 +1,1 @@
+"""Recall: the keyword index, embeddings and ranking."""

@@ -1,0 +1,130 @@
+"""Finding what the stores know, and exporting it."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from memls.model.answers import ExportedEntry, Hit, Provenance
+from memls.model.entry import Entry
+from memls.safety.markers import find_markers
+from memls.safety.secrets import mask_secrets
+from memls.search import semantic
+from memls.search.keywords import Filters, keyword_hits
+from memls.search.passages import best_passage
+from memls.store.resolve import sources_of, successor_of
+from memls.store.similarity import search_terms
+from memls.store.store import Store
+from memls.text.lines import to_lf
+from memls.trust.lineage import is_withheld
+from memls.trust.withholding import harmless, holds_facts, own_text
+
+_CANDIDATES = 30
+_WEAKEST_MEANING = 0.2
+_KEYWORD_SHARE = 0.2
+
+
+def recall(stores: list[Store], query: str, filters: Filters, most: int, today: date) -> list[Hit]:
+    results: dict[str, Hit] = {}
+    for store, path, score in ranked(stores, query, filters, max(_CANDIDATES, most * 3)):
+        hit = store.entry(path)
+        heir = successor_of(store, path) if hit.facts.retired else path
+        if (
+            heir is None
+            or heir in results
+            or is_withheld(store, entry := store.entry(heir))
+            or not filters.admit(entry)
+        ):
+            continue
+        line, excerpt = best_passage(entry, query)
+        results[heir] = {
+            **provenance(store, entry, today),
+            "line": line,
+            "excerpt": excerpt,
+            "score": round(score, 4),
+            "supersedes": path if heir != path else None,
+        }
+        if len(results) >= most:
+            break
+    return list(results.values())
+
+
+def ranked(stores: list[Store], query: str, filters: Filters, most: int) -> list[tuple[Store, str, float]]:
+    """The keyword score, as a share of the best one, is blended with the cosine where there is a model."""
+    by_words = {(store, path): score for store in stores for path, score in keyword_hits(store, query, filters, most)}
+    if len(stores) > 1:
+        by_words = {key: _comparable(*key, score, query) for key, score in by_words.items()}
+    best = max(by_words.values(), default=0) or 1
+    scores = {key: score / best for key, score in by_words.items()}
+    wanted = most * (10 if any(filters) else 1)
+    by_meaning = {(s, path): cosine for s in stores for path, cosine in semantic.nearest_entries(s, query, wanted)}
+    if by_meaning:
+        floor = min(by_meaning.values())
+        keys = [*scores, *(key for key, cosine in by_meaning.items() if cosine >= _WEAKEST_MEANING)]
+        scores = {
+            key: _KEYWORD_SHARE * scores.get(key, 0) + (1 - _KEYWORD_SHARE) * by_meaning.get(key, floor) for key in keys
+        }
+    return sorted(((store, path, score) for (store, path), score in scores.items()), key=lambda hit: (-hit[2], hit[1]))
+
+
+def _comparable(store: Store, path: str, score: float, query: str) -> float:
+    """BM25 depends on a store's size, so across stores the number of the query's words that a hit holds comes first."""
+    wanted = set(search_terms(query, keep_stop_words=False))
+    return len(wanted.intersection(search_terms(store.entry(path).text))) + score / (score + 5)
+
+
+def provenance(store: Store, entry: Entry, today: date) -> Provenance:
+    """What a reader needs in order to weigh an entry's text."""
+
+    def safe(text: str) -> str | None:
+        return None if not text or any(not marker.weak for marker in find_markers(text)) else mask_secrets(text)
+
+    raws = [
+        (path, store.entry(path).value("source uri", "source"))
+        for _, path in sources_of(store, entry)
+        if store.facts(path)
+    ]
+    resources = [field.text for field in store.layout.source_fields(entry.fields)] if not store.layout.has_trust else []
+    origin = entry.value("source uri", "source") or "; ".join(
+        [uri or store.display(path) for path, uri in raws] or resources
+    )
+    return {
+        "path": entry.path,
+        "store": store.root,
+        "title": safe(entry.title) or entry.stem,
+        "type": "".join(harmless(entry, [entry.facts.type])) or None,
+        "tags": list(filter(None, map(safe, entry.values("tags")))),
+        "trust": entry.facts.trust or "unverified",
+        "source": safe(origin),
+        "updated": entry.facts.updated or None,
+        "age_days": (today - entry.updated).days if entry.updated else None,
+    }
+
+
+def export(stores: list[Store], today: date) -> Iterator[ExportedEntry]:
+    """Each live entry with its provenance."""
+    for store in stores:
+        for entry in store.entries():
+            if (entry.is_live or holds_facts(entry)) and not entry.unreadable and not is_withheld(store, entry):
+                yield _exported(store, entry, today)
+
+
+def _exported(store: Store, entry: Entry, today: date) -> ExportedEntry:
+    text = own_text(entry)
+    body = to_lf(text[entry.body_start :])
+    return {
+        "id": f"{store.root.rpartition('/')[2]}/{store.display(entry.path)}",
+        "layout": store.layout.name,
+        **provenance(store, entry, today),
+        "text": (re.sub(r"(?m)^ +$\n?", "", body) if entry.role == "index" else body).strip("\n"),
+        "fields": {
+            key: text[f.start : f.end] if text[f.start : f.end] != entry.text[f.start : f.end] else f.text
+            for key, f in entry.fields.items()
+            if f.text
+        },
+        "sources": [
+            {"path": path, "sha256": next(iter(facts.digests), None), "trust": facts.trust or "unverified"}
+            for _, path in sources_of(store, entry)
+            if (facts := store.facts(path))
+        ],
+        "sha256": entry.body_digests[0],
+    }

@@ -1,0 +1,192 @@
+"""Text to Entry: a document, read through its store's layout."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from memls.model.entry import RETIRED_STATES, Entry, Facts, Role
+from memls.model.layout import Layout, links_within
+from memls.store.citations import find_citations
+from memls.store.reports import is_report
+from memls.syntax.document import Document, Field, Link
+from memls.syntax.inline import path_link
+from memls.syntax.markdown import parse
+from memls.text import paths
+from memls.text.dates import read_date
+from memls.text.prose import loose, one_line
+
+DIGEST = re.compile(r"[0-9a-f]{64}")
+FURTHER_READING = ("related", "see also", "related pages", "related notes", "sources", "references", "links")
+
+_TOMBSTONE = re.compile(r"^> ?merged into ", re.IGNORECASE | re.MULTILINE)
+_NO_VALUE = ("", "null", "~", "none", "n/a", "-")
+_REVIEW_FLAG = r"\[REVIEW REQUIRED: quarantined source \w+\]"
+REVIEW_FLAG = re.compile(rf"<!--\s*{_REVIEW_FLAG}\s*-->|{_REVIEW_FLAG}")
+_BARE_ROW = re.compile(r"\**((`?)(\w[\w./-]*\.md)\2)\**(?:\s+[-–—]\s|:\s|\s*$)")
+_NAMING_KEYS = ("title", "name", "id", "description", "summary", "aliases", "alias")
+
+
+def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = None, is_excluded: bool = False) -> Entry:
+    role = layout.role(path)
+    document = parse(text, layout.dialect_of(role))
+    header = layout.header(document) if role in ("entry", "source") else None
+    written = _all_fields(document) + (header.fields if header else ())
+    fields = {field.key: field for field in reversed(written)}
+    entry = Entry(path, document, header, fields, list(document.links), Facts(role), unreadable=unreadable)
+    if role in ("entry", "archived"):
+        entry.sources = tuple(link for field in layout.source_fields(fields) for link in _field_links(entry, field))
+        pointer = fields.get("superseded_by") or fields.get("superseded by")
+        pointers = [link for item in (pointer.items if pointer else ()) for link in _field_links(entry, item, True)]
+        entry.successor = pointers[0] if pointers else _tombstone(entry)
+        entry.citations = find_citations(entry) if layout.has_trust else ()
+    if role != "source" and document.frontmatter and text.find(".md", 0, document.content_start) >= 0:
+        entry.links += _paths_in_fields(entry, document.frontmatter.fields)
+    if role == "index":
+        entry.links += _bare_rows(entry)
+    entry.links.sort(key=lambda link: link.start)
+    updated = read_date(entry.value("updated", "archived", "collected")) if fields else None
+    title = document.headings[0].text if document.headings and document.headings[0].level == 1 else ""
+    title = one_line(entry.value("title")) or title
+    is_dated_report = role == "entry" and layout.has_reports and is_report(paths.relative(path, layout.pages), title)
+    required = layout.required_fields(entry) if entry.fields_readable and not unreadable else ()
+    entry.facts = Facts(
+        role,
+        title=title,
+        names=tuple(dict.fromkeys(filter(None, (entry.value("name"), entry.value("id"))))),
+        aliases=(*(entry.values("aliases") or entry.values("alias")), *entry.values("permalink")),
+        type=entry.value("type").lower(),
+        updated=str(updated or ""),
+        retired=_retired(entry, role),
+        trust=layout.trust(written) if role in ("entry", "source") else "",
+        digests=_digests(entry) if role == "source" and layout.has_trust else (),
+        cites=tuple(sorted(set(_cited(layout, entry)))) if role == "entry" and layout.has_trust else (),
+        is_flagged=role == "entry" and layout.has_trust and bool(REVIEW_FLAG.search(text)),
+        records_adoption=layout.records_adoption(entry),
+        is_report=is_dated_report,
+        is_excluded=is_excluded,
+        lacks=tuple(key for key in required if key not in fields or not fields[key].items),
+        wikilinks=_wikilinks(entry) if role in ("entry", "page") and not (is_dated_report or is_excluded) else (),
+        follows_convention=layout.follows_convention(fields, header) or not entry.fields_readable,
+        is_hub=role in ("entry", "page") and _is_hub(entry),
+        is_readable=not unreadable,
+    )
+    return entry
+
+
+def _wikilinks(entry: Entry) -> tuple[str, ...]:
+    return tuple(sorted({loose(link.target) for link in entry.links if link.kind == "wiki" and not link.tentative}))
+
+
+def _all_fields(document: Document) -> tuple[Field, ...]:
+    top = document.frontmatter.fields if document.frontmatter else ()
+    return top + tuple(
+        child for field in top if field.key == "metadata" and field.kind == "map" for child in field.children
+    )
+
+
+def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link]:
+    """The links in a field's value. Bare paths, and with `by_name` a bare name, become links of the entry too."""
+    if written := links_within(entry.links, field._replace(start=field.start - 1)):
+        firm = {link: link._replace(tentative=False) if link.kind == "inline" else link for link in written}
+        entry.links = [firm.get(link, link) for link in entry.links]
+        return list(firm.values())
+    found = []
+    # OKF's `resource` may be free text, which names a file only if that file exists.
+    is_prose = field.key == "resource" and bool(re.search(r"[\s;\"'`\[\]]", field.text))
+    for part in re.finditer(r"[^;\s\"'`](?:[^;\"`\r\n]*[^;\s\"'`])?", entry.text[field.start : field.end]):
+        start, end = field.start + part.start(), field.start + part.end()
+        if inner := re.search(r"\]\(([^()]+)\)$", part[0]):
+            start, end = start + inner.start(1), start + inner.end(1)
+        link = path_link("field", entry.text, (start, end), start, end, "")
+        if (
+            field.kind == "scalar"
+            and link.target.lower() not in _NO_VALUE
+            and (by_name or paths.is_markdown(link.target))
+        ):
+            is_phrase = " " in link.target and not paths.is_markdown(link.target)
+            found.append(link._replace(tentative=is_prose or is_phrase))
+    entry.links += found
+    return found
+
+
+def _paths_in_fields(entry: Entry, fields: tuple[Field, ...]) -> list[Link]:
+    """Any other value that is just the path of a Markdown file, such as `related: [deploy.md]`."""
+    found = []
+    for field in fields:
+        if field.key in _NAMING_KEYS:
+            continue
+        found += _paths_in_fields(entry, field.children)
+        start = entry.text.find(field.text, field.start, field.end) if paths.is_markdown(field.text) else -1
+        if start >= 0 and not any(link.start <= start < link.end for link in (*entry.links, *entry.citations)):
+            end = start + len(field.text)
+            found.append(Link("field", start, end, start, end, end, field.text, "", "", tentative=True))
+    return found
+
+
+def _bare_rows(index: Entry) -> list[Link]:
+    """A row may give its note as a bare file name: `- glazing.md — the recipes`."""
+    items = (block for block in index.document.blocks if block.kind == "item")
+    rows = {block: found for block in items if (found := _BARE_ROW.match(index.text, block.content_start, block.end))}
+    linked = {index.document.block_at(link.start) for link in index.links} if rows else set()
+    return [
+        Link("code", *found.span(1), *found.span(3), found.end(3), found[3], "", "")
+        for block, found in rows.items()
+        if block not in linked
+    ]
+
+
+def _tombstone(entry: Entry) -> Link | None:
+    """The link of a `> merged into [slug](path)` line that opens the body."""
+    found = _TOMBSTONE.search(entry.text, entry.prose_start, entry.prose_start + 200)
+    if found is None or entry.text[entry.prose_start : found.start()].strip():
+        return None
+    return next((link for link in entry.links if link.start == found.end()), None)
+
+
+def _retired(entry: Entry, role: Role) -> str:
+    status = entry.value("status").strip("*` ").lower()
+    if entry.value("redacted").lower() in ("true", "yes"):
+        return "redacted"
+    if status in RETIRED_STATES and role in ("entry", "archived"):
+        return status
+    if entry.successor and not entry.successor.tentative:
+        return "merged" if entry.successor.start >= entry.body_start else "superseded"
+    return "archived" if role == "archived" else ""
+
+
+def _digests(entry: Entry) -> tuple[str, ...]:
+    declared = DIGEST.search(entry.value("sha-256").lower())
+    return (*([declared[0]] if declared else []), *entry.body_digests)
+
+
+def _cited(layout: Layout, entry: Entry) -> Iterator[str]:
+    assert layout.sources
+    folder = paths.parent(entry.path)
+    for link in entry.links:
+        path = paths.nfc(paths.join(folder, unquote(link.target)))
+        if paths.within(path, layout.sources) and paths.is_markdown(path):
+            yield path
+        elif "raw/" in link.target or link.kind == "wiki":
+            yield loose(paths.stem(unquote(link.target)))
+    yield from (loose(paths.stem(link.target)) for link in entry.citations)
+
+
+def _is_hub(entry: Entry) -> bool:
+    """Mostly a list of links. A note's closing Related section does not make it one."""
+    document = entry.document
+    linking = {document.block_at(link.start) for link in entry.links if "://" not in link.target}
+    rows = {block for block in linking if block and block.kind in ("item", "row")}
+    rows -= {
+        row for row in rows if (above := document.heading_above(row.start)) and above.text.lower() in FURTHER_READING
+    }
+    if not rows:
+        return False
+    content = [block for block in document.blocks if block.start >= entry.body_start and block.kind != "columns"]
+    size = sum(block.end - block.start for block in content)
+    return 2 * sum(row.end - row.start for row in rows) > size or (len(rows) >= 3 and 3 * len(rows) >= 2 * len(content))
+
+
+def has_changed(source: Entry) -> bool:
+    """Whether its body no longer has the digest that it declares."""
+    declared = DIGEST.search(source.value("sha-256").lower())
+    return declared is not None and declared[0] not in source.body_digests

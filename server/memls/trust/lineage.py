@@ -1,0 +1,110 @@
+"""What an entry is built on, and how far that is trusted."""
+
+import re
+from collections.abc import Iterator
+
+from memls.model.entry import Entry, digest
+from memls.store.citations import source_fields, source_lists
+from memls.store.resolve import resolve, resolved_links, sources_of
+from memls.store.store import Store
+from memls.text.edits import Span
+
+REVIEWED = "reviewed (sha-256)"
+SOURCE_DIGESTS = "sources (sha-256)"
+_STATED_ADDRESS = re.compile(
+    r"^[ \t>*_-]*(?:source(?:[ _-]ur[il])?|url)[*_]*:[^\r\n]{0,200}?(https?://[^\s<>\"')\]]*[\w/])",
+    re.IGNORECASE | re.MULTILINE,
+)
+_OPENING = 2000
+
+
+def review_flag(source: Entry) -> str:
+    """An article has no digest of its own and its text may be repathed, so it is named by those of its sources."""
+    own = source.facts.digests[0] if source.facts.digests else digest(source.value(SOURCE_DIGESTS) or source.title)
+    return f"[REVIEW REQUIRED: quarantined source {own}]"
+
+
+def address_of(source: Entry) -> str:
+    """The web address that a raw source gives for itself, in its fields or its first lines."""
+    stated = _STATED_ADDRESS.search(source.text, 0, _OPENING)
+    return stated[1] if stated else ""
+
+
+def cited(store: Store, entry: Entry) -> dict[str, Span]:
+    """The store's files that `entry` draws on, each with where it says so.
+
+    A raw source counts however it is linked or named. Another page counts where it is listed as a source.
+    """
+    found = {path: Span(link.target_start, link.target_end) for link, path in sources_of(store, entry)}
+    if not store.layout.has_trust or entry.role != "entry":
+        return found
+    lists = [*((field.start - 1, field.end) for field in source_fields(entry)), *source_lists(entry)]
+    named = [(link, resolve(store, entry.path, link)) for link in entry.citations]
+    for link, resolution in (*resolved_links(store, entry), *named):
+        is_listed = any(start <= link.start < end for start, end in lists)
+        for path in resolution.targets:
+            role = store.layout.role(path) if path in store.files and path != entry.path else None
+            if role == "source" or (role == "entry" and is_listed):
+                found.setdefault(path, Span(link.target_start, link.target_end))
+    for source in map(store.entry, store.quarantined()):
+        signs = filter(None, (address_of(source), source.value("sha-256")) if source.role == "source" else ())
+        for sign in signs:
+            if mention := re.search(re.escape(sign) + r"(?![.?/]?[\w%-])", entry.text):
+                found.setdefault(source.path, Span(*mention.span()))
+    return found
+
+
+def built_on(store: Store, path: str) -> list[str]:
+    """Every entry that draws on `path`, however indirectly, the nearest first."""
+    users: dict[str, list[str]] = {}
+    for entry in store.entries():
+        for source in cited(store, entry):
+            users.setdefault(source, []).append(entry.path)
+    found = {path: None}
+    for source in (waiting := [path]):
+        waiting += [user for user in users.get(source, ()) if user not in found]
+        found.update(dict.fromkeys(users.get(source, ())))
+    return list(found)[1:]
+
+
+def foundations(store: Store, entry: Entry) -> Iterator[tuple[Span, list[str]]]:
+    """For each direct source of `entry`: where it is cited, and it with everything beneath it."""
+    for direct, span in cited(store, entry).items():
+        beneath, seen = [direct], {direct, entry.path}
+        for path in beneath:
+            if (facts := store.facts(path)) and facts.role == "entry":
+                beneath += [source for source in cited(store, store.entry(path)) if source not in seen]
+                seen.update(beneath)
+        yield span, beneath
+
+
+def is_withheld(store: Store, entry: Entry) -> bool:
+    """It is quarantined, or was written from something that is or was. Only a review ends that."""
+    if entry.facts.is_quarantined or entry.facts.is_flagged:
+        return True
+    if not store.holds_quarantined:
+        return False
+    beneath = (store.facts(path) for _, paths in foundations(store, entry) for path in paths)
+    return any(facts and (facts.is_quarantined or facts.is_flagged) for facts in beneath)
+
+
+def tracks_trust(store: Store, entry: Entry) -> bool:
+    """In any wiki, a file that carries a digest or a Trust line is held to it."""
+    return store.layout.has_trust and (bool(entry.facts.trust or entry.value("sha-256")) or store.tracks_trust)
+
+
+def trust_of(store: Store, path: str) -> str:
+    """A file that does not say is unverified."""
+    facts = store.facts(path)
+    return (facts and facts.trust) or "unverified"
+
+
+def is_quarantined(store: Store, path: str) -> bool:
+    return trust_of(store, path) == "quarantined"
+
+
+def source_digests(store: Store, entry: Entry) -> str:
+    listed = (
+        facts.digests[0] for _, path in sources_of(store, entry) if (facts := store.facts(path)) and facts.digests
+    )
+    return "; ".join(dict.fromkeys(listed))

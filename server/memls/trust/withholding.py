@@ -1,0 +1,115 @@
+"""Text and indexes as an agent may see them: without secrets, injected orders or quarantined text."""
+
+import re
+from collections.abc import Callable, Iterable
+from math import inf
+
+from memls.model.entry import Entry
+from memls.model.host import Unreadable
+from memls.safety.hidden import find_hidden
+from memls.safety.markers import find_markers, orders_reader
+from memls.safety.secrets import mask_secrets
+from memls.store.entries import read_entry
+from memls.store.resolve import resolve
+from memls.store.rows import rows_of
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.edits import Edit, apply_edits
+from memls.text.lines import BOM, line_end, line_start, to_lf
+from memls.text.prose import shorten
+from memls.trust.lineage import is_withheld
+
+
+def sanitised(entry: Entry) -> str:
+    """Its text with secrets masked and each line that orders the reader about blanked. Offsets stay."""
+    text = mask_secrets(entry.text) if entry.secrets else entry.text
+    is_released = entry.role == "source" and entry.facts.trust == "verified"
+    marked = [
+        marker for marker in find_markers(text) if not marker.weak or (not is_released and orders_reader(text, marker))
+    ]
+    blanks: list[Edit] = []
+    for marker in marked:
+        start, end = max(line_start(text, marker.start), blanks[-1].end if blanks else 0), line_end(text, marker.end)
+        blanks.append(Edit(start, end, " " * (end - start)))
+    return apply_edits(text, blanks)
+
+
+def own_text(entry: Entry) -> str:
+    """`sanitised`, and for an index without the rows that only point to a note. Offsets stay."""
+    rows = rows_of(entry) if entry.role == "index" else []
+    pointers = (row for row in rows if not re.search(r"\w", entry.text[row.block.content_start : row.link.start]))
+    blanks = (Edit(start, end, re.sub(r"[^\r\n]", " ", entry.text[start:end])) for start, end, _, _ in pointers)
+    return apply_edits(sanitised(entry), blanks)
+
+
+def holds_facts(index: Entry) -> bool:
+    """Whether it is a `MEMORY.md` with statements of its own."""
+    text = own_text(index) if index.is_memory_file else ""
+    blocks = (block for block in index.document.blocks if block.kind in ("paragraph", "item", "row", "code"))
+    return any(text[block.start : block.end].strip() for block in blocks)
+
+
+def harmless(entry: Entry, values: Iterable[str]) -> list[str]:
+    """These values of its fields, without any that is part of a secret."""
+    if not entry.secrets:
+        return list(values)
+    masked = mask_secrets(entry.text).lower()
+    return [value for value in values if value.lower() in masked]
+
+
+def visible_text(text: str) -> str:
+    """Without hidden characters or secrets."""
+    return mask_secrets(apply_edits(text, (Edit(start, end, "") for start, end, _ in find_hidden(text))))
+
+
+def is_barred(store: Store, path: str | None) -> bool:
+    return path is not None and store.facts(path) is not None and is_withheld(store, store.entry(path))
+
+
+def index_for_agents(store: Store, path: str | None = None, omits: Callable[[str], bool] = lambda path: False) -> str:
+    """Without secrets, lines that give orders, or the rows of entries that rest on a quarantined source."""
+    path = path or store.layout.index
+    if path is None or path not in store.files or omits(path):
+        return _listing(store, omits)
+    return _cleaned(store, store.entry(path))
+
+
+def index_opening(store: Store, omits: Callable[[str], bool], room: int) -> tuple[str, bool]:
+    """The whole lines of `index_for_agents` that fit in `room`, and whether that is all. The rest is not parsed."""
+    path = store.layout.index
+    if path is None or path not in store.files or omits(path):
+        return _lines_within(_listing(store, omits, 2 * room).strip(), room)
+    try:
+        text = store.host.read(path, store.settings.limits.file_bytes)
+    except Unreadable:
+        return "", True
+    # Masked before it is cut, since a value may have its label only further down.
+    opening, is_whole = _lines_within(mask_secrets(to_lf(text)).rstrip(), room)
+    return _cleaned(store, read_entry(store.layout, path, opening)).strip(), is_whole
+
+
+def _lines_within(text: str, room: int) -> tuple[str, bool]:
+    return (text, True) if len(text) <= room else (text[:room].rpartition("\n")[0], False)
+
+
+def barred_rows(store: Store, index: Entry) -> list[Edit]:
+    """The edits that take out each row that sums up withheld text."""
+    rows = rows_of(index) if store.holds_quarantined else []
+    barred = (row for row in rows if is_barred(store, resolve(store, index.path, row.link).path))
+    return [Edit(row.start, row.end, "") for row in barred]
+
+
+def _cleaned(store: Store, index: Entry) -> str:
+    text = apply_edits(sanitised(index), barred_rows(store, index))
+    return visible_text(to_lf(text.removeprefix(BOM)))
+
+
+def _listing(store: Store, omits: Callable[[str], bool], enough: float = inf) -> str:
+    """What stands in for a missing index. It stops once it is longer than `enough`."""
+    lines, length = [], 0
+    for entry in store.entries():
+        if entry.is_live and not is_withheld(store, entry) and not omits(entry.path):
+            lines.append(f"- {store.display(entry.path)}: {shorten(mask_secrets(entry.summary), 200)}\n")
+            if (length := length + len(lines[-1])) > enough:
+                break
+    return visible_text(sanitised(read_entry(store.layout, paths.join(store.root, "index.md"), "".join(lines))))
