@@ -28,6 +28,7 @@ def page(title, body):
         ("The ferry carries two lorries.", "The ferry carries 3 lorries.", "contradiction"),
         ("The ferry kiosk runs Debian 11.2.", "The ferry kiosk runs Debian 12.1.", "contradiction"),
         ("The ferry takes bicycles on deck.", "The ferry never takes bicycles on deck.", "contradiction"),
+        ("The ferry log: 40 cars, 3 lorries.", "The ferry log: 12 cars, 5 lorries.", None),
         ("In 2019 the ferry carried 40 cars.", "In 2024 the ferry carried 60 cars.", None),
         ("Phase 1 repaints the ferry hull.", "Phase 2 repaints the ferry hull.", None),
         ("The ferry leaves the north pier at dawn.", "Tickets are sold in the harbour kiosk.", None),
@@ -77,6 +78,7 @@ def test_rules_that_are_often_wrong_run_only_when_asked_for(project):
 def test_a_series_of_numbered_notes_holds_no_contradiction(project):
     project.write(CONCEPT | {f"memory/trip-0{n}.md": concept(f"North ferry trip {n}", "It rained.") for n in (1, 2)})
     project.write({f"memory/{name}.md": concept("Ferry", f"The ferry carried {len(name)} cars.") for name in NAMES})
+    project.write({f"memory/run-10{n}.md": concept("Kiln", f"The kiln reached {n}00 degrees.") for n in (8, 9)})
     assert found(project, "contradiction") == []
 
 

@@ -12,6 +12,8 @@ from memls.store.similarity import term_hashes
 
 _RECORDS_OF_A_MOMENT = ("event", "episodic")
 _MOST_HOLDERS = 3
+_DAY = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
+_SERIAL_NUMBER = re.compile(r"(?<![^\W_])\d{3,}(?![^\W_])")
 
 
 def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
@@ -25,7 +27,7 @@ def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
     if not mine:
         return
     rival = context.store.entry(other)
-    if entry.facts.type in _RECORDS_OF_A_MOMENT or rival.facts.type in _RECORDS_OF_A_MOMENT:
+    if _records_a_moment(entry) or _records_a_moment(rival):
         return
     theirs = claims(rival)
     for claim in mine:
@@ -35,6 +37,11 @@ def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
         is_list = len(opposed) < len(same_subject) or any(claim.contradicts(each) for each in mine)
         if opposed and not is_list and _same_topic(entry, claim, rival, opposed[0]):
             yield claim, opposed[0]
+
+
+def _records_a_moment(entry: Entry) -> bool:
+    """An event, or one of a numbered series, such as `scene-012.md` or `pr-722-fix-login.md`."""
+    return entry.facts.type in _RECORDS_OF_A_MOMENT or bool(_SERIAL_NUMBER.search(_DAY.sub("", entry.stem)))
 
 
 def _names_its_note(entry: Entry, claim: Claim) -> bool:

@@ -49,7 +49,8 @@ class Claim(NamedTuple):
             return False
         if self.is_negated != other.is_negated:
             return self.numbers == other.numbers
-        return not self.is_negated and len(self.numbers) == len(other.numbers) and self.numbers != other.numbers
+        # A line of several figures is a record of something, such as a test run, and not a statement.
+        return not self.is_negated and len(self.numbers) == len(other.numbers) == 1 and self.numbers != other.numbers
 
 
 def claims(entry: Entry) -> list[Claim]:
