@@ -10,7 +10,10 @@ return {
     end
   end,
   init_options = { clientCommands = true },
-  commands = require("memls.actions"),
+  on_init = function(client)
+    -- Set here, because Neovim copies a configuration's tables without their metatables.
+    setmetatable(client.commands, { __index = require("memls.actions") })
+  end,
   handlers = {
     ["memls/changed"] = function(_, _, context)
       require("memls.queue").refresh(vim.lsp.get_client_by_id(context.client_id))

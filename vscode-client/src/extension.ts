@@ -1,10 +1,8 @@
 /** Wires the parts together. */
 
 import { commands, type ExtensionContext, Uri, workspace } from "vscode";
-import { perform } from "./operations/flow";
+import { perform, type Target } from "./operations/flow";
 import { Preview, SCHEME } from "./operations/preview";
-import { OPERATIONS } from "./operations/table";
-import type { Operation } from "./operations/types";
 import type { Arguments } from "./protocol";
 import { CALLBACKS } from "./server/callbacks";
 import { isInStore, workspaceHasStore } from "./server/detect";
@@ -31,20 +29,19 @@ export function activate(context: ExtensionContext): void {
   /** Code actions arrive here. Anything else is another extension's call, and goes straight through. */
   function onServerCommand(name: string, given: Arguments): Promise<unknown> {
     if (!given.confirm && name !== "fix") return server.request(name, given);
-    const operation = OPERATIONS.find(({ id }) => id === name) ?? { id: name, title: name, prompts: [] };
-    return reporting(() => perform(server, preview, operation, given));
+    return reporting(() => perform(server, preview, name, given));
   }
 
-  function onOperation(operation: Operation, target: unknown): Promise<void> {
-    const path = pathOf(target);
-    return perform(server, preview, operation, path && operation.subject ? { [operation.subject]: path } : {});
-  }
+  const operation = (name?: string, given: Arguments = {}) => (target: unknown) =>
+    perform(server, preview, name, given, targetOf(target));
+  const { contributes } = context.extension.packageJSON as { contributes: { commands: { command: string }[] } };
 
   const handlers: Record<string, (...args: never[]) => unknown> = {
     ...CALLBACKS,
-    ...Object.fromEntries(
-      OPERATIONS.map((one) => [`memls.ui.${one.id}`, (target: unknown) => onOperation(one, target)]),
-    ),
+    // A palette command with no handler below is the server's operation of that name.
+    ...Object.fromEntries(contributes.commands.map(({ command }) => [command, operation(command.split(".").pop())])),
+    "memls.ui.run": operation(),
+    "memls.ui.release": operation("review", { release: true }),
     "memls.ui.recall": (target: unknown) => recall(server, pathOf(target)),
     "memls.ui.graph": (target: unknown) => graphs.show(pathOf(target)),
     "memls.ui.restart": () => server.restart(),
@@ -93,4 +90,9 @@ export function deactivate(): Promise<void> | undefined {
 
 function pathOf(target: unknown): string | undefined {
   return target instanceof Row ? target.path : target instanceof Uri ? target.fsPath : undefined;
+}
+
+function targetOf(target: unknown): Target | undefined {
+  const path = pathOf(target);
+  return path ? { path, isStore: target instanceof Row && target.contextValue === "store" } : undefined;
 }

@@ -79,7 +79,39 @@ export interface Plan {
 }
 
 export interface Refusal {
+  code?: string;
   unsaved?: string[];
-  consent?: string | null;
-  question?: string | null;
+  remedy?: { action: string; argument: string; command: string; is_switch: boolean } | null;
+}
+
+export interface Command {
+  name: string;
+  title: string;
+  help: string;
+  writes: boolean;
+  words: string[];
+  arguments: { name: string }[];
+}
+
+export interface Choice {
+  label: string;
+  description: string;
+  detail: string;
+  sets: Arguments;
+}
+
+export interface Question {
+  kind: "pick" | "text" | "path" | "files" | "selection" | "clipboard";
+  key: string;
+  prompt: string;
+  choices?: Choice[];
+  takes_other?: boolean;
+  is_optional?: boolean;
+  initial?: string;
+  takes_selection?: boolean;
+}
+
+export interface Step {
+  answers: Arguments;
+  question: Question | null;
 }

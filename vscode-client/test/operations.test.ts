@@ -34,7 +34,7 @@ async function ingest(file: string): Promise<void> {
   await ui.find(".quick-input-box input").fill(`${session.project}/inbox/`);
   await ui.find(ROW, file).click();
   await ui.choose("Which store?", "llmmem");
-  await ui.choose("Pick a topic", "limits");
+  await ui.choose("Which topic?", "limits");
 }
 
 before(async () => {
@@ -122,7 +122,7 @@ step("ingest a file", async () => {
 
 step("ingest offers to redact a secret", async () => {
   await ingest("keys.md");
-  await ui.press("Redact and Continue");
+  await ui.press("Redact it and go on");
   await ui.apply("Ingest");
   assert.match(session.read("llmmem/mem/limits/vendor-keys.md"), /limits each key/);
   assert.throws(() => execFileSync("grep", ["-r", SECRET, `${session.project}/llmmem`]), { status: 1 });
@@ -142,7 +142,7 @@ step("archive an answer whose links start from its own file", async () => {
   await ui.command("memls: Archive an Answer");
   await ui.choose("Where is the answer?", "Selection");
   await ui.answer("title", "On bursts");
-  await ui.choose("Pick a topic", "Default");
+  await ui.choose("Which topic?", "Let memls choose");
   await ui.apply("Archive the answer");
   assert.match(session.read("llmmem/mem/limits/on-bursts.md"), /see \[Rate limiting\]\(rate-limiting\.md\)/);
 });

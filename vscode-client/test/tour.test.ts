@@ -64,6 +64,7 @@ step("supersede from the light bulb shows a diff before it writes", async () => 
   await ui.choose("What replaces it?", "A new entry");
   await ui.answer("title", "Jobs run on Postgres");
   await ui.answer("Why?", "RabbitMQ was retired");
+  await ui.find(".quick-input-action .monaco-button", "OK").click();
   await ui.previewShows("jobs-run-on-postgres.md");
   await ui.photograph("preview");
   assert.doesNotMatch(session.read("memory/queue.md"), /superseded/);
@@ -78,7 +79,7 @@ step("ingest from the palette", async () => {
   await ui.command("memls: Ingest");
   await ui.choose("What is the source?", "Selection");
   await ui.choose("Which store?", "llmmem");
-  await ui.choose("Pick a topic", "limits");
+  await ui.choose("Which topic?", "limits");
   await ui.previewShows("leaky-bucket.md");
   await ui.apply("Ingest");
   assert.match(session.read("llmmem/mem/index.md"), /\(limits\/leaky-bucket\.md\)/);
@@ -113,7 +114,9 @@ step("archive offers to save an unsaved buffer", async () => {
 });
 
 step("undo takes the archive back", async () => {
-  await ui.command("memls: Undo Last Operation");
+  await ui.command("memls: Run Any Operation");
+  await ui.type("Which operation?", "Undo");
+  await ui.choose("Which operation?", "Undo Last Operation");
   await ui.apply("Undo");
   assert.match(index(), /\(cache\.md\)/);
 });
@@ -157,7 +160,6 @@ step("the graph draws the store, and a click opens a note", async () => {
 step("remember, then forget for good after a second question", async () => {
   await ui.command("memls: Remember");
   await ui.answer("What should be remembered?", "Invoices are numbered by year");
-  await ui.choose("Which store?", "memory");
   await ui.choose("What kind", "reference");
   await ui.apply("Remember");
   const name = /\((.*invoices.*\.md)\)/.exec(index())?.[1] ?? "";
@@ -190,7 +192,7 @@ step("quarantine from the palette, and release from the queue", async () => {
 step("move repairs the links", async () => {
   await ui.command("memls: Move Entry");
   await ui.choose("Which file", "database");
-  await ui.answer("Its new path", "postgres.md");
+  await ui.answer("Its new path", "memory/postgres.md");
   await ui.apply("Move");
   assert.match(session.read("memory/postgres.md"), /Postgres 16/);
   assert.match(session.read("memory/deploy.md"), /\(postgres\.md\)/);

@@ -4,15 +4,21 @@ local ui = require("memls.ui")
 
 local M = {}
 
-for _, name in ipairs({ "fix", unpack(vim.tbl_keys(require("memls.operations"))) }) do
-  M["memls." .. name] = function(command, context)
-    local arguments = vim.deepcopy(command.arguments[1])
-    arguments.confirm = nil
-    ui.task(function()
-      require("memls.flow").run(vim.lsp.get_client_by_id(context.client_id), name, arguments)
-    end)
-  end
+local function run_operation(command, context)
+  local arguments = vim.deepcopy(command.arguments[1])
+  arguments.confirm = nil
+  ui.task(function()
+    local client = vim.lsp.get_client_by_id(context.client_id)
+    require("memls.flow").run(client, command.command:sub(#"memls." + 1), arguments)
+  end)
 end
+
+-- Only operations appear on code actions, so any other command of the server is one.
+setmetatable(M, {
+  __index = function(_, name)
+    return type(name) == "string" and vim.startswith(name, "memls.") and run_operation or nil
+  end,
+})
 
 M["memls.client.save"] = function(command)
   buffers.save(buffers.modified(command.arguments[1]))

@@ -1,6 +1,5 @@
 -- Every operation's way: ask, plan, preview, apply, follow.
 local buffers = require("memls.buffers")
-local operations = require("memls.operations")
 local preview = require("memls.preview")
 local prompts = require("memls.prompts")
 local server = require("memls.server")
@@ -22,9 +21,9 @@ local function plan(client, name, arguments)
       local names = vim.iter(unsaved):map(vim.fn.bufname):join(", ")
       ui.confirm(("This changes %s, which you have not saved."):format(names), "Save and go on")
       buffers.save(unsaved)
-    elseif data.consent and not arguments[data.consent] then
-      ui.confirm(data.question, "Go on")
-      arguments[data.consent] = true
+    elseif data.remedy and data.remedy.is_switch and not arguments[data.remedy.argument] then
+      ui.confirm(refusal.message, (data.remedy.action:gsub("^%l", string.upper)))
+      arguments[data.remedy.argument] = true
     else
       ui.stop(refusal.message)
     end
@@ -48,8 +47,8 @@ end
 
 --- Call it from a task. Only what `arguments` leaves open is asked.
 function M.run(client, name, arguments)
-  local operation = operations[name] or {}
-  prompts.complete(client, operation.prompts or {}, arguments)
+  local operation = server.commands(client)[name]
+  arguments = prompts.complete(client, operation, arguments)
   local planned = plan(client, name, arguments)
   if #planned.files == 0 then
     return ui.tell(table.concat({ "Nothing to change.", unpack(planned.notes) }, " "))
@@ -65,7 +64,7 @@ function M.run(client, name, arguments)
   end
   local outcome = server.ask(client, "apply", { token = planned.token })
   buffers.follow(outcome)
-  if outcome.focus and not operation.stays and vim.fn.filereadable(outcome.focus) == 1 then
+  if outcome.focus and operation.opens_result and vim.fn.filereadable(outcome.focus) == 1 then
     buffers.open(outcome.focus)
   end
   local news = vim.tbl_filter(function(note)

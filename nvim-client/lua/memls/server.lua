@@ -4,6 +4,7 @@ local ui = require("memls.ui")
 local M = {}
 
 local START_MILLISECONDS = 30000
+local tables = setmetatable({}, { __mode = "k" })
 
 function M.within(path, folder)
   return vim.fs.relpath(folder, path) ~= nil
@@ -70,6 +71,25 @@ function M.ask(client, name, arguments)
     ui.stop(refusal.message)
   end
   return answer
+end
+
+--- The server's command table, by name. `takes` holds each command's arguments by name.
+function M.commands(client)
+  if not tables[client] then
+    local reply = client:request_sync("workspace/executeCommand", { command = "memls.commands" }, START_MILLISECONDS)
+    if not (reply and reply.result) then
+      ui.stop("The server does not list its commands. Update memls, or see :checkhealth memls.")
+    end
+    tables[client] = {}
+    for _, command in ipairs(reply.result) do
+      command.takes = {}
+      for _, argument in ipairs(command.arguments) do
+        command.takes[argument.name] = argument
+      end
+      tables[client][command.name] = command
+    end
+  end
+  return tables[client]
 end
 
 return M

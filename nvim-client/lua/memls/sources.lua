@@ -18,7 +18,11 @@ function M.located(written)
   return written:match("^%a[%w+.-]*://") and written or vim.fs.abspath(written)
 end
 
-local function clipboard()
+function M.from(folder, path)
+  return path:match("^%a?:?[/\\]") and path or vim.fs.joinpath(folder, path)
+end
+
+function M.clipboard()
   if vim.fn.has("clipboard") == 0 then
     ui.stop("Neovim has no clipboard provider. See :help clipboard.")
   end
@@ -31,7 +35,7 @@ function M.take(words, arguments)
     if word == "buffer" then
       arguments.text, arguments.origin = M.lines(), arguments.origin or M.origin()
     elseif word == "clipboard" then
-      arguments.text, arguments.origin = clipboard(), arguments.origin or "clipboard"
+      arguments.text, arguments.origin = M.clipboard(), arguments.origin or "clipboard"
     else
       arguments.sources = vim.list_extend(arguments.sources or {}, { M.located(word) })
     end

@@ -1,4 +1,4 @@
--- The subcommands that only read. They have the shape of operations, with a `show` in place of the flow.
+-- How the answer of each subcommand that only reads is shown.
 local buffers = require("memls.buffers")
 local server = require("memls.server")
 local ui = require("memls.ui")
@@ -70,9 +70,6 @@ local function describe_hit(hit)
 end
 
 local function recall(client, arguments)
-  if arguments.limit then
-    arguments.limit = tonumber(arguments.limit) or ui.stop("limit takes a number.")
-  end
   local hits = server.ask(client, "recall", arguments)
   if #hits == 0 then
     return ui.tell("Nothing found.")
@@ -82,28 +79,4 @@ local function recall(client, arguments)
   vim.api.nvim_win_set_cursor(0, { math.min(hit.line, vim.api.nvim_buf_line_count(0)), 0 })
 end
 
-local function never()
-  return false
-end
-
-return {
-  graph = {
-    about = "Draw the stores as a graph",
-    prompts = { { kind = "choice", key = "format", choices = { "html", "mermaid", "dot", "json" }, when = never } },
-    show = graph,
-  },
-  queue = { about = "List what waits for a review", show = require("memls.queue").show },
-  read = {
-    about = "Show a store's index as an agent gets it",
-    prompts = { { kind = "store", key = "store", ask = "Read" } },
-    show = read,
-  },
-  recall = {
-    about = "Find what the stores know, and open it",
-    prompts = { { kind = "text", key = "query", ask = "Recall" } },
-    keys = { "type", "tag", "trust", "limit" },
-    flags = { "all" },
-    show = recall,
-  },
-  stores = { about = "List the stores in reach, and open one", show = stores },
-}
+return { graph = graph, queue = require("memls.queue").show, read = read, recall = recall, stores = stores }

@@ -34,7 +34,7 @@ function scenes.supersede()
   local deploy = vim.api.nvim_get_current_buf()
   vim.fn.append("$", "An unsaved line.")
   user.open("memory/queue.md")
-  local shown = user.apply(code_action, "Supersede this", "A copy", "Jobs run on Postgres", "It was retired", "Save")
+  local shown = user.apply(code_action, "Supersede this", "A new entry", "Jobs run on Postgres", "It was retired", "Save")
   has(shown, "+++ b/memory/deploy.md")
   has(vim.fn.bufname(), "jobs-run-on-postgres.md")
   vim.cmd.buffer(deploy)
@@ -59,26 +59,26 @@ function scenes.declining()
 end
 
 function scenes.ingest()
-  user.apply("Memls ingest inbox/leaky-bucket.md", "limits")
+  user.apply("Memls ingest inbox/leaky-bucket.md", "llmmem", "limits")
   has(vim.fn.bufname(), "llmmem/mem/limits/leaky-bucket.md")
 
   vim.cmd.enew()
   vim.fn.setline(1, { "Not this line.", "# Jitter", "", "Jitter spreads retries over time." })
-  user.apply("2,4Memls ingest", "Another", "retries")
+  user.apply("2,4Memls ingest", "llmmem", "Another", "retries")
   vim.cmd.enew()
   vim.fn.setline(1, { "# Deadlines", "", "A deadline bounds a whole call." })
-  user.apply("Memls", "ingest", "This buffer", "retries")
+  user.apply("Memls", "ingest", "Selection", "llmmem", "retries")
 
   local function paste()
     return { { "# Hedging", "", "A hedged request races a slow one." }, "V" }
   end
   local function copy() end
   vim.g.clipboard = { name = "test", copy = { ["+"] = copy, ["*"] = copy }, paste = { ["+"] = paste, ["*"] = paste } }
-  user.apply("Memls ingest clipboard topic=retries")
+  user.apply("Memls ingest clipboard topic=retries store=llmmem")
 end
 
 function scenes.url()
-  user.apply("Memls ingest topic=limits", "A file or URL", vim.env.MEMLS_URL)
+  user.apply("Memls ingest topic=limits store=llmmem", "URL", vim.env.MEMLS_URL)
 end
 
 function scenes.archive_move_undo()
@@ -115,7 +115,7 @@ function scenes.queue()
   end)
   assert(vim.startswith(queued(), "quarantined: "), queued())
   vim.cmd.cfirst()
-  user.apply("Memls review reviewer=Ada", "release it")
+  user.apply("Memls review reviewer=Ada", "Release it")
   user.wait("a shorter queue", function()
     return not queued():find("quarantined")
   end)
@@ -128,12 +128,12 @@ function scenes.others()
   user.apply("Memls promote", "Releases go out", "team")
   vim.cmd.enew()
   vim.fn.setline(1, "Use a bucket, as [Rate limiting](llmmem/mem/limits/rate-limiting.md) says.")
-  user.apply("Memls archive-answer How to limit", "limits")
+  user.apply("Memls archive-answer How to limit", "Selection", "limits")
 end
 
 function scenes.consent()
   user.apply("Memls init scope scope=team tier=project-shared")
-  user.apply("Memls remember store=team type=semantic Ada is at ada.lovelace@fastmail.com", "Go on")
+  user.apply("Memls remember store=team type=semantic Ada is at ada.lovelace@fastmail.com", "Store it")
 end
 
 function scenes.views()
@@ -184,7 +184,7 @@ function scenes.consolidate()
     end, label)
   end
   user.open("memory/queue.md")
-  has(user.preview("Memls consolidate"), "Item index:cache.md")
+  has(user.preview("Memls consolidate", "Keep"), "Item index:cache.md")
   has(toggle("Drop field:database.md"), "Skipped field:database.md")
   assert(not toggle("Drop index:cache.md"):find("+++", 1, true))
   has(toggle("Back"), "Skipped index:cache.md")
@@ -234,7 +234,7 @@ function scenes.inert_text()
     vim.cmd("cc " .. number)
     assert(vim.bo.textwidth ~= 13)
   end
-  user.preview("Memls supersede", "odd.md", "A copy", "", "")
+  user.preview("Memls supersede", "odd.md", "A new entry", "", "")
   assert(not vim.bo.modeline)
   user.press("a")
   user.told("Done: ")

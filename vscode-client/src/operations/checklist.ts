@@ -1,6 +1,6 @@
 /** Lets the user leave items out of a plan. */
 
-import { CancellationError, window } from "vscode";
+import { window } from "vscode";
 import type { Plan, PlanItem } from "../protocol";
 import { answered } from "../ui/pick";
 import { plain } from "../ui/text";
@@ -39,7 +39,6 @@ async function untick(title: string, items: PlanItem[]): Promise<PlanItem[]> {
   }));
   const options = { title, placeHolder: "Untick what should stay as it is", ignoreFocusOut: true, matchOnDetail: true };
   const ticked = answered(await window.showQuickPick(rows, { ...options, canPickMany: true }));
-  if (!ticked.length) throw new CancellationError();
   const kept = new Set(ticked.map(({ item }) => item.id));
   return items.filter(({ id }) => !kept.has(id));
 }

@@ -2,44 +2,70 @@
 
 import { CancellationError, ProgressLocation, Uri, window } from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
-import { type Arguments, type Plan, type Refusal, REFUSED, type Store } from "../protocol";
+import { type Arguments, type Command, type Plan, type Refusal, REFUSED } from "../protocol";
 import type { Server } from "../server/server";
 import { open, save, shortPath } from "../ui/files";
 import { confirm, inform, Obstacle } from "../ui/notify";
+import { pick } from "../ui/pick";
 import { narrow } from "./checklist";
-import { activeFolder, Interview } from "./interview";
+import { activeFolder, interview } from "./interview";
 import type { Preview } from "./preview";
-import type { Operation } from "./types";
 
-export async function perform(server: Server, preview: Preview, operation: Operation, given: Arguments): Promise<void> {
-  const stores = await server.request<Store[]>("stores");
-  const answers: Arguments = { ...(Object.keys(given).length ? {} : activeFolder()), ...operation.set, ...given };
+/** The file or store on which a menu was opened. */
+export interface Target {
+  path: string;
+  isStore: boolean;
+}
+
+/** Without a name, the user picks any of the server's operations. */
+export async function perform(
+  server: Server,
+  preview: Preview,
+  name: string | undefined,
+  given: Arguments,
+  target?: Target,
+): Promise<void> {
+  const command = await commandNamed(server, name);
+  const subject = target && { [target.isStore ? "store" : (command.words[0] ?? "store")]: target.path };
+  const known: Arguments = { ...(target || given.confirm ? {} : activeFolder()), ...given, ...subject };
   // The server would ask for itself.
-  delete answers.confirm;
-  await new Interview(server, heading(operation), stores, answers).ask(operation.prompts);
+  delete known.confirm;
+  const answers = await interview(server, command, known).catch(rethrowRefusal);
   for (;;) {
     try {
-      await attempt(server, preview, operation, answers);
+      await attempt(server, preview, command, answers);
       return;
     } catch (error) {
-      if (!(error instanceof ResponseError)) throw error;
-      if (error.code === LSPErrorCodes.RequestCancelled) throw new CancellationError();
-      if (error.code !== REFUSED) throw error;
-      if (!(await overcome(error.message, (error.data ?? {}) as Refusal, operation, answers))) return;
+      if (!isRefusal(error)) rethrowRefusal(error);
+      if (!(await overcome(error.message, error.data ?? {}, answers))) return;
     }
   }
 }
 
-function heading({ title }: Operation): string {
-  return title.replace(/…$/, "");
+async function commandNamed(server: Server, name: string | undefined): Promise<Command> {
+  const operations = (await server.request<Command[]>("commands")).filter(({ writes }) => writes);
+  const named = operations.find((command) => command.name === name);
+  if (named) return named;
+  const items = operations.filter(({ title }) => title).map((one) => ({ label: one.title, detail: one.help, one }));
+  return (await pick({ title: "memls", prompt: "Which operation?" }, items)).one;
 }
 
-async function attempt(server: Server, preview: Preview, operation: Operation, answers: Arguments): Promise<void> {
+function isRefusal(error: unknown): error is ResponseError<Refusal> {
+  return error instanceof ResponseError && error.code === REFUSED;
+}
+
+function rethrowRefusal(error: unknown): never {
+  if (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled) throw new CancellationError();
+  throw isRefusal(error) ? new Obstacle(error.message) : error;
+}
+
+async function attempt(server: Server, preview: Preview, command: Command, answers: Arguments): Promise<void> {
   const dryRun = async (more?: Arguments) =>
     window.withProgress({ location: ProgressLocation.Window, title: "memls: planning" }, () =>
-      server.request<Plan>(operation.command ?? operation.id, { ...answers, ...more, dryRun: true }),
+      server.request<Plan>(command.name, { ...answers, ...more, dryRun: true }),
     );
-  const plan = await (operation.hasItems ? narrow(heading(operation), (skip) => dryRun({ skip })) : dryRun());
+  const hasItems = command.arguments.some(({ name }) => name === "skip");
+  const plan = await (hasItems ? narrow(command.title, (skip) => dryRun({ skip })) : dryRun());
   if (!plan.files.length) {
     announce("Nothing to change.", plan.notes);
     return;
@@ -56,25 +82,17 @@ function announce(outcome: string, notes: string[]): void {
 }
 
 /** Whether the user removed the cause of a refusal, so that planning again is worthwhile. */
-async function overcome(
-  message: string,
-  refusal: Refusal,
-  { remedy }: Operation,
-  answers: Arguments,
-): Promise<boolean> {
+async function overcome(message: string, refusal: Refusal, answers: Arguments): Promise<boolean> {
   if (refusal.unsaved?.length) {
     const names = refusal.unsaved.map((uri) => shortPath(Uri.parse(uri).fsPath));
     if (!(await confirm("This changes files that have unsaved edits.", names, "Save and Continue"))) return false;
     await save(refusal.unsaved);
     return true;
   }
-  if (refusal.consent) {
-    answers[refusal.consent] = true;
-    return confirm(refusal.question ?? message, [], "Continue");
-  }
-  if (remedy && message.includes(remedy.flag) && !Object.keys(remedy.set).some((key) => key in answers)) {
-    Object.assign(answers, remedy.set);
-    return confirm(message, [], remedy.label);
+  const { remedy } = refusal;
+  if (remedy?.is_switch && !answers[remedy.argument]) {
+    answers[remedy.argument] = true;
+    return confirm(message, [], remedy.action.charAt(0).toUpperCase() + remedy.action.slice(1));
   }
   throw new Obstacle(message);
 }

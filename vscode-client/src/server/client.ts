@@ -14,6 +14,7 @@ export function settings(): Arguments {
   return {
     rules: configuration.get("rules"),
     reviewer: configuration.get("reviewer"),
+    baseline: configuration.get("baseline"),
     codeLens: configuration.get("codeLens"),
     inlayHints: configuration.get("inlayHints"),
     clientCommands: true,

@@ -1,9 +1,8 @@
 /** Pickers and input boxes. Escape throws a cancellation, which ends the command quietly. */
 
 import { CancellationError, type InputBoxOptions, type QuickPickItem, window } from "vscode";
-import type { Entry, Store } from "../protocol";
-import { entryIcon } from "../views/icons";
-import { isSame, isWithin, shortPath } from "./files";
+import type { Arguments, Choice, Question, Store } from "../protocol";
+import { isWithin, shortPath } from "./files";
 import { Obstacle } from "./notify";
 import { counted, dotted, plain } from "./text";
 
@@ -40,35 +39,26 @@ export function storeItems(stores: Store[]): (QuickPickItem & { store: Store })[
   }));
 }
 
-export async function pickEntry(heading: Heading, entries: Entry[]): Promise<Entry> {
-  if (!entries.length) throw new Obstacle("There is no entry here that this applies to.");
-  const items = activeFirst(entries, (file, entry) => isSame(file, entry.path)).map((entry) => ({
-    label: plain(entry.title),
-    description: dotted(shortPath(entry.path), entry.retired ?? entry.trust),
-    detail: dotted(entry.summary),
-    iconPath: entryIcon(entry),
-    entry,
+/** Resolves to what the choice sets. */
+export function pickChoice(title: string, { key, prompt, choices = [], takes_other }: Question): Promise<Arguments> {
+  const picker = window.createQuickPick<Choice>();
+  const known = choices.map(({ label, description, detail, sets }) => ({
+    label: plain(label),
+    description: plain(description),
+    detail: plain(detail),
+    sets,
   }));
-  return (await pick(heading, items)).entry;
-}
-
-/** Resolves to "" for the default. With `orNew`, what the user types is offered too. */
-export function pickValue({ title, prompt }: Heading, values: string[], orNew: boolean): Promise<string> {
-  const picker = window.createQuickPick<QuickPickItem & { value: string }>();
-  const known = [
-    { label: "Default", description: "let memls choose", value: "" },
-    ...values.map((value) => ({ label: plain(value), value })),
-  ];
-  Object.assign(picker, { title, placeholder: prompt, ignoreFocusOut: true, items: known });
+  Object.assign(picker, { title, placeholder: prompt, ignoreFocusOut: true, matchOnDescription: true, items: known });
   picker.onDidChangeValue((typed) => {
+    if (!takes_other) return;
     const value = typed.trim();
-    const isNew = orNew && value && !values.includes(value);
-    picker.items = isNew ? [...known, { label: plain(value), description: "new", value }] : known;
+    const other = { label: plain(value), description: "new", detail: "", sets: { [key]: value } };
+    picker.items = value && !known.some(({ label }) => label === value) ? [...known, other] : known;
   });
   return new Promise((resolve, reject) => {
     picker.onDidAccept(() => {
       if (!picker.selectedItems[0]) return;
-      resolve(picker.selectedItems[0].value);
+      resolve(picker.selectedItems[0].sets);
       picker.hide();
     });
     picker.onDidHide(() => {

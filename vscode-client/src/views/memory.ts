@@ -41,8 +41,10 @@ export class Memory {
       await new Promise((resolve) => setTimeout(resolve, SETTLE_MILLISECONDS));
       this.isStale = false;
       try {
+        const before = JSON.stringify(this.listings);
         this.listings = this.server.isRunning ? await this.load() : [];
-        this.changed.fire();
+        // Redrawing a tree drops the row on which the user may just be clicking.
+        if (JSON.stringify(this.listings) !== before) this.changed.fire();
       } catch (error) {
         log.warn(`The views were not refreshed: ${messageOf(error)}`);
       }

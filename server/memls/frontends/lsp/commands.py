@@ -92,7 +92,7 @@ class Commands:
         return _take(name, given, "folder", "") or self._session.folder_for(next(places, None))
 
     async def _prompt(self, given: dict[str, object]) -> object:
-        name, answers = _take("prompt", given, "command", ""), _take("prompt", given, "answers", dict[str, object]())
+        name, answers = _take("prompt", given, "name", ""), _take("prompt", given, "answers", dict[str, object]())
         open_file, takes_open_file = _take("prompt", given, "file", ""), _take("prompt", given, "takesFile", False)
         _refuse_others("prompt", given)
         open_file = (path_of(open_file) or "") if open_file.startswith("file:") else open_file
