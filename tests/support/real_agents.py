@@ -1,0 +1,69 @@
+"""Claude Code, Codex and Gemini CLI from their npm packages, run once against a scripted model."""
+
+import json
+import os
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from support.scripted_model import scripted_model
+
+PACKAGES = Path(__file__).parents[1] / "real_agents" / "node_modules"
+
+
+def program(name):
+    # Claude Code's launcher is made by an install script, which is not run.
+    found = [*PACKAGES.glob("@anthropic-ai/claude-code-*/claude")] if name == "claude" else [PACKAGES / ".bin" / name]
+    if not (found and found[0].exists()):
+        stop = pytest.fail if os.environ.get("MEMLS_REQUIRE_AGENTS") == "1" else pytest.skip
+        stop("The real agents are not installed (`npm ci --ignore-scripts` in tests/real_agents)")
+    return str(found[0])
+
+
+def _claude(url, home):
+    variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+    return ["-p", "Go on.", "--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__*"], variables
+
+
+def _codex(url, home):
+    (home / ".codex").mkdir(exist_ok=True)
+    provider = f'model_providers.scripted={{name="scripted",base_url="{url}/v1",wire_api="responses"}}'
+    settings = (provider, 'model_provider="scripted"', "check_for_update_on_startup=false", "analytics.enabled=false")
+    options = [word for setting in settings for word in ("-c", setting)]
+    return ["exec", *options, "--model", "scripted", "--trust", "--dangerously-bypass-approvals-and-sandbox", "Go on."], {}
+
+
+def _gemini(url, home):
+    file = home / ".gemini/settings.json"
+    file.parent.mkdir(exist_ok=True)
+    own = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
+    file.write_text(json.dumps((json.loads(file.read_text()) if file.exists() else {}) | own))
+    variables = {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "none", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    return ["-p", "Go on.", "--model", "gemini-2.5-flash", "--yolo"], variables
+
+
+def environment(home):
+    """Nothing of the real user's, and no way out of this machine."""
+    nowhere = "http://127.0.0.1:9"
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    own = {name: value for name, value in os.environ.items() if name.startswith(("XDG_", "MEMLS_", "PYTHON"))}
+    return own | {"HOME": str(home), "PATH": path, "HTTPS_PROXY": nowhere, "NO_PROXY": "127.0.0.1"}
+
+
+def run_agent(name, folder, home, *calls, options=()):
+    """Returns the model, which has kept what it was sent."""
+    with scripted_model(*calls) as model:
+        arguments, variables = {"claude": _claude, "codex": _codex, "gemini": _gemini}[name](model.url, home)
+        done = subprocess.run(
+            [program(name), *arguments, *options],
+            cwd=folder,
+            env=environment(home) | variables,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=180,
+        )
+    assert done.returncode == 0 and model.requests and not model.waiting, done.stdout + done.stderr
+    return model
