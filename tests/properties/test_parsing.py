@@ -1,6 +1,5 @@
 """Whatever the text, parsing gives an answer, and every range slices to the text that it names."""
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,8 +8,6 @@ from memls.store.entries import read_entry
 from memls.store.rows import rows_of
 from memls.syntax.document import Dialect
 from memls.syntax.markdown import parse
-from memls.syntax.plain_yaml import read_plain_yaml
-from memls.syntax.yaml_tree import read_yaml
 from memls.text.edits import apply_edits, edits_between, invert
 from memls.text.lines import LineIndex
 
@@ -116,47 +113,6 @@ INLINE = st.sampled_from(
 @given(st.lists(INLINE, max_size=7).map("".join))
 def test_plain_links_agree_with_the_inline_parser(text):
     assert parse(text) == parse(text, shortcuts=False)
-
-
-YAML_VALUES = st.one_of(
-    st.sampled_from(
-        [
-            "",
-            " a",
-            " Two words",
-            ' "a: b"',
-            " 'a # b'",
-            " [a, b c,d]",
-            """ ["a, ]", 'b',c]""",
-            " []",
-            " https://a.org/#b",
-            " é 🙂",
-        ]
-    ),
-    st.lists(st.sampled_from([" ", " ", "a", "a", "1", *":#,[]{}\"'\\-?&*!|>%\t\r\x85\xa0\u2028"]), max_size=5).map(
-        lambda pieces: " " + "".join(pieces)
-    ),
-)
-YAML_LINES = st.tuples(st.sampled_from(["a:", "a:", "Key-2:", "  a:", "  b:", "   a:", "-", "  -", "#"]), YAML_VALUES)
-
-
-@settings(max_examples=3000)
-@given(st.lists(YAML_LINES.map("".join), min_size=1, max_size=4), st.sampled_from(["\n", "\r\n"]))
-def test_plain_yaml_agrees_with_the_library(lines, newline):
-    source = newline.join(lines) + newline
-    if plain := read_plain_yaml(source, 4):
-        assert plain == read_yaml(source, 4)
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        'name: deploy\ndescription: "Why: it\'s slow"\nmetadata:\n  type: project\n  tags: [ci, build cache]\n',
-        "Source: https://example.org/a#b\r\naliases:\r\n- one\r\n- 'two'\r\nsee:\r\n  - Zoë — 2026\r\n",
-    ],
-)
-def test_common_frontmatter_needs_no_library(source):
-    assert read_plain_yaml(source, 4) == read_yaml(source, 4)
 
 
 @settings(max_examples=1000)

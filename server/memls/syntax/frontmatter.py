@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from memls.syntax.document import Field, Flaw, Metadata
-from memls.syntax.plain_yaml import read_plain_yaml
 from memls.syntax.yaml_tree import YamlError, read_yaml
 from memls.text.lines import line_end, line_start
 
@@ -64,8 +63,6 @@ def _second_block(text: str, offset: int) -> Flaw | None:
 
 
 def _read_fields(text: str, start: int, end: int) -> tuple[tuple[Field, ...] | None, list[Flaw]]:
-    if plain := read_plain_yaml(text[start:end], start):
-        return plain.children, list(duplicate_keys(plain))
     source = text[start:end]
     flaws: list[Flaw] = []
     while True:
