@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import memls
 from memls.cache.location import store_cache
 from memls.checking.checker import Checker
-from memls.checking.snapshot import Snapshot, restore, take
+from memls.checking.snapshot import Snapshot, restore_snapshot, take_snapshot
 from memls.files.host import DiskHost, signature
 from memls.model.entry import digest
 from memls.store.store import Store
@@ -57,7 +57,7 @@ def save(checker: Checker, host: DiskHost) -> None:
     store = checker.store
     if len(store.files) < FEWEST_FILES:
         return
-    snapshot = take(checker)
+    snapshot = take_snapshot(checker)
     read = [*store.files, *store.outside_read]
     unsure = {*snapshot["withheld"], *host.buffers, *host.unsettled}
     snapshot["signatures"] = {path: None if path in unsure else host.signatures.get(path) for path in read}
@@ -126,7 +126,7 @@ def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
         return None
     store.files = earlier
     checker = Checker(store, then)
-    restore(checker, snapshot)
+    restore_snapshot(checker, snapshot)
     host.signatures.update(
         (path, signatures[path]) for path in known - changed - as_cached if path not in host.signatures
     )
@@ -139,6 +139,6 @@ def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
     checker.invalidate([key for path in snapshot["withheld"] for key in ("facts:" + path, "path:" + paths.nfc(path))])
     if store.layout.private_folder or snapshot["git"] != _git_state(store):
         checker.invalidate(["git"])
-    checker.invalidate(["vault", *store.outdated_probes()])
+    checker.invalidate(["vault", *store.outdated_lookups()])
     checker.set_time(now)
     return checker

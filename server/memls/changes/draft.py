@@ -21,7 +21,7 @@ class Draft:
         self.now = now
         self.neighbours = neighbours
         """Other stores in reach, whose links into this one are kept whole."""
-        self.bystanders: list[Store] = []
+        self.outside_stores: list[Store] = []
         """The repository's other Markdown, once a move has had to read it."""
         self.roots = [store.root]
         self.notes: list[str] = []
@@ -37,21 +37,21 @@ class Draft:
         self._before: dict[str, str | None] = {}
         self._edits: dict[str, list[Edit] | None] = {}
         self._view = store
-        self._unseen: dict[str, str | None] = {}
+        self._unapplied: dict[str, str | None] = {}
 
     @property
     def store(self) -> Store:
-        if self._unseen:
+        if self._unapplied:
             if self._view is self.original:
-                self._view = self.original.fork(self._unseen)
+                self._view = self.original.fork(self._unapplied)
             else:
-                for path, text in self._unseen.items():
+                for path, text in self._unapplied.items():
                     self._view.update(path, text is not None, text)
-            self._unseen = {}
+            self._unapplied = {}
         return self._view
 
     def entry(self, path: str) -> Entry:
-        return (self.store if path in self._unseen else self._view).entry(path)
+        return (self.store if path in self._unapplied else self._view).entry(path)
 
     def exists(self, path: str) -> bool:
         return self.texts[path] is not None if path in self.texts else self.original.locate(path) is not None
@@ -155,18 +155,18 @@ class Draft:
                 steps.append(Delete(path, before))
             elif after != before:
                 steps.append(Rewrite(path, before, tuple(self._edits.get(path) or edits_between(before, after))))
-        return sorted(steps, key=self._turn)
+        return sorted(steps, key=self._write_order)
 
     def plan(self, title: str, focus: str | None = None, result: Result | None = None, erases: bool = False) -> Plan:
         """Operations call `finish`, which settles trust first."""
         roots, steps, notes = tuple(self.roots), tuple(self.steps()), tuple(self.notes)
         return Plan(title, roots, steps, notes, focus, erases, result or {}, dict(self.remedies))
 
-    def _turn(self, step: Step) -> int:
+    def _write_order(self, step: Step) -> int:
         role = self.original.layout.role(step.path)
         if isinstance(step, Rewrite):
             return {"index": 3, "log": 5}.get(role, 2)
         return {Create: 0, Move: 1, Delete: 4}[type(step)]
 
     def _set(self, path: str, text: str | None) -> None:
-        self.texts[path] = self._unseen[path] = text
+        self.texts[path] = self._unapplied[path] = text

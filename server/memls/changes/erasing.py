@@ -3,7 +3,7 @@
 from memls.changes.content import in_manual_notes, remove_lines, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import rows_for
-from memls.changes.links import Inbound, apply_link_edits, links_to, unlink
+from memls.changes.links import ResolvedLink, apply_link_edits, links_to, unlink
 from memls.model.entry import Entry
 from memls.store.entries import REVIEW_FLAG
 from memls.store.similarity import wording
@@ -36,7 +36,7 @@ def _repeats(label: str, title: str) -> bool:
     return bool(label and title) and wording(label) == wording(title)
 
 
-def _without_link(found: Inbound, title: str) -> list[Edit]:
+def _without_link(found: ResolvedLink, title: str) -> list[Edit]:
     """A list of sources keeps its link, so that the check shows what has lost its evidence."""
     link, text = found.link, found.entry.text
     if link == found.entry.successor:
@@ -46,7 +46,7 @@ def _without_link(found: Inbound, title: str) -> list[Edit]:
     return [Edit(link.start, link.end, "(deleted)") if _repeats(link.label, title) else unlink(text, link)]
 
 
-def _without_title(found: Inbound, title: str) -> list[Edit]:
+def _without_title(found: ResolvedLink, title: str) -> list[Edit]:
     link, text = found.link, found.entry.text
     if not _repeats(link.label, title):
         return []

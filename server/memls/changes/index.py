@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from memls.changes.content import in_manual_notes, line_after, paragraph_at, remove_lines, writable_end
 from memls.changes.draft import Draft
-from memls.changes.links import Inbound, apply_link_edits, retarget, unlink
+from memls.changes.links import ResolvedLink, apply_link_edits, retarget, unlink
 from memls.changes.row_style import (
     NO_SUMMARY,
     TABLE_HEAD,
@@ -36,7 +36,7 @@ from memls.trust.lineage import is_withheld
 
 Sections = dict[Heading | None, list[Listed]]
 _NEUTRAL_TITLES = ("other", "others", "misc", "miscellaneous", "general", "notes", "unsorted", "more")
-_MOST = 2 / 3
+_CLEAR_MAJORITY = 2 / 3
 
 
 def ensure_listed(draft: Draft, path: str) -> None:
@@ -67,12 +67,12 @@ def add_row(draft: Draft, path: str) -> None:
     index = store.entry(index_path)
     sections = _sections(store, store.revision, index_path)
     place = _choose_section(store, index, sections, entry)
-    everyone = [listed for rows in sections.values() for listed in rows]
+    all_rows = [listed for rows in sections.values() for listed in rows]
     if not isinstance(place, str) and (neighbours := sections.get(place)):
-        draft.edit(index_path, [_among(store, index, neighbours, entry)])
+        draft.edit(index_path, [_insert_among(store, index, neighbours, entry)])
         return
-    row = row_like(store, index, everyone, entry) if everyone else default_row(store, index_path, entry)
-    draft.edit(index_path, [_first_row(store, index, place, re.sub(r"^\d+", "1", row), everyone, entry)])
+    row = row_like(store, index, all_rows, entry) if all_rows else default_row(store, index_path, entry)
+    draft.edit(index_path, [_first_row(store, index, place, re.sub(r"^\d+", "1", row), all_rows, entry)])
 
 
 @lru_cache(maxsize=1)
@@ -137,7 +137,7 @@ def _choose_section(store: Store, index: Entry, sections: Sections, entry: Entry
 def _is_home_of(alike: dict[Heading | None, tuple[float, int]], section: Heading | None) -> bool:
     """Whether most rows of the section have the trait, and most rows that have it are in the section."""
     share, count = alike[section]
-    return share >= _MOST and count >= _MOST * sum(each for _, each in alike.values())
+    return share >= _CLEAR_MAJORITY and count >= _CLEAR_MAJORITY * sum(each for _, each in alike.values())
 
 
 def _is_titled(heading: Heading, word: str) -> bool:
@@ -145,7 +145,7 @@ def _is_titled(heading: Heading, word: str) -> bool:
     return bool(wanted) and title in (wanted, wanted + "s", wanted.removesuffix("s"), wanted + "memories")
 
 
-def _among(store: Store, index: Entry, neighbours: list[Listed], entry: Entry) -> Edit:
+def _insert_among(store: Store, index: Entry, neighbours: list[Listed], entry: Entry) -> Edit:
     """Insert into a run of rows: in order where they are sorted, else last."""
     indent = min(_indent(index.text, listed.row) for listed in neighbours)
     models = [listed for listed in neighbours if _indent(index.text, listed.row) == indent]
@@ -190,7 +190,7 @@ def _end_with_children(index: Entry, row: Row) -> int:
 
 
 def _first_row(
-    store: Store, index: Entry, place: Heading | str | None, row: str, everyone: list[Listed], entry: Entry
+    store: Store, index: Entry, place: Heading | str | None, row: str, all_rows: list[Listed], entry: Entry
 ) -> Edit:
     document, text = index.document, index.text
     offset = writable_end(document)
@@ -204,13 +204,13 @@ def _first_row(
         link = table_cell(markdown_link(entry.title, entry.path, paths.parent(index.path)))
         line = "| " + " | ".join([link, *table_values(names, 0, entry)[1:]]) + " |"
         return line_after(document, _line_below(index, blocks[-1].end), line)
-    if everyone and everyone[-1].row.block.kind == "row":
-        head = next(b for b in reversed(document.blocks) if b.kind == "columns" and b.start < everyone[-1].row.start)
+    if all_rows and all_rows[-1].row.block.kind == "row":
+        head = next(b for b in reversed(document.blocks) if b.kind == "columns" and b.start < all_rows[-1].row.start)
         row = text[head.start : _line_below(index, head.end)] + row
-    elif not everyone and store.layout.row_form == "table":
+    elif not all_rows and store.layout.row_form == "table":
         row = f"{TABLE_HEAD}\n{row}"
     if isinstance(place, str):
-        last = document.heading_above(everyone[-1].row.start) if everyone else None
+        last = document.heading_above(all_rows[-1].row.start) if all_rows else None
         is_tight = last is not None and bool(text[last.end : last.end + 1].strip())
         row = f"{'#' * (last.level if last else 2)} {literal(place)}\n" + ("" if is_tight else "\n") + row
         offset = min(offset, document.section(last).end) if last else offset
@@ -254,19 +254,21 @@ def set_row_summary(draft: Draft, path: str, summary: str) -> None:
             draft.edit(page.path, [Edit(start, end, written)])
 
 
-def hand_rows_on(draft: Draft, old: str, new: str) -> None:
+def transfer_rows(draft: Draft, old: str, new: str) -> None:
     """Where `new` has no row, it takes over those of `old`, so that their hand-written summaries stay."""
     store = draft.store
     if rows_for(store, new) or store.layout.lists_retired or index_of(store, old) != index_of(store, new):
         return
-    rows = [Inbound(store, page, row.link, resolve(store, page.path, row.link)) for page, row in rows_for(store, old)]
+    rows = [
+        ResolvedLink(store, page, row.link, resolve(store, page.path, row.link)) for page, row in rows_for(store, old)
+    ]
     edits = [
         (row, retarget(store, row.entry, row.link, row.resolution, new) + _relabel(store, row, new)) for row in rows
     ]
     apply_link_edits(draft, edits, {}, repath=False)
 
 
-def _relabel(store: Store, row: Inbound, new: str) -> list[Edit]:
+def _relabel(store: Store, row: ResolvedLink, new: str) -> list[Edit]:
     """A label that only gives the old note's title or stem gives the new one's."""
     before, after, link = store.entry(row.resolution.targets[0]), store.entry(new), row.link
     label = {before.facts.title: after.facts.title, before.stem: after.stem}.get(link.label)

@@ -29,7 +29,7 @@ _MOST_LIFTS = 50
 def fold(draft: Draft, path: str) -> None:
     """From the bottom up, since the bottom is what an agent loses. No prose is rewritten."""
     name = draft.original.display(path)
-    while used := _overrun(draft, path):
+    while used := _usage_if_over(draft, path):
         index = draft.entry(path)
         rows = _rows(index)
         foldable = [row for row in rows if not _is_pointer(draft.store, index, row)]
@@ -47,7 +47,7 @@ def fold(draft: Draft, path: str) -> None:
         _move(draft, index, groups[-1])
 
 
-def _overrun(draft: Draft, path: str) -> Usage | None:
+def _usage_if_over(draft: Draft, path: str) -> Usage | None:
     used = usage(draft.store, draft.entry(path))
     return used if used and used.cut is not None else None
 
@@ -123,7 +123,7 @@ def _move(draft: Draft, index: Entry, rows: list[Row]) -> None:
     heads = [block for block in document.blocks if block.kind == "columns" and block.start < first.start]
     is_table = first.block.kind == "row" and bool(heads)
     columns = text[heads[-1].start : next_line(text, heads[-1].end)] if is_table else ""
-    moved = "".join(_as_seen_from(store, index, row, path).rstrip("\r\n") + newline for row in rows)
+    moved = "".join(_row_text_for(store, index, row, path).rstrip("\r\n") + newline for row in rows)
     draft.create(path, f"# {heading_text(title)}{newline}{newline}{columns}{moved}", copy_of=index.path)
 
     names = some([literal(paths.stem(row.link.target)) for row in rows], 3)
@@ -145,7 +145,7 @@ def _removal(text: str, row: Row) -> Edit:
     return Edit(row.start - len(above[0]) if is_spaced else row.start, row.end, "")
 
 
-def _as_seen_from(store: Store, index: Entry, row: Row, path: str) -> str:
+def _row_text_for(store: Store, index: Entry, row: Row, path: str) -> str:
     """The row's text, with links that work from `path`."""
     edits: list[Edit] = []
     for link in (link for link in index.links if row.start <= link.start < row.end):
@@ -172,7 +172,7 @@ def _place(draft: Draft, index: Entry, title: str, folders: set[str]) -> str:
 def _lift_lost_rows(draft: Draft, path: str) -> None:
     """Where prose fills the budget, the rows past the cut go to the top. That can push further rows past it."""
     for _ in range(_MOST_LIFTS):
-        store, index, used = draft.store, draft.entry(path), _overrun(draft, path)
+        store, index, used = draft.store, draft.entry(path), _usage_if_over(draft, path)
         if used is None or used.cut is None:
             return
         late = [row for row in _rows(index) if row.end > used.cut]

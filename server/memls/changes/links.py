@@ -18,7 +18,7 @@ from memls.text.prose import loose
 _AFTER_PATH = re.compile(r"\?.*|:\d+(?:[-:]\d+)?$")
 
 
-class Inbound(NamedTuple):
+class ResolvedLink(NamedTuple):
     store: Store
     entry: Entry
     link: Link
@@ -29,7 +29,7 @@ class Inbound(NamedTuple):
         return f"{self.store.display(self.entry.path)}:{self.entry.document.lines.line(self.link.start) + 1}"
 
 
-def editable_links(draft: Draft) -> Iterator[Inbound]:
+def editable_links(draft: Draft) -> Iterator[ResolvedLink]:
     """Every link in reach but those in sources, logs and archives, which are records."""
     for store in (draft.store, *draft.neighbours):
         for path in store.documents():
@@ -38,12 +38,12 @@ def editable_links(draft: Draft) -> Iterator[Inbound]:
                 yield from links_in(store, entry)
 
 
-def links_in(store: Store, entry: Entry) -> list[Inbound]:
+def links_in(store: Store, entry: Entry) -> list[ResolvedLink]:
     named = [(link, resolve(store, entry.path, link)) for link in entry.citations]
-    return [Inbound(store, entry, *pair) for pair in (*resolved_links(store, entry), *named)]
+    return [ResolvedLink(store, entry, *pair) for pair in (*resolved_links(store, entry), *named)]
 
 
-def links_to(draft: Draft, path: str) -> list[Inbound]:
+def links_to(draft: Draft, path: str) -> list[ResolvedLink]:
     return [found for found in editable_links(draft) if found.resolution.path == path and found.entry.path != path]
 
 
@@ -136,7 +136,7 @@ def unlink(text: str, link: Link) -> Edit:
 
 
 def apply_link_edits(
-    draft: Draft, edits: list[tuple[Inbound, list[Edit]]], moves: Mapping[str, str], repath: bool
+    draft: Draft, edits: list[tuple[ResolvedLink, list[Edit]]], moves: Mapping[str, str], repath: bool
 ) -> None:
     by_file: dict[str, list[Edit]] = {}
     for found, link_edits in edits:
@@ -145,13 +145,13 @@ def apply_link_edits(
         if in_manual_notes(found.entry.text, found.link.start):
             draft.note(f"The link to `{found.link.target}` at {found.place} is in Manual Notes and was left as it is.")
             continue
-        draft.allow(found.entry.path if found.store in draft.bystanders else found.store.root)
+        draft.allow(found.entry.path if found.store in draft.outside_stores else found.store.root)
         by_file.setdefault(moves.get(found.entry.path, found.entry.path), []).extend(link_edits)
     for path, file_edits in by_file.items():
         draft.edit(path, file_edits, repath=repath)
 
 
-def keep_links(draft: Draft) -> None:
+def preserve_link_targets(draft: Draft) -> None:
     """Respell each link that a new file or name would take over, and name any other that changes its target."""
     before, after = draft.original, draft.store
     names = {name for path in draft.texts for name in _names_of(before, path) ^ _names_of(after, path)}
@@ -172,7 +172,7 @@ def keep_links(draft: Draft) -> None:
                 or draft.moved_from.get(now.path or "") == was.path
             ):
                 continue
-            found = Inbound(after, entry, link, was)
+            found = ResolvedLink(after, entry, link, was)
             if draft.exists(was.path):
                 edits.append((found, retarget(after, entry, link, was._replace(base=paths.parent(path)), was.path)))
                 draft.note(

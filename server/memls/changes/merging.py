@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from memls.changes.content import paragraph_at, set_fields, writable_end
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed, hand_rows_on, refresh_dates, relist_dropped, row_summaries, unlist
+from memls.changes.index import ensure_listed, refresh_dates, relist_dropped, row_summaries, transfer_rows, unlist
 from memls.changes.links import retarget, unlink
-from memls.changes.retiring import hand_links_on, retire
+from memls.changes.retiring import retire, transfer_links
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
@@ -37,13 +37,13 @@ class Statement(NamedTuple):
 def merge(draft: Draft, loser: str, winner: str) -> None:
     old = draft.entry(loser)
     _refuse_unmergeable(draft.store, old, draft.entry(winner))
-    hand_rows_on(draft, loser, winner)
+    transfer_rows(draft, loser, winner)
     _carry_text(draft, old, winner)
     _carry_origins(draft, old, winner)
     if draft.original.layout.leaves_tombstones:
         unlist(draft, loser)
-        hand_links_on(draft, loser, winner)
-        _entomb(draft, loser, winner)
+        transfer_links(draft, loser, winner)
+        _leave_tombstone(draft, loser, winner)
         ensure_listed(draft, winner)
         relist_dropped(draft)
     else:
@@ -129,7 +129,7 @@ def _carry_text(draft: Draft, old: Entry, winner: str) -> None:
         draft.edit(
             winner, [paragraph_at(new.document, writable_end(new.document, "related", "see also", "history"), section)]
         )
-        set_fields(draft, winner, draft.original.layout.touched(new, draft.now))
+        set_fields(draft, winner, draft.original.layout.fields_for_edit(new, draft.now))
 
 
 def _within(cuts: list[Edit], offset: int) -> bool:
@@ -189,7 +189,7 @@ def _carry_raw_sources(draft: Draft, old: Entry, winner: str) -> None:
         downgrade(draft, winner)
 
 
-def _entomb(draft: Draft, loser: str, winner: str) -> None:
+def _leave_tombstone(draft: Draft, loser: str, winner: str) -> None:
     """The loser's name stays findable in the winner, and its fields and Manual Notes stay where they are."""
     old, new = draft.entry(loser), draft.entry(winner)
     newline = old.document.newline

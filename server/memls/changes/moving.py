@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
 from memls.changes.draft import Draft
-from memls.changes.links import Inbound, apply_link_edits, editable_links, links_in, retarget
+from memls.changes.links import ResolvedLink, apply_link_edits, editable_links, links_in, retarget
 from memls.layouts.plain import Plain
 from memls.model.host import Host, Unreadable, subfolders
 from memls.store.resolve import Resolution, resolve
@@ -24,7 +24,7 @@ def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str
     for path, to in moves.items():
         draft.move(path, to)
     gone_and_new = dict.fromkeys(moves) | dict.fromkeys(moves.values(), "")
-    after = {store: store.fork(gone_and_new) for store in (*draft.neighbours, *draft.bystanders)}
+    after = {store: store.fork(gone_and_new) for store in (*draft.neighbours, *draft.outside_stores)}
     edits = []
     for found in links:
         store, entry, link, was = found
@@ -41,7 +41,7 @@ def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str
             was = was._replace(base=paths.parent(origin))
         edits.append((found, retarget(now, entry, link, was, target, origin)))
     apply_link_edits(draft, edits, moves, repath=True)
-    _name_leftovers(draft, moves)
+    _report_leftovers(draft, moves)
 
 
 def _still_leads(was: Resolution, now: Resolution, target: str) -> bool:
@@ -53,14 +53,14 @@ def _moved_folder(path: str, folders: Mapping[str, str]) -> str:
     return next((to + path[len(folder) :] for folder, to in folders.items() if paths.within(path, folder)), path)
 
 
-def _links_from_repository(draft: Draft, moved: set[str]) -> Iterator[Inbound]:
+def _links_from_repository(draft: Draft, moved: set[str]) -> Iterator[ResolvedLink]:
     """The links in Markdown that belongs to no store, such as `docs/` and `CLAUDE.md`."""
     store, root = draft.original, draft.original.repository
     if root is None or store.layout.project:
         return
-    if not draft.bystanders:
+    if not draft.outside_stores:
         layout = Plain(root, root, (root,), dialect=store.layout.dialect, vaults=store.layout.vaults)
-        draft.bystanders.append(Store(layout, store.host, store.settings))
+        draft.outside_stores.append(Store(layout, store.host, store.settings))
     names = {paths.stem(path).casefold() for path in moved}
     for path in _markdown_files(store.host, root):
         if any(each.owns(path) for each in (store, *draft.neighbours)):
@@ -70,7 +70,7 @@ def _links_from_repository(draft: Draft, moved: set[str]) -> Iterator[Inbound]:
         except Unreadable:
             continue
         if any(name in paths.nfc(text) or name in text for name in names):
-            for found in links_in(draft.bystanders[0], draft.entry(path)):
+            for found in links_in(draft.outside_stores[0], draft.entry(path)):
                 # Outside a store, only a file's own name counts as a wikilink to it.
                 if found.resolution.by in _BY_FILE_NAME:
                     yield found
@@ -85,7 +85,7 @@ def _markdown_files(host: Host, folder: str) -> Iterator[str]:
             yield from _markdown_files(host, below)
 
 
-def _name_leftovers(draft: Draft, moves: Mapping[str, str]) -> None:
+def _report_leftovers(draft: Draft, moves: Mapping[str, str]) -> None:
     """Say where an old path still stands, such as a raw source or a code span, and what could not be read."""
     store = draft.store
     renamed = [paths.name(path) for path, to in moves.items() if paths.name(path) != paths.name(to)]

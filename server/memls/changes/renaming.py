@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from memls.changes.content import set_fields
 from memls.changes.draft import Draft
-from memls.changes.links import Inbound, apply_link_edits, links_to, retarget
+from memls.changes.links import ResolvedLink, apply_link_edits, links_to, retarget
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.store.resolve import anchor_span, resolve, resolved_links
@@ -34,7 +34,7 @@ def _keeping_links(draft: Draft, path: str, change: Callable[[], None]) -> None:
     """Make a change to one file that adds and removes no link or heading, then mend the links that it broke."""
     store, old = draft.store, draft.entry(path)
     numbers = {heading.text_start: number for number, heading in enumerate(old.document.headings)}
-    own = [Inbound(store, old, link, was) for link, was in resolved_links(store, old) if was.path == path]
+    own = [ResolvedLink(store, old, link, was) for link, was in resolved_links(store, old) if was.path == path]
     inbound = [(found, anchor_span(store, path, found.link)) for found in (*links_to(draft, path), *own)]
     change()
     after, new = draft.store, draft.entry(path)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from memls.changes.content import add_notice, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, relist_dropped, unlist
-from memls.changes.links import Inbound, apply_link_edits, links_to, repoint, spell_name
+from memls.changes.links import ResolvedLink, apply_link_edits, links_to, repoint, spell_name
 from memls.changes.moving import move_files
 from memls.store.rows import rows_of
 from memls.text import paths
@@ -18,7 +18,7 @@ def retire(
     path: str,
     successor: str | None,
     reason: str,
-    repoints: Callable[[Inbound], bool] = lambda found: True,
+    repoints: Callable[[ResolvedLink], bool] = lambda found: True,
 ) -> str:
     """Mark, unlist and (in some layouts) move `path`, and hand its inbound links on. Returns where it ends up."""
     store = draft.store
@@ -27,7 +27,7 @@ def retire(
     if not layout.lists_retired:
         unlist(draft, path)
     if successor:
-        hand_links_on(draft, path, successor, repoints)
+        transfer_links(draft, path, successor, repoints)
     set_fields(draft, path, retirement.fields)
     by = f" by {markdown_link(heir.title, heir.path, paths.parent(path))}" if heir else ""
     why = f": {literal(reason).rstrip('.')}" if reason.strip() else ""
@@ -42,8 +42,8 @@ def retire(
     return final
 
 
-def hand_links_on(
-    draft: Draft, path: str, successor: str, repoints: Callable[[Inbound], bool] = lambda found: True
+def transfer_links(
+    draft: Draft, path: str, successor: str, repoints: Callable[[ResolvedLink], bool] = lambda found: True
 ) -> None:
     """The successor's own links, retired entries' links and lists of sources are history, and stay."""
     edits = []

@@ -56,7 +56,7 @@ class Checker:
 
     def outside_paths(self) -> set[str]:
         """The files beyond the store that findings depend on."""
-        return (self.store.probes.keys() | self.store.outside_read) - self.store.files.keys()
+        return (self.store.path_lookups.keys() | self.store.outside_read) - self.store.files.keys()
 
     def set_time(self, now: datetime) -> None:
         """A rule that depends on the date asks for the day on which its answer changes, or else for the clock."""
@@ -66,8 +66,8 @@ class Checker:
 
     def linking_to(self, path: str) -> set[str]:
         """The files that linked `path` when they were last checked."""
-        self.store.asked.add("linked:" + path)
-        return self.dependencies.of(["link:" + path])
+        self.store.recorded_keys.add("linked:" + path)
+        return self.dependencies.dependents_of(["link:" + path])
 
     def has_work(self) -> bool:
         return bool(self.dirty or self.store.unread) or self.listing_is_stale
@@ -121,7 +121,7 @@ class Checker:
 
     def check(self, path: str) -> list[Finding]:
         store = self.store
-        store.asked = asked = set[str]()
+        store.recorded_keys = asked = set[str]()
         findings = []
         if path in store.files:
             context = self.context(path)
@@ -136,7 +136,7 @@ class Checker:
                 self.context(path), [rule for rule in self._rules["index"] if rule is RULES["store-structure"]]
             )
         changed = self.dependencies.record(path, asked)
-        store.asked = set()
+        store.recorded_keys = set()
         if self.store_wide.follows_links and self.store_wide.dependencies:
             self.store_wide.invalidate(["linked:" + key[5:] for key in changed if key.startswith("link:")])
         self.dirty.pop(path, None)
@@ -153,16 +153,16 @@ class Checker:
 
     def _is_listed(self, path: str) -> bool:
         self.refresh_listing()
-        self.store.asked.add("listed:" + path)
+        self.store.recorded_keys.add("listed:" + path)
         return path in (self.listed or ())
 
     def refresh_listing(self) -> None:
         if not self.listing_is_stale:
             return
-        outer, self.store.asked = self.store.asked, set()
+        outer, self.store.recorded_keys = self.store.recorded_keys, set()
         listed = listed_paths(self.store)
-        self.dependencies.record(_LISTING, self.store.asked)
-        self.store.asked = outer
+        self.dependencies.record(_LISTING, self.store.recorded_keys)
+        self.store.recorded_keys = outer
         before, self.listed, self.listing_is_stale = self.listed, listed, False
         self.invalidate(["listed:" + path for path in (listed ^ before if before is not None else ())])
         changed = listed ^ (before or frozenset())
@@ -170,8 +170,8 @@ class Checker:
 
     def invalidate(self, keys: list[str] | set[str]) -> None:
         self.store_wide.invalidate(keys)
-        for asker in self.dependencies.of(keys):
-            if asker == _LISTING:
+        for dependent in self.dependencies.dependents_of(keys):
+            if dependent == _LISTING:
                 self.listing_is_stale = True
             else:
-                self.dirty[asker] = None
+                self.dirty[dependent] = None

@@ -119,7 +119,7 @@ def fix_all(
         planned = _one_round(current, now, open_findings, unsafe, is_open, chosen)
         if not planned:
             break
-        kept, checked = _harmless(current.store, known, planned, now, check)
+        kept, checked = _harmless_prefix(current.store, known, planned, now, check)
         tries.update({each.key for each in kept})
         for harmful in planned[len(kept) : len(kept) + 1]:
             tries[harmful.key] = _MOST_TRIES
@@ -160,7 +160,7 @@ def _one_round(
     return planned
 
 
-def _harmless(
+def _harmless_prefix(
     store: Store,
     known: list[Finding],
     planned: list[_Planned],

@@ -39,7 +39,7 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
     if entry.unreadable and entry.path in context.store.files:
         rules = [rule for rule in rules if rule.name == "unreadable-file"]
     if entry.facts.is_excluded:
-        rules = [rule for rule in rules if rule.safety and _is_led_to(context)]
+        rules = [rule for rule in rules if rule.safety and _is_read_by_agent(context)]
     findings: list[Finding] = []
     for rule in rules:
         try:
@@ -58,15 +58,15 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
         findings = [f for f in findings if (f.rule, f.path, line_digest(entry.text, f.start)) not in settings.accepted]
     if settings.baseline:
         findings = list(_beyond_baseline(context, settings.baseline, findings))
-    return list(_without_secrets(entry, [_levelled(context.store, finding) for finding in findings]))
+    return list(_without_secrets(entry, [_with_configured_level(context.store, finding) for finding in findings]))
 
 
-def _is_led_to(context: Context) -> bool:
+def _is_read_by_agent(context: Context) -> bool:
     """Whether an agent is sent to read this file. Without an index, it reads them all."""
     return context.store.layout.index is None or context.is_listed(context.entry.path)
 
 
-def fingerprint(text: str, finding: Finding) -> str:
+def baseline_digest(text: str, finding: Finding) -> str:
     """How a baseline knows a finding: by its line and the words it marks, wherever the line stands.
 
     `text` has its secrets masked, because a digest can confirm a guess.
@@ -79,13 +79,13 @@ def _beyond_baseline(context: Context, baseline: Baseline, findings: list[Findin
     text = mask_secrets(entry.text) if entry.secrets else entry.text
     seen: Counter[tuple[str, str, str]] = Counter()
     for finding in findings:
-        seen[key := (finding.path, finding.rule, fingerprint(text, finding))] += 1
-        is_protected = RULES[finding.rule].safety and not baseline.is_users_own and _is_led_to(context)
+        seen[key := (finding.path, finding.rule, baseline_digest(text, finding))] += 1
+        is_protected = RULES[finding.rule].safety and not baseline.is_users_own and _is_read_by_agent(context)
         if is_protected or seen[key] > baseline.counts.get(key, 0):
             yield finding
 
 
-def _levelled(store: Store, finding: Finding) -> Finding:
+def _with_configured_level(store: Store, finding: Finding) -> Finding:
     level = store.settings.levels.get(finding.rule)
     if level is None or level == "off":
         return finding

@@ -10,23 +10,23 @@ from memls.store.peers import Fingerprint
 Snapshot = dict[str, Any]
 
 
-def take(checker: Checker) -> Snapshot:
+def take_snapshot(checker: Checker) -> Snapshot:
     store, store_wide = checker.store, checker.store_wide
     snapshot: Snapshot = {
         "facts": {path: tuple(facts) for path in store.files if (facts := store.known_facts(path))},
         "anchors": dict(store.known_anchors),
-        "prints": {path: tuple(taken) for path, taken in store_wide.peers.fingerprints.items()},
+        "fingerprints": {path: tuple(taken) for path, taken in store_wide.peers.fingerprints.items()},
         "findings": plain_findings(checker.findings),
         "store_wide": plain_findings(store_wide.findings),
-        "asked": checker.dependencies.dump(),
-        "store_wide asked": store_wide.dependencies.dump(),
+        "dependencies": checker.dependencies.dump(),
+        "store_wide dependencies": store_wide.dependencies.dump(),
         "dirty": list(checker.dirty),
         "store_wide dirty": list(store_wide.dirty),
         "without_fingerprint": list(store_wide.without_fingerprint),
         "fixable": checker.fixable,
         "listed": checker.listed,
         "listing is stale": checker.listing_is_stale,
-        "probes": store.probes,
+        "path_lookups": store.path_lookups,
         "withheld": [entry.path for entry in store.loaded_entries() if entry.secrets],
     }
     # A secret could be part of a title or a link. Such a file is stored as a blank, and read again each time.
@@ -35,22 +35,22 @@ def take(checker: Checker) -> Snapshot:
         blank = Facts(entry.role, trust=entry.facts.trust, follows_convention=entry.facts.follows_convention)
         if entry.leaks_into(repr(entry.facts)):
             snapshot["facts"][path] = tuple(blank._replace(retired=entry.facts.retired, is_hub=entry.facts.is_hub))
-        for part in ("anchors", "findings", "store_wide", "asked", "store_wide asked"):
+        for part in ("anchors", "findings", "store_wide", "dependencies", "store_wide dependencies"):
             snapshot[part].pop(path, None)
-        snapshot["probes"] = {
-            place: found for place, found in snapshot["probes"].items() if not entry.leaks_into(place)
+        snapshot["path_lookups"] = {
+            place: found for place, found in snapshot["path_lookups"].items() if not entry.leaks_into(place)
         }
     return snapshot
 
 
-def restore(checker: Checker, snapshot: Snapshot) -> None:
+def restore_snapshot(checker: Checker, snapshot: Snapshot) -> None:
     store, store_wide = checker.store, checker.store_wide
     store.learn({path: Facts._make(facts) for path, facts in snapshot["facts"].items()})
-    store.probes, store.known_anchors = snapshot["probes"], snapshot["anchors"]
-    store_wide.peers.learn({path: Fingerprint._make(taken) for path, taken in snapshot["prints"].items()})
+    store.path_lookups, store.known_anchors = snapshot["path_lookups"], snapshot["anchors"]
+    store_wide.peers.learn({path: Fingerprint._make(taken) for path, taken in snapshot["fingerprints"].items()})
     checker.findings, store_wide.findings = findings_from(snapshot["findings"]), findings_from(snapshot["store_wide"])
-    checker.dependencies.load(snapshot["asked"])
-    store_wide.dependencies.load(snapshot["store_wide asked"])
+    checker.dependencies.load(snapshot["dependencies"])
+    store_wide.dependencies.load(snapshot["store_wide dependencies"])
     checker.dirty, store_wide.dirty = dict.fromkeys(snapshot["dirty"]), dict.fromkeys(snapshot["store_wide dirty"])
     store_wide.without_fingerprint = dict.fromkeys(snapshot["without_fingerprint"])
     checker.fixable = snapshot["fixable"]

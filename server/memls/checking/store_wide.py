@@ -31,7 +31,7 @@ class StoreWideChecker:
         return bool(self.dirty or self.without_fingerprint)
 
     def invalidate(self, keys: Collection[str]) -> None:
-        self.dirty.update(dict.fromkeys(self.dependencies.of(keys)))
+        self.dirty.update(dict.fromkeys(self.dependencies.dependents_of(keys)))
 
     def file_changed(self, path: str, before: str, after: str) -> None:
         """Until the file is checked again, its findings stay wherever their text still stands."""
@@ -63,12 +63,12 @@ class StoreWideChecker:
     def run(self, path: str, context_for: Callable[[str], Context]) -> None:
         store = self.store
         self.dirty.pop(path, None)
-        store.asked = asked = set[str]()
+        store.recorded_keys = asked = set[str]()
         rules = self._rules[store.layout.role(path)] if path in store.files else []
         rules = self._rules[store.entry(path).role_in_checks] if rules else []
         findings = run_rules(context_for(path), rules) if rules else []
         self.dependencies.record(path, asked)
-        store.asked = set()
+        store.recorded_keys = set()
         self.findings.pop(path, None)
         if findings:
             self.findings[path] = findings

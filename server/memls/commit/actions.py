@@ -104,9 +104,9 @@ def stale(path: str) -> StalePlan:
     return StalePlan(f"{path} changed after the operation was planned. Nothing was written; run it again.")
 
 
-def rehearse(plan: Plan) -> list[tuple[Action, bytes | None]]:
+def simulate(plan: Plan) -> list[tuple[Action, bytes | None]]:
     """Check each step against the disk as the steps before it leave it. Returns the actions and their new content."""
-    disk = _Rehearsal()
+    disk = _SimulatedDisk()
     try:
         return [disk.run(step) for step in plan.steps]
     except UnicodeEncodeError:
@@ -125,7 +125,7 @@ class _File:
     leads_to: str | None = None
 
 
-class _Rehearsal:
+class _SimulatedDisk:
     def __init__(self) -> None:
         self.known: dict[str, _File | None] = {}
 

@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from memls.commit import files
-from memls.commit.actions import rehearse, stale
+from memls.commit.actions import simulate, stale
 from memls.commit.gate import check_plan
 from memls.commit.journal import Journal, inverse, new_journal, newest, remove_strays, unfinished
 from memls.files.folders import state_folder
@@ -57,14 +57,14 @@ def commit(plan: Plan) -> list[str]:
         remove_strays()
         messages = recover(plan.roots)
         check_plan(plan)
-        rehearsed = rehearse(plan)
-        actions = [action for action, _ in rehearsed]
+        simulated = simulate(plan)
+        actions = [action for action, _ in simulated]
         undone = _undone_by(plan)
         if undone:
             modes = {action.path: action.mode for action in undone.actions if action.kind == "delete"}
             actions = [replace(act, mode=modes.get(act.path)) if act.kind == "create" else act for act in actions]
         journal = new_journal(plan, actions, undone)
-        _write(journal, [data for _, data in rehearsed])
+        _write(journal, [data for _, data in simulated])
         with suppress(OSError, Refusal):  # The store is complete, and the next write repeats what fails here.
             _finish(journal)
         return messages
@@ -148,15 +148,15 @@ def _abandon(journal: Journal, begun: int) -> None:
             "Fix that; the next write recovers it.",
         ) from error
     if kept:
-        raise Refusal("io", f'"{journal.title}" was rolled back.{_about(kept)}')
+        raise Refusal("io", f'"{journal.title}" was rolled back.{_kept_files_message(kept)}')
 
 
 def _recover(journal: Journal) -> str:
     try:
         progress = journal.progress()
         if progress == 0 or (journal.reversible and progress <= len(journal.actions)):
-            return f'Rolled back the interrupted "{journal.title}".{_about(_roll_back(journal, progress))}'
-        return f'Finished the interrupted "{journal.title}".{_about(_roll_forward(journal, progress))}'
+            return f'Rolled back the interrupted "{journal.title}".{_kept_files_message(_roll_back(journal, progress))}'
+        return f'Finished the interrupted "{journal.title}".{_kept_files_message(_roll_forward(journal, progress))}'
     except OSError as error:
         raise Refusal(
             "io",
@@ -213,6 +213,6 @@ def _remove_temporaries(journal: Journal) -> None:
         files.remove(action.spare(journal.tag(index)))
 
 
-def _about(kept: list[str]) -> str:
+def _kept_files_message(kept: list[str]) -> str:
     names = ", ".join(dict.fromkeys(kept))
     return f" Someone else changed the store meanwhile, so check what was left as it is: {names}." if kept else ""

@@ -18,8 +18,8 @@ _MAX_BYTES = 256 * 1024 * 1024
 def baseline_text(file: str, findings: Iterable[tuple[str, str, str]]) -> str:
     """Each finding is a path, a rule and a fingerprint. One line a file keeps the diffs small."""
     by_file: dict[str, dict[str, list[str]]] = {}
-    for path, rule, fingerprint in sorted(findings):
-        by_file.setdefault(paths.relative(path, paths.parent(file)), {}).setdefault(rule, []).append(fingerprint)
+    for path, rule, digest in sorted(findings):
+        by_file.setdefault(paths.relative(path, paths.parent(file)), {}).setdefault(rule, []).append(digest)
     lines = ",\n".join(f"    {json.dumps(path)}: {json.dumps(rules)}" for path, rules in by_file.items())
     return f'{{\n  "version": {VERSION},\n  "findings": {{\n{lines}\n  }}\n}}\n'
 
@@ -30,10 +30,10 @@ def read_baseline(host: Host, file: str, is_users_own: bool) -> Baseline:
         if document["version"] != VERSION:
             raise Refusal("unreadable", f"The baseline {file} comes from another release of memls. Write it again.")
         counts = Counter(
-            (paths.join(paths.parent(file), path), rule, fingerprint)
+            (paths.join(paths.parent(file), path), rule, digest)
             for path, rules in document["findings"].items()
-            for rule, fingerprints in rules.items()
-            for fingerprint in fingerprints
+            for rule, digests in rules.items()
+            for digest in digests
         )
     except Unreadable as reason:
         raise Refusal(

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from memls.files.folders import located, namesake
+from memls.files.folders import located, path_on_disk
 from memls.layouts import LAYOUTS
 from memls.model.finding import SEVERITIES, Finding, Severity
 from memls.model.settings import Level, Limits
@@ -68,7 +68,7 @@ def syntax_help(text: str, offset: int) -> str:
 
 
 def folder_help(missing: str) -> str:
-    other = namesake(missing)
+    other = path_on_disk(missing)
     return f"Write `{paths.name(other)}`" if other and other != missing else "Create it, or correct the path"
 
 

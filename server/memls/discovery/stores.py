@@ -16,8 +16,8 @@ from memls.files.host import DiskHost
 from memls.layouts import LAYOUTS
 from memls.layouts.agent import Agent
 from memls.layouts.base import Base
+from memls.layouts.detection import named_for_memory
 from memls.layouts.plain import Plain
-from memls.layouts.sniff import named_for_memory
 from memls.model.bases import BaseSpec
 from memls.model.errors import Refusal
 from memls.model.finding import Finding
@@ -74,34 +74,36 @@ class Discovery:
         """Find the store around `target` and, for a folder, the stores in it."""
         is_folder = self.host.kind(target) not in ("file", None)
         folder = target if is_folder else paths.parent(target)
-        for above in reversed(list(self._reach(folder))):
+        for above in reversed(list(self._searched_ancestors(folder))):
             self._read_configs(above)
-        for above in reversed(list(self._reach(folder))):
-            if not self._claimed(above) and (layout := self._identify(above)) and _meets(layout, target):
+        for above in reversed(list(self._searched_ancestors(folder))):
+            if not self._is_claimed(above) and (layout := self._identify(above)) and _overlaps(layout, target):
                 self._layouts[layout] = None
         self._look_beside(target)
         if is_folder and descend:
             self._walk(target)
-        if is_folder and plain_if_empty and not any(_meets(each, target) and each.folders for each in self._layouts):
-            self._layouts = {each: None for each in self._layouts if not _meets(each, target)}
+        if is_folder and plain_if_empty and not any(_overlaps(each, target) and each.folders for each in self._layouts):
+            self._layouts = {each: None for each in self._layouts if not _overlaps(each, target)}
             self._layouts[Plain.at(self.host, target)] = None
 
     def add(self, layout: Layout) -> None:
         """A store that is about to be made."""
-        for above in self._reach(layout.root):
+        for above in self._searched_ancestors(layout.root):
             self._read_configs(above)
         self._layouts[layout] = None
 
-    def elsewhere(self) -> list[str]:
+    def configured_folders(self) -> list[str]:
         """The folders that configuration names, wherever they are."""
         return [*self._declared, *self.bases]
 
-    def sites(self) -> list[StoreSpec]:
+    def specs(self) -> list[StoreSpec]:
         layouts = sorted(self._layouts, key=lambda layout: (layout.root, layout.pages))
-        return [self._site(layout, layouts) for layout in layouts]
+        return [self._spec_for(layout, layouts) for layout in layouts]
 
-    def _site(self, layout: Layout, everyone: list[Layout]) -> StoreSpec:
-        home = next((folder for folder in self._reach(layout.pages) if folder in self._configs), layout.root)
+    def _spec_for(self, layout: Layout, all_layouts: list[Layout]) -> StoreSpec:
+        home = next(
+            (folder for folder in self._searched_ancestors(layout.pages) if folder in self._configs), layout.root
+        )
         config = self._configs.get(home, Config())
         project = layout.root if layout.project else project_of(self.host, layout.root)
         declared = next((found for path in (layout.pages, layout.root) if (found := self._declared.get(path))), None)
@@ -118,12 +120,12 @@ class Discovery:
             excluded=(*((home, glob) for glob in config.excluded), *((project, glob) for glob in self.user.excluded)),
             baseline=self.baselines.get(config.baseline) or self.baselines.get(self.user.baseline),
         )
-        others = (folder for other in everyone if other is not layout for folder in other.folders)
+        others = (folder for other in all_layouts if other is not layout for folder in other.folders)
         nested = tuple(folder for folder in others if folder not in layout.folders and layout.owns(folder))
         name = (declared and declared.name) or (base and base.name) or paths.name(layout.root)
         return StoreSpec(layout, settings, nested, name)
 
-    def _reach(self, folder: str) -> Iterator[str]:
+    def _searched_ancestors(self, folder: str) -> Iterator[str]:
         """`folder` and those above it, up to its repository's root or the home folder."""
         home = home_folder()
         for above in paths.ancestors(folder):
@@ -137,10 +139,14 @@ class Discovery:
 
     def _look_beside(self, target: str) -> None:
         """A wiki's raw folder and log may lie beside the folder that holds its index."""
-        for above in self._reach(target):
+        for above in self._searched_ancestors(target):
             if paths.name(above).lower() in ("raw", "log.md"):
                 for sibling in subfolders(self.host, paths.parent(above)):
-                    if not self._claimed(sibling) and (layout := self._identify(sibling)) and _meets(layout, target):
+                    if (
+                        not self._is_claimed(sibling)
+                        and (layout := self._identify(sibling))
+                        and _overlaps(layout, target)
+                    ):
                         self._layouts[layout] = None
 
     def _walk(self, top: str) -> None:
@@ -151,19 +157,21 @@ class Discovery:
             self.walked.add(folder)
             self._read_configs(folder)
             is_named = folder in self._declared or folder in self.bases
-            if (is_named or not self._claimed(folder)) and (layout := self._identify(folder)):
+            if (is_named or not self._is_claimed(folder)) and (layout := self._identify(folder)):
                 self._layouts[layout] = None
             waiting += reversed([*subfolders(self.host, folder), *self._linked_stores(folder, top)])
 
     def _linked_stores(self, folder: str, top: str) -> Iterator[str]:
         """A memory folder that is a symlink to somewhere outside the search."""
         for name, kind in self.host.listing(folder).items():
-            if kind == "linked folder" and (named_for_memory(name) or paths.join(folder, name) in self.elsewhere()):
+            if kind == "linked folder" and (
+                named_for_memory(name) or paths.join(folder, name) in self.configured_folders()
+            ):
                 real, real_top = resolved(path := paths.join(folder, name)), resolved(top)
                 if not paths.within(real, real_top) and not paths.within(real_top, real) and self._identify(path):
                     yield path
 
-    def _claimed(self, folder: str) -> bool:
+    def _is_claimed(self, folder: str) -> bool:
         """The outermost index wins. A store without an index leaves room for stores inside it."""
         if folder in self._declared or folder in self.bases or self._is_kept_elsewhere(folder):
             return False
@@ -235,7 +243,9 @@ class Discovery:
             return
         config = read_mem_yaml(path, text)
         self.findings[path] = list(config.findings)
-        tomls = [self._configs[above] for above in self._reach(paths.parent(path)) if above in self._configs]
+        tomls = [
+            self._configs[above] for above in self._searched_ancestors(paths.parent(path)) if above in self._configs
+        ]
         folders = [folder for each in (*tomls, self.user) for folder in each.schema_folders]
         problem = f"{BASES_NAME} is not valid: {config.findings[0].message}" if config.findings else ""
         for declared in config.bases:
@@ -260,18 +270,18 @@ def specs_at(host: DiskHost, target: str, working_folders: Iterable[str] = ()) -
     """The stores around or in `target`, for those who need none of them loaded."""
     discovery = Discovery(host, working_folders)
     discovery.search(target)
-    return [site for site in discovery.sites() if _meets(site.layout, target)]
+    return [spec for spec in discovery.specs() if _overlaps(spec.layout, target)]
 
 
 def _overrides(config: str, other: str) -> bool:
     return paths.parent(other) == home_folder() and config != other
 
 
-def _meets(layout: Layout, target: str) -> bool:
+def _overlaps(layout: Layout, target: str) -> bool:
     return layout.owns(target) or any(
         paths.within(path, target) for path in (*layout.folders, layout.pages, *layout.loose_files)
     )
 
 
-def meets_any(layout: Layout, targets: Iterable[str]) -> bool:
-    return any(_meets(layout, target) for target in targets)
+def overlaps_any(layout: Layout, targets: Iterable[str]) -> bool:
+    return any(_overlaps(layout, target) for target in targets)

@@ -82,7 +82,7 @@ class AgentEngine(Engine):
             self.recover()
         try:
             prepared = self.prepare(request, self._folder)
-            if _brings_prose(request):
+            if _has_markdown_argument(request):
                 _refuse_broken_links(prepared.plan())
             plan = prepared.plan() if dry_run else prepared.commit()
             # A diff shows the lines around a change, and those may be quarantined text or the rows that sum it up.
@@ -118,7 +118,7 @@ class AgentEngine(Engine):
         }
 
 
-def _brings_prose(request: Command) -> bool:
+def _has_markdown_argument(request: Command) -> bool:
     parameters = signature_of(type(request), "agent").parameters
     return any(each.argument.kind == "markdown" and getattr(request, each.field) for each in parameters)
 

@@ -7,7 +7,7 @@ from memls.files.folders import resolved
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
 from memls.text import paths
-from memls.trust.withholding import is_barred
+from memls.trust.withholding import is_withheld_path
 
 
 class AgentWorkspace(Workspace):
@@ -20,7 +20,7 @@ class AgentWorkspace(Workspace):
         for layout in list(self.checkers):
             is_around = paths.within(project, resolved(layout.root)) and layout.owns(self.project)
             if not (is_around or self._admits(layout.pages) or self.is_expected(layout)):
-                del self.checkers[layout], self.sites[layout]
+                del self.checkers[layout], self.specs[layout]
 
     @property
     def project(self) -> str:
@@ -40,7 +40,7 @@ class AgentWorkspace(Workspace):
 
 def is_hidden_from_agents(workspace: Workspace, path: str) -> bool:
     store = workspace.store_for(path)
-    return workspace.leads_outside(path) or (store is not None and is_barred(store, path))
+    return workspace.leads_outside(path) or (store is not None and is_withheld_path(store, path))
 
 
 def refuse_to_show(workspace: Workspace, path: str, name: str) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memls.checking.checker import Checker
 from memls.checking.crowds import Crowds
 from memls.checking.fixing import fix_all, fixes_for
-from memls.checking.running import fingerprint, line_digest
+from memls.checking.running import baseline_digest, line_digest
 from memls.commit.files import is_read_only
 from memls.commit.transaction import commit, pending
 from memls.config.baseline import baseline_text, read_baseline
@@ -31,7 +31,7 @@ from memls.text import paths
 from memls.text.edits import edits_between
 from memls.text.lines import line_at
 
-_WORTH_SHARING = 600
+_FEWEST_FILES_FOR_WORKERS = 600
 
 
 class Place(NamedTuple):
@@ -100,11 +100,11 @@ class CheckRun:
         if not named and not stores_at(workspace, folder):
             self.targets = [self.project]
             workspace.reach(self.project)
-        self._is_bare = not named
+        self._has_no_paths = not named
 
     def _start(self) -> None:
         for checker in self._workspace.checkers.values():
-            if len(checker.dirty) >= _WORTH_SHARING:
+            if len(checker.dirty) >= _FEWEST_FILES_FOR_WORKERS:
                 check_in_parallel(checker, self._workspace.host)
 
     def covers(self, path: str) -> bool:
@@ -114,7 +114,7 @@ class CheckRun:
         if owner and owner.layout.project:
             return self.looks_elsewhere
         is_only_linked = owner is None and self._workspace.reporter_of(path) is not None
-        return is_only_linked and self._is_bare and (self.looks_elsewhere or paths.within(path, self.project))
+        return is_only_linked and self._has_no_paths and (self.looks_elsewhere or paths.within(path, self.project))
 
     def _is_writable(self, path: str) -> bool:
         """A file that the gate would refuse must not hold up the fixes of the others."""
@@ -186,7 +186,7 @@ class CheckRun:
         recorded = []
         for path, findings in self._findings().items():
             text = mask_secrets(self._workspace.lines(path).text)
-            recorded += [(path, each.rule, fingerprint(text, each)) for each in findings if paths.is_markdown(path)]
+            recorded += [(path, each.rule, baseline_digest(text, each)) for each in findings if paths.is_markdown(path)]
         text = baseline_text(file, recorded)
         if os.path.lexists(file):
             read_baseline(self._workspace.host, file, is_users_own=True)  # No other kind of file is overwritten.
@@ -223,7 +223,7 @@ class CheckRun:
     def _shown(self, path: str) -> str:
         """From the working folder, but for auto-memory that nobody named, where that would be a long climb."""
         store = self._workspace.store_for(path)
-        is_far = self._is_bare and store and store.layout.project and not paths.within(path, self.folder)
+        is_far = self._has_no_paths and store and store.layout.project and not paths.within(path, self.folder)
         return path if is_far else paths.relative(path, self.folder)
 
     def _reports(self, path: str, findings: list[Finding]) -> Iterator[Report]:

@@ -10,7 +10,7 @@ from memls.engine.prepared import Prepared
 from memls.engine.preparing import only_wiki, prepare_operation
 from memls.engine.query import Call
 from memls.engine.routing import store_and_node
-from memls.engine.selection import in_project, only
+from memls.engine.selection import in_project, single_store
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_article
 from memls.layouts.wiki import Wiki
@@ -20,7 +20,7 @@ from memls.model.results import CompiledSource
 from memls.model.source import Prose, Source
 from memls.operations.compile import Compile
 from memls.operations.ingest import Ingest
-from memls.operations.prose import drafted
+from memls.operations.prose import draft_prose
 from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
 from memls.text import paths
@@ -70,7 +70,7 @@ def _default_store(call: Call) -> Store:
         return wiki
     stores = in_project(workspace, folder)
     if takers := [each for each in stores if each.layout.is_main] or [each for each in stores if each.layout.index]:
-        return only(workspace, folder, takers)
+        return single_store(workspace, folder, takers)
     root = paths.join(project_of(workspace.host, folder), Wiki.usual_folder)
     return workspace.expect(Wiki.at(workspace.host, root))
 
@@ -82,7 +82,7 @@ def prepare_compile(call: Call, request: Compile) -> Prepared:
         store, plan = prepared.store, prepared.plan()
         (each,) = compiled_sources(plan)
         source, known = store.entry(each["source"]), _prose_of(store, each["article"])
-        own_draft = drafted(source.body)
+        own_draft = draft_prose(source.body)
         if (plan.steps or own_draft in known) and _is_open(store, each["article"]):
             rest = known.replace(own_draft, "").replace("## Overview", "").strip()
             jobs = {source.path: (sanitised(source)[source.prose_start :], rest)}

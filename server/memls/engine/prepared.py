@@ -21,7 +21,7 @@ from memls.model.layout import Layout
 from memls.model.plan import Plan
 from memls.model.remedy import Remedy
 from memls.model.results import NewFault
-from memls.operations.nodes import reported
+from memls.operations.nodes import routing_result
 from memls.operations.operation import Operation
 from memls.store.store import Store
 
@@ -51,17 +51,17 @@ class Prepared:
         def make(store: Store, now: datetime) -> Plan:
             base = store.settings.base
             if base and base.problem:
-                raise Refusal("unreadable", _closed(base), Remedy("see what is wrong", command="check"))
+                raise Refusal("unreadable", _closed_base_message(base), Remedy("see what is wrong", command="check"))
             neighbours = [other for other in workspace.stores if other is not store and operation.repairs_links]
             draft = Draft(store, now, [other for other in neighbours if other.repository == store.repository])
             plan = operation.plan(draft)
-            left = _consequences(workspace.checkers[store.layout], draft)
-            notes = [*plan.notes, *_named(left)]
+            left = _new_faults(workspace.checkers[store.layout], draft)
+            notes = [*plan.notes, *_fault_notes(left)]
             notes += history_warning(store, plan) if plan.erases else []
             notes += (
                 [f"The base {base.name} has its own rules, in the skill {base.skill}."] if base and base.skill else []
             )
-            return replace(plan, notes=tuple(notes), result={**reported(base), **plan.result, "leaves": left})
+            return replace(plan, notes=tuple(notes), result={**routing_result(base), **plan.result, "leaves": left})
 
         return cls(workspace, store.layout, make, is_versioned=True)
 
@@ -82,7 +82,7 @@ class Prepared:
             base = self.store.settings.base
         if base and base.problem and plan.steps and not plan.undoes:
             # Operations refuse. Fixes pass over the base, so that those of other stores still run.
-            return Plan(plan.title, plan.roots, notes=(_closed(base),), result={"fixed": 0})
+            return Plan(plan.title, plan.roots, notes=(_closed_base_message(base),), result={"fixed": 0})
         if unsaved := [path for path in plan.paths if self._workspace.buffers.is_unsaved(path)]:
             raise UnsavedChanges(unsaved)
         check_plan(plan)
@@ -146,11 +146,11 @@ class FileChange:
         return self._plan
 
 
-def _closed(base: BaseSpec) -> str:
+def _closed_base_message(base: BaseSpec) -> str:
     return f"Nothing is written to the base {base.name}. {base.problem}."
 
 
-def _consequences(checker: Checker, draft: Draft) -> list[NewFault]:
+def _new_faults(checker: Checker, draft: Draft) -> list[NewFault]:
     """The errors, warnings and links to retired entries that the store has after the Plan and did not have before."""
 
     def key(finding: Finding) -> tuple[str, ...]:
@@ -170,7 +170,7 @@ def _consequences(checker: Checker, draft: Draft) -> list[NewFault]:
     return left
 
 
-def _named(left: list[NewFault]) -> list[str]:
+def _fault_notes(left: list[NewFault]) -> list[str]:
     notes = [f"Leaves {each['rule']} at {each['place']}: {each['message']}." for each in left[:_MOST_NAMED]]
     rest = Counter(each["rule"] for each in left[_MOST_NAMED:])
     return notes + [f"Leaves {rule} in {count} more places." for rule, count in rest.items()]

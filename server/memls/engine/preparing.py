@@ -14,7 +14,7 @@ from memls.engine.prepared import Prepared
 from memls.engine.query import Call
 from memls.engine.requests import signature_of
 from memls.engine.routing import route, store_and_node
-from memls.engine.selection import find_entry, named_store, nearby, only, preferred
+from memls.engine.selection import find_entry, named_store, nearby_stores, preferred_stores, single_store
 from memls.files.folders import located
 from memls.layouts import LAYOUTS
 from memls.layouts.scope import scope_folder
@@ -28,7 +28,7 @@ from memls.operations.promote import Promote
 from memls.operations.remember import Remember
 from memls.store.store import Store
 from memls.text import paths
-from memls.text.prose import unportable
+from memls.text.prose import portability_problem
 
 Preparer = Callable[[Call, Any], Prepared]
 
@@ -44,7 +44,7 @@ def prepare_operation(call: Call, operation: Operation, store: Store | None = No
             found[parameter.field] = path
             if call.caller == "agent":
                 refuse_to_show(workspace, path, written)
-    store = store or only(workspace, folder, preferred(workspace, folder))
+    store = store or single_store(workspace, folder, preferred_stores(workspace, folder))
     return Prepared.of(workspace, store, replace(operation, folder=folder, **found))
 
 
@@ -53,8 +53,8 @@ def _named(call: Call, operation: Operation) -> Store | None:
 
 
 def only_wiki(call: Call) -> Store | None:
-    wikis = [store for store in nearby(call.workspace, call.folder) if store.layout.has_trust]
-    return only(call.workspace, call.folder, wikis) if wikis else None
+    wikis = [store for store in nearby_stores(call.workspace, call.folder) if store.layout.has_trust]
+    return single_store(call.workspace, call.folder, wikis) if wikis else None
 
 
 def prepare_archive_answer(call: Call, request: ArchiveAnswer) -> Prepared:
@@ -129,7 +129,7 @@ def _new_root(call: Call, request: Init, layout: str, project: str) -> str:
     if call.workspace.host.kind(root) == "file":
         raise Refusal("exists", f"{request.path} is a file. Name a folder.")
     for folder in paths.ancestors(root):
-        if not os.path.lexists(folder) and (reason := unportable(paths.name(folder))):
+        if not os.path.lexists(folder) and (reason := portability_problem(paths.name(folder))):
             raise Refusal("invalid-argument", f"{paths.name(folder)} {reason}. Choose another name.")
     return root
 
@@ -146,7 +146,7 @@ class Undo(Operation):
 def prepare_undo(call: Call, request: Undo) -> Prepared:
     """Its Plan comes from the journal. With no store named, it is that of the latest operation on any store here."""
     named = _named(call, request)
-    stores = [named] if named else nearby(call.workspace, call.folder)
+    stores = [named] if named else nearby_stores(call.workspace, call.folder)
     recover(store.root for store in stores)
     roots = last_roots(store.root for store in stores)
     if roots is None:

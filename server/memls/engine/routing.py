@@ -3,7 +3,7 @@
 import os
 
 from memls.discovery.auto_memory import auto_memory
-from memls.engine.selection import located, named_store, only, preferred, reach_everything
+from memls.engine.selection import located, named_store, preferred_stores, reach_everything, single_store
 from memls.engine.workspace import Workspace
 from memls.store.similarity import best_described
 from memls.store.store import Store
@@ -34,14 +34,16 @@ def _first_auto_memory(workspace: Workspace, folder: str) -> list[Store]:
 
 def route(workspace: Workspace, folder: str, text: str) -> Store:
     """A base whose description clearly fits, else the store one is in, else the only one."""
-    here = preferred(workspace, folder)
+    here = preferred_stores(workspace, folder)
     if not any(store.layout.is_main for store in here):
         here = _first_auto_memory(workspace, folder) or here
     if here and not any(store.settings.base for store in here):
-        return only(workspace, folder, here)
+        return single_store(workspace, folder, here)
     for root in list(workspace.discovery.bases):
         workspace.reach(root)
     bases = {store: base.description for store in workspace.stores if (base := store.settings.base)}
-    here = preferred(workspace, folder)
+    here = preferred_stores(workspace, folder)
     around = workspace.store_for(folder)
-    return best_described(text, bases) or around or only(workspace, folder, list(dict.fromkeys((*here, *bases))))
+    return (
+        best_described(text, bases) or around or single_store(workspace, folder, list(dict.fromkeys((*here, *bases))))
+    )

@@ -34,12 +34,12 @@ def auto_memory_of(workspace: Workspace, folder: str) -> list[Store]:
     return [store for store in workspace.stores if store.root == memory.folder and store.layout.project]
 
 
-def nearby(workspace: Workspace, folder: str) -> list[Store]:
+def nearby_stores(workspace: Workspace, folder: str) -> list[Store]:
     """What a command reads when no store is named."""
     return list(dict.fromkeys((*in_project(workspace, folder), *auto_memory_of(workspace, folder))))
 
 
-def preferred(workspace: Workspace, folder: str) -> list[Store]:
+def preferred_stores(workspace: Workspace, folder: str) -> list[Store]:
     """The candidates for a command that needs one store: the project's own, then auto-memory, then a subagent's."""
     here = in_project(workspace, folder)
     if workspace.store_for(folder):
@@ -57,7 +57,7 @@ def personal_folders(workspace: Workspace, folder: str) -> list[str]:
 def reach_everything(workspace: Workspace, folder: str) -> None:
     """Load the project's stores, the user's own, and those that configuration names."""
     workspace.reach(project_of(workspace.host, folder))
-    for path in (*personal_folders(workspace, folder), *workspace.discovery.elsewhere()):
+    for path in (*personal_folders(workspace, folder), *workspace.discovery.configured_folders()):
         is_loaded = any(resolved(store.root) == resolved(path) for store in workspace.stores)
         if (
             os.path.isdir(path)
@@ -74,9 +74,9 @@ def named_store(workspace: Workspace, folder: str, written: str) -> Store:
         if not stores_at(workspace, path) and not _by_name(workspace, folder, written):
             workspace.reach(path, named=True)
         if found := stores_at(workspace, path):
-            return only(workspace, folder, found)
+            return single_store(workspace, folder, found)
     if found := _by_name(workspace, folder, written):
-        return only(workspace, folder, found)
+        return single_store(workspace, folder, found)
     if not workspace.stores:
         raise Refusal("not-found", f"There is no store {written!r}.", Remedy("create one", command="init"))
     raise Refusal(
@@ -88,20 +88,20 @@ def chosen_stores(workspace: Workspace, folder: str, named: str, everywhere: boo
     """The one that is named, or else every store in reach, or else those here."""
     if named:
         return [named_store(workspace, folder, named)]
-    if everywhere or not nearby(workspace, folder):
+    if everywhere or not nearby_stores(workspace, folder):
         reach_everything(workspace, folder)
         return workspace.stores
-    return nearby(workspace, folder)
+    return nearby_stores(workspace, folder)
 
 
 def some_stores(workspace: Workspace, folder: str, named: str, everywhere: bool) -> list[Store]:
     """`chosen_stores`, but never none."""
-    return chosen_stores(workspace, folder, named, everywhere) or [only(workspace, folder, [])]
+    return chosen_stores(workspace, folder, named, everywhere) or [single_store(workspace, folder, [])]
 
 
 def chosen_store(workspace: Workspace, folder: str, named: str) -> Store:
     chosen = chosen_stores(workspace, folder, named)
-    return only(workspace, folder, chosen if named else preferred(workspace, folder) or chosen)
+    return single_store(workspace, folder, chosen if named else preferred_stores(workspace, folder) or chosen)
 
 
 def _by_name(workspace: Workspace, folder: str, name: str) -> list[Store]:
@@ -117,7 +117,7 @@ def _by_name(workspace: Workspace, folder: str, name: str) -> list[Store]:
     return found
 
 
-def only(workspace: Workspace, folder: str, stores: list[Store]) -> Store:
+def single_store(workspace: Workspace, folder: str, stores: list[Store]) -> Store:
     if not stores:
         raise Refusal("not-found", "There is no memory store here.", Remedy("create one", command="init"))
     if stores[1:]:
@@ -150,7 +150,9 @@ def find_entry(
     """By path from `folder` or the store, or as a wikilink would find it. With `partial`, also by part of its name."""
     if workspace.host.kind(located(folder, written)) == "file":
         return _entry_at(workspace, folder, written, store)
-    stores = [store] if store else nearby(workspace, folder) if stores_at(workspace, folder) else workspace.stores
+    stores = (
+        [store] if store else nearby_stores(workspace, folder) if stores_at(workspace, folder) else workspace.stores
+    )
     found = [(each, path) for each in stores for path in _matches(each, written)]
     for role in ("entry", "archived") if partial else ():
         found = found or [(each, path) for each in stores for path in _partial_matches(each, written, role)]

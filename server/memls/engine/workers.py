@@ -99,7 +99,11 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
     store, store_wide = checker.store, checker.store_wide
     for path in share:
         checker.check(path)
-    checked = {"share": share, "findings": plain_findings(checker.findings), "asked": checker.dependencies.dump()}
+    checked = {
+        "share": share,
+        "findings": plain_findings(checker.findings),
+        "dependencies": checker.dependencies.dump(),
+    }
     if store_wide.follows_links:
         _take_checked(checker, exchange(checked, True))
     for path in share if store_wide.dirty else ():
@@ -107,16 +111,16 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
     results = {
         "share": share,
         "store_wide": plain_findings(store_wide.findings),
-        "store_wide asked": store_wide.dependencies.dump(),
-        "probes": store.probes,
+        "store_wide dependencies": store_wide.dependencies.dump(),
+        "path_lookups": store.path_lookups,
         "outside": {path: host.signatures.get(path) for path in store.outside_read},
     }
     parts = exchange(results | ({} if store_wide.follows_links else checked), False)
     _take_checked(checker, [] if store_wide.follows_links else parts)
     for part in parts:
         store_wide.findings.update(findings_from(part["store_wide"]))
-        store_wide.dependencies.load(part["store_wide asked"])
-        store.probes.update(part["probes"])
+        store_wide.dependencies.load(part["store_wide dependencies"])
+        store.path_lookups.update(part["path_lookups"])
         store.outside_read.update(part["outside"])
         host.signatures.update(part["outside"])
         for path in part["share"]:
@@ -126,13 +130,13 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
 def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange) -> None:
     store, store_wide = checker.store, checker.store_wide
     entries = list(map(store.entry, share))
-    prints = {
+    fingerprints = {
         e.path: taken for e in entries if store_wide.compares and (taken := fingerprint(e, store_wide.counts_mentions))
     }
     own = {
         "facts": {entry.path: tuple(entry.facts) for entry in entries},
         "anchors": {entry.path: dict.fromkeys(entry.document.anchors) for entry in entries},
-        "prints": {path: tuple(taken) for path, taken in prints.items()},
+        "fingerprints": {path: tuple(taken) for path, taken in fingerprints.items()},
         # The cache must not hold a file with a secret, and only this process has seen that it has one.
         "secrets": [entry.path for entry in entries if entry.secrets],
         "signatures": {path: host.signatures.get(path) for path in share},
@@ -141,18 +145,18 @@ def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
     for part in exchange(own, True):
         store.learn({path: Facts._make(facts) for path, facts in part["facts"].items()})
         store.known_anchors.update(part["anchors"])
-        prints.update((path, Fingerprint._make(taken)) for path, taken in part["prints"].items())
+        fingerprints.update((path, Fingerprint._make(taken)) for path, taken in part["fingerprints"].items())
         host.signatures.update(part["signatures"])
         host.unsettled.update(part["unsettled"])
         for path in part["secrets"]:
             store.entry(path)
-    store_wide.peers.learn(prints)
+    store_wide.peers.learn(fingerprints)
     store_wide.without_fingerprint.clear()
 
 
 def _take_checked(checker: Checker, parts: list[Part]) -> None:
     for part in parts:
         checker.findings.update(findings_from(part["findings"]))
-        checker.dependencies.load(part["asked"])
+        checker.dependencies.load(part["dependencies"])
         for path in part["share"]:
             checker.dirty.pop(path, None)

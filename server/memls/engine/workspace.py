@@ -10,7 +10,7 @@ from memls.cache import snapshots
 from memls.checking.checker import Checker
 from memls.commit.transaction import recover
 from memls.config.toml_file import MAX_BYTES
-from memls.discovery.stores import CONFIG_NAMES, Discovery, StoreSpec, meets_any, project_of
+from memls.discovery.stores import CONFIG_NAMES, Discovery, StoreSpec, overlaps_any, project_of
 from memls.engine.buffers import Buffers
 from memls.files.host import Changes, DiskHost
 from memls.layouts import LAYOUTS
@@ -60,7 +60,7 @@ class Workspace:
         self.levels = dict(levels or {})
         """Rule levels from flags or editor settings, which win over every file."""
         self.checkers: dict[Layout, Checker] = {}
-        self.sites: dict[Layout, StoreSpec] = {}
+        self.specs: dict[Layout, StoreSpec] = {}
         self.unpublished: set[str] = set()
         """Files whose findings changed without a check: their store is gone, or came from the cache."""
         self._planned: list[Layout] = []
@@ -90,25 +90,27 @@ class Workspace:
         for path in opened:
             discovery.search(path)
         for layout in self._planned:
-            if not any(site.layout.pages == layout.pages for site in discovery.sites()):
+            if not any(spec.layout.pages == layout.pages for spec in discovery.specs()):
                 discovery.add(layout)
         wanted = [*self.targets, *auto_memories, *opened, *(layout.root for layout in self._planned)]
-        sites = {site.layout: self._levelled(site) for site in discovery.sites() if meets_any(site.layout, wanted)}
+        specs = {
+            spec.layout: self._with_overrides(spec) for spec in discovery.specs() if overlaps_any(spec.layout, wanted)
+        }
         checkers = {}
-        for layout, site in sites.items():
-            kept = self.checkers.pop(layout) if self.sites.get(layout) == site else None
-            checkers[layout] = kept or self._load(site)
+        for layout, spec in specs.items():
+            kept = self.checkers.pop(layout) if self.specs.get(layout) == spec else None
+            checkers[layout] = kept or self._load(spec)
         self.unpublished.update(
             path for checker in self.checkers.values() for path in (*checker.findings, *checker.store_wide.findings)
         )
-        self.sites, self.checkers = sites, checkers
+        self.specs, self.checkers = specs, checkers
 
-    def _levelled(self, site: StoreSpec) -> StoreSpec:
-        levels, baseline = site.settings.levels | self.levels, self.baseline or site.settings.baseline
-        return site._replace(settings=site.settings._replace(levels=levels, baseline=baseline))
+    def _with_overrides(self, spec: StoreSpec) -> StoreSpec:
+        levels, baseline = spec.settings.levels | self.levels, self.baseline or spec.settings.baseline
+        return spec._replace(settings=spec.settings._replace(levels=levels, baseline=baseline))
 
-    def _load(self, site: StoreSpec) -> Checker:
-        store = Store(site.layout, self.host, site.settings, site.nested)
+    def _load(self, spec: StoreSpec) -> Checker:
+        store = Store(spec.layout, self.host, spec.settings, spec.nested)
         store.by_meaning = partial(semantic.nearest_entries, store)
         checker = snapshots.load(store, self.host, self.now) if self.uses_cache else None
         if checker is None:
@@ -190,7 +192,7 @@ class Workspace:
         return False
 
     def name_of(self, store: Store) -> str:
-        return self.sites[store.layout].name
+        return self.specs[store.layout].name
 
     # Findings
 
@@ -286,7 +288,7 @@ class Workspace:
             changes = Changes(changes.files | more.files, changes.folders | more.folders)
         self._take_in(changes)
         has_new_baseline = not changes.files.isdisjoint(self.discovery.baselines)
-        if changes.folders or has_new_baseline or any(map(_may_shape_a_store, changes.files)):
+        if changes.folders or has_new_baseline or any(map(_may_affect_discovery, changes.files)):
             self.discover()
         return changes
 
@@ -296,7 +298,7 @@ class Workspace:
             for folder in changes.folders:
                 checker.folder_changed(folder)
             files = set(changes.files)
-            if any(meets_any(store.layout, [folder]) for folder in changes.folders):
+            if any(overlaps_any(store.layout, [folder]) for folder in changes.folders):
                 present = set(store.scan())
                 files |= present ^ store.files.keys()
                 files |= {path for path in present if any(paths.within(path, folder) for folder in changes.folders)}
@@ -332,6 +334,6 @@ def _progress(checker: Checker) -> object:
     return checker.store.revision, len(checker.dirty), len(checker.store_wide.dirty), checker.now.date()
 
 
-def _may_shape_a_store(path: str) -> bool:
+def _may_affect_discovery(path: str) -> bool:
     markers = (marker for layout in LAYOUTS.values() for marker in layout.markers)
     return paths.is_markdown(path) or paths.name(path) in (*CONFIG_NAMES, "config.toml", "schema.yaml", *markers)

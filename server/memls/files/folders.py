@@ -36,11 +36,11 @@ def located(folder: str, written: str) -> str:
         # A disk that ignores case opens `Memory` for `memory`, and one store would then be known by two paths.
         place, other_case = paths.join(place, name), paths.join(place, name.swapcase())
         if os.path.lexists(other_case) and os.path.lexists(place):
-            place = namesake(place) or place
+            place = path_on_disk(place) or place
     return place
 
 
-def namesake(path: str) -> str | None:
+def path_on_disk(path: str) -> str | None:
     """What its folder holds under that name, or else under the name in another letter case."""
     folder, name = paths.parent(path), paths.name(path)
     try:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import ClassVar, Self
 from urllib.parse import unquote
 
-from memls.layouts.sniff import is_folder, named_for_memory, own_files, sample_keys
+from memls.layouts.detection import is_folder, named_for_memory, own_files, sample_keys
 from memls.model.entry import Entry, Role
 from memls.model.host import Host
 from memls.model.layout import Budget, Layout, is_sub_index, titled
@@ -94,7 +94,7 @@ class Agent(Layout):
         known = {"name": entry.stem, "description": entry.summary, "type": prefix if prefix in _TYPES else ""}
         return known.get(key) or None
 
-    def identity(self, path: str, note: Note) -> dict[str, Value]:
+    def fields_for_new_entry(self, path: str, note: Note) -> dict[str, Value]:
         fields: dict[str, Value] = {
             "name": paths.stem(path),
             "description": note.summary or note.title,
@@ -106,7 +106,7 @@ class Agent(Layout):
         return {key: value for key, value in fields.items() if value}
 
     def compose(self, path: str, note: Note, sibling: Entry | None) -> str:
-        fields = self.identity(path, note)
+        fields = self.fields_for_new_entry(path, note)
         top = {key: fields.pop(key) for key in ("name", "description")}
         nests = sibling is not None and "metadata" in sibling.fields
         frontmatter = render_frontmatter(top, fields) if nests else render_frontmatter(top | fields)

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import Self
 
-from memls.layouts.sniff import own_files
+from memls.layouts.detection import own_files
 from memls.model.host import Host, subfolders
 from memls.model.layout import Layout
 from memls.model.records import Note
@@ -31,10 +31,10 @@ class BasicMemory(Layout):
     def is_main(self) -> bool:
         return False
 
-    def identity(self, path: str, note: Note) -> dict[str, Value]:
+    def fields_for_new_entry(self, path: str, note: Note) -> dict[str, Value]:
         permalink = paths.without_markdown_suffix(paths.relative(path, self.root))
         fields: dict[str, Value] = {"title": note.title, "type": note.type or "note", "permalink": permalink}
-        return fields | ({"tags": list(note.tags)} if note.tags else {}) | super().identity(path, note)
+        return fields | ({"tags": list(note.tags)} if note.tags else {}) | super().fields_for_new_entry(path, note)
 
 
 def _is_note(path: str) -> bool:

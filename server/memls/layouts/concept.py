@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar, Self
 
-from memls.layouts.sniff import named_for_memory, sample_keys
+from memls.layouts.detection import named_for_memory, sample_keys
 from memls.model.entry import Entry, Role
 from memls.model.host import Host, files_under
 from memls.model.layout import Budget, Layout, is_sub_index
@@ -66,7 +66,7 @@ class Concept(Layout):
     def derive(self, entry: Entry, key: str) -> Value | None:
         return read_date(entry.value("created", "date")) if key == "updated" else None
 
-    def identity(self, path: str, note: Note) -> dict[str, Value]:
+    def fields_for_new_entry(self, path: str, note: Note) -> dict[str, Value]:
         fields: dict[str, Value] = {
             "updated": note.now.date(),
             "source": note.source,

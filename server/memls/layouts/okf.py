@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import ClassVar, Self
 
-from memls.layouts.sniff import frontmatter_keys, sample_keys
+from memls.layouts.detection import frontmatter_keys, sample_keys
 from memls.model.entry import Entry, Role
 from memls.model.finding import Severity
 from memls.model.host import Host, files_under
@@ -88,16 +88,16 @@ class Okf(Layout):
     def stamp(self, now: datetime) -> Value:
         return timestamp(now)
 
-    def touched(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
+    def fields_for_edit(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
         """A reader tells that a `verified` check predates the text by comparing it with `generated`."""
-        return super().touched(entry, now) | {"generated": _generated(now)}
+        return super().fields_for_edit(entry, now) | {"generated": _generated(now)}
 
-    def credited(self, entry: Entry, source: str) -> dict[str, Value | None]:
+    def fields_for_source(self, entry: Entry, source: str) -> dict[str, Value | None]:
         is_known = any(field.text == source for field in self.source_fields(entry.fields))
         return {} if is_known else {"sources": Added({"resource": source})}
 
-    def reconfirmed(self, entry: Entry, reviewer: str, now: datetime, days: int) -> dict[str, Value | None]:
-        values = super().reconfirmed(entry, reviewer, now, days)
+    def fields_for_review(self, entry: Entry, reviewer: str, now: datetime, days: int) -> dict[str, Value | None]:
+        values = super().fields_for_review(entry, reviewer, now, days)
         del values["updated"]
         check = {"by": "human:" + reviewer.removeprefix("human:"), "at": timestamp(now)}
         return values | {"verified": Added(check)}
@@ -106,7 +106,7 @@ class Okf(Layout):
         pointer = {"superseded_by": "/" + paths.relative(successor.path, self.root)} if successor else {}
         return Retirement({"status": "deprecated", **pointer})
 
-    def identity(self, path: str, note: Note) -> dict[str, Value]:
+    def fields_for_new_entry(self, path: str, note: Note) -> dict[str, Value]:
         fields: dict[str, Value] = {
             "type": note.type or self.default_type,
             "title": note.title,

@@ -3,7 +3,7 @@
 import re
 from typing import Self
 
-from memls.layouts.sniff import own_files, sample_keys
+from memls.layouts.detection import own_files, sample_keys
 from memls.model.host import Host
 from memls.model.layout import Layout
 from memls.text import paths

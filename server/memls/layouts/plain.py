@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from memls.layouts.sniff import is_folder
+from memls.layouts.detection import is_folder
 from memls.model.host import Host
 from memls.model.layout import Layout
 from memls.text import paths

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import ClassVar, Self
 
-from memls.layouts.sniff import is_folder
+from memls.layouts.detection import is_folder
 from memls.model.entry import Entry, Role
 from memls.model.errors import Refusal
 from memls.model.host import Host, named
@@ -125,7 +125,7 @@ class Scope(Layout):
     def source_value(self, origin: str) -> str:
         return origin.lower() if origin.lower() in self.choices["source"] else "external"
 
-    def identity(self, path: str, note: Note) -> dict[str, Value]:
+    def fields_for_new_entry(self, path: str, note: Note) -> dict[str, Value]:
         fields: dict[str, Value] = {
             "id": paths.stem(path),
             "created": self.stamp(note.now),

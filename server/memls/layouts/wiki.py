@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import ClassVar, Self
 
-from memls.layouts.sniff import is_folder
+from memls.layouts.detection import is_folder
 from memls.model.entry import TRUST_STATES, Entry, Role, is_saved_answer
 from memls.model.host import Host, named
 from memls.model.layout import Layout, Retirement, appended, heading_text, titled
@@ -149,7 +149,7 @@ class Wiki(Layout):
     def compose(self, path: str, note: Note, sibling: Entry | None) -> str:
         if sibling and sibling.document.frontmatter and not sibling.header:
             fields: dict[str, Value] = {"title": note.title, "updated": note.now.date()}
-            return render_frontmatter(fields | self.identity(path, note)) + "\n" + titled(note)
+            return render_frontmatter(fields | self.fields_for_new_entry(path, note)) + "\n" + titled(note)
         header: dict[str, Value] = {"updated": note.now.date()}
         if note.source:
             header["sources"] = literal(note.source)

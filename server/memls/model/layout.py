@@ -231,18 +231,18 @@ class Layout:
         """How this layout writes the moment of a change."""
         return now.date()
 
-    def touched(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
+    def fields_for_edit(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
         """The fields that record a change of content."""
         return {"updated": self.stamp(now)} if "updated" in (*entry.fields, *self.required) else {}
 
-    def credited(self, entry: Entry, source: str) -> dict[str, Value | None]:
+    def fields_for_source(self, entry: Entry, source: str) -> dict[str, Value | None]:
         """The fields that add one more origin to an entry. A `source` with fixed choices holds only the latest."""
         known = "" if "source" in self.choices else entry.value("source")
         if entry.header or source in known.split("; "):
             return {}
         return {"source": f"{known}; {source}" if known else source}
 
-    def reconfirmed(self, entry: Entry, reviewer: str, now: datetime, days: int) -> dict[str, Value | None]:
+    def fields_for_review(self, entry: Entry, reviewer: str, now: datetime, days: int) -> dict[str, Value | None]:
         """The fields that say "still true". One that has run out holds for `days` more."""
         values: dict[str, Value | None] = {"updated": self.stamp(now)}
         if entry.value("status").lower() == "stale":
@@ -267,13 +267,13 @@ class Layout:
         """Whether a newly scaffolded store is found without configuration."""
         return bool(self.scaffold())
 
-    def identity(self, path: str, note: Note) -> dict[str, Value]:
+    def fields_for_new_entry(self, path: str, note: Note) -> dict[str, Value]:
         """The fields of a new entry."""
         return {"source": note.source} if note.source else {}
 
     def compose(self, path: str, note: Note, sibling: Entry | None) -> str:
         """A new entry's text. `sibling` shows how this store writes its entries."""
-        fields = self.identity(path, note)
+        fields = self.fields_for_new_entry(path, note)
         return (render_frontmatter(fields) + "\n" if fields else "") + titled(note)
 
     def log_edit(self, log: Document, event: Event, now: datetime) -> Edit | None:

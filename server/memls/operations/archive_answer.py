@@ -18,7 +18,7 @@ from memls.operations.arguments import Title, Topic
 from memls.operations.operation import Operation, refuse_unsafe
 from memls.operations.placement import existing_topic
 from memls.operations.prompts import TOPIC, Answers, AskStore, AskText, Choose, Option, Prompt, TakeFromEditor
-from memls.operations.prose import supplied
+from memls.operations.prose import supplied_prose
 from memls.store.entries import read_entry
 from memls.store.resolve import resolved_links
 from memls.syntax.fields import render_header
@@ -26,7 +26,7 @@ from memls.text import paths
 from memls.text.links import source_link
 from memls.text.prose import one_line, slugify
 from memls.trust.cascade import finish, flag_for_review
-from memls.trust.lineage import foundations, is_quarantined
+from memls.trust.lineage import is_quarantined, source_chains
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,8 +75,10 @@ class ArchiveAnswer(Operation):
         )
         sources = "; ".join(source_link(store.entry(each).title, each, paths.parent(path)) for each in cited)
         header = render_header({"sources": sources, "archived": draft.now.date()})
-        draft.create(path, f"# {heading_text(title)}\n\n{header}\n{supplied(draft, self.text, path, self.folder)[1]}\n")
-        for _, beneath in list(foundations(draft.store, draft.entry(path))):
+        draft.create(
+            path, f"# {heading_text(title)}\n\n{header}\n{supplied_prose(draft, self.text, path, self.folder)[1]}\n"
+        )
+        for _, beneath in list(source_chains(draft.store, draft.entry(path))):
             for source in (source for source in beneath if is_quarantined(store, source)):
                 flag_for_review(draft, path, source)
                 draft.note(f"The answer rests on the quarantined {store.display(source)}, and is flagged for review.")
@@ -86,16 +88,16 @@ class ArchiveAnswer(Operation):
 
     def _cited(self, draft: Draft, place: str) -> list[str]:
         store = draft.original
-        answer = read_entry(store.layout, place, supplied(draft, self.text, place, self.folder)[1])
+        answer = read_entry(store.layout, place, supplied_prose(draft, self.text, place, self.folder)[1])
         linked = dict.fromkeys(found.path for _, found in resolved_links(store, answer))
         cited = [path for path in linked if path and (facts := store.facts(path)) and facts.role == "entry"]
         if not cited:
             raise Refusal(
                 "wrong-state", "The answer cites no article of this wiki. Link the articles that it draws on."
             )
-        if barred := next((path for path in cited if is_quarantined(store, path)), None):
+        if quarantined := next((path for path in cited if is_quarantined(store, path)), None):
             raise Refusal(
                 "quarantined",
-                f"The answer cites {store.display(barred)}, which is quarantined. Remove what came from it.",
+                f"The answer cites {store.display(quarantined)}, which is quarantined. Remove what came from it.",
             )
         return cited

@@ -29,7 +29,7 @@ from memls.operations.prompts import (
     is_usable,
     is_usable_source,
 )
-from memls.operations.prose import drafted, supplied, vetted
+from memls.operations.prose import checked_writer_prose, draft_prose, supplied_prose
 from memls.safety.markers import WEAK_PHRASES, find_markers, orders_reader
 from memls.store.entries import has_changed
 from memls.store.resolve import sources_of
@@ -97,7 +97,7 @@ class Compile(Operation):
             raise Refusal(
                 "wrong-state", f"{name} has changed since it was collected. Restore or rehash it, then compile it."
             )
-        body = self.body or vetted(draft, self.raw, self.written.get(self.raw))
+        body = self.body or checked_writer_prose(draft, self.raw, self.written.get(self.raw))
         compiled = compile_source(draft, self.raw, body, self.into, self.title, self.folder)
         return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
 
@@ -158,8 +158,8 @@ def _create(draft: Draft, source: Entry, body: str, title: str, folder: str) -> 
     layout = draft.original.layout
     assert layout.sources
     topic = paths.relative(source.path, layout.sources).rpartition("/")[0].partition("/")[0]
-    own_title, prose = supplied(draft, body, paths.join(layout.pages, topic, "_.md"), folder)
-    note = Note(title or own_title or _safe_title(source), draft.now, body=prose or drafted(source.body))
+    own_title, prose = supplied_prose(draft, body, paths.join(layout.pages, topic, "_.md"), folder)
+    note = Note(title or own_title or _safe_title(source), draft.now, body=prose or draft_prose(source.body))
     path = draft.free_path(layout.path_for(slugify(note.title), note, topic))
     draft.create(path, layout.compose(path, note, sibling_of(draft, path)))
     _cite(draft, path, source)
@@ -174,8 +174,8 @@ def _merge(draft: Draft, source: Entry, path: str, body: str, folder: str) -> st
         raise Refusal(
             "wrong-state", f"{draft.original.display(path)} is {kind}, and takes no sources. Name another article."
         )
-    prose, newline = supplied(draft, body, path, folder)[1], article.document.newline
-    own_draft = drafted(source.body)
+    prose, newline = supplied_prose(draft, body, path, folder)[1], article.document.newline
+    own_draft = draft_prose(source.body)
     if prose and (start := article.text.find(written := own_draft.replace("\n", newline))) >= 0:
         prose = prose.removeprefix("## Overview").lstrip("\n")
         draft.edit(path, [Edit(start, start + len(written), prose.replace("\n", newline))])

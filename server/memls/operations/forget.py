@@ -105,7 +105,7 @@ class Forget(Operation):
         for path in (*copies, *([entry.path] if self.hard_delete else [])):
             draft.delete(path)
         relist_dropped(draft)
-        _name_remaining_copies(draft, entry)
+        _report_remaining_copies(draft, entry)
 
 
 def _kept_inputs(store: Store, entry: Entry) -> list[str]:
@@ -119,7 +119,7 @@ def _own_copies(draft: Draft, entry: Entry) -> list[str]:
     return [path for path in kept if all(found.entry.path == entry.path for found in links_to(draft, path))]
 
 
-def _name_remaining_copies(draft: Draft, entry: Entry) -> None:
+def _report_remaining_copies(draft: Draft, entry: Entry) -> None:
     store = draft.store
     phrases = [words for words in map(wording, (entry.facts.title, entry.summary)) if len(words.split()) >= 3]
     holders = [other.path for other in store.entries() if any(words in wording(other.text) for words in phrases)]

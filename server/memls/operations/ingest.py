@@ -18,7 +18,7 @@ from memls.model.remedy import Remedy
 from memls.model.source import Prose, Source
 from memls.operations.arguments import Body, Into, NoWriter, SchemaNode, Title, Topic
 from memls.operations.compile import Compiled, compile_source, outcome
-from memls.operations.nodes import choose_node, materialise
+from memls.operations.nodes import choose_node, create_from_template
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
 from memls.operations.placement import existing_topic, keep_verbatim, place
 from memls.operations.prompts import (
@@ -33,7 +33,7 @@ from memls.operations.prompts import (
     TakeFromEditor,
     has_any,
 )
-from memls.operations.prose import drafted, key_sentences, split_title, supplied, vetted
+from memls.operations.prose import checked_writer_prose, draft_prose, key_sentences, split_title, supplied_prose
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
@@ -185,7 +185,9 @@ class Ingest(Operation):
             }
             text = f"# {heading_text(source.title)}\n\n{render_header(header)}\n{source.text}"
             draft.create(raw, text, copy_of=source.file)
-        return compile_source(draft, raw, self.body or vetted(draft, raw, prose), self.into, folder=self.folder)
+        return compile_source(
+            draft, raw, self.body or checked_writer_prose(draft, raw, prose), self.into, folder=self.folder
+        )
 
     def _likely_topic(self, draft: Draft, source: Source) -> str:
         nearest = (
@@ -206,7 +208,7 @@ class Ingest(Operation):
             )
         refuse_unsafe(f"{source.title}\n\n{source.text}", f"{source.uri}, which only a wiki could quarantine,")
         refuse_unsafe(self.body, "The body")
-        own_draft = drafted(source.text)
+        own_draft = draft_prose(source.text)
         for entry in store.entries():
             is_kept = entry.role == "source" and source.text in to_lf(entry.text)
             if is_kept or (not layout.sources and _origin(source.uri) in entry.text and own_draft in to_lf(entry.text)):
@@ -221,14 +223,14 @@ class Ingest(Operation):
         origin = _origin(source.uri) + (
             f" ({markdown_link('kept verbatim', kept, paths.parent(path))})" if kept else ""
         )
-        prose = supplied(draft, self.body, path, self.folder)[1] or own_draft
+        prose = supplied_prose(draft, self.body, path, self.folder)[1] or own_draft
         related = tuple(match.path for match in closest(draft.store, source.text))
         body = f"{prose}\n\nSource: {origin}"
         if placed is None:
             draft.create(path, layout.compose(path, note._replace(body=body), sibling_of(draft, path)))
         else:
             if not draft.exists(path):
-                materialise(draft, placed, source.title)
+                create_from_template(draft, placed, source.title)
                 set_fields(draft, path, {"source": source.uri})
             document = live_entry(draft, path, "take in a source").document
             draft.edit(path, [paragraph_at(document, writable_end(document), body)])

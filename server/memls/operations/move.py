@@ -20,7 +20,7 @@ from memls.operations.operation import Operation
 from memls.operations.prompts import Answers, AskEntry, AskPath, Prompt, is_any
 from memls.store.rows import listed_paths
 from memls.text import paths
-from memls.text.prose import unportable
+from memls.text.prose import portability_problem
 from memls.trust.cascade import finish
 
 
@@ -66,7 +66,7 @@ def move(draft: Draft, old: str, new: str) -> dict[str, str]:
             f"{name(new)} is outside the store or inside what is moved.",
             Remedy("carry an entry to another store", command="promote"),
         )
-    if reason := unportable(paths.relative(new, store.root)):
+    if reason := portability_problem(paths.relative(new, store.root)):
         raise Refusal("invalid-argument", f"{name(new)} {reason}. Choose another name.")
     for path, to in moves.items():
         changes_role = paths.is_markdown(to) and layout.role(path) != layout.role(to)

@@ -93,7 +93,7 @@ def _repair_drift(draft: Draft, base: BaseSpec, path: str) -> None:
             draft.note(f"{draft.original.display(drifted[0])} had drifted from its schema, and moves first.")
 
 
-def materialise(draft: Draft, placed: Placed, title: str = "") -> None:
+def create_from_template(draft: Draft, placed: Placed, title: str = "") -> None:
     """Create this node's file, and no other."""
     node = placed.node
     title = title or " ".join(placed.segments[1:] or placed.segments)
@@ -105,7 +105,7 @@ def materialise(draft: Draft, placed: Placed, title: str = "") -> None:
     draft.create(placed.path, apply_edits(text, edits).replace(_TITLE, literal(title)))
 
 
-def reported(base: BaseSpec | None, placed: Placed | None = None) -> Result:
+def routing_result(base: BaseSpec | None, placed: Placed | None = None) -> Result:
     """What a caller needs in order to audit the routing and to load the base's skill."""
     if base is None:
         return {}

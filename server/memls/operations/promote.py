@@ -91,7 +91,7 @@ class Promote(Operation):
         refuse_withheld(store, entry)
         there = Draft(self.wider, draft.now)
         check_privacy(there, entry.text, self.allow_personal)
-        if path := self._twin(store, entry):
+        if path := self._existing_copy(store, entry):
             there.note(f"NOOP: {self.wider.display(path)} already says this there, so no copy is made.")
         else:
             path = self._copy(draft, there, entry)
@@ -104,7 +104,7 @@ class Promote(Operation):
         steps, roots = (*there.steps(), *here.steps), (*here.roots, *there.roots)
         return replace(here, steps=steps, roots=tuple(dict.fromkeys(roots)), notes=(*there.notes, *here.notes))
 
-    def _twin(self, store: Store, entry: Entry) -> str:
+    def _existing_copy(self, store: Store, entry: Entry) -> str:
         """The entry of the wider store that already holds all of this one's sentences."""
         stated = [words for _, words in statements(entry, with_rationale=True)]
         stated += [entry.value("description", "summary"), entry.facts.title if store.layout.states_in_title else ""]

@@ -51,7 +51,7 @@ def key_sentences(text: str) -> list[str]:
     return [shorten(found[position], _SENTENCE_LENGTH) for position in sorted(best)]
 
 
-def drafted(text: str) -> str:
+def draft_prose(text: str) -> str:
     first, *rest = map(literal_block, key_sentences(text) or ["The source has no prose to quote."])
     return f"{DRAFT_MARK}\n\n{first}" + ("\n\n" + "\n".join(f"- {sentence}" for sentence in rest) if rest else "")
 
@@ -65,7 +65,7 @@ def split_title(markdown: str) -> tuple[str, str]:
     return heading.text, (text[: heading.start] + text[heading.end :].lstrip("\n")).strip("\n")
 
 
-def supplied(draft: Draft, markdown: str, path: str, folder: str) -> tuple[str, str]:
+def supplied_prose(draft: Draft, markdown: str, path: str, folder: str) -> tuple[str, str]:
     """The title and body of supplied prose, without metadata of its own, and with links that work from `path`.
 
     Its links may start from `folder`, where the user is, or from the project's root.
@@ -83,7 +83,7 @@ def supplied(draft: Draft, markdown: str, path: str, folder: str) -> tuple[str, 
     return entry.facts.title, apply_edits(entry.text, edits).strip("\n")
 
 
-def vetted(draft: Draft, raw: str, prose: Prose | None) -> str:
+def checked_writer_prose(draft: Draft, raw: str, prose: Prose | None) -> str:
     """A writer's prose without a title, metadata or invented links. Empty if it is unfit, so that a draft is kept."""
     if prose is None:
         return ""
@@ -99,7 +99,7 @@ def vetted(draft: Draft, raw: str, prose: Prose | None) -> str:
     own = prose.text[read_entry(store.layout, origin, prose.text).prose_start :]
     text, invented = without_links(_without_html_paragraphs(own), source, is_sound)
     # Checked last, because taking out a link joins the words around it.
-    if failure := _unfitness(text) if prose.text else prose.remark:
+    if failure := _rejection_reason(text) if prose.text else prose.remark:
         draft.note(f"{failure}. The source is kept with a draft.", Remedy("try again", command="compile"))
         return ""
     draft.note(f"{prose.remark}.")
@@ -115,7 +115,7 @@ def _without_html_paragraphs(text: str) -> str:
     return apply_edits(text, (Edit(*found.span(), "") for found in tags))
 
 
-def _unfitness(text: str) -> str:
+def _rejection_reason(text: str) -> str:
     try:
         refuse_unsafe(text, "its text")
     except Refusal as refusal:

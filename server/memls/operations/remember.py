@@ -16,12 +16,12 @@ from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.model.results import Result
 from memls.operations.arguments import AllowPersonal, Body, SchemaNode, Title, Topic
-from memls.operations.nodes import choose_node, materialise, reported
+from memls.operations.nodes import choose_node, create_from_template, routing_result
 from memls.operations.operation import Operation, live_entry
 from memls.operations.placement import existing_topic, keep_verbatim, place
 from memls.operations.privacy import check_privacy
 from memls.operations.prompts import NODE, TOPIC, Answers, AskListed, AskStore, AskText, Prompt, has_any
-from memls.operations.prose import supplied
+from memls.operations.prose import supplied_prose
 from memls.operations.revise import revise, says
 from memls.operations.shaping import labelled, paragraphs, points, shaped, stated
 from memls.operations.supersede import supersede
@@ -189,16 +189,16 @@ class Remember(Operation):
 
     def _update(self, draft: Draft, note: Note) -> None:
         refuse_withheld(draft.store, live_entry(draft, self.update, "be updated"))
-        body = supplied(draft, self.body, self.update, self.folder)[1]
+        body = supplied_prose(draft, self.body, self.update, self.folder)[1]
         given = note._replace(title=one_line(self.title), source=note.source if self.source else "", body=body)
         revise(draft, self.update, self.text, given, self.why, self.how)
 
     def _add_to_node(self, draft: Draft, base: BaseSpec, note: Note, result: Result) -> tuple[str, bool]:
         placed = choose_node(draft, base, self.node, f"{self.title} {self.text}")
-        result |= reported(base, placed)
+        result |= routing_result(base, placed)
         draft.note(f"Base {base.name}, root {base.root}, node {placed.node.route}.")
         if is_new := not draft.exists(placed.path):
-            materialise(draft, placed, self.title)
+            create_from_template(draft, placed, self.title)
         entry = live_entry(draft, placed.path, "take more text")
         if not self._is_said_by(entry):
             prose = paragraphs(self._prose(draft, note, entry.path), self._source_line())
@@ -225,7 +225,7 @@ class Remember(Operation):
         layout = draft.original.layout
         rationale = paragraphs(labelled("Why", self.why), labelled("How to apply", self.how))
         if self.body:
-            body = supplied(draft, self.body, path, self.folder)[1]
+            body = supplied_prose(draft, self.body, path, self.folder)[1]
             return paragraphs(stated(layout, note, self.text), rationale, body)
         if (kind := note.type or layout.default_type) in _NEEDS_RATIONALE and not self.why:
             draft.note(f"A {kind} is easier to apply with its reason.", Remedy("give one", argument="why"))

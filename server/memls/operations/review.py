@@ -27,8 +27,8 @@ from memls.trust.lineage import (
     REVIEWED,
     SOURCE_DIGESTS,
     built_on,
-    foundations,
     is_quarantined,
+    source_chains,
     source_digests,
     tracks_trust,
     trust_of,
@@ -104,7 +104,7 @@ class Review(Operation):
 def _clear_flags(draft: Draft, entry: Entry) -> None:
     """The reviewer vouches for this text, but not for a source that is still set aside."""
     store = draft.store
-    for path in (path for _, beneath in foundations(store, entry) for path in beneath):
+    for path in (path for _, beneath in source_chains(store, entry) for path in beneath):
         if is_quarantined(store, path):
             raise Refusal("quarantined", f"Its source {store.display(path)} is quarantined. Review that first.")
     if entry.facts.is_flagged:
@@ -134,7 +134,7 @@ def _verify(draft: Draft, entry: Entry, reviewer: str) -> None:
 
 def _reconfirm(draft: Draft, entry: Entry, reviewer: str) -> None:
     layout = draft.original.layout
-    values = layout.reconfirmed(entry, reviewer, draft.now, draft.original.settings.limits.stale_days)
+    values = layout.fields_for_review(entry, reviewer, draft.now, draft.original.settings.limits.stale_days)
     set_fields(draft, entry.path, values)
     refresh_dates(draft, entry.path)
 

@@ -61,7 +61,7 @@ def revise(draft: Draft, path: str, text: str, note: Note, why: str, how: str) -
         draft.edit(path, [Edit(*title, heading_text(note.title))])
     for old in dict.fromkeys(earlier):
         add_to_list(draft, path, "History", f"{draft.now.date()}: {old}")
-    values = _stated_fields(draft, entry, note) | draft.original.layout.touched(entry, draft.now)
+    values = _stated_fields(draft, entry, note) | draft.original.layout.fields_for_edit(entry, draft.now)
     set_fields(draft, path, values | ({"status": None} if entry.value("status").lower() == "stale" else {}))
     after = draft.entry(path)
 
@@ -80,7 +80,7 @@ def _stated_fields(draft: Draft, entry: Entry, note: Note) -> dict[str, Value | 
     given["tags"] = list(dict.fromkeys((*entry.values("tags"), *note.tags))) if note.tags else ""
     given["title"] = note.title if "title" in entry.fields else ""
     stated = {key: value for key, value in given.items() if value}
-    return stated | (draft.original.layout.credited(entry, note.source) if note.source else {})
+    return stated | (draft.original.layout.fields_for_source(entry, note.source) if note.source else {})
 
 
 def _title_span(entry: Entry) -> Span | None:

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
-from memls.changes.index import hand_rows_on
-from memls.changes.links import Inbound
+from memls.changes.index import transfer_rows
+from memls.changes.links import ResolvedLink
 from memls.changes.retiring import retire
 from memls.model.arguments import EVERYONE, PEOPLE, Argument, ForAgents
 from memls.model.entry import Entry
@@ -91,7 +91,7 @@ class Supersede(Operation):
         return finish(draft, f"Supersede {name(self.old)} with {name(new)}", new, result)
 
 
-def _offer_link(checklist: Checklist, found: Inbound) -> bool:
+def _offer_link(checklist: Checklist, found: ResolvedLink) -> bool:
     """A sentence may cite the old entry for what it once said, and only its author can tell."""
     if found.entry.role == "index":
         return True
@@ -101,7 +101,7 @@ def _offer_link(checklist: Checklist, found: Inbound) -> bool:
 
 
 def supersede(
-    draft: Draft, old: str, new: str, reason: str, repoints: Callable[[Inbound], bool] = lambda found: True
+    draft: Draft, old: str, new: str, reason: str, repoints: Callable[[ResolvedLink], bool] = lambda found: True
 ) -> str:
     name = draft.original.display
     refuse_unsafe(reason, "The reason")
@@ -143,5 +143,5 @@ def _copy(draft: Draft, path: str, title: str) -> str:
     }
     if values := {key: value for key, value in renewed.items() if key in old.fields}:
         set_fields(draft, new, values)
-    hand_rows_on(draft, path, new)
+    transfer_rows(draft, path, new)
     return new

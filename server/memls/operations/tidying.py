@@ -180,13 +180,13 @@ def prune(checklist: Checklist) -> None:
             heirs[path] = heir
     for path in heirs:
         unlist(draft, path)
-        _hand_on_all_links(draft, path, heirs)
+        _transfer_all_links(draft, path, heirs)
     for path in heirs:
         draft.delete(path)
     relist_dropped(draft)
 
 
-def _hand_on_all_links(draft: Draft, path: str, heirs: dict[str, str]) -> None:
+def _transfer_all_links(draft: Draft, path: str, heirs: dict[str, str]) -> None:
     edits = []
     for found in links_to(draft, path):
         store, entry, link, was = found

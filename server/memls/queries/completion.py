@@ -79,7 +79,7 @@ def _finish(offset: int, typed: str, candidates: Iterator[Candidate], closing: s
 
 
 @lru_cache(maxsize=4)
-def _catalogue(store: Store, shape: int) -> list[tuple[str, str]]:
+def _catalogue(store: Store, facts_revision: int) -> list[tuple[str, str]]:
     """Each file with the words it can be found by, live ones first. Files that are not read yet stay unread."""
     rows = []
     for path in store.files:
@@ -96,7 +96,7 @@ def _catalogue(store: Store, shape: int) -> list[tuple[str, str]]:
 def matching(store: Store, typed: str) -> Iterator[str]:
     """The files whose path, title or name holds every word typed."""
     first, *rest = [word for word in re.split(r"[\s/]+", typed.lower()) if word.strip(".")] or [""]
-    rows = _catalogue(store, store.shape)
+    rows = _catalogue(store, store.facts_revision)
     return (path for path, words in rows if first in words and all(word in words for word in rest))
 
 

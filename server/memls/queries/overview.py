@@ -8,7 +8,7 @@ from memls.text.edits import apply_edits
 from memls.text.lines import BOM
 from memls.text.prose import shorten
 from memls.trust.lineage import is_withheld
-from memls.trust.withholding import barred_rows
+from memls.trust.withholding import withheld_row_removals
 
 
 def index_size(store: Store) -> IndexSize | None:
@@ -31,6 +31,6 @@ def index_text(store: Store) -> str:
     """A store with no index gets a list of its live entries. Secrets are masked, and quarantined text is left out."""
     if store.layout.index in store.files:
         index = store.entry(str(store.layout.index))
-        return apply_edits(mask_secrets(index.text), barred_rows(store, index)).removeprefix(BOM)
+        return apply_edits(mask_secrets(index.text), withheld_row_removals(store, index)).removeprefix(BOM)
     live = (entry for entry in store.entries() if entry.is_live and not is_withheld(store, entry))
     return "".join(f"- {store.display(entry.path)}: {shorten(mask_secrets(entry.summary), 200)}\n" for entry in live)

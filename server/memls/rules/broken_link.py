@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from memls.changes.content import remove_lines
 from memls.changes.index import has_children
 from memls.model.finding import Finding, Related
-from memls.rules.namesakes import first_missing, namesakes
-from memls.rules.repairs import creation, near_spellings, only_namesake, unlinking
+from memls.rules.link_candidates import first_missing, same_named_files
+from memls.rules.repairs import creation, fix_by_file_name, near_spellings, unlinking
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.rows import Row
 from memls.syntax.document import Link
@@ -36,7 +36,7 @@ class BrokenLink(Rule):
             if link.start in context.rows or (link.kind == "wiki" and link != context.entry.successor):
                 continue
             message, help = f"`{as_written(context, link)}` does not exist", "Correct the path, or remove the link"
-            related = [Related(path, "A file of that name") for path in namesakes(context, link)]
+            related = [Related(path, "A file of that name") for path in same_named_files(context, link)]
             if len(related) == 1:
                 help = f"Point the link to `{paths.relative(related[0].path, paths.parent(context.entry.path))}`"
             cause = first_missing(context, link)
@@ -45,7 +45,9 @@ class BrokenLink(Rule):
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         link, _ = context.link_at(finding)
         # Removing the row is llm-mem's own rule. In another wiki it may stand for a page that is still to be written.
-        return only_namesake(context, link) or (_dead_see_also(context, link) if context.store.tracks_trust else None)
+        return fix_by_file_name(context, link) or (
+            _dead_see_also(context, link) if context.store.tracks_trust else None
+        )
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         link, _ = context.link_at(finding)

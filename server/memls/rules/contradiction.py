@@ -34,7 +34,7 @@ class Contradiction(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store = context.store
-        for other in context.met:
+        for other in context.similar_entries:
             own, theirs = next(conflicts(context, other), (None, None))
             if own and theirs and not (_NOTED in context.entry.text and are_linked(context, other)):
                 words = shorten(plain(store.entry(other).text[theirs.span.start : theirs.span.end]), 120)

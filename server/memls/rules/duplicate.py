@@ -42,7 +42,7 @@ class Duplicate(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry, peers = context.store, context.entry, context.peers
         alike = []
-        for other in context.met:
+        for other in context.similar_entries:
             share = overlap(peers.fingerprints[entry.path], peers.fingerprints[other])
             if share >= _MOST_WORDS and _is_copy(entry, store.entry(other), share):
                 alike.append((-share, other))

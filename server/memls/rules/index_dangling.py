@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from memls.changes.draft import Draft
 from memls.changes.index import row_removal
 from memls.model.finding import Finding, Severity
-from memls.rules.namesakes import first_missing, namesakes
-from memls.rules.repairs import creation, near_spellings, only_namesake
+from memls.rules.link_candidates import first_missing, same_named_files
+from memls.rules.repairs import creation, fix_by_file_name, near_spellings
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.resolve import may_name_unreadable
 from memls.store.rows import MISSING_MARK
@@ -42,7 +42,7 @@ class IndexDangling(Rule):
         link, _ = context.link_at(finding)
         row, text = context.rows[link.start], context.entry.text
         is_marked = MISSING_MARK in text[row.start : row.end].upper()
-        if fix := only_namesake(context, link):
+        if fix := fix_by_file_name(context, link):
             return _unmarking(fix, context, link.end, row.end)
         if not context.store.tracks_trust or is_marked or may_name_unreadable(context.store, link):
             return None
@@ -53,7 +53,7 @@ class IndexDangling(Rule):
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         link, _ = context.link_at(finding)
         row = context.rows[link.start]
-        is_archived = any(context.store.layout.role(path) == "archived" for path in namesakes(context, link))
+        is_archived = any(context.store.layout.role(path) == "archived" for path in same_named_files(context, link))
         yield from () if is_archived else near_spellings(context, link)
         yield Fix.editing("Remove the row", context.entry.path, [row_removal(context.entry, row)])
         yield from creation(context, link)

@@ -9,7 +9,7 @@ from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import loose
 
-_OFTEN = 3
+_FEWEST_ENTRIES = 3
 
 
 class MissingPage(Rule):
@@ -33,8 +33,8 @@ class MissingPage(Rule):
         if entry.path not in context.peers.fingerprints:
             return
         for name, found in mentions(entry).items():
-            holders = context.peers.holding(mention_key(name))
-            if len(holders) < _OFTEN or min(holders) != entry.path or entry.document.in_code(found.start()):
+            holders = context.peers.entries_with(mention_key(name))
+            if len(holders) < _FEWEST_ENTRIES or min(holders) != entry.path or entry.document.in_code(found.start()):
                 continue
             is_linked = any(link.start <= found.start() < link.end for link in entry.links)
             if not (is_linked or _is_label(entry, found.start()) or _is_covered(context, found[0])):
@@ -53,12 +53,12 @@ def _is_label(entry: Entry, start: int) -> bool:
 def _is_covered(context: Context, name: str) -> bool:
     """By an entry whose title or file name holds it."""
     store, wanted = context.store, loose(name).removesuffix("s")
-    store.asked.add("titles")
-    return wanted in _subjects(store, store.shape)
+    store.recorded_keys.add("titles")
+    return wanted in _subjects(store, store.facts_revision)
 
 
 @lru_cache(maxsize=4)
-def _subjects(store: Store, shape: int) -> str:
+def _subjects(store: Store, facts_revision: int) -> str:
     known = ((path, store.known_facts(path)) for path in store.documents())
     return "|".join(
         loose(name)

@@ -38,8 +38,8 @@ class MissingSeeAlso(Rule):
         if not entry.is_live:
             return
         folder, linked = paths.parent(entry.path), {entry.path, *(found.path for _, found in context.links)}
-        store.asked.add("titles:" + folder)
-        titles = _titles(store, store.shape)
+        store.recorded_keys.add("titles:" + folder)
+        titles = _titles(store, store.facts_revision)
         found: dict[str, tuple[int, int]] = {}
         for word in _WORD.finditer(entry.text, entry.prose_start):
             for title, other in titles.get((folder, word[0].lower()), ()):
@@ -65,7 +65,7 @@ class MissingSeeAlso(Rule):
 
 
 @lru_cache(maxsize=4)
-def _titles(store: Store, shape: int) -> dict[tuple[str, str], list[tuple[str, str]]]:
+def _titles(store: Store, facts_revision: int) -> dict[tuple[str, str], list[tuple[str, str]]]:
     """The titles of live entries, by folder and first word."""
     titles: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for path in store.documents():

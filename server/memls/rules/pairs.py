@@ -22,7 +22,7 @@ def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
     if own is None or not (shared := shared_claims(own, context.peers.fingerprints[other])):
         return
     # A sentence that many entries have, each with its own figure, comes from a template.
-    shared = {key for key in shared if len(context.peers.holding(key)) <= _MOST_HOLDERS}
+    shared = {key for key in shared if len(context.peers.entries_with(key)) <= _MOST_HOLDERS}
     mine = [claim for claim in context.claims if claim_key(claim) in shared and not _names_its_note(entry, claim)]
     if not mine:
         return

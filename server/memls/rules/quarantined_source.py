@@ -4,7 +4,7 @@ from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.entries import REVIEW_FLAG
 from memls.trust.cascade import flag_for_review
-from memls.trust.lineage import foundations, is_quarantined, review_flag
+from memls.trust.lineage import is_quarantined, review_flag, source_chains
 
 
 class QuarantinedSource(Rule):
@@ -31,7 +31,7 @@ class QuarantinedSource(Rule):
             return
         quarantined = {
             path: span
-            for span, beneath in reversed(list(foundations(store, entry)))
+            for span, beneath in reversed(list(source_chains(store, entry)))
             for path in beneath
             if is_quarantined(store, path)
         }

@@ -12,7 +12,7 @@ from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
 from memls.changes.links import retarget, unlink
 from memls.model.records import Note
-from memls.rules.namesakes import fits, namesakes, wanted_path
+from memls.rules.link_candidates import is_allowed_target, same_named_files, wanted_path
 from memls.rules.rule import Context, Fix
 from memls.store.resolve import MISSING, Resolution, matching_anchor, names_a_heading, resolve, unprefixed
 from memls.store.rows import listed_paths, rows_of
@@ -52,9 +52,9 @@ def pointing_at(context: Context, link: Link, path: str, safe: bool = False, was
     return Fix.editing(f"Change to `{edits[0].text}`", context.entry.path, edits, safe, repath=safe)
 
 
-def only_namesake(context: Context, link: Link) -> Fix | None:
+def fix_by_file_name(context: Context, link: Link) -> Fix | None:
     """Safe unless many folders use that name, or the mended link would have another fault."""
-    if link.kind == "wiki" or len(found := namesakes(context, link)) != 1:
+    if link.kind == "wiki" or len(found := same_named_files(context, link)) != 1:
         return None
     is_anchor_lost = names_a_heading(link, found[0]) and not matching_anchor(context.store.anchors(found[0]), link)
     if is_anchor_lost or (context.store.retired(found[0]) and link != context.entry.successor):
@@ -71,15 +71,15 @@ def only_namesake(context: Context, link: Link) -> Fix | None:
 
 def near_spellings(context: Context, link: Link) -> Iterator[Fix]:
     store = context.store
-    exact = [] if link.kind == "wiki" else namesakes(context, link)
-    if len(exact) == 1 and only_namesake(context, link):
+    exact = [] if link.kind == "wiki" else same_named_files(context, link)
+    if len(exact) == 1 and fix_by_file_name(context, link):
         return
     suffix = paths.name(link.target).rpartition(".")[2].lower()
     is_note = paths.is_markdown(link.target) or link.kind in ("wiki", "field") or "." not in paths.name(link.target)
     files = [
         path for path in store.files if (is_note and paths.is_markdown(path)) or path.lower().endswith("." + suffix)
     ]
-    files = [path for path in files if path != context.entry.path and fits(context, link, path)]
+    files = [path for path in files if path != context.entry.path and is_allowed_target(context, link, path)]
     files.sort(key=lambda path: (paths.parent(path) != paths.parent(wanted_path(context, link)), path))
     choices = [(loose(paths.stem(path)), path, MISSING) for path in files]
     if link.kind == "wiki":

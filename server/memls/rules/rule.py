@@ -12,7 +12,7 @@ from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity
 from memls.store.citations import names_a_file
 from memls.store.claims import Claim, claims
-from memls.store.elsewhere import beyond_judgement
+from memls.store.outside import unverifiable_links
 from memls.store.peers import Peers
 from memls.store.resolve import Resolution, resolve, resolved_links
 from memls.store.rows import Row, rows_of
@@ -39,10 +39,10 @@ class Context:
     """Like `peers`, complete only for store-wide rules."""
 
     @cached_property
-    def met(self) -> list[str]:
+    def similar_entries(self) -> list[str]:
         """The entries that are worth comparing with this one."""
-        others = self.peers.meeting(self.entry.path) if self.entry.path in self.peers.fingerprints else []
-        self.store.asked.update("text:" + other for other in others)
+        others = self.peers.candidates_for(self.entry.path) if self.entry.path in self.peers.fingerprints else []
+        self.store.recorded_keys.update("text:" + other for other in others)
         return others
 
     @cached_property
@@ -59,7 +59,7 @@ class Context:
         """The links, and the files cited in fields, that certainly lead nowhere."""
         missing = [link for link, resolution in self._pairs if resolution.by == "missing" and not link.tentative]
         paths_only = [link for link in missing if link.kind != "wiki" or "/" in link.target or "\\" in link.target]
-        unknown = beyond_judgement(self.store, self.entry.path, paths_only)
+        unknown = unverifiable_links(self.store, self.entry.path, paths_only)
         return [link for link in missing if link not in unknown]
 
     @cached_property

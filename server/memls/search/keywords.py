@@ -14,7 +14,7 @@ from memls.search.passages import searchable
 from memls.store.similarity import search_terms
 from memls.store.store import Store
 from memls.text import paths
-from memls.trust.withholding import harmless
+from memls.trust.withholding import without_secret_values
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (
@@ -131,18 +131,18 @@ def _outdated(store: Store, known: dict[str, tuple[int, str]]) -> Iterator[tuple
 def _add(database: sqlite3.Connection, name: str, version: str, entry: Entry) -> None:
     """A negative weight marks a retired entry, which stands in for its successor and so is filtered only later."""
     weight = _SOURCE_WEIGHT if entry.role == "source" else -0.9 if entry.facts.retired else 1.0
-    tags = "\n".join(["", *(tag.lower() for tag in harmless(entry, entry.values("tags"))), ""])
+    tags = "\n".join(["", *(tag.lower() for tag in without_secret_values(entry, entry.values("tags"))), ""])
     title, body = searchable(entry)
     values = (
         os.fsencode(name),
         version,
         weight,
-        "".join(harmless(entry, [entry.facts.type])),
+        "".join(without_secret_values(entry, [entry.facts.type])),
         entry.facts.trust or "unverified",
         tags if title else "",
     )
     row = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
     if title:
-        keywords = " ".join((*_KEYWORDS.findall(body), tags, *harmless(entry, entry.facts.aliases)))
+        keywords = " ".join((*_KEYWORDS.findall(body), tags, *without_secret_values(entry, entry.facts.aliases)))
         columns = (" ".join(search_terms(text)) for text in (title, keywords, body))
         database.execute("INSERT INTO words(rowid, title, keywords, body) VALUES (?, ?, ?, ?)", (row, *columns))

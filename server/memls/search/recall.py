@@ -16,7 +16,7 @@ from memls.store.similarity import search_terms
 from memls.store.store import Store
 from memls.text.lines import to_lf
 from memls.trust.lineage import is_withheld
-from memls.trust.withholding import harmless, holds_facts, own_text
+from memls.trust.withholding import holds_facts, own_text, without_secret_values
 
 _CANDIDATES = 30
 _WEAKEST_MEANING = 0.2
@@ -91,7 +91,7 @@ def provenance(store: Store, entry: Entry, today: date) -> Provenance:
         "path": entry.path,
         "store": store.root,
         "title": safe(entry.title) or entry.stem,
-        "type": "".join(harmless(entry, [entry.facts.type])) or None,
+        "type": "".join(without_secret_values(entry, [entry.facts.type])) or None,
         "tags": list(filter(None, map(safe, entry.values("tags")))),
         "trust": entry.facts.trust or "unverified",
         "source": safe(origin),

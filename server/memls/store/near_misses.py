@@ -16,12 +16,12 @@ _LETTERS_PER_SLIP = 12
 
 def near_miss(store: Store, written: str) -> str | None:
     """One slip is allowed, and two in a long name. Another figure or another first letter is no slip."""
-    store.asked.add("names")
+    store.recorded_keys.add("names")
     name = loose(paths.stem(written))
     if len(name) < _SHORTEST:
         return None
     store.read_all()
-    alike = _names(store, store.shape).get(_key(name), {})
+    alike = _names(store, store.facts_revision).get(_key(name), {})
     slips = 1 + (len(name) >= _LETTERS_PER_SLIP)
     found = process.extractOne(name, list(alike), scorer=OSA.distance, score_cutoff=slips)
     return alike[found[0]] if found else None
@@ -32,7 +32,7 @@ def _key(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4)
-def _names(store: Store, shape: int) -> dict[tuple[str, ...], dict[str, str]]:
+def _names(store: Store, facts_revision: int) -> dict[tuple[str, ...], dict[str, str]]:
     """The loose names of the live entries, grouped so that only names that could be near are compared."""
     names: dict[tuple[str, ...], dict[str, str]] = {}
     for path in store.documents():

@@ -7,12 +7,12 @@ that many entries share says nothing and is passed over.
 from collections.abc import Collection
 from typing import NamedTuple
 
-CROWD = 12
+MOST_PER_KEY = 12
 """More entries than this on one key do not meet through it."""
 
 MENTION, COPY, CLAIM = 1 << 32, 1 << 33, 1 << 34
 """What a key stands for, above its 32 bits of hash. With none of these, it is three of the leading words."""
-_GLANCE = 32
+_COMPARED_HASHES = 32
 _SEARCHES_BEFORE_TABLE = 16
 
 
@@ -51,7 +51,7 @@ class Peers:
         """Returns the entries that may now meet others than before."""
         if self.fingerprints.get(path) == new:
             return set()
-        affected, old = set(self.meeting(path)), self.fingerprints.get(path)
+        affected, old = set(self.candidates_for(path)), self.fingerprints.get(path)
         before, after = ({*each.keys, *each.mentions} if each else set() for each in (old, new))
         table = self._holders(before ^ after)
         self.fingerprints.pop(path, None)
@@ -61,7 +61,7 @@ class Peers:
             holders = table.setdefault(key, [])
             if key in after:
                 holders.append(path)
-            if key & COPY or len(holders) == CROWD + 1:
+            if key & COPY or len(holders) == MOST_PER_KEY + 1:
                 affected.update(holders)
             elif key & MENTION:
                 affected.update(sorted(holders)[:2])
@@ -69,29 +69,29 @@ class Peers:
                 holders.remove(path)
                 if not holders:
                     del table[key]
-        return affected.union(self.meeting(path))
+        return affected.union(self.candidates_for(path))
 
-    def holding(self, key: int) -> list[str]:
+    def entries_with(self, key: int) -> list[str]:
         return self._holders([key]).get(key, [])
 
-    def meeting(self, path: str) -> list[str]:
+    def candidates_for(self, path: str) -> list[str]:
         """Exact copies always meet, however many there are: each meets the first few."""
         if (own := self.fingerprints.get(path)) is None:
             return []
-        table, met, by_words = self._holders(own.keys), set[str](), set[str]()
+        table, found, by_words = self._holders(own.keys), set[str](), set[str]()
         for key in own.keys:
-            if 1 < len(holders := table[key]) <= CROWD:
-                (met if key >> 32 else by_words).update(holders)
+            if 1 < len(holders := table[key]) <= MOST_PER_KEY:
+                (found if key >> 32 else by_words).update(holders)
             elif key & COPY:
-                met.update(sorted(holders)[:2])
+                found.update(sorted(holders)[:2])
         # Three words in common can be chance, which a glance at a few more shows.
-        glance = set(_leading(own))
+        own_hashes = set(_leading(own))
         for other in by_words:
             theirs = _leading(self.fingerprints[other])
-            if 5 * len(glance.intersection(theirs)) >= 2 * max(len(glance), len(theirs)):
-                met.add(other)
-        return sorted(other for other in met if other != path and other in self.fingerprints)
+            if 5 * len(own_hashes.intersection(theirs)) >= 2 * max(len(own_hashes), len(theirs)):
+                found.add(other)
+        return sorted(other for other in found if other != path and other in self.fingerprints)
 
 
 def _leading(taken: Fingerprint) -> memoryview:
-    return memoryview(taken.sketch).cast("I")[:_GLANCE]
+    return memoryview(taken.sketch).cast("I")[:_COMPARED_HASHES]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from memls.model.entry import Entry
-from memls.store.elsewhere import outside_namesakes
+from memls.store.outside import find_outside_store
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
@@ -64,9 +64,9 @@ def may_name_unreadable(store: Store, link: Link) -> bool:
 @lru_cache(maxsize=2)
 def _index_links(store: Store, index: Entry, revision: int) -> tuple[list[tuple[Link, Resolution]], set[str]]:
     """With the keys that resolving them asked for."""
-    outer, store.asked = store.asked, set()
+    outer, store.recorded_keys = store.recorded_keys, set()
     links = [(link, resolve(store, index.path, link)) for link in index.links]
-    asked, store.asked = store.asked, outer
+    asked, store.recorded_keys = store.recorded_keys, outer
     return links, asked
 
 
@@ -75,7 +75,7 @@ def resolved_links(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
     if entry.role != "index":
         return [(link, resolve(store, entry.path, link)) for link in entry.links]
     links, asked = _index_links(store, entry, store.revision)
-    store.asked |= asked
+    store.recorded_keys |= asked
     return links
 
 
@@ -204,7 +204,7 @@ def _resolve_wikilink(store: Store, origin: str, target: str) -> Resolution:
     if store.layout.dialect.label_first and target.endswith(".*"):
         return EXTERNAL  # Dendron embeds every child of a note, however many there are.
     found = resolve_name(store, origin, target)
-    if found is MISSING and (beyond := outside_namesakes(store, target)):
+    if found is MISSING and (beyond := find_outside_store(store, target)):
         return Resolution(tuple(beyond), "stem")
     return found
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from memls.model.entry import Entry
-from memls.store.mentions import named_notes
+from memls.store.named_notes import named_notes
 from memls.store.resolve import Resolution, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Block, Link

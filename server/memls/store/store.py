@@ -12,8 +12,8 @@ from memls.model.host import Host, Unreadable, files_under, folders_under, repos
 from memls.model.layout import Layout
 from memls.model.settings import Settings
 from memls.store.entries import read_entry
+from memls.store.fact_counts import FactCounts
 from memls.store.lookup import Table, fact_keys, file_key
-from memls.store.tally import Tally
 from memls.text import paths
 from memls.text.globs import matches
 from memls.text.prose import loose
@@ -29,11 +29,11 @@ class Store:
         self.repository = repository_of(host, layout.root)
         self.project = layout.project or self.repository
         """The folder of the code that this memory is about."""
-        self.asked: set[str] = set()
+        self.recorded_keys: set[str] = set()
         self.by_meaning: Callable[[str], list[tuple[str, float]]] = lambda text: []
         """The entries nearest to a text by an embedding model, with their cosines, where there is a model."""
         self.revision = 0
-        self.shape = 0
+        self.facts_revision = 0
         """Rises when a file comes or goes or its Facts change, but not with prose."""
         self.files: dict[str, None] = dict.fromkeys(self.scan())
         """Every file of the store, Markdown or not."""
@@ -41,18 +41,18 @@ class Store:
         self._facts: dict[str, Facts] = {}
         self._outside: dict[str, Entry] = {}
         self.outside_read: set[str] = set()
-        self.probes: dict[str, str | None] = {}
+        self.path_lookups: dict[str, str | None] = {}
         """What was found at each path beyond the store's files that anything asked about."""
         self.known_anchors: dict[str, dict[str, None]] = {}
         """Of the files whose anchors were asked for, in this process, another or an earlier one."""
         self._unread = {path for path in self.files if paths.is_markdown(path)}
         self._gone: set[str] = set()
-        self._tally = Tally(counts_sources=layout.has_trust)
+        self._counts = FactCounts(counts_sources=layout.has_trust)
         self._by_file: Table | None = None
         self._by_fact: Table | None = None
         """Each table is built when it is first needed; a warm run often needs neither."""
         self._unlistable: list[str] | None = None
-        self._arrivals = 0
+        self._files_revision = 0
         self._first_document = (-1, "")
 
     @property
@@ -71,7 +71,7 @@ class Store:
 
     def unlistable_folders(self) -> list[str]:
         """The folders of the store that cannot be looked into. What they hold is unknown, not gone."""
-        self.asked.add("folders")
+        self.recorded_keys.add("folders")
         if self._unlistable is None:
             folders = (found for top in self.layout.folders for found in folders_under(self.host, top, self.nested))
             self._unlistable = list(filter(self.host.is_unlistable, folders))
@@ -104,27 +104,27 @@ class Store:
 
     def entry(self, path: str) -> Entry:
         """The whole of any Markdown file, in the store or not."""
-        self.asked.add("text:" + path)
+        self.recorded_keys.add("text:" + path)
         return self._load(path)
 
     def facts(self, path: str) -> Facts | None:
         """None for anything but the store's own Markdown."""
-        self.asked.add("facts:" + path)
+        self.recorded_keys.add("facts:" + path)
         return self._read_facts(path)
 
     def retired(self, path: str) -> str:
-        return facts.retired if (facts := self._standing(path)) else ""
+        return facts.retired if (facts := self._facts_for_link(path)) else ""
 
     def is_hub(self, path: str) -> bool:
-        return (facts := self._standing(path)) is not None and facts.is_hub
+        return (facts := self._facts_for_link(path)) is not None and facts.is_hub
 
-    def _standing(self, path: str) -> Facts | None:
+    def _facts_for_link(self, path: str) -> Facts | None:
         """Under the key of `locate`, not of `facts`, so that an index is not checked again for each new date."""
-        self.asked.add("path:" + paths.nfc(path))
+        self.recorded_keys.add("path:" + paths.nfc(path))
         return self._read_facts(path)
 
     def anchors(self, path: str) -> Iterable[str]:
-        self.asked.add("anchors:" + path)
+        self.recorded_keys.add("anchors:" + path)
         if path not in self.files:
             return self._load(path).document.anchors
         if path not in self.known_anchors:
@@ -133,23 +133,23 @@ class Store:
 
     def locate(self, path: str) -> str | None:
         """The file or folder at `path`, as the disk spells it. Composed and decomposed accents are the same."""
-        self.asked.add("path:" + paths.nfc(path))
+        self.recorded_keys.add("path:" + paths.nfc(path))
         if path in self.files:
             return path
         found = self._locate(path)
         if found or not paths.is_markdown(path) or not self.owns(path):
-            self.probes[path] = found
+            self.path_lookups[path] = found
         return found
 
-    def outdated_probes(self) -> list[str]:
+    def outdated_lookups(self) -> list[str]:
         """The keys of the paths where something else is found now."""
-        return ["path:" + paths.nfc(path) for path, found in self.probes.items() if self._locate(path) != found]
+        return ["path:" + paths.nfc(path) for path, found in self.path_lookups.items() if self._locate(path) != found]
 
     def files_like(self, name: str) -> tuple[str, ...]:
         """The files whose stem is loosely `name`."""
         if self._by_file is None:
             self._by_file = Table((path, [file_key(path)]) for path in self.files)
-        self.asked.add(key := "file:" + loose(name))
+        self.recorded_keys.add(key := "file:" + loose(name))
         return self._by_file.get(key)
 
     def named_like(self, name: str) -> tuple[str, ...]:
@@ -158,12 +158,12 @@ class Store:
 
     def citing(self, source: str) -> tuple[str, ...]:
         found = self._ask("cites:" + paths.nfc(source)) + self._ask("cites:" + loose(paths.stem(source)))
-        self.asked.update("facts:" + path for path in found)
+        self.recorded_keys.update("facts:" + path for path in found)
         return found
 
     def all_documents(self) -> list[str]:
         """`documents`, for a question whose answer changes when any of them comes or goes."""
-        self.asked.add("documents")
+        self.recorded_keys.add("documents")
         return self.documents()
 
     def wikilinking(self, name: str) -> tuple[str, ...]:
@@ -178,7 +178,7 @@ class Store:
         return self._ask("state:quarantined")
 
     def indexes(self) -> list[str]:
-        self.asked.add("indexes")
+        self.recorded_keys.add("indexes")
         known = [path for path, facts in self._facts.items() if facts.role == "index"]
         return sorted([*known, *(path for path in self._unread if self.layout.role(path) == "index")])
 
@@ -188,58 +188,58 @@ class Store:
 
     def ignored(self, files: list[str]) -> set[str]:
         """Those of `files` that git ignores."""
-        self.asked.add("git")
+        self.recorded_keys.add("git")
         repository = self.repository
         inside = [path for path in files if repository and paths.within(path, repository)]
         folders = {folder for path in inside for folder in paths.ancestors(paths.parent(path))}
-        self.asked.update("text:" + paths.join(folder, ".gitignore") for folder in folders)
+        self.recorded_keys.update("text:" + paths.join(folder, ".gitignore") for folder in folders)
         return self.host.ignored(repository, inside) if repository and inside else set()
 
     def former_names(self) -> frozenset[str]:
         """The loose names of the notes that git has seen in this store."""
-        self.asked.add("git")
+        self.recorded_keys.add("git")
         return self.host.former_names(self.repository, self.layout.pages) if self.repository else frozenset()
 
     @property
     def tracks_trust(self) -> bool:
         if not self.layout.has_trust or self.layout.demands_trust or self.settings.require_trust:
             return self.layout.has_trust
-        return self._verdict("tracks trust")
+        return self._flag("tracks trust")
 
     @property
     def follows_convention(self) -> bool:
         """At least half of the entries carry some of the layout's fields."""
-        return self._verdict("convention")
+        return self._flag("convention")
 
     def usually_lacks(self, key: str) -> bool:
         """Whether most entries do without this field, which makes that the store's habit."""
-        return self._verdict("lacks " + key)
+        return self._flag("lacks " + key)
 
     @property
     def has_several_entries(self) -> bool:
-        return self._verdict("several")
+        return self._flag("several")
 
     @property
     def holds_quarantined(self) -> bool:
-        return self._verdict("quarantine")
+        return self._flag("quarantine")
 
     @property
     def holds_unreadable(self) -> bool:
         """Some of its files cannot be read, so their names and links are unknown."""
-        return self._verdict("unreadable") or bool(self.unlistable_folders())
+        return self._flag("unreadable") or bool(self.unlistable_folders())
 
     @property
     def front_page(self) -> str:
         """Where findings about the whole store appear."""
-        self.asked.add("front page")
+        self.recorded_keys.add("front page")
         return self._front_page()
 
     def _front_page(self) -> str:
         if self.layout.index in self.files:
             return str(self.layout.index)
-        if self._first_document[0] != self._arrivals:
+        if self._first_document[0] != self._files_revision:
             first = min(filter(paths.is_markdown, self.files), default=self.layout.index or self.root)
-            self._first_document = (self._arrivals, first)
+            self._first_document = (self._files_revision, first)
         return self._first_document[1]
 
     @property
@@ -275,13 +275,13 @@ class Store:
             changed |= self._add_or_remove(path, exists)
         if not paths.is_markdown(path):
             return changed
-        verdicts, shape = self._tally.verdicts(), self.shape
+        flags, facts_revision = self._counts.flags(), self.facts_revision
         self._entries.pop(path, None)
         old_facts = self._forget(path)
         self._unread.discard(path)
         new = self._load(path, text) if exists else None
         new_facts = new.facts if new else None
-        self.shape = shape + (old_facts != new_facts)
+        self.facts_revision = facts_revision + (old_facts != new_facts)
         if old_facts != new_facts:
             changed |= {
                 "facts:" + path,
@@ -290,7 +290,7 @@ class Store:
                 *(key for key in fact_keys(old_facts) | fact_keys(new_facts) if key.startswith("name:")),
                 *(fact_keys(old_facts) ^ fact_keys(new_facts)),
             }
-            changed |= {key for key, _ in self._tally.verdicts().items() ^ verdicts.items()}
+            changed |= {key for key, _ in self._counts.flags().items() ^ flags.items()}
             changed |= {"names"} if _names(old_facts) != _names(new_facts) else set()
         if old_facts and new_facts and (old_facts.retired, old_facts.is_hub) != (new_facts.retired, new_facts.is_hub):
             changed.add("path:" + paths.nfc(path))
@@ -304,7 +304,7 @@ class Store:
         """This store as it would be with these files written or (None) deleted."""
         fork = copy.copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, dict | set | Table | Tally):
+            if isinstance(value, dict | set | Table | FactCounts):
                 setattr(fork, name, value.copy())
         for path, text in texts.items():
             fork.update(path, text is not None, text)
@@ -312,9 +312,11 @@ class Store:
 
     def forget_secrets(self, path: str) -> None:
         """Before `path` changes. Its links may have probed a secret, which the cache would then keep."""
-        entry = self._entries.get(path) if self.probes else None
+        entry = self._entries.get(path) if self.path_lookups else None
         if entry and entry.secrets:
-            self.probes = {place: found for place, found in self.probes.items() if not entry.leaks_into(place)}
+            self.path_lookups = {
+                place: found for place, found in self.path_lookups.items() if not entry.leaks_into(place)
+            }
 
     def forget_outside(self) -> None:
         self.revision += 1
@@ -327,8 +329,8 @@ class Store:
 
     def _add_or_remove(self, path: str, exists: bool) -> set[str]:
         front_page = self._front_page()
-        self.shape += 1
-        self._arrivals += 1
+        self.facts_revision += 1
+        self._files_revision += 1
         if exists:
             self.files[path] = None
         else:
@@ -366,9 +368,9 @@ class Store:
         return self._facts.get(path)
 
     def _learn(self, new: dict[str, Facts]) -> None:
-        self.shape += len(new)
+        self.facts_revision += len(new)
         self._facts.update(new)
-        self._tally.count(new.values(), 1)
+        self._counts.count(new.values(), 1)
         if self._by_fact:
             for path, facts in new.items():
                 self._by_fact.add(path, fact_keys(facts))
@@ -378,19 +380,19 @@ class Store:
         if facts:
             if self._by_fact:
                 self._by_fact.remove(path, fact_keys(facts))
-            self._tally.count([facts], -1)
+            self._counts.count([facts], -1)
         return facts
 
-    def _verdict(self, key: str) -> bool:
+    def _flag(self, key: str) -> bool:
         self.read_all()
-        self.asked.add(key)
-        return self._tally.verdicts().get(key, False)
+        self.recorded_keys.add(key)
+        return self._counts.flags().get(key, False)
 
     def _ask(self, key: str) -> tuple[str, ...]:
         self.read_all()
         if self._by_fact is None:
             self._by_fact = Table((path, fact_keys(facts)) for path, facts in self._facts.items())
-        self.asked.add(key)
+        self.recorded_keys.add(key)
         return self._by_fact.get(key)
 
     def _locate(self, path: str) -> str | None:

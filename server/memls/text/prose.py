@@ -106,7 +106,7 @@ def some(names: list[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def unportable(path: str) -> str:
+def portability_problem(path: str) -> str:
     """Why a relative path would not work on every platform, or nothing."""
     for name in path.split("/"):
         if re.search(r'[<>:"|?*\\\x00-\x1f]|[. ]$', name):

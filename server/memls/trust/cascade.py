@@ -5,7 +5,7 @@ import re
 from memls.changes.content import add_notice, log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import unlist
-from memls.changes.links import keep_links
+from memls.changes.links import preserve_link_targets
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
@@ -20,9 +20,9 @@ from memls.trust.lineage import (
     REVIEWED,
     SOURCE_DIGESTS,
     built_on,
-    foundations,
     is_withheld,
     review_flag,
+    source_chains,
     source_digests,
 )
 
@@ -74,7 +74,7 @@ def remove_all_flags(draft: Draft, path: str) -> None:
     draft.edit(path, [Edit(*flagged.span(), "") for flagged in found])
 
 
-def pin_quarantine(draft: Draft) -> None:
+def preserve_quarantine(draft: Draft) -> None:
     """Flag each article that would otherwise stop being withheld because its source is deleted or no longer cited."""
     before = draft.original
     for entry in before.entries() if before.holds_quarantined else ():
@@ -82,7 +82,7 @@ def pin_quarantine(draft: Draft) -> None:
         if entry.role != "entry" or not draft.exists(path) or not is_withheld(before, entry):
             continue
         if not is_withheld(draft.store, draft.entry(path)):
-            beneath = (before.entry(source) for _, sources in foundations(before, entry) for source in sources)
+            beneath = (before.entry(source) for _, sources in source_chains(before, entry) for source in sources)
             cause = next((each for each in beneath if is_withheld(before, each)), entry)
             add_notice(draft, path, f"<!-- {review_flag(cause)} -->")
             draft.note(
@@ -121,7 +121,7 @@ def quarantine(draft: Draft, path: str, reason: str = "") -> list[str]:
     return flagged
 
 
-def settle(draft: Draft) -> None:
+def update_trust(draft: Draft) -> None:
     """Account for memls's own edits: a repathed link keeps a review valid, and any other change voids it."""
     if not draft.original.layout.has_trust:
         return
@@ -146,8 +146,8 @@ def settle(draft: Draft) -> None:
 def finish(
     draft: Draft, title: str, focus: str | None = None, result: Result | None = None, erases: bool = False
 ) -> Plan:
-    keep_links(draft)
+    preserve_link_targets(draft)
     if not draft.is_review:
-        pin_quarantine(draft)
-    settle(draft)
+        preserve_quarantine(draft)
+    update_trust(draft)
     return draft.plan(title, focus, result, erases)

@@ -18,7 +18,7 @@ def forbidden_changes(layout: Layout, old: Entry, new: Entry, existed: bool, is_
     Without `is_exact`, `new` is only `old` with the added text put somewhere.
     """
     yield from _raised_trust(layout, old, new)
-    if existed and new.role == "source" and _as_record(old) != _as_record(new):
+    if existed and new.role == "source" and _immutable_parts(old) != _immutable_parts(new):
         yield "A raw source is a record and never changes. Ingest the new text as another source."
     if existed and new.role == "log" and not (is_exact and _only_adds(layout, old.text, new.text)):
         yield "This log is append-only. Keep every line that it has, and add yours at the end."
@@ -32,13 +32,13 @@ def _raised_trust(layout: Layout, old: Entry, new: Entry) -> Iterator[str]:
     was, now = (TRUST_STATES.index(entry.facts.trust or "unverified") for entry in (old, new))
     if old.facts.is_quarantined and now > was:
         yield "Only a person can lift a quarantine. Ask the user to run `memls review --release`."
-    elif now > was or _vouchers(new) - _vouchers(old):
+    elif now > was or _review_claims(new) - _review_claims(old):
         yield "Only a person can raise trust. Leave it unverified, and ask the user to run `memls review`."
     if set(REVIEW_FLAG.findall(old.text)) - set(REVIEW_FLAG.findall(new.text)):
         yield "The REVIEW REQUIRED flag stays until a person has reviewed the quarantined source."
 
 
-def _vouchers(entry: Entry) -> set[str]:
+def _review_claims(entry: Entry) -> set[str]:
     """Whatever says that a person has looked at the entry."""
     if entry.facts.trust != "verified":
         return set()
@@ -49,7 +49,7 @@ def _vouchers(entry: Entry) -> set[str]:
     }
 
 
-def _as_record(source: Entry) -> tuple[object, ...]:
+def _immutable_parts(source: Entry) -> tuple[object, ...]:
     """All of a source but the fields that lowering its trust touches."""
     if not source.facts.follows_convention:
         return (to_lf(source.text.removeprefix(BOM)),)

@@ -67,7 +67,7 @@ def built_on(store: Store, path: str) -> list[str]:
     return list(found)[1:]
 
 
-def foundations(store: Store, entry: Entry) -> Iterator[tuple[Span, list[str]]]:
+def source_chains(store: Store, entry: Entry) -> Iterator[tuple[Span, list[str]]]:
     """For each direct source of `entry`: where it is cited, and it with everything beneath it."""
     for direct, span in cited(store, entry).items():
         beneath, seen = [direct], {direct, entry.path}
@@ -84,7 +84,7 @@ def is_withheld(store: Store, entry: Entry) -> bool:
         return True
     if not store.holds_quarantined:
         return False
-    beneath = (store.facts(path) for _, paths in foundations(store, entry) for path in paths)
+    beneath = (store.facts(path) for _, paths in source_chains(store, entry) for path in paths)
     return any(facts and (facts.is_quarantined or facts.is_flagged) for facts in beneath)
 
 

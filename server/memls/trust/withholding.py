@@ -49,7 +49,7 @@ def holds_facts(index: Entry) -> bool:
     return any(text[block.start : block.end].strip() for block in blocks)
 
 
-def harmless(entry: Entry, values: Iterable[str]) -> list[str]:
+def without_secret_values(entry: Entry, values: Iterable[str]) -> list[str]:
     """These values of its fields, without any that is part of a secret."""
     if not entry.secrets:
         return list(values)
@@ -62,7 +62,7 @@ def visible_text(text: str) -> str:
     return mask_secrets(apply_edits(text, (Edit(start, end, "") for start, end, _ in find_hidden(text))))
 
 
-def is_barred(store: Store, path: str | None) -> bool:
+def is_withheld_path(store: Store, path: str | None) -> bool:
     return path is not None and store.facts(path) is not None and is_withheld(store, store.entry(path))
 
 
@@ -92,15 +92,15 @@ def _lines_within(text: str, room: int) -> tuple[str, bool]:
     return (text, True) if len(text) <= room else (text[:room].rpartition("\n")[0], False)
 
 
-def barred_rows(store: Store, index: Entry) -> list[Edit]:
+def withheld_row_removals(store: Store, index: Entry) -> list[Edit]:
     """The edits that take out each row that sums up withheld text."""
     rows = rows_of(index) if store.holds_quarantined else []
-    barred = (row for row in rows if is_barred(store, resolve(store, index.path, row.link).path))
-    return [Edit(row.start, row.end, "") for row in barred]
+    withheld = (row for row in rows if is_withheld_path(store, resolve(store, index.path, row.link).path))
+    return [Edit(row.start, row.end, "") for row in withheld]
 
 
 def _cleaned(store: Store, index: Entry) -> str:
-    text = apply_edits(sanitised(index), barred_rows(store, index))
+    text = apply_edits(sanitised(index), withheld_row_removals(store, index))
     return visible_text(to_lf(text.removeprefix(BOM)))
 
 

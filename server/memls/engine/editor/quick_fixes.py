@@ -89,9 +89,9 @@ def prepare_fix(call: Call, request: ApplyFix) -> Prepared:
     store = workspace.store_for(path)
     if store is None or workspace.host.kind(path) == "folder":
         raise Refusal("not-found", f"{path} is not in a memory store.")
-    pending = Prepared(workspace, store.layout, make)
-    pending.unsaved_subject = path if workspace.buffers.is_unsaved(path) else ""
-    return pending
+    prepared = Prepared(workspace, store.layout, make)
+    prepared.unsaved_subject = path if workspace.buffers.is_unsaved(path) else ""
+    return prepared
 
 
 def _editable(workspace: Workspace, store: Store, path: str) -> set[str]:

@@ -60,15 +60,15 @@ def _store_leading_to(path: str, folder: str, text: str) -> Store | None:
     discovery = Discovery(host, [folder])
     discovery.search(project_of(host, folder))
     discovery.search_auto_memories()
-    for site in discovery.sites():
-        store = Store(site.layout, host, site.settings, site.nested)
+    for spec in discovery.specs():
+        store = Store(spec.layout, host, spec.settings, spec.nested)
         if resolved(path) in map(resolved, {*store.documents(), *listed_paths(store)}):
             return store
     return None
 
 
 def _store_of(path: str, folder: str, host: DiskHost) -> Store | None:
-    stores = (Store(site.layout, host, site.settings, site.nested) for site in specs_at(host, path, [folder]))
+    stores = (Store(spec.layout, host, spec.settings, spec.nested) for spec in specs_at(host, path, [folder]))
     return next((store for store in stores if store.owns(path)), None)
 
 
@@ -109,5 +109,5 @@ def _to_configuration(path: str, before: str, after: str, is_exact: bool) -> Ite
 
 def _guarded_stores(config: str, text: str) -> set[tuple[str, str, str | None, str | None]]:
     """The stores that have trust or a log when the configuration says `text`, each with where those are kept."""
-    layouts = (site.layout for site in specs_at(DiskHost({config: text}), paths.parent(config)))
+    layouts = (spec.layout for spec in specs_at(DiskHost({config: text}), paths.parent(config)))
     return {(each.name, each.pages, each.sources, each.log) for each in layouts if each.has_trust or each.log}

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from memls.engine.query import Call, Query
-from memls.engine.selection import chosen_store, chosen_stores, nearby, reach_everything, some_stores
+from memls.engine.selection import chosen_store, chosen_stores, nearby_stores, reach_everything, some_stores
 from memls.engine.workspace import Workspace
 from memls.files.host import signature
 from memls.model.answers import Drawing, EntryInfo, ExportedEntry, StoreInfo
@@ -89,7 +89,7 @@ class Graph(Query[Drawing]):
     format: Annotated[str, Argument("Default: by the output file's suffix, else html.", choices=tuple(FORMATS))] = ""
 
     def run(self, call: Call) -> Drawing:
-        stores = _shareable(call, self.store, self.all) or nearby(call.workspace, call.folder)
+        stores = _shareable(call, self.store, self.all) or nearby_stores(call.workspace, call.folder)
         return {"text": render_graph(stores, self.format or "html")}
 
 

@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterator
 from memls.model.entry import Facts
 
 
-class Tally:
+class FactCounts:
     def __init__(self, counts_sources: bool) -> None:
         self._roles = ("entry", "source") if counts_sources else ("entry",)
         self._counts: Counter[str] = Counter()
 
-    def copy(self) -> "Tally":
-        tally = Tally("source" in self._roles)
-        tally._counts = self._counts.copy()
-        return tally
+    def copy(self) -> "FactCounts":
+        copy = FactCounts("source" in self._roles)
+        copy._counts = self._counts.copy()
+        return copy
 
     def count(self, files: Collection[Facts], step: int) -> None:
         """Add them with 1, or take them away with -1."""
@@ -37,7 +37,7 @@ class Tally:
         if not facts.is_readable:
             yield "unreadable"
 
-    def verdicts(self) -> dict[str, bool]:
+    def flags(self) -> dict[str, bool]:
         """By the key of the question that each answers."""
         counts = self._counts
         lacked = [trait for trait, count in counts.items() if trait.startswith("lacks ") and 2 * count > counts["live"]]

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from memls.rules.rule import Context
-from memls.store.elsewhere import expected_path
+from memls.store.outside import expected_path
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
@@ -19,7 +19,7 @@ def first_missing(context: Context, link: Link) -> str:
     return [wanted_path(context, link), *places][-1]
 
 
-def namesakes(context: Context, link: Link) -> list[str]:
+def same_named_files(context: Context, link: Link) -> list[str]:
     """The files with the link's file name, in any letter case. A Raw link can only mean a source."""
     store, wanted = context.store, wanted_path(context, link)
     alike = store.files_like(paths.stem(wanted))
@@ -31,10 +31,10 @@ def namesakes(context: Context, link: Link) -> list[str]:
         for path in alike
         if paths.nfc(paths.name(path)).casefold() in (name, name + ".md") and path != context.entry.path
     ]
-    return [path for path in found_paths if fits(context, link, path)]
+    return [path for path in found_paths if is_allowed_target(context, link, path)]
 
 
-def fits(context: Context, link: Link, path: str) -> bool:
+def is_allowed_target(context: Context, link: Link, path: str) -> bool:
     layout, entry = context.store.layout, context.entry
     if layout.sources is None:
         return True

@@ -21,7 +21,7 @@ _AGENT_FILES = (
 _MAX_GITMODULES_BYTES = 1024 * 1024
 
 
-def outside_namesakes(store: Store, name: str) -> list[str]:
+def find_outside_store(store: Store, name: str) -> list[str]:
     """What a wikilink reaches when the store has no such note: a skill of the project, or a file of its vault."""
     places = (
         paths.join(store.project, place.format(name)) for place in _AGENT_FILES if store.project and "/" not in name
@@ -35,7 +35,7 @@ def outside_namesakes(store: Store, name: str) -> list[str]:
     if vault is None:
         return []
     key, tail = loose(paths.stem(name)), "/" + paths.without_markdown_suffix(name).casefold()
-    store.asked.update(("vault", "vault:" + key))
+    store.recorded_keys.update(("vault", "vault:" + key))
     alike = _vault_files(store, vault, store.revision).get(key, [])
     return [path for path in alike if paths.without_markdown_suffix(path).casefold().endswith(tail)][:1]
 
@@ -61,7 +61,7 @@ def expected_path(store: Store, origin: str, link: Link) -> str:
     return paths.join(base, target.lstrip("/"))
 
 
-def beyond_judgement(store: Store, origin: str, links: list[Link]) -> set[Link]:
+def unverifiable_links(store: Store, origin: str, links: list[Link]) -> set[Link]:
     """Of links that lead nowhere, those whose target may well exist on the author's machine.
 
     It lies in another repository, or git ignores it. A store that is itself ignored is judged in full.
