@@ -15,6 +15,7 @@ from memls.checking.checker import Checker
 from memls.checking.snapshot import Snapshot, restore_snapshot, take_snapshot
 from memls.files.host import DiskHost, signature
 from memls.model.entry import digest
+from memls.store import keys
 from memls.store.store import Store
 from memls.text import paths
 
@@ -134,11 +135,11 @@ def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
     store.outside_read.update(known - store.files.keys())
     for path in sorted(changed):
         checker.file_changed(path, path in present if store.owns(path) else host.kind(path) is not None)
-    store.forget_gone()
+    store.forget_deleted()
     # Who relied on a withheld file's old names is not known, but each of them has asked about it.
-    checker.invalidate([key for path in snapshot["withheld"] for key in ("facts:" + path, "path:" + paths.nfc(path))])
+    checker.invalidate([key for path in snapshot["withheld"] for key in (keys.facts(path), keys.location(path))])
     if store.layout.private_folder or snapshot["git"] != _git_state(store):
-        checker.invalidate(["git"])
-    checker.invalidate(["vault", *store.outdated_lookups()])
+        checker.invalidate([keys.GIT])
+    checker.invalidate([keys.VAULT, *map(keys.location, store.locator.outdated(store.files))])
     checker.set_time(now)
     return checker

@@ -8,6 +8,7 @@ from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import appended
 from memls.model.records import Event
+from memls.store.repository import is_ignored
 from memls.syntax.document import Document
 from memls.syntax.fields import Value, header_edits, yaml_edits
 from memls.syntax.markdown import parse
@@ -104,7 +105,7 @@ def scaffold(draft: Draft, only: tuple[str, ...] | None = None) -> None:
 def ignore_in_git(draft: Draft) -> None:
     """Keep a private store out of its repository."""
     store, folder = draft.original, draft.original.layout.private_folder
-    if folder is None or store.is_ignored(store.layout.index or store.root):
+    if folder is None or is_ignored(store, store.layout.index or store.root):
         return
     project = store.repository or paths.parent(folder)
     path = paths.join(project, ".gitignore")

@@ -9,6 +9,7 @@ from memls.checking.store_wide import StoreWideChecker
 from memls.model.finding import Finding
 from memls.rules.catalogue import RULES
 from memls.rules.rule import LINKING_ROLES, Context
+from memls.store import keys
 from memls.store.rows import listed_paths
 from memls.store.store import Store
 from memls.text import paths
@@ -51,23 +52,24 @@ class Checker:
         """Whatever was asked about the folder or anything in it may have another answer now."""
         self.store.forget_outside()
         wanted = paths.nfc(folder)
-        keys = self.dependencies.keys()
-        self.invalidate(["folders", *(key for key in keys if paths.within(paths.nfc(key.partition(":")[2]), wanted))])
+        recorded = self.dependencies.keys()
+        inside = (key for key in recorded if paths.within(paths.nfc(keys.subject(key)), wanted))
+        self.invalidate([keys.UNLISTABLE_FOLDERS, *inside])
 
     def outside_paths(self) -> set[str]:
         """The files beyond the store that findings depend on."""
-        return (self.store.path_lookups.keys() | self.store.outside_read) - self.store.files.keys()
+        return (self.store.locator.results.keys() | self.store.outside_read) - self.store.files.keys()
 
     def set_time(self, now: datetime) -> None:
         """A rule that depends on the date asks for the day on which its answer changes, or else for the clock."""
         passed = range(self.now.toordinal() + 1, now.toordinal() + 1)
         self.now = now
-        self.invalidate(["clock", *(f"day:{day}" for day in passed)])
+        self.invalidate([keys.CLOCK, *map(keys.day, passed)])
 
     def linking_to(self, path: str) -> set[str]:
         """The files that linked `path` when they were last checked."""
-        self.store.recorded_keys.add("linked:" + path)
-        return self.dependencies.dependents_of(["link:" + path])
+        self.store.depend_on(keys.backlinks(path))
+        return self.dependencies.dependents_of([keys.link_to(path)])
 
     def has_work(self) -> bool:
         return bool(self.dirty or self.store.unread) or self.listing_is_stale
@@ -120,31 +122,33 @@ class Checker:
         return self.findings_in(path)
 
     def check(self, path: str) -> list[Finding]:
-        store = self.store
-        store.recorded_keys = asked = set[str]()
-        findings = []
-        if path in store.files:
-            context = self.context(path)
-            findings = run_rules(context, self._rules[context.entry.role_in_checks])
-            if context.entry.role in LINKING_ROLES:
-                asked.update("link:" + target for _, resolution in context.links for target in resolution.targets)
-        elif path in (self.listed or ()) and paths.is_markdown(path) and not store.owns(path):
-            # The index leads an agent to read this file, though it is not one of the store's.
-            findings = run_rules(self.context(path), [rule for rule in self._rules["log"] if rule.safety])
-        elif path == store.front_page and store.host.listing(store.root):
-            findings = run_rules(
-                self.context(path), [rule for rule in self._rules["index"] if rule is RULES["store-structure"]]
-            )
-        changed = self.dependencies.record(path, asked)
-        store.recorded_keys = set()
+        with self.store.recording() as recorded:
+            findings = self._run_rules(path)
+        changed = self.dependencies.record(path, recorded)
         if self.store_wide.follows_links and self.store_wide.dependencies:
-            self.store_wide.invalidate(["linked:" + key[5:] for key in changed if key.startswith("link:")])
+            self.store_wide.invalidate(keys.changed_backlinks(changed))
         self.dirty.pop(path, None)
         self.fixable.pop(path, None)
         self.findings.pop(path, None)
         if findings:
             self.findings[path] = findings
         return self.findings_in(path)
+
+    def _run_rules(self, path: str) -> list[Finding]:
+        store = self.store
+        if path in store.files:
+            context = self.context(path)
+            findings = run_rules(context, self._rules[context.entry.role_in_checks])
+            if context.entry.role in LINKING_ROLES:
+                store.depend_on_all(keys.link_to(target) for _, found in context.links for target in found.targets)
+            return findings
+        if path in (self.listed or ()) and paths.is_markdown(path) and not store.owns(path):
+            # The index leads an agent to read this file, though it is not one of the store's.
+            return run_rules(self.context(path), [rule for rule in self._rules["log"] if rule.safety])
+        if path == store.front_page and store.host.listing(store.root):
+            rules = [rule for rule in self._rules["index"] if rule is RULES["store-structure"]]
+            return run_rules(self.context(path), rules)
+        return []
 
     def context(self, path: str) -> Context:
         return Context(
@@ -153,24 +157,23 @@ class Checker:
 
     def _is_listed(self, path: str) -> bool:
         self.refresh_listing()
-        self.store.recorded_keys.add("listed:" + path)
+        self.store.depend_on(keys.listed(path))
         return path in (self.listed or ())
 
     def refresh_listing(self) -> None:
         if not self.listing_is_stale:
             return
-        outer, self.store.recorded_keys = self.store.recorded_keys, set()
-        listed = listed_paths(self.store)
-        self.dependencies.record(_LISTING, self.store.recorded_keys)
-        self.store.recorded_keys = outer
+        with self.store.recording() as recorded:
+            listed = listed_paths(self.store)
+        self.dependencies.record(_LISTING, recorded)
         before, self.listed, self.listing_is_stale = self.listed, listed, False
-        self.invalidate(["listed:" + path for path in (listed ^ before if before is not None else ())])
+        self.invalidate([keys.listed(path) for path in (listed ^ before if before is not None else ())])
         changed = listed ^ (before or frozenset())
         self.dirty.update((path, None) for path in changed if path not in self.store.files and paths.is_markdown(path))
 
-    def invalidate(self, keys: list[str] | set[str]) -> None:
-        self.store_wide.invalidate(keys)
-        for dependent in self.dependencies.dependents_of(keys):
+    def invalidate(self, changed: list[str] | set[str]) -> None:
+        self.store_wide.invalidate(changed)
+        for dependent in self.dependencies.dependents_of(changed):
             if dependent == _LISTING:
                 self.listing_is_stale = True
             else:

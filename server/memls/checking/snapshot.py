@@ -26,7 +26,7 @@ def take_snapshot(checker: Checker) -> Snapshot:
         "fixable": checker.fixable,
         "listed": checker.listed,
         "listing is stale": checker.listing_is_stale,
-        "path_lookups": store.path_lookups,
+        "path_lookups": store.locator.results,
         "withheld": [entry.path for entry in store.loaded_entries() if entry.secrets],
     }
     # A secret could be part of a title or a link. Such a file is stored as a blank, and read again each time.
@@ -46,7 +46,7 @@ def take_snapshot(checker: Checker) -> Snapshot:
 def restore_snapshot(checker: Checker, snapshot: Snapshot) -> None:
     store, store_wide = checker.store, checker.store_wide
     store.learn({path: Facts._make(facts) for path, facts in snapshot["facts"].items()})
-    store.path_lookups, store.known_anchors = snapshot["path_lookups"], snapshot["anchors"]
+    store.locator.results, store.known_anchors = snapshot["path_lookups"], snapshot["anchors"]
     store_wide.peers.learn({path: Fingerprint._make(taken) for path, taken in snapshot["fingerprints"].items()})
     checker.findings, store_wide.findings = findings_from(snapshot["findings"]), findings_from(snapshot["store_wide"])
     checker.dependencies.load(snapshot["dependencies"])

@@ -30,8 +30,8 @@ class StoreWideChecker:
     def has_work(self) -> bool:
         return bool(self.dirty or self.without_fingerprint)
 
-    def invalidate(self, keys: Collection[str]) -> None:
-        self.dirty.update(dict.fromkeys(self.dependencies.dependents_of(keys)))
+    def invalidate(self, changed: Collection[str]) -> None:
+        self.dirty.update(dict.fromkeys(self.dependencies.dependents_of(changed)))
 
     def file_changed(self, path: str, before: str, after: str) -> None:
         """Until the file is checked again, its findings stay wherever their text still stands."""
@@ -63,12 +63,11 @@ class StoreWideChecker:
     def run(self, path: str, context_for: Callable[[str], Context]) -> None:
         store = self.store
         self.dirty.pop(path, None)
-        store.recorded_keys = asked = set[str]()
-        rules = self._rules[store.layout.role(path)] if path in store.files else []
-        rules = self._rules[store.entry(path).role_in_checks] if rules else []
-        findings = run_rules(context_for(path), rules) if rules else []
-        self.dependencies.record(path, asked)
-        store.recorded_keys = set()
+        with store.recording() as recorded:
+            rules = self._rules[store.layout.role(path)] if path in store.files else []
+            rules = self._rules[store.entry(path).role_in_checks] if rules else []
+            findings = run_rules(context_for(path), rules) if rules else []
+        self.dependencies.record(path, recorded)
         self.findings.pop(path, None)
         if findings:
             self.findings[path] = findings

@@ -5,12 +5,13 @@ from contextlib import suppress
 
 from memls.files.folders import state_folder
 from memls.model.entry import digest
+from memls.store.repository import is_ignored
 from memls.store.store import Store
 from memls.text import paths
 
 
 def first_warning(store: Store) -> list[str]:
-    if store.repository and not store.is_ignored(store.front_page):
+    if store.repository and not is_ignored(store, store.front_page):
         return []
     marker = paths.join(state_folder(), "warned", digest(store.root)[:16])
     if os.path.exists(marker):

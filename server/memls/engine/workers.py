@@ -112,7 +112,7 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
         "share": share,
         "store_wide": plain_findings(store_wide.findings),
         "store_wide dependencies": store_wide.dependencies.dump(),
-        "path_lookups": store.path_lookups,
+        "path_lookups": store.locator.results,
         "outside": {path: host.signatures.get(path) for path in store.outside_read},
     }
     parts = exchange(results | ({} if store_wide.follows_links else checked), False)
@@ -120,7 +120,7 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
     for part in parts:
         store_wide.findings.update(findings_from(part["store_wide"]))
         store_wide.dependencies.load(part["store_wide dependencies"])
-        store.path_lookups.update(part["path_lookups"])
+        store.locator.results.update(part["path_lookups"])
         store.outside_read.update(part["outside"])
         host.signatures.update(part["outside"])
         for path in part["share"]:

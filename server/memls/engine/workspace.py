@@ -307,7 +307,7 @@ class Workspace:
             for path in sorted(files):
                 exists = path in present if store.owns(path) else self.host.kind(path) is not None
                 checker.file_changed(path, exists)
-            store.forget_gone()
+            store.forget_deleted()
 
     def _is_scanned(self, store: Store, path: str) -> bool:
         return (

@@ -4,6 +4,7 @@ from memls.model.finding import Finding, Related
 from memls.rules.repairs import creation, near_spellings, unlinking
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.near_misses import near_miss
+from memls.store.repository import former_names
 from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.prose import loose
@@ -35,7 +36,7 @@ class DanglingWikilink(Rule):
             if meant := near_miss(store, link.target):
                 help = f"Correct it to `{paths.stem(meant)}`, or write that note"
                 yield self.finding(context, span, message, help, Related(meant, "A near spelling"), cause=meant)
-            elif name in store.former_names():
+            elif name in former_names(store):
                 help = "That note was removed or renamed. Link what replaced it, or remove the link"
                 yield self.finding(context, span, message, help, cause=paths.join(store.layout.pages, link.target))
             elif link.embed:

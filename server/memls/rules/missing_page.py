@@ -4,7 +4,8 @@ from functools import lru_cache
 from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
-from memls.store.fingerprints import mention_key, mentions
+from memls.store import keys
+from memls.store.name_mentions import mention_key, mentions
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import loose
@@ -53,7 +54,7 @@ def _is_label(entry: Entry, start: int) -> bool:
 def _is_covered(context: Context, name: str) -> bool:
     """By an entry whose title or file name holds it."""
     store, wanted = context.store, loose(name).removesuffix("s")
-    store.recorded_keys.add("titles")
+    store.depend_on(keys.TITLES)
     return wanted in _subjects(store, store.facts_revision)
 
 

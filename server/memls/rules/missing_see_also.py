@@ -7,6 +7,7 @@ from memls.changes.content import add_to_list
 from memls.changes.links import spell_name
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
+from memls.store import keys
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link
@@ -38,7 +39,7 @@ class MissingSeeAlso(Rule):
         if not entry.is_live:
             return
         folder, linked = paths.parent(entry.path), {entry.path, *(found.path for _, found in context.links)}
-        store.recorded_keys.add("titles:" + folder)
+        store.depend_on(keys.titles_in(folder))
         titles = _titles(store, store.facts_revision)
         found: dict[str, tuple[int, int]] = {}
         for word in _WORD.finditer(entry.text, entry.prose_start):

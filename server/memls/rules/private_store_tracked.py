@@ -4,6 +4,7 @@ from shlex import quote
 from memls.changes.content import ignore_in_git
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
+from memls.store.repository import is_ignored
 from memls.text import paths
 
 
@@ -27,7 +28,7 @@ class PrivateStoreTracked(Rule):
         store, entry = context.store, context.entry
         folder = store.layout.private_folder
         if folder and store.repository and paths.within(folder, store.repository) and entry.path == store.layout.index:
-            if not store.is_ignored(entry.path):
+            if not is_ignored(store, entry.path):
                 line = paths.relative(folder, store.repository) + "/"
                 yield self.finding(
                     context, entry.span(), "This private store is not ignored by git", f"Add `{line}` to `.gitignore`"
@@ -38,6 +39,6 @@ class PrivateStoreTracked(Rule):
                 yield self.finding(context, entry.span(), "git still tracks this private store", help)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        if context.store.is_ignored(context.entry.path):
+        if is_ignored(context.store, context.entry.path):
             return None
         return Fix("Add the store to `.gitignore`", ignore_in_git, safe=True)

@@ -10,6 +10,7 @@ from typing import ClassVar, Literal, NamedTuple, get_args
 from memls.changes.draft import Draft
 from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity
+from memls.store import keys
 from memls.store.citations import names_a_file
 from memls.store.claims import Claim, claims
 from memls.store.outside import unverifiable_links
@@ -42,12 +43,11 @@ class Context:
     def similar_entries(self) -> list[str]:
         """The entries that are worth comparing with this one."""
         others = self.peers.candidates_for(self.entry.path) if self.entry.path in self.peers.fingerprints else []
-        self.store.recorded_keys.update("text:" + other for other in others)
+        self.store.depend_on_all(map(keys.text, others))
         return others
 
     @cached_property
     def claims(self) -> list[Claim]:
-
         return claims(self.entry)
 
     @cached_property
@@ -129,8 +129,7 @@ class Rule:
 
     @property
     def explanation(self) -> str:
-        """As Markdown."""
-
+        """The rule's page in the manual, as Markdown."""
         return cleandoc(self.__doc__ or "")
 
     @property

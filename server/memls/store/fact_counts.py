@@ -1,33 +1,37 @@
-"""The counts behind a store's verdicts about itself."""
+"""Counts over the Facts of a store's files, and the yes-or-no answers about the store that follow from them."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
 
 from memls.model.entry import Facts
+from memls.store import keys
 
 
 class FactCounts:
     def __init__(self, counts_sources: bool) -> None:
         self._roles = ("entry", "source") if counts_sources else ("entry",)
-        self._counts: Counter[str] = Counter()
+        self._traits: Counter[str] = Counter()
+        self._missing_fields: Counter[str] = Counter()
 
     def copy(self) -> "FactCounts":
         copy = FactCounts("source" in self._roles)
-        copy._counts = self._counts.copy()
+        copy._traits, copy._missing_fields = self._traits.copy(), self._missing_fields.copy()
         return copy
 
-    def count(self, files: Collection[Facts], step: int) -> None:
-        """Add them with 1, or take them away with -1."""
-        counts = Counter(trait for facts in files for trait in self._traits(facts))
-        (self._counts.update if step > 0 else self._counts.subtract)(counts)
+    def add(self, files: Collection[Facts]) -> None:
+        self._traits.update(trait for facts in files for trait in self._traits_of(facts))
+        self._missing_fields.update(field for facts in files if facts.lacks and facts.is_live for field in facts.lacks)
 
-    def _traits(self, facts: Facts) -> Iterator[str]:
+    def remove(self, facts: Facts) -> None:
+        self._traits.subtract(self._traits_of(facts))
+        self._missing_fields.subtract(facts.lacks if facts.is_live else ())
+
+    def _traits_of(self, facts: Facts) -> Iterator[str]:
         if facts.role in self._roles:
             yield "conventional" if facts.follows_convention else "unconventional"
         if facts.is_live:
             yield "live"
-            yield from ("lacks " + key for key in facts.lacks)
-            # A quarantine holds in any wiki, so it says nothing about the rest.
+            # Any wiki can quarantine a file, so that does not show whether the wiki tracks trust.
             if not facts.is_quarantined:
                 yield "with trust" if facts.trust else "without trust"
         if facts.is_quarantined or facts.is_flagged:
@@ -38,14 +42,14 @@ class FactCounts:
             yield "unreadable"
 
     def flags(self) -> dict[str, bool]:
-        """By the key of the question that each answers."""
-        counts = self._counts
-        lacked = [trait for trait, count in counts.items() if trait.startswith("lacks ") and 2 * count > counts["live"]]
+        """The answers about the whole store, by their dependency keys. One that is left out is false."""
+        counts = self._traits
+        mostly_missing = {field: count for field, count in self._missing_fields.items() if 2 * count > counts["live"]}
         return {
-            **{trait: counts[trait] > 1 for trait in lacked},
-            "tracks trust": counts["adoption"] > 0 or counts["with trust"] > counts["without trust"],
-            "convention": counts["conventional"] >= counts["unconventional"],
-            "several": counts["live"] > 1,
-            "quarantine": counts["quarantined"] > 0,
-            "unreadable": counts["unreadable"] > 0,
+            **{keys.usually_lacks(field): count > 1 for field, count in mostly_missing.items()},
+            keys.TRACKS_TRUST: counts["adoption"] > 0 or counts["with trust"] > counts["without trust"],
+            keys.FOLLOWS_CONVENTION: counts["conventional"] >= counts["unconventional"],
+            keys.HAS_SEVERAL_ENTRIES: counts["live"] > 1,
+            keys.HOLDS_QUARANTINED: counts["quarantined"] > 0,
+            keys.HOLDS_UNREADABLE: counts["unreadable"] > 0,
         }

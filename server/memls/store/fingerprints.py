@@ -3,52 +3,26 @@
 import re
 from array import array
 from itertools import combinations
-from zlib import crc32
 
 from memls.model.entry import Entry
 from memls.safety.secrets import mask_secrets
 from memls.store.claims import Claim, claims
-from memls.store.peers import CLAIM, COPY, MENTION, Fingerprint
-from memls.store.similarity import STOP_WORDS, term_hashes
-from memls.text.prose import loose
+from memls.store.name_mentions import mention_key, mentions
+from memls.store.peers import CLAIM, COPY, Fingerprint
+from memls.store.similarity import LONGEST_COMPARED, term_hashes
 
 _SKETCH = 96
 _LEADING = 6
-_NAME = re.compile(
-    rf"(?<![\w-])(?!(?i:{'|'.join(sorted(STOP_WORDS))}|see|whether|although|though|unless|until|since|both|every) )"
-    r"(?:[A-Z][a-z]+[ -]){1,4}[A-Z][a-z]+(?![\w-])"
-    r"|(?<=\*\*)[A-Za-z][\w -]{3,38}\w(?=\*\*(?!:))"
-)
 _SCAFFOLDING = re.compile(
     r"<!--(?:(?!<!--).)*?-->|^ {0,3}#{1,6}[ \t][^\r\n]*|\[\[[^\[\]]*\]\]",
     re.DOTALL | re.MULTILINE,
 )
-_LONGEST_READ = 100_000
 
 
 def stated_text(entry: Entry) -> str:
     """What the entry itself says: its prose without headings, comments and wikilinks."""
     text = mask_secrets(entry.text) if entry.secrets else entry.text
-    return _SCAFFOLDING.sub(" ", text[entry.prose_start : entry.prose_start + _LONGEST_READ])
-
-
-def mentions(entry: Entry) -> dict[str, re.Match[str]]:
-    """Names in running text and terms in bold: what might deserve a page."""
-    found = _NAME.finditer(entry.text, entry.prose_start, entry.prose_start + _LONGEST_READ)
-    return {loose(name[0]): name for name in reversed(list(found)) if _is_in_sentence(entry, name)}
-
-
-def _is_in_sentence(entry: Entry, name: re.Match[str]) -> bool:
-    block = entry.document.block_at(name.start())
-    return (
-        block is not None
-        and block.kind in ("paragraph", "item")
-        and (" " in name[0] or entry.text.startswith("*", name.end()))
-    )
-
-
-def mention_key(name: str) -> int:
-    return crc32(name.encode()) | MENTION
+    return _SCAFFOLDING.sub(" ", text[entry.prose_start : entry.prose_start + LONGEST_COMPARED])
 
 
 def claim_key(claim: Claim) -> int:

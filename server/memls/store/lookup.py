@@ -2,10 +2,6 @@
 
 from collections.abc import Iterable
 
-from memls.model.entry import Facts
-from memls.text import paths
-from memls.text.prose import loose
-
 
 class Table:
     """Keys to paths. Its values never change in place, so a copy of the outer dictionary is a copy of the table."""
@@ -34,16 +30,3 @@ class Table:
         for key in keys:
             if rest := tuple(other for other in self._paths.pop(key) if other != path):
                 self._paths[key] = rest
-
-
-def file_key(path: str) -> str:
-    return "file:" + loose(paths.stem(path))
-
-
-def fact_keys(facts: Facts | None) -> set[str]:
-    if facts is None:
-        return set()
-    names = {"name:" + loose(name) for name in (*facts.names, *facts.aliases, facts.title) if name}
-    states = {"state:quarantined"} if facts.is_quarantined else set()
-    links = {"wikilink:" + name for name in facts.wikilinks}
-    return names | states | links | {"cites:" + source for source in facts.cites}

@@ -6,6 +6,7 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from memls.store import keys
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import loose
@@ -16,7 +17,7 @@ _LETTERS_PER_SLIP = 12
 
 def near_miss(store: Store, written: str) -> str | None:
     """One slip is allowed, and two in a long name. Another figure or another first letter is no slip."""
-    store.recorded_keys.add("names")
+    store.depend_on(keys.NAMES)
     name = loose(paths.stem(written))
     if len(name) < _SHORTEST:
         return None

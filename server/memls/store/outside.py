@@ -1,10 +1,11 @@
 """What a link may reach beyond its store, and which missing targets cannot be judged from here."""
 
-import re
 from functools import lru_cache
 from urllib.parse import unquote
 
-from memls.model.host import Unreadable, files_under
+from memls.model.host import files_under
+from memls.store import keys
+from memls.store.repository import ignored_files, submodules
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
@@ -18,7 +19,6 @@ _AGENT_FILES = (
     ".claude/commands/{}.md",
     ".claude/rules/{}.md",
 )
-_MAX_GITMODULES_BYTES = 1024 * 1024
 
 
 def find_outside_store(store: Store, name: str) -> list[str]:
@@ -35,7 +35,7 @@ def find_outside_store(store: Store, name: str) -> list[str]:
     if vault is None:
         return []
     key, tail = loose(paths.stem(name)), "/" + paths.without_markdown_suffix(name).casefold()
-    store.recorded_keys.update(("vault", "vault:" + key))
+    store.depend_on_all((keys.VAULT, keys.vault_files_named(paths.stem(name))))
     alike = _vault_files(store, vault, store.revision).get(key, [])
     return [path for path in alike if paths.without_markdown_suffix(path).casefold().endswith(tail)][:1]
 
@@ -70,7 +70,9 @@ def unverifiable_links(store: Store, origin: str, links: list[Link]) -> set[Link
     unknown = {link for link, path in places.items() if _is_in_another_repository(store, link, path)}
     # A pattern for folders matches only a path that ends with `/`.
     spellings = {link: [path] + [path + "/"] * ("." not in paths.name(path)) for link, path in places.items()}
-    ignored = store.ignored([origin, *(path for each in spellings.values() for path in each)]) if links else set()
+    ignored = (
+        ignored_files(store, [origin, *(path for each in spellings.values() for path in each)]) if links else set()
+    )
     for link, path in places.items():
         is_judged_anyway = origin in ignored and paths.within(path, store.root)
         if not ignored.isdisjoint(spellings[link]) and not is_judged_anyway:
@@ -86,13 +88,3 @@ def _is_in_another_repository(store: Store, link: Link, path: str) -> bool:
     if not any(paths.within(path, top) for top in (store.project, store.root)):
         return True
     return any(paths.within(path, folder) and not store.host.listing(folder) for folder in submodules(store))
-
-
-def submodules(store: Store) -> list[str]:
-    if store.project is None or not (path := store.locate(paths.join(store.project, ".gitmodules"))):
-        return []
-    try:
-        text = store.host.read(path, _MAX_GITMODULES_BYTES)
-    except Unreadable:
-        return []
-    return [paths.join(store.project, name) for name in re.findall(r"(?m)^\s*path\s*=\s*(\S.*?)\s*$", text)]

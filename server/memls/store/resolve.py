@@ -63,19 +63,17 @@ def may_name_unreadable(store: Store, link: Link) -> bool:
 
 @lru_cache(maxsize=2)
 def _index_links(store: Store, index: Entry, revision: int) -> tuple[list[tuple[Link, Resolution]], set[str]]:
-    """With the keys that resolving them asked for."""
-    outer, store.recorded_keys = store.recorded_keys, set()
-    links = [(link, resolve(store, index.path, link)) for link in index.links]
-    asked, store.recorded_keys = store.recorded_keys, outer
-    return links, asked
+    """The resolved links of an index, and the dependency keys that resolving them recorded."""
+    with store.recording() as recorded:
+        return [(link, resolve(store, index.path, link)) for link in index.links], recorded
 
 
 def resolved_links(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
     """Those of an index are kept until the store changes, since both its check and the listing need them all."""
     if entry.role != "index":
         return [(link, resolve(store, entry.path, link)) for link in entry.links]
-    links, asked = _index_links(store, entry, store.revision)
-    store.recorded_keys |= asked
+    links, recorded = _index_links(store, entry, store.revision)
+    store.depend_on_all(recorded)
     return links
 
 

@@ -16,6 +16,9 @@ from memls.store.store import Store
 
 Choice = TypeVar("Choice")
 
+LONGEST_COMPARED = 100_000
+"""Only this many characters of an entry's prose are compared with other entries."""
+
 # Korean has spaces, but joins particles and endings to its words.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\uac00-\ud7a3"
 _KOREAN_PARTICLE = re.compile("은|는|이|가|을|를|의|에|에서|에게|에는|로|으로|와|과|도|만|부터|까지|처럼|보다|마다")

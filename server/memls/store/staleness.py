@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from memls.model.entry import Entry
+from memls.store import keys
 from memls.store.store import Store
 from memls.text.dates import read_date, read_instant
 
@@ -27,7 +28,7 @@ def staleness(store: Store, entry: Entry, now: datetime) -> Staleness | None:
     if "stale_after" in entry.fields and (instant := read_instant(entry.value("stale_after"))):
         if instant <= now:
             return Staleness("stale_after", f"expired on {instant.date()}")
-        store.recorded_keys.add("clock")
+        store.depend_on(keys.CLOCK)
     can_age = entry.facts.type in layout.ageing_types
     if layout.has_trust and not entry.facts.type and "updated" in entry.fields:
         # An article on history does not age. One compiled from dated sources does, and so does one about "now".
@@ -41,5 +42,5 @@ def _is_past(store: Store, start: date, days: int, today: date) -> bool:
     """Until it is, the answer depends on the day when it will be."""
     due = start.toordinal() + days + 1
     if due > today.toordinal():
-        store.recorded_keys.add(f"day:{due}")
+        store.depend_on(keys.day(due))
     return due <= today.toordinal()
