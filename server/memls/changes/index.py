@@ -1,7 +1,6 @@
 """Keeping an index in step with its entries."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -26,7 +25,7 @@ from memls.store.retirement import retired_in_prose
 from memls.store.rows import Row, index_of, listed_paths, rows_of
 from memls.store.similarity import wording
 from memls.store.store import Store
-from memls.syntax.document import Heading
+from memls.syntax.document import Block, Heading
 from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit
@@ -35,6 +34,10 @@ from memls.text.prose import literal, loose, plain, table_cell
 from memls.trust.lineage import is_withheld
 
 Sections = dict[Heading | None, list[Listed]]
+SectionValues = dict[Heading | None, list[str]]
+"""The folder, or the type, of each entry that a section lists."""
+Place = Heading | str | None
+"""Where a row goes: under an existing heading, under a new heading with this text, or (None) above every heading."""
 _NEUTRAL_TITLES = ("other", "others", "misc", "miscellaneous", "general", "notes", "unsorted", "more")
 _CLEAR_MAJORITY = 2 / 3
 
@@ -92,11 +95,10 @@ def _sections(store: Store, revision: int, index_path: str) -> Sections:
     return sections
 
 
-def _choose_section(store: Store, index: Entry, sections: Sections, entry: Entry) -> Heading | str | None:
-    """An existing heading, the text of a new one, or None for the top of the file."""
-    home = (
-        paths.parent(index.path) if paths.within(paths.parent(index.path), store.layout.pages) else store.layout.pages
-    )
+def _choose_section(store: Store, index: Entry, sections: Sections, entry: Entry) -> Place:
+    """The section for a new row: the one for the entry's folder, or else for its type, or else a neutral one."""
+    folder = paths.parent(index.path)
+    home = folder if paths.within(folder, store.layout.pages) else store.layout.pages
 
     def topic_of(path: str) -> str:
         return paths.relative(path, home).rpartition("/")[0]
@@ -104,40 +106,60 @@ def _choose_section(store: Store, index: Entry, sections: Sections, entry: Entry
     def type_of(path: str) -> str:
         return facts.type if (facts := store.facts(path)) else ""
 
-    # An H1 is the index's title, unless there is nothing deeper (OKF) or rows stand directly under it.
-    is_flat = all(h.level == 1 for h in index.document.headings)
-    headings = [h for h in index.document.headings if h.level > 1 or is_flat or h in sections]
-    headings = [h for h in headings if not in_manual_notes(index.text, h.start)]
-    trait: Callable[[str], str]
-    for name, trait in (("folder", topic_of), ("type", type_of)):
-        if not (own := trait(entry.path)):
+    headings = _section_headings(index, sections)
+    for grouping, value_of in (("folder", topic_of), ("type", type_of)):
+        if not (own := value_of(entry.path)):
             continue
-        traits = {
-            h: [trait(r.resolution.path or "") for r in rows if r.resolution.path] for h, rows in sections.items()
-        }
-        alike = {h: (found.count(own) / len(found), found.count(own)) for h, found in traits.items() if own in found}
-        titled = next((heading for heading in headings if _is_titled(heading, own)), None)
-        if titled and (titled in alike or titled not in sections or not alike):
-            return titled
-        best = max(reversed(alike), key=alike.__getitem__, default=None)
-        if alike and (name == "folder" or (len(sections) > 1 and _is_home_of(alike, best))):
-            return best
-        named_so = [
-            h for h, found in traits.items() if h and found and _is_titled(h, found[0]) and len(set(found)) == 1
-        ]
-        if len(named_so) == len(sections) if sections else store.layout.sections_by == name:
-            is_capitalised = named_so[0].text[:1].isupper() if named_so else name == "type"
-            return own[:1].upper() + own[1:] if is_capitalised else own
+        values = {heading: list(map(value_of, _targets(rows))) for heading, rows in sections.items()}
+        if existing := _existing_section(headings, values, own, grouping):
+            return existing[0]
+        if title := _new_section_title(store, values, own, grouping):
+            return title
     if len(sections) < 2:
         return next(iter(sections), None)
     # A heading such as "Finished" says something about each row under it, so a new row must not land there by chance.
     return next((heading for heading in headings if loose(heading.text) in _NEUTRAL_TITLES), "Other")
 
 
-def _is_home_of(alike: dict[Heading | None, tuple[float, int]], section: Heading | None) -> bool:
-    """Whether most rows of the section have the trait, and most rows that have it are in the section."""
-    share, count = alike[section]
-    return share >= _CLEAR_MAJORITY and count >= _CLEAR_MAJORITY * sum(each for _, each in alike.values())
+def _targets(rows: list[Listed]) -> list[str]:
+    return [path for listed in rows if (path := listed.resolution.path)]
+
+
+def _section_headings(index: Entry, sections: Sections) -> list[Heading]:
+    # An H1 is the index's title, unless there is nothing deeper (OKF) or rows stand directly under it.
+    is_flat = all(heading.level == 1 for heading in index.document.headings)
+    headings = (heading for heading in index.document.headings if heading.level > 1 or is_flat or heading in sections)
+    return [heading for heading in headings if not in_manual_notes(index.text, heading.start)]
+
+
+def _existing_section(headings: list[Heading], values: SectionValues, own: str, grouping: str) -> list[Heading | None]:
+    """The section for the folder or type `own`, in a list that is empty if no section suits it."""
+    counts = {heading: count for heading, found in values.items() if (count := found.count(own))}
+    titled = next((heading for heading in headings if _is_titled(heading, own)), None)
+    if titled and (titled in counts or titled not in values or not counts):
+        return [titled]
+    if not counts:
+        return []
+    best = max(reversed(counts), key=lambda heading: (counts[heading] / len(values[heading]), counts[heading]))
+    # A type decides only if most rows of the section have it, and most rows that have it are in the section.
+    is_clear = counts[best] / len(values[best]) >= _CLEAR_MAJORITY and counts[best] >= _CLEAR_MAJORITY * sum(
+        counts.values()
+    )
+    return [best] if grouping == "folder" or (len(values) > 1 and is_clear) else []
+
+
+def _new_section_title(store: Store, values: SectionValues, own: str, grouping: str) -> str:
+    """The title of a new section for `own`. It is empty unless the index has one section for each folder or type."""
+    named = [
+        heading
+        for heading, found in values.items()
+        if heading and len(set(found)) == 1 and _is_titled(heading, found[0])
+    ]
+    is_grouped_so = len(named) == len(values) if values else store.layout.sections_by == grouping
+    if not is_grouped_so:
+        return ""
+    is_capitalised = named[0].text[:1].isupper() if named else grouping == "type"
+    return own[:1].upper() + own[1:] if is_capitalised else own
 
 
 def _is_titled(heading: Heading, word: str) -> bool:
@@ -146,28 +168,28 @@ def _is_titled(heading: Heading, word: str) -> bool:
 
 
 def _insert_among(store: Store, index: Entry, neighbours: list[Listed], entry: Entry) -> Edit:
-    """Insert into a run of rows: in order where they are sorted, else last."""
+    """Insert a row among existing ones: in order if they are sorted, or else after the last."""
     indent = min(_indent(index.text, listed.row) for listed in neighbours)
     models = [listed for listed in neighbours if _indent(index.text, listed.row) == indent]
     line = row_like(store, index, models, entry)
-    keyed: list[tuple[list[str], str]] = [
-        ([index.text[listed.row.start : listed.row.end].casefold() for listed in models], line.casefold()),
-        ([(listed.resolution.path or "").casefold() for listed in models], entry.path.casefold()),
-    ]
     is_spaced = len(models) > 1 and all(_has_gap(index, a.row, b.row) for a, b in pairwise(models[-5:]))
     gap = index.document.newline * is_spaced
     is_numbered = line.lstrip()[:1].isdigit()
-    for keys, own in keyed if len(models) > 1 and not is_numbered else ():
-        later: list[Listed] | None = None
-        if all(a <= b for a, b in pairwise(keys)):
-            later = [listed for listed, key in zip(models, keys, strict=True) if key > own]
-        elif len(keys) > 2 and all(a >= b for a, b in pairwise(keys)):
-            later = [listed for listed, key in zip(models, keys, strict=True) if key < own]
-        if later:
-            return Edit.insert(later[0].row.start, line + index.document.newline + gap)
-        if later is not None:
-            break
+    if len(models) > 1 and not is_numbered and (following := _next_in_order(index, models, line, entry.path)):
+        return Edit.insert(following.start, line + index.document.newline + gap)
     return line_after(index.document, _end_with_children(index, models[-1].row), gap + line)
+
+
+def _next_in_order(index: Entry, rows: list[Listed], line: str, path: str) -> Row | None:
+    """The row before which the new `line` belongs, if the rows are sorted by their text or by their paths."""
+    by_text = [index.text[row.start : row.end].casefold() for row, _ in rows]
+    by_path = [(resolution.path or "").casefold() for _, resolution in rows]
+    for keys, own in ((by_text, line.casefold()), (by_path, path.casefold())):
+        if keys == sorted(keys):
+            return next((row for (row, _), key in zip(rows, keys, strict=True) if key > own), None)
+        if len(keys) > 2 and keys == sorted(keys, reverse=True):
+            return next((row for (row, _), key in zip(rows, keys, strict=True) if key < own), None)
+    return None
 
 
 def _has_gap(index: Entry, upper: Row, lower: Row) -> bool:
@@ -189,34 +211,51 @@ def _end_with_children(index: Entry, row: Row) -> int:
     return end
 
 
-def _first_row(
-    store: Store, index: Entry, place: Heading | str | None, row: str, all_rows: list[Listed], entry: Entry
-) -> Edit:
-    document, text = index.document, index.text
-    offset = writable_end(document)
-    if isinstance(place, Heading):
-        following = (heading.start for heading in document.headings if heading.start > place.start)
-        offset = min(offset, next(following, offset))
-    start = place.end if isinstance(place, Heading) else 0
-    blocks = [block for block in document.blocks if start <= block.start < offset and block.kind != "html"]
-    if blocks and blocks[-1].kind == "columns" and not isinstance(place, str):
-        names = [text[first:last].strip() for first, last in cells(text, blocks[-1].start, blocks[-1].end)]
-        link = table_cell(markdown_link(entry.title, entry.path, paths.parent(index.path)))
-        line = "| " + " | ".join([link, *table_values(names, 0, entry)[1:]]) + " |"
-        return line_after(document, _line_below(index, blocks[-1].end), line)
-    if all_rows and all_rows[-1].row.block.kind == "row":
-        head = next(b for b in reversed(document.blocks) if b.kind == "columns" and b.start < all_rows[-1].row.start)
-        row = text[head.start : _line_below(index, head.end)] + row
-    elif not all_rows and store.layout.row_form == "table":
-        row = f"{TABLE_HEAD}\n{row}"
+def _first_row(store: Store, index: Entry, place: Place, row: str, all_rows: list[Listed], entry: Entry) -> Edit:
+    """Insert the first row of a section, with the heading and the table head that it needs."""
+    document = index.document
+    last_row = all_rows[-1].row if all_rows else None
     if isinstance(place, str):
-        last = document.heading_above(all_rows[-1].row.start) if all_rows else None
-        is_tight = last is not None and bool(text[last.end : last.end + 1].strip())
-        row = f"{'#' * (last.level if last else 2)} {literal(place)}\n" + ("" if is_tight else "\n") + row
-        offset = min(offset, document.section(last).end) if last else offset
-    elif isinstance(place, Heading):
-        offset = blocks[-1].end if blocks else place.end
-    return paragraph_at(document, offset, row)
+        return _new_section(index, place, _table_head(store, index, last_row) + row, last_row)
+    end = writable_end(document)
+    if place:
+        end = min(end, next((heading.start for heading in document.headings if heading.start > place.start), end))
+    start = place.end if place else 0
+    blocks = [block for block in document.blocks if start <= block.start < end and block.kind != "html"]
+    if blocks and blocks[-1].kind == "columns":
+        return _first_row_of_table(index, blocks[-1], entry)
+    if place:
+        end = blocks[-1].end if blocks else place.end
+    return paragraph_at(document, end, _table_head(store, index, last_row) + row)
+
+
+def _first_row_of_table(index: Entry, head: Block, entry: Entry) -> Edit:
+    names = [index.text[start:end].strip() for start, end in cells(index.text, head.start, head.end)]
+    link = table_cell(markdown_link(entry.title, entry.path, paths.parent(index.path)))
+    line = "| " + " | ".join([link, *table_values(names, 0, entry)[1:]]) + " |"
+    return line_after(index.document, _line_below(index, head.end), line)
+
+
+def _table_head(store: Store, index: Entry, last_row: Row | None) -> str:
+    """The two lines that open a new table in this index. It is empty if the index's rows are not in tables."""
+    if last_row is None:
+        return f"{TABLE_HEAD}\n" if store.layout.row_form == "table" else ""
+    if last_row.block.kind != "row":
+        return ""
+    head = next(b for b in reversed(index.document.blocks) if b.kind == "columns" and b.start < last_row.start)
+    return index.text[head.start : _line_below(index, head.end)]
+
+
+def _new_section(index: Entry, title: str, content: str, last_row: Row | None) -> Edit:
+    """Add a section after the last one that has rows, with the same level and spacing."""
+    document = index.document
+    end = writable_end(document)
+    last = document.heading_above(last_row.start) if last_row else None
+    if last is None:
+        return paragraph_at(document, end, f"## {literal(title)}\n\n{content}")
+    gap = "" if index.text[last.end : last.end + 1].strip() else "\n"
+    section = f"{'#' * last.level} {literal(title)}\n{gap}{content}"
+    return paragraph_at(document, min(end, document.section(last).end), section)
 
 
 def _line_below(index: Entry, offset: int) -> int:

@@ -48,23 +48,27 @@ def links_to(draft: Draft, path: str) -> list[ResolvedLink]:
 
 
 def spell_name(store: Store, origin: str, path: str, like: Link | None = None, was: Resolution | None = None) -> str:
-    """A wikilink target for `path` that resolves to it alone, in the manner of the link `like`."""
+    """A wikilink target that resolves to `path` alone, in the style of the link `like`, which resolved as `was`."""
     facts = store.facts(path)
     by = was.by if was else "stem"
     suffix = ".md" if like and paths.is_markdown(like.target) and paths.is_markdown(path) else ""
     bare = paths.without_markdown_suffix(path) + suffix
-    from_pages, from_here = paths.relative(bare, store.layout.pages), paths.relative(bare, paths.parent(origin))
-    candidates = [paths.name(bare), from_pages, from_here]
+    from_here = paths.relative(bare, paths.parent(origin))
+    candidates = [paths.name(bare), paths.relative(bare, store.layout.pages), from_here]
     if like and "/" in like.target:
-        by_path = paths.relative(bare, was.base) if was and was.base else from_pages
-        by_path = from_here if like.target.startswith(".") else by_path
-        prefixes = (pair for pair in store.settings.link_prefixes if like.target.startswith(pair[0]))
-        written, meant = next(prefixes, ("/", "") if like.target.startswith("/") else ("", ""))
-        candidates.insert(0, written + by_path.removeprefix(meant))
+        candidates.insert(0, _wikilink_path(store, origin, bare, like.target, was))
     elif facts and by in ("name", "title"):
         candidates[:0] = facts.names[:1] if by == "name" else [facts.title]
     usable = (name for name in candidates if name and not re.search(r"[\[\]|#]", name))
     return next((name for name in usable if resolve_name(store, origin, name).path == path), from_here)
+
+
+def _wikilink_path(store: Store, origin: str, path: str, example: str, was: Resolution | None) -> str:
+    """Write `path` from the same folder, and with the same prefix, as the wikilink target `example`."""
+    base = paths.parent(origin) if example.startswith(".") else (was and was.base) or store.layout.pages
+    prefixes = (pair for pair in store.settings.link_prefixes if example.startswith(pair[0]))
+    written, meant = next(prefixes, ("/", "") if example.startswith("/") else ("", ""))
+    return written + paths.relative(path, base).removeprefix(meant)
 
 
 def spell(store: Store, origin: str, text: str, link: Link, was: Resolution, path: str) -> str:
@@ -77,6 +81,11 @@ def spell(store: Store, origin: str, text: str, link: Link, was: Resolution, pat
     is_name = link.kind == "field" and "/" not in link.target and not paths.is_markdown(link.target)
     if link.kind == "wiki" or is_name:
         return spell_name(store, origin, path, link, was)
+    return _spell_path(origin, text, link, was, path)
+
+
+def _spell_path(origin: str, text: str, link: Link, was: Resolution, path: str) -> str:
+    """Keep the link's base folder, suffix, leading and trailing slashes, encoding, and any query or line number."""
     written = text[link.target_start : link.target_end]
     after_path = _AFTER_PATH.search(link.target)
     named = link.target[: after_path.start()] if after_path else link.target

@@ -86,22 +86,29 @@ def _markdown_files(host: Host, folder: str) -> Iterator[str]:
 
 
 def _report_leftovers(draft: Draft, moves: Mapping[str, str]) -> None:
-    """Say where an old path still stands, such as a raw source or a code span, and what could not be read."""
+    """Note where an old path remains, such as in a raw source or a code span, and which files could not be read."""
     store = draft.store
+    if places := list(_old_path_mentions(draft, moves)):
+        draft.note(f"The old path still stands at {some(places, 10)}, in text that memls does not rewrite.")
+    unreadable = [*(entry.path for entry in store.entries() if entry.unreadable), *store.unlistable_folders()]
+    if names := list(map(store.display, unreadable)):
+        draft.note(f"Any links in {some(names, 10)} were not repaired, because that cannot be read.")
+
+
+def _old_path_mentions(draft: Draft, moves: Mapping[str, str]) -> Iterator[str]:
+    """The `file:line` of each place that still names or links a moved file by its old path."""
+    store, old_name = draft.store, _old_name_pattern(draft.store, moves)
+    for entry in (entry for entry in store.entries() if not entry.unreadable):
+        offsets = []
+        if entry.role != "log" and old_name and (found := old_name.search(entry.text)):
+            offsets = [found.start()]
+        elif entry.role in ("source", "archived") and entry.path in draft.original.files:
+            offsets = [link.start for link in entry.links if resolve(draft.original, entry.path, link).path in moves]
+        yield from (f"{store.display(entry.path)}:{entry.document.lines.line(offset) + 1}" for offset in offsets)
+
+
+def _old_name_pattern(store: Store, moves: Mapping[str, str]) -> re.Pattern[str] | None:
+    """A pattern for the file names that no file has after the moves. None if there are no such names."""
     renamed = [paths.name(path) for path, to in moves.items() if paths.name(path) != paths.name(to)]
     names = [name for name in renamed if not store.files_like(paths.stem(name))]
-    old = re.compile("|".join(rf"(?<![\w.-]){re.escape(name)}(?![\w-])" for name in names) or "(?!)")
-    places, unreadable = [], []
-    for entry in store.entries():
-        if entry.unreadable:
-            unreadable.append(store.display(entry.path))
-        elif entry.role != "log" and (found := old.search(entry.text) if names else None):
-            places.append(f"{store.display(entry.path)}:{entry.document.lines.line(found.start()) + 1}")
-        elif entry.role in ("source", "archived") and entry.path in draft.original.files:
-            broken = (link for link in entry.links if resolve(draft.original, entry.path, link).path in moves)
-            lines = (entry.document.lines.line(link.start) + 1 for link in broken)
-            places += [f"{store.display(entry.path)}:{line}" for line in lines]
-    if places:
-        draft.note(f"The old path still stands at {some(places, 10)}, in text that memls does not rewrite.")
-    if unreadable := unreadable + [store.display(folder) for folder in store.unlistable_folders()]:
-        draft.note(f"Any links in {some(unreadable, 10)} were not repaired, because that cannot be read.")
+    return re.compile("|".join(rf"(?<![\w.-]){re.escape(name)}(?![\w-])" for name in names)) if names else None

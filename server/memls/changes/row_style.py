@@ -89,39 +89,62 @@ def default_row(store: Store, index: str, entry: Entry) -> str:
 
 
 def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry) -> str:
-    """A row for `entry` modelled on the plainest of `neighbours`, without its line end."""
+    """A row for `entry` in the style of the most typical of `neighbours`, without its line end."""
     model = _most_typical(index, neighbours)
     row, text = model.row, index.text
     link = _link_like(store, index, model, entry)
     if row.block.kind == "row":
         return _table_row(index, row, table_cell(link.replace("\\|", "|")), entry)
-    before, after = text[row.start : row.link.start], one_line(" x" + text[row.link.end : row.end])[1:]
-    after = after.replace(" " + MISSING_MARK, "")
-    marker = _MARKER.match(before)
-    last = _MARKER.match(text, neighbours[-1].row.start, neighbours[-1].row.link.start)
-    lead = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), last[0]) if last else ""
-    before, after = _without_marks(before[marker.end() if marker else 0 :]).lstrip(), _without_marks(after)
+    marker = _next_marker(text, neighbours[-1].row)
+    before, after = _around_link(text, row)
     has_stop = all(_description(text, other.row).endswith(".") for other in neighbours[-5:])
     if re.search(r"[^\W\d_]", before) or (row.link.kind == "code" and "→" in before[1:]):
-        separator = re.search(r"[^\w.!?`)\"*]*$", one_line(before + "x")[:-1])
-        sentence = literal_block(entry.title) if store.layout.row_form == "code" else summary_of(entry)
-        closing = "" if re.search(r"\w", after) else after
-        return lead + _with_stop(sentence, has_stop) + (separator[0] if separator else " ") + link + closing
-    before = ISO_DATE.sub(entry.facts.updated, before) if entry.facts.updated else ISO_DATE.sub("", before)
+        return marker + _summary_before_link(store, entry, before, has_stop) + link + _unless_words(after)
+    opening = marker + ISO_DATE.sub(entry.facts.updated, before) + link
     if bracketed := _BRACKETED.fullmatch(after):
-        return lead + before + link + bracketed[1] + _with_stop(summary_of(entry), False) + bracketed[2]
-    separator = _SEPARATOR.match(after)
-    if separator is None:
-        described = [other for other in neighbours if other is not model and _description(text, other.row)]
-        if described and not re.search(r"\w", after):
-            return row_like(store, index, described, entry)
-        return lead + before + link + ("" if re.search(r"\w", after) else after)
-    tail = "".join(_tail(store, model, part, entry) for part in after.split(" · ")[1:])
+        return opening + bracketed[1] + _with_stop(summary_of(entry), False) + bracketed[2]
+    if separator := _SEPARATOR.match(after):
+        tail = "".join(_tail(store, model, part, entry) for part in after.split(" · ")[1:])
+        return opening + separator[0] + _with_stop(_summary_after_link(store, entry, link), has_stop) + tail
+    described = [other for other in neighbours if other is not model and _description(text, other.row)]
+    if described and not re.search(r"\w", after):
+        return row_like(store, index, described, entry)
+    return opening + _unless_words(after)
+
+
+def _next_marker(text: str, last: Row) -> str:
+    """The indent and list marker for a row that follows `last`. A number goes up by one."""
+    marker = _MARKER.match(text, last.start, last.link.start)
+    return re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker[0]) if marker else ""
+
+
+def _around_link(text: str, row: Row) -> tuple[str, str]:
+    """A row's text before and after its link, without its list marker and its status marks."""
+    before = text[row.start : row.link.start]
+    after = one_line(" x" + text[row.link.end : row.end])[1:].replace(" " + MISSING_MARK, "")
+    marker = _MARKER.match(before)
+    return _without_marks(before[marker.end() if marker else 0 :]).lstrip(), _without_marks(after)
+
+
+def _unless_words(text: str) -> str:
+    """Keep `text` only if it is punctuation, since the words of another row are about another entry."""
+    return "" if re.search(r"\w", text) else text
+
+
+def _summary_before_link(store: Store, entry: Entry, example: str, has_stop: bool) -> str:
+    """The entry's summary, followed by the separator with which `example` ends."""
+    separator = re.search(r"[^\w.!?`)\"*]*$", one_line(example + "x")[:-1])
+    sentence = literal_block(entry.title) if store.layout.row_form == "code" else summary_of(entry)
+    return _with_stop(sentence, has_stop) + (separator[0] if separator else " ")
+
+
+def _summary_after_link(store: Store, entry: Entry, link: str) -> str:
+    """The entry's summary, or its title where that states the memory and the link does not show it."""
     summary = summary_of(entry)
-    title_is_hook = entry.facts.title and literal(entry.title) not in link
-    if store.layout.states_in_title and (title_is_hook or summary == NO_SUMMARY):
-        summary = literal(entry.title)
-    return lead + before + link + separator[0] + _with_stop(summary, has_stop) + tail
+    is_title_unshown = entry.facts.title and literal(entry.title) not in link
+    if store.layout.states_in_title and (is_title_unshown or summary == NO_SUMMARY):
+        return literal(entry.title)
+    return summary
 
 
 def _most_typical(index: Entry, neighbours: list[Listed]) -> Listed:

@@ -101,16 +101,25 @@ class Discovery:
         return [self._spec_for(layout, layouts) for layout in layouts]
 
     def _spec_for(self, layout: Layout, all_layouts: list[Layout]) -> StoreSpec:
-        home = next(
-            (folder for folder in self._searched_ancestors(layout.pages) if folder in self._configs), layout.root
-        )
+        declared = self._declaration_of(layout)
+        base = self.bases.get(layout.root) if isinstance(layout, Base) else None
+        others = (folder for other in all_layouts if other is not layout for folder in other.folders)
+        nested = tuple(folder for folder in others if folder not in layout.folders and layout.owns(folder))
+        name = (declared and declared.name) or (base and base.name) or paths.name(layout.root)
+        return StoreSpec(layout, self._settings_for(layout, declared, base), nested, name)
+
+    def _declaration_of(self, layout: Layout) -> DeclaredStore | None:
+        """The `[[store]]` table that names the store's pages, its root or the folder of its index."""
+        folders = (layout.pages, layout.root, *([paths.parent(layout.index)] if layout.index else []))
+        return next(filter(None, map(self._declared.get, folders)), None)
+
+    def _settings_for(self, layout: Layout, declared: DeclaredStore | None, base: BaseSpec | None) -> Settings:
+        """Merge the nearest `.memls.toml` over the user's configuration. The user's levels win for safety rules."""
+        above = self._searched_ancestors(layout.pages)
+        home = next((folder for folder in above if folder in self._configs), layout.root)
         config = self._configs.get(home, Config())
         project = layout.root if layout.project else project_of(self.host, layout.root)
-        declared = next((found for path in (layout.pages, layout.root) if (found := self._declared.get(path))), None)
-        if layout.index and not declared:
-            declared = self._declared.get(paths.parent(layout.index))
-        base = self.bases.get(layout.root) if isinstance(layout, Base) else None
-        settings = Settings(
+        return Settings(
             levels=self.user.levels | config.levels | {r: v for r, v in self.user.levels.items() if RULES[r].safety},
             limits=Limits(**(self.user.limits | config.limits)),
             accepted=frozenset(self.user.accepted | config.accepted),
@@ -120,10 +129,6 @@ class Discovery:
             excluded=(*((home, glob) for glob in config.excluded), *((project, glob) for glob in self.user.excluded)),
             baseline=self.baselines.get(config.baseline) or self.baselines.get(self.user.baseline),
         )
-        others = (folder for other in all_layouts if other is not layout for folder in other.folders)
-        nested = tuple(folder for folder in others if folder not in layout.folders and layout.owns(folder))
-        name = (declared and declared.name) or (base and base.name) or paths.name(layout.root)
-        return StoreSpec(layout, settings, nested, name)
 
     def _searched_ancestors(self, folder: str) -> Iterator[str]:
         """`folder` and those above it, up to its repository's root or the home folder."""

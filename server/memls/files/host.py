@@ -139,15 +139,35 @@ class DiskHost:
         return list(self._listings)
 
     def refresh(self, hints: Iterable[str] | None = None) -> Changes:
-        """Look again at the paths in `hints`, or at everything, and say what differs."""
+        """Look again at the paths in `hints`, or at everything, and return what has changed."""
+        changes = self._refresh_all() if hints is None else self._refresh_paths(set(hints))
+        if hints is None or any(paths.name(path) == ".gitignore" for path in changes.files):
+            self._ignored.clear()
+        if any(self.kind(path) is None for path in changes.files) or changes.folders:
+            self._former_names.clear()
+        for path in changes.files:
+            self.signatures.pop(path, None)
+            self.unsettled.discard(path)
+        return changes
+
+    def _refresh_all(self) -> Changes:
+        modified = {path for path, known in self.signatures.items() if signature(path) != known}
+        changes = Changes(modified | (self.unsettled - self.buffers.keys()), set())
+        self._list_again(set(self._listings), changes)
+        return changes
+
+    def _refresh_paths(self, hints: set[str]) -> Changes:
         changes = Changes(set(), set())
-        if hints is None:
-            folders = set(self._listings)
-            changes.files.update(path for path, known in self.signatures.items() if signature(path) != known)
-            changes.files.update(self.unsettled - self.buffers.keys())
-        else:
-            hints = set(hints)
-            folders = {above for hint in hints for above in self._nearest_known(hint)}
+        self._list_again({above for hint in hints for above in self._nearest_known(hint)}, changes)
+        for hint in hints:
+            if self.kind(hint) == "file":
+                changes.files.add(hint)
+            elif self.kind(hint):
+                self._drop(hint, changes)
+        return changes
+
+    def _list_again(self, folders: set[str], changes: Changes) -> None:
+        """Renew the cached listings of `folders`, and add what differs to `changes`."""
         for folder in sorted(folders, key=len):
             if (old := self._listings.get(folder)) is None:
                 continue
@@ -161,19 +181,6 @@ class DiskHost:
                     changes.files.add(paths.join(folder, name))
                 if kinds - {"file", None}:
                     self._drop(paths.join(folder, name), changes)
-        for hint in hints or ():
-            if self.kind(hint) == "file":
-                changes.files.add(hint)
-            elif self.kind(hint):
-                self._drop(hint, changes)
-        if hints is None or any(paths.name(path) == ".gitignore" for path in changes.files):
-            self._ignored.clear()
-        if any(self.kind(path) is None for path in changes.files) or changes.folders:
-            self._former_names.clear()
-        for path in changes.files:
-            self.signatures.pop(path, None)
-            self.unsettled.discard(path)
-        return changes
 
     def _nearest_known(self, path: str) -> Iterable[str]:
         """The folders above `path` whose listings may be out of date because of it."""

@@ -35,42 +35,43 @@ def commit_store(store: Store, message: str, only: list[str] | None = None) -> l
     root = store.root
     if obstacle := commit_obstacle(root):
         return [f"The files are written, but nothing was committed, because {obstacle}."]
-    status = output(
-        root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"
-    )
-    states = {
-        line[3:]: line[0]
-        for line in filter(None, status.split("\0"))
-        if store.owns(paths.join(root, line[3:]).removesuffix("/.gitkeep"))
-        and (only is None or paths.join(root, line[3:]) in only)
-    }
+    states = _changed_files(store, only)
     # Committing a file would replace the version of it that the user has staged.
     staged = [name for name, state in states.items() if state not in " ?"]
     withheld = [name for name in states if _holds_secret(paths.join(root, name))]
     notes = [f"Not committed, because of a secret: {some(withheld)}."] if withheld else []
     notes += [f"Not committed, because you have staged changes there: {some(staged)}."] if staged else []
-    if not (names := [name for name in states if name not in (*withheld, *staged)]):
-        return notes
+    names = [name for name in states if name not in (*withheld, *staged)]
+    return notes + (_commit_files(root, names, message) if names else [])
+
+
+def _changed_files(store: Store, only: list[str] | None) -> dict[str, str]:
+    """The store's changed files, relative to its root, each with git's letter for its staged state."""
+    root = store.root
+    status = output(
+        root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"
+    )
+    return {
+        line[3:]: line[0]
+        for line in filter(None, status.split("\0"))
+        if store.owns(paths.join(root, line[3:]).removesuffix("/.gitkeep"))
+        and (only is None or paths.join(root, line[3:]) in only)
+    }
+
+
+def _commit_files(root: str, names: list[str], message: str) -> list[str]:
+    """Commit exactly these files. Returns a note if git fails."""
     is_known = bool(output(root, "var", "GIT_COMMITTER_IDENT"))
     identity = () if is_known else ("-c", "user.name=memls", "-c", "user.email=memls@localhost")
     listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
     if present := [name for name in names if os.path.lexists(paths.join(root, name))]:
         git(root, "add", *listed, given="\0".join(present))
-    done = git(
-        root,
-        *identity,
-        "commit",
-        "--quiet",
-        "--only",
-        "-m",
-        f"memls: {mask_secrets(message)}",
-        *listed,
-        given="\0".join(names),
-    )
-    if done is None or done.returncode:
-        reason = done.stderr.strip().rpartition("\n")[2] if done else "git did not answer"
-        notes.append(f"The files are written, but git did not commit them ({reason}).")
-    return notes
+    command = ("commit", "--quiet", "--only", "-m", f"memls: {mask_secrets(message)}")
+    done = git(root, *identity, *command, *listed, given="\0".join(names))
+    if done and not done.returncode:
+        return []
+    reason = done.stderr.strip().rpartition("\n")[2] if done else "git did not answer"
+    return [f"The files are written, but git did not commit them ({reason})."]
 
 
 def _holds_secret(path: str) -> bool:

@@ -34,6 +34,7 @@ from memls.safety.markers import WEAK_PHRASES, find_markers, orders_reader
 from memls.store.entries import has_changed
 from memls.store.resolve import sources_of
 from memls.store.similarity import closest
+from memls.store.store import Store
 from memls.syntax.fields import Added, Value
 from memls.text import paths
 from memls.text.edits import Edit
@@ -115,24 +116,15 @@ def compile_source(
 ) -> Compiled:
     source, name = draft.entry(raw), draft.original.display
     if source.facts.trust != "verified" and (phrases := marker_phrases(source)):
-        quarantine(draft, raw)
-        named = ", ".join(
-            f"“{phrase}”" + " (weak: common in ordinary text)" * (phrase in WEAK_PHRASES) for phrase in phrases
-        )
-        draft.note(
-            f"{name(raw)} is quarantined, not compiled. It holds the prompt-injection markers {named}.",
-            RELEASE,
-        )
+        _quarantine_source(draft, raw, phrases)
         return Compiled(raw, quarantined=True)
     refuse_unsafe(f"{title}\n\n{body}", "The article")
-    store = draft.store
-    users = [e.path for e in store.entries() if e.is_live and any(path == raw for _, path in sources_of(store, e))]
+    users = _articles_from(draft.store, raw)
     if not body.strip() and users and (not into or into in users):
         draft.note(f"{name(raw)} is already compiled into {name(into or users[0])}.")
         return Compiled(raw, into or users[0])
     into = into or (users[0] if users else "")
-    nearest = closest(store, f"{source.title}\n{source.body}", 4)
-    related = tuple(match.path for match in nearest if match.path != into)[:3]
+    related = _related_articles(draft.store, source, into)
     article = _merge(draft, source, into, body, folder) if into else _create(draft, source, body, title, folder)
     ensure_listed(draft, article)
     if related:
@@ -145,6 +137,26 @@ def compile_source(
         draft, Event("ingest", done, (("Source", logged_path(draft, raw)), ("Updated" if into else "Created", done)))
     )
     return Compiled(raw, article, related=related)
+
+
+def _quarantine_source(draft: Draft, raw: str, phrases: list[str]) -> None:
+    quarantine(draft, raw)
+    name = draft.original.display(raw)
+    named = ", ".join(
+        f"“{phrase}”" + " (weak: common in ordinary text)" * (phrase in WEAK_PHRASES) for phrase in phrases
+    )
+    draft.note(f"{name} is quarantined, not compiled. It holds the prompt-injection markers {named}.", RELEASE)
+
+
+def _articles_from(store: Store, raw: str) -> list[str]:
+    """The live articles that list `raw` among their sources."""
+    return [e.path for e in store.entries() if e.is_live and any(path == raw for _, path in sources_of(store, e))]
+
+
+def _related_articles(store: Store, source: Entry, article: str) -> tuple[str, ...]:
+    """Up to three articles most like the source, apart from the one that it goes into."""
+    nearest = closest(store, f"{source.title}\n{source.body}", 4)
+    return tuple(match.path for match in nearest if match.path != article)[:3]
 
 
 def _safe_title(source: Entry) -> str:

@@ -137,28 +137,27 @@ class Ingest(Operation):
         return finish(draft, f"Ingest {what}", done[-1].article or done[-1].source, outcome(done))
 
     def _cleaned(self, draft: Draft, source: Source) -> Source:
-        """With a title and date, LF line ends, and no secrets. Hidden characters stay only as evidence."""
-        text = source.text
-        if secrets := find_secrets(text):
-            if not self.redact:
-                line = LineIndex(text).line(secrets[0].start) + 1
-                cause = f"Line {line} of {source.uri} holds what looks like a secret ({secrets[0].category})"
-                raise Refusal("secret", f"{cause}.", Remedy("redact it and go on", argument="redact", is_switch=True))
-            text = apply_edits(text, (Edit(start, end, "[REDACTED]") for start, end, _ in secrets))
-            draft.note(f"Redacted {counted(len(secrets), 'secret')} from {source.uri}.")
-        if (hidden := find_hidden(text)) and not find_markers(text):
-            text = apply_edits(text, (Edit(start, end, "") for start, end, _ in hidden))
-            draft.note(f"Removed {counted(len(hidden), 'run')} of hidden characters from {source.uri}.")
+        """The source with a title, an author, a date and LF line ends, and without secrets."""
+        text = _without_hidden_text(draft, source.uri, self._without_secrets(draft, source))
         heading, body = split_title(text)
         stated = {each.key: each.text for each in block.fields} if (block := read_frontmatter(body)) else {}
-        given = (self.title, source.title, stated.get("title"), heading)
-        titles = (one_line(without_controls(title or "")) for title in given)
-        title = next(filter(None, titles), "") or one_line(_fallback_title(source, body)) or "Untitled"
+        title = _choose_title((self.title, source.title, stated.get("title"), heading), source, body)
         keeps_heading = (heading and one_line(title) != heading) or not body.strip()
         day = read_date(self.published or source.published or stated.get("published") or stated.get("date") or "")
         body = to_lf(text.removeprefix("\ufeff")).strip("\n") if keeps_heading else body
         title, author = shorten(one_line(title), _TITLE_LENGTH), source.author or stated.get("author")
         return replace(source, text=body + "\n", title=title, author=author, published=str(day) if day else None)
+
+    def _without_secrets(self, draft: Draft, source: Source) -> str:
+        """The source's text with its secrets redacted. Without `redact`, a secret is refused."""
+        if not (secrets := find_secrets(source.text)):
+            return source.text
+        if not self.redact:
+            line = LineIndex(source.text).line(secrets[0].start) + 1
+            cause = f"Line {line} of {source.uri} holds what looks like a secret ({secrets[0].category})"
+            raise Refusal("secret", f"{cause}.", Remedy("redact it and go on", argument="redact", is_switch=True))
+        draft.note(f"Redacted {counted(len(secrets), 'secret')} from {source.uri}.")
+        return apply_edits(source.text, (Edit(start, end, "[REDACTED]") for start, end, _ in secrets))
 
     def _into_wiki(self, draft: Draft, source: Source, topic: str, prose: Prose | None) -> Compiled:
         store, layout = draft.store, draft.original.layout
@@ -239,8 +238,22 @@ class Ingest(Operation):
         return Compiled(kept or path, path, related=related)
 
 
+def _without_hidden_text(draft: Draft, uri: str, text: str) -> str:
+    """Remove hidden characters, unless the text has an injection marker, in which case they are evidence."""
+    if not (hidden := find_hidden(text)) or find_markers(text):
+        return text
+    draft.note(f"Removed {counted(len(hidden), 'run')} of hidden characters from {uri}.")
+    return apply_edits(text, (Edit(start, end, "") for start, end, _ in hidden))
+
+
 def _origin(uri: str) -> str:
     return uri if re.fullmatch(r"https?://[^\s\[\]<>`]+", uri) else literal(uri)
+
+
+def _choose_title(candidates: tuple[str | None, ...], source: Source, body: str) -> str:
+    """The first candidate that has text, or else a title made from the file's name or a key sentence."""
+    titles = (one_line(without_controls(title or "")) for title in candidates)
+    return next(filter(None, titles), "") or one_line(_fallback_title(source, body)) or "Untitled"
 
 
 def _fallback_title(source: Source, body: str) -> str:

@@ -19,6 +19,7 @@ from memls.model.remedy import Remedy
 from memls.operations.operation import Operation
 from memls.operations.prompts import Answers, AskEntry, AskPath, Prompt, is_any
 from memls.store.rows import listed_paths
+from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import portability_problem
 from memls.trust.cascade import finish
@@ -50,12 +51,34 @@ class Move(Operation):
 
 
 def move(draft: Draft, old: str, new: str) -> dict[str, str]:
+    """Move a file or a folder. Returns the new path of each moved file, by its old path."""
     store, name = draft.original, draft.original.display
-    layout = store.layout
     is_folder = old not in store.files
     moves = {path: new + path[len(old) :] for path in _all_files(store.host, old)} if is_folder else {old: new}
     if not moves:
         raise Refusal("wrong-state", f"{name(old)} holds no files. Move it yourself.")
+    _check_places(store, old, new)
+    for path, to in moves.items():
+        _check_file(store, path, to)
+    to_relist = frozenset() if is_folder else listed_paths(store)
+    inbound = _count_links(draft, set(moves))
+    move_files(draft, moves, {old: new} if is_folder else {})
+    if _count_links(draft, set(moves.values())) < inbound:
+        raise Refusal(
+            "wrong-state", f"The links to {name(old)} have no way to spell {name(new)}. Choose a plainer name."
+        )
+    for path, to in moves.items():
+        if paths.is_markdown(to) and draft.entry(to).is_live:
+            if draft.entry(to).value("id") == paths.stem(path) != paths.stem(to):
+                rename_identity(draft, to, "id", paths.stem(to))
+            if path in to_relist:
+                ensure_listed(draft, to)
+    return moves
+
+
+def _check_places(store: Store, old: str, new: str) -> None:
+    """Refuse to move a part of the layout, or to move anything to a path that the store cannot have."""
+    layout, name = store.layout, store.display
     if any(path and paths.within(path, old) for path in (layout.pages, layout.index, layout.log, layout.sources)):
         raise Refusal(
             "protected", f"{name(old)} is part of the {layout.name} layout itself, and must stay where it is."
@@ -68,32 +91,20 @@ def move(draft: Draft, old: str, new: str) -> dict[str, str]:
         )
     if reason := portability_problem(paths.relative(new, store.root)):
         raise Refusal("invalid-argument", f"{name(new)} {reason}. Choose another name.")
-    for path, to in moves.items():
-        changes_role = paths.is_markdown(to) and layout.role(path) != layout.role(to)
-        if changes_role or paths.is_markdown(path) != paths.is_markdown(to):
-            raise Refusal(
-                "wrong-state", f"{name(to)} would be another kind of file than {name(path)}. Choose another place."
-            )
-        siblings = store.host.listing(paths.parent(to))
-        if clash := next((other for other in siblings if other.casefold() == paths.name(to).casefold()), None):
-            if paths.join(paths.parent(to), clash) != path or path == to:
-                raise Refusal(
-                    "exists", f"{clash} already exists there, and memls never overwrites. Choose another name."
-                )
-    listed = listed_paths(store)
-    inbound = _count_links(draft, set(moves))
-    move_files(draft, moves, {old: new} if is_folder else {})
-    if _count_links(draft, set(moves.values())) < inbound:
+
+
+def _check_file(store: Store, path: str, to: str) -> None:
+    """Refuse a move that changes the file's role, or whose new name is taken in any letter case."""
+    layout, name = store.layout, store.display
+    changes_role = paths.is_markdown(to) and layout.role(path) != layout.role(to)
+    if changes_role or paths.is_markdown(path) != paths.is_markdown(to):
         raise Refusal(
-            "wrong-state", f"The links to {name(old)} have no way to spell {name(new)}. Choose a plainer name."
+            "wrong-state", f"{name(to)} would be another kind of file than {name(path)}. Choose another place."
         )
-    for path, to in moves.items():
-        if paths.is_markdown(to) and draft.entry(to).is_live:
-            if draft.entry(to).value("id") == paths.stem(path) != paths.stem(to):
-                rename_identity(draft, to, "id", paths.stem(to))
-            if path in listed and not is_folder:
-                ensure_listed(draft, to)
-    return moves
+    siblings = store.host.listing(paths.parent(to))
+    if clash := next((other for other in siblings if other.casefold() == paths.name(to).casefold()), None):
+        if paths.join(paths.parent(to), clash) != path or path == to:
+            raise Refusal("exists", f"{clash} already exists there, and memls never overwrites. Choose another name.")
 
 
 def _count_links(draft: Draft, targets: set[str]) -> int:

@@ -11,6 +11,7 @@ from memls.model.arguments import EVERYONE, PEOPLE, Argument, ForAgents
 from memls.model.bases import BaseSpec
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
+from memls.model.layout import Layout
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
@@ -88,6 +89,7 @@ class Remember(Operation):
         prose = (self.text, self.title, self.why, self.how, self.body)
         labels = (self.source, self.type, self.confidence, self.topic, self.node, *self.tags)
         check_privacy(draft, paragraphs(*prose, *labels), self.allow_personal)
+        self._check_request(draft)
         note = self._note(draft)
         nearest = closest(draft.original, f"{self.title}\n{self.text}")
         result: Result = {"closest": [{"path": path, "score": score} for path, score in nearest]}
@@ -118,7 +120,8 @@ class Remember(Operation):
         details = (("Created" if is_new else "Updated", logged_path(draft, path)),)
         log_event(draft, Event("remember", draft.entry(path).title, details, audit))
 
-    def _note(self, draft: Draft) -> Note:
+    def _check_request(self, draft: Draft) -> None:
+        """Refuse arguments that conflict with each other or with the store's layout."""
         layout = draft.original.layout
         if not wording(self.text):
             raise Refusal("missing-argument", "There is nothing to remember. Give the memory as text.")
@@ -144,12 +147,11 @@ class Remember(Operation):
                 f"{layout.a_store.capitalize()} has no place for a new note.",
                 Remedy("choose another store", argument="store"),
             )
-        for key, value in (("type", self.type), ("confidence", self.confidence)):
-            known = layout.choices.get(key, ())
-            if value and known and not layout.open_choices and value.lower() not in known:
-                raise Refusal(
-                    "invalid-argument", f"{value!r} is not a {key} in {layout.a_store}. Use one of {', '.join(known)}."
-                )
+        _check_choice(layout, "type", self.type)
+        _check_choice(layout, "confidence", self.confidence)
+
+    def _note(self, draft: Draft) -> Note:
+        layout = draft.original.layout
         summary = points(self.text)[0].removesuffix(":")
         tags = tuple(dict.fromkeys(tag.strip() for written in self.tags for tag in written.split(",") if tag.strip()))
         return Note(
@@ -242,6 +244,14 @@ class Remember(Operation):
         document = draft.entry(path).document
         line = f"Kept verbatim: {markdown_link(paths.name(kept), kept, paths.parent(path))}"
         draft.edit(path, [paragraph_at(document, writable_end(document, "history"), line)])
+
+
+def _check_choice(layout: Layout, key: str, value: str) -> None:
+    known = layout.choices.get(key, ())
+    if value and known and not layout.open_choices and value.lower() not in known:
+        raise Refusal(
+            "invalid-argument", f"{value!r} is not a {key} in {layout.a_store}. Use one of {', '.join(known)}."
+        )
 
 
 def _tier(draft: Draft) -> str:

@@ -118,11 +118,11 @@ def _claims(draft: Draft, entry: Entry) -> list[tuple[Span, str]]:
 
 
 def _replace_statement(draft: Draft, path: str, text: str, note: Note) -> list[str]:
-    """Replace the sentence most like `text`, and the title or description where they say the same."""
+    """Replace the sentence most like `text`, and a title or description that repeats it. Returns the old wordings."""
     entry = draft.entry(path)
     if says(entry, text):
         return []
-    claims, title = _claims(draft, entry), _title_span(entry)
+    claims = _claims(draft, entry)
     description = entry.value("description", "summary")
     old = _restated(text, [*(words for _, words in claims), description])
     if old is None:
@@ -131,21 +131,34 @@ def _replace_statement(draft: Draft, path: str, text: str, note: Note) -> list[s
         draft.note("No sentence there is like this one, so it is added.", Remedy("replace the whole text", "body"))
         return []
     same = [span for span, words in claims if wording(words) == wording(old)]
-    edits = [Edit(*span, literal_block(text)) for span in same if span != title]
-    retitles = title in same and not note.title
+    draft.edit(path, _statement_edits(entry, same, text, note))
+    earlier = [one_line(entry.text[slice(*same[-1])])] if same else []
+    if _describes(description, old, claims):
+        summary = note.summary if description.endswith(".") else note.summary.removesuffix(".")
+        set_fields(draft, path, {"description" if entry.value("description") else "summary": summary})
+        earlier += [literal(description)] if not same or wording(description) != wording(old) else []
+    return earlier
+
+
+def _statement_edits(entry: Entry, spans: list[Span], text: str, note: Note) -> list[Edit]:
+    """Put `text` in place of the statements at `spans`. It opens the body if neither they nor the title can hold it."""
+    title = _title_span(entry)
+    edits = [Edit(*span, literal_block(text)) for span in spans if span != title]
+    retitles = title in spans and not note.title
     title_says_all = retitles and wording(note.summary) == wording(text)
     if not edits and not title_says_all:
         edits.append(paragraph_at(entry.document, entry.prose_start, literal_block(text)))
     if title and retitles:
         edits.append(Edit(*title, heading_text(note.summary.removesuffix("."))))
-    draft.edit(path, edits)
-    earlier = [one_line(entry.text[slice(*same[-1])])] if same else []
+    return edits
+
+
+def _describes(description: str, claim: str, claims: list[tuple[Span, str]]) -> bool:
+    """Whether the description is about `claim`. A looser likeness is enough if the entry has no other claim."""
+    if not description:
+        return False
     is_only_claim = len({wording(words) for _, words in claims}) <= 1
-    if description and (_states(description, old) or (is_only_claim and _likeness(old, description) >= _SAME_CLAIM)):
-        summary = note.summary if description.endswith(".") else note.summary.removesuffix(".")
-        set_fields(draft, path, {"description" if entry.value("description") else "summary": summary})
-        earlier += [literal(description)] if not same or wording(description) != wording(old) else []
-    return earlier
+    return _states(description, claim) or (is_only_claim and _likeness(claim, description) >= _SAME_CLAIM)
 
 
 def _replace_body(draft: Draft, path: str, text: str, body: str) -> list[str]:

@@ -4,9 +4,10 @@ from memls.changes.content import add_notice
 from memls.changes.draft import Draft
 from memls.changes.retiring import retire
 from memls.model.finding import Finding, Related
-from memls.rules.pairs import are_linked, conflicts
+from memls.rules.conflicts import conflicts
 from memls.rules.rule import Context, Fix, Rule
 from memls.safety.secrets import mask_secrets
+from memls.store.resolve import resolved_links
 from memls.text import paths
 from memls.text.links import markdown_link
 from memls.text.prose import plain, shorten
@@ -36,7 +37,7 @@ class Contradiction(Rule):
         store = context.store
         for other in context.similar_entries:
             own, theirs = next(conflicts(context, other), (None, None))
-            if own and theirs and not (_NOTED in context.entry.text and are_linked(context, other)):
+            if own and theirs and not (_NOTED in context.entry.text and _are_linked(context, other)):
                 words = shorten(plain(store.entry(other).text[theirs.span.start : theirs.span.end]), 120)
                 message = f"`{store.display(other)}` says otherwise: “{mask_secrets(words)}”"
                 help = "Supersede the one that is out of date, or date both"
@@ -53,3 +54,11 @@ class Contradiction(Rule):
         title = f"Supersede with `{context.store.display(other)}`"
         yield Fix(title, lambda draft: retire(draft, path, other, "contradicted by it"), needs_choice=True)
         yield Fix("Note the conflict in both entries", note)
+
+
+def _are_linked(context: Context, other: str) -> bool:
+    """Whether either of the two entries links the other."""
+    store, path = context.store, context.entry.path
+    return any(found.path == other for _, found in context.links) or any(
+        found.path == path for _, found in resolved_links(store, store.entry(other))
+    )

@@ -70,28 +70,40 @@ def fix_by_file_name(context: Context, link: Link) -> Fix | None:
 
 
 def near_spellings(context: Context, link: Link) -> Iterator[Fix]:
-    store = context.store
+    """Fixes that point a broken link at a file of the same name, or of a name that is spelled nearly so."""
     exact = [] if link.kind == "wiki" else same_named_files(context, link)
     if len(exact) == 1 and fix_by_file_name(context, link):
         return
-    suffix = paths.name(link.target).rpartition(".")[2].lower()
-    is_note = paths.is_markdown(link.target) or link.kind in ("wiki", "field") or "." not in paths.name(link.target)
-    files = [
-        path for path in store.files if (is_note and paths.is_markdown(path)) or path.lower().endswith("." + suffix)
-    ]
-    files = [path for path in files if path != context.entry.path and is_allowed_target(context, link, path)]
-    files.sort(key=lambda path: (paths.parent(path) != paths.parent(wanted_path(context, link)), path))
+    choices = _spellings(context.store, link, _possible_targets(context, link))
+    best: dict[str, Resolution] = dict.fromkeys(exact, MISSING)
+    for position in nearest(loose(paths.stem(unquote(link.target))), [name for name, _, _ in choices]):
+        _, path, was = choices[position]
+        best.setdefault(path, was)
+    for path, was in list(best.items())[: max(_MOST_SUGGESTIONS, len(exact))]:
+        yield pointing_at(context, link, path, was=was)
+
+
+def _possible_targets(context: Context, link: Link) -> list[str]:
+    """The store's files of the kind that the link names. Those in the folder that it names come first."""
+    name, folder = paths.name(link.target), paths.parent(wanted_path(context, link))
+    suffix = "." + name.rpartition(".")[2].lower()
+    is_note = paths.is_markdown(link.target) or link.kind in ("wiki", "field") or "." not in name
+    files = (
+        path for path in context.store.files if (is_note and paths.is_markdown(path)) or path.lower().endswith(suffix)
+    )
+    allowed = (path for path in files if path != context.entry.path and is_allowed_target(context, link, path))
+    return sorted(allowed, key=lambda path: (paths.parent(path) != folder, path))
+
+
+def _spellings(store: Store, link: Link, files: list[str]) -> list[tuple[str, str, Resolution]]:
+    """Each loose name by which the link could reach one of `files`, with that file and how the name resolves."""
     choices = [(loose(paths.stem(path)), path, MISSING) for path in files]
     if link.kind == "wiki":
         by_name = Resolution(by="name")
         choices += [
             (loose(name), path, by_name) for path in files if (facts := store.facts(path)) for name in facts.names
         ]
-    best: dict[str, Resolution] = dict.fromkeys(exact, MISSING)
-    for position in nearest(loose(paths.stem(unquote(link.target))), [name for name, _, _ in choices]):
-        best.setdefault(choices[position][1], choices[position][2])
-    for path, was in list(best.items())[: max(_MOST_SUGGESTIONS, len(exact))]:
-        yield pointing_at(context, link, path, was=was)
+    return choices
 
 
 def creation(context: Context, link: Link) -> Iterator[Fix]:

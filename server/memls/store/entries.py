@@ -34,22 +34,34 @@ def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = No
     fields = {field.key: field for field in reversed(written)}
     entry = Entry(path, document, header, fields, list(document.links), Facts(role), unreadable=unreadable)
     if role in ("entry", "archived"):
-        entry.sources = tuple(link for field in layout.source_fields(fields) for link in _field_links(entry, field))
-        pointer = fields.get("superseded_by") or fields.get("superseded by")
-        pointers = [link for item in (pointer.items if pointer else ()) for link in _field_links(entry, item, True)]
-        entry.successor = pointers[0] if pointers else _tombstone(entry)
-        entry.citations = find_citations(entry) if layout.has_trust else ()
+        _read_lineage(layout, entry)
     if role != "source" and document.frontmatter and text.find(".md", 0, document.content_start) >= 0:
         entry.links += _paths_in_fields(entry, document.frontmatter.fields)
     if role == "index":
         entry.links += _bare_rows(entry)
     entry.links.sort(key=lambda link: link.start)
-    updated = read_date(entry.value("updated", "archived", "collected")) if fields else None
-    title = document.headings[0].text if document.headings and document.headings[0].level == 1 else ""
-    title = one_line(entry.value("title")) or title
-    is_dated_report = role == "entry" and layout.has_reports and is_report(paths.relative(path, layout.pages), title)
-    required = layout.required_fields(entry) if entry.fields_readable and not unreadable else ()
-    entry.facts = Facts(
+    facts = _read_facts(layout, entry, written, is_excluded)
+    entry.facts = _with_provenance(layout, entry, facts) if layout.has_trust else facts
+    return entry
+
+
+def _read_lineage(layout: Layout, entry: Entry) -> None:
+    """Set the entry's sources, successor and citations."""
+    fields = entry.fields
+    entry.sources = tuple(link for field in layout.source_fields(fields) for link in _field_links(entry, field))
+    pointer = fields.get("superseded_by") or fields.get("superseded by")
+    pointers = [link for item in (pointer.items if pointer else ()) for link in _field_links(entry, item, True)]
+    entry.successor = pointers[0] if pointers else _tombstone(entry)
+    entry.citations = find_citations(entry) if layout.has_trust else ()
+
+
+def _read_facts(layout: Layout, entry: Entry, written: tuple[Field, ...], is_excluded: bool) -> Facts:
+    """The Facts that every layout has. `written` holds all of the fields, repeated keys included."""
+    role, title = entry.role, _title(entry)
+    updated = read_date(entry.value("updated", "archived", "collected")) if entry.fields else None
+    is_dated = role == "entry" and layout.has_reports and is_report(paths.relative(entry.path, layout.pages), title)
+    is_note = role in ("entry", "page")
+    return Facts(
         role,
         title=title,
         names=tuple(dict.fromkeys(filter(None, (entry.value("name"), entry.value("id"))))),
@@ -58,19 +70,35 @@ def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = No
         updated=str(updated or ""),
         retired=_retired(entry, role),
         trust=layout.trust(written) if role in ("entry", "source") else "",
-        digests=_digests(entry) if role == "source" and layout.has_trust else (),
-        cites=tuple(sorted(set(_cited(layout, entry)))) if role == "entry" and layout.has_trust else (),
-        is_flagged=role == "entry" and layout.has_trust and bool(REVIEW_FLAG.search(text)),
         records_adoption=layout.records_adoption(entry),
-        is_report=is_dated_report,
+        is_report=is_dated,
         is_excluded=is_excluded,
-        lacks=tuple(key for key in required if key not in fields or not fields[key].items),
-        wikilinks=_wikilinks(entry) if role in ("entry", "page") and not (is_dated_report or is_excluded) else (),
-        follows_convention=layout.follows_convention(fields, header) or not entry.fields_readable,
-        is_hub=role in ("entry", "page") and _is_hub(entry),
-        is_readable=not unreadable,
+        lacks=_lacking_fields(layout, entry),
+        wikilinks=_wikilinks(entry) if is_note and not (is_dated or is_excluded) else (),
+        follows_convention=layout.follows_convention(entry.fields, entry.header) or not entry.fields_readable,
+        is_hub=is_note and _is_hub(entry),
+        is_readable=not entry.unreadable,
     )
-    return entry
+
+
+def _with_provenance(layout: Layout, entry: Entry, facts: Facts) -> Facts:
+    """Add the Facts that only a wiki has: a source's digests, or an article's sources and review flag."""
+    if entry.role == "source":
+        return facts._replace(digests=_digests(entry))
+    if entry.role == "entry":
+        cites = tuple(sorted(set(_cited(layout, entry))))
+        return facts._replace(cites=cites, is_flagged=bool(REVIEW_FLAG.search(entry.text)))
+    return facts
+
+
+def _title(entry: Entry) -> str:
+    headings = entry.document.headings
+    return one_line(entry.value("title")) or (headings[0].text if headings and headings[0].level == 1 else "")
+
+
+def _lacking_fields(layout: Layout, entry: Entry) -> tuple[str, ...]:
+    required = layout.required_fields(entry) if entry.fields_readable and not entry.unreadable else ()
+    return tuple(key for key in required if key not in entry.fields or not entry.fields[key].items)
 
 
 def _wikilinks(entry: Entry) -> tuple[str, ...]:

@@ -16,13 +16,21 @@ _RANGE = re.compile(rf"(?<![\w.-]){_PATTERN} ?(?:…|\.\.\.?|–|through) ?{_PAT
 
 
 def named_notes(store: Store, index: Entry, end: int) -> Iterator[str]:
-    """Those that the index's text names before the offset `end`."""
+    """The notes that the index names, outside its links, before the offset `end`."""
     starts, ends = [0, *(link.end for link in index.links)], [*(link.start for link in index.links), end]
     text = " ".join(index.text[start : min(stop, end)] for start, stop in zip(starts, ends, strict=True))
+    yield from _named_one_by_one(store, text)
+    yield from _named_by_pattern(store, text)
+
+
+def _named_one_by_one(store: Store, text: str) -> Iterator[str]:
     for name in {found[1] or found[2] for found in _NAME.finditer(text)}:
         tail = "/" + paths.without_markdown_suffix(name).removeprefix("./")
         alike = store.files_like(paths.stem(name))
         yield from (path for path in alike if paths.without_markdown_suffix(path).endswith(tail))
+
+
+def _named_by_pattern(store: Store, text: str) -> Iterator[str]:
     globs = {paths.stem(found[1] or found[2]) for found in _GLOB.finditer(text)} if "*" in text else set()
     ranges = [(paths.stem(found[1]), paths.stem(found[2])) for found in _RANGE.finditer(text) if _is_range(found)]
     for path in store.all_documents() if globs or ranges else ():

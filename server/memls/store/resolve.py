@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from memls.model.entry import Entry
+from memls.model.entry import Entry, Facts
 from memls.store.outside import find_outside_store
 from memls.store.store import Store
 from memls.syntax.document import Link
@@ -131,13 +131,10 @@ def _resolve_in_vault(store: Store, target: str) -> Resolution:
 
 
 def _resolve_citation(store: Store, origin: str, link: Link) -> Resolution:
-    """A raw file with that name or path. A field may also name another page."""
+    """Find the raw source with that name or path. A field may also name another page."""
     written = paths.without_markdown_suffix(paths.nfc(link.target))
     tail = "/" + "/".join(part for part in written.split("/") if part.strip("."))
-    raws = [path for path in store.files_like(paths.name(written)) if store.layout.role(path) == "source"]
-    # A document is often kept as the Markdown that was made from it.
-    converted = () if raws else store.files_like(_DOCUMENT_SUFFIX.sub("", paths.name(written)))
-    raws += [path for path in converted if store.layout.role(path) == "source"]
+    raws = _sources_named(store, paths.name(written))
     if "/" in written:
         raws = [path for path in raws if paths.parent(path).endswith(paths.parent(tail).rstrip("/"))]
     if exact := [path for path in raws if paths.without_markdown_suffix(paths.nfc(path)).endswith(tail)]:
@@ -147,10 +144,21 @@ def _resolve_citation(store: Store, origin: str, link: Link) -> Resolution:
     page = MISSING if link.tentative else resolve_name(store, origin, link.target)
     if page.by in ("path", "stem") and page.path != origin:
         return page
-    # Sources that are kept out of the repository leave no raw folder, or an empty one.
-    sources = store.layout.sources
-    has_sources = sources and store.locate(sources) and any(name[0] != "." for name in store.host.listing(sources))
-    return MISSING if has_sources else EXTERNAL
+    return MISSING if _has_sources(store) else EXTERNAL
+
+
+def _sources_named(store: Store, name: str) -> list[str]:
+    # A PDF or a web page is often kept as the Markdown that was made from it.
+    for stem in (name, _DOCUMENT_SUFFIX.sub("", name)):
+        if found := [path for path in store.files_like(stem) if store.layout.role(path) == "source"]:
+            return found
+    return []
+
+
+def _has_sources(store: Store) -> bool:
+    """Whether the raw folder holds anything. It is missing or empty where sources are kept out of the repository."""
+    folder = store.layout.sources
+    return bool(folder and store.locate(folder) and any(name[0] != "." for name in store.host.listing(folder)))
 
 
 def unprefixed(store: Store, target: str) -> str:
@@ -161,39 +169,102 @@ def unprefixed(store: Store, target: str) -> str:
 
 
 def resolve_name(store: Store, origin: str, written: str) -> Resolution:
-    """The wikilink steps. The first step that matches decides."""
-    target = paths.nfc(unprefixed(store, written))
-    bare = paths.without_markdown_suffix(target).strip("/")
-    visible = _visible_from(store, bare)
-    alike = [path for path in store.files_like(paths.name(bare)) if visible(path)]
-    bases = [paths.parent(origin), store.layout.pages]
-    if "/" in bare:
-        bases += filter(None, (store.root, store.repository))
-    elif origin not in store.layout.loose_files:
-        # Both folders are the store's own, so only one that holds a file of that name is worth a look.
-        bases = [base for base in bases if any(paths.parent(path) == base for path in alike)]
-    for base in dict.fromkeys(bases):
-        for path in (paths.join(base, bare + ".md"), paths.join(base, target.lstrip("/"))):
-            found = store.locate(path)
-            if found and visible(found) and (found in store.files or "." in paths.name(found)[1:]):
-                return Resolution((found,), "path", base) if "/" in bare else Resolution((found,), "stem")
-    if exact := [path for path in alike if paths.nfc(paths.without_markdown_suffix(path)).endswith("/" + bare)]:
-        return _choose(store, exact, "stem")
-    known = [(path, facts) for path in store.named_like(target) if visible(path) and (facts := store.facts(path))]
-    if named := [path for path, facts in known if target in map(paths.nfc, (*facts.names, *facts.aliases))]:
-        return _choose(store, named, "name")
-    if titled := [path for path, facts in known if paths.nfc(facts.title).casefold() == target.casefold()]:
+    """Resolve `written` as a wikilink in the file `origin`. The first step that finds something decides."""
+    search = _NameSearch(store, origin, written)
+    for step in _NAME_STEPS:
+        if found := step(search):
+            return found
+    return MISSING
+
+
+class _NameSearch:
+    """The steps by which a wikilink's target is looked for. Each returns None if it finds nothing."""
+
+    def __init__(self, store: Store, origin: str, written: str) -> None:
+        self.store = store
+        self.origin = origin
+        self.target = paths.nfc(unprefixed(store, written))
+        self.bare = paths.without_markdown_suffix(self.target).strip("/")
+        self.is_visible = _visible_from(store, self.bare)
+        self.similar_stems = list(filter(self.is_visible, store.files_like(paths.name(self.bare))))
+
+    @cached_property
+    def similar_names(self) -> list[tuple[str, Facts]]:
+        """The files with a name, alias or title like the target. Finding them reads the whole store."""
+        found = filter(self.is_visible, self.store.named_like(self.target))
+        return [(path, facts) for path in found if (facts := self.store.facts(path))]
+
+    def by_path(self) -> Resolution | None:
+        store, bare = self.store, self.bare
+        for base in dict.fromkeys(self._bases()):
+            for path in (paths.join(base, bare + ".md"), paths.join(base, self.target.lstrip("/"))):
+                found = store.locate(path)
+                if found and self.is_visible(found) and (found in store.files or "." in paths.name(found)[1:]):
+                    return Resolution((found,), "path", base) if "/" in bare else Resolution((found,), "stem")
+        return None
+
+    def by_stem(self) -> Resolution | None:
+        tail = "/" + self.bare
+        found = [path for path in self.similar_stems if paths.nfc(paths.without_markdown_suffix(path)).endswith(tail)]
+        return self._choose(found, "stem")
+
+    def by_name(self) -> Resolution | None:
+        return self._choose(self._named(paths.nfc), "name")
+
+    def by_title(self) -> Resolution | None:
+        title = self.target.casefold()
+        found = [path for path, facts in self.similar_names if paths.nfc(facts.title).casefold() == title]
         # Of several notes with this title, the one whose file is also named so is meant.
-        return _choose(store, [path for path in titled if path in alike] or titled, "title")
-    folder = "/" + paths.parent(bare).lower() if "/" in bare else ""
-    if nearly := [path for path in alike if paths.parent(path).lower().endswith(folder)]:
-        return _choose(store, nearly, "loosely")
-    nearly = [path for path, facts in known if loose(target) in map(loose, (*facts.names, *facts.aliases))]
-    if nearly:
-        return _choose(store, nearly, "loosely")
-    raws = [path for path in store.files_like(paths.name(bare)) if paths.parent(path).lower().endswith(folder)]
-    exact = [path for path in raws if paths.nfc(paths.stem(path)) == paths.name(bare)]
-    return Resolution(tuple(exact or raws), "stem" if exact else "loosely") if raws else MISSING
+        return self._choose([path for path in found if path in self.similar_stems] or found, "title")
+
+    def by_loose_stem(self) -> Resolution | None:
+        return self._choose(self._in_written_folder(self.similar_stems), "loosely")
+
+    def by_loose_name(self) -> Resolution | None:
+        return self._choose(self._named(loose), "loosely")
+
+    def among_sources(self) -> Resolution | None:
+        """Try the raw sources, which the earlier steps leave out."""
+        stem = paths.name(self.bare)
+        found = self._in_written_folder(self.store.files_like(stem))
+        if exact := [path for path in found if paths.nfc(paths.stem(path)) == stem]:
+            return Resolution(tuple(exact), "stem")
+        return Resolution(tuple(found), "loosely") if found else None
+
+    def _bases(self) -> list[str]:
+        store = self.store
+        bases = [paths.parent(self.origin), store.layout.pages]
+        if "/" in self.bare:
+            return [*bases, *filter(None, (store.root, store.repository))]
+        if self.origin in store.layout.loose_files:
+            return bases
+        # Both folders are the store's own, so only one that holds a file of that name is worth a look.
+        return [base for base in bases if base in map(paths.parent, self.similar_stems)]
+
+    def _named(self, normalise: Callable[[str], str]) -> list[str]:
+        wanted = normalise(self.target)
+        return [path for path, facts in self.similar_names if wanted in map(normalise, (*facts.names, *facts.aliases))]
+
+    def _in_written_folder(self, files: Iterable[str]) -> list[str]:
+        folder = "/" + paths.parent(self.bare).lower() if "/" in self.bare else ""
+        return [path for path in files if paths.parent(path).lower().endswith(folder)]
+
+    def _choose(self, found: list[str], by: Literal["stem", "name", "title", "loosely"]) -> Resolution | None:
+        # A retired file does not make a link to a live file of the same name ambiguous.
+        if len(found) > 1:
+            found = [path for path in found if not self.store.retired(path)] or found
+        return Resolution(tuple(found), by) if found else None
+
+
+_NAME_STEPS = (
+    _NameSearch.by_path,
+    _NameSearch.by_stem,
+    _NameSearch.by_name,
+    _NameSearch.by_title,
+    _NameSearch.by_loose_stem,
+    _NameSearch.by_loose_name,
+    _NameSearch.among_sources,
+)
 
 
 def _resolve_wikilink(store: Store, origin: str, target: str) -> Resolution:
@@ -213,13 +284,6 @@ def _visible_from(store: Store, target: str) -> Callable[[str], bool]:
     if sources is None or paths.name(sources) + "/" in target:
         return lambda path: True
     return lambda path: not (paths.within(path, sources) and paths.is_markdown(path))
-
-
-def _choose(store: Store, found: list[str], by: Literal["stem", "name", "title", "loosely"]) -> Resolution:
-    """A retired file does not make a link to its live namesake ambiguous."""
-    if len(found) > 1:
-        found = [path for path in found if not store.retired(path)] or found
-    return Resolution(tuple(found), by)
 
 
 def matching_anchor(anchors: Iterable[str], link: Link) -> str | None:

@@ -106,6 +106,8 @@ class _Reader:
             if kind == TOKEN:
                 for leaves in token.meta[TOKEN]:
                     self._leaves(leaves)
+            elif kind == "blockquote_open":
+                quotes += 1
             elif kind == "blockquote_close":
                 quotes -= 1
             if token.map is None or kind == "inline":
@@ -113,26 +115,30 @@ class _Reader:
             start, end = self.starts[token.map[0]], self.starts[min(token.map[1], len(self.starts) - 1)]
             if token.level >= MAX_NESTING - 1 and self.too_deep is None:
                 self.too_deep = start
-            if kind == "paragraph_open":
-                is_item = number > 0 and tokens[number - 1].type == "list_item_open"
-                self._prose("item" if is_item else "paragraph", start, end, tokens[number + 1].content, quotes > 0)
-            elif kind == "tr_open":
-                is_head = tokens[number - 1].type == "thead_open"
-                # The whole line rather than its cells, which split `[[a|b]]` and lose their offsets.
-                row = self.text[start:end].strip().lstrip("> ")
-                self._prose("columns" if is_head else "row", start, end, row, quotes > 0)
-            elif kind == "heading_open":
-                self._heading(int(token.tag[1]), start, end, tokens[number + 1].content)
-            elif kind == "blockquote_open":
-                quotes += 1
-            elif kind == "code_block" and self._follows_footnote():
-                self._prose("paragraph", start, end, token.content.strip(), quotes > 0)
-            elif kind in ("fence", "code_block") or (kind == "html_block" and _is_opaque(token.content)):
-                self.blocks.append(Block("code", start, end, start, quotes > 0))
-            elif kind == "html_block":
-                self._prose("html", start, end, token.content.strip(), quotes > 0)
-            elif kind == "definition":
-                self._definition(start, end, token.meta["label"])
+            self._block(tokens, number, start, end, quotes > 0)
+
+    def _block(self, tokens: list[Token], number: int, start: int, end: int, quoted: bool) -> None:
+        """Record the block that `tokens[number]` opens. Containers, such as lists, are not recorded."""
+        token = tokens[number]
+        kind = token.type
+        if kind == "paragraph_open":
+            is_item = number > 0 and tokens[number - 1].type == "list_item_open"
+            self._prose("item" if is_item else "paragraph", start, end, tokens[number + 1].content, quoted)
+        elif kind == "tr_open":
+            is_head = tokens[number - 1].type == "thead_open"
+            # The whole line is scanned, because the parser's cells split `[[a|b]]` and lose their offsets.
+            row = self.text[start:end].strip().lstrip("> ")
+            self._prose("columns" if is_head else "row", start, end, row, quoted)
+        elif kind == "heading_open":
+            self._heading(int(token.tag[1]), start, end, tokens[number + 1].content)
+        elif kind == "code_block" and self._follows_footnote():
+            self._prose("paragraph", start, end, token.content.strip(), quoted)
+        elif kind in ("fence", "code_block") or (kind == "html_block" and _is_opaque(token.content)):
+            self.blocks.append(Block("code", start, end, start, quoted))
+        elif kind == "html_block":
+            self._prose("html", start, end, token.content.strip(), quoted)
+        elif kind == "definition":
+            self._definition(start, end, token.meta["label"])
 
     def _follows_footnote(self) -> bool:
         """Indented text after a footnote is the footnote's next paragraph, not code."""

@@ -74,10 +74,9 @@ def _header_line(key: str, value: Value) -> str:
 
 def yaml_edits(document: Document, values: Mapping[str, Value | None]) -> list[Edit]:
     """Set or (with None) remove frontmatter fields. A new one joins its siblings under `metadata:`, if any."""
-    text, newline, block = document.text, document.newline, document.frontmatter
+    text, block = document.text, document.frontmatter
     if block is None:
-        new = {key: value for key, value in values.items() if value is not None}
-        return [Edit.insert(first_offset(text), render_frontmatter(new).replace("\n", newline))] if new else []
+        return _add_frontmatter(document, values)
     nest = next((field for field in block.fields if field.key == "metadata" and field.kind == "map"), None)
     present = {field.key: field for field in reversed((*block.fields, *(nest.children if nest else ())))}
     edits = []
@@ -86,27 +85,33 @@ def yaml_edits(document: Document, values: Mapping[str, Value | None]) -> list[E
             edits += extend_list(document, field, _flow_item(value.item))
         elif field:
             edits.append(_remove(text, field) if value is None else _replace(text, field, yaml_value(value)))
-        elif value is None:
-            continue
-        elif nest and nest.children and text[nest.start] != "{" and key not in ("name", "description"):
-            line = f"{_indent(text, nest.children[0])}{key}: {yaml_value(value)}{newline}"
-            edits.append(Edit.insert(_after(text, nest), line))
-        else:
-            indent = _indent(text, block.fields[0]) if block.fields else ""
-            edits.append(Edit.insert(block.fields_end, f"{indent}{key}: {yaml_value(value)}{newline}"))
+        elif value is not None:
+            edits.append(_add_field(document, block, nest, key, value))
     # Where both land at the end of the block, nested lines must precede top-level ones.
     return sorted(edits, key=lambda edit: not edit.text.startswith(" "))
+
+
+def _add_frontmatter(document: Document, values: Mapping[str, Value | None]) -> list[Edit]:
+    new = {key: value for key, value in values.items() if value is not None}
+    if not new:
+        return []
+    return [Edit.insert(first_offset(document.text), render_frontmatter(new).replace("\n", document.newline))]
+
+
+def _add_field(document: Document, block: Metadata, nest: Field | None, key: str, value: Value) -> Edit:
+    """Insert a last field into the `metadata:` mapping `nest` if it belongs there, or else into the block."""
+    text, line = document.text, f"{key}: {yaml_value(value)}{document.newline}"
+    if nest and nest.children and text[nest.start] != "{" and key not in ("name", "description"):
+        return Edit.insert(_after(text, nest), _indent(text, nest.children[0]) + line)
+    indent = _indent(text, block.fields[0]) if block.fields else ""
+    return Edit.insert(block.fields_end, indent + line)
 
 
 def header_edits(document: Document, header: Metadata | None, values: Mapping[str, Value | None]) -> list[Edit]:
     """Set or remove `> Key: value` lines, keeping the specified order. The page must have a title."""
     text, newline = document.text, document.newline
     if header is None:
-        lines = render_header({key: value for key, value in values.items() if value is not None})
-        end = document.headings[0].end
-        opening = "\n" if text[end - 1] in "\r\n" else "\n\n"
-        closing = "\n" if text[end:][:1] not in ("", "\r", "\n") else ""
-        return [Edit.insert(end, (opening + lines + closing).replace("\n", newline))] if lines else []
+        return _add_header(document, values)
     edits = []
     for key in sorted(values, key=lambda key: _ORDER.get(key, len(KEYS))):
         value = values[key]
@@ -122,6 +127,14 @@ def header_edits(document: Document, header: Metadata | None, values: Mapping[st
         line = _header_line(key, value)
         edits.append(Edit.insert(offset, line + newline if text[offset - 1] in "\r\n" else newline + line))
     return edits
+
+
+def _add_header(document: Document, values: Mapping[str, Value | None]) -> list[Edit]:
+    text, end = document.text, document.headings[0].end
+    lines = render_header({key: value for key, value in values.items() if value is not None})
+    opening = "\n" if text[end - 1] in "\r\n" else "\n\n"
+    closing = "\n" if text[end:][:1] not in ("", "\r", "\n") else ""
+    return [Edit.insert(end, (opening + lines + closing).replace("\n", document.newline))] if lines else []
 
 
 def extend_list(document: Document, field: Field, item: str) -> list[Edit]:

@@ -17,7 +17,7 @@ def forbidden_changes(layout: Layout, old: Entry, new: Entry, existed: bool, is_
 
     Without `is_exact`, `new` is only `old` with the added text put somewhere.
     """
-    yield from _raised_trust(layout, old, new)
+    yield from _raised_trust(old, new)
     if existed and new.role == "source" and _immutable_parts(old) != _immutable_parts(new):
         yield "A raw source is a record and never changes. Ingest the new text as another source."
     if existed and new.role == "log" and not (is_exact and _only_adds(layout, old.text, new.text)):
@@ -28,7 +28,7 @@ def forbidden_changes(layout: Layout, old: Entry, new: Entry, existed: bool, is_
         yield INEXACT
 
 
-def _raised_trust(layout: Layout, old: Entry, new: Entry) -> Iterator[str]:
+def _raised_trust(old: Entry, new: Entry) -> Iterator[str]:
     was, now = (TRUST_STATES.index(entry.facts.trust or "unverified") for entry in (old, new))
     if old.facts.is_quarantined and now > was:
         yield "Only a person can lift a quarantine. Ask the user to run `memls review --release`."

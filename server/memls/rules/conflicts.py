@@ -1,4 +1,4 @@
-"""What the rules about pairs of entries share."""
+"""Finding the claims on which two entries contradict each other."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from memls.model.entry import Entry
 from memls.rules.rule import Context
 from memls.store.claims import Claim, claims
 from memls.store.fingerprints import claim_key, shared_claims
-from memls.store.resolve import resolved_links
 from memls.store.similarity import term_hashes
 
 _RECORDS_OF_A_MOMENT = ("event", "episodic")
@@ -17,26 +16,31 @@ _SERIAL_NUMBER = re.compile(r"(?<![^\W_])\d{3,}(?![^\W_])")
 
 
 def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:
-    """This entry's statements that the other entry contradicts, each with the other's."""
-    entry, own = context.entry, context.peers.fingerprints.get(context.entry.path)
-    if own is None or not (shared := shared_claims(own, context.peers.fingerprints[other])):
+    """Each claim of this entry that the entry `other` contradicts, paired with the contradicting claim."""
+    if not (mine := _claims_shared_with(context, other)):
         return
-    # A sentence that many entries have, each with its own figure, comes from a template.
-    shared = {key for key in shared if len(context.peers.entries_with(key)) <= _MOST_HOLDERS}
-    mine = [claim for claim in context.claims if claim_key(claim) in shared and not _names_its_note(entry, claim)]
-    if not mine:
-        return
-    rival = context.store.entry(other)
+    entry, rival = context.entry, context.store.entry(other)
     if _records_a_moment(entry) or _records_a_moment(rival):
         return
     theirs = claims(rival)
     for claim in mine:
         same_subject = [each for each in theirs if each.subject == claim.subject]
-        opposed = [each for each in same_subject if claim.contradicts(each)]
+        opposed = list(filter(claim.contradicts, same_subject))
         # Where either entry gives the subject several values, it is a list and not a statement.
-        is_list = len(opposed) < len(same_subject) or any(claim.contradicts(each) for each in mine)
+        is_list = len(opposed) < len(same_subject) or any(map(claim.contradicts, mine))
         if opposed and not is_list and _same_topic(entry, claim, rival, opposed[0]):
             yield claim, opposed[0]
+
+
+def _claims_shared_with(context: Context, other: str) -> list[Claim]:
+    """This entry's claims about a subject on which the entry `other` makes a claim too."""
+    entry, peers = context.entry, context.peers
+    own = peers.fingerprints.get(entry.path)
+    if own is None or not (shared := shared_claims(own, peers.fingerprints[other])):
+        return []
+    # A sentence that many entries have, each with its own figure, comes from a template.
+    shared = {key for key in shared if len(peers.entries_with(key)) <= _MOST_HOLDERS}
+    return [claim for claim in context.claims if claim_key(claim) in shared and not _names_its_note(entry, claim)]
 
 
 def _records_a_moment(entry: Entry) -> bool:
@@ -56,10 +60,3 @@ def _same_topic(entry: Entry, claim: Claim, rival: Entry, other: Claim) -> bool:
     if claim.is_headline and other.is_headline and len(claim.subject) >= 3:
         return True
     return all(topic & claim.subject for topic in topics) or bool(topics[0] & topics[1])
-
-
-def are_linked(context: Context, other: str) -> bool:
-    store, path = context.store, context.entry.path
-    return any(found.path == other for _, found in context.links) or any(
-        found.path == path for _, found in resolved_links(store, store.entry(other))
-    )
