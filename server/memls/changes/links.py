@@ -7,7 +7,9 @@ from typing import NamedTuple
 from memls.changes.content import in_manual_notes
 from memls.changes.draft import Draft
 from memls.model.entry import Entry
-from memls.store.resolve import Resolution, matching_anchor, resolve, resolve_name, resolved_links
+from memls.store.names import resolve_name
+from memls.store.resolution import Resolution
+from memls.store.resolve import matching_anchor, resolve, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths

@@ -8,7 +8,8 @@ from memls.changes.draft import Draft
 from memls.changes.links import ResolvedLink, apply_link_edits, editable_links, links_in, retarget
 from memls.layouts.plain import Plain
 from memls.model.host import Host, Unreadable, subfolders
-from memls.store.resolve import Resolution, resolve
+from memls.store.resolution import Resolution
+from memls.store.resolve import resolve
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import some

@@ -10,7 +10,7 @@ from memls.changes.links import spell
 from memls.model.entry import Entry
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
-from memls.store.resolve import Resolution
+from memls.store.resolution import Resolution
 from memls.store.rows import MISSING_MARK, Row
 from memls.store.store import Store
 from memls.text import paths

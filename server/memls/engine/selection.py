@@ -11,7 +11,7 @@ from memls.layouts.scope import TIERS
 from memls.model.errors import Refusal
 from memls.model.host import subfolders
 from memls.model.remedy import Remedy
-from memls.store.resolve import resolve_name
+from memls.store.names import resolve_name
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import some

@@ -15,7 +15,8 @@ from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
 from memls.store.entries import read_entry
-from memls.store.resolve import Resolution, resolve
+from memls.store.resolution import Resolution
+from memls.store.resolve import resolve
 from memls.store.similarity import terms
 from memls.syntax.document import Link
 from memls.syntax.markdown import parse

@@ -19,7 +19,8 @@ from memls.operations.checklist import Checklist
 from memls.operations.merge import merge_checked
 from memls.rules.repairs import misspelled_rows
 from memls.store.budget import usage
-from memls.store.resolve import MISSING, may_name_unreadable, resolved_links, successor_of
+from memls.store.resolution import MISSING
+from memls.store.resolve import may_name_unreadable, resolved_links, successor_of
 from memls.store.rows import listed_paths
 from memls.store.similarity import terms, wording
 from memls.store.staleness import staleness

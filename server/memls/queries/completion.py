@@ -12,7 +12,9 @@ from urllib.parse import unquote
 from memls.changes.links import spell_name
 from memls.model.entry import RETIRED_STATES, Entry
 from memls.safety.secrets import mask_secrets
-from memls.store.resolve import Resolution, resolve, resolve_name
+from memls.store.names import resolve_name
+from memls.store.resolution import Resolution
+from memls.store.resolve import resolve
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.syntax.fields import yaml_value

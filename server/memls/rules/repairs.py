@@ -14,7 +14,9 @@ from memls.changes.links import retarget, unlink
 from memls.model.records import Note
 from memls.rules.link_candidates import is_allowed_target, same_named_files, wanted_path
 from memls.rules.rule import Context, Fix
-from memls.store.resolve import MISSING, Resolution, matching_anchor, names_a_heading, resolve, unprefixed
+from memls.store.names import unprefixed
+from memls.store.resolution import MISSING, Resolution
+from memls.store.resolve import matching_anchor, names_a_heading, resolve
 from memls.store.rows import listed_paths, rows_of
 from memls.store.store import Store
 from memls.syntax.document import Link

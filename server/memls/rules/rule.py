@@ -15,7 +15,8 @@ from memls.store.citations import names_a_file
 from memls.store.claims import Claim, claims
 from memls.store.outside import unverifiable_links
 from memls.store.peers import Peers
-from memls.store.resolve import Resolution, resolve, resolved_links
+from memls.store.resolution import Resolution
+from memls.store.resolve import resolve, resolved_links
 from memls.store.rows import Row, rows_of
 from memls.store.store import Store
 from memls.syntax.document import Link

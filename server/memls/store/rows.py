@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from memls.model.entry import Entry
 from memls.store.named_notes import named_notes
-from memls.store.resolve import Resolution, resolved_links
+from memls.store.resolution import Resolution
+from memls.store.resolve import resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Block, Link
 from memls.text import paths
