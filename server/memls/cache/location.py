@@ -14,12 +14,15 @@ def store_cache(root: str) -> str:
 
 
 def purge_caches() -> None:
-    """Of every store, since one that links here may hold the erased words too."""
+    """Delete the caches of every store, since one that links to an erased note may hold its words too."""
     shutil.rmtree(paths.join(cache_folder(), "stores"), ignore_errors=True)
 
 
 def version_of(host: Host, path: str) -> str:
-    """Differs whenever the file's text does. Empty where that cannot be promised, so the file counts as changed."""
+    """A string that changes whenever the file's text does.
+
+    It is empty where that cannot be promised, and the file then counts as changed.
+    """
     if not isinstance(host, DiskHost) or path in host.buffers or path in host.unsettled:
         return ""
     known = host.signatures.get(path) or signature(path)

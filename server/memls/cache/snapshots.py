@@ -20,11 +20,11 @@ from memls.store.store import Store
 from memls.text import paths
 
 FEWEST_FILES = 5
-"""A smaller store is checked faster than its cache is kept."""
+"""A store with fewer files gets no cache, because checking it is faster than keeping one."""
 
 _KEPT_PER_STORE = 4
 _SLOW_TO_PARSE = 10_000
-"""From this many characters, a file's digest is kept, so that a buffer with the same text is not parsed."""
+"""The cache keeps the digest of a file this long, so that a buffer with the same text need not be parsed."""
 
 
 _known_digests: WeakKeyDictionary[Store, dict[str, str]] = WeakKeyDictionary()
@@ -32,7 +32,7 @@ _known_digests: WeakKeyDictionary[Store, dict[str, str]] = WeakKeyDictionary()
 
 @cache
 def _code_version() -> str:
-    """Any change to memls itself, released or not, outdates the cache."""
+    """A string that changes with memls's own code, released or not, so that any change outdates the cache."""
     top = os.path.dirname(memls.__file__)
     packages = ("text", "syntax", "safety", "model", "layouts", "store", "trust", "changes", "rules", "checking")
     files = (
@@ -82,7 +82,7 @@ def save(checker: Checker, host: DiskHost) -> None:
 
 
 def _git_state(store: Store) -> list[object]:
-    """It differs after a commit, a checkout, or a change to the ignore rules in or above the store."""
+    """A value that changes with a commit, a checkout, or a change to the ignore rules in or above the store."""
     if store.repository is None:
         return []
     folders = sorted({*paths.ancestors(store.root), *map(paths.parent, store.files)})
@@ -92,7 +92,7 @@ def _git_state(store: Store) -> list[object]:
 
 
 def _digests(store: Store) -> dict[str, str]:
-    """A file that has changed since the cache was read has been parsed, or is gone."""
+    """The digests of the long files. A cached one is still right unless the file has been parsed since, or is gone."""
     parsed = {entry.path: entry for entry in store.loaded_entries()}
     kept = {
         path: each for path, each in _known_digests.get(store, {}).items() if path in store.files and path not in parsed
@@ -110,7 +110,7 @@ def _read(store: Store) -> Snapshot | None:
 
 
 def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
-    """A checker for `store` that has only what changed since the cache was written left to do."""
+    """A checker restored from the cache, with only the later changes left to check. None if the cache is of no use."""
     snapshot = _read(store) if len(store.files) >= FEWEST_FILES else None
     if snapshot is None or snapshot["unlistable"] != store.unlistable_folders():
         return None
@@ -136,7 +136,7 @@ def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
     for path in sorted(changed):
         checker.file_changed(path, path in present if store.owns(path) else host.kind(path) is not None)
     store.forget_deleted()
-    # Who relied on a withheld file's old names is not known, but each of them has asked about it.
+    # A withheld file's old names are not cached, but every file that relied on them has recorded one of these keys.
     checker.invalidate([key for path in snapshot["withheld"] for key in (keys.facts(path), keys.location(path))])
     if store.layout.private_folder or snapshot["git"] != _git_state(store):
         checker.invalidate([keys.GIT])

@@ -14,7 +14,7 @@ _DIGESTS = ("sha-256", SOURCE_DIGESTS)
 
 
 def derivable(store: Store, entry: Entry, keys: list[str]) -> dict[str, Value]:
-    """The values that the store itself settles. A source is never among them."""
+    """The values for `keys` that follow from the store itself. A source is never among them."""
     values = {key: _derive(store, entry, key) for key in keys}
     return {key: value for key, value in values.items() if value}
 

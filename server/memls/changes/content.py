@@ -19,7 +19,7 @@ from memls.text.lines import first_offset, line_end, line_start, to_lf
 
 
 def set_fields(draft: Draft, path: str, values: Mapping[str, Value | None]) -> None:
-    """Each field changes where it stands; None removes it. A new one goes where the layout prefers."""
+    """Set each field where it stands, or remove it if its value is None. A new one goes where the layout prefers."""
     entry = draft.entry(path)
     frontmatter = entry.document.frontmatter
     if not entry.fields_readable or (frontmatter and entry.text[frontmatter.start + 3 :].lstrip().startswith("{")):
@@ -59,7 +59,7 @@ def writable_end(document: Document, *closing_sections: str) -> int:
 
 
 def add_notice(draft: Draft, path: str, markdown: str) -> None:
-    """Put a paragraph where a reader meets it first."""
+    """Insert a paragraph before the entry's prose, where a reader sees it first."""
     entry = draft.entry(path)
     draft.edit(path, [paragraph_at(entry.document, entry.prose_start, markdown)])
 
@@ -142,6 +142,6 @@ def sibling_of(draft: Draft, path: str) -> Entry | None:
 
 
 def logged_path(draft: Draft, path: str) -> str:
-    """A log names files from the project's root."""
+    """The path by which a log names a file: from the project's root."""
     store = draft.original
     return paths.relative(path, store.repository or paths.parent(store.root))

@@ -1,4 +1,4 @@
-"""A Plan in the making. Reading from a Draft shows the store as it will be."""
+"""A Draft collects the changes for a Plan. Reading from it shows the store as it will be."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -20,16 +20,16 @@ class Draft:
         self.original = store
         self.now = now
         self.neighbours = neighbours
-        """Other stores in reach, whose links into this one are kept whole."""
+        """The other stores whose links into this one must keep working."""
         self.outside_stores: list[Store] = []
-        """The repository's other Markdown, once a move has had to read it."""
+        """A plain store over the repository's other Markdown, once a move has had to read it."""
         self.roots = [store.root]
         self.notes: list[str] = []
         self.remedies: dict[str, Remedy] = {}
         self.is_review = False
-        """Only a review may end a quarantine."""
+        """Whether the Draft is for a review, which alone may end a quarantine."""
         self.reworded: set[str] = set()
-        """Files changed by more than a new path in a link."""
+        """The files in which more has changed than the path in a link."""
         self.texts: dict[str, str | None] = {}
         """What each touched file will hold; None once it is gone."""
         self.moved_from: dict[str, str] = {}
@@ -41,6 +41,7 @@ class Draft:
 
     @property
     def store(self) -> Store:
+        """The store as it will be once the changes so far are written."""
         if self._unapplied:
             if self._view is self.original:
                 self._view = self.original.fork(self._unapplied)
@@ -71,6 +72,7 @@ class Draft:
         return self.original.entry(path).text
 
     def edit(self, path: str, edits: Iterable[Edit], repath: bool = False) -> None:
+        """Apply edits to a file. With `repath` they only change link paths, which keeps a review valid."""
         before = self.text(path)
         wanted = [edit for edit in in_order(edits) if before[edit.start : edit.end] != edit.text]
         if not wanted:
@@ -103,7 +105,7 @@ class Draft:
         self._set(path, None)
 
     def move(self, path: str, to: str) -> None:
-        """Only renames; `links.move_files` also keeps links whole."""
+        """Rename a file and nothing else. `moving.move_files` also repairs the links."""
         if self.exists(to):
             raise Refusal(
                 "exists",
@@ -123,7 +125,10 @@ class Draft:
         self._set(to, text)
 
     def free_path(self, path: str) -> str:
-        """`path`, or the same with `-2`, `-3`…; free on a disk that ignores case too."""
+        """`path` if it is free, or else the same with `-2`, `-3` and so on.
+
+        Letter case is ignored, as some disks do.
+        """
         folder = paths.parent(path)
         taken = {paths.join(folder, name).casefold() for name in self.original.host.listing(folder)}
         taken |= {other.casefold() for other, text in self.texts.items() if text is not None}
@@ -158,7 +163,7 @@ class Draft:
         return sorted(steps, key=self._write_order)
 
     def plan(self, title: str, focus: str | None = None, result: Result | None = None, erases: bool = False) -> Plan:
-        """Operations call `finish`, which settles trust first."""
+        """The Plan of the changes so far. Operations call `cascade.finish` instead, which updates trust first."""
         roots, steps, notes = tuple(self.roots), tuple(self.steps()), tuple(self.notes)
         return Plan(title, roots, steps, notes, focus, erases, result or {}, dict(self.remedies))
 

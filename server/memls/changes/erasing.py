@@ -26,7 +26,7 @@ def blank_rows(draft: Draft, path: str) -> None:
 
 
 def detach_links(draft: Draft, entry: Entry, remove: bool) -> None:
-    """No link may break, and no label may keep repeating the title."""
+    """Take the entry's title out of the labels of links to it. With `remove`, remove the links, so none breaks."""
     detached = _without_link if remove else _without_title
     edits = [(found, detached(found, entry.facts.title)) for found in links_to(draft, entry.path)]
     apply_link_edits(draft, edits, {}, repath=False)
@@ -37,7 +37,7 @@ def _repeats(label: str, title: str) -> bool:
 
 
 def _without_link(found: ResolvedLink, title: str) -> list[Edit]:
-    """A list of sources keeps its link, so that the check shows what has lost its evidence."""
+    """The edits that remove one link. A list of sources keeps it, so that a check shows what has lost its evidence."""
     link, text = found.link, found.entry.text
     if link == found.entry.successor:
         return [remove_lines(text, link.start, next_line(text, link.end))]

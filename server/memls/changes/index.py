@@ -26,8 +26,8 @@ from memls.trust.lineage import is_withheld
 
 
 def ensure_listed(draft: Draft, path: str) -> None:
-    is_barred = is_withheld(draft.store, draft.entry(path))
-    if not is_barred and index_of(draft.store, path) and path not in listed_paths(draft.store):
+    is_kept_out = is_withheld(draft.store, draft.entry(path))
+    if not is_kept_out and index_of(draft.store, path) and path not in listed_paths(draft.store):
         add_row(draft, path)
 
 
@@ -81,7 +81,7 @@ def set_row_summary(draft: Draft, path: str, summary: str) -> None:
 
 
 def transfer_rows(draft: Draft, old: str, new: str) -> None:
-    """Where `new` has no row, it takes over those of `old`, so that their hand-written summaries stay."""
+    """Point the rows of `old` at `new`, if that has none, so that their hand-written summaries stay."""
     store = draft.store
     if rows_for(store, new) or store.layout.lists_retired or index_of(store, old) != index_of(store, new):
         return
@@ -95,7 +95,7 @@ def transfer_rows(draft: Draft, old: str, new: str) -> None:
 
 
 def _relabel(store: Store, row: ResolvedLink, new: str) -> list[Edit]:
-    """A label that only gives the old note's title or stem gives the new one's."""
+    """The edit that changes a label from the old note's title or stem to the new one's."""
     before, after, link = store.entry(row.resolution.targets[0]), store.entry(new), row.link
     label = {before.facts.title: after.facts.title, before.stem: after.stem}.get(link.label)
     start = row.entry.text.find(link.label, link.start, link.target_start) if link.label and label else -1
@@ -107,7 +107,7 @@ def has_children(page: Entry, row: Row) -> bool:
 
 
 def row_removal(index: Entry, row: Row) -> Edit:
-    """Remove a row; where it also holds other rows' links or children, remove only its own link."""
+    """The edit that removes a row. If the row also holds other links or has children, only its own link goes."""
     text = index.text
     if listing := re.match(r"\s*[,;·]\s*(?=\[)", text[row.link.end : row.end]):
         return Edit(row.link.start, row.link.end + listing.end(), "")
@@ -117,6 +117,7 @@ def row_removal(index: Entry, row: Row) -> Edit:
 
 
 def unlist(draft: Draft, path: str) -> None:
+    """Remove the rows about `path`, except those in Manual Notes."""
     edits: dict[str, list[Edit]] = {}
     for index, row in rows_for(draft.store, path):
         if not in_manual_notes(index.text, row.start):
@@ -153,7 +154,7 @@ def refresh_dates(draft: Draft, path: str) -> None:
 
 
 def refresh_summary(draft: Draft, path: str) -> None:
-    """Where a row merely repeats the entry's old summary, give it the new one. A hand-written hook stays."""
+    """Give the entry's new summary to each row that repeats the old one. A hand-written summary stays."""
     if not draft.original.facts(path):
         return
     old, new = (summary_of(entry).removesuffix(".") for entry in (draft.original.entry(path), draft.entry(path)))

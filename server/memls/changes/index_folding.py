@@ -1,6 +1,6 @@
 """Folding an index that is over its budget into sub-indexes.
 
-The rows of standing rules stay where the agent loads them, and every note stays reachable from above the cut.
+The rows of `Layout.standing_types` stay where the agent loads them, and every note stays reachable from there.
 """
 
 from itertools import groupby
@@ -22,12 +22,15 @@ from memls.text.links import markdown_link
 from memls.text.prose import counted, literal, slugify, some, table_cell
 
 _MARGIN = 0.9
-"""Of the budget, so that the next note does not need another fold."""
+"""The share of the budget that a fold aims for, so that the next note does not need another."""
 _MOST_LIFTS = 50
 
 
 def fold(draft: Draft, path: str) -> None:
-    """From the bottom up, since the bottom is what an agent loses. No prose is rewritten."""
+    """Move rows to sub-indexes until the index fits.
+
+    It works from the bottom up, since the bottom is what an agent loses, and rewrites no prose.
+    """
     name = draft.original.display(path)
     while used := _usage_if_over(draft, path):
         index = draft.entry(path)
@@ -53,7 +56,7 @@ def _usage_if_over(draft: Draft, path: str) -> Usage | None:
 
 
 def _rows(index: Entry) -> list[Row]:
-    """Each row with the items nested under it."""
+    """The index's rows, each extended over the items nested under it."""
     text = index.text
     rows: list[Row] = []
     for row in rows_of(index):
@@ -91,7 +94,7 @@ def _groups(index: Entry, rows: list[Row]) -> list[list[Row]]:
 
 
 def _size(index: Entry, rows: list[Row]) -> tuple[int, int]:
-    """In lines and in characters."""
+    """The size of the rows, in lines and in characters."""
     texts = [index.text[row.start : row.end] for row in rows]
     return sum(len(split_lines(text)) for text in texts), sum(map(len, texts))
 
@@ -103,7 +106,7 @@ def _fits(store: Store, lines: int, units: int) -> bool:
 
 
 def _tail(store: Store, index: Entry, rows: list[Row], lines: int, units: int) -> list[Row]:
-    """As few of the last rows as bring that many lines and characters well within the budget."""
+    """The fewest last rows whose removal brings an index of `lines` and `units` well within the budget."""
     for count, row in enumerate(reversed(rows), 1):
         own_lines, own_units = _size(index, [row])
         lines, units = lines - own_lines, units - own_units
@@ -138,7 +141,7 @@ def _move(draft: Draft, index: Entry, rows: list[Row]) -> None:
 
 
 def _removal(text: str, row: Row) -> Edit:
-    """In a list with a blank line between its rows, the blank line above goes too."""
+    """The edit that removes a row. In a list with blank lines between its rows, the blank line above goes too."""
     above = split_lines(text[max(0, row.start - 4) : row.start])[-1:]
     below = text[row.end : next_line(text, row.end)]
     is_spaced = above and not above[0].strip() and not below.strip()
@@ -157,7 +160,7 @@ def _row_text_for(store: Store, index: Entry, row: Row, path: str) -> str:
 
 
 def _place(draft: Draft, index: Entry, title: str, folders: set[str]) -> str:
-    """A folder's own `_index.md` where the rows are that folder's, else a file beside the index."""
+    """The path for a sub-index: a folder's `_index.md` if all rows are in that folder, or else beside the index."""
     home = paths.parent(index.path)
     if len(folders) == 1 and draft.original.layout.sections_by == "folder" and home not in folders:
         own = paths.join(next(iter(folders)), "_index.md")
@@ -170,7 +173,10 @@ def _place(draft: Draft, index: Entry, title: str, folders: set[str]) -> str:
 
 
 def _lift_lost_rows(draft: Draft, path: str) -> None:
-    """Where prose fills the budget, the rows past the cut go to the top. That can push further rows past it."""
+    """Move the rows past the limit to the top, when prose fills the budget.
+
+    That can push further rows past it, so it is repeated.
+    """
     for _ in range(_MOST_LIFTS):
         store, index, used = draft.store, draft.entry(path), _usage_if_over(draft, path)
         if used is None or used.cut is None:
@@ -178,7 +184,7 @@ def _lift_lost_rows(draft: Draft, path: str) -> None:
         late = [row for row in _rows(index) if row.end > used.cut]
         covered = {target for row in late for target in _targets(store, index, row)}
         lines = [_as_list_item(index, row) for row in late]
-        # What only prose leads to has no row that could be lifted.
+        # An entry that only prose links has no row to move, so it gets a new one.
         for lost in lost_entries(store, used.cut) if not covered else ():
             link = markdown_link(store.entry(lost).title, lost, paths.parent(path))
             lines.append(f"- {link} — {summary_of(store.entry(lost))}")

@@ -32,7 +32,7 @@ class ResolvedLink(NamedTuple):
 
 
 def editable_links(draft: Draft) -> Iterator[ResolvedLink]:
-    """Every link in reach but those in sources, logs and archives, which are records."""
+    """Every link in this store and its neighbours, except in sources, logs and archives, which are records."""
     for store in (draft.store, *draft.neighbours):
         for path in store.documents():
             if store.layout.role(path) in ("entry", "index", "page"):
@@ -108,7 +108,7 @@ def _spell_path(origin: str, text: str, link: Link, was: Resolution, path: str) 
 
 
 def _spell_citation(store: Store, origin: str, link: Link, path: str) -> str:
-    """From the same folder as before, or by its bare name while that is enough."""
+    """Write a citation from the same folder as before, or as a bare name if that is still unambiguous."""
     sources = store.layout.sources or store.root
     bare = path if paths.is_markdown(link.target) else paths.without_markdown_suffix(path)
     if link.target.startswith("."):
@@ -120,7 +120,7 @@ def _spell_citation(store: Store, origin: str, link: Link, path: str) -> str:
 
 
 def retarget(store: Store, entry: Entry, link: Link, was: Resolution, path: str, origin: str = "") -> list[Edit]:
-    """Point `link` at `path`. A label that only repeats the file's name follows it."""
+    """The edits that point `link` at `path`. A label that only repeats the file's name changes with it."""
     target = spell(store, origin or entry.path, entry.text, link, was, path)
     edits = [Edit(link.target_start, link.target_end, target)]
     label = link.label.strip("`")
@@ -132,7 +132,7 @@ def retarget(store: Store, entry: Entry, link: Link, was: Resolution, path: str,
 
 
 def repoint(store: Store, entry: Entry, link: Link, was: Resolution, path: str) -> list[Edit]:
-    """Point `link` at another entry, dropping a fragment that is not there."""
+    """The edits that point `link` at another entry, and drop a fragment that the entry does not have."""
     edits = retarget(store, entry, link, was, path)
     if link.fragment and matching_anchor(store.anchors(path), link) is None:
         edits.append(Edit(link.target_end, link.destination_end, ""))
@@ -140,7 +140,7 @@ def repoint(store: Store, entry: Entry, link: Link, was: Resolution, path: str) 
 
 
 def unlink(text: str, link: Link) -> Edit:
-    """Keep the words and drop the link."""
+    """The edit that replaces a link with its words."""
     if link.kind == "html":
         return Edit(link.start, link.end, "")
     return Edit(link.start, link.end, link.label or (paths.stem(link.target) if link.kind == "code" else link.target))
@@ -163,7 +163,7 @@ def apply_link_edits(
 
 
 def preserve_link_targets(draft: Draft) -> None:
-    """Respell each link that a new file or name would take over, and name any other that changes its target."""
+    """Respell each link that a new file or name would take over, and note any other whose target changes."""
     before, after = draft.original, draft.store
     names = {name for path in draft.texts for name in _names_of(before, path) ^ _names_of(after, path)}
     edits = []

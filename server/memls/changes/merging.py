@@ -79,7 +79,7 @@ def _prose_blocks(entry: Entry) -> list[Block]:
 
 
 def _statement(entry: Entry, block: Block) -> Statement:
-    """A block exactly, but for spacing, an opening capital and a closing stop: `-r` is not `-R`."""
+    """A block's words, normalised only for spacing, an opening capital and a full stop, since `-r` is not `-R`."""
     heading = entry.document.heading_above(block.start)
     section = heading.text.casefold() if heading and heading.start >= entry.prose_start else ""
     text = entry.text[block.content_start : block.end]
@@ -90,7 +90,7 @@ def _statement(entry: Entry, block: Block) -> Statement:
 
 
 def _restatements(old: Entry, new: Entry) -> list[Block]:
-    """The blocks of `old` that `new` has too, and whose meaning does not hang on their place."""
+    """The blocks of `old` that `new` has too, and whose meaning does not depend on their position."""
     blocks, said = _prose_blocks(old), statements_of(new)
     if statements_of(old) == said:
         return blocks
@@ -137,7 +137,7 @@ def _within(cuts: list[Edit], offset: int) -> bool:
 
 
 def _as_subsections(markdown: str) -> str:
-    """Headings go a level down, and one that has lost all its content goes."""
+    """Move each heading a level down, and remove any that has no content left."""
     document = parse(markdown)
     edits = []
     for heading in document.headings:
@@ -190,7 +190,10 @@ def _carry_raw_sources(draft: Draft, old: Entry, winner: str) -> None:
 
 
 def _leave_tombstone(draft: Draft, loser: str, winner: str) -> None:
-    """The loser's name stays findable in the winner, and its fields and Manual Notes stay where they are."""
+    """Replace the loser's body with a pointer to the winner, and keep its name findable there.
+
+    Its fields and Manual Notes stay.
+    """
     old, new = draft.entry(loser), draft.entry(winner)
     newline = old.document.newline
     line = f"> merged into [{literal(new.stem)}]({encode_path(paths.relative(winner, paths.parent(loser)))}){newline}"

@@ -1,4 +1,4 @@
-"""Moving files while keeping the links to them whole, in every store and in the rest of the repository."""
+"""Moving files and repairing the links to them, in every store and in the rest of the repository."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -46,7 +46,10 @@ def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str
 
 
 def _still_leads(was: Resolution, now: Resolution, target: str) -> bool:
-    """A link by file name must stay one: Obsidian and Dendron do not follow a link by title."""
+    """Whether a link still reaches `target`.
+
+    One by file name must still be so, because Obsidian and Dendron do not follow a link by title.
+    """
     return now.path == target and (now.by in _BY_FILE_NAME or was.by not in _BY_FILE_NAME)
 
 
@@ -78,7 +81,7 @@ def _links_from_repository(draft: Draft, moved: set[str]) -> Iterator[ResolvedLi
 
 
 def _markdown_files(host: Host, folder: str) -> Iterator[str]:
-    """Hidden folders are searched too, but not other repositories."""
+    """The Markdown files below `folder`, including hidden folders but not other repositories."""
     listing = host.listing(folder)
     yield from (paths.join(folder, name) for name in listing if listing[name] == "file" and paths.is_markdown(name))
     for below in subfolders(host, folder):

@@ -1,4 +1,4 @@
-"""Renaming what links refer to other than a file's path: a `name` or `id`, or a heading."""
+"""Renaming a `name`, an `id` or a heading, and repairing the links that refer to it."""
 
 from collections.abc import Callable
 

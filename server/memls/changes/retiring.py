@@ -20,7 +20,10 @@ def retire(
     reason: str,
     repoints: Callable[[ResolvedLink], bool] = lambda found: True,
 ) -> str:
-    """Mark, unlist and (in some layouts) move `path`, and hand its inbound links on. Returns where it ends up."""
+    """Mark and unlist `path`, point its inbound links at the successor, and in some layouts move it.
+
+    Returns its final path.
+    """
     store = draft.store
     layout, heir = store.layout, store.entry(successor) if successor else None
     retirement = layout.retire(store.entry(path), heir, spell_name(store, path, successor) if successor else "")
@@ -45,7 +48,10 @@ def retire(
 def transfer_links(
     draft: Draft, path: str, successor: str, repoints: Callable[[ResolvedLink], bool] = lambda found: True
 ) -> None:
-    """The successor's own links, retired entries' links and lists of sources are history, and stay."""
+    """Point the links to `path` at its successor.
+
+    Links from the successor, from retired entries and in lists of sources are history, and stay.
+    """
     edits = []
     for found in links_to(draft, path):
         store, entry, link, was = found

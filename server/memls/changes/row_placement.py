@@ -47,7 +47,7 @@ def row_insertion(store: Store, index_path: str, entry: Entry) -> Edit:
 
 @lru_cache(maxsize=1)
 def _sections(store: Store, revision: int, index_path: str) -> Sections:
-    """The rows that list entries, by heading. Kept for one revision, since fixes add many rows at once."""
+    """The rows that list entries, by heading. They are cached for one revision, since fixes add many rows at once."""
     index = store.entry(index_path)
     protected = manual_notes(index.text)
     sections: Sections = {}

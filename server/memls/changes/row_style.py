@@ -53,13 +53,13 @@ class Listed(NamedTuple):
 
 
 def gist(entry: Entry) -> str:
-    """An entry whose body opens with its reason, origin or history states its point in the title."""
+    """The entry's summary, or its title if the body opens with a reason, an origin or history."""
     is_aside = not entry.value("description", "summary") and _ASIDE.match(entry.summary)
     return entry.facts.title if is_aside and entry.facts.title else entry.summary
 
 
 def summary_of(entry: Entry) -> str:
-    """As Markdown. An index is always loaded, so a summary that carries a secret or a marker stays out of it."""
+    """The Markdown summary for a row. An index is always loaded, so one with a secret or a marker is left out."""
     summary = _opening(plain(entry.summary)) if entry.value("description", "summary") else gist(entry)
     if find_secrets(summary) or any(not marker.weak for marker in find_markers(summary)):
         return NO_SUMMARY
@@ -68,7 +68,7 @@ def summary_of(entry: Entry) -> str:
 
 
 def _opening(description: str) -> str:
-    """As many whole sentences as suit a row."""
+    """The first whole sentences of a description, as many as fit in a row."""
     lengths = accumulate(len(sentence) + 1 for sentence in sentences(description))
     end = max((length for length in lengths if length <= _LONGEST_SUMMARY), default=0)
     return description[:end].rstrip() or shorten(description, _LONGEST_SUMMARY)
@@ -148,7 +148,7 @@ def _summary_after_link(store: Store, entry: Entry, link: str) -> str:
 
 
 def _most_typical(index: Entry, neighbours: list[Listed]) -> Listed:
-    """The last of those that open in the commonest way. Of two ways that are as common, the shorter wins."""
+    """The last of the rows that open in the commonest way. Of two ways that are as common, the shorter wins."""
     # In a row of several links, what follows the first one is no summary.
     neighbours = [each for each in neighbours if "](" not in index.text[each.row.link.end : each.row.end]] or neighbours
     openings = [
@@ -161,7 +161,7 @@ def _most_typical(index: Entry, neighbours: list[Listed]) -> Listed:
 
 
 def _without_marks(text: str) -> str:
-    """Stars, emoji, check boxes and strike-through tell the state of one note, so a new row takes none."""
+    """Remove stars, emoji, check boxes and strike-through, which show the state of one note only."""
     return _MARK.sub("", text)
 
 
@@ -197,7 +197,7 @@ def _with_stop(sentence: str, has_stop: bool) -> str:
 
 
 def _tail(store: Store, model: Listed, part: str, entry: Entry) -> str:
-    """One of the ` · type · updated: date` parts."""
+    """The entry's version of one part of a ` · type · updated: date` suffix."""
     facts = store.facts(model.resolution.path) if model.resolution.path else None
     if ISO_DATE.search(part):
         return f" · {ISO_DATE.sub(entry.facts.updated, part)}" if entry.facts.updated else ""

@@ -36,7 +36,7 @@ def _replaced(index: Entry, span: tuple[int, int], old: str, new: str) -> list[E
 
 
 def _in_place_of(index: Entry, row: Row, line: str) -> Edit:
-    """The row keeps its list marker, and any marks that stand before its link."""
+    """The edit that replaces a row with `line`, but keeps its list marker and any marks before its link."""
     text = index.text
     end = row.start + len(text[row.start : row.end].rstrip("\r\n"))
     if row.block.kind != "item":

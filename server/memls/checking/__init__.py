@@ -1,1 +1,1 @@
-"""Running the rules over a store, and their fixes to a fixed point."""
+"""Running the rules over a store, and applying their fixes until none is left."""

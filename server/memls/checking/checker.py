@@ -1,4 +1,4 @@
-"""A store's findings, kept current: a change rechecks the files that asked about it, and no others."""
+"""Keeping a store's findings current. A change rechecks only the files that depend on it."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -15,7 +15,7 @@ from memls.store.store import Store
 from memls.text import paths
 
 _LISTING = ""
-"""Stands among the askers for the set of listed entries, which is derived like a file's findings."""
+"""The name under which the set of listed entries records its dependencies, as a file does under its path."""
 
 _READ_AT_ONCE = 100
 
@@ -26,11 +26,11 @@ class Checker:
         self.now = now
         self.store_wide = StoreWideChecker(store)
         self.findings: dict[str, list[Finding]] = {}
-        """Without those of the store-wide rules. `findings_in` gives both."""
+        """The findings by file, without those of the store-wide rules. `findings_in` gives both."""
         self.dirty: dict[str, None] = dict.fromkeys(reversed(store.documents() or [store.front_page]))
         """The files whose findings may be out of date. The last is checked first."""
         self.fixable: dict[str, list[bool]] = {}
-        """For each of `findings_in(path)`, once someone has worked it out: whether it has a safe fix."""
+        """Whether each of `findings_in(path)` has a safe fix, for the files where that has been worked out."""
         self.dependencies = Dependencies(store.root)
         self.listed: frozenset[str] | None = None
         self.listing_is_stale = True
@@ -49,7 +49,7 @@ class Checker:
             self.dirty[store.front_page] = None
 
     def folder_changed(self, folder: str) -> None:
-        """Whatever was asked about the folder or anything in it may have another answer now."""
+        """Invalidate all that depends on the folder or on anything in it."""
         self.store.forget_outside()
         wanted = paths.nfc(folder)
         recorded = self.dependencies.keys()
@@ -61,7 +61,7 @@ class Checker:
         return (self.store.locator.results.keys() | self.store.outside_read) - self.store.files.keys()
 
     def set_time(self, now: datetime) -> None:
-        """A rule that depends on the date asks for the day on which its answer changes, or else for the clock."""
+        """Advance the clock, and invalidate all that depends on it or on a day that has now come."""
         passed = range(self.now.toordinal() + 1, now.toordinal() + 1)
         self.now = now
         self.invalidate([keys.CLOCK, *map(keys.day, passed)])
@@ -90,6 +90,7 @@ class Checker:
         return path
 
     def store_wide_step(self) -> str | None:
+        """Do one step of the store-wide check. Returns the path of the file if one was checked."""
         path = self.store_wide.step(self.context)
         self.fixable.pop(path or "", None)
         return path
@@ -110,7 +111,10 @@ class Checker:
         ]
 
     def check_now(self, path: str) -> list[Finding]:
-        """The findings of a file that someone is waiting for. While much is unread, those that need it all wait."""
+        """Check a file that someone is waiting for.
+
+        While many files are unread, the rules that need them all are skipped.
+        """
         if path not in self.dirty:
             return self.findings_in(path)
         if self.store.unread < _READ_AT_ONCE or path not in self.store.files:

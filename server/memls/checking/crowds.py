@@ -1,4 +1,4 @@
-"""One cause is one finding: ten thousand sources of a bulk dump are shown as one."""
+"""Showing a crowd of findings with one cause, such as the sources of a bulk import, as one finding."""
 
 from collections.abc import Iterable
 
@@ -6,13 +6,13 @@ from memls.model.finding import Finding
 from memls.store.store import Store
 
 SMALLEST_CROWD = 50
-"""Fewer findings with one cause are each shown."""
+"""The number of findings with one cause from which they are shown as one."""
 
 _Key = tuple[str, str, str]
 
 
 class Crowds:
-    """Which findings have a rule, a level and a cause in common."""
+    """The large groups of findings that have a rule, a level and a cause in common."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         members: dict[_Key, list[Finding]] = {}
@@ -24,7 +24,7 @@ class Crowds:
         """The files that have a finding in a crowd."""
 
     def shown(self, store: Store, findings: Iterable[Finding]) -> list[Finding]:
-        """The first finding of each crowd speaks for it, and the others are left out."""
+        """The findings to show. The first of each crowd says how many more there are, and the others are left out."""
         kept = []
         for finding in findings:
             first, size = self._crowds.get(_key(finding), (None, 0))

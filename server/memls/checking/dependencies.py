@@ -1,29 +1,32 @@
-"""Who asked what."""
+"""The dependency keys that each file recorded when it was last checked."""
 
 from collections.abc import Collection, Iterator
 
 _SCANS_BEFORE_UNPACKING = 80
-"""About as many as cost what unpacking does."""
+"""This many searches of the packed keys take about as long as unpacking them all."""
 
 
 class Dependencies:
     def __init__(self, root: str) -> None:
         self._root = f":{root}/"
-        """Most keys start their path so, and packing leaves it out."""
+        """The prefix with which most keys start their path. Packing leaves it out."""
         self._keys: dict[str, set[str]] = {}
         self._dependents: dict[str, set[str]] = {}
         self._packed: dict[str, str] = {}
-        """As the cache holds them. Searching these for a few keys is far quicker than unpacking them."""
+        """Each file's keys as one string, as the cache holds them.
+
+        Searching for a few keys is far quicker than unpacking.
+        """
         self._found: dict[str, list[str]] = {}
-        """What each search of them gave."""
+        """The result of each search of the packed keys."""
 
     def __bool__(self) -> bool:
         return bool(self._keys or self._packed)
 
     def record(self, dependent: str, keys: set[str]) -> set[str]:
-        """Returns the keys that `dependent` has started or stopped asking."""
+        """Replace the keys that `dependent` depends on. Returns those that were added or dropped."""
         if dependent in self._packed:
-            # A short run only packs them again.
+            # The keys stay packed, because a short run would only pack them again.
             before, self._packed[dependent] = self._unpack(self._packed[dependent]), self._pack(keys)
             for key in (before ^ keys) & self._found.keys():
                 del self._found[key]
@@ -40,6 +43,7 @@ class Dependencies:
         return dropped | added
 
     def dependents_of(self, keys: Collection[str]) -> set[str]:
+        """The files that depend on any of `keys`."""
         new_keys = [key for key in keys if key not in self._found] if self._packed else []
         while len(self._found) + len(new_keys) > _SCANS_BEFORE_UNPACKING and self.unpack_some():
             pass
@@ -56,7 +60,7 @@ class Dependencies:
         return iter(list(self._dependents))
 
     def unpack_some(self, count: int = 30) -> bool:
-        """Returns whether there were any."""
+        """Unpack the keys of up to `count` files. Returns whether any were still packed."""
         had_some = bool(self._packed)
         for _ in range(min(count, len(self._packed))):
             dependent, packed = self._packed.popitem()

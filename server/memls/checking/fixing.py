@@ -1,4 +1,4 @@
-"""From findings to Plans."""
+"""Turning the fixes of findings into Plans."""
 
 import re
 from collections import Counter
@@ -28,11 +28,11 @@ _DEPENDS_ON_PLACE = re.compile(r"\A[\d#]|[\r\n]")
 _MOST_ROUNDS = 500
 _MOST_TRIES = 3
 _FEW_FINDINGS = 60
-"""Up to this many, rows that belong at one place go in a round apart, so that each is placed among the last."""
+"""With up to this many findings, rows for one place are added in separate rounds, so that each is sorted in."""
 
 
 _Key = tuple[str, str, str]
-"""What tells a finding from others across rounds, in which its offsets change."""
+"""What identifies a finding from one round to the next, while its offsets change."""
 
 
 class _Planned(NamedTuple):
@@ -42,7 +42,7 @@ class _Planned(NamedTuple):
 
 
 def fixes_for(context: Context, finding: Finding, unsafe: bool = True) -> Iterator[Fix]:
-    """The likeliest first."""
+    """The fixes that may be offered for a finding, the likeliest first."""
     rule = RULES[finding.rule]
     store, entry = context.store, context.entry
     is_beyond_store = entry.path not in store.files and entry.path != store.front_page
@@ -57,12 +57,15 @@ def fixes_for(context: Context, finding: Finding, unsafe: bool = True) -> Iterat
 
 
 def _may_fix_header(context: Context, rule: Rule) -> bool:
-    """A finding about the whole store may stand on a source, and its fix leaves that alone."""
+    """Whether a finding on a raw source may be fixed.
+
+    One about the whole store may, since its fix leaves the source alone.
+    """
     return rule.name == "store-structure" or tracks_trust(context.store, context.entry)
 
 
 def plan_fix(store: Store, fix: Fix, now: datetime) -> Plan | None:
-    """None if the fix cannot be made, say because of Manual Notes or broken frontmatter."""
+    """The Plan of one fix, or None if it cannot be made, say because of Manual Notes or broken frontmatter."""
     draft = Draft(store, now)
     try:
         fix.apply(draft)
@@ -76,7 +79,7 @@ def plan_fix(store: Store, fix: Fix, now: datetime) -> Plan | None:
 
 
 def _keep_unterminated(draft: Draft) -> None:
-    """A file without a final newline stays so when its last line is removed or a block is added after it."""
+    """Keep a file without a final newline so, when its last line is removed or a block is added after it."""
     store = draft.original
     for step in draft.steps():
         if isinstance(step, Rewrite) and paths.is_markdown(step.path) and store.layout.role(step.path) != "log":
@@ -108,7 +111,7 @@ def fix_all(
         return fresh, fresh.all_findings(store_wide) if only is None else _check(fresh, only)
 
     def is_open(path: str) -> bool:
-        """Only Markdown is read back as fixed, so any other file (`.gitignore`) is written once."""
+        """Whether a fix may write `path`. Only Markdown is read back, so any other file is written only once."""
         return writable(path) and (paths.is_markdown(path) or path not in total.texts)
 
     current, known = check(checker.store)
@@ -182,12 +185,12 @@ def _harmless_prefix(
 
 
 def replay(draft: Draft, plan: Plan) -> None:
-    """Carry a Plan that was made against `draft.store` into `draft`. It has settled trust itself."""
+    """Apply a Plan that was made against `draft.store` to `draft`. The Plan has already updated trust."""
     _apply(draft, [plan])
 
 
 def _apply(draft: Draft, plans: list[Plan]) -> None:
-    """The plans were all made against `draft.store`, and do not clash."""
+    """Apply plans that were all made against `draft.store` and do not clash."""
     edits: dict[str, list[Edit]] = {}
     for plan in plans:
         draft.roots += [root for root in plan.roots if root not in draft.roots]
@@ -245,7 +248,10 @@ class _Batch:
 
 
 def _clash(first: Edit, second: Edit, in_bulk: bool) -> bool:
-    """Edits that touch get in each other's way, except, in bulk, unnumbered single lines added at one place."""
+    """Whether two edits cannot be made in one round.
+
+    Edits that touch clash, except that in bulk several unnumbered single lines may be added at one place.
+    """
     if first.end < second.start or second.end < first.start:
         return False
     if first.start == first.end == second.start == second.end:

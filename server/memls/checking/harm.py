@@ -1,4 +1,4 @@
-"""What no fix may do, and what a safe fix may not do either."""
+"""The checks that reject a fix for doing harm."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from memls.trust.lineage import tracks_trust
 
 
 def alters_source(draft: Draft) -> bool:
-    """Whether it changes a raw source's text, or the header of one whose trust is not tracked."""
+    """Whether the Draft changes a raw source's text, or the header of one whose trust is not tracked."""
     store = draft.original
     for path in (path for path in draft.texts if (facts := store.facts(path)) and facts.role == "source"):
         old = store.entry(path)

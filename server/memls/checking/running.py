@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def line_digest(text: str, offset: int) -> str:
-    """How configuration names one finding that it accepts."""
+    """The digest of the line at `offset`, by which configuration names a finding that it accepts."""
     return digest(line_at(text, offset).strip())
 
 
@@ -67,7 +67,7 @@ def _is_read_by_agent(context: Context) -> bool:
 
 
 def baseline_digest(text: str, finding: Finding) -> str:
-    """How a baseline knows a finding: by its line and the words it marks, wherever the line stands.
+    """The digest by which a baseline identifies a finding: of its line and the words it marks, not its position.
 
     `text` has its secrets masked, because a digest can confirm a guess.
     """
@@ -96,7 +96,7 @@ def _with_configured_level(store: Store, finding: Finding) -> Finding:
 
 
 def _without_secrets(entry: Entry, findings: list[Finding]) -> Iterator[Finding]:
-    """A message may quote the file."""
+    """Mask the entry's secrets in the findings, whose messages may quote the file."""
     secrets = {entry.text[start:end] for start, end, _ in entry.secrets}
     for finding in findings:
         message, help = finding.message, finding.help

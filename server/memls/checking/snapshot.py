@@ -29,7 +29,7 @@ def take_snapshot(checker: Checker) -> Snapshot:
         "path_lookups": store.locator.results,
         "withheld": [entry.path for entry in store.loaded_entries() if entry.secrets],
     }
-    # A secret could be part of a title or a link. Such a file is stored as a blank, and read again each time.
+    # A secret could be part of a title or a link. Such a file is stored without them, and read again each time.
     for path in snapshot["withheld"]:
         entry = store.entry(path)
         blank = Facts(entry.role, trust=entry.facts.trust, follows_convention=entry.facts.follows_convention)

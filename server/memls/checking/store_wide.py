@@ -1,4 +1,4 @@
-"""The rules that look across a whole store. They run once the others are done, never while the user types."""
+"""Running the rules that look across a whole store, once the others are done and never while the user types."""
 
 from collections.abc import Callable, Collection
 
@@ -25,7 +25,7 @@ class StoreWideChecker:
         self.counts_mentions = "mentions" in needs
         self.dirty: dict[str, None] = dict.fromkeys(store.documents() if rules else ())
         self.without_fingerprint: dict[str, None] = dict(self.dirty) if self.compares else {}
-        """The files whose fingerprints are out of date. All are taken before any rule runs."""
+        """The files whose fingerprints are out of date. All of them are renewed before any rule runs."""
 
     def has_work(self) -> bool:
         return bool(self.dirty or self.without_fingerprint)
@@ -34,7 +34,7 @@ class StoreWideChecker:
         self.dirty.update(dict.fromkeys(self.dependencies.dependents_of(changed)))
 
     def file_changed(self, path: str, before: str, after: str) -> None:
-        """Until the file is checked again, its findings stay wherever their text still stands."""
+        """Mark a file as dirty. Until it is checked again, it keeps each finding whose text is still there."""
         self.dirty[path] = None
         if self.compares:
             self.without_fingerprint[path] = None
@@ -49,7 +49,7 @@ class StoreWideChecker:
             self.findings[path] = kept
 
     def step(self, context_for: Callable[[str], Context]) -> str | None:
-        """Returns the file whose findings were renewed, if it came to that."""
+        """Renew one fingerprint or check one file. Returns the path of the file if one was checked."""
         store = self.store
         if self.without_fingerprint:
             path = self.without_fingerprint.popitem()[0]

@@ -1,4 +1,4 @@
-"""`<!-- memls: ignore RULE, … -->` for one line, and `<!-- memls: ignore-file RULE, … -->`."""
+"""Suppression comments: `<!-- memls: ignore RULE, … -->` for one line, and `<!-- memls: ignore-file RULE, … -->`."""
 
 import re
 from bisect import bisect_left
@@ -15,7 +15,10 @@ _SPACE = re.compile(r"\s*")
 
 
 def unsuppressed(entry: Entry, findings: list[Finding]) -> list[Finding]:
-    """A comment after text covers its own line; one on a line of its own covers the next line that has text."""
+    """The findings that no comment covers.
+
+    A comment after text covers its own line, and one on a line of its own covers the next line that has text.
+    """
     text = entry.text
     if not findings or "<!--" not in text:
         return findings

@@ -28,11 +28,11 @@ class Action:
     """The edits that turn the new text into the old."""
 
     def temporary(self, tag: str) -> str:
-        """The new content waits here until it is renamed into place."""
+        """The path at which the new content waits until it is renamed into place."""
         return paths.join(paths.parent(self.target), f".memls-{tag}.tmp")
 
     def spare(self, tag: str) -> str:
-        """The old content passes through here on its way back."""
+        """The path at which the old content waits when the action is reverted."""
         return paths.join(paths.parent(self.path), f".memls-{tag}-old.tmp")
 
     def is_ready(self) -> bool:
@@ -88,7 +88,7 @@ class Action:
         return True
 
     def _is_half_moved(self) -> bool:
-        """The new name exists and the old one is still there."""
+        """Whether a move has made the new name, but not yet removed the old one."""
         return (
             self.kind == "move"
             and _digest_of(self.path) == _digest_of(self.target) == self.before

@@ -17,7 +17,10 @@ def location(path: str) -> str:
 
 
 def content(path: str) -> bytes | None:
-    """None for a free name. A symlink holds its target's name, so it never passes for the file it leads to."""
+    """The file's bytes, or None if the name is free.
+
+    For a symlink they are its target's name, so that it never passes for the file that it leads to.
+    """
     try:
         mode = os.lstat(path).st_mode
         if stat.S_ISLNK(mode):
@@ -50,7 +53,7 @@ def is_read_only(path: str) -> bool:
 
 
 def mode_for_copy(original: str) -> int | None:
-    """The original's permissions, except that a copy is always its owner's to edit, and is no program."""
+    """The original's permissions, except that the owner can always edit the copy, and nobody can execute it."""
     try:
         return os.stat(original).st_mode & 0o664 | 0o600
     except OSError:
@@ -71,7 +74,7 @@ def remove(path: str) -> None:
 
 
 def same_name(one: str, other: str) -> bool:
-    """Two spellings that this file system takes for one name."""
+    """Whether this file system takes the two spellings for one name."""
     return (
         _spelled_alike(one, other)
         and os.path.lexists(one)

@@ -1,4 +1,4 @@
-"""The one gate that every write passes."""
+"""The checks that every Plan must pass before it is written."""
 
 import os
 
@@ -49,13 +49,19 @@ def _check_paths(plan: Plan) -> None:
 
 
 def _leads_away(root: str) -> bool:
-    """A cloned repository can ship `.gitignore` as a symlink to any of the user's files."""
+    """Whether `root` is a symlink to a file outside its folder.
+
+    A cloned repository can ship `.gitignore` as a symlink to any of the user's files.
+    """
     is_linked_file = os.path.islink(root) and not os.path.isdir(root)
     return is_linked_file and not paths.within(resolved(root), resolved(paths.parent(root)))
 
 
 def _check_secrets(texts: list[tuple[str, str, str]]) -> None:
-    """A secret may stay or travel with its text, but the touched files must not end with more copies of it."""
+    """Refuse a change that leaves more copies of a secret in the touched files.
+
+    A secret may stay, or move with its text.
+    """
     for path, before, after in texts:
         for secret in find_secrets(after):
             value = after[secret.start : secret.end]

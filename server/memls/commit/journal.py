@@ -37,7 +37,7 @@ class Journal:
     actions: list[Action]
 
     def tag(self, index: int) -> str:
-        """Names the temporary files of one action."""
+        """The name that sets apart the temporary files of one action."""
         return f"{self.id}-{index}"
 
     def begin(self) -> None:
@@ -54,7 +54,7 @@ class Journal:
         os.truncate(self._progress_file, progress)  # A length needs no free space, so it works on a full disk.
 
     def finish(self) -> None:
-        """Enter the history. Safe to repeat after a kill at any point."""
+        """Move the journal into the history. This is safe to repeat after a kill at any point."""
         os.makedirs(_folder("done"), 0o700, exist_ok=True)
         if self.erases:
             purge(self.roots)  # Older journals can hold the erased text, and undo cannot get past this one anyway.
@@ -63,7 +63,7 @@ class Journal:
         elif self.reversible:
             os.replace(_file("pending", self.id), _file("done", self.id))
         else:
-            replace(self, actions=[], made=[], emptied=[])._save("done")  # Even a digest can confirm a guess.
+            replace(self, actions=[], made=[], emptied=[])._save("done")  # A digest could confirm a guess.
         self.discard()
         history = _ids("done")
         of_store = [name for name in history if name.partition("-")[2] == self.id.partition("-")[2]]
@@ -118,7 +118,7 @@ def _left_behind(actions: list[Action], roots: tuple[str, ...]) -> list[str]:
 
 
 def reversible(plan: Plan) -> bool:
-    """False if undoing the Plan would take a copy of a secret or of text that is meant to be gone."""
+    """Whether the Plan can be undone. It cannot if that would take a copy of a secret or of erased text."""
     return not plan.erases and not any(map(_removes_secret, plan.steps))
 
 
@@ -130,7 +130,7 @@ def _removes_secret(step: Step) -> bool:
 
 
 def unfinished(roots: Iterable[str]) -> list[Journal]:
-    """Newest first, which is the order to roll back in."""
+    """The journals of interrupted operations, newest first, which is the order to roll back in."""
     return list(_journals("pending", roots))
 
 
@@ -154,7 +154,7 @@ def purge(roots: Iterable[str]) -> None:
 
 
 def remove_strays() -> None:
-    """Delete what a kill left beside no journal. The caller holds the lock."""
+    """Delete the files that a killed run left without a journal. The caller holds the lock."""
     with suppress(OSError):
         for name in os.listdir(_folder("pending")):
             if name.endswith((".tmp", ".progress")) and not os.path.exists(_file("pending", name.rpartition(".")[0])):

@@ -23,7 +23,7 @@ LOCK_TIMEOUT_SECONDS = 30.0
 
 @cache
 def _lock(path: str, process: int) -> "BaseFileLock":
-    """One object per file, which counts nested entries for each thread. A forked child needs its own."""
+    """The one lock object for a file, which counts nested entries for each thread. A forked child needs its own."""
     from filelock import FileLock
 
     return FileLock(path)
@@ -166,7 +166,10 @@ def _recover(journal: Journal) -> str:
 
 
 def _roll_back(journal: Journal, begun: int) -> list[str]:
-    """Returns the files that were left alone because someone else has changed them."""
+    """Revert the first `begun` actions.
+
+    Returns the files that were left alone because someone else has changed them.
+    """
     kept: list[str] = []
     for index in reversed(range(begun)):
         action, tag = journal.actions[index], journal.tag(index)

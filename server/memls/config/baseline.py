@@ -16,7 +16,7 @@ _MAX_BYTES = 256 * 1024 * 1024
 
 
 def baseline_text(file: str, findings: Iterable[tuple[str, str, str]]) -> str:
-    """Each finding is a path, a rule and a fingerprint. One line a file keeps the diffs small."""
+    """The JSON for findings given as (path, rule, digest). Each file gets one line, which keeps the diffs small."""
     by_file: dict[str, dict[str, list[str]]] = {}
     for path, rule, digest in sorted(findings):
         by_file.setdefault(paths.relative(path, paths.parent(file)), {}).setdefault(rule, []).append(digest)

@@ -1,4 +1,4 @@
-"""mem-router's `.mem.yaml`."""
+"""Reading mem-router's `.mem.yaml`."""
 
 import os
 from dataclasses import dataclass, field

@@ -133,7 +133,7 @@ def _words(field: Field | None) -> str:
 
 
 def _key(text: str, field: Field) -> str:
-    """A Field's key is in lower case, and a path segment must keep its own."""
+    """A field's key as it is written. `Field.key` is in lower case, and a path segment must keep its own case."""
     start = field.key_start + (text[field.key_start] in "\"'")
     written = text[start : start + len(field.key)]
     return written if written.lower() == field.key else field.key

@@ -1,4 +1,4 @@
-"""`.memls.toml`, and the user's own `config.toml`. What is wrong becomes a finding, and the rest still applies."""
+"""Reading `.memls.toml` and the user's `config.toml`. What is wrong becomes a finding, and the rest still applies."""
 
 import os
 import re
@@ -28,7 +28,7 @@ _STORE_KEYS = ("path", "layout", "name", "link-prefixes", "require-trust")
 class DeclaredStore(NamedTuple):
     path: str
     layout: str
-    """Empty to have it detected."""
+    """The layout's name, or empty to have it detected."""
     name: str
     link_prefixes: tuple[tuple[str, str], ...]
     require_trust: bool
@@ -46,7 +46,7 @@ class Config:
         self.writer: tuple[str, ...] = ()
         self.writer_timeout = 120
         self.agent_folders: list[str] = []
-        """Beyond the workspace, where an agent may ingest files from."""
+        """The folders outside the workspace from which an agent may ingest files."""
         self.agent_private_addresses = False
         self.findings: list[Finding] = []
 
@@ -56,7 +56,10 @@ def invalid(path: str, span: tuple[int, int], message: str, help: str, severity:
 
 
 def syntax_help(text: str, offset: int) -> str:
-    """What a parser's message leaves out: the slips of copying and pasting, some of which cannot be seen."""
+    """Advice for a syntax error.
+
+    It names the mistakes of copying and pasting that a parser's message leaves out, some of which cannot be seen.
+    """
     start = text.rfind("\n", 0, offset) + 1
     line = text[start : line_end(text, offset)].removeprefix(BOM)
     if line.startswith("```"):
@@ -73,7 +76,7 @@ def folder_help(missing: str) -> str:
 
 
 def _split_command(line: str) -> list[str]:
-    """As a shell would, except that in a line with a Windows path a backslash is no escape."""
+    """Split a command line as a shell would, except that a backslash is no escape in a line with a Windows path."""
     words = shlex.shlex(line, posix=True)
     words.whitespace_split, words.commenters = True, ""
     if os.name == "nt" or re.search(r"""(?:^|[\s"'=])(?:[A-Za-z]:|\\|\.\.?)\\""", line):
@@ -212,7 +215,7 @@ class _Reader:
         return located(paths.parent(self.path), written.replace("\\", "/"))
 
     def _report(self, word: str, message: str, help: str) -> None:
-        """The TOML reader keeps no positions, so point at the word's first use outside a comment."""
+        """Report a finding at the first use of `word` outside a comment, since the TOML reader keeps no positions."""
         found = re.search(
             rf"^[^#\r\n]*?(?<![\w-])({re.escape(word)})(?![\w-])", self.text, re.MULTILINE | re.IGNORECASE
         )

@@ -17,7 +17,7 @@ _MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32"
 
 class AutoMemory(NamedTuple):
     folder: str
-    """It may not exist."""
+    """The memory's folder, which may not exist."""
     project: str
     is_enabled: bool
     refused: str = ""
@@ -33,9 +33,9 @@ def managed_folder() -> str:
 
 
 def auto_memory(host: Host, folder: str) -> AutoMemory:
-    """For Claude Code started in `folder`."""
+    """The memory that Claude Code uses when it is started in `folder`."""
     project = repository_of(host, folder) or folder
-    # From the strongest to the weakest.
+    # An earlier file wins over a later one.
     files = [
         paths.join(managed_folder(), "managed-settings.json"),
         *(
@@ -63,7 +63,7 @@ def auto_memory(host: Host, folder: str) -> AutoMemory:
 
 
 def read_settings(host: Host, path: str) -> dict[str, Any]:
-    """Nothing for a file that is missing or damaged, which is how Claude Code treats it too."""
+    """The settings in a file. A missing or damaged file has none, which is how Claude Code treats it too."""
     try:
         settings = json.loads(host.read(path, _MAX_SETTINGS_BYTES).removeprefix("\ufeff"))
     except (Unreadable, ValueError, RecursionError):
@@ -72,7 +72,7 @@ def read_settings(host: Host, path: str) -> dict[str, Any]:
 
 
 def _is_kept_out_of_git(host: Host, project: str, path: str) -> bool:
-    """`settings.local.json` is the user's own only if it cannot have come with a clone."""
+    """Whether `path` is a `settings.local.json` that cannot have come with a clone, and so is the user's own."""
     if paths.name(path) != "settings.local.json" or ".git" not in host.listing(project):
         return False
     is_plain_file = resolved(path) == paths.join(resolved(project), paths.relative(path, project))
@@ -82,7 +82,7 @@ def _is_kept_out_of_git(host: Host, project: str, path: str) -> bool:
 
 
 def main_checkout(host: Host, project: str) -> str:
-    """All the worktrees of a repository share the memory of its first checkout."""
+    """The repository's first checkout, whose memory all of its worktrees share."""
     link = re.fullmatch(r"gitdir: (.*?)\s*", host.head(paths.join(project, ".git")))
     own = resolved(os.path.join(project, link[1])) if link and "\0" not in link[1] else ""
     # An unpacked archive can hold any `.git` file, so the repository must name this worktree too.

@@ -45,25 +45,28 @@ def home_folder() -> str:
 
 
 def project_of(host: Host, folder: str) -> str:
-    """A home folder that is kept in git, for its dotfiles, is not the project of everything in it."""
+    """The root of the repository around `folder`, or else `folder`.
+
+    A home folder that is kept in git, for its dotfiles, does not count.
+    """
     repository = repository_of(host, folder)
     return repository if repository and repository != home_folder() else folder
 
 
 class Discovery:
-    """One search. It reads through the host's cached listings, so repeating it is cheap."""
+    """One search for stores. It reads through the host's cached listings, so repeating it is cheap."""
 
     def __init__(self, host: DiskHost, working_folders: Iterable[str] = ()) -> None:
         self.host = host
         self.auto_memories = {found.folder: found for found in (auto_memory(host, each) for each in working_folders)}
-        """What Claude Code keeps for each working folder."""
+        """Claude Code's memory for each working folder, by the memory's folder."""
         self.findings: dict[str, list[Finding]] = {}
-        """For each configuration file that was read."""
+        """The findings of each configuration file that was read."""
         self.walked: set[str] = set()
         self.bases: dict[str, BaseSpec] = {}
-        """By root."""
+        """The declared bases, by root."""
         self.baselines: dict[str, Baseline | None] = {}
-        """By file. None for one that cannot be read."""
+        """The baselines by file, with None for one that cannot be read."""
         self._configs: dict[str, Config] = {}
         self._declared: dict[str, DeclaredStore] = {}
         self._layouts: dict[Layout, None] = {}
@@ -87,7 +90,7 @@ class Discovery:
             self._layouts[Plain.at(self.host, target)] = None
 
     def add(self, layout: Layout) -> None:
-        """A store that is about to be made."""
+        """Add a store that is about to be created."""
         for above in self._searched_ancestors(layout.root):
             self._read_configs(above)
         self._layouts[layout] = None
@@ -139,11 +142,11 @@ class Discovery:
                 return
 
     def _is_inner_repository(self, folder: str) -> bool:
-        """A base under its own version control is still declared from above."""
+        """Whether the repository at `folder` may be a base that a `.mem.yaml` in the folder above declares."""
         return BASES_NAME in self.host.listing(paths.parent(folder))
 
     def _look_beside(self, target: str) -> None:
-        """A wiki's raw folder and log may lie beside the folder that holds its index."""
+        """Find the wiki whose raw folder or log holds `target`, since those may lie beside the folder of its index."""
         for above in self._searched_ancestors(target):
             if paths.name(above).lower() in ("raw", "log.md"):
                 for sibling in subfolders(self.host, paths.parent(above)):
@@ -167,7 +170,7 @@ class Discovery:
             waiting += reversed([*subfolders(self.host, folder), *self._linked_stores(folder, top)])
 
     def _linked_stores(self, folder: str, top: str) -> Iterator[str]:
-        """A memory folder that is a symlink to somewhere outside the search."""
+        """The memory folders in `folder` that are symlinks to somewhere outside the search."""
         for name, kind in self.host.listing(folder).items():
             if kind == "linked folder" and (
                 named_for_memory(name) or paths.join(folder, name) in self.configured_folders()
@@ -177,7 +180,10 @@ class Discovery:
                     yield path
 
     def _is_claimed(self, folder: str) -> bool:
-        """The outermost index wins. A store without an index leaves room for stores inside it."""
+        """Whether `folder` belongs to a store that is already found.
+
+        The outermost index wins, but a store without an index leaves room for stores inside it.
+        """
         if folder in self._declared or folder in self.bases or self._is_kept_elsewhere(folder):
             return False
         return any(
@@ -186,7 +192,7 @@ class Discovery:
         )
 
     def _is_kept_elsewhere(self, folder: str) -> bool:
-        """Whether it is a project's auto-memory, outside that project."""
+        """Whether `folder` is a project's auto-memory, outside that project."""
         memory = self.auto_memories.get(folder)
         is_default = memory is not None and paths.within(folder, claude_folder())
         return memory is not None and (is_default or not paths.within(folder, memory.project))
@@ -198,7 +204,7 @@ class Discovery:
         )
 
     def search_auto_memories(self) -> list[str]:
-        """Find them, and return their folders. One that a symlink makes a known store is left out."""
+        """Search the auto-memories, and return their folders. One that is a symlink to a known store is left out."""
         known = {resolved(layout.root) for layout in self._layouts if not layout.project}
         folders = [each.folder for each in self.auto_memories.values() if each.is_enabled]
         folders = [folder for folder in folders if resolved(folder) not in known]
@@ -272,7 +278,7 @@ class Discovery:
 
 
 def specs_at(host: DiskHost, target: str, working_folders: Iterable[str] = ()) -> list[StoreSpec]:
-    """The stores around or in `target`, for those who need none of them loaded."""
+    """The specs of the stores around or in `target`, without loading any store."""
     discovery = Discovery(host, working_folders)
     discovery.search(target)
     return [spec for spec in discovery.specs() if _overlaps(spec.layout, target)]
@@ -283,6 +289,7 @@ def _overrides(config: str, other: str) -> bool:
 
 
 def _overlaps(layout: Layout, target: str) -> bool:
+    """Whether `target` lies in the store, or holds a part of it."""
     return layout.owns(target) or any(
         paths.within(path, target) for path in (*layout.folders, layout.pages, *layout.loose_files)
     )

@@ -1,4 +1,4 @@
-"""The engine as an agent gets it: fenced into its project, and never shown quarantined text."""
+"""The engine for agents, which is limited to their project and never shows quarantined text."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -31,7 +31,7 @@ _LINK_RULES = ("broken-link", "dangling-wikilink", "broken-anchor")
 
 
 class IngestOutcome(Outcome, total=False):
-    """With what the agent needs in order to write the article."""
+    """The outcome of an ingest, with what the agent needs in order to write the article."""
 
     raw: str
     source_text: str | None
@@ -52,7 +52,7 @@ class AgentEngine(Engine):
         return {query.answer_key: found} if isinstance(query, Query) and query.answer_key else dict(found)
 
     def fetcher(self, request: Command, folder: str) -> Fetcher | None:
-        """It refuses a source that the agent may not read."""
+        """Like `Engine.fetcher`, but it refuses a source that the agent may not read."""
         if not isinstance(request, Ingest):
             return None
         if len(request.sources) + bool(request.text.strip()) != 1:

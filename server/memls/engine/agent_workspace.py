@@ -11,7 +11,10 @@ from memls.trust.withholding import is_withheld_path
 
 
 class AgentWorkspace(Workspace):
-    """A repository's configuration or symlinks may name any folder, so only the user's own settings widen it."""
+    """A workspace that is limited to the project.
+
+    A repository's configuration or symlinks may name any folder, so only the user's own settings widen it.
+    """
 
     def discover(self) -> None:
         super().discover()

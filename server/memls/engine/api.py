@@ -22,7 +22,7 @@ from memls.operations.ingest import Ingest
 from memls.operations.operation import Operation
 
 Fetcher = Callable[[Progress | None], Command]
-"""Gives the request with its sources read."""
+"""A function that reads a request's sources, and returns the request with them."""
 
 
 class Engine:
@@ -43,7 +43,10 @@ class Engine:
         return query.run(Call(self._workspace, folder, self._caller))
 
     def fetcher(self, request: Command, folder: str) -> Fetcher | None:
-        """The reading of outside sources that must come before `prepare`. It may take long, and touches no store."""
+        """The function that reads the request's outside sources before `prepare`, if it has any.
+
+        It may take long, and touches no store.
+        """
         if not isinstance(request, Ingest):
             return None
         return partial(fetch, request, lambda written: read_source(written, folder))

@@ -1,4 +1,4 @@
-"""The editor's open files, and how each stands to the disk."""
+"""The editor's open files, and whether each differs from the disk."""
 
 from memls.config.toml_file import MAX_BYTES
 from memls.files.host import DiskHost
@@ -10,7 +10,7 @@ class Buffers:
     def __init__(self, host: DiskHost) -> None:
         self._host = host
         self.behind: dict[str, str] = {}
-        """Unedited buffers that the editor has yet to reload. The disk is read in their place."""
+        """The unedited buffers that the editor has yet to reload. The disk is read in their place."""
         self._clean: set[str] = set()
 
     def paths(self) -> list[str]:
@@ -38,9 +38,10 @@ class Buffers:
             return None
 
     def follow_disk(self) -> list[str]:
-        """Neovim reloads a hidden buffer only when it is shown, and until then its old text would raise false alarms.
+        """Switch to the disk for each unedited buffer that is out of date, and back once the editor has reloaded it.
 
-        Returns the files that fell behind the disk or are level with it again.
+        Neovim reloads a hidden buffer only when it is shown, and until then its old text would raise false alarms.
+        Returns the files that were switched.
         """
         switched = []
         for path in self.paths():
@@ -59,5 +60,5 @@ class Buffers:
 
 
 def _as_edited(text: str) -> str:
-    """Editors drop a BOM, unify line ends and may add a final one; none of that is an edit."""
+    """`text` without what editors change by themselves: a BOM, the kind of line ends, and a final one."""
     return to_lf(text.removeprefix(BOM)).removesuffix("\n")

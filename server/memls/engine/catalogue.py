@@ -20,7 +20,7 @@ class RuleInfo(TypedDict):
 
 
 def rule_names(only: Iterable[str] = ()) -> list[str]:
-    """All of them, or those in `only`. An unknown one is refused."""
+    """The names of all rules, or of those in `only`. An unknown name is refused."""
     names = [name.lower() for name in only]
     if unknown := next((name for name in names if name not in RULES), None):
         raise Refusal("not-found", f"There is no rule {unknown!r}.", Remedy("list the rules", command="rule"))

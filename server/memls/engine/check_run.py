@@ -58,7 +58,7 @@ class Report(NamedTuple):
     """The finding's first line, with secrets masked."""
     digest: str
     project_path: str
-    """From the repository's root, which is how GitHub knows a file."""
+    """The path from the repository's root, which is how GitHub knows a file."""
     related: tuple[Place, ...]
 
 
@@ -108,6 +108,7 @@ class CheckRun:
                 check_in_parallel(checker, self._workspace.host)
 
     def covers(self, path: str) -> bool:
+        """Whether this run reports the findings in `path`."""
         if any(paths.within(path, target) for target in self.targets):
             return True
         owner = self._workspace.store_for(path)
@@ -117,7 +118,10 @@ class CheckRun:
         return is_only_linked and self._has_no_paths and (self.looks_elsewhere or paths.within(path, self.project))
 
     def _is_writable(self, path: str) -> bool:
-        """A file that the gate would refuse must not hold up the fixes of the others."""
+        """Whether a fix may write `path`.
+
+        A file that the gate would refuse must not hold up the fixes of the others.
+        """
         store = self._workspace.store_for(path)
         leads_away = store is not None and not paths.within(resolved(path), resolved(store.root))
         return self.covers(path) and not leads_away and not is_read_only(path)
@@ -150,11 +154,11 @@ class CheckRun:
         return self._workspace.recover()
 
     def diff(self, unsafe: bool) -> str:
-        """What `fix` would change."""
+        """The diff of what `fix` would change."""
         return "".join(unified_diff(prepared.plan(), self.folder) for prepared in self._fixes(unsafe))
 
     def fix(self, unsafe: bool) -> tuple[int, list[str]]:
-        """Returns how many findings were fixed, and notes for the user."""
+        """Apply the fixes. Returns how many findings were fixed, and notes for the user."""
         fixed, notes = 0, list[str]()
         for prepared in self._fixes(unsafe):
             plan = prepared.plan()
@@ -180,7 +184,10 @@ class CheckRun:
         return (Prepared(self._workspace, store.layout, make) for store in self._workspace.stores)
 
     def write_baseline(self, written: str) -> int:
-        """Returns how many findings it holds. Those of auto-memory stay out of it, unless that was named."""
+        """Write the baseline, and return how many findings it holds.
+
+        Those of auto-memory are left out unless it was named.
+        """
         file = located(self.folder, written)
         self.looks_elsewhere = False
         recorded = []
@@ -221,7 +228,7 @@ class CheckRun:
         return reports
 
     def _shown(self, path: str) -> str:
-        """From the working folder, but for auto-memory that nobody named, where that would be a long climb."""
+        """The path to print, from the working folder. It is absolute for distant auto-memory that was not named."""
         store = self._workspace.store_for(path)
         is_far = self._has_no_paths and store and store.layout.project and not paths.within(path, self.folder)
         return path if is_far else paths.relative(path, self.folder)
@@ -235,7 +242,7 @@ class CheckRun:
         masked = mask_secrets(lines.text) if is_quotable else ""
         checker = self._workspace.checker_for(path) if paths.is_markdown(path) else None
         fixable = _fixable(checker, path, findings) if checker else [False] * len(findings)
-        # Once per line: a long one can hold thousands of findings.
+        # Each line is quoted and hashed only once, since a long one can hold thousands of findings.
         quoted: dict[int, tuple[str, str]] = {}
         for finding, has_fix in zip(findings, fixable, strict=True):
             (line, column), (end_line, end_column) = lines.position(finding.start), lines.position(finding.end)

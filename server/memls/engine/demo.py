@@ -9,7 +9,7 @@ _BUNDLED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "demo")
 
 
 def copy_demo(folder: str) -> bool:
-    """False if the sample is there already; whatever the user did to it stays."""
+    """Copy the sample into `folder`. Returns False, and changes nothing, if it is there already."""
     if os.path.exists(os.path.join(folder, "nvim.lua")) and os.path.isdir(os.path.join(folder, "llmmem")):
         return False
     if os.path.exists(folder) and (not os.path.isdir(folder) or os.listdir(folder)):

@@ -29,11 +29,11 @@ from memls.trust.lineage import is_withheld
 from memls.trust.withholding import sanitised
 
 Progress = Callable[[int, int, str], object]
-"""Is told how many sources are read, of how many, and which one is next."""
+"""A callback that is given how many sources are read, how many there are, and which one is next."""
 
 
 def fetch(request: Ingest, read: Callable[[str], Source], progress: Progress | None) -> Ingest:
-    """Read what the request names. It touches no store, so it can run in the slow lane."""
+    """Read the sources that the request names. This touches no store, so it can run on another thread."""
     sources = []
     for number, written in enumerate(request.sources):
         if progress:
@@ -91,7 +91,7 @@ def prepare_compile(call: Call, request: Compile) -> Prepared:
 
 
 def _writer(call: Call, request: Ingest | Compile) -> Writer | None:
-    """An agent writes its own prose."""
+    """The user's writer, if this request should use it. An agent writes its own prose."""
     own = call.workspace.discovery.user
     if request.no_writer or request.body or call.caller == "agent" or not own.writer:
         return None
@@ -110,7 +110,10 @@ def user_name() -> str:
 
 
 def _is_open(store: Store, article: str | None) -> bool:
-    """A quarantined source has no article, and one that rests on a quarantine is kept from the model."""
+    """Whether the writer may see this article.
+
+    A quarantined source has no article, and a withheld article is kept from the model.
+    """
     return article is not None and not (article in store.files and is_withheld(store, store.entry(article)))
 
 
@@ -122,7 +125,10 @@ def _prose_of(store: Store, article: str | None) -> str:
 
 
 def _ask_writer(writer: Writer, jobs: dict[str, tuple[str, str]], written: dict[str, Prose]) -> None:
-    """Each job is a source's text and that of the article it joins. Its answer goes into `written`, by the same key."""
+    """Put the writer's prose for each job into `written`, under the job's key.
+
+    A job is a source's text and that of the article that it joins.
+    """
     for key, (source, article) in jobs.items():
         if prose := ask_for_article(writer, source, article):
             written[key] = prose

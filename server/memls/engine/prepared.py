@@ -36,15 +36,18 @@ class Prepared:
         self._workspace = workspace
         self.layout = layout
         self.now = workspace.now
-        """Fixed, so that planning again gives the same Plan unless the files changed."""
+        """The time is fixed, so that planning again gives the same Plan unless the files have changed."""
         self.unsaved_subject = ""
         """A file to read from its buffer, because the Plan answers something that was just typed there."""
         self._is_new_store = workspace.is_expected(layout)
         self.writer_task: Callable[[], None] | None = None
-        """Asks the user's writer for prose, if it is called before planning. It touches no store, and may take long."""
+        """A task to call before planning, which asks the user's writer for prose.
+
+        It touches no store, and may take long.
+        """
         self._make = make
         self._is_versioned = is_versioned
-        """Operations are committed to git where the store is its own repository; fixes are not."""
+        """Whether to commit to git, if the store is its own repository. Operations are committed, and fixes are not."""
 
     @classmethod
     def of(cls, workspace: Workspace, store: Store, operation: Operation) -> "Prepared":
@@ -76,7 +79,7 @@ class Prepared:
         return found
 
     def plan(self) -> Plan:
-        """Planned against the disk, which is what agents read and what will be written."""
+        """Make the Plan from the disk and not from buffers, since the disk is what agents read and what is written."""
         with self._workspace.saved_state(but=self.unsaved_subject):
             plan = self._make(self.store, self.now)
             base = self.store.settings.base

@@ -1,4 +1,4 @@
-"""From a checked request to an operation on one store."""
+"""Choosing the store for a checked request, and preparing its operation."""
 
 import os
 from collections.abc import Callable
@@ -34,7 +34,10 @@ Preparer = Callable[[Call, Any], Prepared]
 
 
 def prepare_operation(call: Call, operation: Operation, store: Store | None = None) -> Prepared:
-    """The usual way. The entries that it names settle the store, or else `store` does, or else the working folder."""
+    """Prepare an operation in the usual way.
+
+    Its store is that of the entries it names, or else `store`, or else the one at the working folder.
+    """
     workspace, folder = call.workspace, call.folder
     store = store or _named(call, operation)
     found: dict[str, Any] = {}
@@ -144,7 +147,7 @@ class Undo(Operation):
 
 
 def prepare_undo(call: Call, request: Undo) -> Prepared:
-    """Its Plan comes from the journal. With no store named, it is that of the latest operation on any store here."""
+    """Prepare an undo from the journal. With no store named, it undoes the latest operation on any store here."""
     named = _named(call, request)
     stores = [named] if named else nearby_stores(call.workspace, call.folder)
     recover(store.root for store in stores)

@@ -1,4 +1,4 @@
-"""What a query is."""
+"""The base class of queries."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Generic, NamedTuple, TypeVar
@@ -11,7 +11,7 @@ AnswerT = TypeVar("AnswerT")
 
 
 class Call(NamedTuple):
-    """Who asks, and from where."""
+    """The context of a request: the workspace, the working folder, and the kind of caller."""
 
     workspace: Workspace
     folder: str
@@ -24,7 +24,7 @@ class Query(Command, Generic[AnswerT]):
 
     effect = "reads"
     answer_key: ClassVar[str] = ""
-    """An MCP tool must return an object, so an answer that is a list goes under this key."""
+    """The key under which an answer that is a list goes, since an MCP tool must return an object."""
 
     def run(self, call: Call) -> AnswerT:
         raise NotImplementedError

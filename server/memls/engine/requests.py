@@ -1,4 +1,4 @@
-"""From a command's declaration to its signature, and from a caller's arguments to a checked request."""
+"""Deriving a command's signature from its declaration, and checking a caller's arguments against it."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -47,7 +47,10 @@ def _parameter(field: dataclasses.Field[Any], kind: type, argument: Argument, ca
 
 
 def parse_request(command: type[Command], caller: Caller, given: Mapping[str, object]) -> Command:
-    """An unknown argument is refused, so that a misspelling is never ignored. A null counts as left out."""
+    """Build a request from a caller's arguments.
+
+    An unknown one is refused, so that a misspelling is never ignored. A null counts as left out.
+    """
     parameters = {parameter.name: parameter for parameter in signature_of(command, caller).parameters}
     if unknown := next((key for key, value in given.items() if key not in parameters and value is not None), None):
         known = ", ".join(parameters) or "nothing"
@@ -67,7 +70,7 @@ def parse_request(command: type[Command], caller: Caller, given: Mapping[str, ob
 
 
 def _checked(parameter: Parameter, value: object) -> object:
-    """Raises ValueError with what the value should have been."""
+    """The value in its field's type. Raises ValueError with what the value should have been."""
     if parameter.type == "boolean":
         if not isinstance(value, bool):
             raise ValueError("true or false")

@@ -11,7 +11,7 @@ from memls.text import paths
 
 
 def store_and_node(workspace: Workspace, folder: str, written: str) -> tuple[Store, str]:
-    """`name/path` is a base and a node in it."""
+    """The store that `written` names, and the node in it if it has the form `base/node`."""
     name, _, node = written.replace(os.sep, "/").partition("/")
     if node:
         reach_everything(workspace, folder)
@@ -33,7 +33,7 @@ def _first_auto_memory(workspace: Workspace, folder: str) -> list[Store]:
 
 
 def route(workspace: Workspace, folder: str, text: str) -> Store:
-    """A base whose description clearly fits, else the store one is in, else the only one."""
+    """The store for a new memory: a base whose description fits, or else the one around `folder`, or the only one."""
     here = preferred_stores(workspace, folder)
     if not any(store.layout.is_main for store in here):
         here = _first_auto_memory(workspace, folder) or here

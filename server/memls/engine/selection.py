@@ -35,12 +35,12 @@ def auto_memory_of(workspace: Workspace, folder: str) -> list[Store]:
 
 
 def nearby_stores(workspace: Workspace, folder: str) -> list[Store]:
-    """What a command reads when no store is named."""
+    """The stores that a command reads when none is named."""
     return list(dict.fromkeys((*in_project(workspace, folder), *auto_memory_of(workspace, folder))))
 
 
 def preferred_stores(workspace: Workspace, folder: str) -> list[Store]:
-    """The candidates for a command that needs one store: the project's own, then auto-memory, then a subagent's."""
+    """The candidates when one store is needed: the project's own, or else auto-memory, or else a subagent's."""
     here = in_project(workspace, folder)
     if workspace.store_for(folder):
         return here
@@ -68,7 +68,7 @@ def reach_everything(workspace: Workspace, folder: str) -> None:
 
 
 def named_store(workspace: Workspace, folder: str, written: str) -> Store:
-    """By path, or by name: a declared store, a base or its alias, or a scope in tier order."""
+    """The store with this path or name. A name is that of a declared store, a base or alias, or a scope by tier."""
     if os.path.exists(path := located(folder, written)):
         workspace.reach(path)
         if not stores_at(workspace, path) and not _by_name(workspace, folder, written):
@@ -85,7 +85,7 @@ def named_store(workspace: Workspace, folder: str, written: str) -> Store:
 
 
 def chosen_stores(workspace: Workspace, folder: str, named: str, everywhere: bool = False) -> list[Store]:
-    """The one that is named, or else every store in reach, or else those here."""
+    """The store that is named, or else the nearby ones. With `everywhere`, or if none is nearby, all in reach."""
     if named:
         return [named_store(workspace, folder, named)]
     if everywhere or not nearby_stores(workspace, folder):
@@ -95,7 +95,7 @@ def chosen_stores(workspace: Workspace, folder: str, named: str, everywhere: boo
 
 
 def some_stores(workspace: Workspace, folder: str, named: str, everywhere: bool) -> list[Store]:
-    """`chosen_stores`, but never none."""
+    """Like `chosen_stores`, but it refuses if there is none."""
     return chosen_stores(workspace, folder, named, everywhere) or [single_store(workspace, folder, [])]
 
 
@@ -118,6 +118,7 @@ def _by_name(workspace: Workspace, folder: str, name: str) -> list[Store]:
 
 
 def single_store(workspace: Workspace, folder: str, stores: list[Store]) -> Store:
+    """The only one of `stores`. It refuses if there is none, or more than one."""
     if not stores:
         raise Refusal("not-found", "There is no memory store here.", Remedy("create one", command="init"))
     if stores[1:]:
@@ -138,6 +139,7 @@ def shown_store(store: Store, folder: str) -> str:
 
 
 def shown(path: str, folder: str) -> str:
+    """The path to print: relative to `folder` if it is near, or else absolute."""
     is_near = paths.within(path, paths.parent(folder)) and (
         paths.within(path, folder) or not paths.within(path, claude_folder())
     )
@@ -147,7 +149,10 @@ def shown(path: str, folder: str) -> str:
 def find_entry(
     workspace: Workspace, folder: str, written: str, store: Store | None, partial: bool = False
 ) -> tuple[Store, str]:
-    """By path from `folder` or the store, or as a wikilink would find it. With `partial`, also by part of its name."""
+    """Find an entry by its path from `folder` or the store, or as a wikilink would.
+
+    With `partial`, part of its name is enough.
+    """
     if workspace.host.kind(located(folder, written)) == "file":
         return _entry_at(workspace, folder, written, store)
     stores = (
@@ -180,7 +185,7 @@ def _entry_at(workspace: Workspace, folder: str, written: str, store: Store | No
 
 
 def _in_preferred_stores(found: list[tuple[Store, str]]) -> list[tuple[Store, str]]:
-    """The project's own store wins over auto-memory, and auto-memory over a subagent's."""
+    """The matches in the best stores: the project's own win over auto-memory, and auto-memory over a subagent's."""
     in_project = [(store, path) for store, path in found if not store.layout.project]
     if any(store.layout.is_main for store, _ in in_project):
         return in_project

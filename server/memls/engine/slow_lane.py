@@ -1,4 +1,4 @@
-"""Where work that may take long runs, so that a server keeps answering."""
+"""Running slow work on another thread, so that a server keeps answering."""
 
 import asyncio
 from collections.abc import Callable
@@ -8,5 +8,5 @@ ResultT = TypeVar("ResultT")
 
 
 async def in_slow_lane(work: Callable[[], ResultT]) -> ResultT:
-    """`work` runs on another thread, so it must touch no store. If the caller is cancelled, its result is dropped."""
+    """Run `work` on another thread, so it must touch no store. If the caller is cancelled, its result is dropped."""
     return await asyncio.to_thread(work)

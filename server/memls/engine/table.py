@@ -52,7 +52,10 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Undo: preparing.prepare_undo,
     ApplyFix: prepare_fix,
 }
-"""In the order of menus. An operation has a function here only if its entries and `store` do not settle its store."""
+"""The commands in the order of menus.
+
+An operation has a function here only if its entries and its `store` argument are not enough to choose its store.
+"""
 
 
 def commands_for(caller: Caller) -> dict[str, type[Command]]:

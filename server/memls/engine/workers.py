@@ -1,7 +1,7 @@
 """A cold check of a large store, shared among forked processes.
 
 Each process parses and checks its own share of the files. Between the stages they exchange what the next one needs
-of the other shares: first facts, anchors and fingerprints, then who links to whom. Text never travels.
+of the other shares: first facts, anchors and fingerprints, then who links to whom. No text is sent.
 """
 
 import marshal
@@ -24,14 +24,17 @@ MOST_WORKERS = 8
 
 Part = dict[str, Any]
 Exchange = Callable[[Part, bool], list[Part]]
-"""Hands in one's own part. Gives the others' parts to the parent, and with True to every process."""
+"""A function that sends this process's part. It returns the others' parts to the parent, or with True to all."""
 
 _BYTES_PER_FILE = 4000
 """An index of this many bytes takes about as long to check as one note."""
 
 
 def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0) -> None:
-    """Does nothing where forking is unsafe or not worth it. Whatever a failed worker leaves undone stays dirty."""
+    """Check a store in forked processes, unless that is unsafe or not worth it.
+
+    Whatever a failed worker leaves undone stays dirty.
+    """
     store = checker.store
     files = store.documents()
     if (

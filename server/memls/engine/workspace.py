@@ -45,31 +45,34 @@ class Workspace:
         self.targets = list(targets)
         """The files and folders whose stores are loaded."""
         self.named = list(named)
-        """Folders that the user named: one that neither holds nor lies in a store is a plain store."""
+        """The folders that the user named. One that neither holds nor lies in a store becomes a plain store."""
         self.working_folders = list(working_folders)
         """Where the user or the agent works, which decides where Claude Code keeps its memory."""
         self.with_auto_memory = with_auto_memory
         """Whether that memory is loaded even where no target holds it."""
         self.baseline = baseline
-        """One from a flag or an editor's settings, in place of any that configuration names."""
+        """A baseline from a flag or an editor's settings, in place of any that configuration names."""
         self.fixed_day = today
         self.uses_cache = uses_cache
         self.fence: Callable[[str], bool] | None = None
-        """Where further stores may be reached. With a fence, no folder becomes a store by being named."""
+        """A test for the paths at which further stores may be loaded.
+
+        With one, no folder becomes a store by being named.
+        """
         self._saved_states: dict[Checker, object] = {}
         self.levels = dict(levels or {})
         """Rule levels from flags or editor settings, which win over every file."""
         self.checkers: dict[Layout, Checker] = {}
         self.specs: dict[Layout, StoreSpec] = {}
         self.unpublished: set[str] = set()
-        """Files whose findings changed without a check: their store is gone, or came from the cache."""
+        """The files whose findings changed without a check, because their store is gone or came from the cache."""
         self._planned: list[Layout] = []
         self.buffers = Buffers(self.host)
         self.discover()
 
     @classmethod
     def around(cls, folder: str, today: date | None = None) -> Self:
-        """The whole project that `folder` is in, so that an operation sees every link into a store."""
+        """A workspace for the whole project that `folder` is in, so that an operation sees every link into a store."""
         return cls([project_of(DiskHost(), folder)], today, working_folders=[folder])
 
     @property
@@ -137,7 +140,7 @@ class Workspace:
 
     @contextmanager
     def excursion(self) -> Iterator[None]:
-        """Whatever is reached meanwhile is let go again."""
+        """Unload, at the end of the block, the stores that were reached inside it."""
         targets, named = list(self.targets), list(self.named)
         try:
             yield
@@ -147,7 +150,7 @@ class Workspace:
                 self.discover()
 
     def leave(self, folder: str) -> None:
-        """Stop asking for `folder`, and for whatever an operation reached inside it."""
+        """Drop `folder` from the targets, with whatever an operation reached inside it."""
         self.targets = [target for target in self.targets if not paths.within(target, folder)]
         self.named = [target for target in self.named if target in self.targets]
 
@@ -178,7 +181,7 @@ class Workspace:
         return checker.store if checker else None
 
     def note_at(self, path: str) -> tuple[Store, Entry] | None:
-        """None for anything but a Markdown file of a store."""
+        """The store and the entry at `path`, or None unless it is a Markdown file of a store."""
         store = self.store_for(path) if paths.is_markdown(path) else None
         return (store, store.entry(path)) if store and path in store.files else None
 
@@ -222,7 +225,7 @@ class Workspace:
         return sorted(found, key=lambda finding: (finding.path, finding.start))
 
     def lines(self, path: str) -> LineIndex:
-        """Of the text that findings and answers about `path` refer to."""
+        """The line index of the text that findings and answers about `path` refer to."""
         store = self.store_for(path)
         if store and store.loaded_text(path):
             return store.entry(path).document.lines
@@ -242,7 +245,7 @@ class Workspace:
     # Changes
 
     def set_buffer(self, path: str, text: str | None) -> None:
-        """The editor holds `text` for `path`, or (None) has closed it."""
+        """Record that the editor holds `text` for `path`, or with None that it has closed the file."""
         is_typing = text is not None and path in self.host.buffers
         self.buffers.put(path, text)
         if is_typing and paths.name(path) not in CONFIG_NAMES:
@@ -253,7 +256,7 @@ class Workspace:
 
     @contextmanager
     def saved_state(self, but: str = "") -> Iterator[None]:
-        """Read the disk in place of the buffers for a while."""
+        """Inside the block, read the disk in place of every buffer except that of the file `but`."""
         buffers = dict(self.host.buffers)
         differing = [path for path, text in buffers.items() if self.buffers.saved(path) != text and path != but]
         for path in differing:
@@ -266,20 +269,23 @@ class Workspace:
             self._take_in(self.host.refresh(differing))
 
     def recover(self) -> list[str]:
-        """Settle interrupted writes before a request names files that may be half moved. Says what was done."""
+        """Finish or roll back interrupted writes, before a request names files that may be half moved.
+
+        Returns notes on what was done.
+        """
         if done := recover(store.root for store in self.stores):
             self.sync()
         return done
 
     def written(self, plan: Plan) -> None:
-        """Take in a commit."""
+        """Update the stores after a Plan was written."""
         # A new store may lie outside the folders that were asked for.
         self.targets += [layout.root for layout in self._planned if plan.steps and layout.root not in self.targets]
         self.sync(plan.paths)
         self.forget_expected()
 
     def sync(self, hints: Iterable[str] | None = None) -> Changes:
-        """Take in changes to the paths in `hints`, or to anything."""
+        """Update the stores for changes to the paths in `hints`, or to anything."""
         for checker in self.checkers.values():
             checker.set_time(max(checker.now, self.now))
         changes = self.host.refresh(hints)

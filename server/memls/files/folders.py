@@ -8,7 +8,7 @@ from memls.text import paths
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
-    """Absolute and with `/`. Symlinks are not resolved."""
+    """`path` as an absolute path with `/`. Symlinks are not resolved."""
     return _canonical(os.path.abspath(path))
 
 
@@ -17,7 +17,7 @@ def resolved(path: str) -> str:
 
 
 def _canonical(native: str) -> str:
-    """One spelling for one place, since paths are compared as strings."""
+    """The one spelling of a native path that memls uses, since paths are compared as strings."""
     if os.sep == "/":
         return native[1:] if native.startswith("//") else native
     path = native.replace(os.sep, "/").removeprefix("//?/")
@@ -41,7 +41,7 @@ def located(folder: str, written: str) -> str:
 
 
 def path_on_disk(path: str) -> str | None:
-    """What its folder holds under that name, or else under the name in another letter case."""
+    """`path` as its folder lists it, in the same letter case or else in another. None if it is not there."""
     folder, name = paths.parent(path), paths.name(path)
     try:
         names = os.listdir(folder)

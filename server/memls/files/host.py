@@ -21,7 +21,7 @@ _HEAD_BYTES = 8192
 class Changes(NamedTuple):
     files: set[str]
     folders: set[str]
-    """Those that appeared, vanished or may have been replaced, with all that is in them."""
+    """The folders that appeared, vanished or may have been replaced, with all that is in them."""
 
 
 def signature(path: str) -> Signature | None:
@@ -33,7 +33,7 @@ def signature(path: str) -> Signature | None:
 
 
 def is_recent(known: Signature) -> bool:
-    """A file written within a clock tick of being read could be written again without its times changing.
+    """Whether the file changed within the last clock tick, so that it could change again and keep its signature.
 
     Disks that keep whole seconds tick as slowly as every two; the others at least every 20 ms.
     """
@@ -46,9 +46,9 @@ class DiskHost:
         given = buffers or {}
         self.buffers = {path: text for path, text in given.items() if text is not None}
         self.hidden = given.keys() - self.buffers.keys()
-        """Files to leave out of their folders, as if they had not been written yet."""
+        """The files to leave out of their folders, as if they had not been written yet."""
         self.signatures: dict[str, Signature | None] = {}
-        """Of each file as it was just before it was read."""
+        """The signature of each file from just before it was read."""
         self.unsettled: set[str] = set()
         """Files that were read so soon after a write that their signatures prove nothing."""
         self._listings: dict[str, dict[str, Kind]] = {}
@@ -135,7 +135,7 @@ class DiskHost:
             ) from None
 
     def folders(self) -> list[str]:
-        """The folders that anything has looked into."""
+        """The folders that have been listed."""
         return list(self._listings)
 
     def refresh(self, hints: Iterable[str] | None = None) -> Changes:
@@ -191,6 +191,7 @@ class DiskHost:
                 return
 
     def _drop(self, folder: str, changes: Changes) -> None:
+        """Report a folder as changed, and forget the listings of it and of all below it."""
         changes.folders.add(folder)
         for known in [known for known in self._listings if paths.within(known, folder)]:
             del self._listings[known]

@@ -15,7 +15,7 @@ MAX_OUTPUT = 1024 * 1024
 
 
 def render(template: str, values: Mapping[str, str]) -> str:
-    """Raises ValueError with the reason."""
+    """Render a template in a child process. Raises ValueError with the reason if that fails."""
     request = json.dumps([template, dict(values)]).encode()
     try:
         done = subprocess.run(

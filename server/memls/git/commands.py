@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from memls.text import paths
 
-# Set inside a git hook, where they would send our commands to the hook's repository.
+# Git sets these inside a hook, where they would send our commands to the hook's repository.
 _ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _INERT = {
     "core.fsmonitor": "false",
@@ -29,7 +29,7 @@ _UNFINISHED = {
 
 
 def git(repository: str, *arguments: str, given: str = "") -> subprocess.CompletedProcess[str] | None:
-    """None where git is not installed or does not answer."""
+    """Run a git command. Returns None if git is not installed or does not answer."""
     programs = own_programs(repository) if arguments[0] in _READS_WORK_TREE else []
     return _run(repository, arguments, _INERT | dict.fromkeys(programs, ""), given)
 
@@ -95,7 +95,7 @@ def ignored(repository: str, files: Sequence[str]) -> set[str]:
 
 
 def files_ever_under(repository: str, folder: str) -> set[str]:
-    """Each file that a commit has added there, whether or not it still exists."""
+    """Each file that a commit has added under `folder`, whether or not it still exists."""
     log = ("log", "--diff-filter=A", "--no-renames", "--name-only", "--format=", "-z")
     return set(output(repository, *log, "--", folder).split("\0")) - {""}
 

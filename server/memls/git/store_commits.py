@@ -1,4 +1,4 @@
-"""Git around an operation: commit a store that is its own repository, and never anyone else's."""
+"""Committing around an operation, only in a store that is its own repository."""
 
 import os
 
@@ -13,7 +13,7 @@ _ATTACHMENTS = ("license", "txt", "png", "jpg", "jpeg", "gif", "svg", "webp", "p
 
 
 def is_own_repository(store: Store) -> bool:
-    """Its root is the repository's, and the repository holds little but the store."""
+    """Whether the store's root is that of its repository, and the repository holds little else."""
     if store.repository != store.root:
         return False
     layout = store.layout
@@ -83,7 +83,7 @@ def _holds_secret(path: str) -> bool:
 
 
 def history_warning(store: Store, plan: Plan) -> list[str]:
-    """For a Plan that destroys text."""
+    """A warning if git keeps a copy of the text that the Plan erases."""
     if store.repository is None:
         return []
     for path in plan.paths:

@@ -29,7 +29,10 @@ def is_public(text: str) -> bool:
 
 
 class PublicOnly(httpx.BaseTransport):
-    """Every request, a redirect included, goes to the address that was checked, so a second look-up cannot differ."""
+    """A transport that refuses private addresses.
+
+    Every request, a redirect included, goes to the address that was checked, so that a second look-up cannot differ.
+    """
 
     def __init__(self, resolver: Resolver = resolve, transport: httpx.BaseTransport | None = None) -> None:
         self._resolve = resolver

@@ -47,7 +47,10 @@ def read_article(html: str, uri: str, base_url: str | None) -> Source:
 
 
 def _published(tree: Any) -> str | None:
-    """Only a date that the page declares. trafilatura also takes one from the URL, the prose or a copyright line."""
+    """The date that the page declares.
+
+    trafilatura is not asked, because it also takes one from the URL, the prose or a copyright line.
+    """
     fields = {
         name.lower(): element.get("content") or element.get("datetime") or ""
         for element in reversed(tree.xpath("//meta | //*[@itemprop='datePublished']"))

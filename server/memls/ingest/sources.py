@@ -43,7 +43,7 @@ class _Download(NamedTuple):
 
 
 class _Unusable(Exception):
-    """Its message is the reason alone."""
+    """A source cannot be used. The message is only the reason."""
 
 
 def read_source(spec: str, folder: str, transport: "BaseTransport | None" = None) -> Source:
@@ -114,7 +114,10 @@ def _without_credentials(url: str) -> str:
 
 
 def _download_in_time(url: str, transport: "BaseTransport | None") -> _Download:
-    """httpx times each read alone, so only a thread can bound a slow name look-up or a trickle of headers."""
+    """Download within the time limit.
+
+    httpx times each read alone, so only a thread can bound a slow name look-up or a trickle of headers.
+    """
     import httpx
 
     outcome: list[_Download | str] = []
@@ -162,7 +165,10 @@ def _download(url: str, transport: "BaseTransport | None") -> _Download:
 
 
 def _check_compression(codings: list[str]) -> None:
-    """httpx inflates each chunk whole, before any limit of ours. Only one layer of zlib bounds that, at 1,000 times."""
+    """Refuse any compression but one layer of zlib, which inflates at most 1,000 times.
+
+    httpx inflates each chunk whole, before any limit of ours applies.
+    """
     layers = [name for coding in codings if (name := coding.strip().lower()) in ("gzip", "deflate", "br", "zstd")]
     if layers not in ([], ["gzip"], ["deflate"]):
         raise _Unusable(f"it is compressed as {', '.join(layers)}, which was not asked for")

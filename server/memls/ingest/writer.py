@@ -21,7 +21,7 @@ _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 class WriterFailed(Exception):
-    """The message says how."""
+    """The writer gave no usable answer. The message says why."""
 
 
 class Writer(NamedTuple):
@@ -42,7 +42,10 @@ class Writer(NamedTuple):
         return _unfenced(text)
 
     def _run(self, given: IO[bytes], output: IO[bytes], errors: IO[bytes]) -> int:
-        """It runs in an empty folder, so that no project's settings or programs steer it."""
+        """Run the command, and return its exit status.
+
+        It runs in an empty folder, so that no project's settings or programs steer it.
+        """
         deadline = time.monotonic() + self.timeout
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             try:
@@ -77,13 +80,16 @@ def _end_of(file: IO[bytes]) -> str:
 
 
 def _unfenced(text: str) -> str:
-    """Models like to fence their whole answer. Two bare fences with more between them are two code blocks."""
+    """Remove a code fence around the whole answer, which models often add.
+
+    Two bare fences with more fences between them are separate code blocks, and stay.
+    """
     found = _FENCED.fullmatch(text)
     return found[2] if found and (found[1] or "```" not in found[2]) else text
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    """With whatever it has started."""
+    """Kill the process and whatever it has started."""
     with suppress(OSError):
         if hasattr(os, "killpg"):
             os.killpg(process.pid, signal.SIGKILL)

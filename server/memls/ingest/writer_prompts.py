@@ -55,7 +55,7 @@ Question: {question}
 
 
 def ask_for_article(writer: Writer, source: str, article: str = "") -> Prose | None:
-    """None for a source that gives orders: no model gets to read that."""
+    """The writer's prose for a source. None for a source that gives orders, which no model may read."""
     if any(orders_reader(source, marker) for marker in find_markers(source)):
         return None
     prompt = (_ADDITION if article else _ARTICLE).format(source=_as_material(source), article=_as_material(article))
@@ -68,7 +68,7 @@ def ask_for_article(writer: Writer, source: str, article: str = "") -> Prose | N
 
 
 def _as_material(text: str, most: int = _MOST_SOURCE) -> str:
-    """It cannot close the tags that the prompt puts around it."""
+    """`text` made safe for a prompt: masked, cut to `most` characters, and unable to close the tags around it."""
     return re.sub(r"<(?=/?(?:source|article)\b)", "&lt;", visible_text(text)[:most], flags=re.IGNORECASE).strip()
 
 

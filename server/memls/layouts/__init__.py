@@ -1,4 +1,4 @@
-"""One module per layout."""
+"""The layouts, one to a module."""
 
 from memls.layouts.agent import Agent
 from memls.layouts.base import Base
@@ -16,4 +16,4 @@ LAYOUTS: dict[str, type[Layout]] = {
     layout.name: layout
     for layout in (Scope, Okf, Wiki, Concept, OtherAgent, Agent, Base, Plain, BasicMemory, MemoryFile)
 }
-"""In the order in which they are tried on a folder."""
+"""The layouts by name, in the order in which they are tried on a folder."""

@@ -67,12 +67,12 @@ class Agent(Layout):
 
     @property
     def breadth(self) -> int | None:
-        """Claude Code keeps this in the home folder, but for one person in one project."""
+        """The home tier counts as the narrowest, because Claude Code keeps it for one person in one project."""
         return 0 if self.tier else None
 
     @property
     def is_main(self) -> bool:
-        """A subagent's memory is read by that subagent alone."""
+        """A subagent's memory is not the main one, because only that subagent reads it."""
         return not paths.parent(self.root).endswith(("/.claude/agent-memory", "/.claude/agent-memory-local"))
 
     @property

@@ -41,7 +41,10 @@ class Base(Layout):
 
 
 def _vaults(host: Host, folder: str) -> Iterator[tuple[str, str]]:
-    """A vault is named by its `name`, or else by its folder. A self-contained one keeps its notes in `notes/`."""
+    """The name and the notes folder of each Dendron vault.
+
+    A vault is named by its `name`, or else by its folder. A self-contained one keeps its notes in `notes/`.
+    """
     home = next((above for above in paths.ancestors(folder) if "dendron.yml" in host.listing(above)), None)
     if home is None:
         return

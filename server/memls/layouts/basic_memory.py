@@ -42,7 +42,7 @@ def _is_note(path: str) -> bool:
 
 
 def _has_permalink_from(host: Host, path: str, root: str) -> bool:
-    """Newer versions put the project's name in front."""
+    """Whether the note's permalink is its path from `root`. Newer versions put the project's name in front."""
     found = _PERMALINK.match(host.head(path))
     if found is None:
         return False

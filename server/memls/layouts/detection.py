@@ -1,4 +1,4 @@
-"""A glance at a few files' frontmatter, enough to tell layouts apart without parsing them."""
+"""Helpers that tell layouts apart from a sample of frontmatter, without parsing it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ _SAMPLE = 20
 
 
 def frontmatter_keys(host: Host, path: str) -> dict[str, str]:
-    """Each key, with the first character of its value on that line."""
+    """The keys of a file's frontmatter, each with the first character of its value on that line."""
     block = _FRONTMATTER.match(host.head(path))
     return {key.lower(): first for key, first in _KEY.findall(block[1])} if block else {}
 

@@ -89,7 +89,7 @@ class Okf(Layout):
         return timestamp(now)
 
     def fields_for_edit(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
-        """A reader tells that a `verified` check predates the text by comparing it with `generated`."""
+        """Renew `generated` too, since readers compare it with `verified` to see whether a check predates the text."""
         return super().fields_for_edit(entry, now) | {"generated": _generated(now)}
 
     def fields_for_source(self, entry: Entry, source: str) -> dict[str, Value | None]:
@@ -118,7 +118,7 @@ class Okf(Layout):
         return {key: value for key, value in fields.items() if value}
 
     def log_edit(self, log: Document, event: Event, now: datetime) -> Edit | None:
-        """The newest day comes first."""
+        """Add the event at the top, since the newest day comes first."""
         if event.verb == "lint":
             return None
         details = "".join(f" {key}: {literal(value).rstrip('.')}." for key, value in event.details if value)

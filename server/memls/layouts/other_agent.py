@@ -34,7 +34,7 @@ class OtherAgent(Layout):
 
 
 def _is_letta(host: Host, folder: str) -> bool:
-    """A git repository of its own, whose notes have exactly `name` and `description`."""
+    """Whether the folder is a git repository of its own, whose notes have exactly `name` and `description`."""
     if ".git" not in host.listing(folder) or "/.claude/" in folder:
         return False
     notes = list(sample_keys(host, own_files(host, folder)))

@@ -20,7 +20,7 @@ from memls.text.edits import Edit
 from memls.text.prose import literal
 
 TIERS = {"project-local": ".agent/memory", "project-shared": "memory", "home": ".agent-memory"}
-"""In lookup order, each with its folder below the project or the home folder."""
+"""The tiers in lookup order, each with its folder below the project or the home folder."""
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
 _RESERVED = ("claude", "anthropic", "system", "default")

@@ -76,7 +76,7 @@ class Wiki(Layout):
         return paths.name(self.root) == "llmmem"
 
     def recognisable(self) -> bool:
-        """Only its declaration says that a new wiki under another name tracks trust."""
+        """A new wiki that is not named `llmmem` must be declared, since nothing else says that it tracks trust."""
         return self.demands_trust
 
     def role(self, path: str) -> Role:
@@ -103,7 +103,7 @@ class Wiki(Layout):
         return read_header(document)
 
     def trust(self, metadata: tuple[Field, ...]) -> str:
-        """Of several Trust lines the lowest counts, so that adding one cannot raise it."""
+        """The lowest of the file's Trust lines, so that adding one cannot raise it."""
         stated = {field.text.strip("*` ").lower() for field in metadata if field.key == "trust"}
         known = [state for state in TRUST_STATES if state in stated]
         return known[0] if known else ""
@@ -164,7 +164,7 @@ class Wiki(Layout):
 
 
 def _index_in(host: Host, folder: str) -> str | None:
-    """`INDEX.md` belongs to other layouts unless the wiki's own folders stand beside it."""
+    """The wiki's index in `folder`, if any. `INDEX.md` belongs to other layouts unless `raw/` stands beside it."""
     index = named(host, folder, "index.md")
     return index if index and (paths.name(index) != "INDEX.md" or is_folder(host, folder, "raw")) else None
 

@@ -1,4 +1,4 @@
-"""What queries answer. Every value is JSON, and every path is absolute."""
+"""The results of queries. Every value is JSON, and every path is absolute."""
 
 from typing import Literal, NotRequired, TypedDict
 
@@ -38,7 +38,7 @@ class StoreInfo(Vocabulary):
     path_style: NotRequired[str | None]
     skill: NotRequired[str | None]
     text: NotRequired[str]
-    """The index, where it was asked for."""
+    """The text of the index, if it was asked for."""
 
 
 class EntryInfo(TypedDict):

@@ -25,7 +25,7 @@ class ForAgents:
     default: str | int | None = None
     is_required: bool = False
     is_single: bool = False
-    """The tool describes this list as one string."""
+    """Whether the tool describes this list as one string."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ PLACEHOLDER = re.compile(r"\{\{\s*(\w+)[^{}]*\}\}")
 class SchemaReference(NamedTuple):
     name: str
     path: str
-    """Where the configuration says it is, or empty."""
+    """Where the configuration says that the schema is. It is empty if the configuration does not say."""
     start: int
     end: int
 
@@ -22,7 +22,7 @@ class SchemaReference(NamedTuple):
 class Variable(NamedTuple):
     name: str
     allowed: tuple[str, ...] = ()
-    """Empty for any value."""
+    """The values that the variable may have. If this is empty, it may have any."""
     default: str = ""
 
 
@@ -38,7 +38,7 @@ class Node(NamedTuple):
     extension: str
     variables: tuple[Variable, ...]
     is_open: bool
-    """It takes children of any name."""
+    """Whether the node takes children of any name."""
 
     @property
     def route(self) -> str:
@@ -63,7 +63,11 @@ class Node(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _pattern(segment: str) -> re.Pattern[str]:
-    """Each placeholder but the last stops for good at the next literal, so no schema makes matching slow."""
+    """The pattern for one path segment.
+
+    Each placeholder but the last stops at the next literal and never backtracks, so that no schema can make matching
+    slow.
+    """
     first, *literals = map(re.escape, PLACEHOLDER.split(segment)[::2])
     groups = [f"(?>(.+?){literal})" for literal in literals[:-1]] + [f"(.+){literal}" for literal in literals[-1:]]
     return re.compile(first + "".join(groups))
@@ -85,13 +89,13 @@ class BaseSpec:
     """Why nothing may be written to it: a schema or its configuration is broken."""
 
     def matches(self, segments: tuple[str, ...]) -> Iterator[tuple[Node, dict[str, str]]]:
-        """The most literal node first."""
+        """The nodes that `segments` fit, each with the values of its variables. The most literal node is first."""
         found = [(node, values) for node in self.nodes if (values := node.bind(segments)) is not None]
         found.sort(key=lambda pair: (-len(pair[0].segments), pair[0].route.count("{{")))
         return iter(found)
 
     def segments_of(self, relative_stem: str) -> tuple[str, ...] | None:
-        """None if the path is not in this base's style."""
+        """Split a path into segments, or return None if it is not in this base's style."""
         if self.path_style == "dotted":
             return None if "/" in relative_stem else tuple(relative_stem.split("."))
         return tuple(relative_stem.split("/"))

@@ -24,7 +24,7 @@ command, and only the rules tell it apart.
 """
 
 TRUST_STATES = ("quarantined", "unverified", "verified")
-"""From the least trusted to the most."""
+"""The trust states, from the least trusted to the most."""
 
 RETIRED_STATES = ("superseded", "merged", "archived", "deprecated", "redacted")
 SUMMARY_LENGTH = 160
@@ -39,29 +39,30 @@ class Facts(NamedTuple):
     aliases: tuple[str, ...] = ()
     type: str = ""
     updated: str = ""
-    """`YYYY-MM-DD`, or empty."""
+    """The date as `YYYY-MM-DD`, or empty."""
     retired: str = ""
     """One of RETIRED_STATES, or empty for a live file."""
     trust: str = ""
     """One of TRUST_STATES, or empty where the file does not say."""
     digests: tuple[str, ...] = ()
-    """For a source: every digest by which an article may cite it, the declared one first."""
+    """Every digest by which an article may cite this source, the declared one first."""
     cites: tuple[str, ...] = ()
-    """The sources it mentions: whole paths where it links them, else bare names."""
+    """The sources that the file mentions: whole paths where it links them, or else bare names."""
     follows_convention: bool = False
     is_hub: bool = False
+    """Whether the file is mostly a list of links."""
     is_readable: bool = True
     is_flagged: bool = False
-    """It carries the review flag that a quarantine leaves in all that was built on the source."""
+    """Whether the file has the review flag, which a quarantine leaves in all that was built on the source."""
     records_adoption: bool = False
-    """It shows that `memls adopt` was run on its store."""
+    """Whether the file shows that `memls adopt` was run on its store."""
     is_report: bool = False
     is_excluded: bool = False
-    """Configuration leaves it out."""
+    """Whether configuration excludes the file."""
     lacks: tuple[str, ...] = ()
-    """The fields that its layout specifies and that it does not have."""
+    """The fields that the layout requires and that the file does not have."""
     wikilinks: tuple[str, ...] = ()
-    """The names that it links, in their loose form."""
+    """The targets of the file's wikilinks, in their loose form."""
 
     @property
     def is_live(self) -> bool:
@@ -78,14 +79,14 @@ class Entry:
     document: Document
     header: Metadata | None
     fields: dict[str, Field]
-    """From the header and the frontmatter, whether at its top level or under `metadata:`."""
+    """The fields of the header and of the frontmatter, both at its top level and under `metadata:`."""
     links: list[Link]
-    """Those of the document, and the references that fields make."""
+    """The links of the document, and the paths and names that fields refer to."""
     facts: Facts
     sources: tuple[Link, ...] = ()
     """The links to what this entry was built from."""
     citations: tuple[Link, ...] = ()
-    """Sources that it names without a link."""
+    """The sources that the entry names without a link."""
     successor: Link | None = None
     unreadable: str | None = None
     """Why the file could not be read; its text is then empty."""
@@ -112,7 +113,7 @@ class Entry:
 
     @property
     def is_memory_file(self) -> bool:
-        """An index named `MEMORY.md`. Agents write facts straight into it, between its rows."""
+        """Whether this is an index named `MEMORY.md`. Agents write facts straight into it, between its rows."""
         return self.role == "index" and paths.name(self.path) == "MEMORY.md"
 
     @property
@@ -130,12 +131,12 @@ class Entry:
 
     @cached_property
     def misplaced_fields(self) -> int | None:
-        """Where its frontmatter stands, if that is not at the top. A source may quote anything."""
+        """The offset of frontmatter that is not at the top. A source is exempt, because it may quote anything."""
         is_own = self.role != "source" and not self.document.frontmatter and not self.header
         return misplaced_frontmatter(self.text) if is_own else None
 
     def value(self, *keys: str) -> str:
-        """The first of these fields that has text."""
+        """The text of the first of these fields that has any."""
         return next((text for key in keys if key in self.fields and (text := self.fields[key].text.strip())), "")
 
     def values(self, key: str) -> list[str]:
@@ -164,7 +165,7 @@ class Entry:
 
     @cached_property
     def body_start(self) -> int:
-        """Past the metadata and the blank line that ends it."""
+        """The offset after the metadata and the blank line that ends it."""
         if self.header:
             return self.header.end
         start = self.document.content_start
@@ -177,7 +178,7 @@ class Entry:
 
     @cached_property
     def prose_start(self) -> int:
-        """Past the metadata and the title."""
+        """The offset after the metadata and the title."""
         title = self.document.headings[0] if self.document.headings else None
         if (
             title
@@ -190,7 +191,7 @@ class Entry:
 
     @cached_property
     def body_digests(self) -> tuple[str, str]:
-        """The digest of the body, then that of the body with its final newline toggled, as other writers have it."""
+        """The digest of the body, and its digest with the final newline added or removed, as other tools compute it."""
         body = to_lf(self.body)
         return digest(body), digest(body[:-1] if body.endswith("\n") else body + "\n")
 
@@ -205,7 +206,7 @@ class Entry:
 
     @cached_property
     def summary(self) -> str:
-        """Its own description, or else its first sentence, as plain words."""
+        """The entry's description, or else its first sentence, as plain words."""
         if described := self.value("description", "summary"):
             return one_line(described)
         for block in self.document.blocks:
@@ -216,7 +217,7 @@ class Entry:
 
 
 def is_saved_answer(fields: Mapping[str, Field]) -> bool:
-    """`Archived` gives the day on which an answer was saved. Other tools use that key as a switch."""
+    """Whether `Archived` holds the day on which an answer was saved. Other tools use that key for true or false."""
     return "archived" in fields and "raw" not in fields and any(map(str.isdigit, fields["archived"].text))
 
 

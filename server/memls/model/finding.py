@@ -9,7 +9,10 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 
 
 class Related(NamedTuple):
-    """A second file. It names a field, not an offset, so that edits there do not outdate the finding."""
+    """Another file that a finding concerns.
+
+    It names a field and not an offset, so that edits there do not outdate the finding.
+    """
 
     path: str
     message: str
@@ -28,9 +31,9 @@ class Finding(NamedTuple):
     """What to do."""
     related: tuple[Related, ...] = ()
     is_failure: bool = False
-    """The rule itself failed here."""
+    """Whether the finding reports that the rule itself raised an error."""
     cause: str = ""
-    """A file or folder that many such findings may have in common. A crowd of them is shown as one."""
+    """A file or folder that many such findings may have in common. A large group with one cause is shown as one."""
 
     @property
     def full_message(self) -> str:
@@ -40,7 +43,10 @@ class Finding(NamedTuple):
 def new_findings(
     before: Iterable[Finding], after: Iterable[Finding], key: Callable[[Finding], Hashable]
 ) -> Iterator[Finding]:
-    """Counted, so that a second link to the same missing file is new."""
+    """The findings in `after` that are not in `before`.
+
+    They are counted, so that a second link to the same missing file is new.
+    """
     known = Counter(map(key, before))
     for finding in after:
         known[key(finding)] -= 1

@@ -1,4 +1,4 @@
-"""The little that a store needs from the outside world."""
+"""The interface through which a store reads files and asks git."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +15,7 @@ _WORKTREE = re.compile(r"gitdir: .*[/\\]worktrees[/\\][^/\\]+\s*")
 
 
 class Unreadable(Exception):
-    """The message says why."""
+    """A file cannot be read. The message says why."""
 
 
 class Host(Protocol):
@@ -32,7 +32,7 @@ class Host(Protocol):
         """Enough of the start of a file to recognise a layout by."""
 
     def ignored(self, repository: str, files: Sequence[str]) -> set[str]:
-        """Those of `files` that git's ignore rules cover. A folder that may not exist ends with `/`."""
+        """The paths among `files` that git ignores. A folder that may not exist must end with `/`."""
 
     def former_names(self, repository: str, folder: str) -> frozenset[str]:
         """The loose stem of each Markdown file that any commit had under `folder`."""
@@ -41,14 +41,14 @@ class Host(Protocol):
         """Whether git tracks this file, or any file in this folder."""
 
     def committed(self, repository: str, files: Sequence[str]) -> set[str]:
-        """Those of `files` that git's history holds just as they are."""
+        """The paths among `files` that git's history holds unchanged."""
 
     def render(self, template: str, values: Mapping[str, str]) -> str | None:
         """The text of an untrusted template file; None if there is no such file. Raises Refusal."""
 
 
 def subfolders(host: Host, folder: str) -> Iterator[str]:
-    """The folders worth entering: no symlinks, dependencies, virtual environments or copies of the project."""
+    """The subfolders to search, which leaves out symlinks, dependencies, virtual environments and git worktrees."""
     for name, kind in host.listing(folder).items():
         if kind == "folder" and name not in _NEVER_ENTERED:
             inside = host.listing(path := paths.join(folder, name))
@@ -70,7 +70,7 @@ def folders_under(host: Host, folder: str, skip: tuple[str, ...] = ()) -> Iterat
 
 
 def files_under(host: Host, top: str, skip: tuple[str, ...] = ()) -> Iterator[str]:
-    """Every file but hidden ones, a folder's own before those of its subfolders."""
+    """Every file below `top` that is not hidden. A folder's own files come before those of its subfolders."""
     for folder in folders_under(host, top, skip):
         prefix = folder.rstrip("/") + "/"
         yield from (prefix + name for name, kind in host.listing(folder).items() if kind == "file" and name[0] != ".")

@@ -30,26 +30,32 @@ class Budget(NamedTuple):
 
     severity: Severity
     truncates: bool
-    """The agent's harness cuts the text off, by size as well as lines, and skips frontmatter and comments."""
+    """Whether the agent's harness cuts the text off, by size as well as lines, and skips frontmatter and comments."""
 
 
 class Retirement(NamedTuple):
+    """How an entry is retired: the fields to set, and where to move it, if anywhere."""
+
     fields: Mapping[str, Value | None]
     move_to: str | None = None
 
 
 @dataclass(frozen=True)
 class Layout:
-    """One store's shape. Every path is absolute; the index and log are where they belong, present or not."""
+    """How one store is laid out.
+
+    Every path is absolute, and the index and log have their paths even if they are missing.
+    """
 
     root: str
     pages: str
     """The folder that holds the entries."""
     folders: tuple[str, ...]
-    """What belongs to the store: these folders with all below them, and `loose_files`."""
+    """The folders that belong to the store, with all that is below them."""
     loose_files: tuple[str, ...] = ()
+    """Single files that belong to the store, wherever they are."""
     flat: bool = False
-    """The files directly in the root belong to the store too."""
+    """Whether the files directly in the root belong to the store too."""
     index: str | None = None
     log: str | None = None
     sources: str | None = None
@@ -58,45 +64,45 @@ class Layout:
     vaults: tuple[tuple[str, str], ...] = ()
     """The name and folder of each vault that a `dendron://` link can name."""
     project: str = ""
-    """For memory that an agent keeps outside a project: that project's folder."""
+    """The project's folder, for memory that an agent keeps outside the project."""
 
     name: ClassVar[str]
     description: ClassVar[str] = ""
-    """How `init` offers it. Without one, it is only recognised."""
+    """The text with which `init` offers the layout. A layout without one is recognised, but never created."""
     usual_folder: ClassVar[str] = ""
     markers: ClassVar[tuple[str, ...]] = ()
-    """The names of the files and folders by which it is recognised."""
+    """The names of the files and folders by which the layout is recognised."""
     links_only: ClassVar[bool] = False
-    """Only link and safety rules apply."""
+    """Whether only the link and safety rules apply."""
     takes_notes: ClassVar[bool] = True
-    """A new note has a place here."""
+    """Whether new notes can be added."""
     has_reports: ClassVar[bool] = True
-    """A date in a file's name can mark a report, because not every entry has one."""
+    """Whether a date in a file's name can mark a report. It cannot where every entry has one."""
     levels: ClassVar[Mapping[str, Severity]] = {}
-    """Rules that weigh differently here."""
+    """The rules that have another level in this layout."""
     budget: ClassVar[Budget | None] = None
     required: ClassVar[tuple[str, ...]] = ()
     date_fields: ClassVar[tuple[str, ...]] = ()
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """The known values of fields."""
     open_choices: ClassVar[bool] = False
-    """Stores add values of their own, so `choices` only suggest."""
+    """Whether stores may add values of their own, so that `choices` are only suggestions."""
     default_type: ClassVar[str] = ""
     source_type: ClassVar[str] = ""
     """The type of an entry made from a source."""
     fact_types: ClassVar[tuple[str, ...]] = ()
     """The types whose body is a `## Facts` list."""
     states_in_title: ClassVar[bool] = False
-    """An entry's title is the memory itself."""
+    """Whether an entry's title is the memory itself."""
     reasoned_types: ClassVar[tuple[str, ...]] = ()
-    """The types that should say why."""
+    """The types whose entries should give a reason."""
     standing_types: ClassVar[tuple[str, ...]] = ("user", "feedback", "preference")
     """The types that apply to every task, so that their rows must stay where an agent reads them."""
     ageing_types: ClassVar[tuple[str, ...]] = ("fact", "reference", "project")
     archives_stale: ClassVar[bool] = False
-    """Consolidation archives a stale entry, where other layouts flag it."""
+    """Whether consolidation archives a stale entry. Otherwise it flags the entry."""
     leaves_tombstones: ClassVar[bool] = False
-    """A merged entry becomes one line that points to the other."""
+    """Whether a merged entry becomes one line that points to the other."""
     row_form: ClassVar[Literal["list", "table", "code"]] = "list"
     row_marker: ClassVar[str] = "- "
     row_separator: ClassVar[str] = " — "
@@ -105,11 +111,11 @@ class Layout:
     sections_by: ClassVar[Literal["folder", "type", "nothing"]] = "nothing"
     lists_retired: ClassVar[bool] = False
     names_are_subjects: ClassVar[bool] = False
-    """A file's name says what it is about, so the same text under two names is no copy."""
+    """Whether a file's name says what it is about, so that the same text under two names is no copy."""
     has_trust: ClassVar[bool] = False
-    """Raw sources and the articles compiled from them carry digests and a trust state."""
+    """Whether raw sources and the articles compiled from them carry digests and a trust state."""
     rooted_links: ClassVar[bool] = False
-    """`/path` starts at the store's root."""
+    """Whether `/path` starts at the store's root."""
 
     @classmethod
     def detect(cls, host: Host, folder: str) -> Self | None:
@@ -150,7 +156,7 @@ class Layout:
 
     @property
     def breadth(self) -> int | None:
-        """How widely its memories apply, as a place in the order of tiers. None where its folder does not say."""
+        """How widely the store's memories apply, as a position in the order of tiers. None if that is unknown."""
         return None
 
     @property
@@ -160,7 +166,7 @@ class Layout:
 
     @property
     def a_store(self) -> str:
-        """For messages: `a wiki store`, `an agent store`."""
+        """The store's kind with its article, for messages: `a wiki store`, `an agent store`."""
         return f"{'an' if self.name[0] in 'aeiou' else 'a'} {self.name} store"
 
     @property
@@ -170,12 +176,12 @@ class Layout:
 
     @property
     def demands_trust(self) -> bool:
-        """Trust fields are required even before any file carries one."""
+        """Whether trust fields are required even before any file carries one."""
         return False
 
     @property
     def needs_log(self) -> bool:
-        """An operation starts the log if there is none."""
+        """Whether an operation starts the log if there is none."""
         return self.demands_trust
 
     def scaffold(self) -> dict[str, str]:
@@ -187,7 +193,7 @@ class Layout:
         return (self.index,) if self.index else ()
 
     def index_for(self, path: str) -> list[str]:
-        """The index files that could list `path`, the fittest first."""
+        """The index files that could list `path`, the most suitable first."""
         return [self.index] if self.index else []
 
     # Reading
@@ -218,13 +224,13 @@ class Layout:
         return False
 
     def derive(self, entry: Entry, key: str) -> Value | None:
-        """The value of a missing field, where the file itself settles it."""
+        """The value of a missing field, if it follows from the file itself."""
         return None
 
     # Writing
 
     def prefers_header(self, entry: Entry) -> bool:
-        """New fields go into a `> Key: value` block rather than frontmatter."""
+        """Whether new fields go into a `> Key: value` block rather than frontmatter."""
         return False
 
     def stamp(self, now: datetime) -> Value:
@@ -243,7 +249,7 @@ class Layout:
         return {"source": f"{known}; {source}" if known else source}
 
     def fields_for_review(self, entry: Entry, reviewer: str, now: datetime, days: int) -> dict[str, Value | None]:
-        """The fields that say "still true". One that has run out holds for `days` more."""
+        """The fields that confirm an entry as still true. An expiry date that has passed is set `days` ahead."""
         values: dict[str, Value | None] = {"updated": self.stamp(now)}
         if entry.value("status").lower() == "stale":
             values["status"] = None
@@ -253,7 +259,7 @@ class Layout:
         return values
 
     def retire(self, entry: Entry, successor: Entry | None, reference: str) -> Retirement:
-        """Mark `entry` archived, or superseded by the entry that `reference` names in a wikilink's way."""
+        """How to archive `entry`, or to supersede it with `successor`, which `reference` names as a wikilink would."""
         return Retirement({"status": "superseded", "superseded_by": reference} if successor else {"status": "archived"})
 
     def path_for(self, slug: str, note: Note, topic: str = "") -> str:
@@ -281,16 +287,17 @@ class Layout:
 
 
 def is_sub_index(path: str) -> bool:
-    """`_index.md`, or `_index-<section>.md` as folding makes them."""
+    """Whether the file is `_index.md`, or an `_index-<section>.md` that folding has made."""
     return paths.name(path).lower().startswith(("_index.", "_index-"))
 
 
 def titled(note: Note) -> str:
+    """A note's Markdown: its title as a heading, then its body."""
     return f"# {heading_text(note.title)}\n" + (f"\n{note.body.strip()}\n" if note.body.strip() else "")
 
 
 def heading_text(title: str) -> str:
-    """A final `#` would be read as the heading's closing mark."""
+    """Escape a title for a heading, including a final `#`, which would be read as the closing mark."""
     text = literal(title)
     return text[:-1] + "\\#" if text.endswith(" #") else text
 

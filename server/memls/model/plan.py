@@ -56,13 +56,13 @@ class Plan:
     roots: tuple[str, ...]
     """The folders and single files that the steps may touch. The first is the store the Plan is about."""
     steps: tuple[Step, ...] = ()
-    """In the order of writing: new files, moves, rewrites, removals, then the log."""
+    """The steps in the order of writing: new files, moves, rewrites, removals, then the log."""
     notes: tuple[str, ...] = ()
     """What the user should know beside the diff."""
     focus: str | None = None
-    """The file to show afterwards."""
+    """The file that an editor shows afterwards."""
     erases: bool = False
-    """The point is to destroy text, so no copy may be kept."""
+    """Whether the Plan is meant to destroy text, so that no copy may be kept."""
     result: Result = field(default_factory=Result)
     remedies: Mapping[str, Remedy] = field(default_factory=dict)
     """What the user can do about a note, by the note's text."""

@@ -1,4 +1,4 @@
-"""What operations hand to a layout for it to write down in its own way."""
+"""The notes and events that operations give a layout to write in its own format."""
 
 from collections.abc import Mapping
 from datetime import datetime

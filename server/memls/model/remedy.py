@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 class Remedy(NamedTuple):
     action: str
-    """What it achieves. It completes "To …", as in "choose another store"."""
+    """What the remedy achieves. It completes "To …", as in "choose another store"."""
     argument: str = ""
     command: str = ""
     """Another command to run. Without one, `argument` belongs to the command at hand."""
     is_switch: bool = False
-    """Repeating the request with `argument` set to true is all that it takes."""
+    """Whether it is enough to repeat the request with `argument` set to true."""
 
 
 Wording = Callable[[Remedy], str]

@@ -12,7 +12,7 @@ class Limits(NamedTuple):
     file_bytes: int = 32 * 1024 * 1024
     index_lines: int = 200
     index_units: int = 25_000
-    """UTF-16 code units."""
+    """The index's size limit, in UTF-16 code units."""
     stale_days: int = 180
 
 
@@ -20,16 +20,16 @@ class Baseline(NamedTuple):
     """The findings that a store had when memls was adopted, which are not reported again."""
 
     counts: dict[tuple[str, str, str], int]
-    """By path, rule and fingerprint."""
+    """How many findings there were, by path, rule and digest."""
     is_users_own: bool
-    """The user named it, and not the repository, so it may cover any safety finding."""
+    """Whether the user, and not the repository, named the baseline. Only then may it cover any safety finding."""
 
 
 class Settings(NamedTuple):
     levels: dict[str, Level]
     limits: Limits = Limits()
     accepted: frozenset[tuple[str, str, str]] = frozenset()
-    """Single findings to pass over, as (rule, path, digest of the line)."""
+    """Single findings to leave out, as (rule, path, digest of the line)."""
     link_prefixes: tuple[tuple[str, str], ...] = ()
     require_trust: bool = False
     base: BaseSpec | None = None

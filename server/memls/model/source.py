@@ -10,7 +10,7 @@ class Source:
     title: str | None = None
     author: str | None = None
     published: str | None = None
-    """As YYYY-MM-DD."""
+    """The date as `YYYY-MM-DD`."""
     file: str = field(default="", compare=False)
     """The local file that it was read from, if any."""
 
@@ -20,5 +20,6 @@ class Prose:
     """What a model wrote about a source."""
 
     text: str
-    """Empty if it failed."""
+    """What the model wrote. It is empty if the model failed."""
     remark: str
+    """A note for the user on how the text came about, or on why there is none."""

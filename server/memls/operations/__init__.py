@@ -1,1 +1,1 @@
-"""One operation per module: a store and a request give a Plan."""
+"""The operations, each of which turns a store and a request into a Plan."""

@@ -1,4 +1,4 @@
-"""Give a whole store its layout's fields. What is not known says so, and nothing becomes verified."""
+"""Add the layout's fields across a store. What is not known is marked as unknown, and nothing becomes verified."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Adopt(Operation):
             )
         sources = [entry for entry in store.entries() if entry.role == "source" and layout.has_trust]
         changed, skipped = 0, []
-        # Sources first, since articles list their digests.
+        # Sources come first, since articles list their digests.
         for entry in (*sources, *(entry for entry in store.entries() if entry.is_live)):
             try:
                 raws = [path for path in cited(store, entry) if layout.role(path) == "source" and store.facts(path)]

@@ -24,7 +24,10 @@ class Checklist:
         return not is_skipped
 
     def attempt(self, kind: ItemKind, path: str, description: str, change: Callable[[Draft], object]) -> None:
-        """Offer a change that works. One that does not, say for broken frontmatter, does not stop the rest."""
+        """Offer a change, and make it unless it is skipped.
+
+        One that is refused, say for broken frontmatter, becomes a note.
+        """
         draft, name = self.draft, self.draft.original.display(path)
         trial = Draft(draft.store, draft.now)
         try:

@@ -160,7 +160,10 @@ def _related_articles(store: Store, source: Entry, article: str) -> tuple[str, .
 
 
 def _safe_title(source: Entry) -> str:
-    """A released source may have a marker in its title, which must not spread to the index and the log."""
+    """The source's title, unless that holds a marker.
+
+    A released source may have one, which must not spread to the index and the log.
+    """
     return (
         "Released source" if any(orders_reader(source.title, m) for m in find_markers(source.title)) else source.title
     )
@@ -179,7 +182,7 @@ def _create(draft: Draft, source: Entry, body: str, title: str, folder: str) -> 
 
 
 def _merge(draft: Draft, source: Entry, path: str, body: str, folder: str) -> str:
-    """Existing prose is never replaced, except an untouched draft of this very source."""
+    """Add a source to an article. Existing prose is never replaced, except an untouched draft of this same source."""
     article = live_entry(draft, path, "take in a source")
     if article.facts.is_quarantined or article.is_saved_answer:
         kind = "quarantined" if article.facts.is_quarantined else "a saved answer"

@@ -114,7 +114,7 @@ def _kept_inputs(store: Store, entry: Entry) -> list[str]:
 
 
 def _own_copies(draft: Draft, entry: Entry) -> list[str]:
-    """The verbatim input that was kept for this entry alone. A wiki's raw sources stand in their own right."""
+    """The verbatim input that was kept for this entry alone. A wiki's raw sources never count as such."""
     kept = [] if draft.store.layout.has_trust else _kept_inputs(draft.store, entry)
     return [path for path in kept if all(found.entry.path == entry.path for found in links_to(draft, path))]
 

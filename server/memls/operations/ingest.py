@@ -196,7 +196,7 @@ class Ingest(Operation):
         return topic.partition("/")[0] or "general"
 
     def _as_note(self, draft: Draft, source: Source, topic: str) -> Compiled:
-        """A layout without raw files has no quarantine either, so marked text is refused."""
+        """Add a source as a note, in a layout without raw files. It has no quarantine, so unsafe text is refused."""
         store, layout = draft.store, draft.original.layout
         assert source.title
         if self.into:

@@ -53,7 +53,7 @@ class Init(Operation):
     scope: Annotated[str, Argument("The name of a scope to create, in place of a folder.", metavar="NAME")] = ""
     tier: Annotated[str, Argument("Who a scope is for. Default: home.", choices=tuple(TIERS))] = ""
     config: str = ""
-    """The `.memls.toml` or `.mem.yaml` in which to declare a store that its files alone would not reveal."""
+    """The `.memls.toml` or `.mem.yaml` in which to declare the store, if it would not be recognised otherwise."""
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:

@@ -1,4 +1,4 @@
-"""Make two entries one."""
+"""Merge two entries into one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Merge(Operation):
 
 
 def merge_checked(draft: Draft, loser: str, winner: str) -> str:
-    """Returns the loser's title."""
+    """Merge two entries after checking that they may be merged. Returns the loser's title."""
     store = draft.store
     if loser == winner:
         raise Refusal("invalid-argument", f"{store.display(loser)} cannot be merged into itself. Name two entries.")

@@ -108,7 +108,7 @@ def _check_file(store: Store, path: str, to: str) -> None:
 
 
 def _count_links(draft: Draft, targets: set[str]) -> int:
-    """Those in its own store that memls keeps whole."""
+    """How many links to `targets` memls must keep working in the Draft's own store."""
     return sum(
         found.resolution.path in targets and not in_manual_notes(found.entry.text, found.link.start)
         for found in editable_links(draft)
@@ -117,7 +117,7 @@ def _count_links(draft: Draft, targets: set[str]) -> int:
 
 
 def _all_files(host: Host, folder: str) -> Iterator[str]:
-    """Hidden ones too, since a folder moves whole."""
+    """Every file below `folder`, including hidden ones, since a folder moves whole."""
     for name, kind in host.listing(folder).items():
         if kind == "linked folder" or name == ".git":
             raise Refusal(

@@ -19,7 +19,7 @@ from memls.text.prose import literal, some
 
 _SEGMENT = re.compile(r"[^\W_][\w@+-]*(?:[ .][\w@+-]+)*|[_@][\w@+-]+")
 _TITLE = "\ue000"
-"""Stands for the title while a template runs, so that it can be escaped to suit where it lands."""
+"""A stand-in for the title while a template runs, so that the title can be escaped to suit where it lands."""
 
 
 class Placed(NamedTuple):
@@ -30,7 +30,7 @@ class Placed(NamedTuple):
 
 
 def choose_node(draft: Draft, base: BaseSpec, written: str, text: str) -> Placed:
-    """By the path that the user gave, or else by the one description that clearly fits `text`."""
+    """The node at the path that the user gave, or else the one whose description clearly fits `text`."""
     segments = _segments(base, written) if written else _described(base, text)
     matches = list(base.matches(segments))
     if not matches:
@@ -85,7 +85,7 @@ def _routes(base: BaseSpec) -> str:
 
 
 def _repair_drift(draft: Draft, base: BaseSpec, path: str) -> None:
-    """A file that is this node in the wrong path style is moved first, rather than written to or duplicated."""
+    """Move a file that is this node in the wrong path style to `path`, so that it is not duplicated."""
     if not draft.exists(path):
         drifted = [other for other in draft.store.documents() if expected_path(base, other) == path]
         if len(drifted) == 1:

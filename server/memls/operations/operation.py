@@ -1,4 +1,4 @@
-"""What an operation is, and the checks that many of them share."""
+"""The base class of operations, and the checks that many of them share."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
@@ -26,15 +26,15 @@ class Operation(Command):
 
     effect: ClassVar[Literal["reads", "adds", "changes"]] = "changes"
     opens_result: ClassVar[bool] = True
-    """An editor opens the Plan's `focus` afterwards."""
+    """Whether an editor opens the Plan's `focus` afterwards."""
     matches_partly: ClassVar[bool] = False
-    """Part of a name or title is enough to name an entry, if only one has it."""
+    """Whether part of a name or title is enough to name an entry, if only one entry has it."""
     repairs_links: ClassVar[bool] = False
-    """It may rewrite links in neighbouring stores."""
+    """Whether the operation may rewrite links in neighbouring stores."""
 
     store: StoreName = ""
     folder: str = ""
-    """Where the user works, which the engine fills in."""
+    """The user's working folder, which the engine fills in."""
 
     @classmethod
     def code_action(cls, store: Store, entry: Entry) -> CodeAction | None:
@@ -46,7 +46,7 @@ class Operation(Command):
 
 
 def live_entry(draft: Draft, path: str, purpose: str) -> Entry:
-    """`purpose` completes "only a live entry can …"."""
+    """The entry at `path`, which is refused unless it is live. `purpose` completes "only a live entry can …"."""
     draft.text(path)
     entry, name = draft.entry(path), draft.original.display(path)
     if entry.facts.retired:
@@ -69,7 +69,7 @@ def require_trust(draft: Draft, action: str) -> None:
 
 
 def refuse_unsafe(text: str, what: str) -> None:
-    """Text that would go straight into trusted memory must pass the sanitizer."""
+    """Refuse text with a secret, an injection marker or hidden characters. `what` names it in the message."""
     if secrets := find_secrets(text):
         raise Refusal(
             "secret", f"{what} holds what looks like a secret ({secrets[0].category}). Remove it, then retry."

@@ -141,7 +141,10 @@ class Promote(Operation):
         return next((other for alike in _ALIKE_TYPES if kind in alike for other in alike if other in known), "")
 
     def _body(self, draft: Draft, entry: Entry, path: str) -> str:
-        """A link survives only within one repository; from anywhere else it would break on the next clone."""
+        """The entry's prose for its new `path`.
+
+        A link is kept only within one repository, since any other would break on the next clone.
+        """
         store = draft.original
         shares_repository = store.repository is not None and store.repository == self.wider.repository
         edits = [Edit(0, entry.prose_start, ""), *(Edit(start, end, "") for start, end in manual_notes(entry.text))]

@@ -9,7 +9,7 @@ from memls.model.entry import Entry
 from memls.store.store import Store
 
 Answers = Mapping[str, object]
-"""By argument. A key that starts with `?` only steers later prompts, and is no argument."""
+"""The answers so far, by argument. A key that starts with `?` only steers later prompts, and is no argument."""
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,14 @@ class Prompt:
 
 @dataclass(frozen=True)
 class AskEntry(Prompt):
-    """An entry of the store that earlier answers settled, or else of any store."""
+    """Asks for an entry of the store that earlier answers have chosen, or else of any store."""
 
     fits: Callable[[Store, Entry], bool]
 
 
 @dataclass(frozen=True)
 class AskStore(Prompt):
-    """The store to act on. It is not asked if fewer than two fit."""
+    """Asks for the store to act on, unless fewer than two fit."""
 
     key: str = "store"
     question: str = "Which store?"
@@ -36,14 +36,14 @@ class AskStore(Prompt):
 
 @dataclass(frozen=True)
 class AskOtherStore(Prompt):
-    """Any store in reach but the settled one."""
+    """Asks for any store in reach but the one that is already chosen."""
 
     fits: Callable[[Store], bool]
 
 
 @dataclass(frozen=True)
 class AskListed(Prompt):
-    """One of the settled store's types, topics or nodes, or a new one. It is not asked if the store has none."""
+    """Asks for one of the chosen store's types, topics or nodes, or a new one, unless the store has none."""
 
     listing: Literal["types", "topics", "nodes"]
 
@@ -53,19 +53,19 @@ class AskText(Prompt):
     is_optional: bool = False
     initial: str = ""
     takes_selection: bool = False
-    """Text that is selected in the editor is offered as the answer."""
+    """Whether text that is selected in the editor is offered as the answer."""
 
 
 @dataclass(frozen=True)
 class AskPath(Prompt):
-    """A path that need not exist yet."""
+    """Asks for a path that need not exist yet."""
 
     initial: str = ""
 
 
 @dataclass(frozen=True)
 class TakeFromEditor(Prompt):
-    """What only the editor has: a choice of files, the selected text or the clipboard."""
+    """Asks for what only the editor has: a choice of files, the selected text or the clipboard."""
 
     source: Literal["files", "selection", "clipboard"]
 
@@ -78,7 +78,7 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True)
 class Choose(Prompt):
-    """The answer is the label of an option, with whatever else that option sets."""
+    """Asks for one of the options. The answer is its label, with whatever else it sets."""
 
     options: tuple[Option, ...]
 

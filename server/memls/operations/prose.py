@@ -99,7 +99,7 @@ def checked_writer_prose(draft: Draft, raw: str, prose: Prose | None) -> str:
 
     own = prose.text[read_entry(store.layout, origin, prose.text).prose_start :]
     text, invented = without_links(_without_html_paragraphs(own), source, is_sound)
-    # Checked last, because taking out a link joins the words around it.
+    # The text is checked last, because taking out a link joins the words around it.
     if failure := _rejection_reason(text) if prose.text else prose.remark:
         draft.note(f"{failure}. The source is kept with a draft.", Remedy("try again", command="compile"))
         return ""
@@ -110,7 +110,10 @@ def checked_writer_prose(draft: Draft, raw: str, prose: Prose | None) -> str:
 
 
 def _without_html_paragraphs(text: str) -> str:
-    """Inside `<p>`, Markdown is not read, so its links would go unchecked and the index would get no summary."""
+    """Remove `<p>` tags.
+
+    Markdown inside them is not read, so its links would go unchecked and the index would get no summary.
+    """
     document = parse(text)
     tags = (found for found in re.finditer(r"</?p>", text) if not document.in_code(found.start()))
     return apply_edits(text, (Edit(*found.span(), "") for found in tags))
@@ -129,7 +132,10 @@ def _rejection_reason(text: str) -> str:
 def without_links(
     text: str, material: str, keeps: Callable[[Link], bool] = lambda link: False, label: Callable[[str], str] = str
 ) -> tuple[str, int]:
-    """Each link becomes its words, and a bare address that `material` lacks goes. Also returns how many went."""
+    """Replace each link with its words, and remove each bare address that `material` lacks.
+
+    Returns the text and the number of removals.
+    """
     document = parse(text)
     edits: list[Edit] = []
     for link in document.links:
@@ -153,5 +159,5 @@ def without_links(
 
 
 def _has_address(text: str, address: str) -> bool:
-    """The whole address, and not the start of a longer one."""
+    """Whether `text` holds the whole address, and not just a longer one that starts with it."""
     return bool(re.search(re.escape(address) + r"(?![.?/]?[\w%-])", text))

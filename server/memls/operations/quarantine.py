@@ -1,4 +1,4 @@
-"""Shut a source or an article out of trusted memory."""
+"""Exclude a source or an article from trusted memory."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

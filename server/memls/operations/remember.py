@@ -180,7 +180,7 @@ class Remember(Operation):
         return not self.body and says(entry, self.text, self.why, self.how)
 
     def _write(self, draft: Draft, note: Note, result: Result) -> tuple[str, bool]:
-        """The entry's path, and whether it is new."""
+        """Add or update the entry. Returns its path, and whether it is new."""
         if self.update:
             self._update(draft, note)
             return self.update, False

@@ -1,4 +1,4 @@
-"""A person vouches for an entry. This is the only way that trust rises."""
+"""Record that a person vouches for an entry. This is the only way that trust rises."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -102,7 +102,7 @@ class Review(Operation):
 
 
 def _clear_flags(draft: Draft, entry: Entry) -> None:
-    """The reviewer vouches for this text, but not for a source that is still set aside."""
+    """Remove the entry's review flags, but refuse while one of its sources is still quarantined."""
     store = draft.store
     for path in (path for _, beneath in source_chains(store, entry) for path in beneath):
         if is_quarantined(store, path):

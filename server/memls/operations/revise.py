@@ -66,7 +66,7 @@ def revise(draft: Draft, path: str, text: str, note: Note, why: str, how: str) -
     after = draft.entry(path)
 
     def is_outdated(summary: str) -> bool:
-        """A summary that someone wrote about more than the changed fact stays."""
+        """Whether a row's summary must change. One that is about more than the changed fact stays."""
         is_generated = wording(summary) in ("", wording(before.summary), wording(before.title))
         has_changed = (before.summary, before.title) != (after.summary, after.title)
         return has_changed and (is_generated or any(_states(summary, plain(old)) for old in earlier))
@@ -100,7 +100,7 @@ def _states(summary: str, claim: str) -> bool:
 
 
 def _restated(text: str, claims: list[str]) -> str | None:
-    """The claim that `text` takes the place of. In an entry of one or two it need share no word with it."""
+    """The claim that `text` replaces, if any. In an entry of one or two claims, the two need share no word."""
     distinct = {wording(claim): claim for claim in claims if claim}
     best = max(distinct.values(), key=lambda claim: _likeness(text, claim), default="")
     words = set(terms(text))
@@ -109,7 +109,7 @@ def _restated(text: str, claims: list[str]) -> str | None:
 
 
 def _claims(draft: Draft, entry: Entry) -> list[tuple[Span, str]]:
-    """The entry's statements, after its title where that is one too."""
+    """The entry's statements, preceded by its title if that is a statement too."""
     claims, title = list(statements(entry)), _title_span(entry)
     is_repeated = any(wording(words) == wording(entry.facts.title) for _, words in claims)
     if title and (draft.original.layout.states_in_title or is_repeated):

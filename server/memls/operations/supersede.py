@@ -92,7 +92,7 @@ class Supersede(Operation):
 
 
 def _offer_link(checklist: Checklist, found: ResolvedLink) -> bool:
-    """A sentence may cite the old entry for what it once said, and only its author can tell."""
+    """Offer a link as an item that can be skipped, since its sentence may cite the old entry for what it once said."""
     if found.entry.role == "index":
         return True
     line = shorten(mask_secrets(plain(line_at(found.entry.text, found.link.start))), 100)
@@ -121,7 +121,7 @@ def supersede(
 
 
 def _copy(draft: Draft, path: str, title: str) -> str:
-    """A successor to edit: the old text under a new identity, with no claim to the old one's review."""
+    """Create a successor to edit: the old text under a new name, without the old entry's review."""
     layout, old = draft.original.layout, draft.entry(path)
     note = Note(title or old.title, draft.now)
     topic = paths.relative(path, layout.pages).rpartition("/")[0]

@@ -49,7 +49,7 @@ def repair_index(checklist: Checklist) -> None:
 
 
 def _respell_rows(checklist: Checklist, path: str) -> None:
-    """A row whose note was renamed follows it, so that its hand-written summary stays."""
+    """Point each broken row at its renamed note, so that its hand-written summary stays."""
     store, index = checklist.draft.store, checklist.draft.entry(path)
     edits = []
     for link, meant in misspelled_rows(store, store.revision, path).items():
@@ -60,7 +60,7 @@ def _respell_rows(checklist: Checklist, path: str) -> None:
 
 
 def _list_the_rest(checklist: Checklist) -> None:
-    """The entries for which a safe fix found no room. Folding makes room for them."""
+    """Add rows for the entries for which a safe fix found no room. Folding then makes room for them."""
     draft = checklist.draft
     if "fold" in checklist.skip or f"fold:{draft.store.display(draft.store.front_page)}" in checklist.skip:
         return
@@ -84,14 +84,17 @@ def _apply_safe_fixes(checklist: Checklist, kind: ItemKind, rules: tuple[str, ..
 
 
 def _subject(store: Store, finding: Finding, text: str) -> str:
-    """A finding on a row is named for the row's entry, so that each row can be skipped alone."""
+    """The name of a finding's item.
+
+    One on a row is named for the row's entry, so that each row can be skipped alone.
+    """
     if finding.rule in ("index-dangling", "index-duplicate-row"):
         return text[finding.start : finding.end]
     return store.display(finding.related[0].path if finding.rule == "index-outdated-row" else finding.path)
 
 
 def _drop_dead_rows(checklist: Checklist, path: str) -> None:
-    """Rows whose entry is gone or retired. A wiki's `[MISSING]` rows are only infos, and stay."""
+    """Remove the rows whose entry is gone or retired. A wiki's `[MISSING]` rows are only infos, and stay."""
     draft = checklist.draft
     checker = Checker(draft.store, draft.now)
     context = checker.context(path)
@@ -116,7 +119,7 @@ def merge_copies(checklist: Checklist) -> None:
     listed = listed_paths(draft.store)
 
     def precedence(entry: Entry) -> tuple[bool, bool, bool, str, int, str]:
-        """A stale winner would be archived next, and the fresh copy with it."""
+        """The sort key for the winner. A stale copy comes last, since it would be archived next."""
         is_stale = staleness(draft.store, entry, draft.now) is not None
         is_unverified, is_stray = entry.facts.trust != "verified", entry.path not in listed
         return is_stale, is_unverified, is_stray, entry.value("created"), len(entry.stem), entry.path
@@ -131,11 +134,11 @@ def merge_copies(checklist: Checklist) -> None:
 
 
 def _copies(store: Store) -> Iterator[list[Entry]]:
-    """Live entries of one type with the same statements in the same order, and links to the same files."""
+    """The groups of live entries that have one type, the same statements in the same order, and the same links."""
     groups: dict[tuple[str, str, tuple[Statement, ...], tuple[str | None, ...]], list[Entry]] = {}
     for entry in store.entries():
         said = tuple(statements_of(entry)) if entry.is_live else ()
-        # A short body leans on its title: "Port 80." under two titles is two facts.
+        # A short body takes its meaning from its title: "Port 80." under two titles is two facts.
         is_short = sum(len(each.words.split()) for each in said) < _FEW_WORDS or store.layout.states_in_title
         heading = wording(entry.facts.title or entry.value("description")) if is_short else ""
         if entry.is_live and (said or heading):
@@ -145,7 +148,7 @@ def _copies(store: Store) -> Iterator[list[Entry]]:
 
 
 def _have_own_subjects(one: Entry, other: Entry) -> bool:
-    """One text under the titles Billing and Search is about two things."""
+    """Whether each title names something of its own. One text under Billing and under Search is about two things."""
     said = set(terms(one.text[one.prose_start :]))
     first, second = (set(terms(f"{each.facts.title} {each.value('description')}")) - said for each in (one, other))
     return bool(first - second and second - first)

@@ -43,7 +43,7 @@ class Candidate(NamedTuple):
 
 class Completions(NamedTuple):
     start: int
-    """What is typed from here on gets replaced."""
+    """The offset from which the typed text is replaced."""
     candidates: list[Candidate]
     closing: str = ""
 
@@ -82,7 +82,7 @@ def _finish(offset: int, typed: str, candidates: Iterator[Candidate], closing: s
 
 @lru_cache(maxsize=4)
 def _catalogue(store: Store, facts_revision: int) -> list[tuple[str, str]]:
-    """Each file with the words it can be found by, live ones first. Files that are not read yet stay unread."""
+    """Each file with the words that it can be found by, live ones first. It reads no file that is still unread."""
     rows = []
     for path in store.files:
         facts = store.known_facts(path)
@@ -109,7 +109,7 @@ def _described(store: Store, path: str, text: str) -> Candidate:
 
 
 def _notes(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
-    """Spelled like the file's other wikilinks."""
+    """The wikilink targets that match `typed`, spelled like the file's other wikilinks."""
     earlier = ((link, resolve(store, entry.path, link)) for link in entry.links if link.kind == "wiki" and link.target)
     like, was = next((pair for pair in islice(earlier, 5) if pair[1].path), (None, Resolution(by="stem")))
     prefix = next((written for written, _ in store.settings.link_prefixes if typed.startswith(written)), "")

@@ -16,11 +16,14 @@ CONTEXT_LINES = 3
 
 @dataclass(frozen=True)
 class FilePreview:
-    """`before` is None for a new file and `after` for a deleted one; both are for a file that only moves."""
+    """One file's change.
+
+    `before` is None for a new file, `after` for a deleted one, and both for one that only moves.
+    """
 
     path: str
     old_path: str | None
-    """Set only for a file that moves."""
+    """The earlier path of a file that moves, or else None."""
     before: str | None
     after: str | None
 

@@ -14,7 +14,7 @@ from memls.text.prose import counted, literal, literal_block, plain, shorten
 from memls.trust.lineage import REVIEWED, is_withheld, trust_of
 
 Linker = Callable[[str], str]
-"""Gives a path's URI."""
+"""A function that gives a path's URI."""
 
 _MOST_SOURCES = 12
 
@@ -75,7 +75,7 @@ def _card(store: Store, target: Entry, section: Span | None, today: date, uri: L
 
 
 def _why(store: Store, entry: Entry, uri: Linker, depth: int, seen: set[str]) -> Iterator[str]:
-    """This entry's state, and below it that of each source, down to the raw ones."""
+    """The lines that explain the entry's trust, with that of each source nested below, down to the raw ones."""
     trust, sources = trust_of(store, entry.path), [path for _, path in sources_of(store, entry)]
     subject = f"{'  ' * (depth - 1)}- {_linked(store, entry.path, uri)} is " if depth else ""
     yield f"{subject}**{trust}**: {_reason(store, entry, trust, sources)}." + ("" if depth else "\n")

@@ -12,7 +12,7 @@ from memls.trust.lineage import is_withheld
 
 
 def listed_entries(store: Store) -> Iterator[Entry]:
-    """Its entries, live or not, and a wiki's raw sources."""
+    """The store's entries, live or not, and a wiki's raw sources."""
     roles = ("entry", "archived", "source") if store.layout.has_trust else ("entry", "archived")
     return (entry for entry in store.entries() if entry.role in roles)
 

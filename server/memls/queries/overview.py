@@ -28,7 +28,10 @@ def index_size(store: Store) -> IndexSize | None:
 
 
 def index_text(store: Store) -> str:
-    """A store with no index gets a list of its live entries. Secrets are masked, and quarantined text is left out."""
+    """The index with secrets masked and quarantined text left out.
+
+    A store with no index gets a list of its live entries.
+    """
     if store.layout.index in store.files:
         index = store.entry(str(store.layout.index))
         return apply_edits(mask_secrets(index.text), withheld_row_removals(store, index)).removeprefix(BOM)

@@ -24,7 +24,7 @@ class Backlink(NamedTuple):
 
 
 def link_at(entry: Entry, offset: int) -> Link | None:
-    """The innermost, where an image is a link's label."""
+    """The link at `offset`. Where an image is a link's label, it is the image."""
     return next((link for link in reversed(entry.links) if link.start <= offset < link.end), None)
 
 
@@ -63,7 +63,10 @@ def links_to_heading(checkers: Iterable[Checker], path: str, heading: Heading) -
 
 
 def references(checkers: list[Checker], store: Store, entry: Entry, offset: int) -> tuple[str, list[Backlink]]:
-    """On a link, the links to its target; on a section's heading, those to it; elsewhere, those to the file."""
+    """The file that is meant at `offset`, and the links to it.
+
+    On a link that is its target, and on a section's heading only the links to that heading count.
+    """
     path = entry.path
     if link := link_at(entry, offset):
         if (target := resolve(store, path, link).path) is None:
@@ -75,7 +78,7 @@ def references(checkers: list[Checker], store: Store, entry: Entry, offset: int)
 
 
 def _might_mention(store: Store, path: str, names: set[str]) -> bool:
-    """False only if a file that is not parsed yet certainly holds none of these loose names."""
+    """Whether the file may hold one of these loose names. A file that is not parsed yet is searched as text."""
     if store.known_facts(path):
         return True
     try:

@@ -1,4 +1,4 @@
-"""What a rename at a position means, and its Plan."""
+"""Finding what a rename at a position applies to, and planning it."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Subject(NamedTuple):
     kind: Literal["file", "heading", "name", "id"]
     path: str
     span: Span
-    """In the file where the cursor is."""
+    """The renamed text's span in the file where the cursor is."""
     current: str
     heading: Heading | None = None
 
@@ -84,7 +84,7 @@ def plan_rename(draft: Draft, subject: Subject, written: str) -> Plan:
 
 
 def plan_link_repairs(store: Store, now: datetime, renames: Sequence[tuple[str, str]]) -> Plan:
-    """For files and folders, in the store or not, that the editor is about to rename itself."""
+    """Plan the link repairs for files and folders, in the store or not, that the editor is about to rename itself."""
     draft = Draft(store, now)
     moves = {path: new + path[len(old) :] for old, new in renames for path in store.files if paths.within(path, old)}
     move_files(draft, moves, dict(renames))

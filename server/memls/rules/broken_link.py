@@ -59,7 +59,10 @@ class BrokenLink(Rule):
 
 
 def _dead_see_also(context: Context, link: Link) -> Fix | None:
-    """Not where the row is about more than this link, or the link may be a typing slip."""
+    """The fix that removes a dead See Also row.
+
+    None if the row holds more than this link, or the link may be a typo.
+    """
     entry = context.entry
     block, heading = entry.document.block_at(link.start), entry.document.heading_above(link.start)
     if not block or block.kind != "item" or not heading or heading.text.lower() != "see also":

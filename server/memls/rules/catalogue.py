@@ -49,7 +49,7 @@ _NAMES = (
 
 
 def _load(name: str) -> Rule:
-    """`broken-link` is the class `BrokenLink` in `broken_link.py`."""
+    """Import a rule by its name: `broken-link` is the class `BrokenLink` in `broken_link.py`."""
     module = import_module("memls.rules." + name.replace("-", "_"))
     rule: Rule = getattr(module, name.title().replace("-", ""))()
     return rule

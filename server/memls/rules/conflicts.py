@@ -44,18 +44,21 @@ def _claims_shared_with(context: Context, other: str) -> list[Claim]:
 
 
 def _records_a_moment(entry: Entry) -> bool:
-    """An event, or one of a numbered series, such as `scene-012.md` or `pr-722-fix-login.md`."""
+    """Whether the entry is an event, or one of a numbered series such as `scene-012.md` or `pr-722-fix-login.md`."""
     return entry.facts.type in _RECORDS_OF_A_MOMENT or bool(_SERIAL_NUMBER.search(_DAY.sub("", entry.stem)))
 
 
 def _names_its_note(entry: Entry, claim: Claim) -> bool:
-    """The 12 of "Scene 12" in `scene-012.md` says which note this is, and is no value."""
+    """Whether the claim's numbers only identify the note, like the 12 of "Scene 12" in `scene-012.md`."""
     in_name = {number.lstrip("0") for number in re.findall(r"\d+", entry.stem)}
     return bool(claim.numbers) and all(number.lstrip("0") in in_name for number in claim.numbers)
 
 
 def _same_topic(entry: Entry, claim: Claim, rival: Entry, other: Claim) -> bool:
-    """ "The port is 80" in notes on two services is no conflict: a short statement leans on its note's title."""
+    """Whether two claims are about the same thing.
+
+    A short one takes its topic from its note's title, so "The port is 80" in notes on two services is no conflict.
+    """
     topics = [term_hashes(f"{each.title} {each.value('description')}") for each in (entry, rival)]
     if claim.is_headline and other.is_headline and len(claim.subject) >= 3:
         return True

@@ -10,7 +10,7 @@ _MOST_PER_FILE = 200
 _SHORTEST_MESSAGE = 8
 """A run of zero-width characters this long can spell a byte."""
 _DIRECTION_MARKS = "\u200e\u200f"
-"""Unlike an override or an embedding, a mark cannot reverse letters."""
+"""These marks are harmless because, unlike an override or an embedding, they cannot reverse letters."""
 
 
 class HiddenText(Rule):

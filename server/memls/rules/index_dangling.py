@@ -60,7 +60,7 @@ class IndexDangling(Rule):
 
 
 def _unmarking(fix: Fix, context: Context, start: int, end: int) -> Fix:
-    """A row that has found its file again loses its mark."""
+    """Extend `fix` so that it also removes the row's `[MISSING]` mark."""
     at = context.entry.text.find(" " + MISSING_MARK, start, end)
 
     def apply(draft: Draft) -> None:

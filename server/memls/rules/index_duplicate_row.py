@@ -61,7 +61,7 @@ def _removal(context: Context, finding: Finding) -> Iterator[Fix]:
 
 
 def _is_about_its_link(text: str, row: Row) -> bool:
-    """Not a sentence that happens to link an entry."""
+    """Whether the row lists its link, and is not a sentence that happens to link an entry."""
     return (
         row.link.kind == "code"
         or row.block.kind == "row"

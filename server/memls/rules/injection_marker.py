@@ -79,7 +79,10 @@ def _quarantine(context: Context, safe: bool) -> Fix | None:
 
 
 def _is_our_record(entry: Entry, marker: Marker) -> bool:
-    """A bare list of the phrases that were found. Anything more on such a line is scanned like other text."""
+    """Whether the marker is in memls's own bare list of the phrases that it found.
+
+    A line with anything more is scanned like other text.
+    """
     own = entry.fields.get("sanitizer findings")
     if own and own.start <= marker.start < own.end:
         listed = entry.text[own.start : own.end]

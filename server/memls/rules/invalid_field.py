@@ -95,5 +95,5 @@ class InvalidField(Rule):
 
 
 def _is_slip(value: str, known: tuple[str, ...]) -> bool:
-    """Any other value is the store's own."""
+    """Whether `value` is a typo for a known value. Any other value is taken to be the store's own."""
     return bool(nearest(value, known, 0.8))

@@ -35,6 +35,7 @@ def same_named_files(context: Context, link: Link) -> list[str]:
 
 
 def is_allowed_target(context: Context, link: Link, path: str) -> bool:
+    """Whether the link could mean `path`. A link to a source cannot mean a page, and the reverse."""
     layout, entry = context.store.layout, context.entry
     if layout.sources is None:
         return True

@@ -44,7 +44,7 @@ class MissingPage(Rule):
 
 
 def _is_label(entry: Entry, start: int) -> bool:
-    """Bold words that open an item or a paragraph are explained on the spot."""
+    """Whether the bold words at `start` open an item or a paragraph, which then explains them."""
     block = entry.document.block_at(start)
     if block is None or not entry.text.startswith("**", block.content_start):
         return False
@@ -52,7 +52,7 @@ def _is_label(entry: Entry, start: int) -> bool:
 
 
 def _is_covered(context: Context, name: str) -> bool:
-    """By an entry whose title or file name holds it."""
+    """Whether some entry has `name` in its title, an alias or its file name."""
     store, wanted = context.store, loose(name).removesuffix("s")
     store.depend_on(keys.TITLES)
     return wanted in _subjects(store, store.facts_revision)

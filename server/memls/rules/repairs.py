@@ -55,7 +55,10 @@ def pointing_at(context: Context, link: Link, path: str, safe: bool = False, was
 
 
 def fix_by_file_name(context: Context, link: Link) -> Fix | None:
-    """Safe unless many folders use that name, or the mended link would have another fault."""
+    """The safe fix that points a broken link at the only file of that name.
+
+    None if many folders use that name, or the repaired link would have another fault.
+    """
     if link.kind == "wiki" or len(found := same_named_files(context, link)) != 1:
         return None
     is_anchor_lost = names_a_heading(link, found[0]) and not matching_anchor(context.store.anchors(found[0]), link)
@@ -109,6 +112,7 @@ def _spellings(store: Store, link: Link, files: list[str]) -> list[tuple[str, st
 
 
 def creation(context: Context, link: Link) -> Iterator[Fix]:
+    """The fix that creates the missing note, if the link could name one."""
     store, origin = context.store, context.entry.path
     if link.kind == "wiki":
         name = paths.without_markdown_suffix(unprefixed(store, link.target)).lstrip("/") + ".md"

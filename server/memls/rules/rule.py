@@ -1,4 +1,4 @@
-"""What a rule is, and what it may look at."""
+"""The base class of rules, and the Context that a rule checks."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -25,12 +25,12 @@ from memls.text.edits import Edit
 
 EVERY_ROLE: tuple[Role, ...] = get_args(Role)
 LINKING_ROLES: tuple[Role, ...] = ("entry", "report", "index", "page")
-"""Sources, logs and archives are records: their links are allowed to rot."""
+"""The roles whose links are checked. Sources, logs and archives are records, so their links may go out of date."""
 
 
 @dataclass(eq=False, repr=False)
 class Context:
-    """One file under check. Whatever a rule asks of `store` is recorded, so that it runs again when that changes."""
+    """One file under check. Whatever a rule reads from `store` is recorded, so that it runs again when that changes."""
 
     store: Store
     entry: Entry
@@ -38,7 +38,7 @@ class Context:
     is_listed: Callable[[str], bool]
     peers: Peers
     linked_from: Callable[[str], set[str]]
-    """Like `peers`, complete only for store-wide rules."""
+    """Gives the files that link a path. Like `peers`, it is complete only for store-wide rules."""
 
     @cached_property
     def similar_entries(self) -> list[str]:
@@ -92,11 +92,11 @@ class Fix(NamedTuple):
     title: str
     apply: Callable[[Draft], object]
     safe: bool = False
-    """It cannot change what the author meant."""
+    """Whether the fix is certain to keep what the author meant."""
     needs_choice: bool = False
-    """Only a person can say which way round it should go, so not even `--unsafe-fixes` applies it."""
+    """Whether only a person can choose this fix, so that not even `--unsafe-fixes` applies it."""
     redacts: bool = False
-    """It removes a secret, which is the one reason to change a raw source's text."""
+    """Whether the fix removes a secret, which is the one reason to change a raw source's text."""
 
     @classmethod
     def editing(cls, title: str, path: str, edits: Iterable[Edit], safe: bool = False, repath: bool = False) -> "Fix":
@@ -110,23 +110,23 @@ class Rule:
     level: ClassVar[Severity]
     roles: ClassVar[tuple[Role, ...]] = LINKING_ROLES
     safety: ClassVar[bool] = False
-    """Neither a comment nor a repository's configuration can silence it."""
+    """Whether this is a safety rule, which neither a comment nor a repository's configuration can silence."""
     conventional: ClassVar[bool] = False
-    """It judges by the layout's conventions, so a plain store is spared it."""
+    """Whether the rule checks a layout's conventions, and so does not apply to a plain store."""
     about_file: ClassVar[bool] = False
-    """It concerns the file as a whole, so a suppression comment works anywhere in it."""
+    """Whether the rule concerns the file as a whole, so that a suppression comment works anywhere in it."""
     needs_all: ClassVar[bool] = False
-    """It asks about every file of the store, so it waits while the store is still being read."""
+    """Whether the rule needs every file of the store, and so waits while the store is still being read."""
     is_store_wide: ClassVar[bool] = False
-    """It runs in the background, after the other rules, and may look across the whole store."""
+    """Whether the rule runs in the background, after the others, and may look across the whole store."""
     needs: ClassVar[tuple[Literal["peers", "mentions", "backlinks"], ...]] = ()
-    """The store-wide tables that must be built before it runs."""
+    """The store-wide tables that must be built before the rule runs."""
     is_on: ClassVar[bool] = True
-    """If not, it runs only where it is given a level or selected."""
+    """Whether the rule is on by default. If not, it runs only where it is given a level or selected."""
     for_wikis: ClassVar[bool] = False
-    """Elsewhere it is off unless it is given a level or selected."""
+    """Whether the rule is on by default only in wikis."""
     fixed_last: ClassVar[bool] = False
-    """Other fixes may settle it, or change what its own fix writes."""
+    """Whether its fixes come last, because other fixes may remove the finding or change what its own fix writes."""
 
     @property
     def explanation(self) -> str:

@@ -92,7 +92,10 @@ def _value_at(text: str, offset: int) -> tuple[int, int, bool]:
 
 
 def _is_adjacent_password(before: str, value: str, quoted: bool) -> bool:
-    """Without a sign or a verb, the next word is mostly just the rest of the sentence."""
+    """Whether the word straight after a label is a password.
+
+    Without a sign or a verb between them, it is mostly just the rest of the sentence.
+    """
     is_given = re.compile(r"(?i)\b(?:with|using) (?:the )?\Z").search(before) is not None
     if (quoted or is_given) and not value.isupper():
         return could_be_password(value, literal=quoted and is_given and value.isalpha())

@@ -19,7 +19,7 @@ def non_ascii(text: str) -> str:
 
 
 def ascii_view(text: str) -> bytes:
-    """One byte for each code point, so that offsets carry over. `str.lower` can change the length."""
+    """`text` with one byte for each code point, so that offsets carry over. `str.lower` can change the length."""
     return text.encode("ascii", "replace")
 
 

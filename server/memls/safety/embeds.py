@@ -21,14 +21,13 @@ _SIGNER = r"(?i)[?&;](?:x-\w++-credential|(?:x-\w++-)?security-token|(?:aws|oss)
 
 
 def find_embeds(text: str) -> list[tuple[int, int]]:
-    """Their spans, sorted."""
+    """The spans of inline data and of the signing parts of addresses, sorted."""
     spans = [found.span() for found in re.compile(_INLINE_DATA).finditer(text)]
     spans += (found.span() for found in re.compile(_JWT).finditer(text) if _signs_an_address(found[1]))
     return sorted([*spans, *_signing_parameters(text)])
 
 
 def _signs_an_address(payload: str) -> bool:
-    # Few texts hold a JWT, and the hook pays for every import.
     try:
         claims = set(json.loads(base64.urlsafe_b64decode(payload + "==")))
     except (ValueError, RecursionError):

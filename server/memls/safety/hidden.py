@@ -46,7 +46,7 @@ class Hidden(NamedTuple):
 
 
 def find_hidden(text: str) -> list[Hidden]:
-    """One finding for each run of invisible characters, less any ordinary start such as an emoji's selector."""
+    """Each run of invisible characters, without any ordinary start such as an emoji's selector."""
     if not re.compile(INVISIBLE).search(non_ascii(text)):
         return []
     findings = []

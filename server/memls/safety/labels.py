@@ -61,7 +61,7 @@ class Label(NamedTuple):
 
 
 def find_labels(text: str, lowered: str) -> list[Label]:
-    """Sorted. A label ends with its keyword: `passwordless` and `tokenizer` are none."""
+    """The labels in `text`, sorted. A label ends with its keyword, so `passwordless` and `tokenizer` are not labels."""
     return sorted([*_english(lowered), *_translated(text, lowered)])
 
 
@@ -100,5 +100,5 @@ def _translated(text: str, lowered: str) -> Iterator[Label]:
 
 
 def _lower(text: str) -> str:
-    """Offsets carry over, since `İ` is the only letter that `str.lower` makes longer."""
+    """`text` in lower case with the same offsets. `İ` is the only letter that `str.lower` makes longer."""
     return text.replace("İ", "i").lower()

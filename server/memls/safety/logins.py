@@ -62,7 +62,7 @@ def _in_pairs(text: str, labels: list[Label]) -> Iterator[tuple[int, int]]:
 
 
 def _announces_pair(text: str, label: Label) -> bool:
-    # "Credentials" do. After the word "secret", `a/b` is a namespace and a name.
+    # "Credentials" announces a pair. After the word "secret", `a/b` is a namespace and a name.
     return label.category in ("password", "secret", LOGIN) and text[label.start : label.end].lower() != "secret"
 
 

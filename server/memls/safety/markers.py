@@ -1,4 +1,4 @@
-"""Finds llm-mem's prompt-injection phrases, however they are dressed up."""
+"""Finds llm-mem's prompt-injection phrases, however they are disguised."""
 
 import re
 from functools import cache
@@ -64,7 +64,7 @@ def find_markers(text: str) -> list[Marker]:
 
 
 def orders_reader(text: str, marker: Marker) -> bool:
-    """Whether the marker's sentence orders the reader about. A strong marker always does."""
+    """Whether the marker's sentence gives the reader an order. A strong marker always does."""
     return not marker.weak or is_order(text, marker.start, marker.end, marker.phrase)
 
 

@@ -64,7 +64,7 @@ def _before(text: str, label: Label) -> Iterator[tuple[int, int, str]]:
 
 
 def _in_code_spans(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
-    """A complex value that fills a code span needs only one more sign: talk of passwords or accounts, or a year."""
+    """Find complex values that fill a code span and have one more sign: talk of passwords or accounts, or a year."""
     for span in re.compile(_CODE_SPAN).finditer(text):
         if is_complex_password(span[1]):
             start, end = span.span(1)

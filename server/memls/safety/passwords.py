@@ -1,4 +1,4 @@
-"""Tells how much a value looks like a password. The looser its tie to a label, the more its own shape must say."""
+"""Judges whether a value looks like a password. The weaker its tie to a label, the more its own shape must show."""
 
 import re
 
@@ -25,7 +25,10 @@ _NOTATION = "|".join(
 
 
 def could_be_password(value: str, literal: bool = False) -> bool:
-    """For a label's own value. Plain words count only as a `literal`: otherwise they are prose or a type."""
+    """Whether a label's own value could be a password.
+
+    Plain words count only as a `literal`, since otherwise they are prose or a type.
+    """
     if len(value) < 6 or re.compile(r"\s").search(value) or is_stand_in(value):
         return False
     if value.isdigit():
@@ -42,21 +45,21 @@ def could_be_password(value: str, literal: bool = False) -> bool:
 
 
 def is_likely_password(value: str) -> bool:
-    """For a value that stands where a password could, and where a name could too."""
+    """Whether a value is likely to be a password, where it stands in a place that could also hold a name."""
     if re.compile(_WORD_AND_NUMBER).fullmatch(value) and not value.isupper():
         return could_be_password(value)
     return is_random_password(value) or is_complex_password(value)
 
 
 def is_random_password(value: str) -> bool:
-    """Letters of both cases and digits that spell nothing. Commit ids and hashes have only one case."""
+    """Whether the value has digits and letters of both cases that spell nothing. Ids and hashes have only one case."""
     if not re.compile(rf"{_MIXED}[A-Za-z0-9]{{8,40}}").fullmatch(value) or is_name(value):
         return False
     return len(re.compile("[0-9]+").findall(value)) > 1 and not is_stand_in(value)
 
 
 def is_complex_password(value: str) -> bool:
-    """Letters, digits and a symbol, as password rules demand. Little else is written that way."""
+    """Whether the value has letters, digits and a symbol, as password rules demand. Little else is written that way."""
     if not re.compile(_WITH_SYMBOL).fullmatch(value) or re.compile(_NOTATION).fullmatch(value):
         return False
     return could_be_password(value)

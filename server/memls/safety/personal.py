@@ -68,7 +68,7 @@ class Personal(NamedTuple):
 
 
 def find_personal_data(text: str) -> list[Personal]:
-    """E-mail addresses, phone numbers and street addresses. Sorted, and never overlapping."""
+    """The e-mail addresses, phone numbers and street addresses in `text`. They are sorted and never overlap."""
     findings: list[Personal] = []
     for found in sorted((*_emails(text), *_phones(text), *_streets(text))):
         if not findings or found.start >= findings[-1].end:

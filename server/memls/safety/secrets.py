@@ -26,7 +26,7 @@ class Secret(NamedTuple):
 
 
 def find_secrets(text: str) -> list[Secret]:
-    """The span of each value, without its label. Sorted, and never overlapping."""
+    """The span of each secret value, without its label. The spans are sorted and never overlap."""
     view = ascii_view(text)
     lowered = view.lower().decode()
     labels = find_labels(text, lowered)

@@ -1,4 +1,4 @@
-"""Secrets that their own shape gives away: vendor tokens, JWTs and private keys."""
+"""Secrets that are known by their shape alone: vendor tokens, JWTs and private keys."""
 
 import re
 import string

@@ -1,4 +1,4 @@
-"""The keyword index: SQLite FTS5 in the cache folder, kept level with the Markdown file by file."""
+"""The keyword index: SQLite FTS5 in the cache folder, updated from the Markdown file by file."""
 
 import os
 import re
@@ -30,7 +30,7 @@ _SHORTEST_PREFIX = 3
 _MOST_TERMS = 64
 _SOURCE_WEIGHT = 0.6
 _indexed: WeakKeyDictionary[Store, tuple[int, int]] = WeakKeyDictionary()
-"""The revision of each store, and of its database, when the two were last level."""
+"""The revision of each store, and of its database, when the two were last in step."""
 
 
 class Filters(NamedTuple):
@@ -46,7 +46,10 @@ class Filters(NamedTuple):
 
 
 def keyword_hits(store: Store, query: str, filters: Filters, most: int) -> list[tuple[str, float]]:
-    """Paths with their scores, the best first. A damaged cache is rebuilt, and an unwritable one done without."""
+    """The matching paths with their scores, the best first.
+
+    A damaged cache is rebuilt, and an unwritable one is replaced by an index in memory.
+    """
     path = paths.join(store_cache(store.root), _FILE)
     for attempt in ("as it is", "afresh"):
         with suppress(sqlite3.Error, OSError):
@@ -86,7 +89,11 @@ def _search(file: str, store: Store, query: str, filters: Filters, most: int) ->
 
 
 def _expression(database: sqlite3.Connection, query: str) -> str:
-    """Every word is quoted, so nothing in a query is syntax. A last word that nothing holds may be half typed."""
+    """The FTS5 expression for a query.
+
+    Every word is quoted, so that nothing is syntax. A last word that matches nothing may be half typed, and is searched
+    as a prefix.
+    """
     wanted = list(dict.fromkeys(search_terms(query, keep_stop_words=False) or search_terms(query)))[:_MOST_TERMS]
     quoted = [f'"{term}"' + "*" * (len(term) == 1 and not term.isascii()) for term in wanted]
     if wanted and len(wanted[-1]) >= _SHORTEST_PREFIX:
@@ -129,7 +136,10 @@ def _outdated(store: Store, known: dict[str, tuple[int, str]]) -> Iterator[tuple
 
 
 def _add(database: sqlite3.Connection, name: str, version: str, entry: Entry) -> None:
-    """A negative weight marks a retired entry, which stands in for its successor and so is filtered only later."""
+    """Index one file.
+
+    A negative weight marks a retired entry, which stands in for its successor and so is filtered only later.
+    """
     weight = _SOURCE_WEIGHT if entry.role == "source" else -0.9 if entry.facts.retired else 1.0
     tags = "\n".join(["", *(tag.lower() for tag in without_secret_values(entry, entry.values("tags"))), ""])
     title, body = searchable(entry)

@@ -49,7 +49,10 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
 
 
 def ranked(stores: list[Store], query: str, filters: Filters, most: int) -> list[tuple[Store, str, float]]:
-    """The keyword score, as a share of the best one, is blended with the cosine where there is a model."""
+    """The hits, the best first.
+
+    With a model, the keyword score, as a share of the best one, is blended with the cosine.
+    """
     by_words = {(store, path): score for store in stores for path, score in keyword_hits(store, query, filters, most)}
     if len(stores) > 1:
         by_words = {key: _comparable(*key, score, query) for key, score in by_words.items()}
@@ -67,7 +70,10 @@ def ranked(stores: list[Store], query: str, filters: Filters, most: int) -> list
 
 
 def _comparable(store: Store, path: str, score: float, query: str) -> float:
-    """BM25 depends on a store's size, so across stores the number of the query's words that a hit holds comes first."""
+    """A score that can be compared across stores.
+
+    BM25 depends on a store's size, so the number of the query's words that a hit holds comes first.
+    """
     wanted = set(search_terms(query, keep_stop_words=False))
     return len(wanted.intersection(search_terms(store.entry(path).text))) + score / (score + 5)
 

@@ -35,11 +35,11 @@ _known_passages: WeakKeyDictionary[Store, dict[str, tuple[Entry, list[str]]]] = 
 
 
 class Unavailable(Exception):
-    """The model cannot be had. The message says why."""
+    """The model cannot be loaded or used. The message says why."""
 
 
 class Texts(NamedTuple):
-    """What is to be embedded, apart from any store, so that another thread can do it."""
+    """The passages to embed, copied out of their store so that another thread can embed them."""
 
     root: str
     passages: dict[str, list[str]]
@@ -119,7 +119,10 @@ def embed(texts: Sequence[str]) -> Any:
 
 
 def _database(texts: Texts, on_disk: bool) -> Any:
-    """Through APSW, because many builds of Python's own sqlite3 cannot load extensions."""
+    """Open the vector database, and update it.
+
+    It uses APSW, because many builds of Python's own sqlite3 cannot load extensions.
+    """
     import apsw
 
     name = f"vectors-{digest(os.environ.get('MEMLS_MODEL') or MODEL)[:8]}.sqlite"
@@ -175,7 +178,7 @@ def nearest(texts: Texts, query: str, most: int) -> list[tuple[str, float]]:
 
 
 def nearest_entries(store: Store, text: str, most: int = 5) -> list[tuple[str, float]]:
-    """Nothing without the extra or its model."""
+    """The entries nearest in meaning to `text`. There are none without the `semantic` extra or its model."""
     try:
         return nearest(texts_of(store), text, most) if is_enabled() and text.strip() else []
     except Unavailable as reason:

@@ -1,1 +1,1 @@
-"""A store's entries, how its links resolve, and who depends on what."""
+"""A store's entries, how its links resolve, and what each check depends on."""

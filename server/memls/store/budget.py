@@ -12,13 +12,13 @@ class Usage(NamedTuple):
     lines: int
     units: int
     cut: int | None
-    """The start of the first line past the limit."""
+    """The offset of the first line past the limit, if there is one."""
     exceeded: str
-    """The limit that is passed there, in words."""
+    """The limit that is exceeded at `cut`, in words."""
 
 
 def lost_entries(store: Store, cut: int) -> list[str]:
-    """The live entries that the index leads to only from past `cut`."""
+    """The live entries that the index reaches only after the offset `cut`."""
     lost = listed_paths(store) - listed_paths(store, cut)
     return sorted(path for path in lost if (facts := store.facts(path)) and facts.is_live)
 
@@ -33,7 +33,7 @@ def lines_past_limit(store: Store) -> int:
 
 
 def usage(store: Store, index: Entry) -> Usage | None:
-    """None unless `index` is the store's main index and the layout gives it a budget."""
+    """How much of its budget `index` uses. None unless it is the main index and the layout gives it a budget."""
     budget, limits, text = store.layout.budget, store.settings.limits, index.text
     if budget is None or index.path != store.layout.index:
         return None

@@ -21,12 +21,12 @@ def source_fields(entry: Entry) -> list[Field]:
 
 
 def names_a_file(citation: Link) -> bool:
-    """Not a book, a person, or a path on the machine where the source was collected."""
+    """Whether a citation names a file of the store, and not a book, a person or a path on another machine."""
     return bool(_RELATIVE_FILE.fullmatch(citation.target))
 
 
 def find_citations(entry: Entry) -> tuple[Link, ...]:
-    """Those in the body are tentative: they count only where such a source exists."""
+    """The entry's citations in order. Those in the body are tentative: they count only if such a source exists."""
     taken = [(link.start, link.end) for link in entry.links]
     found = []
     for start, end, tentative in (*_in_fields(entry), *_in_body(entry)):

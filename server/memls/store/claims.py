@@ -42,7 +42,7 @@ class Claim(NamedTuple):
     is_negated: bool
     dates: tuple[str, ...]
     is_headline: bool
-    """A title, a description or the first sentence: what the entry as a whole is about."""
+    """Whether the claim is the title, the description or the first sentence, and so sums up the entry."""
 
     def contradicts(self, other: "Claim") -> bool:
         if self.subject != other.subject or (self.dates and other.dates and self.dates != other.dates):
@@ -59,6 +59,7 @@ def claims(entry: Entry) -> list[Claim]:
 
 
 def _places(entry: Entry) -> Iterator[tuple[Span, bool]]:
+    """The span of each statement, and whether it is a headline."""
     document, text = entry.document, entry.text
     is_first = True
     headlines = [entry.span(key) for key in ("description", "summary") if entry.value(key)]
@@ -95,7 +96,7 @@ def _claim(text: str, span: Span, is_headline: bool) -> Claim:
     negations: list[str] = []
 
     def take(found: re.Match[str]) -> str:
-        # The 2 of "phase 2" says which phase is meant; it is no value of the phase.
+        # The 2 of "phase 2" says which phase is meant, so it belongs to the subject.
         if found[3]:
             negations.append(found[3])
         elif _LABELS.search(words, max(0, found.start() - 12), found.start()):

@@ -1,4 +1,4 @@
-"""Text to Entry: a document, read through its store's layout."""
+"""Reading a file's text into an Entry, through its store's layout."""
 
 import re
 from collections.abc import Iterator
@@ -138,7 +138,7 @@ def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link
 
 
 def _paths_in_fields(entry: Entry, fields: tuple[Field, ...]) -> list[Link]:
-    """Any other value that is just the path of a Markdown file, such as `related: [deploy.md]`."""
+    """Links for the other values that are just the path of a Markdown file, such as `related: [deploy.md]`."""
     found = []
     for field in fields:
         if field.key in _NAMING_KEYS:
@@ -152,7 +152,7 @@ def _paths_in_fields(entry: Entry, fields: tuple[Field, ...]) -> list[Link]:
 
 
 def _bare_rows(index: Entry) -> list[Link]:
-    """A row may give its note as a bare file name: `- glazing.md — the recipes`."""
+    """Links for the rows that give their note as a bare file name, such as `- glazing.md — the recipes`."""
     items = (block for block in index.document.blocks if block.kind == "item")
     rows = {block: found for block in items if (found := _BARE_ROW.match(index.text, block.content_start, block.end))}
     linked = {index.document.block_at(link.start) for link in index.links} if rows else set()
@@ -200,7 +200,7 @@ def _cited(layout: Layout, entry: Entry) -> Iterator[str]:
 
 
 def _is_hub(entry: Entry) -> bool:
-    """Mostly a list of links. A note's closing Related section does not make it one."""
+    """Whether the entry is mostly a list of links. A closing Related section does not count."""
     document = entry.document
     linking = {document.block_at(link.start) for link in entry.links if "://" not in link.target}
     rows = {block for block in linking if block and block.kind in ("item", "row")}
@@ -215,6 +215,6 @@ def _is_hub(entry: Entry) -> bool:
 
 
 def has_changed(source: Entry) -> bool:
-    """Whether its body no longer has the digest that it declares."""
+    """Whether a source's body differs from the digest that it declares."""
     declared = DIGEST.search(source.value("sha-256").lower())
     return declared is not None and declared[0] not in source.body_digests

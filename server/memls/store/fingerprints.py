@@ -1,4 +1,4 @@
-"""Taking the keys and the sketch by which entries meet their peers."""
+"""Computing an entry's Fingerprint, by which `peers` finds the entries to compare it with."""
 
 import re
 from array import array
@@ -34,6 +34,7 @@ def shared_claims(one: Fingerprint, other: Fingerprint) -> set[int]:
 
 
 def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
+    """The entry's Fingerprint, or None if it is never compared: it is not live, a report, or quarantined."""
     if not entry.is_live or entry.facts.is_report or entry.facts.is_quarantined:
         return None
     prose = stated_text(entry)
@@ -49,7 +50,7 @@ def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
 
 
 def overlap(one: Fingerprint, other: Fingerprint) -> float:
-    """The share of their words that both have."""
+    """The share of their words that two entries have in common, from 0 to 1."""
     first, second = set(array("I", one.sketch)), set(array("I", other.sketch))
     sample = sorted(first | second)
     sample = sample[:_SKETCH] if _SKETCH in (len(first), len(second)) else sample

@@ -1,10 +1,10 @@
-"""The tables by which a store finds files from a name."""
+"""The table by which a store finds files from a key."""
 
 from collections.abc import Iterable
 
 
 class Table:
-    """Keys to paths. Its values never change in place, so a copy of the outer dictionary is a copy of the table."""
+    """A map from keys to paths. Its values never change in place, so a shallow copy is a full copy."""
 
     def __init__(self, rows: Iterable[tuple[str, Iterable[str]]] = ()) -> None:
         grouped: dict[str, list[str]] = {}

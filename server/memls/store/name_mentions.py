@@ -16,7 +16,7 @@ _NAME = re.compile(
 
 
 def mentions(entry: Entry) -> dict[str, re.Match[str]]:
-    """Names in running text and terms in bold: what might deserve a page."""
+    """The first use of each name in running text, and of each term in bold, by its loose form."""
     found = _NAME.finditer(entry.text, entry.prose_start, entry.prose_start + LONGEST_COMPARED)
     return {loose(name[0]): name for name in reversed(list(found)) if _is_in_sentence(entry, name)}
 

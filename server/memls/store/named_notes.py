@@ -40,7 +40,7 @@ def _named_by_pattern(store: Store, text: str) -> Iterator[str]:
 
 
 def _is_range(found: re.Match[str]) -> bool:
-    """Both ends are written as file names, and count up after the same letters."""
+    """Whether both ends are written as file names, and have a number after the same letters."""
     prefixes = [re.match(r"(\D*)\d", end) for end in found.groups()]
     is_written_as_names = found[0].startswith("`") or paths.is_markdown(found[2])
     return is_written_as_names and all(prefixes) and len({prefix[1] for prefix in prefixes if prefix}) == 1

@@ -12,6 +12,7 @@ from memls.text.prose import loose
 
 
 def unprefixed(store: Store, target: str) -> str:
+    """`target` with any configured link prefix replaced by what it stands for."""
     for written, meant in store.settings.link_prefixes:
         if target.startswith(written):
             return meant + target[len(written) :]
@@ -118,7 +119,7 @@ _NAME_STEPS = (
 
 
 def _visible_from(store: Store, target: str) -> Callable[[str], bool]:
-    """A page wins over raw Markdown of the same name, unless the link names the raw folder."""
+    """A filter that hides raw Markdown unless `target` names the raw folder, so that a page of the same name wins."""
     sources = store.layout.sources
     if sources is None or paths.name(sources) + "/" in target:
         return lambda path: True

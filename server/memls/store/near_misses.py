@@ -16,7 +16,10 @@ _LETTERS_PER_SLIP = 12
 
 
 def near_miss(store: Store, written: str) -> str | None:
-    """One slip is allowed, and two in a long name. Another figure or another first letter is no slip."""
+    """The live entry whose name is one typo from `written`, or two for a long name.
+
+    Its first letter and its numbers must match.
+    """
     store.depend_on(keys.NAMES)
     name = loose(paths.stem(written))
     if len(name) < _SHORTEST:

@@ -1,4 +1,4 @@
-"""What a link may reach beyond its store, and which missing targets cannot be judged from here."""
+"""What a link may reach outside its store, and which missing targets cannot be checked on this machine."""
 
 from functools import lru_cache
 from urllib.parse import unquote
@@ -22,7 +22,7 @@ _AGENT_FILES = (
 
 
 def find_outside_store(store: Store, name: str) -> list[str]:
-    """What a wikilink reaches when the store has no such note: a skill of the project, or a file of its vault."""
+    """The target of a wikilink that matches no note: a skill of the project, or a file of the vault."""
     places = (
         paths.join(store.project, place.format(name)) for place in _AGENT_FILES if store.project and "/" not in name
     )
@@ -62,9 +62,10 @@ def expected_path(store: Store, origin: str, link: Link) -> str:
 
 
 def unverifiable_links(store: Store, origin: str, links: list[Link]) -> set[Link]:
-    """Of links that lead nowhere, those whose target may well exist on the author's machine.
+    """The broken links among `links` whose targets may well exist on the author's machine.
 
-    It lies in another repository, or git ignores it. A store that is itself ignored is judged in full.
+    Such a target lies in another repository, or git ignores it. Links within a store that is itself ignored are always
+    checked.
     """
     places = {link: expected_path(store, origin, link) for link in links}
     unknown = {link for link, path in places.items() if _is_in_another_repository(store, link, path)}

@@ -1,24 +1,24 @@
-"""Which entries are worth comparing, without comparing all pairs.
+"""Finding the entries that are worth comparing, without comparing all pairs.
 
-Each entry gets a few keys that similar entries are likely to share. Only entries that share a key meet, and a key
-that many entries share says nothing and is passed over.
+Each entry gets a few keys that similar entries are likely to share. Only entries that share a key are compared. A key
+that many entries share says nothing, and is ignored.
 """
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 MOST_PER_KEY = 12
-"""More entries than this on one key do not meet through it."""
+"""A key that more entries than this share is ignored."""
 
 MENTION, COPY, CLAIM = 1 << 32, 1 << 33, 1 << 34
-"""What a key stands for, above its 32 bits of hash. With none of these, it is three of the leading words."""
+"""The kind of a key, in the bits above its 32-bit hash. A key with none of these stands for three words."""
 _COMPARED_HASHES = 32
 _SEARCHES_BEFORE_TABLE = 16
 
 
 class Fingerprint(NamedTuple):
     sketch: bytes
-    """The lowest hashes of its words: all of them for a short note, and a fair sample of a long one."""
+    """The lowest hashes of the entry's words: all of them for a short note, and a fair sample of a long one."""
     keys: tuple[int, ...]
     mentions: tuple[int, ...] = ()
 
@@ -30,7 +30,10 @@ class Peers:
         self._searches = 0
 
     def _holders(self, keys: Collection[int]) -> dict[int, list[str]]:
-        """A table with at least these keys. For the few files of a warm run, searching beats building all of it."""
+        """The entries that have each key, for at least the given keys.
+
+        For the few files of a warm run, searching is faster than building the whole map.
+        """
         if self._table is not None:
             return self._table
         self._searches += 1
@@ -48,7 +51,7 @@ class Peers:
         self._table = None
 
     def update(self, path: str, new: Fingerprint | None) -> set[str]:
-        """Returns the entries that may now meet others than before."""
+        """Replace or remove a fingerprint. Returns the entries whose candidates may have changed."""
         if self.fingerprints.get(path) == new:
             return set()
         affected, old = set(self.candidates_for(path)), self.fingerprints.get(path)
@@ -75,7 +78,7 @@ class Peers:
         return self._holders([key]).get(key, [])
 
     def candidates_for(self, path: str) -> list[str]:
-        """Exact copies always meet, however many there are: each meets the first few."""
+        """The entries to compare with `path`. However many exact copies it has, the first few are among them."""
         if (own := self.fingerprints.get(path)) is None:
             return []
         table, found, by_words = self._holders(own.keys), set[str](), set[str]()
@@ -84,7 +87,7 @@ class Peers:
                 (found if key >> 32 else by_words).update(holders)
             elif key & COPY:
                 found.update(sorted(holders)[:2])
-        # Three words in common can be chance, which a glance at a few more shows.
+        # Three words in common can be chance, so a few more are compared.
         own_hashes = set(_leading(own))
         for other in by_words:
             theirs = _leading(self.fingerprints[other])

@@ -12,7 +12,7 @@ _REPORT_WORD = re.compile(
 
 
 def is_report(name: str, title: str) -> bool:
-    """`name` is the file's path within its store.
+    """Whether a file is a dated report. `name` is its path within its store.
 
     A date in a name often only says when a note was written. It marks a report where it is the whole name, where
     the name or its folder says "report" or the like, or where the title ends or starts with that date.

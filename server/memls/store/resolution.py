@@ -8,7 +8,7 @@ class Resolution(NamedTuple):
     """One file or folder; several if the link is ambiguous; none if it is broken or external."""
     by: Literal["external", "missing", "self", "path", "stem", "name", "title", "loosely"] = "missing"
     base: str = ""
-    """For a path, the folder it starts from."""
+    """For a link by path, the folder that the path starts from."""
 
     @property
     def path(self) -> str | None:

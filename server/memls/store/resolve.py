@@ -1,4 +1,4 @@
-"""What a link points at."""
+"""Resolving links to files and headings."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -42,7 +42,7 @@ def resolve(store: Store, origin: str, link: Link) -> Resolution:
 
 
 def may_name_unreadable(store: Store, link: Link) -> bool:
-    """A wikilink can go by a note's `name` or title, which are unknown for a note that cannot be read."""
+    """Whether the link could mean a note that cannot be read, since its `name` and title are then unknown."""
     return link.kind == "wiki" and store.holds_unreadable
 
 
@@ -54,7 +54,10 @@ def _index_links(store: Store, index: Entry, revision: int) -> tuple[list[tuple[
 
 
 def resolved_links(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
-    """Those of an index are kept until the store changes, since both its check and the listing need them all."""
+    """The entry's links with their resolutions.
+
+    Those of an index are cached until the store changes, since both its check and the listing need them all.
+    """
     if entry.role != "index":
         return [(link, resolve(store, entry.path, link)) for link in entry.links]
     links, recorded = _index_links(store, entry, store.revision)
@@ -63,7 +66,7 @@ def resolved_links(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
 
 
 def _is_foreign_absolute(store: Store, target: str) -> bool:
-    """`/Users/me/x.md` or a site's `/pricing`: true on another machine, and not ours to judge."""
+    """Whether the target is like `/Users/me/x.md` or a site's `/pricing`, which can only be checked elsewhere."""
     if not target.startswith("/") or store.layout.rooted_links:
         return False
     return target.startswith(("/Users/", "/home/", "/tmp/", "/mnt/")) or "." not in paths.name(target)
@@ -106,7 +109,7 @@ def _bases(store: Store, origin: str, target: str, kind: str) -> Iterator[str]:
 
 
 def _resolve_in_vault(store: Store, target: str) -> Resolution:
-    """`dendron://vault/note`. A vault that is not on this machine cannot be judged."""
+    """Resolve `dendron://vault/note`. A vault that is not on this machine counts as external."""
     vault, _, note = target.removeprefix("dendron://").partition("/")
     folder = dict(store.layout.vaults).get(vault) if target.startswith("dendron://") else None
     if folder is None or not store.locate(paths.join(folder, "root.md")):

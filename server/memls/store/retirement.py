@@ -1,4 +1,4 @@
-"""Notes that call themselves retired in words, without the field that says so."""
+"""Finding notes that say in words that they are retired, without the field that says so."""
 
 import re
 
@@ -24,7 +24,7 @@ _OPENING = 300
 
 
 def retired_in_prose(entry: Entry) -> Span | None:
-    """Where its title, name, description or opening line says that it is retired."""
+    """The span in which the entry's title, name, description or opening line says that it is retired."""
     places = [entry.span(key) for key in ("title", "name", "description") if entry.value(key)]
     places += [Span(heading.text_start, heading.text_end) for heading in entry.document.headings[:1]]
     opening = next((block for block in entry.document.blocks if block.start >= entry.body_start), None)

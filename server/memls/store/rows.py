@@ -59,7 +59,10 @@ def index_of(store: Store, path: str) -> str | None:
 
 
 def listed_paths(store: Store, cut: int | None = None) -> frozenset[str]:
-    """What an index links or names, or a hub that one reaches. With `cut`, only what the main index does before it."""
+    """The files that an index links or names, directly or through hubs.
+
+    With `cut`, only those that the main index reaches before that offset.
+    """
     main = store.layout.index
     waiting = store.indexes() if cut is None else [main] if main else []
     listed = set(waiting)
@@ -87,7 +90,7 @@ def _lists_others(store: Store, path: str) -> bool:
 
 
 def _pages(store: Store, resolution: Resolution) -> list[str]:
-    """A link to a folder reaches that folder's own index."""
+    """The pages that a link reaches. For a folder, that is the folder's own index."""
     path = resolution.path
     if path is None or path in store.files or paths.is_markdown(path) or not paths.within(path, store.root):
         return list(resolution.targets)

@@ -45,7 +45,7 @@ STOP_WORDS = frozenset(
 class Match(NamedTuple):
     path: str
     score: float
-    """From 0 to 1."""
+    """How alike the texts are, from 0 to 1."""
 
 
 @cache
@@ -54,7 +54,7 @@ def _stemmer() -> Any:
 
 
 def terms(text: str, keep_stop_words: bool = False) -> list[str]:
-    """Stemmed content words. Scripts without spaces give each pair of neighbouring characters."""
+    """The stemmed content words of `text`. Scripts without spaces give each pair of neighbouring characters."""
     if text.isascii() and text.isalpha() and text.islower():
         return [_stemmer().stemWord(text)] if keep_stop_words or text not in STOP_WORDS else []
     words: list[str] = []

@@ -39,7 +39,7 @@ def staleness(store: Store, entry: Entry, now: datetime) -> Staleness | None:
 
 
 def _is_past(store: Store, start: date, days: int, today: date) -> bool:
-    """Until it is, the answer depends on the day when it will be."""
+    """Whether more than `days` have passed since `start`. If not, the check depends on the day when they will have."""
     due = start.toordinal() + days + 1
     if due > today.toordinal():
         store.depend_on(keys.day(due))

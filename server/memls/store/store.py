@@ -29,24 +29,29 @@ class Store:
         self.host = host
         self.settings = settings
         self.nested = nested
-        """Folders inside this store that belong to other stores."""
+        """The folders inside this store that belong to other stores."""
         self.repository = repository_of(host, layout.root)
         self.project = layout.project or self.repository
         """The folder of the code that this memory is about."""
         self.by_meaning: Callable[[str], list[tuple[str, float]]] = lambda text: []
-        """The entries nearest to a text by an embedding model, with their cosines, where there is a model."""
+        """Finds the entries nearest to a text with an embedding model, with their cosines.
+
+        Without a model it finds none.
+        """
         self.revision = 0
+        """A counter that rises with every change, for use as a cache key."""
         self.facts_revision = 0
-        """Rises when a file comes or goes or its Facts change, but not with prose."""
+        """A counter that rises when a file comes or goes or its Facts change, but not when only prose changes."""
         self.files: dict[str, None] = dict.fromkeys(self.scan())
         """Every file of the store, Markdown or not."""
         self._entries: dict[str, Entry] = {}
         self._facts = FactsIndex(FactCounts(counts_sources=layout.has_trust))
         self._outside: dict[str, Entry] = {}
         self.outside_read: set[str] = set()
+        """The files outside the store that have been read."""
         self.locator = Locator(host, layout.root)
         self.known_anchors: dict[str, dict[str, None]] = {}
-        """Of the files whose anchors were asked for, in this process, another or an earlier one."""
+        """The anchors of each file for which they were needed, here, in a worker process or in a cached run."""
         self._unread = {path for path in self.files if paths.is_markdown(path)}
         self._recorded: set[str] | None = None
         self._by_file: Table | None = None
@@ -60,7 +65,7 @@ class Store:
         return self.layout.root
 
     def scan(self) -> Iterator[str]:
-        """The files that the host has now."""
+        """The store's files as the host lists them now."""
         layout = self.layout
         loose_files = [paths.join(layout.root, name) for name in self.host.listing(layout.root) if layout.flat]
         for path in (*layout.loose_files, *loose_files):
@@ -70,7 +75,7 @@ class Store:
             yield from files_under(self.host, folder, self.nested) if folder not in self.nested else ()
 
     def unlistable_folders(self) -> list[str]:
-        """The folders of the store that cannot be looked into. What they hold is unknown, not gone."""
+        """The store's folders that cannot be listed. Their files are unknown, and must not count as deleted."""
         self.depend_on(keys.UNLISTABLE_FOLDERS)
         if self._unlistable is None:
             folders = (found for top in self.layout.folders for found in folders_under(self.host, top, self.nested))
@@ -87,7 +92,7 @@ class Store:
         return map(self.entry, self.documents())
 
     def loaded_entries(self) -> list[Entry]:
-        """Those that are parsed already, for answers that must not wait."""
+        """The entries that are parsed already, for answers that must not wait."""
         return list(self._entries.values())
 
     def loaded_text(self, path: str) -> str:
@@ -97,7 +102,7 @@ class Store:
         return self._facts.by_path.get(path)
 
     def display(self, path: str) -> str:
-        """How messages name a file."""
+        """The path by which messages name a file."""
         return paths.relative(path, self.root)
 
     # Dependencies
@@ -123,12 +128,12 @@ class Store:
     # Queries that record their keys
 
     def entry(self, path: str) -> Entry:
-        """The whole of any Markdown file, in the store or not."""
+        """The parsed Markdown file at `path`, which need not be in the store."""
         self.depend_on(keys.text(path))
         return self._load(path)
 
     def facts(self, path: str) -> Facts | None:
-        """None for anything but the store's own Markdown."""
+        """The Facts of one of the store's own Markdown files, or None for any other path."""
         self.depend_on(keys.facts(path))
         return self._read_facts(path)
 
@@ -139,7 +144,7 @@ class Store:
         return (facts := self._facts_for_link(path)) is not None and facts.is_hub
 
     def _facts_for_link(self, path: str) -> Facts | None:
-        """Under the key of `locate`, not of `facts`, so that an index is not checked again for each new date."""
+        """Like `facts`, but it records the `location` key, so that a new date in a note does not recheck the index."""
         self.depend_on(keys.location(path))
         return self._read_facts(path)
 
@@ -173,6 +178,7 @@ class Store:
         return self._find(keys.notes_named(name))
 
     def citing(self, source: str) -> tuple[str, ...]:
+        """The entries that cite the raw source `source`, by its path or its name."""
         found = self._find(keys.citations_of(paths.nfc(source))) + self._find(
             keys.citations_of(loose(paths.stem(source)))
         )
@@ -180,7 +186,7 @@ class Store:
         return found
 
     def all_documents(self) -> list[str]:
-        """`documents`, for a question whose answer changes when any of them comes or goes."""
+        """Like `documents`, but it records a key that is invalidated when any of them comes or goes."""
         self.depend_on(keys.DOCUMENTS)
         return self.documents()
 
@@ -208,7 +214,7 @@ class Store:
 
     @property
     def follows_convention(self) -> bool:
-        """At least half of the entries carry some of the layout's fields."""
+        """Whether at least half of the entries carry some of the layout's fields."""
         return self._flag(keys.FOLLOWS_CONVENTION)
 
     def usually_lacks(self, field: str) -> bool:
@@ -225,12 +231,12 @@ class Store:
 
     @property
     def holds_unreadable(self) -> bool:
-        """Some of its files cannot be read, so their names and links are unknown."""
+        """Whether some files cannot be read, so that their names and links are unknown."""
         return self._flag(keys.HOLDS_UNREADABLE) or bool(self.unlistable_folders())
 
     @property
     def front_page(self) -> str:
-        """Where findings about the whole store appear."""
+        """The file on which findings about the whole store are reported."""
         self.depend_on(keys.FRONT_PAGE)
         return self._front_page()
 
@@ -244,6 +250,7 @@ class Store:
 
     @property
     def unread(self) -> int:
+        """How many Markdown files have no Facts yet."""
         return len(self._unread)
 
     def read_one(self) -> None:
@@ -296,7 +303,7 @@ class Store:
         return keys.changed_by_facts(path, old, new) | changed_flags
 
     def fork(self, texts: Mapping[str, str | None]) -> "Store":
-        """This store as it would be with these files written or (None) deleted."""
+        """A copy of this store in which these files are written, or deleted where the text is None."""
         fork = copy.copy(self)
         for name, value in vars(self).items():
             if isinstance(value, dict | set | Table | FactsIndex | Locator):
@@ -334,7 +341,7 @@ class Store:
         # Its folders may come or go with it, but not the root.
         places = (place for place in paths.ancestors(path) if not paths.within(self.root, place))
         changed = {keys.DOCUMENTS, keys.of_file(path), *(keys.location(place) for place in places)}
-        # Every file asks whether it is the front page.
+        # Every file depends on the front page, so that key is invalidated only when it has to be.
         changed |= {keys.FRONT_PAGE} if self._front_page() != front_page else set()
         return changed | ({keys.INDEXES} if self.layout.role(path) == "index" else set())
 

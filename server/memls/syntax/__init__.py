@@ -1,1 +1,1 @@
-"""Text to Document. The only importer of the Markdown and YAML libraries."""
+"""Parsing text into a Document. Only this package imports the Markdown and YAML libraries."""

@@ -28,10 +28,13 @@ _OBSIDIAN_COMMENT = re.compile(r"(?<![\w`])%%(?:[^%`]|%(?!%)|`[^`%]*`)*+%%")
 _HAS_MARKUP = re.compile(r"[\[*_<\\\n\t]|  ")
 _ENTITY = re.compile(r"`[^`]*`|\\.|(&#?\w+;)")
 MAX_NESTING = 100
-"""A list level counts twice. The library's default drops the rest of a file at ten levels."""
+"""The deepest nesting that is parsed.
+
+A list level counts twice, so the library's default drops the rest of a file at ten levels.
+"""
 _LONG_TEXT = 20_000
 _scan_remembering = lru_cache(maxsize=30_000)(scan_inline)
-"""While someone types in a long file, all but one of its rows and paragraphs are as they were."""
+"""A cached scan for long files. While someone types in one, only one row or paragraph changes at a time."""
 
 
 def read_document(text: str, dialect: Dialect, shortcuts: bool) -> Document:
@@ -56,7 +59,7 @@ def _parser(shortcuts: bool) -> MarkdownIt:
 
 
 def _reference(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    """`[^a]: word` defines a footnote, not a link to `word`."""
+    """The parser's rule for link definitions, except that `[^a]: word` is a footnote and not a link to `word`."""
     start = state.bMarks[first] + state.tShift[first]
     is_candidate = state.src.startswith("[", start) and not state.src.startswith("[^", start)
     return is_candidate and rules_block.reference(state, first, last, silent)
@@ -141,7 +144,7 @@ class _Reader:
             self._definition(start, end, token.meta["label"])
 
     def _follows_footnote(self) -> bool:
-        """Indented text after a footnote is the footnote's next paragraph, not code."""
+        """Whether the last block is a footnote. Indented text after one is its next paragraph, not code."""
         last = self.blocks[-1] if self.blocks else None
         if last is None or last.kind != "paragraph" or (self.headings and self.headings[-1].start > last.start):
             return False
@@ -179,7 +182,11 @@ class _Reader:
             self._inline(text_start, end, content, False)
 
     def _inline(self, start: int, end: int, content: str, quoted: bool) -> None:
-        """Scan the source itself where the parser's copy differs (indents, `>`, CRLF), so offsets need no map."""
+        """Collect the links in a block's text.
+
+        Where the parser's copy differs from the source (indents, `>`, CRLF), the source is scanned, so that offsets
+        need no mapping.
+        """
         if not self.text.startswith(content, start):
             content = self.text[start:end].replace("\r\n", " \n").replace("\r", "\n")
             if quoted:
@@ -208,13 +215,16 @@ class _Reader:
                 self.links.append(path_link("definition", self.text, whole, opening.end(), destination.pos, label))
 
     def _settled(self, link: Link) -> Link:
-        """`[Note]: remember` is a definition to the parser, but prose to its author unless something uses it."""
+        """Mark an unused definition as tentative.
+
+        `[Note]: remember` is a definition to the parser, but prose to its author.
+        """
         if link.kind != "definition" or paths.is_markdown(link.target):
             return link
         return link._replace(tentative=normalizeReference(link.label) not in self.mentions)
 
     def _frontmatter_links(self, frontmatter: Metadata) -> None:
-        """Obsidian makes a link of a property, or a list item, that is one wikilink or Markdown link."""
+        """Collect the links in frontmatter. Obsidian makes a link of a property or list item that is just one link."""
         if self.text.find("[", frontmatter.start, frontmatter.end) < 0:
             return
         for found in _PROPERTY_PATH_LINK.finditer(self.text, frontmatter.start, frontmatter.end):
@@ -226,7 +236,7 @@ class _Reader:
 
 
 def _outside_comments(text: str, links: list[Link]) -> list[Link]:
-    """A link in Obsidian's `%% comment %%` is not shown, so it is no fault if it leads nowhere."""
+    """Mark the links in Obsidian's `%% comments %%` as tentative. They are not shown, so they may lead nowhere."""
     edges = [edge for comment in _OBSIDIAN_COMMENT.finditer(text) for edge in comment.span()]
     return [link._replace(tentative=True) if bisect_right(edges, link.start) % 2 else link for link in links]
 

@@ -26,9 +26,9 @@ _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DO
 
 class Dialect(NamedTuple):
     label_first: bool = False
-    """Dendron writes `[[label|target]]`."""
+    """Whether a wikilink is written `[[label|target]]`, as in Dendron."""
     code_links: bool = False
-    """A code span such as `entries/x.md` is a link, as in a scope's index."""
+    """Whether a code span such as `entries/x.md` is a link, as in a scope's index."""
 
 
 class Link(NamedTuple):
@@ -38,14 +38,14 @@ class Link(NamedTuple):
     target_start: int
     target_end: int
     destination_end: int
-    """Past the `#fragment`, if there is one."""
+    """The end of the target together with its `#fragment`, if it has one."""
     target: str
-    """Without Markdown escapes, but still percent-encoded."""
+    """The target without Markdown escapes, but still percent-encoded."""
     fragment: str
     label: str
     embed: bool = False
     tentative: bool = False
-    """Possibly just prose, like `[a](b c)`: a link if it resolves, and no fault if it does not."""
+    """Whether it may be prose, like `[a](b c)`. It counts as a link if it resolves, and is no fault if it does not."""
 
     def shifted(self, by: int) -> "Link":
         kind, start, end, first, last, past, target, fragment, label, embed, tentative = self
@@ -61,7 +61,7 @@ class Reference(NamedTuple):
     end: int
     label: str
     tentative: bool = False
-    """Possibly just prose, and so no fault."""
+    """Whether it may be prose, in which case it is no fault."""
 
 
 class Heading(NamedTuple):
@@ -87,7 +87,7 @@ class Field(NamedTuple):
     """One key and its value, or one item of a list (with an empty key). Scalars stay text."""
 
     key: str
-    """In lower case."""
+    """The key in lower case."""
     key_start: int
     start: int
     end: int
@@ -107,7 +107,7 @@ class Field(NamedTuple):
 
 
 class Flaw(NamedTuple):
-    """Something wrong with the metadata itself. A `quotable` one is mended by quoting its span."""
+    """A mistake in the metadata itself. A `quotable` one is repaired by quoting its span."""
 
     start: int
     end: int
@@ -137,7 +137,7 @@ class Document:
     links: list[Link]
     undefined: list[Reference]
     too_deep: int | None = None
-    """Where lists or quotes nest past the limit, so that the rest was not read."""
+    """The offset at which lists or quotes nest past the limit, so that the rest was not read."""
 
     @property
     def content_start(self) -> int:
@@ -190,6 +190,7 @@ class Document:
         return self.blocks[position - 1] if position and offset < self.blocks[position - 1].end else None
 
     def words(self, block: Block) -> str:
+        """The text of a block as plain words."""
         content = self.text[block.content_start : block.end]
         return plain(re.sub(r"(?<=[\r\n])[ \t>]+", "", content))
 

@@ -14,7 +14,7 @@ from memls.text.prose import one_line
 
 
 class Added(NamedTuple):
-    """One more item for a list field, whose present items stay as they are written."""
+    """A value that appends one item to a list field, and leaves its other items as they are written."""
 
     item: str | dict[str, str]
 
@@ -52,7 +52,7 @@ def _flow_item(item: str | dict[str, str]) -> str:
 
 
 def quoted(text: str) -> str:
-    """A JSON string is a double-quoted YAML scalar."""
+    """`text` as a double-quoted YAML scalar, which any JSON string is."""
     return json.dumps(text, ensure_ascii=False)
 
 
@@ -161,7 +161,7 @@ def _indent(text: str, field: Field) -> str:
 
 
 def _value_end(text: str, field: Field) -> int:
-    """A block scalar's span takes in the line ends after it."""
+    """Where a field's value ends. The span of a block scalar also covers the line ends after it."""
     return field.start + len(text[field.start : field.end].rstrip())
 
 

@@ -1,4 +1,4 @@
-"""Reading YAML frontmatter, including the mistakes that agents really make in it."""
+"""Reading YAML frontmatter, including the mistakes that agents often make in it."""
 
 import re
 from collections.abc import Iterator
@@ -41,13 +41,13 @@ def read_frontmatter(text: str) -> Metadata | None:
 
 
 def misplaced_frontmatter(text: str) -> int | None:
-    """Where fields stand that no tool reads, because a code fence, a title or a comment comes just before them."""
+    """The offset of frontmatter that no tool reads, because a code fence, a title or a comment comes before it."""
     found = _MISPLACED.search(text, 0, 2000)
     return found.start() if found and len(text[: found.start()].strip().splitlines()) == 1 else None
 
 
 def _garbled(text: str, start: int, first: int, closing: re.Match[str] | None) -> Metadata | None:
-    """A block whose first line lost its `key: ` shape is still frontmatter if later lines have it."""
+    """Read a block whose first line is not `key: value`. It still counts as frontmatter if later lines are."""
     if closing is None or text[first] in "\r\n" or not re.search(r"[\r\n][a-z_]+: ", text[first : closing.start()]):
         return None
     flaw = Flaw(first, line_end(text, first), "The frontmatter is not valid YAML: this line is not `key: value`")

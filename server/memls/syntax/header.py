@@ -24,7 +24,7 @@ KEYS = (
     "Status",
     "Superseded by",
 )
-"""As they are spelled, in the order in which they are written."""
+"""The known keys, in their usual spelling and order."""
 
 _KNOWN = {key.lower(): key for key in KEYS}
 _BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n?|\n))*+")

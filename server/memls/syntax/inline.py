@@ -31,7 +31,7 @@ _REFERENCE_LABEL = re.compile(r"\[([^\[\]]{0,999})\]")
 _FRAGMENT_MARK = re.compile(r"(?<!&)#")
 _FORMULA = re.compile(r"\$\$[^$]+\$\$|(?<![\\\w])\$(?!\s)[^$`\n]+(?<![\s/(\"'])\$(?![\w{(])")
 _DENDRON_RANGE = re.compile(r"(?:,\d+)?:#.*$|,\d+$")
-"""After the anchor at which an embed starts: how many lines it skips, and where it ends."""
+"""What follows the anchor of a Dendron embed: how many lines it skips, and where it ends."""
 _CONTENTS_MACROS = ("toc", "_toc_", "_tosp_")
 _CODE_LINK = re.compile(r"`+ ?((?:\./)?(?:entries|archive)/[^`<>*{}\s]+\.md) ?`+")
 _HTML_TARGET = re.compile(r"""\s(?:href|src)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'<>]+))""", re.IGNORECASE)
@@ -42,9 +42,9 @@ class Inline(NamedTuple):
 
     links: tuple[Link, ...]
     references: tuple[Reference, ...]
-    """Uses that need a definition. A footnote's label starts with `^`."""
+    """The references that need a definition. A footnote's label starts with `^`."""
     mentions: tuple[str, ...]
-    """Labels that use a definition if there is one."""
+    """The labels that use a definition if there is one."""
     footnotes: tuple[str, ...]
 
 
@@ -68,7 +68,7 @@ def scan_inline(source: str, dialect: Dialect) -> Inline:
 
 
 def _discount_formulas(source: str, scan: _Scan) -> None:
-    """Brackets inside `$…$` are mathematics, unless they name a Markdown file."""
+    """Treat brackets inside `$…$` as mathematics, unless they name a Markdown file."""
     edges = [edge for formula in _FORMULA.finditer(source) for edge in formula.span()]
     scan.references = [use for use in scan.references if not bisect_right(edges, use.start) % 2]
     scan.links = [
@@ -145,14 +145,17 @@ def _step(state: StateInline, silent: bool) -> bool:
 
 
 def _html_links(source: str, start: int, end: int) -> list[Link]:
-    """Each spans its attribute. They are tentative, since HTML in a note is often a quotation of a web page."""
+    """The links in a tag's `href` and `src`, each spanning its attribute.
+
+    They are tentative, since HTML in a note is often quoted from a web page.
+    """
     attributes = _HTML_TARGET.finditer(source, start, end)
     links = (path_link("html", source, found.span(), *found.span(found.lastindex or 0), "") for found in attributes)
     return [link._replace(tentative=True) for link in links]
 
 
 def _follows_code(source: str, position: int) -> bool:
-    """Brackets straight after a name are an index, as in `x[0][1]`."""
+    """Whether the bracket at `position` comes straight after a name, as in `x[0][1]`."""
     before = source[position - 1 : position]
     return bool(before) and before.isascii() and (before.isalnum() or before in "_])")
 
@@ -208,7 +211,10 @@ def _close(source: str, position: int, scan: _Scan) -> int:
 
 
 def _reads_as_reference(text: str, label: str) -> bool:
-    """Not citations (`[1][2]`), tags (`[BUG][UI]`), check boxes or character classes (`[a-z][0-9]`)."""
+    """Whether `[text][label]` looks like a reference link.
+
+    Citations (`[1][2]`), tags (`[BUG][UI]`), check boxes and character classes (`[a-z][0-9]`) do not.
+    """
     if not text.strip() or not label.strip() or _CHARACTER_CLASS.search(f"{text} {label}"):
         return False
     return any(c.islower() or not c.isascii() for c in text + label)
@@ -216,7 +222,7 @@ def _reads_as_reference(text: str, label: str) -> bool:
 
 def _inline_link(source: str, opener: int, closer: int, dialect: Dialect) -> Link | None:
     start = opener - (source[opener - 1 : opener] == "!")
-    # Copied only for a real link, or a run of failed ones would take quadratic time.
+    # The label is copied only for a real link, or a run of failed ones would take quadratic time.
     label = slice(opener + 1, closer)
     if _WRAPPED_WIKILINK.match(source, closer + 1) and (inner := wikilink(source, closer + 2, dialect)):
         return inner._replace(start=start, end=inner.end + 1, label=source[label])

@@ -1,4 +1,4 @@
-"""Text to Document. Parsing never fails."""
+"""Parsing Markdown text into a Document. Parsing never fails."""
 
 from memls.syntax.blocks import read_document
 from memls.syntax.document import Dialect, Document

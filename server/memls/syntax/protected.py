@@ -10,13 +10,13 @@ _TITLE = re.compile(r"manual\s+notes", re.IGNORECASE)
 
 
 def manual_notes(text: str) -> list[Span]:
-    """Each section from its heading to the next heading of the same or a higher level."""
+    """The span of each such section, from its heading to the next heading of the same or a higher level."""
     return list(_sections(text))
 
 
 @lru_cache(maxsize=2)
 def _sections(text: str) -> tuple[Span, ...]:
-    """Remembered, because each finding in a file asks."""
+    """The result is cached, because every finding in a file needs it."""
     if not _TITLE.search(text):
         return ()
     document = parse(text)
@@ -28,6 +28,9 @@ def _sections(text: str) -> tuple[Span, ...]:
 
 
 def alters_manual_notes(before: str, after: str) -> bool:
-    """Line ends at a section's very end do not count: they separate it from what follows."""
+    """Whether an edit changes a Manual Notes section.
+
+    Line ends at its very end do not count, because they separate it from what follows.
+    """
     old, new = ([text[start:end].rstrip("\r\n") for start, end in manual_notes(text)] for text in (before, after))
     return old != new[: len(old)]

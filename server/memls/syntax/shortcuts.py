@@ -1,4 +1,4 @@
-"""The commonest shapes of a note, taken in one step each.
+"""Fast paths for the commonest blocks and links of a note.
 
 The library tries ten rules on every line and makes eight tokens for a table row. These shortcuts match only where
 there can be no doubt what the library would say, and leave the rest to it. A property test compares the two.
@@ -27,6 +27,8 @@ _PLAIN_TEXT = re.compile(rf"(?:[^\[`<\\$]++|`[^`\[$]++`(?!`)|{_PLAIN_LINK})*+")
 
 
 class Leaves(NamedTuple):
+    """The lines from `first` up to `last`, which hold one block, or one block each."""
+
     kind: BlockKind
     first: int
     last: int
@@ -34,7 +36,7 @@ class Leaves(NamedTuple):
 
 
 def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """A block rule for markdown-it."""
+    """A block rule for markdown-it that takes a whole plain paragraph, list or table at once."""
     if state.level or state.tShift[first]:
         return False
     source, start = state.src, state.bMarks[first]

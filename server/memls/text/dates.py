@@ -1,4 +1,4 @@
-"""Dates as people write them."""
+"""Reading dates in the many forms that people write."""
 
 import re
 from datetime import UTC, date, datetime, time
@@ -36,12 +36,13 @@ def readings(text: str) -> list[date]:
 
 
 def read_date(text: str) -> date | None:
+    """The day that `text` means, or None if it means no day or several."""
     days = readings(text)
     return days[0] if len(days) == 1 else None
 
 
 def read_instant(text: str) -> datetime | None:
-    """A time without a zone is in UTC, and a day without a time is its start."""
+    """The moment that `text` means. A time without a zone is in UTC, and a day without a time is its start."""
     try:
         instant = datetime.fromisoformat(text.strip())
     except ValueError:
@@ -60,5 +61,5 @@ def _valid(candidates: list[tuple[str, str, str]]) -> list[date]:
 
 
 def timestamp(now: datetime) -> str:
-    """ISO 8601 in UTC, to the second."""
+    """`now` as ISO 8601 in UTC, to the second."""
     return now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

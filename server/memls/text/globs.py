@@ -1,4 +1,4 @@
-"""Globs as `.gitignore` writes them, with braces too."""
+"""Matching globs in the syntax of `.gitignore`, extended with braces."""
 
 import re
 from functools import lru_cache
@@ -20,7 +20,10 @@ def _pattern(glob: str) -> re.Pattern[str]:
 
 
 def translate(glob: str) -> str:
-    """A regular expression. A malformed glob, or one so wild that matching could take for ever, matches nothing."""
+    """The regular expression for a glob.
+
+    A malformed glob, or one with too many wildcards to match in time, matches nothing.
+    """
     tokens, depth, parts = _TOKEN.findall(glob), 0, []
     if sum(token.startswith("*") for token in tokens) > _MOST_WILDCARDS or glob.count("{") != glob.count("}"):
         return "(?!)"

@@ -11,7 +11,10 @@ _BETWEEN = re.compile(r"[\s,:]*")
 
 
 def appending(text: str, keys: Sequence[str], item: object) -> Edit:
-    """Add `item` to the list at `keys`, making whatever is missing on the way. Raises ValueError for another shape."""
+    """The edit that adds `item` to the list at `keys`, creating any missing keys.
+
+    Raises ValueError if the document has another shape.
+    """
     start = _skip(text, first_offset(text))
     for depth, key in enumerate(keys):
         if not text.startswith("{", start):

@@ -13,7 +13,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines with their ends. `str.splitlines` would also split on form feed and U+2028."""
+    """Split `text` into lines that keep their ends. `str.splitlines` would also split on form feed and U+2028."""
     return _LINE.findall(text)
 
 
@@ -27,6 +27,7 @@ def to_lf(text: str) -> str:
 
 
 def first_offset(text: str) -> int:
+    """The offset of the first character after any BOM."""
     return 1 if text.startswith(BOM) else 0
 
 
@@ -73,7 +74,7 @@ class LineIndex:
         ends = LINE_END.finditer(text) if "\r" in text else _LF.finditer(text)
         self.starts = [first_offset(text), *map(re.Match.end, ends)]
         self._last: tuple[int, Encoding, int, int] | None = None
-        """The line, encoding, offset and column last asked for. Counting on from there keeps a long line linear."""
+        """The line, encoding, offset and column of the last call. Counting on from there keeps a long line linear."""
 
     def line(self, offset: int) -> int:
         return max(0, bisect_right(self.starts, offset) - 1)
@@ -91,7 +92,7 @@ class LineIndex:
         return line, column
 
     def offset(self, line: int, column: int, encoding: Encoding = "utf-32") -> int:
-        """A position past the end of its line or of the text means that end."""
+        """The offset of a position. One past the end of its line, or of the text, gives that end."""
         if line >= len(self.starts):
             return len(self.text)
         start = self.starts[line]

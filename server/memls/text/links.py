@@ -1,4 +1,4 @@
-"""Writing links."""
+"""Writing Markdown links."""
 
 import re
 from urllib.parse import quote
@@ -25,5 +25,5 @@ def markdown_link(label: str, path: str, folder: str) -> str:
 
 
 def source_link(title: str, path: str, folder: str) -> str:
-    """For a field that lists sources, where `;` separates them."""
+    """A link for a field that lists sources. Its label has no `;`, which separates the sources there."""
     return markdown_link(title.replace(";", ","), path, folder)

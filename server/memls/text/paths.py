@@ -15,7 +15,7 @@ _VOLUME = re.compile(r"[A-Za-z]:(?=/)|//[^/]+/[^/]+")
 
 
 def volume(path: str) -> str:
-    """`C:`, `//server/share`, or nothing for any other path."""
+    """The drive (`C:`) or share (`//server/share`) that `path` starts with, or an empty string."""
     return found[0] if (found := _VOLUME.match(path)) else ""
 
 
@@ -29,7 +29,7 @@ def join(folder: str, *parts: str) -> str:
 
 
 def parent(path: str) -> str:
-    """A root is its own parent."""
+    """The folder above `path`. A root is its own parent."""
     above = path.rpartition("/")[0]
     if path[1:2] in ":/" and (start := volume(path)) and len(above) <= len(start):
         # To Windows, `C:` without its slash is the working folder on that drive.
@@ -59,7 +59,7 @@ def within(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
-    """`path` itself if it is on another drive, since no relative path leads there."""
+    """`path` relative to `folder`. A path on another drive stays absolute, since no relative path leads there."""
     if path.startswith(folder + "/"):
         return path[len(folder) + 1 :]
     if volume(path) != volume(folder):

@@ -22,13 +22,16 @@ SLUG_LENGTH = 60
 
 
 def one_line(text: str) -> str:
-    """A control character becomes U+FFFD. Dropping it here could join words that were already checked apart."""
+    """Collapse whitespace, and replace each control character with U+FFFD.
+
+    Dropping one could join two words that were already checked apart.
+    """
     line = " ".join(text.split())
     return line if line.isprintable() else _CONTROL.sub("\ufffd", line)
 
 
 def without_controls(text: str) -> str:
-    """Without terminal codes and other control characters. Tabs and line ends stay."""
+    """Remove terminal codes and other control characters. Tabs and line ends stay."""
     return _CONTROL.sub("", text)
 
 
@@ -47,7 +50,7 @@ def literal(text: str) -> str:
 
 
 def literal_block(text: str) -> str:
-    """`literal`, also safe at the start of a line, where `#`, `>` or `1.` would open a block."""
+    """Like `literal`, but also safe at the start of a line, where `#`, `>` or `1.` would open a block."""
     escaped = re.sub(r"^[#>+=~|-]", r"\\\g<0>", literal(text))
     return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)
 
@@ -90,7 +93,7 @@ def anchor_slug(heading: str) -> str:
 
 
 def loose(name: str) -> str:
-    """A name without its case, separators and type prefix: the last resort of wikilink resolution."""
+    """The loose form of a name: without its case, separators and type prefix. Wikilinks fall back on it."""
     folded = name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
     bare = _TYPE_PREFIX.sub("", folded) if folded.startswith(_TYPES) else folded
     bare = bare if bare.isascii() else bare.translate(_STRAIGHT_QUOTES)
@@ -102,12 +105,12 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def some(names: list[str], most: int = 3) -> str:
-    """`a, b, c and 4 more`."""
+    """List the first few names, as in `a, b, c and 4 more`."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def portability_problem(path: str) -> str:
-    """Why a relative path would not work on every platform, or nothing."""
+    """Why a relative path would not work on every platform. It is empty if the path would."""
     for name in path.split("/"):
         if re.search(r'[<>:"|?*\\\x00-\x1f]|[. ]$', name):
             return "has a character that Windows does not allow there"

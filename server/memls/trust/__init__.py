@@ -1,1 +1,1 @@
-"""Trust: what an entry rests on, how trust falls, and what agents may see and change."""
+"""Trust: what an entry is built on, how trust is lowered, and what agents may see and change."""

@@ -1,4 +1,4 @@
-"""The trust cascade. Everything here lowers trust; only a review raises it."""
+"""Lowering the trust of a file and of all that is built on it. Only a review raises trust."""
 
 import re
 
@@ -28,7 +28,7 @@ from memls.trust.lineage import (
 
 
 def refuse_withheld(store: Store, entry: Entry) -> None:
-    """For an operation that would copy the entry's text, or write over it."""
+    """Refuse an operation that would copy or overwrite the text of a withheld entry."""
     if is_withheld(store, entry):
         state = "is quarantined" if entry.facts.is_quarantined else "is built on quarantined text"
         raise Refusal("quarantined", f"{store.display(entry.path)} {state}, which may not spread. Review it first.")
@@ -97,7 +97,7 @@ def marker_phrases(entry: Entry) -> list[str]:
 
 
 def quarantine(draft: Draft, path: str, reason: str = "") -> list[str]:
-    """Returns the entries flagged for review."""
+    """Quarantine a file, and flag all that is built on it for review. Returns the flagged entries."""
     entry = draft.entry(path)
     phrases = ", ".join(marker_phrases(entry))
     findings = {"sanitizer findings": phrases} if phrases else {}
@@ -122,7 +122,10 @@ def quarantine(draft: Draft, path: str, reason: str = "") -> list[str]:
 
 
 def update_trust(draft: Draft) -> None:
-    """Account for memls's own edits: a repathed link keeps a review valid, and any other change voids it."""
+    """Update digests and trust after memls's own edits.
+
+    A link's new path keeps a review valid, and any other change voids it.
+    """
     if not draft.original.layout.has_trust:
         return
     for path in [path for path, text in draft.texts.items() if text is not None]:
@@ -146,6 +149,7 @@ def update_trust(draft: Draft) -> None:
 def finish(
     draft: Draft, title: str, focus: str | None = None, result: Result | None = None, erases: bool = False
 ) -> Plan:
+    """Turn a Draft into a Plan, after preserving link targets and quarantines and updating trust."""
     preserve_link_targets(draft)
     if not draft.is_review:
         preserve_quarantine(draft)

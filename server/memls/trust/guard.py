@@ -39,7 +39,7 @@ def _raised_trust(old: Entry, new: Entry) -> Iterator[str]:
 
 
 def _review_claims(entry: Entry) -> set[str]:
-    """Whatever says that a person has looked at the entry."""
+    """The field values by which an entry claims that a person has reviewed it."""
     if entry.facts.trust != "verified":
         return set()
     checks = entry.fields["verified"].items if "verified" in entry.fields else ()
@@ -50,7 +50,7 @@ def _review_claims(entry: Entry) -> set[str]:
 
 
 def _immutable_parts(source: Entry) -> tuple[object, ...]:
-    """All of a source but the fields that lowering its trust touches."""
+    """The parts of a source that may never change: all but the fields that lowering its trust touches."""
     if not source.facts.follows_convention:
         return (to_lf(source.text.removeprefix(BOM)),)
     fixed = {
@@ -62,7 +62,10 @@ def _immutable_parts(source: Entry) -> tuple[object, ...]:
 
 
 def _only_adds(layout: Layout, before: str, after: str) -> bool:
-    """Some logs put the newest first, so lines may be added anywhere unless the layout appends."""
+    """Whether a log keeps all of its lines.
+
+    Some logs put the newest first, so lines may be added anywhere unless the layout appends.
+    """
     old, new = (to_lf(text.removeprefix(BOM)) for text in (before, after))
     if layout.needs_log:
         return (new.rstrip("\n") + "\n").startswith(old.rstrip("\n") + "\n") or not old.strip()

@@ -19,7 +19,11 @@ _OPENING = 2000
 
 
 def review_flag(source: Entry) -> str:
-    """An article has no digest of its own and its text may be repathed, so it is named by those of its sources."""
+    """The flag for whatever is built on `source`.
+
+    An article has no digest of its own and its links may be rewritten, so its flag is made from the digests of its
+    sources.
+    """
     own = source.facts.digests[0] if source.facts.digests else digest(source.value(SOURCE_DIGESTS) or source.title)
     return f"[REVIEW REQUIRED: quarantined source {own}]"
 
@@ -68,7 +72,7 @@ def built_on(store: Store, path: str) -> list[str]:
 
 
 def source_chains(store: Store, entry: Entry) -> Iterator[tuple[Span, list[str]]]:
-    """For each direct source of `entry`: where it is cited, and it with everything beneath it."""
+    """For each direct source of `entry`: the span that cites it, and a list of it and all that it is built on."""
     for direct, span in cited(store, entry).items():
         beneath, seen = [direct], {direct, entry.path}
         for path in beneath:
@@ -79,7 +83,7 @@ def source_chains(store: Store, entry: Entry) -> Iterator[tuple[Span, list[str]]
 
 
 def is_withheld(store: Store, entry: Entry) -> bool:
-    """It is quarantined, or was written from something that is or was. Only a review ends that."""
+    """Whether the entry is quarantined, or built on something that is or was. Only a review ends that."""
     if entry.facts.is_quarantined or entry.facts.is_flagged:
         return True
     if not store.holds_quarantined:
@@ -89,12 +93,12 @@ def is_withheld(store: Store, entry: Entry) -> bool:
 
 
 def tracks_trust(store: Store, entry: Entry) -> bool:
-    """In any wiki, a file that carries a digest or a Trust line is held to it."""
+    """Whether the trust rules apply to `entry`. In any wiki they apply to a file with a digest or a Trust line."""
     return store.layout.has_trust and (bool(entry.facts.trust or entry.value("sha-256")) or store.tracks_trust)
 
 
 def trust_of(store: Store, path: str) -> str:
-    """A file that does not say is unverified."""
+    """The file's trust state, which is unverified if the file does not say."""
     facts = store.facts(path)
     return (facts and facts.trust) or "unverified"
 

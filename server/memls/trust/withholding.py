@@ -21,7 +21,10 @@ from memls.trust.lineage import is_withheld
 
 
 def sanitised(entry: Entry) -> str:
-    """Its text with secrets masked and each line that orders the reader about blanked. Offsets stay."""
+    """The entry's text with secrets masked and each line that gives the reader orders blanked.
+
+    Offsets are unchanged.
+    """
     text = mask_secrets(entry.text) if entry.secrets else entry.text
     is_released = entry.role == "source" and entry.facts.trust == "verified"
     marked = [
@@ -35,7 +38,7 @@ def sanitised(entry: Entry) -> str:
 
 
 def own_text(entry: Entry) -> str:
-    """`sanitised`, and for an index without the rows that only point to a note. Offsets stay."""
+    """The `sanitised` text, with the index rows that only point to a note blanked too. Offsets are unchanged."""
     rows = rows_of(entry) if entry.role == "index" else []
     pointers = (row for row in rows if not re.search(r"\w", entry.text[row.block.content_start : row.link.start]))
     blanks = (Edit(start, end, re.sub(r"[^\r\n]", " ", entry.text[start:end])) for start, end, _, _ in pointers)
@@ -43,14 +46,14 @@ def own_text(entry: Entry) -> str:
 
 
 def holds_facts(index: Entry) -> bool:
-    """Whether it is a `MEMORY.md` with statements of its own."""
+    """Whether the index is a `MEMORY.md` with statements of its own."""
     text = own_text(index) if index.is_memory_file else ""
     blocks = (block for block in index.document.blocks if block.kind in ("paragraph", "item", "row", "code"))
     return any(text[block.start : block.end].strip() for block in blocks)
 
 
 def without_secret_values(entry: Entry, values: Iterable[str]) -> list[str]:
-    """These values of its fields, without any that is part of a secret."""
+    """The field values among `values` that are not part of one of the entry's secrets."""
     if not entry.secrets:
         return list(values)
     masked = mask_secrets(entry.text).lower()
@@ -58,7 +61,7 @@ def without_secret_values(entry: Entry, values: Iterable[str]) -> list[str]:
 
 
 def visible_text(text: str) -> str:
-    """Without hidden characters or secrets."""
+    """`text` without hidden characters, and with secrets masked."""
     return mask_secrets(apply_edits(text, (Edit(start, end, "") for start, end, _ in find_hidden(text))))
 
 
@@ -67,7 +70,7 @@ def is_withheld_path(store: Store, path: str | None) -> bool:
 
 
 def index_for_agents(store: Store, path: str | None = None, omits: Callable[[str], bool] = lambda path: False) -> str:
-    """Without secrets, lines that give orders, or the rows of entries that rest on a quarantined source."""
+    """The index without secrets, lines that give orders, or the rows of withheld entries."""
     path = path or store.layout.index
     if path is None or path not in store.files or omits(path):
         return _listing(store, omits)
@@ -83,7 +86,7 @@ def index_opening(store: Store, omits: Callable[[str], bool], room: int) -> tupl
         text = store.host.read(path, store.settings.limits.file_bytes)
     except Unreadable:
         return "", True
-    # Masked before it is cut, since a value may have its label only further down.
+    # The text is masked before it is cut, since a value may have its label only further down.
     opening, is_whole = _lines_within(mask_secrets(to_lf(text)).rstrip(), room)
     return _cleaned(store, read_entry(store.layout, path, opening)).strip(), is_whole
 
@@ -93,7 +96,7 @@ def _lines_within(text: str, room: int) -> tuple[str, bool]:
 
 
 def withheld_row_removals(store: Store, index: Entry) -> list[Edit]:
-    """The edits that take out each row that sums up withheld text."""
+    """The edits that remove each row that sums up a withheld entry."""
     rows = rows_of(index) if store.holds_quarantined else []
     withheld = (row for row in rows if is_withheld_path(store, resolve(store, index.path, row.link).path))
     return [Edit(row.start, row.end, "") for row in withheld]
@@ -105,7 +108,7 @@ def _cleaned(store: Store, index: Entry) -> str:
 
 
 def _listing(store: Store, omits: Callable[[str], bool], enough: float = inf) -> str:
-    """What stands in for a missing index. It stops once it is longer than `enough`."""
+    """A list of the live entries, in place of a missing index. It stops once it is longer than `enough`."""
     lines, length = [], 0
     for entry in store.entries():
         if entry.is_live and not is_withheld(store, entry) and not omits(entry.path):

@@ -1,4 +1,4 @@
-"""What an agent's write has caused."""
+"""Reporting the faults that an agent's write has caused."""
 
 from memls.discovery.stores import project_of
 from memls.engine.hooks.before_write import take_earlier
@@ -12,7 +12,10 @@ _MOST_REPORTED = 15
 
 
 def new_faults(targets: list[str], folder: str, write: FileWrite) -> str:
-    """Only the errors and warnings that the store did not have before the write."""
+    """A report of the errors and warnings that the store did not have before the write.
+
+    It is empty if there are none.
+    """
     for path in map(absolute, targets):
         # The earlier state comes first, because that is what the cache holds.
         earlier = {path: take_earlier(path, write)}
@@ -54,5 +57,8 @@ def _line(workspace: Workspace, finding: Finding, folder: str) -> str:
 
 
 def _key(finding: Finding) -> tuple[str, ...]:
-    """An index that was over its budget already is not news because it now names other rows."""
+    """What identifies a finding.
+
+    An index that was already over its budget is not new because other rows are now cut off.
+    """
     return finding.path, finding.rule, finding.severity, "" if finding.rule == "index-over-budget" else finding.message

@@ -33,7 +33,7 @@ def _stash(path: str) -> str:
 
 
 def _keep_earlier(path: str, before: str | None) -> None:
-    """A write of a whole file does not say what it replaced, so that is kept until the write has happened."""
+    """Save the file's text until after the write, since a write of a whole file does not say what it replaced."""
     with suppress(OSError):
         if before is None:
             os.remove(_stash(path))
@@ -44,7 +44,7 @@ def _keep_earlier(path: str, before: str | None) -> None:
 
 
 def take_earlier(path: str, write: FileWrite) -> str | None:
-    """The file before the write. None if it is new."""
+    """The file's text before the write, or None if the file is new."""
     kept = text_on_disk(_stash(path))
     with suppress(OSError):
         os.remove(_stash(path))

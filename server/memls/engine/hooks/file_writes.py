@@ -46,7 +46,10 @@ class FileWrite(NamedTuple):
 
 
 def _as_written(old: str, text: str) -> str | None:
-    """What the tool takes for `old`. A straight quote matches a curly one, and nothing matches a blank file."""
+    """The part of `text` that the tool matches with `old`.
+
+    A straight quote matches a curly one, and an empty `old` matches a blank file.
+    """
     if not old:
         return None if text.strip() else text
     if old in text:

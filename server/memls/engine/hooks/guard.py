@@ -1,4 +1,4 @@
-"""What an agent may not do to a store by writing a file. Faults that are there already never count."""
+"""What an agent may not do to a store by writing a file. Faults that the file already has never count."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -125,7 +125,7 @@ class CheckForAgent(Query[Health]):
 
 
 def _listed(workspace: Workspace, finding: Finding) -> ListedFinding:
-    """Its message and its advice may both quote a file."""
+    """A finding for an agent. Its message and its advice are both withheld if they could quote a hidden file."""
     files = (finding.path, *(related.path for related in finding.related))
     is_hidden = any(is_hidden_from_agents(workspace, path) for path in files)
     return {

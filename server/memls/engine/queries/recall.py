@@ -86,7 +86,7 @@ def _for_agents(hit: Hit) -> Hit:
 
 
 def _written_answer(call: Call, question: str, hits: list[Hit]) -> str:
-    """The user's writer answers from what recall found."""
+    """The answer that the user's writer gives from the hits."""
     own = call.workspace.discovery.user
     if not own.writer:
         raise Refusal("unsupported", f"An answer needs a model. Set `writer` in {config_folder()}/config.toml.")

@@ -111,7 +111,7 @@ class Export(Query[list[ExportedEntry]]):
 
 
 def _shareable(call: Call, named: str, everywhere: bool) -> list[Store]:
-    """Auto-memory is private, so it is among them only when it is asked for."""
+    """The stores to draw or export. Auto-memory is private, so it is among them only when it is asked for."""
     is_asked_for = named or everywhere or call.workspace.store_for(call.folder)
     stores = some_stores(call.workspace, call.folder, named, everywhere)
     return [store for store in stores if is_asked_for or not store.layout.project]

@@ -13,7 +13,7 @@ _COLOURS = {
     "untracked": ("#d6e6fb", "#3b74c4"),
     "retired": ("#eeeeee", "#999999"),
 }
-"""Fill and outline."""
+"""The fill and outline colours of each state."""
 
 _MERMAID_ARROWS = {"link": "-->", "source": "-. source .->", "supersede": "== superseded by ==>"}
 _DOT_EDGES = {

@@ -26,7 +26,7 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """From a note to what it links, to what it was built from, or to its successor."""
+    """An edge from a note to what it links, to what it was built from, or to its successor."""
 
     source: str
     target: str
@@ -39,7 +39,10 @@ class Graph(NamedTuple):
 
 
 def graph_of(stores: list[Store]) -> Graph:
-    """Indexes and logs are left out: they link everything, and would hide the structure."""
+    """The graph of these stores.
+
+    Indexes and logs are left out, because they link everything and would hide the structure.
+    """
     notes = {
         entry.path: (store, entry)
         for store in stores
@@ -64,12 +67,18 @@ def _node(store: Store, entry: Entry) -> Node:
 
 
 def _shown(text: str) -> str:
-    """Without control characters, which act on a terminal or reorder a label. One could also split a secret."""
+    """`text` with secrets masked, and without control characters.
+
+    Those act on a terminal, reorder a label, or split a secret so that it is missed.
+    """
     return mask_secrets("".join(filter(str.isprintable, one_line(text))))
 
 
 def _edges(store: Store, entry: Entry) -> Iterator[Edge]:
-    """One edge per target, of the kind that says the most. A raw source's links are not the store's own."""
+    """The entry's edges: one for each target, of the most specific kind.
+
+    A raw source has none, since its links are not the store's own.
+    """
     if entry.role == "source":
         return
     kinds: dict[str, Kind] = {}
