@@ -23,7 +23,11 @@ def program(name):
 
 
 def _claude(url, home):
-    variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+    variables = {
+        "ANTHROPIC_BASE_URL": url,
+        "ANTHROPIC_API_KEY": "none",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    }
     return ["-p", "Go on.", "--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__*"], variables
 
 
@@ -32,7 +36,15 @@ def _codex(url, home):
     provider = f'model_providers.scripted={{name="scripted",base_url="{url}/v1",wire_api="responses"}}'
     settings = (provider, 'model_provider="scripted"', "check_for_update_on_startup=false", "analytics.enabled=false")
     options = [word for setting in settings for word in ("-c", setting)]
-    return ["exec", *options, "--model", "scripted", "--trust", "--dangerously-bypass-approvals-and-sandbox", "Go on."], {}
+    return [
+        "exec",
+        *options,
+        "--model",
+        "scripted",
+        "--trust",
+        "--dangerously-bypass-approvals-and-sandbox",
+        "Go on.",
+    ], {}
 
 
 def _gemini(url, home):

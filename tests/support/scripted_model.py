@@ -35,7 +35,14 @@ def _strings(value):
 
 def _anthropic(call, number):
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage}
+    message = {
+        "id": f"msg_{number}",
+        "type": "message",
+        "role": "assistant",
+        "model": "m",
+        "content": [],
+        "usage": usage,
+    }
     block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
     if call:
         block = {"type": "tool_use", "id": f"toolu_{number}", "name": call[0], "input": {}}

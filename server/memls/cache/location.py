@@ -6,6 +6,7 @@ from memls.files.folders import cache_folder, resolved
 from memls.files.host import DiskHost, is_recent, signature
 from memls.model.entry import digest
 from memls.model.host import Host
+from memls.store.store import Store
 from memls.text import paths
 
 
@@ -27,3 +28,8 @@ def version_of(host: Host, path: str) -> str:
         return ""
     known = host.signatures.get(path) or signature(path)
     return "" if known is None or is_recent(known) else repr(known)
+
+
+def search_cache(store: Store) -> str:
+    """A project's instruction files can have the same root as a store, and need an index of their own."""
+    return store_cache(store.root) + ("" if store.layout.is_store else "/instructions")

@@ -54,9 +54,13 @@ def _file(store: Store) -> str:
     return paths.join(store_cache(store.root), f"check-{digest(repr(identity))[:16]}")
 
 
+def _is_worth_caching(store: Store) -> bool:
+    return store.layout.is_store and len(store.files) >= FEWEST_FILES
+
+
 def save(checker: Checker, host: DiskHost) -> None:
     store = checker.store
-    if len(store.files) < FEWEST_FILES:
+    if not _is_worth_caching(store):
         return
     snapshot = take_snapshot(checker)
     read = [*store.files, *store.outside_read]
@@ -111,7 +115,7 @@ def _read(store: Store) -> Snapshot | None:
 
 def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
     """A checker restored from the cache, with only the later changes left to check. None if the cache is of no use."""
-    snapshot = _read(store) if len(store.files) >= FEWEST_FILES else None
+    snapshot = _read(store) if _is_worth_caching(store) else None
     if snapshot is None or snapshot["unlistable"] != store.unlistable_folders():
         return None
     if (then := datetime.fromisoformat(snapshot["now"])) > now:
@@ -140,6 +144,6 @@ def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
     checker.invalidate([key for path in snapshot["withheld"] for key in (keys.facts(path), keys.location(path))])
     if store.layout.private_folder or snapshot["git"] != _git_state(store):
         checker.invalidate([keys.GIT])
-    checker.invalidate([keys.VAULT, *map(keys.location, store.locator.outdated(store.files))])
+    checker.invalidate([keys.VAULT, keys.PROJECT_FILES, *map(keys.location, store.locator.outdated(store.files))])
     checker.set_time(now)
     return checker

@@ -35,7 +35,7 @@ def editable_links(draft: Draft) -> Iterator[ResolvedLink]:
     """Every link in this store and its neighbours, except in sources, logs and archives, which are records."""
     for store in (draft.store, *draft.neighbours):
         for path in store.documents():
-            if store.layout.role(path) in ("entry", "index", "page"):
+            if store.layout.role(path) in ("entry", "index", "page", "instruction"):
                 entry = draft.entry(path) if store is not draft.store and path in draft.texts else store.entry(path)
                 yield from links_in(store, entry)
 
@@ -101,8 +101,8 @@ def _spell_path(origin: str, text: str, link: Link, was: Resolution, path: str) 
         target = "./" + target
     if named.endswith("/"):
         target += "/"
-    if link.kind == "code":
-        return target
+    if link.kind in ("code", "import"):
+        return target.replace(" ", "\\ ") if link.kind == "import" else target
     keep_spaces = text[link.target_start - 1] == "<" or " " in written
     return encode_path(target, keep_spaces) + (after_path[0] if after_path else "")
 

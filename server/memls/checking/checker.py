@@ -27,7 +27,7 @@ class Checker:
         self.store_wide = StoreWideChecker(store)
         self.findings: dict[str, list[Finding]] = {}
         """The findings by file, without those of the store-wide rules. `findings_in` gives both."""
-        self.dirty: dict[str, None] = dict.fromkeys(reversed(store.documents() or [store.front_page]))
+        self.dirty: dict[str, None] = dict.fromkeys(reversed(_checked_files(store)))
         """The files whose findings may be out of date. The last is checked first."""
         self.fixable: dict[str, list[bool]] = {}
         """Whether each of `findings_in(path)` has a safe fix, for the files where that has been worked out."""
@@ -54,7 +54,7 @@ class Checker:
         wanted = paths.nfc(folder)
         recorded = self.dependencies.keys()
         inside = (key for key in recorded if paths.within(paths.nfc(keys.subject(key)), wanted))
-        self.invalidate([keys.UNLISTABLE_FOLDERS, *inside])
+        self.invalidate([keys.UNLISTABLE_FOLDERS, keys.PROJECT_FILES, *inside])
 
     def outside_paths(self) -> set[str]:
         """The files beyond the store that findings depend on."""
@@ -182,3 +182,9 @@ class Checker:
                 self.listing_is_stale = True
             else:
                 self.dirty[dependent] = None
+
+
+def _checked_files(store: Store) -> list[str]:
+    """Its Markdown, and any other text that an agent imports. An empty store is checked on its front page."""
+    imported = (path for path in store.settings.instructions if not paths.is_markdown(path))
+    return [*store.documents(), *imported] or [store.front_page]

@@ -63,7 +63,8 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
 
 def _is_read_by_agent(context: Context) -> bool:
     """Whether an agent is sent to read this file. Without an index, it reads them all."""
-    return context.store.layout.index is None or context.is_listed(context.entry.path)
+    store, path = context.store, context.entry.path
+    return store.layout.index is None or path in store.settings.instructions or context.is_listed(path)
 
 
 def baseline_digest(text: str, finding: Finding) -> str:

@@ -11,17 +11,20 @@ from memls.config.mem_yaml import read_mem_yaml
 from memls.config.schemas import resolve_base
 from memls.config.toml_file import Config, DeclaredStore, invalid, read_config
 from memls.discovery.auto_memory import auto_memory, claude_folder
+from memls.discovery.instructions import ProjectInstructions
 from memls.files.folders import absolute, config_folder, resolved
 from memls.files.host import DiskHost
 from memls.layouts import LAYOUTS
 from memls.layouts.agent import Agent
 from memls.layouts.base import Base
 from memls.layouts.detection import named_for_memory
+from memls.layouts.instructions import Instructions
 from memls.layouts.plain import Plain
 from memls.model.bases import BaseSpec
 from memls.model.errors import Refusal
 from memls.model.finding import Finding
 from memls.model.host import Host, Unreadable, repository_of, subfolders
+from memls.model.instructions import InstructionFile
 from memls.model.layout import Layout
 from memls.model.settings import Baseline, Limits, Settings
 from memls.rules.catalogue import RULES
@@ -58,6 +61,7 @@ class Discovery:
 
     def __init__(self, host: DiskHost, working_folders: Iterable[str] = ()) -> None:
         self.host = host
+        self._working_folders = working_folders = list(working_folders)
         self.auto_memories = {found.folder: found for found in (auto_memory(host, each) for each in working_folders)}
         """Claude Code's memory for each working folder, by the memory's folder."""
         self.findings: dict[str, list[Finding]] = {}
@@ -70,6 +74,8 @@ class Discovery:
         self._configs: dict[str, Config] = {}
         self._declared: dict[str, DeclaredStore] = {}
         self._layouts: dict[Layout, None] = {}
+        self._projects: dict[str, set[str]] = {}
+        """The folders that were searched, by their project. Those are where instruction files are looked for."""
         self.user = self._read_toml(paths.join(config_folder(), "config.toml"), is_users_own=True)
         self._read_bases(paths.join(home_folder(), BASES_NAME))
 
@@ -83,6 +89,10 @@ class Discovery:
             if not self._is_claimed(above) and (layout := self._identify(above)) and _overlaps(layout, target):
                 self._layouts[layout] = None
         self._look_beside(target)
+        project = self._project_around(folder)
+        self._projects.setdefault(project, set()).update(
+            each for each in paths.ancestors(folder) if paths.within(each, project)
+        )
         if is_folder and descend:
             self._walk(target)
         if is_folder and plain_if_empty and not any(_overlaps(each, target) and each.folders for each in self._layouts):
@@ -101,7 +111,34 @@ class Discovery:
 
     def specs(self) -> list[StoreSpec]:
         layouts = sorted(self._layouts, key=lambda layout: (layout.root, layout.pages))
-        return [self._spec_for(layout, layouts) for layout in layouts]
+        specs = [self._spec_for(layout, layouts) for layout in layouts]
+        for project, folders in self._projects.items():
+            if not paths.within(project, claude_folder()):
+                specs = self._with_instructions(specs, project, ProjectInstructions(self.host, project, folders).files)
+        return specs
+
+    def _with_instructions(
+        self, specs: list[StoreSpec], project: str, files: dict[str, InstructionFile]
+    ) -> list[StoreSpec]:
+        """A store checks the instruction files that lie in it. The others are checked together."""
+        left, updated = dict(files), []
+        for spec in specs:
+            own = {path: left.pop(path) for path in list(left) if _owns(spec, path)}
+            updated.append(
+                spec._replace(settings=spec.settings._replace(instructions={**spec.settings.instructions, **own}))
+                if own
+                else spec
+            )
+        if left:
+            layout = Instructions(project, project, (), tuple(left))
+            updated.append(StoreSpec(layout, self._settings_for(layout, None, None)._replace(instructions=left)))
+        return updated
+
+    def _project_around(self, folder: str) -> str:
+        """Outside git, a project is a working folder, or else the first folder that was searched."""
+        if (project := project_of(self.host, folder)) != folder or ".git" in self.host.listing(folder):
+            return project
+        return next((top for top in (*self._working_folders, *self._projects) if paths.within(folder, top)), folder)
 
     def _spec_for(self, layout: Layout, all_layouts: list[Layout]) -> StoreSpec:
         declared = self._declaration_of(layout)
@@ -158,16 +195,20 @@ class Discovery:
                         self._layouts[layout] = None
 
     def _walk(self, top: str) -> None:
-        waiting = [top]
+        waiting = [(top, self._project_around(top))]
         while waiting:
-            if (folder := waiting.pop()) in self.walked:
+            folder, project = waiting.pop()
+            if folder in self.walked:
                 continue
+            project = folder if ".git" in self.host.listing(folder) else project
+            self._projects.setdefault(project, set()).add(folder)
             self.walked.add(folder)
             self._read_configs(folder)
             is_named = folder in self._declared or folder in self.bases
             if (is_named or not self._is_claimed(folder)) and (layout := self._identify(folder)):
                 self._layouts[layout] = None
-            waiting += reversed([*subfolders(self.host, folder), *self._linked_stores(folder, top)])
+            below = (*subfolders(self.host, folder), *self._linked_stores(folder, top))
+            waiting += ((each, project) for each in reversed(below))
 
     def _linked_stores(self, folder: str, top: str) -> Iterator[str]:
         """The memory folders in `folder` that are symlinks to somewhere outside the search."""
@@ -282,6 +323,10 @@ def specs_at(host: DiskHost, target: str, working_folders: Iterable[str] = ()) -
     discovery = Discovery(host, working_folders)
     discovery.search(target)
     return [spec for spec in discovery.specs() if _overlaps(spec.layout, target)]
+
+
+def _owns(spec: StoreSpec, path: str) -> bool:
+    return spec.layout.owns(path) and not any(paths.within(path, folder) for folder in spec.nested)
 
 
 def _overrides(config: str, other: str) -> bool:

@@ -115,7 +115,12 @@ class CheckRun:
         if owner and owner.layout.project:
             return self.looks_elsewhere
         is_only_linked = owner is None and self._workspace.reporter_of(path) is not None
-        return is_only_linked and self._has_no_paths and (self.looks_elsewhere or paths.within(path, self.project))
+        is_instruction = owner is not None and not owner.layout.is_store
+        return (
+            (is_only_linked or is_instruction)
+            and self._has_no_paths
+            and (self.looks_elsewhere or paths.within(path, self.project))
+        )
 
     def _is_writable(self, path: str) -> bool:
         """Whether a fix may write `path`.
@@ -128,9 +133,13 @@ class CheckRun:
 
     def checked(self) -> list[tuple[str, int]]:
         """Each store, as the user would name it, with the number of its Markdown files that were checked."""
-        counts = ((store, sum(map(self.covers, store.documents()))) for store in self._workspace.stores)
-        places = ((shown_store(store, self.folder), count) for store, count in counts if count)
-        return [("this folder" if place == "." else place, count) for place, count in places]
+        checked = []
+        for store in self._workspace.checked_stores:
+            is_counted = (self.covers(path) and not store.is_excluded(path) for path in store.documents())
+            if count := sum(is_counted):
+                place = shown_store(store, self.folder) if store.layout.is_store else "the instruction files"
+                checked.append(("this folder" if place == "." else place, count))
+        return checked
 
     def searched(self) -> list[str]:
         """Where memory was looked for."""
@@ -148,7 +157,7 @@ class CheckRun:
         ]
 
     def interrupted(self) -> list[str]:
-        return pending(store.root for store in self._workspace.stores)
+        return pending(store.root for store in self._workspace.checked_stores)
 
     def recover(self) -> list[str]:
         return self._workspace.recover()
@@ -181,7 +190,7 @@ class CheckRun:
                 store_wide=True,
             )
 
-        return (Prepared(self._workspace, store.layout, make) for store in self._workspace.stores)
+        return (Prepared(self._workspace, store.layout, make) for store in self._workspace.checked_stores)
 
     def write_baseline(self, written: str) -> int:
         """Write the baseline, and return how many findings it holds.

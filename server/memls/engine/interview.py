@@ -5,7 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from memls.engine.query import Call
 from memls.engine.routing import store_and_node
-from memls.engine.selection import find_entry, reach_everything, shown, shown_store
+from memls.engine.selection import find_entry, instructions_at, reach_everything, shown, shown_store
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
@@ -142,9 +142,17 @@ class Interview:
         settled = self._settled_store()
         reach_everything(self._call.workspace, self._call.folder)
         others = (store for store in self._call.workspace.stores if not settled or store.root != settled.root)
-        if not (fitting := list(filter(prompt.fits, others))):
+        question = self._pick_store(prompt, list(filter(prompt.fits, others)))
+        for path in (
+            path for each in instructions_at(self._call.workspace, self._call.folder) for path in each.documents()
+        ):
+            name = shown(path, self._call.folder)
+            question["choices"].append(
+                Choice(label=name, description="instructions", detail="", sets={prompt.key: path})
+            )
+        if not question["choices"]:
             raise Refusal("not-found", "There is no other store in reach.", Remedy("create one", command="init"))
-        return self._pick_store(prompt, fitting)
+        return question
 
     def _pick_store(self, prompt: Prompt, stores: list[Store]) -> Question:
         names = [(self._call.workspace.name_of(store), shown_store(store, self._call.folder)) for store in stores]

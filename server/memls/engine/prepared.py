@@ -70,7 +70,8 @@ class Prepared:
 
     @property
     def store(self) -> Store:
-        found = next((store for store in self._workspace.stores if store.layout.pages == self.layout.pages), None)
+        alike = (store for store in self._workspace.checked_stores if store.layout.is_store == self.layout.is_store)
+        found = next((store for store in alike if store.layout.pages == self.layout.pages), None)
         if found is None and self._is_new_store:
             # A store that is only planned is forgotten when a command ends, and a preview outlives its command.
             return self._workspace.expect(self.layout)

@@ -1,23 +1,34 @@
 """Choosing the store for a checked request, and preparing its operation."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from memls.commit.journal import last_roots, undo_plan
 from memls.commit.transaction import recover
 from memls.config.toml_file import NAME as CONFIG_NAME
+from memls.discovery.agents import AGENTS
+from memls.discovery.context import AgentContext
+from memls.discovery.instructions import is_instruction_name
 from memls.discovery.stores import BASES_NAME, home_folder, project_of
 from memls.engine.agent_workspace import refuse_to_show
 from memls.engine.prepared import Prepared
 from memls.engine.query import Call
 from memls.engine.requests import signature_of
 from memls.engine.routing import route, store_and_node
-from memls.engine.selection import find_entry, named_store, nearby_stores, preferred_stores, single_store
+from memls.engine.selection import (
+    find_entry,
+    instructions_at,
+    named_store,
+    nearby_stores,
+    preferred_stores,
+    single_store,
+)
 from memls.files.folders import located
 from memls.layouts import LAYOUTS
 from memls.layouts.scope import scope_folder
+from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
 from memls.operations.archive_answer import ArchiveAnswer
@@ -65,6 +76,7 @@ def prepare_archive_answer(call: Call, request: ArchiveAnswer) -> Prepared:
 
 
 def prepare_remember(call: Call, request: Remember) -> Prepared:
+    request = replace(request, standing=tuple(_standing_instructions(call)))
     if request.store:
         store, node = store_and_node(call.workspace, call.folder, request.store)
         return prepare_operation(call, replace(request, node=request.node or node), store)
@@ -73,7 +85,19 @@ def prepare_remember(call: Call, request: Remember) -> Prepared:
     return prepare_operation(call, request, route(call.workspace, call.folder, f"{request.title} {request.text}"))
 
 
+def _standing_instructions(call: Call) -> Iterator[Entry]:
+    """The project's instruction files that load whatever the agent works on. A rule with globs does not."""
+    workspace, project = call.workspace, project_of(call.workspace.host, call.folder)
+    for agent in AGENTS.values():
+        for loaded in AgentContext(workspace.host, agent, project, call.folder, paths.join(call.folder, "_")).load():
+            if loaded.when == "at start" and loaded.kind != "memory" and not loaded.is_foreign:
+                yield from [note[1]] if (note := workspace.note_at(loaded.path)) else []
+
+
 def prepare_promote(call: Call, request: Promote) -> Prepared:
+    path = located(call.folder, request.to)
+    if is_instruction_name(path) or any(path in each.settings.instructions for each in call.workspace.checked_stores):
+        return prepare_operation(call, replace(request, instruction_file=path))
     destination = named_store(call.workspace, call.folder, request.to)
     return prepare_operation(call, replace(request, destination=destination))
 
@@ -83,7 +107,7 @@ def prepare_move(call: Call, request: Move) -> Prepared:
     store, source = _named(call, request), located(folder, request.old)
     if workspace.host.kind(source):
         workspace.reach(source)
-        if (store := workspace.store_for(source)) is None:
+        if (store := workspace.store_for(source)) is None or not store.layout.is_store:
             raise Refusal("not-found", f"{request.old} is not in a memory store. Move it yourself.")
     else:
         store, source = find_entry(workspace, folder, request.old, store)
@@ -149,7 +173,11 @@ class Undo(Operation):
 def prepare_undo(call: Call, request: Undo) -> Prepared:
     """Prepare an undo from the journal. With no store named, it undoes the latest operation on any store here."""
     named = _named(call, request)
-    stores = [named] if named else nearby_stores(call.workspace, call.folder)
+    stores = (
+        [named]
+        if named
+        else [*nearby_stores(call.workspace, call.folder), *instructions_at(call.workspace, call.folder)]
+    )
     recover(store.root for store in stores)
     roots = last_roots(store.root for store in stores)
     if roots is None:

@@ -20,7 +20,11 @@ from memls.text.prose import some
 def stores_at(workspace: Workspace, path: str) -> list[Store]:
     """The store that `path` lies in, or else those in it."""
     around = workspace.store_for(path)
-    return [around] if around else [store for store in workspace.stores if paths.within(store.layout.pages, path)]
+    return (
+        [around]
+        if around and around.layout.is_store
+        else [store for store in workspace.stores if paths.within(store.layout.pages, path)]
+    )
 
 
 def in_project(workspace: Workspace, folder: str) -> list[Store]:
@@ -99,6 +103,11 @@ def some_stores(workspace: Workspace, folder: str, named: str, everywhere: bool)
     return chosen_stores(workspace, folder, named, everywhere) or [single_store(workspace, folder, [])]
 
 
+def instructions_at(workspace: Workspace, folder: str) -> list[Store]:
+    """The instruction files of the project around `folder`, but for those that lie in a store."""
+    return [each for each in workspace.checked_stores if not each.layout.is_store and paths.within(folder, each.root)]
+
+
 def chosen_store(workspace: Workspace, folder: str, named: str) -> Store:
     chosen = chosen_stores(workspace, folder, named)
     return single_store(workspace, folder, chosen if named else preferred_stores(workspace, folder) or chosen)
@@ -175,7 +184,7 @@ def _entry_at(workspace: Workspace, folder: str, written: str, store: Store | No
     if not workspace.store_for(path):
         workspace.reach(path)
     owner = workspace.store_for(path)
-    if owner is None or not paths.is_markdown(path):
+    if owner is None or not owner.layout.is_store or not paths.is_markdown(path):
         remedy = Remedy("treat its folder as one", argument="store")
         raise Refusal("not-found", f"{written} is not a note in a memory store.", remedy)
     if store and owner.layout != store.layout:

@@ -4,6 +4,7 @@ from memls.engine import preparing
 from memls.engine.editor.quick_fixes import ApplyFix, prepare_fix
 from memls.engine.ingesting import prepare_compile, prepare_ingest
 from memls.engine.preparing import Preparer, Undo
+from memls.engine.queries.context import FindCut, ShowContext
 from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
 from memls.engine.queries.recall import Recall
 from memls.engine.queries.stores import Entries, Export, Graph, Read, Stores
@@ -30,6 +31,8 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Read: None,
     Entries: None,
     Recall: None,
+    ShowContext: None,
+    FindCut: None,
     Graph: None,
     Export: None,
     ReadForAgent: None,

@@ -82,6 +82,11 @@ class Workspace:
 
     @property
     def stores(self) -> list[Store]:
+        return [store for store in self.checked_stores if store.layout.is_store]
+
+    @property
+    def checked_stores(self) -> list[Store]:
+        """The stores, and each project's instruction files."""
         return [checker.store for checker in self.checkers.values()]
 
     def discover(self) -> None:
@@ -273,7 +278,7 @@ class Workspace:
 
         Returns notes on what was done.
         """
-        if done := recover(store.root for store in self.stores):
+        if done := recover(store.root for store in self.checked_stores):
             self.sync()
         return done
 

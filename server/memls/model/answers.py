@@ -96,6 +96,31 @@ class ExportedEntry(Provenance):
     sha256: str
 
 
+class Repeat(TypedDict):
+    line: int
+    first_in: str
+
+
+class LoadedFile(TypedDict):
+    """A file that an agent loads."""
+
+    path: str
+    kind: str
+    reason: str
+    when: str
+    tokens: int
+    cut_at_line: int | None
+    imported_by: str | None
+    shadows: list[str]
+    """The files that the agent passes over because this one exists."""
+    repeats: list[Repeat]
+    """Its statements that an earlier file has made."""
+
+
+class Cut(TypedDict):
+    line: int
+
+
 class Drawing(TypedDict):
     text: str
 

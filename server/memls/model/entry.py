@@ -15,7 +15,7 @@ from memls.text.edits import Span
 from memls.text.lines import first_offset, line_end, next_line, to_lf
 from memls.text.prose import one_line, sentences, shorten
 
-Role = Literal["entry", "index", "log", "source", "archived", "page", "report", "attachment"]
+Role = Literal["entry", "index", "log", "source", "archived", "page", "report", "attachment", "instruction"]
 """What a file is for, which decides the rules that it gets.
 
 A `source` is someone else's text, kept verbatim. A `page`, such as a README, lives in the store without being a

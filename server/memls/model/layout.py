@@ -67,6 +67,8 @@ class Layout:
     """The project's folder, for memory that an agent keeps outside the project."""
 
     name: ClassVar[str]
+    is_store: ClassVar[bool] = True
+    """Whether it is a store that commands can name, and not only a set of files that are checked."""
     description: ClassVar[str] = ""
     """The text with which `init` offers the layout. A layout without one is recognised, but never created."""
     usual_folder: ClassVar[str] = ""

@@ -1,9 +1,12 @@
 """What configuration decides for a store."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from memls.model.bases import BaseSpec
 from memls.model.finding import Severity
+from memls.model.instructions import InstructionFile
 
 Level = Severity | Literal["off"]
 
@@ -36,3 +39,5 @@ class Settings(NamedTuple):
     excluded: tuple[tuple[str, str], ...] = ()
     """Globs of files to leave out, each with the folder that it starts from."""
     baseline: Baseline | None = None
+    instructions: Mapping[str, InstructionFile] = MappingProxyType({})
+    """Those of its files that an agent loads as instructions."""

@@ -54,7 +54,7 @@ def live_entry(draft: Draft, path: str, purpose: str) -> Entry:
     if entry.role != "entry":
         raise Refusal(
             "wrong-state",
-            f"{name} is {'an' if entry.role == 'index' else 'a'} {entry.role}. Only an entry can {purpose}.",
+            f"{name} is {'an' if entry.role[0] in 'aeiou' else 'a'} {entry.role}. Only an entry can {purpose}.",
         )
     return entry
 

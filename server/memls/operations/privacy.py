@@ -10,7 +10,7 @@ from memls.safety.personal import find_personal_data
 from memls.safety.secrets import find_secrets
 
 
-def check_privacy(draft: Draft, text: str, allow_personal: bool) -> None:
+def check_privacy(draft: Draft, text: str, allow_personal: bool, is_shared: bool = False) -> None:
     store = draft.original
     if categories := sorted({secret.category for secret in find_secrets(text)}):
         record = Draft(store, draft.now)
@@ -20,7 +20,9 @@ def check_privacy(draft: Draft, text: str, allow_personal: bool) -> None:
         raise RecordedRefusal("secret", message, record.plan("Record a refusal"))
     refuse_unsafe(text, "The text")
     if personal := ", ".join(sorted({found.category for found in find_personal_data(text)})):
-        if store.layout.tier == "project-shared" and not allow_personal:
+        if (is_shared or store.layout.tier == "project-shared") and not allow_personal:
             remedy = Remedy("store it all the same", argument="allow_personal", is_switch=True)
-            raise Refusal("needs-consent", f"This holds personal data ({personal}), and the store is shared.", remedy)
+            raise Refusal(
+                "needs-consent", f"This holds personal data ({personal}), and others will read it there.", remedy
+            )
         draft.note(f"This holds personal data ({personal}).")

@@ -1,10 +1,11 @@
 """Carry an entry into a wider store, and archive it in the narrower one."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from memls.changes.content import log_event, sibling_of
+from memls.changes.content import log_event, paragraph_at, sibling_of, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, row_summaries, set_row_summary
 from memls.changes.links import retarget, unlink
@@ -12,6 +13,7 @@ from memls.changes.row_style import gist
 from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
+from memls.model.layout import appended, heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
@@ -25,6 +27,7 @@ from memls.operations.revise import says, statements
 from memls.operations.shaping import paragraphs
 from memls.store.resolve import resolved_links
 from memls.store.store import Store
+from memls.syntax.markdown import parse
 from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
@@ -45,7 +48,7 @@ _ALIKE_TYPES = (
 
 @dataclass(frozen=True, kw_only=True)
 class Promote(Operation):
-    """Carry ENTRY into a wider store, and archive it here."""
+    """Carry ENTRY into a wider store or an instruction file, and archive it here."""
 
     name = "promote"
     title_in_menus = "Promote Entry to a Wider Store"
@@ -53,15 +56,18 @@ class Promote(Operation):
     repairs_links = True
 
     entry: EntryName
-    to: Annotated[str, Argument("The wider store.", "store", metavar="STORE")]
+    to: Annotated[
+        str, Argument("The wider store, or an instruction file such as CLAUDE.md.", "store", metavar="STORE|FILE")
+    ]
     allow_personal: AllowPersonal = False
     destination: Store | None = None
-    """The store that `to` names, which the engine finds."""
+    instruction_file: str = ""
+    """The engine fills in one of these two, with what `to` names."""
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
         yield AskEntry("entry", "Which entry should be promoted?", is_usable)
-        yield AskOtherStore("to", "To which store?", lambda store: not (store.layout.has_trust or store.settings.base))
+        yield AskOtherStore("to", "Where to?", lambda store: not (store.layout.has_trust or store.settings.base))
 
     @property
     def wider(self) -> Store:
@@ -69,8 +75,14 @@ class Promote(Operation):
         return self.destination
 
     def plan(self, draft: Draft) -> Plan:
-        store, layout = draft.original, self.wider.layout
-        entry = live_entry(draft, self.entry, "be promoted")
+        store, entry = draft.original, live_entry(draft, self.entry, "be promoted")
+        refuse_withheld(store, entry)
+        if self.instruction_file:
+            self._lift(draft, entry)
+            return self._archive(
+                draft, entry, self.instruction_file, paths.relative(self.instruction_file, self.folder)
+            )
+        layout = self.wider.layout
         if layout == store.layout:
             raise Refusal(
                 "wrong-state", "The entry is already in that store.", Remedy("name a wider one", argument="to")
@@ -88,7 +100,6 @@ class Promote(Operation):
                 f"A {layout.name} decides where its notes go and what they rest on.",
                 Remedy("add the text there", command=command),
             )
-        refuse_withheld(store, entry)
         there = Draft(self.wider, draft.now)
         check_privacy(there, entry.text, self.allow_personal)
         if path := self._existing_copy(store, entry):
@@ -97,17 +108,46 @@ class Promote(Operation):
             path = self._copy(draft, there, entry)
         destination = f"{paths.name(self.wider.root)}/{self.wider.display(path)}"
         draft.neighbours = [other for other in draft.neighbours if other.layout != layout]
+        here, copied = self._archive(draft, entry, path, destination), finish(there, "")
+        steps, roots = (*copied.steps, *here.steps), (*here.roots, *copied.roots)
+        return replace(here, steps=steps, roots=tuple(dict.fromkeys(roots)), notes=(*copied.notes, *here.notes))
+
+    def _archive(self, draft: Draft, entry: Entry, path: str, destination: str) -> Plan:
         archive(draft, self.entry, f"promoted to {destination}")
         audit: dict[str, object] = {"op": "forget", "mode": "archive", "ids": [entry.stem], "archived": 1}
         log_event(draft, Event("promote", entry.title, (("To", destination),), audit))
-        here = finish(draft, f"Promote {store.display(self.entry)} to {destination}", path, {"path": path})
-        steps, roots = (*there.steps(), *here.steps), (*here.roots, *there.roots)
-        return replace(here, steps=steps, roots=tuple(dict.fromkeys(roots)), notes=(*there.notes, *here.notes))
+        return finish(draft, f"Promote {draft.original.display(self.entry)} to {destination}", path, {"path": path})
+
+    def _lift(self, draft: Draft, entry: Entry) -> None:
+        """Add what the entry says to the end of the instruction file: one statement as an item, more as a section."""
+        store, path = draft.original, self.instruction_file
+        check_privacy(draft, entry.text, self.allow_personal, is_shared=".local." not in paths.name(path))
+        if draft.exists(path) and says(
+            draft.entry(path), *_stated(store, entry, with_summary=False) or [entry.summary]
+        ):
+            draft.note(f"NOOP: {paths.name(path)} already says this, so nothing is added to it.")
+            return
+        shares_repository = store.repository is not None and paths.within(path, store.repository)
+        prose = self._body(draft, entry, path, shares_repository) or literal_block(entry.summary or entry.title)
+        document = parse(draft.text(path) if draft.exists(path) else "")
+        is_item = "\n" not in prose and not prose.startswith(("- ", "* ", "#"))
+        text = (
+            f"- {prose}"
+            if is_item
+            else f"## {heading_text(entry.facts.title or entry.summary.removesuffix('.'))}\n\n{prose}"
+        )
+        draft.allow(path)
+        if not draft.exists(path):
+            draft.create(path, text + "\n")
+        elif is_item and document.blocks and document.blocks[-1].kind == "item" and not manual_notes(document.text):
+            mark = re.match(r"[-*+]", document.text[document.blocks[-1].start :])
+            draft.edit(path, [appended(document, f"{mark[0] if mark else '-'} {prose}\n", gap=not mark)])
+        else:
+            draft.edit(path, [paragraph_at(document, writable_end(document), text)])
 
     def _existing_copy(self, store: Store, entry: Entry) -> str:
         """The entry of the wider store that already holds all of this one's sentences."""
-        stated = [words for _, words in statements(entry, with_rationale=True)]
-        stated += [entry.value("description", "summary"), entry.facts.title if store.layout.states_in_title else ""]
+        stated = _stated(store, entry, with_summary=True)
         live = (other for other in self.wider.entries() if other.is_live and any(stated))
         return next((other.path for other in live if says(other, *stated)), "")
 
@@ -124,7 +164,10 @@ class Promote(Operation):
             confidence=entry.value("confidence").lower(),
         )
         path = place(there, note)
-        prose = self._body(draft, entry, path) or ("" if layout.states_in_title else literal_block(note.title))
+        shares_repository = draft.original.repository is not None and draft.original.repository == self.wider.repository
+        prose = self._body(draft, entry, path, shares_repository) or (
+            "" if layout.states_in_title else literal_block(note.title)
+        )
         body = paragraphs(prose, "" if note.source == origin else f"Source: {literal(origin)}")
         text = layout.compose(path, note._replace(body=body), sibling_of(there, path))
         there.create(path, text, copy_of=entry.path)
@@ -140,13 +183,12 @@ class Promote(Operation):
             return kind
         return next((other for alike in _ALIKE_TYPES if kind in alike for other in alike if other in known), "")
 
-    def _body(self, draft: Draft, entry: Entry, path: str) -> str:
+    def _body(self, draft: Draft, entry: Entry, path: str, shares_repository: bool) -> str:
         """The entry's prose for its new `path`.
 
         A link is kept only within one repository, since any other would break on the next clone.
         """
         store = draft.original
-        shares_repository = store.repository is not None and store.repository == self.wider.repository
         edits = [Edit(0, entry.prose_start, ""), *(Edit(start, end, "") for start, end in manual_notes(entry.text))]
         for link, found in resolved_links(store, entry):
             is_covered = any(edit.start < link.end and link.start < edit.end for edit in edits)
@@ -161,3 +203,9 @@ class Promote(Operation):
                 edits.append(unlink(entry.text, link))
                 draft.note("Its links to other files became plain text in the promoted copy.")
         return to_lf(apply_edits(entry.text, edits)).strip("\n")
+
+
+def _stated(store: Store, entry: Entry, with_summary: bool) -> list[str]:
+    sentences = [words for _, words in statements(entry, with_rationale=True)]
+    title = entry.facts.title if store.layout.states_in_title else ""
+    return list(filter(None, (*sentences, title, entry.value("description", "summary") if with_summary else "")))

@@ -36,7 +36,7 @@ class AskStore(Prompt):
 
 @dataclass(frozen=True)
 class AskOtherStore(Prompt):
-    """Asks for any store in reach but the one that is already chosen."""
+    """Any store in reach but the one already chosen, or one of the instruction files of the project."""
 
     fits: Callable[[Store], bool]
 

@@ -76,6 +76,8 @@ class Remember(Operation):
     supersedes: Annotated[str, Argument("Retire this entry once the new one is written.", "entry")] = ""
     keep_raw: Annotated[bool, Argument("Also keep the input verbatim in _sources/.", callers=PEOPLE)] = False
     allow_personal: AllowPersonal = False
+    standing: tuple[Entry, ...] = ()
+    """The instruction files that always load, which the engine finds."""
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
@@ -96,7 +98,11 @@ class Remember(Operation):
         known = self._known(draft)
         path, is_new = (known, False) if known else self._write(draft, note, result)
         if not draft.steps():
-            draft.note(f"NOOP: {name(path)} already says this.")
+            is_standing = any(path == entry.path for entry in self.standing) and path not in draft.original.files
+            holder = (
+                f"the standing instructions in {paths.relative(path, self.folder)} already say" if is_standing else ""
+            )
+            draft.note(f"NOOP: {holder or f'{name(path)} already says'} this.")
             return draft.plan("Remember nothing new", path, result | {"decision": "NOOP", "path": path})
         decision: Literal["ADD", "UPDATE"] = "ADD" if is_new else "UPDATE"
         draft.notes.insert(0, f"{decision}: {name(path)}{_tier(draft)}.")
@@ -174,6 +180,7 @@ class Remember(Operation):
         live = sorted(
             (entry for entry in entries if entry.is_live or entry.is_memory_file), key=lambda e: not e.is_live
         )
+        live += () if self.update else self.standing
         return next((entry.path for entry in live if self._is_said_by(entry) and not is_withheld(store, entry)), None)
 
     def _is_said_by(self, entry: Entry) -> bool:

@@ -27,6 +27,7 @@ MOST = 100
 
 _WIKILINK = re.compile(r"\[\[([^\[\]]*)$")
 _DESTINATION = re.compile(r"(?:\]\(<?|^ {0,3}\[[^\]^]+\]: +)([^()<>\s]*)$")
+_IMPORT = re.compile(r"(?<!\S)@(\S*)$")
 _CODE_LINK = re.compile(r"`(entries/[^`]*)$")
 _FIELD_VALUE = re.compile(r"(?:> ?)?[ \t]*([\w ()-]+):[ \t]+(?:\[?(?:[^,\[\]]*,[ \t]*)*)([^,\[\]]*)$")
 _LIST_ITEM = re.compile(r"[ \t]*- +([^,\[\]]*)$")
@@ -66,6 +67,8 @@ def complete(store: Store, entry: Entry, offset: int, now: datetime) -> Completi
             return _finish(offset, typed, _notes(store, entry, typed), closing)
         path = resolve_name(store, entry.path, target).path if target else entry.path
         return _finish(offset, fragment, _headings(store, path, spelled_out=True), closing)
+    if (found := _IMPORT.search(before)) and entry.path in store.settings.instructions:
+        return _finish(offset, found[1], _importable(store, entry, found[1]))
     if found := _DESTINATION.search(before):
         target, mark, fragment = found[1].partition("#")
         if not mark:
@@ -139,6 +142,15 @@ def _files(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
             yield Candidate(
                 encode_path(f"{written_folder}/{child}") + "/" * (not is_file), "file" if is_file else "folder"
             )
+
+
+def _importable(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
+    """What lies in the folder that has been typed so far."""
+    written, slash, _ = typed.rpartition("/")
+    for name, kind in store.host.listing(paths.join(paths.parent(entry.path), written)).items():
+        path = (written + slash + name).replace(" ", "\\ ")
+        if name not in (".git", "node_modules") and (slash or name != paths.name(entry.path)):
+            yield Candidate(path, "file") if kind == "file" else Candidate(path + "/", "folder")
 
 
 def _headings(store: Store, path: str | None, spelled_out: bool) -> Iterator[Candidate]:

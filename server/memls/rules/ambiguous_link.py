@@ -18,6 +18,7 @@ class AmbiguousLink(Rule):
 
     name = "ambiguous-link"
     level = "warning"
+    roles = ("entry", "report", "index", "page")
 
     def check(self, context: Context) -> Iterator[Finding]:
         for link, resolution in context.links:

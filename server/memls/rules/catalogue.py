@@ -11,6 +11,8 @@ _NAMES = (
     "ambiguous-link",
     "undefined-reference",
     "link-to-retired",
+    "broken-import",
+    "never-loaded",
     "index-dangling",
     "index-missing-entry",
     "index-over-budget",

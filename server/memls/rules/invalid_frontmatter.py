@@ -19,6 +19,7 @@ class InvalidFrontmatter(Rule):
 
     name = "invalid-frontmatter"
     level = "error"
+    roles = ("entry", "report", "index", "page")
     conventional = True
     about_file = True
 

@@ -24,7 +24,7 @@ from memls.text import paths
 from memls.text.edits import Edit
 
 EVERY_ROLE: tuple[Role, ...] = get_args(Role)
-LINKING_ROLES: tuple[Role, ...] = ("entry", "report", "index", "page")
+LINKING_ROLES: tuple[Role, ...] = ("entry", "report", "index", "page", "instruction")
 """The roles whose links are checked. Sources, logs and archives are records, so their links may go out of date."""
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from memls.cache.location import store_cache, version_of
+from memls.cache.location import search_cache, version_of
 from memls.model.entry import Entry
 from memls.search.passages import searchable
 from memls.store.similarity import search_terms
@@ -50,7 +50,7 @@ def keyword_hits(store: Store, query: str, filters: Filters, most: int) -> list[
 
     A damaged cache is rebuilt, and an unwritable one is replaced by an index in memory.
     """
-    path = paths.join(store_cache(store.root), _FILE)
+    path = paths.join(search_cache(store), _FILE)
     for attempt in ("as it is", "afresh"):
         with suppress(sqlite3.Error, OSError):
             if attempt == "afresh":

@@ -18,7 +18,7 @@ class Passage(NamedTuple):
 def searchable(entry: Entry) -> tuple[str, str]:
     """The entry's heading words and its prose. Both are empty for a file that recall never returns."""
     is_dead_end = entry.facts.retired and (entry.successor is None or entry.facts.retired == "redacted")
-    is_memory = entry.role in ("entry", "archived", "source") or holds_facts(entry)
+    is_memory = entry.role in ("entry", "archived", "source", "instruction") or holds_facts(entry)
     if not is_memory or entry.facts.is_quarantined or is_dead_end:
         return "", ""
     text = own_text(entry)

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from memls.cache.location import store_cache
+from memls.cache.location import search_cache
 from memls.model.entry import Entry, digest
 from memls.search.passages import searchable
 from memls.store.store import Store
@@ -41,7 +41,7 @@ class Unavailable(Exception):
 class Texts(NamedTuple):
     """The passages to embed, copied out of their store so that another thread can embed them."""
 
-    root: str
+    cache: str
     passages: dict[str, list[str]]
     live: frozenset[str]
 
@@ -59,7 +59,7 @@ def texts_of(store: Store) -> Texts:
         current[entry.path] = known[entry.path] if is_known else (entry, _passages(entry))
     _known_passages[store] = current
     live = frozenset(path for path, (entry, _) in current.items() if entry.is_live)
-    return Texts(store.root, {path: passages for path, (_, passages) in current.items() if passages}, live)
+    return Texts(search_cache(store), {path: passages for path, (_, passages) in current.items() if passages}, live)
 
 
 def _passages(entry: Entry) -> list[str]:
@@ -126,7 +126,7 @@ def _database(texts: Texts, on_disk: bool) -> Any:
     import apsw
 
     name = f"vectors-{digest(os.environ.get('MEMLS_MODEL') or MODEL)[:8]}.sqlite"
-    path = paths.join(store_cache(texts.root), name)
+    path = paths.join(texts.cache, name)
     for attempt in ("as it is", "afresh") if on_disk else ():
         try:
             if attempt == "afresh":

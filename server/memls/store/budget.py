@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memls.model.entry import Entry
 from memls.store.rows import listed_paths
 from memls.store.store import Store
-from memls.text.lines import split_lines, width
+from memls.text.lines import line_start, split_lines, width
 
 
 class Usage(NamedTuple):
@@ -57,3 +57,18 @@ def usage(store: Store, index: Entry) -> Usage | None:
                 cut, exceeded = offset, f"{limits.index_units:,} characters"
         offset += len(line)
     return Usage(count, units, cut, exceeded)
+
+
+def instruction_cut(store: Store, entry: Entry) -> int | None:
+    """The start of the line at which an agent stops reading an instruction file, if it does."""
+    known = store.settings.instructions.get(entry.path)
+    if known is None or known.limit is None:
+        return None
+    used = sum(len(store.entry(path).text.encode(errors="replace")) for path in known.limit.earlier)
+    return byte_cut(entry.text, known.limit.total - used)
+
+
+def byte_cut(text: str, room: int) -> int | None:
+    """The start of the line in which `room` bytes of UTF-8 end. None if nothing but white space is left out."""
+    kept = len(text.encode(errors="replace")[: max(0, room)].decode(errors="ignore"))
+    return line_start(text, kept) if text[kept:].strip() else None

@@ -9,6 +9,7 @@ from memls.model.layout import Layout, links_within
 from memls.store.citations import find_citations
 from memls.store.reports import is_report
 from memls.syntax.document import Document, Field, Link
+from memls.syntax.imports import in_markdown
 from memls.syntax.inline import path_link
 from memls.syntax.markdown import parse
 from memls.text import paths
@@ -39,6 +40,8 @@ def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = No
         entry.links += _paths_in_fields(entry, document.frontmatter.fields)
     if role == "index":
         entry.links += _bare_rows(entry)
+    if role != "source" and "@" in text:
+        entry.links += _imports(entry)
     entry.links.sort(key=lambda link: link.start)
     facts = _read_facts(layout, entry, written, is_excluded)
     entry.facts = _with_provenance(layout, entry, facts) if layout.has_trust else facts
@@ -149,6 +152,12 @@ def _paths_in_fields(entry: Entry, fields: tuple[Field, ...]) -> list[Link]:
             end = start + len(field.text)
             found.append(Link("field", start, end, start, end, end, field.text, "", "", tentative=True))
     return found
+
+
+def _imports(entry: Entry) -> list[Link]:
+    """Each `@path` that could name a file. It counts as a link wherever that file exists."""
+    found = (link for link in in_markdown(entry.document) if "." in link.target)
+    return [link for link in found if not any(other.start <= link.start < other.end for other in entry.links)]
 
 
 def _bare_rows(index: Entry) -> list[Link]:

@@ -28,6 +28,7 @@ HOLDS_UNREADABLE = "unreadable"
 CLOCK = "clock"
 GIT = "git"
 VAULT = "vault"
+PROJECT_FILES = "project files"
 
 _NAME = "name:"
 _LINK = "link:"

@@ -1,8 +1,9 @@
 """What the git repository around a store says about its files."""
 
 import re
+from collections.abc import Iterator
 
-from memls.model.host import Unreadable
+from memls.model.host import Unreadable, subfolders
 from memls.store import keys
 from memls.store.store import Store
 from memls.text import paths
@@ -38,3 +39,13 @@ def submodules(store: Store) -> list[str]:
     except Unreadable:
         return []
     return [paths.join(store.project, name) for name in re.findall(r"(?m)^\s*path\s*=\s*(\S.*?)\s*$", text)]
+
+
+def project_files(store: Store, folder: str) -> Iterator[str]:
+    """Every file below `folder`, hidden ones too, relative to it."""
+    store.depend_on(keys.PROJECT_FILES)
+    waiting = [folder]
+    while waiting:
+        prefix = paths.relative(current := waiting.pop(), folder) + "/"
+        yield from ((prefix + name).removeprefix("./") for name in store.host.listing(current))
+        waiting += subfolders(store.host, current)

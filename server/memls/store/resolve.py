@@ -31,6 +31,9 @@ def resolve(store: Store, origin: str, link: Link) -> Resolution:
         return EXTERNAL if found is MISSING and store.unlistable_folders() else found
     if link.kind == "citation":
         return _resolve_citation(store, origin, link)
+    if link.kind == "import":
+        path = store.locate(paths.join(paths.parent(origin), target))
+        return Resolution((path,), "path", paths.parent(origin)) if path else MISSING
     if _ELSEWHERE.match(target):
         return EXTERNAL
     found = _resolve_path(store, origin, target, link.kind)

@@ -270,7 +270,7 @@ class Store:
     def update(self, path: str, exists: bool, text: str | None = None) -> set[str]:
         """Apply a change to `path`, and return the keys that it invalidates. Without `text`, the host is read."""
         self.revision += 1
-        changed = {keys.text(path)}
+        changed = {keys.text(path), *([keys.PROJECT_FILES] if not (exists and path in self.files) else [])}
         (self.locator.deleted.discard if exists else self.locator.deleted.add)(path)
         self._outside.pop(path, None)
         old_anchors = self.known_anchors.pop(path, None)

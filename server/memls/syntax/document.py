@@ -12,7 +12,7 @@ from memls.text.edits import Span
 from memls.text.lines import LineIndex, newline_of
 from memls.text.prose import anchor_slug, plain
 
-LinkKind = Literal["inline", "definition", "wiki", "code", "field", "html", "citation"]
+LinkKind = Literal["inline", "definition", "wiki", "code", "field", "html", "citation", "import"]
 """A `field` is a bare path or name in metadata. A `citation` is the bare name of a source, anywhere in a page."""
 BlockKind = Literal["paragraph", "item", "row", "columns", "code", "html"]
 

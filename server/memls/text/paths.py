@@ -9,7 +9,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdc", ".cursorrules")
+"""The last two are Cursor's."""
 
 _VOLUME = re.compile(r"[A-Za-z]:(?=/)|//[^/]+/[^/]+")
 

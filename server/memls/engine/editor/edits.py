@@ -55,7 +55,7 @@ class Edits:
         """For files that the editor is about to rename. A file that the gate refuses keeps its links, with a note."""
         steps: list[Step] = []
         notes: list[str] = []
-        for store in self._workspace.stores if renames else ():
+        for store in self._workspace.checked_stores if renames else ():
             plan = plan_link_repairs(store, self._workspace.now, renames)
             notes += plan.notes
             for step in plan.steps:

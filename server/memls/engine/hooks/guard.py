@@ -6,10 +6,13 @@ from datetime import UTC, datetime
 
 from memls.checking.running import run_rules
 from memls.config import toml_file as toml
+from memls.discovery.instructions import is_instruction_name
 from memls.discovery.stores import CONFIG_NAMES, Discovery, home_folder, project_of, specs_at
 from memls.files.folders import config_folder, resolved
 from memls.files.host import DiskHost
+from memls.layouts.instructions import Instructions
 from memls.model.entry import Entry
+from memls.model.settings import Settings
 from memls.rules.hidden_text import HiddenText
 from memls.rules.injection_marker import InjectionMarker
 from memls.rules.rule import Context, Rule
@@ -44,11 +47,15 @@ def objections(path: str, folder: str, before: str | None, after: str, is_exact:
         return list(_to_configuration(path, before or "", after, is_exact))
     # The store as it is, or else the one that this file would start.
     store = _store_of(path, folder, DiskHost()) or _store_of(path, folder, DiskHost({path: after}))
+    if store is None and is_instruction_name(path):
+        layout = Instructions(paths.parent(path), paths.parent(path), (), (path,))
+        store = Store(layout, DiskHost(), Settings(Discovery(DiskHost()).user.levels))
     if store is None:
         if not paths.is_markdown(path) or (store := _store_leading_to(path, folder, after)) is None:
             return None
         return list(_unsafe_text(store, *(read_entry(store.layout, path, text) for text in (before or "", after))))
-    if not paths.is_markdown(path) and store.layout.role(path) not in ("log", "source"):
+    is_text = paths.is_markdown(path) or path in store.settings.instructions
+    if not is_text and store.layout.role(path) not in ("log", "source"):
         return None
     old, new = (read_entry(store.layout, path, text) for text in (before or "", after))
     return [*_unsafe_text(store, old, new), *forbidden_changes(store.layout, old, new, before is not None, is_exact)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from memls.engine.query import Call, Query
-from memls.engine.selection import some_stores
+from memls.engine.selection import chosen_stores, instructions_at, some_stores
 from memls.files.folders import config_folder
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_answer
@@ -60,7 +60,9 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
 
     def run(self, call: Call) -> list[Hit] | WrittenAnswer:
         workspace, is_agent = call.workspace, call.caller == "agent"
-        stores = some_stores(workspace, call.folder, self.store, self.all or is_agent)
+        instructions = [] if self.store else instructions_at(workspace, call.folder)
+        chosen = chosen_stores if instructions else some_stores
+        stores = [*chosen(workspace, call.folder, self.store, self.all or is_agent), *instructions]
         if not self.query.strip():
             raise Refusal("missing-argument", "There is nothing to look for. Give some words.")
         hits = recall(stores, self.query, self._filters(), self.limit, workspace.now.date())

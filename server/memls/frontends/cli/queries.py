@@ -11,6 +11,7 @@ import click
 from memls.engine.api import terminal_engine
 from memls.engine.selection import shown
 from memls.engine.text import counted
+from memls.frontends.cli.context import print_context
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
 from memls.frontends.cli.terminal import print_json, printable, say
 from memls.model.answers import Drawing, ExportedEntry, Hit, IndexSize, StoreInfo, WrittenAnswer
@@ -115,4 +116,5 @@ _PRINTERS: dict[str, Callable[[Any], None]] = {
     "read": _print_index,
     "recall": _print_hits,
     "export": _print_lines,
+    "context": print_context,
 }

@@ -26,6 +26,8 @@ _SIGNS = (
     "raw",
     "log.md",
 )
+_INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".cursorrules")
+_RULE_FOLDERS = ("/.claude/rules/", "/.cursor/rules/", "/.github/instructions/", "/.github/copilot-instructions.md")
 _FOLDER_WORDS = ("mem", "raw", "_sources")
 
 
@@ -58,7 +60,11 @@ def respond(payload: dict[str, object]) -> dict[str, str] | None:
     written = os.path.abspath(os.path.join(folder, os.path.expanduser(given["file_path"])))
     # A write through a symlink lands in the store all the same.
     places = list(dict.fromkeys((written, os.path.realpath(written))))
-    targets = [path for path in places if may_be_memory(path) or _is_named_in_settings(path, folder)]
+    targets = [
+        path
+        for path in places
+        if may_be_memory(path) or _may_be_instructions(path) or _is_named_in_settings(path, folder)
+    ]
     if event == "PreToolUse" and not targets:
         # An index can lead an agent to any Markdown file, so unsafe text in one gets a closer look.
         markdown = (path for path in places if path.lower().endswith((".md", ".markdown")))
@@ -94,6 +100,25 @@ def _context(text: str) -> dict[str, str] | None:
     return {"additionalContext": text[:MAX_OUTPUT]} if text else None
 
 
+def _may_be_instructions(path: str) -> bool:
+    """Whether it is named like an instruction file, or one of those in a folder above it names it."""
+    folder, name = os.path.split(path)
+    if name in _INSTRUCTIONS or any(part in path.replace("\\", "/") for part in _RULE_FOLDERS):
+        return True
+    while name.endswith((".md", ".txt")):
+        for importer in (os.path.join(folder, each) for each in (*_INSTRUCTIONS, ".claude/CLAUDE.md")):
+            if os.path.isfile(importer) and _holds(importer, os.fsencode(name)):
+                return True
+        if folder == (folder := os.path.dirname(folder)):
+            break
+    return False
+
+
+def _holds(path: str, words: bytes) -> bool:
+    with open(path, "rb") as file:
+        return words in file.read()
+
+
 def _is_named_in_settings(path: str, folder: str) -> bool:
     """Whether Markdown is written while some settings of Claude Code move its memory."""
     if not path.lower().endswith(".md"):
@@ -104,10 +129,8 @@ def _is_named_in_settings(path: str, folder: str) -> bool:
         f"{folder}/.claude/settings.json",
         f"{folder}/.claude/settings.local.json",
     ):
-        if os.path.isfile(settings):
-            with open(settings, "rb") as file:
-                if b"autoMemoryDirectory" in file.read():
-                    return True
+        if os.path.isfile(settings) and _holds(settings, b"autoMemoryDirectory"):
+            return True
     return False
 
 

@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from memls.frontends.lsp.session import Session
 
-TRIGGERS = ["[", "(", "#", "/", " ", "`"]
+TRIGGERS = ["@", "[", "(", "#", "/", " ", "`"]
 
 _KINDS = {
     "file": types.CompletionItemKind.File,

@@ -1,0 +1,185 @@
+"""Finding a project's instruction files, and the files that they import."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from memls.discovery.agents import AGENTS
+from memls.discovery.agents.agent import CodingAgent, Files
+from memls.files.folders import absolute, resolved
+from memls.model.host import Host, Unreadable
+from memls.model.instructions import ByteLimit, Imports, InstructionFile, Rules
+from memls.syntax.imports import FINDERS, ImportSyntax
+from memls.syntax.markdown import parse
+from memls.text import paths
+from memls.text.globs import matches
+
+_MAX_BYTES = 4 * 1024 * 1024
+_BINARY = re.compile(r"\.(?:pdf|png|jpe?g|gif|webp|ico|zip|gz|docx|xlsx)$", re.IGNORECASE)
+
+
+class Found(NamedTuple):
+    """An instruction file, with the declaration by which an agent finds it."""
+
+    path: str
+    source: Files | Rules
+    shadows: tuple[str, ...] = ()
+    """The files that the agent passes over because this one exists."""
+
+
+def is_file(host: Host, path: str) -> bool:
+    return host.listing(paths.parent(path)).get(paths.name(path)) == "file"
+
+
+def read_text(host: Host, path: str) -> str:
+    try:
+        return host.read(path, _MAX_BYTES)
+    except Unreadable:
+        return ""
+
+
+def files_in(host: Host, sources: Iterable[Files | Rules], folder: str, is_top: bool) -> Iterator[Found]:
+    """What `sources` find in one folder, in load order. Fallbacks are among them."""
+    listing = host.listing(folder)
+    for source in (source for source in sources if is_top or not source.is_top_only):
+        if isinstance(source, Rules):
+            below = _files_below(host, paths.join(folder, source.folder)) if _top(source.folder) in listing else ()
+            yield from (Found(path, source) for path in below if path.endswith(source.suffix))
+            continue
+        named = (paths.join(folder, name) for name in source.names if _top(name) in listing)
+        present = [path for path in named if is_file(host, path)]
+        if source.takes_first and present:
+            yield Found(present[0], source, tuple(present[1:]))
+        else:
+            yield from (Found(path, source) for path in present)
+
+
+def _top(relative: str) -> str:
+    return relative.partition("/")[0]
+
+
+def _files_below(host: Host, folder: str, depth: int = 8) -> Iterator[str]:
+    """Rule folders are often symlinks, so those are followed, but only to a depth."""
+    for name, kind in host.listing(folder).items():
+        if kind == "file":
+            yield paths.join(folder, name)
+        elif depth and (kind == "folder" or not paths.within(resolved(folder), resolved(paths.join(folder, name)))):
+            yield from _files_below(
+                host, paths.join(folder, name), depth - 1 if kind == "folder" else min(depth - 1, 1)
+            )
+
+
+def is_instruction_name(path: str) -> bool:
+    """Whether an agent would load a file at `path`, going by its name alone."""
+    sources = (source for agent in AGENTS.values() for source in agent.in_project)
+    return any(
+        f"/{source.folder}/" in path and path.endswith(source.suffix)
+        if isinstance(source, Rules)
+        else path.endswith(tuple(f"/{name}" for name in source.names))
+        for source in sources
+    )
+
+
+def is_fallback(found: Found) -> bool:
+    return isinstance(found.source, Files) and found.source.is_fallback
+
+
+def overrides_fallback(found: Found) -> bool:
+    return isinstance(found.source, Files) and not found.source.is_fallback
+
+
+def imported_by(host: Host, path: str, imports: Imports) -> Iterator[str]:
+    """The existing files that `path` imports. A file that is no Markdown imports nothing."""
+    text = read_text(host, path) if paths.is_markdown(path) else ""
+    for target in _import_targets(text, imports.syntax) if "@" in text else ():
+        target = os.path.expanduser(target) if imports.syntax == "markdown" else target
+        found = absolute(os.path.join(paths.parent(path), target)) if "\0" not in target else ""
+        if found and is_file(host, found) and not found.lower().endswith(imports.skipped_suffixes):
+            yield found
+
+
+@lru_cache(maxsize=256)
+def _import_targets(text: str, syntax: ImportSyntax) -> list[str]:
+    return [link.target for link in FINDERS[syntax](parse(text))]
+
+
+class ProjectInstructions:
+    """The instruction files of one project, as far as some of its folders have been searched."""
+
+    def __init__(self, host: Host, project: str, folders: Iterable[str]) -> None:
+        self._host = host
+        self._project = project
+        self._agents = [agent.configure(agent, host, project) for agent in AGENTS.values()]
+        self.files: dict[str, InstructionFile] = {}
+        """By the real path, so that a symlink and its target are one file."""
+        folders = sorted(folders)
+        for agent in self._agents:
+            self._add_agent(agent, folders)
+        self._add_misplaced(folders)
+
+    def _add_agent(self, agent: CodingAgent, folders: list[str]) -> None:
+        by_folder = {
+            folder: list(files_in(self._host, agent.in_project, folder, folder == self._project)) for folder in folders
+        }
+        has_limit = agent.project_bytes and self._uses(agent)
+        for folder, here in by_folder.items():
+            above = [found for top in paths.ancestors(folder) for found in by_folder.get(top, ())] if here else []
+            is_overridden = any(map(overrides_fallback, above))
+            for found in here:
+                path = self._note(found.path)
+                if isinstance(found.source, Rules):
+                    self.files[path] = self.files[path]._replace(rules=found.source, base=folder)
+                if has_limit:
+                    earlier = tuple(each.path for each in above if each.path != found.path)
+                    self.files[path] = self.files[path]._replace(
+                        limit=ByteLimit(agent.title, agent.project_bytes, earlier)
+                    )
+                if agent.imports and not (is_fallback(found) and is_overridden):
+                    self._follow(path, agent.title, agent.imports)
+                for shadowed in found.shadows:
+                    self._note(shadowed)
+
+    def _uses(self, agent: CodingAgent) -> bool:
+        """`AGENTS.md` is every agent's, so it counts only where the project shows signs of no agent."""
+        used = [each for each in self._agents if any(self._exists(sign) for sign in each.signs)]
+        return not used or agent in used
+
+    def _exists(self, relative: str) -> bool:
+        path = paths.join(self._project, relative)
+        return paths.name(path) in self._host.listing(paths.parent(path))
+
+    def _real(self, path: str) -> str | None:
+        """The path without symlinks, or None if it leads out of the project."""
+        real, top = resolved(path), resolved(self._project)
+        return paths.join(self._project, paths.relative(real, top)) if paths.within(real, top) else None
+
+    def _note(self, path: str) -> str:
+        path = self._real(path) or path
+        self.files.setdefault(path, InstructionFile())
+        return path
+
+    def _follow(self, path: str, agent: str, imports: Imports) -> None:
+        """A file that is reached again is followed again only with more hops left, so that cycles end."""
+        importers = dict(self.files[path].importers)
+        if agent in importers and importers[agent].hops >= imports.hops:
+            return
+        self.files[path] = self.files[path]._replace(importers=tuple((importers | {agent: imports}).items()))
+        for target in imported_by(self._host, path, imports) if imports.hops else ():
+            if self._real(target) and not _BINARY.search(target):
+                self._follow(self._note(target), agent, imports._replace(hops=imports.hops - 1))
+
+    def _add_misplaced(self, folders: list[str]) -> None:
+        """A file that a loaded one names is read on request, and a README explains its folder."""
+        said: str | None = None
+        for folder, (glob, message, help) in product(
+            folders, (each for agent in self._agents for each in agent.misplaced)
+        ):
+            top = paths.join(folder, paths.parent(glob.partition("*")[0] + "_"))
+            for path in _files_below(self._host, top) if _top(glob) in self._host.listing(folder) else ():
+                if matches(glob, paths.relative(path, folder)) and (self._real(path) or path) not in self.files:
+                    said = said or "\n".join(read_text(self._host, loaded) for loaded in self.files)
+                    is_named = paths.name(path) in said or paths.stem(path).lower() == "readme"
+                    self.files[self._note(path)] = InstructionFile(misplaced=None if is_named else (message, help))

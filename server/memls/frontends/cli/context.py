@@ -1,0 +1,62 @@
+"""`memls context` as a short tree."""
+
+import os
+from collections.abc import Iterator
+
+import click
+
+from memls.engine.selection import shown
+from memls.engine.text import absolute, counted, paths, some
+from memls.frontends.cli.options import working_folder
+from memls.frontends.cli.terminal import say
+from memls.model.answers import LoadedFile
+
+_MOST_ON_DEMAND = 8
+
+
+def print_context(files: list[LoadedFile]) -> None:
+    if not files:
+        say("This agent loads no instructions here.")
+        return
+    sections: dict[str, list[LoadedFile]] = {}
+    for file in files:
+        sections.setdefault(file["when"], []).append(file)
+    for when, section in sections.items():
+        click.secho(f"{when.capitalize()}: about {counted(_tokens(section), 'token')}", bold=True)
+        rows = list(_rows([file for file in section if file["kind"] != "skill"]))
+        if when == "on demand" and len(rows) > _MOST_ON_DEMAND:
+            rows[_MOST_ON_DEMAND:] = [(f"and {len(rows) - _MOST_ON_DEMAND} more", "", "--format json lists them")]
+        if skills := [file for file in section if file["kind"] == "skill"]:
+            names = some([paths.name(paths.parent(file["path"])) for file in skills], 5)
+            rows.append((counted(len(skills), "skill"), f"{_tokens(skills):,}", names))
+        width = max(len(name) for name, _, _ in rows)
+        say("\n".join(f"  {name:<{width}}  {tokens:>6}  {about}".rstrip() for name, tokens, about in rows))
+
+
+def _tokens(files: list[LoadedFile]) -> int:
+    return sum(file["tokens"] for file in files)
+
+
+def _rows(files: list[LoadedFile]) -> Iterator[tuple[str, str, str]]:
+    depths: dict[str | None, int] = {}
+    for file in files:
+        depth = depths[file["path"]] = depths.get(file["imported_by"], -1) + 1
+        name = "  " * (depth - 1) + "└ " * bool(depth) + _short(file["path"])
+        yield name, f"{file['tokens']:,}", "; ".join((file["reason"], *_marks(file)))
+
+
+def _marks(file: LoadedFile) -> Iterator[str]:
+    if file["cut_at_line"]:
+        yield f"CUT at line {file['cut_at_line']}"
+    if file["shadows"]:
+        yield f"SHADOWS {some(list(map(_short, file['shadows'])))}"
+    if repeats := file["repeats"]:
+        lines, first = some([str(each["line"]) for each in repeats]), _short(repeats[0]["first_in"])
+        yield f"REPEATS {first} at line{'s' * bool(repeats[1:])} {lines}"
+
+
+def _short(path: str) -> str:
+    folder, home = working_folder(), absolute(os.path.expanduser("~"))
+    return (
+        "~" + path[len(home) :] if paths.within(path, home) and not paths.within(path, folder) else shown(path, folder)
+    )

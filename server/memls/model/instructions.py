@@ -1,0 +1,48 @@
+"""What is known about how agents load an instruction file, such as `CLAUDE.md` or a rule."""
+
+from typing import NamedTuple
+
+from memls.syntax.imports import ImportSyntax
+
+
+class Imports(NamedTuple):
+    """How an agent follows `@path`."""
+
+    syntax: ImportSyntax
+    hops: int
+    """How many imports deep it goes."""
+    skipped_suffixes: tuple[str, ...] = ()
+
+
+class Rules(NamedTuple):
+    """A folder of rule files. Each loads always, or when a file that its globs match is read."""
+
+    folder: str
+    suffix: str
+    globs_key: str
+    always_key: str = ""
+    """The field that makes a rule load at start-up. Without such a field, a rule that has no globs does."""
+    request_key: str = ""
+    """The field that lets the model ask for a rule."""
+    is_top_only: bool = False
+
+
+class ByteLimit(NamedTuple):
+    """An agent reads so many bytes of its files together, and no more."""
+
+    agent: str
+    total: int
+    earlier: tuple[str, ...]
+    """The files that it reads before this one."""
+
+
+class InstructionFile(NamedTuple):
+    importers: tuple[tuple[str, Imports], ...] = ()
+    """Each agent that follows this file's imports, with the hops that are left from here."""
+    rules: Rules | None = None
+    """The kind of rule that it is."""
+    base: str = ""
+    """The folder that a rule's globs start from."""
+    limit: ByteLimit | None = None
+    misplaced: tuple[str, str] | None = None
+    """Why no agent loads it, and what to do about that."""

@@ -1,0 +1,106 @@
+import re
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.model.instructions import Imports
+from memls.rules.rule import Context, Fix, Rule, target_span
+from memls.store.outside import unverifiable_links
+from memls.store.repository import project_files
+from memls.syntax.document import Link
+from memls.syntax.imports import FINDERS
+from memls.text import paths
+from memls.text.edits import Edit
+
+_DOCUMENT = re.compile(r"[^/.]\.(?:md|mdc|mdx|markdown|txt|rst)(?![\w/.-]*\w)", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"[{}<>*$\[]|\.\.\.|path/to/|(?:^|/)(?:file(?:name)?|path|example|foo|xxx?)\.\w+$", re.IGNORECASE
+)
+
+
+class BrokenImport(Rule):
+    """An instruction file imports a file that the agent cannot load.
+
+    The agent goes on without it, and says nothing. An `@word` counts as an import where it is plainly a file: it starts
+    with `./` or `../`, ends like a document, or has a suffix and starts in a folder of the project. A path starts from
+    the importing file. Claude Code follows four imports in a row, and Gemini CLI five. Gemini CLI takes punctuation
+    after an import as part of its name.
+
+        @docs/testing.md    (in .claude/CLAUDE.md, where it means .claude/docs/testing.md)
+
+    Safe fix: point to the only file of that name.
+    """
+
+    name = "broken-import"
+    level = "error"
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        reported = set()
+        for agent, imports, link in _imports(context):
+            if link.start not in reported and (problem := _problem(context, agent, imports, link)):
+                reported.add(link.start)
+                yield self.finding(context, target_span(link), *problem)
+
+    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        link = next(link for _, _, link in _imports(context) if link.target_start == finding.start)
+        if (written := _corrected(context, link)) is None:
+            return None
+        edit = Edit(link.target_start, link.target_end, written)
+        return Fix.editing(f"Change to `{written}`", finding.path, [edit], safe=True, repath=True)
+
+
+def _imports(context: Context) -> Iterator[tuple[str, Imports, Link]]:
+    known = context.store.settings.instructions.get(context.entry.path)
+    for agent, imports in known.importers if known and "@" in context.entry.text else ():
+        yield from ((agent, imports, link) for link in FINDERS[imports.syntax](context.entry.document))
+
+
+def _target(context: Context, written: str) -> str:
+    return paths.join(paths.parent(context.entry.path), written)
+
+
+def _problem(context: Context, agent: str, imports: Imports, link: Link) -> tuple[str, str] | None:
+    """A message and its help. A path beyond the project cannot be judged from here."""
+    store, name = context.store, f"`@{link.target}`"
+    if link.target.startswith(("~", "/")) or not _is_meant_as_file(context, link):
+        return None
+    if found := store.locate(_target(context, link.target)):
+        if found.lower().endswith(imports.skipped_suffixes) and _DOCUMENT.search(found):
+            return (
+                f"{agent} imports no `.{found.rpartition('.')[2]}` file, so {name} is not loaded",
+                "Rename it to `.md`",
+            )
+        if imports.hops == 0 and paths.is_markdown(found):
+            return f"{name} is too many imports deep for {agent}", "Import it from a file nearer to the top"
+        return None
+    if unverifiable_links(store, context.entry.path, [link]):
+        return None
+    bare = re.sub(r"\W+$|#.*", "", link.target)
+    if bare != link.target and store.locate(_target(context, bare)):
+        return f"{agent} takes all of {name} for the file's name", f"Put a space after `{bare}`"
+    corrected = _corrected(context, link)
+    return (
+        f"{name} does not exist, so {agent} loads nothing",
+        f"Write `@{corrected}`" if corrected else "Correct the path",
+    )
+
+
+def _is_meant_as_file(context: Context, link: Link) -> bool:
+    target, store = link.target, context.store
+    if _PLACEHOLDER.search(target):
+        return False
+    top, is_in_folder, _ = target.partition("/")
+    has_suffix = bool(re.search(r"\w\.[A-Za-z]\w{0,4}\W*$", target))
+    starts_here = is_in_folder and (top in (".", "..") or store.locate(paths.join(store.project or store.root, top)))
+    return bool(_DOCUMENT.search(target) or (has_suffix and starts_here))
+
+
+def _corrected(context: Context, link: Link) -> str | None:
+    """The import of the only file that the link can mean: from the project's root, or else by its name."""
+    store, here = context.store, paths.parent(context.entry.path)
+    if store.locate(_target(context, link.target)):
+        return None
+    root, name = store.project or store.root, paths.name(link.target).casefold()
+    from_root = store.locate(paths.join(root, link.target))
+    named = (paths.join(root, path) for path in project_files(store, root) if paths.name(path).casefold() == name)
+    found = [path for path in ([from_root] if from_root else named) if path != context.entry.path]
+    return paths.relative(found[0], here).replace(" ", "\\ ") if len(found) == 1 else None

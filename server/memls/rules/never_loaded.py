@@ -1,0 +1,60 @@
+import re
+from collections.abc import Iterator
+
+from memls.model.finding import Finding
+from memls.model.instructions import Rules
+from memls.rules.rule import LINKING_ROLES, Context, Rule
+from memls.store.budget import instruction_cut
+from memls.store.repository import ignored_files, project_files
+from memls.syntax.rule_files import RuleField, globs_of, has_value, rule_field
+from memls.text import paths
+from memls.text.globs import matches
+from memls.text.lines import line_end
+from memls.text.prose import some
+
+
+class NeverLoaded(Rule):
+    """An agent never reads this instruction file, or the end of it.
+
+    Its author believes that the agent follows it. The rule reports a rule file whose globs match no file, a file in a
+    place or with a suffix that its agent passes over, and text past the cut of an agent that the project uses. Codex
+    reads 32 KiB of `AGENTS.md` files together, so the deepest ones lose.
+
+        paths: ["server/**/*.go"]    (in a project that has no Go)
+    """
+
+    name = "never-loaded"
+    level = "warning"
+    roles = (*LINKING_ROLES, "attachment")
+    about_file = True
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        entry = context.entry
+        if (known := context.store.settings.instructions.get(entry.path)) is None:
+            return
+        if known.misplaced:
+            yield self.finding(context, entry.span(), *known.misplaced)
+        if known.rules and (field := _dead_globs(context, known.rules, known.base)):
+            globs = some([f"`{glob}`" for glob in globs_of(field)])
+            message, help = (
+                f"No file matches {globs}, so this rule never loads",
+                "Correct the globs, or delete the rule",
+            )
+            yield self.finding(context, field.span, message, help)
+        if known.limit and (cut := instruction_cut(context.store, entry)) is not None:
+            agent, total, earlier = known.limit
+            message = f"{agent} reads {total:,} bytes of instructions{', with those above this folder' * bool(earlier)}"
+            help = "Shorten the file, or move details into files that it names"
+            yield self.finding(context, (cut, line_end(entry.text, cut)), f"{message}, and stops at this line", help)
+
+
+def _dead_globs(context: Context, rules: Rules, base: str) -> RuleField | None:
+    text = context.entry.text
+    field = rule_field(text, rules.globs_key)
+    globs = [glob for glob in globs_of(field) if not glob.startswith("!")]
+    if not globs or has_value(text, rules.always_key) or has_value(text, rules.request_key):
+        return None
+    is_alive = any(matches(glob, path) for path in project_files(context.store, base) for glob in globs)
+    # What git ignores may exist on the author's machine.
+    samples = [paths.join(base, re.sub(r"[*?]+|[{\[].*?[}\]]", "x", glob).lstrip("/")) for glob in globs]
+    return None if is_alive or ignored_files(context.store, samples) else field

@@ -1,0 +1,44 @@
+"""The `@path` imports of an instruction file, as each agent finds them."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from memls.syntax.document import Document, Link
+
+ImportSyntax = Literal["markdown", "words"]
+
+# An import starts a run of text: it follows a space, or the markup that ends the run before.
+_IN_MARKDOWN = re.compile(r"(?<![^\s*\[`>|])@((?:[A-Za-z0-9._/-]|~/)(?:[^\s\\*`<|\]]|\\ )*)")
+_CLOSING_PUNCTUATION = ".,;:!?)"
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_WORD = re.compile(r"(?<!\S)@([A-Za-z./]\S*)")
+_BACKTICKS = re.compile(r"(`+).*?\1", re.DOTALL)
+
+
+def in_markdown(document: Document) -> Iterator[Link]:
+    """Claude Code's way. It reads the Markdown, and leaves out code, HTML, a fragment and closing punctuation."""
+    text = document.text
+    comments = [found.span() for found in _COMMENT.finditer(text)] if "<!--" in text else []
+    for found in _IN_MARKDOWN.finditer(text, document.content_start):
+        block = document.block_at(found.start())
+        is_commented = any(start <= found.start() < end for start, end in comments)
+        if not (is_commented or (block and block.kind == "html") or document.in_code(found.start())):
+            if written := found[1].partition("#")[0].rstrip(_CLOSING_PUNCTUATION):
+                yield _import(found.start(), written, written.replace("\\ ", " "))
+
+
+def in_words(document: Document) -> Iterator[Link]:
+    """Gemini CLI's way. An import is a whole word, with any punctuation, and only backticks hide one."""
+    code = [found.span() for found in _BACKTICKS.finditer(document.text)]
+    for found in _WORD.finditer(document.text):
+        if not any(start <= found.start() < end for start, end in code):
+            yield _import(found.start(), found[1], found[1])
+
+
+def _import(start: int, written: str, target: str) -> Link:
+    end = start + 1 + len(written)
+    return Link("import", start, end, start + 1, end, end, target, "", "", tentative=True)
+
+
+FINDERS: dict[ImportSyntax, Callable[[Document], Iterator[Link]]] = {"markdown": in_markdown, "words": in_words}
