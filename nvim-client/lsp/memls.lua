@@ -14,9 +14,15 @@ return {
     -- Set here, because Neovim copies a configuration's tables without their metatables.
     setmetatable(client.commands, { __index = require("memls.actions") })
   end,
+  on_attach = function(client, buffer)
+    require("memls.cut").draw(client, buffer)
+  end,
   handlers = {
     ["memls/changed"] = function(_, _, context)
-      require("memls.queue").refresh(vim.lsp.get_client_by_id(context.client_id))
+      local client = vim.lsp.get_client_by_id(context.client_id)
+      require("memls.queue").refresh(client)
+      require("memls.cut").refresh(client)
+      require("memls.context").refresh()
     end,
   },
 }

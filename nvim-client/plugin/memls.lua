@@ -3,6 +3,9 @@ if vim.g.loaded_memls then
 end
 vim.g.loaded_memls = true
 
+-- Cursor's rules are Markdown, which Neovim does not know from their names.
+vim.filetype.add({ extension = { mdc = "markdown" }, filename = { [".cursorrules"] = "markdown" } })
+
 vim.api.nvim_create_user_command("Memls", function(call)
   require("memls.command").run(call)
 end, {

@@ -71,6 +71,14 @@ def test_ingest_from_a_file_a_range_the_buffer_and_the_clipboard(tour):
     assert "clipboard" in only(tour, "llmmem/raw/retries/*hedging.md")
 
 
+def test_the_context_view_follows_the_file_and_unread_text_is_grey(tour):
+    files = {"CLAUDE.md": "@docs/style.md\n", "docs/style.md": "Use tabs.\n", "db/schema.sql": "", ".codex/notes": ""}
+    rule = "---\npaths: ['**/*.sql']\n---\nName each constraint.\n"
+    before = tour.write(files | {".claude/rules/sql.md": rule, "AGENTS.md": ("x" * 99 + "\n") * 400}).snapshot()
+    play("context")
+    assert tour.snapshot() == before
+
+
 def test_ingest_from_a_url(tour):
     class Page(BaseHTTPRequestHandler):
         def do_GET(self):

@@ -44,6 +44,13 @@ def test_links_complete(start, typed, inserted):
     assert [item.label for item in items if item.tags] == [item.label for item in items if item.label == "cvs"]
 
 
+def test_imports_complete_and_lead_to_their_file(start):
+    editor = start({"CLAUDE.md": "Read @docs/style.md.\n", "docs/style.md": "Use tabs.\n"})
+    assert [item.text_edit.new_text for item in offered(editor, "CLAUDE.md", "Read @docs/¦")] == ["docs/style.md"]
+    found = editor.request(types.TEXT_DOCUMENT_DEFINITION, types.DefinitionParams(**at(editor, "CLAUDE.md", "style")))
+    assert [editor.name(place.uri) for place in found] == ["docs/style.md"]
+
+
 def test_fields_values_and_tags_complete(start):
     tagged = concept("Relay", "Signs.").replace("type:", "tags: [smtp, dkim]\ntype:")
     editor = start(CONCEPT | SCOPE | {"memory/mail/relay.md": tagged})

@@ -21,8 +21,10 @@ class Model:
         return self.waiting.pop(0) if self.waiting else None
 
     def heard(self, turn=-1):
-        """Every string in one request, but for the descriptions of the tools."""
-        return "\n".join(_strings({key: value for key, value in self.requests[turn].items() if key != "tools"}))
+        """Every string in one request but the descriptions of the tools, with the system prompt first."""
+        request = self.requests[turn]
+        keys = sorted(request.keys() - {"tools"}, key=lambda key: not key.startswith(("system", "instructions")))
+        return "\n".join(_strings([request[key] for key in keys]))
 
 
 def _strings(value):

@@ -5,10 +5,11 @@ import { perform, type Target } from "./operations/flow";
 import { Preview, SCHEME } from "./operations/preview";
 import type { Arguments } from "./protocol";
 import { CALLBACKS } from "./server/callbacks";
-import { isInStore, workspaceHasStore } from "./server/detect";
+import { isMemory, onNewMemory, workspaceHasMemory } from "./server/detect";
 import { installServer } from "./server/locate";
 import { Server } from "./server/server";
 import { log, reporting } from "./ui/notify";
+import { showContext } from "./views/context";
 import { showCutoff } from "./views/cutoff";
 import { Graphs } from "./views/graph";
 import { Memory } from "./views/memory";
@@ -44,6 +45,11 @@ export function activate(context: ExtensionContext): void {
     "memls.ui.release": operation("review", { release: true }),
     "memls.ui.recall": (target: unknown) => recall(server, pathOf(target)),
     "memls.ui.graph": (target: unknown) => graphs.show(pathOf(target)),
+    "memls.ui.context": async () => {
+      await server.start();
+      await commands.executeCommand("memls.context.focus");
+    },
+    "memls.ui.chooseAgent": () => commands.executeCommand("workbench.action.openSettings", "memls.agent"),
     "memls.ui.restart": () => server.restart(),
     "memls.ui.installServer": async () => {
       installing ??= installServer(context).finally(() => (installing = undefined));
@@ -68,10 +74,12 @@ export function activate(context: ExtensionContext): void {
     ),
     ...showTrees(memory),
     ...showStatus(server, memory),
-    ...showCutoff(memory),
+    ...showCutoff(server),
+    ...showContext(server),
+    ...onNewMemory(() => startIf(workspaceHasMemory)),
     workspace.registerTextDocumentContentProvider(SCHEME, preview),
-    workspace.onDidOpenTextDocument((document) => startIf(() => isInStore(document))),
-    workspace.onDidChangeWorkspaceFolders(() => startIf(workspaceHasStore)),
+    workspace.onDidOpenTextDocument((document) => startIf(() => isMemory(document))),
+    workspace.onDidChangeWorkspaceFolders(() => startIf(workspaceHasMemory)),
     // Granting trust also fires this, for the settings that it lets in.
     workspace.onDidChangeConfiguration((change) =>
       reporting(async () => {
@@ -80,8 +88,8 @@ export function activate(context: ExtensionContext): void {
       }),
     ),
   );
-  void startIf(workspaceHasStore);
-  for (const document of workspace.textDocuments) void startIf(() => isInStore(document));
+  void startIf(workspaceHasMemory);
+  for (const document of workspace.textDocuments) void startIf(() => isMemory(document));
 }
 
 export function deactivate(): Promise<void> | undefined {

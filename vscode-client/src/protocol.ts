@@ -115,3 +115,14 @@ export interface Step {
   answers: Arguments;
   question: Question | null;
 }
+
+export interface LoadedFile {
+  path: string;
+  kind: string;
+  reason: string;
+  when: string;
+  tokens: number;
+  cut_at_line: number | null;
+  imported_by: string | null;
+  marks: string[];
+}

@@ -221,3 +221,19 @@ step("a long index shows where the agent stops reading", async () => {
   assert.equal(line.replace(/\s/g, " "), index().split("\n")[200]);
   await ui.photograph("cutoff");
 });
+
+step("the context view follows the open file", async () => {
+  const rows = '.pane:has([aria-label^="What the Agent Reads"]) .monaco-list-row';
+  session.write("CLAUDE.md", "@docs/style.md\n");
+  session.write("AGENTS.md", "Use spaces.\n");
+  session.write("docs/style.md", "Use tabs.\n");
+  session.write("db/schema.sql", "select 1;\n");
+  session.write(".claude/rules/sql.md", "---\npaths: ['**/*.sql']\n---\nName each constraint.\n");
+  await ui.command("memls: Show What the Agent Reads");
+  await ui.see(rows, /CLAUDE\.md\s*SHADOWS AGENTS\.md/);
+  await ui.see(rows, "style.md");
+  assert.equal(await ui.find(rows, "sql.md").count(), 0);
+  await ui.open("db/schema.sql");
+  await ui.see(rows, "sql.md");
+  await ui.photograph("context");
+});

@@ -79,4 +79,11 @@ local function recall(client, arguments)
   vim.api.nvim_win_set_cursor(0, { math.min(hit.line, vim.api.nvim_buf_line_count(0)), 0 })
 end
 
-return { graph = graph, queue = require("memls.queue").show, read = read, recall = recall, stores = stores }
+return {
+  context = require("memls.context").show,
+  graph = graph,
+  queue = require("memls.queue").show,
+  read = read,
+  recall = recall,
+  stores = stores,
+}

@@ -121,6 +121,8 @@ class ProjectInstructions:
         self._add_misplaced(folders)
 
     def _add_agent(self, agent: CodingAgent, folders: list[str]) -> None:
+        # Its own folder holds its settings, and is no place where it works.
+        folders = [folder for folder in folders if paths.name(folder) != f".{agent.name}" or folder == self._project]
         by_folder = {
             folder: list(files_in(self._host, agent.in_project, folder, folder == self._project)) for folder in folders
         }

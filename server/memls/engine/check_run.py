@@ -133,13 +133,14 @@ class CheckRun:
 
     def checked(self) -> list[tuple[str, int]]:
         """Each store, as the user would name it, with the number of its Markdown files that were checked."""
-        checked = []
-        for store in self._workspace.checked_stores:
-            is_counted = (self.covers(path) and not store.is_excluded(path) for path in store.documents())
-            if count := sum(is_counted):
-                place = shown_store(store, self.folder) if store.layout.is_store else "the instruction files"
-                checked.append(("this folder" if place == "." else place, count))
-        return checked
+        places = ((shown_store(store, self.folder), self._count(store)) for store in self._workspace.stores)
+        return [("this folder" if place == "." else place, count) for place, count in places if count]
+
+    def instructions_checked(self) -> int:
+        return sum(self._count(each) for each in self._workspace.checked_stores if not each.layout.is_store)
+
+    def _count(self, store: Store) -> int:
+        return sum(self.covers(path) and not store.is_excluded(path) for path in store.documents())
 
     def searched(self) -> list[str]:
         """Where memory was looked for."""

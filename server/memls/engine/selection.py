@@ -5,8 +5,8 @@ import os
 from memls.discovery.auto_memory import auto_memory, claude_folder
 from memls.discovery.stores import home_folder, project_of
 from memls.engine.workspace import Workspace
+from memls.files.folders import absolute, resolved
 from memls.files.folders import located as located
-from memls.files.folders import resolved
 from memls.layouts.scope import TIERS
 from memls.model.errors import Refusal
 from memls.model.host import subfolders
@@ -217,3 +217,10 @@ def _matches(store: Store, written: str) -> list[str]:
             if paths.without_markdown_suffix(path).endswith("/" + paths.without_markdown_suffix(written))
         )
     return [path for path in found if path in store.files and paths.is_markdown(path)]
+
+
+def shown_from_home(path: str, folder: str) -> str:
+    """As `shown`, but a file of the user's own starts with `~`."""
+    home = absolute(os.path.expanduser("~"))
+    is_own = paths.within(path, home) and not paths.within(path, folder)
+    return "~" + path[len(home) :] if is_own else shown(path, folder)

@@ -115,6 +115,8 @@ class LoadedFile(TypedDict):
     """The files that the agent passes over because this one exists."""
     repeats: list[Repeat]
     """Its statements that an earlier file has made."""
+    marks: list[str]
+    """The cut, the shadows and the repeats in words, for a view to show."""
 
 
 class Cut(TypedDict):

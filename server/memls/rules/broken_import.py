@@ -79,7 +79,7 @@ def _problem(context: Context, agent: str, imports: Imports, link: Link) -> tupl
         return f"{agent} takes all of {name} for the file's name", f"Put a space after `{bare}`"
     corrected = _corrected(context, link)
     return (
-        f"{name} does not exist, so {agent} loads nothing",
+        f"{name} does not exist, so {agent} imports nothing",
         f"Write `@{corrected}`" if corrected else "Correct the path",
     )
 
@@ -90,8 +90,8 @@ def _is_meant_as_file(context: Context, link: Link) -> bool:
         return False
     top, is_in_folder, _ = target.partition("/")
     has_suffix = bool(re.search(r"\w\.[A-Za-z]\w{0,4}\W*$", target))
-    starts_here = is_in_folder and (top in (".", "..") or store.locate(paths.join(store.project or store.root, top)))
-    return bool(_DOCUMENT.search(target) or (has_suffix and starts_here))
+    starts_here = is_in_folder and has_suffix and store.locate(paths.join(store.project or store.root, top))
+    return bool(_DOCUMENT.search(target) or target.startswith(("./", "../")) or starts_here)
 
 
 def _corrected(context: Context, link: Link) -> str | None:

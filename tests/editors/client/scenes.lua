@@ -170,6 +170,43 @@ function scenes.views()
   assert(not user.text():find("ERROR") and not user.text():find("WARNING"), user.text())
 end
 
+function scenes.context()
+  local function view()
+    local shown = vim.iter(vim.api.nvim_list_bufs()):find(function(buffer)
+      return vim.bo[buffer].filetype == "memls-context"
+    end)
+    return shown and table.concat(vim.api.nvim_buf_get_lines(shown, 0, -1, true), "\n") or ""
+  end
+  user.open("CLAUDE.md")
+  user.start("Memls context")
+  user.wait("the view", function()
+    return view():find("At start.*  CLAUDE%.md.*SHADOWS AGENTS%.md.*    docs/style%.md")
+  end)
+  assert(not view():find("sql.md", 1, true), view())
+  vim.cmd.edit("db/schema.sql")
+  user.wait("the view to follow", function()
+    return view():find("When it reads this.*sql%.md")
+  end)
+
+  user.start("Memls context agent=codex")
+  user.wait("the cut", function()
+    return view():find("CUT at line 328", 1, true)
+  end)
+  vim.cmd.wincmd("j")
+  vim.fn.search("AGENTS")
+  user.press("\r")
+  assert(vim.endswith(vim.fn.bufname(), "AGENTS.md") and vim.fn.line(".") == 328, vim.fn.bufname())
+  local function greyed_from(line)
+    user.wait("grey text from line " .. tostring(line), function()
+      local mark = vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace("memls.cut"), 0, -1, {})[1]
+      return (mark and mark[2] + 1) == line
+    end)
+  end
+  greyed_from(328)
+  vim.cmd("1,200delete")
+  greyed_from(nil)
+end
+
 function scenes.merge()
   user.open("memory/cache.md")
   has(user.apply("Memls merge", "memory/queue.md"), "+Redis holds shopping carts")

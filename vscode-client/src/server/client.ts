@@ -30,7 +30,7 @@ export function createClient(command: string, onCommand: CommandHandler): Langua
       documentSelector: [
         { scheme: "file", language: "markdown" },
         // VS Code gives some Markdown files, such as those under .claude/, a language of their own.
-        { scheme: "file", pattern: "**/{*.md,.memls.toml,.mem.yaml}" },
+        { scheme: "file", pattern: "**/{*.md,*.mdc,.cursorrules,.memls.toml,.mem.yaml}" },
       ],
       initializationOptions: settings,
       outputChannel: log,

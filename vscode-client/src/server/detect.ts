@@ -1,4 +1,4 @@
-/** A cheap guess at whether there is a store, so that other projects pay for no server. The server has the last word. */
+/** A cheap guess at whether there is memory, so that other projects pay for no server. The server has the last word. */
 
 import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
@@ -7,11 +7,29 @@ import { type TextDocument, workspace } from "vscode";
 
 const MARKERS = ["MEMORY.md", "INDEX.md", "AUDIT.log", ".memls.toml", ".mem.yaml", "dendron.yml"];
 const FOLDERS = ["llmmem", "memory-bank", "memory", "memories"];
+const INSTRUCTIONS = ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".cursorrules", "copilot-instructions.md"];
+const PATTERNS = [
+  `**/{${[...MARKERS, ...INSTRUCTIONS].join(",")}}`,
+  `**/{${FOLDERS.join(",")}}/**/*.md`,
+  "**/{.claude/rules,.cursor/rules,.github/instructions}/**",
+];
 const SKIPPED = "**/{node_modules,.git,.venv,venv}/**";
 const MOST_INDEXES = 500;
 
-export async function workspaceHasStore(): Promise<boolean> {
-  for (const pattern of [`**/{${MARKERS.join(",")}}`, `**/{${FOLDERS.join(",")}}/**/*.md`]) {
+export function onNewMemory(listener: () => unknown): { dispose(): unknown }[] {
+  return [...PATTERNS, "**/index.md"].flatMap((pattern) => {
+    const watcher = workspace.createFileSystemWatcher(pattern, false, true, true);
+    return [watcher, watcher.onDidCreate(listener)];
+  });
+}
+
+export async function workspaceHasMemory(): Promise<boolean> {
+  const claude = process.env.CLAUDE_CONFIG_DIR ?? path.join(homedir(), ".claude");
+  for (const { uri } of workspace.workspaceFolders ?? []) {
+    const autoMemory = path.join(claude, "projects", uri.fsPath.replace(/[^A-Za-z0-9]/g, "-"), "memory");
+    if ((await listing(autoMemory)).length) return true;
+  }
+  for (const pattern of PATTERNS) {
     if ((await workspace.findFiles(pattern, SKIPPED, 1)).length) return true;
   }
   for (const index of await workspace.findFiles("**/index.md", SKIPPED, MOST_INDEXES)) {
@@ -20,9 +38,9 @@ export async function workspaceHasStore(): Promise<boolean> {
   return false;
 }
 
-export async function isInStore(document: TextDocument): Promise<boolean> {
+export async function isMemory(document: TextDocument): Promise<boolean> {
   if (document.uri.scheme !== "file") return false;
-  if (MARKERS.includes(path.basename(document.fileName))) return true;
+  if ([...MARKERS, ...INSTRUCTIONS].includes(path.basename(document.fileName))) return true;
   if (document.languageId !== "markdown") return false;
   for (let folder = path.dirname(document.fileName); ; folder = path.dirname(folder)) {
     const names = await listing(folder);

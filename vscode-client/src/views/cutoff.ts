@@ -1,10 +1,9 @@
-/** Marks the line of an index at which an agent stops reading. */
+/** Marks the line of an index or an instruction file at which an agent stops reading, and greys out the rest. */
 
-import { OverviewRulerLane, Range, ThemeColor, window } from "vscode";
-import { isSame } from "../ui/files";
-import type { Memory } from "./memory";
+import { OverviewRulerLane, Range, type TextEditor, ThemeColor, window } from "vscode";
+import type { Server } from "../server/server";
 
-export function showCutoff(memory: Memory): { dispose(): unknown }[] {
+export function showCutoff(server: Server): { dispose(): unknown }[] {
   const color = new ThemeColor("editorWarning.foreground");
   const rule = window.createTextEditorDecorationType({
     isWholeLine: true,
@@ -17,19 +16,20 @@ export function showCutoff(memory: Memory): { dispose(): unknown }[] {
   });
   const unread = window.createTextEditorDecorationType({ opacity: "0.55" });
 
-  function draw(): void {
-    for (const editor of window.visibleTextEditors) {
-      const { uri, lineCount } = editor.document;
-      const indexes = uri.scheme === "file" ? memory.listings.map(({ store }) => store.index) : [];
-      const first = indexes.find((index) => index && isSame(index.path, uri.fsPath))?.first_line_past_limit;
-      const lines = first && first <= lineCount ? [editor.document.lineAt(first - 1).range] : [];
-      editor.setDecorations(rule, lines);
-      editor.setDecorations(
-        unread,
-        lines.map((line) => new Range(line.start.line, 0, lineCount, 0)),
-      );
-    }
+  async function draw(editor: TextEditor): Promise<void> {
+    const { document } = editor;
+    const cut =
+      server.isRunning && document.uri.scheme === "file"
+        ? await server.request<{ line: number } | null>("cut", { path: document.fileName }).catch(() => null)
+        : null;
+    const lines = cut && cut.line <= document.lineCount ? [document.lineAt(cut.line - 1).range] : [];
+    editor.setDecorations(rule, lines);
+    editor.setDecorations(
+      unread,
+      lines.map((line) => new Range(line.start.line, 0, document.lineCount, 0)),
+    );
   }
 
-  return [rule, unread, memory.onDidChange(draw), window.onDidChangeVisibleTextEditors(draw)];
+  const drawAll = () => Promise.all(window.visibleTextEditors.map(draw));
+  return [rule, unread, server.onDidChange(drawAll), window.onDidChangeVisibleTextEditors(drawAll)];
 }

@@ -18,6 +18,7 @@ export class Memory {
   listings: Listing[] = [];
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private drawn = "";
   private isStale = false;
   private isLoading = false;
 
@@ -41,10 +42,11 @@ export class Memory {
       await new Promise((resolve) => setTimeout(resolve, SETTLE_MILLISECONDS));
       this.isStale = false;
       try {
-        const before = JSON.stringify(this.listings);
         this.listings = this.server.isRunning ? await this.load() : [];
+        const state = JSON.stringify([this.server.isRunning, this.listings]);
         // Redrawing a tree drops the row on which the user may just be clicking.
-        if (JSON.stringify(this.listings) !== before) this.changed.fire();
+        if (state !== this.drawn) this.changed.fire();
+        this.drawn = state;
       } catch (error) {
         log.warn(`The views were not refreshed: ${messageOf(error)}`);
       }

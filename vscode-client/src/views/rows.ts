@@ -1,6 +1,6 @@
 /** The rows of the Memory view. */
 
-import { ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
+import { Range, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
 import type { Entry } from "../protocol";
 import { shortPath } from "../ui/files";
 import { counted, dotted, plain } from "../ui/text";
@@ -74,9 +74,11 @@ function entryRow(entry: Entry, description: string | null): Row {
   return row;
 }
 
-function fileRow(label: string, path: string): Row {
+/** `line` counts from 1. */
+export function fileRow(label: string, path: string, line?: number): Row {
+  const options = line ? { selection: new Range(line - 1, 0, line - 1, 0) } : {};
   const row = new Row(label);
   row.path = path;
-  row.command = { title: "Open", command: "vscode.open", arguments: [Uri.file(path)] };
+  row.command = { title: "Open", command: "vscode.open", arguments: [Uri.file(path), options] };
   return row;
 }

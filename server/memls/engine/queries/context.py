@@ -11,6 +11,7 @@ from memls.discovery.agents.agent import CodingAgent
 from memls.discovery.instructions import read_text
 from memls.discovery.stores import project_of
 from memls.engine.query import Call, Query
+from memls.engine.selection import shown_from_home
 from memls.files.folders import located, resolved
 from memls.layouts.agent import Agent
 from memls.model.answers import Cut, LoadedFile, Repeat
@@ -26,6 +27,7 @@ from memls.syntax.rule_files import rule_field
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import LineIndex
+from memls.text.prose import some
 
 _BYTES_PER_TOKEN = 4
 _SHORTEST_REPEAT = 6
@@ -53,7 +55,20 @@ class ShowContext(Query[list[LoadedFile]]):
                 raise Refusal("protected", f"{self.path} is outside the project. Name a path inside it.")
             project = project_of(host, target if os.path.isdir(target) else paths.parent(target))
         loading = context.AgentContext(host, AGENTS[self.agent or "claude"], project, call.folder, target)
-        return list(_Measurer(host, loading.agent).describe(loading.load()))
+        files = list(_Measurer(host, loading.agent).describe(loading.load()))
+        for file in files:
+            file["marks"] = list(_marks(file, call.folder))
+        return files
+
+
+def _marks(file: LoadedFile, folder: str) -> Iterator[str]:
+    if file["cut_at_line"]:
+        yield f"CUT at line {file['cut_at_line']}"
+    if file["shadows"]:
+        yield f"SHADOWS {some([shown_from_home(path, folder) for path in file['shadows']])}"
+    if repeats := file["repeats"]:
+        lines, first = some([str(each["line"]) for each in repeats]), shown_from_home(repeats[0]["first_in"], folder)
+        yield f"REPEATS {first} at line{'s' * bool(repeats[1:])} {lines}"
 
 
 class _Measurer:
@@ -81,6 +96,7 @@ class _Measurer:
                     path for path in loaded.shadows if not any(resolved(path) == resolved(each.path) for each in files)
                 ],
                 "repeats": self._repeats(loaded, text[:cut]),
+                "marks": [],
             }
 
     def _cut(self, loaded: context.Loaded, text: str) -> int | None:

@@ -1,12 +1,11 @@
 """`memls context` as a short tree."""
 
-import os
 from collections.abc import Iterator
 
 import click
 
-from memls.engine.selection import shown
-from memls.engine.text import absolute, counted, paths, some
+from memls.engine.selection import shown_from_home
+from memls.engine.text import counted, paths, some
 from memls.frontends.cli.options import working_folder
 from memls.frontends.cli.terminal import say
 from memls.model.answers import LoadedFile
@@ -41,22 +40,5 @@ def _rows(files: list[LoadedFile]) -> Iterator[tuple[str, str, str]]:
     depths: dict[str | None, int] = {}
     for file in files:
         depth = depths[file["path"]] = depths.get(file["imported_by"], -1) + 1
-        name = "  " * (depth - 1) + "└ " * bool(depth) + _short(file["path"])
-        yield name, f"{file['tokens']:,}", "; ".join((file["reason"], *_marks(file)))
-
-
-def _marks(file: LoadedFile) -> Iterator[str]:
-    if file["cut_at_line"]:
-        yield f"CUT at line {file['cut_at_line']}"
-    if file["shadows"]:
-        yield f"SHADOWS {some(list(map(_short, file['shadows'])))}"
-    if repeats := file["repeats"]:
-        lines, first = some([str(each["line"]) for each in repeats]), _short(repeats[0]["first_in"])
-        yield f"REPEATS {first} at line{'s' * bool(repeats[1:])} {lines}"
-
-
-def _short(path: str) -> str:
-    folder, home = working_folder(), absolute(os.path.expanduser("~"))
-    return (
-        "~" + path[len(home) :] if paths.within(path, home) and not paths.within(path, folder) else shown(path, folder)
-    )
+        name = "  " * (depth - 1) + "└ " * bool(depth) + shown_from_home(file["path"], working_folder())
+        yield name, f"{file['tokens']:,}", "; ".join((file["reason"], *file["marks"]))

@@ -29,10 +29,13 @@ class Coverage(NamedTuple):
 
 def coverage(check_run: CheckRun) -> Coverage:
     """What was checked or, if nothing was, where memls looked."""
+    parts = [counted(count, "instruction file")] if (count := check_run.instructions_checked()) else []
     if checked := check_run.checked():
         files = counted(sum(count for _, count in checked), "file")
         near, far = ([place for place, _ in checked if os.path.isabs(place) == is_far] for is_far in (False, True))
-        return Coverage(f"Checked {files} in {' and in '.join(filter(None, (some(near, 4), some(far))))}.", False)
+        parts.append(f"{files} in {' and in '.join(filter(None, (some(near, 4), some(far))))}")
+    if parts:
+        return Coverage(f"Checked {', and '.join(parts)}.", False)
     advice = "Name a folder to check it as plain Markdown, or try `memls demo`."
     return Coverage(
         f"Nothing was checked: there is no memory in {' or in '.join(check_run.searched())}. {advice}", True
