@@ -158,7 +158,7 @@ step("promote to another store", async () => {
   await ui.command("memls: Promote");
   await ui.type("Which entry", "office.md");
   await ui.choose("Which entry", "office");
-  await ui.choose("To which store?", "team");
+  await ui.choose("Where to?", "team");
   await ui.apply("Promote");
   assert.match(session.read("team/INDEX.md"), /office/);
   assert.match(session.read("memory/office.md"), /status: archived/);
