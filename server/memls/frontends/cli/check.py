@@ -55,6 +55,8 @@ def check(
     folder = working_folder()
     if missing := next((target for target in targets if not os.path.exists(target)), None):
         raise Refusal("not-found", f"{missing} does not exist. Name a file or a folder.")
+    if unsafe_fixes and not (fix or diff):
+        say("note: --unsafe-fixes does nothing without --fix or --diff.", err=True)
     # These two formats are made to be published.
     repository_only = repository_only or output in ("sarif", "github")
     rules = _names(select), _names(ignore)
