@@ -1,7 +1,11 @@
 """Where a store's caches live. All of it can be rebuilt from the Markdown."""
 
+import os
 import shutil
+import sys
+from functools import cache
 
+import memls
 from memls.files.folders import cache_folder, resolved
 from memls.files.host import DiskHost, is_recent, signature
 from memls.model.entry import digest
@@ -12,6 +16,19 @@ from memls.text import paths
 
 def store_cache(root: str) -> str:
     return paths.join(cache_folder(), "stores", digest(resolved(root))[:16])
+
+
+@cache
+def code_version() -> str:
+    """A string that changes with memls's own code, released or not, so that any change outdates the cache."""
+    top = os.path.dirname(memls.__file__)
+    packages = ("text", "syntax", "safety", "model", "layouts", "store", "trust", "changes", "rules", "checking", "git")
+    files = (
+        file for package in packages for file in os.scandir(os.path.join(top, package)) if file.name.endswith(".py")
+    )
+    return digest(
+        repr((memls.__version__, sys.version, sorted((file.name, file.stat().st_mtime_ns) for file in files)))
+    )
 
 
 def purge_caches() -> None:

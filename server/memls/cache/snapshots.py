@@ -1,16 +1,11 @@
 """The cache of a store's facts and findings. A warm start is an ordinary update from the state it holds."""
 
 import marshal
-import os
-import sys
-import zlib
-from contextlib import suppress
 from datetime import datetime
-from functools import cache
 from weakref import WeakKeyDictionary
 
-import memls
-from memls.cache.location import store_cache
+from memls.cache.location import code_version, store_cache
+from memls.cache.sealed import read_sealed, write_sealed
 from memls.checking.checker import Checker
 from memls.checking.snapshot import Snapshot, restore_snapshot, take_snapshot
 from memls.files.host import DiskHost, signature
@@ -22,7 +17,6 @@ from memls.text import paths
 FEWEST_FILES = 5
 """A store with fewer files gets no cache, because checking it is faster than keeping one."""
 
-_KEPT_PER_STORE = 4
 _SLOW_TO_PARSE = 10_000
 """The cache keeps the digest of a file this long, so that a buffer with the same text need not be parsed."""
 
@@ -30,21 +24,10 @@ _SLOW_TO_PARSE = 10_000
 _known_digests: WeakKeyDictionary[Store, dict[str, str]] = WeakKeyDictionary()
 
 
-@cache
-def _code_version() -> str:
-    """A string that changes with memls's own code, released or not, so that any change outdates the cache."""
-    top = os.path.dirname(memls.__file__)
-    packages = ("text", "syntax", "safety", "model", "layouts", "store", "trust", "changes", "rules", "checking")
-    files = (
-        file for package in packages for file in os.scandir(os.path.join(top, package)) if file.name.endswith(".py")
-    )
-    return repr((memls.__version__, sys.version, sorted((file.name, file.stat().st_mtime_ns) for file in files)))
-
-
 def _file(store: Store) -> str:
     settings = store.settings._replace(accepted=frozenset())
     identity = (
-        _code_version(),
+        code_version(),
         store.layout,
         settings,
         sorted(store.settings.accepted),
@@ -69,20 +52,7 @@ def save(checker: Checker, host: DiskHost) -> None:
     snapshot["digests"] = _digests(store)
     snapshot["files"], snapshot["now"] = list(store.files), checker.now.isoformat()
     snapshot["unlistable"], snapshot["git"] = store.unlistable_folders(), _git_state(store)
-    data, path = marshal.dumps(snapshot), _file(store)
-    temporary = f"{path}.{os.getpid()}.tmp"
-    with suppress(OSError):
-        os.makedirs(paths.parent(path), 0o700, exist_ok=True)
-        try:
-            with open(temporary, "wb") as file:
-                file.writelines((zlib.crc32(data).to_bytes(4), data))
-            os.replace(temporary, path)
-        finally:
-            others = [each for each in os.scandir(paths.parent(path)) if each.name.startswith("check-")]
-            for old in sorted(others, key=lambda each: (each.path != temporary, each.stat().st_mtime))[
-                :-_KEPT_PER_STORE
-            ]:
-                os.remove(old.path)
+    write_sealed(_file(store), marshal.dumps(snapshot))
 
 
 def _git_state(store: Store) -> list[object]:
@@ -105,12 +75,8 @@ def _digests(store: Store) -> dict[str, str]:
 
 
 def _read(store: Store) -> Snapshot | None:
-    try:
-        with open(_file(store), "rb") as file:
-            checksum, data = file.read(4), file.read()
-    except OSError:
-        return None
-    return marshal.loads(data) if data and zlib.crc32(data).to_bytes(4) == checksum else None
+    data = read_sealed(_file(store))
+    return marshal.loads(data) if data else None
 
 
 def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:

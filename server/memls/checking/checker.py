@@ -7,6 +7,7 @@ from memls.checking.dependencies import Dependencies
 from memls.checking.running import rules_by_role, run_rules
 from memls.checking.store_wide import StoreWideChecker
 from memls.model.finding import Finding
+from memls.model.history import History
 from memls.rules.catalogue import RULES
 from memls.rules.rule import LINKING_ROLES, Context
 from memls.store import keys
@@ -65,6 +66,13 @@ class Checker:
         passed = range(self.now.toordinal() + 1, now.toordinal() + 1)
         self.now = now
         self.invalidate([keys.CLOCK, *map(keys.day, passed)])
+
+    def set_history(self, history: History) -> None:
+        store = self.store
+        store.history = history
+        if store.history_state is not None and not (store.history_state and store.history_state == history.state):
+            store.history_state = None
+            self.invalidate([keys.HISTORY])
 
     def linking_to(self, path: str) -> set[str]:
         """The files that linked `path` when they were last checked."""

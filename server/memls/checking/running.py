@@ -58,7 +58,15 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
         findings = [f for f in findings if (f.rule, f.path, line_digest(entry.text, f.start)) not in settings.accepted]
     if settings.baseline:
         findings = list(_beyond_baseline(context, settings.baseline, findings))
-    return list(_without_secrets(entry, [_with_configured_level(context.store, finding) for finding in findings]))
+    return list(_without_secrets(entry, [_with_configured_level(context.store, each) for each in merged(findings)]))
+
+
+def merged(findings: list[Finding]) -> list[Finding]:
+    """One file's findings, with those that have parts joined by their rule."""
+    whole = [finding for finding in findings if not finding.parts]
+    for name in dict.fromkeys(finding.rule for finding in findings if finding.parts):
+        whole += RULES[name].merge([finding for finding in findings if finding.parts and finding.rule == name])
+    return whole
 
 
 def _is_read_by_agent(context: Context) -> bool:
@@ -70,8 +78,10 @@ def _is_read_by_agent(context: Context) -> bool:
 def baseline_digest(text: str, finding: Finding) -> str:
     """The digest by which a baseline identifies a finding: of its line and the words it marks, not its position.
 
-    `text` has its secrets masked, because a digest can confirm a guess.
+    `text` has its secrets masked, because a digest can confirm a guess. A finding about a name goes by that name.
     """
+    if finding.parts:
+        return digest(finding.parts[0][0])[:16]
     return digest(f"{line_at(text, finding.start).strip()}\n{text[finding.start : finding.end].split()}")[:16]
 
 

@@ -27,6 +27,7 @@ def take_snapshot(checker: Checker) -> Snapshot:
         "listed": checker.listed,
         "listing is stale": checker.listing_is_stale,
         "path_lookups": store.locator.results,
+        "history": store.history_state,
         "withheld": [entry.path for entry in store.loaded_entries() if entry.secrets],
     }
     # A secret could be part of a title or a link. Such a file is stored without them, and read again each time.
@@ -53,7 +54,7 @@ def restore_snapshot(checker: Checker, snapshot: Snapshot) -> None:
     store_wide.dependencies.load(snapshot["store_wide dependencies"])
     checker.dirty, store_wide.dirty = dict.fromkeys(snapshot["dirty"]), dict.fromkeys(snapshot["store_wide dirty"])
     store_wide.without_fingerprint = dict.fromkeys(snapshot["without_fingerprint"])
-    checker.fixable = snapshot["fixable"]
+    checker.fixable, store.history_state = snapshot["fixable"], snapshot["history"]
     checker.listed, checker.listing_is_stale = snapshot["listed"], snapshot["listing is stale"]
 
 

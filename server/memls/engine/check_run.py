@@ -14,6 +14,8 @@ from memls.commit.transaction import commit, pending
 from memls.config.baseline import baseline_text, read_baseline
 from memls.discovery.stores import project_of
 from memls.engine.catalogue import rule_names
+from memls.engine.earlier import Earlier
+from memls.engine.histories import history_gaps, renew_histories
 from memls.engine.prepared import Prepared
 from memls.engine.selection import located, shown_store, stores_at
 from memls.engine.workers import check_in_parallel
@@ -26,6 +28,7 @@ from memls.model.settings import Baseline, Level
 from memls.queries.diff import unified_diff
 from memls.rules.catalogue import RULES
 from memls.safety.secrets import mask_secrets
+from memls.store.repository import history_of
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import edits_between
@@ -74,6 +77,7 @@ class CheckRun:
         repository_only: bool = False,
         baseline: str = "",
         ignores_baseline: bool = False,
+        since: str = "",
     ) -> None:
         rule_names((*select, *ignore))
         levels: dict[str, Level] = {name: "off" for name in RULES if (select and name not in select) or name in ignore}
@@ -101,10 +105,14 @@ class CheckRun:
             self.targets = [self.project]
             workspace.reach(self.project)
         self._has_no_paths = not named
+        self._earlier = Earlier(workspace, self.project, since) if since else None
+        renew_histories(workspace.checkers.values(), uses_cache)
 
     def _start(self) -> None:
         for checker in self._workspace.checkers.values():
             if len(checker.dirty) >= _FEWEST_FILES_FOR_WORKERS:
+                if history := history_of(checker.store):
+                    history.load()  # Otherwise each worker would read it.
                 check_in_parallel(checker, self._workspace.host)
 
     def covers(self, path: str) -> bool:
@@ -157,6 +165,10 @@ class CheckRun:
             if each.refused
         ]
 
+    def history_notes(self) -> list[str]:
+        """What `code-drift` could not see. Ask after `reports`, which shows whether any note cites code."""
+        return list(history_gaps(self._workspace.checked_stores))
+
     def interrupted(self) -> list[str]:
         return pending(store.root for store in self._workspace.checked_stores)
 
@@ -184,7 +196,7 @@ class CheckRun:
             return fix_all(
                 checker,
                 now,
-                lambda finding: self.covers(finding.path),
+                lambda finding: self.covers(finding.path) and not (self._earlier and self._earlier.had(finding)),
                 self._is_writable,
                 unsafe,
                 logged=True,
@@ -203,7 +215,8 @@ class CheckRun:
         recorded = []
         for path, findings in self._findings().items():
             text = mask_secrets(self._workspace.lines(path).text)
-            recorded += [(path, each.rule, baseline_digest(text, each)) for each in findings if paths.is_markdown(path)]
+            parts = (part for finding in findings if paths.is_markdown(path) for part in finding.split())
+            recorded += [(path, part.rule, baseline_digest(text, part)) for part in parts]
         text = baseline_text(file, recorded)
         if os.path.lexists(file):
             read_baseline(self._workspace.host, file, is_users_own=True)  # No other kind of file is overwritten.
@@ -228,13 +241,17 @@ class CheckRun:
 
     def reports(self) -> list[Report]:
         by_file = self._findings()
+        if self._earlier:
+            self._workspace.save_caches()  # The earlier state starts from the cache.
+            by_file = {path: new for path, found in by_file.items() if (new := self._earlier.new_among(found))}
         crowds = Crowds(() if self._lists_crowds else (each for found in by_file.values() for each in found))
         reports: list[Report] = []
         for path, findings in by_file.items():
             checker = self._workspace.reporter_of(path) if path in crowds.paths else None
             if shown := crowds.shown(checker.store, findings) if checker else findings:
                 reports += self._reports(path, shown)
-        self._workspace.save_caches()
+        if not self._earlier:
+            self._workspace.save_caches()
         return reports
 
     def _shown(self, path: str) -> str:

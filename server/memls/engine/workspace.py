@@ -334,6 +334,8 @@ class Workspace:
             store = checker.store
             folders.update(folder for folder in self.host.folders() if store.owns(folder) and self.host.kind(folder))
             folders.update((store.root, paths.parent(store.root)))
+            # A commit or a checkout writes to the log of HEAD.
+            folders.update([paths.join(store.repository, ".git/logs")] if store.repository else [])
             outside = {paths.parent(path) for path in checker.outside_paths()}
             folders.update(next(f for f in paths.ancestors(folder) if self.host.kind(f)) for folder in outside)
         for folder in self.discovery.auto_memories:

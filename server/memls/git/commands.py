@@ -16,7 +16,7 @@ _INERT = {
     "diff.ignoreSubmodules": "all",
 }
 _PROGRAM_KEYS = r"^(filter\..*\.(clean|smudge|process|required)|gpg\.(.*\.)?program|gpg\.ssh\.defaultkeycommand)$"
-_READS_WORK_TREE = ("status", "diff", "add", "commit")
+_READS_WORK_TREE = ("status", "diff", "add", "commit", "grep")
 _UNFINISHED = {
     "MERGE_HEAD": "a merge",
     "rebase-merge": "a rebase",
@@ -40,9 +40,24 @@ def output(repository: str, *arguments: str, given: str = "") -> str:
     return answer.stdout if answer and not answer.returncode else ""
 
 
+def output_bytes(repository: str, *arguments: str, given: str = "") -> bytes:
+    """Like `output`, for a command that prints files as they are and does not read the work tree."""
+    answer = _run_for_bytes(repository, arguments, _INERT, given)
+    return answer.stdout if answer and not answer.returncode else b""
+
+
 def _run(
     repository: str, arguments: Sequence[str], settings: dict[str, str], given: str = ""
 ) -> subprocess.CompletedProcess[str] | None:
+    if (answer := _run_for_bytes(repository, arguments, settings, given)) is None:
+        return None
+    stdout, stderr = (each.decode(errors="replace") for each in (answer.stdout, answer.stderr))
+    return subprocess.CompletedProcess(answer.args, answer.returncode, stdout, stderr)
+
+
+def _run_for_bytes(
+    repository: str, arguments: Sequence[str], settings: dict[str, str], given: str
+) -> subprocess.CompletedProcess[bytes] | None:
     environment = {name: value for name, value in os.environ.items() if name not in _ANOTHER_REPOSITORY}
     # Settings go through the environment, because `-c` cannot spell a key that holds `=`.
     first = int(environment.get("GIT_CONFIG_COUNT") or 0)
@@ -53,11 +68,9 @@ def _run(
     try:
         return subprocess.run(
             ["git", "-C", repository, *literal, *arguments],
-            input=given,
+            input=given.encode(errors="replace"),
             env=environment,
             capture_output=True,
-            encoding="utf-8",
-            errors="replace",
             timeout=30,
             check=False,
         )

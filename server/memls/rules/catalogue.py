@@ -13,6 +13,7 @@ _NAMES = (
     "link-to-retired",
     "broken-import",
     "never-loaded",
+    "code-drift",
     "index-dangling",
     "index-missing-entry",
     "index-over-budget",

@@ -1,23 +1,20 @@
-import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
+from memls.store.cited_code import current_citations
+from memls.store.repository import history_of, is_ignored, submodules
 from memls.text import paths
-from memls.text.lines import line_at
 
-_CITED = re.compile(r"`(?:\./)?([\w.@-]+(?:/[\w.@-]+)+\.[A-Za-z]\w{0,7})(?::[\w.-]+|#L\d+(?:-L?\d+)?)?`")
 _MADE_BY_TOOLS = ("build", "dist", "target", "out", "tmp", "node_modules", "vendor", "coverage", ".git", ".venv", "..")
-_KNOWN_TO_BE_GONE = re.compile(
-    r"\b(?:removed|deleted|renamed|moved|no longer|used to|not exist|to be|will|e\.g|example)", re.IGNORECASE
-)
 
 
 class DeadEvidence(Rule):
-    """An entry cites a file of the repository that is gone.
+    """An entry cites a file that is not there, in a repository without a full history.
 
-    The code has moved on, and the memory may have stopped being true with it. A path in a code span counts when its
-    first folder exists at the repository's root, and its line does not say that the file is gone or yet to come.
+    Where git has the history, `code-drift` proves what was lost, and this rule says nothing. In a shallow clone, or
+    before the first commit, a path in a code span counts when its first folder exists at the repository's root.
+    Paths that git ignores, paths in submodules, and lines that speak of the past or of a plan are left alone.
 
         Seed with `scripts/seed_db.py`.    (scripts/ has no such file)
     """
@@ -26,30 +23,21 @@ class DeadEvidence(Rule):
     level = "info"
     roles = ("entry",)
     conventional = True
+    is_store_wide = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        if store.repository is None or not entry.is_live or "`" not in entry.text:
+        files = current_citations(entry, lambda each: each.kind == "file" and each.in_code and "/" in each.name)
+        if not (files and entry.is_live and (history := history_of(store)) and history.gap):
             return
-        seen = set()
-        for cited in _CITED.finditer(entry.text, entry.body_start):
-            path, top = cited[1], cited[1].partition("/")[0]
-            if (
-                path in seen
-                or top in _MADE_BY_TOOLS
-                or "..." in path
-                or not store.locate(paths.join(store.repository, top))
-            ):
+        for cited in {each.name: each for each in reversed(files)}.values():
+            top, path = cited.name.partition("/")[0], paths.join(history.repository, cited.name)
+            if top in _MADE_BY_TOOLS or "..." in cited.name or not store.locate(paths.join(history.repository, top)):
                 continue
-            seen.add(path)
-            block = entry.document.block_at(cited.start())
-            if (block and block.kind == "code") or _KNOWN_TO_BE_GONE.search(
-                line_at(entry.text, cited.start()).replace(path, "")
-            ):
+            bases = (history.repository, store.root, paths.parent(entry.path))
+            if history.has_file(cited.name) or any(store.locate(paths.join(base, cited.name)) for base in bases):
                 continue
-            if not any(
-                store.locate(paths.join(base, path))
-                for base in (store.repository, store.root, paths.parent(entry.path))
-            ):
+            is_unknowable = is_ignored(store, path) or any(paths.within(path, each) for each in submodules(store))
+            if not is_unknowable and not history.loss_of("file", cited.name):
                 help = "Check that the entry still holds, and correct the path"
-                yield self.finding(context, cited.span(1), f"`{path}` is not in the repository", help)
+                yield self.finding(context, (cited.start, cited.end), f"`{cited.name}` is not in the repository", help)

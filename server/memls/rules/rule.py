@@ -140,6 +140,10 @@ class Rule:
     def check(self, context: Context) -> Iterator[Finding]:
         raise NotImplementedError
 
+    def merge(self, findings: list[Finding]) -> list[Finding]:
+        """What to show of one file's findings, once comments and a baseline have silenced some."""
+        return findings
+
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         return None
 

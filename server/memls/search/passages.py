@@ -27,6 +27,15 @@ def searchable(entry: Entry) -> tuple[str, str]:
     return " ".join((entry.stem, *heading)), text[entry.prose_start :]
 
 
+def passage_at(entry: Entry, offset: int) -> Passage:
+    """The sentence at `offset`, with what follows it."""
+    text, block = own_text(entry), entry.document.block_at(offset)
+    first, end = (block.content_start, block.end) if block else (offset, len(text))
+    start = max(first, offset - len((sentences(text[first:offset] + "x") or ["x"])[-1]) + 1)
+    words = plain(text[start : min(end, start + 4 * _EXCERPT_LENGTH)])
+    return Passage(entry.document.lines.line(offset) + 1, shorten(words, _EXCERPT_LENGTH))
+
+
 def best_passage(entry: Entry, query: str) -> Passage:
     """The sentence that has most of the query's words, with what follows it; else the entry's opening."""
     text, document = own_text(entry), entry.document

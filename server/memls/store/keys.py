@@ -27,6 +27,7 @@ HOLDS_UNREADABLE = "unreadable"
 # State outside the store
 CLOCK = "clock"
 GIT = "git"
+HISTORY = "history"
 VAULT = "vault"
 PROJECT_FILES = "project files"
 

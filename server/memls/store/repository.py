@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memls.model.history import History
 from memls.model.host import Unreadable, subfolders
 from memls.store import keys
 from memls.store.store import Store
@@ -29,6 +30,14 @@ def former_names(store: Store) -> frozenset[str]:
     """The loose names of all notes that the store has had in any commit."""
     store.depend_on(keys.GIT)
     return store.host.former_names(store.repository, store.layout.pages) if store.repository else frozenset()
+
+
+def history_of(store: Store) -> History | None:
+    """The history of the store's project. None outside a repository, and while an editor is still reading it."""
+    store.depend_on(keys.HISTORY)
+    state = store.history.state if store.history else ""
+    store.history_state = state if store.history_state in (None, state) else ""
+    return store.history
 
 
 def submodules(store: Store) -> list[str]:

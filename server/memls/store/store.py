@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from memls.model.entry import Entry, Facts
+from memls.model.history import History
 from memls.model.host import Host, Unreadable, files_under, folders_under, repository_of
 from memls.model.layout import Layout
 from memls.model.settings import Settings
@@ -38,6 +39,10 @@ class Store:
 
         Without a model it finds none.
         """
+        self.history: History | None = None
+        """The history of that code, once it has been handed over. Rules ask for it with `repository.history_of`."""
+        self.history_state: str | None = None
+        """The state of the history that findings rest on. It is empty if unknown, and None if none rests on it."""
         self.revision = 0
         """A counter that rises with every change, for use as a cache key."""
         self.facts_revision = 0

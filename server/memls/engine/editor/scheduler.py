@@ -9,6 +9,8 @@ from typing import Any, Protocol
 
 from memls.checking.checker import Checker
 from memls.checking.crowds import SMALLEST_CROWD, Crowds
+from memls.engine.histories import histories_for
+from memls.engine.slow_lane import in_slow_lane
 from memls.engine.workspace import Workspace
 from memls.files.watcher import Watcher
 from memls.model.finding import Finding
@@ -55,6 +57,7 @@ class Scheduler:
         self._watcher: Watcher | None = None
         self._has_replaced_folders = False
         self._has_indexed = False
+        self._is_history_stale = False
         self._saved_at = -float("inf")
 
     def start(self) -> None:
@@ -73,10 +76,13 @@ class Scheduler:
         self._watcher = None
 
     def disk_changed(self, hints: Iterable[str] | None) -> None:
-        changes = self._workspace.sync(hints)
+        hints = None if hints is None else set(hints)
+        in_git = {hint for hint in hints or () if "/.git/" in hint}
+        changes = self._workspace.sync(hints and hints - in_git)
+        self._is_history_stale = True
         # A folder that was swapped for another of the same name has lost its watch.
         self._has_replaced_folders |= bool(changes.folders)
-        if changes.files or changes.folders:
+        if changes.files or changes.folders or in_git:
             self.wake()
 
     def wake(self, *edited: str) -> None:
@@ -157,6 +163,7 @@ class Scheduler:
         """They give way as soon as there is anything else to do."""
         if after:
             await asyncio.wait([after])
+        await self._renew_histories()
         for checker in list(self._workspace.checkers.values()):
             while checker.store_wide.has_work() and not (self._edited or self.has_work()):
                 deadline = time.monotonic() + _SLICE_SECONDS / 2
@@ -169,6 +176,14 @@ class Scheduler:
         if time.monotonic() - self._saved_at >= _SAVE_SECONDS:
             self._workspace.save_caches()
             self._saved_at = time.monotonic()
+
+    async def _renew_histories(self) -> None:
+        """git is asked after a change on disk or for a new store, and never because of typing."""
+        workspace, is_stale, self._is_history_stale = self._workspace, self._is_history_stale, False
+        waiting = [checker for checker in workspace.checkers.values() if is_stale or checker.store.history is None]
+        for checker, history in list(histories_for(waiting, workspace.uses_cache)):
+            await in_slow_lane(history.load)
+            checker.set_history(history)
 
     def _gather_crowds(self) -> None:
         """Show each crowd of findings as one. An open file keeps its own."""

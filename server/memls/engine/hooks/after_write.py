@@ -23,7 +23,7 @@ def new_faults(targets: list[str], folder: str, write: FileWrite) -> str:
         known = _faults(workspace, path)
         workspace.set_buffer(path, None)
         if workspace.checker_for(path) or path in workspace.discovery.findings:
-            caused = new_findings(known, _faults(workspace, path), _key)
+            caused = new_findings(known, _faults(workspace, path), lambda finding: finding.identity)
             workspace.save_caches()
             return _report([_line(workspace, finding, folder) for finding in caused])
     return ""
@@ -54,11 +54,3 @@ def _line(workspace: Workspace, finding: Finding, folder: str) -> str:
         finding.full_message if is_near else "The index now leads to this file outside the project. Remove the link."
     )
     return f"- {place} {finding.severity} {finding.rule}: {message}"
-
-
-def _key(finding: Finding) -> tuple[str, ...]:
-    """What identifies a finding.
-
-    An index that was already over its budget is not new because other rows are now cut off.
-    """
-    return finding.path, finding.rule, finding.severity, "" if finding.rule == "index-over-budget" else finding.message

@@ -5,6 +5,7 @@ from typing import Annotated, TypedDict
 
 from memls.checking.crowds import Crowds
 from memls.engine.agent_workspace import is_hidden_from_agents, refuse_to_show
+from memls.engine.histories import renew_histories
 from memls.engine.query import Call, Query
 from memls.engine.selection import chosen_store, chosen_stores, find_entry
 from memls.engine.workspace import Workspace
@@ -109,9 +110,10 @@ class CheckForAgent(Query[Health]):
     def run(self, call: Call) -> Health:
         workspace = call.workspace
         stores = chosen_stores(workspace, call.folder, self.store)
+        renew_histories((workspace.checkers[store.layout] for store in stores), workspace.uses_cache)
         found = []
         for store in stores:
-            own = workspace.checkers[store.layout].all_findings(store_wide=self.infos)
+            own = workspace.checkers[store.layout].all_findings(store_wide=True)
             found += Crowds(own).shown(store, own)
         found += [each for findings in workspace.config_findings().values() for each in findings if not self.store]
         found = [finding for finding in found if self.infos or finding.severity != "info"]

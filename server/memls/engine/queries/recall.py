@@ -4,19 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
+from memls.discovery.stores import project_of
 from memls.engine.query import Call, Query
 from memls.engine.selection import chosen_stores, instructions_at, some_stores
-from memls.files.folders import config_folder
+from memls.files.folders import config_folder, located, resolved
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_answer
 from memls.model.answers import Hit, WrittenAnswer
 from memls.model.arguments import EVERYONE, Argument, ForAgents
 from memls.model.errors import Refusal
+from memls.model.host import Unreadable
 from memls.operations.arguments import Everywhere
 from memls.operations.command import StoreName
 from memls.operations.prompts import Answers, AskText, Prompt
+from memls.search.about import CodeFile, notes_about
 from memls.search.keywords import Filters
 from memls.search.recall import recall
+from memls.syntax.code import MAX_CODE_BYTES, definitions_in, is_code
+from memls.text import paths
 from memls.trust.withholding import sanitised, visible_text
 
 _NOTES_PER_ANSWER = 6
@@ -35,7 +40,8 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
     )
     answer_key = "hits"
 
-    query: Annotated[str, Argument("Plain words. There is no query syntax.", "words", is_positional=True)]
+    query: Annotated[str, Argument("Plain words. There is no query syntax.", "words", is_positional=True)] = ""
+    about: Annotated[str, Argument("Only the notes that cite this file, or a name that it defines.", "path")] = ""
     store: StoreName = ""
     all: Everywhere = False
     type: Annotated[
@@ -56,16 +62,21 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        yield AskText("query", "What do you want to recall?")
+        if not answers.get("about"):
+            yield AskText("query", "What do you want to recall?")
 
     def run(self, call: Call) -> list[Hit] | WrittenAnswer:
         workspace, is_agent = call.workspace, call.caller == "agent"
         instructions = [] if self.store else instructions_at(workspace, call.folder)
         chosen = chosen_stores if instructions else some_stores
         stores = [*chosen(workspace, call.folder, self.store, self.all or is_agent), *instructions]
-        if not self.query.strip():
+        if self.about:
+            file = _code_file(call, self.about)
+            hits = notes_about(stores, file, self.query, self._filters(), self.limit, workspace.now.date())
+        elif self.query.strip():
+            hits = recall(stores, self.query, self._filters(), self.limit, workspace.now.date())
+        else:
             raise Refusal("missing-argument", "There is nothing to look for. Give some words.")
-        hits = recall(stores, self.query, self._filters(), self.limit, workspace.now.date())
         if self.answer:
             return {"answer": _written_answer(call, self.query, hits)}
         return [_for_agents(hit) for hit in hits if not workspace.leads_outside(hit["path"])] if is_agent else hits
@@ -77,6 +88,21 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
                 "invalid-argument", f"Recall cannot return {unknown!r} text. Filter by verified or unverified."
             )
         return Filters(_listed(self.type), _listed(self.tag), states)
+
+
+def _code_file(call: Call, written: str) -> CodeFile:
+    """A file that is gone can still be asked about, by its path alone."""
+    host, path = call.workspace.host, located(call.folder, written)
+    project = project_of(host, call.folder if call.caller == "agent" else paths.parent(path))
+    if call.caller == "agent" and not paths.within(resolved(path), resolved(project)):
+        raise Refusal("protected", f"{written} is outside the project. Name a file inside it.")
+    if host.kind(path) in ("folder", "linked folder"):
+        raise Refusal("invalid-argument", f"{written} is a folder. Name a file.")
+    try:
+        names = definitions_in(host.read_disk(path, MAX_CODE_BYTES)) if is_code(path) else set()
+    except Unreadable:
+        names = set()
+    return CodeFile(paths.relative(path, project), frozenset(names))
 
 
 def _listed(values: tuple[str, ...]) -> tuple[str, ...]:

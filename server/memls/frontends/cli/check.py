@@ -26,6 +26,7 @@ from memls.model.errors import Refusal
 @click.option("--show-infos", is_flag=True, help="Print each info in full, not a count per rule.")
 @click.option("--show-all", is_flag=True, help="Print every error and warning, however many there are.")
 @click.option("--baseline", metavar="FILE", help="Report only the findings that this baseline does not hold.")
+@click.option("--since", metavar="REF", help="Report only what the changes since this git revision have caused.")
 @click.option("--write-baseline", metavar="FILE", help="Record today's findings in FILE, and exit with 0.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 @click.option("--repository-only", is_flag=True, help="Leave out the memory that an agent keeps outside the project.")
@@ -42,6 +43,7 @@ def check(
     show_infos: bool,
     show_all: bool,
     baseline: str | None,
+    since: str | None,
     write_baseline: str | None,
     no_cache: bool,
     repository_only: bool,
@@ -61,7 +63,7 @@ def check(
     repository_only = repository_only or output in ("sarif", "github")
     rules = _names(select), _names(ignore)
     check_run = CheckRun(
-        folder, targets, today, *rules, not no_cache, repository_only, baseline or "", bool(write_baseline)
+        folder, targets, today, *rules, not no_cache, repository_only, baseline or "", bool(write_baseline), since or ""
     )
     if write_baseline:
         count = counted(check_run.write_baseline(write_baseline), "finding")
@@ -79,6 +81,8 @@ def check(
     for title in check_run.interrupted():
         say(f"note: “{title}” was interrupted. The next write to the store finishes it or rolls it back.", err=True)
     reports = check_run.reports()
+    for note in check_run.history_notes():
+        say(f"note: {note}", err=True)
     print_report(reports, output, coverage(check_run), fixed, show_infos or bool(select), show_all or bool(select))
     return _status(reports, strict)
 

@@ -73,6 +73,10 @@ def respond(payload: dict[str, object]) -> dict[str, str] | None:
         from memls.engine.hooks.after_write import new_faults
 
         return _context(new_faults(targets, folder, _file_write(given, payload.get("tool_response"))))
+    if event == "PostToolUse":
+        from memls.engine.hooks.code_edits import notes_outdated_by
+
+        return _context(notes_outdated_by(written, folder, _file_write(given, payload.get("tool_response"))))
     if targets and event == "PreToolUse":
         from memls.engine.hooks.before_write import objection
 

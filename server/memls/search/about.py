@@ -1,0 +1,52 @@
+"""Finding the notes on a file of the code."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from memls.model.answers import Hit
+from memls.model.entry import Entry
+from memls.search.keywords import Filters
+from memls.search.passages import passage_at
+from memls.search.recall import provenance
+from memls.store.cited_code import cited_code, is_current
+from memls.store.resolve import resolved_links
+from memls.store.similarity import search_terms
+from memls.store.store import Store
+from memls.text import paths
+from memls.trust.lineage import is_withheld
+
+
+class CodeFile(NamedTuple):
+    path: str
+    """From the project's root."""
+    names: frozenset[str]
+    """The names that it defines."""
+
+
+def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filters, most: int, today: date) -> list[Hit]:
+    """The notes that cite the file or its names, those with the most evidence first. Words of `query` add to that."""
+    wanted, hits = set(search_terms(query, keep_stop_words=False)), list[Hit]()
+    for store in stores:
+        for entry in store.entries():
+            is_shown = is_current(entry) and filters.admit(entry)
+            mentions = sorted(_mentions(store, entry, file), key=lambda each: -each[0]) if is_shown else []
+            if mentions and not is_withheld(store, entry):
+                score = sum({name: weight for weight, name, _ in mentions}.values())
+                score += len(wanted.intersection(search_terms(entry.text))) if wanted else 0
+                line, excerpt = passage_at(entry, mentions[0][2])
+                about = provenance(store, entry, today)
+                hits.append({**about, "line": line, "excerpt": excerpt, "score": score, "supersedes": None})
+    return sorted(hits, key=lambda hit: (-hit["score"], hit["path"]))[:most]
+
+
+def _mentions(store: Store, entry: Entry, file: CodeFile) -> Iterator[tuple[int, str, int]]:
+    """The weight, the text and the offset of each mention. A path weighs more, since files can share a name."""
+    for cited in cited_code(entry):
+        if cited.kind == "file" and f"/{file.path}".endswith(f"/{cited.name}"):
+            yield 4 if "/" in cited.name else 2, cited.name, cited.start
+        elif cited.kind == "name" and cited.name in file.names:
+            yield 1, cited.name, cited.start
+    if store.project and paths.name(file.path) in entry.text:
+        whole = paths.join(store.project, file.path)
+        yield from ((4, file.path, link.start) for link, found in resolved_links(store, entry) if found.path == whole)

@@ -1,0 +1,135 @@
+"""The files, names and scripts that a note cites."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from memls.model.entry import Entry
+from memls.model.history import CitedKind
+from memls.store.retirement import retired_in_prose
+from memls.syntax.code import is_code, is_compound
+from memls.syntax.document import Block
+from memls.text.lines import line_end, line_start
+from memls.text.prose import sentences
+
+_FILE = re.compile(
+    r"(?<![\w./\\@~$*{}>:-])(?:\./)?((?:[\w.@\[\]-]{1,100}/){0,20}[\w.@\[\]-]{1,100}\.[A-Za-z]\w{0,9})(?![\w/*{(-]|\.\w)",
+    re.ASCII,
+)
+_SCRIPT = re.compile(
+    r"\b(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|pnpm|yarn) +(?P<npm>\w[\w:.-]*+)(?![*{<])"
+    r"|\bmake +(?P<make>\w[\w./-]*+)(?!=)"
+)
+_WORD = re.compile(r"(?<![\w*-])[^\W\d](?:[\w-]*\w)?(?![\w*{-])")
+_PATH_OR_TEXT = re.compile(r"""\S*/\S*|[\w.-]+\.(?:[a-z]{1,4}|phtml|swift|scala)(?=`)|"[^"]*"|'[^']*'""")
+_REMOVAL = re.compile(
+    r"\b(?:removed|removal|deleted|deletion|renamed|replaced|deprecated|superseded|retired|eliminated|obsolete"
+    r"|no longer|not? (?:\w+ )?exists?|entfernt|gelöscht|umbenannt|supprimée?s?|renommée?s?|eliminad[oa]s?"
+    r"|renombrad[oa]s?|removid[oa]s?|renomead[oa]s?|удал[её]н\w*|переименован\w*)\b"
+    r"|~~|\[ \]|删|刪|移除|去掉|撤销|废|廢|廃|改名|更名|重命名|取代|不再|不存在|削除|삭제|제거",
+    re.IGNORECASE,
+)
+_PAST_OR_PLAN = re.compile(
+    r"\b(?:was|were|had|used to|gone|dropped|moved|split|merged|migrated|reverted|replaces|old|older|former(?:ly)?"
+    r"|previous(?:ly)?|original(?:ly)?|earlier|legacy|stale|historical(?:ly)?|missing|fixed|resolved"
+    r"|will|would|plan(?:ned)?|proposed|todo|to be|yet|e\.g|for example|früher|ancien(?:ne)?|раньше)\b"
+    r"|改为|改成|换成|替换|曾|旧|舊|原来|原先|原本|以前|之前|此前|当时|计划|予定|이전|예정",
+    re.IGNORECASE,
+)
+_DENIAL = re.compile(r"\b(?:no|not|never|without)(?: [\w-]+){0,2} `?\Z", re.IGNORECASE)
+_RECORD_TYPES = ("episodic", "event", "session", "task", "plan", "requirement", "analysis", "critique", "review")
+_RECORD_STATES = ("draft", "proposed", "planned", "pending", "todo", "done", "complete", "completed", "rejected")
+_NOT_PROSE = re.compile(r"`[^`]*`|\]\([^()\0]*\)")
+
+
+class Cited(NamedTuple):
+    kind: CitedKind
+    name: str
+    """A path, a word, or a script as `npm run NAME` or `make NAME`."""
+    start: int
+    end: int
+    in_code: bool = True
+
+
+def cited_code(entry: Entry) -> list[Cited]:
+    """Names count in code spans, scripts also in code blocks, and a path with a folder also in prose."""
+    found = [cited for block in entry.document.blocks for cited in _in_block(entry, block)]
+    # A link's target is for the link rules to judge, and a secret is never repeated.
+    taken = (
+        [*((link.start, link.end) for link in entry.links), *(secret[:2] for secret in entry.secrets)] if found else []
+    )
+    return [cited for cited in found if not any(start < cited.end and cited.start < end for start, end in taken)]
+
+
+def _in_block(entry: Entry, block: Block) -> Iterator[Cited]:
+    text = entry.text
+    if block.kind == "code":
+        yield from _scripts(text, block.start, block.end)
+    if block.kind in ("code", "html"):
+        return
+    position = block.start
+    for start, end in [*entry.document.code_spans(block), (block.end, block.end)]:
+        if text.find("/", position, start) >= 0:
+            in_prose = (cited for cited in _files(text, position, start) if "/" in cited.name)
+            yield from (cited._replace(in_code=False) for cited in in_prose)
+        whole = [*_scripts(text, start, end), *_files(text, start, end)]
+        yield from whole
+        yield from _names(text, start, end, [cited for cited in whole if cited.kind == "script"])
+        position = end
+
+
+def _files(text: str, start: int, end: int) -> Iterator[Cited]:
+    """A bare name such as `README.md` may mean any project's file, so only that of a source file counts."""
+    found = (each for each in _FILE.finditer(text, start, end) if "/" in each[1] or is_code(each[1]))
+    return (Cited("file", each[1], *each.span(1)) for each in found)
+
+
+def _scripts(text: str, start: int, end: int) -> Iterator[Cited]:
+    for found in _SCRIPT.finditer(text, start, end):
+        name = f"npm run {found['npm']}" if found["npm"] else f"make {found['make']}"
+        yield Cited("script", name.rstrip(".:"), *found.span())
+
+
+def _names(text: str, start: int, end: int, scripts: list[Cited]) -> Iterator[Cited]:
+    skipped = [found.span() for found in _PATH_OR_TEXT.finditer(text, start, end)]
+    skipped += [(each.start, each.end) for each in scripts]
+    for found in _WORD.finditer(text, start, end):
+        word = found[0]
+        is_whole_span = len(word) + 2 == end - start
+        is_name = is_compound(word) or text.startswith("(", found.end()) or (is_whole_span and not word.islower())
+        if is_name and not any(first <= found.start() < last for first, last in skipped):
+            yield Cited("name", word, *found.span())
+
+
+def is_current(entry: Entry) -> bool:
+    """Whether an agent reads this file as today's truth."""
+    return entry.role_in_checks in ("entry", "index", "instruction") and not entry.facts.retired
+
+
+def current_citations(entry: Entry, is_wanted: Callable[[Cited], object]) -> list[Cited]:
+    """The wanted citations that the note gives as true today."""
+    wanted = list(filter(is_wanted, cited_code(entry))) if is_current(entry) and not _is_record(entry) else []
+    if not wanted or retired_in_prose(entry):
+        return []
+    # A note that says once that something is gone need not say so at each mention.
+    known = {cited.name for cited in wanted if not _is_about_the_present(entry, cited)}
+    return [cited for cited in wanted if cited.name not in known]
+
+
+def _is_record(entry: Entry) -> bool:
+    """Whether the whole note is about the past or a plan, by its type or its status."""
+    return entry.facts.type.lower() in _RECORD_TYPES or entry.value("status").lower() in _RECORD_STATES
+
+
+def _is_about_the_present(entry: Entry, cited: Cited) -> bool:
+    """False if its line records a removal, or its sentence or heading speaks of the past or a plan, or denies it."""
+    text, heading = entry.text, entry.document.heading_above(cited.start)
+    if _DENIAL.search(text, max(0, cited.start - 60), cited.start):
+        return False
+    first, last = line_start(text, cited.start), line_end(text, cited.end)
+    line = _NOT_PROSE.sub(
+        lambda found: "X\0" if "\0" in found[0] else "X", f"{text[first : cited.start]}\0{text[cited.end : last]}"
+    )
+    sentence = next((each for each in sentences(line) if "\0" in each), line)
+    title = heading.text if heading else ""
+    return not (_REMOVAL.search(f"{title}\n{line}") or _PAST_OR_PLAN.search(f"{title}\n{sentence}"))

@@ -1,0 +1,83 @@
+"""The names in a source file of any language, found without parsing it. This module loads no parser."""
+
+import json
+import re
+from codecs import BOM_UTF8
+
+from memls.text import paths
+
+MAX_CODE_BYTES = 1024 * 1024
+"""A larger file is data or generated, and is not read."""
+
+_NOT_CODE = (
+    *paths.MARKDOWN_SUFFIXES,
+    *(".mdx", ".rst", ".adoc", ".txt", ".log", ".patch", ".diff", ".csv", ".tsv", ".jsonl", ".ndjson", ".snap"),
+    *(".lock", "-lock.json", "-lock.yaml", ".sum", ".map", ".min.js", ".min.css", ".svg", ".png", ".jpg", ".jpeg"),
+    *(".gif", ".webp", ".ico", ".pdf", ".zip", ".gz", ".woff", ".woff2", ".ttf", ".mp3", ".mp4", ".wav", ".ogg"),
+    *(".db", ".sqlite", ".sqlite3"),
+)
+_SPACE_FOR_SIGNS = bytes(byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else 32 for byte in range(256))
+_MAKE_TARGETS = re.compile(rb"^([\w][\w ./-]*):(?!:?=)", re.MULTILINE)
+_COMPOUND = re.compile(r"[^\W_][_-]+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
+_DEFINITION = re.compile(
+    r"\b(?:def|defn|defun|defmacro|fn|fun|func|function|sub|class|struct|enum|trait|interface|record|protocol|mod"
+    r"|module|type|const|static|let|var|val|macro_rules!|define|TABLE)[ \t]+(?:\([^()\n]{0,100}\)[ \t]*)?\$?(\w[\w-]*)"
+    # A function or a method without a keyword, as in C, Java or a shell.
+    r"|^[ \t]*+(?!(?:return|await|throw|new|else|if|for|while|match)\b)(?:[\w<>\[\],?*&]{1,80}+[ \t]++){0,6}[*&]?(\w++)"
+    r"(?:<[^<>\n]{0,80}>)?[ \t]*\([^;()\n]{0,300}\)[^;()\n]{0,80}\{[ \t]*\}?\r?$"
+    r"|^(?:[\w*]++[ \t]++){1,6}\*?(\w++)\([^;\n]*$"
+    r"|^[ \t]*+(?:(?:public|private|protected|internal|void|virtual|override)[ \t])[^=;(\n]{0,200}?(\w++)[ \t]*[({=;]"
+    # A variable, a field or a key of a configuration file.
+    r"|^[ \t]*+(?:(?:pub(?:\(\w+\))?|export|readonly)[ \t]+|self\.|this\.)?\"?(\w[\w-]*+)\"?"
+    r"\??[ \t]*(?::(?![:/])|:?=(?![=>]))",
+    re.MULTILINE,
+)
+_CONSTANT = re.compile(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+\b")
+
+
+def is_code(path: str) -> bool:
+    """Whether the names in this file are part of the program. Configuration counts, and prose and data do not."""
+    return not path.lower().endswith(_NOT_CODE) or paths.name(path) == "CMakeLists.txt"
+
+
+def words_in(code: bytes) -> list[bytes]:
+    """Each word of some code. A hyphen is part of a word, as in CSS and Lisp, so see `parts_of` too."""
+    return code.translate(_SPACE_FOR_SIGNS).split()
+
+
+def parts_of(word: bytes) -> list[bytes]:
+    """The word, and the words between its hyphens, since those may be minus signs."""
+    return [word, *word.replace(b"-", b" ").split()] if b"-" in word else [word]
+
+
+def lines_of(content: bytes) -> set[bytes]:
+    """The distinct lines of a file. A binary file has none."""
+    return set() if b"\0" in content[:8000] else set(content.removeprefix(BOM_UTF8).split(b"\n"))
+
+
+def scripts_in(path: str, content: bytes) -> set[bytes]:
+    """The scripts that a file declares, each as `npm run NAME` or `make NAME`."""
+    name = paths.name(path)
+    if name.lower() in ("makefile", "gnumakefile") or name.endswith(".mk"):
+        return {b"make " + target for line in _MAKE_TARGETS.findall(content) for target in line.split()}
+    if name != "package.json":
+        return set()
+    try:
+        return {f"npm run {script}".encode() for script in json.loads(content).get("scripts", ())}
+    except (ValueError, AttributeError, TypeError, RecursionError):
+        return set()
+
+
+def is_compound(word: str) -> bool:
+    """Whether a word is spelled as only a name is: `mix_glaze`, `mixGlaze` or `mix-glaze`."""
+    return bool(_COMPOUND.search(word))
+
+
+def definitions_in(text: str) -> set[str]:
+    """The names that some code defines, by the forms that most languages use."""
+    return {found[found.lastindex or 0] for found in _DEFINITION.finditer(text)}
+
+
+def own_names_in(text: str) -> set[str]:
+    """What some code defines, and its names in capitals, because an environment variable is only ever read."""
+    return definitions_in(text).union(_CONSTANT.findall(text))
