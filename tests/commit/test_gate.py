@@ -31,7 +31,7 @@ def test_paths_stay_in_the_roots(store, tmp_path, name):
     assert "outside the store" in verdict(store, Move(f"{store}/a.md", f"{store}/{name}"))
 
 
-@pytest.mark.parametrize("name", [".git/config", "sub/.GIT/x", "hooks/x", ".git"])
+@pytest.mark.parametrize("name", [".git/config", "sub/.GIT/x", "hooks/x", ".git", ".git. /config"])
 def test_git_is_never_written(store, name):
     (store / "hooks").symlink_to(".git/hooks")
     assert "lies in .git" in verdict(store, Create(f"{store}/{name}", "x"))
@@ -66,3 +66,20 @@ def test_a_secret_may_stay_or_travel_but_not_multiply(store):
     assert verdict(store, kept) == "passes"
     assert verdict(store, copy, Delete(f"{store}/a.md", text)) == "passes"
     assert "secret" in verdict(store, copy, kept)
+
+
+def test_only_the_file_that_gains_a_secret_is_named(store):
+    kept = Rewrite(f"{store}/a.md", f"key {TOKEN}\n", (Edit.insert(0, "# A\n"),))
+    assert f"to {store}/b.md at line 1" in verdict(store, kept, Create(f"{store}/b.md", TOKEN))
+
+
+@pytest.mark.parametrize("name", ["a.md", "{store}/a\0.md"])
+def test_a_path_is_absolute_and_holds_no_null(store, monkeypatch, name):
+    monkeypatch.chdir(store)
+    assert "not a usable absolute path" in verdict(store, Create(name.format(store=store), "x"))
+
+
+def test_a_symlink_outside_the_store_is_not_the_stores_because_it_leads_there(store, tmp_path):
+    (store / "a.md").write_text("x")
+    (tmp_path / "alias.md").symlink_to(store / "a.md")
+    assert "outside the store" in verdict(store, Delete(f"{tmp_path}/alias.md", "x"))

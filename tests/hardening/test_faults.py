@@ -10,10 +10,12 @@ import click
 import httpx
 import pytest
 
+from memls.engine.api import terminal_engine
 from memls.frontends.cli import consent
 from memls.ingest.sources import read_source
 from memls.model.errors import Refusal
-from support.stores import AGENT, SCOPE
+from support.mcp import serving
+from support.stores import AGENT, SCOPE, note
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs modes and symlinks")
 
@@ -110,3 +112,53 @@ def test_a_killed_move_can_be_run_again(project):
     assert subprocess.run([sys.executable, "-c", KILLED_AFTER_ONE_STEP, *move, "--yes"], check=False).returncode == -9
     project.do(move)
     assert "(orders.md)" in project.read("memory/release.md") and project.faults() == []
+
+
+def kill_a_move():
+    move = ["move", "memory/database.md", "memory/orders.md", "--yes"]
+    return subprocess.run([sys.executable, "-c", KILLED_AFTER_ONE_STEP, *move], check=False).returncode == -9
+
+
+def preview_a_move(project):
+    folder = project.root.as_posix()
+    engine = terminal_engine(folder, None)
+    prepared = engine.prepare(engine.parse("move", {"old": "memory/database.md", "new": "memory/db.md"}), folder)
+    return prepared, prepared.plan()
+
+
+def test_a_link_that_arrives_between_preview_and_commit_is_not_broken(project):
+    prepared, preview = preview_a_move(project.write(AGENT))
+    before = project.write({"memory/late.md": note("late", "Late", "See [the database](database.md).")}).snapshot()
+    with pytest.raises(Refusal, match="changed after the preview"):
+        prepared.commit(preview)
+    assert project.snapshot() == before
+
+
+def test_a_rival_that_is_killed_between_preview_and_commit_is_rolled_back_first(project):
+    prepared, preview = preview_a_move(project.write(AGENT))
+    assert kill_a_move()
+    assert "Rolled back the interrupted" in prepared.commit(preview).notes[0]
+    assert ("(db.md)" in project.read("memory/MEMORY.md"), project.faults()) == (True, [])
+
+
+async def test_an_agents_write_finds_the_entry_that_a_killed_move_had_taken(project):
+    project.write(AGENT)
+    assert kill_a_move()
+    async with serving(project) as call:
+        assert (await call("archive", entry="memory/database.md", reason="old"))["applied"]
+    assert "memory/orders.md" not in project.snapshot()
+
+
+def test_an_operation_edits_no_note_that_leads_out_of_the_store(project, tmp_path):
+    path = project.write(AGENT).root / "memory/release.md"
+    path.symlink_to(path.rename(tmp_path / "elsewhere.md"))
+    assert "outside the store" in project.refused("move memory/database.md memory/orders.md")
+    preview = project.run("move memory/database.md memory/orders.md --dry-run")
+    assert (preview.status, preview.out) == (2, "") and "outside the store" in preview.err
+
+
+def test_the_hook_is_not_installed_through_a_symlink_that_leaves_the_project(project, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    (project.root / ".claude").symlink_to(tmp_path / "elsewhere")
+    assert "outside" in project.refused("hook --install") and not any((tmp_path / "elsewhere").iterdir())
+    assert project.run("hook --install --dry-run").status == 2

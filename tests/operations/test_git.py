@@ -61,3 +61,9 @@ def test_no_version_control_is_mentioned_once(project):
     shutil.rmtree(project.write(AGENT).root / ".git")
     said = [project.do(["archive", name]).out for name in ("release", "database")]
     assert ["not under version control" in text for text in said] == [True, False]
+
+
+def test_forgetting_commits_no_file_that_it_did_not_touch(own):
+    own.write({f"{GARDEN}/archive/copy.md": "Beans like the trellis.\n"}).do("forget 2026-11-02-beans --hard-delete")
+    assert subjects(own) == ["memls: Forget an entry"]
+    assert "trellis" not in own.git("log", "-p", folder=GARDEN)
