@@ -1,6 +1,6 @@
 import frontmatter
 
-from support.stores import AGENT, CONCEPT, OKF, RETRIES, WIKI, sha
+from support.stores import AGENT, CONCEPT, OKF, RETRIES, WIKI, raw, sha
 
 RAW, ARTICLE, ANSWER = "llmmem/raw/net/retries.md", "llmmem/mem/net/backoff.md", "llmmem/mem/net/how-long.md"
 FLAG = f"<!-- [REVIEW REQUIRED: quarantined source {sha(RETRIES)}] -->"
@@ -121,3 +121,24 @@ def test_adopt_takes_what_the_index_knows_and_invents_no_source(project):
     assert project.read("memory/web/signup.md").startswith(
         "---\nupdated: 2026-11-20\nsource: unknown\ntype: procedure\n---\n"
     )
+
+
+def test_a_quarantine_voids_the_review_of_its_source(project):
+    verify(project.write(WIKI), RAW)
+    assert "Ada" in project.read(RAW)
+    project.do(["quarantine", RAW])
+    assert "Ada" not in project.read(RAW) and "Reviewed" not in project.read(RAW)
+
+
+def test_accepting_a_changed_source_downgrades_it_and_all_that_is_built_on_it(project):
+    verify(project.write(WIKI), RAW, ARTICLE)
+    project.append(RAW, "More.\n").run("check --select hash-mismatch --fix --unsafe-fixes")
+    assert (trust(project, RAW, ARTICLE), project.faults()) == (["unverified", "unverified"], [])
+
+
+def test_a_source_that_memls_redacts_gets_a_new_digest_and_loses_its_trust(project):
+    body = f"{RETRIES}\npassword: Xk4v" + "Qm9Tz2Lp7Rw1\n"
+    project.write(WIKI | {RAW: raw("Retries", body, "verified")}).swap(ARTICLE, sha(RETRIES), sha(body))
+    project.run("check --select secret --fix --unsafe-fixes")
+    assert "[REDACTED]" in project.read(RAW)
+    assert (trust(project, RAW), project.faults()) == (["unverified"], [])
