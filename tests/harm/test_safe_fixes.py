@@ -181,6 +181,18 @@ def test_an_unreadable_folder_is_a_finding_and_its_rows_stay(project, link):
     assert (consolidated.returncode, project.snapshot()) == (0, before)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs modes")
+def test_a_folder_that_becomes_unreadable_outdates_the_cache(project, home):
+    (project.write(CONCEPT | {"memory/web/login.md": CONCEPT["memory/web/signup.md"]}).root / "memory/new").mkdir()
+    assert "unreadable-file" not in unprivileged("check").stdout and any((home / ".cache").rglob("check-*"))
+    unprivileged("check")
+    (project.root / "memory/new").chmod(0)
+    try:
+        assert "unreadable-file" in unprivileged("check").stdout
+    finally:
+        (project.root / "memory/new").chmod(0o755)
+
+
 def test_an_unreadable_note_is_not_taken_for_gone(project):
     project.write(AGENT | {"memory/database.md": "é".encode("cp1252"), "memory/release.md": AGENT["memory/release.md"]})
     project.swap(INDEX, "[Database](database.md)", "[[order-store]]").append(INDEX, "- [Away](away.md) — on a drive\n")

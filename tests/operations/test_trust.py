@@ -1,5 +1,9 @@
 import frontmatter
 
+from memls.changes.draft import Draft
+from memls.commit.transaction import commit
+from memls.engine.workspace import Workspace
+from memls.trust.cascade import finish
 from support.stores import AGENT, CONCEPT, OKF, RETRIES, WIKI, raw, sha
 
 RAW, ARTICLE, ANSWER = "llmmem/raw/net/retries.md", "llmmem/mem/net/backoff.md", "llmmem/mem/net/how-long.md"
@@ -142,3 +146,21 @@ def test_a_source_that_memls_redacts_gets_a_new_digest_and_loses_its_trust(proje
     project.run("check --select secret --fix --unsafe-fixes")
     assert "[REDACTED]" in project.read(RAW)
     assert (trust(project, RAW), project.faults()) == (["unverified"], [])
+
+
+def test_a_move_does_not_renew_a_review_that_an_edit_has_voided(project):
+    verify(project.write(WIKI), RAW, ARTICLE)
+    (voided,) = project.append(ARTICLE, "\nNobody has read [this](deadlines.md).\n").faults()
+    project.do("move llmmem/mem/net/deadlines.md llmmem/mem/net/limits.md")
+    assert "(limits.md)" in project.read(ARTICLE) and project.faults() == [voided]
+
+
+def test_an_article_that_is_reworded_and_then_moved_loses_its_review(project):
+    verify(project.write(WIKI), RAW, ARTICLE)
+    root, moved = project.root.as_posix(), "llmmem/mem/net/waits.md"
+    workspace = Workspace([root])
+    draft = Draft(workspace.stores[0], workspace.now)
+    draft.replace(f"{root}/{ARTICLE}", project.read(ARTICLE).replace("longer", "less"))
+    draft.move(f"{root}/{ARTICLE}", f"{root}/{moved}")
+    commit(finish(draft, "Reword and move"))
+    assert trust(project, moved) == ["unverified"]
