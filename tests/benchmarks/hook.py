@@ -61,4 +61,8 @@ def measure(memls, root, outside):
         agent.write("a new note", memory / new, "index-missing-entry", content=NOTE.format(f"new-{number}"))
         agent.add("an index row", memory / "INDEX.md", "| --- | --- |\n", f"| [new-{number}]({new}) | It is new. |\n")
         agent.write("a write outside a store", outside / "README.md", "", content="Hello.\n")
+        code = root / "shop.py"
+        agent.write("a write to code", code, "", content=f"def total_{number}(cart):\n    return 0\n")
+        agent.add("an edit to code", code, "return 0", " + 1")
+        agent.write("a rename in code", code, "", old_string=f"total_{number}", new_string="cart_total")
     return {label: statistics.median(times) for label, times in agent.times.items()}

@@ -96,3 +96,16 @@ def test_the_disk_wins_over_an_unedited_buffer_until_one_types_in_it(start, proj
     editor.expect()
     editor.replace("memory/MEMORY.md", "# Memory", "# Notes")
     editor.expect("index-missing-entry memory/new.md", "index-missing-entry memory/old.md")
+
+
+def test_code_drift_follows_the_code_and_the_commits(start, project):
+    citing = {RELEASE: note("release", "Tags are cut on Mondays", "Run `src/tag.py`, which calls `cut_tag`.")}
+    project.commit(AGENT | citing | {"src/tag.py": "def cut_tag(): ...\n"})
+    editor = start({})
+    editor.expect()
+    project.git("mv", "src/tag.py", "src/label.py")
+    editor.expect(f"code-drift {RELEASE}")
+    commit = project.commit()
+    editor.until(lambda: commit in str(editor.published))
+    editor.open(RELEASE)
+    assert "Follow the rename to `src/label.py`" in str(editor.fixes(RELEASE, "code-drift"))

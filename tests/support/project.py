@@ -35,6 +35,13 @@ class Project:
         command = ["git", *identity, *arguments]
         return subprocess.run(command, cwd=self.root / folder, check=True, capture_output=True, text=True).stdout
 
+    def commit(self, files=None):
+        """Write these files, and commit everything. Returns the commit's short id."""
+        self.write(files or {})
+        self.git("add", "-A")
+        self.git("commit", "-qm", "Change")
+        return self.git("rev-parse", "--short=7", "HEAD").strip()
+
     def write(self, files):
         """Text is written as UTF-8 exactly as given; None deletes."""
         for name, content in files.items():

@@ -18,7 +18,7 @@ class HiddenText(Rule):
 
     A model reads what a reviewer cannot see. Emoji sequences, Persian and Indic joiners, flags and a BOM are
     ordinary text. So are a few zero-width characters or direction marks in a raw source, where web pages leave them.
-    Between the words of any other file, those are an info.
+    Between the words of any other file, those are one info for the file.
 
         A zero-width space inside a word; a right-to-left override; a run of tag characters.
 
@@ -37,21 +37,34 @@ class HiddenText(Rule):
         found = find_hidden(entry.text)
         if entry.role == "source":
             found = [run for run in found if not _is_left_by_a_web_page(entry.text, run)]
+        untidy = [run for run in found if _is_untidy(entry.text, run)]
+        dangerous = [run for run in found if not _is_untidy(entry.text, run)]
         # Harmless runs must not use up the room of dangerous ones.
-        found.sort(key=lambda run: _is_left_by_a_web_page(entry.text, run))
-        for run in found[:_MOST_PER_FILE]:
-            start, end, kind = run
-            message = (
-                f"{counted(end - start, kind + ' character')} (U+{ord(entry.text[start]):04X}) that a reader cannot see"
-            )
-            is_inside_word = entry.text[start - 1 : start].isalnum() and entry.text[end : end + 1].isalnum()
-            is_untidy = _is_left_by_a_web_page(entry.text, run) and not is_inside_word
-            help = "Remove them" if end - start > 1 else "Remove it"
-            yield self.finding(context, (start, end), message, help, severity="info" if is_untidy else None)
+        dangerous.sort(key=lambda run: _is_left_by_a_web_page(entry.text, run))
+        for run in dangerous[:_MOST_PER_FILE]:
+            help = "Remove them" if run.end - run.start > 1 else "Remove it"
+            yield self.finding(context, run[:2], _described(entry.text, run), help)
+        for run in untidy[:1]:
+            more = f", and more in {counted(len(untidy) - 1, 'other place')}" * (len(untidy) > 1)
+            help = "Remove them" if more or run.end - run.start > 1 else "Remove it"
+            yield self.finding(context, run[:2], _described(entry.text, run) + more, help, severity="info")
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        text = context.entry.text
         if context.entry.role != "source":
-            yield Fix.editing("Remove the hidden characters", finding.path, [Edit(finding.start, finding.end, "")])
+            untidy = [run[:2] for run in find_hidden(text) if _is_untidy(text, run)]
+            spans = untidy if (finding.start, finding.end) in untidy else [(finding.start, finding.end)]
+            yield Fix.editing("Remove the hidden characters", finding.path, [Edit(*span, "") for span in spans])
+
+
+def _described(text: str, run: Hidden) -> str:
+    characters = counted(run.end - run.start, run.kind + " character")
+    return f"{characters} (U+{ord(text[run.start]):04X}) that a reader cannot see"
+
+
+def _is_untidy(text: str, run: Hidden) -> bool:
+    is_inside_word = text[run.start - 1 : run.start].isalnum() and text[run.end : run.end + 1].isalnum()
+    return _is_left_by_a_web_page(text, run) and not is_inside_word
 
 
 def _is_left_by_a_web_page(text: str, run: Hidden) -> bool:

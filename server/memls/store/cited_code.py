@@ -36,6 +36,7 @@ _PAST_OR_PLAN = re.compile(
     r"|改为|改成|换成|替换|曾|旧|舊|原来|原先|原本|以前|之前|此前|当时|计划|予定|이전|예정",
     re.IGNORECASE,
 )
+_REACH = 80
 _DENIAL = re.compile(r"\b(?:no|not|never|without)(?: [\w-]+){0,2} `?\Z", re.IGNORECASE)
 _RECORD_TYPES = ("episodic", "event", "session", "task", "plan", "requirement", "analysis", "critique", "review")
 _RECORD_STATES = ("draft", "proposed", "planned", "pending", "todo", "done", "complete", "completed", "rejected")
@@ -111,9 +112,14 @@ def current_citations(entry: Entry, is_wanted: Callable[[Cited], object]) -> lis
     wanted = list(filter(is_wanted, cited_code(entry))) if is_current(entry) and not _is_record(entry) else []
     if not wanted or retired_in_prose(entry):
         return []
+    spoken = [(cited, *_words_around(entry, cited)) for cited in wanted]
     # A note that says once that something is gone need not say so at each mention.
-    known = {cited.name for cited in wanted if not _is_about_the_present(entry, cited)}
-    return [cited for cited in wanted if cited.name not in known]
+    gone = {cited.name for cited, near, following in spoken if _REMOVAL.search(f"{near} {following}")}
+    return [
+        cited
+        for cited, near, _ in spoken
+        if cited.name not in gone and not _PAST_OR_PLAN.search(near) and not _is_denied(entry, cited)
+    ]
 
 
 def _is_record(entry: Entry) -> bool:
@@ -121,15 +127,17 @@ def _is_record(entry: Entry) -> bool:
     return entry.facts.type.lower() in _RECORD_TYPES or entry.value("status").lower() in _RECORD_STATES
 
 
-def _is_about_the_present(entry: Entry, cited: Cited) -> bool:
-    """False if its line records a removal, or its sentence or heading speaks of the past or a plan, or denies it."""
+def _is_denied(entry: Entry, cited: Cited) -> bool:
+    return bool(_DENIAL.search(entry.text, max(0, cited.start - _REACH), cited.start))
+
+
+def _words_around(entry: Entry, cited: Cited) -> tuple[str, str]:
+    """The heading above a citation with its own sentence, and then what follows on its line. Neither holds code.
+
+    A line can be a whole paragraph about many things, so only the words within reach count.
+    """
     text, heading = entry.text, entry.document.heading_above(cited.start)
-    if _DENIAL.search(text, max(0, cited.start - 60), cited.start):
-        return False
-    first, last = line_start(text, cited.start), line_end(text, cited.end)
-    line = _NOT_PROSE.sub(
-        lambda found: "X\0" if "\0" in found[0] else "X", f"{text[first : cited.start]}\0{text[cited.end : last]}"
-    )
-    sentence = next((each for each in sentences(line) if "\0" in each), line)
-    title = heading.text if heading else ""
-    return not (_REMOVAL.search(f"{title}\n{line}") or _PAST_OR_PLAN.search(f"{title}\n{sentence}"))
+    line = f"{text[line_start(text, cited.start) : cited.start]}\0{text[cited.end : line_end(text, cited.end)]}"
+    before, _, after = _NOT_PROSE.sub(lambda found: "X\0" if "\0" in found[0] else "X", line).rpartition("\0")
+    opening, ending = (sentences(before[-_REACH:] + "X") or [""])[-1], (sentences(after[:_REACH]) or [""])[0]
+    return f"{heading.text if heading else ''}\n{opening} {ending}", after[:_REACH]

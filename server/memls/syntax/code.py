@@ -19,18 +19,21 @@ _NOT_CODE = (
 _SPACE_FOR_SIGNS = bytes(byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else 32 for byte in range(256))
 _MAKE_TARGETS = re.compile(rb"^([\w][\w ./-]*):(?!:?=)", re.MULTILINE)
 _COMPOUND = re.compile(r"[^\W_][_-]+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
-_DEFINITION = re.compile(
+_DEFINITIONS = (
+    # After a keyword.
     r"\b(?:def|defn|defun|defmacro|fn|fun|func|function|sub|class|struct|enum|trait|interface|record|protocol|mod"
-    r"|module|type|const|static|let|var|val|macro_rules!|define|TABLE)[ \t]+(?:\([^()\n]{0,100}\)[ \t]*)?\$?(\w[\w-]*)"
-    # A function or a method without a keyword, as in C, Java or a shell.
-    r"|^[ \t]*+(?!(?:return|await|throw|new|else|if|for|while|match)\b)(?:[\w<>\[\],?*&]{1,80}+[ \t]++){0,6}[*&]?(\w++)"
-    r"(?:<[^<>\n]{0,80}>)?[ \t]*\([^;()\n]{0,300}\)[^;()\n]{0,80}\{[ \t]*\}?\r?$"
-    r"|^(?:[\w*]++[ \t]++){1,6}\*?(\w++)\([^;\n]*$"
-    r"|^[ \t]*+(?:(?:public|private|protected|internal|void|virtual|override)[ \t])[^=;(\n]{0,200}?(\w++)[ \t]*[({=;]"
-    # A variable, a field or a key of a configuration file.
-    r"|^[ \t]*+(?:(?:pub(?:\(\w+\))?|export|readonly)[ \t]+|self\.|this\.)?\"?(\w[\w-]*+)\"?"
-    r"\??[ \t]*(?::(?![:/])|:?=(?![=>]))",
-    re.MULTILINE,
+    r"|module|type|const|static|let|var|val|macro_rules!|define|TABLE)[ \t]+(?:\([^()\n]{0,100}\)[ \t]*)?\$?"
+    r"(?=(\w[\w-]*))",
+    # A function or a method whose body opens on its line.
+    r"^[ \t]*+(?!(?:return|await|throw|new|else|if|for|while|match)\b)(?:[\w<>\[\],?*&]{1,80}+[ \t]++){0,6}[*&]?(\w++)"
+    r"(?:<[^<>\n]{0,80}>)?[ \t]*\([^;()\n]{0,300}\)[^;()\n]{0,80}\{[ \t]*\}?\r?$",
+    # A function at the margin, as in C.
+    r"^(?:[\w*]++[ \t]++){1,6}\*?(\w++)\([^;\n]*$",
+    # A member with a modifier, as in Java.
+    r"^[ \t]*+(?:public|private|protected|internal|void|virtual|override)[ \t][^=;(\n]{0,200}?\b(\w++)[ \t]*[({=;]",
+    # A variable, a field, or a key of a configuration file.
+    r"""^[ \t]*+(?:(?:pub(?:\(\w+\))?|export|readonly)[ \t]+|self\.|this\.)?"?(\w[\w-]*+)"?\??[ \t]*"""
+    r"(?::(?![:/])|:?=(?![=>]))",
 )
 _CONSTANT = re.compile(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+\b")
 
@@ -75,7 +78,7 @@ def is_compound(word: str) -> bool:
 
 def definitions_in(text: str) -> set[str]:
     """The names that some code defines, by the forms that most languages use."""
-    return {found[found.lastindex or 0] for found in _DEFINITION.finditer(text)}
+    return {name for pattern in _DEFINITIONS for name in re.findall(pattern, text, re.MULTILINE)}
 
 
 def own_names_in(text: str) -> set[str]:

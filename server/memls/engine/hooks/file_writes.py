@@ -2,9 +2,6 @@
 
 from typing import NamedTuple
 
-from memls.safety.hidden import find_hidden
-from memls.safety.markers import find_markers
-from memls.safety.secrets import find_secrets
 from memls.text.lines import newline_of
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
@@ -39,10 +36,6 @@ class FileWrite(NamedTuple):
                 found += "\n"
             text = text.replace(found, new, -1 if each.everywhere else 1)
         return text.replace("\n", newline)
-
-    def leaves_safe_text(self, path: str) -> bool:
-        after = self.applied_to(text_on_disk(path) or "")
-        return after is not None and not (find_markers(after) or find_hidden(after) or find_secrets(after))
 
 
 def _as_written(old: str, text: str) -> str | None:

@@ -67,13 +67,12 @@ def respond(payload: dict[str, object]) -> dict[str, str] | None:
     ]
     if event == "PreToolUse" and not targets:
         # An index can lead an agent to any Markdown file, so unsafe text in one gets a closer look.
-        markdown = (path for path in places if path.lower().endswith((".md", ".markdown")))
-        targets = [path for path in markdown if not _file_write(given, None).leaves_safe_text(path)]
+        targets = [path for path in places if _is_markdown(path) and not _leaves_safe_text(given, path)]
     if targets and event == "PostToolUse":
         from memls.engine.hooks.after_write import new_faults
 
         return _context(new_faults(targets, folder, _file_write(given, payload.get("tool_response"))))
-    if event == "PostToolUse":
+    if event == "PostToolUse" and not _is_markdown(written):
         from memls.engine.hooks.code_edits import notes_outdated_by
 
         return _context(notes_outdated_by(written, folder, _file_write(given, payload.get("tool_response"))))
@@ -98,6 +97,16 @@ def _file_write(given: dict[str, Any], response: object) -> "FileWrite":
         Replacement(each["old_string"], each["new_string"], bool(each.get("replace_all"))) for each in edits
     )
     return FileWrite(replacements=tuple(replacements), earlier=earlier)
+
+
+def _is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown"))
+
+
+def _leaves_safe_text(given: dict[str, Any], path: str) -> bool:
+    from memls.engine.hooks.screening import leaves_safe_text
+
+    return leaves_safe_text(_file_write(given, None), path)
 
 
 def _context(text: str) -> dict[str, str] | None:
@@ -144,7 +153,7 @@ def may_be_memory(path: str) -> bool:
     parts = folder.lower().replace("\\", "/").split("/")
     if name in _CONFIGURATION:
         return name != "config.toml" or parts[-1] == "memls"
-    if not name.lower().endswith((".md", ".markdown")) and name != "AUDIT.log" and not {"raw", "_sources"} & set(parts):
+    if not _is_markdown(name) and name != "AUDIT.log" and not {"raw", "_sources"} & set(parts):
         return False
     if name in _SIGNS or name.lower() in _SIGNS or any(word in part for part in parts for word in _FOLDER_WORDS):
         return True
