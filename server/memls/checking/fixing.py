@@ -133,7 +133,8 @@ def fix_all(
             (current, known), fixed = checked, fixed + len(kept)
     log = total.original.layout.log
     if logged and fixed and log and writable(log):
-        log_event(total, Event("lint", f"{max(found, fixed)} issues found, {fixed} auto-fixed"))
+        found = max(found, fixed)
+        log_event(total, Event("lint", f"{found} issue{'s' * (found > 1)} found, {fixed} auto-fixed"))
     return total.plan(f"Fix {counted(fixed, 'finding')}", result={"fixed": fixed})
 
 

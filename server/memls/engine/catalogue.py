@@ -15,6 +15,8 @@ class RuleInfo(TypedDict):
     name: str
     level: Severity
     safety: bool
+    default: str
+    """`on`, `off`, or `wikis` for a rule that is on only there."""
     summary: str
     explanation: str
 
@@ -30,7 +32,14 @@ def rule_names(only: Iterable[str] = ()) -> list[str]:
 @cache
 def rule_info(name: str) -> RuleInfo:
     rule = RULES[name]
-    return RuleInfo(name=name, level=rule.level, safety=rule.safety, summary=rule.summary, explanation=rule.explanation)
+    return RuleInfo(
+        name=name,
+        level=rule.level,
+        safety=rule.safety,
+        default=rule.default,
+        summary=rule.summary,
+        explanation=rule.explanation,
+    )
 
 
 def manual_page(names: Iterable[str]) -> str:

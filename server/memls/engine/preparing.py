@@ -53,11 +53,14 @@ def prepare_operation(call: Call, operation: Operation, store: Store | None = No
     store = store or _named(call, operation)
     found: dict[str, Any] = {}
     for parameter in signature_of(type(operation), call.caller).parameters:
-        if parameter.argument.kind == "entry" and (written := getattr(operation, parameter.field)):
-            store, path = find_entry(workspace, folder, written, store, operation.matches_partly)
-            found[parameter.field] = path
-            if call.caller == "agent":
-                refuse_to_show(workspace, path, written)
+        if parameter.argument.kind == "entry" and (given := getattr(operation, parameter.field)):
+            is_list, entries = parameter.type == "array", []
+            for written in filter(None, given if is_list else [given]):
+                store, path = find_entry(workspace, folder, written, store, operation.matches_partly)
+                entries.append(path)
+                if call.caller == "agent":
+                    refuse_to_show(workspace, path, written)
+            found[parameter.field] = tuple(entries) if is_list else entries[0]
     store = store or single_store(workspace, folder, preferred_stores(workspace, folder))
     return Prepared.of(workspace, store, replace(operation, folder=folder, **found))
 

@@ -45,7 +45,9 @@ class Result(TypedDict, total=False):
     """Each operation fills in the fields that concern it."""
 
     path: str
-    """The entry that was written, moved or retired."""
+    """The entry that was written, moved or retired. Of several, it is the first."""
+    paths: list[str]
+    """Every entry that was archived or forgotten."""
     successor: str
     decision: Literal["ADD", "UPDATE", "NOOP"]
     closest: list[CloseEntry]
@@ -56,7 +58,7 @@ class Result(TypedDict, total=False):
     flagged: list[str]
     mode: str
     shown: str
-    """The whole entry that is about to be forgotten."""
+    """The whole of each entry that is about to be forgotten."""
     items: list[Item]
     before: StoreSize
     after: StoreSize

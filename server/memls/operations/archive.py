@@ -10,30 +10,36 @@ from memls.model.arguments import EVERYONE
 from memls.model.entry import Entry
 from memls.model.plan import Plan
 from memls.model.records import Event
-from memls.operations.arguments import EntryName, Reason
-from memls.operations.operation import CodeAction, Operation, live_entry, refuse_unsafe
-from memls.operations.prompts import REASON, Answers, AskEntry, Prompt, is_live
+from memls.operations.arguments import EntryName, MoreEntries, Reason
+from memls.operations.operation import BatchOperation, CodeAction, live_entry, refuse_unsafe
+from memls.operations.prompts import REASON, Answers, AskEntry, Prompt, has_any, is_live
 from memls.store.store import Store
 from memls.trust.cascade import finish
 
 
 @dataclass(frozen=True, kw_only=True)
-class Archive(Operation):
-    """Retire ENTRY, keeping its text."""
+class Archive(BatchOperation):
+    """Retire one entry or several, keeping their text."""
 
     name = "archive"
     title_in_menus = "Archive Entry"
     callers = EVERYONE
-    agent_help = "Retire an entry that no longer matters and has no successor. Its text is kept."
+    agent_help = "Retire entries that no longer matter and have no successor. Their text is kept."
     opens_result = False
     repairs_links = True
 
-    entry: EntryName
+    entry: EntryName = ""
+    entries: MoreEntries = ()
     reason: Reason = ""
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        return self.entry, *self.entries
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        yield AskEntry("entry", "Which entry should be archived?", is_live)
+        if not has_any(answers, "entries"):
+            yield AskEntry("entry", "Which entry should be archived?", is_live)
         yield REASON
 
     @classmethod
@@ -41,12 +47,15 @@ class Archive(Operation):
         return CodeAction("Archive this entry", {"entry": entry.path}) if entry.is_live else None
 
     def plan(self, draft: Draft) -> Plan:
-        path = archive(draft, self.entry, self.reason)
-        entry = draft.original.entry(self.entry)
+        archived = [self._archive(draft, path) for path in self.subjects]
+        return finish(draft, f"Archive {self.shown_subjects(draft)}", result={"path": archived[0], "paths": archived})
+
+    def _archive(self, draft: Draft, path: str) -> str:
+        final, entry = archive(draft, path, self.reason), draft.original.entry(path)
         audit: dict[str, object] = {"op": "forget", "mode": "archive", "ids": [entry.stem], "archived": 1}
-        details = (("Entry", logged_path(draft, path)), ("Reason", self.reason))
+        details = (("Entry", logged_path(draft, final)), ("Reason", self.reason))
         log_event(draft, Event("archive", entry.title, details, audit))
-        return finish(draft, f"Archive {draft.original.display(self.entry)}", result={"path": path})
+        return final
 
 
 def archive(draft: Draft, path: str, reason: str) -> str:

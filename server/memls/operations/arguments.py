@@ -7,6 +7,15 @@ from memls.model.arguments import PEOPLE, Argument, ForAgents
 _ENTRY_HELP = ForAgents(help="An entry's path, file name or `name`.")
 
 EntryName = Annotated[str, Argument("The entry.", "entry", is_positional=True, for_agents=_ENTRY_HELP)]
+MoreEntries = Annotated[
+    tuple[str, ...],
+    Argument(
+        "Several entries of one store.",
+        "entry",
+        is_positional=True,
+        for_agents=ForAgents(help="Several entries of one store, for one change. Give this or `entry`."),
+    ),
+]
 Reason = Annotated[str, Argument("Why. It is recorded with the change.", for_agents=ForAgents(is_required=True))]
 Title = Annotated[str, Argument("The title.")]
 Topic = Annotated[

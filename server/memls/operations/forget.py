@@ -17,8 +17,8 @@ from memls.model.records import Event
 from memls.model.remedy import Remedy
 from memls.model.results import Result
 from memls.operations.archive import archive
-from memls.operations.arguments import EntryName, Reason
-from memls.operations.operation import Operation
+from memls.operations.arguments import EntryName, MoreEntries, Reason
+from memls.operations.operation import BatchOperation
 from memls.operations.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_any
 from memls.safety.secrets import mask_secrets
 from memls.store.resolve import resolved_links
@@ -33,23 +33,33 @@ _DELETE = Remedy("delete the file", argument="hard_delete")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Forget(Operation):
-    """Archive the one entry that TARGET names, or destroy its text. The entry is shown in full first."""
+class Forget(BatchOperation):
+    """Archive the one entry that each TARGET names, or destroy its text. Each is shown in full first."""
 
     name = "forget"
     title_in_menus = "Forget Entry"
     opens_result = False
-    matches_partly = True
     repairs_links = True
 
-    target: EntryName
+    target: EntryName = ""
+    targets: MoreEntries = ()
     redact: Annotated[bool, Argument("Keep the file and its fields, and erase what it says.")] = False
     hard_delete: Annotated[bool, Argument("Delete the file.")] = False
     reason: Reason = ""
 
+    @property
+    def named(self) -> tuple[str, ...]:
+        return self.target, *self.targets
+
+    @property
+    def matches_partly(self) -> bool:
+        """A phrase without its quotes arrives as several words, and must not destroy an entry for each."""
+        return len(self.subjects) == 1 or not (self.redact or self.hard_delete)
+
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        yield AskEntry("target", "Which entry should be forgotten?", is_any)
+        if not has_any(answers, "targets"):
+            yield AskEntry("target", "Which entry should be forgotten?", is_any)
         if not has_any(answers, "redact", "hard_delete"):
             options = (
                 Option("Archive", "Keeps the text, and can be undone"),
@@ -62,18 +72,24 @@ class Forget(Operation):
     def plan(self, draft: Draft) -> Plan:
         if self.redact and self.hard_delete:
             raise Refusal("invalid-argument", "An entry cannot be both redacted and deleted. Choose one.")
-        entry, name = draft.entry(self.target), draft.original.display(self.target)
-        shown = mask_secrets(draft.text(self.target))
+        entries = list(map(draft.entry, self.subjects))
+        shown = "\n".join(mask_secrets(draft.text(path)) for path in self.subjects)
         mode = "redact" if self.redact else "hard-delete" if self.hard_delete else "archive"
-        if mode == "archive":
-            archive(draft, self.target, self.reason)
-        else:
-            self._erase(draft, entry)
+        for entry in entries:
+            if mode == "archive":
+                archive(draft, entry.path, self.reason)
+            else:
+                self._erase(draft, entry)
+        if mode != "archive":
+            relist_dropped(draft)
+            for entry in entries:
+                _report_remaining_copies(draft, entry)
         counts = {"archive": "archived", "redact": "updated", "hard-delete": "deleted"}
-        audit: dict[str, object] = {"op": "forget", "mode": mode, "ids": [entry.stem], counts[mode]: 1}
-        log_event(draft, Event("forget", logged_path(draft, self.target), (("Mode", mode),), audit))
-        result: Result = {"mode": mode, "path": self.target, "shown": shown}
-        return finish(draft, f"Forget {name} ({mode})", result=result, erases=mode != "archive")
+        for entry in entries:
+            audit: dict[str, object] = {"op": "forget", "mode": mode, "ids": [entry.stem], counts[mode]: 1}
+            log_event(draft, Event("forget", logged_path(draft, entry.path), (("Mode", mode),), audit))
+        result: Result = {"mode": mode, "path": entries[0].path, "paths": self.subjects, "shown": shown}
+        return finish(draft, f"Forget {self.shown_subjects(draft)} ({mode})", result=result, erases=mode != "archive")
 
     def _erase(self, draft: Draft, entry: Entry) -> None:
         name = draft.original.display(entry.path)
@@ -91,6 +107,8 @@ class Forget(Operation):
             )
         if entry.facts.retired == "redacted" and self.redact:
             raise Refusal("wrong-state", f"{name} is already redacted.", _DELETE)
+        if not draft.exists(entry.path):
+            return  # It was the kept input of an entry that has just been erased.
         copies = _own_copies(draft, entry)
         if draft.original.layout.has_trust:
             downgrade(draft, entry.path)
@@ -104,8 +122,6 @@ class Forget(Operation):
             draft.note(f"The file's name stays: {paths.name(entry.path)}.")
         for path in (*copies, *([entry.path] if self.hard_delete else [])):
             draft.delete(path)
-        relist_dropped(draft)
-        _report_remaining_copies(draft, entry)
 
 
 def _kept_inputs(store: Store, entry: Entry) -> list[str]:

@@ -13,6 +13,7 @@ from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers, orders_reader
 from memls.safety.secrets import find_secrets
 from memls.store.store import Store
+from memls.text.prose import some
 
 
 class CodeAction(NamedTuple):
@@ -27,14 +28,17 @@ class Operation(Command):
     effect: ClassVar[Literal["reads", "adds", "changes"]] = "changes"
     opens_result: ClassVar[bool] = True
     """Whether an editor opens the Plan's `focus` afterwards."""
-    matches_partly: ClassVar[bool] = False
-    """Whether part of a name or title is enough to name an entry, if only one entry has it."""
     repairs_links: ClassVar[bool] = False
     """Whether the operation may rewrite links in neighbouring stores."""
 
     store: StoreName = ""
     folder: str = ""
     """The user's working folder, which the engine fills in."""
+
+    @property
+    def matches_partly(self) -> bool:
+        """Whether part of a name or title is enough to name an entry, if only one entry has it."""
+        return False
 
     @classmethod
     def code_action(cls, store: Store, entry: Entry) -> CodeAction | None:
@@ -43,6 +47,27 @@ class Operation(Command):
 
     def plan(self, draft: Draft) -> Plan:
         raise NotImplementedError
+
+
+class BatchOperation(Operation):
+    """An operation on one entry or several. It changes all of them in one Plan, or refuses and changes none."""
+
+    def __post_init__(self) -> None:
+        if not self.subjects:
+            raise Refusal("missing-argument", f"{self.name} needs an entry. Name one, then retry.")
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The values of the argument for one entry and of the argument for several."""
+        raise NotImplementedError
+
+    @property
+    def subjects(self) -> list[str]:
+        """Each named entry once, in the order given."""
+        return list(dict.fromkeys(filter(None, self.named)))
+
+    def shown_subjects(self, draft: Draft) -> str:
+        return some([draft.original.display(path) for path in self.subjects])
 
 
 def live_entry(draft: Draft, path: str, purpose: str) -> Entry:

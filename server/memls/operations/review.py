@@ -13,10 +13,10 @@ from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.model.remedy import Remedy
-from memls.operations.arguments import EntryName
+from memls.operations.arguments import EntryName, MoreEntries
 from memls.operations.compile import compile_source
-from memls.operations.operation import CodeAction, Operation, live_entry, refuse_unsafe
-from memls.operations.prompts import Answers, AskEntry, Prompt
+from memls.operations.operation import BatchOperation, CodeAction, live_entry, refuse_unsafe
+from memls.operations.prompts import Answers, AskEntry, Prompt, has_any
 from memls.store.entries import has_changed
 from memls.store.resolve import sources_of
 from memls.store.store import Store
@@ -36,18 +36,25 @@ from memls.trust.lineage import (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Review(Operation):
-    """Mark ENTRY verified or, in a layout without trust, reconfirm it."""
+class Review(BatchOperation):
+    """Mark one entry or several as verified or, in a layout without trust, reconfirm them."""
 
     name = "review"
     title_in_menus = "Mark as Reviewed"
 
-    entry: EntryName
+    entry: EntryName = ""
+    entries: MoreEntries = ()
     reviewer: Annotated[str, Argument("Who vouches for it.", metavar="NAME")]
     release: Annotated[bool, Argument("Lift a quarantine, and compile the source if no article uses it.")] = False
 
+    @property
+    def named(self) -> tuple[str, ...]:
+        return self.entry, *self.entries
+
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        if has_any(answers, "entries"):
+            return
         if answers.get("release"):
             yield AskEntry("entry", "Which file have you found harmless?", lambda _, entry: entry.facts.is_quarantined)
         else:
@@ -64,32 +71,40 @@ class Review(Operation):
         return CodeAction("Review: confirm that this still holds", arguments) if entry.is_live and not trust else None
 
     def plan(self, draft: Draft) -> Plan:
-        layout, name = draft.original.layout, draft.original.display(self.entry)
         reviewer = one_line(self.reviewer)
         refuse_unsafe(reviewer, "The reviewer's name")
         if not reviewer:
             raise Refusal(
                 "missing-argument", "A review needs a named reviewer.", Remedy("give one", argument="reviewer")
             )
-        entry = draft.entry(self.entry)
+        draft.is_review = True
+        # A file can be verified only after its sources, in whatever order they were named.
+        entries = sorted(map(draft.entry, self.subjects), key=lambda e: (e.role != "source", e.is_saved_answer))
+        articles = [self._review(draft, entry.path, reviewer) for entry in entries]
+        title = f"{'Release' if self.release else 'Review'} {self.shown_subjects(draft)}"
+        return finish(draft, title, next(filter(None, articles), None))
+
+    def _review(self, draft: Draft, path: str, reviewer: str) -> str | None:
+        """Review one file. Returns the article that its release has compiled, if any."""
+        layout, name = draft.original.layout, draft.original.display(path)
+        entry, earlier_steps = draft.entry(path), draft.steps()
         if entry.role != "source" or not layout.has_trust:
-            live_entry(draft, self.entry, "be reviewed")
+            live_entry(draft, path, "be reviewed")
         if entry.facts.is_quarantined and not self.release:
             raise Refusal(
                 "quarantined",
                 f"{name} is quarantined. Read it first.",
                 Remedy("release it as harmless", argument="release", is_switch=True),
             )
-        if self.release and not entry.facts.is_quarantined and not entry.facts.is_flagged:
+        if self.release and not entry.facts.is_quarantined and not draft.original.entry(path).facts.is_flagged:
             raise Refusal("wrong-state", f"{name} is not quarantined, so there is nothing to release.")
-        draft.is_review = True
         _clear_flags(draft, entry)
         if tracks_trust(draft.original, entry) or (layout.has_trust and entry.role == "source"):
             _verify(draft, entry, reviewer)
         else:
             _reconfirm(draft, entry, reviewer)
         article = _release(draft, entry) if self.release else None
-        if draft.steps():
+        if draft.steps() != earlier_steps:
             audit: dict[str, object] = {"op": "write", "updated": 1, "ids": [entry.stem]}
             event = Event(
                 "release" if self.release else "review",
@@ -98,7 +113,7 @@ class Review(Operation):
                 audit,
             )
             log_event(draft, event)
-        return finish(draft, f"{'Release' if self.release else 'Review'} {name}", article)
+        return article
 
 
 def _clear_flags(draft: Draft, entry: Entry) -> None:

@@ -11,11 +11,16 @@ An **error** is certainly wrong, a **warning** very likely wrong, an **info** wo
 silenced by a comment or lowered by a repository; see [configuration](configuration.md). `memls check --fix` and
 `source.fixAll` apply the safe fixes. `--unsafe-fixes` also applies the first of the others.
 
-| Rule | Level | Finds |
-| --- | --- | --- |
+A rule whose default is `off` runs only if you name it in `--select` or give it a level in the configuration. One whose
+default is `wikis` is on in a wiki, and off in any other store.
+
+| Rule | Level | Default | Finds |
+| --- | --- | --- | --- |
 """
 
 
 def rules_manual(rules: list[Rule]) -> str:
-    rows = (f"| [`{r.name}`](#{r.name}) | {r.level}{', safety' * r.safety} | {r.summary} |\n" for r in rules)
+    rows = (
+        f"| [`{r.name}`](#{r.name}) | {r.level}{', safety' * r.safety} | {r.default} | {r.summary} |\n" for r in rules
+    )
     return _INTRODUCTION + "".join(rows) + "".join(f"\n## {rule.name}\n\n{rule.explanation}\n" for rule in rules)

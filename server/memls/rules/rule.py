@@ -137,6 +137,11 @@ class Rule:
     def summary(self) -> str:
         return self.explanation.partition("\n")[0]
 
+    @property
+    def default(self) -> Literal["on", "wikis", "off"]:
+        """Where the rule runs without being asked for."""
+        return "off" if not self.is_on else "wikis" if self.for_wikis else "on"
+
     def check(self, context: Context) -> Iterator[Finding]:
         raise NotImplementedError
 

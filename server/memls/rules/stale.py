@@ -10,6 +10,7 @@ class Stale(Rule):
 
     What ages is an `episodic` entry in a scope, and elsewhere a `fact`, `reference` or `project`. A wiki article ages
     if it has llm-mem's header or speaks of "now". `expires` and OKF's `stale_after` are taken at their word.
+    The age counts from `updated` or from Claude Code's `modified` stamp, whichever is later.
 
         updated: 2025-01-10    (on a fact)
     """

@@ -61,7 +61,7 @@ def _read_lineage(layout: Layout, entry: Entry) -> None:
 def _read_facts(layout: Layout, entry: Entry, written: tuple[Field, ...], is_excluded: bool) -> Facts:
     """The Facts that every layout has. `written` holds all of the fields, repeated keys included."""
     role, title = entry.role, _title(entry)
-    updated = read_date(entry.value("updated", "archived", "collected")) if entry.fields else None
+    updated = read_date(entry.value("updated", "archived", "collected", "modified")) if entry.fields else None
     is_dated = role == "entry" and layout.has_reports and is_report(paths.relative(entry.path, layout.pages), title)
     is_note = role in ("entry", "page")
     return Facts(

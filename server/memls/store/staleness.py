@@ -33,8 +33,12 @@ def staleness(store: Store, entry: Entry, now: datetime) -> Staleness | None:
     if layout.has_trust and not entry.facts.type and "updated" in entry.fields:
         # An article on history does not age. One compiled from dated sources does, and so does one about "now".
         can_age = entry.facts.follows_convention or bool(_SPEAKS_OF_NOW.search(entry.body))
-    if can_age and entry.updated and _is_past(store, entry.updated, store.settings.limits.stale_days, today):
-        return Staleness("updated", f"has not been updated since {entry.updated}")
+    if can_age and entry.updated:
+        # Claude Code stamps `modified` on each write and a review sets `updated`, so either can be the later.
+        modified = read_date(entry.value("modified"))
+        field, day = ("modified", modified) if modified and modified >= entry.updated else ("updated", entry.updated)
+        if _is_past(store, day, store.settings.limits.stale_days, today):
+            return Staleness(field, f"has not been updated since {day}")
     return None
 
 

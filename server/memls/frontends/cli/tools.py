@@ -17,6 +17,8 @@ from memls.frontends.cli.report import coverage, print_report
 from memls.frontends.cli.terminal import print_json, say
 from memls.frontends.hook import protocol
 
+_DEFAULTS = {"off": "off by default", "wikis": "on by default only in wikis"}
+
 
 @click.command()
 @click.argument("name", required=False)
@@ -31,9 +33,12 @@ def rule(name: str | None, output: str) -> None:
         click.echo(manual_page(names), nl=False)
     elif name:
         (only,) = rules
-        say(f"{only['name']} ({only['level']}{', safety rule' * only['safety']})\n\n{only['explanation']}")
+        traits = filter(None, (only["level"], "safety rule" * only["safety"], _DEFAULTS.get(only["default"])))
+        say(f"{only['name']} ({', '.join(traits)})\n\n{only['explanation']}")
     else:
-        say("\n".join(f"{each['name']:<24}{each['level']:<9}{each['summary']}" for each in rules))
+        for each in rules:
+            remark = f" ({_DEFAULTS[each['default']]})" if each["default"] in _DEFAULTS else ""
+            say(f"{each['name']:<24}{each['level']:<9}{each['summary']}{remark}")
 
 
 @click.command()

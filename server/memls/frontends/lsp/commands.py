@@ -85,10 +85,10 @@ class Commands:
         """Also turns each `file:` URI among the arguments into a path."""
         parameters = _SIGNATURES[name].parameters if name in _SIGNATURES else ()
         keys = [each.name for each in parameters if each.argument.kind in PLACES]
-        for key in (*keys, "folder"):
-            if isinstance(value := given.get(key), str) and value.startswith("file:"):
-                given[key] = path_of(value)
-        places = (place for key in keys if isinstance(place := given.get(key), str) and os.path.isabs(place))
+        for key in given.keys() & {*keys, "folder"}:
+            given[key] = _without_uris(given[key])
+        values = (each for value in map(given.get, keys) for each in (value if isinstance(value, list) else [value]))
+        places = (place for place in values if isinstance(place, str) and os.path.isabs(place))
         return _take(name, given, "folder", "") or self._session.folder_for(next(places, None))
 
     async def _prompt(self, given: dict[str, object]) -> object:
@@ -157,6 +157,12 @@ class Commands:
 
 def _written(plan: Plan, folder: str) -> Outcome:
     return describe(plan, folder, wording, applied=bool(plan.steps))
+
+
+def _without_uris(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_without_uris, value))
+    return path_of(value) if isinstance(value, str) and value.startswith("file:") else value
 
 
 def _take(command: str, given: dict[str, object], key: str, default: ValueT) -> ValueT:
