@@ -119,3 +119,10 @@ async def test_advice_names_the_tools_arguments_not_flags(project):
         assert "To choose one, pass `store`." in await call.refusal("remember", text="Tea is at four.")
         kept = await call("remember", text="Never pass --force.", type="feedback", store="memory")
         assert "To give one, pass `why`." in " ".join(kept["notes"])
+
+
+async def test_archive_takes_a_list_of_entries(project):
+    async with serving(project.write(AGENT)) as call:
+        assert "needs an entry" in await call.refusal("archive", reason="old")
+        await call("archive", entries=["release", "database"], reason="old")
+    assert ".md" not in project.read("memory/MEMORY.md")

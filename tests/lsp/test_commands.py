@@ -187,3 +187,10 @@ def test_a_malformed_call_is_invalid(start, command, arguments):
     with pytest.raises(JsonRpcException) as caught:
         start(AGENT).execute(command, arguments)
     assert caught.value.code == types.ErrorCodes.InvalidParams
+
+
+def test_archive_takes_a_list_of_entries(start, project):
+    editor = start(AGENT)
+    outcome = editor.do("archive", entries=[editor.uri(DATABASE), "release"])
+    assert outcome["result"]["paths"] == [editor.path(name).as_posix() for name in (DATABASE, RELEASE)]
+    assert all("status: archived" in project.read(name) for name in (DATABASE, RELEASE))

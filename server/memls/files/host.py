@@ -3,11 +3,12 @@
 import os
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from memls.files.folders import resolved
 from memls.files.templates import MAX_OUTPUT, render
-from memls.git.commands import committed, files_ever_under, ignored, tracks
+from memls.git.commands import committed, files_ever_under, ignored, line_dates, tracks
 from memls.model.errors import Refusal
 from memls.model.host import Kind, Unreadable
 from memls.text import paths
@@ -121,6 +122,9 @@ class DiskHost:
 
     def committed(self, repository: str, files: Sequence[str]) -> set[str]:
         return committed(repository, files)
+
+    def line_dates(self, repository: str, path: str) -> Mapping[str, date]:
+        return line_dates(repository, path)
 
     def render(self, template: str, values: Mapping[str, str]) -> str | None:
         if self.kind(template) != "file":

@@ -1,10 +1,13 @@
 """The few things memls asks of git. A repository's own configuration is untrusted, so no program that it names runs."""
 
 import os
+import re
 import subprocess
 from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
 
 from memls.text import paths
+from memls.text.lines import BOM
 
 # Git sets these inside a hook, where they would send our commands to the hook's repository.
 _ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
@@ -17,6 +20,11 @@ _INERT = {
 }
 _PROGRAM_KEYS = r"^(filter\..*\.(clean|smudge|process|required)|gpg\.(.*\.)?program|gpg\.ssh\.defaultkeycommand)$"
 _READS_WORK_TREE = ("status", "diff", "add", "commit", "grep")
+_BLAMED_LINE = re.compile(
+    r"^author-time (?P<time>\d{1,10})\nauthor-tz (?P<sign>[+-])(?P<hours>\d\d)(?P<minutes>\d\d)"
+    r"(?P<rest>\n(?:[^\t\n].*\n)*)\t(?P<text>.*)",
+    re.MULTILINE,
+)
 _UNFINISHED = {
     "MERGE_HEAD": "a merge",
     "rebase-merge": "a rebase",
@@ -111,6 +119,21 @@ def files_ever_under(repository: str, folder: str) -> set[str]:
     """Each file that a commit has added under `folder`, whether or not it still exists."""
     log = ("log", "--diff-filter=A", "--no-renames", "--name-only", "--format=", "-z")
     return set(output(repository, *log, "--", folder).split("\0")) - {""}
+
+
+def line_dates(repository: str, path: str) -> dict[str, date]:
+    """The day on which each committed line of a file was written, in its author's zone, by the line's stripped text."""
+    # Blaming a commit and not the work tree runs none of the repository's filters.
+    blame = output(repository, "blame", "--line-porcelain", "--no-textconv", "--no-root", "-w", "HEAD", "--", path)
+    is_shallow = output(repository, "rev-parse", "--is-shallow-repository").strip() == "true"
+    dates: dict[str, date] = {}
+    for line in _BLAMED_LINE.finditer(blame):
+        # A shallow clone gives all older lines to its first commit.
+        if not (is_shallow and "\nboundary\n" in line["rest"]):
+            zone = timedelta(hours=int(line["sign"] + line["hours"]), minutes=int(line["sign"] + line["minutes"]))
+            day = (datetime.fromtimestamp(int(line["time"]), UTC) + zone).date()
+            dates.setdefault(line["text"].lstrip(BOM).strip(), day)
+    return dates
 
 
 def tracks(repository: str, path: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from typing import Literal, Protocol
 
 from memls.text import paths
@@ -42,6 +43,9 @@ class Host(Protocol):
 
     def committed(self, repository: str, files: Sequence[str]) -> set[str]:
         """The paths among `files` that git's history holds unchanged."""
+
+    def line_dates(self, repository: str, path: str) -> Mapping[str, date]:
+        """The day on which each committed line was written, by its stripped text. It is too slow for a check."""
 
     def render(self, template: str, values: Mapping[str, str]) -> str | None:
         """The text of an untrusted template file; None if there is no such file. Raises Refusal."""

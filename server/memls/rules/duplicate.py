@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from memls.changes.merging import merge
@@ -17,41 +18,65 @@ _SHORT = 12
 """An entry with fewer different words is understood through its title."""
 _LONG = 50
 """In an entry with fewer different words, one changed word can change the fact."""
+_TEMPLATE = re.compile(r"_?templates?\.", re.IGNORECASE)
+"""The start of a template's file name where dots stand for folders, as in Dendron."""
 
 
 class Duplicate(Rule):
-    """Two live entries say the same thing.
+    """Two live entries say the same thing, or one raw source was saved twice.
 
     Two copies drift apart, and the agent then believes whichever it reads. Only a sure copy is reported, on both
     sides: one entry holds every word of a short one, or two long ones share nearly all words. Headings, comments and
     wikilinks do not count, and entries that differ in a figure, a sign or an operator are no duplicates.
+    Nor are a template and its unfilled copies.
 
         "Releases go out on Tuesdays" in one note, and "On Tuesdays, releases go out" in another.
 
     Fixes, for a person to choose: merge this entry into the other; supersede it with the other.
+
+    Two sources of a wiki are copies if they have the same text below their metadata. One source then looks like two
+    that agree. The copy with the longer name is reported, and has no fix, because memls does not change sources.
     """
 
     name = "duplicate"
     level = "info"
-    roles = ("entry",)
+    roles = ("entry", "source")
     conventional = True
     about_file = True
     is_store_wide = True
     needs = ("peers",)
 
     def check(self, context: Context) -> Iterator[Finding]:
+        return self._source_copy(context) if context.entry.role == "source" else self._entry_copies(context)
+
+    def _source_copy(self, context: Context) -> Iterator[Finding]:
+        store, entry = context.store, context.entry
+        copies = store.sources_with(entry.facts.digests[-2]) if entry.facts.digests else ()
+        kept = (path for path in copies if not store.is_excluded(path))
+        first = min(kept, key=lambda path: (len(paths.name(path)), path), default=entry.path)
+        # Two empty downloads, or two that only say "Not found", are not one source.
+        if first != entry.path and len(term_hashes(stated_text(entry))) >= _SHORT:
+            message = f"This source has the same text as `{store.display(first)}`"
+            help, related = "Cite that one, and remove this copy", Related(first, "The other copy")
+            yield self.finding(context, entry.span(), message, help, related, cause=paths.parent(entry.path))
+
+    def _entry_copies(self, context: Context) -> Iterator[Finding]:
         store, entry, peers = context.store, context.entry, context.peers
         alike = []
         for other in context.similar_entries:
             share = overlap(peers.fingerprints[entry.path], peers.fingerprints[other])
             if share >= _MOST_WORDS and _is_copy(entry, store.entry(other), share):
                 alike.append((-share, other))
+        if _is_template(entry.path) or any(_is_template(other) for _, other in alike):
+            return
         for share, other in sorted(alike)[:3]:
             message = f"This entry shares {-share:.0%} of its words with `{store.display(other)}`"
             help, related = "Merge them, or supersede one", Related(other, "The other entry")
             yield self.finding(context, entry.span(), message, help, related, cause=paths.parent(entry.path))
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        if context.entry.role == "source":
+            return
         path, other = finding.path, finding.related[0].path
         name = context.store.display(other)
         # A merge copies the text, and must not spread a secret or an injected order.
@@ -71,9 +96,24 @@ def _is_copy(entry: Entry, other: Entry, share: float) -> bool:
     signs, other_signs = map(figures_and_signs, texts)
     if len(fewer) >= _LONG:
         return share >= _NEARLY_ALL_WORDS and (signs <= other_signs or other_signs <= signs)
+    if _is_outline(entry) or _is_outline(other):
+        return False
     if len(fewer) < _SHORT and _has_own_subject(entry, other) and _has_own_subject(other, entry):
         return False
     return len(fewer) >= _FEWEST_WORDS and fewer <= more and signs == other_signs
+
+
+def _is_template(path: str) -> bool:
+    return bool(_TEMPLATE.match(paths.stem(path)))
+
+
+def _is_outline(entry: Entry) -> bool:
+    """Whether most of its sections are empty, so that its few words came with a template."""
+    document = entry.document
+    sections = (entry.text[heading.end : document.section(heading).end] for heading in document.headings)
+    bodies = [section for section in sections if not section.lstrip().startswith("#")]
+    empty = sum(not body.strip() for body in bodies)
+    return empty > 1 and 2 * empty > len(bodies)
 
 
 def _has_own_subject(entry: Entry, other: Entry) -> bool:

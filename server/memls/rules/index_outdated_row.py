@@ -1,26 +1,33 @@
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
-from memls.changes.row_style import cells, column_names
-from memls.model.entry import Facts
+from memls.changes.row_style import cells, column_names, summary_span
+from memls.model.entry import SUMMARY_LENGTH, Facts
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
+from memls.safety.secrets import mask_secrets
+from memls.store.figures import corrections, figures
 from memls.store.rows import Row
 from memls.text.dates import ISO_DATE
-from memls.text.edits import Edit
+from memls.text.edits import Edit, Span
+from memls.trust.lineage import is_withheld
 
 _DATED = re.compile(r"updated:?\s*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
 _TYPED = re.compile(r"·\s*(\w+)\s*(?=·|$)")
 
 
 class IndexOutdatedRow(Rule):
-    """An index row gives another date or type than its entry has.
+    """An index row gives another date, type or figure than its entry has.
 
     An agent judges from the row whether the entry is worth opening.
 
         - [mongo](db/mongo.md) - orders · fact · updated: 2026-01-05    (the entry says 2026-11-01)
+        - [Retries](retries.md) - a job is tried three times            (the entry says 5 times)
 
-    Safe fix: take the entry's value.
+    A figure, in digits or in words, is reported if the entry gives just one other for the same thing.
+
+    Safe fix: take the entry's date or type. Taking its figure is not safe, because the row may be the newer.
     """
 
     name = "index-outdated-row"
@@ -34,16 +41,54 @@ class IndexOutdatedRow(Rule):
             yield self.finding(
                 context, edit[:2], message, "Refresh the row", Related(path, f"The entry's `{key}`", key)
             )
+        for link, resolution in context.links:
+            if (row := context.rows.get(link.start)) and resolution.path:
+                for edit in _figure_edits(context, row, resolution.path):
+                    message = f"The row says `{context.entry.text[edit.start : edit.end]}`, and the entry `{edit.text}`"
+                    help, related = "Correct whichever is out of date", Related(resolution.path, "The entry")
+                    yield self.finding(context, edit[:2], message, help, related)
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        related = finding.related[0]
+        for row in () if related.field else context.rows.values():
+            if row.start <= finding.start < row.end:
+                edits = (edit for edit in _figure_edits(context, row, related.path) if edit.start == finding.start)
+                yield from (Fix.editing(f"Change to `{edit.text}`", finding.path, [edit]) for edit in edits)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         related = finding.related[0]
-        facts = context.store.facts(related.path)
+        facts = context.store.facts(related.path) if related.field else None
         value = (facts.updated if related.field == "updated" else facts.type) if facts else ""
         return (
             Fix.editing(f"Change to `{value}`", finding.path, [Edit(finding.start, finding.end, value)], safe=True)
             if value
             else None
         )
+
+
+def _figure_edits(context: Context, row: Row, path: str) -> Iterator[Edit]:
+    """The edits that would give the row the figures of the entry at `path`."""
+    store, index = context.store, context.entry
+    summary = summary_span(index, row)
+    # What follows another link is about that link's note.
+    following = bisect_left(index.links, summary.start, key=lambda link: link.start)
+    end = min([summary.end, *(link.start for link in index.links[following : following + 1])])
+    # A row of a whole paragraph is a text of its own, with figures from other notes.
+    is_summary = summary.end - summary.start <= 2 * SUMMARY_LENGTH
+    claimed = list(figures(index.text, Span(summary.start, end))) if is_summary else []
+    if not claimed or not (facts := store.facts(path)) or not facts.is_live:
+        return
+    entry = store.entry(path)
+    text = mask_secrets(entry.text) if entry.secrets else entry.text
+    # The description goes first, because a body may also recall the old figure.
+    for source in (mask_secrets(entry.value("description", "summary")), text):
+        if (found := list(corrections(claimed, source))) and not is_withheld(store, entry):
+            for claim, actual in found:
+                written = source[actual.start : actual.end].lower()
+                yield Edit(
+                    claim.start, claim.end, written.capitalize() if index.text[claim.start].isupper() else written
+                )
+            return
 
 
 def _differences(context: Context) -> Iterator[tuple[str, Edit, str]]:

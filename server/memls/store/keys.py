@@ -83,6 +83,11 @@ def citations_of(source: str) -> str:
     return "cites:" + source
 
 
+def sources_with(digest: str) -> str:
+    """The raw sources whose body has this digest."""
+    return "digest:" + digest
+
+
 def usually_lacks(field: str) -> str:
     return "lacks " + field
 
@@ -122,7 +127,8 @@ def of_facts(known: Facts | None) -> set[str]:
         return set()
     names = {notes_named(name) for name in (*known.names, *known.aliases, known.title) if name}
     states = {QUARANTINED_FILES} if known.is_quarantined else set()
-    return names.union(states, map(wikilinks_to, known.wikilinks), map(citations_of, known.cites))
+    bodies = map(sources_with, known.digests[-2:])  # A digest that is only declared proves nothing.
+    return names.union(states, bodies, map(wikilinks_to, known.wikilinks), map(citations_of, known.cites))
 
 
 def changed_by_facts(path: str, old: Facts | None, new: Facts | None) -> set[str]:

@@ -19,6 +19,10 @@ def named_notes(store: Store, index: Entry, end: int) -> Iterator[str]:
     """The notes that the index names, outside its links, before the offset `end`."""
     starts, ends = [0, *(link.end for link in index.links)], [*(link.start for link in index.links), end]
     text = " ".join(index.text[start : min(stop, end)] for start, stop in zip(starts, ends, strict=True))
+    return notes_named_in(store, text)
+
+
+def notes_named_in(store: Store, text: str) -> Iterator[str]:
     yield from _named_one_by_one(store, text)
     yield from _named_by_pattern(store, text)
 

@@ -9,10 +9,12 @@ from memls.text.lines import line_end
 _STATE = r"(?:deprecated|obsolete|superseded|archived|retired|outdated|out of date|withdrawn)"
 _NOTE = r"(?:note|file|page|memory|entry|plan|doc|document|guidance|rule)"
 _ANOTHER_NOTE = r"[^.\r\n]{0,40}(?:\[|\.md\b)"
+_WHEN = r" (?:(?:on|as of|since|in) )?(?:\d\d? )?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*,? )?\d{4}\b"
 _SAYS_RETIRED = re.compile(
-    # "DEPRECATED, do not use" and "Superseded by x", but not "Deprecated calls to avoid".
+    # "DEPRECATED, do not use" and "Superseded by x", but not "Deprecated calls to avoid" or "Split by feature".
     rf"\A[\W_]*(?:status\W+)?(?P<opening>{_STATE}|split)[*_]*"
-    r"(?:[ \t]*(?:[-–—:,.;!(\])]|\Z)(?!\w)| \(| (?:by|on|as of|since|in favou?r of|\d{4})\b)"
+    rf"(?:[ \t]*(?:[-–—:,.;!(\])]|\Z)(?!\w)| \(|{_WHEN}| (?:as of|in favou?r of)\b| by{_ANOTHER_NOTE})"
+    r"|\A[\W_]*(?:status\W+)?(?P<succeeded>superseded)[*_]* by\b"
     # "Bug patterns (archived)" and "Bug patterns — SPLIT".
     rf"|(?:[(\[]|[-–—] )(?P<closing>{_STATE}|split)(?: [\d-]+)?[)\]\W]*\Z"
     rf"|\b(?P<sentence>this {_NOTE} (?:is|was|has been) (?:now )?"
@@ -20,18 +22,35 @@ _SAYS_RETIRED = re.compile(
     rf"|\A[\W_]*(?P<pointer>(?:replaced by|(?:split|merged|moved|folded) (?:in)?to)(?={_ANOTHER_NOTE}))",
     re.IGNORECASE,
 )
+_FINISHED = r"(?:COMPLETED?|DONE|FINISHED|MERGED|SHIPPED|RESOLVED|CANCELL?ED|ABANDONED)"
+_SAYS_FINISHED = re.compile(
+    # Only a status that stands by itself is about the whole note. "Step 1 DONE" and "DONE: step 1" are about a part.
+    rf"\A[\W_]*(?:(?i:status)\W+)?(?P<opening>{_FINISHED})[*_]*(?:\Z|[.,!]| [-–—(\d]| (?:on|to|in|as of)\b)"
+    rf"|(?:[(\[]|[-–—] )(?P<closing>{_FINISHED})[)\]\W]*\Z"
+)
 _OPENING = 300
 
 
 def retired_in_prose(entry: Entry) -> Span | None:
     """The span in which the entry's title, name, description or opening line says that it is retired."""
-    places = [entry.span(key) for key in ("title", "name", "description") if entry.value(key)]
-    places += [Span(heading.text_start, heading.text_end) for heading in entry.document.headings[:1]]
+    return _said_first(entry, _SAYS_RETIRED)
+
+
+def finished_in_prose(entry: Entry) -> Span | None:
+    """The span in which a note on a piece of work says, in the same places, that the work is over."""
+    return _said_first(entry, _SAYS_FINISHED) if entry.facts.type == "project" else None
+
+
+def _said_first(entry: Entry, saying: re.Pattern[str]) -> Span | None:
     opening = next((block for block in entry.document.blocks if block.start >= entry.body_start), None)
+    # A heading below the opening is about its own section.
+    titles = [each for each in entry.document.headings[:1] if not opening or each.start < opening.start]
+    places = [entry.span(key) for key in ("title", "name", "description") if entry.value(key)]
+    places += [Span(heading.text_start, heading.text_end) for heading in titles]
     if opening and opening.kind == "paragraph" and opening.start < entry.prose_start + _OPENING:
         places.append(Span(opening.content_start, line_end(entry.text, opening.content_start)))
     for start, end in places:
-        if found := _SAYS_RETIRED.search(entry.text[start : min(end, start + _OPENING)]):
+        if found := saying.search(entry.text[start : min(end, start + _OPENING)]):
             first, last = found.span(found.lastgroup or 0)
             return Span(start + first, start + last)
     return None

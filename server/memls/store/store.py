@@ -190,6 +190,10 @@ class Store:
         self.depend_on_all(keys.facts(path) for path in found)
         return found
 
+    def sources_with(self, digest: str) -> tuple[str, ...]:
+        """The raw sources whose body has this digest, give or take a final newline."""
+        return self._find(keys.sources_with(digest))
+
     def all_documents(self) -> list[str]:
         """Like `documents`, but it records a key that is invalidated when any of them comes or goes."""
         self.depend_on(keys.DOCUMENTS)
