@@ -19,7 +19,7 @@ def test_one_refusal_changes_nothing(project):
     project.write(AGENT).do("archive database")
     assert "already archived" in project.refused("archive release database")
     assert "gone" in project.refused("review release gone --reviewer Ada")
-    assert "needs an entry" in project.refused("forget")
+    assert "needs `target`" in project.refused("forget")
 
 
 def test_an_article_is_verified_with_its_source_in_any_order(project):

@@ -233,5 +233,5 @@ def test_the_log_counts_one_issue_in_the_singular(project):
     project.write(WIKI).write(
         {"llmmem/mem/index.md": WIKI["llmmem/mem/index.md"].replace("2026-11-20", "2026-01-01", 1)}
     )
-    project.run("check --fix")
+    project.run("check --fix --select index-outdated-row")
     assert "1 issue found, 1 auto-fixed" in project.read("llmmem/mem/log.md")

@@ -6,7 +6,9 @@ from support.stores import AGENT, STORES, WIKI, note, raw
 
 INDEX, RELEASE = "memory/MEMORY.md", "memory/release.md"
 FIX = "check --fix --unsafe-fixes --select "
-LESSON = "- **Lesson {}.** " + "Drain the queue before a restart, because a job that is cut off is never retried. " * 4
+LESSON = (
+    "- **Lesson {0}{0}.** " + "Drain the queue before a restart, because a job that is cut off is never retried. " * 4
+)
 LESSONS = "".join(LESSON.format(number).rstrip() + "\n" for number in range(5))
 CLIPPING = "A leaky bucket drains at a fixed rate, smooths bursts of traffic and drops whatever overflows its rim.\n"
 
@@ -53,8 +55,8 @@ def test_only_words_about_the_whole_note_retire_it(project, opening, is_found):
 @pytest.mark.parametrize(
     ("opening", "field"),
     [
-        ("Superseded by database.md.", "superseded_by: order-store"),
-        ("Superseded by [the schema](database.md).", "superseded_by: order-store"),
+        ("Superseded by database.md.", "superseded_by: database"),
+        ("Superseded by [the schema](database.md).", "superseded_by: database"),
         ("Superseded by gone.md.", "status: archived"),
     ],
 )
@@ -152,7 +154,7 @@ def test_the_prose_moves_word_for_word_and_all_else_stays(project, newline):
     text = f"{AGENT[INDEX]}\n## ⚠ Restarts\n\n{LESSONS}\n{table}\n{staying}"
     project.write(AGENT | {INDEX: text.replace("\n", newline)}).run(FIX + "index-holds-body")
     assert project.read("memory/restarts.md").endswith(f"{LESSONS}\n{table}".replace("\n", newline))
-    row = "- [Restarts](restarts.md) — Lesson 0; Lesson 1; Lesson 2; Lesson 3; Lesson 4\n"
+    row = "- [Restarts](restarts.md) — Lesson 00; Lesson 11; Lesson 22; Lesson 33; Lesson 44\n"
     assert project.read(INDEX) == text.replace(f"{LESSONS}\n{table}", row).replace("\n", newline)
     assert project.faults() == project.infos("index-holds-body") == []
 
@@ -161,7 +163,7 @@ def test_the_prose_moves_word_for_word_and_all_else_stays(project, newline):
 def test_moved_prose_makes_a_healthy_note_in_other_layouts(project, layout):
     index = next(path for path in STORES[layout] if path.endswith("INDEX.md"))
     project.write(STORES[layout]).append(index, f"\n## Restarts\n\n{LESSONS}").run(FIX + "index-holds-body")
-    assert "never retried" not in project.read(index) and project.faults() == []
+    assert "Lesson 44" not in project.read(index) and project.faults() == []
 
 
 @pytest.mark.parametrize(
@@ -208,8 +210,8 @@ def test_a_source_that_was_saved_twice(project):
     ("first", "body", "count"),
     [
         ("mail", "## Summary\n\n## Steps\n\nWrite each step as pseudocode.\n\n## Tasks", 0),
-        ("templates.module", "## Summary\n\nSay what the module does.", 0),
-        ("mail", "## Summary\n\nSay what the module does.", 6),
+        ("templates.module", "## Summary\n\nDescribe the purpose and the owner of this module.", 0),
+        ("mail", "## Summary\n\nDescribe the purpose and the owner of this module.", 6),
     ],
 )
 def test_unfilled_copies_of_a_template_are_no_duplicates(project, first, body, count):

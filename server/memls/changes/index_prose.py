@@ -52,7 +52,8 @@ def _create_note(draft: Draft, index: Entry, title: str, spans: list[Span]) -> s
     subjects = "; ".join(
         shorten(_without_marks(sentences(words)[0]).rstrip(".:"), SUMMARY_LENGTH // 3) for words in prose
     )
-    note = Note(title, draft.now, shorten(subjects, SUMMARY_LENGTH), body)
+    source = layout.source_value(draft.original.display(index.path)) if "source" in layout.required else ""
+    note = Note(title, draft.now, shorten(subjects, SUMMARY_LENGTH), body, source=source)
     path = draft.free_path(layout.path_for(slugify(title), note))
     text = layout.compose(path, note, sibling_of(draft, path))
     draft.create(path, text.replace("\n", document.newline), copy_of=index.path)

@@ -40,6 +40,7 @@ class Forget(BatchOperation):
     title_in_menus = "Forget Entry"
     opens_result = False
     repairs_links = True
+    entry_key = "target"
 
     target: EntryName = ""
     targets: MoreEntries = ()

@@ -52,9 +52,12 @@ class Operation(Command):
 class BatchOperation(Operation):
     """An operation on one entry or several. It changes all of them in one Plan, or refuses and changes none."""
 
+    entry_key: ClassVar[str] = "entry"
+    """The name of the argument for one entry."""
+
     def __post_init__(self) -> None:
         if not self.subjects:
-            raise Refusal("missing-argument", f"{self.name} needs an entry. Name one, then retry.")
+            raise Refusal("missing-argument", f"{self.name} needs `{self.entry_key}`. Give it, then retry.")
 
     @property
     def named(self) -> tuple[str, ...]:
