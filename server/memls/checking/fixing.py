@@ -133,8 +133,8 @@ def fix_all(
             (current, known), fixed = checked, fixed + len(kept)
     log = total.original.layout.log
     if logged and fixed and log and writable(log):
-        found = max(found, fixed)
-        log_event(total, Event("lint", f"{found} issue{'s' * (found > 1)} found, {fixed} auto-fixed"))
+        # llm-mem's format has "issues" for any number.
+        log_event(total, Event("lint", f"{max(found, fixed)} issues found, {fixed} auto-fixed"))
     return total.plan(f"Fix {counted(fixed, 'finding')}", result={"fixed": fixed})
 
 

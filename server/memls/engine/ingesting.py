@@ -19,8 +19,8 @@ from memls.model.plan import Plan
 from memls.model.results import CompiledSource
 from memls.model.source import Prose, Source
 from memls.operations.compile import Compile
+from memls.operations.drafts import draft_prose
 from memls.operations.ingest import Ingest
-from memls.operations.prose import draft_prose
 from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
 from memls.text import paths

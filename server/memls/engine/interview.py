@@ -25,6 +25,7 @@ from memls.operations.prompts import (
 )
 from memls.queries.inventory import listed_entries, safe_summary, vocabulary
 from memls.safety.secrets import mask_secrets
+from memls.store.similarity import closest, content_of
 from memls.store.store import Store
 
 
@@ -111,7 +112,10 @@ class Interview:
             for entry in listed_entries(store)
             if entry.path not in named.values() and prompt.fits(store, entry)
         ]
-        fitting.sort(key=lambda pair: pair[1].path != self._open_file)
+        # After a first entry, the likeliest second one is the most like it.
+        first = settled.entry(next(iter(named.values()))) if settled and named else None
+        alike = dict(closest(settled, content_of(first), len(fitting) + 1, floor=0)) if settled and first else {}
+        fitting.sort(key=lambda pair: (pair[1].path != self._open_file, -alike.get(pair[1].path, 0)))
         if not fitting:
             raise Refusal("not-found", "No entry here fits this operation.")
         if self._takes_open_file and not named and fitting[0][1].path == self._open_file:

@@ -110,7 +110,7 @@ class Agent(Layout):
         top = {key: fields.pop(key) for key in ("name", "description")}
         nests = sibling is not None and "metadata" in sibling.fields
         frontmatter = render_frontmatter(top, fields) if nests else render_frontmatter(top | fields)
-        if note.summary and not note.summary.startswith(note.title.removesuffix("…")):
+        if note.summary and note.title.removesuffix("…").lower() not in note.summary.lower():
             return f"{frontmatter}\n{titled(note)}"  # No field would keep this title.
         return frontmatter + (f"\n{note.body.strip()}\n" if note.body.strip() else "")
 

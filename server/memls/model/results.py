@@ -46,6 +46,8 @@ class Result(TypedDict, total=False):
 
     path: str
     """The entry that was written, moved or retired. Of several, it is the first."""
+    conflicts: list[str]
+    """The entries that a new memory may contradict."""
     paths: list[str]
     """Every entry that was archived or forgotten."""
     successor: str

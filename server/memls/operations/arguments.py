@@ -41,3 +41,12 @@ Skip = Annotated[
     tuple[str, ...], Argument("Leave out an item of the preview by its id, or a kind of item.", metavar="ITEM")
 ]
 Everywhere = Annotated[bool, Argument("Every store in reach, the home tier's too.", callers=PEOPLE)]
+Origin = Annotated[
+    str,
+    Argument(
+        "Where it comes from. Default: user-stated.",
+        for_agents=ForAgents(
+            help="`user-stated` only if the user said it; else a URL, a file or `inferred`.", default="inferred"
+        ),
+    ),
+]

@@ -17,6 +17,7 @@ from memls.model.remedy import RELEASE, Remedy
 from memls.model.results import CompiledSource, Result
 from memls.model.source import Prose
 from memls.operations.arguments import Body, Into, NoWriter, Title
+from memls.operations.drafts import draft_prose
 from memls.operations.operation import Operation, live_entry, refuse_unsafe, require_trust
 from memls.operations.prompts import (
     Answers,
@@ -29,7 +30,7 @@ from memls.operations.prompts import (
     is_usable,
     is_usable_source,
 )
-from memls.operations.prose import checked_writer_prose, draft_prose, supplied_prose
+from memls.operations.prose import checked_writer_prose, supplied_prose
 from memls.safety.markers import WEAK_PHRASES, find_markers, orders_reader
 from memls.store.entries import has_changed
 from memls.store.resolve import sources_of

@@ -18,6 +18,7 @@ from memls.model.remedy import Remedy
 from memls.model.source import Prose, Source
 from memls.operations.arguments import Body, Into, NoWriter, SchemaNode, Title, Topic
 from memls.operations.compile import Compiled, compile_source, outcome
+from memls.operations.drafts import draft_prose, opening_sentence
 from memls.operations.nodes import choose_node, create_from_template
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
 from memls.operations.placement import existing_topic, keep_verbatim, place
@@ -33,7 +34,7 @@ from memls.operations.prompts import (
     TakeFromEditor,
     has_any,
 )
-from memls.operations.prose import checked_writer_prose, draft_prose, key_sentences, split_title, supplied_prose
+from memls.operations.prose import checked_writer_prose, split_title, supplied_prose
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
@@ -213,7 +214,7 @@ class Ingest(Operation):
             if is_kept or (not layout.sources and _origin(source.uri) in entry.text and own_draft in to_lf(entry.text)):
                 draft.note(f"{source.uri} is already stored as {store.display(entry.path)}.")
                 return Compiled(entry.path)
-        summary = "" if self.body else next(iter(key_sentences(source.text)), "")
+        summary = "" if self.body else opening_sentence(source.text)
         note = Note(source.title, draft.now, summary, type=layout.source_type, source=layout.source_value(source.uri))
         base = store.settings.base
         placed = choose_node(draft, base, self.node, f"{source.title} {summary}") if base and base.nodes else None
@@ -258,5 +259,5 @@ def _choose_title(candidates: tuple[str | None, ...], source: Source, body: str)
 
 def _fallback_title(source: Source, body: str) -> str:
     name = paths.name(source.uri.rstrip("/")).rpartition(".")[0]
-    words = re.sub(r"[-_]+", " ", name) or shorten(next(iter(key_sentences(body)), "Untitled").rstrip("."), 60)
+    words = re.sub(r"[-_]+", " ", name) or shorten((opening_sentence(body) or "Untitled").rstrip("."), 60)
     return words[:1].upper() + words[1:]

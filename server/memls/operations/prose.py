@@ -1,8 +1,6 @@
-"""The prose of a new article: a draft in the source's own words, or Markdown that someone supplied."""
+"""The prose of a new article, where a person or a writer has supplied it."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Callable
 
 from memls.changes.draft import Draft
@@ -11,50 +9,18 @@ from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
 from memls.model.source import Prose
 from memls.operations.operation import refuse_unsafe
-from memls.safety.hidden import find_hidden
-from memls.safety.markers import find_markers
-from memls.safety.secrets import find_secrets
 from memls.store.entries import read_entry
 from memls.store.resolution import Resolution
 from memls.store.resolve import resolve
-from memls.store.similarity import terms
 from memls.syntax.document import Link
 from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import BOM, to_lf
-from memls.text.prose import counted, literal_block, sentences, shorten
+from memls.text.prose import counted
 
-DRAFT_MARK = "> **Draft.** These are the source's own key sentences. Nobody has distilled them yet."
-
-_KEY_SENTENCES = 5
-_SENTENCE_LENGTH = 400
-_READ_AT_MOST = 200_000
 _ADDRESS = re.compile(r"<https?://[^\s<>]+>|https?://[^\s<>\[\]()\"'`]*[\w/]", re.IGNORECASE)
 _REFERENCE = re.compile(r"!?\[([^^\]][^\]]*)\]\[")
-
-
-def key_sentences(text: str) -> list[str]:
-    """The opening sentence and those richest in the source's frequent words, in their own order."""
-    document = parse(text[:_READ_AT_MOST])
-    blocks = [block for block in document.blocks if block.kind in ("paragraph", "item")]
-    blocks = [block for block in blocks if not block.quoted] or blocks
-    found = list(dict.fromkeys(sentence for block in blocks for sentence in sentences(document.words(block))))
-    found = [s for s in found if not (find_markers(s) or find_hidden(s) or find_secrets(s))]
-    found = [sentence for sentence in found if len(terms(sentence)) >= 3] or found
-    frequency = Counter(term for sentence in found for term in terms(sentence))
-
-    def weight(position: int) -> float:
-        words = set(terms(found[position]))
-        return sum(math.log(frequency[word]) for word in words) / math.sqrt(len(words) + 5) if position else math.inf
-
-    best = sorted(range(len(found)), key=weight, reverse=True)[:_KEY_SENTENCES]
-    return [shorten(found[position], _SENTENCE_LENGTH) for position in sorted(best)]
-
-
-def draft_prose(text: str) -> str:
-    first, *rest = map(literal_block, key_sentences(text) or ["The source has no prose to quote."])
-    return f"{DRAFT_MARK}\n\n{first}" + ("\n\n" + "\n".join(f"- {sentence}" for sentence in rest) if rest else "")
 
 
 def split_title(markdown: str) -> tuple[str, str]:

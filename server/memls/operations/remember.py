@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Annotated, Literal
 
 from memls.changes.content import log_event, logged_path, paragraph_at, scaffold, sibling_of, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
-from memls.model.arguments import EVERYONE, PEOPLE, Argument, ForAgents
+from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.bases import BaseSpec
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -16,24 +17,26 @@ from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.model.results import Result
-from memls.operations.arguments import AllowPersonal, Body, SchemaNode, Title, Topic
+from memls.operations.arguments import AllowPersonal, Body, Origin, SchemaNode, Title, Topic
+from memls.operations.naming import title_for
 from memls.operations.nodes import choose_node, create_from_template, routing_result
 from memls.operations.operation import Operation, live_entry
+from memls.operations.opposing import opposing_notes
 from memls.operations.placement import existing_topic, keep_verbatim, place
 from memls.operations.privacy import check_privacy
 from memls.operations.prompts import NODE, TOPIC, Answers, AskListed, AskStore, AskText, Prompt, has_any
 from memls.operations.prose import supplied_prose
 from memls.operations.revise import revise, says
-from memls.operations.shaping import labelled, paragraphs, points, shaped, stated
+from memls.operations.shaping import is_list, labelled, paragraphs, points, shaped, stated
 from memls.operations.supersede import supersede
-from memls.store.similarity import closest, wording
+from memls.store.similarity import Match, closest, terms, wording
 from memls.text import paths
 from memls.text.links import markdown_link
 from memls.text.prose import literal, one_line, shorten
 from memls.trust.cascade import finish, refuse_withheld
 from memls.trust.lineage import is_withheld
 
-_TITLE_LENGTH = 100
+_MANY_FACTS = 3
 _SAME_SUBJECT = 0.5
 _NEEDS_RATIONALE = ("preference", "decision", "project", "feedback")
 
@@ -55,15 +58,7 @@ class Remember(Operation):
         str, Argument("One durable fact, preference or decision, in a sentence or two.", is_positional=True)
     ]
     type: Annotated[str, Argument("One of the store's types, such as fact or preference.")] = ""
-    source: Annotated[
-        str,
-        Argument(
-            "Where it comes from. Default: user-stated.",
-            for_agents=ForAgents(
-                help="`user-stated` only if the user said it; else a URL, a file or `inferred`.", default="inferred"
-            ),
-        ),
-    ] = ""
+    source: Origin = ""
     title: Title = ""
     tags: Annotated[tuple[str, ...], Argument("Its tags.", metavar="TAG,…")] = ()
     why: Annotated[str, Argument("The reason behind it.")] = ""
@@ -106,12 +101,7 @@ class Remember(Operation):
             return draft.plan("Remember nothing new", path, result | {"decision": "NOOP", "path": path})
         decision: Literal["ADD", "UPDATE"] = "ADD" if is_new else "UPDATE"
         draft.notes.insert(0, f"{decision}: {name(path)}{_tier(draft)}.")
-        others = [match for match in nearest if match.path not in (path, self.supersedes)]
-        if others:
-            draft.note("Closest: " + ", ".join(f"{name(match.path)} ({match.score:.0%})" for match in others) + ".")
-        if is_new and not self.supersedes and others and others[0].score >= _SAME_SUBJECT:
-            draft.note(f"This may be an UPDATE of {name(others[0].path)}.", Remedy("change that entry", "update"))
-            result["proposed"] = {"update": others[0].path}
+        self._compare(draft, [match for match in nearest if match.path not in (path, self.supersedes)], is_new, result)
         if self.keep_raw:
             self._keep_raw(draft, path, note)
         ensure_listed(draft, path)
@@ -119,6 +109,29 @@ class Remember(Operation):
             supersede(draft, self.supersedes, path, "")
         self._log(draft, path, is_new)
         return finish(draft, f"Remember in {name(path)}", path, result | {"decision": decision, "path": path})
+
+    def _compare(self, draft: Draft, others: list[Match], is_new: bool, result: Result) -> None:
+        """Say how the memory stands to what the store already holds."""
+        name = draft.original.display
+        if others:
+            draft.note("Closest: " + ", ".join(f"{name(match.path)} ({match.score:.0%})" for match in others) + ".")
+        opposing = [
+            each
+            for each in opposing_notes(draft.original, self.text)
+            if each.path not in (self.update, self.supersedes)
+        ]
+        result["conflicts"] = [each.path for each in opposing]
+        for path, statement in opposing:
+            remedy = Remedy("retire that entry", "supersedes") if is_new and not self.supersedes else None
+            draft.note(f"This may conflict with {name(path)}, which says “{shorten(statement, 120)}”.", remedy)
+        if is_new and not self.supersedes and others and others[0].score >= _SAME_SUBJECT:
+            draft.note(f"This may be an UPDATE of {name(others[0].path)}.", Remedy("change that entry", "update"))
+            result["proposed"] = {"update": others[0].path}
+        subjects = [] if is_list(self.text) else [set(terms(point)) for point in points(self.text)]
+        if len(subjects) >= _MANY_FACTS and all(a.isdisjoint(b) for a, b in combinations(subjects, 2)):
+            draft.note(
+                f"These look like {len(subjects)} separate facts. Each is easier to find and correct in its own note."
+            )
 
     def _log(self, draft: Draft, path: str, is_new: bool) -> None:
         audit: dict[str, object] = {"op": "write", "added": int(is_new), "updated": int(not is_new), "deleted": 0}
@@ -161,7 +174,7 @@ class Remember(Operation):
         summary = points(self.text)[0].removesuffix(":")
         tags = tuple(dict.fromkeys(tag.strip() for written in self.tags for tag in written.split(",") if tag.strip()))
         return Note(
-            title=one_line(self.title) or shorten(summary.removesuffix("."), _TITLE_LENGTH),
+            title=one_line(self.title) or title_for(layout, summary),
             now=draft.now,
             summary=summary,
             type=self.type.lower() if "type" in layout.choices else self.type,

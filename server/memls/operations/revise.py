@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
-from memls.changes.content import add_to_list, paragraph_at, set_fields, writable_end
+from memls.changes.content import add_to_list, in_manual_notes, paragraph_at, set_fields, writable_end
 from memls.changes.draft import Draft
-from memls.changes.index import refresh_dates
+from memls.changes.index import refresh_dates, rows_for
+from memls.changes.row_style import summary_span
 from memls.changes.row_update import rewrite_rows
 from memls.model.entry import Entry
 from memls.model.layout import heading_text
@@ -17,10 +19,11 @@ from memls.store.similarity import terms, wording
 from memls.syntax.fields import Value
 from memls.text.edits import Edit, Span
 from memls.text.lines import to_lf
-from memls.text.prose import literal, literal_block, one_line, plain, sentences
+from memls.text.prose import literal, literal_block, one_line, plain, sentences, table_cell
 
 _KEPT_SECTIONS = ("history", "manual notes", *FURTHER_READING)
 _SAME_CLAIM = 0.3
+_CODE = re.compile(r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*")
 _NEXT_LABEL = re.compile(r"\s+(?=\*\*(?:Why|How to apply):\*\*)")
 _LABEL = re.compile(r"\*\*(Why|How to apply):\*\*\s*|(?:Source|Kept verbatim): ")
 
@@ -40,7 +43,12 @@ def statements(entry: Entry, with_rationale: bool = False) -> Iterator[tuple[Spa
 
 
 def says(entry: Entry, *texts: str) -> bool:
-    """Whether the entry holds every sentence of `texts`, but for case and punctuation."""
+    """Whether the entry holds every sentence of `texts`, but for punctuation and the case of ordinary words."""
+    current = entry.text[: writable_end(entry.document, *_KEPT_SECTIONS)].replace("\\", "")
+    if any(
+        code.strip("` ").replace("\\", "") not in current for text in texts for code in _CODE.findall(one_line(text))
+    ):
+        return False
     stated = [entry.facts.title, entry.value("description", "summary")]
     stated += [words for _, words in statements(entry, with_rationale=True)]
     wanted = [point for text in texts for point in points(text)]
@@ -72,7 +80,35 @@ def revise(draft: Draft, path: str, text: str, note: Note, why: str, how: str) -
         return has_changed and (is_generated or any(_states(summary, plain(old)) for old in earlier))
 
     rewrite_rows(draft, before, is_outdated)
+    if earlier and not note.body:
+        _follow_new_value(draft, path, plain(earlier[0]), plain(text))
     refresh_dates(draft, path)
+
+
+def _follow_new_value(draft: Draft, path: str, old: str, new: str) -> None:
+    """Where just one value changed, put it into a description or a row that gives the old one among other things."""
+    before, after = (each.rstrip(".").split() for each in (old, new))
+    changes = [
+        each for each in SequenceMatcher(None, before, after, autojunk=False).get_opcodes() if each[0] != "equal"
+    ]
+    if len(changes) != 1 or changes[0][0] != "replace":
+        return
+    _, start, end, new_start, new_end = changes[0]
+    was, now = " ".join(before[start:end]).rstrip(",;"), " ".join(after[new_start:new_end]).rstrip(",;")
+    subject, value = set(terms(old)) - set(terms(was)), re.compile(rf"(?<![\w.]){re.escape(was)}(?!\w|\.\w)")
+
+    def renewed(summary: str) -> str:
+        is_about_it = len(value.findall(summary)) == 1 and now not in summary and not subject.isdisjoint(terms(summary))
+        return value.sub(lambda _: now, summary) if is_about_it else summary
+
+    for key in ("description", "summary"):
+        if (written := draft.entry(path).value(key)) != renewed(written):
+            set_fields(draft, path, {key: renewed(written)})
+    for index, row in reversed(rows_for(draft.store, path)):
+        span = summary_span(index, row)
+        if renewed(written := index.text[slice(*span)]) != written and not in_manual_notes(index.text, row.start):
+            escaped = table_cell(literal(now)) if row.block.kind == "row" else literal(now)
+            draft.edit(index.path, [Edit(*found.span(), escaped) for found in value.finditer(index.text, *span)])
 
 
 def _stated_fields(draft: Draft, entry: Entry, note: Note) -> dict[str, Value | None]:

@@ -10,27 +10,34 @@ from memls.changes.draft import Draft
 from memls.changes.index import transfer_rows
 from memls.changes.links import ResolvedLink
 from memls.changes.retiring import retire
-from memls.model.arguments import EVERYONE, PEOPLE, Argument, ForAgents
+from memls.changes.row_update import rewrite_rows
+from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
+from memls.model.remedy import Remedy
 from memls.model.results import Result
-from memls.operations.arguments import EntryName, Reason, Skip
+from memls.operations.arguments import AllowPersonal, EntryName, Origin, Reason, Skip
 from memls.operations.checklist import Checklist
+from memls.operations.naming import title_for
 from memls.operations.operation import CodeAction, Operation, live_entry, refuse_unsafe
+from memls.operations.privacy import check_privacy
 from memls.operations.prompts import REASON, Answers, AskEntry, AskText, Choose, Option, Prompt, has_any, is_usable
+from memls.operations.revise import statements
+from memls.operations.shaping import paragraphs, points, shaped
 from memls.safety.secrets import mask_secrets
 from memls.store.resolve import successor_of
+from memls.store.similarity import wording
 from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import line_at
-from memls.text.prose import plain, shorten, slugify
-from memls.trust.cascade import finish
+from memls.text.prose import one_line, plain, shorten, slugify
+from memls.trust.cascade import finish, refuse_withheld
 from memls.trust.lineage import REVIEWED, is_withheld
 
 _ABOUT_THE_OLD_FILE = ("aliases", "alias", "verified", "status", "expires", "stale_after", REVIEWED)
@@ -38,19 +45,21 @@ _ABOUT_THE_OLD_FILE = ("aliases", "alias", "verified", "status", "expires", "sta
 
 @dataclass(frozen=True, kw_only=True)
 class Supersede(Operation):
-    """Retire OLD in favour of NEW, and repoint the links to it. Without NEW, a copy of OLD becomes the successor."""
+    """Retire OLD in favour of NEW, and repoint its links. Without NEW, one is written from the text, or copied."""
 
     name = "supersede"
     title_in_menus = "Supersede Entry"
     callers = EVERYONE
-    agent_help = "Retire an entry that is no longer true in favour of another. Its text is kept; links move on."
+    agent_help = (
+        "Retire an entry that is no longer true. Give its successor as `new`, or the new fact as `text`. Links move on."
+    )
     repairs_links = True
 
     old: EntryName
-    new: Annotated[
-        str,
-        Argument("The entry that replaces it.", "entry", is_positional=True, for_agents=ForAgents(is_required=True)),
-    ] = ""
+    new: Annotated[str, Argument("The entry that replaces it.", "entry", is_positional=True)] = ""
+    text: Annotated[str, Argument("The new fact, from which the successor is written.")] = ""
+    source: Origin = ""
+    allow_personal: AllowPersonal = False
     reason: Reason = ""
     title: Annotated[str, Argument("The title of a successor that is copied from OLD.", callers=PEOPLE)] = ""
     skip: Skip = ()
@@ -58,10 +67,12 @@ class Supersede(Operation):
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
         yield AskEntry("old", "Which entry is out of date?", is_usable)
-        if not has_any(answers, "new", "title"):
-            copy, existing = Option("A new entry", "Starts as a copy, for you to edit"), Option("An existing entry")
-            yield Choose("?successor", "What replaces it?", (copy, existing))
-            if answers.get("?successor") == existing.label:
+        if not has_any(answers, "new", "title", "text"):
+            fact, existing = Option("A new fact", "You state it next"), Option("An existing entry")
+            yield Choose("?successor", "What replaces it?", (fact, existing, Option("A copy", "For you to edit")))
+            if answers.get("?successor") == fact.label:
+                yield AskText("text", "What is true now?", takes_selection=True)
+            elif answers.get("?successor") == existing.label:
                 yield AskEntry("new", "Which entry replaces it?", is_usable)
             else:
                 yield AskText("title", "The new entry's title", is_optional=True)
@@ -74,7 +85,9 @@ class Supersede(Operation):
     def plan(self, draft: Draft) -> Plan:
         refuse_unsafe(self.title, "The title")
         old = live_entry(draft, self.old, "be superseded")
-        new = self.new or _copy(draft, self.old, self.title)
+        if self.new and self.text:
+            raise Refusal("invalid-argument", "The successor is an existing entry or a new fact, not both. Choose one.")
+        new = self.new or (self._written(draft, old) if self.text else _copy(draft, self.old, self.title))
         checklist = Checklist(draft, self.skip)
         retired = supersede(draft, self.old, new, self.reason, partial(_offer_link, checklist))
         checklist.refuse_unknown_skips()
@@ -89,6 +102,34 @@ class Supersede(Operation):
         name = draft.original.display
         result: Result = {"path": retired, "successor": new, "items": list(checklist.items.values())}
         return finish(draft, f"Supersede {name(self.old)} with {name(new)}", new, result)
+
+    def _written(self, draft: Draft, old: Entry) -> str:
+        """A successor that has the old entry's fields and its place in the index, and states only the new fact."""
+        layout = draft.original.layout
+        if not wording(self.text):
+            raise Refusal("missing-argument", "There is no new fact. Give it as text.")
+        if draft.original.tracks_trust:
+            message = "Every article of this wiki rests on a raw source."
+            raise Refusal("wrong-layout", message, Remedy("revise it from one", command="ingest"))
+        refuse_withheld(draft.store, old)
+        check_privacy(draft, paragraphs(self.text, self.title, self.source), self.allow_personal)
+        summary = points(self.text)[0].removesuffix(":")
+        note = Note(one_line(self.title) or title_for(layout, summary), draft.now, summary, type=old.facts.type)
+        copy = draft.entry(path := _copy(draft, old.path, note.title))
+        body, newline = shaped(layout, note, self.text), copy.document.newline
+        gap = newline * (copy.prose_start > copy.body_start and bool(body))
+        draft.edit(
+            path, [Edit(copy.prose_start, len(copy.text), gap + (body + "\n" * bool(body)).replace("\n", newline))]
+        )
+        values: dict[str, Value | None] = {key: summary for key in ("description", "summary") if key in copy.fields}
+        if self.source or "source" in copy.fields:
+            values |= layout.fields_for_source(copy, layout.source_value(one_line(self.source) or "user-stated"))
+        set_fields(draft, path, values | layout.fields_for_edit(copy, draft.now))
+        rewrite_rows(draft, copy, lambda summary: True)
+        if (others := sum(1 for _ in statements(old)) - len(points(self.text))) > 1:
+            remedy = Remedy("change one sentence and keep the rest", "update", "remember")
+            draft.note(f"The old entry made {others} more statements, which retire with it.", remedy)
+        return path
 
 
 def _offer_link(checklist: Checklist, found: ResolvedLink) -> bool:

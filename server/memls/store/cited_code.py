@@ -31,13 +31,13 @@ _REMOVAL = re.compile(
 )
 _PAST_OR_PLAN = re.compile(
     r"\b(?:was|were|had|used to|gone|dropped|moved|split|merged|migrated|reverted|replaces|old|older|former(?:ly)?"
-    r"|previous(?:ly)?|original(?:ly)?|earlier|legacy|stale|historical(?:ly)?|missing|fixed|resolved"
+    r"|previous(?:ly)?|original(?:ly)?|earlier|legacy|stale|historical(?:ly)?|symptom|missing|fixed|resolved"
     r"|will|would|plan(?:ned)?|proposed|todo|to be|yet|e\.g|for example|früher|ancien(?:ne)?|раньше)\b"
-    r"|改为|改成|换成|替换|曾|旧|舊|原来|原先|原本|以前|之前|此前|当时|计划|予定|이전|예정",
+    r"|现象|改为|改成|换成|替换|曾|旧|舊|原来|原先|原本|以前|之前|此前|当时|计划|予定|이전|예정",
     re.IGNORECASE,
 )
 _REACH = 80
-_DENIAL = re.compile(r"\b(?:no|not|never|without)(?: [\w-]+){0,2} `?\Z", re.IGNORECASE)
+_DENIAL = re.compile(r"\b(?:no|not|never|without)(?: [\w-]+){0,2} (?:`[^`]*`(?:/|, | or ))*`?\Z", re.IGNORECASE)
 _RECORD_TYPES = ("episodic", "event", "session", "task", "plan", "requirement", "analysis", "critique", "review")
 _RECORD_STATES = ("draft", "proposed", "planned", "pending", "todo", "done", "complete", "completed", "rejected")
 _NOT_PROSE = re.compile(r"`[^`]*`|\]\([^()\0]*\)")

@@ -12,7 +12,9 @@ _MARKUP = re.compile(
     r"|(?<!\w)[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?!\w)"
 )
 _ACTIVE = re.compile(_CODE + r"|[\\\[\]<`*]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
-_SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.)(?<!\bvs\.)\s++(?=[^a-z]))")
+_ABBREVIATIONS = ("vs", "cf", "al", "Fig", "fig", "Eq", "Sec", "Ch", "Vol", "pp", "Dr", "Mr", "Ms", "Mrs", "approx")
+_NO_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
+_SENTENCE_END = re.compile(rf"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.){_NO_ABBREVIATION}\s++(?=[^a-z]))")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 _TYPES = ("user", "feedback", "project", "reference")
 _TYPE_PREFIX = re.compile(rf"^(?:{'|'.join(_TYPES)})[-_ ](?=.)")
