@@ -51,6 +51,10 @@ class Engine:
             return None
         return partial(fetch, request, lambda written: read_source(written, folder))
 
+    def catch_up(self) -> None:
+        """Take in what has changed on disk, in a command that runs for long."""
+        self._workspace.sync()
+
     def recover(self) -> list[str]:
         """Finish or roll back interrupted writes, and say what was done."""
         return self._workspace.recover()

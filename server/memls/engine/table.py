@@ -1,9 +1,11 @@
 """The command table. The command line, the MCP tools, the LSP commands and the editors' prompts all come from it."""
 
 from memls.engine import preparing
+from memls.engine.auditing import prepare_stand
 from memls.engine.editor.quick_fixes import ApplyFix, prepare_fix
 from memls.engine.ingesting import prepare_compile, prepare_ingest
 from memls.engine.preparing import Preparer, Undo
+from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext
 from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
 from memls.engine.queries.recall import Recall
@@ -24,6 +26,7 @@ from memls.operations.promote import Promote
 from memls.operations.quarantine import Quarantine
 from memls.operations.remember import Remember
 from memls.operations.review import Review
+from memls.operations.stand import Stand
 from memls.operations.supersede import Supersede
 
 COMMANDS: dict[type[Command], Preparer | None] = {
@@ -31,6 +34,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Read: None,
     Entries: None,
     Recall: None,
+    Audit: None,
     ShowContext: None,
     FindCut: None,
     Graph: None,
@@ -46,6 +50,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     ArchiveAnswer: preparing.prepare_archive_answer,
     Compile: prepare_compile,
     Review: None,
+    Stand: prepare_stand,
     Quarantine: None,
     Forget: None,
     Move: preparing.prepare_move,

@@ -5,7 +5,7 @@ A small ONNX model from Hugging Face embeds each entry on this machine, and sqli
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from importlib.util import find_spec
 from typing import Any, NamedTuple
@@ -175,6 +175,16 @@ def nearest(texts: Texts, query: str, most: int) -> list[tuple[str, float]]:
     for path, cosine in rows:
         best.setdefault(os.fsdecode(path), cosine)
     return list(best.items())[:most]
+
+
+def openings(store: Store, wanted: Collection[str]) -> dict[str, bytes]:
+    """The vector of the first passage of each of these entries. Only those are embedded, and cached on their own."""
+    texts = texts_of(store)
+    first = {path: passages[:1] for path, passages in texts.passages.items() if path in wanted}
+    rows = _database(Texts(paths.join(texts.cache, "openings"), first, texts.live), on_disk=True).execute(
+        "SELECT path, embedding FROM passages JOIN vectors ON passages.id = vectors.rowid"
+    )
+    return {os.fsdecode(path): vector for path, vector in rows}
 
 
 def nearest_entries(store: Store, text: str, most: int = 5) -> list[tuple[str, float]]:

@@ -11,6 +11,7 @@ import click
 from memls.engine.api import terminal_engine
 from memls.engine.selection import shown
 from memls.engine.text import counted
+from memls.frontends.cli.audit import audit_command
 from memls.frontends.cli.context import print_context
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
 from memls.frontends.cli.terminal import print_json, printable, say
@@ -23,6 +24,8 @@ _GRAPH_SUFFIXES = {"json": "json", "mmd": "mermaid", "dot": "dot", "gv": "dot"}
 
 
 def query_command(signature: Signature) -> click.Command:
+    if signature.name == "audit":
+        return audit_command(signature)
     if signature.name == "graph":
         file_option = click.option(
             "--output", "-o", metavar="FILE", help="Write to this file. Default: standard output."

@@ -1,0 +1,1 @@
+"""Finding what needs a person's judgement: notes that may be untrue, or that repeat each other."""

@@ -1,0 +1,71 @@
+"""A note whose cited files have changed much since the note last did."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from memls.audit.items import Item, Quote
+from memls.audit.notes import Note
+from memls.audit.statements import Statement
+from memls.text import paths
+from memls.text.prose import counted, some
+
+_FILE = re.compile(r"(?<![\w./@-])(?:\./)?((?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w{0,7})(?![\w/])")
+_FEWEST_COMMITS = 3
+_MANY_COMMITS = 10
+
+
+class History:
+    """A repository's commits. Each is known by its number, and 0 is the latest."""
+
+    def __init__(self, repository: str, commits: Sequence[tuple[date, list[str]]], uncommitted: set[str]) -> None:
+        self._repository, self._uncommitted = repository, uncommitted
+        self._days = [day for day, _ in commits]
+        self.commits_of: dict[str, list[int]] = {}
+        for number, (_, names) in enumerate(commits):
+            for name in names:
+                self.commits_of.setdefault(name, []).append(number)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for name in self.commits_of:
+            self._by_name[paths.name(name)].append(name)
+
+    def file_named(self, written: str) -> str | None:
+        """The file with this path, or else the only one whose path ends so."""
+        fitting = [name for name in self._by_name.get(paths.name(written), ()) if name.endswith("/" + written)]
+        return written if written in self.commits_of else fitting[0] if len(fitting) == 1 else None
+
+    def commits_since(self, note: Note, written: date | None) -> int:
+        """How many commits came after the note's last change. `written` dates a note that git does not hold."""
+        name = paths.relative(note.path, self._repository)
+        if name in self.commits_of:
+            return 0 if name in self._uncommitted else self.commits_of[name][0]
+        return sum(day > written for day in self._days) if written else 0
+
+
+def changed_code(note: Note, history: History, written: date | None) -> Iterator[Item]:
+    since = history.commits_since(note, written) if note.entry.is_live else 0
+    cited = _cited_files(note, history) if since else {}
+    later = {name: bisect_left(history.commits_of[name], since) for name in cited}
+    # A file that always changes, such as a manifest, says little. What counts is the share of its life that is new.
+    weights = {
+        name: min(count / _MANY_COMMITS, 1) * count / len(history.commits_of[name])
+        for name, count in later.items()
+        if _FEWEST_COMMITS <= count < len(history.commits_of[name])
+    }
+    if weights and 2 * len(weights) >= len(cited):
+        busiest = sorted(weights, key=lambda name: -weights[name])
+        changes = some([f"{name} in {counted(later[name], 'commit')}" for name in busiest])
+        quote = Quote(note, cited[busiest[0]].start, cited[busiest[0]].words)
+        score = 0.3 + 0.25 * sum(weights.values()) / len(cited)
+        yield Item("changed-code", score, f"Since it last changed, so has {changes}.", (quote,))
+
+
+def _cited_files(note: Note, history: History) -> dict[str, Statement]:
+    cited: dict[str, Statement] = {}
+    for statement in note.statements:
+        for written in _FILE.findall(statement.words):
+            if not paths.is_markdown(written) and (name := history.file_named(written)):
+                cited.setdefault(name, statement)
+    return cited

@@ -1,0 +1,101 @@
+"""The audit: every kind of item, in one list with the most important first."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from typing import NamedTuple
+
+from memls.audit.changed_code import History, changed_code
+from memls.audit.conflicts import overruled_notes, state_conflicts, statement_conflicts
+from memls.audit.copies import copy_item, near_copies, same_subjects
+from memls.audit.descriptions import outdated_descriptions
+from memls.audit.items import Item, Quote, opening_quote
+from memls.audit.neighbours import Neighbours
+from memls.audit.notes import Note, Rarity
+from memls.audit.plans import passed_plans
+from memls.audit.verdicts import recorded_lines, verdict_line
+from memls.model.finding import Finding
+
+_WORTH_ASKING = 0.3
+_LEADS_PER_NOTE = 4
+
+
+class Clues(NamedTuple):
+    """What the audit needs from beyond the notes' text."""
+
+    today: date
+    findings: list[Finding]
+    """Those of the rules that compare two notes."""
+    by_meaning: list[tuple[Note, Note, float]]
+    history_of: Callable[[Note], History | None]
+    day_of: Callable[[Note], date | None]
+
+
+def audit(notes: list[Note], clues: Clues, with_leads: bool) -> list[Item]:
+    """With `with_leads`, the list ends with the pairs that only share a subject."""
+    rarity = Rarity(notes)
+    neighbours = Neighbours(notes, rarity, clues.by_meaning)
+    found = [
+        *_of_rules(notes, clues.findings, rarity),
+        *near_copies(neighbours, rarity),
+        *state_conflicts(notes, neighbours),
+        *statement_conflicts(notes, rarity, neighbours),
+        *overruled_notes(notes),
+    ]
+    for note in notes:
+        found += [*outdated_descriptions(note, rarity), *passed_plans(note, clues.today)]
+        if history := clues.history_of(note):
+            found += changed_code(note, history, clues.day_of(note))
+    best = _best_of_each(item for item in found if item.score >= _WORTH_ASKING)
+    leads = []
+    if with_leads:
+        weak = _best_of_each([*found, *same_subjects(neighbours, rarity)])
+        leads = [item for key, item in weak.items() if key not in best and len(item.notes) == 2]
+    recorded = {store: recorded_lines(store) for store in {note.store for note in notes}}
+
+    def is_open(item: Item) -> bool:
+        entries, stores = [note.entry for note in item.notes], {note.store for note in item.notes}
+        return not any(recorded[each] and verdict_line(each, entries, item.kind) in recorded[each] for each in stores)
+
+    return [*_varied(filter(is_open, best.values())), *filter(is_open, leads[: _LEADS_PER_NOTE * len(notes)])]
+
+
+def _of_rules(notes: list[Note], findings: list[Finding], rarity: Rarity) -> Iterator[Item]:
+    by_path = {note.path: note for note in notes}
+    at = {(finding.path, finding.related[0].path, finding.rule): finding.start for finding in findings}
+    for (path, other_path, rule), start in at.items():
+        if (one := by_path.get(path)) and (other := by_path.get(other_path)):
+            if rule == "duplicate":
+                lesser, greater = sorted((one, other), key=lambda note: (len(note.words), note.path))
+                yield copy_item(lesser, greater, rarity, 0.75)
+            else:
+                quotes = (_quote_at(one, start), _quote_at(other, at.get((other_path, path, rule), 0)))
+                yield Item("conflict", 0.75, "They give one subject different values.", quotes)
+
+
+def _quote_at(note: Note, offset: int) -> Quote:
+    said = next((each for each in reversed(note.statements) if each.start <= offset), None)
+    return Quote(note, said.start, said.words) if said else opening_quote(note)
+
+
+def _best_of_each(items: Iterable[Item]) -> dict[tuple[str, ...], Item]:
+    """One item for each pair, and one of each kind for a single note. The best comes first."""
+    best: dict[tuple[str, ...], Item] = {}
+    for item in sorted(items, key=lambda item: (-item.score, [(each.note.path, each.start) for each in item.quotes])):
+        best.setdefault(identity(item), item)
+    return best
+
+
+def identity(item: Item) -> tuple[str, ...]:
+    files = sorted(note.path for note in item.notes)
+    return (*files, item.kind) if len(files) == 1 else tuple(files)
+
+
+def _varied(items: Iterable[Item]) -> list[Item]:
+    """Push back an item whose first note is already further up, since one verdict often settles both."""
+    seen: Counter[Note] = Counter()
+    ranked = []
+    for item in items:
+        ranked.append((item.score * 0.7 ** seen[item.notes[0]], item))
+        seen[item.notes[0]] += 1
+    return [item for _, item in sorted(ranked, key=lambda pair: -pair[0])]
