@@ -43,7 +43,8 @@ async def test_no_tool_reviews_releases_or_deletes(project):
     async with serving(project) as call:
         tools = (await call.client.list_tools()).tools
         assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
-            **dict.fromkeys(("stores", "read", "recall", "check", "context"), True),
+            **dict.fromkeys(("stores", "read", "recall", "check", "context", "audit"), True),
+            "stand": False,
             **dict.fromkeys(("ingest", "compile", "archive_answer", "remember", "supersede", "archive"), False),
         }
         assert all(("dry_run" in t.input_schema["properties"]) != t.annotations.read_only_hint for t in tools)

@@ -55,6 +55,19 @@ def test_supersede_from_the_code_action_saves_first_and_reloads(tour):
     assert "An unsaved line." in tour.read("memory/deploy.md")
 
 
+def test_the_audit_queue_shows_notes_side_by_side_and_takes_verdicts(tour):
+    texts = {
+        "vent": "Change 88 still awaits review.",
+        "timer": "Change 88 was merged.",
+        "kiln": "The big kiln holds 12 shelves.",
+        "oven": "The big kiln holds 14 shelves.",
+    }
+    tour.write({f"memory/{name}.md": f"---\nname: {name}\n---\n\n{text}\n" for name, text in texts.items()})
+    play("audit")
+    assert '["kiln.md", "oven.md"]' in tour.read("memory/.memls-audit.jsonl")
+    assert "superseded" in tour.read("memory/vent.md")
+
+
 @pytest.mark.parametrize("scene", ["declining", "views", "recall", "no_server"])
 def test_nothing_is_written(tour, scene):
     before = tour.snapshot()

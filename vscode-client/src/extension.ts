@@ -9,6 +9,7 @@ import { isMemory, onNewMemory, workspaceHasMemory } from "./server/detect";
 import { installServer } from "./server/locate";
 import { Server } from "./server/server";
 import { log, reporting } from "./ui/notify";
+import { audit } from "./views/audit";
 import { showContext } from "./views/context";
 import { showCutoff } from "./views/cutoff";
 import { Graphs } from "./views/graph";
@@ -44,6 +45,7 @@ export function activate(context: ExtensionContext): void {
     "memls.ui.run": operation(),
     "memls.ui.release": operation("review", { release: true }),
     "memls.ui.recall": (target: unknown) => recall(server, pathOf(target)),
+    "memls.ui.audit": () => audit(server, preview),
     "memls.ui.graph": (target: unknown) => graphs.show(pathOf(target)),
     "memls.ui.context": async () => {
       await server.start();

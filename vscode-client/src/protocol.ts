@@ -13,6 +13,15 @@ export interface IndexSize {
   first_line_past_limit: number | null;
 }
 
+export interface AuditItem {
+  id: string;
+  kind: string;
+  paths: string[];
+  reason: string;
+  evidence: { path: string; line: number; text: string }[];
+  actions: { title: string; command: string; arguments: Arguments }[];
+}
+
 export interface Store {
   name: string;
   root: string;

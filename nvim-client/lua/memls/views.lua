@@ -80,6 +80,7 @@ local function recall(client, arguments)
 end
 
 return {
+  audit = require("memls.audit").show,
   context = require("memls.context").show,
   graph = graph,
   queue = require("memls.queue").show,

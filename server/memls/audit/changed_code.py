@@ -6,13 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from memls.audit.items import Item, Quote
+from memls.audit.items import Item, quote
 from memls.audit.notes import Note
 from memls.audit.statements import Statement
 from memls.text import paths
 from memls.text.prose import counted, some
 
 _FILE = re.compile(r"(?<![\w./@-])(?:\./)?((?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w{0,7})(?![\w/])")
+_LINE_NUMBER = re.compile(r"\.[A-Za-z]\w{0,7}`?(?::|#L|,? \(?lines? ~?)\d")
+_LASTING = ("feedback", "user")
+"""These types cite a file only as an example."""
+_DATA = (".json", ".lock", ".toml", ".mdx", ".txt", ".sum", ".mod")
+"""Manifests, translations and manuals grow with every feature, while what a note says of them stays true."""
+_LEAST_CHANGE = 0.2
 _FEWEST_COMMITS = 3
 _MANY_COMMITS = 10
 
@@ -45,27 +51,31 @@ class History:
 
 
 def changed_code(note: Note, history: History, written: date | None) -> Iterator[Item]:
-    since = history.commits_since(note, written) if note.entry.is_live else 0
+    since = history.commits_since(note, written) if note.entry.is_live and note.entry.facts.type not in _LASTING else 0
     cited = _cited_files(note, history) if since else {}
     later = {name: bisect_left(history.commits_of[name], since) for name in cited}
-    # A file that always changes, such as a manifest, says little. What counts is the share of its life that is new.
+    # A file that always changes says little. What counts is the share of its life that is new.
     weights = {
         name: min(count / _MANY_COMMITS, 1) * count / len(history.commits_of[name])
         for name, count in later.items()
         if _FEWEST_COMMITS <= count < len(history.commits_of[name])
     }
-    if weights and 2 * len(weights) >= len(cited):
+    if weights and (change := sum(weights.values()) / len(cited)) >= _LEAST_CHANGE:
         busiest = sorted(weights, key=lambda name: -weights[name])
         changes = some([f"{name} in {counted(later[name], 'commit')}" for name in busiest])
-        quote = Quote(note, cited[busiest[0]].start, cited[busiest[0]].words)
-        score = 0.3 + 0.25 * sum(weights.values()) / len(cited)
-        yield Item("changed-code", score, f"Since it last changed, so has {changes}.", (quote,))
+        # A line number does not outlast many commits, and several changed files say more than one.
+        has_line_numbers = any(_LINE_NUMBER.search(cited[name].words) for name in weights)
+        score = 0.3 + 0.15 * change + 0.02 * min(len(weights), 4) + 0.08 * has_line_numbers
+        reason = f"What it cites has changed since: {changes}."
+        yield Item("changed-code", score, reason, (quote(note, cited[busiest[0]]),))
 
 
 def _cited_files(note: Note, history: History) -> dict[str, Statement]:
     cited: dict[str, Statement] = {}
     for statement in note.statements:
         for written in _FILE.findall(statement.words):
-            if not paths.is_markdown(written) and (name := history.file_named(written)):
+            if not written.lower().endswith((*paths.MARKDOWN_SUFFIXES, *_DATA)) and (
+                name := history.file_named(written)
+            ):
                 cited.setdefault(name, statement)
     return cited

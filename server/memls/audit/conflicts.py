@@ -1,11 +1,11 @@
 """Two notes that may disagree: on how far some work is, on a figure, or by a negation."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from memls.audit.items import Item, Quote
+from memls.audit.items import Item, quote
 from memls.audit.neighbours import Neighbours
 from memls.audit.notes import Note, Rarity
 from memls.audit.opposition import opposition
@@ -18,9 +18,11 @@ Said = tuple[Note, Statement]
 _RAREST_WORDS = 4
 _MOST_ALIKE = 12
 """A sentence that more statements resemble comes from a template."""
+_MOST_USES = 3
+"""So does a subject that more notes have word for word."""
 _MOST_NOTES_PER_REFERENCE = 30
 _OVERRULES = re.compile(
-    r"\b(?:supersed(?:es|ed by|ing)|overrides|overrules|obsoletes|reverses|contradicts|replaces|replaced by|corrects)"
+    r"\b(?:supersed(?:es|ed by|ing)|overrides|overrules|obsoletes|reverses|replaces|replaced by|corrects)"
     r"(?: \w+){0,4}\W{0,6}\Z|(?:推翻|取代|作废)[^。；，]{0,12}\Z",
     re.IGNORECASE,
 )
@@ -29,8 +31,8 @@ _OVERRULES = re.compile(
 def state_conflicts(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]:
     """One note has a ticket, a change or a branch as open, and another has it as done."""
     told: dict[str, dict[State, list[Said]]] = defaultdict(lambda: {"open": [], "done": []})
-    for note in notes:
-        for name, (state, statement) in last_states(note).items():
+    for note in (note for note in notes if not note.is_record):
+        for name, (state, statement) in _last_states(note).items():
             told[name][state].append((note, statement))
     for name, by_state in told.items():
         few = (by_state[state][:_MOST_NOTES_PER_REFERENCE] for state in ("open", "done"))
@@ -40,13 +42,13 @@ def state_conflicts(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]
             is_unique = not name.isalnum() or _is_about(behind, name) or _is_about(ahead, name)
             if is_unique or closeness > 0.25:
                 score = (0.55 if is_unique else 0.35) + 0.15 * (opened in behind.opening) + 0.5 * min(closeness, 0.5)
-                quotes = (Quote(behind, opened.start, opened.words), Quote(ahead, closed.start, closed.words))
+                quotes = (quote(behind, opened), quote(ahead, closed))
                 yield Item(
                     "conflict", score, f"One has {_as_written(name, opened)} as open, the other as done.", quotes
                 )
 
 
-def last_states(note: Note) -> dict[str, tuple[State, Statement]]:
+def _last_states(note: Note) -> dict[str, tuple[State, Statement]]:
     """The state in which a note leaves each reference. A note that follows some work to its end has it as done."""
     found: dict[str, tuple[State, Statement]] = {}
     for statement in note.statements:
@@ -67,15 +69,32 @@ def _as_written(name: str, statement: Statement) -> str:
 
 def statement_conflicts(notes: list[Note], rarity: Rarity, neighbours: Neighbours) -> Iterator[Item]:
     """Two notes say nearly the same words, but with another figure, a negation or another state."""
+    notes = [note for note in notes if not note.is_record]
     worded = {note: {each.words for each in note.statements} for note in notes}
+    uses = Counter(subject for note in notes for subject in {each.subject for each in note.statements})
     for (one, mine), (other, theirs) in _alike_statements(notes, rarity):
         found = opposition(mine, theirs, rarity)
+        if not found or max(uses[mine.subject], uses[theirs.subject]) > _MOST_USES:
+            continue
+        prominence = (mine in one.opening) + (theirs in other.opening)
+        # Two words name a subject only at the top of a note. Further down, they take it from what is around them.
+        is_vague = len(mine.subject & theirs.subject) < 3 and prominence < 2
         # A note that holds both statements lists cases, and does not disagree.
-        if found and mine.words not in worded[other] and theirs.words not in worded[one]:
-            prominence = (mine in one.opening) + (theirs in other.opening)
+        is_list = mine.words in worded[other] or theirs.words in worded[one]
+        if not (is_vague or is_list or _tell_of_different_things((one, mine), (other, theirs))):
             score = found.strength * (0.5 + 0.1 * prominence + 0.5 * min(neighbours.closeness(one, other), 0.5))
-            quotes = (Quote(one, mine.start, mine.words), Quote(other, theirs.start, theirs.words))
+            quotes = (quote(one, mine), quote(other, theirs))
             yield Item("conflict", score, found.reason, quotes[::-1] if theirs.state == "open" else quotes)
+
+
+def _tell_of_different_things(first: Said, second: Said) -> bool:
+    """Whether each statement is about its own note's topic, like the price on the pages of two products."""
+    (one, mine), (other, theirs) = first, second
+    shared = mine.subject & theirs.subject
+    if (mine.subject - shared) & (one.topic - other.topic) and (theirs.subject - shared) & (other.topic - one.topic):
+        return True
+    has_one_form = len(one.headings & other.headings) > 1
+    return one.is_in_series_with(other) or (has_one_form and not shared & one.topic & other.topic)
 
 
 def _alike_statements(notes: list[Note], rarity: Rarity) -> Iterator[tuple[Said, Said]]:
@@ -96,11 +115,11 @@ def overruled_notes(notes: list[Note]) -> Iterator[Item]:
     for note in (note for note in notes if note.entry.is_live):
         for link, found in resolved_links(note.store, note.entry):
             other = by_path.get(found.path or "")
-            words = _OVERRULES.search(plain(note.text[max(0, link.start - 80) : link.start]))
-            said = next((each for each in reversed(note.statements) if each.start <= link.start), None)
-            if other and other is not note and other.statements and words and said:
-                first = other.statements[0]
-                quotes = (Quote(other, first.start, first.words), Quote(note, said.start, said.words))
+            said = note.statement_at(link.start)
+            if other is None or other is note or said is None or note.is_record != other.is_record:
+                continue
+            if words := _OVERRULES.search(plain(note.text[max(said.start, link.start - 80) : link.start])):
+                quotes = (quote(other), quote(note, said))
                 is_passive = " by" in words[0].lower()
                 reason = "One says that it overrules the other, or is overruled, and both are live."
                 yield Item("conflict", 0.7, reason, quotes[::-1] if is_passive else quotes)

@@ -1,44 +1,73 @@
 """Notes that repeat each other, and notes that only share a subject."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from memls.audit.items import Item, Quote, opening_quote
+from memls.audit.items import Item, Quote, quote
 from memls.audit.neighbours import Neighbours
 from memls.audit.notes import Note, Rarity
 from memls.audit.statements import Statement
 from memls.store.similarity import terms, wording
+from memls.text import paths
 
 _MOST_WORDS = 0.55
 _HELD_WITHIN = 0.85
 _NEAR_IN_MEANING = 0.88
 _FEWEST_WORDS = 4
+_SHORT = 10
+"""A long note holds fewer words than this by chance."""
+_MOST_USES = 4
+_FARTHEST_COPY = 0.3
 _SAME_SUBJECT = 0.1
 _MOST_STATEMENTS = 80
 
 
-def near_copies(neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:
+def near_copies(notes: list[Note], neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:
+    own = _own_words(notes)
     for pair in neighbours.pairs:
-        lesser, greater = sorted(pair, key=lambda note: len(note.words))
-        if not all(map(_can_be_copy, pair)) or (closeness := neighbours.closeness(*pair)) < 0.3:
+        lesser, greater = sorted(pair, key=lambda note: len(own[note]))
+        mine, theirs = own[lesser], own[greater]
+        # An article repeats the summary of its source on purpose.
+        if not all(map(_can_be_copy, pair)) or lesser.is_record != greater.is_record:
             continue
-        mine, theirs = frozenset(lesser.words), frozenset(greater.words)
+        if len(mine & theirs) < _FEWEST_WORDS or (closeness := neighbours.closeness(*pair)) < _FARTHEST_COPY:
+            continue
         share = rarity.overlap(mine, theirs)
-        is_held = rarity.of_all(mine & theirs) >= _HELD_WITHIN * rarity.of_all(mine)
+        is_held = rarity.of_all(mine & theirs) >= _HELD_WITHIN * rarity.of_all(mine) and len(mine) >= _SHORT
         is_reworded = neighbours.meaning.get(pair, 0.0) >= _NEAR_IN_MEANING and closeness >= 0.6
+        if lesser.is_in_series_with(greater) and share < _HELD_WITHIN:
+            continue
         if share >= _MOST_WORDS or is_held or is_reworded:
             yield copy_item(lesser, greater, rarity, 0.4 + 0.4 * share)
-        elif _have_one_name(lesser, greater):
-            quotes = (opening_quote(lesser), opening_quote(greater))
-            yield Item("near-copy", 0.3 + 0.5 * closeness, "They have nearly the same name and subject.", quotes)
+
+
+def _own_words(notes: list[Note]) -> dict[Note, frozenset[str]]:
+    """Each note's words, without those of the lines that it has from a template."""
+    uses = Counter(words for note in notes for words in {each.words for each in note.statements})
+    own = {}
+    for note in notes:
+        common = " ".join(each.words for each in note.statements if uses[each.words] > _MOST_USES)
+        own[note] = frozenset(note.words - Counter(terms(common)))
+    return own
+
+
+def namesakes(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]:
+    """Two notes with one title and one subject, each in its own words. A title that more notes have is a habit."""
+    titled: dict[str, list[Note]] = defaultdict(list)
+    for note in filter(_can_be_copy, notes):
+        titled[wording(note.entry.title)].append(note)
+    for one, other in (pair for pair in titled.values() if len(pair) == 2):
+        closeness = neighbours.closeness(one, other)
+        # In different folders, one title may well name different things.
+        is_beside = paths.parent(one.path) == paths.parent(other.path) and _shares_name(one, other)
+        if closeness >= (_SAME_SUBJECT if is_beside else _FARTHEST_COPY):
+            score = 0.3 + 0.2 * is_beside + 0.4 * closeness
+            yield Item("near-copy", score, "They have the same title and subject.", (quote(one), quote(other)))
 
 
 def _can_be_copy(note: Note) -> bool:
     # A saved answer repeats its articles on purpose.
     return note.entry.is_live and not note.entry.is_saved_answer and len(note.words) >= _FEWEST_WORDS
-
-
-def _have_one_name(one: Note, other: Note) -> bool:
-    return wording(one.entry.title) == wording(other.entry.title)
 
 
 def _shares_name(one: Note, other: Note) -> bool:
@@ -51,11 +80,11 @@ def copy_item(lesser: Note, greater: Note, rarity: Rarity, score: float) -> Item
     """Its evidence is where the two differ, since that is what a merge has to settle."""
     mine, theirs = _missing_from(lesser, greater), _missing_from(greater, lesser)
     if not mine and not theirs:
-        return Item("near-copy", score, "They say the same.", (opening_quote(lesser), opening_quote(greater)))
+        return Item("near-copy", score, "They say the same.", (quote(lesser), quote(greater)))
     if not mine or not theirs:
         short, long = (greater, lesser) if mine else (lesser, greater)
         added = (mine or theirs)[0]
-        quotes = (opening_quote(short), Quote(long, added.start, added.words))
+        quotes = (quote(short), quote(long, added))
         return Item("near-copy", score, "The second says all that the first does, and more.", quotes)
     quotes = _most_alike(lesser, mine, greater, theirs, rarity)
     return Item("near-copy", score + 0.05, "They say much the same, and differ here.", quotes)
@@ -75,7 +104,7 @@ def _most_alike(
 
     pairs = ((first, second) for first in mine[:_MOST_STATEMENTS] for second in theirs[:_MOST_STATEMENTS])
     first, second = max(pairs, key=likeness)
-    return Quote(one, first.start, first.words), Quote(other, second.start, second.words)
+    return quote(one, first), quote(other, second)
 
 
 def same_subjects(neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:

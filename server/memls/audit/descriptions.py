@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memls.audit.items import Item, Quote
+from memls.audit.items import Item, quote
 from memls.audit.notes import Note, Rarity
 from memls.audit.opposition import opposition
 from memls.audit.statements import Statement
@@ -13,7 +13,7 @@ def outdated_descriptions(note: Note, rarity: Rarity) -> Iterator[Item]:
     body = note.statements[len(summary) :]
     for described in summary:
         for score, reason, stated in _objections(note, described, summary, body, rarity):
-            quotes = (Quote(note, described.start, described.words), Quote(note, stated.start, stated.words))
+            quotes = (quote(note, described), quote(note, stated))
             yield Item("outdated-description", score, reason, quotes)
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from memls.audit.notes import Note
+from memls.audit.statements import Statement
 from memls.model.audit import Kind
 
 
@@ -22,9 +23,10 @@ class Item(NamedTuple):
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return tuple(dict.fromkeys(quote.note for quote in self.quotes))
+        return tuple(dict.fromkeys(each.note for each in self.quotes))
 
 
-def opening_quote(note: Note) -> Quote:
-    first = next(iter(note.statements), None)
-    return Quote(note, first.start, first.words) if first else Quote(note, note.entry.prose_start, "")
+def quote(note: Note, statement: Statement | None = None) -> Quote:
+    """A quote of the statement, or else of the note's lead."""
+    said = statement or note.lead
+    return Quote(note, said.start, said.words) if said else Quote(note, note.entry.prose_start, "")

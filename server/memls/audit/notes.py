@@ -1,9 +1,12 @@
 """The notes that are audited, each read once."""
 
 import math
+import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from memls.audit.statements import Statement, statements_of
@@ -12,6 +15,9 @@ from memls.store.similarity import LONGEST_COMPARED, terms
 from memls.store.store import Store
 from memls.trust.lineage import is_withheld
 from memls.trust.withholding import holds_facts, own_text
+
+_RECORDS = ("event", "episodic", "source", "source-summary")
+_NUMBER = re.compile(r"\d+[a-z]?(?![a-z])")
 
 # A queue asks again after every verdict, when nearly all notes are as they were.
 _already_read: WeakKeyDictionary[Entry, tuple[str, list[Statement], Counter[str]]] = WeakKeyDictionary()
@@ -31,7 +37,36 @@ class Note:
     def path(self) -> str:
         return self.entry.path
 
-    @property
+    @cached_property
+    def is_record(self) -> bool:
+        """Whether it tells of one event or one source. Such a note stays true, whatever others say later."""
+        is_summary = "sources" in self.store.display(self.path).lower().split("/")[:-1]
+        return is_summary or self.entry.facts.type in _RECORDS
+
+    def is_in_series_with(self, other: "Note") -> bool:
+        """Whether only a number or a date tells their names apart, as in `run-4` and `run-5`."""
+        mine, theirs = self.entry.stem, other.entry.stem
+        return mine != theirs and _NUMBER.sub("0", mine) == _NUMBER.sub("0", theirs)
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        """The stems of its name, title and description."""
+        return frozenset(terms(f"{self.entry.stem} {self.entry.title} {self.entry.value('description', 'summary')}"))
+
+    @cached_property
+    def headings(self) -> frozenset[str]:
+        return frozenset(each.words for each in self.statements if each.place == "heading")
+
+    @cached_property
+    def lead(self) -> Statement | None:
+        """The first statement that says something. A heading such as "Summary" does not."""
+        return next((each for each in self.statements if len(each.subject) > 2), next(iter(self.statements), None))
+
+    def statement_at(self, offset: int) -> Statement | None:
+        position = bisect_right(self.statements, offset, key=lambda statement: statement.start)
+        return self.statements[position - 1] if position else None
+
+    @cached_property
     def opening(self) -> list[Statement]:
         """What sums the note up: its description, its title and its first statements."""
         summary = [each for each in self.statements if each.place == "summary"]

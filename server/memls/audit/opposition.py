@@ -8,8 +8,6 @@ from memls.audit.statements import Statement
 
 _SAME_SUBJECT = 0.6
 _SAME_WORK = 0.45
-_MOST_FIGURES = 2
-"""A line with more is a record of something, such as a test run."""
 
 
 class Opposition(NamedTuple):
@@ -35,10 +33,18 @@ def opposition(one: Statement, other: Statement, rarity: Rarity) -> Opposition |
         denied = one.denied if one.is_negated else other.denied
         is_opposite = denied is not None and denied <= shared and not _differ(one.figures, other.figures)
         return Opposition(strength, "One denies what the other says.") if is_opposite else None
-    if _differ(one.figures, other.figures) and len(one.figures) == len(other.figures) <= _MOST_FIGURES:
+    # A line that is mostly figures is a record of something, such as a test run.
+    most_figures = 1 if len(shared) < 5 else 3
+    if len(one.figures) == len(other.figures) <= most_figures and _figures_differ(one.figures, other.figures):
         mine, theirs = (" and ".join(each.figures) for each in (one, other))
         return Opposition(strength, f"They give different figures: {mine} against {theirs}.")
     return None
+
+
+def _figures_differ(mine: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    """Version 3.11.2 is no other figure than 3.11."""
+    pairs = (sorted(pair, key=len) for pair in zip(mine, theirs, strict=True))
+    return _differ(mine, theirs) and not all(f"{long}.".startswith(f"{short}.") for short, long in pairs)
 
 
 def _differ(one: Collection[str], other: Collection[str]) -> bool:

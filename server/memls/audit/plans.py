@@ -5,7 +5,7 @@ from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date
 
-from memls.audit.items import Item, Quote
+from memls.audit.items import Item, quote
 from memls.audit.notes import Note
 from memls.audit.statements import Statement
 from memls.text.dates import read_date
@@ -46,8 +46,12 @@ def passed_plans(note: Note, today: date) -> Iterator[Item]:
             if day and day < today and (score := _certainty(statement, found.start())):
                 # A date before the note's own was already past when the note was written, or last confirmed.
                 if note.entry.updated is None or note.entry.updated <= day:
-                    quote = Quote(note, statement.start, statement.words)
-                    yield Item("passed-plan", score, f"It looks ahead to {found[0]}, which has passed.", (quote,))
+                    yield Item(
+                        "passed-plan",
+                        score,
+                        f"It looks ahead to {found[0]}, which has passed.",
+                        (quote(note, statement),),
+                    )
 
 
 def _certainty(statement: Statement, offset: int) -> float:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from memls.audit.changed_code import History, changed_code
 from memls.audit.conflicts import overruled_notes, state_conflicts, statement_conflicts
-from memls.audit.copies import copy_item, near_copies, same_subjects
+from memls.audit.copies import copy_item, namesakes, near_copies, same_subjects
 from memls.audit.descriptions import outdated_descriptions
-from memls.audit.items import Item, Quote, opening_quote
+from memls.audit.items import Item, quote
 from memls.audit.neighbours import Neighbours
 from memls.audit.notes import Note, Rarity
 from memls.audit.plans import passed_plans
@@ -37,12 +37,13 @@ def audit(notes: list[Note], clues: Clues, with_leads: bool) -> list[Item]:
     neighbours = Neighbours(notes, rarity, clues.by_meaning)
     found = [
         *_of_rules(notes, clues.findings, rarity),
-        *near_copies(neighbours, rarity),
+        *near_copies(notes, neighbours, rarity),
+        *namesakes(notes, neighbours),
         *state_conflicts(notes, neighbours),
         *statement_conflicts(notes, rarity, neighbours),
         *overruled_notes(notes),
     ]
-    for note in notes:
+    for note in (note for note in notes if not note.is_record):
         found += [*outdated_descriptions(note, rarity), *passed_plans(note, clues.today)]
         if history := clues.history_of(note):
             found += changed_code(note, history, clues.day_of(note))
@@ -69,33 +70,29 @@ def _of_rules(notes: list[Note], findings: list[Finding], rarity: Rarity) -> Ite
                 lesser, greater = sorted((one, other), key=lambda note: (len(note.words), note.path))
                 yield copy_item(lesser, greater, rarity, 0.75)
             else:
-                quotes = (_quote_at(one, start), _quote_at(other, at.get((other_path, path, rule), 0)))
+                theirs = other.statement_at(at.get((other_path, path, rule), 0))
+                quotes = (quote(one, one.statement_at(start)), quote(other, theirs))
                 yield Item("conflict", 0.75, "They give one subject different values.", quotes)
-
-
-def _quote_at(note: Note, offset: int) -> Quote:
-    said = next((each for each in reversed(note.statements) if each.start <= offset), None)
-    return Quote(note, said.start, said.words) if said else opening_quote(note)
 
 
 def _best_of_each(items: Iterable[Item]) -> dict[tuple[str, ...], Item]:
     """One item for each pair, and one of each kind for a single note. The best comes first."""
     best: dict[tuple[str, ...], Item] = {}
     for item in sorted(items, key=lambda item: (-item.score, [(each.note.path, each.start) for each in item.quotes])):
-        best.setdefault(identity(item), item)
+        best.setdefault(_identity(item), item)
     return best
 
 
-def identity(item: Item) -> tuple[str, ...]:
+def _identity(item: Item) -> tuple[str, ...]:
     files = sorted(note.path for note in item.notes)
     return (*files, item.kind) if len(files) == 1 else tuple(files)
 
 
 def _varied(items: Iterable[Item]) -> list[Item]:
-    """Push back an item whose first note is already further up, since one verdict often settles both."""
+    """Push back an item with a note that is already further up, since one verdict often settles both."""
     seen: Counter[Note] = Counter()
     ranked = []
     for item in items:
-        ranked.append((item.score * 0.7 ** seen[item.notes[0]], item))
-        seen[item.notes[0]] += 1
+        ranked.append((item.score * 0.8 ** max(seen[note] for note in item.notes), item))
+        seen.update(item.notes)
     return [item for _, item in sorted(ranked, key=lambda pair: -pair[0])]

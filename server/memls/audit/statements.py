@@ -16,19 +16,22 @@ _DONE = (
     r"merged|done|completed?|finished|shipped|landed|fixed|resolved|closed|released|deployed|installed|implemented"
     r"|delivered|approved|built|migrated|cancell?ed|abandoned"
 )
+_DONE_IN_CHINESE = "(?:修复?|完成|合并|实现|解决|落地)"
 _STATE = re.compile(
     r"(?<![\w/.-])(?:"
     rf"(?P<open>(?:not|nothing|\w+n['’]t)(?: yet| been| be| is| has| was)* (?:{_DONE}|started|begun|reviewed)"
     rf"|(?:yet|still|needs?|has) to be \w+|(?:will|must|should) be (?:{_DONE})"
     r"|un(?:merged|finished|resolved|released|fixed|pushed|committed)|await(?:s|ing)|waiting (?:for|on)|pending"
-    r"|in[ -](?:progress|flight|review)|under (?:way|review)|underway|ongoing|outstanding|planned|to-?do|wip"
+    r"|in[ -](?:progress|flight|review)|under (?:way|review)|underway|ongoing|outstanding|to-?do|wip"
+    r"|planned(?! (?!for|but|and|to|in|as)[a-z])"
     r"|(?:(?<=is )|(?<=are )|(?<=still )|(?<=remains )|(?<=stays ))(?:open|next|blocked|broken)(?![ -](?:source|to)\b)"
     r"|(?:open|opened|blocked|proposed)(?= ?(?:[,.;:)]|$))|next(?: steps?| up)?(?= ?[:=])|remaining(?= ?[:=]))"
     # "Once merged" and "a fixed size" say nothing of how far the work is.
-    rf"|(?:once|when|until|if|unless|before|a|an|the)(?: it| it's| is| this)* (?:{_DONE})|(?:was|were) (?:pending|planned)"
-    rf"|(?P<done>{_DONE})(?! (?:by default|with|from)\b)"
+    rf"|(?:once|when|until|if|unless|before|a|an|the)(?: it| it's| is| this)* (?:{_DONE})"
+    r"|(?:was|were) (?:pending|planned)"
+    rf"|(?P<done>{_DONE})(?! (?:by default|with|from|on top)\b)"
     r")(?![\w/-]|\.\w)"
-    r"|(?P<open_zh>[未待](?:修复?|完成|合并|实现|解决))|(?P<done_zh>已(?:修复?|完成|合并|实现|解决))",
+    rf"|(?P<open_zh>[未待]{_DONE_IN_CHINESE})|(?P<done_zh>已(?:\w\w并)?{_DONE_IN_CHINESE})",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"`[^`]+`")
@@ -47,7 +50,8 @@ _VALUE = re.compile(
     rf"\b(?:{_LABEL}|{_NUMBERED}) #?\d+"
     r"|(?<![\w.#/:§~-])v?(?P<figure>\d+(?:[.,:]\d+)*)(?!\d|-\d|\.\w|[a-f]+\d)"
     rf"|\b(?P<word>{'|'.join(_NUMBERS)}|{_DAYS.replace(' ', '|')}|hourly|daily|nightly|weekly|monthly|yearly)s?\b"
-    r"|(?P<negation>(?<![\w-])(?:no longer|not|never|no|cannot|\w+n['’]t|avoid|disabled|forbidden)(?![\w-]))"
+    r"|(?<![\w-])(?P<negation>no longer|not(?! just| only)|never|no|zero|cannot|\w+n['’]t"
+    r"|(?<!to )avoid|disabled|forbidden)(?![\w-])"
 )
 _EMPHASIS = frozenset(terms("always now currently still longer yet enabled allowed use"))
 _CLAUSE_END = re.compile(r";\s|；|\s·\s")

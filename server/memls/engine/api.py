@@ -20,6 +20,7 @@ from memls.model.errors import Refusal
 from memls.operations.command import Command
 from memls.operations.ingest import Ingest
 from memls.operations.operation import Operation
+from memls.text import paths
 
 Fetcher = Callable[[Progress | None], Command]
 """A function that reads a request's sources, and returns the request with them."""
@@ -51,9 +52,9 @@ class Engine:
             return None
         return partial(fetch, request, lambda written: read_source(written, folder))
 
-    def catch_up(self) -> None:
-        """Take in what has changed on disk, in a command that runs for long."""
-        self._workspace.sync()
+    def catch_up(self) -> bool:
+        """Take in what has changed on disk, in a command that runs for long. Returns whether a note has."""
+        return any(map(paths.is_markdown, self._workspace.sync().files))
 
     def recover(self) -> list[str]:
         """Finish or roll back interrupted writes, and say what was done."""

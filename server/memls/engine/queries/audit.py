@@ -7,6 +7,7 @@ from typing import Annotated
 from memls.audit.items import Item, Quote
 from memls.audit.notes import Note, notes_of
 from memls.audit.ranking import audit
+from memls.discovery.stores import project_of
 from memls.engine.auditing import clues_for
 from memls.engine.query import Call, Query
 from memls.engine.selection import shown, some_stores
@@ -56,6 +57,10 @@ class Audit(Query[list[AuditItem]]):
     def run(self, call: Call) -> list[AuditItem]:
         workspace = call.workspace
         stores = some_stores(workspace, call.folder, self.store, self.all)
+        if not self.store:
+            # A copy or a conflict may lie in any store of the project, also in one that is nested in another.
+            project = project_of(workspace.host, call.folder)
+            stores = [each for each in workspace.stores if each in stores or paths.within(each.root, project)]
         notes = [note for store in stores for note in notes_of(store) if not workspace.leads_outside(note.path)]
         items = audit(notes, clues_for(workspace, notes), with_leads=not self.limit or bool(self.propose))
         if self.propose:

@@ -13,6 +13,7 @@ from memls.frontends.cli.terminal import say
 from memls.model.audit import Action, AuditItem
 from memls.model.errors import Refusal
 
+_WITHOUT_END = 100_000
 _OTHER_KEYS = {"e": "edit", "d": "preview a key's diff", "p": "ask the writer", "u": "undo", "s": "skip", "q": "quit"}
 
 
@@ -20,6 +21,7 @@ class AuditSession:
     def __init__(self, engine: Engine, folder: str, given: dict[str, Any]) -> None:
         self._engine, self._folder, self._given = engine, folder, given
         self._skipped: set[str] = set()
+        self._items: list[AuditItem] | None = None
         self._written: list[str] = []
         """The store of each verdict so far, for undoing it."""
 
@@ -37,11 +39,11 @@ class AuditSession:
         say(f"\n{counted(len(self._written), 'verdict')}, {len(self._skipped)} skipped. {left}.")
 
     def _waiting(self) -> list[AuditItem]:
-        """The list is made anew each time, since one verdict can settle several items. It has no limit."""
-        self._engine.catch_up()
-        given = self._given | {"limit": 100_000 if self._given["limit"] else 0, "propose": ""}
-        items = self._engine.ask(self._engine.parse("audit", given), self._folder)
-        return [item for item in items if item["id"] not in self._skipped]
+        """The list is made anew whenever a note has changed, since one verdict can settle several items."""
+        if self._engine.catch_up() or self._items is None:
+            given = self._given | {"limit": _WITHOUT_END if self._given["limit"] else 0, "propose": ""}
+            self._items = self._engine.ask(self._engine.parse("audit", given), self._folder)
+        return [item for item in self._items or () if item["id"] not in self._skipped]
 
     def _settle(self, item: AuditItem, waiting: int) -> bool:
         """Read keys until one has an effect. Returns whether to go on."""
@@ -57,9 +59,9 @@ class AuditSession:
         """Returns whether the list may have changed."""
         actions = {action["key"]: action for action in item["actions"]}
         if key in actions:
-            self._carry_out(actions[key], previews=False)
+            self._carry_out(item, actions[key], previews=False)
         elif key == "d" and (action := actions.get(_read_key("Preview which key? "))):
-            self._carry_out(action, previews=True)
+            self._carry_out(item, action, previews=True)
         elif key == "p":
             say("Asking the writer…")
             request = self._engine.parse("audit", self._given | {"propose": item["id"]})
@@ -68,7 +70,7 @@ class AuditSession:
             say(f"The writer proposes: {action['title'] if action else 'Nothing'}. {proposal['reason']}")
             if action is None:
                 return False
-            self._carry_out(action, previews=True)
+            self._carry_out(item, action, previews=True)
         elif key == "e":
             click.edit(filename=item["paths"])
         elif key == "u":
@@ -79,7 +81,7 @@ class AuditSession:
             return False
         return True
 
-    def _carry_out(self, action: Action, previews: bool) -> None:
+    def _carry_out(self, item: AuditItem, action: Action, previews: bool) -> None:
         prepared = self._engine.prepare(self._engine.parse(action["command"], action["arguments"]), self._folder)
         if previews:
             plan = consent.carry_out(prepared.plan, prepared.commit, yes=False, dry_run=False, output="text")
@@ -87,6 +89,8 @@ class AuditSession:
             plan = prepared.commit()
             say("\n".join((f"Done: {plan.title}.", *(f"note: {note}" for note in plan.worded_notes(wording)))))
         self._written += plan.roots[:1] if plan.steps else ()
+        stands = action["command"] == "stand"
+        self._items = [each for each in self._items or () if each is not item] if stands else None
 
     def _undo(self) -> None:
         if not self._written:
@@ -94,6 +98,7 @@ class AuditSession:
         request = self._engine.parse("undo", {"store": self._written[-1]})
         say(f"Done: {self._engine.prepare(request, self._folder).commit().title}.")
         self._written.pop()
+        self._items = None
 
 
 def _read_key(prompt: str) -> str:

@@ -1,0 +1,57 @@
+/** What needs judgement: pick an item, see its notes side by side, give a verdict, and pick the next. */
+
+import * as path from "node:path";
+import { ProgressLocation, Range, Uri, ViewColumn, window } from "vscode";
+import { perform } from "../operations/flow";
+import { activeFolder } from "../operations/interview";
+import type { Preview } from "../operations/preview";
+import type { AuditItem } from "../protocol";
+import type { Server } from "../server/server";
+import { inform } from "../ui/notify";
+import { pick } from "../ui/pick";
+import { dotted, plain } from "../ui/text";
+
+const EDIT = { label: "Edit the notes", action: undefined };
+const BACK = { label: "Back to the list", action: undefined };
+
+export async function audit(server: Server, preview: Preview): Promise<void> {
+  const folder = activeFolder();
+  for (;;) {
+    const items = await window.withProgress({ location: ProgressLocation.Window, title: "memls: auditing" }, () =>
+      server.request<AuditItem[]>("audit", folder),
+    );
+    if (!items.length) {
+      void inform("Nothing needs judgement.");
+      return;
+    }
+    const { item } = await pick({ title: "Audit", prompt: "What do you want to judge?" }, items.map(row));
+    await showEvidence(item);
+    const verdicts = item.actions.map((action) => ({ label: plain(action.title), action }));
+    const verdict = await pick({ title: plain(item.reason), prompt: "Your verdict?" }, [...verdicts, EDIT, BACK]);
+    if (verdict === EDIT) return;
+    if (!verdict.action) continue;
+    const { command, arguments: given } = verdict.action;
+    // Letting notes stand changes none of them, so there is nothing to preview.
+    await (command === "stand" ? server.request(command, given) : perform(server, preview, command, given));
+  }
+}
+
+function row(item: AuditItem) {
+  return {
+    label: plain(item.paths.map((file) => path.basename(file)).join(", ")),
+    description: dotted(item.kind, item.reason),
+    detail: plain(item.evidence.map(({ text }) => text).join("  ⇄  ")),
+    item,
+  };
+}
+
+async function showEvidence({ evidence }: AuditItem): Promise<void> {
+  for (const [number, { path: file, line }] of evidence.entries()) {
+    await window.showTextDocument(Uri.file(file), {
+      viewColumn: number ? ViewColumn.Two : ViewColumn.One,
+      selection: new Range(line - 1, 0, line, 0),
+      // An editor that takes the focus would take the keys from the picker.
+      preserveFocus: true,
+    });
+  }
+}
