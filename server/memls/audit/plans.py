@@ -34,6 +34,11 @@ _LOOKS_AHEAD = re.compile(
     r"|remember to|expected|upcoming|do not|don['’]t)\b|\A(?:\[ \]|plan:|next:)",
     re.IGNORECASE,
 )
+_ORDER = re.compile(
+    r"(?:\A(?:renew|finish|ship|send|submit|pay|rotate|upgrade|migrate|remove|replace|review|book|decide|update|hold)\b"
+    rf".{{0,60}} (?:before|by|until)|\b(?:freeze|embargo|leave|away|paused)\b.{{0,40}} (?:until|from)) {_WEEKDAY}\Z",
+    re.IGNORECASE,
+)
 _LOOKS_BACK = re.compile(r"\b(?:was|were|had|did|said|as of|originally)\b|\A\[x\]", re.IGNORECASE)
 _REACH = 70
 """How many characters before a date the words that make it a plan may stand."""
@@ -58,7 +63,7 @@ def _certainty(statement: Statement, offset: int) -> float:
     before = statement.words[max(0, offset - _REACH) : offset]
     if _LOOKS_BACK.search(before) or before.count("`") % 2:
         return 0.0
-    if _DEADLINE.search(before):
+    if _DEADLINE.search(before) or _ORDER.search(statement.words[:offset]):
         return 0.65
     return 0.6 if _PREPOSITION.search(before) and _LOOKS_AHEAD.search(before) else 0.0
 
