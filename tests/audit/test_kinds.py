@@ -18,6 +18,8 @@ def test_a_healthy_store_is_quiet(project, files):
     ("behind", "ahead"),
     [
         ("PR #412 is open.", "We merged #412, and moved on."),
+        ("PR #412 is open.", "All merged: the fan, the lid and the new timer, along with the older #410 and #412."),
+        ("Slice 1 is done; next M12.", "M12 shipped, as slice 1 did."),
         ("KILN-7 is not yet fixed.", "**KILN-7 is resolved.** The fan was loose."),
         ("Branch `feat/new-fan` is unmerged.", "`feat/new-fan` landed on Monday."),
         ("The glaze cupboard move is still pending.", "The glaze cupboard move is finished."),
@@ -135,12 +137,19 @@ def test_pairs_that_only_share_a_subject_come_last_and_only_with_all(store, list
     assert (len(listed()), len(listed("--limit 1"))) == (2, 1)
 
 
-@pytest.mark.parametrize(
-    ("name", "field"), [("old", "status: archived\n"), ("old", "trust: quarantined\n"), ("report-2026-01-05", "")]
-)
-def test_retired_and_quarantined_notes_and_reports_are_left_out(store, listed, name, field):
+@pytest.mark.parametrize(("name", "field"), [("old", "status: archived\n"), ("report-2026-01-05", "")])
+def test_retired_notes_and_reports_are_left_out(store, listed, name, field):
     store(fan="We merged #412.").write({f"memory/{name}.md": f"---\nname: x\n{field}---\n\nPR #412 is open.\n"})
     assert listed("--limit 0") == []
+
+
+def test_a_quarantined_note_is_left_out(project, listed):
+    page = "# {}\n\n> Trust: unverified\n\n{}\n"
+    pages = {"fan": page.format("Fan", "We merged #412."), "lid": page.format("Lid", "PR #412 is open.")}
+    project.write(WIKI | {f"llmmem/mem/net/{name}.md": text for name, text in pages.items()})
+    assert listed() == ["conflict llmmem/mem/net/lid llmmem/mem/net/fan"]
+    project.swap("llmmem/mem/net/lid.md", "unverified", "quarantined")
+    assert "lid" not in project.run("audit --limit 0").out.replace("valid", "")
 
 
 def test_evidence_is_masked_and_holds_no_order(store):

@@ -42,6 +42,7 @@ def state_conflicts(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]
             is_unique = not name.isalnum() or _is_about(behind, name) or _is_about(ahead, name)
             if is_unique or closeness > 0.25:
                 score = (0.55 if is_unique else 0.35) + 0.15 * (opened in behind.opening) + 0.5 * min(closeness, 0.5)
+                score -= 0.15 * [opened.references[name], closed.references[name]].count(None)
                 quotes = (quote(behind, opened), quote(ahead, closed))
                 yield Item(
                     "conflict", score, f"One has {_as_written(name, opened)} as open, the other as done.", quotes
@@ -55,6 +56,13 @@ def _last_states(note: Note) -> dict[str, tuple[State, Statement]]:
         for name, state in statement.references.items():
             if state and (name not in found or (state, found[name][0]) == ("done", "open")):
                 found[name] = state, statement
+    # Failing that, a statement's only state holds for all that it names. For an open one that is a guess, which is
+    # worth making only where the note sums itself up.
+    for statement in note.statements:
+        is_summary = statement in note.opening
+        if state := "open" if is_summary and "open" in statement.states else statement.state:
+            names = statement.references if is_summary or state == "done" else ()
+            found |= {name: (state, statement) for name in names if name not in found}
     return found
 
 

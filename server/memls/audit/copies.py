@@ -107,13 +107,19 @@ def _most_alike(
     return quote(one, first), quote(other, second)
 
 
+def _follows_up(one: Note, other: Note) -> bool:
+    """Whether `one` names something that `other` has as open."""
+    return any(name in one.words for each in other.statements if "open" in each.states for name in each.references)
+
+
 def same_subjects(neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:
     """Pairs that are worth reading side by side, though no line of them is known to disagree."""
     for one, other in neighbours.pairs:
         closeness = neighbours.closeness(one, other)
         if closeness >= _SAME_SUBJECT and one.statements and other.statements:
             # A note on unfinished work is the kind that a neighbour overtakes.
-            is_unfinished = any(each.state == "open" for note in (one, other) for each in note.opening)
-            score = 0.2 * neighbours.kinship(one, other) * (1.5 if is_unfinished or _shares_name(one, other) else 1)
+            is_unfinished = any("open" in each.states for note in (one, other) for each in note.opening)
+            signs = (is_unfinished, _shares_name(one, other), _follows_up(one, other) or _follows_up(other, one))
+            score = 0.15 * neighbours.kinship(one, other) * (1 + 0.4 * sum(signs))
             quotes = _most_alike(one, one.statements, other, other.statements, rarity)
             yield Item("same-subject", score, "They share a subject.", quotes)

@@ -25,7 +25,8 @@ _STATE = re.compile(
     r"|in[ -](?:progress|flight|review)|under (?:way|review)|underway|ongoing|outstanding|to-?do|wip"
     r"|planned(?! (?!for|but|and|to|in|as)[a-z])"
     r"|(?:(?<=is )|(?<=are )|(?<=still )|(?<=remains )|(?<=stays ))(?:open|next|blocked|broken)(?![ -](?:source|to)\b)"
-    r"|(?:open|opened|blocked|proposed)(?= ?(?:[,.;:)]|$))|next(?: steps?| up)?(?= ?[:=])|remaining(?= ?[:=]))"
+    r"|(?:open|opened|blocked|proposed|next|remains?)(?= ?(?:[,.;:)]|$))"
+    r"|next(?: steps?| up| session)?(?= ?[:=]| (?-i:[A-Z]+-?\d))|remaining(?= ?[:=]))"
     # "Once merged" and "a fixed size" say nothing of how far the work is.
     rf"|(?:once|when|until|if|unless|before|a|an|the)(?: it| it's| is| this)* (?:{_DONE})"
     r"|(?:was|were) (?:pending|planned)"
@@ -77,7 +78,7 @@ class Statement(NamedTuple):
     dates: tuple[str, ...]
     states: frozenset[State]
     references: dict[str, State | None]
-    """The tickets, changes and branches that it names, each with the state that it gives them."""
+    """The tickets, changes and branches that it names, each with the state that is said right beside it."""
 
     @property
     def state(self) -> State | None:
