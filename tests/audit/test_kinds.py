@@ -52,6 +52,12 @@ def test_two_notes_that_agree(store, listed, one, other):
     assert not [item for item in listed() if item.startswith("conflict")]
 
 
+def test_a_note_is_judged_after_the_conflicts_that_it_shows(store, listed):
+    store(fan="A fan.\n\nIt hums.\n\nIt is red.\n\nPR #412 is open.", last="We merged #500.")
+    store(middle="PR #500 is open. We merged #412.")
+    assert listed() == ["conflict fan middle", "conflict middle last"]
+
+
 def test_pages_of_one_form_each_have_their_own_figures(store, listed):
     page = "## History\n\n{}\n\n## Money\n\nTotal funding raised is {} million."
     store(acme=page.format("Acme sells anvils to coyotes.", 5), orbit=page.format("Orbit launches balloons.", 9))
@@ -111,6 +117,12 @@ def test_a_copy_in_another_store_is_shown_where_it_differs(store):
     assert item["kind"] == "near-copy"
     assert {each["text"] for each in item["evidence"]} == {"Keep bags in stock.", "Keep sacks in stock."}
     assert [action["command"] for action in item["actions"]] == ["archive", "archive", "stand"]
+
+
+def test_copies_that_differ_in_their_code_are_not_called_the_same(store):
+    project = store(one=("Clay", f"{HABIT}\n\n    dry --slow"), two=("Clay", f"{HABIT}\n\n    dry --slow"))
+    assert "They say the same." in project.run("audit").out
+    assert "Their sentences are the same" in project.swap("memory/two.md", "slow", "fast").run("audit").out
 
 
 def test_notes_that_share_only_a_template_are_no_copies(store, listed):

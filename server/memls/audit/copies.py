@@ -79,13 +79,16 @@ def _shares_name(one: Note, other: Note) -> bool:
 def copy_item(lesser: Note, greater: Note, rarity: Rarity, score: float) -> Item:
     """Its evidence is where the two differ, since that is what a merge has to settle."""
     mine, theirs = _missing_from(lesser, greater), _missing_from(greater, lesser)
+    # Code blocks are no statements, so only the whole text shows that nothing would be lost.
     if not mine and not theirs:
-        return Item("near-copy", score, "They say the same.", (quote(lesser), quote(greater)))
+        is_same = len({wording(note.text[note.entry.prose_start :]) for note in (lesser, greater)}) == 1
+        reason = "They say the same." if is_same else "Their sentences are the same, and the rest is much alike."
+        return Item("near-copy", score, reason, (quote(lesser), quote(greater)))
     if not mine or not theirs:
         short, long = (greater, lesser) if mine else (lesser, greater)
         added = (mine or theirs)[0]
         quotes = (quote(short), quote(long, added))
-        return Item("near-copy", score, "The second says all that the first does, and more.", quotes)
+        return Item("near-copy", score, "The second has every sentence of the first, and more.", quotes)
     quotes = _most_alike(lesser, mine, greater, theirs, rarity)
     return Item("near-copy", score + 0.05, "They say much the same, and differ here.", quotes)
 

@@ -42,9 +42,9 @@ def opposition(one: Statement, other: Statement, rarity: Rarity) -> Opposition |
 
 
 def _figures_differ(mine: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    """Version 3.11.2 is no other figure than 3.11."""
+    """Whether just one figure differs, since with more they count different things. Version 3.11.2 is a 3.11."""
     pairs = (sorted(pair, key=len) for pair in zip(mine, theirs, strict=True))
-    return _differ(mine, theirs) and not all(f"{long}.".startswith(f"{short}.") for short, long in pairs)
+    return sum(not f"{long}.".startswith(f"{short}.") for short, long in pairs) == 1
 
 
 def _differ(one: Collection[str], other: Collection[str]) -> bool:

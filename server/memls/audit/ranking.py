@@ -1,6 +1,6 @@
 """The audit: every kind of item, in one list with the most important first."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
@@ -58,7 +58,10 @@ def audit(notes: list[Note], clues: Clues, with_leads: bool) -> list[Item]:
         entries, stores = [note.entry for note in item.notes], {note.store for note in item.notes}
         return not any(recorded[each] and verdict_line(each, entries, item.kind) in recorded[each] for each in stores)
 
-    return [*_varied(filter(is_open, best.values())), *filter(is_open, leads[: _LEADS_PER_NOTE * len(notes)])]
+    return [
+        *_witnesses_last(_varied(filter(is_open, best.values()))),
+        *filter(is_open, leads[: _LEADS_PER_NOTE * len(notes)]),
+    ]
 
 
 def _of_rules(notes: list[Note], findings: list[Finding], rarity: Rarity) -> Iterator[Item]:
@@ -96,3 +99,13 @@ def _varied(items: Iterable[Item]) -> list[Item]:
         ranked.append((item.score * 0.8 ** max(seen[note] for note in item.notes), item))
         seen.update(item.notes)
     return [item for _, item in sorted(ranked, key=lambda pair: -pair[0])]
+
+
+def _witnesses_last(items: list[Item]) -> list[Item]:
+    """Before an item that may retire a note, put the conflicts that it shows in others. They would go with it."""
+    shown_by: dict[Note, list[Item]] = defaultdict(list)
+    for item in items:
+        if item.kind == "conflict":
+            shown_by[item.notes[1]].append(item)
+    ordered = {_identity(each): each for item in items for each in (*shown_by.pop(item.notes[0], ()), item)}
+    return list(ordered.values())

@@ -42,16 +42,16 @@ _REFERENCE = re.compile(
     r"|(?<![\w/.-])(?P<label>[A-Z]{1,8}-\d{1,6}[a-z]?|[A-Z]{1,3}\d{1,3}[a-z]?)(?![\w-]|\.\w)"
     r"|\b(?P<branch>(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release)/[\w./-]*\w)"
 )
-_MONTHS = "january february march april june july august september october november december"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_DATE = re.compile(rf"\d{{4}}-\d\d(?:-\d\d)?|\b(?:(?:{_MONTHS.replace(' ', '|')}|may) (?:\d\d?, )?|in )(?:19|20)\d\d\b")
+_DATE = re.compile(rf"\d{{4}}-\d\d(?:-\d\d)?|\b{_MONTH} (?:\d\d?\b(?:, \d{{4}})?|\d{{4}})|\bin (?:19|20)\d\d\b")
 _LABEL = "phase|step|round|part|chapter|section|item|wave|batch|slice|sprint|week|day|tier|stage|level|option|lines?"
 _VALUE = re.compile(
     rf"\b(?:{_LABEL}|{_NUMBERED}) #?\d+"
     r"|(?<![\w.#/:§~-])v?(?P<figure>\d+(?:[.,:]\d+)*)(?!\d|-\d|\.\w|[a-f]+\d)"
     rf"|\b(?P<word>{'|'.join(_NUMBERS)}|{_DAYS.replace(' ', '|')}|hourly|daily|nightly|weekly|monthly|yearly)s?\b"
-    r"|(?<![\w-])(?P<negation>no longer|not(?! just| only)|never|no|zero|cannot|\w+n['’]t"
+    r"|(?<![\w-])(?P<negation>no longer|not|never|no|zero|cannot|\w+n['’]t"
     r"|(?<!to )avoid|disabled|forbidden)(?![\w-])"
 )
 _EMPHASIS = frozenset(terms("always now currently still longer yet enabled allowed use"))
@@ -148,7 +148,7 @@ def _statement(start: int, place: Place, words: str) -> Statement:
 def _denied(negation: re.Match[str]) -> frozenset[str] | None:
     before, after = negation.string[: negation.start()], negation.string[negation.end() :]
     following = [word for word in terms(_ASIDE.split(after)[0]) if word not in _EMPHASIS]
-    return None if _ASIDE.search(before) else frozenset(following[:1])
+    return None if _ASIDE.search(before) or after.startswith((" just ", " only ")) else frozenset(following[:1])
 
 
 def _state_of(found: re.Match[str]) -> State | None:

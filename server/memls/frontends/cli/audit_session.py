@@ -51,7 +51,7 @@ class AuditSession:
             try:
                 if self._press(key, item):
                     return True
-            except Refusal as refusal:
+            except (Refusal, click.ClickException) as refusal:
                 say(mask_secrets(one_line(str(refusal))))
         return False
 
