@@ -7,6 +7,7 @@ from memls.audit.items import Item, Quote, quote
 from memls.audit.neighbours import Neighbours
 from memls.audit.notes import Note, Rarity
 from memls.audit.statements import Statement
+from memls.store.fingerprints import stated_text
 from memls.store.similarity import terms, wording
 from memls.text import paths
 
@@ -42,12 +43,12 @@ def near_copies(notes: list[Note], neighbours: Neighbours, rarity: Rarity) -> It
 
 
 def _own_words(notes: list[Note]) -> dict[Note, frozenset[str]]:
-    """Each note's words, without those of the lines that it has from a template."""
+    """The words that each note itself states, without the lines that it has from a template."""
     uses = Counter(words for note in notes for words in {each.words for each in note.statements})
     own = {}
     for note in notes:
         common = " ".join(each.words for each in note.statements if uses[each.words] > _MOST_USES)
-        own[note] = frozenset(note.words - Counter(terms(common)))
+        own[note] = frozenset(Counter(terms(stated_text(note.entry))) - Counter(terms(common)))
     return own
 
 

@@ -45,7 +45,7 @@ _REFERENCE = re.compile(
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_DATE = re.compile(rf"\d{{4}}-\d\d(?:-\d\d)?|\b{_MONTH} (?:\d\d?\b(?:, \d{{4}})?|\d{{4}})|\bin (?:19|20)\d\d\b")
+_DATE = re.compile(rf"\d{{4}}-\d\d(?:-\d\d)?|\b{_MONTH} (?:\d\d?\b(?:,? \d{{4}})?|\d{{4}})|\bin (?:19|20)\d\d\b")
 _LABEL = "phase|step|round|part|chapter|section|item|wave|batch|slice|sprint|week|day|tier|stage|level|option|lines?"
 _VALUE = re.compile(
     rf"\b(?:{_LABEL}|{_NUMBERED}) #?\d+"
