@@ -68,6 +68,13 @@ def test_the_audit_queue_shows_notes_side_by_side_and_takes_verdicts(tour):
     assert "superseded" in tour.read("memory/vent.md")
 
 
+def test_code_leads_to_its_notes_and_several_are_archived_at_once(tour):
+    note = "---\nname: glaze\n---\n\nCall `mix_glaze` before each firing.\n"
+    before = tour.write({"glaze.py": "def mix_glaze(): ...\n", "memory/glaze.md": note}).snapshot()
+    play("about")
+    assert tour.snapshot() == before
+
+
 @pytest.mark.parametrize("scene", ["declining", "views", "recall", "no_server"])
 def test_nothing_is_written(tour, scene):
     before = tour.snapshot()

@@ -14,7 +14,7 @@ import { showContext } from "./views/context";
 import { showCutoff } from "./views/cutoff";
 import { Graphs } from "./views/graph";
 import { Memory } from "./views/memory";
-import { recall } from "./views/recall";
+import { about, recall } from "./views/recall";
 import { Row } from "./views/rows";
 import { showStatus } from "./views/status";
 import { showTrees } from "./views/trees";
@@ -46,6 +46,7 @@ export function activate(context: ExtensionContext): void {
     "memls.ui.release": operation("review", { release: true }),
     "memls.ui.recall": (target: unknown) => recall(server, pathOf(target)),
     "memls.ui.audit": () => audit(server, preview),
+    "memls.ui.about": (target: unknown) => about(server, pathOf(target)),
     "memls.ui.graph": (target: unknown) => graphs.show(pathOf(target)),
     "memls.ui.context": async () => {
       await server.start();

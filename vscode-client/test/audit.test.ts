@@ -27,6 +27,8 @@ before(async () => {
   for (const [name, text] of Object.entries(NOTES)) {
     session.write(`memory/${name}.md`, `---\nname: ${name}\n---\n\n${text}\n`);
   }
+  session.write("glaze.py", "def mix_glaze(): ...\n");
+  session.write("memory/glaze.md", "---\nname: glaze\n---\n\nCall `mix_glaze` before each firing.\n");
   ui = await session.open([path.dirname(which("memls"))]);
   await ui.see('[id$="memls.health"]', /Memory\s+\d/);
 });
@@ -46,4 +48,12 @@ void test("the audit shows two notes side by side, and takes one verdict after a
     await ui.apply("Supersede vent.md");
     await ui.see(".notification-list-item", "Nothing needs judgement.");
     assert.match(session.read("memory/vent.md"), /superseded/);
+  }));
+
+void test("a file of the code leads to the notes that cite it", () =>
+  ui.step("about", async () => {
+    await ui.open("glaze.py");
+    await ui.command("memls: Show Notes About This File");
+    await choose("Open which note?", "before each firing");
+    await ui.see('.monaco-editor[data-uri$="glaze.md"]', "mix_glaze");
   }));

@@ -61,7 +61,7 @@ step("a fix to a closed index is saved", async () => {
 step("supersede from the light bulb shows a diff before it writes", async () => {
   await ui.open("memory/queue.md");
   await ui.codeAction("Supersede this entry");
-  await ui.choose("What replaces it?", "A new entry");
+  await ui.choose("What replaces it?", "A copy");
   await ui.answer("title", "Jobs run on Postgres");
   await ui.answer("Why?", "RabbitMQ was retired");
   await ui.find(".quick-input-action .monaco-button", "OK").click();

@@ -17,6 +17,7 @@ local function subcommands(client)
     found[name] = (views[name] or command.writes and command.title ~= "") and command or nil
   end
   found.queue = vim.tbl_extend("force", all.entries, { title = "Review Queue" })
+  found.about = vim.tbl_extend("force", all.recall, { title = "Notes About This File", words = { "about" } })
   return found
 end
 
@@ -50,7 +51,10 @@ local function take_words(name, command, words, arguments)
   end
   for number, word in ipairs(words) do
     local argument = command.takes[command.words[number]]
-    if argument and not arguments[argument.name] then
+    local last = command.takes[command.words[#command.words]]
+    if number >= #command.words and last and last.type == "array" then
+      arguments[last.name] = vim.list_extend(arguments[last.name] or {}, { value_of(last, word) })
+    elseif argument and not arguments[argument.name] then
       arguments[argument.name] = value_of(argument, word)
     else
       ui.stop(("%s has no use for `%s`. See :help :Memls-%s."):format(name, word, name))
@@ -94,7 +98,9 @@ function M.run(call)
     local command = commands[name]
       or ui.stop(("There is no `%s`. Use one of %s."):format(name, table.concat(names, ", ")))
     local arguments = arguments_of(name, command, call)
-    if command.writes then
+    if name == "about" then
+      views.recall(client, vim.tbl_extend("keep", arguments, { about = vim.api.nvim_buf_get_name(0) }))
+    elseif command.writes then
       flow.run(client, name, arguments)
     else
       views[name](client, prompts.complete(client, command, arguments))

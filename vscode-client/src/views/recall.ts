@@ -5,6 +5,7 @@ import { activeFolder } from "../operations/interview";
 import type { Arguments, Hit, Store } from "../protocol";
 import type { Server } from "../server/server";
 import { open, shortPath } from "../ui/files";
+import { inform } from "../ui/notify";
 import { pick, storeItems } from "../ui/pick";
 import { counted, dotted, messageOf, plain } from "../ui/text";
 import { entryIcon } from "./icons";
@@ -17,6 +18,21 @@ type HitItem = QuickPickItem & { hit?: Hit };
 export async function recall(server: Server, root: string | undefined): Promise<void> {
   const scope = root ? { store: root } : await chooseScope(server);
   const hit = await search((query) => server.request<Hit[]>("recall", { ...scope, query, limit: LIMIT }));
+  if (hit) await open(hit.path, hit.line);
+}
+
+/** Offers the notes that cite a file of the code, or a name that it defines. */
+export async function about(server: Server, file = window.activeTextEditor?.document.uri.fsPath): Promise<void> {
+  if (!file) {
+    void inform("Open a file first.");
+    return;
+  }
+  const hits = await server.request<Hit[]>("recall", { ...activeFolder(), about: file, limit: LIMIT });
+  if (!hits.length) {
+    void inform(`No note cites ${shortPath(file)}.`);
+    return;
+  }
+  const { hit } = await pick({ title: `Notes About ${plain(shortPath(file))}`, prompt: "Open which note?" }, itemsFor(hits));
   if (hit) await open(hit.path, hit.line);
 }
 
