@@ -169,3 +169,12 @@ def test_an_editor_previews_the_prose_and_asks_once(project, writer, home):
         assert "+Jitter staggers retries." in preview["diff"]
         assert editor.do("apply", token=preview["token"])["result"]["leaves"] == []
     assert (overview(project), len(prompts())) == ("Jitter staggers retries.", 1)
+
+
+def test_a_long_source_is_covered_whole_in_parts(project, writer):
+    prompts = writer("Jitter staggers retries.")
+    chapters = "".join(f"\n## Chapter {n}\n\n{'Retries wait a while. ' * 450}The end of {n}.\n" for n in range(6))
+    assert "from the source's 3 parts" in project.write({"jitter.md": SOURCE + chapters}).do(INGEST).out
+    *parts, last = prompts()
+    assert [sum(f"The end of {n}." in part for part in parts) for n in range(6)] == [1] * 6
+    assert last.count("Jitter staggers retries.") == 3 and "Retries wait" not in last

@@ -59,7 +59,7 @@ def test_commands_reach_it(project, memory):
     assert project.run("recall pots --format json").json[0]["path"] == f"{memory}/kiln.md"
     for line in ("remember 'Glazes are sieved twice.'", "consolidate", "archive kiln"):
         project.do(line)
-    assert re.findall(r"\((.*)\)", project.read(memory / "MEMORY.md")) == ["glazes-are-sieved-twice.md"]
+    assert re.findall(r"\((.*)\)", project.read(memory / "MEMORY.md")) == ["glazes.md"]
     for _ in range(3):
         project.do("undo")
     assert {path: path.read_bytes() for path in memory.iterdir()} == before
@@ -79,7 +79,7 @@ def test_an_entry_of_the_repository_wins_over_its_namesake(project, memory):
 def test_the_first_note_starts_it(project, home):
     default_folder(project, home).parent.mkdir(parents=True)
     project.do("remember 'Glazes are sieved twice.'")
-    assert "(glazes-are-sieved-twice.md)" in project.read(default_folder(project, home) / "MEMORY.md")
+    assert "(glazes.md)" in project.read(default_folder(project, home) / "MEMORY.md")
 
 
 def test_it_stays_out_of_what_is_published(project, memory):

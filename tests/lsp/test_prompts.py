@@ -16,7 +16,7 @@ def test_each_answer_leads_to_the_next_question(start, project):
     first = step["question"]["choices"][0]
     assert first["sets"] == {"old": str(project.root / "memory/release.md")}
     step = editor.do("prompt", name="supersede", answers=step["answers"] | first["sets"])
-    step = editor.do("prompt", name="supersede", answers=step["answers"] | step["question"]["choices"][-1]["sets"])
+    step = editor.do("prompt", name="supersede", answers=step["answers"] | step["question"]["choices"][1]["sets"])
     assert step["question"]["key"] == "new" and first["label"] not in labels(step)
     answers = step["answers"] | step["question"]["choices"][0]["sets"] | {"reason": ""}
     step = editor.do("prompt", name="supersede", answers=answers)

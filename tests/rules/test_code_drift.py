@@ -19,7 +19,9 @@ def messages(project, options=""):
 
 
 def test_only_what_the_code_had_and_lost_is_drift(coded, marked):
-    coded.commit({"src/kiln.py": "from vendor import open_door\n\ndef heat_up():\n    open_door()\n"})
+    coded.commit(
+        {"src/kiln.py": "from vendor import open_door  # the function open_door\n\ndef heat_up():\n    open_door()\n"}
+    )
     commit = coded.commit({"src/glaze.py": None, "src/kiln.py": "", "lib/sieve.py": "def sieve_glaze(a): ...\n"})
     marked(
         """
@@ -83,6 +85,12 @@ def test_names_and_scripts_of_any_language(coded, path, code, cited):
     assert not messages(coded)
     coded.commit({path: "{}"})
     assert len(messages(coded)) == 1
+
+
+def test_an_option_that_is_only_passed_to_a_library_is_not_the_projects(coded):
+    coded.append(NOTE, "\nPass `keepWarm`.\n").commit({"a.ts": "fire({\n  keepWarm: true,\n});\n"})
+    coded.commit({"a.ts": None})
+    assert not messages(coded)
 
 
 def test_uncommitted_changes_count_both_ways(coded):

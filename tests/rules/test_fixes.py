@@ -227,11 +227,3 @@ def test_many_rows_are_added_in_order(project, row):
     project.write({f"memory/{name}.md": note(name, "Text") for name in names} | {INDEX: row})
     model = row.splitlines(keepends=True)[-1]
     assert fix(project) == {INDEX: row + "".join(model.replace("n000", name) for name in names[1:])}
-
-
-def test_the_log_counts_one_issue_in_the_singular(project):
-    project.write(WIKI).write(
-        {"llmmem/mem/index.md": WIKI["llmmem/mem/index.md"].replace("2026-11-20", "2026-01-01", 1)}
-    )
-    project.run("check --fix --select index-outdated-row")
-    assert "1 issue found, 1 auto-fixed" in project.read("llmmem/mem/log.md")

@@ -30,10 +30,11 @@ _REMOVAL = re.compile(
     re.IGNORECASE,
 )
 _PAST_OR_PLAN = re.compile(
-    r"\b(?:was|were|had|used to|gone|dropped|moved|split|merged|migrated|reverted|replaces|old|older|former(?:ly)?"
+    r"\b(?:was|were|had|used to|gone|dropped|moved|split"
+    r"|merged|migrated|reverted|replaces?|commit|old|older|former(?:ly)?"
     r"|previous(?:ly)?|original(?:ly)?|earlier|legacy|stale|historical(?:ly)?|symptom|missing|fixed|resolved"
     r"|will|would|plan(?:ned)?|proposed|todo|to be|yet|e\.g|for example|früher|ancien(?:ne)?|раньше)\b"
-    r"|现象|改为|改成|换成|替换|曾|旧|舊|原来|原先|原本|以前|之前|此前|当时|计划|予定|이전|예정",
+    r"|现象|一度|原有|改为|改成|换成|替换|曾|旧|舊|原来|原先|原本|以前|之前|此前|当时|计划|予定|이전|예정",
     re.IGNORECASE,
 )
 _REACH = 80
@@ -123,8 +124,9 @@ def current_citations(entry: Entry, is_wanted: Callable[[Cited], object]) -> lis
 
 
 def _is_record(entry: Entry) -> bool:
-    """Whether the whole note is about the past or a plan, by its type or its status."""
-    return entry.facts.type.lower() in _RECORD_TYPES or entry.value("status").lower() in _RECORD_STATES
+    """Whether the whole note is about the past or a plan, by its type, its status or its name."""
+    is_marked = entry.facts.type.lower() in _RECORD_TYPES or entry.value("status").lower() in _RECORD_STATES
+    return is_marked or bool(_REMOVAL.search(entry.stem.replace("_", " ")))
 
 
 def _is_denied(entry: Entry, cited: Cited) -> bool:

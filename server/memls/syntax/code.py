@@ -33,8 +33,10 @@ _DEFINITIONS = (
     r"^[ \t]*+(?:public|private|protected|internal|void|virtual|override)[ \t][^=;(\n]{0,200}?\b(\w++)[ \t]*[({=;]",
     # A variable, a field, or a key of a configuration file.
     r"""^[ \t]*+(?:(?:pub(?:\(\w+\))?|export|readonly)[ \t]+|self\.|this\.)?"?(\w[\w-]*+)"?\??[ \t]*"""
-    r"(?::(?![:/])|:?=(?![=>]))",
+    # An option that is only passed on, such as `verbose: true,`, is someone else's name.
+    r"""(?::(?![:/]|(?<!":)[ \t]*(?:true|false|["'`\d{\[]|[a-z]\w*[.(]).*[,{]\r?$)|:?=(?![=>]))""",
 )
+_COMMENT = re.compile(r"(?:^[ \t]*(?:\*|--|;+) |(?<!\S)(?://|/\*|# )).*", re.MULTILINE)
 _CONSTANT = re.compile(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+\b")
 
 
@@ -78,7 +80,8 @@ def is_compound(word: str) -> bool:
 
 def definitions_in(text: str) -> set[str]:
     """The names that some code defines, by the forms that most languages use."""
-    return {name for pattern in _DEFINITIONS for name in re.findall(pattern, text, re.MULTILINE)}
+    code = _COMMENT.sub("", text)
+    return {name for pattern in _DEFINITIONS for name in re.findall(pattern, code, re.MULTILINE)}
 
 
 def own_names_in(text: str) -> set[str]:
