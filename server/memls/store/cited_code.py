@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from memls.model.entry import Entry
@@ -38,6 +39,7 @@ _PAST_OR_PLAN = re.compile(
     re.IGNORECASE,
 )
 _REACH = 80
+_LONGEST_PATH = 200
 _DENIAL = re.compile(r"\b(?:no|not|never|without)(?: [\w-]+){0,2} (?:`[^`]*`(?:/|, | or ))*`?\Z", re.IGNORECASE)
 _RECORD_TYPES = ("episodic", "event", "session", "task", "plan", "requirement", "analysis", "critique", "review")
 _RECORD_STATES = ("draft", "proposed", "planned", "pending", "todo", "done", "complete", "completed", "rejected")
@@ -53,31 +55,37 @@ class Cited(NamedTuple):
     in_code: bool = True
 
 
+@lru_cache(maxsize=1)  # Two rules ask in a row.
 def cited_code(entry: Entry) -> list[Cited]:
     """Names count in code spans, scripts also in code blocks, and a path with a folder also in prose."""
-    found = [cited for block in entry.document.blocks for cited in _in_block(entry, block)]
-    # A link's target is for the link rules to judge, and a secret is never repeated.
-    taken = (
-        [*((link.start, link.end) for link in entry.links), *(secret[:2] for secret in entry.secrets)] if found else []
-    )
-    return [cited for cited in found if not any(start < cited.end and cited.start < end for start, end in taken)]
+    text, document = entry.text, entry.document
+    found = [cited for block in document.blocks for cited in _in_code(entry, block)]
+    # A link's target is for the link rules to judge.
+    links = {offset for link in entry.links for offset in _slashes(text, link.start, link.end)}
+    for offset in (each for each in _slashes(text, entry.body_start, len(text)) if each not in links):
+        if (block := document.block_at(offset)) and block.kind != "html" and not document.in_code(offset):
+            near = _files(text, max(block.start, offset - _LONGEST_PATH), min(block.end, offset + _LONGEST_PATH))
+            found += [each._replace(in_code=False) for each in near if each.start < offset < each.end]
+    # A secret is never repeated.
+    spans = [*((link.start, link.end) for link in entry.links), *(each[:2] for each in entry.secrets)] if found else []
+    taken = {offset for start, end in spans for offset in range(start, end)}
+    free = {cited for cited in found if taken.isdisjoint(range(cited.start, cited.end))}
+    return sorted(free, key=lambda cited: (cited.start, cited.kind))
 
 
-def _in_block(entry: Entry, block: Block) -> Iterator[Cited]:
+def _slashes(text: str, start: int, end: int) -> Iterator[int]:
+    while (start := text.find("/", start, end) + 1) > 0:
+        yield start - 1
+
+
+def _in_code(entry: Entry, block: Block) -> Iterator[Cited]:
     text = entry.text
     if block.kind == "code":
         yield from _scripts(text, block.start, block.end)
-    if block.kind in ("code", "html"):
-        return
-    position = block.start
-    for start, end in [*entry.document.code_spans(block), (block.end, block.end)]:
-        if text.find("/", position, start) >= 0:
-            in_prose = (cited for cited in _files(text, position, start) if "/" in cited.name)
-            yield from (cited._replace(in_code=False) for cited in in_prose)
-        whole = [*_scripts(text, start, end), *_files(text, start, end)]
-        yield from whole
-        yield from _names(text, start, end, [cited for cited in whole if cited.kind == "script"])
-        position = end
+    elif block.kind != "html" and text.find("`", block.start, block.end) >= 0:
+        for start, end in entry.document.code_spans(block):
+            scripts = list(_scripts(text, start, end))
+            yield from (*scripts, *_files(text, start, end), *_names(text, start, end, scripts))
 
 
 def _files(text: str, start: int, end: int) -> Iterator[Cited]:

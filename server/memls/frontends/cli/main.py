@@ -3,30 +3,43 @@
 import io
 import os
 import sys
+from functools import cache
 
 import click
 
 from memls import __version__
-from memls.engine.api import signatures
 from memls.engine.text import mask_secrets, one_line
-from memls.frontends.cli import check, tools
-from memls.frontends.cli.operations import operation_command
+from memls.frontends.cli.check import check
 from memls.frontends.cli.options import wording
-from memls.frontends.cli.queries import query_command
 from memls.frontends.cli.terminal import printable
 from memls.model.errors import Refusal
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+class _Commands(click.Group):
+    """`check` runs far more often than the rest, and importing those would take a fifth of a warm run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(["check", *_other_commands()])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name != "check":
+            self.commands.update(_other_commands())
+        return super().get_command(ctx, cmd_name)
+
+
+@cache
+def _other_commands() -> dict[str, click.Command]:
+    from memls.frontends.cli.table import COMMANDS
+
+    return {str(command.name): command for command in COMMANDS}
+
+
+@click.group(
+    cls=_Commands, commands=[check], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(__version__, "-V", "--version", message="memls %(version)s")
 def memls() -> None:
     """The language server for AI-agent memory. Start with `memls demo` or `memls check`."""
-
-
-for command in (check.check, *tools.COMMANDS):
-    memls.add_command(command)
-for signature in signatures("terminal").values():
-    memls.add_command(operation_command(signature) if signature.writes else query_command(signature))
 
 
 def run(arguments: list[str] | None = None) -> int:
