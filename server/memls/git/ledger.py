@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
+from memls.git.changed_lines import changed_lines
 from memls.git.history import Change, Commit, read_blobs
-from memls.syntax.code import MAX_CODE_BYTES, is_code, lines_of, own_names_in, parts_of, scripts_in, words_in
+from memls.syntax.code import MAX_CODE_BYTES, is_code, own_names_in, parts_of, scripts_in, text_of, words_in
 
 _LENGTHS = range(3, 100)
 _LONGEST_LINE = 200
@@ -22,7 +23,7 @@ def word_key(word: bytes) -> int:
 class _Version(NamedTuple):
     is_read: bool
     """False if there is no file, or if it is too large or not at hand."""
-    lines: set[bytes]
+    text: bytes
     scripts: set[bytes]
 
 
@@ -72,10 +73,11 @@ class Ledger:
     def _record_words(self, changes: list[tuple[int, Change]], versions: Iterator[tuple[_Version, _Version]]) -> None:
         tally = _Tally()
         for (number, change), (before, after) in zip(changes, versions, strict=True):
-            tally.add(after.lines - before.lines, after.scripts - before.scripts)
+            removed, added = changed_lines(before.text, after.text)
+            tally.add(added, after.scripts - before.scripts)
             # A version that cannot be read may well have kept its words.
             if after.is_read or not change.new:
-                tally.remove(before.lines - after.lines, before.scripts - after.scripts, number)
+                tally.remove(removed, before.scripts - after.scripts, number)
         counts, defined = marshal.loads(self._packed)
         defined.update(map(word_key, tally.defined()))
         for word, (growth, last_removal) in tally.totals().items():
@@ -98,14 +100,15 @@ class _Tally:
         self._removed_lines: set[bytes] = set()
         self._removed_scripts: set[bytes] = set()
 
-    def add(self, lines: set[bytes], scripts: set[bytes]) -> None:
-        self._added.update([*words_in(b" ".join(lines)), *scripts])
+    def add(self, lines: bytes, scripts: set[bytes]) -> None:
+        self._added.update(words_in(lines))
+        self._added.update(scripts)
 
-    def remove(self, lines: set[bytes], scripts: set[bytes], commit: int) -> None:
-        words = [*words_in(b" ".join(lines)), *scripts]
+    def remove(self, lines: bytes, scripts: set[bytes], commit: int) -> None:
+        words = [*words_in(lines), *scripts]
         self._removed.update(words)
         self._last_removal.update(dict.fromkeys(words, commit))
-        self._removed_lines.update(line[:_LONGEST_LINE] for line in lines)
+        self._removed_lines.update(line[:_LONGEST_LINE] for line in lines.split(b"\n"))
         self._removed_scripts |= scripts
 
     def defined(self) -> set[bytes]:
@@ -141,7 +144,7 @@ def _versions(
         content = contents.get(blob)
         if upcoming and upcoming[0] == blob:
             content, upcoming = upcoming[1], next(blobs, None)
-        return _Version(content is not None, lines_of(content or b""), scripts_in(path, content or b""))
+        return _Version(content is not None, text_of(content or b""), scripts_in(path, content or b""))
 
     changes_left = Counter(change.path for change in changes)
     latest: dict[str, _Version] = {}

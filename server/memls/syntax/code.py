@@ -55,9 +55,9 @@ def parts_of(word: bytes) -> list[bytes]:
     return [word, *word.replace(b"-", b" ").split()] if b"-" in word else [word]
 
 
-def lines_of(content: bytes) -> set[bytes]:
-    """The distinct lines of a file. A binary file has none."""
-    return set() if b"\0" in content[:8000] else set(content.removeprefix(BOM_UTF8).split(b"\n"))
+def text_of(content: bytes) -> bytes:
+    """A file without its byte order mark. A binary file has no text."""
+    return b"" if b"\0" in content[:8000] else content.removeprefix(BOM_UTF8)
 
 
 def scripts_in(path: str, content: bytes) -> set[bytes]:
