@@ -1,5 +1,6 @@
 """The `memls` command."""
 
+import gc
 import os
 import sys
 
@@ -13,9 +14,15 @@ def main() -> None:
         # Unloading the modules would take a twentieth of its time, and it leaves nothing open.
         sys.stdout.flush()
         os._exit(status)
+    # Importing makes no garbage, and neither does exiting need a search for some.
+    gc.disable()
     from memls.frontends.cli.main import run
 
-    raise SystemExit(run())
+    gc.freeze()
+    gc.enable()
+    status = run()
+    gc.freeze()
+    raise SystemExit(status)
 
 
 if __name__ == "__main__":

@@ -56,7 +56,7 @@ end
 
 function scenes.about()
   user.open("memory/deploy.md")
-  user.open("glaze.py")
+  vim.cmd.edit("glaze.py")
   user.start("Memls about", "before each firing")
   user.wait("the note", function()
     return vim.api.nvim_get_current_line() == "Call `mix_glaze` before each firing."
