@@ -1,65 +1,97 @@
 """Reduces a web page to its article, as Markdown."""
 
 import re
+import warnings
 from contextlib import suppress
-from datetime import date
-from typing import Any
+from urllib.parse import urljoin
 
+import webencodings
+from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from bs4.dammit import EncodingDetector
+
+from memls.ingest import html_metadata
+from memls.ingest.html_article import find_article, remove_invisible
+from memls.ingest.html_code import gather_code
+from memls.ingest.html_formulas import gather_formulas
+from memls.ingest.html_markdown import ArticleConverter
+from memls.ingest.html_tables import unfold_tables
+from memls.ingest.html_tree import attribute, weigh, words_in
 from memls.model.errors import Refusal
+from memls.model.layout import heading_text
 from memls.model.source import Source
-from memls.text.lines import BOM
+from memls.text.lines import to_lf
+from memls.text.prose import counted
 
-_DATE_FIELDS = (
-    "article:published_time",
-    "datepublished",
-    "citation_publication_date",
-    "citation_date",
-    "dcterms.issued",
-    "dc.date.issued",
-    "dc.date",
-    "pubdate",
-    "date",
-)
-_LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]*)"')
-_DAY = re.compile(r"\s*(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)")
+_MEDIA = ("svg", "canvas", "video", "audio", "iframe", "object", "embed")
+_PLACEHOLDER = re.compile(r"javascript|redirect|loading", re.IGNORECASE)
+_SHORT_TEXT = 150
 
 
-def read_article(html: str, uri: str, base_url: str | None) -> Source:
-    import trafilatura
+def read_article(data: bytes, charset: str | None, uri: str, base_url: str = "") -> Source:
+    """`charset` is the encoding that the server named, if it named one."""
+    html, notes = _decode(data, charset, uri)
+    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
+        page = BeautifulSoup(to_lf(html), "lxml")
+    try:
+        return _read(page, uri, base_url, notes)
+    except RecursionError:
+        raise Refusal("unreadable", f"{uri} is nested too deeply to read. Paste its text, then retry.") from None
 
-    tree = trafilatura.load_html(html.removeprefix(BOM))
-    if tree is not None:
+
+def _decode(data: bytes, charset: str | None, uri: str) -> tuple[str, list[str]]:
+    """Decode as a browser does: a byte order mark counts first, then the server's word, then the page's own."""
+    own = webencodings.lookup(EncodingDetector.find_declared_encoding(data, is_html=True) or "")
+    if own and own.name.startswith("utf-16"):  # The declaration could not have been read if it were true.
+        own = None
+    declared = webencodings.lookup(charset or "") or own
+    try:
+        text, notes = webencodings.decode(data, declared or "utf-8", errors="strict")[0], []
+    except UnicodeError:
+        text, used = webencodings.decode(data, declared or "windows-1252")
+        fault = f"has bytes that are not {used.name}" if declared else f"names no encoding and was read as {used.name}"
+        notes = [f"{uri} {fault}, so some characters may be wrong."]
+    if "\0" in text:
+        raise Refusal("unreadable", f"{uri} is binary, not text. Convert it to UTF-8 text, then retry.")
+    return text, notes
+
+
+def _read(page: BeautifulSoup, uri: str, base_url: str, notes: list[str]) -> Source:
+    author, published, titles = html_metadata.author(page), html_metadata.published(page), html_metadata.titles(page)
+    if base := page.find("base", href=True):
         with suppress(ValueError):  # A malformed <base> leaves the links as they are written.
-            tree.make_links_absolute(base_url or "", handle_failures="ignore")
-        published = _published(tree)
-        metadata = trafilatura.extract_metadata(tree, extensive=False)
-        text = trafilatura.extract(
-            tree,
-            output_format="markdown",
-            include_comments=False,
-            include_formatting=True,
-            include_links=True,
-            include_tables=True,
+            base_url = urljoin(base_url, attribute(base, "href"))
+    gather_formulas(page)
+    hidden = remove_invisible(page)
+    gather_code(page)
+    words, images = words_in(page), len(page.find_all("img"))
+    article, title = find_article(page, titles)
+    if not _has_content(article):
+        raise Refusal(
+            "unreadable",
+            f"Found no article in {uri}: it has only links, or text that a script would load. "
+            "Give the page that holds the text, or paste it, then retry.",
         )
-        if text and text.strip():
-            return Source(text.rstrip() + "\n", uri, metadata.title, metadata.author, published)
-    raise Refusal("unreadable", f"Found no article in {uri}. Paste the text or give a local file, then retry.")
+    words, images = words - words_in(article) - len(title.split()), images - len(article.find_all("img"))
+    if around := _amounts((words, "word"), (images, "image")):
+        notes.append(f"Left out {around} of {uri} as navigation or other matter around the article.")
+    if hidden:
+        notes.append(f"Left out {counted(hidden, 'word')} that {uri} does not display.")
+    media = [element.extract() for element in article.find_all(_MEDIA) if not element.find_parent(_MEDIA)]
+    unfold_tables(page, article)
+    converter = ArticleConverter(base_url)
+    text = converter.markdown(article)
+    if lost := len(media) + converter.lost_images:
+        notes.append(f"Left out {counted(lost, 'embedded image or video', 'embedded images or videos')} of {uri}.")
+    heading = f"# {heading_text(title)}\n\n" if title else ""
+    return Source(f"{heading}{text}\n", uri, title or None, author, published, notes=tuple(notes))
 
 
-def _published(tree: Any) -> str | None:
-    """The date that the page declares.
+def _has_content(article: Tag) -> bool:
+    weight = weigh(article)[id(article)]
+    if weight.prose >= _SHORT_TEXT or article.find("pre"):
+        return True
+    return weight.prose > weight.links and not _PLACEHOLDER.search(article.get_text())
 
-    trafilatura is not asked, because it also takes one from the URL, the prose or a copyright line.
-    """
-    fields = {
-        name.lower(): element.get("content") or element.get("datetime") or ""
-        for element in reversed(tree.xpath("//meta | //*[@itemprop='datePublished']"))
-        for name in (element.get("property"), element.get("name"), element.get("itemprop"))
-        if name
-    }
-    linked_data = " ".join(tree.xpath("//script[@type='application/ld+json']/text()"))
-    for value in (*_LINKED_DATE.findall(linked_data), *(fields.get(name, "") for name in _DATE_FIELDS)):
-        if found := _DAY.match(value):
-            with suppress(ValueError):
-                return date(int(found[1]), int(found[2]), int(found[3])).isoformat()
-    return None
+
+def _amounts(*amounts: tuple[int, str]) -> str:
+    return " and ".join(counted(number, noun) for number, noun in amounts if number > 0)

@@ -10,13 +10,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
+import webencodings
+
 from memls.files.folders import absolute
-from memls.ingest.html import read_article
 from memls.ingest.pdf import read_pdf
 from memls.model.errors import Refusal
 from memls.model.source import Source
+from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.lines import BOM
+from memls.text.prose import counted
 
 if TYPE_CHECKING:
     from httpx import BaseTransport
@@ -29,6 +32,7 @@ _PDF = b"%PDF-"
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://|(file):", re.IGNORECASE)
+_ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 _USER = re.compile(r"(?<=://)[^/?#]*@")
 _CREDENTIAL = re.compile(
     r"(?:(?:[\w-]*[_-])?(?:token|api[_-]?key|secret|password|signature|credential)|sig|auth)=", re.IGNORECASE
@@ -37,7 +41,7 @@ _CREDENTIAL = re.compile(
 
 class _Download(NamedTuple):
     data: bytes
-    encoding: str
+    charset: str | None
     content_type: str
     url: str
 
@@ -51,14 +55,14 @@ def read_source(spec: str, folder: str, transport: "BaseTransport | None" = None
     found = _SCHEME.match(spec)
     scheme = (found[1] or found[2]).lower() if found else None
     if scheme in ("http", "https"):
-        return _read_url(spec, transport)
+        return _with_note_on_images(_read_url(spec, transport))
     if scheme not in (None, "file"):
         raise Refusal(
             "unsupported", f"Cannot read {scheme}: URLs. Give an http(s) URL or a local file, or paste the text."
         )
     name = _path_of(spec) if scheme else os.path.expanduser(spec)
     path = absolute(os.path.join(folder, name))
-    return replace(_read_file(path, folder), file=path)
+    return _with_note_on_images(replace(_read_file(path, folder), file=path))
 
 
 def _path_of(url: str) -> str:
@@ -86,8 +90,9 @@ def _read_file(path: str, folder: str) -> Source:
     uri = paths.relative(path, folder) if paths.within(path, folder) else paths.name(path)
     if data.startswith(_PDF):
         return read_pdf(data, uri)
-    text = _decode(data, "utf-8", uri)
-    return read_article(text, uri, None) if path.lower().endswith(_HTML_SUFFIXES) else Source(text, uri)
+    if path.lower().endswith(_HTML_SUFFIXES):
+        return _read_page(data, None, uri)
+    return Source(_decode(data, "utf-8", uri), uri)
 
 
 def _read_url(url: str, transport: "BaseTransport | None") -> Source:
@@ -100,10 +105,31 @@ def _read_url(url: str, transport: "BaseTransport | None") -> Source:
         ) from None
     if download.data.startswith(_PDF):
         return read_pdf(download.data, uri)
-    text = _decode(download.data, download.encoding, uri)
     if download.content_type in _HTML_TYPES or urlsplit(download.url).path.lower().endswith(_HTML_SUFFIXES):
-        return read_article(text, uri, _without_credentials(download.url))
-    return Source(text, uri)
+        return _read_page(download.data, download.charset, uri, _without_credentials(download.url))
+    return Source(_decode(download.data, download.charset, uri), uri)
+
+
+def _read_page(data: bytes, charset: str | None, uri: str, base_url: str = "") -> Source:
+    from memls.ingest.html import read_article  # Its libraries would slow the start of every command.
+
+    return read_article(data, charset, uri, base_url)
+
+
+def _with_note_on_images(source: Source) -> Source:
+    """Say so if the text shows images by a relative path, since they do not come along."""
+    embeds = (
+        (link for link in parse(source.text).links if link.embed)
+        if "![" in source.text or "<img" in source.text
+        else ()
+    )
+    if not (images := {link.target for link in embeds if link.target and not _ABSOLUTE.match(link.target)}):
+        return source
+    note = (
+        f"{source.uri} shows {counted(len(images), 'image')} by a relative path, which will lead nowhere from the "
+        "kept copy. Images are not copied."
+    )
+    return replace(source, notes=(*source.notes, note))
 
 
 def _without_credentials(url: str) -> str:
@@ -160,7 +186,7 @@ def _download(url: str, transport: "BaseTransport | None") -> _Download:
                 _check_compression(response.headers.get_list("content-encoding", split_commas=True))
                 data = _limited(response.iter_bytes(), deadline)
                 content_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-                return _Download(data, response.encoding or "utf-8", content_type, str(response.url))
+                return _Download(data, response.charset_encoding, content_type, str(response.url))
     raise _Unusable(f"more than {MAX_REDIRECTS} redirects")
 
 
@@ -185,10 +211,13 @@ def _limited(chunks: Iterable[bytes], deadline: float = float("inf")) -> bytes:
     return bytes(data)
 
 
-def _decode(data: bytes, encoding: str, uri: str) -> str:
+def _decode(data: bytes, charset: str | None, uri: str) -> str:
+    # Servers say Latin-1 for Windows-1252, which adds signs such as the euro.
+    known = webencodings.lookup(charset or "") or webencodings.UTF8
+    encoding = known.name
     try:
-        text = data.decode(encoding)
-    except (UnicodeError, LookupError):
+        text: str = known.codec_info.decode(data)[0]
+    except UnicodeError:
         raise Refusal(
             "unreadable", f"{uri} is not {encoding.upper()} text. Convert it to UTF-8 text, then retry."
         ) from None

@@ -13,6 +13,8 @@ class Source:
     """The date as `YYYY-MM-DD`."""
     file: str = field(default="", compare=False)
     """The local file that it was read from, if any."""
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What the preview says about anything that reading it lost. They never quote the text, which is not yet scanned."""
 
 
 @dataclass(frozen=True)

@@ -139,6 +139,8 @@ class Ingest(Operation):
 
     def _cleaned(self, draft: Draft, source: Source) -> Source:
         """The source with a title, an author, a date and LF line ends, and without secrets."""
+        for note in source.notes:
+            draft.note(note)
         text = _without_hidden_text(draft, source.uri, self._without_secrets(draft, source))
         heading, body = split_title(text)
         stated = {each.key: each.text for each in block.fields} if (block := read_frontmatter(body)) else {}

@@ -1,0 +1,197 @@
+"""Finds the article in a web page. Where in doubt it keeps text, because the kept copy is evidence."""
+
+import re
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import PreformattedString
+
+from memls.ingest.html_formulas import FORMULA
+from memls.ingest.html_title import find_title, title_of, without_site_name
+from memls.ingest.html_tree import (
+    BLOCKS,
+    CONTAINERS,
+    HEADINGS,
+    Weight,
+    attribute,
+    children,
+    names,
+    outermost,
+    weigh,
+    words_in,
+)
+
+_NO_TEXT = ("title", "script", "style", "template", "select", "textarea", "meta", "link")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_PERMALINK_LABELS = ("", "#", "¶", "§", "🔗", "◆", "\u200b")
+_FURNITURE_TAGS = ("nav", "footer", "dialog", "button", "noscript")
+_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "dialog", "alertdialog", "search", "menu", "complementary"}
+_FURNITURE_NAME = re.compile(
+    r"nav(?:bar|igation|header|footer)?|menu|breadcrumbs?|sidebar|footer|masthead|toolbar|pagination|pager|toc|skip"
+    r"|cookies?|consent|gdpr|modal|popup|newsletter|subscribe|subscription|signup|promo|sponsored|ads?|advert\w*"
+    r"|share|sharing|sharedaddy|social|related|recommended|trending|comments|disqus|editsection"
+)
+_NOTE_NAMES = {"note", "footnote", "footnotes", "admonition", "callout", "warning", "tip", "caution", "topic"}
+_TEXT_BLOCKS = ("p", "pre", "dl", "blockquote", *HEADINGS)
+_CORE_SHARE = 0.7
+
+Weights = dict[int, Weight]
+
+
+def remove_invisible(page: BeautifulSoup) -> int:
+    """Remove what a reader does not see. Returns the number of words that were hidden."""
+    for node in [node for node in page.descendants if isinstance(node, PreformattedString)]:
+        node.extract()
+    for element in outermost(page, lambda each: each.name in _NO_TEXT or _is_permalink(each)):
+        element.extract()
+    return sum(words_in(element.extract()) for element in outermost(page, _is_hidden))
+
+
+def _is_permalink(element: Tag) -> bool:
+    if element.name != "a" or "#" not in attribute(element, "href") or element.find("img"):
+        return False
+    label = element.get_text().strip()
+    # Icon fonts use the private range of Unicode.
+    return label in _PERMALINK_LABELS or (len(label) == 1 and "\ue000" <= label <= "\uf8ff")
+
+
+def _is_hidden(element: Tag) -> bool:
+    """Whether an element is hidden for good. A closed tab with code is not, nor is the source of a drawn formula."""
+    if not (element.get("aria-hidden") == "true" or _HIDING_STYLE.search(attribute(element, "style"))):
+        return False
+    is_shown_later = element.name in ("html", "body", "pre") or element.get("role") == "tabpanel"
+    return not is_shown_later and not element.find(("pre", "main", FORMULA))
+
+
+def find_article(page: BeautifulSoup, declared_titles: list[str]) -> tuple[Tag, str]:
+    """The element that holds the article, cleared of everything else, and the article's title."""
+    weights = weigh(page)
+    main = _declared_main(page, weights)
+    heading = find_title(page, main, declared_titles)
+    title = title_of(heading) if heading else without_site_name(next(iter(declared_titles), ""))
+    root = main or page
+    _remove_furniture(root, heading, weights)
+    weights = weigh(root)
+    core = _core(root, weights)
+    if heading is None or id(heading) not in weights:
+        return core, title
+    around_heading = {id(each) for each in heading.parents}
+    article = next(each for each in (core, *core.parents) if id(each) in around_heading)
+    _remove_beside(core, article, around_heading | {id(heading)}, weights)
+    _remove_before(heading, article, weights)
+    if (
+        title_of(heading) == " ".join(heading.get_text().split())
+        or heading.name in HEADINGS
+        and not _blocks_in(heading)
+    ):
+        heading.replace_with(*heading.find_all("img"), "")
+    return article, title
+
+
+def _blocks_in(element: Tag) -> bool:
+    return any(each.name in BLOCKS for each in element.find_all())
+
+
+def _declared_main(page: Tag, weights: Weights) -> Tag | None:
+    """The element that the page marks as its content, unless that holds hardly any of the text."""
+    marked = list(outermost(page, lambda each: each.name == "main" or each.get("role") == "main"))
+    main = max(marked, key=lambda each: weights[id(each)].prose, default=None)
+    return main if main and weights[id(main)].prose >= weights[id(page)].prose / 10 else None
+
+
+def _remove_furniture(root: Tag, heading: Tag | None, weights: Weights) -> None:
+    around_title = {id(each) for each in (heading, *heading.parents)} if heading else set()
+
+    def is_removable(element: Tag) -> bool:
+        if id(element) in around_title or not _is_furniture(element):
+            return False
+        # A wrapper may be named after what is beside the article, as in `has-sidebar`. Only comments outweigh one.
+        is_comments = "comments" in names(element) | names(element, "id")
+        return is_comments or weights[id(element)].prose <= weights[id(root)].prose / 2
+
+    for element in outermost(root, is_removable, closed=("pre", "code")):
+        element.extract()
+
+
+def _is_furniture(element: Tag) -> bool:
+    if element.name == "footer" and element.find_parent(("blockquote", "figure")):
+        return False
+    if element.name == "button" and element.find_parent(HEADINGS):
+        return False
+    if element.name in _FURNITURE_TAGS or attribute(element, "role") in _FURNITURE_ROLES:
+        return True
+    if element.name == "aside":
+        if (names(element) | names(element, "role")) & _NOTE_NAMES or element.find("pre"):
+            return False
+        if not element.find_parent(("article", "main", "section")) or _is_mostly_links(weigh(element)[id(element)]):
+            return True
+    if element.name not in CONTAINERS and element.name not in ("ul", "table", "span"):
+        return False
+    return _is_named(element, "class") or (_is_named(element, "id") and not _is_section(element))
+
+
+def _is_named(element: Tag, name: str) -> bool:
+    return any(map(_FURNITURE_NAME.fullmatch, names(element, name)))
+
+
+def _is_section(element: Tag) -> bool:
+    """Whether an element is a part of the text, whose `id` only repeats its subject, such as `cookies`."""
+    if element.name == "span" or element.find("pre") or any(name.startswith("sect") for name in names(element)):
+        return True
+    neighbours = (element.find_previous_sibling(), element.find_next_sibling())
+    is_one_of_several = any(each and _are_alike(each, element) for each in neighbours)
+    return element.name == "section" and (is_one_of_several or not element.has_attr("class"))
+
+
+def _are_alike(one: Tag, other: Tag) -> bool:
+    """Whether two elements are of one series, like the sections of a text. Bare `<div>`s tell nothing."""
+    classes = attribute(one, "class")
+    return one.name == other.name and classes == attribute(other, "class") and bool(classes or one.name == "section")
+
+
+def _is_mostly_links(weight: Weight) -> bool:
+    return weight.links > weight.prose
+
+
+def _core(root: Tag, weights: Weights) -> Tag:
+    """The smallest element that has most of the prose, and does not cut a text in two."""
+    core = root
+    while parts := children(core):
+        heaviest = max(parts, key=lambda each: weights[id(each)].prose)
+        others = [each for each in parts if each is not heaviest and weights[id(each)].prose]
+        if (
+            weights[id(heaviest)].prose < _CORE_SHARE * weights[id(root)].prose
+            or heaviest.name in (*_TEXT_BLOCKS, "ul", "ol")
+            or (heaviest.name == "table" and not heaviest.find(("h1", "h2", "p")))
+            or any(
+                each.name in (*_TEXT_BLOCKS, "tr") or _are_alike(each, heaviest) or each.find("pre") for each in others
+            )
+        ):
+            break
+        core = heaviest
+    return core
+
+
+def _remove_beside(core: Tag, article: Tag, around_title: set[int], weights: Weights) -> None:
+    """Remove the lists of links that lie in the article's element but outside its text."""
+
+    def is_links(element: Tag) -> bool:
+        is_block = element.name in CONTAINERS or element.name == "ul"
+        return is_block and id(element) not in around_text and _is_mostly_links(weights[id(element)])
+
+    around_text = around_title | {id(each) for each in (core, *core.parents)}
+    for element in outermost(article, lambda each: each is core or is_links(each)) if core is not article else ():
+        if element is not core:
+            element.extract()
+
+
+def _remove_before(heading: Tag, article: Tag, weights: Weights) -> None:
+    """Remove what stands above the title, unless there is so much of it that it belongs to the text."""
+    above = []
+    for element in (heading, *heading.parents):
+        if element is article:
+            break
+        above += [each for each in element.previous_siblings if isinstance(each, Tag)]
+    if sum(weights[id(each)].prose for each in above) < weights[id(article)].prose / 5:
+        for element in above:
+            if element.name not in ("p", "pre", "figure", "blockquote") and not element.find("pre"):
+                element.extract()

@@ -1,0 +1,87 @@
+"""Turns the many ways in which pages mark up a listing into a plain `<pre>`."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from bs4 import BeautifulSoup, Tag
+
+from memls.ingest.html_tree import BLOCKS, attribute, children, is_text, names, outermost
+
+_GUTTER = re.compile(r"gutter|line-?n(?:o|um)|\blnt?\b", re.IGNORECASE)
+_LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bhighlight[- ](?:source-)?|\bsourceCode |\bbrush: ?)([\w+#]{1,20})")
+_CODE_NAMES = {"code", "highlight", "fragment", "listing", "syntaxhighlighter", "hljs"}
+
+
+def gather_code(page: BeautifulSoup) -> None:
+    """Leave each listing as a `<pre>` with only text in it, and with its language in `lang`."""
+    for table in page.find_all("table"):
+        _remove_gutter(table)
+    for listing in outermost(page, _is_listing):
+        language = _language(listing)
+        for element in outermost(listing, _is_decoration):
+            element.extract()
+        if listing.name != "pre" and (lines := _lines(listing)):
+            text = "\n".join(_text(line).rstrip("\n") for line in lines)
+        else:
+            text = _text(listing)
+        listing.name, listing.attrs = "pre", {"lang": language}
+        listing.string = text.replace("\xa0", " ")
+
+
+def _remove_gutter(table: Tag) -> None:
+    """Undo a table that only sets line numbers beside code."""
+    rows = [children(row) for row in table.find_all("tr")]
+    if not rows or any(len(cells) != 2 or re.search(r"[^\d\s]", cells[0].get_text()) for cells in rows):
+        return
+    is_one_listing = len(rows) == 1 and (rows[0][1].find("pre") or rows[0][1].find(_is_listing))
+    if not is_one_listing and not all(names(code) & _CODE_NAMES for _, code in rows):
+        return
+    table.clear()
+    table.name = "div" if is_one_listing else "pre"
+    for _, code in rows:
+        code.name = "div"
+        table.append(code)
+        if not is_one_listing:
+            code.string = _text(code).strip("\n") + "\n"
+
+
+def _is_listing(element: Tag) -> bool:
+    if element.name == "code":
+        return bool(element.find("br")) and not any(map(is_text, element.parent.contents if element.parent else ()))
+    if element.name == "div" and _lines(element):
+        return any(names(each) & _CODE_NAMES for each in (element, *islice(element.parents, 2)))
+    return element.name == "pre"
+
+
+def _lines(element: Tag) -> list[Tag]:
+    return [child for child in children(element) if child.name == "div" and "line" in child.get_attribute_list("class")]
+
+
+def _is_decoration(element: Tag) -> bool:
+    is_number = _GUTTER.search(attribute(element, "class")) and element.get_text().strip().isdigit()
+    return bool(is_number) or element.name == "button"
+
+
+def _text(element: Tag) -> str:
+    """The text with a line end for each `<br>`, and after each block that lacks one."""
+    text: list[str] = []
+    for child in element.contents:
+        if not isinstance(child, Tag):
+            # The line end after a block is that block's own.
+            follows_block = isinstance(child.previous_sibling, Tag) and child.previous_sibling.name in BLOCKS
+            text.append(str(child).removeprefix("\n") if follows_block else str(child))
+        elif child.name in BLOCKS:
+            text.append(_text(child).removesuffix("\n") + "\n")
+        else:
+            text.append("\n" if child.name == "br" else _text(child))
+    return "".join(text)
+
+
+def _language(listing: Tag) -> str:
+    return next((name for name in _languages(listing) if name not in ("default", "none", "notranslate")), "")
+
+
+def _languages(listing: Tag) -> Iterator[str]:
+    for element in (*listing.find_all("code", limit=1), listing, *islice(listing.parents, 2)):
+        yield from _LANGUAGE.findall(f"lang-{attribute(element, 'data-lang')} {attribute(element, 'class')}")

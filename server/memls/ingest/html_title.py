@@ -1,0 +1,79 @@
+"""Finds the heading that is the title of a page's article, and not the name of its site or of a dialog."""
+
+import re
+from itertools import takewhile
+
+from bs4 import Tag
+
+from memls.ingest.html_tree import BLOCKS, HEADINGS, attribute, is_text, names
+from memls.text.prose import one_line
+
+_SEPARATOR = re.compile(r"\s[-–—|·•»›/]\s|\s?::\s|:\s|\s?[|｜]\s?")
+_NUMBER = re.compile(r"^[\d.]+\s")
+_HOME = re.compile(r"(?:https?://[^/]+)?/|https?://[^/]+")
+_LONGEST_TITLE = 300
+_MOST_CANDIDATES = 100
+_PARAGRAPH = 150
+
+
+def find_title(page: Tag, main: Tag | None, declared: list[str]) -> Tag | None:
+    """The element that the declared titles repeat, or else the leading heading. One in `main` comes first."""
+    repeated = {part for title in declared for part in _parts(title)}
+    for scope in filter(None, (main, page)):
+        candidates = [each for each in scope.find_all(_may_be_title, limit=_MOST_CANDIDATES) if title_of(each)]
+        if matches := [each for each in candidates if _key(title_of(each)) in repeated]:
+            return _nearest_to_the_text([each for each in matches if each.name in HEADINGS] or matches)
+        if first := next((each for each in candidates if each.name == "h1"), None):
+            return first
+    first = (main or page).find(HEADINGS)
+    return first if first and not declared else None
+
+
+def title_of(element: Tag) -> str:
+    """An element's text, up to a block inside it such as a subtitle."""
+    text = ""
+    for node in element.descendants:
+        if isinstance(node, Tag) and node.name in BLOCKS and text.strip() or len(text) > 10 * _LONGEST_TITLE:
+            break
+        text += (" " if node.name == "br" else "") if isinstance(node, Tag) else str(node)
+    return title if len(title := one_line(text)) <= _LONGEST_TITLE else ""
+
+
+def without_site_name(title: str) -> str:
+    parts = re.split(r"\s[-–—|·•»]\s", title)
+    return parts[0] if len(parts[0].split()) > 1 or "|" in title else title
+
+
+def _may_be_title(element: Tag) -> bool:
+    if element.name not in HEADINGS and not (element.name in BLOCKS and names(element) & {"title", "headline"}):
+        return False
+    link = element.find("a") or element.find_parent("a")
+    return not (link and _HOME.fullmatch(attribute(link, "href"))) and not element.find_parent(("nav", "dialog"))
+
+
+def _parts(title: str) -> set[str]:
+    """Each run of whole parts of a title such as `Site: Article - Section`."""
+    parts = _SEPARATOR.split(title)[:10]
+    return {_key(" ".join(parts[start : end + 1])) for end in range(len(parts)) for start in range(end + 1)} - {""}
+
+
+def _key(text: str) -> str:
+    return re.sub(r"[\W_]+", "", _NUMBER.sub("", text)).casefold()
+
+
+def _nearest_to_the_text(matches: list[Tag]) -> Tag:
+    """The last match before the text starts, since the name of the site stands above that of the article."""
+    title = matches[0]
+    for later in matches[1:]:
+        if _key(title_of(later)) == _key(title_of(title)):
+            title = later if later.name < title.name else title
+        elif _prose_between(title, later) < _PARAGRAPH:
+            title = later
+        else:
+            break
+    return title
+
+
+def _prose_between(first: Tag, second: Tag) -> int:
+    between = takewhile(lambda node: node is not second, first.next_elements)
+    return sum(len(str(node).strip()) for node in between if is_text(node) and not node.find_parent(("a", "nav")))
