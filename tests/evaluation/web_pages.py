@@ -64,7 +64,7 @@ GENERATORS = (
     Generator("rustdoc", "//section[@id='main-content']", ".//h1/span[1]", f"//button|{of_class('anchor', 'srclink')}"),
     Generator("ErlDoc", "//div[@id='content']/div[@class='innertube']", ".//h1", of_class("footer")),
 )
-CODE = "descendant::pre|descendant::div[@class='fragment'][div[@class='line']]"
+CODE = "descendant::pre[not(ancestor::pre)]|descendant::div[@class='fragment'][div[@class='line']]"
 KINDS = ("code blocks", "table cells", "list items", "headings")
 MARKDOWN = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
 

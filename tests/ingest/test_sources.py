@@ -24,6 +24,8 @@ ROUTES = {
     "/blog/post": ({"Content-Type": "text/html; charset=utf-8"}, PAGE.encode()),
     "/notes.md": ({"Content-Type": "text/markdown"}, "# Café\r\n<b>x</b>".encode()),
     "/latin": ({"Content-Type": "text/plain; charset=iso-8859-1"}, "café".encode("latin-1")),
+    "/prices": ({"Content-Type": "text/html; charset=iso-8859-1"}, "<p>It’s 5 €.</p>".encode("cp1252")),
+    "/unnamed": ({"Content-Type": "text/html"}, '<meta charset="koi8-r"><p>Цена</p>'.encode("koi8-r")),
     "/huge": ({"Content-Encoding": "gzip"}, gzip.compress(b"a" * (sources.MAX_BYTES + 1))),
 }
 
@@ -137,3 +139,8 @@ def test_unusable_sources_are_refused(tmp_path, name, data, cause):
         (tmp_path / name).write_bytes(data)
     with pytest.raises(Refusal, match=cause):
         read_source(name, str(tmp_path))
+
+
+@pytest.mark.parametrize(("path", "text"), [("/prices", "It’s 5 €.\n"), ("/unnamed", "Цена\n")])
+def test_the_encoding_is_the_servers_or_else_the_pages_own(site, tmp_path, path, text):
+    assert read_source(site + path, str(tmp_path)).text == text

@@ -5,21 +5,34 @@ from support.stores import WIKI
 pytest.importorskip("pypdf")
 
 
+FONTS = {"plain": "Helvetica", "bold": "Helvetica-Bold", "code": "Courier"}
+
+
+def line(text, y, size=12, font="plain", x=10):
+    return f"BT /{font} {size} Tf {x} {y} Td ({text}) Tj ET\n"
+
+
 def pdf(text):
-    stream = f"BT /F1 12 Tf 10 50 Td ({text}) Tj ET"
-    font = "<< /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
+    return pdf_of(line(text, 50))
+
+
+def pdf_of(*pages):
+    fonts = " ".join(f"/{key} << /Type /Font /Subtype /Type1 /BaseFont /{name} >>" for key, name in FONTS.items())
+    numbers = range(4, 4 + 2 * len(pages), 2)
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
-        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 300 99] /Contents 4 0 R /Resources {font} >>",
-        f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+        f"<< /Type /Pages /Kids [{' '.join(f'{number} 0 R' for number in numbers)}] /Count {len(pages)} >>",
         "<< /Title (Bulkheads) /Author (Ada) >>",
     ]
-    body, table = "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
+    for number, stream in zip(numbers, pages, strict=True):
+        page = f"/Parent 2 0 R /MediaBox [0 0 600 800] /Contents {number + 1} 0 R /Resources << /Font << {fonts} >> >>"
+        objects += [f"<< /Type /Page {page} >>", f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream"]
+    size = len(objects) + 1
+    body, table = "%PDF-1.4\n", f"xref\n0 {size}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{content}\nendobj\n"
-    return f"{body}{table}trailer\n<< /Size 6 /Root 1 0 R /Info 5 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
+    return f"{body}{table}trailer\n<< /Size {size} /Root 1 0 R /Info 3 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
 
 
 def test_a_pdf_gives_its_text_title_and_author(project):
@@ -32,3 +45,33 @@ def test_a_pdf_gives_its_text_title_and_author(project):
 @pytest.mark.parametrize(("content", "cause"), [(pdf(""), "OCR"), (pdf("Cut")[:90], "not a readable PDF")])
 def test_a_scan_and_a_damaged_file_are_refused(project, content, cause):
     assert cause in project.write(WIKI | {"in.pdf": content}).refused("ingest in.pdf")
+
+
+def test_a_pdf_keeps_its_headings_paragraphs_and_code(project):
+    first = [
+        line("Bulkheads", 760, 24),
+        line("Purpose", 720, 16),
+        line("A bulkhead confines a failure to one com-", 700),
+        line("partment, so that the others stay dry and well-", 686),
+        line("kept.", 672),
+        line("Each compartment has a pump of its own, and a", 644),
+    ]
+    second = [
+        line("valve that the <b>mate</b> closes by hand.", 760),
+        line("Testing", 730, font="bold"),
+        line("for pump in pumps:", 700, font="code"),
+        line("pump.run", 686, font="code", x=36),
+    ]
+    third = [line("# is the sign for a sealed door on the plan.", 760)]
+    pages = ["".join(page) + line(f"Page {number}", 20) for number, page in enumerate((first, second, third), 1)]
+    said = project.write(WIKI | {"in.pdf": pdf_of(*pages, "")}).do("ingest in.pdf --topic net").out
+    raw = project.read("llmmem/raw/net/bulkheads.md")
+    assert raw.split("\n\n")[2:] == [
+        "## Purpose",
+        "A bulkhead confines a failure to one compartment, so that the others stay dry and well-kept.",
+        r"Each compartment has a pump of its own, and a valve that the \<b>mate\</b> closes by hand.",
+        "### Testing",
+        "```\nfor pump in pumps:\n    pump.run\n```",
+        "\\# is the sign for a sealed door on the plan.\n",
+    ]
+    assert "1 page without text" in said and "3 lines of running heads" in said

@@ -30,8 +30,11 @@ _SHORT_TEXT = 150
 def read_article(data: bytes, charset: str | None, uri: str, base_url: str = "") -> Source:
     """`charset` is the encoding that the server named, if it named one."""
     html, notes = _decode(data, charset, uri)
+    if "\0" in html:
+        raise Refusal("unreadable", f"{uri} is binary, not text. Convert it to UTF-8 text, then retry.")
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        page = BeautifulSoup(to_lf(html), "lxml")
+        # Spacing is kept everywhere, because code is not always in a <pre>.
+        page = BeautifulSoup(to_lf(html), "lxml", preserve_whitespace_tags={"html"})
     try:
         return _read(page, uri, base_url, notes)
     except RecursionError:
@@ -44,15 +47,13 @@ def _decode(data: bytes, charset: str | None, uri: str) -> tuple[str, list[str]]
     if own and own.name.startswith("utf-16"):  # The declaration could not have been read if it were true.
         own = None
     declared = webencodings.lookup(charset or "") or own
-    try:
-        text, notes = webencodings.decode(data, declared or "utf-8", errors="strict")[0], []
-    except UnicodeError:
-        text, used = webencodings.decode(data, declared or "windows-1252")
-        fault = f"has bytes that are not {used.name}" if declared else f"names no encoding and was read as {used.name}"
-        notes = [f"{uri} {fault}, so some characters may be wrong."]
-    if "\0" in text:
-        raise Refusal("unreadable", f"{uri} is binary, not text. Convert it to UTF-8 text, then retry.")
-    return text, notes
+    # A saved page is often UTF-8 while it still names the encoding in which it was served.
+    for encoding in (declared or "utf-8", "utf-8"):
+        with suppress(UnicodeError):
+            return webencodings.decode(data, encoding, errors="strict")[0], []
+    text, used = webencodings.decode(data, declared or "windows-1252")
+    fault = f"has bytes that are not {used.name}" if declared else f"names no encoding and was read as {used.name}"
+    return text, [f"{uri} {fault}, so some characters may be wrong."]
 
 
 def _read(page: BeautifulSoup, uri: str, base_url: str, notes: list[str]) -> Source:
@@ -82,14 +83,17 @@ def _read(page: BeautifulSoup, uri: str, base_url: str, notes: list[str]) -> Sou
     text = converter.markdown(article)
     if lost := len(media) + converter.lost_images:
         notes.append(f"Left out {counted(lost, 'embedded image or video', 'embedded images or videos')} of {uri}.")
-    heading = f"# {heading_text(title)}\n\n" if title else ""
+    # Ingest writes the title itself, and would not know an escaped heading for the same one.
+    heading = f"# {title}\n\n" if title and heading_text(title) == title else ""
     return Source(f"{heading}{text}\n", uri, title or None, author, published, notes=tuple(notes))
 
 
 def _has_content(article: Tag) -> bool:
     weight = weigh(article)[id(article)]
-    if weight.prose >= _SHORT_TEXT or article.find("pre"):
+    if article.find("pre"):
         return True
+    if weight.prose >= _SHORT_TEXT:
+        return weight.prose > weight.links / 10
     return weight.prose > weight.links and not _PLACEHOLDER.search(article.get_text())
 
 

@@ -6,14 +6,15 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
 
 from memls.ingest.html_formulas import FORMULA
-from memls.ingest.html_title import find_title, title_of, without_site_name
+from memls.ingest.html_title import find_title, title_of, title_texts, without_site_name
 from memls.ingest.html_tree import (
-    BLOCKS,
     CONTAINERS,
     HEADINGS,
     Weight,
     attribute,
+    blank,
     children,
+    is_text,
     names,
     outermost,
     weigh,
@@ -24,26 +25,35 @@ _NO_TEXT = ("title", "script", "style", "template", "select", "textarea", "meta"
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _PERMALINK_LABELS = ("", "#", "¶", "§", "🔗", "◆", "\u200b")
 _FURNITURE_TAGS = ("nav", "footer", "dialog", "button", "noscript")
+_PART_OF = {"footer": ("blockquote", "figure"), "button": (*HEADINGS, "p", "td")}
+"""Inside these elements, those tags hold some of the text."""
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "dialog", "alertdialog", "search", "menu", "complementary"}
 _FURNITURE_NAME = re.compile(
     r"nav(?:bar|igation|header|footer)?|menu|breadcrumbs?|sidebar|footer|masthead|toolbar|pagination|pager|toc|skip"
     r"|cookies?|consent|gdpr|modal|popup|newsletter|subscribe|subscription|signup|promo|sponsored|ads?|advert\w*"
-    r"|share|sharing|sharedaddy|social|related|recommended|trending|comments|disqus|editsection"
+    r"|share|sharing|sharedaddy|social|related(?:posts)?|recommended|trending|comments|disqus|editsection"
 )
 _NOTE_NAMES = {"note", "footnote", "footnotes", "admonition", "callout", "warning", "tip", "caution", "topic"}
 _TEXT_BLOCKS = ("p", "pre", "dl", "blockquote", *HEADINGS)
 _CORE_SHARE = 0.7
+_SHORT_ARTICLE = 800
 
 Weights = dict[int, Weight]
 
 
 def remove_invisible(page: BeautifulSoup) -> int:
     """Remove what a reader does not see. Returns the number of words that were hidden."""
-    for node in [node for node in page.descendants if isinstance(node, PreformattedString)]:
-        node.extract()
+    for parent in (page, *page.find_all()):
+        for index in reversed(range(len(parent.contents))):
+            if isinstance(parent.contents[index], PreformattedString):  # A comment or a declaration.
+                parent.contents[index].extract(index)
     for element in outermost(page, lambda each: each.name in _NO_TEXT or _is_permalink(each)):
-        element.extract()
-    return sum(words_in(element.extract()) for element in outermost(page, _is_hidden))
+        blank(element)
+    words = 0
+    for element in outermost(page, _is_hidden):
+        words += words_in(element)
+        blank(element)
+    return words
 
 
 def _is_permalink(element: Tag) -> bool:
@@ -68,7 +78,7 @@ def find_article(page: BeautifulSoup, declared_titles: list[str]) -> tuple[Tag, 
     main = _declared_main(page, weights)
     heading = find_title(page, main, declared_titles)
     title = title_of(heading) if heading else without_site_name(next(iter(declared_titles), ""))
-    root = main or page
+    root = _own_article(heading, weights) or main or page
     _remove_furniture(root, heading, weights)
     weights = weigh(root)
     core = _core(root, weights)
@@ -78,17 +88,9 @@ def find_article(page: BeautifulSoup, declared_titles: list[str]) -> tuple[Tag, 
     article = next(each for each in (core, *core.parents) if id(each) in around_heading)
     _remove_beside(core, article, around_heading | {id(heading)}, weights)
     _remove_before(heading, article, weights)
-    if (
-        title_of(heading) == " ".join(heading.get_text().split())
-        or heading.name in HEADINGS
-        and not _blocks_in(heading)
-    ):
-        heading.replace_with(*heading.find_all("img"), "")
+    for text in title_texts(heading):
+        text.extract()
     return article, title
-
-
-def _blocks_in(element: Tag) -> bool:
-    return any(each.name in BLOCKS for each in element.find_all())
 
 
 def _declared_main(page: Tag, weights: Weights) -> Tag | None:
@@ -98,6 +100,15 @@ def _declared_main(page: Tag, weights: Weights) -> Tag | None:
     return main if main and weights[id(main)].prose >= weights[id(page)].prose / 10 else None
 
 
+def _own_article(heading: Tag | None, weights: Weights) -> Tag | None:
+    """The `<article>` around the title, unless it is only the head of the text."""
+    article = heading.find_parent("article") if heading else None
+    if article is None or weights[id(article)].prose < _SHORT_ARTICLE:
+        return None
+    has_sequel = any(_are_alike(each, article) or each.name in _TEXT_BLOCKS for each in article.find_next_siblings())
+    return None if has_sequel else article
+
+
 def _remove_furniture(root: Tag, heading: Tag | None, weights: Weights) -> None:
     around_title = {id(each) for each in (heading, *heading.parents)} if heading else set()
 
@@ -105,17 +116,23 @@ def _remove_furniture(root: Tag, heading: Tag | None, weights: Weights) -> None:
         if id(element) in around_title or not _is_furniture(element):
             return False
         # A wrapper may be named after what is beside the article, as in `has-sidebar`. Only comments outweigh one.
-        is_comments = "comments" in names(element) | names(element, "id")
-        return is_comments or weights[id(element)].prose <= weights[id(root)].prose / 2
+        own, rest = weights[id(element)].prose, weights[id(root)].prose - weights[id(element)].prose
+        if "comments" in names(element) | names(element, "id"):
+            return own <= rest or (rest >= _SHORT_ARTICLE and not _follows_closely(heading, element))
+        return own <= rest and not element.find("pre")
 
     for element in outermost(root, is_removable, closed=("pre", "code")):
-        element.extract()
+        blank(element)
+
+
+def _follows_closely(heading: Tag | None, element: Tag) -> bool:
+    """Whether no paragraph lies between the title and the element, which then holds the text itself."""
+    paragraph = heading.find_next(lambda each: each.name == "p" and len(each.get_text()) > 100) if heading else None
+    return paragraph is not None and any(each is element for each in paragraph.parents)
 
 
 def _is_furniture(element: Tag) -> bool:
-    if element.name == "footer" and element.find_parent(("blockquote", "figure")):
-        return False
-    if element.name == "button" and element.find_parent(HEADINGS):
+    if element.name in _PART_OF and element.find_parent(_PART_OF[element.name]):
         return False
     if element.name in _FURNITURE_TAGS or attribute(element, "role") in _FURNITURE_ROLES:
         return True
@@ -124,7 +141,10 @@ def _is_furniture(element: Tag) -> bool:
             return False
         if not element.find_parent(("article", "main", "section")) or _is_mostly_links(weigh(element)[id(element)]):
             return True
-    if element.name not in CONTAINERS and element.name not in ("ul", "table", "span"):
+    if element.name == "form" and element.find("input") and not element.find(("table", "pre")):
+        return True
+    is_in_sentence = any(is_text(each) for each in (element.previous_sibling, element.next_sibling) if each)
+    if element.name not in CONTAINERS and (element.name not in ("ul", "table", "span") or is_in_sentence):
         return False
     return _is_named(element, "class") or (_is_named(element, "id") and not _is_section(element))
 
@@ -135,7 +155,7 @@ def _is_named(element: Tag, name: str) -> bool:
 
 def _is_section(element: Tag) -> bool:
     """Whether an element is a part of the text, whose `id` only repeats its subject, such as `cookies`."""
-    if element.name == "span" or element.find("pre") or any(name.startswith("sect") for name in names(element)):
+    if element.name in ("span", "table") or any(name.startswith("sect") for name in names(element)):
         return True
     neighbours = (element.find_previous_sibling(), element.find_next_sibling())
     is_one_of_several = any(each and _are_alike(each, element) for each in neighbours)
@@ -181,7 +201,7 @@ def _remove_beside(core: Tag, article: Tag, around_title: set[int], weights: Wei
     around_text = around_title | {id(each) for each in (core, *core.parents)}
     for element in outermost(article, lambda each: each is core or is_links(each)) if core is not article else ():
         if element is not core:
-            element.extract()
+            blank(element)
 
 
 def _remove_before(heading: Tag, article: Tag, weights: Weights) -> None:
@@ -194,4 +214,4 @@ def _remove_before(heading: Tag, article: Tag, weights: Weights) -> None:
     if sum(weights[id(each)].prose for each in above) < weights[id(article)].prose / 5:
         for element in above:
             if element.name not in ("p", "pre", "figure", "blockquote") and not element.find("pre"):
-                element.extract()
+                blank(element)

@@ -7,6 +7,7 @@ from itertools import islice
 from bs4 import BeautifulSoup, Tag
 
 from memls.ingest.html_tree import BLOCKS, attribute, children, is_text, names, outermost
+from memls.text.lines import to_lf
 
 _GUTTER = re.compile(r"gutter|line-?n(?:o|um)|\blnt?\b", re.IGNORECASE)
 _LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bhighlight[- ](?:source-)?|\bsourceCode |\bbrush: ?)([\w+#]{1,20})")
@@ -23,10 +24,12 @@ def gather_code(page: BeautifulSoup) -> None:
             element.extract()
         if listing.name != "pre" and (lines := _lines(listing)):
             text = "\n".join(_text(line).rstrip("\n") for line in lines)
+        elif listing.name == "code":  # Outside a <pre>, only a <br> ends a line.
+            text = re.sub(r"\n[ \t]*\n[ \t]*", "\n", _text(listing))
         else:
             text = _text(listing)
         listing.name, listing.attrs = "pre", {"lang": language}
-        listing.string = text.replace("\xa0", " ")
+        listing.string = to_lf(text).replace("\xa0", " ")
 
 
 def _remove_gutter(table: Tag) -> None:
@@ -48,7 +51,8 @@ def _remove_gutter(table: Tag) -> None:
 
 def _is_listing(element: Tag) -> bool:
     if element.name == "code":
-        return bool(element.find("br")) and not any(map(is_text, element.parent.contents if element.parent else ()))
+        is_alone = element.parent and len(element.parent) <= 3 and not any(map(is_text, element.parent.contents))
+        return bool(is_alone and element.find("br"))
     if element.name == "div" and _lines(element):
         return any(names(each) & _CODE_NAMES for each in (element, *islice(element.parents, 2)))
     return element.name == "pre"

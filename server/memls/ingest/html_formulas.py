@@ -26,9 +26,7 @@ _INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
 def gather_formulas(page: BeautifulSoup) -> None:
     for element in outermost(page, _is_formula, closed=("pre", "code")):
         is_block = element.name == "div" or element.get("display") == "block" or "display" in names(element, "type")
-        tex = _tex(element)
-        element.name, element.attrs = FORMULA, {"sign": "$$" if is_block else "$"}
-        element.string = tex
+        element.replace_with(page.new_tag(FORMULA, sign="$$" if is_block else "$", string=_tex(element)))
 
 
 def _is_formula(element: Tag) -> bool:

@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from itertools import islice
 from urllib.parse import quote, urljoin, urlsplit
 
-from bs4 import NavigableString, Tag
+from bs4.element import NavigableString, PageElement, Tag
 from markdownify import MarkdownConverter
 
+from memls.ingest.escaping import BLOCK_START, at_line_start, backticks, escaped, fenced
 from memls.ingest.html_formulas import FORMULA
 from memls.ingest.html_tables import grid, has_header
 from memls.ingest.html_tree import BLOCKS, CONTAINERS, attribute, is_text
 from memls.text.prose import one_line, table_cell
 
-_ACTIVE = re.compile(r"[\\\[\]`*]|<(?![\s=])|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;|#?\w*$)|~(?=~)|%(?=%)")
-_BLOCK_START = re.compile(r"^\s*(?:\d+(?=[.)](?:\s|$))|(?=[#>+=~|:-]))")
 _ACTIVE_IN_TEX = re.compile(r"<(?=\S)|\](?=[(\[:])|\[(?=[\[^])")
 _UNSAFE_IN_ADDRESS = re.compile(r"[\s<>()\[\]\\`\"|]")
 _CODE_TAGS = ("code", "tt", "kbd", "samp")
@@ -39,19 +38,12 @@ _CONVERTED = BLOCKS.union(
         FORMULA,
     )
 )
+_LOOK_BACK = 200
 _SCHEMES = ("", "http", "https", "ftp", "mailto")
 _CODE_EDGE = "\0"
 """Marks both ends of a code span, because two spans that touch would run together. No page holds this character."""
 
 Parents = set[str]
-
-
-def _escaped(text: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", text)
-
-
-def _backticks(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def _wrapped(text: str, before: str, after: str) -> str:
@@ -75,7 +67,7 @@ def _emphasis(mark: str, *tags: str) -> Callable[..., str]:
 
 
 def _starts_line(node: NavigableString) -> bool:
-    for before in node.previous_elements:
+    for before in islice(node.previous_elements, _LOOK_BACK):
         if isinstance(before, Tag) and (before.name in BLOCKS or before.name in ("br", "hr")):
             return True
         if is_text(before):
@@ -83,7 +75,7 @@ def _starts_line(node: NavigableString) -> bool:
     return True
 
 
-def _block_of(node: Any) -> Tag | None:
+def _block_of(node: PageElement) -> Tag | None:
     return next((each for each in node.parents if each.name in BLOCKS), None)
 
 
@@ -91,7 +83,7 @@ class ArticleConverter(MarkdownConverter):
     """markdownify calls `convert_NAME` for each element, with the Markdown of what is inside it."""
 
     def __init__(self, base_url: str) -> None:
-        super().__init__(heading_style="atx", wrap=True, wrap_width=None)
+        super().__init__(wrap=True, wrap_width=None)
         self.lost_images = 0
         self._base_url = base_url
         self._cells: dict[int, str] = {}
@@ -112,13 +104,13 @@ class ArticleConverter(MarkdownConverter):
         text: str = super().process_text(el, parent_tags)  # type: ignore[misc]
         if "_noformat" in parent_tags:
             return text
-        if "_inline" not in parent_tags and _BLOCK_START.match(text) and _starts_line(el):
-            text = _BLOCK_START.sub(r"\g<0>\\", text)
+        if "_inline" not in parent_tags and (text[:1] == " " or BLOCK_START.match(text)) and _starts_line(el):
+            text = at_line_start(text.lstrip(" "))
         # Before a link, an exclamation mark would make it an image.
         return f"{text[:-1]}\\!" if text.endswith("!") and getattr(el.next_element, "name", "") == "a" else text
 
     def escape(self, text: str, parent_tags: Parents) -> str:
-        return _escaped(text)
+        return escaped(text)
 
     convert_b = convert_strong = _emphasis("**", "b", "strong")
     convert_i = convert_em = convert_var = _emphasis("*", "i", "em", "var")
@@ -135,15 +127,14 @@ class ArticleConverter(MarkdownConverter):
     def convert_code(self, el: Tag, text: str, parent_tags: Parents) -> str:
         if "_noformat" in parent_tags:
             return text
-        ticks, gap = _backticks(text, 1), " " * ("`" in text)
+        ticks, gap = backticks(text, 1), " " * ("`" in text)
         return _wrapped(re.sub(r"\s+", " ", text), _CODE_EDGE + ticks + gap, gap + ticks + _CODE_EDGE)
 
     def convert_pre(self, el: Tag, text: str, parent_tags: Parents) -> str:
         code = re.sub(r"\A(?:[ \t]*\n)+", "", el.get_text()).rstrip()
         if "_inline" in parent_tags or "_noformat" in parent_tags:
             return self.convert_code(el, f" {code} ", parent_tags)
-        fence = _backticks(code, 3)
-        return f"\n\n{fence}{attribute(el, 'lang')}\n{code}\n{fence}\n\n" if code else ""
+        return f"\n\n{fenced(code, attribute(el, 'lang'))}\n\n" if code else ""
 
     def convert_memls_formula(self, el: Tag, text: str, parent_tags: Parents) -> str:
         # Spaces mean nothing to TeX, and keep Markdown from seeing a tag or a link.
@@ -157,7 +148,7 @@ class ArticleConverter(MarkdownConverter):
         return _wrapped(text, "[", f"]({address})") if address and not parent_tags & {"_noformat", "a"} else text
 
     def convert_img(self, el: Tag, text: str, parent_tags: Parents) -> str:
-        label = _escaped(one_line(attribute(el, "alt")))
+        label = escaped(one_line(attribute(el, "alt")))
         if "_noformat" in parent_tags or attribute(el, "width") in ("0", "1"):
             return ""
         if address := self._address(attribute(el, "data-src") or attribute(el, "src")):
@@ -174,6 +165,20 @@ class ArticleConverter(MarkdownConverter):
         except ValueError:
             return ""
         return re.sub(r"&(?=#?\w+;)", "&amp;", _UNSAFE_IN_ADDRESS.sub(lambda found: quote(found[0]), address))
+
+    def convert_hN(self, n: int, el: Tag, text: str, parent_tags: Parents) -> str:
+        if "_inline" in parent_tags or not text.strip():
+            return f" {text} "
+        words = re.sub(r" (?=#+$)", r" \\", " ".join(text.split()))
+        return f"\n\n{'#' * n} {words}\n\n"
+
+    def convert_div(self, el: Tag, text: str, parent_tags: Parents) -> str:
+        return f" {text.strip()} " if parent_tags & {"_inline", "_noformat"} else f"\n\n{text.strip()}\n\n"
+
+    convert_p = convert_caption = convert_figcaption = convert_div
+
+    def convert_q(self, el: Tag, text: str, parent_tags: Parents) -> str:
+        return _wrapped(text, "“", "”")
 
     def convert_hr(self, el: Tag, text: str, parent_tags: Parents) -> str:
         return " " if "_inline" in parent_tags else "\n\n***\n\n"

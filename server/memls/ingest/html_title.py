@@ -1,14 +1,14 @@
 """Finds the heading that is the title of a page's article, and not the name of its site or of a dialog."""
 
 import re
-from itertools import takewhile
+from itertools import islice, takewhile
 
-from bs4 import Tag
+from bs4.element import PageElement, Tag
 
 from memls.ingest.html_tree import BLOCKS, HEADINGS, attribute, is_text, names
 from memls.text.prose import one_line
 
-_SEPARATOR = re.compile(r"\s[-–—|·•»›/]\s|\s?::\s|:\s|\s?[|｜]\s?")
+_SEPARATOR = re.compile(r"\s[-–—|·•»›/]\s|\s?::\s|:\s|\s?[|｜]\s?|\s\(")
 _NUMBER = re.compile(r"^[\d.]+\s")
 _HOME = re.compile(r"(?:https?://[^/]+)?/|https?://[^/]+")
 _LONGEST_TITLE = 300
@@ -21,22 +21,38 @@ def find_title(page: Tag, main: Tag | None, declared: list[str]) -> Tag | None:
     repeated = {part for title in declared for part in _parts(title)}
     for scope in filter(None, (main, page)):
         candidates = [each for each in scope.find_all(_may_be_title, limit=_MOST_CANDIDATES) if title_of(each)]
-        if matches := [each for each in candidates if _key(title_of(each)) in repeated]:
+        matches = [each for each in candidates if _key(title_of(each)) in repeated]
+        leading = next((each for each in candidates if each.name in HEADINGS), None)
+        if scope is main and leading and _extends(leading, declared):
+            matches.insert(0, leading)
+        if matches:
             return _nearest_to_the_text([each for each in matches if each.name in HEADINGS] or matches)
         if first := next((each for each in candidates if each.name == "h1"), None):
             return first
-    first = (main or page).find(HEADINGS)
-    return first if first and not declared else None
+    leading = page.find(HEADINGS)
+    return leading if leading and title_of(leading) and (not declared or _extends(leading, declared)) else None
+
+
+def _extends(heading: Tag, declared: list[str]) -> bool:
+    """Whether a heading has a declared title in it, as `Class Ledger` has that of `Ledger - Orchard API`."""
+    parts = (part for title in declared for part in _SEPARATOR.split(title)[:-1] or [title])
+    return any(len(key) > 3 and key in _key(title_of(heading)) for key in map(_key, parts))
+
+
+def title_texts(element: Tag) -> list[PageElement]:
+    """An element's texts and line breaks, up to a block inside it such as a subtitle."""
+    texts: list[PageElement] = []
+    for node in islice(element.descendants, _LONGEST_TITLE):
+        if not isinstance(node, Tag) or node.name == "br":
+            texts.append(node)
+        elif node.name in BLOCKS and any(map(is_text, texts)):
+            break
+    return texts
 
 
 def title_of(element: Tag) -> str:
-    """An element's text, up to a block inside it such as a subtitle."""
-    text = ""
-    for node in element.descendants:
-        if isinstance(node, Tag) and node.name in BLOCKS and text.strip() or len(text) > 10 * _LONGEST_TITLE:
-            break
-        text += (" " if node.name == "br" else "") if isinstance(node, Tag) else str(node)
-    return title if len(title := one_line(text)) <= _LONGEST_TITLE else ""
+    title = one_line("".join(" " if isinstance(node, Tag) else str(node) for node in title_texts(element)))
+    return title if len(title) <= _LONGEST_TITLE else ""
 
 
 def without_site_name(title: str) -> str:

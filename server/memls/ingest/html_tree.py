@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bs4 import NavigableString, PageElement, Tag
+from bs4.element import NavigableString, PageElement, Tag
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 CONTAINERS = frozenset(
@@ -72,3 +72,9 @@ def weigh(root: Tag) -> dict[int, Weight]:
         if element.name == "a" and element.has_attr("href"):
             weight.prose, weight.links = 0, weight.prose + weight.links
     return weights
+
+
+def blank(element: Tag) -> None:
+    """Empty an element. Taking it out would search through its siblings, which is slow where there are thousands."""
+    element.clear()
+    element.name, element.attrs = "div" if element.name in BLOCKS else "span", {}

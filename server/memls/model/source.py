@@ -14,7 +14,7 @@ class Source:
     file: str = field(default="", compare=False)
     """The local file that it was read from, if any."""
     notes: tuple[str, ...] = field(default=(), compare=False)
-    """What the preview says about anything that reading it lost. They never quote the text, which is not yet scanned."""
+    """What reading it lost, for the preview. A note never quotes the text, which is not yet scanned."""
 
 
 @dataclass(frozen=True)

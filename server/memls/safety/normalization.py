@@ -47,7 +47,8 @@ _STANDS_FOR = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in 
 _LETTER_NAME = r"(?:LATIN (?:SMALL |CAPITAL )?LETTER(?: SMALL CAPITAL)?|INDICATOR SYMBOL LETTER) ([A-Z])(?: WITH |$)"
 _ENTITY = r"&(?:#[0-9]{1,10};?|#[xX][0-9a-fA-F]{1,8};?|[A-Za-z][A-Za-z0-9]{1,31};)"
 _INLINE_TAG = r"</?(?i:b|i|u|s|em|strong|code|span|mark|br|wbr) ?/?>"
-_FOLDABLE = rf"{_ENTITY}|{_INLINE_TAG}|[^\x00-\x7f]"
+_ESCAPED_MARK = r"\\[*_`~]"
+_FOLDABLE = rf"{_ENTITY}|{_INLINE_TAG}|{_ESCAPED_MARK}|[^\x00-\x7f]"
 _NOT_LETTERS = bytes(code for code in range(256) if chr(code) not in string.ascii_letters)
 _TAG_BASE = 0xE0000
 # Up to this many distinct characters, one `str.replace` each beats `str.translate`.
@@ -77,7 +78,7 @@ def _fold_character(char: str) -> str:
 def _decode_markup(markup: str) -> str:
     if markup.startswith("<"):
         return " " if markup.lower().startswith("<br") else "*"
-    return unescape(markup)
+    return unescape(markup.removeprefix("\\"))
 
 
 def letters_of(text: str) -> str:
