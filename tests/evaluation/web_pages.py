@@ -62,7 +62,7 @@ GENERATORS = (
     ),
     Generator("SQLite", "//div[@class='fancy']", ".//div[@class='fancy_title']", f"{of_class('fancy_toc')}|//svg"),
     Generator("rustdoc", "//section[@id='main-content']", ".//h1/span[1]", f"//button|{of_class('anchor', 'srclink')}"),
-    Generator("ErlDoc", "//div[@id='content']/div[@class='innertube']", ".//h1", of_class("footer")),
+    Generator("ErlDoc", "//div[@id='content'][div[@class='innertube']]", ".//h1", of_class("footer")),
 )
 CODE = "descendant::pre[not(ancestor::pre)]|descendant::div[@class='fragment'][div[@class='line']]"
 KINDS = ("code blocks", "table cells", "list items", "headings")

@@ -53,7 +53,7 @@ def test_code_keeps_its_lines(markup):
     [
         ('<pre><code class="language-md">```\nx\n```</code></pre>', "````md\n```\nx\n```\n````"),
         ('<ol start="9"><li>a<ul><li>b</li></ul></li><li>c</li></ol>', "9. a\n   - b\n10. c"),
-        ("<pre>a&#13;b</pre> <a></a> <a></a> <a></a> <a></a> <a></a> c<div></div>d", "```\na\nb\n```\n\nc\n\nd"),
+        ("<pre>a&#13;b</pre> <a></a> <a></a> <a></a> <a></a> <a></a> c<div></div>d", "```\na\nb\n```\n\nc d"),
         ("<dl><dt>grade</dt><dd>The quality.</dd></dl>", "- grade\n\n  The quality."),
         (
             "<table><tr><th>Key<th>Value<tr><td><code>a|b</code><td>One of:<ul><li>x<li>y</ul></table>",
@@ -109,7 +109,7 @@ def test_a_blog_without_landmarks_is_reduced_to_its_post():
         <div id="comments">{"<p>Elsewhere, I read the opposite of all this.</p>" * 50}</div>
         <div class="right"><h3>About</h3><p>Elsewhere I grow pears.</p><img src="me.png"></div></div>""")
     assert source.text.count(SENTENCE) == 12 and "Elsewhere" not in source.text
-    assert source.notes[0].startswith("Left out 434 words and 1 image of in.html")
+    assert source.notes[0].startswith("Left out 431 words and 1 image of in.html")
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def _emphasis(mark: str, *tags: str) -> Callable[..., str]:
     return convert
 
 
-def _starts_line(node: NavigableString) -> bool:
+def _starts_line(node: PageElement) -> bool:
     for before in islice(node.previous_elements, _LOOK_BACK):
         if isinstance(before, Tag) and (before.name in BLOCKS or before.name in ("br", "hr")):
             return True
@@ -173,6 +173,8 @@ class ArticleConverter(MarkdownConverter):
         return f"\n\n{'#' * n} {words}\n\n"
 
     def convert_div(self, el: Tag, text: str, parent_tags: Parents) -> str:
+        if not text.strip():
+            return "" if _starts_line(el) else " "
         return f" {text.strip()} " if parent_tags & {"_inline", "_noformat"} else f"\n\n{text.strip()}\n\n"
 
     convert_p = convert_caption = convert_figcaption = convert_div
