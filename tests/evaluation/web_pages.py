@@ -80,7 +80,8 @@ def code_lines(element):
             each.tail = "\n" + (each.tail or "") if each.tag == "br" else "\n"
     if element.tag == "div":
         element.text = ""
-    lines = element.text_content().replace("\xa0", " ").split("\n")
+    # Ingest removes zero-width spaces on purpose.
+    lines = element.text_content().replace("\xa0", " ").replace("\u200b", "").split("\n")
     return "\n".join(line.rstrip() for line in lines).strip("\n")
 
 
