@@ -1,6 +1,5 @@
 """A note whose cited files have changed much since the note last did."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,10 +9,11 @@ from memls.audit.items import Item, quote
 from memls.audit.notes import Note
 from memls.audit.statements import Statement
 from memls.text import paths
+from memls.text.patterns import regex
 from memls.text.prose import counted, some
 
-_FILE = re.compile(r"(?<![\w./@-])(?:\./)?((?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w{0,7})(?![\w/])")
-_LINE_NUMBER = re.compile(r"\.[A-Za-z]\w{0,7}`?(?::|#L|,? \(?lines? ~?)\d")
+_FILE = regex(r"(?<![\w./@-])(?:\./)?((?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w{0,7})(?![\w/])")
+_LINE_NUMBER = regex(r"\.[A-Za-z]\w{0,7}`?(?::|#L|,? \(?lines? ~?)\d")
 _LASTING = ("feedback", "user")
 """These types cite a file only as an example."""
 _DATA = (".json", ".lock", ".toml", ".mdx", ".txt", ".sum", ".mod")

@@ -11,6 +11,7 @@ from memls.audit.notes import Note, Rarity
 from memls.audit.opposition import opposition
 from memls.audit.statements import State, Statement
 from memls.store.resolve import resolved_links
+from memls.text.patterns import regex
 from memls.text.prose import plain
 
 Said = tuple[Note, Statement]
@@ -21,7 +22,7 @@ _MOST_ALIKE = 12
 _MOST_USES = 3
 """So does a subject that more notes have word for word."""
 _MOST_NOTES_PER_REFERENCE = 30
-_OVERRULES = re.compile(
+_OVERRULES = regex(
     r"\b(?:supersed(?:es|ed by|ing)|overrides|overrules|obsoletes|reverses|replaces|replaced by|corrects)"
     r"(?: \w+){0,4}\W{0,6}\Z|(?:推翻|取代|作废)[^。；，]{0,12}\Z",
     re.IGNORECASE,

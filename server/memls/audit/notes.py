@@ -1,7 +1,6 @@
 """The notes that are audited, each read once."""
 
 import math
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,11 +12,12 @@ from memls.audit.statements import Statement, statements_of
 from memls.model.entry import Entry
 from memls.store.similarity import LONGEST_COMPARED, terms
 from memls.store.store import Store
+from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
 from memls.trust.withholding import holds_facts, own_text
 
 _RECORDS = ("event", "episodic", "source", "source-summary")
-_NUMBER = re.compile(r"\d+[a-z]?(?![a-z])")
+_NUMBER = regex(r"\d+[a-z]?(?![a-z])")
 
 # A queue asks again after every verdict, when nearly all notes are as they were.
 _already_read: WeakKeyDictionary[Entry, tuple[str, list[Statement], Counter[str]]] = WeakKeyDictionary()

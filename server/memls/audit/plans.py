@@ -9,37 +9,36 @@ from memls.audit.items import Item, quote
 from memls.audit.notes import Note
 from memls.audit.statements import Statement
 from memls.text.dates import read_date
+from memls.text.patterns import regex
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-_WHEN = re.compile(
+_WHEN = regex(
     r"(?<![\w/-])(?:"
     rf"(?P<day>\d{{4}}[-/]\d\d[-/]\d\d|(?:{_MONTH} {_DAY}|{_DAY} {_MONTH}),? \d{{4}})"
     rf"|(?P<month>{_MONTH} \d{{4}})|Q(?P<quarter>[1-4]) (?P<year>20\d\d)"
     r")(?![\w/-])"
 )
 _WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?"
-_DEADLINE = re.compile(
+_DEADLINE = regex(
     r"\b(?:due(?: on| by| date)?|deadline(?: is| of)?|(?:scheduled|planned|slated|postponed) (?:for|to|until)"
     r"|target(?:ed|ing|s| date)?(?: for| is)?|eta|expires?(?: on| in)?"
     r"|(?:valid|frozen|blocked|on hold) (?:until|through)"
     rf"|(?:starts|begins|ends) (?:on|in))[:\s(~]*{_WEEKDAY}\Z",
     re.IGNORECASE,
 )
-_PREPOSITION = re.compile(
-    rf"\b(?:before|by|until|till|on|in|after|for|from)(?: the end of)? {_WEEKDAY}\Z", re.IGNORECASE
-)
-_LOOKS_AHEAD = re.compile(
+_PREPOSITION = regex(rf"\b(?:before|by|until|till|on|in|after|for|from)(?: the end of)? {_WEEKDAY}\Z", re.IGNORECASE)
+_LOOKS_AHEAD = regex(
     r"\b(?:will|going to|plans? to|planning to|next steps?|to-?do|must|needs? to|ha(?:ve|s) to|should|revisit"
     r"|remember to|expected|upcoming|do not|don['’]t)\b|\A(?:\[ \]|plan:|next:)",
     re.IGNORECASE,
 )
-_ORDER = re.compile(
+_ORDER = regex(
     r"(?:\A(?:renew|finish|ship|send|submit|pay|rotate|upgrade|migrate|remove|replace|review|book|decide|update|hold)\b"
     rf".{{0,60}} (?:before|by|until)|\b(?:freeze|embargo|leave|away|paused)\b.{{0,40}} (?:until|from)) {_WEEKDAY}\Z",
     re.IGNORECASE,
 )
-_LOOKS_BACK = re.compile(r"\b(?:was|were|had|did|said|as of|originally)\b|\A\[x\]", re.IGNORECASE)
+_LOOKS_BACK = regex(r"\b(?:was|were|had|did|said|as of|originally)\b|\A\[x\]", re.IGNORECASE)
 _REACH = 70
 """How many characters before a date the words that make it a plan may stand."""
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from memls.model.entry import Entry
 from memls.store.entries import FURTHER_READING
 from memls.store.similarity import LONGEST_COMPARED, terms
+from memls.text.patterns import regex
 from memls.text.prose import plain, sentences
 
 State = Literal["open", "done"]
@@ -17,7 +18,7 @@ _DONE = (
     r"|delivered|approved|built|migrated|cancell?ed|abandoned"
 )
 _DONE_IN_CHINESE = "(?:修复?|完成|合并|实现|解决|落地)"
-_STATE = re.compile(
+_STATE = regex(
     r"(?<![\w/.-])(?:"
     rf"(?P<open>(?:not|nothing|\w+n['’]t)(?: yet| been| be| is| has| was)* (?:{_DONE}|started|begun|reviewed)"
     rf"|(?:yet|still|needs?|has) to be \w+|(?:will|must|should) be (?:{_DONE})"
@@ -35,9 +36,9 @@ _STATE = re.compile(
     rf"|(?P<open_zh>[未待]{_DONE_IN_CHINESE})|(?P<done_zh>已(?:\w\w并)?{_DONE_IN_CHINESE})",
     re.IGNORECASE,
 )
-_CODE = re.compile(r"`[^`]+`")
+_CODE = regex(r"`[^`]+`")
 _NUMBERED = "pr|mr|pull request|merge request|change|issue|ticket|bug|task|story|rfc|adr|milestone|epic"
-_REFERENCE = re.compile(
+_REFERENCE = regex(
     rf"(?:(?i:\b(?:{_NUMBERED})) #?|(?<![\w&])#(?=\d\d))(?P<number>\d{{1,6}})(?![\w-]|\.\d)"
     r"|(?<![\w/.-])(?P<label>[A-Z]{1,8}-\d{1,6}[a-z]?|[A-Z]{1,3}\d{1,3}[a-z]?)(?![\w-]|\.\w)"
     r"|\b(?P<branch>(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release)/[\w./-]*\w)"
@@ -45,9 +46,9 @@ _REFERENCE = re.compile(
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_DATE = re.compile(rf"\d{{4}}-\d\d(?:-\d\d)?|\b{_MONTH} (?:\d\d?\b(?:,? \d{{4}})?|\d{{4}})|\bin (?:19|20)\d\d\b")
+_DATE = regex(rf"\d{{4}}-\d\d(?:-\d\d)?|\b{_MONTH} (?:\d\d?\b(?:,? \d{{4}})?|\d{{4}})|\bin (?:19|20)\d\d\b")
 _LABEL = "phase|step|round|part|chapter|section|item|wave|batch|slice|sprint|week|day|tier|stage|level|option|lines?"
-_VALUE = re.compile(
+_VALUE = regex(
     rf"\b(?:{_LABEL}|{_NUMBERED}) #?\d+"
     r"|(?<![\w.#/:§~-])v?(?P<figure>\d+(?:[.,:]\d+)*)(?!\d|-\d|\.\w|[a-f]+\d)"
     rf"|\b(?P<word>{'|'.join(_NUMBERS)}|{_DAYS.replace(' ', '|')}|hourly|daily|nightly|weekly|monthly|yearly)s?\b"
@@ -55,10 +56,10 @@ _VALUE = re.compile(
     r"|(?<!to )avoid|disabled|forbidden)(?![\w-])"
 )
 _EMPHASIS = frozenset(terms("always now currently still longer yet enabled allowed use"))
-_CLAUSE_END = re.compile(r";\s|；|\s·\s")
-_STRUCK = re.compile(r"~~.{1,500}?~~", re.DOTALL)
-_STOP_IN_EMPHASIS = re.compile(r"([.!?])(\*{1,3})(?=\s)")
-_ASIDE = re.compile(r"[(—,→]|\b(?:when|if|unless|but|so|because|that|which)\b")
+_CLAUSE_END = regex(r";\s|；|\s·\s")
+_STRUCK = regex(r"~~.{1,500}?~~", re.DOTALL)
+_STOP_IN_EMPHASIS = regex(r"([.!?])(\*{1,3})(?=\s)")
+_ASIDE = regex(r"[(—,→]|\b(?:when|if|unless|but|so|because|that|which)\b")
 _PROSE = ("paragraph", "item", "row")
 _LONGEST = 600
 _FARTHEST_STATE = 45

@@ -15,9 +15,10 @@ from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.links import encode_path
+from memls.text.patterns import regex
 from memls.text.prose import loose
 
-_AFTER_PATH = re.compile(r"\?.*|:\d+(?:[-:]\d+)?$")
+_AFTER_PATH = regex(r"\?.*|:\d+(?:[-:]\d+)?$")
 
 
 class ResolvedLink(NamedTuple):

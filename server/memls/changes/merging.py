@@ -22,11 +22,12 @@ from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import to_lf
 from memls.text.links import encode_path, source_link
+from memls.text.patterns import regex
 from memls.text.prose import literal, literal_block, one_line
 from memls.trust.cascade import downgrade, refuse_withheld
 from memls.trust.lineage import SOURCE_DIGESTS, source_digests
 
-_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\r\n]+)\]:(.*)", re.MULTILINE)
+_DEFINITION = regex(r"^ {0,3}\[([^\[\]\r\n]+)\]:(.*)", re.MULTILINE)
 
 
 class Statement(NamedTuple):

@@ -18,6 +18,7 @@ from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit, Span, apply_edits
 from memls.text.lines import LINE_END
 from memls.text.links import markdown_link
+from memls.text.patterns import regex
 from memls.text.prose import (
     SLUG_LENGTH,
     literal,
@@ -34,17 +35,15 @@ NO_SUMMARY = "(no summary)"
 TABLE_HEAD = "| Article | Summary | Updated |\n|---------|---------|---------|"
 
 _LONGEST_SUMMARY = 240
-_ASIDE = re.compile(r"(?:Why|How to apply|Source|Kept verbatim|\d{4}-\d\d-\d\d): ")
-_CELL = re.compile(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
-_MARKER = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
-_SEPARATOR = re.compile(r"([*_`]*)(\s*[-–—:·|→]+\s*|\s+)")
-_BRACKETED = re.compile(r"([*_`]*\s+\()[^()]*[^\W\d][^()]*(\)\.?)")
-_MARK = re.compile(r"(?:[\u203c\u2049\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+|\[[ xX]\]|\(!+\)|!+(?= |$)) ?|~~")
-_TAIL = re.compile(r"\s·\s")
-_SUMMARY_COLUMN = re.compile(
-    r"summary|description|hook|about|note|what|purpose|content|one.liner|detail", re.IGNORECASE
-)
-_DATE_COLUMN = re.compile(r"updated|date|modified|changed|created", re.IGNORECASE)
+_ASIDE = regex(r"(?:Why|How to apply|Source|Kept verbatim|\d{4}-\d\d-\d\d): ")
+_CELL = regex(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
+_MARKER = regex(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
+_SEPARATOR = regex(r"([*_`]*)(\s*[-–—:·|→]+\s*|\s+)")
+_BRACKETED = regex(r"([*_`]*\s+\()[^()]*[^\W\d][^()]*(\)\.?)")
+_MARK = regex(r"(?:[\u203c\u2049\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+|\[[ xX]\]|\(!+\)|!+(?= |$)) ?|~~")
+_TAIL = regex(r"\s·\s")
+_SUMMARY_COLUMN = regex(r"summary|description|hook|about|note|what|purpose|content|one.liner|detail", re.IGNORECASE)
+_DATE_COLUMN = regex(r"updated|date|modified|changed|created", re.IGNORECASE)
 
 
 class Listed(NamedTuple):

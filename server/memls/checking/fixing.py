@@ -1,6 +1,5 @@
 """Turning the fixes of findings into Plans."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -20,11 +19,12 @@ from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.lines import BOM
+from memls.text.patterns import regex
 from memls.text.prose import counted
 from memls.trust.cascade import finish
 from memls.trust.lineage import tracks_trust
 
-_DEPENDS_ON_PLACE = re.compile(r"\A[\d#]|[\r\n]")
+_DEPENDS_ON_PLACE = regex(r"\A[\d#]|[\r\n]")
 _MOST_ROUNDS = 500
 _MOST_TRIES = 3
 _FEW_FINDINGS = 60

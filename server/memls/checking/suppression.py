@@ -7,11 +7,12 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.catalogue import RULES
 from memls.text.lines import line_end, line_start
+from memls.text.patterns import regex
 
-_COMMENT = re.compile(
+_COMMENT = regex(
     r"<!--\s*memls:\s*ignore(-file)?\s+([\w\s,-]{1,500}?)\s*(?:(?:--\s|:|\()[^<>]{0,500})?-->", re.IGNORECASE
 )
-_SPACE = re.compile(r"\s*")
+_SPACE = regex(r"\s*")
 
 
 def unsuppressed(entry: Entry, findings: list[Finding]) -> list[Finding]:

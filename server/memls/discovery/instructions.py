@@ -16,9 +16,10 @@ from memls.syntax.imports import FINDERS, ImportSyntax
 from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.globs import matches
+from memls.text.patterns import regex
 
 _MAX_BYTES = 4 * 1024 * 1024
-_BINARY = re.compile(r"\.(?:pdf|png|jpe?g|gif|webp|ico|zip|gz|docx|xlsx)$", re.IGNORECASE)
+_BINARY = regex(r"\.(?:pdf|png|jpe?g|gif|webp|ico|zip|gz|docx|xlsx)$", re.IGNORECASE)
 
 
 class Found(NamedTuple):

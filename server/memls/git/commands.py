@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from memls.text import paths
 from memls.text.lines import BOM
+from memls.text.patterns import regex
 
 # Git sets these inside a hook, where they would send our commands to the hook's repository.
 _ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
@@ -20,7 +21,7 @@ _INERT = {
 }
 _PROGRAM_KEYS = r"^(filter\..*\.(clean|smudge|process|required)|gpg\.(.*\.)?program|gpg\.ssh\.defaultkeycommand)$"
 _READS_WORK_TREE = ("status", "diff", "add", "commit", "grep")
-_BLAMED_LINE = re.compile(
+_BLAMED_LINE = regex(
     r"^author-time (?P<time>\d{1,10})\nauthor-tz (?P<sign>[+-])(?P<hours>\d\d)(?P<minutes>\d\d)"
     r"(?P<rest>\n(?:[^\t\n].*\n)*)\t(?P<text>.*)",
     re.MULTILINE,

@@ -5,8 +5,10 @@ Unlike `text.prose.literal`, it takes a text piece by piece, so it keeps spacing
 
 import re
 
-BLOCK_START = re.compile(r"^\s*(?:\d+(?=[.)](?:\s|$))|(?=[#>+=~|:-]))")
-_ACTIVE = re.compile(r"[\\\[\]`*]|<(?![\s=])|(?<![\w-])_++|(?<!_)_++(?![\w-])|&(?=#?\w+;|#?\w*$)|~(?=~)|%(?=%)")
+from memls.text.patterns import regex
+
+BLOCK_START = regex(r"^\s*(?:\d+(?=[.)](?:\s|$))|(?=[#>+=~|:-]))")
+_ACTIVE = regex(r"[\\\[\]`*]|<(?![\s=])|(?<![\w-])_++|(?<!_)_++(?![\w-])|&(?=#?\w+;|#?\w*$)|~(?=~)|%(?=%)")
 
 
 def escaped(text: str) -> str:

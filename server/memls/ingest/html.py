@@ -20,10 +20,11 @@ from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.source import Source
 from memls.text.lines import to_lf
+from memls.text.patterns import regex
 from memls.text.prose import counted
 
 _MEDIA = ("svg", "canvas", "video", "audio", "iframe", "object", "embed")
-_PLACEHOLDER = re.compile(r"javascript|redirect|loading", re.IGNORECASE)
+_PLACEHOLDER = regex(r"javascript|redirect|loading", re.IGNORECASE)
 _SHORT_TEXT = 150
 
 

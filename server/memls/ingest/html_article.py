@@ -20,15 +20,16 @@ from memls.ingest.html_tree import (
     weigh,
     words_in,
 )
+from memls.text.patterns import regex
 
 _NO_TEXT = ("title", "script", "style", "template", "select", "textarea", "meta", "link")
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_STYLE = regex(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _PERMALINK_LABELS = ("", "#", "¶", "§", "🔗", "◆", "\u200b")
 _FURNITURE_TAGS = ("nav", "footer", "dialog", "button", "noscript")
 _PART_OF = {"footer": ("blockquote", "figure"), "button": (*HEADINGS, "p", "td")}
 """Inside these elements, those tags hold some of the text."""
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "dialog", "alertdialog", "search", "menu", "complementary"}
-_FURNITURE_NAME = re.compile(
+_FURNITURE_NAME = regex(
     r"nav(?:bar|igation|header|footer)?|menu|breadcrumbs?|sidebar|footer|masthead|toolbar|pagination|pager|toc|skip"
     r"|cookies?|consent|gdpr|modal|popup|newsletter|subscribe|subscription|signup|promo|sponsored|ads?|advert\w*"
     r"|share|sharing|sharedaddy|social|related(?:posts)?|recommended|trending|comments|disqus|editsection"

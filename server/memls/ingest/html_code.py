@@ -8,9 +8,10 @@ from bs4 import BeautifulSoup, Tag
 
 from memls.ingest.html_tree import BLOCKS, attribute, children, is_text, names, outermost
 from memls.text.lines import to_lf
+from memls.text.patterns import regex
 
-_GUTTER = re.compile(r"gutter|line-?n(?:o|um)|\blnt?\b", re.IGNORECASE)
-_LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bhighlight[- ](?:source-)?|\bsourceCode |\bbrush: ?)([\w+#]{1,20})")
+_GUTTER = regex(r"gutter|line-?n(?:o|um)|\blnt?\b", re.IGNORECASE)
+_LANGUAGE = regex(r"(?:\blang(?:uage)?-|\bhighlight[- ](?:source-)?|\bsourceCode |\bbrush: ?)([\w+#]{1,20})")
 _CODE_NAMES = {"code", "highlight", "fragment", "listing", "syntaxhighlighter", "hljs"}
 
 

@@ -5,11 +5,12 @@ import re
 from bs4 import BeautifulSoup, Tag
 
 from memls.ingest.html_tree import attribute, children, names, outermost
+from memls.text.patterns import regex
 
 FORMULA = "memls-formula"
 """The name of the element that holds a formula's TeX."""
 
-_DELIMITED = re.compile(r"\s*(?:\\\((.*)\\\)|\\\[(.*)\\\]|(\\begin\{.*\}))\s*", re.DOTALL)
+_DELIMITED = regex(r"\s*(?:\\\((.*)\\\)|\\\[(.*)\\\]|(\\begin\{.*\}))\s*", re.DOTALL)
 _FORMS = {
     "mfrac": r"\frac{{{0}}}{{{1}}}",
     "mroot": r"\sqrt[{1}]{{{0}}}",

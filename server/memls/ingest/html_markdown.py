@@ -12,10 +12,11 @@ from memls.ingest.escaping import BLOCK_START, at_line_start, backticks, escaped
 from memls.ingest.html_formulas import FORMULA
 from memls.ingest.html_tables import grid, has_header
 from memls.ingest.html_tree import BLOCKS, CONTAINERS, attribute, is_text
+from memls.text.patterns import regex
 from memls.text.prose import one_line, table_cell
 
-_ACTIVE_IN_TEX = re.compile(r"<(?=\S)|\](?=[(\[:])|\[(?=[\[^])")
-_UNSAFE_IN_ADDRESS = re.compile(r"[\s<>()\[\]\\`\"|]")
+_ACTIVE_IN_TEX = regex(r"<(?=\S)|\](?=[(\[:])|\[(?=[\[^])")
+_UNSAFE_IN_ADDRESS = regex(r"[\s<>()\[\]\\`\"|]")
 _CODE_TAGS = ("code", "tt", "kbd", "samp")
 _CONVERTED = BLOCKS.union(
     (

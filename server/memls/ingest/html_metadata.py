@@ -1,13 +1,13 @@
 """What a web page declares about itself: its title, author and date."""
 
 import json
-import re
 from contextlib import suppress
 from datetime import date
 
 from bs4 import Tag
 
 from memls.ingest.html_tree import attribute
+from memls.text.patterns import regex
 from memls.text.prose import one_line
 
 _DATE_FIELDS = (
@@ -23,9 +23,9 @@ _DATE_FIELDS = (
 )
 _AUTHOR_FIELDS = ("author", "citation_author", "dc.creator", "dcterms.creator", "article:author", "parsely-author")
 _TITLE_FIELDS = ("citation_title", "og:title", "twitter:title")
-_LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]*)"')
-_LINKED_AUTHOR = re.compile(r'"author"\s*:[\s\[]*(?:\{[^{}]{0,500}?"name"\s*:\s*)?("(?:[^"\\]|\\.){1,200}")')
-_DAY = re.compile(r"\s*(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)")
+_LINKED_DATE = regex(r'"datePublished"\s*:\s*"([^"]*)"')
+_LINKED_AUTHOR = regex(r'"author"\s*:[\s\[]*(?:\{[^{}]{0,500}?"name"\s*:\s*)?("(?:[^"\\]|\\.){1,200}")')
+_DAY = regex(r"\s*(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)")
 _LONGEST_NAME = 100
 
 

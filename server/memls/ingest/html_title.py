@@ -6,11 +6,12 @@ from itertools import islice, takewhile
 from bs4.element import PageElement, Tag
 
 from memls.ingest.html_tree import BLOCKS, HEADINGS, attribute, is_text, names
+from memls.text.patterns import regex
 from memls.text.prose import one_line
 
-_SEPARATOR = re.compile(r"\s[-–—|·•»›/]\s|\s?::\s|:\s|\s?[|｜]\s?|\s\(")
-_NUMBER = re.compile(r"^[\d.]+\s")
-_HOME = re.compile(r"(?:https?://[^/]+)?/|https?://[^/]+")
+_SEPARATOR = regex(r"\s[-–—|·•»›/]\s|\s?::\s|:\s|\s?[|｜]\s?|\s\(")
+_NUMBER = regex(r"^[\d.]+\s")
+_HOME = regex(r"(?:https?://[^/]+)?/|https?://[^/]+")
 _LONGEST_TITLE = 300
 _MOST_CANDIDATES = 100
 _PARAGRAPH = 150

@@ -1,10 +1,11 @@
 """Small questions about the elements of a web page."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from bs4.element import NavigableString, PageElement, Tag
+
+from memls.text.patterns import regex
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 CONTAINERS = frozenset(
@@ -13,7 +14,7 @@ CONTAINERS = frozenset(
 BLOCKS = CONTAINERS.union(
     HEADINGS, ("p", "pre", "blockquote", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "figcaption")
 )
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 @dataclass

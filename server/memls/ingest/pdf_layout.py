@@ -7,11 +7,12 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from memls.ingest.escaping import at_line_start, escaped, fenced
+from memls.text.patterns import regex
 
-_BOLD = re.compile(r"bold|black|demi|-medi|cmbx|sfbx", re.IGNORECASE)
-_FIXED_WIDTH = re.compile(r"mono(?!type)|courier|consol|menlo|cm(?:sl|i)?tt|sftt|nimbusmon", re.IGNORECASE)
-_BULLET = re.compile(r"[•◦▪‣●■\uf0b7\uf0a7]\s*|[-–*]\s+")
-_NUMBER = re.compile(r"\d{1,3}[.)]\s")
+_BOLD = regex(r"bold|black|demi|-medi|cmbx|sfbx", re.IGNORECASE)
+_FIXED_WIDTH = regex(r"mono(?!type)|courier|consol|menlo|cm(?:sl|i)?tt|sftt|nimbusmon", re.IGNORECASE)
+_BULLET = regex(r"[•◦▪‣●■\uf0b7\uf0a7]\s*|[-–*]\s+")
+_NUMBER = regex(r"\d{1,3}[.)]\s")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _SENTENCE_ENDS = tuple('.:!?”"。')
 _LONGEST_HEADING = 200

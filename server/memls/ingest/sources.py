@@ -19,6 +19,7 @@ from memls.model.source import Source
 from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.lines import BOM
+from memls.text.patterns import regex
 from memls.text.prose import counted
 
 if TYPE_CHECKING:
@@ -31,10 +32,10 @@ TIMEOUT_SECONDS = 30.0
 _PDF = b"%PDF-"
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
-_SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://|(file):", re.IGNORECASE)
-_ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
-_USER = re.compile(r"(?<=://)[^/?#]*@")
-_CREDENTIAL = re.compile(
+_SCHEME = regex(r"([a-z][a-z0-9+.-]+)://|(file):", re.IGNORECASE)
+_ABSOLUTE = regex(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
+_USER = regex(r"(?<=://)[^/?#]*@")
+_CREDENTIAL = regex(
     r"(?:(?:[\w-]*[_-])?(?:token|api[_-]?key|secret|password|signature|credential)|sig|auth)=", re.IGNORECASE
 )
 

@@ -11,13 +11,14 @@ from typing import IO, NamedTuple
 
 from memls.safety.secrets import mask_secrets
 from memls.text.lines import to_lf
+from memls.text.patterns import regex
 from memls.text.prose import counted
 
 MAX_OUTPUT = 256 * 1024
 
 _MAX_ERRORS = 64 * MAX_OUTPUT
-_FENCED = re.compile(r"```(markdown|md)?[ \t]*\n(.*)\n```", re.DOTALL)
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_FENCED = regex(r"```(markdown|md)?[ \t]*\n(.*)\n```", re.DOTALL)
+_TERMINAL_CODE = regex(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 class WriterFailed(Exception):

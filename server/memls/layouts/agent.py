@@ -12,9 +12,10 @@ from memls.model.layout import Budget, Layout, is_sub_index, titled
 from memls.model.records import Note
 from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
+from memls.text.patterns import regex
 
-_KNOWN_FOLDER = re.compile(r"/\.claude/(?:memory|projects/[^/]+/memory|agent-memory(?:-local)?/[^/]+)$")
-_LISTED = re.compile(r"\]\(<?(?:\./)?([^()<>:#]+\.md)|\[\[([^\[\]|#]+)")
+_KNOWN_FOLDER = regex(r"/\.claude/(?:memory|projects/[^/]+/memory|agent-memory(?:-local)?/[^/]+)$")
+_LISTED = regex(r"\]\(<?(?:\./)?([^()<>:#]+\.md)|\[\[([^\[\]|#]+)")
 _TYPES = ("user", "feedback", "project", "reference")
 
 

@@ -10,8 +10,9 @@ from memls.model.layout import Layout
 from memls.model.records import Note
 from memls.syntax.fields import Value
 from memls.text import paths
+from memls.text.patterns import regex
 
-_PERMALINK = re.compile(r"""\A\ufeff?---\s(?=(?:.*\n){0,20}?type:)(?:.*\n){0,20}?permalink: *["']?([^/\s"'][^\s"']*)""")
+_PERMALINK = regex(r"""\A\ufeff?---\s(?=(?:.*\n){0,20}?type:)(?:.*\n){0,20}?permalink: *["']?([^/\s"'][^\s"']*)""")
 _SAMPLED_FOLDERS = 4
 
 

@@ -6,10 +6,11 @@ from itertools import islice
 
 from memls.model.host import Host
 from memls.text import paths
+from memls.text.patterns import regex
 
-_FRONTMATTER = re.compile(r"\ufeff?\s*---[ \t]*\r?\n(.*?)(?:\n---|\Z)", re.DOTALL)
-_KEY = re.compile(r"^[ \t]*([a-z_]+)[ \t]*:[ \t]*(\S?)", re.MULTILINE | re.IGNORECASE)
-_NAMED_FOR_MEMORY = re.compile(r"(?:^|[-_. ])(?:memory|memories|mem)(?:[-_. ](?:store|bank|local))?$", re.IGNORECASE)
+_FRONTMATTER = regex(r"\ufeff?\s*---[ \t]*\r?\n(.*?)(?:\n---|\Z)", re.DOTALL)
+_KEY = regex(r"^[ \t]*([a-z_]+)[ \t]*:[ \t]*(\S?)", re.MULTILINE | re.IGNORECASE)
+_NAMED_FOR_MEMORY = regex(r"(?:^|[-_. ])(?:memory|memories|mem)(?:[-_. ](?:store|bank|local))?$", re.IGNORECASE)
 _SAMPLE = 20
 
 

@@ -1,18 +1,18 @@
 """The memory of Hermes, Letta, Codex or Gemini CLI. Each has a `MEMORY.md`, and none follows Claude Code's rules."""
 
-import re
 from typing import Self
 
 from memls.layouts.detection import own_files, sample_keys
 from memls.model.host import Host
 from memls.model.layout import Layout
 from memls.text import paths
+from memls.text.patterns import regex
 
-_KNOWN_FOLDER = re.compile(
+_KNOWN_FOLDER = regex(
     r"/(?:\.hermes(?:/profiles/[^/]+)?/memories|\.codex/memories|\.letta/agents/[^/]+/memory|\.gemini/tmp/[^/]+/memory)$"
 )
 _MARKER_FILES = ("memory_summary.md", "raw_memories.md", ".memfs.config.json")
-_HERMES_SEPARATOR = re.compile(r"[\r\n]§[ \t]*[\r\n]")
+_HERMES_SEPARATOR = regex(r"[\r\n]§[ \t]*[\r\n]")
 
 
 class OtherAgent(Layout):

@@ -1,7 +1,6 @@
 """persistent-memory: a scope of dated entries with an index, an archive and an audit ledger."""
 
 import json
-import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import ClassVar, Self
@@ -17,12 +16,13 @@ from memls.syntax.fields import Value
 from memls.text import paths
 from memls.text.dates import ISO_DATE, read_date, timestamp
 from memls.text.edits import Edit
+from memls.text.patterns import regex
 from memls.text.prose import literal
 
 TIERS = {"project-local": ".agent/memory", "project-shared": "memory", "home": ".agent-memory"}
 """The tiers in lookup order, each with its folder below the project or the home folder."""
 
-_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
+_NAME = regex(r"[a-z0-9][a-z0-9-]{0,63}")
 _RESERVED = ("claude", "anthropic", "system", "default")
 
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from memls.text.patterns import regex
+
 PathStyle = Literal["directory", "dotted"]
 
-PLACEHOLDER = re.compile(r"\{\{\s*(\w+)[^{}]*\}\}")
+PLACEHOLDER = regex(r"\{\{\s*(\w+)[^{}]*\}\}")
 
 
 class SchemaReference(NamedTuple):

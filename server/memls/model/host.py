@@ -1,18 +1,18 @@
 """The interface through which a store reads files and asks git."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Literal, Protocol
 
 from memls.text import paths
+from memls.text.patterns import regex
 
 Kind = Literal["file", "folder", "linked folder"]
 
 _NEVER_ENTERED = frozenset({"node_modules", ".git", ".hg", ".svn", ".jj", "__pycache__", "site-packages", ".tox"})
 
 
-_WORKTREE = re.compile(r"gitdir: .*[/\\]worktrees[/\\][^/\\]+\s*")
+_WORKTREE = regex(r"gitdir: .*[/\\]worktrees[/\\][^/\\]+\s*")
 
 
 class Unreadable(Exception):

@@ -15,14 +15,13 @@ from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
 from memls.text.dates import read_date, timestamp
 from memls.text.edits import Edit
+from memls.text.patterns import regex
 from memls.text.prose import literal
 
 _PAGES = frozenset({"readme", "claude", "agents", "gemini", "contributing", "changelog", "license", "skill"})
 
 
-_ATTACHMENT = re.compile(
-    r"/_?(?:templates?|attachments)/|/_?template\.md$|\.(?:excalidraw|template)\.md$", re.IGNORECASE
-)
+_ATTACHMENT = regex(r"/_?(?:templates?|attachments)/|/_?template\.md$|\.(?:excalidraw|template)\.md$", re.IGNORECASE)
 
 
 class Budget(NamedTuple):

@@ -9,18 +9,19 @@ from memls.safety.secrets import find_secrets
 from memls.store.similarity import terms, wording
 from memls.syntax.document import Block, Document
 from memls.syntax.markdown import parse
+from memls.text.patterns import regex
 from memls.text.prose import literal_block, plain, sentences
 
 _MARK = "> **Draft.** This is the source's own opening and outline. Nobody has distilled it yet."
 _MARK_START = "> **Draft.** "
 _NO_PROSE = "The source has no prose to quote."
 _OUTLINE = "The source covers:"
-_SUMMARY_HEADING = re.compile(r"[\W\d]*(?:abstract|(?:executive )?summary|tl;?dr|synopsis|摘要|概要)\W*", re.IGNORECASE)
-_APPARATUS = re.compile(
+_SUMMARY_HEADING = regex(r"[\W\d]*(?:abstract|(?:executive )?summary|tl;?dr|synopsis|摘要|概要)\W*", re.IGNORECASE)
+_APPARATUS = regex(
     r"[\W\d]*(?:(?:table of )?contents|references|see also|footnotes|notes|acknowledge?ments?|navigation)\W*",
     re.IGNORECASE,
 )
-_ENDS_SENTENCE = re.compile(r"[.!?。！？][\"'”’)]*\Z")
+_ENDS_SENTENCE = regex(r"[.!?。！？][\"'”’)]*\Z")
 _ENOUGH = 300
 _MOST = 900
 _FEWEST_TERMS = 3

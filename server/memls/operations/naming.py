@@ -1,16 +1,15 @@
 """A short title for a memory: its subject, in its own words."""
 
-import re
-
 from memls.model.layout import Layout
 from memls.store.similarity import STOP_WORDS
+from memls.text.patterns import regex
 from memls.text.prose import shorten
 
 _MOST_WORDS = 4
 _LONGEST_TITLE = 100
 _LONGEST_UNSPACED = 16
-_WORD = re.compile(r"`[^`]+`|\S+")
-_CLAUSE_END = re.compile(r"(?<=[^\W\d])[,;:](?= )| [—–(-] ?(?=\w)|[，；：。、（]")
+_WORD = regex(r"`[^`]+`|\S+")
+_CLAUSE_END = regex(r"(?<=[^\W\d])[,;:](?= )| [—–(-] ?(?=\w)|[，；：。、（]")
 _ARTICLES = ("a", "an", "the", "our", "my", "your", "all")
 _OPENERS = ("always", "please", "now", "note", "remember")
 _VERBS_OF_BEING = ("is", "are", "was", "were", "has", "have", "must", "should", "can", "will", "may", "do", "does")

@@ -15,9 +15,10 @@ from memls.syntax.fields import yaml_value
 from memls.syntax.frontmatter import read_frontmatter
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
+from memls.text.patterns import regex
 from memls.text.prose import literal, some
 
-_SEGMENT = re.compile(r"[^\W_][\w@+-]*(?:[ .][\w@+-]+)*|[_@][\w@+-]+")
+_SEGMENT = regex(r"[^\W_][\w@+-]*(?:[ .][\w@+-]+)*|[_@][\w@+-]+")
 _TITLE = "\ue000"
 """A stand-in for the title while a template runs, so that the title can be escaped to suit where it lands."""
 

@@ -17,10 +17,11 @@ from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import BOM, to_lf
+from memls.text.patterns import regex
 from memls.text.prose import counted
 
-_ADDRESS = re.compile(r"<https?://[^\s<>]+>|https?://[^\s<>\[\]()\"'`]*[\w/]", re.IGNORECASE)
-_REFERENCE = re.compile(r"!?\[([^^\]][^\]]*)\]\[")
+_ADDRESS = regex(r"<https?://[^\s<>]+>|https?://[^\s<>\[\]()\"'`]*[\w/]", re.IGNORECASE)
+_REFERENCE = regex(r"!?\[([^^\]][^\]]*)\]\[")
 
 
 def split_title(markdown: str) -> tuple[str, str]:

@@ -19,13 +19,14 @@ from memls.store.similarity import terms, wording
 from memls.syntax.fields import Value
 from memls.text.edits import Edit, Span
 from memls.text.lines import to_lf
+from memls.text.patterns import regex
 from memls.text.prose import literal, literal_block, one_line, plain, sentences, table_cell
 
 _KEPT_SECTIONS = ("history", "manual notes", *FURTHER_READING)
 _SAME_CLAIM = 0.3
-_CODE = re.compile(r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*")
-_NEXT_LABEL = re.compile(r"\s+(?=\*\*(?:Why|How to apply):\*\*)")
-_LABEL = re.compile(r"\*\*(Why|How to apply):\*\*\s*|(?:Source|Kept verbatim): ")
+_CODE = regex(r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*")
+_NEXT_LABEL = regex(r"\s+(?=\*\*(?:Why|How to apply):\*\*)")
+_LABEL = regex(r"\*\*(Why|How to apply):\*\*\s*|(?:Source|Kept verbatim): ")
 
 
 def statements(entry: Entry, with_rationale: bool = False) -> Iterator[tuple[Span, str]]:

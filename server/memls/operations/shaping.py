@@ -1,13 +1,12 @@
 """Turning a user's plain text into a body in the shape of its type."""
 
-import re
-
 from memls.model.layout import Layout
 from memls.model.records import Note
 from memls.store.similarity import wording
+from memls.text.patterns import regex
 from memls.text.prose import literal, literal_block, one_line, sentences
 
-_ITEM_MARK = re.compile(r"(?m)^[ \t]*(?:[-*]|\d+[.)])[ \t]+")
+_ITEM_MARK = regex(r"(?m)^[ \t]*(?:[-*]|\d+[.)])[ \t]+")
 _PROCEDURES = ("procedure", "procedural")
 
 

@@ -22,16 +22,17 @@ from memls.syntax.header import KEYS
 from memls.text import paths
 from memls.text.lines import line_end, line_start
 from memls.text.links import encode_path
+from memls.text.patterns import regex
 
 MOST = 100
 
-_WIKILINK = re.compile(r"\[\[([^\[\]]*)$")
-_DESTINATION = re.compile(r"(?:\]\(<?|^ {0,3}\[[^\]^]+\]: +)([^()<>\s]*)$")
-_IMPORT = re.compile(r"(?<!\S)@(\S*)$")
-_CODE_LINK = re.compile(r"`(entries/[^`]*)$")
-_FIELD_VALUE = re.compile(r"(?:> ?)?[ \t]*([\w ()-]+):[ \t]+(?:\[?(?:[^,\[\]]*,[ \t]*)*)([^,\[\]]*)$")
-_LIST_ITEM = re.compile(r"[ \t]*- +([^,\[\]]*)$")
-_FIELD_NAME = re.compile(r"(?:> ?|[ \t]*)([\w-]*)$")
+_WIKILINK = regex(r"\[\[([^\[\]]*)$")
+_DESTINATION = regex(r"(?:\]\(<?|^ {0,3}\[[^\]^]+\]: +)([^()<>\s]*)$")
+_IMPORT = regex(r"(?<!\S)@(\S*)$")
+_CODE_LINK = regex(r"`(entries/[^`]*)$")
+_FIELD_VALUE = regex(r"(?:> ?)?[ \t]*([\w ()-]+):[ \t]+(?:\[?(?:[^,\[\]]*,[ \t]*)*)([^,\[\]]*)$")
+_LIST_ITEM = regex(r"[ \t]*- +([^,\[\]]*)$")
+_FIELD_NAME = regex(r"(?:> ?|[ \t]*)([\w-]*)$")
 _SAMPLE = 500
 
 

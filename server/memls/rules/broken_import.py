@@ -10,11 +10,10 @@ from memls.syntax.document import Link
 from memls.syntax.imports import FINDERS
 from memls.text import paths
 from memls.text.edits import Edit
+from memls.text.patterns import regex
 
-_DOCUMENT = re.compile(r"[^/.]\.(?:md|mdc|mdx|markdown|txt|rst)(?![\w/.-]*\w)", re.IGNORECASE)
-_PLACEHOLDER = re.compile(
-    r"[{}<>*$\[]|\.\.\.|path/to/|(?:^|/)(?:file(?:name)?|path|example|foo|xxx?)\.\w+$", re.IGNORECASE
-)
+_DOCUMENT = regex(r"[^/.]\.(?:md|mdc|mdx|markdown|txt|rst)(?![\w/.-]*\w)", re.IGNORECASE)
+_PLACEHOLDER = regex(r"[{}<>*$\[]|\.\.\.|path/to/|(?:^|/)(?:file(?:name)?|path|example|foo|xxx?)\.\w+$", re.IGNORECASE)
 
 
 class BrokenImport(Rule):

@@ -10,8 +10,9 @@ from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.rows import Row
 from memls.syntax.document import Link
 from memls.text import paths
+from memls.text.patterns import regex
 
-_REMARK = re.compile(r"[*_.\s]*+(?:[-–—:(](?!.*://)[^\[]*)?", re.DOTALL)
+_REMARK = regex(r"[*_.\s]*+(?:[-–—:(](?!.*://)[^\[]*)?", re.DOTALL)
 
 
 class BrokenLink(Rule):

@@ -8,11 +8,12 @@ from memls.rules.rule import Context
 from memls.store.claims import Claim, claims
 from memls.store.fingerprints import claim_key, shared_claims
 from memls.store.similarity import term_hashes
+from memls.text.patterns import regex
 
 _RECORDS_OF_A_MOMENT = ("event", "episodic")
 _MOST_HOLDERS = 3
-_DAY = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
-_SERIAL_NUMBER = re.compile(r"(?<![^\W_])\d{3,}(?![^\W_])")
+_DAY = regex(r"\d{4}-\d\d(?:-\d\d)?")
+_SERIAL_NUMBER = regex(r"(?<![^\W_])\d{3,}(?![^\W_])")
 
 
 def conflicts(context: Context, other: str) -> Iterator[tuple[Claim, Claim]]:

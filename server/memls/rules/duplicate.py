@@ -10,6 +10,7 @@ from memls.safety.markers import find_markers
 from memls.store.fingerprints import overlap, stated_text
 from memls.store.similarity import figures_and_signs, term_hashes
 from memls.text import paths
+from memls.text.patterns import regex
 
 _MOST_WORDS = 0.6
 _NEARLY_ALL_WORDS = 0.85
@@ -18,7 +19,7 @@ _SHORT = 12
 """An entry with fewer different words is understood through its title."""
 _LONG = 50
 """In an entry with fewer different words, one changed word can change the fact."""
-_TEMPLATE = re.compile(r"_?templates?\.", re.IGNORECASE)
+_TEMPLATE = regex(r"_?templates?\.", re.IGNORECASE)
 """The start of a template's file name where dots stand for folders, as in Dendron."""
 
 

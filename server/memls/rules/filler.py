@@ -4,6 +4,7 @@ from itertools import islice
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
+from memls.text.patterns import regex
 
 _PHRASES = (
     "as an ai,",
@@ -32,7 +33,7 @@ _PHRASES = (
     "as mentioned earlier",
     "as we discussed",
 )
-_FILLER = re.compile(r"\b(?:" + "|".join(map(re.escape, _PHRASES)).replace("'", "['’]") + r")(?![\w-])", re.IGNORECASE)
+_FILLER = regex(r"\b(?:" + "|".join(map(re.escape, _PHRASES)).replace("'", "['’]") + r")(?![\w-])", re.IGNORECASE)
 
 
 class Filler(Rule):

@@ -11,10 +11,11 @@ from memls.store.figures import corrections, figures
 from memls.store.rows import Row
 from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit, Span
+from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
 
-_DATED = re.compile(r"updated:?\s*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
-_TYPED = re.compile(r"·\s*(\w+)\s*(?=·|$)")
+_DATED = regex(r"updated:?\s*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
+_TYPED = regex(r"·\s*(\w+)\s*(?=·|$)")
 
 
 class IndexOutdatedRow(Rule):

@@ -8,12 +8,13 @@ from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 from memls.safety.markers import PHRASES, Marker, find_markers, in_quotation, orders_reader
 from memls.text.edits import Edit
 from memls.text.lines import line_at, line_end, line_start, next_line
+from memls.text.patterns import regex
 from memls.text.prose import counted
 from memls.trust.cascade import quarantine
 from memls.trust.lineage import tracks_trust
 
 _MOST_PER_FILE = 200
-_LOGGED_PATTERNS = re.compile(r"[-*] Patterns: ")
+_LOGGED_PATTERNS = regex(r"[-*] Patterns: ")
 
 
 class InjectionMarker(Rule):

@@ -8,9 +8,10 @@ from memls.syntax.document import Field
 from memls.syntax.frontmatter import duplicate_keys
 from memls.text.dates import ISO_DATE, readings
 from memls.text.edits import Edit
+from memls.text.patterns import regex
 
 _DIGEST_FIELDS = ("sha-256", "sources (sha-256)", "reviewed (sha-256)")
-_DIGEST_LIST = re.compile(r"none|(?:[\s`;,]|sha-?256:|[0-9a-f]{64}(?![0-9a-f]))*+", re.IGNORECASE)
+_DIGEST_LIST = regex(r"none|(?:[\s`;,]|sha-?256:|[0-9a-f]{64}(?![0-9a-f]))*+", re.IGNORECASE)
 _NO_DATE = ("unknown", "never", "null", "none", "~", "n/a")
 
 

@@ -9,13 +9,12 @@ from memls.store.resolve import successor_of
 from memls.store.rows import Row
 from memls.syntax.document import Link
 from memls.text.lines import line_end, line_start
+from memls.text.patterns import regex
 
-_SAYS_SO = re.compile(r"superseded|archived?|deprecated|retired|merged|redacted|obsolete", re.IGNORECASE)
+_SAYS_SO = regex(r"superseded|archived?|deprecated|retired|merged|redacted|obsolete", re.IGNORECASE)
 
 
-_PAST = re.compile(
-    r"\b(?:once|used to|formerly|previously|originally|no longer|replace[sd]|supersedes)\b", re.IGNORECASE
-)
+_PAST = regex(r"\b(?:once|used to|formerly|previously|originally|no longer|replace[sd]|supersedes)\b", re.IGNORECASE)
 
 
 class LinkToRetired(Rule):

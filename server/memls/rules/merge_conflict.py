@@ -1,10 +1,10 @@
-import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import EVERY_ROLE, Context, Rule
+from memls.text.patterns import regex
 
-_MARKER = re.compile(r"(?<![^\r\n\ufeff])(<{7}|>{7})(?: [^\r\n]*)?(?![^\r\n])")
+_MARKER = regex(r"(?<![^\r\n\ufeff])(<{7}|>{7})(?: [^\r\n]*)?(?![^\r\n])")
 
 
 class MergeConflict(Rule):

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
+from memls.text.patterns import regex
 
-_REASON = re.compile(r"\b(?:why|because|reason|rationale|so that|otherwise|since)\b", re.IGNORECASE)
+_REASON = regex(r"\b(?:why|because|reason|rationale|so that|otherwise|since)\b", re.IGNORECASE)
 _EXPLAINS_ITSELF = 1000
 
 

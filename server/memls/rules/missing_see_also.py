@@ -1,4 +1,3 @@
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -11,11 +10,12 @@ from memls.store import keys
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link
+from memls.text.patterns import regex
 
 _MOST_PER_FILE = 3
 _SHORTEST_WORD = 5
 _SMALL_TOPIC = 10
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 
 
 class MissingSeeAlso(Rule):

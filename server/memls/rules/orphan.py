@@ -1,11 +1,11 @@
-import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
 from memls.text import paths
+from memls.text.patterns import regex
 
-_DATED = re.compile(r"(?<!\d)20\d\d-(?:0[1-9]|1[0-2])(?!\d)")
+_DATED = regex(r"(?<!\d)20\d\d-(?:0[1-9]|1[0-2])(?!\d)")
 _FRONT_PAGES = ("overview", "introduction", "home", "readme")
 
 

@@ -1,14 +1,12 @@
-import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
 from memls.safety.personal import find_personal_data
+from memls.text.patterns import regex
 
 _MOST_PER_FILE = 5
-_MAY_HOLD_SOME = re.compile(
-    r"[@\d](?:(?<=@)|(?:[ ().-]{0,2}\d){6}|\w? [A-Z]|,? (?:rue|boulevard|avenue) |(?<=[a-z.] \d))"
-)
+_MAY_HOLD_SOME = regex(r"[@\d](?:(?<=@)|(?:[ ().-]{0,2}\d){6}|\w? [A-Z]|,? (?:rue|boulevard|avenue) |(?<=[a-z.] \d))")
 
 
 class PersonalData(Rule):

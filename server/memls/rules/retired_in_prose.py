@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from memls.changes.retiring import retire
@@ -7,9 +6,10 @@ from memls.rules.rule import Context, Fix, Rule
 from memls.store.names import resolve_name
 from memls.store.retirement import finished_in_prose, retired_in_prose
 from memls.text.lines import line_end
+from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
 
-_FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
+_FILE_NAME = regex(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
 
 
 class RetiredInProse(Rule):

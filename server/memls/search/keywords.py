@@ -14,6 +14,7 @@ from memls.search.passages import searchable
 from memls.store.similarity import search_terms
 from memls.store.store import Store
 from memls.text import paths
+from memls.text.patterns import regex
 from memls.trust.withholding import without_secret_values
 
 _SCHEMA = """
@@ -25,7 +26,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
 );
 """
 _FILE = "recall-2.sqlite"
-_KEYWORDS = re.compile(r"<!--\s*keywords?:(.{0,2000}?)-->", re.IGNORECASE | re.DOTALL)
+_KEYWORDS = regex(r"<!--\s*keywords?:(.{0,2000}?)-->", re.IGNORECASE | re.DOTALL)
 _SHORTEST_PREFIX = 3
 _MOST_TERMS = 64
 _SOURCE_WEIGHT = 0.6

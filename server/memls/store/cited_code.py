@@ -11,26 +11,27 @@ from memls.store.retirement import retired_in_prose
 from memls.syntax.code import is_code, is_compound
 from memls.syntax.document import Block
 from memls.text.lines import line_end, line_start
+from memls.text.patterns import regex
 from memls.text.prose import sentences
 
-_FILE = re.compile(
+_FILE = regex(
     r"(?<![\w./\\@~$*{}>:-])(?:\./)?((?:[\w.@\[\]-]{1,100}/){0,20}[\w.@\[\]-]{1,100}\.[A-Za-z]\w{0,9})(?![\w/*{(-]|\.\w)",
     re.ASCII,
 )
-_SCRIPT = re.compile(
+_SCRIPT = regex(
     r"\b(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|pnpm|yarn) +(?P<npm>\w[\w:.-]*+)(?![*{<])"
     r"|\bmake +(?P<make>\w[\w./-]*+)(?!=)"
 )
-_WORD = re.compile(r"(?<![\w*-])[^\W\d](?:[\w-]*\w)?(?![\w*{-])")
-_PATH_OR_TEXT = re.compile(r"""\S*/\S*|[\w.-]+\.(?:[a-z]{1,4}|phtml|swift|scala)(?=`)|"[^"]*"|'[^']*'""")
-_REMOVAL = re.compile(
+_WORD = regex(r"(?<![\w*-])[^\W\d](?:[\w-]*\w)?(?![\w*{-])")
+_PATH_OR_TEXT = regex(r"""\S*/\S*|[\w.-]+\.(?:[a-z]{1,4}|phtml|swift|scala)(?=`)|"[^"]*"|'[^']*'""")
+_REMOVAL = regex(
     r"\b(?:removed|removal|deleted|deletion|renamed|replaced|deprecated|superseded|retired|eliminated|obsolete"
     r"|no longer|not? (?:\w+ )?exists?|entfernt|gelöscht|umbenannt|supprimée?s?|renommée?s?|eliminad[oa]s?"
     r"|renombrad[oa]s?|removid[oa]s?|renomead[oa]s?|удал[её]н\w*|переименован\w*)\b"
     r"|~~|\[ \]|删|刪|移除|去掉|撤销|废|廢|廃|改名|更名|重命名|取代|不再|不存在|削除|삭제|제거",
     re.IGNORECASE,
 )
-_PAST_OR_PLAN = re.compile(
+_PAST_OR_PLAN = regex(
     r"\b(?:was|were|had|used to|gone|dropped|moved|split"
     r"|merged|migrated|reverted|replaces?|commit|old|older|former(?:ly)?"
     r"|previous(?:ly)?|original(?:ly)?|earlier|legacy|stale|historical(?:ly)?|symptom|missing|fixed|resolved"
@@ -40,10 +41,10 @@ _PAST_OR_PLAN = re.compile(
 )
 _REACH = 80
 _LONGEST_PATH = 200
-_DENIAL = re.compile(r"\b(?:no|not|never|without)(?: [\w-]+){0,2} (?:`[^`]*`(?:/|, | or ))*`?\Z", re.IGNORECASE)
+_DENIAL = regex(r"\b(?:no|not|never|without)(?: [\w-]+){0,2} (?:`[^`]*`(?:/|, | or ))*`?\Z", re.IGNORECASE)
 _RECORD_TYPES = ("episodic", "event", "session", "task", "plan", "requirement", "analysis", "critique", "review")
 _RECORD_STATES = ("draft", "proposed", "planned", "pending", "todo", "done", "complete", "completed", "rejected")
-_NOT_PROSE = re.compile(r"`[^`]*`|\]\([^()\0]*\)")
+_NOT_PROSE = regex(r"`[^`]*`|\]\([^()\0]*\)")
 
 
 class Cited(NamedTuple):

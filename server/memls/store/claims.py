@@ -10,29 +10,30 @@ from memls.model.entry import Entry
 from memls.store.entries import FURTHER_READING
 from memls.store.similarity import term_hashes
 from memls.text.edits import Span
+from memls.text.patterns import regex
 from memls.text.prose import sentences
 
 _MOST_CLAIMS = 10
 _LONGEST_CLAIM = 240
 _NOT_CLAIMS = ("history", "manual notes", *FURTHER_READING)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
+_DATE = regex(
     rf"\b(?:as of |since |until )?(?:\d{{4}}-\d\d(?:-\d\d)?|(?:\d\d? )?{_MONTH} (?:\d\d?,? )?(?:19|20)\d\d)\b"
     r"|\b(?:as of|since|until|in|during|from|before|after|q[1-4]|fy) ?(?:19|20)\d\d\b"
 )
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_VALUE = re.compile(
+_VALUE = regex(
     r"(?<![\w.#/-])v?(\d+(?:[.,:]\d+)*)(?!\d|-\d|\.\w)"
     rf"|\b({'|'.join(_NUMBER_WORDS)})\b"
     r"|(\b(?:no longer|not|never|no|cannot|won['’]t|can['’]t)\b|n['’]t\b)"
 )
-_DIGIT_OR_CONTRACTION = re.compile(r"[\d'’]")
-_LABELS = re.compile(
+_DIGIT_OR_CONTRACTION = regex(r"[\d'’]")
+_LABELS = regex(
     r"\b(?:phase|step|round|part|chapter|section|item|issue|ticket|pr|sprint|week|day|room|floor|tier|stage|note|rfc"
     r"|bip|adr|case|option|level|node|team|server|host|worker|shard|customer|user|topic|entry|fact) $"
 )
 _EMPHASIS = "always now currently still longer"
-_DESTINATION = re.compile(r"\]\([^()\s]*\)")
+_DESTINATION = regex(r"\]\([^()\s]*\)")
 
 
 class Claim(NamedTuple):

@@ -14,16 +14,17 @@ from memls.syntax.inline import path_link
 from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.dates import read_date
+from memls.text.patterns import regex
 from memls.text.prose import loose, one_line
 
-DIGEST = re.compile(r"[0-9a-f]{64}")
+DIGEST = regex(r"[0-9a-f]{64}")
 FURTHER_READING = ("related", "see also", "related pages", "related notes", "sources", "references", "links")
 
-_TOMBSTONE = re.compile(r"^> ?merged into ", re.IGNORECASE | re.MULTILINE)
+_TOMBSTONE = regex(r"^> ?merged into ", re.IGNORECASE | re.MULTILINE)
 _NO_VALUE = ("", "null", "~", "none", "n/a", "-")
 _REVIEW_FLAG = r"\[REVIEW REQUIRED: quarantined source \w+\]"
-REVIEW_FLAG = re.compile(rf"<!--\s*{_REVIEW_FLAG}\s*-->|{_REVIEW_FLAG}")
-_BARE_ROW = re.compile(r"\**((`?)(\w[\w./-]*\.md)\2)\**(?:\s+[-–—]\s|:\s|\s*$)")
+REVIEW_FLAG = regex(rf"<!--\s*{_REVIEW_FLAG}\s*-->|{_REVIEW_FLAG}")
+_BARE_ROW = regex(r"\**((`?)(\w[\w./-]*\.md)\2)\**(?:\s+[-–—]\s|:\s|\s*$)")
 _NAMING_KEYS = ("title", "name", "id", "description", "summary", "aliases", "alias")
 
 

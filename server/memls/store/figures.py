@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 from memls.store.similarity import LONGEST_COMPARED, terms
 from memls.text.edits import Span
+from memls.text.patterns import regex
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()  # noqa: SIM905
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _VALUES = {word: value for value, word in enumerate(_SMALL)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
-_FIGURE = re.compile(
+_FIGURE = regex(
     # A year, or a part of a date, a range, a path or an identifier, is no figure.
     r"(?<![\w.,:/#–-])(?!20[1-4]\d\b)(?:(?>\d{1,3}(?:,\d{3})+|\d+(?:[.:]\d+)*)(?=(?!st|nd|rd|th)[a-z]{0,3}\b)"
     rf"|(?a:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})\b)(?![/+]|[,–-]\d)",
     re.IGNORECASE,
 )
-_MONTH = re.compile(r"jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec|\w+uary|march|april|august|\w+[mo]ber")
-_BEFORE = re.compile(r"\b([^\W\d_]+)[*_`]*:? [*_`~$€£]*\Z")
-_AFTER = re.compile(r"[*_`]*[ -]?[*_`]*(%|[^\W\d_]+)")
+_MONTH = regex(r"jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec|\w+uary|march|april|august|\w+[mo]ber")
+_BEFORE = regex(r"\b([^\W\d_]+)[*_`]*:? [*_`~$€£]*\Z")
+_AFTER = regex(r"[*_`]*[ -]?[*_`]*(%|[^\W\d_]+)")
 _REACH = 40
 
 

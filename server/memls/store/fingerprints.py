@@ -10,10 +10,11 @@ from memls.store.claims import Claim, claims
 from memls.store.name_mentions import mention_key, mentions
 from memls.store.peers import CLAIM, COPY, Fingerprint
 from memls.store.similarity import LONGEST_COMPARED, term_hashes
+from memls.text.patterns import regex
 
 _SKETCH = 96
 _LEADING = 6
-_SCAFFOLDING = re.compile(
+_SCAFFOLDING = regex(
     r"<!--(?:(?!<!--).)*?-->|^ {0,3}#{1,6}[ \t][^\r\n]*|\[\[[^\[\]]*\]\]",
     re.DOTALL | re.MULTILINE,
 )

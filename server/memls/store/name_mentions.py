@@ -6,9 +6,10 @@ from zlib import crc32
 from memls.model.entry import Entry
 from memls.store.peers import MENTION
 from memls.store.similarity import LONGEST_COMPARED, STOP_WORDS
+from memls.text.patterns import regex
 from memls.text.prose import loose
 
-_NAME = re.compile(
+_NAME = regex(
     rf"(?<![\w-])(?!(?i:{'|'.join(sorted(STOP_WORDS))}|see|whether|although|though|unless|until|since|both|every) )"
     r"(?:[A-Z][a-z]+[ -]){1,4}[A-Z][a-z]+(?![\w-])"
     r"|(?<=\*\*)[A-Za-z][\w -]{3,38}\w(?=\*\*(?!:))"

@@ -7,12 +7,13 @@ from fnmatch import fnmatchcase
 from memls.model.entry import Entry
 from memls.store.store import Store
 from memls.text import paths
+from memls.text.patterns import regex
 
 # A single bare word is too often just a word, so it counts only in a code span or with its suffix.
-_NAME = re.compile(r"`([\w./-]+)`|(?<![\w./-])([\w./-]+\.md|\w+(?:[-_.]\w+)+)(?![\w/])")
+_NAME = regex(r"`([\w./-]+)`|(?<![\w./-])([\w./-]+\.md|\w+(?:[-_.]\w+)+)(?![\w/])")
 _PATTERN = r"`?(\w[\w.-]*(?:\*(?!\*)[\w.-]*)?)`?"
-_GLOB = re.compile(r"`(\w[\w.-]+\*[\w.*-]*)`|(?<![\w*`])(\w[\w.-]*[-_]\*[\w.-]*)")
-_RANGE = re.compile(rf"(?<![\w.-]){_PATTERN} ?(?:…|\.\.\.?|–|through) ?{_PATTERN}")
+_GLOB = regex(r"`(\w[\w.-]+\*[\w.*-]*)`|(?<![\w*`])(\w[\w.-]*[-_]\*[\w.-]*)")
+_RANGE = regex(rf"(?<![\w.-]){_PATTERN} ?(?:…|\.\.\.?|–|through) ?{_PATTERN}")
 
 
 def named_notes(store: Store, index: Entry, end: int) -> Iterator[str]:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from memls.model.entry import Entry
 from memls.text.edits import Span
+from memls.text.patterns import regex
 
 _PERIOD = r"(?:week|weekend|month|quarter|year|sprint|(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
 _AMOUNT = r"(?:\d{1,3}|a|a few|a couple of|two|three|four|five|six|seven|eight|nine|ten)"
-_RELATIVE = re.compile(
+_RELATIVE = regex(
     r"(?<![\w/.=#@-])(?:(?:the day (?:before|after) )?(?:yesterday|tomorrow)(?: (?:morning|afternoon|evening))?"
     rf"|today|tonight|last night|this (?:morning|afternoon|evening)|(?:next|last|this) {_PERIOD}"
     rf"|{_AMOUNT} (?:day|week|month)s? ago)(?![\w/'’=-]|\.\w| of\b)",
@@ -27,20 +28,20 @@ _DAYS_AHEAD = {
     "the day after tomorrow": 2,
 }
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
-_DATE = re.compile(
+_DATE = regex(
     rf"(?<!\d)(?:20\d\d[-/._年][01]?\d|20\d\d[01]\d[0-3]\d(?!\d)|\d\d?[-/.]\d\d?[-/.]20\d\d)"
     rf"|\b{_MONTH},? (?:\d\d?(?:st|nd|rd|th)?, )?20\d\d|\(as of "
 )
 _DATE_FIELDS = ("updated", "modified", "created", "date", "published", "collected", "timestamp", "generated")
-_QUOTATION = re.compile(r"\"[^\"]{1,300}\"|“[^”]{1,300}”|(?<!\w)['‘][^'’]{1,80}['’](?!\w)|<!--.{0,2000}?-->", re.DOTALL)
-_SENTENCE_EDGE = re.compile(r"[.!?;][*_)]*\s|\|")
-_HABIT = re.compile(
+_QUOTATION = regex(r"\"[^\"]{1,300}\"|“[^”]{1,300}”|(?<!\w)['‘][^'’]{1,80}['’](?!\w)|<!--.{0,2000}?-->", re.DOTALL)
+_SENTENCE_EDGE = regex(r"[.!?;][*_)]*\s|\|")
+_HABIT = regex(
     r"\b(?:always|never|every|each|daily|nightly|weekly|if|when|whenever|unless|such as|e\.g|like|means?|defaults?)\b",
     re.IGNORECASE,
 )
 """In a sentence with one of these, "yesterday" is the reader's and not the writer's."""
-_NOT_A_TIME = re.compile(r"\b(?:the|a|its|their|our|your|than) \Z|\w's \Z", re.IGNORECASE)
-_EVENT = re.compile(
+_NOT_A_TIME = regex(r"\b(?:the|a|its|their|our|your|than) \Z|\w's \Z", re.IGNORECASE)
+_EVENT = regex(
     r"\b(?:was|were|had|did|went|got|made|ran|broke|found|sent|met|said|told|wrote|began|due|earlier|later"
     r"|(?:I|we|they|he|she) \w+(?<!e)ed)\b|\A[\W_]*\w+(?<!e)ed\b",
     re.IGNORECASE,

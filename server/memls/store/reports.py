@@ -3,9 +3,10 @@
 import re
 
 from memls.text import paths
+from memls.text.patterns import regex
 
-_DAY = re.compile(r"(?<!\d)(20\d\d)([-._]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)")
-_REPORT_WORD = re.compile(
+_DAY = regex(r"(?<!\d)(20\d\d)([-._]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)")
+_REPORT_WORD = regex(
     r"(?<![a-z])(?:report|audit|lint|journal|diary|daily|weekly|session|stand-?up|meeting|minutes|retro|log|snapshot"
     r"|digest|scratch)s?(?![a-z])"
 )

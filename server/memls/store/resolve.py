@@ -1,6 +1,5 @@
 """Resolving links to files and headings."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import unquote
@@ -13,13 +12,14 @@ from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.edits import Span
+from memls.text.patterns import regex
 from memls.text.prose import anchor_slug, loose
 
-_ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
-_TEMPLATE = re.compile(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path)$|^/?path/to/")
-_DOCUMENT_SUFFIX = re.compile(r"\.(?:pdf|txt|html?)$")
-_LINE_SUFFIX = re.compile(r"(?<=\w):\d+(?:[-:]\d+)?$")
-_LINE_ANCHOR = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*|\^(?:begin|end)")
+_ELSEWHERE = regex(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
+_TEMPLATE = regex(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path)$|^/?path/to/")
+_DOCUMENT_SUFFIX = regex(r"\.(?:pdf|txt|html?)$")
+_LINE_SUFFIX = regex(r"(?<=\w):\d+(?:[-:]\d+)?$")
+_LINE_ANCHOR = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*|\^(?:begin|end)")
 
 
 def resolve(store: Store, origin: str, link: Link) -> Resolution:

@@ -5,12 +5,13 @@ import re
 from memls.model.entry import Entry
 from memls.text.edits import Span
 from memls.text.lines import line_end
+from memls.text.patterns import regex
 
 _STATE = r"(?:deprecated|obsolete|superseded|archived|retired|outdated|out of date|withdrawn)"
 _NOTE = r"(?:note|file|page|memory|entry|plan|doc|document|guidance|rule)"
 _ANOTHER_NOTE = r"[^.\r\n]{0,40}(?:\[|\.md\b)"
 _WHEN = r" (?:(?:on|as of|since|in) )?(?:\d\d? )?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*,? )?\d{4}\b"
-_SAYS_RETIRED = re.compile(
+_SAYS_RETIRED = regex(
     # "DEPRECATED, do not use" and "Superseded by x", but not "Deprecated calls to avoid" or "Split by feature".
     rf"\A[\W_]*(?:status\W+)?(?P<opening>{_STATE}|split)[*_]*"
     rf"(?:[ \t]*(?:[-–—:,.;!(\])]|\Z)(?!\w)| \(|{_WHEN}| (?:as of|in favou?r of)\b| by{_ANOTHER_NOTE})"
@@ -23,7 +24,7 @@ _SAYS_RETIRED = re.compile(
     re.IGNORECASE,
 )
 _FINISHED = r"(?:COMPLETED?|DONE|FINISHED|MERGED|SHIPPED|RESOLVED|CANCELL?ED|ABANDONED)"
-_SAYS_FINISHED = re.compile(
+_SAYS_FINISHED = regex(
     # Only a status that stands by itself is about the whole note. "Step 1 DONE" and "DONE: step 1" are about a part.
     rf"\A[\W_]*(?:(?i:status)\W+)?(?P<opening>{_FINISHED})[*_]*(?:\Z|[.,!]| [-–—(\d]| (?:on|to|in|as of)\b)"
     rf"|(?:[(\[]|[-–—] )(?P<closing>{_FINISHED})[)\]\W]*\Z"

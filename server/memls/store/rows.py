@@ -11,10 +11,11 @@ from memls.store.store import Store
 from memls.syntax.document import Block, Link
 from memls.text import paths
 from memls.text.lines import line_start, next_line
+from memls.text.patterns import regex
 
 MISSING_MARK = "[MISSING]"
 
-_WORD = re.compile(r"[^\W\d_]")
+_WORD = regex(r"[^\W\d_]")
 _FOLDER_PAGES = ("_index.md", "index.md", "INDEX.md", "README.md")
 
 

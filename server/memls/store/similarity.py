@@ -1,7 +1,6 @@
 """How alike two texts are, by the words they share."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
@@ -13,6 +12,7 @@ from Stemmer import Stemmer
 
 from memls.model.entry import Entry
 from memls.store.store import Store
+from memls.text.patterns import regex
 
 Choice = TypeVar("Choice")
 
@@ -21,19 +21,19 @@ LONGEST_COMPARED = 100_000
 
 # Korean has spaces, but joins particles and endings to its words.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\uac00-\ud7a3"
-_KOREAN_PARTICLE = re.compile("은|는|이|가|을|를|의|에|에서|에게|에는|로|으로|와|과|도|만|부터|까지|처럼|보다|마다")
-_WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
-_UNSPACED_START = re.compile(f"[{_UNSPACED}]")
-_CAMEL_CASE = re.compile(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
-_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_WORD_OR_SIGN = re.compile(
+_KOREAN_PARTICLE = regex("은|는|이|가|을|를|의|에|에서|에게|에는|로|으로|와|과|도|만|부터|까지|처럼|보다|마다")
+_WORD = regex(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
+_UNSPACED_START = regex(f"[{_UNSPACED}]")
+_CAMEL_CASE = regex(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
+_HUMP = regex(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD_OR_SIGN = regex(
     r"(?:(?<![\w-])[-+−±])?\d+(?:[.,:]\d+)*|[^\W_]+[+#]*|[<>=!~]=+|=>|&&|\|\||[<=%$€£≤≥≠×÷]"
     r"|(?<=\S )[+*/>](?= )|(?<=\w)>|>(?=[\d$€£])|[~^](?=\d)"
 )
 _NEGATIONS = ("no", "not", "never", "cannot", "without", "t")
 _NEAR_IN_MEANING = 0.65
 _MOST_REMEMBERED = 500_000
-_NOT_WORDS = re.compile(r"\]\([^()\s]*\)|https?://\S+")
+_NOT_WORDS = regex(r"\]\([^()\s]*\)|https?://\S+")
 STOP_WORDS = frozenset(
     """a about after all also an and any are as at be because been before but by can could did do does each for from
     had has have he her his how i if in into is it its just may more most must of on one only or other our out over

@@ -8,8 +8,9 @@ from memls.model.entry import Entry
 from memls.store import keys
 from memls.store.store import Store
 from memls.text.dates import read_date, read_instant
+from memls.text.patterns import regex
 
-_SPEAKS_OF_NOW = re.compile(
+_SPEAKS_OF_NOW = regex(
     r"\b(?:as of|currently|at present|at the moment|latest (?:version|release)|this year|recently)\b", re.IGNORECASE
 )
 

@@ -17,16 +17,17 @@ from memls.syntax.inline import path_link, scan_inline, wikilink
 from memls.syntax.shortcuts import TOKEN, Leaves, plain_links, shortcut
 from memls.text import paths
 from memls.text.lines import LineIndex, first_offset, to_lf
+from memls.text.patterns import regex
 from memls.text.prose import literal, plain
 
-_OPAQUE_HTML = re.compile(r"\s*<(?:pre|script|style|textarea|\?|!(?!--))", re.IGNORECASE)
-_DEFINITION_LABEL = re.compile(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?", re.DOTALL)
-_PROPERTY_LINK = re.compile(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
-_PROPERTY_PATH_LINK = re.compile(r"!?\[([^\[\]\r\n]*)\]\((<[^<>\r\n]+>|[^\s()]+)\)")
-_FOOTNOTE_DEFINITION = re.compile(r"^ {0,3}\[\^[^\[\]\s]+\]:|\A(?: {4}|\t)", re.MULTILINE)
-_OBSIDIAN_COMMENT = re.compile(r"(?<![\w`])%%(?:[^%`]|%(?!%)|`[^`%]*`)*+%%")
-_HAS_MARKUP = re.compile(r"[\[*_<\\\n\t]|  ")
-_ENTITY = re.compile(r"`[^`]*`|\\.|(&#?\w+;)")
+_OPAQUE_HTML = regex(r"\s*<(?:pre|script|style|textarea|\?|!(?!--))", re.IGNORECASE)
+_DEFINITION_LABEL = regex(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?", re.DOTALL)
+_PROPERTY_LINK = regex(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
+_PROPERTY_PATH_LINK = regex(r"!?\[([^\[\]\r\n]*)\]\((<[^<>\r\n]+>|[^\s()]+)\)")
+_FOOTNOTE_DEFINITION = regex(r"^ {0,3}\[\^[^\[\]\s]+\]:|\A(?: {4}|\t)", re.MULTILINE)
+_OBSIDIAN_COMMENT = regex(r"(?<![\w`])%%(?:[^%`]|%(?!%)|`[^`%]*`)*+%%")
+_HAS_MARKUP = regex(r"[\[*_<\\\n\t]|  ")
+_ENTITY = regex(r"`[^`]*`|\\.|(&#?\w+;)")
 MAX_NESTING = 100
 """The deepest nesting that is parsed.
 

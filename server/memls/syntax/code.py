@@ -5,6 +5,7 @@ import re
 from codecs import BOM_UTF8
 
 from memls.text import paths
+from memls.text.patterns import regex
 
 MAX_CODE_BYTES = 1024 * 1024
 """A larger file is data or generated, and is not read."""
@@ -17,8 +18,8 @@ _NOT_CODE = (
     *(".db", ".sqlite", ".sqlite3"),
 )
 _SPACE_FOR_SIGNS = bytes(byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else 32 for byte in range(256))
-_MAKE_TARGETS = re.compile(rb"^([\w][\w ./-]*):(?!:?=)", re.MULTILINE)
-_COMPOUND = re.compile(r"[^\W_][_-]+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
+_MAKE_TARGETS = regex(rb"^([\w][\w ./-]*):(?!:?=)", re.MULTILINE)
+_COMPOUND = regex(r"[^\W_][_-]+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
 _DEFINITIONS = (
     # After a keyword.
     r"\b(?:def|defn|defun|defmacro|fn|fun|func|function|sub|class|struct|enum|trait|interface|record|protocol|mod"
@@ -36,8 +37,8 @@ _DEFINITIONS = (
     # An option that is only passed on, such as `verbose: true,`, is someone else's name.
     r"""(?::(?![:/]|(?<!":)[ \t]*(?:true|false|["'`\d{\[]|[a-z]\w*[.(]).*[,{]\r?$)|:?=(?![=>]))""",
 )
-_COMMENT = re.compile(r"(?:^[ \t]*(?:\*|--|;+) |(?<!\S)(?://|/\*|# )).*", re.MULTILINE)
-_CONSTANT = re.compile(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+\b")
+_COMMENT = regex(r"(?:^[ \t]*(?:\*|--|;+) |(?<!\S)(?://|/\*|# )).*", re.MULTILINE)
+_CONSTANT = regex(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+\b")
 
 
 def is_code(path: str) -> bool:

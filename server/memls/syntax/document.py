@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from memls.text.edits import Span
 from memls.text.lines import LineIndex, newline_of
+from memls.text.patterns import regex
 from memls.text.prose import anchor_slug, plain
 
 LinkKind = Literal["inline", "definition", "wiki", "code", "field", "html", "citation", "import"]
@@ -17,11 +18,11 @@ LinkKind = Literal["inline", "definition", "wiki", "code", "field", "html", "cit
 BlockKind = Literal["paragraph", "item", "row", "columns", "code", "html"]
 
 _START = attrgetter("start")
-_HTML_ANCHOR = re.compile(r"""<[a-z]\w*\s[^<>]*?\b(?:id|name)\s*=\s*["']?([^"'\s<>]+)""", re.IGNORECASE)
-_HTML_HEADING = re.compile(r"<h[1-6](?:\s[^<>]{0,500})?>((?:[^<]|<(?!/?h[1-6])){1,500}+)</h[1-6]>", re.IGNORECASE)
-_CUSTOM_ANCHOR = re.compile(r"\s*\{#([\w-]+)\}$")
-_BLOCK_ID = re.compile(r"(?<!\S)(\^[\w-]+)[ \t]*(?=[\r\n]|\Z)")
-_CODE_SPAN = re.compile(r"(?<![`\\])(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL)
+_HTML_ANCHOR = regex(r"""<[a-z]\w*\s[^<>]*?\b(?:id|name)\s*=\s*["']?([^"'\s<>]+)""", re.IGNORECASE)
+_HTML_HEADING = regex(r"<h[1-6](?:\s[^<>]{0,500})?>((?:[^<]|<(?!/?h[1-6])){1,500}+)</h[1-6]>", re.IGNORECASE)
+_CUSTOM_ANCHOR = regex(r"\s*\{#([\w-]+)\}$")
+_BLOCK_ID = regex(r"(?<!\S)(\^[\w-]+)[ \t]*(?=[\r\n]|\Z)")
+_CODE_SPAN = regex(r"(?<![`\\])(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL)
 
 
 class Dialect(NamedTuple):

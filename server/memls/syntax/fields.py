@@ -1,7 +1,6 @@
 """Writing metadata: new frontmatter through python-frontmatter, existing metadata by span."""
 
 import json
-import re
 from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from memls.syntax.document import Document, Field, Metadata
 from memls.syntax.header import KEYS, spelling
 from memls.text.edits import Edit
 from memls.text.lines import first_offset, line_start, next_line
+from memls.text.patterns import regex
 from memls.text.prose import one_line
 
 
@@ -21,7 +21,7 @@ class Added(NamedTuple):
 
 Value = str | bool | date | list[str] | list[dict[str, str]] | dict[str, str] | Added
 
-_TIMESTAMP = re.compile(r"'(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)'")
+_TIMESTAMP = regex(r"'(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)'")
 _ORDER = {key.lower(): position for position, key in enumerate(KEYS)}
 
 

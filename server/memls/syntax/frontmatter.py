@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from memls.syntax.document import Field, Flaw, Metadata
 from memls.syntax.yaml_tree import YamlError, read_yaml
 from memls.text.lines import line_end, line_start
+from memls.text.patterns import regex
 
-_OPENING = re.compile(r"\ufeff?(?:[ \t]*(?:\r\n?|\n))*+(---[ \t]*(?:\r\n?|\n))")
-_CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
-_FIRST_KEY = re.compile(
-    r"""(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))*+[ \t]*(?:["']?[^\W\d][\w .-]*["']?[ \t]*:(?:\s|\Z)|\{)"""
-)
+_OPENING = regex(r"\ufeff?(?:[ \t]*(?:\r\n?|\n))*+(---[ \t]*(?:\r\n?|\n))")
+_CLOSING = regex(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
+_FIRST_KEY = regex(r"""(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))*+[ \t]*(?:["']?[^\W\d][\w .-]*["']?[ \t]*:(?:\s|\Z)|\{)""")
 # Prose may also open with `**bold**`, or with a `[tag]` or "quotation" that words follow.
 _PROSE_START = r"""[^\s"'\[{|>&*!#]|\*\*|(?:\[[^\[\]]*\]|"[^"\\]*")(?=:? +\w)"""
-_PLAIN_ENTRY = re.compile(rf"[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+((?:{_PROSE_START}).*?)[ \t]*")
-_LOST_AFTER_HASH = re.compile(r"[ \t]+#[^\s#][^\r\n]*")
-_MISPLACED = re.compile(r"(?<=[\r\n])---[ \t]*\r?\n(?:[ \t]*(?:[a-z_][\w-]*:|- )[^\r\n]*\r?\n){2,}+---")
+_PLAIN_ENTRY = regex(rf"[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+((?:{_PROSE_START}).*?)[ \t]*")
+_LOST_AFTER_HASH = regex(r"[ \t]+#[^\s#][^\r\n]*")
+_MISPLACED = regex(r"(?<=[\r\n])---[ \t]*\r?\n(?:[ \t]*(?:[a-z_][\w-]*:|- )[^\r\n]*\r?\n){2,}+---")
 _MOST_REPAIRS = 20
 
 

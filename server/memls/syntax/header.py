@@ -1,9 +1,8 @@
 """The `> Key: value` block quote that a wiki page carries directly under its title."""
 
-import re
-
 from memls.syntax.document import Document, Field, Metadata
 from memls.text.lines import line_end, next_line
+from memls.text.patterns import regex
 
 KEYS = (
     "Source",
@@ -27,9 +26,9 @@ KEYS = (
 """The known keys, in their usual spelling and order."""
 
 _KNOWN = {key.lower(): key for key in KEYS}
-_BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n?|\n))*+")
-_QUOTED = re.compile(r" {0,3}>")
-_ENTRY = re.compile(r" {0,3}>[ \t]*\**([^\W\d][\w ()-]{0,40}?)\**[ \t]*:(?:\*\*)?(?!//)[ \t]*")
+_BLANK_LINES = regex(r"(?:[ \t]*(?:\r\n?|\n))*+")
+_QUOTED = regex(r" {0,3}>")
+_ENTRY = regex(r" {0,3}>[ \t]*\**([^\W\d][\w ()-]{0,40}?)\**[ \t]*:(?:\*\*)?(?!//)[ \t]*")
 
 
 def spelling(key: str) -> str:

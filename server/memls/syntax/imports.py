@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 from memls.syntax.document import Document, Link
+from memls.text.patterns import regex
 
 ImportSyntax = Literal["markdown", "words"]
 
 # An import starts a run of text: it follows a space, or the markup that ends the run before.
-_IN_MARKDOWN = re.compile(r"(?<![^\s*\[`>|])@((?:[A-Za-z0-9._/-]|~/)(?:[^\s\\*`<|\]]|\\ )*)")
+_IN_MARKDOWN = regex(r"(?<![^\s*\[`>|])@((?:[A-Za-z0-9._/-]|~/)(?:[^\s\\*`<|\]]|\\ )*)")
 _CLOSING_PUNCTUATION = ".,;:!?)"
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_WORD = re.compile(r"(?<!\S)@([A-Za-z./]\S*)")
-_BACKTICKS = re.compile(r"(`+).*?\1", re.DOTALL)
+_COMMENT = regex(r"<!--.*?-->", re.DOTALL)
+_WORD = regex(r"(?<!\S)@([A-Za-z./]\S*)")
+_BACKTICKS = regex(r"(`+).*?\1", re.DOTALL)
 
 
 def in_markdown(document: Document) -> Iterator[Link]:

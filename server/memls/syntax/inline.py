@@ -16,25 +16,26 @@ from markdown_it.rules_inline import StateInline
 
 from memls.syntax.document import Dialect, Link, LinkKind, Reference
 from memls.text import paths
+from memls.text.patterns import regex
 
-_PROSE = re.compile(r"(?:[^\[\]`<\\]+|\\.?)++", re.DOTALL)
-_SPACE = re.compile(r"\s*")
-_SIMPLE_DESTINATION = re.compile(r"[^\s()<\\&\x00-\x1f\x7f]+(?=\))")
-_SPACED_DESTINATION = re.compile(r"(?:[^()\[\]<>\n]|\([^()\[\]\n]*\)){1,1000}+(?=\))")
-_WRAPPED_WIKILINK = re.compile(r"\((\[\[[^\[\]\n]+\]\])\)")
-_WIKILINK = re.compile(r"\[\[(?![\s:$])([^\[\]\n]{1,1000})\]\]")
-_CITATION = re.compile(r"\d{1,3}(?:\s*[,-]\s*\d+)*|[.…]+")
-_ORDINARY_DESTINATION = re.compile(r"\((?:\w+://|#|[^\s()]+\.md[)#])")
-_FOOTNOTE = re.compile(r"\[\^([\w][\w.:-]{0,99})\](?![*+{])")
-_CHARACTER_CLASS = re.compile(r"(?:a-[fz]|A-[FZ]|0-9)+[_.-]*")
-_REFERENCE_LABEL = re.compile(r"\[([^\[\]]{0,999})\]")
-_FRAGMENT_MARK = re.compile(r"(?<!&)#")
-_FORMULA = re.compile(r"\$\$[^$]+\$\$|(?<![\\\w])\$(?!\s)[^$`\n]+(?<![\s/(\"'])\$(?![\w{(])")
-_DENDRON_RANGE = re.compile(r"(?:,\d+)?:#.*$|,\d+$")
+_PROSE = regex(r"(?:[^\[\]`<\\]+|\\.?)++", re.DOTALL)
+_SPACE = regex(r"\s*")
+_SIMPLE_DESTINATION = regex(r"[^\s()<\\&\x00-\x1f\x7f]+(?=\))")
+_SPACED_DESTINATION = regex(r"(?:[^()\[\]<>\n]|\([^()\[\]\n]*\)){1,1000}+(?=\))")
+_WRAPPED_WIKILINK = regex(r"\((\[\[[^\[\]\n]+\]\])\)")
+_WIKILINK = regex(r"\[\[(?![\s:$])([^\[\]\n]{1,1000})\]\]")
+_CITATION = regex(r"\d{1,3}(?:\s*[,-]\s*\d+)*|[.…]+")
+_ORDINARY_DESTINATION = regex(r"\((?:\w+://|#|[^\s()]+\.md[)#])")
+_FOOTNOTE = regex(r"\[\^([\w][\w.:-]{0,99})\](?![*+{])")
+_CHARACTER_CLASS = regex(r"(?:a-[fz]|A-[FZ]|0-9)+[_.-]*")
+_REFERENCE_LABEL = regex(r"\[([^\[\]]{0,999})\]")
+_FRAGMENT_MARK = regex(r"(?<!&)#")
+_FORMULA = regex(r"\$\$[^$]+\$\$|(?<![\\\w])\$(?!\s)[^$`\n]+(?<![\s/(\"'])\$(?![\w{(])")
+_DENDRON_RANGE = regex(r"(?:,\d+)?:#.*$|,\d+$")
 """What follows the anchor of a Dendron embed: how many lines it skips, and where it ends."""
 _CONTENTS_MACROS = ("toc", "_toc_", "_tosp_")
-_CODE_LINK = re.compile(r"`+ ?((?:\./)?(?:entries|archive)/[^`<>*{}\s]+\.md) ?`+")
-_HTML_TARGET = re.compile(r"""\s(?:href|src)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'<>]+))""", re.IGNORECASE)
+_CODE_LINK = regex(r"`+ ?((?:\./)?(?:entries|archive)/[^`<>*{}\s]+\.md) ?`+")
+_HTML_TARGET = regex(r"""\s(?:href|src)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'<>]+))""", re.IGNORECASE)
 
 
 class Inline(NamedTuple):

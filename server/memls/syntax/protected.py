@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from memls.syntax.markdown import parse
 from memls.text.edits import Span
+from memls.text.patterns import regex
 
-_TITLE = re.compile(r"manual\s+notes", re.IGNORECASE)
+_TITLE = regex(r"manual\s+notes", re.IGNORECASE)
 
 
 def manual_notes(text: str) -> list[Span]:

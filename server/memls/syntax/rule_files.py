@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from memls.text.edits import Span
+from memls.text.patterns import regex
 
-_FRONTMATTER = re.compile(r"\ufeff?---[ \t]*\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
-_COMMENT = re.compile(r"(?:^|\s)#.*")
-_GLOB = re.compile(r"(?:\{[^{}]*\}|[^,\r\n\"'])+")
+_FRONTMATTER = regex(r"\ufeff?---[ \t]*\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
+_COMMENT = regex(r"(?:^|\s)#.*")
+_GLOB = regex(r"(?:\{[^{}]*\}|[^,\r\n\"'])+")
 
 
 class RuleField(NamedTuple):

@@ -4,26 +4,26 @@ The library tries ten rules on every line and makes eight tokens for a table row
 there can be no doubt what the library would say, and leave the rest to it. A property test compares the two.
 """
 
-import re
 from typing import NamedTuple
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
 from memls.syntax.document import BlockKind, Link
+from memls.text.patterns import regex
 
 TOKEN = "leaves"
 
 # How a line can start so that it opens no other block: a letter, bold, a code span, or a link that is no definition.
 _PLAIN = r"(?:[^\W\d_]|\*\*[^\W_]|`[^`\n]|\[[^\[\]\\\n]*\](?!:)|\[\[[^\[\]\\\n]+\]\])"
-_PARAGRAPH = re.compile(rf"(?:{_PLAIN}[^\n]*\n)++(?=\n|\Z)")
-_ITEMS = re.compile(rf"(?:[-*+] {_PLAIN}[^\n]*\n(?=[-*+] {_PLAIN}|\Z|\n++(?![ \t])))++")
-_TABLE = re.compile(r"(?:\|[^\n]*\n){3,}+(?=\n|\Z)")
+_PARAGRAPH = regex(rf"(?:{_PLAIN}[^\n]*\n)++(?=\n|\Z)")
+_ITEMS = regex(rf"(?:[-*+] {_PLAIN}[^\n]*\n(?=[-*+] {_PLAIN}|\Z|\n++(?![ \t])))++")
+_TABLE = regex(r"(?:\|[^\n]*\n){3,}+(?=\n|\Z)")
 _PLAIN_LINK = r"(?<![\w!])\[([^\[\]`<\\$]*)\]\((?!\))({0}*+)(?:#((?:{0}|#)*+))?\)".format(
     r"[^\s()\[\]`<\\$&#\x00-\x1f\x7f]"
 )
-_LINKS = re.compile(_PLAIN_LINK)
-_PLAIN_TEXT = re.compile(rf"(?:[^\[`<\\$]++|`[^`\[$]++`(?!`)|{_PLAIN_LINK})*+")
+_LINKS = regex(_PLAIN_LINK)
+_PLAIN_TEXT = regex(rf"(?:[^\[`<\\$]++|`[^`\[$]++`(?!`)|{_PLAIN_LINK})*+")
 
 
 class Leaves(NamedTuple):

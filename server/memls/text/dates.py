@@ -3,16 +3,18 @@
 import re
 from datetime import UTC, date, datetime, time
 
+from memls.text.patterns import regex
+
 _CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?"
 _ZONE = r"(?: ?(?:z|[A-Z]{1,4}))?(?: ?[+-]\d\d?(?::?\d\d)?)?"
 _TIME = rf"(?:(?:[Tt] ?|,? (?:at )?){_CLOCK}{_ZONE})?"
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)" + _TIME)
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})" + _TIME)
-_EAST_ASIAN = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]" + _TIME)
-_IN_WORDS = re.compile(r"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-zA-Z]*[.,]? )?(.*?)" + _TIME)
+_YEAR_FIRST = regex(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)" + _TIME)
+_YEAR_LAST = regex(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})" + _TIME)
+_EAST_ASIAN = regex(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]" + _TIME)
+_IN_WORDS = regex(r"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-zA-Z]*[.,]? )?(.*?)" + _TIME)
 _LONGEST = 80
 _WORDED = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%Y %B %d", "%Y %b %d", "%Y%m%d")
-ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+ISO_DATE = regex(r"\d{4}-\d\d-\d\d")
 
 
 def readings(text: str) -> list[date]:

@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 
-_TOKEN = re.compile(r"(?:\*\*/)+|\*+|\?|\[!?[^\]/]+\]|[{},]|[^*?\[{},]+|\[")
+from memls.text.patterns import regex
+
+_TOKEN = regex(r"(?:\*\*/)+|\*+|\?|\[!?[^\]/]+\]|[{},]|[^*?\[{},]+|\[")
 _MOST_WILDCARDS = 12
 
 

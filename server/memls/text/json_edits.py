@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from memls.text.edits import Edit
 from memls.text.lines import first_offset, line_start, newline_of
+from memls.text.patterns import regex
 
-_BETWEEN = re.compile(r"[\s,:]*")
+_BETWEEN = regex(r"[\s,:]*")
 
 
 def appending(text: str, keys: Sequence[str], item: object) -> Edit:

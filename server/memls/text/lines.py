@@ -4,12 +4,14 @@ import re
 from bisect import bisect_right
 from typing import Literal
 
+from memls.text.patterns import regex
+
 BOM = "\ufeff"
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 
-LINE_END = re.compile(r"\r\n?|\n")
-_LF = re.compile("\n")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+LINE_END = regex(r"\r\n?|\n")
+_LF = regex("\n")
+_LINE = regex(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def split_lines(text: str) -> list[str]:

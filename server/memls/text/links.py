@@ -1,12 +1,12 @@
 """Writing Markdown links."""
 
-import re
 from urllib.parse import quote
 
 from memls.text import paths
+from memls.text.patterns import regex
 from memls.text.prose import literal
 
-_UNSAFE_IN_DESTINATION = re.compile(r"[\s%#?()<>\[\]|\\`&\"]")
+_UNSAFE_IN_DESTINATION = regex(r"[\s%#?()<>\[\]|\\`&\"]")
 
 
 def encode_path(path: str, keep_spaces: bool = False) -> str:

@@ -5,14 +5,15 @@ Windows drive (`C:/`) or from a network share (`//server/share`), and nothing cl
 """
 
 import posixpath
-import re
 import unicodedata
 from collections.abc import Iterator
+
+from memls.text.patterns import regex
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdc", ".cursorrules")
 """The last two are Cursor's."""
 
-_VOLUME = re.compile(r"[A-Za-z]:(?=/)|//[^/]+/[^/]+")
+_VOLUME = regex(r"[A-Za-z]:(?=/)|//[^/]+/[^/]+")
 
 
 def volume(path: str) -> str:

@@ -3,22 +3,24 @@
 import re
 import unicodedata
 
+from memls.text.patterns import regex
+
 _CODE = r"(?P<code>(?<![`\\])(?P<ticks>`{1,8})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`))"
-_MARKUP = re.compile(
+_MARKUP = regex(
     _CODE + r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|!?\[\[(?:[^\[\]|]*\|)?(?P<wiki>[^\[\]]+)\]\]"
     r"|!?\[(?P<label>[^\[\]]*)\]\((?:[^()]|\([^()]*\))*+\)"
     r"|\[\^[^\[\]]+\]|<!--(?:(?!<!--).){0,2000}?-->|</?(?:a|b|i|em|strong|span|br|sup|sub|kbd|code)\b[^<>]*>"
     r"|(?<!\w)[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?!\w)"
 )
-_ACTIVE = re.compile(_CODE + r"|[\\\[\]<`*]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
+_ACTIVE = regex(_CODE + r"|[\\\[\]<`*]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
 _ABBREVIATIONS = ("vs", "cf", "al", "Fig", "fig", "Eq", "Sec", "Ch", "Vol", "pp", "Dr", "Mr", "Ms", "Mrs", "approx")
 _NO_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
-_SENTENCE_END = re.compile(rf"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.){_NO_ABBREVIATION}\s++(?=[^a-z]))")
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+_SENTENCE_END = regex(rf"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.){_NO_ABBREVIATION}\s++(?=[^a-z]))")
+_RESERVED_ON_WINDOWS = regex(r"con|prn|aux|nul|(?:com|lpt)\d")
 _TYPES = ("user", "feedback", "project", "reference")
-_TYPE_PREFIX = re.compile(rf"^(?:{'|'.join(_TYPES)})[-_ ](?=.)")
-_CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+_TYPE_PREFIX = regex(rf"^(?:{'|'.join(_TYPES)})[-_ ](?=.)")
+_CONTROL = regex(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 SLUG_LENGTH = 60
 

@@ -8,10 +8,11 @@ from memls.store.citations import source_fields, source_lists
 from memls.store.resolve import resolve, resolved_links, sources_of
 from memls.store.store import Store
 from memls.text.edits import Span
+from memls.text.patterns import regex
 
 REVIEWED = "reviewed (sha-256)"
 SOURCE_DIGESTS = "sources (sha-256)"
-_STATED_ADDRESS = re.compile(
+_STATED_ADDRESS = regex(
     r"^[ \t>*_-]*(?:source(?:[ _-]ur[il])?|url)[*_]*:[^\r\n]{0,200}?(https?://[^\s<>\"')\]]*[\w/])",
     re.IGNORECASE | re.MULTILINE,
 )
