@@ -6,6 +6,14 @@ from support.stores import AGENT, CONCEPT, WIKI, note
 JITTER = "# Jitter\n\nJitter spreads each retry so that callers do not wait in step.\n"
 
 
+async def test_an_ingest_revises_a_page_in_one_call(project):
+    async with serving(project.write(WIKI)) as call:
+        await call("ingest", text=JITTER, into="backoff", replace=True, body="## Overview\n\nWaits are random.")
+        kept = await call("ingest", text="# Fuses\n\nA fuse melts.", raw_only=True)
+    assert project.read("llmmem/mem/net/backoff.md").endswith("\n\n## Overview\n\nWaits are random.\n")
+    assert kept["raw"].endswith("fuses.md") and project.read("llmmem/mem/index.md").count("](") == 2
+
+
 async def test_a_source_is_ingested_compiled_recalled_and_superseded(project):
     project.write(WIKI | {"jitter.md": JITTER})
     async with serving(project) as call:

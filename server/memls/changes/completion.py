@@ -8,7 +8,7 @@ from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.text.dates import ISO_DATE, read_date
 from memls.trust.cascade import downgrade
-from memls.trust.lineage import SOURCE_DIGESTS, source_digests
+from memls.trust.lineage import SOURCE_DIGESTS, address_of, source_digests
 
 _DIGESTS = ("sha-256", SOURCE_DIGESTS)
 
@@ -22,6 +22,8 @@ def derivable(store: Store, entry: Entry, keys: list[str]) -> dict[str, Value]:
 def _derive(store: Store, entry: Entry, key: str) -> Value | None:
     if key == "sha-256":
         return entry.body_digests[0]
+    if key == "source uri" and (address := address_of(entry)):
+        return address
     if key == SOURCE_DIGESTS:
         return source_digests(store, entry)
     if (value := store.layout.derive(entry, key)) or key not in ("updated", "type") or not store.layout.index:

@@ -145,3 +145,8 @@ def logged_path(draft: Draft, path: str) -> str:
     """The path by which a log names a file: from the project's root."""
     store = draft.original
     return paths.relative(path, store.repository or paths.parent(store.root))
+
+
+def logged_page(draft: Draft, path: str) -> str:
+    """The short name by which a log lists a page."""
+    return paths.without_markdown_suffix(paths.relative(path, draft.original.layout.pages))

@@ -102,7 +102,7 @@ def _section_headings(index: Entry, sections: Sections) -> list[Heading]:
 def _existing_section(headings: list[Heading], values: SectionValues, own: str, grouping: str) -> list[Heading | None]:
     """The section for the folder or type `own`, in a list that is empty if no section suits it."""
     counts = {heading: count for heading, found in values.items() if (count := found.count(own))}
-    titled = next((heading for heading in headings if _is_titled(heading, own)), None)
+    titled = next((heading for heading in headings if is_titled(heading, own)), None)
     if titled and (titled in counts or titled not in values or not counts):
         return [titled]
     if not counts:
@@ -120,16 +120,18 @@ def _new_section_title(store: Store, values: SectionValues, own: str, grouping: 
     named = [
         heading
         for heading, found in values.items()
-        if heading and len(set(found)) == 1 and _is_titled(heading, found[0])
+        if heading and len(set(found)) == 1 and is_titled(heading, found[0])
     ]
-    is_grouped_so = len(named) == len(values) if values else store.layout.sections_by == grouping
+    is_grouped_so = (
+        len(named) == sum(map(bool, values.values())) if any(values.values()) else store.layout.sections_by == grouping
+    )
     if not is_grouped_so:
         return ""
     is_capitalised = named[0].text[:1].isupper() if named else grouping == "type"
     return own[:1].upper() + own[1:] if is_capitalised else own
 
 
-def _is_titled(heading: Heading, word: str) -> bool:
+def is_titled(heading: Heading, word: str) -> bool:
     title, wanted = loose(re.sub(r"[^\w\s-]", "", heading.text)), loose(word.replace("/", ""))
     return bool(wanted) and title in (wanted, wanted + "s", wanted.removesuffix("s"), wanted + "memories")
 

@@ -50,7 +50,7 @@ class Engine:
         """
         if not isinstance(request, Ingest):
             return None
-        return partial(fetch, request, lambda written: read_source(written, folder))
+        return partial(fetch, request, lambda written: read_source(written, folder), folder=folder)
 
     def catch_up(self) -> bool:
         """Take in what has changed on disk, in a command that runs for long. Returns whether a note has."""

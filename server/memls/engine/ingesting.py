@@ -1,6 +1,7 @@
 """Ingest and compile: reading the sources, and deciding what the user's writer is asked for."""
 
 import getpass
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,8 @@ from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.results import CompiledSource
 from memls.model.source import Prose, Source
+from memls.operations.archive_answer import ArchiveAnswer
+from memls.operations.command import Command
 from memls.operations.compile import Compile
 from memls.operations.drafts import draft_prose
 from memls.operations.ingest import Ingest
@@ -25,25 +28,60 @@ from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.lines import to_lf
+from memls.text.prose import without_controls
 from memls.trust.lineage import is_withheld
 from memls.trust.withholding import sanitised
+
+_DOCUMENTS = (".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".xhtml", ".pdf")
 
 Progress = Callable[[int, int, str], object]
 """A callback that is given how many sources are read, how many there are, and which one is next."""
 
 
-def fetch(request: Ingest, read: Callable[[str], Source], progress: Progress | None) -> Ingest:
-    """Read the sources that the request names. This touches no store, so it can run on another thread."""
-    sources = []
-    for number, written in enumerate(request.sources):
+def fetch(request: Ingest, read: Callable[[str], Source], progress: Progress | None, folder: str = "") -> Ingest:
+    """Read the sources that the request names. This touches no store, so it can run on another thread.
+
+    With the working `folder`, a source may be a folder, which stands for the documents in it.
+    """
+    named = [each for written in request.sources for each in (_documents_in(written, folder) if folder else [written])]
+    sources: list[Source] = []
+    passed_over: list[str] = []
+    for number, written in enumerate(named):
         if progress:
-            progress(number, len(request.sources), mask_secrets(written))
-        sources.append(read(written))
+            progress(number, len(named), mask_secrets(written))
+        try:
+            sources.append(read(written))
+        except Refusal as refusal:
+            if written in request.sources or len(passed_over) + 1 == len(named):
+                raise
+            passed_over.append(str(refusal))
     if request.text.strip():
         sources.append(Source(request.text, request.origin or "pasted text"))
     if not sources:
         raise Refusal("missing-argument", "There is nothing to ingest. Give a file, a URL or some text.")
-    return replace(request, fetched=tuple(sources))
+    return replace(request, fetched=tuple(sources), passed_over=tuple(passed_over))
+
+
+def _documents_in(written: str, folder: str) -> list[str]:
+    """The documents at and below a folder, by name, without hidden files and links. Any other source stays as it is."""
+    top = os.path.join(folder, os.path.expanduser(written))
+    if not os.path.isdir(top):
+        return [written]
+    found = []
+    for parent, folders, files in os.walk(top):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
+        documents = (name for name in sorted(files) if name.lower().endswith(_DOCUMENTS) and not name.startswith("."))
+        places = (os.path.join(parent, name) for name in documents)
+        found += [place for place in places if os.path.isfile(place) and not os.path.islink(place)]
+    if not found:
+        raise Refusal("not-found", f"{written} holds no Markdown, text, HTML or PDF file. Name the files themselves.")
+    return [os.path.join(written, os.path.relpath(place, top)) for place in found]
+
+
+def with_fields(request: Command, fields: list[str]) -> Command:
+    """The request, with the values that the user has given for the fields that were left out."""
+    assert isinstance(request, Ingest | Compile | ArchiveAnswer)
+    return replace(request, fields=(*request.fields, *map(without_controls, fields)))
 
 
 def prepare_ingest(call: Call, request: Ingest) -> Prepared:
@@ -55,7 +93,7 @@ def prepare_ingest(call: Call, request: Ingest) -> Prepared:
         # A plan without prose shows which sources would be refused, quarantined or known. No model reads those.
         plan = prepared.plan()
         jobs = {
-            source.text: (source.text, _prose_of(prepared.store, each["article"]))
+            source.text: (source.text, _prose_of(prepared.store, each["article"] if request.into else None))
             for source, each in zip(request.fetched, compiled_sources(plan), strict=True)
             if each["article"] in plan.paths and _is_open(prepared.store, each["article"])
         }

@@ -3,6 +3,7 @@
 import os
 from typing import Literal, NotRequired, TypedDict
 
+from memls.changes.page_form import open_fields
 from memls.engine.query import Call
 from memls.engine.routing import store_and_node
 from memls.engine.selection import find_entry, instructions_at, reach_everything, shown, shown_store
@@ -13,6 +14,7 @@ from memls.operations.command import Command
 from memls.operations.prompts import (
     Answers,
     AskEntry,
+    AskFields,
     AskListed,
     AskOtherStore,
     AskPath,
@@ -87,6 +89,8 @@ class Interview:
                 return self._other_store(prompt)
             case AskListed():
                 return self._listed(prompt)
+            case AskFields():
+                return self._fields(prompt)
             case Choose():
                 return _pick(prompt, [_choice(key, option) for option in prompt.options])
             case AskText():
@@ -168,13 +172,24 @@ class Interview:
 
     def _listed(self, prompt: AskListed) -> Question | None:
         store = self._settled_store()
-        if not store or not (values := vocabulary(store)[prompt.listing]):
+        values = vocabulary(store)[prompt.listing] if store else []
+        more = prompt.in_a_wiki if store and store.layout.has_trust else ()
+        if not (options := [*map(Option, values), *more]):
             return self._answer(prompt, "")
         automatic = Choice(label="Let memls choose", description="", detail="", sets={prompt.key: ""})
-        return {
-            **_pick(prompt, [automatic, *(_choice(prompt.key, Option(value)) for value in values)]),
-            "takes_other": True,
-        }
+        return {**_pick(prompt, [automatic, *(_choice(prompt.key, option) for option in options)]), "takes_other": True}
+
+    def _fields(self, prompt: AskFields) -> Question | None:
+        """Ask for one field at a time. The answers are gathered into one argument after the last."""
+        store, topic = self._settled_store(), str(self._answers.get("topic", ""))
+        fields = open_fields(store, topic, prompt.is_answer) if store and store.layout.has_trust else []
+        keys = {f"?field {field['key']}": field for field in fields}
+        for key, field in keys.items():
+            if key not in self._answers:
+                return self._question(AskText(key, mask_secrets(field["question"]), is_optional=True))
+        given = [f"{field['key']}={self._answers[key]}" for key, field in keys.items() if self._answers[key]]
+        self._answers[prompt.key] = given or ""
+        return None
 
     def _answer(self, prompt: Prompt, value: str) -> Question | None:
         self._answers[prompt.key] = value

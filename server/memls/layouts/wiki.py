@@ -6,8 +6,9 @@ from datetime import datetime
 from typing import ClassVar, Self
 
 from memls.layouts.detection import is_folder
+from memls.layouts.wiki_log import detail_lines, edit_like_others
 from memls.model.entry import TRUST_STATES, Entry, Role, is_saved_answer
-from memls.model.host import Host, named
+from memls.model.host import Host, Unreadable, named
 from memls.model.layout import Layout, Retirement, appended, heading_text, titled
 from memls.model.records import Event, Note
 from memls.syntax.document import Document, Field, Metadata
@@ -20,10 +21,12 @@ from memls.text.links import markdown_link
 from memls.text.prose import literal
 
 _PAGE_FOLDERS = ("mem", "wiki")
+_RAW_FOLDERS = ("raw", "_raw")
+_LONGEST_IGNORE_FILE = 100_000
 _RAW_FIELDS = ("collected", "source uri", "sha-256", "collector", "trust")
 _ARTICLE_FIELDS = ("raw", "updated", "trust", "sources (sha-256)")
 _ANSWER_FIELDS = ("sources", "archived")
-_ADOPTED = re.compile(r"\badopt\W{1,5}fields added to \d")
+_ADOPTED = re.compile(r"\badopt\W{1,8}fields added to \d", re.IGNORECASE)
 
 
 class Wiki(Layout):
@@ -65,8 +68,8 @@ class Wiki(Layout):
         log = next(
             filter(None, (named(host, place, "log.md") for place in (pages, *places))), paths.join(home, "log.md")
         )
-        usual_raw = paths.join(folder, "raw")
-        raw = next((paths.join(place, "raw") for place in places if is_folder(host, place, "raw")), usual_raw)
+        kept = (paths.join(place, name) for name in _RAW_FOLDERS for place in places if is_folder(host, place, name))
+        raw = next(kept, None) or paths.join(folder, _ignored_raw_folder(host, folder) or "raw")
         root = min(folder, paths.parent(raw), paths.parent(log), key=len)
         folders = (pages,) if paths.within(raw, pages) else (pages, raw)
         return cls(root, pages, folders, (index, log), index=index, log=log, sources=raw)
@@ -159,8 +162,22 @@ class Wiki(Layout):
         return f"# {heading_text(note.title)}\n\n{render_header(header)}\n{body.rstrip()}\n"
 
     def log_edit(self, log: Document, event: Event, now: datetime) -> Edit | None:
-        details = "".join(f"- {key}: {literal(value)}\n" for key, value in event.details if value)
-        return appended(log, f"## [{now.date()}] {event.verb} | {literal(event.subject)}\n{details}", gap=True)
+        learned = None if self.demands_trust else edit_like_others(log, event, now)
+        opening = f"## [{now.date()}] {event.verb} | {literal(event.subject)}\n"
+        return learned or appended(log, opening + detail_lines(event), gap=True)
+
+
+def _ignored_raw_folder(host: Host, folder: str) -> str | None:
+    """The raw folder that `.gitignore` names. A clone of such a wiki has none, yet its sources belong there."""
+    if ".gitignore" not in host.listing(folder):
+        return None
+    try:
+        ignored = {
+            line.strip("/*") for line in host.read(paths.join(folder, ".gitignore"), _LONGEST_IGNORE_FILE).split()
+        }
+    except Unreadable:
+        return None
+    return next((name for name in _RAW_FOLDERS if name in ignored), None)
 
 
 def _index_in(host: Host, folder: str) -> str | None:

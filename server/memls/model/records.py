@@ -26,3 +26,5 @@ class Event(NamedTuple):
     details: tuple[tuple[str, str], ...] = ()
     audit: Mapping[str, object] = {}
     """The record for a ledger, which holds counts and ids but never content. Empty for no record."""
+    pages: tuple[str, ...] = ()
+    """The pages that were written. A log with one line for each event names these in place of the details."""

@@ -22,6 +22,13 @@ class CompiledSource(TypedDict):
     """Other articles that the source probably touches."""
 
 
+class OpenField(TypedDict):
+    """A field that a new page's neighbours have, and for which memls has no value."""
+
+    key: str
+    question: str
+
+
 class NewFault(TypedDict):
     """A finding that the store has after the operation and did not have before."""
 
@@ -58,6 +65,7 @@ class Result(TypedDict, total=False):
     """What was ingested, or the articles that a saved answer cites."""
     quarantined: bool
     flagged: list[str]
+    left_out: list[OpenField]
     mode: str
     shown: str
     """The whole of each entry that is about to be forgotten."""

@@ -1,30 +1,48 @@
 """Save an answer that was drawn from a wiki as a new page of it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from memls.changes.content import log_event
+from memls.changes.citing import uses_wikilinks
+from memls.changes.content import log_event, logged_page
 from memls.changes.draft import Draft
+from memls.changes.field_habits import Said, purpose_of
+from memls.changes.filing import topic_for_answer
 from memls.changes.index import ensure_listed
+from memls.changes.links import spell_name
+from memls.changes.neighbours import form_in, name_like
+from memls.changes.page_form import change_fields, create_page, given_fields, note_left_out
+from memls.changes.row_moving import date_rows
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
-from memls.operations.arguments import Title, Topic
+from memls.model.results import OpenField, Result
+from memls.operations.arguments import Fields, Title, Topic
+from memls.operations.drafts import opening_sentence
 from memls.operations.operation import Operation, refuse_unsafe
 from memls.operations.placement import existing_topic
-from memls.operations.prompts import TOPIC, Answers, AskStore, AskText, Choose, Option, Prompt, TakeFromEditor
+from memls.operations.prompts import (
+    TOPIC,
+    Answers,
+    AskFields,
+    AskStore,
+    AskText,
+    Choose,
+    Option,
+    Prompt,
+    TakeFromEditor,
+)
 from memls.operations.prose import supplied_prose
 from memls.store.entries import read_entry
 from memls.store.resolve import resolved_links
 from memls.syntax.fields import render_header
 from memls.text import paths
-from memls.text.links import source_link
-from memls.text.prose import one_line, slugify
+from memls.text.links import encode_path, source_link
+from memls.text.prose import one_line
 from memls.trust.cascade import finish, flag_for_review
 from memls.trust.lineage import is_quarantined, source_chains
 
@@ -45,6 +63,7 @@ class ArchiveAnswer(Operation):
     ]
     title: Title
     topic: Topic = ""
+    fields: Fields = ()
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
@@ -54,7 +73,7 @@ class ArchiveAnswer(Operation):
             yield TakeFromEditor("text", "", "selection" if answers.get("?from") == here.label else "clipboard")
         yield AskStore(fits=lambda store: store.layout.has_trust)
         yield AskText("title", "The answer's title")
-        yield TOPIC
+        yield from (TOPIC, AskFields(is_answer=True))
 
     def plan(self, draft: Draft) -> Plan:
         store, layout = draft.original, draft.original.layout
@@ -66,25 +85,48 @@ class ArchiveAnswer(Operation):
             )
         if not (title := one_line(self.title)):
             raise Refusal("missing-argument", "A saved answer needs a title.", Remedy("give one", argument="title"))
-        refuse_unsafe(f"{title}\n\n{self.text}", "The answer")
+        refuse_unsafe("\n\n".join((title, self.text, *self.fields)), "The answer")
         topic = existing_topic(draft, self.topic)
         cited = self._cited(draft, paths.join(layout.pages, topic, "_.md"))
-        topics = Counter(paths.relative(path, layout.pages).rpartition("/")[0] for path in cited)
-        path = draft.free_path(
-            layout.path_for(slugify(title), Note(title, draft.now), topic or topics.most_common(1)[0][0])
-        )
-        sources = "; ".join(source_link(store.entry(each).title, each, paths.parent(path)) for each in cited)
-        header = render_header({"sources": sources, "archived": draft.now.date()})
-        draft.create(
-            path, f"# {heading_text(title)}\n\n{header}\n{supplied_prose(draft, self.text, path, self.folder)[1]}\n"
-        )
+        folder = paths.join(layout.pages, topic or topic_for_answer(store, cited))
+        path, left_out = self._create(draft, folder, title, cited)
+        note_left_out(draft, left_out)
         for _, beneath in list(source_chains(draft.store, draft.entry(path))):
             for source in (source for source in beneath if is_quarantined(store, source)):
                 flag_for_review(draft, path, source)
                 draft.note(f"The answer rests on the quarantined {store.display(source)}, and is flagged for review.")
         ensure_listed(draft, path)
-        log_event(draft, Event("query", f"Archived: {title}"))
-        return finish(draft, f"Archive the answer as {store.display(path)}", path, {"path": path, "sources": cited})
+        date_rows(draft, path)
+        log_event(draft, Event("query", f"Archived: {title}", pages=(logged_page(draft, path),)))
+        result: Result = {"path": path, "sources": cited}
+        if left_out:
+            result["left_out"] = left_out
+        return finish(draft, f"Archive the answer as {store.display(path)}", path, result)
+
+    def _create(self, draft: Draft, folder: str, title: str, cited: list[str]) -> tuple[str, list[OpenField]]:
+        """Create the page. In any form it has `sources` and `archived`, by which a later change finds it."""
+        store, today = draft.original, draft.now.date()
+        form = form_in(store, folder, is_answer=True)
+        name = name_like(() if store.layout.demands_trust else form.neighbours, title, str(today))
+        path = draft.free_path(paths.join(folder, name))
+        prose, given = supplied_prose(draft, self.text, path, self.folder)[1], given_fields(self.fields)
+        if "sources" in given:
+            raise Refusal("invalid-argument", "An answer's sources are the articles that it links. Link them there.")
+        if form.style != "yaml":
+            sources = "; ".join(source_link(store.entry(each).title, each, folder) for each in cited)
+            header = render_header({"sources": sources, "archived": today})
+            draft.create(path, f"# {heading_text(title)}\n\n{header}\n{prose}\n")
+            change_fields(draft, path, given)
+            return path, []
+        if uses_wikilinks(form.neighbours):
+            listed = [f"[[{spell_name(store, path, each)}]]" for each in cited]
+        else:
+            listed = [encode_path(paths.relative(each, folder)) for each in cited]
+        # An answer has no author or address of its own, and opens in its own way.
+        habits = tuple(habit for habit in form.habits if purpose_of(habit) not in ("address", "author", "published"))
+        note = Note(title, draft.now, opening_sentence(prose), prose)
+        settled: dict[str, Said] = {**given, "sources": listed, "archived": today}
+        return path, create_page(draft, path, note, form._replace(habits=habits, opening=""), settled=settled)
 
     def _cited(self, draft: Draft, place: str) -> list[str]:
         store = draft.original

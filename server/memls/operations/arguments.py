@@ -50,3 +50,15 @@ Origin = Annotated[
         ),
     ),
 ]
+Replace = Annotated[bool, Argument("Put the body's sections in place of the article's sections of the same heading.")]
+Fields = Annotated[
+    tuple[str, ...],
+    Argument(
+        "A field of the page, such as tags=clay,glaze.",
+        metavar="KEY=VALUE",
+        aliases=("field",),
+        for_agents=ForAgents(
+            help="Fields of the page, each as `key=value`. The result's `left_out` names those it lacks."
+        ),
+    ),
+]

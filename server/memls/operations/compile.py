@@ -4,24 +4,36 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
-from memls.changes.content import log_event, logged_path, paragraph_at, set_fields, sibling_of, writable_end
+from memls.changes.citing import pages_citing, safe_title
+from memls.changes.content import log_event, logged_page, logged_path
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed, refresh_dates, refresh_summary
+from memls.changes.index import ensure_listed
+from memls.changes.page_form import given_fields, note_left_out
+from memls.changes.row_moving import date_rows
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
-from memls.model.layout import heading_text
 from memls.model.plan import Plan
-from memls.model.records import Event, Note
+from memls.model.records import Event
 from memls.model.remedy import RELEASE, Remedy
-from memls.model.results import CompiledSource, Result
+from memls.model.results import CompiledSource, OpenField, Result
 from memls.model.source import Prose
-from memls.operations.arguments import Body, Into, NoWriter, Title
-from memls.operations.drafts import draft_prose
-from memls.operations.operation import Operation, live_entry, refuse_unsafe, require_trust
+from memls.operations.arguments import Body, Fields, Into, NoWriter, Replace, Title, Topic
+from memls.operations.articles import (
+    Wishes,
+    create_article,
+    draft_of,
+    is_only_a_draft,
+    is_spare_draft,
+    remove_draft,
+    work_into,
+)
+from memls.operations.operation import Operation, refuse_unsafe, require_trust
+from memls.operations.placement import existing_topic
 from memls.operations.prompts import (
     Answers,
     AskEntry,
+    AskFields,
     AskText,
     Choose,
     Option,
@@ -30,19 +42,13 @@ from memls.operations.prompts import (
     is_usable,
     is_usable_source,
 )
-from memls.operations.prose import checked_writer_prose, supplied_prose
-from memls.safety.markers import WEAK_PHRASES, find_markers, orders_reader
+from memls.operations.prose import checked_writer_prose, split_title
+from memls.safety.markers import WEAK_PHRASES
 from memls.store.entries import has_changed
-from memls.store.resolve import sources_of
 from memls.store.similarity import closest
 from memls.store.store import Store
-from memls.syntax.fields import Added, Value
-from memls.text import paths
-from memls.text.edits import Edit
-from memls.text.links import source_link
-from memls.text.prose import literal, plain, slugify, some
-from memls.trust.cascade import downgrade, finish, marker_phrases, quarantine
-from memls.trust.lineage import SOURCE_DIGESTS, source_digests
+from memls.text.prose import loose, some
+from memls.trust.cascade import finish, marker_phrases, quarantine
 
 
 class Compiled(NamedTuple):
@@ -51,6 +57,9 @@ class Compiled(NamedTuple):
     quarantined: bool = False
     related: tuple[str, ...] = ()
     """Other articles that the source probably touches."""
+    left_out: tuple[OpenField, ...] = ()
+    flagged: tuple[str, ...] = ()
+    """The pages that rest on an older version of the source."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,13 +71,17 @@ class Compile(Operation):
     effect = "adds"
     callers = EVERYONE
     agent_help = (
-        "Put your prose in place of a source's draft article, or add it to another article. It stays unverified."
+        "Put your prose in place of a source's draft article, or add it to the article `into`. With `replace`, your "
+        "sections take the place of that article's sections of the same heading. It stays unverified."
     )
 
     raw: Annotated[str, Argument("The raw source, as ingest named it.", "entry", is_positional=True)]
     body: Body = ""
     into: Into = ""
+    replace: Replace = False
     title: Title = ""
+    topic: Topic = ""
+    fields: Fields = ()
     no_writer: NoWriter = False
     written: Mapping[str, Prose] = field(default_factory=dict)
     """What a writer made of the source, by its path."""
@@ -83,6 +96,8 @@ class Compile(Operation):
                 yield AskEntry("into", "Which article?", is_usable)
             else:
                 yield AskText("title", "The article's title", is_optional=True)
+        if answers.get("?where") and not answers.get("into"):
+            yield AskFields()
 
     def plan(self, draft: Draft) -> Plan:
         require_trust(draft, "compile a source")
@@ -95,136 +110,138 @@ class Compile(Operation):
             )
         if source.facts.is_quarantined:
             raise Refusal("quarantined", f"{name} is quarantined.", RELEASE)
-        if has_changed(source):
-            raise Refusal(
-                "wrong-state", f"{name} has changed since it was collected. Restore or rehash it, then compile it."
-            )
+        refuse_changed(draft, source)
+        require_body(self.replace, self.body)
         body = self.body or checked_writer_prose(draft, self.raw, self.written.get(self.raw))
-        compiled = compile_source(draft, self.raw, body, self.into, self.title, self.folder)
+        topic, fields = existing_topic(draft, self.topic), given_fields(self.fields)
+        compiled = compile_source(
+            draft, self.raw, Wishes(body, self.into, self.replace, self.title, topic, fields, self.folder)
+        )
         return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
+
+
+def refuse_changed(draft: Draft, source: Entry) -> None:
+    if has_changed(source):
+        name = draft.original.display(source.path)
+        raise Refusal(
+            "wrong-state", f"{name} has changed since it was collected. Restore or rehash it, then compile it."
+        )
+
+
+def require_body(replaces: bool, body: str) -> None:
+    if replaces and not split_title(body)[1].strip():
+        raise Refusal(
+            "missing-argument",
+            "There are no new sections to put in place of the old.",
+            Remedy("give them", argument="body"),
+        )
 
 
 def outcome(compiled: list[Compiled]) -> Result:
     sources = [
-        CompiledSource(source=source, article=article, quarantined=quarantined, related=list(related))
-        for source, article, quarantined, related in compiled
+        CompiledSource(
+            source=each.source, article=each.article, quarantined=each.quarantined, related=list(each.related)
+        )
+        for each in compiled
     ]
-    return {"sources": sources, "quarantined": any(each.quarantined for each in compiled)}
+    result: Result = {"sources": sources, "quarantined": any(each.quarantined for each in compiled)}
+    if left_out := {field["key"]: field for each in compiled for field in each.left_out}:
+        result["left_out"] = list(left_out.values())
+    if flagged := [page for each in compiled for page in each.flagged]:
+        result["flagged"] = flagged
+    return result
 
 
-def compile_source(
-    draft: Draft, raw: str, body: str = "", into: str = "", title: str = "", folder: str = ""
-) -> Compiled:
+def compile_source(draft: Draft, raw: str, wishes: Wishes = Wishes()) -> Compiled:  # noqa: B008
     source, name = draft.entry(raw), draft.original.display
-    if source.facts.trust != "verified" and (phrases := marker_phrases(source)):
-        _quarantine_source(draft, raw, phrases)
+    if quarantine_if_suspect(draft, raw):
         return Compiled(raw, quarantined=True)
-    refuse_unsafe(f"{title}\n\n{body}", "The article")
-    users = _articles_from(draft.store, raw)
-    if not body.strip() and users and (not into or into in users):
-        draft.note(f"{name(raw)} is already compiled into {name(into or users[0])}.")
-        return Compiled(raw, into or users[0])
-    into = into or (users[0] if users else "")
-    related = _related_articles(draft.store, source, into)
-    article = _merge(draft, source, into, body, folder) if into else _create(draft, source, body, title, folder)
-    ensure_listed(draft, article)
+    _refuse_unsafe_wishes(wishes)
+    # A link that was broken may happen to reach a new raw file, but its page was not written from that file.
+    users = [path for path in pages_citing(draft.store, raw) if raw in draft.original.files or path in draft.texts]
+    into = wishes.into or _own_article(draft, source, users, wishes)
+    if into in users and not (wishes.body.strip() or wishes.fields):
+        draft.note(f"{name(raw)} is already compiled into {name(into)}.")
+        return Compiled(raw, into)
+    if wishes.replaces and not into:
+        raise Refusal("missing-argument", "There is no article to revise.", Remedy("name one", argument="into"))
+    if wishes.replaces or not into:
+        for spare in [path for path in users if path != into and is_spare_draft(draft, path, source)]:
+            remove_draft(draft, spare)
+    related = _related_articles(draft.store, source, {into, *users})
+    article, left_out = (into, []) if into else create_article(draft, source, wishes)
+    if into:
+        before = draft.text(into)
+        work_into(draft, source, into, wishes)
+        if draft.text(into) == before:
+            return Compiled(raw, into)
+    note_left_out(draft, left_out)
     if related:
         draft.note(
             f"{name(raw)} probably also touches {some([name(path) for path in related])}.",
             Remedy("add it there", argument="into", command="compile"),
         )
-    done = draft.entry(article).title
-    log_event(
-        draft, Event("ingest", done, (("Source", logged_path(draft, raw)), ("Updated" if into else "Created", done)))
-    )
-    return Compiled(raw, article, related=related)
+    _record_article(draft, raw, article, is_new=not into)
+    return Compiled(raw, article, related=related, left_out=tuple(left_out))
 
 
-def _quarantine_source(draft: Draft, raw: str, phrases: list[str]) -> None:
+def compile_version(draft: Draft, raw: str, older: list[str], wishes: Wishes) -> Compiled:
+    """Compile a source that may have `older` versions. It renews their untouched draft, but starts no second page."""
+    pages = [(page, draft.entry(old)) for old in older for page in pages_citing(draft.store, old)]
+    drafts = [(page, old) for page, old in pages if is_only_a_draft(draft.entry(page), old)]
+    if wishes.into or not pages or (wishes.body and not drafts):
+        return compile_source(draft, raw, wishes)
+    if not drafts:
+        return keep_uncompiled(draft, raw)
+    page, old = drafts[0]
+    _refuse_unsafe_wishes(wishes)
+    work_into(draft, draft.entry(raw), page, wishes, drafted_from=old)
+    _record_article(draft, raw, page, is_new=False)
+    return Compiled(raw, page)
+
+
+def keep_uncompiled(draft: Draft, raw: str) -> Compiled:
+    log_event(draft, Event("ingest", safe_title(draft.entry(raw)), (("Source", logged_path(draft, raw)),)))
+    return Compiled(raw)
+
+
+def _refuse_unsafe_wishes(wishes: Wishes) -> None:
+    refuse_unsafe("\n\n".join((wishes.title, wishes.body, *map(": ".join, wishes.fields.items()))), "The article")
+
+
+def _record_article(draft: Draft, raw: str, article: str, is_new: bool) -> None:
+    """Bring the index and the log up to date with an article that was written from `raw`."""
+    ensure_listed(draft, article)
+    date_rows(draft, article)
+    title = draft.entry(article).title
+    details = (("Source", logged_path(draft, raw)), ("Created" if is_new else "Updated", title))
+    # A log of one line for each event leaves out the details, so the subject must name the source.
+    subject = title if is_new or draft.original.layout.demands_trust else safe_title(draft.entry(raw))
+    log_event(draft, Event("ingest", subject, details, pages=(logged_page(draft, article),)))
+
+
+def _own_article(draft: Draft, source: Entry, users: list[str], wishes: Wishes) -> str:
+    """The article that takes the prose if none is named. It is empty if another title asks for a new article."""
+    drafts = [path for path in users if draft_of(draft.entry(path), source)]
+    title = wishes.title or ("" if drafts or wishes.replaces else split_title(wishes.body)[0])
+    fitting = (path for path in (*drafts, *users) if not title or loose(draft.entry(path).title) == loose(title))
+    return next(fitting, "")
+
+
+def quarantine_if_suspect(draft: Draft, raw: str) -> bool:
+    source = draft.entry(raw)
+    if source.facts.trust == "verified" or not (phrases := marker_phrases(source)):
+        return False
     quarantine(draft, raw)
     name = draft.original.display(raw)
     named = ", ".join(
         f"“{phrase}”" + " (weak: common in ordinary text)" * (phrase in WEAK_PHRASES) for phrase in phrases
     )
     draft.note(f"{name} is quarantined, not compiled. It holds the prompt-injection markers {named}.", RELEASE)
+    return True
 
 
-def _articles_from(store: Store, raw: str) -> list[str]:
-    """The live articles that list `raw` among their sources."""
-    return [e.path for e in store.entries() if e.is_live and any(path == raw for _, path in sources_of(store, e))]
-
-
-def _related_articles(store: Store, source: Entry, article: str) -> tuple[str, ...]:
-    """Up to three articles most like the source, apart from the one that it goes into."""
-    nearest = closest(store, f"{source.title}\n{source.body}", 4)
-    return tuple(match.path for match in nearest if match.path != article)[:3]
-
-
-def _safe_title(source: Entry) -> str:
-    """The source's title, unless that holds a marker.
-
-    A released source may have one, which must not spread to the index and the log.
-    """
-    return (
-        "Released source" if any(orders_reader(source.title, m) for m in find_markers(source.title)) else source.title
-    )
-
-
-def _create(draft: Draft, source: Entry, body: str, title: str, folder: str) -> str:
-    layout = draft.original.layout
-    assert layout.sources
-    topic = paths.relative(source.path, layout.sources).rpartition("/")[0].partition("/")[0]
-    own_title, prose = supplied_prose(draft, body, paths.join(layout.pages, topic, "_.md"), folder)
-    note = Note(title or own_title or _safe_title(source), draft.now, body=prose or draft_prose(source.body))
-    path = draft.free_path(layout.path_for(slugify(note.title), note, topic))
-    draft.create(path, layout.compose(path, note, sibling_of(draft, path)))
-    _cite(draft, path, source)
-    return path
-
-
-def _merge(draft: Draft, source: Entry, path: str, body: str, folder: str) -> str:
-    """Add a source to an article. Existing prose is never replaced, except an untouched draft of this same source."""
-    article = live_entry(draft, path, "take in a source")
-    if article.facts.is_quarantined or article.is_saved_answer:
-        kind = "quarantined" if article.facts.is_quarantined else "a saved answer"
-        raise Refusal(
-            "wrong-state", f"{draft.original.display(path)} is {kind}, and takes no sources. Name another article."
-        )
-    prose, newline = supplied_prose(draft, body, path, folder)[1], article.document.newline
-    own_draft = draft_prose(source.body)
-    if prose and (start := article.text.find(written := own_draft.replace("\n", newline))) >= 0:
-        prose = prose.removeprefix("## Overview").lstrip("\n")
-        draft.edit(path, [Edit(start, start + len(written), prose.replace("\n", newline))])
-        refresh_summary(draft, path)
-    elif not prose or prose.replace("\n", newline) not in article.text:
-        section = (
-            prose if prose.startswith("## ") else f"## From {heading_text(_safe_title(source))}\n\n{prose or own_draft}"
-        )
-        draft.edit(path, [paragraph_at(article.document, writable_end(article.document, "see also"), section)])
-    downgrade(draft, path)
-    if not any(cited == source.path for _, cited in sources_of(draft.store, article)):
-        _cite(draft, path, source)
-    set_fields(draft, path, {"updated": draft.now.date()})
-    refresh_dates(draft, path)
-    return path
-
-
-def _cite(draft: Draft, path: str, source: Entry) -> None:
-    article = draft.entry(path)
-    in_header = draft.original.layout.prefers_header(article)
-    published = source.value("published")
-    day = published if published and published.lower() != "unknown" else source.value("collected")
-    origin = plain(source.value("source", "source uri")).replace(";", ",")
-    credit = ", ".join(filter(None, ("" if find_markers(origin) else origin, day)))
-    link = source_link(_safe_title(source), source.path, paths.parent(path))
-    values: dict[str, Value | None] = {
-        "raw": Added(link if in_header else paths.relative(source.path, paths.parent(path)))
-    }
-    if in_header and credit:
-        values["sources"] = Added(literal(credit))
-    if draft.store.tracks_trust:
-        values |= {} if article.facts.trust else {"trust": "unverified"}
-        values |= {"reviewer": ""} if in_header and "reviewer" not in article.fields else {}
-    set_fields(draft, path, values)
-    if draft.store.tracks_trust:
-        set_fields(draft, path, {SOURCE_DIGESTS: source_digests(draft.store, draft.entry(path))})
+def _related_articles(store: Store, source: Entry, written: set[str]) -> tuple[str, ...]:
+    """Up to three articles most like the source, apart from those that are `written` from it."""
+    nearest = closest(store, f"{source.title}\n{source.body}", 3 + len(written))
+    return tuple(match.path for match in nearest if match.path not in written)[:3]

@@ -7,17 +7,27 @@ from typing import Annotated
 
 from memls.changes.content import log_event, paragraph_at, scaffold, set_fields, sibling_of, writable_end
 from memls.changes.draft import Draft
+from memls.changes.field_habits import as_text
+from memls.changes.filing import raw_folder
 from memls.changes.index import ensure_listed
+from memls.changes.page_form import given_fields
 from memls.model.arguments import EVERYONE, PEOPLE, Argument, ForAgents
-from memls.model.entry import digest
 from memls.model.errors import Refusal
-from memls.model.layout import heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.model.source import Prose, Source
-from memls.operations.arguments import Body, Into, NoWriter, SchemaNode, Title, Topic
-from memls.operations.compile import Compiled, compile_source, outcome
+from memls.operations.arguments import Body, Fields, Into, NoWriter, Replace, SchemaNode, Title, Topic
+from memls.operations.articles import Wishes
+from memls.operations.compile import (
+    Compiled,
+    compile_version,
+    keep_uncompiled,
+    outcome,
+    quarantine_if_suspect,
+    refuse_changed,
+    require_body,
+)
 from memls.operations.drafts import draft_prose, opening_sentence
 from memls.operations.nodes import choose_node, create_from_template
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
@@ -26,6 +36,7 @@ from memls.operations.prompts import (
     NODE,
     TOPIC,
     Answers,
+    AskFields,
     AskStore,
     AskText,
     Choose,
@@ -35,26 +46,35 @@ from memls.operations.prompts import (
     has_any,
 )
 from memls.operations.prose import checked_writer_prose, split_title, supplied_prose
+from memls.operations.raw_sources import (
+    awaits_revision,
+    flag_outdated,
+    is_own_page,
+    keep_raw,
+    other_versions,
+    stored_file,
+    stored_text,
+)
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
 from memls.store.similarity import closest
-from memls.syntax.fields import Value, render_header
 from memls.syntax.frontmatter import read_frontmatter
 from memls.text import paths
 from memls.text.dates import read_date
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import LineIndex, to_lf
 from memls.text.links import markdown_link
-from memls.text.prose import counted, literal, one_line, shorten, slugify, without_controls
+from memls.text.prose import counted, one_line, shorten, some, without_controls
 from memls.trust.cascade import finish
 
 _TITLE_LENGTH = 200
+_RAW_ONLY = Option("Keep only the source", "Write no page for it", {"topic": "", "raw_only": True})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ingest(Operation):
-    """Keep each SOURCE (a file, a URL, or - for standard input) with its provenance, sanitise it and compile it."""
+    """Keep each SOURCE (a file, a folder, a URL, or - for standard input) with its provenance, and compile it."""
 
     name = "ingest"
     title_in_menus = "Ingest URL, File, Selection or Clipboard"
@@ -64,13 +84,15 @@ class Ingest(Operation):
     agent_help = (
         "Keep an outside source with its provenance, under a draft article. A suspect one is quarantined instead. "
         "Returns `raw`, the sanitised `source_text` and the `related` articles. Then write the real article, and pass "
-        "it to `compile`; for each related article that the source affects, call `compile` with `into` and what to add."
+        "it to `compile`; for each related article that the source affects, call `compile` with `into` and what to "
+        "add, or with `replace` and the corrected sections. If you have read the source, `body`, `into` and `replace` "
+        "do that here, in one step."
     )
 
     sources: Annotated[
         tuple[str, ...],
         Argument(
-            "Files and URLs.",
+            "Files, folders and URLs.",
             "source",
             is_positional=True,
             metavar="SOURCE...",
@@ -84,6 +106,9 @@ class Ingest(Operation):
     published: Annotated[str, Argument("The day on which it was published.", metavar="DATE")] = ""
     body: Body = ""
     into: Into = ""
+    replace: Replace = False
+    raw_only: Annotated[bool, Argument("Keep the source, and write no article or index row.")] = False
+    fields: Fields = ()
     node: SchemaNode = ""
     redact: Annotated[bool, Argument("Replace secrets in the source instead of refusing it.", callers=PEOPLE)] = False
     collector: Annotated[
@@ -92,6 +117,8 @@ class Ingest(Operation):
     no_writer: NoWriter = False
     fetched: tuple[Source, ...] = ()
     """What the engine read from `sources` and `text`."""
+    passed_over: tuple[str, ...] = ()
+    """Why each file of a folder that could not be read was left out."""
     written: Mapping[str, Prose] = field(default_factory=dict)
     """What a writer made of each source, by the source's text."""
 
@@ -107,15 +134,12 @@ class Ingest(Operation):
             yield Choose("?from", "What is the source?", tuple(Option(str(label)) for label in ways))
             yield ways.get(answers.get("?from"), ways["URL"])
         if "into" not in answers:
-            yield from (AskStore(fits=lambda store: store.layout.takes_notes), TOPIC, NODE)
+            topic = TOPIC if has_any(answers, "raw_only", "body") else replace(TOPIC, in_a_wiki=(_RAW_ONLY,))
+            yield from (AskStore(fits=lambda store: store.layout.takes_notes), topic, NODE)
+            yield from () if answers.get("raw_only") else (AskFields(),)
 
     def plan(self, draft: Draft) -> Plan:
-        if len(self.fetched) > 1 and (self.title or self.body or self.node):
-            raise Refusal(
-                "invalid-argument", "A title, a body or a node describes one source. Ingest the sources one at a time."
-            )
-        if self.published and self.published.lower() != "unknown" and not read_date(self.published):
-            raise Refusal("invalid-argument", f"{self.published!r} is not one certain date. Write it as YYYY-MM-DD.")
+        self._check_arguments()
         topic = existing_topic(draft, self.topic)
         layout = draft.original.layout
         if not layout.takes_notes:
@@ -128,8 +152,10 @@ class Ingest(Operation):
             draft.note(f"This starts {layout.a_store} in {layout.root}.")
         if not draft.original.files or not all(map(draft.exists, layout.essentials())):
             scaffold(draft, only=layout.essentials() if draft.original.files else None)
+        for reason in self.passed_over:
+            draft.note(f"Passed over: {reason}")
         done = [
-            self._into_wiki(draft, self._cleaned(draft, source), topic, self.written.get(source.text))
+            self._into_wiki(draft, source, topic)
             if layout.has_trust
             else self._as_note(draft, self._cleaned(draft, source), topic)
             for source in self.fetched
@@ -162,47 +188,54 @@ class Ingest(Operation):
         draft.note(f"Redacted {counted(len(secrets), 'secret')} from {source.uri}.")
         return apply_edits(source.text, (Edit(start, end, "[REDACTED]") for start, end, _ in secrets))
 
-    def _into_wiki(self, draft: Draft, source: Source, topic: str, prose: Prose | None) -> Compiled:
-        store, layout = draft.store, draft.original.layout
-        assert layout.sources and source.title
-        checksum = digest(source.text)
-        known = (path for path in store.documents() if (facts := store.facts(path)) and checksum in facts.digests[-2:])
-        if raw := next(known, None):
-            draft.note(f"{source.uri} is already stored as {store.display(raw)}.")
-            if store.entry(raw).facts.is_quarantined:
-                draft.note(f"{store.display(raw)} is quarantined.")
-                return Compiled(raw, quarantined=True)
-        else:
-            stem = "-".join(filter(None, (source.published, slugify(source.title))))
-            raw = draft.free_path(paths.join(layout.sources, topic or self._likely_topic(draft, source), f"{stem}.md"))
-            header: dict[str, Value] = {
-                "source": literal(source.author) if source.author else _origin(source.uri),
-                "collected": draft.now.date(),
-                "published": source.published or "Unknown",
-                "source uri": _origin(source.uri),
-                "sha-256": checksum,
-                "collector": literal(self.collector) or "memls",
-                "trust": "unverified",
-                "sanitizer findings": "",
-            }
-            text = f"# {heading_text(source.title)}\n\n{render_header(header)}\n{source.text}"
-            draft.create(raw, text, copy_of=source.file)
-        return compile_source(
-            draft, raw, self.body or checked_writer_prose(draft, raw, prose), self.into, folder=self.folder
-        )
+    def _check_arguments(self) -> None:
+        if len(self.fetched) > 1 and (self.title or self.body or self.node):
+            raise Refusal(
+                "invalid-argument", "A title, a body or a node describes one source. Ingest the sources one at a time."
+            )
+        if self.published and self.published.lower() != "unknown" and not read_date(self.published):
+            raise Refusal("invalid-argument", f"{self.published!r} is not one certain date. Write it as YYYY-MM-DD.")
+        if self.raw_only and (self.body or self.into or self.replace or self.fields or self.node):
+            raise Refusal("invalid-argument", "A source that is kept alone has no article. Leave out one or the other.")
+        require_body(self.replace, self.body)
 
-    def _likely_topic(self, draft: Draft, source: Source) -> str:
-        nearest = (
-            [self.into] if self.into else [match.path for match in closest(draft.store, source.text, 1, floor=0.2)]
-        )
-        topic = paths.relative(nearest[0], draft.original.layout.pages).rpartition("/")[0] if nearest else ""
-        return topic.partition("/")[0] or "general"
+    def _into_wiki(self, draft: Draft, given: Source, topic: str) -> Compiled:
+        store, name = draft.store, draft.original.display
+        if len(self.fetched) > 1 and is_own_page(draft.original, given.file):
+            draft.note(f"Passed over {name(given.file)}, which is a page of the wiki itself.")
+            return Compiled(given.file)
+        source = given if (raw := stored_file(store, given)) else self._cleaned(draft, given)
+        older: list[str] = []
+        if raw := raw or stored_text(store, source):
+            draft.note(f"{source.uri} is already stored as {name(raw)}.")
+            if store.entry(raw).facts.is_quarantined:
+                draft.note(f"{name(raw)} is quarantined.")
+                return Compiled(raw, quarantined=True)
+            if self.raw_only or (not (self.body or self.into) and awaits_revision(store, raw)):
+                return Compiled(raw)
+            refuse_changed(draft, store.entry(raw))
+        else:
+            raw = keep_raw(draft, raw_folder(draft.original, topic, source.text, self.into), source, self.collector)
+            # Two passages that were pasted or saved from one address are no versions of each other.
+            older = other_versions(draft.store, draft.entry(raw), bool(given.file) or given.text == self.text)
+        if older:
+            draft.note(f"{name(raw)} is a new version of {some([name(path) for path in older])}.")
+        if quarantine_if_suspect(draft, raw):
+            return Compiled(raw, quarantined=True)
+        if self.raw_only:
+            done = keep_uncompiled(draft, raw)
+        else:
+            body = self.body or checked_writer_prose(draft, raw, self.written.get(given.text))
+            wishes = Wishes(body, self.into, self.replace, "", topic, given_fields(self.fields), self.folder)
+            done = compile_version(draft, raw, older, wishes)
+        flagged = tuple(flag_outdated(draft, raw, older))
+        return done._replace(flagged=flagged, related=tuple(dict.fromkeys((*flagged, *done.related))))
 
     def _as_note(self, draft: Draft, source: Source, topic: str) -> Compiled:
         """Add a source as a note, in a layout without raw files. It has no quarantine, so unsafe text is refused."""
         store, layout = draft.store, draft.original.layout
         assert source.title
-        if self.into:
+        if self.into or self.replace or self.fields:
             raise Refusal(
                 "wrong-layout",
                 f"{layout.a_store.capitalize()} does not compile sources into articles.",
@@ -213,16 +246,18 @@ class Ingest(Operation):
         own_draft = draft_prose(source.text)
         for entry in store.entries():
             is_kept = entry.role == "source" and source.text in to_lf(entry.text)
-            if is_kept or (not layout.sources and _origin(source.uri) in entry.text and own_draft in to_lf(entry.text)):
+            if is_kept or (not layout.sources and as_text(source.uri) in entry.text and own_draft in to_lf(entry.text)):
                 draft.note(f"{source.uri} is already stored as {store.display(entry.path)}.")
                 return Compiled(entry.path)
+        if self.raw_only:
+            return _kept_alone(draft, source)
         summary = "" if self.body else opening_sentence(source.text)
         note = Note(source.title, draft.now, summary, type=layout.source_type, source=layout.source_value(source.uri))
         base = store.settings.base
         placed = choose_node(draft, base, self.node, f"{source.title} {summary}") if base and base.nodes else None
         path = placed.path if placed else place(draft, note, topic)
         kept = keep_verbatim(draft, source.title, source.text, copy_of=source.file)
-        origin = _origin(source.uri) + (
+        origin = as_text(source.uri) + (
             f" ({markdown_link('kept verbatim', kept, paths.parent(path))})" if kept else ""
         )
         prose = supplied_prose(draft, self.body, path, self.folder)[1] or own_draft
@@ -241,16 +276,22 @@ class Ingest(Operation):
         return Compiled(kept or path, path, related=related)
 
 
+def _kept_alone(draft: Draft, source: Source) -> Compiled:
+    if (kept := keep_verbatim(draft, source.title or "", source.text, copy_of=source.file)) is None:
+        raise Refusal(
+            "wrong-layout",
+            f"{draft.original.layout.a_store.capitalize()} has no folder for sources, so it keeps one only as a note.",
+        )
+    log_event(draft, Event("ingest", source.title or "", audit={"op": "write", "added": 1}))
+    return Compiled(kept)
+
+
 def _without_hidden_text(draft: Draft, uri: str, text: str) -> str:
     """Remove hidden characters, unless the text has an injection marker, in which case they are evidence."""
     if not (hidden := find_hidden(text)) or find_markers(text):
         return text
     draft.note(f"Removed {counted(len(hidden), 'run')} of hidden characters from {uri}.")
     return apply_edits(text, (Edit(start, end, "") for start, end, _ in hidden))
-
-
-def _origin(uri: str) -> str:
-    return uri if re.fullmatch(r"https?://[^\s\[\]<>`]+", uri) else literal(uri)
 
 
 def _choose_title(candidates: tuple[str | None, ...], source: Source, body: str) -> str:

@@ -10,6 +10,7 @@ from memls.changes.index import ensure_listed
 from memls.changes.links import editable_links
 from memls.changes.moving import move_files
 from memls.changes.renaming import rename_identity
+from memls.changes.row_moving import follow_folder
 from memls.model.arguments import Argument
 from memls.model.errors import Refusal
 from memls.model.host import Host
@@ -73,6 +74,8 @@ def move(draft: Draft, old: str, new: str) -> dict[str, str]:
                 rename_identity(draft, to, "id", paths.stem(to))
             if path in to_relist:
                 ensure_listed(draft, to)
+                if paths.parent(path) != paths.parent(to):
+                    follow_folder(draft, to, paths.parent(path))
     return moves
 
 

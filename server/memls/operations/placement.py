@@ -1,6 +1,7 @@
 """Where a new file goes."""
 
 from memls.changes.draft import Draft
+from memls.changes.filing import files_by_topic, likeliest_topic
 from memls.model.errors import Refusal
 from memls.model.host import subfolders
 from memls.model.records import Note
@@ -30,7 +31,9 @@ def existing_topic(draft: Draft, topic: str) -> str:
 def place(draft: Draft, note: Note, topic: str = "") -> str:
     """A free path for a new entry. Where entries are filed by folder, it goes beside the entry most like it."""
     store, layout = draft.store, draft.original.layout
-    if not topic and layout.sections_by == "folder":
+    if not topic and layout.has_trust and not files_by_topic(store):
+        topic = likeliest_topic(store, f"{note.title}\n{note.summary}\n{note.body}")
+    elif not topic and layout.sections_by == "folder":
         nearest = closest(store, f"{note.title}\n{note.summary}\n{note.body}", 1, floor=0.15)
         topic = paths.relative(nearest[0].path, layout.pages).rpartition("/")[0] if nearest else ""
         is_flat = any(paths.parent(entry.path) == layout.pages for entry in store.entries() if entry.role == "entry")

@@ -46,6 +46,17 @@ class AskListed(Prompt):
     """Asks for one of the chosen store's types, topics or nodes, or a new one, unless the store has none."""
 
     listing: Literal["types", "topics", "nodes"]
+    in_a_wiki: "tuple[Option, ...]" = ()
+    """Further options, which a wiki offers even if it has nothing to list."""
+
+
+@dataclass(frozen=True)
+class AskFields(Prompt):
+    """Asks for each field that a wiki's new page should have and that its neighbours do not settle."""
+
+    key: str = "fields"
+    question: str = ""
+    is_answer: bool = False
 
 
 @dataclass(frozen=True)

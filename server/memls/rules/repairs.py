@@ -7,10 +7,10 @@ from urllib.parse import unquote
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from memls.changes.content import sibling_of
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
 from memls.changes.links import retarget, unlink
+from memls.changes.page_form import create_entry
 from memls.model.records import Note
 from memls.rules.link_candidates import is_allowed_target, same_named_files, wanted_path
 from memls.rules.rule import Context, Fix
@@ -132,7 +132,7 @@ def creation(context: Context, link: Link) -> Iterator[Fix]:
     def create(draft: Draft) -> None:
         words = paths.stem(path).replace("-", " ").replace("_", " ")
         note = Note(words[:1].upper() + words[1:], draft.now)
-        draft.create(path, store.layout.compose(path, note, sibling_of(draft, path)))
+        create_entry(draft, path, note)
         ensure_listed(draft, path)
 
     yield Fix(f"Create `{store.display(path)}`", create)

@@ -8,7 +8,7 @@ from memls.syntax.document import Field, Link
 from memls.text.lines import line_start
 
 _SOURCE_KEY = re.compile(r"(?:sources?|raw)(?:[ _-](?:files?|paths?|docs?|sources?))?")
-_RAW_PATH = re.compile(r"`([^`\r\n]*?\braw/[^`\r\n]+)`|(?<![\w./-])((?:\.{1,2}/)*raw/[^\s\"'`<>|\[\](),;#*]*[\w])")
+_RAW_PATH = re.compile(r"`([^`\r\n]*?\b_?raw/[^`\r\n]+)`|(?<![\w./-])((?:\.{1,2}/)*raw/[^\s\"'`<>|\[\](),;#*]*[\w])")
 _SOURCE_LABEL = re.compile(r"(?:^[ \t>*_-]*|\()sources?[*_]*:[*_]*([^\r\n)]{1,1000})", re.IGNORECASE | re.MULTILINE)
 _FILE_NAME = re.compile(r"(?<![\w:./-])[\w][\w./-]*\.(?:md|markdown|pdf|txt|html?)\b")
 _RELATIVE_FILE = re.compile(r"(?![/~]|[A-Za-z]:)[^:*{}]+\.(?:md|markdown|pdf|txt|html?)")
@@ -16,8 +16,12 @@ _LIST_MEMBER = re.compile(r"[^,;\s\"'`](?:[^,;\"`\r\n]*[^,;\s\"'`])?")
 _SOURCES_HEADING = re.compile(r"(?:raw |primary |key )?sources?:?", re.IGNORECASE)
 
 
+def is_source_key(key: str) -> bool:
+    return bool(_SOURCE_KEY.fullmatch(key))
+
+
 def source_fields(entry: Entry) -> list[Field]:
-    return [field for key, field in entry.fields.items() if _SOURCE_KEY.fullmatch(key)]
+    return [field for key, field in entry.fields.items() if is_source_key(key)]
 
 
 def names_a_file(citation: Link) -> bool:

@@ -1,0 +1,119 @@
+"""The form that a wiki's files have in common, learned from those beside which a new one will stand."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from statistics import fmean
+from typing import Literal, NamedTuple, TypeVar
+
+from memls.model.entry import Entry, Role
+from memls.store.store import Store
+from memls.syntax.document import Field
+from memls.text import paths
+from memls.text.prose import portability_problem, slugify
+from memls.trust.lineage import is_withheld
+
+Style = Literal["yaml", "quote", "none"]
+Seen = TypeVar("Seen", bound=Hashable)
+
+_DATED = re.compile(r"\d{4}-\d\d-\d\d([-_ ])")
+_LONGEST_NAME = 80
+
+
+class Habit(NamedTuple):
+    """A field that most of the neighbours carry, with each use of it."""
+
+    key: str
+    uses: tuple[tuple[Entry, Field], ...]
+
+    @property
+    def is_list(self) -> bool:
+        return mostly(field.kind == "list" for _, field in self.uses)
+
+    @property
+    def texts(self) -> list[str]:
+        return [item.text for _, field in self.uses for item in field.items if item.text]
+
+
+class Form(NamedTuple):
+    neighbours: Sequence[Entry]
+    style: Style
+    habits: tuple[Habit, ...]
+    has_title: bool
+    """Whether the title stands as a heading."""
+    opening: str
+    """The heading with which the prose usually starts, if there is one."""
+
+
+def mostly(answers: Iterable[object]) -> bool:
+    counts = Counter(map(bool, answers))
+    return counts[True] > counts[False]
+
+
+def usual(values: Iterable[Seen]) -> Seen | None:
+    """The commonest value. Of two that are as common, the first wins."""
+    return next((value for value, _ in Counter(values).most_common(1)), None)
+
+
+def models(store: Store, role: Role) -> list[Entry]:
+    """The pages or raw sources that a new one may take after."""
+    found = (store.entry(path) for path in store.documents() if store.layout.role(path) == role)
+    readable = (each for each in found if not each.unreadable and each.fields_readable and each.text.strip())
+    if role == "source":
+        return [each for each in readable if each.stem.lower() != "readme" and not each.facts.is_quarantined]
+    return [each for each in readable if each.is_live and not is_withheld(store, each)]
+
+
+def form_in(store: Store, folder: str, role: Role = "entry", is_answer: bool = False) -> Form:
+    """The form of the files in `folder`, or of the whole store if that folder has none."""
+    everything = [each for each in models(store, role) if is_answer or not each.is_saved_answer]
+    neighbours = [each for each in everything if paths.parent(each.path) == folder] or everything
+    styles = [_style(each) for each in neighbours]
+    # A store that has begun to write fields is taken to want them, unless two of three files do without.
+    has_fields = 3 * styles.count("none") < 2 * len(styles)
+    style = (usual(each for each in styles if each != "none") if has_fields else None) or "none"
+    alike = [each for each, its in zip(neighbours, styles, strict=True) if its == style]
+    openings = [_opening(each) for each in alike]
+    opening = usual(openings) or ""
+    return Form(
+        neighbours,
+        style,
+        _habits(alike),
+        has_title=style != "yaml" or mostly(each.prose_start > each.body_start for each in alike),
+        opening=opening if mostly(each == opening for each in openings) and openings.count(opening) > 1 else "",
+    )
+
+
+def _style(entry: Entry) -> Style:
+    return "quote" if entry.header else "yaml" if entry.document.frontmatter else "none"
+
+
+def _habits(alike: list[Entry]) -> tuple[Habit, ...]:
+    uses: dict[str, list[tuple[Entry, Field]]] = {}
+    places: dict[str, list[float]] = {}
+    for entry in alike:
+        block = entry.header or entry.document.frontmatter
+        for place, field in enumerate(fields := block.fields if block else ()):
+            uses.setdefault(field.key, []).append((entry, field))
+            places.setdefault(field.key, []).append(place / max(1, len(fields) - 1))
+    common = [key for key, found in uses.items() if 2 * len(found) > len(alike)]
+    return tuple(Habit(key, tuple(uses[key])) for key in sorted(common, key=lambda key: fmean(places[key])))
+
+
+def _opening(entry: Entry) -> str:
+    first = next((each for each in entry.document.headings if each.start >= entry.prose_start), None)
+    return first.text if first and first.level == 2 and not entry.text[entry.prose_start : first.start].strip() else ""
+
+
+def name_like(neighbours: Sequence[Entry], title: str, day: str) -> str:
+    """A file name for `title`, with the date, separator and capitals that the neighbours' names have."""
+    dates = [_DATED.match(each.stem) for each in neighbours]
+    stems = [each.stem[found.end() if found else 0 :] for each, found in zip(neighbours, dates, strict=True)]
+    separator = usual(found[0] for stem in stems if (found := re.search(r"[-_ ]", stem))) or "-"
+    name = slugify(title).replace("-", separator if len(stems) > 1 else "-")
+    if len(stems) > 1 and mostly(stem[:1].isupper() for stem in stems):
+        words = separator.join(re.findall(r"\w+(?:['’+-]\w+)*", title))
+        name = words if 0 < len(words) <= _LONGEST_NAME and not portability_problem(words) else name
+    if len(stems) > 1 and mostly(dates) and not _DATED.match(name):
+        name = f"{day}{usual(found[1] for found in dates if found)}{name}"
+    return f"{name}.md"
