@@ -178,3 +178,24 @@ def test_a_long_source_is_covered_whole_in_parts(project, writer):
     *parts, last = prompts()
     assert [sum(f"The end of {n}." in part for part in parts) for n in range(6)] == [1] * 6
     assert last.count("Jitter staggers retries.") == 3 and "Retries wait" not in last
+
+
+def test_the_writer_corrects_a_page_in_place(project, writer):
+    prompts = writer("Here you are.\n\n## Overview\n\nEach retry waits a random time.")
+    project.do(f"{INGEST} --into backoff --replace")
+    text = project.read("llmmem/mem/net/backoff.md")
+    assert text.count("## Overview") == 1 and "a random time" in text and "jitter.md" in text
+    assert "Here you are" not in text and "Each retry waits twice" not in text
+    assert len(prompts()) == 1 and project.faults() == []
+    writer("NOTHING")
+    assert "corrected no section" in project.do(f"compile {RAW} --into backoff --replace", status=2).err
+
+
+def test_related_pages_are_revised_in_the_same_change(project, writer):
+    assert "Only a writer" in project.refused(f"{INGEST} --revise")
+    writer("## Overview\n\nEach retry waits a random time.")
+    before = project.write({"jitter.md": SOURCE + "\nWith backoff, each retry waits a random time.\n"}).snapshot()
+    assert "The writer has corrected mem/net/backoff.md" in project.do(f"{INGEST} --revise").out
+    assert "a random time" in project.read("llmmem/mem/net/backoff.md") and project.faults() == []
+    project.do("undo")
+    assert project.snapshot() == before

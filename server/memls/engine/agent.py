@@ -6,13 +6,18 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
+from memls.commit.journal import newest
+from memls.commit.transaction import locked
 from memls.engine.agent_workspace import AgentWorkspace, is_hidden_from_agents, refuse_to_show
 from memls.engine.api import Engine, Fetcher
 from memls.engine.ingesting import compiled_sources, fetch
 from memls.engine.outcome import describe
+from memls.engine.prepared import Prepared
+from memls.engine.preparing import Undo
 from memls.engine.queries.for_agents import MOST_TEXT
 from memls.engine.query import Query
 from memls.engine.requests import signature_of
+from memls.engine.safe_fixes import SafeFixes
 from memls.files.folders import located, resolved
 from memls.ingest.addresses import PublicOnly
 from memls.ingest.sources import read_source
@@ -22,6 +27,7 @@ from memls.model.plan import Plan
 from memls.model.remedy import Wording
 from memls.model.source import Source
 from memls.operations.command import Command
+from memls.operations.consolidate import Consolidate
 from memls.operations.ingest import Ingest
 from memls.search.recall import provenance
 from memls.text import paths
@@ -45,6 +51,8 @@ class AgentEngine(Engine):
     def __init__(self, folder: str) -> None:
         super().__init__(AgentWorkspace.around(folder), "agent")
         self._folder = folder
+        self._own_journals: set[str] = set()
+        """The operations that this agent may undo."""
 
     def answer(self, query: Command) -> Mapping[str, object]:
         self._workspace.sync()
@@ -84,7 +92,10 @@ class AgentEngine(Engine):
             prepared = self.prepare(request, self._folder)
             if _has_markdown_argument(request):
                 _refuse_broken_links(prepared.plan())
-            plan = prepared.plan() if dry_run else prepared.commit()
+            undo = self._own_undo(prepared.plan()) if isinstance(request, Undo) else None
+            plan = prepared.plan() if dry_run else self._commit(prepared, undo)
+            if prepared.store.holds_quarantined and isinstance(request, Consolidate | SafeFixes):
+                plan = _without_quotations(plan)
             # A diff shows the lines around a change, and those may be quarantined text or the rows that sum it up.
             hides_diff = dry_run and (plan.result.get("quarantined") or prepared.store.holds_quarantined)
         finally:
@@ -94,16 +105,36 @@ class AgentEngine(Engine):
         outcome["notes"] += ["There is no diff, because it could show quarantined text."] if hides_diff else []
         return self._with_source(outcome, plan, request.fetched[0]) if isinstance(request, Ingest) else outcome
 
+    def _own_undo(self, plan: Plan) -> Plan:
+        if plan.undoes not in self._own_journals:
+            raise Refusal(
+                "protected", "The last operation here was not yours, or was a quarantine. Only the user can undo it."
+            )
+        return plan
+
+    def _commit(self, prepared: Prepared, previewed: Plan | None) -> Plan:
+        with locked():
+            plan = prepared.commit(previewed)
+            # Undoing a quarantine would release the text.
+            if (
+                plan.steps
+                and not plan.undoes
+                and not plan.result.get("quarantined")
+                and (journal := newest(plan.roots))
+            ):
+                self._own_journals.add(journal.id)
+        return plan
+
     def _with_source(self, outcome: Outcome, plan: Plan, source: Source) -> IngestOutcome:
         workspace, (found,) = self._workspace, compiled_sources(plan)
         if found["quarantined"]:
             withheld = cast(IngestOutcome, outcome)
             return {**withheld, "source_text": None, "related": []}
-        text, related = source.text, []
+        text, trust, related = source.text, "unverified", []
         if store := workspace.store_for(found["source"]):
             if found["source"] in store.files:
                 kept = store.entry(found["source"])
-                text = sanitised(kept)[kept.prose_start :]
+                text, trust = sanitised(kept)[kept.prose_start :], kept.facts.trust or trust
             shown = (path for path in found["related"] if not is_hidden_from_agents(workspace, path))
             related = [provenance(store, store.entry(path), workspace.now.date()) for path in shown]
         text = visible_text(text)
@@ -112,15 +143,25 @@ class AgentEngine(Engine):
             "raw": found["source"],
             "source_text": text[:MOST_TEXT],
             "related": related,
-            "trust": "unverified",
+            "trust": trust,
             "source": source.uri,
             "truncated": len(text) > MOST_TEXT,
         }
 
 
+def _without_quotations(plan: Plan) -> Plan:
+    """A Plan for a whole store describes its items in words that may come from quarantined text."""
+    result = plan.result.copy()
+    result.pop("leaves", None)
+    if "items" in result:
+        result["items"] = [{**item, "id": item["kind"], "description": ""} for item in result["items"]]
+    return replace(plan, notes=("The details are withheld, because they could show quarantined text.",), result=result)
+
+
 def _has_markdown_argument(request: Command) -> bool:
     parameters = signature_of(type(request), "agent").parameters
-    return any(each.argument.kind == "markdown" and getattr(request, each.field) for each in parameters)
+    markdown = (each for each in parameters if each.argument.kind == "markdown" or each.field == "revisions")
+    return any(getattr(request, each.field) for each in markdown)
 
 
 def _refuse_broken_links(plan: Plan) -> None:

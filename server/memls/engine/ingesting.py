@@ -13,7 +13,7 @@ from memls.engine.query import Call
 from memls.engine.routing import store_and_node
 from memls.engine.selection import in_project, single_store
 from memls.ingest.writer import Writer
-from memls.ingest.writer_prompts import ask_for_article
+from memls.ingest.writer_prompts import Job, ask_for_article
 from memls.layouts.wiki import Wiki
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
@@ -22,7 +22,7 @@ from memls.model.source import Prose, Source
 from memls.operations.archive_answer import ArchiveAnswer
 from memls.operations.command import Command
 from memls.operations.compile import Compile
-from memls.operations.drafts import draft_prose
+from memls.operations.drafts import draft_in
 from memls.operations.ingest import Ingest
 from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
@@ -91,14 +91,25 @@ def prepare_ingest(call: Call, request: Ingest) -> Prepared:
     prepared = prepare_operation(call, request, store or (None if request.into else _default_store(call)))
     if (writer := _writer(call, request)) and prepared.layout.has_trust:
         # A plan without prose shows which sources would be refused, quarantined or known. No model reads those.
-        plan = prepared.plan()
+        plan = prepare_operation(call, replace(request, replace=False, revise=False), prepared.store).plan()
         jobs = {
-            source.text: (source.text, _prose_of(prepared.store, each["article"] if request.into else None))
+            source.text: _job(
+                prepared.store,
+                request,
+                source.text,
+                each,
+                _prose_of(prepared.store, each["article"] if request.into else None),
+            )
             for source, each in zip(request.fetched, compiled_sources(plan), strict=True)
-            if each["article"] in plan.paths and _is_open(prepared.store, each["article"])
+            if (request.replace or each["article"] in plan.paths) and _is_open(prepared.store, each["article"])
         }
         prepared.writer_task = partial(_ask_writer, writer, jobs, written) if jobs else None
     return prepared
+
+
+def _job(store: Store, request: Ingest | Compile, source: str, compiled: CompiledSource, article: str) -> Job:
+    related = (path for path in compiled["related"] if request.revise and _is_open(store, path))
+    return Job(source, article, request.replace, tuple((path, _prose_of(store, path)) for path in related))
 
 
 def _default_store(call: Call) -> Store:
@@ -117,13 +128,13 @@ def prepare_compile(call: Call, request: Compile) -> Prepared:
     written: dict[str, Prose] = {}
     prepared = prepare_operation(call, replace(request, written=written))
     if writer := _writer(call, request):
-        store, plan = prepared.store, prepared.plan()
+        store, plan = prepared.store, prepare_operation(call, replace(request, replace=False, revise=False)).plan()
         (each,) = compiled_sources(plan)
         source, known = store.entry(each["source"]), _prose_of(store, each["article"])
-        own_draft = draft_prose(source.body)
-        if (plan.steps or own_draft in known) and _is_open(store, each["article"]):
-            rest = known.replace(own_draft, "").replace("## Overview", "").strip()
-            jobs = {source.path: (sanitised(source)[source.prose_start :], rest)}
+        own_draft = draft_in(known, source.body)
+        if (plan.steps or own_draft or request.replace) and _is_open(store, each["article"]):
+            rest = known if request.replace else known.replace(own_draft, "").replace("## Overview", "").strip()
+            jobs = {source.path: _job(store, request, sanitised(source)[source.prose_start :], each, rest)}
             prepared.writer_task = partial(_ask_writer, writer, jobs, written)
     return prepared
 
@@ -162,11 +173,8 @@ def _prose_of(store: Store, article: str | None) -> str:
     return to_lf(sanitised(entry)[entry.prose_start :])
 
 
-def _ask_writer(writer: Writer, jobs: dict[str, tuple[str, str]], written: dict[str, Prose]) -> None:
-    """Put the writer's prose for each job into `written`, under the job's key.
-
-    A job is a source's text and that of the article that it joins.
-    """
-    for key, (source, article) in jobs.items():
-        if prose := ask_for_article(writer, source, article):
+def _ask_writer(writer: Writer, jobs: dict[str, Job], written: dict[str, Prose]) -> None:
+    """Put the writer's prose for each job into `written`, under the job's key."""
+    for key, job in jobs.items():
+        if prose := ask_for_article(writer, job):
             written[key] = prose

@@ -28,6 +28,7 @@ from memls.engine.selection import (
 from memls.files.folders import located
 from memls.layouts import LAYOUTS
 from memls.layouts.scope import scope_folder
+from memls.model.arguments import EVERYONE
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
@@ -114,6 +115,8 @@ def prepare_move(call: Call, request: Move) -> Prepared:
             raise Refusal("not-found", f"{request.old} is not in a memory store. Move it yourself.")
     else:
         store, source = find_entry(workspace, folder, request.old, store)
+    for path in (path for path in store.files if call.caller == "agent" and paths.within(path, source)):
+        refuse_to_show(workspace, path, store.display(path))
     target = located(folder, new)
     if target == source and (name := os.path.basename(new)).casefold() == paths.name(source).casefold():
         target = paths.join(paths.parent(source), name)  # A change of case alone, on a disk that ignores it.
@@ -170,6 +173,8 @@ class Undo(Operation):
 
     name = "undo"
     title_in_menus = "Undo Last Operation"
+    callers = EVERYONE
+    agent_help = "Take back your own last operation, unless something else has happened to the store since."
     opens_result = False
 
 

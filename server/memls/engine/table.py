@@ -10,6 +10,7 @@ from memls.engine.queries.context import FindCut, ShowContext
 from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
 from memls.engine.queries.recall import Recall
 from memls.engine.queries.stores import Entries, Export, Graph, Read, Stores
+from memls.engine.safe_fixes import SafeFixes, prepare_safe_fixes
 from memls.model.arguments import Caller
 from memls.operations.adopt import Adopt
 from memls.operations.archive import Archive
@@ -59,6 +60,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Adopt: None,
     Undo: preparing.prepare_undo,
     ApplyFix: prepare_fix,
+    SafeFixes: prepare_safe_fixes,
 }
 """The commands in the order of menus.
 

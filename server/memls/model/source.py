@@ -25,3 +25,5 @@ class Prose:
     """What the model wrote. It is empty if the model failed."""
     remark: str
     """A note for the user on how the text came about, or on why there is none."""
+    revisions: tuple[tuple[str, str], ...] = ()
+    """Other pages, each with the sections that the model has corrected from the source."""

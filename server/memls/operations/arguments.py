@@ -62,3 +62,15 @@ Fields = Annotated[
         ),
     ),
 ]
+Revise = Annotated[
+    bool, Argument("Have your writer also correct the related pages, in the same change.", callers=PEOPLE)
+]
+Revisions = Annotated[
+    tuple[str, ...],
+    Argument(
+        "Corrections to other pages, in the same change. Each has the page's name on its first line, and then the "
+        "sections that replace those of the same heading.",
+        "verbatim",
+        callers=("agent",),
+    ),
+]

@@ -1,6 +1,6 @@
 """The second half of ingest: a raw source becomes an article, or joins one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
@@ -18,7 +18,7 @@ from memls.model.records import Event
 from memls.model.remedy import RELEASE, Remedy
 from memls.model.results import CompiledSource, OpenField, Result
 from memls.model.source import Prose
-from memls.operations.arguments import Body, Fields, Into, NoWriter, Replace, Title, Topic
+from memls.operations.arguments import Body, Fields, Into, NoWriter, Replace, Revise, Revisions, Title, Topic
 from memls.operations.articles import (
     Wishes,
     create_article,
@@ -43,6 +43,7 @@ from memls.operations.prompts import (
     is_usable_source,
 )
 from memls.operations.prose import checked_writer_prose, split_title
+from memls.operations.related_pages import revisions
 from memls.safety.markers import WEAK_PHRASES
 from memls.store.entries import has_changed
 from memls.store.similarity import closest
@@ -79,6 +80,8 @@ class Compile(Operation):
     body: Body = ""
     into: Into = ""
     replace: Replace = False
+    revise: Revise = False
+    revisions: Revisions = ()
     title: Title = ""
     topic: Topic = ""
     fields: Fields = ()
@@ -111,12 +114,14 @@ class Compile(Operation):
         if source.facts.is_quarantined:
             raise Refusal("quarantined", f"{name} is quarantined.", RELEASE)
         refuse_changed(draft, source)
-        require_body(self.replace, self.body)
-        body = self.body or checked_writer_prose(draft, self.raw, self.written.get(self.raw))
+        written = self.written.get(self.raw)
+        body = self.body or checked_writer_prose(draft, self.raw, written)
+        require_prose(self.replace, self.revise, body, written)
         topic, fields = existing_topic(draft, self.topic), given_fields(self.fields)
-        compiled = compile_source(
-            draft, self.raw, Wishes(body, self.into, self.replace, self.title, topic, fields, self.folder)
-        )
+        wishes = Wishes(body, self.into, self.replace, self.title, topic, fields, self.folder)
+        wanted = list(revisions(draft, self.raw, self.revisions, written, self.folder))
+        compiled = Compiled(self.raw) if wanted and not (body or self.into) else compile_source(draft, self.raw, wishes)
+        compiled = revise_pages(draft, compiled, wanted)
         return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
 
 
@@ -128,13 +133,29 @@ def refuse_changed(draft: Draft, source: Entry) -> None:
         )
 
 
-def require_body(replaces: bool, body: str) -> None:
+def require_prose(replaces: bool, revises: bool, body: str, written: Prose | None) -> None:
     if replaces and not split_title(body)[1].strip():
-        raise Refusal(
-            "missing-argument",
-            "There are no new sections to put in place of the old.",
-            Remedy("give them", argument="body"),
+        cause = (
+            f"{written.remark}."
+            if written and not written.text
+            else "There are no new sections to put in place of the old."
         )
+        raise Refusal("missing-argument", cause, Remedy("give them", argument="body"))
+    if revises and written is None:
+        raise Refusal(
+            "unsupported",
+            "Only a writer can revise the related pages. Set `writer` in your configuration, and give no body.",
+        )
+
+
+def revise_pages(draft: Draft, compiled: Compiled, wanted: Iterable[Wishes]) -> Compiled:
+    for wishes in () if compiled.quarantined else wanted:
+        if (revised := compile_source(draft, compiled.source, wishes)).quarantined:
+            return revised
+        # The source's own draft goes once a page has been revised from it.
+        article = compiled.article if compiled.article and draft.exists(compiled.article) else wishes.into
+        compiled = compiled._replace(article=article, related=tuple(p for p in compiled.related if p != wishes.into))
+    return compiled
 
 
 def outcome(compiled: list[Compiled]) -> Result:
@@ -176,7 +197,7 @@ def compile_source(draft: Draft, raw: str, wishes: Wishes = Wishes()) -> Compile
         if draft.text(into) == before:
             return Compiled(raw, into)
     note_left_out(draft, left_out)
-    if related:
+    if related and not wishes.replaces:
         draft.note(
             f"{name(raw)} probably also touches {some([name(path) for path in related])}.",
             Remedy("add it there", argument="into", command="compile"),

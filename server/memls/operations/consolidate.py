@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from memls.changes.content import log_event
 from memls.changes.draft import Draft
-from memls.model.arguments import PEOPLE, Argument
+from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.model.results import Item, Result, StoreSize
@@ -33,6 +33,7 @@ class Consolidate(Operation):
 
     name = "consolidate"
     title_in_menus = "Consolidate Store"
+    callers = EVERYONE
     opens_result = False
     repairs_links = True
 

@@ -17,7 +17,18 @@ from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.model.source import Prose, Source
-from memls.operations.arguments import Body, Fields, Into, NoWriter, Replace, SchemaNode, Title, Topic
+from memls.operations.arguments import (
+    Body,
+    Fields,
+    Into,
+    NoWriter,
+    Replace,
+    Revise,
+    Revisions,
+    SchemaNode,
+    Title,
+    Topic,
+)
 from memls.operations.articles import Wishes
 from memls.operations.compile import (
     Compiled,
@@ -26,7 +37,8 @@ from memls.operations.compile import (
     outcome,
     quarantine_if_suspect,
     refuse_changed,
-    require_body,
+    require_prose,
+    revise_pages,
 )
 from memls.operations.drafts import draft_prose, opening_sentence
 from memls.operations.nodes import choose_node, create_from_template
@@ -55,6 +67,7 @@ from memls.operations.raw_sources import (
     stored_file,
     stored_text,
 )
+from memls.operations.related_pages import revisions
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
@@ -86,7 +99,7 @@ class Ingest(Operation):
         "Returns `raw`, the sanitised `source_text` and the `related` articles. Then write the real article, and pass "
         "it to `compile`; for each related article that the source affects, call `compile` with `into` and what to "
         "add, or with `replace` and the corrected sections. If you have read the source, `body`, `into` and `replace` "
-        "do that here, in one step."
+        "do that here, in one step, and `revisions` corrects several pages at once."
     )
 
     sources: Annotated[
@@ -107,6 +120,8 @@ class Ingest(Operation):
     body: Body = ""
     into: Into = ""
     replace: Replace = False
+    revise: Revise = False
+    revisions: Revisions = ()
     raw_only: Annotated[bool, Argument("Keep the source, and write no article or index row.")] = False
     fields: Fields = ()
     node: SchemaNode = ""
@@ -195,9 +210,10 @@ class Ingest(Operation):
             )
         if self.published and self.published.lower() != "unknown" and not read_date(self.published):
             raise Refusal("invalid-argument", f"{self.published!r} is not one certain date. Write it as YYYY-MM-DD.")
-        if self.raw_only and (self.body or self.into or self.replace or self.fields or self.node):
+        if self.raw_only and (
+            self.body or self.into or self.replace or self.revise or self.revisions or self.fields or self.node
+        ):
             raise Refusal("invalid-argument", "A source that is kept alone has no article. Leave out one or the other.")
-        require_body(self.replace, self.body)
 
     def _into_wiki(self, draft: Draft, given: Source, topic: str) -> Compiled:
         store, name = draft.store, draft.original.display
@@ -222,20 +238,25 @@ class Ingest(Operation):
             draft.note(f"{name(raw)} is a new version of {some([name(path) for path in older])}.")
         if quarantine_if_suspect(draft, raw):
             return Compiled(raw, quarantined=True)
-        if self.raw_only:
-            done = keep_uncompiled(draft, raw)
-        else:
-            body = self.body or checked_writer_prose(draft, raw, self.written.get(given.text))
-            wishes = Wishes(body, self.into, self.replace, "", topic, given_fields(self.fields), self.folder)
-            done = compile_version(draft, raw, older, wishes)
+        done = keep_uncompiled(draft, raw) if self.raw_only else self._compile(draft, raw, older, given, topic)
         flagged = tuple(flag_outdated(draft, raw, older))
         return done._replace(flagged=flagged, related=tuple(dict.fromkeys((*flagged, *done.related))))
+
+    def _compile(self, draft: Draft, raw: str, older: list[str], given: Source, topic: str) -> Compiled:
+        written = self.written.get(given.text)
+        body = self.body or checked_writer_prose(draft, raw, written)
+        require_prose(self.replace, self.revise, body, written)
+        wishes = Wishes(body, self.into, self.replace, "", topic, given_fields(self.fields), self.folder)
+        wanted = list(revisions(draft, raw, self.revisions, written, self.folder))
+        # A source that only corrects other pages needs no draft.
+        done = Compiled(raw) if wanted and not (body or self.into) else compile_version(draft, raw, older, wishes)
+        return revise_pages(draft, done, wanted)
 
     def _as_note(self, draft: Draft, source: Source, topic: str) -> Compiled:
         """Add a source as a note, in a layout without raw files. It has no quarantine, so unsafe text is refused."""
         store, layout = draft.store, draft.original.layout
         assert source.title
-        if self.into or self.replace or self.fields:
+        if self.into or self.replace or self.revise or self.revisions or self.fields:
             raise Refusal(
                 "wrong-layout",
                 f"{layout.a_store.capitalize()} does not compile sources into articles.",

@@ -7,7 +7,7 @@ from typing import Annotated
 from memls.changes.content import log_event, logged_path
 from memls.changes.draft import Draft
 from memls.changes.merging import merge
-from memls.model.arguments import Argument
+from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
@@ -22,6 +22,10 @@ class Merge(Operation):
 
     name = "merge"
     title_in_menus = "Merge Entry into Another"
+    callers = EVERYONE
+    agent_help = (
+        "Merge two entries on one subject. The loser is retired; its facts, sources and links go to the winner."
+    )
     repairs_links = True
 
     loser: Annotated[str, Argument("The entry that is merged and retired.", "entry", is_positional=True)]

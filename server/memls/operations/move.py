@@ -11,7 +11,7 @@ from memls.changes.links import editable_links
 from memls.changes.moving import move_files
 from memls.changes.renaming import rename_identity
 from memls.changes.row_moving import follow_folder
-from memls.model.arguments import Argument
+from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.host import Host
 from memls.model.plan import Plan
@@ -32,6 +32,7 @@ class Move(Operation):
 
     name = "move"
     title_in_menus = "Move Entry"
+    callers = EVERYONE
     opens_result = False
     repairs_links = True
 

@@ -64,6 +64,8 @@ def _subject(words: list[str]) -> list[str]:
         n for n, word in enumerate(lower) if n and (word[0].isdigit() or (word in _JOINERS and word not in _ARTICLES))
     )
     end = next(ends, len(words))
+    if end == 1 and lower[1:2] and lower[1] not in _VERBS_OF_BEING and len(words) <= _MOST_WORDS:
+        return words  # One word of a short order, such as "Mow on Fridays", says too little.
     end += end == 1 and lower[1:2] in (["up"], ["out"], ["in"])  # "Clean up" is one verb.
     last, following = lower[end - 1], lower[end] if end < len(words) else ""
     is_verb = last in _PLAIN_VERBS or (last.endswith(("s", "ed")) and not last.endswith(("ss", "us", "is")))

@@ -51,7 +51,9 @@ def supplied_prose(draft: Draft, markdown: str, path: str, folder: str) -> tuple
     return entry.facts.title, apply_edits(entry.text, edits).strip("\n")
 
 
-def checked_writer_prose(draft: Draft, raw: str, prose: Prose | None) -> str:
+def checked_writer_prose(
+    draft: Draft, raw: str, prose: Prose | None, outcome: str = "The source is kept with a draft."
+) -> str:
     """A writer's prose without a title, metadata or invented links. Empty if it is unfit, so that a draft is kept."""
     if prose is None:
         return ""
@@ -68,7 +70,7 @@ def checked_writer_prose(draft: Draft, raw: str, prose: Prose | None) -> str:
     text, invented = without_links(_without_html_paragraphs(own), source, is_sound)
     # The text is checked last, because taking out a link joins the words around it.
     if failure := _rejection_reason(text) if prose.text else prose.remark:
-        draft.note(f"{failure}. The source is kept with a draft.", Remedy("try again", command="compile"))
+        draft.note(f"{failure}. {outcome}", Remedy("try again", command="compile"))
         return ""
     draft.note(f"{prose.remark}.")
     if invented:

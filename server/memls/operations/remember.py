@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Annotated, Literal
 
-from memls.changes.content import log_event, logged_path, paragraph_at, scaffold, sibling_of, writable_end
+from memls.changes.content import log_event, logged_path, paragraph_at, scaffold, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
+from memls.changes.page_form import create_entry
 from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.bases import BaseSpec
 from memls.model.entry import Entry
@@ -237,7 +238,7 @@ class Remember(Operation):
         path = place(draft, note, topic)
         field_names_source = note.source.lower() == self.source.lower()
         body = paragraphs(self._prose(draft, note, path), "" if field_names_source else self._source_line())
-        draft.create(path, layout.compose(path, note._replace(body=body), sibling_of(draft, path)))
+        create_entry(draft, path, note._replace(body=body))
         return path
 
     def _source_line(self) -> str:

@@ -20,6 +20,7 @@ from memls.text.prose import plain
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _DIMENSIONS = 384
 _TOKENS = 256
 _PASSAGE_LENGTH = 900
@@ -80,14 +81,19 @@ def _model() -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
     source = os.environ.get("MEMLS_MODEL") or MODEL
+    revision = _REVISION if source == MODEL else None
 
     def fetched(name: str) -> str:
         if os.path.isdir(source):
             return os.path.join(source, name)
         try:
-            return str(hf_hub_download(source, name, local_files_only=True))
+            return str(hf_hub_download(source, name, revision=revision, local_files_only=True))
         except OSError:
-            return str(hf_hub_download(source, name))
+            if name.endswith(".onnx"):
+                size = " (87 MB)" * (source == MODEL)
+                notice = "Downloading the model %s%s from Hugging Face, once. MEMLS_MODEL=off does without it."
+                logging.getLogger(__name__).warning(notice, source, size)
+            return str(hf_hub_download(source, name, revision=revision))
 
     try:
         tokenizer = Tokenizer.from_file(fetched("tokenizer.json")).compile()

@@ -1,20 +1,24 @@
 """The queries whose answers are made for a model: they withhold quarantined text, and are cut to a size."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
 from memls.checking.crowds import Crowds
 from memls.engine.agent_workspace import is_hidden_from_agents, refuse_to_show
+from memls.engine.catalogue import rule_names
 from memls.engine.histories import renew_histories
 from memls.engine.query import Call, Query
 from memls.engine.selection import chosen_store, chosen_stores, find_entry
 from memls.engine.workspace import Workspace
+from memls.files.folders import located
 from memls.model.answers import Provenance
 from memls.model.arguments import Argument
 from memls.model.finding import Finding
 from memls.operations.arguments import EntryName
 from memls.operations.command import StoreName
 from memls.search.recall import provenance
+from memls.text import paths
 from memls.trust.withholding import index_for_agents, sanitised, visible_text
 
 MOST_TEXT = 40_000
@@ -22,19 +26,24 @@ _MOST_FINDINGS = 100
 _WITHHELD_FINDING = "This concerns text that is quarantined or out of reach. A person must review it."
 
 
-class IndexText(TypedDict):
+Offset = Annotated[int, Argument("Where to go on: the `next_offset` of the last reply.", limits=(0, 2**31))]
+
+
+class Page(TypedDict):
+    text: str
+    truncated: bool
+    next_offset: int | None
+
+
+class IndexText(Page):
     store: str
     layout: str
-    text: str
     trust: str
     source: str | None
-    truncated: bool
 
 
-class EntryText(Provenance):
+class EntryText(Provenance, Page):
     retired: str | None
-    text: str
-    truncated: bool
 
 
 class ListedFinding(TypedDict):
@@ -54,6 +63,8 @@ class Health(TypedDict):
     total: int
     findings: list[ListedFinding]
     checked: list[CheckedStore]
+    by_rule: dict[str, int]
+    next_offset: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +77,7 @@ class ReadForAgent(Query[IndexText | EntryText]):
 
     store: StoreName = ""
     entry: EntryName = ""
+    offset: Offset = 0
 
     def run(self, call: Call) -> IndexText | EntryText:
         workspace = call.workspace
@@ -75,10 +87,9 @@ class ReadForAgent(Query[IndexText | EntryText]):
             return IndexText(
                 store=store.root,
                 layout=store.layout.name,
-                text=text[:MOST_TEXT],
                 trust="unverified",
                 source=store.layout.index,
-                truncated=len(text) > MOST_TEXT,
+                **self._page(text),
             )
         stores = chosen_stores(workspace, call.folder, self.store)
         store, path = find_entry(workspace, call.folder, self.entry, stores[0] if self.store else None)
@@ -91,8 +102,13 @@ class ReadForAgent(Query[IndexText | EntryText]):
         return EntryText(
             **provenance(store, entry, workspace.now.date()),
             retired=entry.facts.retired or None,
-            text=text[:MOST_TEXT],
-            truncated=len(text) > MOST_TEXT,
+            **self._page(text),
+        )
+
+    def _page(self, text: str) -> Page:
+        end = self.offset + MOST_TEXT
+        return Page(
+            text=text[self.offset : end], truncated=len(text) > end, next_offset=end if len(text) > end else None
         )
 
 
@@ -106,6 +122,10 @@ class CheckForAgent(Query[Health]):
 
     store: StoreName = ""
     infos: Annotated[bool, Argument("Also duplicates, stale entries and the like.")] = False
+    rule: Annotated[str, Argument("Only this rule's findings, at any level.")] = ""
+    path: Annotated[str, Argument("Only the findings in this file or folder.", "path")] = ""
+    limit: Annotated[int, Argument("The most findings to give.", limits=(1, _MOST_FINDINGS))] = _MOST_FINDINGS
+    offset: Offset = 0
 
     def run(self, call: Call) -> Health:
         workspace = call.workspace
@@ -114,14 +134,20 @@ class CheckForAgent(Query[Health]):
         found = []
         for store in stores:
             own = workspace.checkers[store.layout].all_findings(store_wide=True)
-            found += Crowds(own).shown(store, own)
+            found += own if self.rule or self.path else Crowds(own).shown(store, own)
         found += [each for findings in workspace.config_findings().values() for each in findings if not self.store]
-        found = [finding for finding in found if self.infos or finding.severity != "info"]
+        rules = rule_names([self.rule] if self.rule else [])
+        top = located(call.folder, self.path) if self.path else ""
+        found = [each for each in found if each.rule in rules and (not top or paths.within(each.path, top))]
+        found = [finding for finding in found if self.infos or self.rule or finding.severity != "info"]
+        end = self.offset + self.limit
         found.sort(key=lambda finding: finding.severity != "error")
         workspace.save_caches()
         return {
             "total": len(found),
-            "findings": [_listed(workspace, finding) for finding in found[:_MOST_FINDINGS]],
+            "findings": [_listed(workspace, finding) for finding in found[self.offset : end]],
+            "by_rule": dict(Counter(finding.rule for finding in found)),
+            "next_offset": end if len(found) > end else None,
             "checked": [{"store": store.root, "files": len(store.documents())} for store in stores],
         }
 
