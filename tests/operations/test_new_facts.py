@@ -134,3 +134,8 @@ def test_a_draft_is_recognised_up_to_where_someone_has_written():
     released = "> **Draft.** These are the source's own key sentences.\n\nFast cooling cracks the glaze."
     assert draft_in(released + "\n", PAPER) == released
     assert draft_in(draft, "Another source entirely.") == ""
+
+
+def test_a_draft_ends_where_the_opening_does():
+    source = "Kilns cool slowly overnight.\n\n## Probes\n\nTwo probes measure the heat.\n"
+    assert "Two probes" not in draft_prose(source)

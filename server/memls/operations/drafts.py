@@ -78,7 +78,12 @@ def _opening(document: Document) -> list[str]:
 
 def _whole_sentences(document: Document, blocks: list[Block]) -> list[str]:
     paragraphs: list[str] = []
+    section = None
     for block in blocks:
+        # A paragraph under another heading would lose its subject.
+        if paragraphs and document.heading_above(block.start) != section:
+            break
+        section = document.heading_above(block.start)
         whole = list(filter(_is_safe, takewhile(_ENDS_SENTENCE.search, sentences(document.words(block)))))
         room = _MOST - sum(map(len, paragraphs))
         fitting = [each for each, total in zip(whole, accumulate(map(len, whole)), strict=True) if total <= room]
