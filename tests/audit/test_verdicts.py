@@ -78,7 +78,7 @@ def test_a_verdict_on_auto_memory_stays_out_of_the_repository(store, listed, hom
 async def test_an_agent_can_call_each_action(store):
     async with serving(store(**CONFLICT, work=PLAN)) as call:
         items = (await call("audit"))["items"]
-        assert {action["command"] for action in items[0]["actions"]} == {"supersede", "archive", "stand"}
+        assert {action["command"] for action in items[0]["actions"]} == {"supersede", "merge", "archive", "stand"}
         for action in (action for item in items for action in item["actions"]):
             assert (await call(action["command"], dry_run=True, **action["arguments"]))["files"]
         for item in items:

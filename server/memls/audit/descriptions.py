@@ -12,26 +12,34 @@ def outdated_descriptions(note: Note, rarity: Rarity) -> Iterator[Item]:
     summary = [each for each in note.statements if each.place == "summary"]
     body = note.statements[len(summary) :]
     for described in summary:
-        for score, reason, stated in _objections(note, described, summary, body, rarity):
+        objections = (*_other_states(note, described, summary, body), *_other_values(described, body, rarity))
+        for score, reason, stated in objections:
             quotes = (quote(note, described), quote(note, stated))
             yield Item("outdated-description", score, reason, quotes)
 
 
-def _objections(
-    note: Note, described: Statement, summary: list[Statement], body: list[Statement], rarity: Rarity
+def _other_states(
+    note: Note, described: Statement, summary: list[Statement], body: list[Statement]
 ) -> Iterator[tuple[float, str, Statement]]:
+    """The body has some work further on than the description has, or less far."""
     reason = "Its description has the work as open, and its body as done."
     unfinished = [name for name, state in described.references.items() if state == "open"]
     yield from ((0.8, reason, each) for each in body for name in unfinished if each.references.get(name) == "done")
-    states = {state for each in summary for state in each.states}
+    state = described.state if all(set(each.states) <= {described.state} for each in summary) else None
     latest = next((each for each in note.opening[len(summary) :] if each.state), None)
-    if described.state == "open" and states == {"open"}:
+    if state == "open":
         # The body's news is at its top, or stands out further down.
         news = (each for each in body if each.state == "done" and (each is latest or _stands_out(note, each)))
         yield from ((0.75 if each is latest else 0.6, reason, each) for each in news)
-    if described.state == "done" and states == {"done"} and latest and latest.state == "open":
+    if state == "done" and latest and latest.state == "open":
         if not any(each.state == "done" for each in body):
             yield 0.55, "Its description has the work as done, and its body as open.", latest
+
+
+def _other_values(
+    described: Statement, body: list[Statement], rarity: Rarity
+) -> Iterator[tuple[float, str, Statement]]:
+    """The body gives another figure or a denial, and nowhere agrees with the description."""
     is_backed = any(_agrees(described, each, rarity) for each in body)
     for each in () if is_backed else body:
         if found := opposition(described, each, rarity):

@@ -88,9 +88,8 @@ def cite(draft: Draft, path: str, raw: str) -> None:
         _cite_in_prose(draft, page, neighbours, _reference(store, page, neighbours, draft.entry(raw), summary))
     if not (example or page.header):
         _list_address(draft, path, address_of(draft.entry(raw)))
-    closing = page.document.heading_named(*SOURCE_SECTIONS, *FURTHER_READING)
-    if summary and closing and summary not in draft.text(path) and not in_manual_notes(page.text, closing.start):
-        add_to_list(draft, path, closing.text.rstrip(":"), summary)
+    if summary:
+        _list_summary(draft, page, summary)
     if needs_raw and all(raw != known for _, known in sources_of(draft.store, draft.entry(path))):
         _cite_as_raw(draft, path, draft.entry(raw), credits=not example or example.field.key != "sources")
 
@@ -102,6 +101,13 @@ def _list_address(draft: Draft, path: str, address: str) -> None:
         if address and field.kind == "list" and mostly("://" in text for text in known) and address not in known:
             set_fields(draft, path, {field.key: Added(address)})
             return
+
+
+def _list_summary(draft: Draft, page: Entry, link: str) -> None:
+    """Add the link to the source's own page to the closing list, if the page has one."""
+    closing = page.document.heading_named(*SOURCE_SECTIONS, *FURTHER_READING)
+    if closing and link not in draft.text(page.path) and not in_manual_notes(page.text, closing.start):
+        add_to_list(draft, page.path, closing.text.rstrip(":"), link)
 
 
 def _link_to_summary(draft: Draft, page: Entry, neighbours: Sequence[Entry], raw: str) -> str:

@@ -85,15 +85,20 @@ def is_open(habit: Habit, folder: str) -> bool:
     return purpose_of(habit) == "other" and _shared(habit, folder) is None
 
 
+def _type_named_after(habit: Habit, folder: str) -> str | None:
+    """The type of a page in `folder`, where each type has a folder of its name."""
+    if paths.parent(habit.uses[0][0].path) != folder:
+        is_plural = mostly(field.text == paths.name(paths.parent(entry.path)) for entry, field in habit.uses)
+        return paths.name(folder) if is_plural else _singular(paths.name(folder))
+    return usual(text for text in habit.texts if _is_named_after(text, habit.uses[0][0].path))
+
+
 def _shared(habit: Habit, folder: str) -> Said | None:
     """The value on which the neighbours agree. Of a list, it is the items that all of them have."""
     if habit.key in ("type", "kind", "category") and mostly(
         _is_named_after(field.text, entry.path) for entry, field in habit.uses
     ):
-        if paths.parent(habit.uses[0][0].path) != folder:
-            is_plural = mostly(field.text == paths.name(paths.parent(entry.path)) for entry, field in habit.uses)
-            return paths.name(folder) if is_plural else _singular(paths.name(folder))
-        return usual(text for text in habit.texts if _is_named_after(text, habit.uses[0][0].path))
+        return _type_named_after(habit, folder)
     if len(habit.uses) < 2 or any(item.kind == "map" for _, field in habit.uses for item in field.items):
         return None
     if mostly(map(read_date, habit.texts)):
@@ -156,6 +161,16 @@ def as_text(value: str) -> str:
     return value if re.fullmatch(r"https?://[^\s\[\]<>`]+", value) else literal(value)
 
 
+def _list_dash(habit: Habit | None) -> str:
+    """What opens each item, where the neighbours write this list one item to a line. Empty if they use brackets."""
+    lists = [(entry.text, field) for entry, field in (habit.uses if habit else ()) if field.children]
+    if not mostly(text[field.start] != "[" for text, field in lists):
+        return ""
+    starts = ((text, field.children[0].start) for text, field in lists)
+    dash = usual(text[line_start(text, start) : start] for text, start in starts) or ""
+    return dash if dash.strip() == "-" else "  - "
+
+
 def _yaml_line(key: str, value: Said, habit: Habit | None) -> str:
     uses = habit.uses if habit else ()
     spellings = (entry.text[field.key_start : field.key_start + len(key)] for entry, field in uses)
@@ -164,10 +179,7 @@ def _yaml_line(key: str, value: Said, habit: Habit | None) -> str:
     is_quoted = mostly(entry.text[item.start] == '"' for entry, field in uses for item in field.items if item.text)
     if not isinstance(value, list):
         return f"{name}: {_scalar(value, is_quoted, habit)}".rstrip() + "\n"
-    lists = [(entry.text, field.children[0].start, field) for entry, field in uses if field.children]
-    if value and mostly(text[field.start] != "[" for text, _, field in lists):
-        dash = usual(text[line_start(text, start) : start] for text, start, _ in lists) or ""
-        dash = dash if dash.strip() == "-" else "  - "
+    if value and (dash := _list_dash(habit)):
         return f"{name}:\n" + "".join(f"{dash}{_scalar(item, is_quoted, habit)}\n" for item in value)
     items = (_scalar(item, True, habit) if is_quoted or "[[" in item else yaml_value([item])[1:-1] for item in value)
     return f"{name}: [{', '.join(items)}]\n"

@@ -68,11 +68,8 @@ def form_in(store: Store, folder: str, role: Role = "entry", is_answer: bool = F
     """The form of the files in `folder`, or of the whole store if that folder has none."""
     everything = [each for each in models(store, role) if is_answer or not each.is_saved_answer]
     neighbours = [each for each in everything if paths.parent(each.path) == folder] or everything
-    styles = [_style(each) for each in neighbours]
-    # A store that has begun to write fields is taken to want them, unless two of three files do without.
-    has_fields = 3 * styles.count("none") < 2 * len(styles)
-    style = (usual(each for each in styles if each != "none") if has_fields else None) or "none"
-    alike = [each for each, its in zip(neighbours, styles, strict=True) if its == style]
+    style = _usual_style(neighbours)
+    alike = [each for each in neighbours if _style(each) == style]
     openings = [_opening(each) for each in alike]
     opening = usual(openings) or ""
     return Form(
@@ -82,6 +79,12 @@ def form_in(store: Store, folder: str, role: Role = "entry", is_answer: bool = F
         has_title=style != "yaml" or mostly(each.prose_start > each.body_start for each in alike),
         opening=opening if mostly(each == opening for each in openings) and openings.count(opening) > 1 else "",
     )
+
+
+def _usual_style(neighbours: list[Entry]) -> Style:
+    """A store that has begun to write fields is taken to want them, unless two of three files do without."""
+    with_fields = [style for style in map(_style, neighbours) if style != "none"]
+    return (usual(with_fields) if 3 * len(with_fields) > len(neighbours) else None) or "none"
 
 
 def _style(entry: Entry) -> Style:

@@ -169,8 +169,11 @@ class CheckRun:
         """What `code-drift` could not see. Ask after `reports`, which shows whether any note cites code."""
         return list(history_gaps(self._workspace.checked_stores))
 
-    def interrupted(self) -> list[str]:
-        return pending(store.root for store in self._workspace.checked_stores)
+    def interruption_notes(self) -> list[str]:
+        titles = pending(store.root for store in self._workspace.checked_stores)
+        return [
+            f"“{each}” was interrupted. The next write to the store finishes it or rolls it back." for each in titles
+        ]
 
     def recover(self) -> list[str]:
         return self._workspace.recover()

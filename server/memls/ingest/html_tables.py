@@ -61,15 +61,20 @@ def unfold_tables(page: BeautifulSoup, article: Tag) -> None:
         table.name = "div"
 
 
-def _as_list(page: BeautifulSoup, rows: list[Row]) -> Tag:
-    """An item for each row, in which the later cells are items under the first. Each is labelled with its column."""
+def _take_labels(rows: list[Row]) -> list[str]:
+    """The heading of each column."""
     labels = [one_line(cell.get_text()) if cell else "" for cell in rows[0]] if has_header(rows) else []
-    items = page.new_tag("ul")
     filled = {column for row in rows[1:] for column, cell in enumerate(row) if cell and cell.get_text().strip()}
     # The header needs no item of its own if the labels repeat all of it.
     if labels and all(column in filled and len(label) <= _LONGEST_LABEL for column, label in enumerate(labels)):
         for cell in filter(None, rows[0]):
             cell.clear()
+    return labels
+
+
+def _as_list(page: BeautifulSoup, rows: list[Row]) -> Tag:
+    """An item for each row, in which the later cells are items under the first. Each is labelled with its column."""
+    labels, items = _take_labels(rows), page.new_tag("ul")
     for row in rows:
         cells = [(column, cell) for column, cell in enumerate(row) if cell and (cell.get_text().strip() or cell.img)]
         for column, cell in cells:

@@ -19,19 +19,23 @@ _PARAGRAPH = 150
 
 def find_title(page: Tag, main: Tag | None, declared: list[str]) -> Tag | None:
     """The element that the declared titles repeat, or else the leading heading. One in `main` comes first."""
-    repeated = {part for title in declared for part in _parts(title)}
     for scope in filter(None, (main, page)):
-        candidates = [each for each in scope.find_all(_may_be_title, limit=_MOST_CANDIDATES) if title_of(each)]
-        matches = [each for each in candidates if _key(title_of(each)) in repeated]
-        leading = next((each for each in candidates if each.name in HEADINGS), None)
-        if scope is main and leading and _extends(leading, declared):
-            matches.insert(0, leading)
-        if matches:
-            return _nearest_to_the_text([each for each in matches if each.name in HEADINGS] or matches)
-        if first := next((each for each in candidates if each.name == "h1"), None):
-            return first
+        if title := _title_within(scope, declared, is_main=scope is main):
+            return title
     leading = page.find(HEADINGS)
     return leading if leading and title_of(leading) and (not declared or _extends(leading, declared)) else None
+
+
+def _title_within(scope: Tag, declared: list[str], is_main: bool) -> Tag | None:
+    repeated = {part for title in declared for part in _parts(title)}
+    candidates = [each for each in scope.find_all(_may_be_title, limit=_MOST_CANDIDATES) if title_of(each)]
+    matches = [each for each in candidates if _key(title_of(each)) in repeated]
+    leading = next((each for each in candidates if each.name in HEADINGS), None)
+    if is_main and leading and _extends(leading, declared):
+        matches.insert(0, leading)
+    if matches:
+        return _nearest_to_the_text([each for each in matches if each.name in HEADINGS] or matches)
+    return next((each for each in candidates if each.name == "h1"), None)
 
 
 def _extends(heading: Tag, declared: list[str]) -> bool:

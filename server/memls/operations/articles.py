@@ -84,14 +84,7 @@ def draft_of(article: Entry, source: Entry) -> str:
 
 def work_into(draft: Draft, source: Entry, path: str, wishes: Wishes, drafted_from: Entry | None = None) -> None:
     """Work a source into an article. Without `replaces`, only a draft of this source or of `drafted_from` gives way."""
-    article = live_entry(draft, path, "take in a source")
-    if article.facts.is_quarantined or article.is_saved_answer:
-        kind = "quarantined" if article.facts.is_quarantined else "a saved answer"
-        raise Refusal(
-            "wrong-state", f"{draft.original.display(path)} is {kind}, and takes no sources. Name another article."
-        )
-    if wishes.replaces:
-        refuse_withheld(draft.store, article)
+    article = _open_article(draft, path, wishes)
     prose = supplied_prose(draft, wishes.body, path, wishes.folder)[1] or (
         draft_prose(source.body) if drafted_from else ""
     )
@@ -113,6 +106,19 @@ def work_into(draft: Draft, source: Entry, path: str, wishes: Wishes, drafted_fr
         cite(draft, path, raw)
     if draft.text(path) != article.text:
         _record_change(draft, article)
+
+
+def _open_article(draft: Draft, path: str, wishes: Wishes) -> Entry:
+    """The article, unless it may not take in a source."""
+    article = live_entry(draft, path, "take in a source")
+    if article.facts.is_quarantined or article.is_saved_answer:
+        kind = "quarantined" if article.facts.is_quarantined else "a saved answer"
+        raise Refusal(
+            "wrong-state", f"{draft.original.display(path)} is {kind}, and takes no sources. Name another article."
+        )
+    if wishes.replaces:
+        refuse_withheld(draft.store, article)
+    return article
 
 
 def _fields(article: Entry) -> dict[str, str]:

@@ -187,8 +187,7 @@ def compile_source(draft: Draft, raw: str, wishes: Wishes = Wishes()) -> Compile
     if wishes.replaces and not into:
         raise Refusal("missing-argument", "There is no article to revise.", Remedy("name one", argument="into"))
     if wishes.replaces or not into:
-        for spare in [path for path in users if path != into and is_spare_draft(draft, path, source)]:
-            remove_draft(draft, spare)
+        _remove_spare_drafts(draft, source, [path for path in users if path != into])
     related = _related_articles(draft.store, source, {into, *users})
     article, left_out = (into, []) if into else create_article(draft, source, wishes)
     if into:
@@ -197,13 +196,21 @@ def compile_source(draft: Draft, raw: str, wishes: Wishes = Wishes()) -> Compile
         if draft.text(into) == before:
             return Compiled(raw, into)
     note_left_out(draft, left_out)
-    if related and not wishes.replaces:
-        draft.note(
-            f"{name(raw)} probably also touches {some([name(path) for path in related])}.",
-            Remedy("add it there", argument="into", command="compile"),
-        )
+    if not wishes.replaces:
+        _point_to(draft, raw, related)
     _record_article(draft, raw, article, is_new=not into)
     return Compiled(raw, article, related=related, left_out=tuple(left_out))
+
+
+def _remove_spare_drafts(draft: Draft, source: Entry, pages: list[str]) -> None:
+    for spare in [path for path in pages if is_spare_draft(draft, path, source)]:
+        remove_draft(draft, spare)
+
+
+def _point_to(draft: Draft, raw: str, related: tuple[str, ...]) -> None:
+    if names := [draft.original.display(path) for path in related]:
+        remedy = Remedy("add it there", argument="into", command="compile")
+        draft.note(f"{draft.original.display(raw)} probably also touches {some(names)}.", remedy)
 
 
 def compile_version(draft: Draft, raw: str, older: list[str], wishes: Wishes) -> Compiled:

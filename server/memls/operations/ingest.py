@@ -40,7 +40,7 @@ from memls.operations.compile import (
     require_prose,
     revise_pages,
 )
-from memls.operations.drafts import draft_prose, opening_sentence
+from memls.operations.drafts import draft_in, draft_prose, opening_sentence
 from memls.operations.nodes import choose_node, create_from_template
 from memls.operations.operation import Operation, live_entry, refuse_unsafe
 from memls.operations.placement import existing_topic, keep_verbatim, place
@@ -72,6 +72,7 @@ from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
 from memls.store.similarity import closest
+from memls.store.store import Store
 from memls.syntax.frontmatter import read_frontmatter
 from memls.text import paths
 from memls.text.dates import read_date
@@ -264,12 +265,9 @@ class Ingest(Operation):
             )
         refuse_unsafe(f"{source.title}\n\n{source.text}", f"{source.uri}, which only a wiki could quarantine,")
         refuse_unsafe(self.body, "The body")
-        own_draft = draft_prose(source.text)
-        for entry in store.entries():
-            is_kept = entry.role == "source" and source.text in to_lf(entry.text)
-            if is_kept or (not layout.sources and as_text(source.uri) in entry.text and own_draft in to_lf(entry.text)):
-                draft.note(f"{source.uri} is already stored as {store.display(entry.path)}.")
-                return Compiled(entry.path)
+        if known := _stored_as_note(store, source):
+            draft.note(f"{source.uri} is already stored as {store.display(known)}.")
+            return Compiled(known)
         if self.raw_only:
             return _kept_alone(draft, source)
         summary = "" if self.body else opening_sentence(source.text)
@@ -281,7 +279,7 @@ class Ingest(Operation):
         origin = as_text(source.uri) + (
             f" ({markdown_link('kept verbatim', kept, paths.parent(path))})" if kept else ""
         )
-        prose = supplied_prose(draft, self.body, path, self.folder)[1] or own_draft
+        prose = supplied_prose(draft, self.body, path, self.folder)[1] or draft_prose(source.text)
         related = tuple(match.path for match in closest(draft.store, source.text))
         body = f"{prose}\n\nSource: {origin}"
         if placed is None:
@@ -295,6 +293,16 @@ class Ingest(Operation):
         ensure_listed(draft, path)
         log_event(draft, Event("ingest", source.title, audit={"op": "write", "added": 1}))
         return Compiled(kept or path, path, related=related)
+
+
+def _stored_as_note(store: Store, source: Source) -> str | None:
+    """The verbatim copy of the source or, in a layout that keeps none, the note with its address and draft."""
+    for entry in store.entries():
+        text = to_lf(entry.text)
+        is_drafted = not store.layout.sources and as_text(source.uri) in text and draft_in(text, source.text)
+        if is_drafted or (entry.role == "source" and source.text in text):
+            return entry.path
+    return None
 
 
 def _kept_alone(draft: Draft, source: Source) -> Compiled:

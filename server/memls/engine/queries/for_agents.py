@@ -136,10 +136,7 @@ class CheckForAgent(Query[Health]):
             own = workspace.checkers[store.layout].all_findings(store_wide=True)
             found += own if self.rule or self.path else Crowds(own).shown(store, own)
         found += [each for findings in workspace.config_findings().values() for each in findings if not self.store]
-        rules = rule_names([self.rule] if self.rule else [])
-        top = located(call.folder, self.path) if self.path else ""
-        found = [each for each in found if each.rule in rules and (not top or paths.within(each.path, top))]
-        found = [finding for finding in found if self.infos or self.rule or finding.severity != "info"]
+        found = self._filtered(found, call.folder)
         end = self.offset + self.limit
         found.sort(key=lambda finding: finding.severity != "error")
         workspace.save_caches()
@@ -150,6 +147,12 @@ class CheckForAgent(Query[Health]):
             "next_offset": end if len(found) > end else None,
             "checked": [{"store": store.root, "files": len(store.documents())} for store in stores],
         }
+
+    def _filtered(self, found: list[Finding], folder: str) -> list[Finding]:
+        rules = rule_names([self.rule] if self.rule else [])
+        top = located(folder, self.path) if self.path else ""
+        found = [each for each in found if each.rule in rules and (not top or paths.within(each.path, top))]
+        return [finding for finding in found if self.infos or self.rule or finding.severity != "info"]
 
 
 def _listed(workspace: Workspace, finding: Finding) -> ListedFinding:

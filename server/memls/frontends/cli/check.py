@@ -58,7 +58,7 @@ def check(
     if missing := next((target for target in targets if not os.path.exists(target)), None):
         raise Refusal("not-found", f"{missing} does not exist. Name a file or a folder.")
     if unsafe_fixes and not (fix or diff):
-        say("note: --unsafe-fixes does nothing without --fix or --diff.", err=True)
+        _tell(["--unsafe-fixes does nothing without --fix or --diff."])
     # These two formats are made to be published.
     repository_only = repository_only or output in ("sarif", "github")
     rules = _names(select), _names(ignore)
@@ -69,22 +69,21 @@ def check(
         count = counted(check_run.write_baseline(write_baseline), "finding")
         say(f"Recorded {count} in {write_baseline}. Pass it as --baseline, or name it as `baseline` in .memls.toml.")
         return 0
-    for note in (*check_run.notes(), *(check_run.recover() if fix and not diff else ())):
-        say(f"note: {note}", err=True)
+    _tell([*check_run.notes(), *(check_run.recover() if fix and not diff else ())])
     if diff:
         patch = check_run.diff(unsafe_fixes)
         print_json({"diff": patch}) if output == "json" else print_diff(patch)
         return _status(check_run.reports(), strict)
     fixed, notes = check_run.fix(unsafe_fixes) if fix else (0, [])
-    for note in notes:
-        say(f"note: {note}", err=True)
-    for title in check_run.interrupted():
-        say(f"note: “{title}” was interrupted. The next write to the store finishes it or rolls it back.", err=True)
     reports = check_run.reports()
-    for note in check_run.history_notes():
-        say(f"note: {note}", err=True)
+    _tell([*notes, *check_run.interruption_notes(), *check_run.history_notes()])
     print_report(reports, output, coverage(check_run), fixed, show_infos or bool(select), show_all or bool(select))
     return _status(reports, strict)
+
+
+def _tell(notes: list[str]) -> None:
+    for note in notes:
+        say(f"note: {note}", err=True)
 
 
 def _status(reports: list[Report], strict: bool) -> int:
