@@ -4,13 +4,18 @@ import gc
 import os
 import sys
 
+_HOOK_COMMANDS: dict[tuple[str, ...], str] = {
+    ("hook",): "claude",
+    **{("hook", "--agent", agent): agent for agent in ("claude", "codex", "gemini", "cursor")},
+}
+
 
 def main() -> None:
-    # The hook runs before every write that an agent makes, so it skips even the command-line library.
-    if sys.argv[1:] == ["hook"]:
+    # The hook runs before every write and shell command of an agent, so it skips even the command-line library.
+    if agent := _HOOK_COMMANDS.get(tuple(sys.argv[1:])):
         from memls.frontends.hook.protocol import serve
 
-        status = serve()
+        status = serve(agent)
         # Unloading the modules would take a twentieth of its time, and it leaves nothing open.
         sys.stdout.flush()
         os._exit(status)

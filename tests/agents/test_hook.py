@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import time
@@ -7,6 +8,7 @@ import pytest
 
 from memls.cache import snapshots
 from memls.frontends.hook.protocol import may_be_memory, respond
+from memls.layouts.scope import TIERS
 from support.hook import payload
 from support.stores import AGENT, CONCEPT, LINKED, SCOPE, STORES, WIKI, concept, note
 
@@ -220,6 +222,44 @@ def test_a_long_index_is_cut_to_what_claude_code_takes(project):
     assert text.endswith("filler\n…(cut; `memls read` prints all of it)")
 
 
+def briefed(project, agent="claude"):
+    answer = respond({"hook_event_name": "SessionStart", "cwd": str(project.root)}, agent)
+    return answer["additionalContext"] if answer else ""
+
+
+@pytest.mark.parametrize(("agent", "name"), [("claude", "CLAUDE.md"), ("gemini", "GEMINI.md")])
+def test_an_index_that_the_agent_imports_is_left_out_and_so_is_good_health(project, agent, name):
+    project.write(AGENT | {name: "Read @memory/MEMORY.md\n", "AGENTS.md": "Read @memory/MEMORY.md\n"})
+    assert briefed(project, agent) == ""
+    assert briefed(project, "codex").partition("\n")[2] == f"\nIndex of memory:\n{AGENT['memory/MEMORY.md'].strip()}"
+    project.append(NOTE, "[x](gone.md)\n")
+    assert briefed(project, agent).partition("\n")[2] == "- memory (agent): 1 error; `memls check` lists them"
+
+
+def test_the_memory_of_claude_code_is_given_only_to_other_agents(project, home):
+    own = home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project.root))
+    project.write({own / name: text for name, text in AGENT.items()})
+    assert briefed(project) == ""
+    assert "tags are cut on Mondays" in briefed(project, "codex")
+    project.write({".claude/settings.json": '{"autoMemoryEnabled": false}'})
+    assert briefed(project) == ""
+
+
+def test_a_home_scope_is_given_whole_beside_a_long_index(project, home):
+    scope = {home / TIERS["home"] / name.removeprefix("memory/"): text for name, text in SCOPE.items()}
+    project.write(AGENT | scope).append("memory/MEMORY.md", "- a row of filler\n" * 2000)
+    text = briefed(project)
+    assert f"Index of {home / TIERS['home']}/garden:" in text
+    assert text.count("…(cut") == 1 and 9000 < len(text) <= 9500
+
+
+def test_a_wrapped_sentence_is_not_cut(project):
+    project.write(AGENT).append(
+        "memory/MEMORY.md", "\n## More\n\n- A row that\n" + "  goes on and\n" * 2000 + "  ends.\n"
+    )
+    assert briefed(project).endswith(f"{AGENT['memory/MEMORY.md'].strip()}\n…(cut; `memls read` prints all of it)")
+
+
 def test_the_part_of_an_index_that_is_shown_has_no_secret_and_no_quarantined_row(project):
     index, value = "llmmem/mem/index.md", "Vb7q" + "Lm2Zx9Kt"
     project.write(HELD).append(index, f"\nUse {value}.\n\n" + "Filler.\n" * 2000 + f"\npassword: {value}\n")
@@ -239,7 +279,7 @@ def test_a_long_listing_stands_in_for_a_missing_index(project):
 @pytest.mark.parametrize(
     ("name", "event", "needed", "spared"),
     [
-        ("README.md", "PostToolUse", "memls.frontends.hook.protocol", ["memls.engine"]),
+        ("README.md", "PostToolUse", "memls.frontends.hook.protocol", ["memls.model", "memls.files", "memls.safety"]),
         (NOTE, "PostToolUse", "memls.rules.rule", ["click", "memls.operations", "pygls"]),
     ],
 )

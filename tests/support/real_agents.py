@@ -35,12 +35,10 @@ def _codex(url, home):
     (home / ".codex").mkdir(exist_ok=True)
     provider = f'model_providers.scripted={{name="scripted",base_url="{url}/v1",wire_api="responses"}}'
     settings = (provider, 'model_provider="scripted"', "check_for_update_on_startup=false", "analytics.enabled=false")
-    options = [word for setting in settings for word in ("-c", setting)]
+    options = [word for setting in (*settings, 'model="scripted"') for word in ("-c", setting)]
     return [
         "exec",
         *options,
-        "--model",
-        "scripted",
         "--trust",
         "--dangerously-bypass-approvals-and-sandbox",
         "Go on.",

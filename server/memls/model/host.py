@@ -9,7 +9,7 @@ from memls.text.patterns import regex
 
 Kind = Literal["file", "folder", "linked folder"]
 
-_NEVER_ENTERED = frozenset({"node_modules", ".git", ".hg", ".svn", ".jj", "__pycache__", "site-packages", ".tox"})
+NEVER_ENTERED = frozenset({"node_modules", ".git", ".hg", ".svn", ".jj", "__pycache__", "site-packages", ".tox"})
 
 
 _WORKTREE = regex(r"gitdir: .*[/\\]worktrees[/\\][^/\\]+\s*")
@@ -54,7 +54,7 @@ class Host(Protocol):
 def subfolders(host: Host, folder: str) -> Iterator[str]:
     """The subfolders to search, which leaves out symlinks, dependencies, virtual environments and git worktrees."""
     for name, kind in host.listing(folder).items():
-        if kind == "folder" and name not in _NEVER_ENTERED:
+        if kind == "folder" and name not in NEVER_ENTERED:
             inside = host.listing(path := paths.join(folder, name))
             is_copy = inside.get(".git") == "file" and _is_worktree(host, path) and repository_of(host, folder)
             if "pyvenv.cfg" not in inside and "conda-meta" not in inside and not is_copy:

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from memls.cache.location import store_cache
-from memls.engine.hooks.file_writes import FileWrite, Replacement, text_on_disk
+from memls.engine.hooks.file_writes import FileWrite, text_on_disk
 from memls.engine.hooks.guard import objections
 from memls.files.folders import absolute
 from memls.model.entry import digest
@@ -23,7 +23,7 @@ def objection(targets: list[str], folder: str, write: FileWrite) -> str:
         reasons = objections(path, folder, before, guess if after is None else after, is_exact=after is not None)
         if reasons:
             return f"memls stopped this write to {paths.name(path)}. " + " ".join(dict.fromkeys(reasons))
-        if reasons is not None and write.content is not None:
+        if reasons is not None and (write.content is not None or write.patched):
             _keep_earlier(path, before)
     return ""
 
@@ -33,7 +33,7 @@ def _stash(path: str) -> str:
 
 
 def _keep_earlier(path: str, before: str | None) -> None:
-    """Save the file's text until after the write, since a write of a whole file does not say what it replaced."""
+    """Save the file's text until after the write, since neither a whole file nor a patch says all that it replaced."""
     with suppress(OSError):
         if before is None:
             os.remove(_stash(path))
@@ -48,13 +48,15 @@ def take_earlier(path: str, write: FileWrite) -> str | None:
     kept = text_on_disk(_stash(path))
     with suppress(OSError):
         os.remove(_stash(path))
+    if write.patched and kept is not None:
+        return kept
     if write.replacements and not write.replacements[0].old:
         return None
     if write.earlier is not None:
         return write.earlier
     if write.content is not None:
         return kept
-    undoing = tuple(Replacement(new, old, everywhere) for old, new, everywhere in reversed(write.replacements))
+    undoing = tuple(each._replace(old=each.new, new=each.old) for each in reversed(write.replacements))
     now = text_on_disk(path) or ""
     # Where the edit only deleted, its place is not known. Any place gives the same links and rows.
     return FileWrite(replacements=undoing).applied_to(now) or now + "".join(f"\n{each.new}" for each in undoing)

@@ -1,5 +1,6 @@
 """An agent's write to a file, and the text that it leaves. This module loads no parser and no rule."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from memls.text.lines import newline_of
@@ -11,6 +12,8 @@ class Replacement(NamedTuple):
     old: str
     new: str
     everywhere: bool = False
+    takes_line_end: bool = True
+    """Whether a deletion at the end of a line takes the line end too, as it does in Claude Code."""
 
 
 class FileWrite(NamedTuple):
@@ -20,19 +23,23 @@ class FileWrite(NamedTuple):
     replacements: tuple[Replacement, ...] = ()
     earlier: str | None = None
     """The text before the write, where the agent reports it afterwards."""
+    patched: Callable[[str], str | None] | None = None
+    """For a patch, what it makes of a text. Its `replacements` then say only what goes and comes, but not where."""
 
     def applied_to(self, text: str) -> str | None:
-        """The file as Claude Code will leave it. None if a replacement's old text is not there."""
+        """The file as the agent will leave it. None if a replacement's old text is not there."""
         if self.content is not None:
             return self.content
+        if self.patched:
+            return self.patched(text)
         # The tool edits a CRLF file as if it had LF.
         newline, text = "\r\n" if newline_of(text) == "\r\n" else "\n", text.replace("\r\n", "\n")
         for each in self.replacements:
             old, new = each.old.replace("\r\n", "\n"), each.new.replace("\r\n", "\n")
             if (found := _as_written(old, text)) is None:
                 return None
-            # A deletion at the end of a line takes the line end too, which can join two harmless lines into a marker.
-            if not new and not found.endswith("\n") and found + "\n" in text:
+            # This can join two harmless lines into a marker.
+            if each.takes_line_end and not new and not found.endswith("\n") and found + "\n" in text:
                 found += "\n"
             text = text.replace(found, new, -1 if each.everywhere else 1)
         return text.replace("\n", newline)

@@ -48,8 +48,7 @@ def objections(path: str, folder: str, before: str | None, after: str, is_exact:
     # The store as it is, or else the one that this file would start.
     store = _store_of(path, folder, DiskHost()) or _store_of(path, folder, DiskHost({path: after}))
     if store is None and is_instruction_name(path):
-        layout = Instructions(paths.parent(path), paths.parent(path), (), (path,))
-        store = Store(layout, DiskHost(), Settings(Discovery(DiskHost()).user.levels))
+        store = _lone_store(path)
     if store is None:
         if not paths.is_markdown(path) or (store := _store_leading_to(path, folder, after)) is None:
             return None
@@ -59,6 +58,17 @@ def objections(path: str, folder: str, before: str | None, after: str, is_exact:
         return None
     old, new = (read_entry(store.layout, path, text) for text in (before or "", after))
     return [*_unsafe_text(store, old, new), *forbidden_changes(store.layout, old, new, before is not None, is_exact)]
+
+
+def unsafe_instructions(path: str, text: str) -> Iterator[str]:
+    """Each marker, secret or hidden text in an instruction file that belongs to no project."""
+    store = _lone_store(path)
+    return _unsafe_text(store, read_entry(store.layout, path, ""), read_entry(store.layout, path, text))
+
+
+def _lone_store(path: str) -> Store:
+    layout = Instructions(paths.parent(path), paths.parent(path), (), (path,))
+    return Store(layout, DiskHost(), Settings(Discovery(DiskHost()).user.levels))
 
 
 def _store_leading_to(path: str, folder: str, text: str) -> Store | None:

@@ -1,4 +1,4 @@
-"""Claude Code's hook protocol. Most writes are not to memory, so this module imports nothing else until one may be."""
+"""Answering an agent's hook event. Most concern no memory, so this module imports little else until one may."""
 
 import gc
 import json
@@ -6,13 +6,11 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
+from memls.frontends.hook.dialects import Call, context, denial, question, read_call, reply
+
 if TYPE_CHECKING:
     from memls.engine.hooks.file_writes import FileWrite
 
-MAX_OUTPUT = 9500
-"""Claude Code cuts a hook's text at 10,000 characters."""
-
-_WRITING_TOOLS = ("Write", "Edit", "MultiEdit")
 _CONFIGURATION = (".memls.toml", ".mem.yaml", "config.toml")
 _SIGNS = (
     "index.md",
@@ -29,72 +27,151 @@ _SIGNS = (
 _INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".cursorrules")
 _RULE_FOLDERS = ("/.claude/rules/", "/.cursor/rules/", "/.github/instructions/", "/.github/copilot-instructions.md")
 _FOLDER_WORDS = ("mem", "raw", "_sources")
+_SETTINGS = ("settings.json", "settings.local.json", "hooks.json", "config.toml")
 
 
-def serve() -> int:
+def serve(agent: str = "claude") -> int:
     """Exit 0 lets the tool call go on, and so does 1, which shows the user why memls could not judge it."""
     gc.disable()
     try:
         payload = json.loads(sys.stdin.buffer.read())
-        answer = respond(payload)
+        answer = respond(payload, agent)
     except Exception as error:
+        sender = {"claude": "Claude Code", "gemini": "Gemini CLI"}.get(agent, agent.title())
         print(
-            f"memls hook: could not check this call ({type(error).__name__}). It expects Claude Code's JSON.",
+            f"memls hook: could not check this call ({type(error).__name__}). It expects {sender}'s JSON.",
             file=sys.stderr,
         )
         return 1
     if answer:
-        print(json.dumps({"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **answer}}))
+        print(json.dumps(reply(agent, payload["hook_event_name"], answer)))
     return 0
 
 
-def respond(payload: dict[str, object]) -> dict[str, str] | None:
-    event, folder = payload["hook_event_name"], str(payload.get("cwd") or os.getcwd())
-    if event == "SessionStart":
-        from memls.engine.hooks.briefing import briefing
-
-        return _context(briefing(folder, MAX_OUTPUT))
-    given = payload.get("tool_input")
-    if payload.get("tool_name") not in _WRITING_TOOLS or not isinstance(given, dict):
+def respond(payload: dict[str, Any], agent: str = "claude") -> dict[str, str] | None:
+    call = read_call(payload, agent)
+    if call.moment == "start":
+        return context(call, _at_start(call))
+    if not (call.moment and call.tool and call.given):
         return None
-    written = os.path.abspath(os.path.join(folder, os.path.expanduser(given["file_path"])))
-    # A write through a symlink lands in the store all the same.
-    places = list(dict.fromkeys((written, os.path.realpath(written))))
-    targets = [
-        path
-        for path in places
-        if may_be_memory(path) or _may_be_instructions(path) or _is_named_in_settings(path, folder)
-    ]
-    if event == "PreToolUse" and not targets:
-        # An index can lead an agent to any Markdown file, so unsafe text in one gets a closer look.
-        targets = [path for path in places if _is_markdown(path) and not _leaves_safe_text(given, path)]
-    if targets and event == "PostToolUse":
-        from memls.engine.hooks.after_write import new_faults
+    if call.moment == "before":
+        # A verdict is never left to another hook: if that one died, or the call came again, it would go through.
+        return _before_shell(call) if call.tool == "shell" else _before_write(call)
+    return context(call, _after_shell(call) if call.tool == "shell" else _after_write(call))
 
-        return _context(new_faults(targets, folder, _file_write(given, payload.get("tool_response"))))
-    if event == "PostToolUse" and not _is_markdown(written):
-        from memls.engine.hooks.code_edits import notes_outdated_by
 
-        return _context(notes_outdated_by(written, folder, _file_write(given, payload.get("tool_response"))))
-    if targets and event == "PreToolUse":
-        from memls.engine.hooks.before_write import objection
+def _is_first(call: Call) -> bool:
+    """Whether no other hook, such as the plugin's beside an installed one, has taken this event."""
+    from memls.engine.hooks.sessions import Session
 
-        if reason := objection(targets, folder, _file_write(given, None)):
-            # Never "allow", which would skip the user's own permission prompt.
-            return {"permissionDecision": "deny", "permissionDecisionReason": reason[:MAX_OUTPUT]}
+    return Session(call.session, call.folder).claim(call.identity)
+
+
+def _at_start(call: Call) -> str:
+    if not _is_first(call):
+        return ""
+    from memls.engine.hooks.briefing import briefing
+
+    return briefing(call.folder, call.room, call.agent, call.session)
+
+
+def _before_shell(call: Call) -> dict[str, str] | None:
+    from memls.engine.hooks.sessions import Session
+    from memls.engine.hooks.shell_commands import objection_to
+
+    if reason := objection_to(str(call.given.get("command", ""))):
+        return denial(call, reason)
+    # Without a briefing, nothing has looked at the memory yet.
+    if (session := Session(call.session, call.folder)).needs_first_look():
+        from memls.engine.hooks.after_shell import look_again
+
+        look_again(session, None, call.folder, call.agent)
+    session.begin_command()
     return None
 
 
-def _file_write(given: dict[str, Any], response: object) -> "FileWrite":
+def _after_shell(call: Call) -> str:
+    from memls.engine.hooks.sessions import Session
+    from memls.engine.hooks.watching import has_changed
+
+    session = Session(call.session, call.folder)
+    if not session.claim(call.identity):
+        return ""
+    look, began = session.last_look(), session.end_command()
+    if look and not has_changed(session, look, lambda path: _may_matter(path, call.folder)):
+        return ""
+    from memls.engine.hooks.after_shell import look_again
+
+    return look_again(session, look, call.folder, call.agent, began)
+
+
+def _before_write(call: Call) -> dict[str, str] | None:
+    doubt = ""
+    for places, write in _writes(call):
+        # An index can lead an agent to any Markdown file, so unsafe text in one gets a closer look.
+        targets = [path for path in places if _may_matter(path, call.folder)]
+        if targets := targets or [path for path in places if _is_markdown(path) and not _is_safe(write, path)]:
+            from memls.engine.hooks.before_write import objection
+
+            if reason := objection(targets, call.folder, write):
+                return denial(call, reason)
+        for path in (path for path in places if os.path.basename(path).lower() in _SETTINGS):
+            from memls.engine.hooks.own_settings import doubt_about
+
+            doubt = doubt or doubt_about(path, write)
+    return question(call, doubt) if doubt else None
+
+
+def _after_write(call: Call) -> str:
+    to_memory, to_code = [], []
+    for places, write in () if call.has_failed else _writes(call):
+        if targets := [path for path in places if _may_matter(path, call.folder)]:
+            to_memory.append((targets, write))
+        elif not _is_markdown(places[0]):
+            to_code.append((places[0], write))
+    reports = []
+    if to_code:
+        from memls.engine.hooks.code_edits import notes_outdated_by
+
+        reports = [report for path, write in to_code if (report := notes_outdated_by(path, call.folder, write))]
+    if not ((reports or to_memory) and _is_first(call)):
+        return ""
+    if to_memory:
+        from memls.engine.hooks.after_write import faults_of_writes
+
+        reports.insert(0, faults_of_writes(to_memory, call.folder, call.session))
+    return "\n".join(filter(None, reports))
+
+
+def _writes(call: Call) -> list[tuple[list[str], "FileWrite"]]:
+    """Each write of the call, with the places where it lands. One through a symlink has two."""
+    if call.tool == "patch":
+        from memls.engine.hooks.patches import writes_in_patch
+
+        writes = writes_in_patch(call.given["command"], call.folder)
+    else:
+        writes = [(os.path.expanduser(call.given.get("file_path") or call.given["path"]), _file_write(call))]
+    written = ((os.path.abspath(os.path.join(call.folder, name)), write) for name, write in writes)
+    return [(list(dict.fromkeys((path, os.path.realpath(path)))), write) for path, write in written]
+
+
+def _file_write(call: Call) -> "FileWrite":
     from memls.engine.hooks.file_writes import FileWrite, Replacement
 
-    earlier = response.get("originalFile") if isinstance(response, dict) else None
+    given, earlier = call.given, call.response.get("originalFile")
     earlier = earlier if isinstance(earlier, str) else None
-    if "content" in given:
-        return FileWrite(str(given["content"]), earlier=earlier)
-    edits = given.get("edits") or [given]
+    if "content" in given or "contents" in given:
+        return FileWrite(str(given.get("content", given.get("contents"))), earlier=earlier)
+    if isinstance(shown := call.response.get("returnDisplay"), dict):
+        earlier = shown.get("originalContent")
     replacements = (
-        Replacement(each["old_string"], each["new_string"], bool(each.get("replace_all"))) for each in edits
+        Replacement(
+            each["old_string"],
+            each["new_string"],
+            everywhere=bool(each.get("replace_all") or each.get("allow_multiple")),
+            takes_line_end=call.agent == "claude",
+        )
+        for each in given.get("edits") or [given]
     )
     return FileWrite(replacements=tuple(replacements), earlier=earlier)
 
@@ -103,14 +180,14 @@ def _is_markdown(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown"))
 
 
-def _leaves_safe_text(given: dict[str, Any], path: str) -> bool:
+def _is_safe(write: "FileWrite", path: str) -> bool:
     from memls.engine.hooks.screening import leaves_safe_text
 
-    return leaves_safe_text(_file_write(given, None), path)
+    return leaves_safe_text(write, path)
 
 
-def _context(text: str) -> dict[str, str] | None:
-    return {"additionalContext": text[:MAX_OUTPUT]} if text else None
+def _may_matter(path: str, folder: str) -> bool:
+    return may_be_memory(path) or _may_be_instructions(path) or _is_named_in_settings(path, folder)
 
 
 def _may_be_instructions(path: str) -> bool:

@@ -1,0 +1,65 @@
+"""Reporting what has changed in memory and instruction files since the hook last looked."""
+
+from collections.abc import Iterator
+
+from memls.engine.hooks.after_write import QUARANTINED, UNVERIFIED, report
+from memls.engine.hooks.sessions import Look, Session, stamp
+from memls.engine.hooks.surroundings import Surroundings
+from memls.files.folders import absolute
+from memls.text import paths
+from memls.text.prose import some
+from memls.trust.withholding import visible_text
+
+_MOST_NAMED = 8
+# The user, or another agent, may have made the change in the meantime.
+_REQUEST = "Please fix what your commands caused. Leave the rest as it is, and tell the user of it:"
+
+
+def look_again(session: Session, then: Look | None, folder: str, agent: str, began: int = 0) -> str:
+    """The report, which is empty if nothing has changed or if this is the first look."""
+    folder = absolute(folder)
+    around = Surroundings(then.start if then else folder, agent)
+    session.keep(now := around.look())
+    if then is None:
+        return ""
+    lines = [*_lost_guards(then, now, folder), *_raised_trust(then, now, folder, began)]
+    lines += around.faults_beyond(then.faults, folder)
+    changed = _changed_files(then, now, folder)
+    opening = f"memls: memory or instructions changed since it last looked: {some(changed, _MOST_NAMED)}."
+    if not changed:
+        opening = "memls: the memory has new faults since it last looked."
+    return visible_text(report(f"{opening} {_REQUEST}", lines) if lines else opening if changed else "")
+
+
+def _changed_files(then: Look, now: Look, folder: str) -> list[str]:
+    changed = []
+    for path in sorted((then.files.keys() | now.files.keys()) - now.guards.keys()):
+        if (old := then.files.get(path)) != (new := now.files.get(path) or stamp(path)):
+            kind = " (new)" if old is None else " (gone)" if new is None else ""
+            changed.append(paths.relative(path, folder) + kind)
+    return changed
+
+
+def _lost_guards(then: Look, now: Look, folder: str) -> Iterator[str]:
+    for path, guards in then.guards.items():
+        if set(guards) - set(now.guards.get(path, guards)):
+            yield f"- {paths.relative(path, folder)} error: The memls hook was removed or switched off here."
+
+
+def _raised_trust(then: Look, now: Look, folder: str, began: int) -> Iterator[str]:
+    gone = [path for path in then.trust if not now.files.get(path)]
+    for path, known in sorted((path, new) for path, new in now.files.items() if new and new != then.files.get(path)):
+        moved_from = (old for old in gone if not then.files.get(path) and _is_same_file(then, old, now, path))
+        was = then.trust.get(next(moved_from, path), UNVERIFIED)
+        if now.trust.get(path, UNVERIFIED) > was:
+            change = "Its quarantine was lifted" if was == QUARANTINED else "Its trust was raised to verified"
+            if max(known[:2]) < began:
+                yield f"- {paths.relative(path, folder)}: {change} before this command, perhaps by the user's review."
+            else:
+                yield f"- {paths.relative(path, folder)} error: {change}. Only a person may do that."
+
+
+def _is_same_file(then: Look, old: str, now: Look, new: str) -> bool:
+    """A file that is moved keeps its name, or its size and the time of its last write."""
+    before, after = then.files.get(old), now.files.get(new)
+    return paths.name(old) == paths.name(new) or bool(before and after and before[::2] == after[::2])

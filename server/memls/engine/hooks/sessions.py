@@ -1,0 +1,106 @@
+"""What the hook keeps between the events of one session. It runs for every shell command, so it loads little."""
+
+import marshal
+import os
+import shutil
+import time
+from contextlib import suppress
+from hashlib import sha256
+from typing import NamedTuple
+
+from memls.cache.sealed import read_sealed, write_sealed
+from memls.files.folders import cache_folder
+
+Stamp = tuple[int, int, int] | None
+
+_CLAIM_SECONDS = 30
+"""Two hooks get an event at once. The same event after this long is another one, such as a second resume."""
+_SESSION_SECONDS = 14 * 24 * 3600
+_LOOK = "look-1"
+"""The number changes with the fields of Look."""
+
+
+class Look(NamedTuple):
+    """The memory and instruction files as the hook last saw them. It holds none of their text."""
+
+    start: str
+    """The folder where the session began. An agent's shell may move elsewhere."""
+    files: dict[str, Stamp]
+    folders: dict[str, tuple[Stamp, str]]
+    """The folders in which such a file may appear, each with its names joined by `/`."""
+    faults: dict[str, int]
+    trust: dict[str, int]
+    guards: dict[str, list[str]]
+    """For each settings file, the parts of the hook that it keeps in force."""
+
+
+def stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def _short_digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:24]
+
+
+class Session:
+    def __init__(self, session_id: str, folder: str) -> None:
+        """A call that names no session belongs to that of its folder."""
+        self._all = f"{cache_folder()}/sessions"
+        self._own = f"{self._all}/{_short_digest(session_id or os.path.realpath(folder))}"
+
+    def claim(self, identity: str) -> bool:
+        """Whether this process is the first to get the event. In any doubt it is, since twice is better than never."""
+        if not identity:
+            return True
+        claims = f"{self._own}/claims"
+        try:
+            os.makedirs(self._own, 0o700, exist_ok=True)
+            os.makedirs(claims, exist_ok=True)
+        except OSError:
+            return True
+        for old in _older_than(_CLAIM_SECONDS, claims):
+            with suppress(OSError):
+                os.remove(old)
+        try:
+            os.close(os.open(f"{claims}/{_short_digest(identity)}", os.O_CREAT | os.O_EXCL, 0o600))
+        except OSError as error:
+            return not isinstance(error, FileExistsError)
+        return True
+
+    def begin_command(self) -> None:
+        """Note when a shell command begins. The time of an earlier one that was never looked after stands."""
+        with suppress(OSError):
+            os.close(os.open(f"{self._own}/began", os.O_CREAT | os.O_EXCL, 0o600))
+
+    def end_command(self) -> int:
+        """When the command began by the disk's clock, or 0 if that is not known."""
+        known = stamp(f"{self._own}/began")
+        with suppress(OSError):
+            os.remove(f"{self._own}/began")
+        return known[0] if known else 0
+
+    def needs_first_look(self) -> bool:
+        return not os.path.exists(f"{self._own}/{_LOOK}")
+
+    def last_look(self) -> Look | None:
+        data = read_sealed(f"{self._own}/{_LOOK}")
+        return Look(*marshal.loads(data)) if data else None
+
+    def keep(self, look: Look) -> None:
+        write_sealed(f"{self._own}/{_LOOK}", marshal.dumps(tuple(look)))
+
+    def remove_ended(self) -> None:
+        """No event says that a session is over for good, so those that have long been idle go."""
+        for old in _older_than(_SESSION_SECONDS, self._all):
+            shutil.rmtree(old, ignore_errors=True)
+
+
+def _older_than(seconds: int, folder: str) -> list[str]:
+    try:
+        return [each.path for each in os.scandir(folder) if time.time() - each.stat().st_mtime > seconds]
+    except OSError:
+        return []

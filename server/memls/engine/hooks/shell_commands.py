@@ -1,0 +1,116 @@
+"""Finding the memls commands that are the user's to run, in a line for a shell.
+
+It reads the line as written. A script, an alias or a variable can hide a command from it.
+"""
+
+from collections.abc import Iterator
+
+from memls.text.patterns import regex
+
+_USERS_COMMANDS = {"review": "review or release an entry", "undo": "undo an operation from a shell"}
+_USERS_OPTIONS = {
+    "--redact": "redact text",
+    "--hard-delete": "delete an entry",
+    "--prune": "prune entries",
+    "--uninstall": "uninstall the hook",
+}
+_WITHOUT_VALUE = (*_USERS_OPTIONS, "--release", "--yes", "-y")
+_ONLY_SHOWING = ("--dry-run", "--help", "-h")
+
+_KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
+_SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd", "eval", "iex", "invoke-expression")
+_RUNNER = regex(
+    r"env|sudo|doas|command|exec|time|timeout|nice|nohup|setsid|stdbuf|xargs|find|watch|script"
+    r"|uvx?|pipx|poetry|pdm|hatch|pipenv|pixi|conda|mamba|micromamba|py|python[\d.]*"
+)
+_MEMLS = regex(r"(?:-m)?memls(?:\.__main__|[@=\[].*)?")
+_ASSIGNMENT = regex(r"\$?\w+=.*|\$\w+|=")
+_HERE_DOCUMENT = regex(r"(?ms)(?<!<)<<-?[ \t]*\\?(['\"]?)(\w+)\1([^\n]*)\n(.*?)^[ \t]*\2[ \t]*$")
+_TOKEN = regex(
+    r"""(?sx)(?P<skipped>\#[^\n]* | \d*(?:>>?|<)&?[ \t]*[^\s;&|()<>'"`]+)
+    | (?P<end>[;&|()`\n])
+    | (?:'[^']*' | "(?:\\.|[^"\\])*" | \\. | [^\s;&|()<>`])+"""
+)
+_QUOTED = regex(r"""(?s)'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)""")
+_SUBSTITUTION = regex(r"(?<!\\)(?:\$\(([^()]*)\)|`([^`]*)`)")
+_DEEPEST = 5
+
+
+def objection_to(line: str) -> str:
+    """Why an agent may not run `line`. Empty if it may."""
+    for arguments in _memls_calls(line, _DEEPEST):
+        if act := _users_act(arguments):
+            return f"memls stopped this command. Only a person may {act}. Ask the user to run it."
+    return ""
+
+
+def _users_act(arguments: list[str]) -> str:
+    arguments = arguments[1:] if arguments[:1] == ["--"] else arguments
+    options = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    for previous, word in zip(["", *options], options, strict=False):
+        # After another option, the word may be that option's value.
+        if word in _ONLY_SHOWING and (not previous.startswith("-") or previous in _WITHOUT_VALUE):
+            return ""
+    acts = [*map(_USERS_COMMANDS.get, options[:1]), *map(_USERS_OPTIONS.get, options)]
+    return next(filter(None, acts), "")
+
+
+def _memls_calls(line: str, depth: int) -> Iterator[list[str]]:
+    """The arguments of each call of memls, also inside the text that is given to another shell."""
+    if not depth or "memls" not in _unquoted(line).lower() + line.lower():
+        return
+    line = line.replace("\\\n", "")
+    documents = [found[4] for found in _HERE_DOCUMENT.finditer(line)]
+    commands = list(_commands(_HERE_DOCUMENT.sub(r"\3", line)))
+    for words in commands:
+        inner = ["".join(found) for word in words for found in _SUBSTITUTION.findall(_double_quoted(word))]
+        running = _from_program(words)
+        if running and _program(running[0]) in _SHELLS:
+            script = [_unquoted(word) for word in running[1:] if not word.startswith(("-", "/c", "/C"))]
+            # A shell without a script reads it from a here-document or a pipe.
+            piped = [" ".join(map(_unquoted, each[1:])) for each in commands if each[0] in ("echo", "printf")]
+            inner += [*script, " ".join(script)] if script else [*documents, *piped]
+        elif running:
+            yield [_unquoted(word) for word in running[1:]]
+        for text in inner:
+            yield from _memls_calls(text, depth - 1)
+
+
+def _commands(line: str) -> Iterator[list[str]]:
+    """The words of each simple command, with their quotes, and without comments and redirections."""
+    words: list[str] = []
+    for token in _TOKEN.finditer(line + "\n"):
+        if token["end"] and words:
+            yield words
+            words = []
+        elif not token.lastgroup:
+            words.append(token[0])
+
+
+def _from_program(words: list[str]) -> list[str]:
+    """The words from memls or a shell on, if the command runs one of them, by itself or through a runner."""
+    is_run_by_another = False
+    for number, word in enumerate(words):
+        name = _program(word)
+        # In `uvx --from memls memls review`, the first is the package.
+        is_package = number > 0 and words[number - 1] in ("--from", "--with", "--spec", "-n", "--name")
+        if (_MEMLS.fullmatch(name) or name in _SHELLS) and not is_package:
+            return words[number:]
+        is_run_by_another = is_run_by_another or bool(_RUNNER.fullmatch(name))
+        if not (is_run_by_another or word in _KEYWORDS or _ASSIGNMENT.fullmatch(word)):
+            break
+    return []
+
+
+def _program(word: str) -> str:
+    """A backslash separates folders on Windows, and elsewhere it only quotes a letter."""
+    name = _unquoted(word.replace("\\", "/") if word.count("\\") > 1 or ".exe" in word.lower() else word)
+    return name.rpartition("/")[2].lower().removesuffix(".exe")
+
+
+def _unquoted(word: str) -> str:
+    return _QUOTED.sub(lambda found: "".join(filter(None, found.groups())).replace('\\"', '"'), word)
+
+
+def _double_quoted(word: str) -> str:
+    return " ".join(found[2] or "" for found in _QUOTED.finditer(word))
