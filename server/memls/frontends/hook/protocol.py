@@ -52,7 +52,7 @@ def respond(payload: dict[str, Any], agent: str = "claude") -> dict[str, str] | 
     call = read_call(payload, agent)
     if call.moment == "start":
         return context(call, _at_start(call))
-    if not (call.moment and call.tool and call.given):
+    if not (call.moment and call.tool and (call.given or call.tool == "shell")):
         return None
     if call.moment == "before":
         # A verdict is never left to another hook: if that one died, or the call came again, it would go through.
