@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from memls.model.plan import Create, Move, Plan, Rewrite
 from memls.safety.secrets import find_secrets, mask_secrets
 from memls.text import paths
@@ -131,6 +129,9 @@ def _cut_like(lines: list[str], masked: str) -> list[str]:
 
 
 def _hunks(old: list[str], new: list[str]) -> list[list[_Change]]:
+    # Most runs never get here, and the import is slow.
+    from rapidfuzz.distance import Levenshtein
+
     hunks: list[list[_Change]] = []
     # The hint makes the cost follow the size of the change rather than the square of the file's.
     for tag, start, end, new_start, new_end in Levenshtein.opcodes(old, new, score_hint=64).as_list():

@@ -4,9 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from urllib.parse import unquote
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed
 from memls.changes.links import retarget, unlink
@@ -29,6 +26,10 @@ _SURE_SPELLING = 0.8
 
 def nearest(word: str, choices: Sequence[str], cutoff: float = 0.7) -> list[int]:
     """The positions of the choices spelled most like `word`, the nearest first."""
+    # Most runs never get here, and the import is slow.
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
     found = process.extract(word, choices, scorer=OSA.normalized_similarity, score_cutoff=cutoff, limit=10)
     return [position for _, _, position in found]
 

@@ -3,9 +3,6 @@
 import re
 from functools import lru_cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from memls.store import keys
 from memls.store.store import Store
 from memls.text import paths
@@ -20,6 +17,10 @@ def near_miss(store: Store, written: str) -> str | None:
 
     Its first letter and its numbers must match.
     """
+    # Most runs never get here, and the import is slow.
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
     store.depend_on(keys.NAMES)
     name = loose(paths.stem(written))
     if len(name) < _SHORTEST:

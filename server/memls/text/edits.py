@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein, Postfix, Prefix
-
 from memls.text.lines import split_lines
 
 
@@ -52,6 +50,9 @@ def invert(text: str, edits: Iterable[Edit]) -> list[Edit]:
 
 def edits_between(before: str, after: str) -> list[Edit]:
     """Small edits that turn `before` into `after`. None of them splits a CRLF."""
+    # Most runs never get here, and the import is slow.
+    from rapidfuzz.distance import Levenshtein
+
     old, new = split_lines(before), split_lines(after)
     starts = [0, *accumulate(map(len, old))]
     edits = []
@@ -65,6 +66,9 @@ def edits_between(before: str, after: str) -> list[Edit]:
 
 
 def _within_line(offset: int, old: str, new: str) -> Edit:
+    # Most runs never get here, and the import is slow.
+    from rapidfuzz.distance import Postfix, Prefix
+
     old_text, new_text = old.rstrip("\r\n"), new.rstrip("\r\n")
     head = Prefix.similarity(old_text, new_text)
     if old[len(old_text) :] != new[len(new_text) :]:
