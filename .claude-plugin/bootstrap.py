@@ -1,0 +1,48 @@
+"""What the plugin does at the start of a session, and in place of memls until that is installed."""
+
+import json
+import sys
+
+import environment
+from waiting_server import WaitingServer
+
+
+def _state() -> str:
+    is_update = environment.installed_python() is not None
+    if reason := environment.failure():
+        outcome = "updated, so the earlier copy still runs" if is_update else "installed, so nothing is guarded"
+        return f"memls could not be {outcome}. {reason}. See {environment.LOG}. Each new session tries again."
+    if is_update:
+        return "memls is being updated in the background. The earlier copy runs until that is done."
+    return "memls is still being installed in the background, so nothing is guarded yet."
+
+
+def _start_install() -> str:
+    """Returns what to tell the user."""
+    state = _state()
+    try:
+        environment.start_install()
+    except OSError as error:
+        return f"memls could not be installed, so nothing is guarded. {error}."
+    return state
+
+
+def _tell(event: str, message: str) -> None:
+    for_agent = {"hookEventName": event, "additionalContext": message}
+    print(json.dumps({"systemMessage": message, "hookSpecificOutput": for_agent}))
+
+
+def main(task: str) -> None:
+    if task == "mcp":
+        _start_install()
+        WaitingServer().serve()
+    elif task == "prepare":
+        if not environment.is_current():
+            _tell("SessionStart", _start_install())
+    elif json.load(sys.stdin.buffer).get("hook_event_name") == "PreToolUse":
+        # Starting again revives an install that was killed. One that failed waits for the next session.
+        _tell("PreToolUse", _state() if environment.failure() else _start_install())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
