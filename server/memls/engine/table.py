@@ -7,6 +7,7 @@ from memls.engine.ingesting import prepare_compile, prepare_ingest
 from memls.engine.preparing import Preparer, Undo
 from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext
+from memls.engine.queries.doctor import Doctor
 from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
 from memls.engine.queries.recall import Recall
 from memls.engine.queries.stores import Entries, Export, Graph, Read, Stores
@@ -39,6 +40,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     FindCut: None,
     Graph: None,
     Export: None,
+    Doctor: None,
     ReadForAgent: None,
     CheckForAgent: None,
     Ingest: prepare_ingest,

@@ -1,14 +1,35 @@
-"""Adding to a JSON document without changing a byte of what it has."""
+"""Changing a part of a JSON document, and no byte of the rest. Comments are allowed, as in Gemini CLI's settings."""
 
 import json
 import re
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from memls.text.edits import Edit
 from memls.text.lines import first_offset, line_start, newline_of
 from memls.text.patterns import regex
 
+Keys = Sequence[str | int]
+"""The way to a value: a name for each object, and a position for each list."""
+
 _BETWEEN = regex(r"[\s,:]*")
+_STRING_OR_COMMENT = regex(r'("(?:[^"\\\n]|\\.)*")|//[^\r\n]*|/\*[\s\S]*?\*/')
+
+
+class _Member(NamedTuple):
+    key: str | int
+    start: int
+    value_start: int
+    end: int
+
+
+def parsed(text: str) -> Any:
+    """Raises ValueError if it is not JSON."""
+    return json.loads(_bare(text))
+
+
+def has_comments(text: str) -> bool:
+    return any(not found[1] for found in _STRING_OR_COMMENT.finditer(text))
 
 
 def appending(text: str, keys: Sequence[str], item: object) -> Edit:
@@ -16,45 +37,94 @@ def appending(text: str, keys: Sequence[str], item: object) -> Edit:
 
     Raises ValueError if the document has another shape.
     """
-    start = _skip(text, first_offset(text))
+    bare = _bare(text)
+    start = _skip(bare, 0)
     for depth, key in enumerate(keys):
-        if not text.startswith("{", start):
+        if not bare.startswith("{", start):
             raise ValueError(f"`{keys[depth - 1] if depth else 'the file'}` is not an object")
-        children = _children(text, start)
-        values = {json.loads(text[a:b]): value for (a, b), value in zip(children[::2], children[1::2], strict=True)}
-        if key not in values:
+        members = {member.key: member for member in _members(bare, start)}
+        if key not in members:
             value: object = [item]
             for inner in reversed(keys[depth + 1 :]):
                 value = {inner: value}
-            return _insertion(text, start, children, f"{json.dumps(key)}: ", value)
-        start = values[key][0]
-    if not text.startswith("[", start):
+            return _insertion(text, start, f"{json.dumps(key)}: ", value)
+        start = members[key].value_start
+    if not bare.startswith("[", start):
         raise ValueError(f"`{keys[-1]}` is not a list")
-    return _insertion(text, start, _children(text, start), "", item)
+    return _insertion(text, start, "", item)
 
 
-def _skip(text: str, position: int) -> int:
-    gap = _BETWEEN.match(text, position)
+def setting(text: str, keys: Keys, value: object) -> Edit:
+    """The edit that gives the last of `keys` this value, in an object that exists."""
+    start, members, found = _locate(_bare(text), keys)
+    if found is None:
+        return _insertion(text, start, f"{json.dumps(keys[-1])}: ", value)
+    return Edit(members[found].value_start, members[found].end, json.dumps(value))
+
+
+def removing(text: str, keys: Keys) -> list[Edit]:
+    """The edits that remove the member at `keys` and one comma. The comments around it stay."""
+    bare = _bare(text)
+    start, members, found = _locate(bare, keys)
+    assert found is not None
+    member, after = members[found], _skip(bare, members[found].end)
+    if len(members) == 1 and not (text[start + 1 : member.start] + text[member.end : after]).strip():
+        return [Edit(start + 1, after, "")]
+    first = len(text[: member.start].rstrip())
+    if text[first - 1] != bare[first - 1] and text[member.end] not in "\r\n":
+        # The line end closes a comment, which would otherwise swallow what follows the member.
+        first = member.start
+    edits = [Edit(first, member.end, "")]
+    if len(members) > 1:
+        comma = bare.index(",", members[max(found - 1, 0)].end)
+        edits.insert(0 if found else 1, Edit(comma, comma + 1, ""))
+    return edits
+
+
+def _bare(text: str) -> str:
+    """The text with spaces in place of its BOM and comments, so that offsets stay."""
+    body = text[first_offset(text) :]
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), body).rjust(len(text))
+
+
+def _skip(bare: str, position: int) -> int:
+    gap = _BETWEEN.match(bare, position)
     return gap.end() if gap else position
 
 
-def _children(text: str, start: int) -> list[tuple[int, int]]:
-    """The spans of a list's items, or of an object's keys and values in turn."""
-    spans = []
-    position = _skip(text, start + 1)
-    while text[position] not in "]}":
-        end = json.JSONDecoder().raw_decode(text, position)[1]
-        spans.append((position, end))
-        position = _skip(text, end)
-    return spans
+def _members(bare: str, start: int) -> list[_Member]:
+    members: list[_Member] = []
+    decode = json.JSONDecoder().raw_decode
+    position = _skip(bare, start + 1)
+    while bare[position] not in "]}":
+        key, key_end = decode(bare, position) if bare[start] == "{" else (len(members), position)
+        value_start = _skip(bare, key_end)
+        members.append(_Member(key, position, value_start, decode(bare, value_start)[1]))
+        position = _skip(bare, members[-1].end)
+    return members
 
 
-def _insertion(text: str, start: int, children: list[tuple[int, int]], label: str, value: object) -> Edit:
-    line = text[line_start(text, start) : start]
+def _locate(bare: str, keys: Keys) -> tuple[int, list[_Member], int | None]:
+    """Where the holder of the last key starts, its members, and which of them has that key."""
+    start = _skip(bare, 0)
+    for key in keys[:-1]:
+        start = {member.key: member.value_start for member in _members(bare, start)}[key]
+    members = _members(bare, start)
+    return start, members, {member.key: number for number, member in enumerate(members)}.get(keys[-1])
+
+
+def _insertion(text: str, start: int, label: str, value: object) -> Edit:
+    bare = _bare(text)
+    line = text[max(line_start(text, start), first_offset(text)) : start]
     outer = line[: len(line) - len(line.lstrip())]
     step = found[1] if (found := re.search(r"\n([ \t]+)\S", text)) else "  "
     newline = newline_of(text)
     written = newline + outer + step + label + json.dumps(value, indent=step).replace("\n", newline + outer + step)
-    if children:
-        return Edit.insert(children[-1][1], "," + written)
-    return Edit(start + 1, _skip(text, start + 1), written + newline + outer)
+    members = _members(bare, start)
+    end = members[-1].end if members else start + 1
+    closing = _skip(bare, end)
+    # A comment after the last member stays on that member's line.
+    comments = text[end:closing].rstrip()
+    if members or comments:
+        return Edit(end, end + len(comments), "," * bool(members) + comments + written)
+    return Edit(end, closing, written + newline + outer)

@@ -13,6 +13,7 @@ from memls.engine.selection import shown
 from memls.engine.text import counted
 from memls.frontends.cli.audit import audit_command
 from memls.frontends.cli.context import print_context
+from memls.frontends.cli.doctor import print_checkup
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
 from memls.frontends.cli.terminal import print_json, printable, say
 from memls.model.answers import Drawing, ExportedEntry, Hit, IndexSize, StoreInfo, WrittenAnswer
@@ -120,4 +121,5 @@ _PRINTERS: dict[str, Callable[[Any], None]] = {
     "recall": _print_hits,
     "export": _print_lines,
     "context": print_context,
+    "doctor": print_checkup,
 }

@@ -9,7 +9,7 @@ import click
 from memls.engine.catalogue import manual_page, rule_info, rule_names
 from memls.engine.check_run import CheckRun
 from memls.engine.demo import copy_demo
-from memls.engine.hooks.install import install_plan
+from memls.engine.hooks.install import AGENT_NAMES, install_plan, uninstall_plan
 from memls.engine.prepared import FileChange
 from memls.frontends.cli.consent import carry_out
 from memls.frontends.cli.options import dry_run_option, format_option, today_option, working_folder, yes_option
@@ -81,17 +81,36 @@ def mcp() -> None:
 
 
 @click.command()
-@click.option("--install", is_flag=True, help="Add the hook to this project's .claude/settings.json.")
+@click.option("--install", is_flag=True, help="Add the hook to the agent's settings for this project.")
+@click.option("--uninstall", is_flag=True, help="Take the hook out of those settings.")
+@click.option("--agent", type=click.Choice(AGENT_NAMES), default="claude", show_default=True, help="Which agent.")
+@click.option("--user", is_flag=True, help="Change your own settings, which hold for every project.")
 @click.option("--no-briefing", is_flag=True, help="With --install: give the agent no index and health at start-up.")
 @yes_option
 @dry_run_option
 @format_option
 @today_option
-def hook(install: bool, no_briefing: bool, yes: bool, dry_run: bool, output: str, today: date | None) -> int:
-    """Check a Claude Code tool call, given as JSON on standard input."""
-    if not install:
-        return protocol.serve()
-    change = FileChange(install_plan(working_folder(), not no_briefing))
+def hook(
+    install: bool,
+    uninstall: bool,
+    agent: str,
+    user: bool,
+    no_briefing: bool,
+    yes: bool,
+    dry_run: bool,
+    output: str,
+    today: date | None,
+) -> int:
+    """Check an agent's tool call, given as JSON on standard input."""
+    if install and uninstall:
+        raise click.UsageError("Pass --install or --uninstall, not both")
+    if not (install or uninstall):
+        if user:
+            raise click.UsageError("--user needs --install or --uninstall")
+        return protocol.serve(agent)
+    folder = working_folder()
+    plan = install_plan(folder, not no_briefing, agent, user) if install else uninstall_plan(folder, agent, user)
+    change = FileChange(plan)
     carry_out(change.plan, change.commit, yes, dry_run, output)
     return 0
 

@@ -1,0 +1,52 @@
+"""The query about memls's own set-up."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+from memls import __version__
+from memls.engine.hooks.settings import HOOK_SETTINGS
+from memls.engine.hooks.survey import Survey
+from memls.engine.queries.stores import Stores
+from memls.engine.query import Call, Query
+from memls.files.host import DiskHost
+from memls.model.checkup import Checkup, Problem
+from memls.search import semantic
+
+
+@dataclass(frozen=True, kw_only=True)
+class Doctor(Query[Checkup]):
+    """Show what is installed, which stores and agents were found, and what to do about anything missing."""
+
+    name = "doctor"
+    title_in_menus = "Doctor"
+    callers = ("terminal",)
+
+    def run(self, call: Call) -> Checkup:
+        checkup: Checkup = {
+            "version": __version__,
+            "python": sys.executable,
+            "program": shutil.which("memls"),
+            "git": shutil.which("git"),
+            "extras": {"semantic": semantic.is_enabled(), "pdf": find_spec("pypdf") is not None},
+            "stores": Stores().run(call),
+            "agents": [Survey(DiskHost(), agent, call.folder).setup() for agent in HOOK_SETTINGS.values()],
+            "problems": [],
+        }
+        checkup["problems"] = list(_problems(checkup))
+        return checkup
+
+
+def _problems(checkup: Checkup) -> Iterator[Problem]:
+    if not checkup["git"]:
+        yield {"problem": "git is not on PATH, so notes are not compared with history.", "remedy": "Install git."}
+    if not checkup["stores"]:
+        yield {"problem": "No memory store is in reach.", "remedy": "Run `memls init`, or let an agent keep a note."}
+    for store in checkup["stores"]:
+        if store["errors"]:
+            yield {
+                "problem": f"The store {store['name']} has errors.",
+                "remedy": f"Run `memls check` on {store['root']}.",
+            }

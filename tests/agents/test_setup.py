@@ -1,0 +1,195 @@
+"""`memls hook --install` and `--uninstall` for each agent, and `memls doctor`."""
+
+import json
+import shutil
+import sys
+
+import pytest
+
+from support.stores import AGENT
+
+CLAUDE = ".claude/settings.json"
+FILES = {
+    "claude": CLAUDE,
+    "codex": ".codex/hooks.json",
+    "gemini": ".gemini/settings.json",
+    "cursor": ".cursor/hooks.json",
+}
+MATCHER = "Write|Edit|MultiEdit|Bash|PowerShell"
+OURS = {"type": "command", "command": "memls hook"}
+THEIRS = {"type": "command", "command": "./format.sh"}
+
+
+def settings(matcher, *handlers):
+    groups = [{"matcher": matcher, "hooks": list(handlers)}]
+    return json.dumps({"hooks": {"PreToolUse": groups, "PostToolUse": groups, "SessionStart": [{"hooks": [OURS]}]}})
+
+
+def grouped(agent, before, after, matcher):
+    handlers = {"hooks": [{"type": "command", "command": f"memls hook --agent {agent}"}]}
+    tools = [{"matcher": matcher, **handlers}]
+    return {"hooks": {before: tools, after: tools, "SessionStart": [handlers]}}
+
+
+CURSOR = {"command": "memls hook --agent cursor"}
+WRITTEN = {
+    "claude": json.loads(settings(MATCHER, OURS)),
+    "codex": grouped("codex", "PreToolUse", "PostToolUse", "apply_patch|Bash"),
+    "gemini": grouped("gemini", "BeforeTool", "AfterTool", "write_file|replace|run_shell_command"),
+    "cursor": {
+        "version": 1,
+        "hooks": {
+            "preToolUse": [{**CURSOR, "matcher": "Write|Shell"}],
+            "postToolUse": [{**CURSOR, "matcher": "Write|Shell"}],
+            "sessionStart": [CURSOR],
+        },
+    },
+}
+
+
+@pytest.fixture(autouse=True)
+def programs(tmp_path, monkeypatch):
+    """PATH holds git and memls, and none of the agents that this machine may have."""
+    folder = tmp_path / "programs"
+    folder.mkdir()
+    (folder / "git").symlink_to(shutil.which("git"))
+    (folder / "memls").symlink_to(sys.executable)
+    monkeypatch.setenv("PATH", str(folder))
+    return folder
+
+
+@pytest.mark.parametrize("agent", FILES)
+def test_each_agent_gets_its_own_form_in_the_project_or_the_home(project, home, agent):
+    project.do(f"hook --install --agent {agent} --user")
+    assert json.loads((home / FILES[agent]).read_text()) == WRITTEN[agent] and not project.snapshot()
+    project.do(f"hook --install --agent {agent}")
+    assert json.loads(project.read(FILES[agent])) == WRITTEN[agent]
+    assert project.do(f"hook --install --agent {agent}").out == "Nothing to change.\n"
+    assert f"still installed in {home / FILES[agent]}" in project.do(f"hook --uninstall --agent {agent}").out
+    project.do(f"hook --uninstall --agent {agent} --user")
+    assert "hooks" not in project.read(FILES[agent]) + (home / FILES[agent]).read_text()
+
+
+@pytest.mark.parametrize(("agent", "place"), [("claude", "web/"), ("gemini", "web/"), ("codex", ""), ("cursor", "")])
+def test_from_a_subfolder_it_writes_where_the_agent_reads(project, monkeypatch, agent, place):
+    (project.root / "web").mkdir()
+    monkeypatch.chdir("web")
+    said = project.do(f"hook --install --agent {agent}").out
+    assert list(project.snapshot()) == [place + FILES[agent]]
+    assert ("only when it starts in this folder" in said) == bool(place)
+    assert ("`/hooks`" in said) == (agent == "codex")
+
+
+def test_the_users_settings_may_be_moved_or_linked(project, tmp_path, monkeypatch):
+    (tmp_path / "codex").mkdir()
+    (tmp_path / "dotfile.json").write_text("{}")
+    (tmp_path / "codex/hooks.json").symlink_to(tmp_path / "dotfile.json")
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
+    project.do("hook --install --agent codex --user")
+    assert json.loads((tmp_path / "dotfile.json").read_text()) == WRITTEN["codex"]
+    assert (tmp_path / "codex/hooks.json").is_symlink()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}",
+        '{"a":1}',
+        '\ufeff{\r\n\t"env": {"A": "é // not a comment"}\r\n}',
+        '{\n  "hooks": {"BeforeTool": [{"matcher": "x", "hooks": []}], "enabled": true},\n  "z": 1.50\n}\n',
+        '// Mine\n{\n  "a": 1 // why, "though"\n}\n',
+        "{\n  /* nothing yet, } */\n}\n",
+        "{\n  // nothing yet\n}\n",
+    ],
+)
+def test_uninstall_gives_back_every_byte(project, text):
+    project.write({FILES["gemini"]: text}).do("hook --install --agent gemini")
+    assert project.read(FILES["gemini"]).count("memls hook --agent gemini") == 3
+    assert project.do("hook --install --agent gemini").out == "Nothing to change.\n"
+    project.do("hook --uninstall --agent gemini")
+    assert project.read(FILES["gemini"]) == text
+
+
+def test_an_earlier_hook_gets_the_new_matcher(project):
+    earlier = settings("Write|Edit|MultiEdit", OURS)
+    project.write({CLAUDE: earlier}).do("hook --install")
+    assert project.read(CLAUDE) == earlier.replace("Write|Edit|MultiEdit", MATCHER)
+
+
+def test_the_users_command_keeps_its_matcher_and_outlives_the_hook(project):
+    tuned = {**OURS, "command": "/opt/bin/memls hook", "timeout": 5}
+    project.write({CLAUDE: settings("Write|Edit|MultiEdit", tuned, THEIRS)}).do("hook --install")
+    theirs = {"matcher": "Write|Edit|MultiEdit", "hooks": [THEIRS]}
+    assert json.loads(project.read(CLAUDE))["hooks"]["PreToolUse"] == [theirs, {"matcher": MATCHER, "hooks": [tuned]}]
+    project.do("hook --uninstall")
+    assert json.loads(project.read(CLAUDE)) == {"hooks": {"PreToolUse": [theirs], "PostToolUse": [theirs]}}
+
+
+def test_what_the_user_wrote_around_the_hook_stays_and_is_named(project):
+    before = settings("Write", {**OURS, "command": "./log.sh && memls hook"})
+    assert "does not see Edit, MultiEdit, Bash" in project.write({CLAUDE: before}).do("hook --install").out
+    assert project.read(CLAUDE) == before
+    assert "Edit it by hand" in project.do("hook --uninstall").out
+    assert project.read(CLAUDE).count("memls hook") == project.read(CLAUDE).count("./log.sh") == 2
+
+
+def test_bad_requests_change_nothing(project):
+    assert project.do("hook --uninstall").out == "Nothing to change.\n" and not project.snapshot()
+    assert "not both" in project.refused("hook --install --uninstall")
+    assert "--user needs" in project.refused("hook --user")
+    assert "Cannot remove" in project.write({CLAUDE: "{"}).refused("hook --uninstall")
+    assert "comments" in project.write({CLAUDE: "{} // mine"}).refused("hook --install")
+
+
+def problems(project, name="claude"):
+    (agent,) = (each for each in project.run("doctor --format json").json["agents"] if each["name"] == name)
+    return " ".join(f"{each['problem']} {each['remedy']}" for each in agent["problems"])
+
+
+def test_doctor_in_an_empty_project(project):
+    said = project.run("doctor")
+    assert said.status == 0 and said.out.count("not found") == 4 and "Run `memls init`" in said.out
+
+
+def test_doctor_leads_from_nothing_to_a_whole_set_up(project, programs):
+    project.write({**AGENT, "CLAUDE.md": "Be brief.\n"})
+    assert "No hook guards" in problems(project) and "claude mcp add" in problems(project)
+    project.write({CLAUDE: settings("Write|Edit|MultiEdit", OURS)})
+    assert "misses calls of Bash, PowerShell. Run `memls hook --install`" in problems(project)
+    project.do("hook --install")
+    project.write({".mcp.json": '{"mcpServers": {"notes": {"command": "memls", "args": ["mcp"]}}}'})
+    said = project.run("doctor").out
+    assert f"hook in {CLAUDE}, MCP server in .mcp.json" in said and said.endswith("Nothing is missing.\n")
+    assert [store["layout"] for store in project.run("doctor --format json").json["stores"]] == ["agent"]
+
+    project.write({".claude/settings.local.json": '{"disableAllHooks": true}'})
+    assert "switched off" in problems(project)
+    project.write({".claude/settings.local.json": "{"})
+    (programs / "memls").unlink()
+    assert "cannot be read" in problems(project) and "not on PATH" in problems(project)
+
+
+def test_doctor_reads_the_servers_of_codex_and_reminds_of_trust(project, home):
+    project.do("hook --install --agent codex --user")
+    assert "codex mcp add" in problems(project, "codex")
+    (home / ".codex/config.toml").write_text('[mcp_servers.memls]\ncommand = "memls"\nargs = ["mcp"]\n')
+    assert not problems(project, "codex") and "`/hooks`" in project.run("doctor").out
+
+
+@pytest.mark.parametrize("text", ["[]", "3", '{"hooks": {"PreToolUse": [3, {"hooks": 4}]}, "mcpServers": {"a": 5}}'])
+def test_doctor_takes_settings_of_any_shape(project, text):
+    assert "No hook guards" in problems(project.write({CLAUDE: text, ".mcp.json": text}))
+
+
+def test_doctor_follows_the_plugin(project, home):
+    project.write({CLAUDE: '{"enabledPlugins": {"memls@memls": true}}'})
+    assert "has not installed memls yet" in problems(project)
+    data = home / ".claude/plugins/data/memls-memls"
+    data.mkdir(parents=True)
+    (data / "failed").write_text("No space left on device\n")
+    assert "guards nothing. No space left on device." in problems(project)
+    (data / "failed").unlink()
+    (data / "ready").write_text(sys.executable + "\n")
+    assert not problems(project) and "plugin ready" in project.run("doctor").out
+    project.swap(CLAUDE, "true", "false")
+    assert "claude plugin enable" in problems(project)
