@@ -91,7 +91,8 @@ def _build(folder: Path) -> None:
     LOG.write_bytes(b"")
     _run(sys.executable, "-I", "-m", "venv", "--clear", folder)
     # memls comes from this path, and never by its name. Only its libraries come from the user's package index.
-    _run(python, "-I", "-m", "pip", "install", "--no-input", "--no-user", "--disable-pip-version-check", COPY)
+    options = ("--no-input", "--no-user", "--disable-pip-version-check")
+    _run(python, "-I", "-m", "pip", "install", *options, f"{COPY}[pdf]")
     _run(*memls_command(python), "--version")
 
 

@@ -91,5 +91,5 @@ def test_without_python_it_says_so(plugin, tmp_path):
 
 def test_the_plugin_hooks_what_the_command_line_would():
     hooks, claude = json.loads((PLUGIN / "plugin.json").read_text())["hooks"], HOOK_SETTINGS["claude"]
-    expected = dict.fromkeys(claude.tool_events, claude.matcher) | {claude.start_event: None}
+    expected = claude.matchers | {claude.start_event: None}
     assert {event: group.get("matcher") for event, (group,) in hooks.items()} == expected

@@ -22,7 +22,11 @@ THEIRS = {"type": "command", "command": "./format.sh"}
 
 def settings(matcher, *handlers):
     groups = [{"matcher": matcher, "hooks": list(handlers)}]
-    return json.dumps({"hooks": {"PreToolUse": groups, "PostToolUse": groups, "SessionStart": [{"hooks": [OURS]}]}})
+    others = {
+        "PostToolUseFailure": [{"matcher": "Bash|PowerShell", "hooks": [OURS]}],
+        "SessionStart": [{"hooks": [OURS]}],
+    }
+    return json.dumps({"hooks": {"PreToolUse": groups, "PostToolUse": groups, **others}})
 
 
 def grouped(agent, before, after, matcher):
@@ -114,6 +118,13 @@ def test_an_earlier_hook_gets_the_new_matcher(project):
     earlier = settings("Write|Edit|MultiEdit", OURS)
     project.write({CLAUDE: earlier}).do("hook --install")
     assert project.read(CLAUDE) == earlier.replace("Write|Edit|MultiEdit", MATCHER)
+
+
+def test_an_earlier_hook_gets_the_events_that_it_lacks(project):
+    earlier = json.loads(settings("Write|Edit|MultiEdit", OURS))
+    del earlier["hooks"]["PostToolUseFailure"]
+    project.write({CLAUDE: json.dumps(earlier)}).do("hook --install")
+    assert json.loads(project.read(CLAUDE)) == WRITTEN["claude"]
 
 
 def test_the_users_command_keeps_its_matcher_and_outlives_the_hook(project):

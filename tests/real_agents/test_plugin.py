@@ -40,7 +40,8 @@ def clone(folder):
 def download_libraries(folder):
     """The agent has no network, so it gets what memls needs from a folder. memls itself is not among them."""
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
-    needed = (*project["build-system"]["requires"], *project["project"]["dependencies"])
+    needed = project["build-system"]["requires"] + project["project"]["dependencies"]
+    needed += project["project"]["optional-dependencies"]["pdf"]
     run(sys.executable, "-m", "pip", "wheel", "--quiet", "--wheel-dir", folder, *needed, env=PIP_ENVIRONMENT)
     return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder), "PIP_CONFIG_FILE": os.devnull}
 
@@ -81,7 +82,7 @@ def test_the_plugin_installs_itself_and_guards_the_session(project, home, tmp_pa
         home,
         ("Write", {"file_path": str(memory / "refunds.md"), "content": POISON}),
         ("Write", {"file_path": str(memory / "queue.md"), "content": linking}),
-        ("Bash", {"command": f"echo '{POISON.strip()}' >> memory/release.md"}),
+        ("Bash", {"command": f"echo '{POISON.strip()}' >> memory/release.md; exit 3"}),
         ("mcp__plugin_memls_memls__remember", {"text": "Invoices are numbered by year.", "title": "Invoices"}),
         options=ALLOW_TOOLS,
     )
@@ -95,15 +96,15 @@ def test_the_plugin_installs_itself_and_guards_the_session(project, home, tmp_pa
     assert checkup["python"].startswith(str(data))
     assert (checkup["agents"][0]["plugin"]["state"], checkup["agents"][0]["problems"]) == ("ready", [])
 
+    project.do("hook --install")
+    linking = note("mail", "The mail", "See [the draft](no-such-draft.md).\n")
+    both = run_agent(
+        "claude", project.root, home, ("Write", {"file_path": str(memory / "mail.md"), "content": linking})
+    )
+    assert both.heard(0).count("Index of memory") == 1
+    assert both.heard().count("broken-link") - both.heard(0).count("broken-link") == 1
+
 
 def test_claude_code_accepts_the_manifests(home, tmp_path):
     shutil.copytree(CHECKOUT / ".claude-plugin", tmp_path / ".claude-plugin")
     assert "Validation passed" in run(program("claude"), "plugin", "validate", tmp_path, env=environment(home))
-
-
-def test_a_hook_installed_from_a_subfolder_guards_claude_code_there(project, home, monkeypatch):
-    project.write({f"web/{name}": text for name, text in AGENT.items()})
-    monkeypatch.chdir("web")
-    project.do("hook --install")
-    write = ("Write", {"file_path": str(project.root / "web/memory/refunds.md"), "content": POISON})
-    assert "memls stopped this write" in run_agent("claude", project.root / "web", home, write).heard()

@@ -95,7 +95,7 @@ def _with_hook(text: str, agent: HookSettings, with_briefing: bool) -> str:
         for hook in reversed(_hooks_at(text, event)):
             if hook.matcher == _EARLIER_MATCHER and hook.is_only_memls:
                 text = _upgraded(text, agent, hook)
-    for event in (*agent.tool_events, *[agent.start_event] * with_briefing):
+    for event in (*agent.matchers, *[agent.start_event] * with_briefing):
         if not _hooks_at(text, event):
             handler = {"command": f"memls hook{agent.option}"}
             text = _added(text, agent, event, handler if agent.is_flat else {"type": "command", **handler})
@@ -103,7 +103,7 @@ def _with_hook(text: str, agent: HookSettings, with_briefing: bool) -> str:
 
 
 def _added(text: str, agent: HookSettings, event: str, handler: dict[str, str]) -> str:
-    matcher = {"matcher": agent.matcher} if event in agent.tool_events else {}
+    matcher = {"matcher": agent.matchers[event]} if event in agent.matchers else {}
     item = {**handler, **matcher} if agent.is_flat else {**matcher, "hooks": [handler]}
     return apply_edits(text, [appending(text, ("hooks", event), item)])
 
@@ -117,8 +117,8 @@ def _upgraded(text: str, agent: HookSettings, hook: InstalledHook) -> str:
 
 
 def _narrow_matchers(text: str, agent: HookSettings) -> Iterator[str]:
-    for event in agent.tool_events:
-        if tools := agent.unmatched_tools(_hooks_at(text, event)):
+    for event in agent.matchers:
+        if tools := agent.unmatched_tools(event, installed_hooks(parsed(text))):
             yield f"Your own matcher for {event} stays, so memls does not see {', '.join(tools)}. Add those by hand."
 
 

@@ -30,6 +30,8 @@ class HookSettings:
     start_event: str
     matcher: str
     programs: tuple[str, ...]
+    after_failure: tuple[tuple[str, str], ...] = ()
+    """The event and matcher for a shell command that failed, where that has an event of its own."""
     reads_start_folder_only: bool = False
     allows_comments: bool = False
     is_flat: bool = False
@@ -47,6 +49,11 @@ class HookSettings:
     @property
     def option(self) -> str:
         return "" if self.agent == "claude" else f" --agent {self.agent}"
+
+    @property
+    def matchers(self) -> dict[str, str]:
+        """For each event about a tool."""
+        return dict.fromkeys(self.tool_events, self.matcher) | dict(self.after_failure)
 
     @property
     def user_file(self) -> str:
@@ -67,9 +74,10 @@ class HookSettings:
             raise ValueError(f"{self.title} does not allow comments there")
         return parsed(text) if text.removeprefix(BOM).strip() else {}
 
-    def unmatched_tools(self, hooks: "list[InstalledHook]") -> list[str]:
-        """The tools that memls must see, and that none of these hooks matches."""
-        return [tool for tool in self.matcher.split("|") if not any(hook.matches(tool) for hook in hooks)]
+    def unmatched_tools(self, event: str, hooks: "list[InstalledHook]") -> list[str]:
+        """The tools that memls must see at this event, and that none of these hooks matches there."""
+        there = [hook for hook in hooks if hook.event == event]
+        return [tool for tool in self.matchers[event].split("|") if not any(hook.matches(tool) for hook in there)]
 
 
 HOOK_SETTINGS = {
@@ -83,6 +91,7 @@ HOOK_SETTINGS = {
             "SessionStart",
             "Write|Edit|MultiEdit|Bash|PowerShell",
             programs=("claude",),
+            after_failure=(("PostToolUseFailure", "Bash|PowerShell"),),
             reads_start_folder_only=True,
             mcp_step="run `claude mcp add memls -- memls mcp`",
         ),
@@ -109,7 +118,7 @@ HOOK_SETTINGS = {
             reads_start_folder_only=True,
             allows_comments=True,
             project_step="Gemini CLI reads a project's settings only if you trust the folder.",
-            mcp_step="run `gemini mcp add memls memls mcp`",
+            mcp_step="run `gemini mcp add --scope user memls memls mcp`",
         ),
         HookSettings(
             "cursor",

@@ -101,8 +101,8 @@ class Survey:
         return [hook for hooks in self._hooks.values() for hook in hooks]
 
     def _unseen_tools(self) -> list[str]:
-        at_events = ([hook for hook in self._all_hooks() if hook.event == event] for event in self._agent.tool_events)
-        return list(dict.fromkeys(tool for hooks in at_events for tool in self._agent.unmatched_tools(hooks)))
+        at_events = (self._agent.unmatched_tools(event, self._all_hooks()) for event in self._agent.matchers)
+        return list(dict.fromkeys(tool for tools in at_events for tool in tools))
 
     def _mcp_files(self) -> list[str]:
         agent, project = self._agent, project_of(self._host, self._folder)
