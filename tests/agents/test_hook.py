@@ -319,12 +319,13 @@ def test_install_keeps_what_is_there(project, newline):
     assert project.snapshot() == before
     project.do("hook --install")
     ours = {"hooks": [{"type": "command", "command": "memls hook"}]}
-    writes = {"matcher": "Write|Edit|MultiEdit", **ours}
+    writes = {"matcher": "Write|Edit|MultiEdit|Bash|PowerShell", **ours}
     assert project.read(name).startswith(opening)
     assert "\n" not in project.read(name).replace(newline, "")
     assert json.loads(project.read(name))["hooks"] == {
         "PreToolUse": [json.loads(theirs), writes],
         "PostToolUse": [writes],
+        "PostToolUseFailure": [{"matcher": "Bash|PowerShell", **ours}],
         "SessionStart": [ours],
     }
     assert project.do("hook --install").out.endswith("Nothing to change.\n")
@@ -332,7 +333,11 @@ def test_install_keeps_what_is_there(project, newline):
 
 def test_install_can_leave_out_the_briefing(project):
     project.do("hook --install --no-briefing")
-    assert list(json.loads(project.read(".claude/settings.json"))["hooks"]) == ["PreToolUse", "PostToolUse"]
+    assert list(json.loads(project.read(".claude/settings.json"))["hooks"]) == [
+        "PreToolUse",
+        "PostToolUse",
+        "PostToolUseFailure",
+    ]
 
 
 @pytest.mark.parametrize("text", ["{", "[]", '{"hooks": []}', '{"hooks": {"PreToolUse": {}}}'])
