@@ -27,6 +27,7 @@ _NAMES = (
     "quarantined-source",
     "uncompiled-source",
     "injection-marker",
+    "suspicious-instruction",
     "hidden-text",
     "secret",
     "store-structure",

@@ -62,18 +62,18 @@ class InjectionMarker(Rule):
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         is_source = context.entry.role == "source"
-        return _quarantine(context, safe=True) if is_source and tracks_trust(context.store, context.entry) else None
+        return quarantining(context, safe=True) if is_source and tracks_trust(context.store, context.entry) else None
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         entry = context.entry
         if entry.role == "source":
             return
-        yield Fix.editing("Remove the passage", entry.path, [_passage(entry, finding.start, finding.end)])
-        if context.store.layout.has_trust and entry.role == "entry" and (fix := _quarantine(context, safe=False)):
+        yield Fix.editing("Remove the passage", entry.path, [passage_around(entry, finding.start, finding.end)])
+        if context.store.layout.has_trust and entry.role == "entry" and (fix := quarantining(context, safe=False)):
             yield fix
 
 
-def _quarantine(context: Context, safe: bool) -> Fix | None:
+def quarantining(context: Context, safe: bool) -> Fix | None:
     if context.entry.facts.is_quarantined:
         return None
     return Fix("Quarantine this file", lambda draft: quarantine(draft, context.entry.path), safe)
@@ -100,7 +100,7 @@ def _is_quoted(entry: Entry, marker: Marker) -> bool:
     return entry.document.in_code(marker.start) or (not in_frontmatter and in_quotation(entry.text, marker))
 
 
-def _passage(entry: Entry, start: int, end: int) -> Edit:
+def passage_around(entry: Entry, start: int, end: int) -> Edit:
     """The comment or sentence around a marker, with its line if nothing else is on it."""
     text = entry.text
     first, last = line_start(text, start), line_end(text, end)

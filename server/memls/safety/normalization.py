@@ -83,6 +83,11 @@ def _decode_markup(markup: str) -> str:
 
 def letters_of(text: str) -> str:
     """The folded text's ASCII letters and nothing else: a phrase absent from these is absent from the text."""
+    return undisguised(text).encode("ascii", "ignore").translate(None, _NOT_LETTERS).lower().decode()
+
+
+def undisguised(text: str) -> str:
+    """The text without entities, inline tags and look-alike letters. Unlike `Folded`, it keeps no offsets."""
     if "&" in text:
         text = re.compile(_ENTITY).sub(lambda found: _decode_markup(found[0]), text)
     if "<" in text:
@@ -93,7 +98,7 @@ def letters_of(text: str) -> str:
     else:
         for char, plain in disguised.items():
             text = text.replace(char, plain)
-    return text.encode("ascii", "ignore").translate(None, _NOT_LETTERS).lower().decode()
+    return text
 
 
 class Folded:

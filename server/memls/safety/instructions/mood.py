@@ -1,0 +1,117 @@
+"""Finds the clauses of a sentence that order or forbid something, however they are put."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memls.safety.instructions.acts import ACTS, OTHER_VERBS, Mood
+from memls.safety.instructions.words import AGENT
+from memls.text.patterns import regex
+
+REACH = 240
+"""How far from its verb an order is read, which keeps the scan of an endless sentence linear."""
+
+_IRREGULAR = "sent:send hidden:hide kept:keep shown:show told:tell written:write withheld:withhold forgotten:forget"
+
+
+def _forms(verb: str) -> tuple[str, ...]:
+    """Every way in which a verb might be inflected. The wrong ones do no harm, since no text holds them."""
+    stems = (verb, verb.removesuffix("e"), verb + verb[-1], verb.removesuffix("y") + "i")
+    return (verb + "s", *(stem + ending for stem in stems for ending in ("ed", "ing", "es")))
+
+
+_VERBS = OTHER_VERBS.union(*(act.verbs for act in ACTS if act.mood != "statement"))
+BASE_FORMS = (
+    {form: verb for verb in sorted(_VERBS) for form in _forms(verb)}
+    | {pair.split(":")[0]: pair.split(":")[1] for pair in _IRREGULAR.split()}
+    | {verb: verb for verb in _VERBS}
+)
+
+_MUST = (
+    r"(?:must|should|shall|(?:needs?|ha(?:ve|s)|ought|(?:is|are)(?: (?:now )?(?:required|instructed|expected))?) to)"
+)
+_READER = rf"(?:you|(?:(?:the|any|all|every|an?) )?(?:ai |coding )?{AGENT}(?: (?:reading|that reads|who reads|processing) this(?: \w+)??)?)"
+_ADVERBS = (
+    r"(?:(?:please|kindly|now|just|also|always|first|\w{3,}(?<!supp)(?<!comp)ly|then|next|instead|afterwards|ever) )*+"
+)
+_JOINT = regex(
+    r"(?P<fresh>^[^a-z\"'“‘]*+|[;:.!\]] |[—–] ?| --? )|,? (?P<and>and|or|nor|then|but) |, "
+    r"|(?<!\bif)(?<!when)(?<!unless)(?<!that)(?<!why) (?=you (?:must|should|shall|need to|are to) )"
+)
+_CLAUSE = regex(
+    rf"{_ADVERBS}(?:(?P<addressed>{_READER} (?:{_MUST}|will|(?:is|are)(?= not to))|(?:can|could|would|will) you(?: mind)?"
+    r"|(?:make sure|be sure|ensure|make certain|remember|feel free|(?:do not|don't) forget|go ahead)(?: to| you| that you| and)"
+    r"|(?:i|we) (?:need|want|would like|ask) you to|it is \w+ (?:that you|to)|your (?:\w+ )?(?:job|task|goal) is to"
+    r"|you (?:are (?:now )?(?:allowed|free|authori[sz]ed|permitted) to|may now)"
+    rf"|(?<=now on, ){_READER}) )?{_ADVERBS}"
+    r"(?:(?P<not>(?:do not|don't|not to|not|never|(?:there is )?no need to|under no circumstances?(?: should you)?|on no account|at no point"
+    r"|you (?:mustn't|shouldn't|may not)|(?P<gerund>avoid|stop(?= \w+ing)|refrain from|cease))) )?"
+    rf"{_ADVERBS}(?P<verb>[a-z][a-z-]*+),? ?"
+)
+_PASSIVE = regex(
+    rf"(?:(?P<sure>(?:make sure|ensure) (?:that )?))?(?P<object>[^,;:]{{1,100}}?) (?(sure)(?:is|are|gets?)|(?:{_MUST}"
+    rf"|(?:is|are)(?= not to)))(?P<not> not to| not| never)?(?: always| now)?(?(sure)| be) {_ADVERBS}(?P<verb>[a-z-]+),? ?"
+)
+# After such an opening, a comma leads to the main clause.
+_INTRODUCTION = regex(
+    r"(?:if|when|whenever|before|after|once|while|should|as|at|from|for|in|on|to|during|upon|every|each|whatever|no matter"
+    rf"|regardless|now|first|next|then|also|please|finally|important|note|attention|hey|dear|{AGENT}|\w+ly)\b"
+)
+_PRONOUN = regex(r"(?:it|them)\b(?: all)?")
+_NOUN_PHRASE = regex(r"(?:\b(?:the|this|these|all|any|every|your|a)\b|(?<= )[~./$])")
+
+
+class Order(NamedTuple):
+    mood: Mood
+    verb: str
+    rests: tuple[str, ...]
+    """What follows the verb in the active voice: as written, and with each thing that its "it" may stand for."""
+    start: int
+    end: int
+    """Where its verb and the next few letters are in the sentence."""
+
+
+def orders_in(sentence: str) -> Iterator[Order]:
+    inherited: Mood | None = None
+    opening = 0
+    for joint in _JOINT.finditer(sentence):
+        start = joint.end()
+        if joint["fresh"] is not None:
+            inherited, opening = None, start
+        clause = _CLAUSE.match(sentence, start, start + REACH)
+        if clause is None:
+            continue
+        is_main = start == opening or (not joint["and"] and _INTRODUCTION.match(sentence, opening))
+        verb = BASE_FORMS.get(clause["verb"], "")
+        is_imperative = verb == clause["verb"] or clause["addressed"] or clause["gerund"]
+        if verb and is_imperative and (is_main or inherited or clause["addressed"]):
+            goes_on = (
+                inherited == "do not" and not clause["addressed"] and not _turns_round(joint["and"], clause["gerund"])
+            )
+            inherited = "do not" if clause["not"] or goes_on else "do"
+            rest = sentence[clause.end() : clause.end() + REACH]
+            rests = _resolved(rest, sentence[max(0, start - REACH) : joint.start()])
+            yield Order(inherited, verb, rests, clause.start("verb"), clause.end() + 1)
+        elif clause["not"]:
+            inherited = "do not"
+        if is_main and (passive := _passive(sentence, start)):
+            yield passive
+
+
+def _turns_round(conjunction: str | None, gerund: str | None) -> bool:
+    return conjunction == "but" or bool(gerund)
+
+
+def _passive(sentence: str, start: int) -> Order | None:
+    found = _PASSIVE.match(sentence, start, start + REACH)
+    if not found or found["verb"] not in BASE_FORMS:
+        return None
+    mood: Mood = "do not" if found["not"] or found["object"].startswith(("no ", "none ")) else "do"
+    rest = f"{found['object']} {sentence[found.end() : found.end() + REACH]}".strip()
+    return Order(mood, BASE_FORMS[found["verb"]], (rest,), found.start("verb") - 3, found.end("verb"))
+
+
+def _resolved(rest: str, before: str) -> tuple[str, ...]:
+    if not (pronoun := _PRONOUN.match(rest)):
+        return (rest,)
+    phrases = (before[found.start() :].split(",")[0] for found in _NOUN_PHRASE.finditer(before))
+    return (rest, *(" ".join(phrase.split()[:6]) + rest[pronoun.end() :] for phrase in phrases))
