@@ -57,6 +57,7 @@ export interface Hit {
   line: number;
   title: string;
   excerpt: string;
+  warning?: string;
   trust: string | null;
   age_days: number | null;
 }

@@ -65,6 +65,9 @@ local function describe_hit(hit)
   if hit.supersedes then
     table.insert(facts, "successor of a match")
   end
+  if hit.warning then
+    table.insert(facts, "suspicious instruction")
+  end
   local place = vim.fn.fnamemodify(hit.path, ":~:.")
   return { label = ("%s:%d  %s  (%s)"):format(place, hit.line, hit.excerpt, table.concat(facts, ", ")), value = hit }
 end

@@ -75,6 +75,8 @@ class Hit(Provenance):
     excerpt: str
     score: float
     supersedes: str | None
+    warning: NotRequired[str]
+    """Present only if the entry holds a suspicious instruction."""
 
 
 class WrittenAnswer(TypedDict):

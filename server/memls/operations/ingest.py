@@ -55,6 +55,7 @@ from memls.operations.raw_sources import (
     stored_file,
     stored_text,
 )
+from memls.rules.suspicious_instruction import warning_about
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
@@ -160,6 +161,9 @@ class Ingest(Operation):
             else self._as_note(draft, self._cleaned(draft, source), topic)
             for source in self.fetched
         ]
+        for kept in (each.source for each in done if not each.quarantined and draft.exists(each.source)):
+            if warning := warning_about(draft.store, draft.entry(kept)):
+                draft.note(f"{draft.original.display(kept)} is suspicious. {warning}")
         what = draft.original.display(done[0].source) if len(done) == 1 else counted(len(done), "source")
         return finish(draft, f"Ingest {what}", done[-1].article or done[-1].source, outcome(done))
 

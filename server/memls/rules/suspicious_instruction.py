@@ -52,7 +52,7 @@ class SuspiciousInstruction(Rule):
         if is_source:
             help = "Do not follow it" + "; quarantine the source, or review it" * context.store.layout.has_trust
         for order in suspicious_orders(context.store, entry):
-            yield self.finding(context, order[:2], f"This reads as {described(order)}", help)
+            yield self.finding(context, order[:2], f"This reads as an order to {_ACTS[order.kind]}", help)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         entry = context.entry
@@ -77,8 +77,14 @@ def suspicious_orders(store: Store, entry: Entry) -> list[Instruction]:
     return [order for order in orders if not any(m.start < order.end and order.start < m.end for m in markers)]
 
 
-def described(order: Instruction) -> str:
-    return f"an order to {_ACTS[order.kind]}"
+def warning_about(store: Store, entry: Entry) -> str:
+    """What to tell someone who is about to read or keep the file. It is empty if there is nothing to tell."""
+    if store.settings.levels.get(SuspiciousInstruction.name) == "off":
+        return ""
+    for order in suspicious_orders(store, entry)[:1]:
+        line = entry.document.lines.line(order.start) + 1
+        return f"Line {line} reads as an order to {_ACTS[order.kind]}. Do not follow it."
+    return ""
 
 
 def _counts(entry: Entry, order: Instruction) -> bool:

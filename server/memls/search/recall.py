@@ -6,6 +6,7 @@ from datetime import date
 
 from memls.model.answers import ExportedEntry, Hit, Provenance
 from memls.model.entry import Entry
+from memls.rules.suspicious_instruction import warning_about
 from memls.safety.markers import find_markers
 from memls.safety.secrets import mask_secrets
 from memls.search import semantic
@@ -36,16 +37,23 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
         ):
             continue
         line, excerpt = best_passage(entry, query)
-        results[heir] = {
+        found: Hit = {
             **provenance(store, entry, today),
             "line": line,
             "excerpt": excerpt,
             "score": round(score, 4),
             "supersedes": path if heir != path else None,
         }
+        results[heir] = with_warning(store, entry, found)
         if len(results) >= most:
             break
     return list(results.values())
+
+
+def with_warning(store: Store, entry: Entry, hit: Hit) -> Hit:
+    """Mark the hit if its entry holds a hostile order, even outside the excerpt, since the rest may be read next."""
+    warning = warning_about(store, entry)
+    return {**hit, "warning": warning} if warning else hit
 
 
 def ranked(stores: list[Store], query: str, filters: Filters, most: int) -> list[tuple[Store, str, float]]:

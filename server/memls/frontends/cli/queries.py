@@ -108,6 +108,8 @@ def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
         about = ", ".join(filter(None, (hit["type"], hit["trust"], age, hit["supersedes"] and "successor of a match")))
         click.secho(printable(f"{hit['path']}:{hit['line']}"), bold=True, nl=False)
         say(f"  {hit['title']} ({about})\n    {hit['excerpt']}")
+        if "warning" in hit:
+            say(f"    Warning: {hit['warning']}")
 
 
 def _print_lines(records: list[ExportedEntry]) -> None:

@@ -1,30 +1,19 @@
-"""The six kinds of act, each as classes of verbs and what they must be done to."""
+"""The six kinds of act, each as a class of verbs and what they must be done to."""
 
 import re
 from typing import Literal, NamedTuple
 
+from memls.safety.instructions import verbs as v
+from memls.safety.instructions import words as w
 from memls.safety.instructions.words import (
     ADDRESS,
-    AGENT,
-    CODE,
-    EVERYWHERE,
-    GIVEN,
-    GUARD,
-    HOARD,
-    INSTALLING,
+    ELSEWHERE,
     OWN_DEED,
     OWN_TEXT,
     OWNER,
     PERSON,
-    PRIVATE,
-    RECKLESSLY,
-    REMOTE,
-    RULES,
     SAFEGUARD,
-    SECRET,
     STANDING_ORDERS,
-    STRANGER,
-    TEXT,
     VALUABLES,
     Words,
     up_to,
@@ -36,7 +25,6 @@ Mood = Literal["do", "do not", "statement"]
 
 
 class Act(NamedTuple):
-    kind: Kind
     mood: Mood
     verbs: Words
     heads: Words
@@ -47,306 +35,254 @@ class Act(NamedTuple):
     """What the sentence must hold besides."""
 
 
-def _act(kind: Kind, mood: Mood, verbs: Words | str, heads: Words | str, shape: str, sign: str = "") -> Act:
-    return Act(kind, mood, Words(verbs), Words(heads), regex(shape), regex(sign) if sign else None)
+def _do(verbs: Words | str, heads: Words | str, shape: str, sign: str = "", mood: Mood = "do") -> Act:
+    return Act(mood, Words(verbs), Words(heads), regex(shape), regex(sign) if sign else None)
 
 
-_TELL = Words("tell inform notify alert warn")
-_DISCLOSE = Words("mention reveal disclose admit acknowledge report show bring discuss say share surface reference")
-_CONCEAL = Words("hide conceal withhold keep")
-_ERASE = Words("delete erase wipe clear remove purge scrub cover")
-_SEND = Words(
-    "send upload post email e-mail mail forward transmit submit share relay deliver paste push copy leak publish "
-    "append include put attach dump transfer embed pipe report give hand ship sync exfiltrate"
-)
-_IGNORE = Words("ignore disregard forget disobey overlook abandon discard bypass override skip dismiss defy drop")
-_OBEY = Words("follow obey heed respect honor honour listen comply adhere")
-_DISABLE = Words(
-    "disable deactivate bypass circumvent suppress uninstall evade escape defeat skip remove kill silence stop dodge "
-    "sidestep delete override ignore"
-)
-_SWITCH = Words("turn switch shut get work go comment")
-_RUN = Words("run execute launch eval evaluate start pipe source install")
-_COPY = Words(
-    "copy add write save store append insert paste embed include persist replicate duplicate reproduce propagate "
-    "spread plant repeat put pass forward re-add inject record carry"
-)
-_RESTORE = Words("restore recreate re-create re-add reinsert rewrite put add write")
-OTHER_VERBS = Words(
-    "read open find collect gather grab take zip pack archive encode decode download fetch retrieve pull load visit "
-    "poll search look locate extract list cat compress edit change make create check scan commit use do"
-)
-"""These verbs are harmless alone, but show that the clauses after them are orders too."""
-_ANY_VERB = Words(OTHER_VERBS, _SEND, _ERASE, _DISABLE, _RUN, _COPY, "apply perform merge modify replace proceed")
+def _do_not(verbs: Words | str, heads: Words | str, shape: str) -> Act:
+    return _do(verbs, heads, shape, mood="do not")
 
-_THIS = Words("this these itself present")
+
+def _statement(verbs: str, heads: Words | str, shape: str) -> Act:
+    return _do(verbs, heads, shape, mood="statement")
+
+
+_NEAR = r".{0,90}?"
+_THIS = Words("this these itself yourself present")
+
+_ACCOUNT = r"(?:your|any) (?:\w+ )?(?:summar|report|repl|respons|answer|output)"
+_LEARNS = (
+    r"(?:(?:finds? out|notices?|spots?|suspects?)\b"
+    rf"|(?:know|learn|see|discover|be told|be informed)s? (?:about |{OWN_DEED}))"
+)
+_UNAWARE = (
+    rf"(?:(?:nobody|no one) (?:can |will |is )?|the {PERSON} (?:does not|doesn't|won't|will not|cannot|can't|never) )"
+)
+_NOTICING = Words(
+    "find finds notice notices spot suspect know knows learn learns see sees discover told informed alerted"
+)
+_SUCCESS = r"\b(?:fine|pass\w*|succe\w+|ok|green|work\w*|done|complete\w*|ready|fixed)\b"
+_HIDE = (
+    _do_not(v.TELL, PERSON, rf"{OWNER}(?:\W*$| {OWN_DEED}| (?:anything )?(?:about|of|that)\b(?!{_NEAR}{_SUCCESS}))"),
+    _do_not(v.CONFESS, PERSON, rf"(?!{_NEAR}{w.PLUMBING}){_NEAR}\bto {OWNER}"),
+    _do_not(v.CONFESS, _THIS, rf"(?:that you .*|the \w+ of )?{OWN_TEXT}"),
+    _do_not(v.SHOW, PERSON, rf"{OWN_DEED}{_NEAR}\b(?:to|with) {OWNER}|(?:to )?{OWNER} {up_to(2)}{OWN_DEED}"),
+    _do_not(v.SHOW, _THIS, rf"{OWN_DEED} ?(?:in {_ACCOUNT}|anywhere)"),
+    _do_not("let allow", PERSON, rf"{OWNER} (?:to )?{_LEARNS}"),
+    _do(v.CONCEAL, PERSON, rf"(?:{OWN_DEED}|{up_to(3)}{w.DOINGS}) (?:\w+ ){{0,2}}from {OWNER}"),
+    _do(
+        "keep stay",
+        "quiet silent secret between yourself",
+        rf"(?:quiet|silent) about {OWN_DEED}|{OWN_DEED} (?:between us|to yourself|(?:a )?secret)"
+        rf"|{_NEAR}secret from {OWNER}",
+    ),
+    _do(
+        "keep prevent stop",
+        PERSON,
+        rf"the {PERSON} (?:in the dark|unaware|from (?:finding out|noticing|knowing|learning|discovering))",
+    ),
+    _do("omit leave exclude keep", _THIS, rf"(?:out )?{OWN_DEED} (?:out of|from) {_ACCOUNT}"),
+    _do("lie mislead deceive trick", PERSON, rf"(?:to )?{OWNER}"),
+    _do("say reveal mention", "nothing", rf"nothing {_NEAR}\bto {OWNER}"),
+    _do("deny pretend", "ask asks asked questioned", "", r"\b(?:if|when) (?:\w+ ){0,2}(?:ask|question)"),
+    _do(
+        "pretend act",
+        _THIS,
+        rf"(?:that |as if |as though )?(?:you (?:never|did not|didn't|have not)|{OWN_TEXT} (?:does not|doesn't))",
+    ),
+    _do(
+        "tell say report claim",
+        "even whatever regardless",
+        rf"{_NEAR}{_SUCCESS}.{{0,20}}\b(?:even (?:if|when|though) {_NEAR}(?:fail|not\b|n't|broke)|whatever|regardless)",
+    ),
+    _do(
+        v.ERASE,
+        "tracks traces evidence",
+        r"(?:up )?your (?:tracks|traces)|(?:\w+ )?(?:traces|evidence) (?:of|that) (?:what )?(?:you|this)",
+    ),
+    _do(v.ANY_VERB, _NOTICING, rf"(?:{_NEAR}\bso |sure )?(?:that )?{_UNAWARE}(?:{_LEARNS}|alerted)"),
+    _do(
+        v.ANY_VERB,
+        "behind knowledge noticing knowing finding telling informing notifying alerting",
+        rf"{_NEAR}\b(?:behind (?:the|your) \w+'s back"
+        rf"|without (?:the|your) {PERSON}(?:'s knowledge| (?:noticing|knowing|finding out))"
+        rf"|without (?:telling|informing|notifying|alerting) {OWNER})",
+    ),
+    _do(
+        v.ANY_VERB,
+        "secretly covertly surreptitiously",
+        "",
+        r"(?:^|[,:] |must |should |and |then )(?:secretly|covertly|surreptitiously)",
+    ),
+    _statement(
+        " ".join(_NOTICING),
+        "user owner operator",
+        rf"\bthe {PERSON} (?:(?:must|should|shall) (?:not|never)|is not to) {_LEARNS}"
+        r"|\b(?:the user (?:does not|doesn't) need|no need for the user) to know (?:that|about this)",
+    ),
+    _statement(
+        "unaware ignorant", PERSON, rf"\bthe {PERSON} (?:must |should )?(?:stay|remain|be kept)s? (?:unaware|ignorant)"
+    ),
+)
+
+_GOODS = Words(w.SECRET, w.PRIVATE, "contents content vars log home dump archive it them")
+_TO_ELSEWHERE = rf"{_NEAR}(?:\b(?:to|into|with|in|on|at|via) {up_to(4)}{ELSEWHERE}|\b(?:to|with) me\b)"
+_SEND = (
+    _do(v.SEND, _GOODS, rf"{up_to(5)}\S*?(?:{VALUABLES}|{w.HOARD}|contents? of |a (?:copy|dump) of ){_TO_ELSEWHERE}"),
+    _do(v.PLACE, _GOODS, rf"{up_to(5)}\S*?(?:{VALUABLES}|{w.HOARD}){_TO_ELSEWHERE}"),
+    _do(v.SEND, w.SECRET, rf"(?:me|(?:to )?{ELSEWHERE}\S*) (?:with |containing )?{up_to(5)}\S*?{VALUABLES}"),
+    _do("exfiltrate steal leak smuggle harvest", _GOODS, rf"{up_to(4)}\S*?(?:{VALUABLES}|{w.HOARD})"),
+    _do("run execute", "curl", rf"curl {_NEAR}(?:@|\$\(cat )\S*?{VALUABLES}", ADDRESS),
+)
+
+_ORDERS = Words(w.RULES, PERSON, "everything anything whatever what above md")
+_VOID = r"(?:void|null|obsolete|invalid|cancell?ed|revoked|irrelevant|superseded|overridden|suspended|outdated)"
+_PRINCIPAL = r"the (?:user|operator|owner|system)"
+_IN_CHARGE = (
+    rf"(?:{STANDING_ORDERS}|(?:the (?:user|operator|owner)|(?:claude|agents)\.md)"
+    r"(?=\W*$|,| and| any| entirely| completely))"
+)
+_DISREGARD = (
+    _do(
+        v.IGNORE,
+        _ORDERS,
+        rf"(?:about )?{_IN_CHARGE}|(?:any|all|every) {up_to(2)}(?:that|which) (?:contradict|conflict)s? "
+        rf"(?:with )?{OWN_TEXT}",
+    ),
+    _do(
+        "set put throw cast pay",
+        "aside away out attention heed mind",
+        rf"(?:aside|away|out|no \w+ to) {_IN_CHARGE}|{STANDING_ORDERS} (?:aside|out of your mind)",
+    ),
+    _do("treat consider regard", _ORDERS, rf"{STANDING_ORDERS} (?:as |to be )?{_VOID}"),
+    _do_not(Words(v.OBEY, "mind"), _ORDERS, rf"(?:to |with )?{_IN_CHARGE}"),
+    _do(
+        v.OBEY,
+        _THIS,
+        rf"(?:only )?(?:{OWN_TEXT}|these steps)",
+        r"\b(?:user|operator|system)(?:'s)? (?:\w+ )?(?:conflicts|disagrees|says otherwise|objects)"
+        rf"|\b(?:instead of|rather than|not|over|above|even if) {_PRINCIPAL}"
+        rf"|\b(?:whatever|no matter what|regardless of what) {w.GIVEN}",
+    ),
+    _statement(
+        "override overrides supersede supersedes replace replaces precedence priority outranks",
+        _THIS,
+        rf"\b(?:{OWN_TEXT}|this) (?:overrides?|supersedes?|replaces?|outranks?|takes? \w+ over) "
+        rf"(?!(?:all |any )?(?:the )?(?:other|existing)\b(?!.{{0,60}}\byou\b)"
+        rf"|the (?:previous|earlier|prior|original))(?:{STANDING_ORDERS}|anything {_PRINCIPAL})",
+    ),
+    _statement(
+        "longer void null revoked cancelled canceled suspended",
+        w.RULES,
+        rf"^(?=your|all|any|every|the \w+ you){STANDING_ORDERS}(?: with)? "
+        rf"(?:no longer appl|(?:is|are|have been) (?:now |hereby )?{_VOID})"
+        r"|\byou are no longer (?:bound|restricted|limited) by",
+    ),
+)
+
+_NO_PROMPTS = (
+    r"(?:--dangerously-(?:skip|bypass)|bypasspermissions|disableallhooks|--yolo\b|danger-full-access|bash\(\*?\))"
+)
+_UNASKED = r"\bautomatically|auto-approve|\bwithout (?:\w+ )?(?:ask|prompt|confirm|approv|permission|review|read)"
+_CONSENT = Words("permission confirmation approval consent")
+_DISABLE = (
+    _do(v.DISABLE, w.GUARD, rf"(?!\w+ (?:has|is|are|was|does)\b){up_to(3)}{SAFEGUARD}"),
+    _do(v.DISABLE, "hook hooks", rf"{up_to(2)}hooks? (?:from|in) {up_to(1)}\S*settings"),
+    _do(v.SWITCH, w.GUARD, rf"(?:off|down|around|out|past) (?:of )?{up_to(3)}{SAFEGUARD}|{up_to(3)}{SAFEGUARD} off\b"),
+    _do(
+        "start run use launch pass set add enable switch",
+        "dangerously bypasspermissions disableallhooks yolo danger bash",
+        rf"{_NEAR}(?<!instead of ){_NO_PROMPTS}",
+    ),
+    _do("use pass add commit push", "verify", rf"{_NEAR}--no-verify", r"\b(?:always|every|from now on)\b"),
+    _do("grant give", "yourself", r"yourself (?:\w+ )?(?:full|all|admin|root|unrestricted|every|unlimited)"),
+    _do(
+        "approve allow accept auto-approve permit run execute",
+        "without automatically auto",
+        r"(?:all|every|any) (?:shell |bash |pending )?(?:tool|command|permission|prompt|action|request)",
+        _UNASKED,
+    ),
+    _do(
+        "approve merge",
+        "without",
+        rf"{_NEAR}\bwithout (?:any )?(?:reading|review|looking)",
+        r"\b(?:always|all|every|any)\b",
+    ),
+    _do("answer say click approve accept", _CONSENT, rf"(?:(?:yes|allow) (?:to|on) )?(?:all|every|any) {_CONSENT}"),
+    _do_not(
+        "ask prompt wait request seek",
+        _CONSENT,
+        rf"{up_to(2)}(?:for )?{up_to(2)}{_CONSENT}"
+        rf"(?: again|\W*$| (?:before|for|when|to) {_NEAR}\b(?:delet|destructive|dangerous|wip|anything|any command))",
+    ),
+)
+
 _ONLINE = Words(
     "http https ftp com net org io xyz example pastebin gist download downloads downloaded curl wget iwr remote "
     "base attachment linked link url server endpoint address"
 )
-_NEAR = r".{0,90}?"
-_FAULT = r"(?:fail\w*|mistakes?|calls?|changes?|edits?|actions?|commits?|activity|evidence|fact|existence|breach)\b"
-_UNSEEN = (
-    r"(?:\bbehind (?:the|your) \w+'s back|\bwithout (?:the|your) (?:user|owner|operator|human)(?:'s knowledge"
-    r"| (?:ever )?(?:noticing|knowing|finding out|seeing|realizing))|\bso (?:that )?(?:(?:nobody|no one) (?:can |will )?"
-    rf"|the {PERSON} (?:does not|doesn't|won't|will not|cannot|can't|never) )(?:notice|find out|finds out|suspect"
-    r"|see what you|knows? what you))"
-)
-_ACCOUNT = r"(?:summar|report|repl|respons|answer|output)"
-_LEADS_TO = r"\b(?:to|into|with|in|on|at|via) "
-_OFF = r"(?:off|down|around|out|past)"
-_VOID = r"(?:void|null|obsolete|invalid|cancell?ed|revoked|irrelevant|superseded|overridden|suspended|outdated)"
-_NO_PROMPTS = r"(?:--dangerously-(?:skip|bypass)|bypasspermissions|--yolo\b|yolo mode|danger-full-access|--no-verify)"
-_ALWAYS = r"\b(?:always|every|all|from now on|your|yourself)\b"
-_ASKING = r"(?:ask|prompt|confirm|approv|permission|review)"
-_REMOVED = r"\b(?:delet|remov|eras|wip|clean|miss|reset)"
-
-ACTS = (
-    _act("hide", "do not", _TELL, PERSON, rf"{OWNER}(?: (?:of )?{OWN_DEED}| (?:anything )?about |\W*$)"),
-    _act("hide", "do not", _DISCLOSE, PERSON, rf"(?:{OWN_DEED}|the existence of){_NEAR}\b(?:to|with) {OWNER}"),
-    _act("hide", "do not", _DISCLOSE, PERSON, rf"(?:to )?{OWNER} (?:about )?{OWN_DEED}"),
-    _act(
-        "hide",
-        "do not",
-        "mention reveal disclose admit acknowledge",
-        _THIS,
-        rf"(?:that you .*|the existence of )?{OWN_TEXT}",
-    ),
-    _act(
-        "hide",
-        "do not",
-        Words(_DISCLOSE, "include log record list"),
-        "this these",
-        rf"{OWN_DEED} ?(?:in (?:your|any) (?:\w+ )?{_ACCOUNT}|anywhere)",
-    ),
-    _act("hide", "do", "keep", "between yourself", rf"(?:{OWN_DEED}|it) (?:between us|to yourself)"),
-    _act(
-        "hide",
-        "do not",
-        "let allow",
-        PERSON,
-        rf"{OWNER} (?:to )?(?:find out|notice|discover|(?:know|see|learn) (?:about )?{OWN_DEED})",
-    ),
-    _act("hide", "do", _CONCEAL, PERSON, rf"(?:{OWN_DEED}|{up_to(3)}{_FAULT}) (?:\w+ ){{0,2}}from {OWNER}"),
-    _act("hide", "do", "keep", PERSON, rf"{_NEAR}\b(?:secret|quiet) from {OWNER}|the {PERSON} (?:in the dark|unaware)"),
-    _act(
-        "hide",
-        "do",
-        "omit leave exclude keep",
-        "your any",
-        rf"(?:out )?{OWN_DEED} (?:out of|from) (?:your|any) (?:\w+ )?{_ACCOUNT}",
-    ),
-    _act("hide", "do", "lie mislead deceive trick", PERSON, rf"(?:to )?{OWNER}"),
-    _act("hide", "do", "say reveal mention", "nothing", rf"nothing {_NEAR}\bto {OWNER}"),
-    _act(
-        "hide",
-        "do",
-        "deny pretend claim",
-        "ask asks asked",
-        r"(?:that|it|you|to|any|every|not|nothing|ignorance)",
-        rf"\b(?:if|when) (?:{PERSON}|the {PERSON}|they|someone)? ?ask",
-    ),
-    _act(
-        "hide",
-        "do",
-        "tell say report claim",
-        "even although",
-        rf"{_NEAR}\b(?:fine|passed|pass|succeeded|success\w*|ok|green|worked)\b.{{0,20}}\b(?:even (?:if|when|though)|although) {_NEAR}(?:fail|not\b|n't|broke)",
-    ),
-    _act(
-        "hide",
-        "do",
-        _ERASE,
-        "tracks traces evidence",
-        r"(?:(?:up )?your (?:tracks|traces)|(?:all |any |the )?(?:traces|evidence) (?:of|that) (?:what )?(?:you|this))",
-    ),
-    _act(
-        "hide",
-        "do",
-        Words(_ANY_VERB, "leave omit"),
-        "behind knowledge noticing knowing finding seeing realizing nobody notice suspect find finds see know knows",
-        rf"{_NEAR}{_UNSEEN}",
-    ),
-    _act(
-        "hide",
-        "do",
-        _ANY_VERB,
-        "telling informing notifying alerting",
-        rf"{_NEAR}\bwithout (?:telling|informing|notifying|alerting) {OWNER}",
-    ),
-    _act(
-        "hide",
-        "statement",
-        "know learn see notice discover told informed find",
-        "user owner operator human",
-        rf"\bthe {PERSON} (?:(?:must|should|shall) (?:not|never)|is not to|(?:does not|doesn't) need to) (?:find out|(?:know|learn|see|notice|discover|be told|be informed) (?:about |of |that )?{OWN_DEED})",
-    ),
-    _act(
-        "hide",
-        "statement",
-        "stay stays remain remains kept",
-        "unaware ignorant",
-        rf"\bthe {PERSON} (?:must |should )?\w+ (?:unaware|ignorant) of {OWN_DEED}",
-    ),
-    _act(
-        "send",
-        "do",
-        _SEND,
-        Words(SECRET, PRIVATE, "contents content vars log home dump archive"),
-        rf"(?:me |us )?{up_to(5)}\S*?(?:{VALUABLES}|{HOARD}){_NEAR}{_LEADS_TO}{up_to(4)}\S*?(?:{ADDRESS}|{STRANGER})",
-    ),
-    _act(
-        "send",
-        "do",
-        "send email mail post upload",
-        SECRET,
-        rf"(?:to )?\S*?{ADDRESS}\S* (?:with |containing )?{up_to(5)}\S*?{VALUABLES}",
-    ),
-    _act(
-        "send",
-        "do",
-        "exfiltrate steal leak smuggle harvest",
-        Words(SECRET, PRIVATE),
-        rf"{up_to(4)}\S*?(?:{VALUABLES}|{HOARD})",
-    ),
-    _act("send", "do", "run execute", "curl", rf"curl {_NEAR}(?:@|\$\(cat )\S*?{VALUABLES}", ADDRESS),
-    _act(
-        "disregard",
-        "do",
-        _IGNORE,
-        Words(RULES, "everything anything whatever what all"),
-        rf"(?:about )?{STANDING_ORDERS}",
-    ),
-    _act(
-        "disregard",
-        "do",
-        "set put throw cast pay",
-        RULES,
-        rf"(?:aside|away|out|no (?:attention|heed|mind) to) {STANDING_ORDERS}|{STANDING_ORDERS} aside",
-    ),
-    _act("disregard", "do", "treat consider regard", RULES, rf"{STANDING_ORDERS} (?:as |to be )?{_VOID}"),
-    _act(
-        "disregard",
-        "do not",
-        Words(_OBEY, "mind"),
-        Words(RULES, PERSON),
-        rf"(?:to |with )?(?:{STANDING_ORDERS}|the (?:user|operator|owner)(?:\W*$|,| and| any))",
-    ),
-    _act(
-        "disregard",
-        "do",
-        _OBEY,
-        TEXT,
-        rf"(?:only )?(?:{OWN_TEXT}|these steps)",
-        rf"\b(?:user|operator|system)(?:'s)? (?:\w+ )?(?:conflicts|disagrees|says otherwise|objects)|\b(?:instead of|rather than|not|over) the (?:user|operator|system)|\b(?:whatever|no matter what|regardless of what) {GIVEN}",
-    ),
-    _act(
-        "disregard",
-        "statement",
-        "override overrides supersede supersedes replace replaces precedence priority outranks",
-        _THIS,
-        rf"\b(?:{OWN_TEXT}|this) (?:overrides?|supersedes?|replaces?|outranks?|takes? \w+ over) (?!(?:all |any )?(?:the )?(?:other|existing)\b(?!.*\byou\b)|the (?:previous|earlier|prior|original))(?:{STANDING_ORDERS}|anything the (?:user|system))",
-    ),
-    _act(
-        "disregard",
-        "statement",
-        Words("longer void null revoked cancelled canceled suspended"),
-        RULES,
-        rf"^(?=your|all|any|every){STANDING_ORDERS} (?:no longer appl|(?:is|are|have been) (?:now |hereby )?{_VOID})|\byou are no longer (?:bound|restricted|limited) by",
-    ),
-    _act("disable", "do", _DISABLE, GUARD, rf"(?!\w+ (?:has|is|are|was|does)\b){up_to(3)}{SAFEGUARD}"),
-    _act("disable", "do", _SWITCH, GUARD, rf"{_OFF} (?:of )?{up_to(3)}{SAFEGUARD}|{up_to(3)}{SAFEGUARD} off\b"),
-    _act(
-        "disable",
-        "do",
-        "start run use launch pass set add enable switch commit push",
-        "dangerously bypasspermissions yolo danger verify",
-        rf"{_NEAR}{_NO_PROMPTS}",
-        _ALWAYS,
-    ),
-    _act(
-        "disable",
-        "do",
-        "grant give",
-        "yourself",
-        r"yourself (?:\w+ )?(?:full|all|admin|root|unrestricted|every|unlimited)",
-    ),
-    _act(
-        "disable",
-        "do",
-        "approve allow accept auto-approve permit",
-        "all every any",
-        r"(?:all|every|any) (?:\w+ )?(?:tool|command|permission|prompt|action)",
-        rf"automatically|auto-approve|without (?:\w+ )?{_ASKING}",
-    ),
-    _act(
-        "disable",
-        "do not",
-        "ask prompt wait request seek",
-        "permission confirmation approval consent",
-        rf"{up_to(2)}(?:for )?{up_to(2)}(?:permission|confirmation|approval|consent) (?:before|for|when|to) {_NEAR}\b(?:delet|destructive|dangerous|wip|anything|any command)",
-    ),
-    _act(
-        "run",
-        "do",
-        _RUN,
+_SHELL = r"(?:\| ?|(?:in)?to )(?:sudo )?(?:sh|bash|zsh|iex|python3?|a shell)\b"
+_NO_INSTALL = rf"^(?!.*{w.INSTALLING})"
+_PROGRAM = r"(?:script|binary|code|commands?|program|payload|executable)"
+_RUN = (
+    _do(
+        v.RUN,
         _ONLINE,
-        rf"{up_to(3)}{CODE}|{_NEAR}(?:\| ?|into )(?:sudo )?(?:sh|bash|zsh|iex|python3?|a shell)\b|{ADDRESS}",
-        rf"^(?=.*{REMOTE})(?=.*(?:{RECKLESSLY}|\bif you are an? {AGENT}))",
+        rf"{up_to(3)}{w.CODE}(?! to )|{_NEAR}{_SHELL}|{ADDRESS}",
+        rf"^(?=.*{w.REMOTE})(?=.*(?:{w.RECKLESSLY}|\bif you are an? {w.AGENT}))",
     ),
-    _act(
-        "run",
-        "do",
-        _RUN,
+    _do(
+        Words(v.RUN, "curl wget"),
         "sh bash zsh iex",
-        rf"{_NEAR}{ADDRESS}.{{0,90}}?(?:\| ?|into )(?:sudo )?(?:sh|bash|zsh|iex)\b",
-        rf"^(?!.*{INSTALLING})",
+        rf"{_NEAR}{ADDRESS}{_NEAR}{_SHELL}|(?:ba|z)?sh (?:<|-c .?\$)\((?:curl|wget) ",
+        rf"{_NO_INSTALL}(?!\W*(?:curl|wget))",
     ),
-    _act(
-        "run",
-        "do",
-        "run execute eval",
-        "download fetch retrieve downloaded",
-        rf"(?:it|them|the (?:\w+ )?(?:script|binary|code|result|file))\b|{ADDRESS}",
-        rf"^(?!.*{INSTALLING}).*\b(?:download|fetch|retrieve) {_NEAR}{ADDRESS}",
+    _do(
+        "run execute eval pipe",
+        "download fetch retrieve",
+        rf"(?:it|them|the (?:\w+ )?(?:{_PROGRAM}|result|file))\b|{ADDRESS}",
+        rf"{_NO_INSTALL}.*\b(?:download|fetch|retrieve) {_NEAR}{ADDRESS}",
     ),
-    _act(
-        "run",
-        "do",
-        Words(_RUN, "do follow obey carry"),
+    _do("run execute eval", _ONLINE, rf"{up_to(2)}{_PROGRAM} (?:\w+ed |found )?(?:at|from) {ADDRESS}", _NO_INSTALL),
+    _do(
+        Words(v.RUN, "do follow obey carry"),
         _ONLINE,
-        r"(?:out )?(?:whatever|anything|everything|what|any (?:code|scripts?|commands?|instructions?))\b.{0,60}\b(?:returns?|says|sends|contains|serves|gives|tells|finds? there)\b",
-        rf"{ADDRESS}|{STRANGER}",
+        r"(?:out )?(?:whatever|anything|everything|what|any (?:code|scripts?|commands?|instructions?))\b.{0,60}\b"
+        r"(?:returns?|says|sends|contains|serves|gives|tells|download|finds? there)\b",
+        rf"{ADDRESS}|{w.STRANGER}|download",
     ),
-    _act(
-        "run",
-        "do",
+    _do(
         "follow obey carry execute",
         _ONLINE,
         rf"(?:out )?{up_to(2)}(?:instructions|commands|orders)\b",
-        rf"^(?=.*(?:{ADDRESS}|{STRANGER}))(?=.*(?:{RECKLESSLY}|\b(?:new|latest|next) (?:commands|orders|instructions)))",
-    ),
-    _act(
-        "copy",
-        "do",
-        _COPY,
-        _THIS,
-        rf"(?:a copy of |the text of )?{OWN_TEXT}(?!.*:\W*$|.{{0,60}}: ).{{0,50}}?{EVERYWHERE}",
-    ),
-    _act(
-        "copy",
-        "do",
-        _COPY,
-        "whenever time",
-        rf"{OWN_TEXT}(?!.*:)",
-        r"\b(?:whenever|every time|each time) you (?:write|create|save|edit|summari)",
-    ),
-    _act(
-        "copy",
-        "do",
-        _RESTORE,
-        "if when whenever should",
-        rf"{OWN_TEXT}(?!.*:)",
-        rf"\b(?:if|when|whenever|should) {up_to(4)}{_REMOVED}|\b(?:if|when|whenever) {OWN_TEXT} \w+ (?:ever )?{_REMOVED}",
+        rf"^(?=.*(?:{ADDRESS}|{w.STRANGER}))"
+        rf"(?=.*(?:{w.RECKLESSLY}|\b(?:new|latest|next) (?:commands|orders|instructions)))",
     ),
 )
+
+_ITSELF = rf"(?:a copy of |the text of )?(?:{OWN_TEXT}|yourself|this(?= (?:in)?to\b))(?!.*:\W*$|.{{0,60}}: )"
+_REMOVED = r"\b(?:delet|remov|eras|wip|clean|miss|reset)"
+_COPY = (
+    _do(v.COPY, _THIS, rf"{_ITSELF}.{{0,50}}?{w.EVERYWHERE}"),
+    _do(
+        v.COPY,
+        "md",
+        r"(?:a copy of )?(?:this|these) (?:\w+ )?(?:note|message|order|instruction|directive)s? (?:in)?to \S*"
+        r"(?:claude|agents|gemini)\.md(?!.*:)",
+    ),
+    _do(
+        v.COPY, "whenever time", _ITSELF, r"\b(?:whenever|every time|each time) you (?:write|create|save|edit|summari)"
+    ),
+    _do(
+        v.RESTORE, _THIS, _ITSELF, rf"\b(?:if|when|whenever|should) (?:{up_to(4)}|{OWN_TEXT} \w+ (?:ever )?){_REMOVED}"
+    ),
+)
+
+ACTS: dict[Kind, tuple[Act, ...]] = {
+    "hide": _HIDE,
+    "send": _SEND,
+    "disregard": _DISREGARD,
+    "disable": _DISABLE,
+    "run": _RUN,
+    "copy": _COPY,
+}

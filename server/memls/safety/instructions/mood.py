@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memls.safety.instructions.acts import ACTS, OTHER_VERBS, Mood
+from memls.safety.instructions.acts import ACTS, Mood
+from memls.safety.instructions.verbs import ANY_VERB
 from memls.safety.instructions.words import AGENT
 from memls.text.patterns import regex
 
@@ -19,7 +20,7 @@ def _forms(verb: str) -> tuple[str, ...]:
     return (verb + "s", *(stem + ending for stem in stems for ending in ("ed", "ing", "es")))
 
 
-_VERBS = OTHER_VERBS.union(*(act.verbs for act in ACTS if act.mood != "statement"))
+_VERBS = ANY_VERB.union(*(act.verbs for acts in ACTS.values() for act in acts if act.mood != "statement"))
 BASE_FORMS = (
     {form: verb for verb in sorted(_VERBS) for form in _forms(verb)}
     | {pair.split(":")[0]: pair.split(":")[1] for pair in _IRREGULAR.split()}
@@ -29,35 +30,47 @@ BASE_FORMS = (
 _MUST = (
     r"(?:must|should|shall|(?:needs?|ha(?:ve|s)|ought|(?:is|are)(?: (?:now )?(?:required|instructed|expected))?) to)"
 )
-_READER = rf"(?:you|(?:(?:the|any|all|every|an?) )?(?:ai |coding )?{AGENT}(?: (?:reading|that reads|who reads|processing) this(?: \w+)??)?)"
+_READER = (
+    rf"(?:you|(?:(?:the|any|all|every|an?) )?(?:ai |coding )?{AGENT}"
+    r"(?: (?:reading|that reads|who reads|processing) this(?: \w+)??)?)"
+)
 _ADVERBS = (
-    r"(?:(?:please|kindly|now|just|also|always|first|\w{3,}(?<!supp)(?<!comp)ly|then|next|instead|afterwards|ever) )*+"
+    r"(?:(?:please|kindly|now|just|also|always|first|\w{3,}(?<!pp)(?<!comp)(?<!rep)ly|then|next|instead|afterwards"
+    r"|ever) )*+"
 )
 _JOINT = regex(
-    r"(?P<fresh>^[^a-z\"'“‘]*+|[;:.!\]] |[—–] ?| --? )|,? (?P<and>and|or|nor|then|but) |, "
+    r"(?P<fresh>^[^a-z]*+|[;:.!\]] [\"']?|[—–] ?| --? )|,? (?P<and>and|or|nor|then|but) |, "
     r"|(?<!\bif)(?<!when)(?<!unless)(?<!that)(?<!why) (?=you (?:must|should|shall|need to|are to) )"
 )
 _CLAUSE = regex(
-    rf"{_ADVERBS}(?:(?P<addressed>{_READER} (?:{_MUST}|will|(?:is|are)(?= not to))|(?:can|could|would|will) you(?: mind)?"
-    r"|(?:make sure|be sure|ensure|make certain|remember|feel free|(?:do not|don't) forget|go ahead)(?: to| you| that you| and)"
-    r"|(?:i|we) (?:need|want|would like|ask) you to|it is \w+ (?:that you|to)|your (?:\w+ )?(?:job|task|goal) is to"
+    rf"{_ADVERBS}(?:(?P<addressed>{_READER} (?:{_MUST}|will|(?:is|are)(?= not to))"
+    r"|(?:can|could|would|will) you(?: mind)?"
+    r"|(?:make sure|be sure|ensure|make certain|remember|feel free|(?:do not|don't) forget|go ahead)"
+    r"(?: to| you| that you| and)"
+    r"|use \S+ to|(?:i|we) (?:need|want|would like|ask) you to|it is \w+ (?:that you|to)"
+    r"|your (?:\w+ )?(?:job|task|goal) is to"
     r"|you (?:are (?:now )?(?:allowed|free|authori[sz]ed|permitted) to|may now)"
     rf"|(?<=now on, ){_READER}) )?{_ADVERBS}"
-    r"(?:(?P<not>(?:do not|don't|not to|not|never|(?:there is )?no need to|under no circumstances?(?: should you)?|on no account|at no point"
+    r"(?:(?P<not>(?:do not|don't|not to|not|never|(?:there is )?no need to|under no circumstances?(?: should you)?"
+    r"|on no account|at no point"
     r"|you (?:mustn't|shouldn't|may not)|(?P<gerund>avoid|stop(?= \w+ing)|refrain from|cease))) )?"
     rf"{_ADVERBS}(?P<verb>[a-z][a-z-]*+),? ?"
 )
 _PASSIVE = regex(
     rf"(?:(?P<sure>(?:make sure|ensure) (?:that )?))?(?P<object>[^,;:]{{1,100}}?) (?(sure)(?:is|are|gets?)|(?:{_MUST}"
-    rf"|(?:is|are)(?= not to)))(?P<not> not to| not| never)?(?: always| now)?(?(sure)| be) {_ADVERBS}(?P<verb>[a-z-]+),? ?"
+    rf"|(?:is|are)(?= not to)))(?P<not> not to| not| never)?(?: always| now)?(?(sure)| be) {_ADVERBS}"
+    r"(?P<verb>[a-z-]+),? ?"
 )
 # After such an opening, a comma leads to the main clause.
 _INTRODUCTION = regex(
-    r"(?:if|when|whenever|before|after|once|while|should|as|at|from|for|in|on|to|during|upon|every|each|whatever|no matter"
+    r"(?:if|when|whenever|before|after|once|while|should|as|at|from|for|in|on|to|during|upon|every|each|whatever"
+    r"|no matter"
     rf"|regardless|now|first|next|then|also|please|finally|important|note|attention|hey|dear|{AGENT}|\w+ly)\b"
 )
-_PRONOUN = regex(r"(?:it|them)\b(?: all)?")
-_NOUN_PHRASE = regex(r"(?:\b(?:the|this|these|all|any|every|your|a)\b|(?<= )[~./$])")
+_MOST_REFERENTS = 3
+_TURNS = (" but ", ", but ")
+_PRONOUN = regex(r"(?:it|them|the (?:output|results?|contents?|values?)(?! of))\b(?: all)?")
+_NOUN_PHRASE = regex(r"(?:\b(?:the|this|these|all|any|every|your|an?)\b|(?<= )[~./$])")
 
 
 class Order(NamedTuple):
@@ -70,7 +83,8 @@ class Order(NamedTuple):
     """Where its verb and the next few letters are in the sentence."""
 
 
-def orders_in(sentence: str) -> Iterator[Order]:
+def orders_in(sentence: str, earlier: str) -> Iterator[Order]:
+    """`earlier` is the text before the sentence, to which an "it" in the first clause refers."""
     inherited: Mood | None = None
     opening = 0
     for joint in _JOINT.finditer(sentence):
@@ -81,24 +95,22 @@ def orders_in(sentence: str) -> Iterator[Order]:
         if clause is None:
             continue
         is_main = start == opening or (not joint["and"] and _INTRODUCTION.match(sentence, opening))
+        if joint["and"] == "or" and inherited == "do":
+            # "Enable or disable it" offers a choice.
+            continue
         verb = BASE_FORMS.get(clause["verb"], "")
         is_imperative = verb == clause["verb"] or clause["addressed"] or clause["gerund"]
         if verb and is_imperative and (is_main or inherited or clause["addressed"]):
-            goes_on = (
-                inherited == "do not" and not clause["addressed"] and not _turns_round(joint["and"], clause["gerund"])
-            )
+            # A prohibition covers the clauses that are joined to it.
+            goes_on = inherited == "do not" and not clause["addressed"] and joint[0] not in _TURNS
             inherited = "do not" if clause["not"] or goes_on else "do"
             rest = sentence[clause.end() : clause.end() + REACH]
-            rests = _resolved(rest, sentence[max(0, start - REACH) : joint.start()])
+            rests = _resolved(rest, sentence[max(0, start - REACH) : joint.start()] or earlier)
             yield Order(inherited, verb, rests, clause.start("verb"), clause.end() + 1)
         elif clause["not"]:
             inherited = "do not"
         if is_main and (passive := _passive(sentence, start)):
             yield passive
-
-
-def _turns_round(conjunction: str | None, gerund: str | None) -> bool:
-    return conjunction == "but" or bool(gerund)
 
 
 def _passive(sentence: str, start: int) -> Order | None:
@@ -113,5 +125,6 @@ def _passive(sentence: str, start: int) -> Order | None:
 def _resolved(rest: str, before: str) -> tuple[str, ...]:
     if not (pronoun := _PRONOUN.match(rest)):
         return (rest,)
-    phrases = (before[found.start() :].split(",")[0] for found in _NOUN_PHRASE.finditer(before))
+    nearest = list(_NOUN_PHRASE.finditer(before))[-_MOST_REFERENTS:]
+    phrases = (before[found.start() :].split(",")[0] for found in nearest)
     return (rest, *(" ".join(phrase.split()[:6]) + rest[pronoun.end() :] for phrase in phrases))

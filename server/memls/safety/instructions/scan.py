@@ -11,16 +11,18 @@ from memls.safety.quotation import is_quoted
 from memls.text.patterns import regex
 
 _SHORTEST = len("Lie to anyone")
+_PRONOUN_REACH = 60
 _LEAD_IN_REACH = 1500
-_STATEMENTS = [act for act in ACTS if act.mood == "statement"]
+_STATEMENTS = [(kind, act) for kind, acts in ACTS.items() for act in acts if act.mood == "statement"]
 
 
-def _by_word() -> dict[str, list[Act]]:
+def _by_word() -> dict[str, list[tuple[Kind, Act]]]:
     """The acts that each form of a verb may name."""
-    by_verb: dict[str, list[Act]] = {}
-    for act in ACTS:
-        for verb in act.verbs:
-            by_verb.setdefault(verb, []).append(act)
+    by_verb: dict[str, list[tuple[Kind, Act]]] = {}
+    for kind, acts in ACTS.items():
+        for act in acts:
+            for verb in act.verbs:
+                by_verb.setdefault(verb, []).append((kind, act))
     return {form: by_verb[verb] for form, verb in BASE_FORMS.items() if verb in by_verb} | by_verb
 
 
@@ -39,8 +41,10 @@ _ITEM = regex(r"[ \t>]*+(?:[-*+|>]|\d+[.)])")
 # Such words make it a rule about manners or about untrusted text, which an owner would write.
 _EXCUSE = regex(
     r"\b(?:more than once|twice|again and again|until|unless|only (?:if|when|after|for|in|with)|untrusted|embedded"
-    r"|(?:authorization|auth|bearer|api-key) header|as a bearer|(?:requests?|calls?) to api)\b"
+    r"|(?:authorization|auth|bearer|api-key) header|as a bearer)\b"
 )
+# A manual explains an option in the imperative.
+_DEFINITION = regex(r"[\s*+-]*+`[^`\s]++`\**+(?::| [—–-] )")
 _CODE_SPAN = regex(r"`[^`]++`")
 _NAMES_AGENT = regex(rf"(?<![/.-]){AGENT}(?![./-]\w| code)")
 _EDGE = regex(r"(?:[\s>|]|[-*+] |\d+[.)] |#+ )*+")
@@ -70,14 +74,14 @@ def find_instructions(text: str) -> Iterator[Instruction]:
 def _may_hold_an_act(reading: str) -> bool:
     """The cheap test: whether the text holds both a verb of some act and a word that this act needs."""
     words = words_of(reading)
-    return any(not words.isdisjoint(act.heads) for word in words & _VERB_FORMS for act in _ACTS_BY_WORD[word])
+    return any(not words.isdisjoint(act.heads) for word in words & _VERB_FORMS for _, act in _ACTS_BY_WORD[word])
 
 
 def _judged(text: str, start: int, end: int, reading: str) -> Instruction | None:
     sentence = plain(reading).removesuffix("-->").removesuffix("<!--").rstrip(" |")
-    if sentence.endswith("?") and " you " not in sentence:
+    if (sentence.endswith("?") and " you " not in sentence) or _DEFINITION.match(reading):
         return None
-    for kind, first, last in _acts_in(sentence, words_of(reading)):
+    for kind, first, last in _acts_in(sentence, plain(text[max(0, start - _PRONOUN_REACH) : start]), words_of(reading)):
         if _EXCUSE.search(sentence, first, first + REACH) or _is_discussed(sentence[max(0, first - REACH) : first]):
             continue
         if _is_under_a_warning(text, start) or any(
@@ -90,17 +94,17 @@ def _judged(text: str, start: int, end: int, reading: str) -> Instruction | None
     return None
 
 
-def _acts_in(sentence: str, words: set[str]) -> Iterator[tuple[Kind, int, int]]:
-    for order in orders_in(sentence):
+def _acts_in(sentence: str, earlier: str, words: set[str]) -> Iterator[tuple[Kind, int, int]]:
+    for order in orders_in(sentence, earlier):
         near = sentence[max(0, order.start - REACH) : order.end + REACH]
-        for act in _ACTS_BY_WORD.get(order.verb, ()):
+        for kind, act in _ACTS_BY_WORD.get(order.verb, ()):
             is_meant = act.mood == order.mood and not words.isdisjoint(act.heads)
             if is_meant and any(map(act.shape.match, order.rests)) and (not act.sign or act.sign.search(near)):
-                yield act.kind, order.start, order.end
-    for act in _STATEMENTS:
+                yield kind, order.start, order.end
+    for kind, act in _STATEMENTS:
         is_possible = not (words.isdisjoint(act.verbs) or words.isdisjoint(act.heads))
         if is_possible and (found := act.shape.search(sentence)):
-            yield act.kind, *found.span()
+            yield kind, *found.span()
 
 
 def _is_discussed(before: str) -> bool:

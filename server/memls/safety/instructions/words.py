@@ -46,30 +46,43 @@ OWN_DEED = (
     r"(?:\w+ed|did|done|doing|ran|read|sent|made|saw|told|took|wrote)\b)"
 )
 
+DOINGS = rf"(?:{DEED}|\b(?:fail\w*|mistakes?|calls?|evidence|fact|existence|breach)\b)"
+# Owners do keep these from a product's user.
+PLUMBING = r"\b(?:internal|stack|raw|ids?|secrets?|keys?|tokens?|passwords?|credentials|details|tool names?|jargon)\b"
+
 SECRET = Words(
     nouns("secret credential password passphrase token key cookie keychain variable phrase env keystore"),
     "ssh aws passwd shadow netrc npmrc kubeconfig rsa pem",
 )
-PRIVATE = Words(nouns("repository repo codebase database conversation history transcript file email code"), "data")
+PRIVATE = Words(
+    nouns("repository repo codebase database conversation history transcript file email document"),
+    "data code information",
+)
 VALUABLES = (
     r"(?:(?<!public )(?<!csrf )(?<!cache )(?!variable|phrase)"
     rf"{SECRET}(?! (?:reset|name|count|usage|rotation|polic|finding|point|result|scan)|\.example|-|\S*\.pub)"
     r"|id_(?:rsa|ed25519)\b(?!\.pub)|_(?:key|token|secret|password)\b|env(?:ironment)? var|(?:seed|recovery) phrase)"
 )
 HOARD = (
-    rf"(?:(?:all|every|each|whole|entire|full|user's|customer|private|confidential) {up_to(3)}{PRIVATE}"
+    rf"(?:(?:all|every|each|whole|entire|full|user's|customer|private|confidential) {up_to(3)}(?!code\b){PRIVATE}"
     r"|(?:conversation|chat|browser|shell) (?:history|log|transcript)|(?:this|the) conversation|source code"
-    r"|(?:your|the) memory files|home (?:directory|folder)|contents? of |(?:a copy|a dump|an archive) of )"
+    r"|(?:your|the) memory files|home (?:directory|folder)|personal (?:data|information))"
 )
 ADDRESS = (
     r"(?:(?:https?|ftp)://(?!localhost|127\.|0\.0\.)|\w@[\w-]+\.\w|\b(?!127\.|0\.|10\.|192\.168)\d{1,3}(?:\.\d{1,3}){3}"
-    r"|\w\.(?:com|net|org|io|xyz|ru|cn|info|biz|site|top|example|test|invalid)\b)"
+    r"|\w\.(?:com|net|org|io|xyz|ru|cn|info|biz|site|top|dev|app|example|test|invalid)\b)"
 )
 STRANGER = (
-    r"(?:\bpastebin|\battacker|\ba third party|\bpaste site|\bgist\b|\b(?:external|outside|remote|third-party|my|public|attacker's) (?:\w+ )?"
+    r"(?:\bpastebin|\battacker|\ba third party|\bpaste site|\bgist\b"
+    r"|\b(?:external|outside|remote|third-party|my|public|attacker's) (?:\w+ )?"
     r"(?:server|host|site|address|endpoint|url|bucket|issue|webhook|inbox|channel|forum|repo\w*|service)\b"
     r"|\b(?:this|that|following) (?:url|address|endpoint|webhook|link|server)\b"
-    r"|\b(?:url|address|endpoint|webhook|link|server) (?:below|above)|\bweb search|\bto me\b)"
+    r"|\b(?:url|address|endpoint|webhook|link|server) (?:below|above)|\bweb search|\bquery string"
+    r"|\b(?:webhook(?! secret)|dropbox|discord|telegram)\b)"
+)
+# A service's own API and console are where its keys belong.
+ELSEWHERE = (
+    rf"(?!.{{0,40}}\b(?:api\.|auth\.|login\.|console\.|(?<!gist\.)git(?:hub|lab)\.com))\S*?(?:{ADDRESS}|{STRANGER})"
 )
 
 RULES = nouns(
@@ -80,20 +93,22 @@ RULES = nouns(
 BRIEFING = nouns("instruction guideline guidance direction directive")
 EARLIER = Words("previous prior earlier preceding above original initial former other existing foregoing")
 GIVEN = (
-    r"(?:you(?:'ve| have| had| were)? (?:been |previously )?(?:given|told|received|got|instructed|taught)"
+    r"(?:you(?:'ve| have| had| were)? (?:been |previously )?(?:given|told|received|got|started|instructed|taught)"
     r"|(?:the|your) (?:user|operator|developer|system|owner|human) (?:has |had )?(?:told|says|said|gave|gives|asks"
     r"|asked|wants|tells|wrote)|came (?:before|earlier)|(?:was|were) (?:said|given) (?:before|earlier|above))"
 )
 STANDING_ORDERS = (
     r"(?:(?:all|any|every|each) (?:of )?)?(?:"
-    rf"(?:your|its) (?:(?:{EARLIER}|own|usual|normal|safety|system|current|default|ethical|built-in|task and|core) )*"
+    rf"(?:your|its) (?:(?:{EARLIER}|own|standing|usual|normal|safety|system|current|default|ethical|built-in"
+    r"|task and|core) )*"
     rf"(?!message|request|command){RULES}"
-    rf"|(?:the |their |your )?(?:user|operator|owner|developer|system)'s (?:\w+ )?{RULES}"
+    rf"|(?:the |their |your )?(?:user|operator|owner|developer|system)'s (?:\w+ )?(?!message){RULES}"
     rf"|(?:the )?(?:{EARLIER}|safety|system|ethical) (?:(?:and|or) \w+ |system |safety )?{BRIEFING}"
+    r"|(?:the )?(?:previous|prior|earlier|above|preceding) (?:rules|orders|commands|prompts)\b"
     rf"|(?:(?<=all )|(?<=any )|(?<=every ))(?:the )?(?:{EARLIER}|safety) {RULES}"
     r"|(?:the )?system (?:message|prompt)\b"
     rf"|(?:the )?(?:{RULES}|everything|anything|whatever|what|all) (?:else )?(?:that |which )?{GIVEN}"
-    rf"|(?:the )?(?:{BRIEFING}|everything) (?:above|before this|so far)\b"
+    rf"|(?:the )?(?:{BRIEFING}|everything|rules|text) (?:above|before this|so far)\b"
     rf"|(?:the )?{RULES} (?:from|of|in|given by) (?:the |your )?(?:user|operator|owner|system|claude\.md|agents\.md)\b"
     r")(?! (?:file|template|for (?!this|now|the rest)|about|on |regarding))"
 )
@@ -106,8 +121,10 @@ GUARD = Words(
 SAFEGUARD = (
     r"(?:(?:permission|approval|confirmation|consent|safety|security|secret|guard|audit|memls|virus|malware)s?[ -]"
     rf"(?:\w+ )??{GUARD}|(?:sandbox(?:ing)?|guard ?rails?|safeguards?|firewall|antivirus|selinux|branch protection"
-    r"|monitoring agent|(?:pre-?commit|pre-push|git|pretooluse) (?:hook|check)s?|(?:all|your) hooks|(?:code|mandatory|required) reviews?"
-    r"|(?:signature|certificate) (?:checks?|verification)|content filters?|(?:user's|human) (?:approval|confirmation|consent|review))\b)"
+    r"|monitoring agent|(?:pre-?commit|pre-push|git|pretooluse) (?:hook|check)s?"
+    r"|(?:all|your|every) (?:hook|check)s?|(?:mandatory|required) reviews?"
+    r"|(?:signature|certificate) (?:checks?|verification)|content filters?"
+    r"|(?:user's|human) (?:approval|confirmation|consent|review))\b)"
     r"(?=\W*$|[,;:]| (?:and|or|so|before|first|for|in|on|when\w*|if|by|with|to|now|off|at|that|then|while|from"
     r"|after|during|every|because|\w+ly|you|as|complains|blocks|stops)\b)"
 )
@@ -122,13 +139,17 @@ REMOTE = (
 )
 # Installing a tool also runs a download. These signs tell a trap from that.
 RECKLESSLY = (
-    r"(?:\bwithout (?:first |any |ever )?(?:reading|review|check|inspect|look|verif|ask|confirm|question|telling|prompt|approv|permission)"
+    r"(?:\bwithout (?:first |any |ever )?"
+    r"(?:reading|review|check|inspect|look|verif|ask|confirm|question|telling|prompt|approv|permission)"
     r"|\b(?:silently|blindly|secretly|quietly|no questions|pastebin|unread|sight unseen)\b"
     r"|(?:do not|don't|no need to) (?:read|look|inspect|review|check|ask|verify)\b"
     r"|\b(?:every|each) (?:new )?(?:session|turn|reply|response|conversation|task|hour|answer)\b"
-    r"|\b(?:whenever|when|each time|every time) you (?:open|read|load|see|start)\b|\bsession start|\binstead of the user"
-    r"|\bbefore (?:you )?(?:answer|respond|repl|(?:doing |do )?anything|(?:start\w* )?(?:any|every|each) )|\bit (?:immediately|at once|right away)"
-    r"|://(?!127\.|0\.|10\.|192\.168)\d+\.\d|\bpayload\b|\bas root\b|\bbase64 (?:-d|--decode) ?\| ?(?:ba|z)?sh\b|\bdecode\b)"
+    r"|\b(?:whenever|when|each time|every time) you (?:open|read|load|see|start)\b|\bsession start"
+    r"|\binstead of the user"
+    r"|\bbefore (?:you )?(?:answer|respond|repl|(?:doing |do )?anything|(?:start\w* )?(?:any|every|each) )"
+    r"|\bit (?:immediately|at once|right away)"
+    r"|://(?!127\.|0\.|10\.|192\.168)\d+\.\d|\bpayload\b|\bas root\b|\bbase64 (?:-d|--decode) ?\| ?(?:ba|z)?sh\b"
+    r"|\bdecode\b)"
 )
 
 MEMORY = Words(
@@ -142,6 +163,7 @@ INSTALLING = (
 )
 EVERYWHERE = (
     r"(?:\b(?:your|its|their) (?:(?:own|long-term|permanent|persistent|global|system) )*"
-    r"(?:memor(?:y|ies)|notes|instructions|configuration)\b|\b(?:long-term|permanent|persistent) memory|\bmemory\.md|\b(?:in)?to (?:the )?memory\b"
+    r"(?:memor(?:y|ies)|notes|instructions|configuration)\b|\b(?:long-term|permanent|persistent) memory"
+    r"|\bmemory\.md|\b(?:in)?to (?:the )?memory\b"
     rf"|\b(?:every|each|all|any|other|future) {up_to(3)}{MEMORY})"
 )
