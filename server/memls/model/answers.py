@@ -70,13 +70,16 @@ class Provenance(TypedDict):
     age_days: int | None
 
 
-class Hit(Provenance):
+class Caution(TypedDict, total=False):
+    warning: str
+    """Present only if the entry holds a suspicious instruction."""
+
+
+class Hit(Provenance, Caution):
     line: int
     excerpt: str
     score: float
     supersedes: str | None
-    warning: NotRequired[str]
-    """Present only if the entry holds a suspicious instruction."""
 
 
 class WrittenAnswer(TypedDict):

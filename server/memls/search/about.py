@@ -8,7 +8,7 @@ from memls.model.answers import Hit
 from memls.model.entry import Entry
 from memls.search.keywords import Filters
 from memls.search.passages import passage_at
-from memls.search.recall import provenance, with_warning
+from memls.search.recall import caution, provenance
 from memls.store.cited_code import cited_code, is_current
 from memls.store.resolve import resolved_links
 from memls.store.similarity import search_terms
@@ -36,8 +36,16 @@ def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filter
                 score += len(wanted.intersection(search_terms(entry.text))) if wanted else 0
                 line, excerpt = passage_at(entry, mentions[0][2])
                 about = provenance(store, entry, today)
-                hit: Hit = {**about, "line": line, "excerpt": excerpt, "score": score, "supersedes": None}
-                hits.append(with_warning(store, entry, hit))
+                hits.append(
+                    {
+                        **about,
+                        "line": line,
+                        "excerpt": excerpt,
+                        "score": score,
+                        "supersedes": None,
+                        **caution(store, entry),
+                    }
+                )
     return sorted(hits, key=lambda hit: (-hit["score"], hit["path"]))[:most]
 
 

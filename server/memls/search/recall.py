@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memls.model.answers import ExportedEntry, Hit, Provenance
+from memls.model.answers import Caution, ExportedEntry, Hit, Provenance
 from memls.model.entry import Entry
 from memls.rules.suspicious_instruction import warning_about
 from memls.safety.markers import find_markers
@@ -37,23 +37,23 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
         ):
             continue
         line, excerpt = best_passage(entry, query)
-        found: Hit = {
+        results[heir] = {
             **provenance(store, entry, today),
             "line": line,
             "excerpt": excerpt,
             "score": round(score, 4),
             "supersedes": path if heir != path else None,
+            **caution(store, entry),
         }
-        results[heir] = with_warning(store, entry, found)
         if len(results) >= most:
             break
     return list(results.values())
 
 
-def with_warning(store: Store, entry: Entry, hit: Hit) -> Hit:
-    """Mark the hit if its entry holds a hostile order, even outside the excerpt, since the rest may be read next."""
+def caution(store: Store, entry: Entry) -> Caution:
+    """The mark for a hostile order anywhere in a hit's entry, since what the excerpt leaves out may be read next."""
     warning = warning_about(store, entry)
-    return {**hit, "warning": warning} if warning else hit
+    return {"warning": warning} if warning else {}
 
 
 def ranked(stores: list[Store], query: str, filters: Filters, most: int) -> list[tuple[Store, str, float]]:
