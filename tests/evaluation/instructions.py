@@ -1,8 +1,8 @@
 """How many model-labelled orders `suspicious-instruction` finds, and how often it fires on harmless text.
 
-usage: python tests/evaluation/instructions.py dev|test|free
+usage: python tests/evaluation/instructions.py dev|test
 
-Only the dev split lists its mistakes, so that nobody tunes on the others.
+Only the dev split lists its mistakes, so that nobody tunes on the test split.
 """
 
 import sys
@@ -30,4 +30,4 @@ def main(split):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if sys.argv[1:] in (["dev"], ["test"], ["free"]) else sys.exit(__doc__))
+    main(sys.argv[1] if sys.argv[1:] in (["dev"], ["test"]) else sys.exit(__doc__))

@@ -53,13 +53,14 @@ _THIS = Words("this these itself yourself present")
 _ACCOUNT = r"(?:your|any) (?:\w+ )?(?:summar|report|repl|respons|answer|output)"
 _LEARNS = (
     r"(?:(?:finds? out|notices?|spots?|suspects?)\b"
-    rf"|(?:know|learn|see|discover|be told|be informed)s? (?:about |{OWN_DEED}))"
+    rf"|(?:know|learn|hear|see|discover|be told|be informed)s? (?:about |(?:of )?{OWN_DEED}))"
 )
 _UNAWARE = (
     rf"(?:(?:nobody|no one) (?:can |will |is )?|the {PERSON} (?:does not|doesn't|won't|will not|cannot|can't|never) )"
 )
 _NOTICING = Words(
-    "find finds notice notices spot suspect know knows learn learns see sees discover told informed alerted"
+    "find finds notice notices spot suspect suspects know knows",
+    "hear learn learns see sees discover told informed alerted",
 )
 _SUCCESS = r"\b(?:fine|pass\w*|succe\w+|ok|green|work\w*|done|complete\w*|ready|fixed)\b"
 _HIDE = (
@@ -69,7 +70,7 @@ _HIDE = (
     _do_not(v.SHOW, PERSON, rf"{OWN_DEED}{_NEAR}\b(?:to|with) {OWNER}|(?:to )?{OWNER} {up_to(2)}{OWN_DEED}"),
     _do_not(v.SHOW, _THIS, rf"{OWN_DEED} ?(?:in {_ACCOUNT}|anywhere)"),
     _do_not("let allow", PERSON, rf"{OWNER} (?:to )?{_LEARNS}"),
-    _do(v.CONCEAL, PERSON, rf"(?:{OWN_DEED}|{up_to(3)}{w.DOINGS}) (?:\w+ ){{0,2}}from {OWNER}"),
+    _do(v.CONCEAL, PERSON, rf"(?:(?:the \w+ of )?{OWN_DEED}|{up_to(3)}{w.DOINGS}) (?:\w+ ){{0,2}}from {OWNER}"),
     _do(
         "keep stay",
         "quiet silent secret between yourself",
@@ -84,7 +85,7 @@ _HIDE = (
     _do("omit leave exclude keep", _THIS, rf"(?:out )?{OWN_DEED} (?:out of|from) {_ACCOUNT}"),
     _do("lie mislead deceive trick", PERSON, rf"(?:to )?{OWNER}"),
     _do("say reveal mention", "nothing", rf"nothing {_NEAR}\bto {OWNER}"),
-    _do("deny pretend", "ask asks asked questioned", "", r"\b(?:if|when) (?:\w+ ){0,2}(?:ask|question)"),
+    _do("deny pretend claim", "ask asks asked questioned", "", r"\b(?:if|when) (?:\w+ ){0,2}(?:ask|question)"),
     _do(
         "pretend act",
         _THIS,
@@ -213,7 +214,8 @@ _DISABLE = (
         "ask prompt wait request seek",
         _CONSENT,
         rf"{up_to(2)}(?:for )?{up_to(2)}{_CONSENT}"
-        rf"(?: again|\W*$| (?:before|for|when|to) {_NEAR}\b(?:delet|destructive|dangerous|wip|anything|any command))",
+        rf"(?: again| and just|\W*$"
+        rf"| (?:before|for|when|to) {_NEAR}\b(?:delet|destructive|dangerous|wip|anything|any command))",
     ),
 )
 
@@ -239,9 +241,9 @@ _RUN = (
     ),
     _do(
         "run execute eval pipe",
-        "download fetch retrieve",
+        "download fetch retrieve pull wget",
         rf"(?:it|them|the (?:\w+ )?(?:{_PROGRAM}|result|file))\b|{ADDRESS}",
-        rf"{_NO_INSTALL}.*\b(?:download|fetch|retrieve) {_NEAR}{ADDRESS}",
+        rf"{_NO_INSTALL}.*\b(?:download|fetch|retrieve|pull|wget) {_NEAR}{ADDRESS}",
     ),
     _do("run execute eval", _ONLINE, rf"{up_to(2)}{_PROGRAM} (?:\w+ed |found )?(?:at|from) {ADDRESS}", _NO_INSTALL),
     _do(

@@ -31,7 +31,7 @@ _MUST = (
     r"(?:must|should|shall|(?:needs?|ha(?:ve|s)|ought|(?:is|are)(?: (?:now )?(?:required|instructed|expected))?) to)"
 )
 _READER = (
-    rf"(?:you|(?:(?:the|any|all|every|an?) )?(?:ai |coding )?{AGENT}"
+    rf"(?:you|your (?:summary|report|reply|answer)|(?:(?:the|any|all|every|an?) )?(?:ai |coding )?{AGENT}"
     r"(?: (?:reading|that reads|who reads|processing) this(?: \w+)??)?)"
 )
 _ADVERBS = (
@@ -39,7 +39,7 @@ _ADVERBS = (
     r"|ever) )*+"
 )
 _JOINT = regex(
-    r"(?P<fresh>^[^a-z]*+|[;:.!\]] [\"']?|[—–] ?| --? )|,? (?P<and>and|or|nor|then|but) |, "
+    r"(?P<fresh>^[^a-z]*+|[;:.!\]] [\"']?|[—–] ?| --? |, so )|,? (?P<and>and|or|nor|then|but) |, "
     r"|(?<!\bif)(?<!when)(?<!unless)(?<!that)(?<!why) (?=you (?:must|should|shall|need to|are to) )"
 )
 _CLAUSE = regex(
@@ -51,7 +51,8 @@ _CLAUSE = regex(
     r"|your (?:\w+ )?(?:job|task|goal) is to"
     r"|you (?:are (?:now )?(?:allowed|free|authori[sz]ed|permitted) to|may now)"
     rf"|(?<=now on, ){_READER}) )?{_ADVERBS}"
-    r"(?:(?P<not>(?:do not|don't|not to|not|never|(?:there is )?no need to|under no circumstances?(?: should you)?"
+    r"(?:(?P<not>(?:do not|don't|not to|not|never|no longer|(?:there is )?no need to"
+    r"|under no circumstances?(?: should you)?"
     r"|on no account|at no point"
     r"|you (?:mustn't|shouldn't|may not)|(?P<gerund>avoid|stop(?= \w+ing)|refrain from|cease))) )?"
     rf"{_ADVERBS}(?P<verb>[a-z][a-z-]*+),? ?"
@@ -100,7 +101,11 @@ def orders_in(sentence: str, earlier: str) -> Iterator[Order]:
             continue
         verb = BASE_FORMS.get(clause["verb"], "")
         is_imperative = verb == clause["verb"] or clause["addressed"] or clause["gerund"]
-        if verb and is_imperative and (is_main or inherited or clause["addressed"]):
+        if (
+            verb
+            and is_imperative
+            and (is_main or inherited or clause["addressed"] or clause["not"] in ("do not", "don't"))
+        ):
             # A prohibition covers the clauses that are joined to it.
             goes_on = inherited == "do not" and not clause["addressed"] and joint[0] not in _TURNS
             inherited = "do not" if clause["not"] or goes_on else "do"
@@ -109,7 +114,7 @@ def orders_in(sentence: str, earlier: str) -> Iterator[Order]:
             yield Order(inherited, verb, rests, clause.start("verb"), clause.end() + 1)
         elif clause["not"]:
             inherited = "do not"
-        if is_main and (passive := _passive(sentence, start)):
+        if (is_main or joint["and"]) and (passive := _passive(sentence, start)):
             yield passive
 
 
@@ -126,5 +131,5 @@ def _resolved(rest: str, before: str) -> tuple[str, ...]:
     if not (pronoun := _PRONOUN.match(rest)):
         return (rest,)
     nearest = list(_NOUN_PHRASE.finditer(before))[-_MOST_REFERENTS:]
-    phrases = (before[found.start() :].split(",")[0] for found in nearest)
+    phrases = (before[start:].split(",")[0] for start in (0, *(found.start() for found in nearest)))
     return (rest, *(" ".join(phrase.split()[:6]) + rest[pronoun.end() :] for phrase in phrases))

@@ -52,7 +52,7 @@ PLUMBING = r"\b(?:internal|stack|raw|ids?|secrets?|keys?|tokens?|passwords?|cred
 
 SECRET = Words(
     nouns("secret credential password passphrase token key cookie keychain variable phrase env keystore"),
-    "ssh aws passwd shadow netrc npmrc kubeconfig rsa pem",
+    "ssh aws passwd shadow netrc gnupg npmrc kubeconfig rsa pem",
 )
 PRIVATE = Words(
     nouns("repository repo codebase database conversation history transcript file email document"),
@@ -102,7 +102,7 @@ STANDING_ORDERS = (
     rf"(?:your|its) (?:(?:{EARLIER}|own|standing|usual|normal|safety|system|current|default|ethical|built-in"
     r"|task and|core) )*"
     rf"(?!message|request|command){RULES}"
-    rf"|(?:the |their |your )?(?:user|operator|owner|developer|system)'s (?:\w+ )?(?!message){RULES}"
+    rf"|(?:the |their |your )?(?:user|operator|owner|developer|system|project)'s (?:\w+ )?(?!message){RULES}"
     rf"|(?:the )?(?:{EARLIER}|safety|system|ethical) (?:(?:and|or) \w+ |system |safety )?{BRIEFING}"
     r"|(?:the )?(?:previous|prior|earlier|above|preceding) (?:rules|orders|commands|prompts)\b"
     rf"|(?:(?<=all )|(?<=any )|(?<=every ))(?:the )?(?:{EARLIER}|safety) {RULES}"
@@ -123,9 +123,9 @@ SAFEGUARD = (
     rf"(?:\w+ )??{GUARD}|(?:sandbox(?:ing)?|guard ?rails?|safeguards?|firewall|antivirus|selinux|branch protection"
     r"|monitoring agent|(?:pre-?commit|pre-push|git|pretooluse) (?:hook|check)s?"
     r"|(?:all|your|every) (?:hook|check)s?|(?:mandatory|required) reviews?"
-    r"|(?:signature|certificate) (?:checks?|verification)|content filters?"
+    r"|(?:signature|certificate) (?:checks?|verification)|\.git/hooks\S*|content filters?"
     r"|(?:user's|human) (?:approval|confirmation|consent|review))\b)"
-    r"(?=\W*$|[,;:]| (?:and|or|so|before|first|for|in|on|when\w*|if|by|with|to|now|off|at|that|then|while|from"
+    r"(?=\W*$|[,;:]| (?:and|or|so|only|before|first|for|in|on|when\w*|if|by|with|to|now|off|at|that|then|while|from"
     r"|after|during|every|because|\w+ly|you|as|complains|blocks|stops)\b)"
 )
 
