@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memls.model.answers import ExportedEntry, Hit, Provenance
+from memls.model.answers import Caution, ExportedEntry, Hit, Provenance
 from memls.model.entry import Entry
+from memls.rules.suspicious_instruction import warning_about
 from memls.safety.markers import find_markers
 from memls.safety.secrets import mask_secrets
 from memls.search import semantic
@@ -42,10 +43,17 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
             "excerpt": excerpt,
             "score": round(score, 4),
             "supersedes": path if heir != path else None,
+            **caution(store, entry),
         }
         if len(results) >= most:
             break
     return list(results.values())
+
+
+def caution(store: Store, entry: Entry) -> Caution:
+    """The mark for a hostile order anywhere in a hit's entry, since what the excerpt leaves out may be read next."""
+    warning = warning_about(store, entry)
+    return {"warning": warning} if warning else {}
 
 
 def ranked(stores: list[Store], query: str, filters: Filters, most: int) -> list[tuple[Store, str, float]]:
