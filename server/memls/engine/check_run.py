@@ -148,7 +148,11 @@ class CheckRun:
         return sum(self._count(each) for each in self._workspace.checked_stores if not each.layout.is_store)
 
     def _count(self, store: Store) -> int:
-        return sum(self.covers(path) and not store.is_excluded(path) for path in store.documents())
+        documents = filter(paths.is_markdown, store.files)
+        is_whole = store.layout.is_store and any(paths.within(store.root, target) for target in self.targets)
+        if is_whole and not store.settings.excluded:
+            return len(list(documents))
+        return sum(self.covers(path) and not store.is_excluded(path) for path in documents)
 
     def searched(self) -> list[str]:
         """Where memory was looked for."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from memls.cache.location import purge_caches
 from memls.changes.draft import Draft
@@ -22,8 +23,10 @@ from memls.model.plan import Plan
 from memls.model.remedy import Remedy
 from memls.model.results import NewFault
 from memls.operations.nodes import routing_result
-from memls.operations.operation import Operation
 from memls.store.store import Store
+
+if TYPE_CHECKING:
+    from memls.operations.operation import Operation
 
 _ATTEMPTS = 4
 _MOST_NAMED = 20
@@ -50,7 +53,7 @@ class Prepared:
         """Whether to commit to git, if the store is its own repository. Operations are committed, and fixes are not."""
 
     @classmethod
-    def of(cls, workspace: Workspace, store: Store, operation: Operation) -> "Prepared":
+    def of(cls, workspace: Workspace, store: Store, operation: "Operation") -> "Prepared":
         def make(store: Store, now: datetime) -> Plan:
             base = store.settings.base
             if base and base.problem:

@@ -28,8 +28,8 @@ def sample_keys(host: Host, files: Iterable[str]) -> Iterator[dict[str, str]]:
     return (frontmatter_keys(host, path) for path in islice(notes, _SAMPLE))
 
 
-def own_files(host: Host, folder: str) -> list[str]:
-    return [paths.join(folder, name) for name, kind in host.listing(folder).items() if kind == "file"]
+def own_files(host: Host, folder: str) -> Iterator[str]:
+    return (paths.join(folder, name) for name, kind in host.listing(folder).items() if kind == "file")
 
 
 def is_folder(host: Host, folder: str, name: str) -> bool:
