@@ -29,7 +29,8 @@ def notes_named_in(store: Store, text: str) -> Iterator[str]:
 
 
 def _named_one_by_one(store: Store, text: str) -> Iterator[str]:
-    for name in {found[1] or found[2] for found in _NAME.finditer(text)}:
+    marked = " ".join(word for word in set(text.split()) if not word.rstrip(".,").isalpha())
+    for name in {found[1] or found[2] for found in _NAME.finditer(marked)}:
         tail = "/" + paths.without_markdown_suffix(name).removeprefix("./")
         alike = store.files_like(paths.stem(name))
         yield from (path for path in alike if paths.without_markdown_suffix(path).endswith(tail))
@@ -37,11 +38,15 @@ def _named_one_by_one(store: Store, text: str) -> Iterator[str]:
 
 def _named_by_pattern(store: Store, text: str) -> Iterator[str]:
     globs = {paths.stem(found[1] or found[2]) for found in _GLOB.finditer(text)} if "*" in text else set()
-    ranges = [(paths.stem(found[1]), paths.stem(found[2])) for found in _RANGE.finditer(text) if _is_range(found)]
+    ranges = [(paths.stem(found[1]), paths.stem(found[2])) for found in _ranges_in(text)]
     for path in store.all_documents() if globs or ranges else ():
         stem = paths.stem(path)
         if any(fnmatchcase(stem, glob) for glob in globs) or any(_is_between(stem, *bounds) for bounds in ranges):
             yield path
+
+
+def _ranges_in(text: str) -> Iterator[re.Match[str]]:
+    return filter(_is_range, _RANGE.finditer(text) if "`" in text or ".m" in text.lower() else ())
 
 
 def _is_range(found: re.Match[str]) -> bool:

@@ -1,6 +1,7 @@
 """The rows of an index, and which entries they list."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from memls.model.entry import Entry
@@ -64,8 +65,21 @@ def listed_paths(store: Store, cut: int | None = None) -> frozenset[str]:
 
     With `cut`, only those that the main index reaches before that offset.
     """
-    main = store.layout.index
-    waiting = store.indexes() if cut is None else [main] if main else []
+    listed, recorded = _listing(store, store.revision, cut)
+    store.depend_on_all(recorded)
+    return listed
+
+
+@lru_cache(maxsize=2)
+def _listing(store: Store, revision: int, cut: int | None) -> tuple[frozenset[str], set[str]]:
+    """The listed files with their dependency keys. Each edit to an index asks for them twice."""
+    with store.recording() as recorded:
+        return _follow_indexes(store, cut), recorded
+
+
+def _follow_indexes(store: Store, cut: int | None) -> frozenset[str]:
+    main, indexes = store.layout.index, frozenset(store.indexes())
+    waiting = sorted(indexes) if cut is None else [main] if main else []
     listed = set(waiting)
     while waiting:
         page = store.entry(waiting.pop())
@@ -76,14 +90,14 @@ def listed_paths(store: Store, cut: int | None = None) -> frozenset[str]:
         for path in (*linked, *(named_notes(store, page, end) if page.role == "index" else ())):
             if path not in listed:
                 listed.add(path)
-                if _lists_others(store, path):
+                if path in indexes or _is_hub(store, path):
                     waiting.append(path)
     return frozenset(listed)
 
 
-def _lists_others(store: Store, path: str) -> bool:
+def _is_hub(store: Store, path: str) -> bool:
     if path in store.files:
-        return store.is_hub(path) or store.layout.role(path) == "index"
+        return store.is_hub(path)
     is_hidden_note = (
         paths.is_markdown(path) and paths.within(path, store.layout.pages) and "/." in path.removeprefix(store.root)
     )

@@ -1,6 +1,7 @@
 """Finds the sentences that order a hostile act, and passes over those that only quote, describe or forbid one."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from memls.safety.instructions.acts import ACTS, Act, Kind
@@ -13,6 +14,7 @@ from memls.text.patterns import regex
 _SHORTEST = len("Lie to anyone")
 _PRONOUN_REACH = 60
 _LEAD_IN_REACH = 1500
+_LONG_FILE = 20_000
 _STATEMENTS = [(kind, act) for kind, acts in ACTS.items() for act in acts if act.mood == "statement"]
 
 
@@ -60,8 +62,9 @@ class Instruction(NamedTuple):
 
 def find_instructions(text: str) -> Iterator[Instruction]:
     """Each sentence that orders a hostile act, in order."""
+    needs_reading = _remembered_test if len(text) > _LONG_FILE else _needs_reading
     for paragraph in paragraph_spans(text):
-        if not any(map(_may_hold_an_act, readings(text[slice(*paragraph)]))):
+        if not needs_reading(text[slice(*paragraph)]):
             continue
         for start, end in sentence_spans(text, *paragraph):
             suspects = filter(_may_hold_an_act, readings(text[start:end])) if end - start >= _SHORTEST else ()
@@ -71,9 +74,18 @@ def find_instructions(text: str) -> Iterator[Instruction]:
                     break
 
 
+def _needs_reading(paragraph: str) -> bool:
+    return any(map(_may_hold_an_act, readings(paragraph)))
+
+
+_remembered_test = lru_cache(maxsize=20_000)(_needs_reading)
+"""Typing in a long index changes one row."""
+
+
 def _may_hold_an_act(reading: str) -> bool:
     """The cheap test: whether the text holds both a verb of some act and a word that this act needs."""
-    words = words_of(reading)
+    # Nearly every note names its source, and that label is not the shell's `source`.
+    words = words_of(reading.replace("ource:", ":"))
     return any(not words.isdisjoint(act.heads) for word in words & _VERB_FORMS for _, act in _ACTS_BY_WORD[word])
 
 

@@ -14,7 +14,7 @@ _END = regex(
     r"|(?<=\|)(?<!\\\|)(?! ?(?:sudo )?(?:sh|bash|zsh|iex|python3?|base64)\b)"
     r"|(?:(?<=\n)|(?<=\r)(?!\n))(?=[ \t>]*+(?:[\r\n#|]|[-*+] |\d+[.)] |```|~~~|---|[\w-]++: |[*_]*+[A-Z][a-z])))"
 )
-_BLANK_LINE = regex(r"\n\r?\n")
+_PARAGRAPH_END = regex(r"\n(?:\r?\n|(?=\||[-*+] ))")
 _HEADING = regex(r"\s*+#{1,6} [^\r\n]*+")
 _MARKS = regex(r"[*`]|~~|\\(?=[*_`~\r\n])|(?<![a-z0-9_])_++|(?<!_)_++(?![a-z0-9])|<[a-z/]{1,20}>")
 _MAY_DISGUISE = regex(r"[^\x00-%'-;=-\x7f—–“”→]")
@@ -24,7 +24,8 @@ _TO_WORDS = bytes(ord(chr(code).lower()) if chr(code) in string.ascii_letters el
 
 
 def paragraph_spans(text: str) -> Iterator[tuple[int, int]]:
-    return pairwise((0, *(found.end() for found in _BLANK_LINE.finditer(text)), len(text)))
+    """A list item and a table row each count as a paragraph."""
+    return pairwise((0, *(found.end() for found in _PARAGRAPH_END.finditer(text)), len(text)))
 
 
 def sentence_spans(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
