@@ -15,7 +15,7 @@ from memls.config.baseline import baseline_text, read_baseline
 from memls.discovery.stores import project_of
 from memls.engine.catalogue import rule_names
 from memls.engine.earlier import Earlier
-from memls.engine.histories import history_gaps, renew_histories
+from memls.engine.histories import asking_git_meanwhile, history_gaps, renew_histories
 from memls.engine.prepared import Prepared
 from memls.engine.selection import located, shown_store, stores_at
 from memls.engine.workers import check_in_parallel
@@ -23,6 +23,7 @@ from memls.engine.workspace import Workspace
 from memls.files.folders import resolved
 from memls.files.host import DiskHost
 from memls.model.finding import Finding, Severity
+from memls.model.host import repository_of
 from memls.model.plan import Create, Plan, Rewrite
 from memls.model.settings import Baseline, Level
 from memls.queries.diff import unified_diff
@@ -91,22 +92,24 @@ class CheckRun:
         self.project = project_of(DiskHost(), folder)
         self.looks_elsewhere = not named and not repository_only
         """Whether the memory that agents keep outside the project is checked too."""
-        workspace = self._workspace = Workspace(
-            self.targets,
-            today,
-            levels,
-            named,
-            uses_cache,
-            working_folders=[folder],
-            with_auto_memory=self.looks_elsewhere,
-            baseline=known,
-        )
+        is_wanted = levels.get("code-drift") != "off"
+        with asking_git_meanwhile(repository_of(DiskHost(), folder) if is_wanted else None, uses_cache) as begun:
+            workspace = self._workspace = Workspace(
+                self.targets,
+                today,
+                levels,
+                named,
+                uses_cache,
+                working_folders=[folder],
+                with_auto_memory=self.looks_elsewhere,
+                baseline=known,
+            )
         if not named and not stores_at(workspace, folder):
             self.targets = [self.project]
             workspace.reach(self.project)
         self._has_no_paths = not named
         self._earlier = Earlier(workspace, self.project, since) if since else None
-        renew_histories(workspace.checkers.values(), uses_cache)
+        renew_histories(workspace.checkers.values(), uses_cache, begun=begun)
 
     def _start(self) -> None:
         for checker in self._workspace.checkers.values():
