@@ -147,7 +147,8 @@ def requests(command, root, size, cache):
         }
         start = time.perf_counter()
         for path, data in changed.items():
-            path.write_bytes(data + b"\n[x](switched.md)\n")
+            # Links to one missing file would be reported as one finding.
+            path.write_bytes(data + f"\n[x](switched-{path.name})\n".encode())
         for path in changed.keys() - {note}:
             server.until(path, "switched")
         figures["switch_1000_files_s"] = time.perf_counter() - start
