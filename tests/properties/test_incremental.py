@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memls.cache import snapshots
-from memls.engine.hooks.after_write import new_faults
+from memls.engine.hooks.after_write import faults_of_writes
 from memls.engine.hooks.file_writes import FileWrite
 from memls.engine.workers import check_in_parallel
 from memls.engine.workspace import Workspace
@@ -163,7 +163,7 @@ def test_the_hook_reports_the_difference_between_two_fresh_runs(layout, writes):
             before = faults(root, Path(shape.pages))
             put(path, (earlier or "") + text if name == "index" else text)
             if is_by_agent and Workspace([root.as_posix()], uses_cache=False).stores[0].layout == shape:
-                report = new_faults([str(path)], str(root), FileWrite(text, earlier=earlier))
+                report = faults_of_writes([([str(path)], FileWrite(text, earlier=earlier))], str(root), "")
                 told = Counter(re.findall(r"(?m)^- (.*?):\d+ \w+ ([\w-]+): ", report))
                 assert told == Counter(key[:2] for key in (faults(root, path) - before).elements())
     finally:

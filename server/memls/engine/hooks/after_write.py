@@ -17,16 +17,11 @@ QUARANTINED, UNVERIFIED = map(TRUST_STATES.index, ("quarantined", "unverified"))
 _MOST_REPORTED = 15
 
 
-def new_faults(targets: list[str], folder: str, write: FileWrite) -> str:
-    """A report of the errors and warnings that the store did not have before the write.
-
-    It is empty if there are none.
-    """
-    return faults_of_writes([(targets, write)], folder, "")
-
-
 def faults_of_writes(writes: list[tuple[list[str], FileWrite]], folder: str, session_id: str) -> str:
-    """The same for all the files of one call. A fault that two of them cause is named once."""
+    """A report of the errors and warnings that the writes of one call have caused. It is empty if there are none.
+
+    A fault that two of them cause is named once.
+    """
     lines: Counter[str] = Counter()
     for targets, write in writes:
         lines |= Counter(_caused(targets, folder, write, Session(session_id, folder)))
