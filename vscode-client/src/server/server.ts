@@ -1,6 +1,6 @@
 /** The life of the one server process, and requests to it. */
 
-import { CancellationError, commands, EventEmitter, type ExtensionContext } from "vscode";
+import { CancellationError, type CancellationToken, commands, EventEmitter, type ExtensionContext } from "vscode";
 import {
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
@@ -69,12 +69,10 @@ export class Server {
     await this.start();
   }
 
-  async request<T>(name: string, given: Arguments = {}): Promise<T> {
+  async request<T>(name: string, given: Arguments = {}, token?: CancellationToken): Promise<T> {
     const client = await this.start();
-    return (await client.sendRequest(ExecuteCommandRequest.type, {
-      command: `memls.${name}`,
-      arguments: [given],
-    })) as T;
+    const parameters = { command: `memls.${name}`, arguments: [given] };
+    return (await client.sendRequest(ExecuteCommandRequest.type, parameters, token)) as T;
   }
 
   async sendSettings(): Promise<void> {
