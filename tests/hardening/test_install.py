@@ -53,7 +53,7 @@ def assert_it_works(programs, folder):
     assert Path(where.strip()).resolve().is_relative_to(folder.resolve())
 
     findings = json.loads(run(memls, "demo", "--format", "json", cwd=folder))
-    assert "broken-link" in {finding["rule"] for finding in findings}
+    assert {"broken-link", "missing-field", "injection-marker", "code-drift"} <= {each["rule"] for each in findings}
     assert "<script" in run(memls, "graph", "--format", "html", cwd=demo)
 
     with subprocess.Popen([memls, "server"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=demo) as server:

@@ -92,3 +92,10 @@ def history_warning(store: Store, plan: Plan) -> list[str]:
         if store.layout.role(path) != "log" and ((found and found.stdout) or (staged and staged.stdout)):
             return ["git history keeps a copy of the erased text. Rewrite it (git filter-repo) if that matters."]
     return []
+
+
+def commit_sample(folder: str, message: str) -> bool:
+    """Commit all of `folder` to a repository of its own, whatever the user's git settings. Returns whether it could."""
+    identity = ("-c", "user.name=memls demo", "-c", "user.email=demo@example.invalid")
+    steps = (("init", "--quiet"), ("add", "--all", "--force"), (*identity, "commit", "--no-gpg-sign", "-m", message))
+    return all((answer := git(folder, *step)) and not answer.returncode for step in steps)

@@ -56,7 +56,10 @@ def demo(folder: str, output: str, today: date | None) -> None:
         "  memls check --diff            see the safe fixes; --fix applies them\n"
         "  code .                        VS Code, with the memls extension\n"
         "  nvim -u nvim.lua README.md    Neovim 0.11 or later, with no setup\n\n"
-        "Its README.md is a short tour.",
+        "Its README.md is a short tour. Then, in a project of your own:\n\n"
+        "  memls check                   find its memory and check it; nothing is changed\n"
+        "  memls context                 see what the agent really reads\n"
+        "  memls audit                   list the notes that may conflict or be outdated",
         err=output != "text",
     )
 

@@ -1,0 +1,3 @@
+export function resendParcel(parcel) {
+  return { ...parcel, attempts: parcel.attempts + 1 };
+}

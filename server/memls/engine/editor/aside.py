@@ -1,0 +1,32 @@
+"""Answering a slow query on another thread, while the editor goes on checking what is typed."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from memls.engine.query import Call, Query
+from memls.engine.workspace import Workspace
+
+
+class Aside:
+    """The thread has a workspace of its own, which reads the saved files. It is kept, since a queue asks again."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(max_workers=1)
+        self._workspace: Workspace | None = None
+
+    async def ask(self, query: Query[Any], folder: str, like: Workspace) -> Any:
+        targets, working_folders, levels = list(like.targets), list(like.working_folders), dict(like.levels)
+        # An open file can belong to a store outside every folder.
+        targets += [store.root for store in like.stores if store.root not in targets]
+
+        def answer() -> Any:
+            own = self._workspace
+            if own and (own.targets, own.working_folders, own.levels) == (targets, working_folders, levels):
+                own.sync()
+            else:
+                own = self._workspace = Workspace(targets, levels=levels, working_folders=working_folders)
+            with own.excursion():
+                return query.run(Call(own, folder, "editor"))
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, answer)

@@ -1,0 +1,58 @@
+"""Remedies as an editor's buttons."""
+
+from collections.abc import Iterable
+
+from memls.engine.api import signatures
+from memls.engine.interview import ASK_AGAIN
+from memls.model.answers import Offer
+from memls.model.plan import Plan
+from memls.model.remedy import Remedy
+from memls.operations.prompts import Answers
+from memls.text import paths
+
+_CARRIED_OVER = ("text", "folder")
+
+
+def offer_for(remedy: Remedy, command: str, given: Answers) -> Offer | None:
+    """The button for a remedy to the request `given`. None if the editor cannot ask for what it needs."""
+    signature = signatures("editor").get(remedy.command or command)
+    if not (signature and signature.writes):
+        return None
+    parameters = {each.name: each for each in signature.parameters}
+    carried = [key for key in _CARRIED_OVER if key in (*parameters, "folder")]
+    arguments = {key: value for key, value in given.items() if key in carried or not remedy.command}
+    title = remedy.action[0].upper() + remedy.action[1:]
+    if parameter := parameters.get(remedy.argument):
+        earlier = arguments.pop(parameter.name, None)
+        if remedy.value:
+            title += f": {paths.name(remedy.value)}"
+            values = [*earlier, remedy.value] if isinstance(earlier, list) else [remedy.value]
+            arguments[parameter.name] = values if parameter.type == "array" else remedy.value
+            # The items of another plan have other ids.
+            arguments.pop("skip", None)
+        elif parameter.type == "boolean" and (remedy.is_switch or remedy.command):
+            arguments[parameter.name] = True
+        elif parameter.type == "boolean" or parameter.argument.kind == "markdown":
+            return None
+        elif not remedy.command:
+            arguments[ASK_AGAIN] = [parameter.name]
+    elif not remedy.command:
+        return None
+    return Offer(title=title, command=signature.name, arguments=arguments)
+
+
+def offers_beside(plan: Plan, command: str, given: Answers, is_applied: bool) -> list[Offer]:
+    """A preview offers other ways to do the request. A finished operation offers what to do next."""
+    remedies = (plan.remedies[note] for note in plan.notes if note in plan.remedies)
+    timely = dict.fromkeys(each for each in remedies if is_applied == bool(each.command and not each.value))
+    if is_applied:
+        given = {"folder": given["folder"]}
+    return [offer for remedy in timely if (offer := offer_for(remedy, command, given))]
+
+
+def offer_to_edit(command: str, given: Answers, typed_keys: Iterable[str]) -> list[Offer]:
+    """The button that asks again for the typed answers of a refused request."""
+    keys = [key for key in typed_keys if given.get(key)]
+    arguments = {key: value for key, value in given.items() if key not in keys}
+    offer = Offer(title="Edit and try again", command=command, arguments={**arguments, ASK_AGAIN: keys})
+    return [offer] if keys else []
