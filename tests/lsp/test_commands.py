@@ -143,7 +143,8 @@ def test_unsaved_buffers_are_refused_by_name(start, project):
     editor.open(INDEX)
     editor.replace(INDEX, "# Memory", "# Notes")
     error = editor.refused("archive", entry=editor.uri(DATABASE))
-    assert INDEX in error.message and error.data == {"code": "unsaved", "remedy": None, "unsaved": [editor.uri(INDEX)]}
+    assert INDEX in error.message
+    assert error.data == {"code": "unsaved", "remedy": None, "unsaved": [editor.uri(INDEX)], "offers": []}
     assert project.snapshot() == before
     editor.save(INDEX)
     assert editor.do("archive", entry=editor.uri(DATABASE))["applied"]

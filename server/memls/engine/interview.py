@@ -1,12 +1,16 @@
 """An editor's prompts, one question at a time. The editor only shows each question and sends back the answer."""
 
 import os
+from collections.abc import Iterator
 from typing import Literal, NotRequired, TypedDict
 
 from memls.changes.page_form import open_fields
+from memls.engine.editor.typed_texts import TypedTexts
 from memls.engine.query import Call
-from memls.engine.routing import store_and_node
+from memls.engine.requests import signature_of
+from memls.engine.routing import route, store_and_node
 from memls.engine.selection import find_entry, instructions_at, reach_everything, shown, shown_store
+from memls.model.bases import PLACEHOLDER
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
@@ -24,11 +28,15 @@ from memls.operations.prompts import (
     Option,
     Prompt,
     TakeFromEditor,
+    is_usable,
 )
 from memls.queries.inventory import listed_entries, safe_summary, vocabulary
 from memls.safety.secrets import mask_secrets
 from memls.store.similarity import closest, content_of
 from memls.store.store import Store
+
+ASK_AGAIN = "?ask"
+"""The answer that lists the arguments to ask for first, whether or not the command would."""
 
 
 class Choice(TypedDict):
@@ -59,23 +67,40 @@ class Step(TypedDict):
 
 class Interview:
     def __init__(
-        self, call: Call, command: type[Command], answers: Answers, open_file: str, takes_open_file: bool
+        self,
+        call: Call,
+        command: type[Command],
+        answers: Answers,
+        typed: TypedTexts,
+        open_file: str,
+        takes_open_file: bool,
     ) -> None:
         """The open file is offered first or, with `takes_open_file`, taken without asking where it fits."""
         self._call = call
         self._command = command
         self._answers = dict(answers)
+        self._typed = typed
         self._open_file = open_file
         self._takes_open_file = takes_open_file
 
     def next_step(self) -> Step:
-        while prompt := next(
-            (each for each in self._command.prompts(self._answers) if each.key not in self._answers), None
-        ):
+        self._typed.keep(self._command.name, self._answers)
+        while prompt := next((each for each in self._prompts() if each.key not in self._answers), None):
             if question := self._question(prompt):
                 return {"answers": self._answers, "question": question}
         arguments = {key: value for key, value in self._answers.items() if not key.startswith("?") and value != ""}
         return {"answers": arguments, "question": None}
+
+    def _prompts(self) -> Iterator[Prompt]:
+        usual = list(self._command.prompts(self._answers))
+        known = {**self._typed.prompts(self._command.name), **{each.key: each for each in usual}}
+        again = self._answers.get(ASK_AGAIN)
+        for parameter in signature_of(self._command, "editor").parameters:
+            key, question = parameter.name, parameter.help.removesuffix(".")
+            if isinstance(again, list) and key in again:
+                by_kind = {"entry": AskEntry(key, question, is_usable), "store": AskStore(key)}
+                yield known.get(key) or by_kind.get(parameter.argument.kind) or AskText(key, question)
+        yield from usual
 
     def _question(self, prompt: Prompt) -> Question | None:
         """None if the prompt needs no asking, and has been answered here."""
@@ -92,14 +117,16 @@ class Interview:
             case AskFields():
                 return self._fields(prompt)
             case Choose():
-                return _pick(prompt, [_choice(key, option) for option in prompt.options])
+                choices = self._choices(key, prompt.options)
+                is_moot = len(choices) == 1 and choices[0]["sets"].keys() == {key}
+                return self._answer(prompt, choices[0]["label"]) if is_moot else _pick(prompt, choices)
             case AskText():
                 return Question(
                     kind="text",
                     key=key,
                     prompt=text,
                     is_optional=prompt.is_optional,
-                    initial=prompt.initial,
+                    initial=self._typed.ask(self._command.name, prompt).initial,
                     takes_selection=prompt.takes_selection,
                 )
             case AskPath():
@@ -117,14 +144,19 @@ class Interview:
             if entry.path not in named.values() and prompt.fits(store, entry)
         ]
         # After a first entry, the likeliest second one is the most like it.
-        first = settled.entry(next(iter(named.values()))) if settled and named else None
-        alike = dict(closest(settled, content_of(first), len(fitting) + 1, floor=0)) if settled and first else {}
-        fitting.sort(key=lambda pair: (pair[1].path != self._open_file, -alike.get(pair[1].path, 0)))
-        if not fitting:
-            raise Refusal("not-found", "No entry here fits this operation.")
-        if self._takes_open_file and not named and fitting[0][1].path == self._open_file:
+        first = self._first_entry()
+        alike = dict(closest(first[0], content_of(first[1]), len(fitting) + 1, floor=0)) if first else {}
+        fitting.sort(key=lambda pair: (-alike.get(pair[1].path, 0), pair[1].path != self._open_file))
+        options = self._choices(prompt.key, prompt.instead)
+        if not (fitting or options):
+            raise Refusal("not-found", f"No entry here fits “{self._command.title_in_menus}”.")
+        if self._takes_open_file and not named and fitting and fitting[0][1].path == self._open_file:
             return self._answer(prompt, self._open_file)
-        return _pick(prompt, [self._entry_choice(prompt.key, store, entry) for store, entry in fitting])
+        return _pick(prompt, [*options, *(self._entry_choice(prompt.key, store, entry) for store, entry in fitting)])
+
+    def _choices(self, key: str, options: tuple[Option, ...]) -> list[Choice]:
+        first = self._first_entry()
+        return [_choice(key, option) for option in options if not first or option.fits(*first)]
 
     def _entry_choice(self, key: str, store: Store, entry: Entry) -> Choice:
         states = filter(None, (shown(entry.path, self._call.folder), entry.facts.retired or entry.facts.trust))
@@ -141,6 +173,8 @@ class Interview:
         around = workspace.store_for(self._open_file) if self._open_file else None
         if self._takes_open_file and around and around in fitting:
             return self._answer(prompt, around.root)
+        if not fitting and prompt.otherwise and not prompt.fits(route(workspace, self._call.folder, "")):
+            raise prompt.otherwise
         if len(fitting) < 2:
             # With none, the operation makes a store or says why it cannot.
             return self._answer(prompt, fitting[0].root if fitting else "")
@@ -149,8 +183,9 @@ class Interview:
     def _other_store(self, prompt: AskOtherStore) -> Question:
         settled = self._settled_store()
         reach_everything(self._call.workspace, self._call.folder)
-        others = (store for store in self._call.workspace.stores if not settled or store.root != settled.root)
-        question = self._pick_store(prompt, list(filter(prompt.fits, others)))
+        assert settled
+        others = [each for each in self._call.workspace.stores if each.root != settled.root]
+        question = self._pick_store(prompt, [other for other in others if prompt.fits(settled, other)])
         for path in (
             path for each in instructions_at(self._call.workspace, self._call.folder) for path in each.documents()
         ):
@@ -171,13 +206,22 @@ class Interview:
         return _pick(prompt, choices)
 
     def _listed(self, prompt: AskListed) -> Question | None:
+        if isinstance(pattern := self._answers.get("?pattern"), str) and prompt.listing == "nodes":
+            return Question(kind="text", key=prompt.key, prompt="Fill in each placeholder", initial=pattern)
         store = self._settled_store()
         values = vocabulary(store)[prompt.listing] if store else []
         more = prompt.in_a_wiki if store and store.layout.has_trust else ()
         if not (options := [*map(Option, values), *more]):
             return self._answer(prompt, "")
         automatic = Choice(label="Let memls choose", description="", detail="", sets={prompt.key: ""})
-        return {**_pick(prompt, [automatic, *(_choice(prompt.key, option) for option in options)]), "takes_other": True}
+        is_closed = store and prompt.key in store.layout.choices and not store.layout.open_choices
+        choices = [_choice(prompt.key, option) for option in options]
+        if prompt.listing == "nodes":
+            # Several nodes may fit a text equally well, so memls cannot promise to choose.
+            choices = [{**each, "sets": _node_answer(prompt.key, each["label"])} for each in choices]
+        else:
+            choices.insert(0, automatic)
+        return {**_pick(prompt, choices), "takes_other": not is_closed}
 
     def _fields(self, prompt: AskFields) -> Question | None:
         """Ask for one field at a time. The answers are gathered into one argument after the last."""
@@ -199,6 +243,12 @@ class Interview:
         keys = (each.key for each in self._command.prompts(self._answers) if isinstance(each, AskEntry))
         return {key: value for key in keys if isinstance(value := self._answers.get(key), str) and value}
 
+    def _first_entry(self) -> tuple[Store, Entry] | None:
+        for written in self._named_entries().values():
+            store, path = find_entry(self._call.workspace, self._call.folder, written, self._settled_store(), True)
+            return store, store.entry(path)
+        return None
+
     def _settled_store(self) -> Store | None:
         workspace, folder = self._call.workspace, self._call.folder
         named = self._answers.get("store")
@@ -210,6 +260,10 @@ class Interview:
 
 def _pick(prompt: Prompt, choices: list[Choice]) -> Question:
     return Question(kind="pick", key=prompt.key, prompt=prompt.question, choices=choices)
+
+
+def _node_answer(key: str, route: str) -> dict[str, object]:
+    return {"?pattern" if PLACEHOLDER.search(route) or "*" in route else key: route}
 
 
 def _choice(key: str, option: Option) -> Choice:

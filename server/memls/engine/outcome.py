@@ -7,7 +7,9 @@ from memls.model.remedy import Wording
 from memls.queries.diff import file_previews, unified_diff
 
 
-def describe(plan: Plan, folder: str, wording: Wording, applied: bool, with_texts: bool = False) -> Outcome:
+def describe(
+    plan: Plan, folder: str, wording: Wording, applied: bool, with_texts: bool = False, with_items: bool = True
+) -> Outcome:
     files: list[ChangedFile] = []
     for file in file_previews(plan):
         changed: ChangedFile = {"path": file.path, "action": "edit"}
@@ -22,7 +24,7 @@ def describe(plan: Plan, folder: str, wording: Wording, applied: bool, with_text
         "reversible": reversible(plan),
         "files": files,
         "diff": unified_diff(plan, folder),
-        "notes": plan.worded_notes(wording),
+        "notes": plan.worded_notes(wording, with_items),
         "focus": plan.focus,
         "result": plan.result,
     }

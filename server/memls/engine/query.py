@@ -25,6 +25,8 @@ class Query(Command, Generic[AnswerT]):
     effect = "reads"
     answer_key: ClassVar[str] = ""
     """The key under which an answer that is a list goes, since an MCP tool must return an object."""
+    is_slow: ClassVar[bool] = False
+    """Whether it can take seconds, so that an editor must not wait for it."""
 
     def run(self, call: Call) -> AnswerT:
         raise NotImplementedError

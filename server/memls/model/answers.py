@@ -144,6 +144,14 @@ ChangedFile = TypedDict(
 )
 
 
+class Offer(TypedDict):
+    """A button in an editor. It runs a command, and asks for whatever `arguments` leaves open."""
+
+    title: str
+    command: str
+    arguments: dict[str, object]
+
+
 class Outcome(TypedDict):
     """A Plan, previewed or written. The paths in `diff` are relative to the working folder."""
 
@@ -156,3 +164,4 @@ class Outcome(TypedDict):
     focus: str | None
     result: Result
     token: NotRequired[str]
+    offers: NotRequired[list[Offer]]

@@ -69,8 +69,14 @@ class Plan:
     undoes: str = ""
     """The id of the journal that this Plan takes back."""
 
-    def worded_notes(self, wording: Wording) -> list[str]:
-        return [f"{note} {wording(self.remedies[note])}" if note in self.remedies else note for note in self.notes]
+    def worded_notes(self, wording: Wording, with_items: bool = True) -> list[str]:
+        """The notes, and then each item with the id by which it can be skipped."""
+        notes = [f"{note} {wording(self.remedies[note])}" if note in self.remedies else note for note in self.notes]
+        items = self.result.get("items", []) if with_items else []
+        return [
+            *notes,
+            *(f"{'Skipped' if item['skipped'] else 'Item'} {item['id']}: {item['description']}" for item in items),
+        ]
 
     @property
     def paths(self) -> list[str]:

@@ -12,6 +12,8 @@ class Remedy(NamedTuple):
     """Another command to run. Without one, `argument` belongs to the command at hand."""
     is_switch: bool = False
     """Whether it is enough to repeat the request with `argument` set to true."""
+    value: str = ""
+    """What to give as `argument`, where that is known. The remedy is then another way to do the request."""
 
 
 Wording = Callable[[Remedy], str]

@@ -29,7 +29,8 @@ class Adopt(Operation):
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        yield AskStore(fits=lambda store: bool(store.layout.required or store.layout.has_trust))
+        refusal = Refusal("wrong-layout", "No store here requires fields, so there is nothing to adopt.")
+        yield AskStore(fits=lambda store: bool(store.layout.required or store.layout.has_trust), otherwise=refusal)
 
     def plan(self, draft: Draft) -> Plan:
         store, layout = draft.original, draft.original.layout

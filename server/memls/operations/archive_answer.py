@@ -46,6 +46,8 @@ from memls.text.prose import one_line
 from memls.trust.cascade import finish, flag_for_review
 from memls.trust.lineage import is_quarantined, source_chains
 
+_KEEP_AS_NOTE = Remedy("keep the answer here", command="remember")
+
 
 @dataclass(frozen=True, kw_only=True)
 class ArchiveAnswer(Operation):
@@ -67,11 +69,12 @@ class ArchiveAnswer(Operation):
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        refusal = Refusal("wrong-layout", "Only a wiki has saved answers, and there is none here.", _KEEP_AS_NOTE)
+        yield AskStore(fits=lambda store: store.layout.has_trust, otherwise=refusal)
         if "text" not in answers:
             here = Option("Selection", "Or the whole file, if nothing is selected")
             yield Choose("?from", "Where is the answer?", (here, Option("Clipboard")))
             yield TakeFromEditor("text", "", "selection" if answers.get("?from") == here.label else "clipboard")
-        yield AskStore(fits=lambda store: store.layout.has_trust)
         yield AskText("title", "The answer's title")
         yield from (TOPIC, AskFields(is_answer=True))
 
@@ -79,9 +82,7 @@ class ArchiveAnswer(Operation):
         store, layout = draft.original, draft.original.layout
         if not layout.has_trust:
             raise Refusal(
-                "wrong-layout",
-                f"Only a wiki has saved answers, and this is {layout.a_store}.",
-                Remedy("keep the answer here", command="remember"),
+                "wrong-layout", f"Only a wiki has saved answers, and this is {layout.a_store}.", _KEEP_AS_NOTE
             )
         if not (title := one_line(self.title)):
             raise Refusal("missing-argument", "A saved answer needs a title.", Remedy("give one", argument="title"))

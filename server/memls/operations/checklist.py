@@ -23,8 +23,8 @@ class Checklist:
             item["description"] += " " + description
         return not is_skipped
 
-    def attempt(self, kind: ItemKind, path: str, description: str, change: Callable[[Draft], object]) -> None:
-        """Offer a change, and make it unless it is skipped.
+    def attempt(self, kind: ItemKind, path: str, description: str, change: Callable[[Draft], object]) -> bool:
+        """Offer a change, and make it unless it is skipped. Returns whether it was made.
 
         One that is refused, say for broken frontmatter, becomes a note.
         """
@@ -34,16 +34,11 @@ class Checklist:
             change(trial)
         except Refusal as reason:
             draft.note(f"Left {name} as it is: {reason}")
-            return
+            return False
         # A change that finds nothing to do is no item, but its note says why.
-        if not trial.steps() or self.offer(kind, name, description):
+        if is_made := not trial.steps() or self.offer(kind, name, description):
             change(draft)
-
-    def listing(self) -> list[str]:
-        return [
-            f"{'Skipped' if item['skipped'] else 'Item'} {item['id']}: {item['description']}"
-            for item in self.items.values()
-        ]
+        return is_made
 
     def refuse_unknown_skips(self) -> None:
         for name in self.skip:

@@ -39,6 +39,9 @@ class Consolidate(Operation):
 
     prune: Annotated[bool, Argument("Also delete superseded entries that git holds.", callers=PEOPLE)] = False
     skip: Skip = ()
+    keep: Annotated[
+        tuple[str, ...], Argument("An entry that stays when its exact copies are merged.", "entry", metavar="ENTRY")
+    ] = ()
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
@@ -50,7 +53,7 @@ class Consolidate(Operation):
     def plan(self, draft: Draft) -> Plan:
         checklist = Checklist(draft, self.skip)
         tidying.normalise_fields(checklist)
-        tidying.merge_copies(checklist)
+        tidying.merge_copies(checklist, self.keep)
         tidying.settle_stale(checklist)
         if self.prune:
             tidying.prune(checklist)
@@ -65,7 +68,7 @@ class Consolidate(Operation):
         if draft.steps():
             log_event(draft, Event("consolidate", changes, audit=_audit(done)))
         summary = "; ".join(f"{label}: {before[key]:,} → {after[key]:,}" for key, label in _MEASURES.items())
-        draft.notes[:0] = [summary + ".", *checklist.listing()]
+        draft.notes.insert(0, summary + ".")
         result: Result = {"items": items, "before": before, "after": after}
         return finish(draft, f"Consolidate with {changes}", result=result)
 

@@ -19,7 +19,7 @@ from memls.model.results import Result
 from memls.operations.archive import archive
 from memls.operations.arguments import EntryName, MoreEntries, Reason
 from memls.operations.operation import BatchOperation
-from memls.operations.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_any
+from memls.operations.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_any, is_live
 from memls.safety.secrets import mask_secrets
 from memls.store.resolve import resolved_links
 from memls.store.similarity import wording
@@ -63,8 +63,8 @@ class Forget(BatchOperation):
             yield AskEntry("target", "Which entry should be forgotten?", is_any)
         if not has_any(answers, "redact", "hard_delete"):
             options = (
-                Option("Archive", "Keeps the text, and can be undone"),
-                Option("Redact", "Keeps the file and erases what it says, for good", {"redact": True}),
+                Option("Archive", "Keeps the text, and can be undone", fits=is_live),
+                Option("Redact", "Keeps the file and erases what it says, for good", {"redact": True}, _has_words),
                 Option("Delete", "Removes the file, for good", {"hard_delete": True}),
             )
             yield Choose("?how", "How thoroughly?", options)
@@ -143,3 +143,7 @@ def _report_remaining_copies(draft: Draft, entry: Entry) -> None:
     holders += filter(draft.exists, _kept_inputs(draft.original, entry))
     if holders:
         draft.note(f"Its words remain in {some([store.display(path) for path in dict.fromkeys(holders)], 10)}.")
+
+
+def _has_words(store: Store, entry: Entry) -> bool:
+    return entry.role == "entry" and entry.facts.retired != "redacted"

@@ -67,7 +67,7 @@ class Promote(Operation):
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
         yield AskEntry("entry", "Which entry should be promoted?", is_usable)
-        yield AskOtherStore("to", "Where to?", lambda store: not (store.layout.has_trust or store.settings.base))
+        yield AskOtherStore("to", "Where to?", _can_take_from)
 
     @property
     def wider(self) -> Store:
@@ -87,7 +87,7 @@ class Promote(Operation):
             raise Refusal(
                 "wrong-state", "The entry is already in that store.", Remedy("name a wider one", argument="to")
             )
-        if layout.breadth is not None and layout.breadth < (store.layout.breadth or 0):
+        if _is_narrower(self.wider, store):
             raise Refusal(
                 "wrong-state",
                 f"That store is narrower than the entry's own, which is in the {store.layout.tier} tier.",
@@ -209,3 +209,11 @@ def _stated(store: Store, entry: Entry, with_summary: bool) -> list[str]:
     sentences = [words for _, words in statements(entry, with_rationale=True)]
     title = entry.facts.title if store.layout.states_in_title else ""
     return list(filter(None, (*sentences, title, entry.value("description", "summary") if with_summary else "")))
+
+
+def _is_narrower(store: Store, than: Store) -> bool:
+    return store.layout.breadth is not None and store.layout.breadth < (than.layout.breadth or 0)
+
+
+def _can_take_from(own: Store, other: Store) -> bool:
+    return not (other.layout.has_trust or other.settings.base or _is_narrower(other, own))

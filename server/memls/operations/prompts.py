@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from memls.model.entry import Entry
+from memls.model.errors import Refusal
 from memls.store.store import Store
 
 Answers = Mapping[str, object]
@@ -23,6 +24,8 @@ class AskEntry(Prompt):
     """Asks for an entry of the store that earlier answers have chosen, or else of any store."""
 
     fits: Callable[[Store, Entry], bool]
+    instead: "tuple[Option, ...]" = ()
+    """Options that come before the entries."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,16 @@ class AskStore(Prompt):
     key: str = "store"
     question: str = "Which store?"
     fits: Callable[[Store], bool] = field(default=lambda store: True)
+    otherwise: Refusal | None = None
+    """What to say, before the user types anything, if no store fits."""
 
 
 @dataclass(frozen=True)
 class AskOtherStore(Prompt):
     """Any store in reach but the one already chosen, or one of the instruction files of the project."""
 
-    fits: Callable[[Store], bool]
+    fits: Callable[[Store, Store], bool]
+    """It is given the chosen store, and then the other."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,8 @@ class Option(NamedTuple):
     label: str
     detail: str = ""
     sets: Answers = MappingProxyType({})
+    fits: Callable[[Store, Entry], bool] = lambda store, entry: True
+    """Whether it is offered for the entry that was chosen first."""
 
 
 @dataclass(frozen=True)

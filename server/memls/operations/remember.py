@@ -40,6 +40,7 @@ from memls.trust.lineage import is_withheld
 _MANY_FACTS = 3
 _SAME_SUBJECT = 0.5
 _NEEDS_RATIONALE = ("preference", "decision", "project", "feedback")
+_ADD_AS_SOURCE = Remedy("add text as a source", command="ingest")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,9 +78,12 @@ class Remember(Operation):
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
+        is_new = not has_any(answers, "update", "supersedes")
+        if is_new:
+            refusal = Refusal("wrong-layout", "No store here takes a note that has no raw source.", _ADD_AS_SOURCE)
+            yield AskStore(fits=lambda store: store.layout.takes_notes and not store.tracks_trust, otherwise=refusal)
         yield AskText("text", "What should be remembered?", takes_selection=True)
-        if not has_any(answers, "update", "supersedes"):
-            yield AskStore(fits=lambda store: store.layout.takes_notes and not store.tracks_trust)
+        if is_new:
             yield from (AskListed("type", "What kind of memory is it?", "types"), TOPIC, NODE)
 
     def plan(self, draft: Draft) -> Plan:
@@ -123,10 +127,11 @@ class Remember(Operation):
         ]
         result["conflicts"] = [each.path for each in opposing]
         for path, statement in opposing:
-            remedy = Remedy("retire that entry", "supersedes") if is_new and not self.supersedes else None
+            remedy = Remedy("retire that entry", "supersedes", value=path) if is_new and not self.supersedes else None
             draft.note(f"This may conflict with {name(path)}, which says “{shorten(statement, 120)}”.", remedy)
         if is_new and not self.supersedes and others and others[0].score >= _SAME_SUBJECT:
-            draft.note(f"This may be an UPDATE of {name(others[0].path)}.", Remedy("change that entry", "update"))
+            remedy = Remedy("change that entry", "update", value=others[0].path)
+            draft.note(f"This may be an UPDATE of {name(others[0].path)}.", remedy)
             result["proposed"] = {"update": others[0].path}
         subjects = [] if is_list(self.text) else [set(terms(point)) for point in points(self.text)]
         if len(subjects) >= _MANY_FACTS and all(a.isdisjoint(b) for a, b in combinations(subjects, 2)):
@@ -156,11 +161,7 @@ class Remember(Operation):
                 Remedy("choose a folder", argument="topic"),
             )
         if draft.original.tracks_trust:
-            raise Refusal(
-                "wrong-layout",
-                "Every article of this wiki rests on a raw source.",
-                Remedy("add text as a source", command="ingest"),
-            )
+            raise Refusal("wrong-layout", "Every article of this wiki rests on a raw source.", _ADD_AS_SOURCE)
         if not layout.takes_notes and not self.update:
             raise Refusal(
                 "wrong-layout",

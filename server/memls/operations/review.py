@@ -16,7 +16,7 @@ from memls.model.remedy import Remedy
 from memls.operations.arguments import EntryName, MoreEntries
 from memls.operations.compile import compile_source
 from memls.operations.operation import BatchOperation, CodeAction, live_entry, refuse_unsafe
-from memls.operations.prompts import Answers, AskEntry, Prompt, has_any
+from memls.operations.prompts import Answers, AskEntry, Choose, Option, Prompt, has_any
 from memls.store.entries import has_changed
 from memls.store.resolve import sources_of
 from memls.store.store import Store
@@ -56,9 +56,12 @@ class Review(BatchOperation):
         if has_any(answers, "entries"):
             return
         if answers.get("release"):
-            yield AskEntry("entry", "Which file have you found harmless?", lambda _, entry: entry.facts.is_quarantined)
+            yield AskEntry("entry", "Which file have you found harmless?", _is_in_quarantine)
         else:
-            yield AskEntry("entry", "Which entry have you checked?", lambda _, e: e.is_live or e.role == "source")
+            yield AskEntry("entry", "Which entry have you checked?", _is_ready_for_review)
+            release = Option("Release it as harmless", "", {"release": True}, _is_in_quarantine)
+            verify = Option("Verify it", fits=lambda store, entry: not _is_in_quarantine(store, entry))
+            yield Choose("?release", "It is quarantined. Have you read it?", (release, verify))
 
     @classmethod
     def code_action(cls, store: Store, entry: Entry) -> CodeAction | None:
@@ -114,6 +117,17 @@ class Review(BatchOperation):
             )
             log_event(draft, event)
         return article
+
+
+def _is_ready_for_review(store: Store, entry: Entry) -> bool:
+    """An article waits until its sources are verified."""
+    sources = sources_of(store, entry) if tracks_trust(store, entry) else []
+    is_waiting = any(trust_of(store, path) != "verified" for _, path in sources)
+    return (entry.is_live or entry.role == "source") and not is_waiting
+
+
+def _is_in_quarantine(store: Store, entry: Entry) -> bool:
+    return entry.facts.is_quarantined
 
 
 def _clear_flags(draft: Draft, entry: Entry) -> None:

@@ -24,7 +24,7 @@ from memls.operations.checklist import Checklist
 from memls.operations.naming import title_for
 from memls.operations.operation import CodeAction, Operation, live_entry, refuse_unsafe
 from memls.operations.privacy import check_privacy
-from memls.operations.prompts import REASON, Answers, AskEntry, AskText, Choose, Option, Prompt, has_any, is_usable
+from memls.operations.prompts import REASON, Answers, AskEntry, AskText, Option, Prompt, has_any, is_usable
 from memls.operations.revise import statements
 from memls.operations.shaping import paragraphs, points, shaped
 from memls.safety.secrets import mask_secrets
@@ -67,15 +67,11 @@ class Supersede(Operation):
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
         yield AskEntry("old", "Which entry is out of date?", is_usable)
-        if not has_any(answers, "new", "title", "text"):
-            fact, existing = Option("A new fact", "You state it next"), Option("An existing entry")
-            yield Choose("?successor", "What replaces it?", (fact, existing, Option("A copy", "For you to edit")))
-            if answers.get("?successor") == fact.label:
+        if not has_any(answers, "title", "text"):
+            fact = Option("A new fact", "You state it next", {"new": ""}, lambda store, _: not store.tracks_trust)
+            yield AskEntry("new", "What replaces it?", is_usable, (fact,))
+            if not has_any(answers, "new"):
                 yield AskText("text", "What is true now?", takes_selection=True)
-            elif answers.get("?successor") == existing.label:
-                yield AskEntry("new", "Which entry replaces it?", is_usable)
-            else:
-                yield AskText("title", "The new entry's title", is_optional=True)
         yield REASON
 
     @classmethod
@@ -91,7 +87,6 @@ class Supersede(Operation):
         checklist = Checklist(draft, self.skip)
         retired = supersede(draft, self.old, new, self.reason, partial(_offer_link, checklist))
         checklist.refuse_unknown_skips()
-        draft.notes += checklist.listing()
         details = (
             ("Entry", logged_path(draft, retired)),
             ("Successor", logged_path(draft, new)),
@@ -127,7 +122,7 @@ class Supersede(Operation):
         set_fields(draft, path, values | layout.fields_for_edit(copy, draft.now))
         rewrite_rows(draft, copy, lambda summary: True)
         if (others := sum(1 for _ in statements(old)) - len(points(self.text))) > 1:
-            remedy = Remedy("change one sentence and keep the rest", "update", "remember")
+            remedy = Remedy("change one sentence and keep the rest", "update", "remember", value=old.path)
             draft.note(f"The old entry made {others} more statements, which retire with it.", remedy)
         return path
 

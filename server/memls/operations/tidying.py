@@ -14,6 +14,7 @@ from memls.checking.checker import Checker
 from memls.checking.fixing import fix_all, replay
 from memls.model.entry import Entry
 from memls.model.finding import Finding
+from memls.model.remedy import Remedy
 from memls.model.results import ItemKind
 from memls.operations.checklist import Checklist
 from memls.operations.merge import merge_checked
@@ -113,9 +114,10 @@ def _drop_dead_rows(checklist: Checklist, path: str) -> None:
     draft.edit(path, removals)
 
 
-def merge_copies(checklist: Checklist) -> None:
-    draft = checklist.draft
-
+def merge_copies(checklist: Checklist, kept: tuple[str, ...]) -> None:
+    """Of the copies that `kept` names, the last stays."""
+    draft, name = checklist.draft, checklist.draft.original.display
+    wishes = {path: -number for number, path in enumerate(kept, 1)}
     listed = listed_paths(draft.store)
 
     def precedence(entry: Entry) -> tuple[bool, bool, bool, str, int, str]:
@@ -125,12 +127,14 @@ def merge_copies(checklist: Checklist) -> None:
         return is_stale, is_unverified, is_stray, entry.value("created"), len(entry.stem), entry.path
 
     for group in [] if draft.store.layout.names_are_subjects else list(_copies(draft.store)):
-        winner, *losers = sorted(group, key=precedence)
-        description = f"Merge into {draft.original.display(winner.path)}, which says exactly the same."
+        winner, *losers = sorted(group, key=lambda entry: (wishes.get(entry.path, 0), precedence(entry)))
+        description = f"Merge into {name(winner.path)}, which says exactly the same."
         for loser in losers:
             if not _have_own_subjects(loser, winner):
                 change = partial(merge_checked, loser=loser.path, winner=winner.path)
-                checklist.attempt("merge", loser.path, description, change)
+                if checklist.attempt("merge", loser.path, description, change):
+                    swap = Remedy("keep the other copy", "keep", value=loser.path)
+                    draft.note(f"{name(winner.path)} stays, and {name(loser.path)} is retired.", swap)
 
 
 def _copies(store: Store) -> Iterator[list[Entry]]:

@@ -9,13 +9,15 @@ from typing import Any, TypedDict
 from memls.config.baseline import read_baseline
 from memls.discovery.stores import CONFIG_NAMES
 from memls.engine.api import Engine
+from memls.engine.editor.aside import Aside
 from memls.engine.editor.assistance import Assistance
 from memls.engine.editor.edits import Edits
 from memls.engine.editor.navigation import Navigation, Place
 from memls.engine.editor.scheduler import Listener, Scheduler
+from memls.engine.editor.typed_texts import TypedTexts
 from memls.engine.ingesting import user_name
 from memls.engine.interview import Interview, Step
-from memls.engine.query import Call
+from memls.engine.query import Call, Query
 from memls.engine.requests import signature_of
 from memls.engine.table import commands_for
 from memls.engine.workspace import Workspace
@@ -59,7 +61,9 @@ class Editor(Engine):
         self.navigation = Navigation(self._workspace)
         self.assistance = Assistance(self._workspace)
         self.edits = Edits(self._workspace)
+        self.typed = TypedTexts()
         self.reviewer = ""
+        self._aside = Aside()
 
     # Folders and settings
 
@@ -134,15 +138,17 @@ class Editor(Engine):
             given = {**given, "reviewer": self.reviewer or user_name()}
         return super().parse(name, given)
 
-    def ask(self, query: Command, folder: str) -> Any:
-        """Stores beyond the workspace are loaded for the answer only, or their findings would be pushed too."""
+    async def answer(self, query: Command, folder: str) -> Any:
+        if isinstance(query, Query) and query.is_slow:
+            return await self._aside.ask(query, folder, self._workspace)
+        # Stores beyond the workspace are loaded for the answer only, or their findings would be pushed too.
         with self._workspace.excursion():
-            return super().ask(query, folder)
+            return self.ask(query, folder)
 
     def prompt(self, name: str, answers: Answers, folder: str, open_file: str, takes_open_file: bool) -> Step:
         with self._workspace.excursion():
             call = Call(self._workspace, folder, "editor")
-            return Interview(call, self._command(name), answers, open_file, takes_open_file).next_step()
+            return Interview(call, self._command(name), answers, self.typed, open_file, takes_open_file).next_step()
 
     def recover(self) -> list[str]:
         self._workspace.sync()

@@ -43,6 +43,7 @@ class Audit(Query[list[AuditItem]]):
         "check the facts. Then correct the note, or call the tool of one of its `actions`."
     )
     answer_key = "items"
+    is_slow = True
 
     store: StoreName = ""
     all: Everywhere = False

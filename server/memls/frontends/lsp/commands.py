@@ -11,6 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from memls.engine.api import signatures
+from memls.engine.editor.offers import offers_beside
 from memls.engine.outcome import describe
 from memls.engine.prepared import Prepared
 from memls.engine.slow_lane import in_slow_lane
@@ -32,7 +33,18 @@ ValueT = TypeVar("ValueT")
 class _Preview(NamedTuple):
     prepared: Prepared
     plan: Plan
+    request: "_Request"
+
+
+class _Request(NamedTuple):
+    name: str
+    given: dict[str, object]
     folder: str
+
+    def outcome(self, plan: Plan, applied: bool, with_texts: bool = False) -> Outcome:
+        """An editor shows the items as a list of their own, so they are not among the notes."""
+        outcome = describe(plan, self.folder, wording, applied, with_texts, with_items=False)
+        return {**outcome, "offers": offers_beside(plan, self.name, {**self.given, "folder": self.folder}, applied)}
 
 
 class Commands:
@@ -47,8 +59,10 @@ class Commands:
             message = f"Call one of {', '.join(NAMES)} with one object as its argument."
             raise JsonRpcException(message, types.ErrorCodes.InvalidParams.value)
         name = parameters.command.removeprefix("memls.")
+        asked = given[0].get("answers") if name == "prompt" else given[0]
+        arguments = {key: value for key, value in asked.items() if key != "dryRun"} if isinstance(asked, dict) else {}
         try:
-            with refusals_as_errors(self._session):
+            with refusals_as_errors(self._session, str(given[0].get("name")) if name == "prompt" else name, arguments):
                 return await self._execute(name, dict(given[0]))
         finally:
             self._editor.end_command(name == "apply" or (name in _SIGNATURES and _SIGNATURES[name].writes))
@@ -70,16 +84,21 @@ class Commands:
                 request = await in_slow_lane(partial(fetch, lambda *state: soon(progress.report, *state)))
         await self._editor.scheduler.finished()
         if not _SIGNATURES[name].writes:
-            return self._editor.ask(request, folder)
+            return await self._editor.answer(request, folder)
         for note in self._editor.recover():
             self._session.tell(note)
         prepared = self._editor.prepare(request, folder)
         if prepared.writer_task:
             with self._session.progress("Asking the writer", cancellable=True):
                 await in_slow_lane(prepared.writer_task)
+        asked = _Request(name, given, folder)
         if is_dry_run:
-            return self._keep(_Preview(prepared, prepared.plan(), folder))
-        return await self._confirm(prepared, folder) if must_confirm else _written(prepared.commit(), folder)
+            return self._keep(_Preview(prepared, prepared.plan(), asked))
+        return await self._confirm(prepared, asked) if must_confirm else self._written(prepared.commit(), asked)
+
+    def _written(self, plan: Plan, request: _Request) -> Outcome:
+        self._editor.typed.forget(request.name)
+        return request.outcome(plan, applied=bool(plan.steps))
 
     def _take_folder(self, name: str, given: dict[str, object]) -> str:
         """Also turns each `file:` URI among the arguments into a path."""
@@ -104,7 +123,9 @@ class Commands:
     def _keep(self, preview: _Preview) -> Outcome:
         token = uuid.uuid4().hex
         self._previews = dict([*self._previews.items(), (token, preview)][-_KEPT_PREVIEWS:])
-        return {**describe(preview.plan, preview.folder, wording, applied=False, with_texts=True), "token": token}
+        if not preview.plan.steps:
+            self._editor.typed.forget(preview.request.name)
+        return {**preview.request.outcome(preview.plan, applied=False, with_texts=True), "token": token}
 
     def _apply(self, given: dict[str, object]) -> Outcome:
         token = _take("apply", given, "token", "")
@@ -113,16 +134,14 @@ class Commands:
             raise StalePlan("That preview has expired or was already applied. Run the command again.")
         plan = preview.prepared.commit(preview.plan)
         del self._previews[token]
-        return _written(plan, preview.folder)
+        return self._written(plan, preview.request)
 
-    async def _confirm(self, prepared: Prepared, folder: str) -> Outcome:
+    async def _confirm(self, prepared: Prepared, request: _Request) -> Outcome:
         """For a client with none of our code: ask, write, and say what happened."""
         session, plan = self._session, prepared.plan()
-        if plan.steps and not await self._is_approved(
-            preview := describe(plan, folder, wording, applied=False), folder
-        ):
+        if plan.steps and not await self._is_approved(preview := request.outcome(plan, applied=False), request.folder):
             return preview
-        outcome = _written(prepared.commit(plan), folder)
+        outcome = self._written(prepared.commit(plan), request)
         hint = " Undo takes it back." if outcome["reversible"] else ""
         done = f"Done: {outcome['title']}.{hint}" if outcome["applied"] else "Nothing to change."
         session.tell(" ".join([done, *outcome["notes"]]))
@@ -153,10 +172,6 @@ class Commands:
         except JsonRpcException as error:
             return error.code == types.ErrorCodes.MethodNotFound.value
         return answer is not None and answer.title == "Apply"
-
-
-def _written(plan: Plan, folder: str) -> Outcome:
-    return describe(plan, folder, wording, applied=bool(plan.steps))
 
 
 def _without_uris(value: object) -> object:

@@ -1,16 +1,19 @@
 """Refusals and remedies, worded for an editor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from memls.engine.api import signatures
+from memls.engine.editor.offers import offer_for, offer_to_edit
 from memls.engine.text import mask_secrets
 from memls.frontends.lsp.session import Session
 from memls.model.errors import Refusal, UnsavedChanges
 from memls.model.remedy import Remedy
+
+_NOT_ABOUT_TEXT = ("not-found", "ambiguous", "wrong-layout", "wrong-state", "quarantined", "unsaved", "stale")
 
 
 def wording(remedy: Remedy) -> str:
@@ -20,16 +23,23 @@ def wording(remedy: Remedy) -> str:
 
 
 @contextmanager
-def refusals_as_errors(session: Session) -> Iterator[None]:
+def refusals_as_errors(
+    session: Session, command: str = "", given: Mapping[str, object] | None = None
+) -> Iterator[None]:
+    """With the command and its arguments, a refusal comes with buttons."""
     try:
         yield
     except Refusal as refusal:
         remedy, message = refusal.remedy, mask_secrets(str(refusal))
         unsaved = refusal.files if isinstance(refusal, UnsavedChanges) else []
         data = {"code": refusal.code, "remedy": remedy and remedy._asdict(), "unsaved": list(map(session.uri, unsaved))}
+        offer = offer_for(remedy, command, given or {}) if remedy else None
+        typed = session.editor.typed.prompts(command) if refusal.code not in _NOT_ABOUT_TEXT else {}
+        offers = [*filter(None, [offer]), *offer_to_edit(command, given or {}, typed)]
         consent = (
             {"consent": remedy.argument, "question": message} if remedy and refusal.code == "needs-consent" else {}
         )
         # A client offers a switch as a button.
         worded = f"{message} {wording(remedy)}" if remedy and not remedy.is_switch else message
-        raise JsonRpcException(worded, types.LSPErrorCodes.RequestFailed.value, {**data, **consent}) from None
+        details = {**data, **consent, "offers": offers}
+        raise JsonRpcException(worded, types.LSPErrorCodes.RequestFailed.value, details) from None
