@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sysconfig
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -51,11 +52,33 @@ def test_quick_fixes_reach_the_disk_even_in_a_closed_index(tour):
 def test_supersede_from_the_code_action_saves_first_and_reloads(tour):
     play("supersede")
     assert "superseded" in tour.read("memory/queue.md") and "It was retired" in tour.read("memory/queue.md")
-    assert "jobs-run-on-postgres" in tour.read("memory/deploy.md")
+    assert "[[jobs]]" in tour.read("memory/deploy.md")
     assert "An unsaved line." in tour.read("memory/deploy.md")
 
 
+def grow(tour):
+    """Bring the sample's memory to a realistic size."""
+    facts = {f"host-{number}": f"Machine h{number}x answers at port{number}y." for number in range(150)}
+    for name, fact in facts.items():
+        tour.write({f"memory/{name}.md": f"---\nname: {name}\ndescription: {fact}\ntype: reference\n---\n\n{fact}\n"})
+    return tour.append("memory/MEMORY.md", "".join(f"- [{name}]({name}.md) — {fact}\n" for name, fact in facts.items()))
+
+
+def test_a_fact_is_corrected_and_undone_and_refused_text_is_edited(tour):
+    grow(tour).write({"memory/zebra.md": "---\nname: zebra\n---\n\nMachine h8x has left port8y.\n"})
+    play("correcting")
+    assert "only on weekdays" in tour.read("memory/host-9.md")
+
+
+def test_a_page_that_never_answers_can_be_cancelled(tour):
+    before = tour.snapshot()
+    with socket.create_server(("127.0.0.1", 0)) as site:
+        play("cancelling", ADDRESS=f"http://127.0.0.1:{site.getsockname()[1]}/slow")
+    assert tour.snapshot() == before
+
+
 def test_the_audit_queue_shows_notes_side_by_side_and_takes_verdicts(tour):
+    grow(tour)
     texts = {
         "vent": "Change 88 still awaits review.",
         "timer": "Change 88 was merged.",

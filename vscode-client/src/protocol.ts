@@ -86,12 +86,20 @@ export interface Plan {
   focus: string | null;
   result?: { items?: PlanItem[] };
   token?: string;
+  offers: Offer[];
+}
+
+/** A button that runs a command. */
+export interface Offer {
+  title: string;
+  command: string;
+  arguments: Arguments;
 }
 
 export interface Refusal {
   code?: string;
   unsaved?: string[];
-  remedy?: { action: string; argument: string; command: string; is_switch: boolean } | null;
+  offers?: Offer[];
 }
 
 export interface Command {

@@ -170,7 +170,7 @@ step("forget redacts after a second question", async () => {
   await ui.choose("Which entry", "landlord");
   await ui.choose("How thoroughly?", "Redact");
   await ui.answer("Why?", "");
-  await ui.choose("Forget", "Apply");
+  await (await ui.belowPreview("#apply")).click();
   await ui.see(".monaco-dialog-box", "cannot be undone");
   assert.match(session.read("memory/landlord.md"), /Quimby/);
   await ui.press("Apply");

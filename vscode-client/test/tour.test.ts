@@ -61,17 +61,17 @@ step("a fix to a closed index is saved", async () => {
 step("supersede from the light bulb shows a diff before it writes", async () => {
   await ui.open("memory/queue.md");
   await ui.codeAction("Supersede this entry");
-  await ui.choose("What replaces it?", "A copy");
-  await ui.answer("title", "Jobs run on Postgres");
+  await ui.choose("What replaces it?", "A new fact");
+  await ui.answer("What is true now?", "Jobs run on Postgres");
   await ui.answer("Why?", "RabbitMQ was retired");
   await ui.find(".quick-input-action .monaco-button", "OK").click();
-  await ui.previewShows("jobs-run-on-postgres.md");
+  await ui.previewShows("jobs.md");
   await ui.photograph("preview");
   assert.doesNotMatch(session.read("memory/queue.md"), /superseded/);
   await ui.apply("Supersede");
   assert.match(session.read("memory/queue.md"), /status: superseded[^]*RabbitMQ was retired/);
-  assert.match(index(), /\(jobs-run-on-postgres\.md\)/);
-  await ui.see(".tab.active", "jobs-run-on-postgres.md");
+  assert.match(index(), /\(jobs\.md\)/);
+  await ui.see(".tab.active", "jobs.md");
 });
 
 step("ingest from the palette", async () => {
@@ -168,7 +168,7 @@ step("remember, then forget for good after a second question", async () => {
   await ui.choose("Which entry", "invoices");
   await ui.choose("How thoroughly?", "Delete");
   await ui.answer("Why?", "");
-  await ui.choose("Forget", "Apply");
+  await (await ui.belowPreview("#apply")).click();
   await ui.see(".monaco-dialog-box", "cannot be undone");
   await ui.press("Apply");
   await until("the file to go", () => !session.read(`memory/${name}`) && !index().includes(name));

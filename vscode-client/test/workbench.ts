@@ -109,10 +109,28 @@ export class Workbench {
     await this.see(".multiDiffEditor", text);
   }
 
+  /** An element among the notes and buttons below a preview. */
+  async belowPreview(selector: string, hasText?: string | RegExp): Promise<Locator> {
+    return until(`${selector} ${String(hasText ?? "")} below the preview`, async () => {
+      for (const frame of this.page.frames()) {
+        const found = frame.locator("body:has(#apply)").locator(selector, { hasText }).first();
+        if (await found.count().catch(() => 0)) return found;
+      }
+      return undefined;
+    });
+  }
+
+  async discard(): Promise<void> {
+    await this.belowPreview("#apply:focus");
+    await this.page.keyboard.press("Escape");
+    await this.gone(".tab", "Preview:");
+  }
+
   async apply(title: string): Promise<void> {
-    await this.see(`.quick-input-box input[placeholder^="${title}"]`);
+    await this.belowPreview("strong", title);
     await this.see(".multiDiffEditor .view-line");
-    // By key, which fails if the diff takes the focus from the picker.
+    // By key, which fails if the diff takes the focus from the button.
+    await this.belowPreview("#apply:focus");
     await this.page.keyboard.press("Enter");
     await this.see(".notification-list-item", `Done: ${title}`);
     await this.gone(".tab", "Preview:");

@@ -3,6 +3,7 @@ local buffers = require("memls.buffers")
 local flow = require("memls.flow")
 local server = require("memls.server")
 local ui = require("memls.ui")
+local waiting = require("memls.waiting")
 
 local M = {}
 
@@ -55,8 +56,10 @@ end
 
 function M.show(client, arguments)
   repeat
-    local items = server.ask(client, "audit", arguments)
-    if #items == 0 then
+    local items, refusal = waiting.try(client, "audit", arguments)
+    if refusal then
+      ui.stop(refusal.message)
+    elseif #items == 0 then
       return ui.tell("Nothing needs judgement.")
     end
   until not settle(client, ui.select("Judge:", vim.tbl_map(describe, items)))

@@ -5,6 +5,7 @@ local server = require("memls.server")
 local sources = require("memls.sources")
 local ui = require("memls.ui")
 local views = require("memls.views")
+local waiting = require("memls.waiting")
 
 local M = {}
 
@@ -17,6 +18,7 @@ local function subcommands(client)
     found[name] = (views[name] or command.writes and command.title ~= "") and command or nil
   end
   found.queue = vim.tbl_extend("force", all.entries, { title = "Review Queue" })
+  found.cancel = { title = "Cancel What Is Running", takes = {}, words = {} }
   found.about = vim.tbl_extend("force", all.recall, { title = "Notes About This File", words = { "about" } })
   return found
 end
@@ -98,7 +100,9 @@ function M.run(call)
     local command = commands[name]
       or ui.stop(("There is no `%s`. Use one of %s."):format(name, table.concat(names, ", ")))
     local arguments = arguments_of(name, command, call)
-    if name == "about" then
+    if name == "cancel" then
+      waiting.cancel(client)
+    elseif name == "about" then
       views.recall(client, vim.tbl_extend("keep", arguments, { about = vim.api.nvim_buf_get_name(0) }))
     elseif command.writes then
       flow.run(client, name, arguments)

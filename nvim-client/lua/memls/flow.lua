@@ -4,36 +4,46 @@ local preview = require("memls.preview")
 local prompts = require("memls.prompts")
 local server = require("memls.server")
 local ui = require("memls.ui")
+local waiting = require("memls.waiting")
 
 local M = {}
 
---- A dry run, tried again after each refusal that the user can lift.
+local function choice_of(offer)
+  return { label = offer.title, value = offer }
+end
+
+--- The offer that the user takes after a refusal. Without one, the task ends.
+local function way_past(refusal)
+  local choices = vim.tbl_map(choice_of, type(refusal.data) == "table" and refusal.data.offers or {})
+  if #choices == 0 then
+    ui.stop(refusal.message)
+  end
+  table.insert(choices, { label = "Cancel" })
+  return ui.select(refusal.message, choices) or ui.stop("Nothing was written.")
+end
+
+--- A dry run. After a refusal it returns nothing but what the user chose to do instead.
 local function plan(client, name, arguments)
   while true do
     buffers.catch_up(client)
-    local answer, refusal = server.try(client, name, vim.tbl_extend("force", arguments, { dryRun = true }))
+    local answer, refusal = waiting.try(client, name, vim.tbl_extend("force", arguments, { dryRun = true }))
     if not refusal then
       return answer
     end
-    local data = type(refusal.data) == "table" and refusal.data or {}
-    local unsaved = buffers.modified(data.unsaved or {})
-    if #unsaved > 0 then
-      local names = vim.iter(unsaved):map(vim.fn.bufname):join(", ")
-      ui.confirm(("This changes %s, which you have not saved."):format(names), "Save and go on")
-      buffers.save(unsaved)
-    elseif data.remedy and data.remedy.is_switch and not arguments[data.remedy.argument] then
-      ui.confirm(refusal.message, (data.remedy.action:gsub("^%l", string.upper)))
-      arguments[data.remedy.argument] = true
-    else
-      ui.stop(refusal.message)
+    local unsaved = buffers.modified(type(refusal.data) == "table" and refusal.data.unsaved or {})
+    if #unsaved == 0 then
+      return nil, way_past(refusal)
     end
+    local names = vim.iter(unsaved):map(vim.fn.bufname):join(", ")
+    ui.confirm(("This changes %s, which you have not saved."):format(names), "Save and go on")
+    buffers.save(unsaved)
   end
 end
 
 --- The ids to skip once the user has dropped or restored one of `items`.
 local function toggled(items)
   local choices = vim.tbl_map(function(item)
-    return { label = ("%s %s: %s"):format(item.skipped and "Restore" or "Drop", item.id, item.description), value = item }
+    return { label = ("%s %s"):format(item.skipped and "Restore" or "Drop", preview.item_text(item)), value = item }
   end, items)
   table.insert(choices, { label = "Back to the preview" })
   local chosen, skip = ui.select("Which item:", choices), {}
@@ -45,23 +55,7 @@ local function toggled(items)
   return skip
 end
 
---- Call it from a task. Only what `arguments` leaves open is asked.
-function M.run(client, name, arguments)
-  local operation = server.commands(client)[name]
-  arguments = prompts.complete(client, operation, arguments)
-  local planned = plan(client, name, arguments)
-  if #planned.files == 0 then
-    return ui.tell(table.concat({ "Nothing to change.", unpack(planned.notes) }, " "))
-  end
-  local choice = preview.choice(planned)
-  while choice == "drop" do
-    arguments.skip = toggled(planned.result.items)
-    planned = plan(client, name, arguments)
-    choice = preview.choice(planned)
-  end
-  if choice == "cancel" or #planned.files == 0 then
-    return ui.tell("Nothing was written.")
-  end
+local function apply(client, operation, planned)
   local outcome = server.ask(client, "apply", { token = planned.token })
   buffers.follow(outcome)
   if outcome.focus and operation.opens_result and vim.fn.filereadable(outcome.focus) == 1 then
@@ -73,6 +67,35 @@ function M.run(client, name, arguments)
   -- A message that is followed by a redraw is lost, or costs a key press.
   vim.cmd.redraw()
   ui.tell(table.concat({ ("Done: %s."):format(outcome.title), unpack(news) }, " "))
+end
+
+--- Returns the offer that the user chose instead, if any.
+local function attempt(client, operation, arguments)
+  local planned, instead = plan(client, operation.name, arguments)
+  if not planned then
+    return instead
+  elseif #planned.files == 0 and not arguments.skip then
+    return ui.tell(table.concat({ "Nothing to change.", unpack(planned.notes) }, " "))
+  end
+  local choice = preview.choice(planned)
+  if choice == "drop" then
+    return attempt(client, operation, vim.tbl_extend("force", arguments, { skip = toggled(planned.result.items) }))
+  elseif type(choice) == "table" then
+    return choice
+  elseif choice == "cancel" or #planned.files == 0 then
+    return ui.tell("Nothing was written.")
+  end
+  apply(client, operation, planned)
+end
+
+--- Call it from a task. Only what `arguments` leaves open is asked.
+function M.run(client, name, arguments)
+  local operation = server.commands(client)[name]
+  local answers, refusal = prompts.try(client, operation, arguments)
+  local instead = refusal and way_past(refusal) or attempt(client, operation, answers)
+  if instead then
+    return M.run(client, instead.command, instead.arguments)
+  end
 end
 
 return M

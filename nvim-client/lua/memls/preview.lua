@@ -6,6 +6,13 @@ local M = {}
 
 local namespace = vim.api.nvim_create_namespace("memls.preview")
 
+--- Each has a digit for its key.
+local MOST_OFFERS = 9
+
+function M.item_text(item)
+  return ("%s: %s"):format(item.id:sub(#item.kind + 2), item.description)
+end
+
 ---@return { [1]: string, [2]: string }[] lines Each with its highlight.
 local function heading(plan)
   local lines = { { plan.title, "Title" } }
@@ -14,6 +21,12 @@ local function heading(plan)
   end
   for _, note in ipairs(plan.notes) do
     table.insert(lines, { note, "DiagnosticWarn" })
+  end
+  for _, item in ipairs(plan.result.items or {}) do
+    table.insert(lines, { (item.skipped and "[ ] " or "[x] ") .. M.item_text(item), "Normal" })
+  end
+  for number, offer in ipairs(vim.list_slice(plan.offers, 1, MOST_OFFERS)) do
+    table.insert(lines, { ("Press %d instead: %s"):format(number, offer.title), "Question" })
   end
   -- Forget shows the whole entry first.
   for line in vim.gsplit(plan.result.shown or "", "\r?\n", { trimempty = true }) do
@@ -43,7 +56,7 @@ local function float(buffer, files, has_items)
 end
 
 --- What the user chose to do with the plan. Leaving the window in any other way cancels.
----@return "apply"|"drop"|"cancel"
+---@return "apply"|"drop"|"cancel"|table choice A table is one of the plan's offers.
 function M.choice(plan)
   local lines = heading(plan)
   local above = vim
@@ -63,11 +76,15 @@ function M.choice(plan)
       vim.api.nvim_win_close(window, true)
     end
   end
-  for key, answer in pairs({ a = "apply", d = has_items and "drop" or nil, q = "cancel", ["<Esc>"] = "cancel" }) do
+  local keys = { a = "apply", d = has_items and "drop" or nil, q = "cancel", ["<Esc>"] = "cancel" }
+  for number = 1, MOST_OFFERS do
+    keys[tostring(number)] = plan.offers[number]
+  end
+  for key, answer in pairs(keys) do
     vim.keymap.set("n", key, function()
       chosen = answer
       close()
-    end, { buffer = buffer, nowait = true, desc = "memls: " .. answer })
+    end, { buffer = buffer, nowait = true, desc = "memls: " .. (answer.title or answer) })
   end
   vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(close) })
   ui.await(function(done)

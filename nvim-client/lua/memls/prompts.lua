@@ -48,26 +48,27 @@ function kinds.pick(question)
     table.insert(choices, { label = "Another…", value = {} })
   end
   local sets = ui.select(question.prompt, choices)
-  local value = sets[question.key]
-  -- A node with a placeholder has to be filled in.
-  if question.takes_other and (not value or value:find("[{<*]")) then
-    return kinds.text(vim.tbl_extend("force", question, { initial = value }))
-  end
-  return sets
+  return vim.tbl_isempty(sets) and kinds.text(question) or sets
 end
 
---- Returns `arguments` with the answer to each prompt that they leave open.
-function M.complete(client, command, arguments)
+--- Returns `arguments` with the answer to each prompt that they leave open, or else the server's refusal.
+function M.try(client, command, arguments)
   local name = vim.api.nvim_buf_get_name(0)
   local asking = { name = command.name, file = vim.uv.fs_realpath(name) or name, takesFile = true }
   while true do
     asking.answers = vim.tbl_isempty(arguments) and vim.empty_dict() or arguments
-    local step = server.ask(client, "prompt", asking)
-    if not step.question then
-      return step.answers
+    local step, refusal = server.try(client, "prompt", asking)
+    if refusal or not step.question then
+      return step and step.answers, refusal
     end
     arguments = vim.tbl_extend("force", step.answers, kinds[step.question.kind](step.question, step.answers, command))
   end
+end
+
+--- As `try`, but a refusal ends the task.
+function M.complete(client, command, arguments)
+  local answers, refusal = M.try(client, command, arguments)
+  return answers or ui.stop(refusal.message)
 end
 
 return M

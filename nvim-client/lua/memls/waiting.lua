@@ -5,9 +5,8 @@ local ui = require("memls.ui")
 local M = {}
 
 local QUIET_MILLISECONDS = 500
-local CANCELLED = vim.lsp.protocol.ErrorCodes.RequestCancelled
 
---- As `server.try`. A cancelled request ends the task.
+--- As `server.try`. Neovim drops the answer to a cancelled request, which ends the task.
 function M.try(client, name, arguments)
   local is_waiting = true
   vim.defer_fn(function()
@@ -17,18 +16,17 @@ function M.try(client, name, arguments)
   end, QUIET_MILLISECONDS)
   local answer, refusal = server.try(client, name, arguments)
   is_waiting = false
-  if refusal and refusal.code == CANCELLED then
-    ui.stop("Cancelled. Nothing was written.")
-  end
   return answer, refusal
 end
 
 function M.cancel(client)
+  local is_busy = false
   for id, request in pairs(client.requests) do
     if request.type == "pending" and request.method == "workspace/executeCommand" then
-      client:cancel_request(id)
+      is_busy = client:cancel_request(id)
     end
   end
+  ui.tell(is_busy and "Cancelled." or "Nothing is running.")
 end
 
 return M

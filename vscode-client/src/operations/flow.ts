@@ -1,12 +1,14 @@
 /** The one path of every operation, from the palette, a menu or a code action: ask, plan, preview, apply. */
 
-import { CancellationError, ProgressLocation, Uri, window } from "vscode";
+import { CancellationError, Uri } from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
-import { type Arguments, type Command, type Plan, type Refusal, REFUSED } from "../protocol";
+import { type Arguments, type Command, type Offer, type Plan, type Refusal, REFUSED } from "../protocol";
 import type { Server } from "../server/server";
 import { open, save, shortPath } from "../ui/files";
-import { confirm, inform, Obstacle } from "../ui/notify";
-import { pick } from "../ui/pick";
+import { choose, confirm, inform, Obstacle, reporting } from "../ui/notify";
+import { answered, pick } from "../ui/pick";
+import { cancellable } from "../ui/progress";
+import { plain } from "../ui/text";
 import { narrow } from "./checklist";
 import { activeFolder, interview } from "./interview";
 import type { Preview } from "./preview";
@@ -27,19 +29,19 @@ export async function perform(
 ): Promise<void> {
   const command = await commandNamed(server, name);
   const subject = target && { [target.isStore ? "store" : (command.words[0] ?? "store")]: target.path };
-  const known: Arguments = { ...(target || given.confirm ? {} : activeFolder()), ...given, ...subject };
+  let answers: Arguments = { ...(target || given.confirm ? {} : activeFolder()), ...given, ...subject };
   // The server would ask for itself.
-  delete known.confirm;
-  const answers = await interview(server, command, known).catch(rethrowRefusal);
-  for (;;) {
-    try {
-      await attempt(server, preview, command, answers);
-      return;
-    } catch (error) {
-      if (!isRefusal(error)) rethrowRefusal(error);
-      if (!(await overcome(error.message, error.data ?? {}, answers))) return;
-    }
+  delete answers.confirm;
+  let instead: Offer | undefined;
+  try {
+    answers = await interview(server, command, answers);
+    instead = await attempt(server, preview, command, answers);
+  } catch (error) {
+    if (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled) throw new CancellationError();
+    if (!(error instanceof ResponseError && error.code === REFUSED)) throw error;
+    instead = await wayPast(error.message, (error.data ?? {}) as Refusal, command, answers);
   }
+  if (instead) await perform(server, preview, instead.command, instead.arguments);
 }
 
 async function commandNamed(server: Server, name: string | undefined): Promise<Command> {
@@ -50,49 +52,44 @@ async function commandNamed(server: Server, name: string | undefined): Promise<C
   return (await pick({ title: "memls", prompt: "Which operation?" }, items)).one;
 }
 
-function isRefusal(error: unknown): error is ResponseError<Refusal> {
-  return error instanceof ResponseError && error.code === REFUSED;
-}
-
-function rethrowRefusal(error: unknown): never {
-  if (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled) throw new CancellationError();
-  throw isRefusal(error) ? new Obstacle(error.message) : error;
-}
-
-async function attempt(server: Server, preview: Preview, command: Command, answers: Arguments): Promise<void> {
-  const dryRun = async (more?: Arguments) =>
-    window.withProgress({ location: ProgressLocation.Window, title: "memls: planning" }, () =>
-      server.request<Plan>(command.name, { ...answers, ...more, dryRun: true }),
-    );
+/** Resolves to what the user chose to do instead, if anything. */
+async function attempt(server: Server, preview: Preview, command: Command, answers: Arguments) {
+  const dryRun = (more?: Arguments) =>
+    cancellable(command.title, (token) => server.request<Plan>(command.name, { ...answers, ...more, dryRun: true }, token));
   const hasItems = command.arguments.some(({ name }) => name === "skip");
   const plan = await (hasItems ? narrow(command.title, (skip) => dryRun({ skip })) : dryRun());
   if (!plan.files.length) {
-    announce("Nothing to change.", plan.notes);
-    return;
+    announce(server, preview, "Nothing to change.", plan.notes, []);
+    return undefined;
   }
-  if (!(await preview.approve(plan))) return;
+  const decision = await preview.decide(plan);
+  if (decision !== "apply") return decision;
   const done = await server.request<Plan>("apply", { token: plan.token });
-  announce(`Done: ${done.title}.`, done.notes);
+  const news = done.notes.filter((note) => !plan.notes.includes(note));
+  announce(server, preview, `Done: ${done.title}.`, news, done.offers);
   if (done.focus) await open(done.focus);
+  return undefined;
 }
 
-/** Without a button, a notification is cut to one line, which would hide the notes. */
-function announce(outcome: string, notes: string[]): void {
-  void inform([outcome, ...notes].join(" "), ...(notes.length ? ["OK"] : []));
+function announce(server: Server, preview: Preview, outcome: string, notes: string[], offers: Offer[]): void {
+  const titles = offers.map(({ title }) => plain(title));
+  void reporting(async () => {
+    // Without a button, a notification is cut to one line, which would hide the notes.
+    const chosen = await inform([outcome, ...notes].join(" "), ...(notes.length && !titles.length ? ["OK"] : titles));
+    const offer = offers[titles.indexOf(chosen ?? "")];
+    if (offer) await perform(server, preview, offer.command, offer.arguments);
+  });
 }
 
-/** Whether the user removed the cause of a refusal, so that planning again is worthwhile. */
-async function overcome(message: string, refusal: Refusal, answers: Arguments): Promise<boolean> {
+/** What to run after a refusal, once the user has removed its cause or chosen one of the server's offers. */
+async function wayPast(message: string, refusal: Refusal, command: Command, answers: Arguments): Promise<Offer> {
   if (refusal.unsaved?.length) {
     const names = refusal.unsaved.map((uri) => shortPath(Uri.parse(uri).fsPath));
-    if (!(await confirm("This changes files that have unsaved edits.", names, "Save and Continue"))) return false;
+    const title = "Save and Continue";
+    if (!(await confirm("This changes files that have unsaved edits.", names, title))) throw new CancellationError();
     await save(refusal.unsaved);
-    return true;
+    return { title, command: command.name, arguments: answers };
   }
-  const { remedy } = refusal;
-  if (remedy?.is_switch && !answers[remedy.argument]) {
-    answers[remedy.argument] = true;
-    return confirm(message, [], remedy.action.charAt(0).toUpperCase() + remedy.action.slice(1));
-  }
-  throw new Obstacle(message);
+  if (!refusal.offers?.length) throw new Obstacle(message);
+  return answered(await choose(message, refusal.offers));
 }

@@ -23,6 +23,11 @@ export async function confirm(question: string, details: string[], yes: string):
   return (await window.showWarningMessage(plain(question), options, yes)) === yes;
 }
 
+export async function choose<T extends { title: string }>(question: string, choices: T[]): Promise<T | undefined> {
+  const buttons = choices.map((choice) => ({ title: plain(choice.title), choice }));
+  return (await window.showWarningMessage(plain(question), { modal: true }, ...buttons))?.choice;
+}
+
 /** Something that the user can put right, as opposed to a fault. */
 export class Obstacle extends Error {}
 
@@ -31,7 +36,8 @@ export async function reporting(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    if (error instanceof Obstacle) void warn(error.message);
+    // Without a button, a notification is cut to one line.
+    if (error instanceof Obstacle) void warn(error.message, "OK");
     else if (!(error instanceof CancellationError)) void fail(`memls: ${messageOf(error)}`);
   }
 }

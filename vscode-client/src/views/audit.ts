@@ -1,7 +1,7 @@
 /** What needs judgement: pick an item, see its notes side by side, give a verdict, and pick the next. */
 
 import * as path from "node:path";
-import { ProgressLocation, Range, Uri, ViewColumn, window } from "vscode";
+import { Range, Uri, ViewColumn, window } from "vscode";
 import { perform } from "../operations/flow";
 import { activeFolder } from "../operations/interview";
 import type { Preview } from "../operations/preview";
@@ -9,6 +9,7 @@ import type { AuditItem } from "../protocol";
 import type { Server } from "../server/server";
 import { inform } from "../ui/notify";
 import { pick } from "../ui/pick";
+import { cancellable } from "../ui/progress";
 import { dotted, plain } from "../ui/text";
 
 const EDIT = { label: "Edit the notes", action: undefined };
@@ -17,9 +18,7 @@ const BACK = { label: "Back to the list", action: undefined };
 export async function audit(server: Server, preview: Preview): Promise<void> {
   const folder = activeFolder();
   for (;;) {
-    const items = await window.withProgress({ location: ProgressLocation.Window, title: "memls: auditing" }, () =>
-      server.request<AuditItem[]>("audit", folder),
-    );
+    const items = await cancellable("Audit", (token) => server.request<AuditItem[]>("audit", folder, token));
     if (!items.length) {
       void inform("Nothing needs judgement.");
       return;
