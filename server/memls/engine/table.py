@@ -9,8 +9,9 @@ from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext
 from memls.engine.queries.doctor import Doctor
 from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
+from memls.engine.queries.graph import Graph
 from memls.engine.queries.recall import Recall
-from memls.engine.queries.stores import Entries, Export, Graph, Read, Stores
+from memls.engine.queries.stores import Entries, Export, Read, Stores
 from memls.engine.safe_fixes import SafeFixes, prepare_safe_fixes
 from memls.model.arguments import Caller
 from memls.operations.adopt import Adopt

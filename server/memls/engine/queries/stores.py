@@ -7,17 +7,16 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from memls.engine.query import Call, Query
-from memls.engine.selection import chosen_store, chosen_stores, nearby_stores, reach_everything, some_stores
+from memls.engine.selection import chosen_store, chosen_stores, reach_everything, some_stores
 from memls.engine.workspace import Workspace
 from memls.files.host import signature
-from memls.model.answers import Drawing, EntryInfo, ExportedEntry, StoreInfo
+from memls.model.answers import EntryInfo, ExportedEntry, StoreInfo
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
 from memls.operations.arguments import Everywhere
 from memls.operations.command import StoreName
 from memls.operations.prompts import Answers, AskStore, Prompt
-from memls.queries.graph import FORMATS, render_graph
 from memls.queries.inventory import inventory, vocabulary
 from memls.queries.overview import index_size, index_text
 from memls.search.recall import export
@@ -77,23 +76,6 @@ class Entries(Query[list[EntryInfo]]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Graph(Query[Drawing]):
-    """Draw the entries with their link, source and supersede edges, coloured by trust."""
-
-    name = "graph"
-    title_in_menus = "Show Graph"
-    words = ("format",)
-
-    store: StoreName = ""
-    all: Everywhere = False
-    format: Annotated[str, Argument("Default: by the output file's suffix, else html.", choices=tuple(FORMATS))] = ""
-
-    def run(self, call: Call) -> Drawing:
-        stores = _shareable(call, self.store, self.all) or nearby_stores(call.workspace, call.folder)
-        return {"text": render_graph(stores, self.format or "html")}
-
-
-@dataclass(frozen=True, kw_only=True)
 class Export(Query[list[ExportedEntry]]):
     """Print each live entry with its provenance, as JSON Lines. Quarantined text and secrets stay behind."""
 
@@ -104,13 +86,13 @@ class Export(Query[list[ExportedEntry]]):
     all: Everywhere = False
 
     def run(self, call: Call) -> list[ExportedEntry]:
-        if not (stores := _shareable(call, self.store, self.all)):
+        if not (stores := shareable_stores(call, self.store, self.all)):
             message = "The only store here is Claude Code's auto-memory, which is private."
             raise Refusal("protected", message, Remedy("export it all the same", argument="all", is_switch=True))
         return list(export(stores, call.workspace.now.date()))
 
 
-def _shareable(call: Call, named: str, everywhere: bool) -> list[Store]:
+def shareable_stores(call: Call, named: str, everywhere: bool) -> list[Store]:
     """The stores to draw or export. Auto-memory is private, so it is among them only when it is asked for."""
     is_asked_for = named or everywhere or call.workspace.store_for(call.folder)
     stores = some_stores(call.workspace, call.folder, named, everywhere)
