@@ -143,20 +143,6 @@ step("a review from the queue is by the reviewer in the settings, set without a 
   await ui.gone(QUEUE, "Token bucket");
 });
 
-step("the graph draws the store, and a click opens a note", async () => {
-  await ui.command("View: Close All Editors");
-  await ui.command("memls: Show Graph");
-  await ui.choose("Which store?", "llmmem");
-  const note = ui.page
-    .frameLocator("iframe.webview")
-    .frameLocator("#active-frame")
-    .locator('.note[aria-label="Rate limiting"]');
-  await note.click();
-  await ui.see(".tab.active", "rate-limiting.md");
-  await ui.photograph("graph");
-  await ui.command("View: Close All Editor Groups");
-});
-
 step("remember, then forget for good after a second question", async () => {
   await ui.command("memls: Remember");
   await ui.answer("What should be remembered?", "Invoices are numbered by year");

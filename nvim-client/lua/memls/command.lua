@@ -1,5 +1,6 @@
 -- :Memls: its words to arguments, and its completion. The subcommands come from the server's command table.
 local flow = require("memls.flow")
+local graph = require("memls.graph")
 local prompts = require("memls.prompts")
 local server = require("memls.server")
 local sources = require("memls.sources")
@@ -17,6 +18,7 @@ local function subcommands(client)
   for name, command in pairs(all) do
     found[name] = (views[name] or command.writes and command.title ~= "") and command or nil
   end
+  found.graph = graph.subcommand(all.graph)
   found.queue = vim.tbl_extend("force", all.entries, { title = "Review Queue" })
   found.cancel = { title = "Cancel What Is Running", takes = {}, words = {} }
   found.about = vim.tbl_extend("force", all.recall, { title = "Notes About This File", words = { "about" } })

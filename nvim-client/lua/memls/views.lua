@@ -3,24 +3,6 @@ local buffers = require("memls.buffers")
 local server = require("memls.server")
 local ui = require("memls.ui")
 
-local function show_text(text, filetype)
-  vim.api.nvim_open_win(buffers.scratch(text, filetype), true, { split = "below" })
-end
-
-local function graph(client, arguments)
-  arguments.format = arguments.format or "html"
-  local text = server.ask(client, "graph", arguments).text
-  if arguments.format ~= "html" then
-    return show_text(text, arguments.format)
-  end
-  local folder = vim.fs.joinpath(vim.fn.stdpath("cache"), "memls")
-  local path = vim.fs.joinpath(folder, "graph.html")
-  vim.fn.mkdir(folder, "p", "0700")
-  vim.fn.writefile(vim.split(text, "\n"), path, "b")
-  local _, problem = vim.ui.open(path)
-  ui.tell((problem and "No browser could be opened. The graph is in " or "The graph is in ") .. path)
-end
-
 local function counted(number, one, many)
   return ("%d %s"):format(number, number == 1 and one or many)
 end
@@ -41,7 +23,8 @@ local function describe(store)
 end
 
 local function read(client, arguments)
-  show_text(server.ask(client, "read", arguments).text, "markdown")
+  local text = server.ask(client, "read", arguments).text
+  vim.api.nvim_open_win(buffers.scratch(text, "markdown"), true, { split = "below" })
 end
 
 local function stores(client)
@@ -85,7 +68,7 @@ end
 return {
   audit = require("memls.audit").show,
   context = require("memls.context").show,
-  graph = graph,
+  graph = require("memls.graph").show,
   queue = require("memls.queue").show,
   read = read,
   recall = recall,

@@ -1,65 +1,160 @@
-/** The server's graph page in a webview, one for each store. */
+/** The server's graph page in a webview, one for each store. The page keeps its own view, in the webview's state. */
 
 import { commands, Uri, ViewColumn, type WebviewPanel, window } from "vscode";
-import type { Entry, Store } from "../protocol";
+import type { Store } from "../protocol";
 import type { Server } from "../server/server";
-import { isSame } from "../ui/files";
+import { isSame, isWithin } from "../ui/files";
 import { log, reporting } from "../ui/notify";
 import { pickStore } from "../ui/pick";
 import { messageOf, plain } from "../ui/text";
 import type { Memory } from "./memory";
 
+const VIEW_TYPE = "memls.graph";
+const CONTENT = { enableScripts: true, enableForms: false, localResourceRoots: [] };
+
+interface Drawing {
+  text: string;
+  notes: string[];
+}
+
 export class Graphs {
-  private readonly panels = new Map<string, WebviewPanel>();
+  private readonly tabs = new Map<string, GraphTab>();
 
   constructor(
     private readonly server: Server,
     private readonly memory: Memory,
-  ) {}
-
-  async show(root?: string): Promise<void> {
-    const stores = (await this.server.request<Store[]>("stores")).filter((store) => !root || store.root === root);
-    const only = stores.length === 1 ? stores[0] : undefined;
-    const store = only ?? (await pickStore({ title: "Show Graph", prompt: "Which store?" }, stores));
-    const html = await this.page(store);
-    const panel = this.panels.get(store.root) ?? this.create(store);
-    panel.webview.html = html;
-    panel.reveal();
-  }
-
-  private create(store: Store): WebviewPanel {
-    const options = { enableScripts: true, enableForms: false, localResourceRoots: [], retainContextWhenHidden: true };
-    const panel = window.createWebviewPanel("memls.graph", `Graph: ${plain(store.name)}`, ViewColumn.Active, options);
-    // Setting the same page again does nothing, so zoom survives edits that leave the graph alone.
-    const redraw = async () => {
-      try {
-        if (panel.visible && this.server.isRunning) panel.webview.html = await this.page(store);
-      } catch (error) {
-        log.warn(`The graph was not redrawn: ${messageOf(error)}`);
-      }
-    };
-    const following = this.memory.onDidChange(redraw);
-    panel.onDidChangeViewState(redraw);
-    panel.webview.onDidReceiveMessage((message: unknown) => reporting(() => this.open(store, panel, message)));
-    panel.onDidDispose(() => {
-      following.dispose();
-      this.panels.delete(store.root);
+  ) {
+    window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      deserializeWebviewPanel: (panel, state: unknown) => reporting(() => this.restore(panel, state)),
     });
-    this.panels.set(store.root, panel);
-    return panel;
   }
 
-  private async page(store: Store): Promise<string> {
-    return (await this.server.request<{ text: string }>("graph", { store: store.root, format: "html" })).text;
+  /** Opens on the neighbours of the note at `path`, or else of the active one. `path` may also be a store's root. */
+  async show(path?: string): Promise<void> {
+    const active = window.activeTextEditor?.document.fileName;
+    const stores = await this.server.request<Store[]>("stores");
+    const store =
+      storeAround(stores, path ?? active) ??
+      (stores.length === 1 ? stores[0] : undefined) ??
+      (await pickStore({ title: "Show Graph", prompt: "Which store?" }, stores));
+    const file = path && !isSame(path, store.root) ? path : active;
+    const drawing = await draw(this.server, store.root);
+    const centre = noteAt(drawing, file);
+    const tab = this.tabs.get(store.root) ?? this.create(store, centre ? ViewColumn.Beside : ViewColumn.Active);
+    tab.display(drawing);
+    tab.tell(centre, true);
+    tab.panel.reveal();
   }
 
-  /** The page shows untrusted text, so it may open only what the server lists as the store's. */
-  private async open(store: Store, panel: WebviewPanel, message: unknown): Promise<void> {
-    const wanted = (message as { open?: unknown } | null)?.open;
-    if (typeof wanted !== "string") return;
-    const entries = await this.server.request<Entry[]>("entries", { store: store.root });
-    const entry = entries.find(({ path }) => isSame(path, wanted));
-    const column = panel.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
-    if (entry) await commands.executeCommand("vscode.open", Uri.file(entry.path), column);
+  private create(store: Store, column: ViewColumn): GraphTab {
+    const options = { ...CONTENT, retainContextWhenHidden: true };
+    return this.adopt(window.createWebviewPanel(VIEW_TYPE, `Graph: ${plain(store.name)}`, column, options), store.root);
   }
+
+  private adopt(panel: WebviewPanel, root: string): GraphTab {
+    const tab = new GraphTab(panel, () => draw(this.server, root));
+    const following = [
+      this.memory.onDidChange(() => {
+        if (this.server.isRunning) tab.outdate();
+      }),
+      window.onDidChangeActiveTextEditor((editor) => {
+        tab.tell(editor?.document.fileName, false);
+      }),
+    ];
+    panel.onDidDispose(() => {
+      for (const each of following) each.dispose();
+      this.tabs.delete(root);
+    });
+    this.tabs.set(root, tab);
+    return tab;
+  }
+
+  /** Fills a tab that a reload brought back. It is closed if its store is gone, or has another tab by now. */
+  private async restore(panel: WebviewPanel, state: unknown): Promise<void> {
+    const saved = (state as { store?: unknown } | null | undefined)?.store;
+    const store = (await this.server.request<Store[]>("stores")).find(({ root }) => root === saved);
+    const drawing = store && (await draw(this.server, store.root));
+    if (!store || !drawing || this.tabs.has(store.root)) {
+      panel.dispose();
+      return;
+    }
+    panel.webview.options = CONTENT;
+    this.adopt(panel, store.root).display(drawing);
+  }
+}
+
+class GraphTab {
+  private drawing: Drawing = { text: "", notes: [] };
+  private isOutdated = false;
+  private isReady = false;
+  /** What the page is told once it has loaded. */
+  private waiting: object[] = [];
+
+  constructor(
+    readonly panel: WebviewPanel,
+    private readonly drawAgain: () => Promise<Drawing>,
+  ) {
+    panel.onDidChangeViewState(() => this.refresh());
+    panel.webview.onDidReceiveMessage((message: unknown) => reporting(() => this.receive(message)));
+  }
+
+  display(drawing: Drawing): void {
+    if (drawing.text === this.drawing.text) return;
+    this.drawing = drawing;
+    this.isReady = false;
+    this.panel.webview.html = drawing.text;
+  }
+
+  /** Tells the page which note the user is on and, with `isCentre`, to show its neighbours. */
+  tell(file: string | undefined, isCentre: boolean): void {
+    const current = noteAt(this.drawing, file);
+    if (current) this.waiting.push({ current, isCentre });
+    this.flush();
+  }
+
+  outdate(): void {
+    this.isOutdated = true;
+    void this.refresh();
+  }
+
+  private flush(): void {
+    if (this.isReady) for (const message of this.waiting.splice(0)) void this.panel.webview.postMessage(message);
+  }
+
+  private async refresh(): Promise<void> {
+    if (!this.isOutdated || !this.panel.visible) return;
+    this.isOutdated = false;
+    try {
+      this.display(await this.drawAgain());
+    } catch (error) {
+      log.warn(`The graph was not redrawn: ${messageOf(error)}`);
+    }
+  }
+
+  /** The page shows untrusted text, so it may open only what the server drew. */
+  private async receive(message: unknown): Promise<void> {
+    const { isReady, open } = (message ?? {}) as { isReady?: unknown; open?: unknown };
+    if (isReady) {
+      this.isReady = true;
+      this.flush();
+    } else if (typeof open === "string" && this.drawing.notes.includes(open)) {
+      const column = this.panel.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
+      await commands.executeCommand("vscode.open", Uri.file(open), column);
+    }
+  }
+}
+
+function draw(server: Server, root: string): Promise<Drawing> {
+  return server.request<Drawing>("graph", { store: root, format: "html" });
+}
+
+/** The server's spelling of `file`, if it is a note of the drawing. */
+function noteAt(drawing: Drawing, file: string | undefined): string | undefined {
+  return file ? drawing.notes.find((note) => isSame(note, file)) : undefined;
+}
+
+/** The innermost store that holds `path`. */
+function storeAround(stores: Store[], path: string | undefined): Store | undefined {
+  const around = stores.filter(({ root }) => path && isWithin(path, root));
+  return around.sort((one, other) => other.root.length - one.root.length)[0];
 }

@@ -1,17 +1,23 @@
 """Which notes a graph has, and what joins them."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from memls.model.entry import Entry
+from memls.model.entry import Entry, Facts
+from memls.model.finding import Finding
 from memls.safety.secrets import mask_secrets
+from memls.store.citations import is_source_key
 from memls.store.resolve import resolve
 from memls.store.store import Store
 from memls.syntax.document import Link
+from memls.text import paths
 from memls.text.prose import one_line
+from memls.trust.lineage import cited
 
 Kind = Literal["link", "source", "supersede"]
+Category = Literal["note", "report", "source"]
 
 
 class Node(NamedTuple):
@@ -23,6 +29,13 @@ class Node(NamedTuple):
     type: str | None
     trust: str | None
     retired: str | None
+    topic: str
+    tags: list[str]
+    category: Category
+    health: str
+    """The first that applies of: retired, quarantined, error, warning, unverified, verified, ok."""
+    errors: int
+    warnings: int
 
 
 class Edge(NamedTuple):
@@ -36,10 +49,12 @@ class Edge(NamedTuple):
 class Graph(NamedTuple):
     nodes: list[Node]
     edges: list[Edge]
+    centre: str | None = None
+    """The path of the note whose neighbours were asked for."""
 
 
-def graph_of(stores: list[Store]) -> Graph:
-    """The graph of these stores.
+def graph_of(stores: list[Store], findings: Iterable[Finding] = ()) -> Graph:
+    """The graph of these stores, whose notes have these findings.
 
     Indexes and logs are left out, because they link everything and would hide the structure.
     """
@@ -52,18 +67,60 @@ def graph_of(stores: list[Store]) -> Graph:
     edges = [edge for store, entry in notes.values() for edge in _edges(store, entry) if edge.target in notes]
     # "Supersedes [old]" in the successor says the same as the old note's pointer.
     echoes = {Edge(edge.target, edge.source, "link") for edge in edges if edge.kind == "supersede"}
-    return Graph([_node(*note) for note in notes.values()], [edge for edge in edges if edge not in echoes])
+    counts = Counter[tuple[str, str]]((finding.path, finding.severity) for finding in findings)
+    nodes = [
+        _node(store, entry, counts[path, "error"], counts[path, "warning"]) for path, (store, entry) in notes.items()
+    ]
+    return Graph(nodes, [edge for edge in edges if edge not in echoes])
 
 
 def as_json(graph: Graph) -> str:
     data = {"nodes": [node._asdict() for node in graph.nodes], "edges": [edge._asdict() for edge in graph.edges]}
-    return json.dumps(data, indent=2) + "\n"
+    return json.dumps(data | ({"centre": graph.centre} if graph.centre else {}), indent=2) + "\n"
 
 
-def _node(store: Store, entry: Entry) -> Node:
-    facts, name = entry.facts, store.display(entry.path)
-    title, kind = _shown(entry.title) or _shown(name), _shown(facts.type) or None
-    return Node(entry.path, store.root, name, title, entry.role, kind, facts.trust or None, facts.retired or None)
+def _node(store: Store, entry: Entry, errors: int, warnings: int) -> Node:
+    facts, name, topic = entry.facts, store.display(entry.path), _topic(store, entry)
+    return Node(
+        path=entry.path,
+        store=store.root,
+        name=name,
+        title=_shown(entry.title) or _shown(name),
+        role=entry.role,
+        type=_shown(facts.type) or None,
+        trust=facts.trust or None,
+        retired=facts.retired or None,
+        topic=_shown(topic) or "other",
+        tags=[_shown(tag) for tag in entry.values("tags")],
+        category=_category(facts, topic),
+        health=_health(facts, errors, warnings),
+        errors=errors,
+        warnings=warnings,
+    )
+
+
+def _topic(store: Store, entry: Entry) -> str:
+    """The note's first folder or, if it lies in none, its type. Raw sources stay together."""
+    if entry.role == "source" and store.layout.sources:
+        return paths.name(store.layout.sources)
+    top = store.layout.pages if paths.within(entry.path, store.layout.pages) else store.root
+    folder, is_filed, _ = paths.relative(entry.path, top).partition("/")
+    return folder if is_filed else entry.facts.type
+
+
+def _category(facts: Facts, topic: str) -> Category:
+    """A page that summarises one source counts as a source. A wiki marks it by its type or its folder."""
+    if facts.role == "source" or is_source_key(facts.type.lower()) or is_source_key(topic.lower()):
+        return "source"
+    return "report" if facts.is_report else "note"
+
+
+def _health(facts: Facts, errors: int, warnings: int) -> str:
+    if facts.retired or facts.role == "archived":
+        return "retired"
+    if facts.is_quarantined:
+        return "quarantined"
+    return "error" if errors else "warning" if warnings else facts.trust or "ok"
 
 
 def _shown(text: str) -> str:
@@ -81,11 +138,14 @@ def _edges(store: Store, entry: Entry) -> Iterator[Edge]:
     """
     if entry.role == "source":
         return
-    kinds: dict[str, Kind] = {}
-    successors = [entry.successor] if entry.successor else []
-    by_kind: dict[Kind, Iterable[Link]] = {"link": entry.links, "source": entry.sources, "supersede": successors}
-    for kind, links in by_kind.items():
-        for link in links:
-            if (target := resolve(store, entry.path, link).path) and target != entry.path:
-                kinds[target] = kind
+    by_kind: dict[Kind, list[str]] = {
+        "link": _targets(store, entry, entry.links),
+        "source": [*_targets(store, entry, entry.sources), *cited(store, entry)],
+        "supersede": _targets(store, entry, [entry.successor] if entry.successor else []),
+    }
+    kinds = {target: kind for kind, targets in by_kind.items() for target in targets if target != entry.path}
     yield from (Edge(entry.path, target, kind) for target, kind in kinds.items())
+
+
+def _targets(store: Store, entry: Entry, links: Iterable[Link]) -> list[str]:
+    return [target for link in links if (target := resolve(store, entry.path, link).path)]

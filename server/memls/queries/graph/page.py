@@ -1,4 +1,4 @@
-"""A graph as one HTML page that loads nothing, and runs only the scripts that it names by hash."""
+"""A graph as one HTML page that loads nothing, and runs only the script that it names by hash."""
 
 import base64
 import hashlib
@@ -7,24 +7,27 @@ from importlib.resources import files
 from string import Template
 from urllib.parse import quote
 
-from memls.queries.graph.library import d3_script
 from memls.queries.graph.model import Graph
+
+_PARTS = ("notes", "host", "elements", "layout", "camera", "painter", "labels", "overview", "neighbours", "search")
+"""The files in `scripts`. They share one scope, and each uses only those before it. `page.js` wires them together."""
 
 
 def as_html(graph: Graph) -> str:
-    library, script, style = d3_script(), _asset("page.js"), _asset("page.css")
+    script = "\n".join(['"use strict";', *(_asset(f"scripts/{part}.js") for part in _PARTS), _asset("page.js")])
+    style = _asset("page.css")
     policy = (
-        f"default-src 'none'; script-src {_hash(library)} {_hash(script)}; style-src {_hash(style)}; "
-        "base-uri 'none'; form-action 'none'"
+        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; base-uri 'none'; form-action 'none'"
     )
+    numbers = {node.path: number for number, node in enumerate(graph.nodes)}
     data = {
         "nodes": [node._asdict() | {"uri": _uri(node.path)} for node in graph.nodes],
-        "edges": [edge._asdict() for edge in graph.edges],
+        "edges": [(numbers[edge.source], numbers[edge.target], edge.kind) for edge in graph.edges],
+        "centre": graph.centre,
     }
     # With no `<`, nothing in the data can end its element.
     inert = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    page = Template(_asset("page.html"))
-    return page.substitute(policy=policy, style=style, data=inert, library=library, script=script)
+    return Template(_asset("page.html")).substitute(policy=policy, style=style, data=inert, script=script)
 
 
 def _asset(name: str) -> str:
