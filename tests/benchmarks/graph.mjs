@@ -8,16 +8,32 @@ const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" })
 const browser = await chromium.launch({ executablePath });
 const page = await browser.newPage({ viewport: { width: 1200, height: 720 } });
 
-function report(what, times) {
+const metrics = await page.context().newCDPSession(page);
+await metrics.send("Performance.enable", { timeDomain: "threadTicks" });
+
+/** The processor time of the page's main thread. Other work on the machine hardly changes it. */
+async function busyMilliseconds() {
+  return 1000 * (await metrics.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+}
+
+function report(what, times, busy) {
   const at = (part) => times.toSorted((one, other) => one - other)[Math.floor(times.length * part)].toFixed(0);
-  console.log(`${what}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
+  const each = (busy / times.length).toFixed(0);
+  console.log(`${what}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, ${each} ms of processor time`);
+}
+
+async function measure(what, gesture) {
+  const before = await busyMilliseconds();
+  const times = await page.evaluate(frameTimes, gesture);
+  report(what, times, (await busyMilliseconds()) - before);
 }
 
 /** Runs in the page. Sends one event for each frame, and gives the time from each frame to the next. */
 async function frameTimes(gesture) {
   const [surface, find] = ["overview", "find"].map((id) => document.getElementById(id));
   const send = {
-    pan: (step) => surface.dispatchEvent(new KeyboardEvent("keydown", { key: step % 8 < 4 ? "ArrowLeft" : "ArrowRight" })),
+    pan: (step) =>
+      surface.dispatchEvent(new KeyboardEvent("keydown", { key: step % 8 < 4 ? "ArrowLeft" : "ArrowRight" })),
     zoom: (step) =>
       surface.dispatchEvent(new WheelEvent("wheel", { deltaY: step < 60 ? -35 : 35, clientX: 600, clientY: 360 })),
     search: (step) => Object.assign(find, { value: `entry ${step}` }).dispatchEvent(new Event("input")),
@@ -40,14 +56,16 @@ await page.addInitScript(() => {
   });
 });
 const loads = [];
+let busy = 0;
 for (let run = 0; run < 5; run++) {
   await page.goto(process.argv[2]);
   loads.push(await page.evaluate(() => window.firstPicture));
+  busy += await busyMilliseconds();
 }
-report("First picture", loads);
-report("A frame while panning, all in sight", await page.evaluate(frameTimes, "pan"));
-report("A frame while zooming in and out", await page.evaluate(frameTimes, "zoom"));
+report("First picture", loads, busy);
+await measure("A frame while panning, all in sight", "pan");
+await measure("A frame while zooming in and out", "zoom");
 await page.locator(".topic").first().click();
-report("A frame while panning in one topic", await page.evaluate(frameTimes, "pan"));
-report("A search, to its list", await page.evaluate(frameTimes, "search"));
+await measure("A frame while panning in one topic", "pan");
+await measure("A search, to its list", "search");
 await browser.close();

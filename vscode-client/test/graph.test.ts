@@ -11,6 +11,11 @@ const TOPICS = { caching: 120, queues: 100, storage: 80, billing: 60, deploys: 4
 const SUBJECTS = "Backoff Quota Lease Shard Replica Batch Cursor Digest Ledger Probe Router Token".split(" ");
 const ASPECTS = "limits timing sizing ownership recovery metrics defaults pitfalls rollout costs".split(" ");
 
+interface Label {
+  textContent: string;
+  getBoundingClientRect(): object;
+}
+
 const session = new Session();
 const notes = Object.entries(TOPICS).flatMap(([topic, size]) =>
   Array.from({ length: size }, (_, number) => {
@@ -47,8 +52,8 @@ const titles = (selector: string) => graph(`${selector} .title`).allTextContents
 /** Each label of the overview, with its place. */
 async function view(): Promise<string> {
   await graph("#labels .note").first().waitFor();
-  const labels = await graph("#labels .note").evaluateAll((all: { textContent: string; style: { cssText: string } }[]) =>
-    all.map((label) => `${label.textContent} ${label.style.cssText}`),
+  const labels = await graph("#labels .note").evaluateAll((all: Label[]) =>
+    all.map((label) => `${label.textContent} ${JSON.stringify(label.getBoundingClientRect())}`),
   );
   return labels.sort().join("\n");
 }
@@ -128,6 +133,25 @@ step("a click on a label opens the note that it names, and the view outlives the
   await until("the same view", async () => (await view()) === zoomed);
   await graph("#labels .note", named[0]).click();
   await opens(named[0] ?? "");
+});
+
+step("a drag moves the view and opens nothing, and a click on a dot opens its note", async () => {
+  const [earlier, tab] = [await view(), await ui.find(".tab.active").allInnerTexts()];
+  await graph("#labels .note", "storage").first().dragTo(graph("#overview"));
+  await until("the view to move", async () => (await view()) !== earlier);
+  assert.deepEqual(await ui.find(".tab.active").allInnerTexts(), tab);
+
+  // The pointer crosses the picture until the page names a note that has no label there.
+  const area = await graph("#overview").boundingBox();
+  assert.ok(area);
+  let moves = 0;
+  const pointed = await until("a dot", async () => {
+    await ui.page.mouse.move(area.x + 20 + ((moves * 9) % (area.width - 40)), area.y + area.height / 2 + moves++ / 2);
+    return graph("#overview canvas:hover").evaluateAll((all: { title: string }[]) => all[0]?.title);
+  });
+  await ui.page.mouse.down();
+  await ui.page.mouse.up();
+  await opens(pointed);
 });
 
 step("a new note appears in the open graph", async () => {

@@ -92,7 +92,7 @@ function renderLegend(shown, near) {
     key.hidden = !members.length && !kinds.has(kind);
     if (!health) continue;
     key.querySelector(".faint")?.remove();
-    key.append(faint(members.length));
+    key.append(faint(members.length.toLocaleString("en")));
     key.onclick = () => search.offer(members.sort(byConnections));
   }
 }

@@ -54,19 +54,25 @@ class Labels {
    * Chooses the labels for one scale: the topics, then as many of `spots` as fit, in their order.
    * The choice ignores what is in sight, so that labels do not flicker while panning.
    */
-  choose(topics, spots, scale) {
+  choose({ topics, bounds }, spots, scale, surfaceWidth) {
     const room = new Room();
+    // No label may stick out so far that the window cuts it off when everything is in sight.
+    const middle = ((bounds.left + bounds.right) / 2) * scale;
+    const reach = Math.max(surfaceWidth, (bounds.right - bounds.left) * scale + 40) / 2;
+    const isWithin = (box) => box.left > middle - reach && box.left + box.width < middle + reach;
     const claim = (margin, ...boxes) => {
-      const free = boxes.find((box) => room.isFree(box));
+      const free = boxes.find((box) => isWithin(box) && room.isFree(box));
       if (!free) return;
       room.take(free, margin);
       this.chosen.push(free);
     };
     this.chosen = [];
+    this.scale = scale;
     for (const topic of topics) {
       const width = this.measured(`${topic.name} ${topic.spots.length}`, "600 13px") + 10;
       const top = (topic.y - topic.radius) * scale - LABEL_HEIGHT;
-      claim(0, { key: topic, topic, left: topic.x * scale - width / 2, top, width });
+      const left = Math.max(middle - reach + 1, Math.min(middle + reach - width - 1, topic.x * scale - width / 2));
+      claim(0, { key: topic, topic, x: topic.x, y: topic.y - topic.radius, left, top, width });
     }
     // No name may hide a note that has findings.
     for (const { note, x, y } of spots.filter(({ note }) => isUrgent(note) || note.health === "warning")) {
@@ -81,11 +87,20 @@ class Labels {
       // Most places are taken, and that is quicker to learn than a text's width.
       if (!room.isFree({ key: note, left, top, width: 2 * LABEL_INSET })) continue;
       const width = Math.min(WIDEST_LABEL, this.measured(note.title, "12px") + LABEL_FRAME);
-      const rightwards = { key: note, note, left, top, width };
+      const rightwards = { key: note, note, x, y, left, top, width };
       const leftwards = { ...rightwards, left: left + 2 * LABEL_INSET - width, isFlipped: true };
       const sticksOut = x > topic.x && left + width > (topic.x + topic.radius * STRETCH) * scale;
       claim(margin, ...(sticksOut ? [leftwards, rightwards] : [rightwards, leftwards]));
     }
+  }
+
+  /** Moves the chosen labels with what they name, without choosing again. */
+  rescale(scale) {
+    for (const box of this.chosen) {
+      box.left += box.x * (scale - this.scale);
+      box.top += box.y * (scale - this.scale);
+    }
+    this.scale = scale;
   }
 
   /** Shows the chosen labels that are in sight. */
@@ -94,11 +109,13 @@ class Labels {
       const [left, top] = [origin.left + box.left, origin.top + box.top];
       return left + box.width > 0 && left < width && top + LABEL_HEIGHT > 0 && top < height;
     };
+    // Panning moves only the layer, which the browser need not paint again.
+    this.layer.style.translate = `${Math.round(origin.left)}px ${Math.round(origin.top)}px`;
     const before = this.shown;
     this.shown = new Map();
     for (const box of this.chosen.filter(isInSight).slice(0, MOST_LABELS)) {
       const label = before.get(box.key) ?? this.layer.appendChild(this.create(box));
-      label.style.translate = `${Math.round(origin.left + box.left)}px ${Math.round(origin.top + box.top)}px`;
+      label.style.translate = `${Math.round(box.left)}px ${Math.round(box.top)}px`;
       label.style.width = `${box.width}px`;
       label.style.flexDirection = box.isFlipped ? "row-reverse" : "row";
       this.shown.set(box.key, label);

@@ -17,9 +17,9 @@ class Painter {
     this.colours = new Map();
   }
 
-  /** Whether any of a dot at this point would be on the canvas. */
-  shows({ left, top }) {
-    return left > -6 && left < this.width + 6 && top > -6 && top < this.height + 6;
+  /** Whether a point is within `reach` of the canvas. */
+  shows({ left, top }, reach) {
+    return left > -reach && left < this.width + reach && top > -reach && top < this.height + reach;
   }
 
   /** Starts a path in the colour of a health or of a kind of edge. */
@@ -36,19 +36,26 @@ class Painter {
     this.pen.stroke();
   }
 
-  ellipse({ left, top }, across, down) {
+  ellipse({ left, top }, radius, stretch) {
     this.start("link", 0.08);
-    this.pen.ellipse(left, top, across, down, 0, 0, 2 * Math.PI);
+    this.pen.ellipse(left, top, radius * stretch, radius, 0, 0, 2 * Math.PI);
     this.pen.fill();
   }
 
-  dot({ left, top, note }, radius, opacity) {
-    this.start(note.health, opacity);
-    // At this size a square looks the same as a circle, and is much quicker to draw.
-    if (radius < 2) return this.pen.fillRect(left - radius, top - radius, 2 * radius, 2 * radius);
-    if (note.category === "source") this.pen.rect(left - radius, top - radius, 2 * radius, 2 * radius);
-    else this.pen.arc(left, top, radius, 0, 2 * Math.PI);
-    return note.health === "quarantined" ? this.stroke(2) : this.pen.fill();
+  /** A note's dot, in the colour of the last `start`. */
+  dot({ left, top }, radius, note) {
+    const { pen } = this;
+    if (radius < 2.5) {
+      // At this size a square on whole pixels looks like a circle, and is much quicker to draw.
+      const side = Math.round(1.7 * radius) + (isUrgent(note) ? 2 : 0);
+      pen.fillRect(Math.round(left - side / 2), Math.round(top - side / 2), side, side);
+      return;
+    }
+    pen.beginPath();
+    if (note.category === "source") pen.rect(left - radius, top - radius, 2 * radius, 2 * radius);
+    else pen.arc(left, top, radius, 0, 2 * Math.PI);
+    if (note.health === "quarantined") this.stroke(2);
+    else pen.fill();
   }
 
   line(from, to, kind, opacity, width = 1) {

@@ -1,6 +1,6 @@
 // The search box and its list of results.
 
-const MOST_RESULTS = 200;
+const MOST_RESULTS = 100;
 const folded = (text) => text.normalize().toLowerCase();
 
 /** The notes that have every word of `query`, the best first. `narrowing.py` matches and ranks alike. */
