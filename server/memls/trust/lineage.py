@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from memls.model.entry import Entry, digest
 from memls.store.citations import source_fields, source_lists
-from memls.store.resolve import resolve, resolved_links, sources_of
+from memls.store.resolve import Resolution, resolve, resolved_links, sources_of
 from memls.store.store import Store
+from memls.syntax.document import Link
 from memls.text.edits import Span
 from memls.text.patterns import regex
 
@@ -35,17 +36,18 @@ def address_of(source: Entry) -> str:
     return stated[1] if stated else ""
 
 
-def cited(store: Store, entry: Entry) -> dict[str, Span]:
+def cited(store: Store, entry: Entry, links: list[tuple[Link, Resolution]] | None = None) -> dict[str, Span]:
     """The store's files that `entry` draws on, each with where it says so.
 
-    A raw source counts however it is linked or named. Another page counts where it is listed as a source.
+    A raw source counts however it is linked or named. Another page counts where it is listed as a source. A caller
+    that has the entry's `resolved_links` passes them, since resolving is most of the work.
     """
     found = {path: Span(link.target_start, link.target_end) for link, path in sources_of(store, entry)}
     if not store.layout.has_trust or entry.role != "entry":
         return found
     lists = [*((field.start - 1, field.end) for field in source_fields(entry)), *source_lists(entry)]
     named = [(link, resolve(store, entry.path, link)) for link in entry.citations]
-    for link, resolution in (*resolved_links(store, entry), *named):
+    for link, resolution in (*(links or resolved_links(store, entry)), *named):
         is_listed = any(start <= link.start < end for start, end in lists)
         for path in resolution.targets:
             role = store.layout.role(path) if path in store.files and path != entry.path else None

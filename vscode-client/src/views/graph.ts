@@ -10,6 +10,7 @@ import { messageOf, plain } from "../ui/text";
 import type { Memory } from "./memory";
 
 const VIEW_TYPE = "memls.graph";
+const PAUSE_MILLISECONDS = 1500;
 const CONTENT = { enableScripts: true, enableForms: false, localResourceRoots: [] };
 
 interface Drawing {
@@ -87,6 +88,7 @@ class GraphTab {
   private drawing: Drawing = { text: "", notes: [] };
   private isOutdated = false;
   private isReady = false;
+  private pause: NodeJS.Timeout | undefined;
   /** What the page is told once it has loaded. */
   private waiting: object[] = [];
 
@@ -95,6 +97,9 @@ class GraphTab {
     private readonly drawAgain: () => Promise<Drawing>,
   ) {
     panel.onDidChangeViewState(() => this.refresh());
+    panel.onDidDispose(() => {
+      clearTimeout(this.pause);
+    });
     panel.webview.onDidReceiveMessage((message: unknown) => reporting(() => this.receive(message)));
   }
 
@@ -112,9 +117,11 @@ class GraphTab {
     this.flush();
   }
 
+  /** Drawing a big store holds up the server, so it waits for a pause in the changes. */
   outdate(): void {
     this.isOutdated = true;
-    void this.refresh();
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => void this.refresh(), PAUSE_MILLISECONDS);
   }
 
   private flush(): void {

@@ -9,7 +9,7 @@ from memls.model.entry import Entry, Facts
 from memls.model.finding import Finding
 from memls.safety.secrets import mask_secrets
 from memls.store.citations import is_source_key
-from memls.store.resolve import resolve
+from memls.store.resolve import resolve, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
@@ -138,9 +138,10 @@ def _edges(store: Store, entry: Entry) -> Iterator[Edge]:
     """
     if entry.role == "source":
         return
+    links = resolved_links(store, entry)
     by_kind: dict[Kind, list[str]] = {
-        "link": _targets(store, entry, entry.links),
-        "source": [*_targets(store, entry, entry.sources), *cited(store, entry)],
+        "link": [resolution.path for _, resolution in links if resolution.path],
+        "source": [*_targets(store, entry, entry.sources), *cited(store, entry, links)],
         "supersede": _targets(store, entry, [entry.successor] if entry.successor else []),
     }
     kinds = {target: kind for kind, targets in by_kind.items() for target in targets if target != entry.path}
