@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from memls.model.entry import Entry, digest
 from memls.store.citations import source_fields, source_lists
-from memls.store.resolve import Resolution, resolve, resolved_links, sources_of
+from memls.store.resolution import Resolution
+from memls.store.resolve import resolve, resolved_links, sources_of
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text.edits import Span
