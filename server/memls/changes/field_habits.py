@@ -106,7 +106,7 @@ def _shared(habit: Habit, folder: str) -> Said | None:
     if not habit.texts:
         return [] if habit.is_list else ""
     counts = Counter(text for _, field in habit.uses for text in dict.fromkeys(item.text for item in field.items))
-    agreed = [text for text, count in counts.items() if count >= _NEARLY_ALL * len(habit.uses) and _can_be_copied(text)]
+    agreed = [text for text, count in counts.items() if count >= _NEARLY_ALL * len(habit.uses) and can_be_copied(text)]
     if not agreed:
         return None
     return agreed if habit.is_list else agreed[0]
@@ -124,14 +124,14 @@ def _singular(word: str) -> str:
     return word
 
 
-def _can_be_copied(text: str) -> bool:
+def can_be_copied(text: str) -> bool:
     return not (_CLAIMS_REVIEW.fullmatch(text) or find_markers(text) or find_secrets(text) or find_hidden(text))
 
 
 def open_field(habit: Habit) -> OpenField:
     """A field to ask for, with the values that several neighbours give it."""
     counts = Counter(habit.texts).most_common(_MOST_EXAMPLES)
-    examples = [one_line(text) for text, count in counts if count > 1 and _can_be_copied(text)]
+    examples = [one_line(text) for text, count in counts if count > 1 and can_be_copied(text)]
     hint = ", separated by commas" * habit.is_list + (f" (others have {', '.join(examples)})" if examples else "")
     return {"key": habit.key, "question": f"The page's {habit.key}{hint}"}
 

@@ -15,6 +15,7 @@ from memls.changes.row_style import (
 )
 from memls.model.entry import Entry
 from memls.store.budget import Usage, usage
+from memls.store.empty_notes import is_empty
 from memls.store.resolve import resolve
 from memls.store.retirement import retired_in_prose
 from memls.store.rows import Row, index_of, listed_paths, rows_of
@@ -132,10 +133,11 @@ def relist_dropped(draft: Draft) -> None:
 
 
 def list_all(draft: Draft, files: list[str]) -> None:
-    """List those of `files` that are live entries, and do not call themselves retired."""
+    """List those of `files` that are live entries, say something, and do not call themselves retired."""
     for path in files:
         facts = draft.store.facts(path)
-        if facts and facts.is_live and facts.is_readable and not retired_in_prose(draft.entry(path)):
+        entry = draft.entry(path) if facts and facts.is_live and facts.is_readable else None
+        if entry and not retired_in_prose(entry) and not is_empty(draft.original.layout, entry):
             ensure_listed(draft, path)
 
 

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple, TypeVar
 
 from memls.model.entry import Entry, Role
+from memls.store.empty_notes import is_empty
 from memls.store.store import Store
 from memls.syntax.document import Field
 from memls.text import paths
@@ -18,6 +19,7 @@ Seen = TypeVar("Seen", bound=Hashable)
 
 _DATED = re.compile(r"\d{4}-\d\d-\d\d([-_ ])")
 _LONGEST_NAME = 80
+_SAMPLE = 200
 
 
 class Habit(NamedTuple):
@@ -58,16 +60,40 @@ def usual(values: Iterable[Seen]) -> Seen | None:
 def models(store: Store, role: Role) -> list[Entry]:
     """The pages or raw sources that a new one may take after."""
     found = (store.entry(path) for path in store.documents() if store.layout.role(path) == role)
-    readable = (each for each in found if not each.unreadable and each.fields_readable and each.text.strip())
+    readable = (each for each in found if _is_readable(each))
     if role == "source":
         return [each for each in readable if each.stem.lower() != "readme" and not each.facts.is_quarantined]
     return [each for each in readable if each.is_live and not is_withheld(store, each)]
 
 
+def _is_readable(entry: Entry) -> bool:
+    return not entry.unreadable and entry.fields_readable and bool(entry.text.strip())
+
+
 def form_in(store: Store, folder: str, role: Role = "entry", is_answer: bool = False) -> Form:
     """The form of the files in `folder`, or of the whole store if that folder has none."""
     everything = [each for each in models(store, role) if is_answer or not each.is_saved_answer]
-    neighbours = [each for each in everything if paths.parent(each.path) == folder] or everything
+    return form_of([each for each in everything if paths.parent(each.path) == folder] or everything)
+
+
+def nearby_notes(store: Store, path: str) -> list[Entry]:
+    """A sample of the notes beside `path`, or of the whole store if there are none. It is small enough for typing."""
+    others = [other for other in store.documents() if other != path and store.layout.role(other) == "entry"]
+    for files in ([other for other in others if paths.parent(other) == paths.parent(path)], others):
+        sample = map(store.entry, files[:: len(files) // _SAMPLE + 1])
+        usable = (each for each in sample if _is_readable(each) and each.is_live and not each.is_saved_answer)
+        if found := [each for each in usable if not is_withheld(store, each) and not is_empty(store.layout, each)]:
+            return found
+    return []
+
+
+def nested_form(form: Form, key: str) -> Form:
+    """The form of the fields that the neighbours keep in a mapping under `key`."""
+    uses = next((habit.uses for habit in form.habits if habit.key == key), ())
+    return form._replace(habits=_habits([(entry, field.children) for entry, field in uses if field.kind == "map"]))
+
+
+def form_of(neighbours: list[Entry]) -> Form:
     style = _usual_style(neighbours)
     alike = [each for each in neighbours if _style(each) == style]
     openings = [_opening(each) for each in alike]
@@ -75,7 +101,9 @@ def form_in(store: Store, folder: str, role: Role = "entry", is_answer: bool = F
     return Form(
         neighbours,
         style,
-        _habits(alike),
+        _habits(
+            [(each, block.fields if (block := each.header or each.document.frontmatter) else ()) for each in alike]
+        ),
         has_title=style != "yaml" or mostly(each.prose_start > each.body_start for each in alike),
         opening=opening if mostly(each == opening for each in openings) and openings.count(opening) > 1 else "",
     )
@@ -91,12 +119,11 @@ def _style(entry: Entry) -> Style:
     return "quote" if entry.header else "yaml" if entry.document.frontmatter else "none"
 
 
-def _habits(alike: list[Entry]) -> tuple[Habit, ...]:
+def _habits(alike: list[tuple[Entry, tuple[Field, ...]]]) -> tuple[Habit, ...]:
     uses: dict[str, list[tuple[Entry, Field]]] = {}
     places: dict[str, list[float]] = {}
-    for entry in alike:
-        block = entry.header or entry.document.frontmatter
-        for place, field in enumerate(fields := block.fields if block else ()):
+    for entry, fields in alike:
+        for place, field in enumerate(fields):
             uses.setdefault(field.key, []).append((entry, field))
             places.setdefault(field.key, []).append(place / max(1, len(fields) - 1))
     common = [key for key, found in uses.items() if 2 * len(found) > len(alike)]

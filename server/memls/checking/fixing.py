@@ -66,16 +66,20 @@ def _may_fix_header(context: Context, rule: Rule) -> bool:
 
 def plan_fix(store: Store, fix: Fix, now: datetime) -> Plan | None:
     """The Plan of one fix, or None if it cannot be made, say because of Manual Notes or broken frontmatter."""
-    draft = Draft(store, now)
     try:
-        fix.apply(draft)
-        if alters_source(draft) and not fix.redacts:
-            return None
-        _keep_unterminated(draft)
-        plan = finish(draft, fix.title)
+        plan = plan_or_refuse(store, fix, now)
     except Refusal:
         return None
     return plan if plan.steps else None
+
+
+def plan_or_refuse(store: Store, fix: Fix, now: datetime) -> Plan:
+    draft = Draft(store, now)
+    fix.apply(draft)
+    if alters_source(draft) and not fix.redacts:
+        raise Refusal("protected", "That fix would change the text of a raw source. Edit it yourself.")
+    _keep_unterminated(draft)
+    return finish(draft, fix.title)
 
 
 def _keep_unterminated(draft: Draft) -> None:

@@ -12,6 +12,7 @@ from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.operation import Operation
 from memls.operations.prompts import Answers, AskStore, Prompt
+from memls.store.empty_notes import is_empty
 from memls.syntax.fields import Value
 from memls.text import paths
 from memls.text.links import source_link
@@ -41,7 +42,7 @@ class Adopt(Operation):
         sources = [entry for entry in store.entries() if entry.role == "source" and layout.has_trust]
         changed, skipped = 0, []
         # Sources come first, since articles list their digests.
-        for entry in (*sources, *(entry for entry in store.entries() if entry.is_live)):
+        for entry in (*sources, *(entry for entry in store.entries() if entry.is_live and not is_empty(layout, entry))):
             try:
                 raws = [path for path in cited(store, entry) if layout.role(path) == "source" and store.facts(path)]
                 changed += _adopt(draft, draft.entry(entry.path), raws)

@@ -1,4 +1,4 @@
-"""What could be typed at a position: a path, a wikilink, a heading, a field's name or value, or a tag."""
+"""What could be typed at a position: a path, a wikilink, a heading, a field's name or value, or a whole note."""
 
 import re
 from collections import Counter
@@ -9,9 +9,14 @@ from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from memls.changes.field_choices import choices_for
 from memls.changes.links import spell_name
+from memls.changes.neighbours import nearby_notes
+from memls.changes.skeleton import Blank, as_plain_text, skeleton_for
 from memls.model.entry import RETIRED_STATES, Entry
+from memls.queries.snippets import snippet
 from memls.safety.secrets import mask_secrets
+from memls.store.entries import read_entry
 from memls.store.names import resolve_name
 from memls.store.resolution import Resolution
 from memls.store.resolve import resolve
@@ -20,7 +25,7 @@ from memls.syntax.document import Link
 from memls.syntax.fields import yaml_value
 from memls.syntax.header import KEYS
 from memls.text import paths
-from memls.text.lines import line_end, line_start
+from memls.text.lines import first_offset, line_end, line_start
 from memls.text.links import encode_path
 from memls.text.patterns import regex
 
@@ -33,14 +38,22 @@ _CODE_LINK = regex(r"`(entries/[^`]*)$")
 _FIELD_VALUE = regex(r"(?:> ?)?[ \t]*([\w ()-]+):[ \t]+(?:\[?(?:[^,\[\]]*,[ \t]*)*)([^,\[\]]*)$")
 _LIST_ITEM = regex(r"[ \t]*- +([^,\[\]]*)$")
 _FIELD_NAME = regex(r"(?:> ?|[ \t]*)([\w-]*)$")
+_LABELS = ("type", "tags", "status", "category", "confidence", "trust")
 _SAMPLE = 500
+_FIRST_WORD = regex(r"[\w-]{0,20}")
+_OPEN_FRONTMATTER = regex(r"\ufeff?---[ \t]*\r?\n(?:(?!---)[^\r\n]+\r?\n)*+[^\r\n]*")
+"""Frontmatter up to the cursor. While it is being typed it may be unclosed, or not yet YAML."""
 
 
 class Candidate(NamedTuple):
     text: str
-    kind: Literal["file", "folder", "heading", "field", "value"]
+    kind: Literal["file", "folder", "heading", "field", "value", "note"]
     detail: str = ""
     is_retired: bool = False
+    label: str = ""
+    """What a list shows in place of the text."""
+    snippet: str = ""
+    """What to insert in place of the text, in LSP's snippet syntax."""
 
 
 class Completions(NamedTuple):
@@ -50,7 +63,27 @@ class Completions(NamedTuple):
     closing: str = ""
 
 
-def complete(store: Store, entry: Entry, offset: int, now: datetime) -> Completions | None:
+def complete(store: Store, entry: Entry, offset: int, now: datetime, takes_snippets: bool) -> Completions | None:
+    answer = _whole_note(store, entry, offset, now) or _complete(store, entry, offset, now)
+    if answer is None or takes_snippets:
+        return answer
+    return answer._replace(candidates=[candidate._replace(snippet="") for candidate in answer.candidates])
+
+
+def _whole_note(store: Store, entry: Entry, offset: int, now: datetime) -> Completions | None:
+    """In a note that holds nothing but the word that is being typed."""
+    start = first_offset(entry.text)
+    is_blank = _FIRST_WORD.fullmatch(entry.text, start, max(start, offset)) and not entry.text[offset:].strip()
+    if not is_blank or entry.role != "entry" or not store.layout.takes_notes or not store.layout.is_store:
+        return None
+    skeleton = skeleton_for(store, read_entry(store.layout, entry.path, ""), now)
+    note = Candidate(
+        as_plain_text(skeleton), "note", "in this store's form", label="New note", snippet=snippet(skeleton)
+    )
+    return Completions(min(start, offset), [note])
+
+
+def _complete(store: Store, entry: Entry, offset: int, now: datetime) -> Completions | None:
     text = entry.text
     before = text[max(line_start(text, offset), offset - 500) : offset]
     after = text[offset : line_end(text, offset)]
@@ -168,6 +201,9 @@ def _headings(store: Store, path: str | None, spelled_out: bool) -> Iterator[Can
 def _in_metadata(store: Store, entry: Entry, offset: int, before: str, now: datetime) -> Completions | None:
     frontmatter, header = entry.document.frontmatter, entry.header
     in_frontmatter = frontmatter is not None and frontmatter.start + 3 < offset <= frontmatter.fields_end
+    in_frontmatter = in_frontmatter or bool(_OPEN_FRONTMATTER.fullmatch(entry.text, 0, offset))
+    if before.startswith("---"):
+        return None
     if not in_frontmatter and not (header and header.start <= offset <= header.fields_end and before.startswith(">")):
         return None
     if found := _FIELD_VALUE.match(before):
@@ -175,23 +211,23 @@ def _in_metadata(store: Store, entry: Entry, offset: int, before: str, now: date
     if (found := _LIST_ITEM.match(before)) and (keys := re.findall(r"(?m)^[ \t]*([\w-]+):", entry.text[:offset])):
         return _finish(offset, found[1], _values(store, entry, keys[-1].lower(), now))
     if found := _FIELD_NAME.match(before):
-        names = _field_names(store) if in_frontmatter else list(KEYS)
-        present = set(re.findall(r"(?m)^[> \t]*([\w ()-]+):", entry.text[: entry.body_start].lower()))
-        return _finish(
-            offset, found[1], (Candidate(f"{name}: ", "field") for name in names if name.lower() not in present)
-        )
+        return _finish(offset, found[1], _keys(store, entry, offset, in_frontmatter))
     return None
 
 
-def _sample(store: Store) -> Iterator[Entry]:
-    return islice((entry for entry in store.loaded_entries() if entry.role == "entry"), _SAMPLE)
-
-
-def _field_names(store: Store) -> list[str]:
-    layout = store.layout
-    used = Counter(key for entry in _sample(store) if entry.document.frontmatter for key in entry.fields)
-    own = (*layout.required, *layout.choices, *layout.date_fields, "tags", "status", "superseded_by")
-    return list(dict.fromkeys((*own, *(key for key, _ in used.most_common(30)))))
+def _keys(store: Store, entry: Entry, offset: int, in_frontmatter: bool) -> Iterator[Candidate]:
+    """The fields that the note lacks, the required ones first. One with a few values brings them along."""
+    layout, neighbours = store.layout, nearby_notes(store, entry.path)
+    required = layout.required_fields(entry) if store.tracks_trust or not layout.has_trust else ()
+    used = Counter(key for each in neighbours if each.document.frontmatter for key in each.fields)
+    own = (*layout.choices, *layout.date_fields, "tags", "status", "superseded_by")
+    names = (*required, *(key for key, _ in used.most_common(30)), *own) if in_frontmatter else KEYS
+    present = set(re.findall(r"(?m)^[> \t]*([\w ()-]+):", entry.text[: max(offset, entry.body_start)].lower()))
+    is_bare = not entry.text[offset : line_end(entry.text, offset)].strip()
+    for name in (name for name in dict.fromkeys(names) if name.lower() not in present):
+        choices = tuple(choices_for(layout, name.lower(), neighbours)) if is_bare else ()
+        with_choices = snippet([f"{name}: ", Blank(name, choices=choices)]) if choices else ""
+        yield Candidate(f"{name}: ", "field", "required" * (name.lower() in required), snippet=with_choices)
 
 
 def _values(store: Store, entry: Entry, key: str, now: datetime) -> Iterator[Candidate]:
@@ -200,9 +236,16 @@ def _values(store: Store, entry: Entry, key: str, now: datetime) -> Iterator[Can
         yield Candidate(str(layout.stamp(now)), "value", "now")
     elif key == "superseded_by":
         yield from (candidate for candidate in _notes(store, entry, "") if not candidate.is_retired)
-    elif key in ("type", "tags", "status", "category", "confidence", "trust", *layout.choices):
+    else:
+        neighbours = nearby_notes(store, entry.path)
         known = layout.choices.get(key) or (("stale", *RETIRED_STATES[:3:2]) if key == "status" else ())
-        used = Counter(value for other in _sample(store) if other is not entry for value in other.values(key))
-        for value in dict.fromkeys((*known, *(value for value, _ in used.most_common()))):
+        is_label = key in _LABELS or key in layout.choices
+        # Tags cross folders, so they are taken from all that has been read.
+        others = islice((each for each in store.loaded_entries() if each.role == "entry"), _SAMPLE)
+        used = Counter(value for other in {*neighbours, *others} - {entry} for value in other.values(key))
+        own = (
+            sorted(used, key=lambda value: (-used[value], value)) if is_label else choices_for(layout, key, neighbours)
+        )
+        for value in dict.fromkeys((*known, *own)):
             if key != "tags" or value not in entry.values("tags"):
                 yield Candidate(yaml_value(value), "value", f"used {used[value]} times" if used[value] > 1 else "")

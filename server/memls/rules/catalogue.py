@@ -18,6 +18,7 @@ _NAMES = (
     "index-missing-entry",
     "index-over-budget",
     "invalid-frontmatter",
+    "empty-note",
     "missing-field",
     "invalid-field",
     "duplicate-name",

@@ -17,8 +17,8 @@ class IndexHoldsBody(Rule):
     """An index spends its load budget on prose that leads to no note.
 
     An agent loads the index in every session, and a note only when it needs it. The rule reports an index once, if
-    such prose makes up 1,500 characters and a fifth of it. An introduction and Manual Notes do not count. A
-    `MEMORY.md` without rows is the memory itself, and is reported only when it is over its budget.
+    such prose makes up 1,500 characters and a fifth of it. An introduction, standing rules and Manual Notes do not
+    count. A `MEMORY.md` without rows is the memory itself, and is reported only when it is over its budget.
 
         - **Deploys.** Drain the queue first, then ...    (and many more such lines in MEMORY.md)
 
@@ -52,4 +52,6 @@ class IndexHoldsBody(Rule):
         # A note's name and summary are made of the text, and must not spread a secret or an injected order.
         is_harmless = not index.secrets and all(marker.weak for marker in find_markers(index.text))
         if is_harmless and context.store.layout.takes_notes:
-            yield Fix("Move the prose into notes", lambda draft: move_prose_to_notes(draft, finding.path))
+            yield Fix(
+                "Move the prose into notes", lambda draft: move_prose_to_notes(draft, finding.path), is_large=True
+            )

@@ -18,8 +18,9 @@ class IndexOverBudget(Rule):
 
         Line 201 of MEMORY.md, and all below it.
 
-    Fix, not safe: fold sections into sub-indexes that the index lists, from the bottom up. The rows of `user`,
-    `feedback` and `preference` notes stay loaded, and every note stays reachable from above the cut.
+    Fix, not safe: move rows, and then prose, into sub-indexes that the index lists, word for word and from the bottom
+    up. Standing rules stay loaded: the rows of `user`, `feedback` and `preference` notes, and rules that are written
+    in the index itself. Every note stays reachable from above the cut.
     """
 
     name = "index-over-budget"
@@ -41,4 +42,4 @@ class IndexOverBudget(Rule):
         yield self.finding(context, (used.cut, line_end(entry.text, used.cut)), message, help, severity=budget.severity)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        yield Fix("Fold sections into sub-indexes", lambda draft: fold(draft, finding.path))
+        yield Fix("Bring the index under its budget", lambda draft: fold(draft, finding.path), is_large=True)

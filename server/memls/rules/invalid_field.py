@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
+from memls.rules.field_fixes import choices, settings
 from memls.rules.repairs import nearest
 from memls.rules.rule import Context, Fix, Rule
 from memls.syntax.document import Field
@@ -24,7 +25,7 @@ class InvalidField(Rule):
         updated: 2026-13-45
 
     Safe fixes: respell an unambiguous date, or a value one slip away from a known one (never as `verified`).
-    Others: each reading of an ambiguous date.
+    Others: each reading of an ambiguous date. An editor also offers each value that the field may have.
     """
 
     name = "invalid-field"
@@ -78,11 +79,17 @@ class InvalidField(Rule):
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         fixes = list(self._respellings(context, finding))
-        return iter(fixes if len(fixes) > 1 else ())
+        yield from fixes if len(fixes) > 1 else ()
+        field = _field_at(context, finding)
+        if field and field.key in context.store.layout.choices:
+            offered = {fix.title for fix in fixes}
+            others = (_changing(finding, value) for value in choices(context, field.key))
+            yield from (fix._replace(needs_choice=True) for fix in others if fix.title not in offered)
+        elif field and field.key in ("created", "updated", "collected") and not fixes:
+            yield from settings(context, field.key)
 
     def _respellings(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        layout, entry = context.store.layout, context.entry
-        field = next((field for field in entry.fields.values() if field.start == finding.start), None)
+        layout, field = context.store.layout, _field_at(context, finding)
         if field is None:
             return
         if field.key in layout.date_fields:
@@ -91,8 +98,15 @@ class InvalidField(Rule):
         else:
             known = [value for value in layout.choices.get(field.key, ()) if value != "verified"]
             values = [known[position] for position in nearest(field.text.lower(), known, 0.8)]
-        for value in values:
-            yield Fix.editing(f"Change to `{value}`", entry.path, [Edit(finding.start, finding.end, value)])
+        yield from (_changing(finding, value) for value in values)
+
+
+def _field_at(context: Context, finding: Finding) -> Field | None:
+    return next((field for field in context.entry.fields.values() if field.start == finding.start), None)
+
+
+def _changing(finding: Finding, value: str) -> Fix:
+    return Fix.editing(f"Change to `{value}`", finding.path, [Edit(finding.start, finding.end, value)])
 
 
 def _is_slip(value: str, known: tuple[str, ...]) -> bool:

@@ -2,9 +2,10 @@ from collections.abc import Iterator
 
 from memls.changes.completion import derivable, fill_in
 from memls.model.finding import Finding
+from memls.rules.field_fixes import field_name, settings
 from memls.rules.rule import Context, Fix, Rule
+from memls.store.empty_notes import is_empty
 from memls.store.requirements import missing_fields
-from memls.syntax.header import spelling
 from memls.text import paths
 
 
@@ -20,7 +21,7 @@ class MissingField(Rule):
         ---    (a concept entry, with no `updated` and no `source`)
 
     Safe fix: insert what the store itself settles. Trust is only ever inserted as `unverified`,
-    and a source is never invented.
+    and a source is never invented. An editor also offers each value that a field may have, and today for a date.
     """
 
     name = "missing-field"
@@ -32,9 +33,10 @@ class MissingField(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        if not entry.facts.retired and (missing := missing_fields(store, entry)) and store.follows_convention:
+        missing = [] if entry.facts.retired else missing_fields(store, entry)
+        if missing and store.follows_convention and not is_empty(store.layout, entry):
             message = f"Missing {_names(context, missing)}, which {store.layout.name} entries must have"
-            help = "Add them" if missing[1:] else "Add it"
+            help = _help(context, missing)
             yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
@@ -45,7 +47,21 @@ class MissingField(Rule):
             f"Insert {_names(context, list(values))}", lambda draft: fill_in(draft, finding.path, values), safe=True
         )
 
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        missing = missing_fields(context.store, context.entry)
+        settled = derivable(context.store, context.entry, missing)
+        return (fix for key in missing if key not in settled for fix in settings(context, key))
+
 
 def _names(context: Context, keys: list[str]) -> str:
-    in_header = context.store.layout.prefers_header(context.entry)
-    return ", ".join(f"`{spelling(key) if in_header else key}`" for key in keys)
+    return ", ".join(field_name(context, key) for key in keys)
+
+
+def _help(context: Context, missing: list[str]) -> str:
+    known = context.store.layout.choices
+    values = (
+        f"{field_name(context, key)} is one of {', '.join(known[key])}"
+        for key in missing
+        if key in known and key != "trust"
+    )
+    return ". ".join(("Add them" if missing[1:] else "Add it", *values))

@@ -5,12 +5,11 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed
 from memls.changes.links import retarget, unlink
-from memls.changes.page_form import create_entry
-from memls.model.records import Note
+from memls.changes.skeleton import as_plain_text, skeleton_for
 from memls.rules.link_candidates import is_allowed_target, same_named_files, wanted_path
 from memls.rules.rule import Context, Fix
+from memls.store.entries import read_entry
 from memls.store.names import unprefixed
 from memls.store.resolution import MISSING, Resolution
 from memls.store.resolve import matching_anchor, names_a_heading, resolve
@@ -113,7 +112,7 @@ def _spellings(store: Store, link: Link, files: list[str]) -> list[tuple[str, st
 
 
 def creation(context: Context, link: Link) -> Iterator[Fix]:
-    """The fix that creates the missing note, if the link could name one."""
+    """The fix that creates the outline of the missing note, if the link could name one."""
     store, origin = context.store, context.entry.path
     if link.kind == "wiki":
         name = paths.without_markdown_suffix(unprefixed(store, link.target)).lstrip("/") + ".md"
@@ -131,10 +130,8 @@ def creation(context: Context, link: Link) -> Iterator[Fix]:
         return
 
     def create(draft: Draft) -> None:
-        words = paths.stem(path).replace("-", " ").replace("_", " ")
-        note = Note(words[:1].upper() + words[1:], draft.now)
-        create_entry(draft, path, note)
-        ensure_listed(draft, path)
+        outline = skeleton_for(store, read_entry(store.layout, path, ""), draft.now)
+        draft.create(path, as_plain_text(outline).rstrip() + "\n")
 
     yield Fix(f"Create `{store.display(path)}`", create)
 

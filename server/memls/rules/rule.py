@@ -97,6 +97,8 @@ class Fix(NamedTuple):
     """Whether only a person can choose this fix, so that not even `--unsafe-fixes` applies it."""
     redacts: bool = False
     """Whether the fix removes a secret, which is the one reason to change a raw source's text."""
+    is_large: bool = False
+    """Whether the fix rearranges so much that an editor plans it only once it is chosen, and shows a preview."""
 
     @classmethod
     def editing(cls, title: str, path: str, edits: Iterable[Edit], safe: bool = False, repath: bool = False) -> "Fix":

@@ -28,8 +28,8 @@ class Edits:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def quick_fixes(self, path: str, start: int, end: int) -> list[QuickFix]:
-        return list(quick_fixes(self._workspace, path, start, end))
+    def quick_fixes(self, path: str, start: int, end: int, is_asked: bool) -> list[QuickFix]:
+        return list(quick_fixes(self._workspace, path, start, end, is_asked))
 
     def fix_all(self, path: str) -> Plan | None:
         return fix_file(self._workspace, path)

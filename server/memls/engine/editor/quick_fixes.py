@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, NamedTuple
 
-from memls.checking.fixing import fix_all, fixes_for, plan_fix
+from memls.checking.fixing import fix_all, fixes_for, plan_fix, plan_or_refuse
 from memls.commit.gate import check_plan
 from memls.engine.prepared import Prepared
 from memls.engine.query import Call
@@ -16,6 +16,7 @@ from memls.model.errors import Refusal, StalePlan
 from memls.model.finding import Finding
 from memls.model.plan import Plan, Rewrite
 from memls.operations.operation import Operation
+from memls.rules.catalogue import RULES
 from memls.store.store import Store
 from memls.text import paths
 
@@ -24,13 +25,15 @@ _MOST_FINDINGS = 20
 
 class QuickFix(NamedTuple):
     finding: Finding
-    plan: Plan
-    is_first: bool
-    only_edits: bool
-    """It can go to the editor as text edits. Anything else is committed like an operation."""
+    title: str
+    is_preferred: bool
+    edits: Plan | None
+    """The Plan, if it can go to the editor as text edits. Any other fix is committed like an operation."""
+    is_large: bool
 
 
-def quick_fixes(workspace: Workspace, path: str, start: int, end: int) -> Iterator[QuickFix]:
+def quick_fixes(workspace: Workspace, path: str, start: int, end: int, is_asked: bool) -> Iterator[QuickFix]:
+    """With `is_asked`, the user has asked for fixes, and gets those of the whole file if there are none nearer."""
     checker = workspace.checker_for(path)
     if checker is None:
         return
@@ -40,12 +43,25 @@ def quick_fixes(workspace: Workspace, path: str, start: int, end: int) -> Iterat
     touched = [finding for finding in findings if finding.start <= end and start <= finding.end]
     # With the cursor beside a finding rather than on it, the user still means that finding.
     touched = touched or [finding for finding in findings if lines.line(finding.start) == lines.line(start)]
+    touched = touched or [finding for finding in findings if is_asked and RULES[finding.rule].about_file]
     editable = _editable(workspace, checker.store, path) if touched else set()
     for finding in touched[:_MOST_FINDINGS]:
-        plans = (plan_fix(checker.store, fix, workspace.now) for fix in fixes_for(context, finding))
-        for number, plan in enumerate(plan for plan in plans if plan and _passes_gate(plan)):
-            only_edits = all(isinstance(step, Rewrite) and step.path in editable for step in plan.steps)
-            yield QuickFix(finding, plan, number == 0, only_edits)
+        is_first = True
+        for fix in fixes_for(context, finding):
+            plan = None if fix.is_large else plan_fix(checker.store, fix, workspace.now)
+            if fix.is_large or (plan and _passes_gate(plan)):
+                only_edits = plan and all(isinstance(step, Rewrite) and step.path in editable for step in plan.steps)
+                is_preferred, is_first = is_first and not fix.needs_choice, False
+                yield QuickFix(finding, fix.title, is_preferred, plan if only_edits else None, fix.is_large)
+
+
+def budget_fixes(workspace: Workspace, path: str) -> Iterator[QuickFix]:
+    """The fix for an index that is over its budget."""
+    checker = workspace.checker_for(path)
+    if checker and path == checker.store.layout.index:
+        for finding in (each for each in checker.check_now(path) if each.rule == "index-over-budget"):
+            for fix in fixes_for(checker.context(path), finding):
+                yield QuickFix(finding, fix.title, True, None, fix.is_large)
 
 
 def fix_file(workspace: Workspace, path: str) -> Plan | None:
@@ -82,8 +98,8 @@ def prepare_fix(call: Call, request: ApplyFix) -> Prepared:
         for finding in checker.check(path):
             if finding.rule == request.rule and context.entry.document.lines.line(finding.start) == request.line:
                 for fix in fixes_for(context, finding):
-                    if fix.title == request.title and (plan := plan_fix(store, fix, now)):
-                        return plan
+                    if fix.title == request.title:
+                        return plan_or_refuse(store, fix, now)
         raise StalePlan("That fix no longer applies. Ask for the fixes again.")
 
     store = workspace.store_for(path)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
+from memls.engine.editor.quick_fixes import QuickFix
 from memls.engine.text import LineIndex, paths
 from memls.frontends.lsp.session import Session, path_of
 from memls.model.plan import Plan
@@ -33,27 +34,40 @@ def _code_actions(session: Session, parameters: types.CodeActionParams) -> list[
     if (note := session.note(parameters.text_document.uri)) is None:
         return selecting
     (path, lines), edits = note, session.editor.edits
-    actions = list(_quick_fixes(session, path, lines, parameters.range)) if is_wanted("quickfix") else []
+    actions = list(_quick_fixes(session, path, lines, parameters)) if is_wanted("quickfix") else []
+    source_kind = next(filter(is_wanted, (FIX_ALL, f"{FIX_ALL}.memls")), None)
     # Fixing a whole file is too much work to do each time the cursor moves.
-    if (only or actions) and is_wanted(f"{FIX_ALL}.memls") and (plan := edits.fix_all(path)):
-        kind = FIX_ALL if is_wanted(FIX_ALL) else f"{FIX_ALL}.memls"
-        actions.append(_editing(session, path, plan, types.CodeAction("Apply all safe memls fixes", kind)))
+    if (actions or (only and source_kind)) and (plan := edits.fix_all(path)):
+        # A light bulb hides source actions, so where it saves a step it is offered as a quick fix.
+        is_in_bulb = actions and plan.result["fixed"] > 1 and not (only and source_kind)
+        if kind := "quickfix" if is_in_bulb else source_kind:
+            actions.append(_editing(session, path, plan, types.CodeAction("Apply all safe memls fixes", kind)))
     for name, title, arguments in edits.operations(path) if is_wanted(OPERATION) else ():
         with_uris = {key: session.uri(path) if value == path else value for key, value in arguments.items()}
         actions.append(_operation(title, name, **with_uris))
     return actions + selecting
 
 
-def _quick_fixes(session: Session, path: str, lines: LineIndex, where: types.Range) -> Iterator[types.CodeAction]:
-    start, end = session.offset(lines, where.start), session.offset(lines, where.end)
-    for finding, plan, is_first, only_edits in session.editor.edits.quick_fixes(path, start, end):
-        action = types.CodeAction(plan.title, "quickfix", [session.diagnostic(lines, finding)], is_first)
-        if only_edits and not session.lacks(_LITERALS):
-            yield _editing(session, path, plan, action)
+def _quick_fixes(
+    session: Session, path: str, lines: LineIndex, parameters: types.CodeActionParams
+) -> Iterator[types.CodeAction]:
+    start, end = session.offset(lines, parameters.range.start), session.offset(lines, parameters.range.end)
+    is_asked = parameters.context.trigger_kind == types.CodeActionTriggerKind.Invoked
+    for fix in session.editor.edits.quick_fixes(path, start, end, is_asked):
+        action = types.CodeAction(fix.title, "quickfix", [session.diagnostic(lines, fix.finding)], fix.is_preferred)
+        if fix.edits and not session.lacks(_LITERALS):
+            yield _editing(session, path, fix.edits, action)
         else:
-            place = {"entry": session.uri(path), "rule": finding.rule, "line": lines.line(finding.start)}
-            action.command = types.Command(plan.title, "memls.fix", arguments=[{**place, "title": plan.title}])
+            action.command = fix_command(session, lines, fix)
             yield action
+
+
+def fix_command(session: Session, lines: LineIndex, fix: QuickFix) -> types.Command:
+    """The command by which the server makes a fix itself."""
+    finding = fix.finding
+    place = {"entry": session.uri(finding.path), "rule": finding.rule, "line": lines.line(finding.start)}
+    asking = {"confirm": True} if fix.is_large else {}
+    return types.Command(fix.title, "memls.fix", arguments=[{**place, "title": fix.title, **asking}])
 
 
 def _editing(session: Session, path: str, plan: Plan, action: types.CodeAction) -> types.CodeAction:

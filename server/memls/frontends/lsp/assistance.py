@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from memls.frontends.lsp.actions import fix_command
 from memls.frontends.lsp.session import Session
 
 TRIGGERS = ["@", "[", "(", "#", "/", " ", "`"]
@@ -12,6 +13,7 @@ _KINDS = {
     "heading": types.CompletionItemKind.Reference,
     "field": types.CompletionItemKind.Property,
     "value": types.CompletionItemKind.Value,
+    "note": types.CompletionItemKind.Snippet,
 }
 
 
@@ -20,13 +22,14 @@ def completion(session: Session, parameters: types.CompletionParams) -> types.Co
         return None
     (path, lines), assistance = note, session.editor.assistance
     offset = session.offset(lines, parameters.position)
-    if (answer := assistance.complete(path, offset)) is None:
+    takes_snippets = bool(session.supports("text_document.completion.completion_item.snippet_support"))
+    if (answer := assistance.complete(path, offset, takes_snippets)) is None:
         return None
     replaced, typed = session.range(lines, answer.start, offset), lines.text[answer.start : offset]
     has_tags = not session.lacks("completion.completion_item.tag_support")
     items = [
         types.CompletionItem(
-            label=candidate.text.removesuffix(": "),
+            label=candidate.label or candidate.text.removesuffix(": "),
             kind=_KINDS[candidate.kind],
             detail=candidate.detail or None,
             tags=[types.CompletionItemTag.Deprecated] if candidate.is_retired and has_tags else None,
@@ -35,8 +38,12 @@ def completion(session: Session, parameters: types.CompletionParams) -> types.Co
             # Files are matched here, also by title, so the client must not filter them out again.
             filter_text=f"{typed} {candidate.text} {candidate.detail}"
             if candidate.kind == "file" and typed.lower() not in candidate.text.lower()
+            else (typed or None)
+            if candidate.kind == "note"
             else None,
-            text_edit=types.TextEdit(replaced, candidate.text + answer.closing),
+            documentation=candidate.text if candidate.kind == "note" else None,
+            text_edit=types.TextEdit(replaced, candidate.snippet or candidate.text + answer.closing),
+            insert_text_format=types.InsertTextFormat.Snippet if candidate.snippet else None,
         )
         for position, candidate in enumerate(answer.candidates)
     ]
@@ -56,6 +63,11 @@ def code_lenses(session: Session, parameters: types.CodeLensParams) -> list[type
             position = {"line": where.start.line, "character": where.start.character}
             command = types.Command(text, "memls.client.references", arguments=[session.uri(path), position])
         shown.append(types.CodeLens(where, command))
+    for fix in session.editor.assistance.lens_fixes(path):
+        command = fix_command(session, lines, fix)
+        shown += [
+            types.CodeLens(session.range(lines, offset, offset), command) for offset in sorted({0, fix.finding.start})
+        ]
     return shown
 
 

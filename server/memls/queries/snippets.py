@@ -1,0 +1,24 @@
+"""A skeleton in LSP's snippet syntax."""
+
+import re
+
+from memls.changes.skeleton import Blank, Skeleton
+
+
+def snippet(skeleton: Skeleton) -> str:
+    """Each blank is a tab stop, in the order of the text. The cursor ends in the last, if that is free text."""
+    blanks = list(dict.fromkeys(part for part in skeleton if isinstance(part, Blank)))
+    numbers = {blank: number for number, blank in enumerate(blanks, 1)}
+    if blanks and not (blanks[-1].default or blanks[-1].choices) and skeleton.count(blanks[-1]) == 1:
+        numbers[blanks[-1]] = 0
+    return "".join(_escaped(part, "$") if isinstance(part, str) else _stop(part, numbers[part]) for part in skeleton)
+
+
+def _stop(blank: Blank, number: int) -> str:
+    if blank.choices:
+        return f"${{{number}|{','.join(_escaped(choice, ',|') for choice in blank.choices)}|}}"
+    return f"${{{number}:{_escaped(blank.default, '$}')}}}" if blank.default else f"${{{number}}}"
+
+
+def _escaped(text: str, special: str) -> str:
+    return re.sub(rf"[\\{special}]", r"\\\g<0>", text)
