@@ -79,8 +79,8 @@ def test_an_index_full_of_prose_keeps_every_note_reachable_from_above_the_cut(pr
     project.write(files | rules | {INDEX: index, "memory/aside.md": note("aside", "An aside")})
     assert "never sees 18 entries" in project.run("check").out
     project.do("consolidate")
-    assert re.findall(r"\((.*\.md)\)", loaded(project)) == ["aside.md", "_index-notes.md", "rule0.md"]
-    assert prose in project.read(INDEX) and "never sees the text" in project.run("check").out
+    assert re.findall(r"\((.*\.md)\)", loaded(project)) == ["_index-more.md", "_index-notes.md", "rule0.md"]
+    assert prose in project.read("memory/_index-more.md") and project.faults() == []
 
 
 def test_a_fix_that_would_uncover_another_fault_is_not_safe(project):

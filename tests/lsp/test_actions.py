@@ -94,7 +94,7 @@ def test_a_note_is_created_for_a_link_that_is_not_saved_yet(start, project):
     assert create.command.command == "memls.fix"
     assert editor.apply(create)["applied"]
     assert "name: cache" in project.read("memory/cache.md")
-    assert "(cache.md)" in project.read(INDEX)
+    assert project.read(INDEX) == AGENT[INDEX]
     assert project.read(RELEASE) == AGENT[RELEASE]
     editor.expect()
     assert "no longer applies" in editor.refused("fix", **create.command.arguments[0]).message

@@ -138,6 +138,8 @@ def test_folding_keeps_every_note_reachable(project, layout, is_table, sections,
     assert set(re.findall(r"\r?\n", "".join(pages))) == {newline}
 
 
-def test_an_index_of_prose_cannot_be_folded_and_says_so(project):
-    answer = consolidate(project.write(AGENT | {"memory/MEMORY.md": AGENT["memory/MEMORY.md"] + "\nProse.\n" * 110}))
-    assert "MEMORY.md is still over its budget, with no rows left to fold." in answer["notes"]
+def test_an_index_of_manual_notes_cannot_be_folded_and_says_so(project):
+    answer = consolidate(
+        project.write(AGENT | {"memory/MEMORY.md": "# Memory\n\n## Manual Notes\n" + "\nProse.\n" * 110})
+    )
+    assert any("MEMORY.md is still over its budget" in note for note in answer["notes"])

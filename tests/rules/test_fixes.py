@@ -133,11 +133,10 @@ def test_links_move_to_the_successor(project):
     assert project.faults() == []
 
 
-def test_a_wanted_note_is_created_and_listed(project):
+def test_a_wanted_note_is_created_as_an_outline_and_not_yet_listed(project):
     project.write(AGENT).append(NOTE, "[it](on-call.md)\n")
     assert fix(project, UNSAFE) == {
-        "memory/on-call.md": "---\nname: on-call\ndescription: On call\ntype: project\n---\n",
-        INDEX: AGENT[INDEX] + "- [On call](on-call.md) — On call\n",
+        "memory/on-call.md": "---\nname: on-call\ndescription:\ntype:\n---\n",
     }
 
 

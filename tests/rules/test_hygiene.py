@@ -260,12 +260,16 @@ def test_a_linked_article_and_a_saved_answer_are_no_orphans(marked):
         //- llmmem/mem/net/x.md
         # X
           ^ info orphan
+
+        Text.
         //- llmmem/mem/net/answer.md
         # Answer
           ^^^^^^ quiet orphan
 
         > Sources: [Backoff](backoff.md)
         > Archived: 2026-11-20
+
+        Wait.
     """)
 
 

@@ -102,6 +102,8 @@ def test_a_quarantine_reaches_what_cites_the_source_however_indirectly_but_not_w
         > Sources: [Backoff](backoff.md)
         //                   ^^^^^^^^^^ error quarantined-source `raw/net/retries.md`
         > Archived: 2026-11-20
+
+        Wait.
     """)
 
 

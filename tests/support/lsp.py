@@ -256,7 +256,7 @@ class Editor:
 
     def fixes(self, name, rule):
         offered = self.actions(name, self.diagnostic(name, rule).range, ["quickfix"])
-        return [action for action in offered if action.diagnostics[0].code == rule]
+        return [action for action in offered if action.diagnostics and action.diagnostics[0].code == rule]
 
     def apply(self, action):
         """As editors do, this opens each file that it edits and saves none."""

@@ -86,6 +86,6 @@ def _identity(index: Entry, part: Part) -> str:
 def _name(index: Entry, part: Part) -> str:
     if any(part.start <= secret.start < part.end for secret in index.secrets):
         return f"line {index.document.lines.line(part.start) + 1:,}"
-    if part.row and not any(map(str.isalpha, index.text[part.start : part.row.link.start])):
-        return paths.stem(part.row.link.target)
+    if part.leading_link:
+        return paths.stem(part.leading_link.target)
     return f"“{shorten(plain(index.text[max(part.start, part.block.content_start) : part.end]), _LONGEST_QUOTE)}”"

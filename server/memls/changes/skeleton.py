@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from memls.changes.field_choices import choices_for
 from memls.changes.field_habits import OWN_TO_MEMLS, Said, can_be_copied, fill, purpose_of, render_fields
-from memls.changes.neighbours import Form, form_of, nearby_notes, nested_form
+from memls.changes.neighbours import Form, form_of, mostly, nearby_notes, nested_form
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
+from memls.store.citations import is_source_key
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.patterns import regex
@@ -110,8 +111,11 @@ class _Writer:
             if key not in required and (is_record or (OWN_TO_MEMLS.fullmatch(key) and key != "trust")):
                 continue
             is_copied = habit is not None and purpose_of(habit) == "other" and key != "type"
-            choices = tuple(choices_for(self.layout, key, form.neighbours))
-            if key in settled and key not in self.layout.choices and not (is_copied and asks and choices):
+            # An editor fills in the first choice, and another note's source is no guess at this one's.
+            choices = tuple(choices_for(self.layout, key, () if is_source_key(key) else form.neighbours))
+            is_slug = habit is not None and key in required and not mostly(" " in text for text in habit.texts)
+            is_chosen = key in self.layout.choices or (is_copied and asks and choices)
+            if key in settled and not is_chosen and not (is_slug and self._known(key)):
                 yield key, settled[key]
             elif known := self._known(key):
                 yield key, known

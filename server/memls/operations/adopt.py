@@ -13,6 +13,7 @@ from memls.model.records import Event
 from memls.operations.operation import Operation
 from memls.operations.prompts import Answers, AskStore, Prompt
 from memls.store.empty_notes import is_empty
+from memls.store.rows import listed_paths
 from memls.syntax.fields import Value
 from memls.text import paths
 from memls.text.links import source_link
@@ -40,9 +41,11 @@ class Adopt(Operation):
                 "wrong-layout", f"{layout.a_store.capitalize()} requires no fields, so there is nothing to adopt."
             )
         sources = [entry for entry in store.entries() if entry.role == "source" and layout.has_trust]
+        listed = listed_paths(store)
+        started = (entry for entry in store.entries() if entry.path in listed or not is_empty(layout, entry))
         changed, skipped = 0, []
         # Sources come first, since articles list their digests.
-        for entry in (*sources, *(entry for entry in store.entries() if entry.is_live and not is_empty(layout, entry))):
+        for entry in (*sources, *(entry for entry in started if entry.is_live)):
             try:
                 raws = [path for path in cited(store, entry) if layout.role(path) == "source" and store.facts(path)]
                 changed += _adopt(draft, draft.entry(entry.path), raws)

@@ -3,14 +3,13 @@ from collections.abc import Iterator
 from memls.changes.skeleton import as_plain_text, skeleton_for
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.empty_notes import is_empty
 from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.lines import first_offset
 
 
 class EmptyNote(Rule):
-    """A note has no description and no text yet.
+    """An unlisted note has no description and no text yet.
 
     Its row would say nothing, so no fix lists it. Until it says something, this is the only finding about its fields
     and its row. Headings, comments and bare labels such as `**Why:**` are not text.
@@ -25,15 +24,16 @@ class EmptyNote(Rule):
     roles = ("entry",)
     conventional = True
     about_file = True
+    needs_all = True
 
     def check(self, context: Context) -> Iterator[Finding]:
-        layout, entry = context.store.layout, context.entry
-        if layout.index and entry.is_live and is_empty(layout, entry):
+        entry = context.entry
+        if entry.is_live and context.is_unstarted:
             what = "a description or some text" if "description" in entry.fields else "some text"
-            help = f"Write {what}" if entry.text[first_offset(entry.text) :].strip() else "Start it with completion"
-            yield self.finding(
-                context, entry.span(), "This note says nothing yet", help, cause=paths.parent(entry.path)
-            )
+            is_blank = not entry.text[first_offset(entry.text) :].strip()
+            help = "Start it with completion or the quick fix" if is_blank else f"Write {what}"
+            message = "This note says nothing yet, so it is not listed"
+            yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         entry, start = context.entry, first_offset(context.entry.text)

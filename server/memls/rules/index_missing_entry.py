@@ -4,7 +4,6 @@ from memls.changes.index import add_row, has_room_for
 from memls.model.finding import Finding, Related
 from memls.rules.repairs import misspelled_rows
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.empty_notes import is_empty
 from memls.store.retirement import retired_in_prose
 from memls.store.rows import index_of
 from memls.text import paths
@@ -36,7 +35,7 @@ class IndexMissingEntry(Rule):
         store, entry = context.store, context.entry
         if store.layout.index is None or not entry.is_live or context.is_listed(entry.path):
             return
-        if is_withheld(store, entry) or retired_in_prose(entry) or is_empty(store.layout, entry):
+        if is_withheld(store, entry) or retired_in_prose(entry) or context.is_unstarted:
             return
         # An index that cannot be read may well list it.
         is_known = all(facts.is_readable for path in store.indexes() if (facts := store.facts(path)))

@@ -4,7 +4,6 @@ from memls.changes.completion import derivable, fill_in
 from memls.model.finding import Finding
 from memls.rules.field_fixes import field_name, settings
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.empty_notes import is_empty
 from memls.store.requirements import missing_fields
 from memls.text import paths
 
@@ -34,7 +33,7 @@ class MissingField(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
         missing = [] if entry.facts.retired else missing_fields(store, entry)
-        if missing and store.follows_convention and not is_empty(store.layout, entry):
+        if missing and store.follows_convention and not context.is_unstarted:
             message = f"Missing {_names(context, missing)}, which {store.layout.name} entries must have"
             help = _help(context, missing)
             yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
-from memls.store.empty_notes import is_empty
 from memls.text import paths
 from memls.text.patterns import regex
 
@@ -34,7 +33,7 @@ class Orphan(Rule):
         if not entry.is_live or entry.is_saved_answer or not store.has_several_entries:
             return
         is_front_page = entry.stem.lower() in _FRONT_PAGES and paths.parent(entry.path) == store.layout.pages
-        if is_front_page or _DATED.search(entry.stem) or is_empty(store.layout, entry):
+        if is_front_page or _DATED.search(entry.stem) or context.is_unstarted:
             return
         linking = (store.facts(path) for path in context.linked_from(entry.path) if path != entry.path)
         if not any(facts and facts.is_live for facts in linking):

@@ -131,7 +131,7 @@ def creation(context: Context, link: Link) -> Iterator[Fix]:
 
     def create(draft: Draft) -> None:
         outline = skeleton_for(store, read_entry(store.layout, path, ""), draft.now)
-        draft.create(path, as_plain_text(outline).rstrip() + "\n")
+        draft.create(path, "".join(line.rstrip() + "\n" for line in as_plain_text(outline).rstrip().split("\n")))
 
     yield Fix(f"Create `{store.display(path)}`", create)
 

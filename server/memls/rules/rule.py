@@ -13,6 +13,7 @@ from memls.model.finding import Finding, Related, Severity
 from memls.store import keys
 from memls.store.citations import names_a_file
 from memls.store.claims import Claim, claims
+from memls.store.empty_notes import is_empty
 from memls.store.outside import unverifiable_links
 from memls.store.peers import Peers
 from memls.store.resolution import Resolution
@@ -46,6 +47,12 @@ class Context:
         others = self.peers.candidates_for(self.entry.path) if self.entry.path in self.peers.fingerprints else []
         self.store.depend_on_all(map(keys.text, others))
         return others
+
+    @cached_property
+    def is_unstarted(self) -> bool:
+        """Whether the note is empty and waits for its row. `empty-note` says so, and the other rules let it be."""
+        layout = self.store.layout
+        return layout.index is not None and is_empty(layout, self.entry) and not self.is_listed(self.entry.path)
 
     @cached_property
     def claims(self) -> list[Claim]:

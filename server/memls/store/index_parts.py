@@ -14,6 +14,8 @@ from memls.store.store import Store
 from memls.syntax.document import Block, Link
 from memls.syntax.protected import manual_notes
 
+_LONGEST_MARK = 12
+
 
 class Rank(IntEnum):
     """From what can best be spared to what cannot be moved at all."""
@@ -36,6 +38,11 @@ class Part(NamedTuple):
     rank: Rank
     row: Row | None
     links: list[Link]
+
+    @property
+    def leading_link(self) -> Link | None:
+        """The link that the part is about, if no more than a mark or a word stands before it."""
+        return self.row.link if self.row and self.row.link.start - self.start <= _LONGEST_MARK else None
 
 
 def parts_of(store: Store, index: Entry) -> list[Part]:
@@ -67,8 +74,7 @@ def _rank(store: Store, index: Entry, part: Part) -> Rank:
     if any(facts.type in store.layout.standing_types for facts in known):
         return Rank.STANDING
     if states_a_rule(index, part.start, part.end):
-        is_about_its_link = part.row and not any(map(str.isalpha, index.text[part.start : part.row.link.start]))
-        return Rank.ADVICE if is_about_its_link else Rank.STANDING
+        return Rank.ADVICE if part.leading_link else Rank.STANDING
     return Rank.ROW if part.row else Rank.PROSE
 
 

@@ -19,7 +19,7 @@ _RULES_HEADING = regex(
 )
 _RULE = regex(
     r"(?:^\W*|[:;,—–] | - )(?:always|never|do not|don['’]t|avoid|prefer|make sure|remember to|be sure)\b"
-    r"|^\W*(?:important|rule|critical):|\bmust\b|\buser (?:prefers|wants|likes|dislikes|expects)\b",
+    r"|^\W*(?:important|rule|critical):|(?<![\w-])must(?![\w-])|\buser (?:prefers|wants|likes|dislikes|expects)\b",
     re.IGNORECASE,
 )
 
