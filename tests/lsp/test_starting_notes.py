@@ -42,7 +42,9 @@ def offered(editor, name, text="", after=""):
 
 def filled(snippet):
     """The snippet with the first of each choice, each default, and one sentence in each other blank."""
-    return re.sub(r"\$\{\d+(?:[|:]([^,|}]*)[^}]*)?\}", lambda stop: stop[1] or "Kilns cool overnight", snippet)
+    return re.sub(
+        r"\$\{\d+(?:[|:]([^,|}]*)[^}]*)?\}", lambda stop: stop[1] or "Kilns cool overnight", snippet.replace("$0", "")
+    )
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,7 @@ def test_the_snippet_and_the_safe_fixes_make_a_valid_listed_note(editor, project
     "files", [BASE | {"schemas/tools/default.md.jinja": "# {{ title }}\n\n{{ name }} costs $5.\n"}]
 )
 def test_a_base_offers_its_template_as_inert_text(editor):
-    assert offered(editor, "notes/tool.awk.md") == {"New note": "# ${1:Tool awk}\n\nawk costs \\$5.\n\n${0}\n"}
+    assert offered(editor, "notes/tool.awk.md") == {"New note": "# ${1:Tool awk}\n\nawk costs \\$5.\n\n${2}$0\n"}
 
 
 def nested(number):
@@ -85,7 +87,7 @@ def nested(number):
 def test_the_snippet_follows_the_habits_of_the_store(editor):
     types_ = "${2|user,feedback,project,reference,insight|}"
     expected = (
-        f'---\nname: new\ndescription: "${{1}}"\nmetadata:\n  node_type: memory\n  type: {types_}\n---\n\n${{0}}\n'
+        f'---\nname: new\ndescription: "${{1}}"\nmetadata:\n  node_type: memory\n  type: {types_}\n---\n\n${{3}}$0\n'
     )
     assert offered(editor, NEW, "no") == {"New note": expected}
 

@@ -78,7 +78,7 @@ def test_more_standing_rules_than_fit_are_named(project):
 
 
 def test_text_that_works_only_in_the_index_stays(project):
-    bound = "\n## End\n\nSee [the top](#part-3).\n\nA claim.[^a]\n\nRead [the guide].\n\n[the guide]: n0.md\n\n[^a]: Proof.\n"
+    bound = "\n## End\n\nSee [the top](#part-3).\n\nA claim.[^a]\n\nRead [it].\n\n[it]: n0.md\n\n[^a]: Proof.\n"
     linking = {"memory/n1.md": note("n1", "Topic 1", "See [its part](MEMORY.md#part-80).")}
     fold(project, "# Memory\n\n" + BODIES["tiny sections"] + bound, linking)
     assert project.read(INDEX).endswith(bound) and project.faults() == []

@@ -21,7 +21,8 @@ def account(store: Store, before: Entry, parts: list[Part], pages: list[Page], s
     was, now = usage(store, before), usage(store, after)
     assert was and now and was.cut is not None
     late = [part for part in parts if part.end > was.cut]
-    yield f"Before: {_size(store, was)}. {_fate(store, before, was, late)}"
+    yield f"Before: {_size(store, was)}."
+    yield _fate(store, before, was, late)
     if now.cut is None:
         yield f"After: {_size(store, now)}. {'The agent loads all of it.' if _is_cut(store) else 'All of it fits.'}"
     else:
@@ -58,7 +59,7 @@ def _fate(store: Store, index: Entry, used: Usage, late: list[Part]) -> str:
     rows = sum(part.rank != Rank.STANDING and part.row is not None for part in late)
     counts = ((rules, "standing rule"), (rows, "row"), (len(late) - rules - rows, "passage"))
     what = ", ".join(counted(count, noun) for count, noun in counts if count) or "the rest"
-    return f"The agent stops at line {line:,} and misses {what}." if _is_cut(store) else f"From line {line:,}: {what}."
+    return f"The agent stops at line {line:,} and misses {what}." if _is_cut(store) else f"Past the limit: {what}."
 
 
 def _gains(store: Store, index: Entry, gained: list[Part]) -> Iterator[str]:

@@ -6,12 +6,12 @@ from memls.changes.skeleton import Blank, Skeleton
 
 
 def snippet(skeleton: Skeleton) -> str:
-    """Each blank is a tab stop, in the order of the text. The cursor ends in the last, if that is free text."""
+    """Each blank is a tab stop, in the order of the text."""
     blanks = list(dict.fromkeys(part for part in skeleton if isinstance(part, Blank)))
     numbers = {blank: number for number, blank in enumerate(blanks, 1)}
-    if blanks and not (blanks[-1].default or blanks[-1].choices) and skeleton.count(blanks[-1]) == 1:
-        numbers[blanks[-1]] = 0
-    return "".join(_escaped(part, "$") if isinstance(part, str) else _stop(part, numbers[part]) for part in skeleton)
+    text = "".join(_escaped(part, "$") if isinstance(part, str) else _stop(part, numbers[part]) for part in skeleton)
+    # VS Code moves on by itself after a choice. With a further stop here, one Tab too many does not indent the text.
+    return text.rstrip("\n") + "$0\n" if text.endswith("\n") else text
 
 
 def _stop(blank: Blank, number: int) -> str:

@@ -38,7 +38,7 @@ class IndexOverBudget(Rule):
         what = f"{counted(len(lost), 'entry', 'entries')} ({some(lost)})" if lost else "the text"
         fate = "The agent never sees" if budget.truncates else "Past the limit:"
         message = f"The index is over its budget of {used.exceeded}. {fate} {what} from here on"
-        help = "Shorten or archive rows, or consolidate the store to fold it into sub-indexes"
+        help = "Shorten or archive rows, or fold them into sub-indexes with the quick fix or `consolidate`"
         yield self.finding(context, (used.cut, line_end(entry.text, used.cut)), message, help, severity=budget.severity)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
