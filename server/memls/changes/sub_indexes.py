@@ -22,6 +22,7 @@ from memls.text.links import markdown_link
 from memls.text.prose import counted, literal, plain, shorten, slugify, some, table_cell
 
 _LONGEST_TITLE = 60
+_LONGEST_NAME = 32
 _WORTH_A_POINTER = 300
 """One line with fewer characters stays, because its pointer would save nothing."""
 
@@ -102,7 +103,7 @@ def _place(draft: Draft, index: Entry, title: str, parts: list[Part], taken: lis
         own = paths.join(min(folders, default=home), "_index.md")
         if len(folders) == 1 and home not in folders and store.owns(own) and not draft.exists(own) and own not in taken:
             return own
-    stem, number = paths.join(home, f"_index-{slugify(title, 'more')}"), 1
+    stem, number = paths.join(home, f"_index-{slugify(shorten(title, _LONGEST_NAME), 'more')}"), 1
     while (path := f"{stem}{f'-{number}' * (number > 1)}.md") in taken or draft.exists(path):
         number += 1
     return path
