@@ -4,11 +4,18 @@ from collections.abc import Iterator
 
 from memls.model.answers import EntryInfo, Vocabulary
 from memls.model.entry import Entry
+from memls.queries.grouping import Shelf, arranged
 from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import plain, shorten
 from memls.trust.lineage import is_withheld
+from memls.trust.state import shown_trust
+
+
+class GroupedEntry(EntryInfo):
+    shelf: Shelf | None
+    group: list[str]
 
 
 def listed_entries(store: Store) -> Iterator[Entry]:
@@ -21,9 +28,9 @@ def safe_summary(store: Store, entry: Entry) -> str:
     return "" if is_withheld(store, entry) else shorten(mask_secrets(plain(entry.summary)), 200)
 
 
-def inventory(store: Store) -> Iterator[EntryInfo]:
-    for entry in listed_entries(store):
-        facts = entry.facts
+def inventory(store: Store) -> Iterator[GroupedEntry]:
+    for entry, shelf, groups in arranged(store, listed_entries(store)):
+        facts, trust = entry.facts, shown_trust(store, entry)
         yield {
             "path": entry.path,
             "store": store.root,
@@ -33,19 +40,21 @@ def inventory(store: Store) -> Iterator[EntryInfo]:
             "role": entry.role,
             "is_report": facts.is_report,
             "type": facts.type or None,
-            "trust": facts.trust or None,
+            "trust": trust,
             "retired": facts.retired or None,
             "updated": facts.updated or None,
-            "review": _awaited_review(store, entry),
+            "review": _awaited_review(entry, trust),
+            "shelf": shelf,
+            "group": [group.label for group in groups],
         }
 
 
-def _awaited_review(store: Store, entry: Entry) -> str | None:
-    if entry.facts.retired or entry.facts.trust == "verified":
+def _awaited_review(entry: Entry, trust: str | None) -> str | None:
+    if entry.facts.retired or trust == "verified":
         return None
     if not entry.facts.is_quarantined and entry.facts.is_flagged:
         return "flagged"
-    return entry.facts.trust or ("unverified" if store.tracks_trust and not entry.is_saved_answer else None)
+    return trust
 
 
 def vocabulary(store: Store) -> Vocabulary:

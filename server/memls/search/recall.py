@@ -17,6 +17,7 @@ from memls.store.similarity import search_terms
 from memls.store.store import Store
 from memls.text.lines import to_lf
 from memls.trust.lineage import is_withheld
+from memls.trust.state import shown_trust
 from memls.trust.withholding import holds_facts, own_text, without_secret_values
 
 _CANDIDATES = 30
@@ -107,7 +108,7 @@ def provenance(store: Store, entry: Entry, today: date) -> Provenance:
         "title": safe(entry.title) or entry.stem,
         "type": "".join(without_secret_values(entry, [entry.facts.type])) or None,
         "tags": list(filter(None, map(safe, entry.values("tags")))),
-        "trust": entry.facts.trust or "unverified",
+        "trust": shown_trust(store, entry),
         "source": safe(origin),
         "updated": entry.facts.updated or None,
         "age_days": (today - entry.updated).days if entry.updated else None,
@@ -136,7 +137,7 @@ def _exported(store: Store, entry: Entry, today: date) -> ExportedEntry:
             if f.text
         },
         "sources": [
-            {"path": path, "sha256": next(iter(facts.digests), None), "trust": facts.trust or "unverified"}
+            {"path": path, "sha256": next(iter(facts.digests), None), "trust": shown_trust(store, store.entry(path))}
             for _, path in sources_of(store, entry)
             if (facts := store.facts(path))
         ],

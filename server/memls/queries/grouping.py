@@ -1,0 +1,110 @@
+"""Where each entry stands in a tree of its store."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from memls.model.entry import Entry
+from memls.safety.secrets import mask_secrets
+from memls.store.resolve import resolve
+from memls.store.rows import rows_of
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.patterns import regex
+from memls.text.prose import plain, shorten
+
+Shelf = Literal["reports", "sources", "retired"]
+
+_SHELVES: tuple[Shelf | None, ...] = (None, "reports", "sources", "retired")
+_LONGEST_LIST = 25
+_LARGEST_SHARE = 0.8
+"""A division that leaves more than this in one group does not help."""
+_MONTH = regex(r"(?<!\d)(\d{4})-(0[1-9]|1[0-2])-\d\d")
+
+
+class Group(NamedTuple):
+    rank: int
+    """Orders the groups in one folder, before their labels do."""
+    label: str
+
+
+class Placed(NamedTuple):
+    entry: Entry
+    shelf: Shelf | None
+    groups: tuple[Group, ...]
+
+
+_OTHER = Group(1 << 62, "Other")
+
+
+def arranged(store: Store, entries: Iterable[Entry]) -> list[Placed]:
+    """The entries in the order of the tree. A folder is a group, and a long one is divided further."""
+    folders: dict[tuple[Shelf | None, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        folders[_shelf(entry), paths.parent(entry.path)].append(entry)
+    placed = []
+    for (shelf, folder), members in folders.items():
+        above = tuple(Group(-1, name) for name in _folder_names(store, folder))
+        groups = _division(store, members, by_month=shelf == "reports")
+        for number, entry in enumerate(members):
+            placed.append(Placed(entry, shelf, (*above, groups[number]) if groups else above))
+    return sorted(placed, key=lambda each: (_SHELVES.index(each.shelf), each.groups, each.entry.title.casefold()))
+
+
+def _shelf(entry: Entry) -> Shelf | None:
+    if entry.facts.retired:
+        return "retired"
+    return "sources" if entry.role == "source" else "reports" if entry.facts.is_report else None
+
+
+def _folder_names(store: Store, folder: str) -> list[str]:
+    """The folders below the one in which the layout keeps such files."""
+    layout = store.layout
+    tops = (top for top in (layout.sources, layout.pages, store.root) if top and paths.within(folder, top))
+    return [name for name in folder.removeprefix(max(tops, key=len, default=folder)).split("/") if name]
+
+
+def _division(store: Store, entries: list[Entry], by_month: bool) -> list[Group] | None:
+    """Each entry's group, by the first way that divides the list well."""
+    if len(entries) <= _LONGEST_LIST:
+        return None
+    ways = _ways(store, entries, by_month)
+    return next((groups for groups in ways if max(Counter(groups).values()) <= _LARGEST_SHARE * len(entries)), None)
+
+
+def _ways(store: Store, entries: list[Entry], by_month: bool) -> Iterator[list[Group]]:
+    if by_month:
+        yield [_month(entry) for entry in entries]
+    sections = _index_sections(store, store.revision)
+    yield [sections.get(entry.path, _OTHER) for entry in entries]
+    yield [Group(0, _label(entry.facts.type)) if entry.facts.type else _OTHER for entry in entries]
+
+
+def _month(entry: Entry) -> Group:
+    """The newest month comes first."""
+    found = _MONTH.search(f"{entry.path.rpartition('/')[2]} {entry.title} {entry.facts.updated}")
+    return Group(999_999 - int(found[1] + found[2]), f"{found[1]}-{found[2]}") if found else _OTHER
+
+
+@lru_cache(maxsize=4)
+def _index_sections(store: Store, revision: int) -> dict[str, Group]:
+    """The heading under which the main index first lists each file, ranked as in the index."""
+    sections: dict[str, Group] = {}
+    if not store.layout.index or store.layout.index not in store.files:
+        return sections
+    index = store.entry(store.layout.index)
+    groups = {
+        heading: Group(heading.start, label)
+        for heading in index.document.headings
+        if (heading.level > 1 or heading is not index.document.headings[0]) and (label := _label(heading.text))
+    }
+    for row in rows_of(index) if groups else ():
+        heading = index.document.heading_above(row.start)
+        if heading and heading in groups and (path := resolve(store, index.path, row.link).path):
+            sections.setdefault(path, groups[heading])
+    return sections
+
+
+def _label(text: str) -> str:
+    return shorten(mask_secrets(plain(text)), 80)
