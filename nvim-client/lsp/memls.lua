@@ -14,6 +14,9 @@ return {
     -- Set here, because Neovim copies a configuration's tables without their metatables.
     setmetatable(client.commands, { __index = require("memls.actions") })
   end,
+  on_exit = function(code, signal, id)
+    require("memls.server").exited(id, code, signal)
+  end,
   on_attach = function(client, buffer)
     require("memls.cut").draw(client, buffer)
   end,

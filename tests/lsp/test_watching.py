@@ -109,3 +109,10 @@ def test_code_drift_follows_the_code_and_the_commits(start, project):
     editor.until(lambda: commit in str(editor.published))
     editor.open(RELEASE)
     assert "Follow the rename to `src/label.py`" in str(editor.fixes(RELEASE, "code-drift"))
+
+
+def test_the_first_store_appears_in_an_empty_folder(start, project):
+    editor = start({})
+    assert editor.do("stores") == []
+    project.write(AGENT | linking("gone.md"))
+    editor.expect(BROKEN)

@@ -73,6 +73,8 @@ class Lifecycle:
         removed = {path_of(folder.uri) for folder in parameters.event.removed}
         added = [path for folder in parameters.event.added if (path := session.remember(folder.uri))]
         session.folders = [folder for folder in session.folders if folder not in removed] + added
+        # A relative baseline starts from the first folder, which may be another now.
+        self._configure({})
         self.editor.set_folders(session.folders)
 
     def did_change_configuration(self, parameters: types.DidChangeConfigurationParams) -> None:
