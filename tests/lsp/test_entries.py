@@ -39,8 +39,9 @@ def test_a_long_list_follows_the_sections_of_the_index(start, newline):
     assert groups(editor) == [(None, "Zoo", 13), (None, "Aquarium", 15), (None, "Other", 2)]
 
 
-def test_without_sections_it_follows_the_types(start):
-    editor = start(notes(NAMES[:20], "user") | notes(NAMES[20:]) | {"memory/MEMORY.md": f"# Memory\n\n{rows(NAMES)}"})
+@pytest.mark.parametrize("index", [rows(NAMES), f"## Few\n\n{rows(NAMES[:10])}"], ids=["none", "too few"])
+def test_without_sections_it_follows_the_types(start, index):
+    editor = start(notes(NAMES[:20], "user") | notes(NAMES[20:]) | {"memory/MEMORY.md": f"# Memory\n\n{index}"})
     assert groups(editor) == [(None, "project", 10), (None, "user", 20)]
 
 

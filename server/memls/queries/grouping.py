@@ -19,7 +19,6 @@ Shelf = Literal["reports", "sources", "retired"]
 _SHELVES: tuple[Shelf | None, ...] = (None, "reports", "sources", "retired")
 _LONGEST_LIST = 25
 _LARGEST_SHARE = 0.8
-"""A division that leaves more than this in one group does not help."""
 _MONTH = regex(r"(?<!\d)(\d{4})-(0[1-9]|1[0-2])-\d\d")
 
 
@@ -69,15 +68,21 @@ def _division(store: Store, entries: list[Entry], by_month: bool) -> list[Group]
     """Each entry's group, by the first way that divides the list well."""
     if len(entries) <= _LONGEST_LIST:
         return None
-    ways = _ways(store, entries, by_month)
-    return next((groups for groups in ways if max(Counter(groups).values()) <= _LARGEST_SHARE * len(entries)), None)
+    return next(filter(_is_helpful, _ways(store, entries, by_month)), None)
+
+
+def _is_helpful(groups: list[Group]) -> bool:
+    """Whether most entries have a group, and no group has nearly all of them."""
+    sizes = Counter(groups)
+    return sizes[_OTHER] * 2 < len(groups) and max(sizes.values()) <= _LARGEST_SHARE * len(groups)
 
 
 def _ways(store: Store, entries: list[Entry], by_month: bool) -> Iterator[list[Group]]:
     if by_month:
         yield [_month(entry) for entry in entries]
-    sections = _index_sections(store, store.revision)
-    yield [sections.get(entry.path, _OTHER) for entry in entries]
+    if (index := store.layout.index) and index in store.files:
+        sections = _index_sections(store, store.facts_revision, index, store.entry(index).text)
+        yield [sections.get(entry.path, _OTHER) for entry in entries]
     yield [Group(0, _label(entry.facts.type)) if entry.facts.type else _OTHER for entry in entries]
 
 
@@ -88,12 +93,10 @@ def _month(entry: Entry) -> Group:
 
 
 @lru_cache(maxsize=4)
-def _index_sections(store: Store, revision: int) -> dict[str, Group]:
-    """The heading under which the main index first lists each file, ranked as in the index."""
+def _index_sections(store: Store, facts_revision: int, index_path: str, text: str) -> dict[str, Group]:
+    """The heading under which the index first lists each file. Typing prose in a note leaves the answer cached."""
     sections: dict[str, Group] = {}
-    if not store.layout.index or store.layout.index not in store.files:
-        return sections
-    index = store.entry(store.layout.index)
+    index = store.entry(index_path)
     groups = {
         heading: Group(heading.start, label)
         for heading in index.document.headings
@@ -106,5 +109,6 @@ def _index_sections(store: Store, revision: int) -> dict[str, Group]:
     return sections
 
 
+@lru_cache(maxsize=256)
 def _label(text: str) -> str:
     return shorten(mask_secrets(plain(text)), 80)

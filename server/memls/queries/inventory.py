@@ -1,6 +1,7 @@
 """A store's entries, as an editor's views and pickers list them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memls.model.answers import EntryInfo, Vocabulary
 from memls.model.entry import Entry
@@ -11,6 +12,11 @@ from memls.text import paths
 from memls.text.prose import plain, shorten
 from memls.trust.lineage import is_withheld
 from memls.trust.state import shown_trust
+
+_CACHED_TEXTS = 50_000
+"""An editor lists every entry again after each edit, and looking for secrets is the slow part."""
+
+_shown_title = lru_cache(maxsize=_CACHED_TEXTS)(mask_secrets)
 
 
 class GroupedEntry(EntryInfo):
@@ -25,7 +31,12 @@ def listed_entries(store: Store) -> Iterator[Entry]:
 
 
 def safe_summary(store: Store, entry: Entry) -> str:
-    return "" if is_withheld(store, entry) else shorten(mask_secrets(plain(entry.summary)), 200)
+    return "" if is_withheld(store, entry) else _shown_summary(entry.summary)
+
+
+@lru_cache(maxsize=_CACHED_TEXTS)
+def _shown_summary(summary: str) -> str:
+    return shorten(mask_secrets(plain(summary)), 200)
 
 
 def inventory(store: Store) -> Iterator[GroupedEntry]:
@@ -35,7 +46,7 @@ def inventory(store: Store) -> Iterator[GroupedEntry]:
             "path": entry.path,
             "store": store.root,
             "name": store.display(entry.path),
-            "title": mask_secrets(entry.title),
+            "title": _shown_title(entry.title),
             "summary": safe_summary(store, entry),
             "role": entry.role,
             "is_report": facts.is_report,
