@@ -6,8 +6,9 @@ import { Preview, SCHEME } from "./operations/preview";
 import type { Arguments } from "./protocol";
 import { CALLBACKS } from "./server/callbacks";
 import { isMemory, onNewMemory, workspaceHasMemory } from "./server/detect";
-import { installServer } from "./server/locate";
+import { installServer, type Resume } from "./server/locate";
 import { Server } from "./server/server";
+import { coalesced } from "./coalesced";
 import { log, reporting } from "./ui/notify";
 import { audit } from "./views/audit";
 import { showContext } from "./views/context";
@@ -18,6 +19,7 @@ import { about, recall } from "./views/recall";
 import { Row } from "./views/rows";
 import { showStatus } from "./views/status";
 import { showTrees } from "./views/trees";
+import { followWalkthrough, openDemo, openDemoNote, openWalkthrough } from "./views/walkthrough";
 
 let running: Server | undefined;
 
@@ -54,10 +56,15 @@ export function activate(context: ExtensionContext): void {
     },
     "memls.ui.chooseAgent": () => commands.executeCommand("workbench.action.openSettings", "memls.agent"),
     "memls.ui.restart": () => server.restart(),
-    "memls.ui.installServer": async () => {
-      installing ??= installServer(context).finally(() => (installing = undefined));
-      if (await installing) await server.start();
+    "memls.ui.installServer": async (given: unknown) => {
+      const resume = typeof given === "function" ? (given as Resume) : undefined;
+      installing ??= installServer(context, resume).finally(() => (installing = undefined));
+      if (await installing) await (resume ? resume() : server.start());
     },
+    "memls.ui.demo": () => openDemo(context),
+    "memls.ui.demoNote": (name: string, command?: string) => openDemoNote(name, command),
+    "memls.ui.openProject": () => commands.executeCommand("vscode.openFolder", undefined, { forceNewWindow: true }),
+    "memls.ui.walkthrough": () => openWalkthrough(context),
     "memls.ui.showLog": () => {
       log.show();
     },
@@ -79,7 +86,8 @@ export function activate(context: ExtensionContext): void {
     ...showStatus(server, memory),
     ...showCutoff(server),
     ...showContext(server),
-    ...onNewMemory(() => startIf(workspaceHasMemory)),
+    ...followWalkthrough(context, memory),
+    ...onNewMemory(() => !server.isWanted, coalesced(() => startIf(workspaceHasMemory))),
     workspace.registerTextDocumentContentProvider(SCHEME, preview),
     workspace.onDidOpenTextDocument((document) => startIf(() => isMemory(document))),
     workspace.onDidChangeWorkspaceFolders(() => startIf(workspaceHasMemory)),
@@ -91,6 +99,7 @@ export function activate(context: ExtensionContext): void {
       }),
     ),
   );
+  log.info("The server starts once the workspace has memory, or with a memls command.");
   void startIf(workspaceHasMemory);
   for (const document of workspace.textDocuments) void startIf(() => isMemory(document));
 }

@@ -50,6 +50,8 @@ export interface Entry {
   retired: string | null;
   updated: string | null;
   review: "quarantined" | "flagged" | "unverified" | null;
+  shelf: "reports" | "sources" | "retired" | null;
+  group: string[];
 }
 
 export interface Hit {

@@ -2,7 +2,16 @@
 
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { type Browser, chromium } from "playwright-core";
@@ -36,7 +45,7 @@ export class Session {
   private browser: Browser | undefined;
 
   read(name: string): string {
-    const file = path.join(this.project, name);
+    const file = path.resolve(this.project, name);
     return existsSync(file) ? readFileSync(file, "utf8") : "";
   }
 
@@ -52,7 +61,7 @@ export class Session {
   }
 
   /** The extension sees only `folders` on its PATH, beside code-server's own and the system's. */
-  async open(folders: string[], { trusted = true, settings = {} } = {}): Promise<Workbench> {
+  async open(folders: string[], { trusted = true, settings = {}, workspace = "" } = {}): Promise<Workbench> {
     this.write("../data/User/settings.json", JSON.stringify(SETTINGS));
     // In a remote window, a setting that names a program is read from here.
     this.write("../data/Machine/settings.json", JSON.stringify(settings));
@@ -82,8 +91,18 @@ export class Session {
     const page = await this.browser.newPage({ viewport: { width: 1200, height: 720 } });
     page.setDefaultTimeout(PATIENCE);
     const workbench = new Workbench(page);
-    await workbench.load(`${address}/?folder=${this.project}`);
+    await workbench.load(`${address}/?${workspace ? `workspace=${workspace}` : `folder=${this.project}`}`);
     return workbench;
+  }
+
+  /** Waits until the extension is active, which it says in its log. */
+  async activation(): Promise<void> {
+    const logs = `${this.scratch}/data/logs`;
+    await until("the extension's log", () =>
+      readdirSync(logs, { recursive: true, encoding: "utf8" }).some(
+        (name) => name.endsWith("memls.log") && this.read(`${logs}/${name}`),
+      ),
+    );
   }
 
   async close(): Promise<void> {

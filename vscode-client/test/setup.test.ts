@@ -1,7 +1,7 @@
 /** Finding the server, on a machine that has no `memls` on PATH. */
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, renameSync } from "node:fs";
 import { test } from "node:test";
 import { Session, which } from "./session";
 import { until } from "./workbench";
@@ -36,6 +36,62 @@ void test("an untrusted workspace cannot choose the server, and no Python is exp
   });
 });
 
+/** As Python, it does what the file `mode` says: use the real one with no packages to find, hang in pip, or succeed. */
+function standInPython(scratch: string): string {
+  return `#!/bin/sh
+mode=$(cat '${scratch}/mode')
+case "$mode $3" in
+  "slow venv" | "good venv") mkdir -p "$4/bin" && cp "$0" "$4/bin/python" ;;
+  "slow pip") ln -s '${which("memls")}' "$(dirname "$0")/memls"; sleep 600 & echo $! > '${scratch}/pip'; wait ;;
+  "good pip") ln -s '${which("memls")}' "$(dirname "$0")/memls" ;;
+  *" venv") '${which("python3")}' "$@" && printf '[global]\\nno-index = true\\n' > "$4/pip.conf" ;;
+  *) exec '${which("python3")}' "$@" ;;
+esac
+`;
+}
+
+void test("in Restricted Mode, a store that appears leads to an install that fails, is cancelled and works", async (context) => {
+  const session = new Session();
+  context.after(() => session.close());
+  session.write("README.md", "# No memory yet\n");
+  session.memls("demo", "elsewhere");
+  session.write("../mode", "real");
+  const python = session.write("../python", standInPython(session.scratch), 0o755);
+  const ui = await session.open([], { trusted: false, settings: { "memls.server.python": python } });
+  const environments = () => readdirSync(`${session.scratch}/data/User/globalStorage/memls.memls`);
+
+  await ui.step("install", async () => {
+    await session.activation();
+    assert.equal(await ui.find(STATUS).count(), 0);
+    // Moved in whole, so that only the folder is announced.
+    renameSync(`${session.scratch}/elsewhere/memory`, `${session.project}/memory`);
+    await ui.see(".notification-list-item", "Install the bundled one");
+    await ui.press("Install");
+    await ui.see(".notification-list-item", /could not be installed.*No matching distribution/);
+    await ui.photograph("install-failed");
+    assert.deepEqual(environments(), []);
+
+    session.write("../mode", "slow");
+    await ui.press("Try Again");
+    await ui.gone(".notification-list-item", "could not be installed");
+    ui.errors.clear();
+    const pip = await until("pip to start", () => Number(session.read("../pip")));
+    await ui.see(".notification-list-item", "downloading its dependencies");
+    await ui.photograph("installing");
+    await ui.press("Cancel");
+    await ui.see(".notification-list-item", "The install was cancelled");
+    assert.deepEqual(environments(), []);
+    await until("what pip started to end", () => !/^\d+ \(sleep\) [^Z]/.test(session.read(`/proc/${pip}/stat`)));
+
+    session.write("../mode", "good");
+    await ui.press("Try Again");
+    await ui.see(STATUS, /Memory\s+\d/);
+    await ui.open("memory/deploy.md");
+    await ui.see(".squiggly-error");
+    await ui.see(".statusbar-item", "Restricted Mode");
+  });
+});
+
 const skip = process.env.MEMLS_TEST_INSTALL !== "1" && "it downloads packages; set MEMLS_TEST_INSTALL=1";
 
 void test("with no store it waits for a command, then installs the bundled server", { skip }, async (context) => {
@@ -46,15 +102,14 @@ void test("with no store it waits for a command, then installs the bundled serve
 
   await ui.step("install", async () => {
     await ui.open("docs/index.md");
-    await ui.command("memls: Show Log");
-    await ui.see(".output-view");
+    await session.activation();
     assert.equal(await ui.find(".notification-list-item", "memls").count(), 0);
 
     await ui.command("memls: Create Store");
     await ui.see(".notification-list-item", "Install the bundled one");
     await ui.photograph("install");
     await ui.press("Install");
-    await ui.find('.activitybar [aria-label^="Memory"]').first().waitFor({ timeout: 480_000 });
+    await ui.find(STATUS).waitFor({ state: "hidden", timeout: 480_000 });
 
     await ui.command("memls: Create Store");
     await ui.choose("Which layout?", "agent");

@@ -1,11 +1,12 @@
 /** How the language client is set up. */
 
 import { homedir } from "node:os";
-import { workspace } from "vscode";
-import { LanguageClient, Message, RevealOutputChannelOn } from "vscode-languageclient/node";
+import { type TextDocument, workspace } from "vscode";
+import { CloseAction, ErrorAction, LanguageClient, Message, RevealOutputChannelOn } from "vscode-languageclient/node";
 import type { Arguments } from "../protocol";
 import { log } from "../ui/notify";
 import { plain } from "../ui/text";
+import { withoutDuplicates } from "./duplicates";
 
 export type CommandHandler = (name: string, given: Arguments) => Promise<unknown>;
 
@@ -15,14 +16,24 @@ export function settings(): Arguments {
     rules: configuration.get("rules"),
     reviewer: configuration.get("reviewer"),
     baseline: configuration.get("baseline"),
-    codeLens: configuration.get("codeLens"),
-    inlayHints: configuration.get("inlayHints"),
     clientCommands: true,
   };
 }
 
+/** The library would show its own errors, several for one crash. `Server` tells the user instead. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+/** Asked for each file, since the folders of a window can differ. */
+function isOn(setting: "codeLens" | "inlayHints", document: TextDocument): boolean {
+  return workspace.getConfiguration("memls", document).get(setting, true);
+}
+
 export function createClient(command: string, onCommand: CommandHandler): LanguageClient {
-  return new LanguageClient(
+  return new QuietClient(
     "memls",
     "memls",
     { command, args: ["server"], options: { cwd: homedir() } },
@@ -36,6 +47,11 @@ export function createClient(command: string, onCommand: CommandHandler): Langua
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       markdown: { isTrusted: false, supportHtml: false },
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue }),
+        closed: () => ({ action: CloseAction.DoNotRestart, message: "The connection to the server closed." }),
+      },
       connectionOptions: {
         messageStrategy: {
           handleMessage(message, next) {
@@ -45,8 +61,12 @@ export function createClient(command: string, onCommand: CommandHandler): Langua
         },
       },
       middleware: {
+        ...withoutDuplicates,
         executeCommand: (name, args) => onCommand(name.replace(/^memls\./, ""), (args[0] ?? {}) as Arguments),
+        provideInlayHints: (document, range, token, next) =>
+          isOn("inlayHints", document) ? next(document, range, token) : [],
         async provideCodeLenses(document, token, next) {
+          if (!isOn("codeLens", document)) return [];
           const lenses = await next(document, token);
           for (const { command } of lenses ?? []) if (command) command.title = plain(command.title);
           return lenses;

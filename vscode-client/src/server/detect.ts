@@ -13,22 +13,59 @@ const PATTERNS = [
   `**/{${FOLDERS.join(",")}}/**/*.md`,
   "**/{.claude/rules,.cursor/rules,.github/instructions}/**",
 ];
-const SKIPPED = "**/{node_modules,.git,.venv,venv}/**";
+const WIKI_PARTS = ["index.md", "log.md", "raw"];
+const AGENT_FOLDERS = [".claude", ".cursor", ".github"];
+const SKIPPED_FOLDERS = ["node_modules", ".git", ".venv", "venv"];
+const SKIPPED = `**/{${SKIPPED_FOLDERS.join(",")}}/**`;
+const DEEPEST_LOOK = 3;
+const AUTO_MEMORY_MILLISECONDS = 5000;
 const MOST_INDEXES = 500;
 
-export function onNewMemory(listener: () => unknown): { dispose(): unknown }[] {
-  return [...PATTERNS, "**/index.md"].flatMap((pattern) => {
-    const watcher = workspace.createFileSystemWatcher(pattern, false, true, true);
-    return [watcher, watcher.onDidCreate(listener)];
+/** Calls `listener` when something appears that may be memory, for as long as `isWaiting`. */
+export function onNewMemory(isWaiting: () => boolean, listener: () => unknown): { dispose(): unknown }[] {
+  const watcher = workspace.createFileSystemWatcher("**", false, true, true);
+  watcher.onDidCreate(async (uri) => {
+    const names = workspace.asRelativePath(uri, false).split("/");
+    if (!isWaiting() || names.some((name) => SKIPPED_FOLDERS.includes(name))) return;
+    if (await hasSign(uri.fsPath, names, DEEPEST_LOOK)) listener();
   });
+  // Auto-memory lies outside the workspace, in folders that may not exist yet, which no watcher can follow.
+  const timer = setInterval(() => {
+    if (isWaiting()) void hasAutoMemory().then((found) => found && listener());
+  }, AUTO_MEMORY_MILLISECONDS);
+  return [
+    watcher,
+    {
+      dispose() {
+        clearInterval(timer);
+      },
+    },
+  ];
 }
 
-export async function workspaceHasMemory(): Promise<boolean> {
+/** A folder that is moved in is announced alone, without its files, so this looks inside. */
+async function hasSign(file: string, names: string[], depth: number): Promise<boolean> {
+  const name = path.basename(file);
+  if ([...MARKERS, ...INSTRUCTIONS, ...WIKI_PARTS].includes(name)) return true;
+  if (/\.mdc?$/.test(name)) return names.some((each) => [...FOLDERS, ...AGENT_FOLDERS].includes(each));
+  if (!depth || SKIPPED_FOLDERS.includes(name)) return false;
+  for (const child of await listing(file)) {
+    if (await hasSign(path.join(file, child), [...names, child], depth - 1)) return true;
+  }
+  return false;
+}
+
+async function hasAutoMemory(): Promise<boolean> {
   const claude = process.env.CLAUDE_CONFIG_DIR ?? path.join(homedir(), ".claude");
   for (const { uri } of workspace.workspaceFolders ?? []) {
     const autoMemory = path.join(claude, "projects", uri.fsPath.replace(/[^A-Za-z0-9]/g, "-"), "memory");
     if ((await listing(autoMemory)).length) return true;
   }
+  return false;
+}
+
+export async function workspaceHasMemory(): Promise<boolean> {
+  if (await hasAutoMemory()) return true;
   for (const pattern of PATTERNS) {
     if ((await workspace.findFiles(pattern, SKIPPED, 1)).length) return true;
   }

@@ -2,11 +2,15 @@
 
 import { commands, type ExtensionContext, ProgressLocation, window, workspace } from "vscode";
 import { fail, inform, log } from "../ui/notify";
+import { messageOf } from "../ui/text";
 import { PrivateEnvironment } from "./environment";
-import { onPath, resolveProgram } from "./programs";
+import { onPath, ProgramError, resolveProgram } from "./programs";
 import { findPython } from "./python";
 
-export function locateServer(context: ExtensionContext): string | undefined {
+/** What was interrupted for an install, and goes on after it. */
+export type Resume = () => unknown;
+
+export function locateServer(context: ExtensionContext, resume?: Resume): string | undefined {
   // The manifest lists this setting as restricted, so VS Code leaves out an untrusted workspace's value.
   const written = workspace.getConfiguration("memls").get("server.path", "").trim();
   if (written) {
@@ -15,20 +19,22 @@ export function locateServer(context: ExtensionContext): string | undefined {
     return found;
   }
   const found = onPath("memls") ?? new PrivateEnvironment(context).server;
-  if (!found) void offerInstall();
+  if (!found) void offerInstall(resume);
   return found;
 }
 
 // Not awaited by the caller: a notification can stay unanswered for ever, and later commands must still run.
-async function offerInstall(): Promise<void> {
+async function offerInstall(resume?: Resume): Promise<void> {
   if (!(await findPython())) return reportNoPython();
   const question = "memls needs its language server. Install the bundled one in a private Python environment?";
-  if (await inform(`${question} This downloads its dependencies with pip.`, "Install")) {
-    await commands.executeCommand("memls.ui.installServer");
-  }
+  if (await inform(`${question} This downloads its dependencies with pip.`, "Install")) await install(resume);
 }
 
-export async function installServer(context: ExtensionContext): Promise<boolean> {
+async function install(resume?: Resume): Promise<void> {
+  await commands.executeCommand("memls.ui.installServer", resume);
+}
+
+export async function installServer(context: ExtensionContext, resume?: Resume): Promise<boolean> {
   const environment = new PrivateEnvironment(context);
   if (environment.server) return true;
   const python = await findPython();
@@ -39,36 +45,42 @@ export async function installServer(context: ExtensionContext): Promise<boolean>
   const abort = new AbortController();
   const options = { location: ProgressLocation.Notification, title: "Installing the memls server", cancellable: true };
   try {
-    await window.withProgress(options, (_, token) => {
+    await window.withProgress(options, (progress, token) => {
       token.onCancellationRequested(() => {
         abort.abort();
       });
-      return environment.install(python, abort.signal);
+      return environment.install(python, abort.signal, (message) => {
+        progress.report({ message });
+      });
     });
     return true;
   } catch (error) {
-    if (!abort.signal.aborted) void reportFailure(String(error instanceof Error ? (error.cause ?? error) : error));
+    void (abort.signal.aborted ? reportCancellation(resume) : reportFailure(error, resume));
     return false;
   }
 }
 
-async function reportFailure(output: string): Promise<void> {
+async function reportCancellation(resume?: Resume): Promise<void> {
+  if (await inform("The install was cancelled, so memls is not running.", "Try Again")) await install(resume);
+}
+
+async function reportFailure(error: unknown, resume?: Resume): Promise<void> {
+  const output = error instanceof ProgramError ? error.output : messageOf(error);
   log.error(output);
   const reason = output.includes("ensurepip")
     ? "This Python cannot make virtual environments. On Debian or Ubuntu, install python3-venv."
-    : (output.trim().split("\n").at(-1) ?? "");
-  if (await fail(`The memls server could not be installed. ${reason}`, "Show Log")) log.show();
+    : messageOf(error);
+  const choice = await fail(`The memls server could not be installed. ${reason}`, "Try Again", "Show Log");
+  if (choice === "Try Again") await install(resume);
+  else if (choice) log.show();
 }
 
 function reportNoPython(): Promise<void> {
-  return pointToSettings(
-    "memls needs Python 3.11 or later, and found none. Install Python or name it in memls.server.python, " +
-      'then run "memls: Restart Server".',
-  );
+  return pointToSettings("memls needs Python 3.11 or later, and found none. Install it, or name it in the settings.");
 }
 
 async function pointToSettings(message: string): Promise<void> {
-  if (await fail(message, "Open Settings")) {
-    await commands.executeCommand("workbench.action.openSettings", "memls.server");
-  }
+  const choice = await fail(message, "Open Settings", "Try Again");
+  if (choice === "Try Again") await commands.executeCommand("memls.ui.restart");
+  else if (choice) await commands.executeCommand("workbench.action.openSettings", "memls.server");
 }

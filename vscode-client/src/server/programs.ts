@@ -1,6 +1,7 @@
 /** Finding and running other programs, never from the working folder, which may be an untrusted workspace. */
 
-import { execFile } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
@@ -35,12 +36,36 @@ export function resolveProgram(written: string): string | undefined {
   return folders.map((folder) => path.join(folder.uri.fsPath, expanded)).find(isExecutable);
 }
 
-/** Resolves to what the program printed; rejects with that as the error's `cause`. */
-export function run(program: string, args: string[], signal?: AbortSignal): Promise<string> {
-  return new Promise((resolve, reject) => {
-    execFile(program, args, { cwd: homedir(), maxBuffer: 1 << 26, signal }, (error, stdout, stderr) => {
-      if (error) reject(new Error(`${path.basename(program)} failed`, { cause: stdout + stderr || error.message }));
-      else resolve(stdout + stderr);
-    });
-  });
+/** A program ended with a status other than 0. */
+export class ProgramError extends Error {
+  constructor(
+    program: string,
+    readonly status: number | null,
+    readonly output: string,
+  ) {
+    super(output.trim().split("\n").at(-1) || `${path.basename(program)} failed.`);
+  }
+}
+
+/** Resolves to what the program printed. After an abort, it rejects only once the program has ended. */
+export async function run(program: string, args: string[], signal?: AbortSignal): Promise<string> {
+  signal?.throwIfAborted();
+  // In a process group of its own, so that an abort also ends what it has started, such as pip's builds.
+  const child = spawn(program, args, { cwd: homedir(), detached: !IS_WINDOWS, stdio: ["ignore", "pipe", "pipe"] });
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding("utf8").on("data", (text: string) => (output += text));
+  }
+  const end = () => {
+    if (IS_WINDOWS) child.kill();
+    else if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
+  };
+  signal?.addEventListener("abort", end);
+  try {
+    const [status] = (await once(child, "close")) as [number | null];
+    if (status !== 0) throw new ProgramError(program, status, output);
+    return output;
+  } finally {
+    signal?.removeEventListener("abort", end);
+  }
 }

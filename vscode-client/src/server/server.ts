@@ -3,15 +3,27 @@
 import { CancellationError, type CancellationToken, commands, EventEmitter, type ExtensionContext } from "vscode";
 import {
   DidChangeConfigurationNotification,
+  ErrorCodes,
   ExecuteCommandRequest,
   type LanguageClient,
+  ResponseError,
   State,
 } from "vscode-languageclient/node";
 import type { Arguments } from "../protocol";
-import { log } from "../ui/notify";
+import { fail, log, Obstacle, reporting } from "../ui/notify";
 import { messageOf } from "../ui/text";
 import { type CommandHandler, createClient, settings } from "./client";
 import { locateServer } from "./locate";
+
+const MOST_CRASHES = 3;
+const CRASH_MEMORY_MILLISECONDS = 3 * 60_000;
+const CUT_OFF: number[] = [
+  ErrorCodes.PendingResponseRejected,
+  ErrorCodes.ConnectionInactive,
+  ErrorCodes.MessageWriteError,
+];
+
+type Phase = "starting" | "running" | "stopped";
 
 export class Server {
   private readonly changed = new EventEmitter<void>();
@@ -19,6 +31,9 @@ export class Server {
   readonly onDidChange = this.changed.event;
   /** Whether a start was ever tried. */
   isWanted = false;
+  phase: Phase = "stopped";
+  /** When the latest crashes were. */
+  private crashes: number[] = [];
   private client: LanguageClient | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -31,32 +46,18 @@ export class Server {
     return this.client?.state === State.Running;
   }
 
-  /** Throws a cancellation if there is no server to start: the user has been told why. */
+  /** Throws a cancellation if no server starts: the user has been told why. */
   start(): Promise<LanguageClient> {
     this.isWanted = true;
     return this.inTurn(async () => {
-      if (this.client && this.client.state !== State.Stopped && this.client.state !== State.StartFailed) {
-        await this.client.start();
-        return this.client;
-      }
+      if (this.client && this.isRunning) return this.client;
       await this.discard();
-      const command = locateServer(this.context);
-      if (!command) {
-        // Shows the status bar item, which remains when the notification has timed out.
-        this.changed.fire();
-        throw new CancellationError();
+      this.announce("starting");
+      try {
+        return await this.launch();
+      } finally {
+        this.announce(this.isRunning ? "running" : "stopped");
       }
-      log.info(`Starting ${command}`);
-      const client = (this.client = createClient(command, this.onCommand));
-      client.onNotification("memls/changed", () => {
-        this.changed.fire();
-      });
-      client.onDidChangeState(({ newState }) => {
-        void commands.executeCommand("setContext", "memls.running", newState === State.Running);
-        this.changed.fire();
-      });
-      await client.start();
-      return client;
     });
   }
 
@@ -65,6 +66,7 @@ export class Server {
   }
 
   async restart(): Promise<void> {
+    this.crashes = [];
     await this.stop();
     await this.start();
   }
@@ -72,12 +74,59 @@ export class Server {
   async request<T>(name: string, given: Arguments = {}, token?: CancellationToken): Promise<T> {
     const client = await this.start();
     const parameters = { command: `memls.${name}`, arguments: [given] };
-    return (await client.sendRequest(ExecuteCommandRequest.type, parameters, token)) as T;
+    try {
+      return (await client.sendRequest(ExecuteCommandRequest.type, parameters, token)) as T;
+    } catch (error) {
+      const isCutOff = error instanceof ResponseError ? CUT_OFF.includes(error.code) : client.state !== State.Running;
+      throw isCutOff ? new Obstacle("The memls server stopped before it finished. Try again.") : error;
+    }
   }
 
   async sendSettings(): Promise<void> {
     if (!this.isRunning) return;
     await this.client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { memls: settings() } });
+  }
+
+  private async launch(): Promise<LanguageClient> {
+    const command = locateServer(this.context);
+    if (!command) throw new CancellationError();
+    log.info(`Starting ${command}`);
+    const client = createClient(command, this.onCommand);
+    client.onNotification("memls/changed", () => {
+      this.changed.fire();
+    });
+    // The client has logged the reason.
+    await client.start().catch(() => undefined);
+    this.client = client;
+    if (!this.isRunning) {
+      void offerRestart("The memls server could not start.");
+      throw new CancellationError();
+    }
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped && client === this.client) this.recover();
+    });
+    return client;
+  }
+
+  /** Starts the server again after a crash, unless it keeps crashing. */
+  private recover(): void {
+    const now = Date.now();
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_MEMORY_MILLISECONDS), now];
+    if (this.crashes.length < MOST_CRASHES) {
+      void reporting(() => this.start());
+      return;
+    }
+    this.crashes = [];
+    this.announce("stopped");
+    void offerRestart(`The memls server crashed ${MOST_CRASHES} times in a few minutes, so it was not started again.`);
+  }
+
+  /** The manifest's views and menus depend on these keys. */
+  private announce(phase: Phase): void {
+    this.phase = phase;
+    void commands.executeCommand("setContext", "memls.phase", phase);
+    void commands.executeCommand("setContext", "memls.running", phase === "running");
+    this.changed.fire();
   }
 
   private async discard(): Promise<void> {
@@ -94,4 +143,9 @@ export class Server {
     this.queue = result.catch(() => undefined);
     return result;
   }
+}
+
+async function offerRestart(message: string): Promise<void> {
+  const choice = await fail(message, "Restart", "Show Log");
+  if (choice) await commands.executeCommand(choice === "Restart" ? "memls.ui.restart" : "memls.ui.showLog");
 }

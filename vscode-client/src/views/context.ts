@@ -1,7 +1,7 @@
 /** The view of what an agent reads when it works on the open file. */
 
 import * as path from "node:path";
-import { EventEmitter, ThemeColor, ThemeIcon, TreeItemCollapsibleState, window, workspace } from "vscode";
+import { EventEmitter, ThemeColor, ThemeIcon, TreeItemCollapsibleState, Uri, window, workspace } from "vscode";
 import { activeFolder } from "../operations/interview";
 import type { LoadedFile } from "../protocol";
 import type { Server } from "../server/server";
@@ -12,7 +12,7 @@ import { fileRow, Row } from "./rows";
 export function showContext(server: Server): { dispose(): unknown }[] {
   const changed = new EventEmitter<void>();
   let files: LoadedFile[] = [];
-  let asked: object = {};
+  let asked: { folder?: unknown; path?: string } = {};
   const view = window.createTreeView<Row>("memls.context", {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
@@ -28,9 +28,14 @@ export function showContext(server: Server): { dispose(): unknown }[] {
       asked = { ...activeFolder(), path: uri.fsPath };
       view.description = plain(path.basename(uri.fsPath));
     }
+    // The file's folder may have left the window.
+    if (asked.path && !workspace.getWorkspaceFolder(Uri.file(asked.path))) {
+      asked = {};
+      view.description = undefined;
+    }
     if (!view.visible || !server.isRunning) return;
     const mine = asked;
-    const agent = workspace.getConfiguration("memls").get("agent");
+    const agent = workspace.getConfiguration("memls", mine.path ? Uri.file(mine.path) : null).get("agent");
     const answer = await server.request<LoadedFile[]>("context", { ...mine, agent }).catch(() => []);
     if (mine !== asked || JSON.stringify(answer) === JSON.stringify(files)) return;
     files = answer;

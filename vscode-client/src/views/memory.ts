@@ -1,12 +1,15 @@
 /** What the server last said about the stores. Every view draws from this. */
 
-import { EventEmitter } from "vscode";
+import { setTimeout } from "node:timers/promises";
+import { commands, EventEmitter, workspace } from "vscode";
 import type { Entry, Store } from "../protocol";
 import type { Server } from "../server/server";
+import { coalesced } from "../coalesced";
 import { log } from "../ui/notify";
 import { messageOf } from "../ui/text";
 
-const SETTLE_MILLISECONDS = 250;
+const MANY_ENTRIES = 1000;
+const PAUSE_MILLISECONDS = 3000;
 const URGENCY = ["quarantined", "flagged", "unverified"];
 
 export interface Listing {
@@ -19,11 +22,13 @@ export class Memory {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private drawn = "";
-  private isStale = false;
-  private isLoading = false;
+  private typedAt = 0;
 
   constructor(private readonly server: Server) {
     server.onDidChange(() => void this.refresh());
+    workspace.onDidChangeTextDocument(({ document }) => {
+      if (document.isDirty) this.typedAt = Date.now();
+    });
   }
 
   get queue(): Entry[] {
@@ -33,25 +38,26 @@ export class Memory {
     return URGENCY.flatMap((state) => entries.filter((entry) => entry.review === state));
   }
 
-  /** One load at a time, and one more if anything changed meanwhile. */
-  async refresh(): Promise<void> {
-    this.isStale = true;
-    if (this.isLoading) return;
-    this.isLoading = true;
-    while (this.isStale) {
-      await new Promise((resolve) => setTimeout(resolve, SETTLE_MILLISECONDS));
-      this.isStale = false;
-      try {
-        this.listings = this.server.isRunning ? await this.load() : [];
-        const state = JSON.stringify([this.server.isRunning, this.listings]);
-        // Redrawing a tree drops the row on which the user may just be clicking.
-        if (state !== this.drawn) this.changed.fire();
-        this.drawn = state;
-      } catch (error) {
-        log.warn(`The views were not refreshed: ${messageOf(error)}`);
-      }
+  readonly refresh = coalesced(async () => {
+    await this.pauseInTyping();
+    const { phase, isRunning } = this.server;
+    try {
+      // The rows stay while the server restarts.
+      if (phase !== "starting") this.listings = isRunning ? await this.load() : [];
+      const state = JSON.stringify([phase, this.listings]);
+      // Redrawing a tree drops the row on which the user may just be clicking.
+      if (state !== this.drawn) this.changed.fire();
+      this.drawn = state;
+      await commands.executeCommand("setContext", "memls.listed", isRunning);
+    } catch (error) {
+      log.warn(`The views were not refreshed: ${messageOf(error)}`);
     }
-    this.isLoading = false;
+  });
+
+  /** Listing a large store keeps the server from answering keystrokes. */
+  private async pauseInTyping(): Promise<void> {
+    if (this.listings.reduce((sum, { entries }) => sum + entries.length, 0) < MANY_ENTRIES) return;
+    while (Date.now() - this.typedAt < PAUSE_MILLISECONDS) await setTimeout(PAUSE_MILLISECONDS / 4);
   }
 
   private async load(): Promise<Listing[]> {

@@ -13,7 +13,11 @@ export function showStatus(server: Server, memory: Memory): { dispose(): unknown
     const counts = { error: total("errors"), warning: total("warnings"), unverified: memory.queue.length };
     const shown = Object.entries(counts).flatMap(([icon, count]) => (count ? [`$(${icon}) ${count}`] : []));
     const isCut = memory.listings.some(({ store }) => store.index?.first_line_past_limit);
-    if (server.isRunning) {
+    if (server.phase === "starting") {
+      item.text = "$(loading~spin) Memory";
+      item.tooltip = "The memls server is starting.";
+      item.command = "memls.stores.focus";
+    } else if (server.isRunning) {
       item.text = `$(database) Memory ${shown.join(" ") || "$(check)"}`;
       item.tooltip = memory.listings.map(health).join("\n");
       item.command = "memls.stores.focus";
