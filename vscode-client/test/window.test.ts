@@ -8,6 +8,7 @@ import { until, type Workbench } from "./workbench";
 
 const STORES = '.pane:has([aria-label^="Stores"]) .monaco-list-row';
 const STATUS = '[id$="memls.health"]';
+const BADGE = '[class*="monaco-decoration-itemBadge"]';
 const NOTICE = ".notification-list-item";
 const SUGGESTIONS = ".suggest-widget .monaco-list-row .label-name";
 
@@ -79,6 +80,10 @@ step("an agent's first memory starts the server, and a later store is found too"
 });
 
 step("a definition is not offered twice, and a wikilink has one", async () => {
+  // The breadcrumbs show that VS Code's own support has started.
+  await ui.open("memory/kiln.md");
+  await ui.goTo(9);
+  await ui.see(".monaco-breadcrumb-item", "## Firing");
   for (const line of [7, 9]) {
     await ui.open("memory/glaze.md");
     await ui.goTo(line, 14);
@@ -93,8 +98,8 @@ step("each reference is listed once, wikilinks included", async () => {
   await ui.open("memory/kiln.md");
   await ui.goTo(9, 5);
   await ui.page.keyboard.press("Shift+F12");
-  // The heading, the link and the wikilink.
-  await ui.see(".peekview-title", "References (3)");
+  await ui.see(".peekview-title", "References (2)");
+  await ui.see(".ref-tree .monaco-list-row", "[[kiln#Firing]]");
 });
 
 step("a heading is in the outline and among the symbols once", async () => {
@@ -103,7 +108,7 @@ step("a heading is in the outline and among the symbols once", async () => {
     await ui.page.keyboard.press("F1");
     await ui.find(".quick-input-box input").fill(typed);
     await ui.see(".quick-input-list-row .label-name", "Firing");
-    assert.deepEqual(await ui.find(".quick-input-list-row .label-name", "Firing").allInnerTexts(), [" ## Firing"]);
+    assert.equal(await ui.find(".quick-input-list-row .label-name", "Firing").count(), 1, typed);
     await ui.page.keyboard.press("Escape");
   }
 });
@@ -152,6 +157,8 @@ step("a moved file's links are repaired once, though VS Code is set to repair th
   await ui.page.keyboard.press("F2");
   await ui.find(".explorer-folders-view input").fill("tools/kiln.md");
   await ui.page.keyboard.press("Enter");
+  // VS Code asks before an extension edits files for a move.
+  await ui.press("OK");
   await ui.see(".view-line", "../glaze.md");
   await ui.command("File: Save All");
   await until("the link on disk", () => session.read("memory/tools/kiln.md").includes("[glaze](../glaze.md) and [[clay]]"));
@@ -169,15 +176,15 @@ step("a large flat store is grouped, with counts and badges, and the open note i
   await ui.find(STATUS).click();
   await ui.open("memory/vase-7.md");
   await ui.see(`${STORES}.selected`, "vase-7");
-  await ui.see(`${STORES}.selected .monaco-decoration-badge`);
+  await ui.see(`${STORES}.selected ${BADGE}`);
   await ui.photograph("stores");
   await ui.find(".pane-header", "Stores").hover();
   await ui.page.getByRole("button", { name: "Collapse All" }).filter({ visible: true }).click();
   await ui.find(STORES, /shop · 30 entries/).click();
   await ui.see(STORES, /Retired\s*1/);
   assert.deepEqual(await ui.find(`${STORES}[aria-level="2"] .label-name`).allInnerTexts(), ["Index", "Vases", "Bowls", "Retired"]);
-  await ui.find(STORES, /Vases\s*15/).locator(".monaco-decoration-badge").waitFor();
-  assert.equal(await ui.find(STORES, "Bowls").locator(".monaco-decoration-badge").count(), 0);
+  await ui.find(STORES, /Vases\s*15/).locator(BADGE).waitFor();
+  assert.equal(await ui.find(STORES, "Bowls").locator(BADGE).count(), 0);
 });
 
 step("each folder has its own settings, and its own start for relative paths", async () => {

@@ -62,19 +62,17 @@ function located(place: Place): { uri: Uri; range: Range } {
   return "targetUri" in place ? { uri: place.targetUri, range: place.targetRange } : place;
 }
 
-/** Providers differ in how much of a link or a heading they mark, so places are the same if they overlap. */
-function isAmong(places: Place[] = []): (place: Place) => boolean {
-  const byFile = new Map<string, Range[]>();
-  for (const { uri, range } of places.map(located)) byFile.set(uri.fsPath, [...(byFile.get(uri.fsPath) ?? []), range]);
+/** Finds the others' form of a place. Providers differ in how much of a link or a heading they mark. */
+async function twinsOf(question: Question, ours: Place[]): Promise<(place: Place) => Place | undefined> {
+  const byFile = new Map<string, Place[]>();
+  for (const other of (ours.length ? await askOthers<Place[]>(question) : []) ?? []) {
+    const { fsPath } = located(other).uri;
+    byFile.set(fsPath, [...(byFile.get(fsPath) ?? []), other]);
+  }
   return (place) => {
     const { uri, range } = located(place);
-    return byFile.get(uri.fsPath)?.some((other) => other.intersection(range)) ?? false;
+    return byFile.get(uri.fsPath)?.find((other) => located(other).range.intersection(range));
   };
-}
-
-async function newPlaces<T extends Place>(question: Question, ours: T[]): Promise<T[]> {
-  const isKnown = isAmong(ours.length ? await askOthers<Place[]>(question) : []);
-  return ours.filter((place) => !isKnown(place));
 }
 
 /** The line up to the cursor, once the item is taken. */
@@ -104,13 +102,18 @@ export const withoutDuplicates: Middleware = {
   async provideDefinition(document, position, token, next) {
     const question: Question = [DEFINITIONS, document.uri, position];
     if (isEcho(question)) return [];
-    return newPlaces(question, [(await next(document, position, token)) ?? []].flat() as Location[]);
+    const ours = [(await next(document, position, token)) ?? []].flat();
+    const twinOf = await twinsOf(question, ours);
+    // VS Code merges equal places. Dropping ours would leave none if the other provider has only just started.
+    return ours.map((place) => twinOf(place) ?? place) as Location[];
   },
 
   async provideReferences(document, position, options, token, next) {
     const question: Question = [REFERENCES, document.uri, position];
     if (isEcho(question)) return [];
-    return newPlaces(question, (await next(document, position, options, token)) ?? []);
+    const ours = (await next(document, position, options, token)) ?? [];
+    const twinOf = await twinsOf(question, ours);
+    return ours.filter((place) => !twinOf(place));
   },
 
   async provideWorkspaceSymbols(query, token, next) {
