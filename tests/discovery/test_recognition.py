@@ -76,7 +76,7 @@ def test_one_workspace_holds_many_stores(project):
 
 
 def test_only_the_page_root_holds_entries(project):
-    project.write({"index.md": "- [[a]]\n", "log.md": "", "wiki/a.md": "", "wiki/b.md": "", "docs/c.md": DEAD})
+    project.write({"index.md": "- [[a]]\n", "log.md": "", "wiki/a.md": "", "wiki/b.md": "B.", "docs/c.md": DEAD})
     assert project.faults() == ["index-missing-entry wiki/b.md:1"]
 
 

@@ -64,7 +64,7 @@ class Provenance(TypedDict):
     title: str
     type: str | None
     tags: list[str]
-    trust: str
+    trust: str | None
     source: str | None
     updated: str | None
     age_days: int | None
