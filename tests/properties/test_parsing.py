@@ -98,7 +98,14 @@ LINES = st.sampled_from(
 @given(st.lists(LINES, max_size=10), st.sampled_from(["\n", "\r\n"]), st.booleans())
 def test_the_shortcuts_agree_with_the_library(lines, newline, is_terminated):
     text = newline.join(lines) + newline * is_terminated
-    assert parse(text) == parse(text, shortcuts=False)
+    assert parse(text).structure == parse(text, shortcuts=False).structure
+
+
+@settings(max_examples=1500)
+@given(st.lists(LINES, max_size=10).map("\n".join) | TEXTS)
+def test_the_title_is_the_same_without_parsing_the_whole_text(text):
+    first = parse(text).headings[:1]
+    assert parse(text).title == next((heading for heading in first if heading.level == 1), None)
 
 
 INLINE = st.sampled_from(
@@ -112,7 +119,7 @@ INLINE = st.sampled_from(
 @settings(max_examples=2000)
 @given(st.lists(INLINE, max_size=7).map("".join))
 def test_plain_links_agree_with_the_inline_parser(text):
-    assert parse(text) == parse(text, shortcuts=False)
+    assert parse(text).structure == parse(text, shortcuts=False).structure
 
 
 @settings(max_examples=1000)

@@ -71,7 +71,8 @@ def _digests(store: Store) -> dict[str, str]:
     kept = {
         path: each for path, each in _known_digests.get(store, {}).items() if path in store.files and path not in parsed
     }
-    return kept | {p: digest(e.text) for p, e in parsed.items() if len(e.text) >= _SLOW_TO_PARSE and not e.secrets}
+    slow = (entry for entry in parsed.values() if len(entry.text) >= _SLOW_TO_PARSE and entry.role != "source")
+    return kept | {entry.path: digest(entry.text) for entry in slow if not entry.secrets}
 
 
 def _read(store: Store) -> Snapshot | None:

@@ -9,6 +9,7 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -50,8 +51,9 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0) -> Non
     indexes = store.indexes()
     weight = sum(len(store.entry(path).text) for path in indexes) // _BYTES_PER_FILE
     others = sorted(set(files) - set(indexes))
-    size = min(len(others), (len(others) + weight) // workers + 1)
-    shares = [others[number * size : (number + 1) * size] for number in range(workers - 1)]
+    # Neighbouring files take alike long, so they are dealt out in turn. This process has the indexes instead of some.
+    first, rest = others[: weight * (workers - 1)], others[weight * (workers - 1) :]
+    shares = [first[number :: workers - 1] + rest[number::workers] for number in range(workers - 1)]
     context = multiprocessing.get_context("fork")
     pipes, children = [], []
     try:
@@ -61,12 +63,7 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0) -> Non
             children.append(context.Process(target=_child, args=(checker, host, share, theirs, pipes), daemon=True))
             children[-1].start()
             theirs.close()
-        _work(
-            checker,
-            host,
-            [*others[(workers - 1) * size :], *indexes],
-            lambda part, to_all: _gather(pipes, part, to_all),
-        )
+        _work(checker, host, [*rest[workers - 1 :: workers], *indexes], partial(_gather, pipes))
     except (OSError, EOFError):
         pass
     finally:
@@ -100,17 +97,27 @@ def _child(checker: Checker, host: DiskHost, share: list[str], pipe: Connection,
 def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange) -> None:
     _read(checker, host, share, exchange)
     store, store_wide = checker.store, checker.store_wide
+    with_secrets = []
     for path in share:
         checker.check(path)
+        entry = store.entry(path)
+        if entry.secrets:
+            with_secrets.append(path)
+        elif entry.role == "source":
+            # No rule for a source asks who links to it, so it is finished here and need not stay in memory.
+            store_wide.run(path, checker.context)
+            store.unload(path)
     checked = {
         "share": share,
+        "secrets": with_secrets,
         "findings": plain_findings(checker.findings),
         "dependencies": checker.dependencies.dump(),
     }
     if store_wide.follows_links:
         _take_checked(checker, exchange(checked, True))
-    for path in share if store_wide.dirty else ():
-        store_wide.run(path, checker.context)
+    for path in share:
+        if path in store_wide.dirty:
+            store_wide.run(path, checker.context)
     results = {
         "share": share,
         "store_wide": plain_findings(store_wide.findings),
@@ -132,16 +139,19 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
 
 def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange) -> None:
     store, store_wide = checker.store, checker.store_wide
-    entries = list(map(store.entry, share))
-    fingerprints = {
-        e.path: taken for e in entries if store_wide.compares and (taken := fingerprint(e, store_wide.counts_mentions))
-    }
+    facts, fingerprints = {}, {}
+    for entry in map(store.entry, share):
+        facts[entry.path] = tuple(entry.facts)
+        if store_wide.compares and (taken := fingerprint(entry, store_wide.counts_mentions)):
+            fingerprints[entry.path] = taken
+        if entry.role == "source":
+            store.unload(entry.path)
+        else:
+            store.anchors(entry.path)
     own = {
-        "facts": {entry.path: tuple(entry.facts) for entry in entries},
-        "anchors": {entry.path: dict.fromkeys(entry.document.anchors) for entry in entries},
+        "facts": facts,
+        "anchors": store.known_anchors,
         "fingerprints": {path: tuple(taken) for path, taken in fingerprints.items()},
-        # The cache must not hold a file with a secret, and only this process has seen that it has one.
-        "secrets": [entry.path for entry in entries if entry.secrets],
         "signatures": {path: host.signatures.get(path) for path in share},
         "unsettled": host.unsettled,
     }
@@ -151,8 +161,6 @@ def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
         fingerprints.update((path, Fingerprint._make(taken)) for path, taken in part["fingerprints"].items())
         host.signatures.update(part["signatures"])
         host.unsettled.update(part["unsettled"])
-        for path in part["secrets"]:
-            store.entry(path)
     store_wide.peers.learn(fingerprints)
     store_wide.without_fingerprint.clear()
 
@@ -161,5 +169,8 @@ def _take_checked(checker: Checker, parts: list[Part]) -> None:
     for part in parts:
         checker.findings.update(findings_from(part["findings"]))
         checker.dependencies.load(part["dependencies"])
+        for path in part["secrets"]:
+            # The cache must not hold a file with a secret, and knows of one only if this process has read it.
+            checker.store.entry(path)
         for path in part["share"]:
             checker.dirty.pop(path, None)

@@ -80,8 +80,6 @@ class Entry:
     header: Metadata | None
     fields: dict[str, Field]
     """The fields of the header and of the frontmatter, both at its top level and under `metadata:`."""
-    links: list[Link]
-    """The links of the document, and the paths and names that fields refer to."""
     facts: Facts
     sources: tuple[Link, ...] = ()
     """The links to what this entry was built from."""
@@ -102,6 +100,11 @@ class Entry:
     @property
     def role_in_checks(self) -> Role:
         return "report" if self.facts.is_report else self.facts.role
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """The links of the document. `read_entry` adds the paths and names that fields refer to."""
+        return list(self.document.links)
 
     @property
     def is_live(self) -> bool:
@@ -157,8 +160,8 @@ class Entry:
             if field := self.fields.get(key):
                 end = min(field.end, line_end(self.text, field.start))
                 return Span(field.start, end) if field.start < end else Span(field.key_start, max(end, field.key_start))
-        if self.document.headings and self.document.headings[0].level == 1:
-            return Span(self.document.headings[0].text_start, self.document.headings[0].text_end)
+        if title := self.document.title:
+            return Span(title.text_start, title.text_end)
         named = next((key for key in ("title", "name", "id") if self.value(key)), None)
         start = first_offset(self.text)
         return self.span(named) if named else Span(start, line_end(self.text, start))
@@ -179,21 +182,20 @@ class Entry:
     @cached_property
     def prose_start(self) -> int:
         """The offset after the metadata and the title."""
-        title = self.document.headings[0] if self.document.headings else None
-        if (
-            title
-            and title.level == 1
-            and title.start >= self.body_start
-            and not self.text[self.body_start : title.start].strip()
-        ):
+        title = self.document.title
+        if title and title.start >= self.body_start and not self.text[self.body_start : title.start].strip():
             return title.end
         return self.body_start
 
     @cached_property
     def body_digests(self) -> tuple[str, str]:
         """The digest of the body, and its digest with the final newline added or removed, as other tools compute it."""
-        body = to_lf(self.body)
-        return digest(body), digest(body[:-1] if body.endswith("\n") else body + "\n")
+        body = to_lf(self.body).encode("utf-8", "surrogatepass")
+        hashed = hashlib.sha256(body.removesuffix(b"\n"))
+        without_newline = hashed.hexdigest()
+        hashed.update(b"\n")
+        both = hashed.hexdigest(), without_newline
+        return both if body.endswith(b"\n") else both[::-1]
 
     @cached_property
     def secrets(self) -> list[Secret]:

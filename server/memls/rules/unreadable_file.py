@@ -29,6 +29,6 @@ class UnreadableFile(Rule):
             yield self.finding(
                 context, (0, 0), f"Not checked: {entry.unreadable}", "Save it as readable UTF-8 within the size limit"
             )
-        elif (start := entry.document.too_deep) is not None and entry.role in LINKING_ROLES:
+        elif entry.role in LINKING_ROLES and (start := entry.document.structure.too_deep) is not None:
             message = f"Lists or quotes nest over {MAX_NESTING // 2 - 1} deep, so later links are not checked"
             yield self.finding(context, (start, line_end(entry.text, start)), message, "Flatten them")

@@ -31,22 +31,32 @@ _NAMING_KEYS = ("title", "name", "id", "description", "summary", "aliases", "ali
 def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = None, is_excluded: bool = False) -> Entry:
     role = layout.role(path)
     document = parse(text, layout.dialect_of(role))
+    if role != "source":
+        # Its links are needed anyway, and then its title need not be parsed apart.
+        document.headings  # noqa: B018
     header = layout.header(document) if role in ("entry", "source") else None
     written = _all_fields(document) + (header.fields if header else ())
     fields = {field.key: field for field in reversed(written)}
-    entry = Entry(path, document, header, fields, list(document.links), Facts(role), unreadable=unreadable)
-    if role in ("entry", "archived"):
-        _read_lineage(layout, entry)
-    if role != "source" and document.frontmatter and text.find(".md", 0, document.content_start) >= 0:
-        entry.links += _paths_in_fields(entry, document.frontmatter.fields)
-    if role == "index":
-        entry.links += _bare_rows(entry)
-    if role != "source" and "@" in text:
-        entry.links += _imports(entry)
-    entry.links.sort(key=lambda link: link.start)
+    entry = Entry(path, document, header, fields, Facts(role), unreadable=unreadable)
+    if role != "source":
+        _add_links(layout, entry)
     facts = _read_facts(layout, entry, written, is_excluded)
     entry.facts = _with_provenance(layout, entry, facts) if layout.has_trust else facts
     return entry
+
+
+def _add_links(layout: Layout, entry: Entry) -> None:
+    """Add the links that Markdown does not know: those in fields, bare rows and imports."""
+    document = entry.document
+    if entry.role in ("entry", "archived"):
+        _read_lineage(layout, entry)
+    if document.frontmatter and entry.text.find(".md", 0, document.content_start) >= 0:
+        entry.links += _paths_in_fields(entry, document.frontmatter.fields)
+    if entry.role == "index":
+        entry.links += _bare_rows(entry)
+    if "@" in entry.text:
+        entry.links += _imports(entry)
+    entry.links.sort(key=lambda link: link.start)
 
 
 def _read_lineage(layout: Layout, entry: Entry) -> None:
@@ -96,8 +106,7 @@ def _with_provenance(layout: Layout, entry: Entry, facts: Facts) -> Facts:
 
 
 def _title(entry: Entry) -> str:
-    headings = entry.document.headings
-    return one_line(entry.value("title")) or (headings[0].text if headings and headings[0].level == 1 else "")
+    return one_line(entry.value("title")) or (heading.text if (heading := entry.document.title) else "")
 
 
 def _lacking_fields(layout: Layout, entry: Entry) -> tuple[str, ...]:

@@ -103,6 +103,10 @@ class Store:
     def loaded_text(self, path: str) -> str:
         return self._entries[path].text if path in self._entries else ""
 
+    def unload(self, path: str) -> None:
+        """Let go of a file's text, and keep its Facts. It is read from the host again if it is needed."""
+        self._entries.pop(path, None)
+
     def known_facts(self, path: str) -> Facts | None:
         return self._facts.by_path.get(path)
 

@@ -11,8 +11,7 @@ from markdown_it.helpers import parseLinkDestination
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from memls.syntax.document import Block, BlockKind, Dialect, Document, Heading, Link, Metadata, Reference
-from memls.syntax.frontmatter import read_frontmatter
+from memls.syntax.document import Block, BlockKind, Dialect, Heading, Link, Metadata, Reference, Structure
 from memls.syntax.inline import path_link, scan_inline, wikilink
 from memls.syntax.shortcuts import TOKEN, Leaves, plain_links, shortcut
 from memls.text import paths
@@ -38,8 +37,8 @@ _scan_remembering = lru_cache(maxsize=30_000)(scan_inline)
 """A cached scan for long files. While someone types in one, only one row or paragraph changes at a time."""
 
 
-def read_document(text: str, dialect: Dialect, shortcuts: bool) -> Document:
-    return _Reader(text, dialect, shortcuts).read()
+def read_structure(frontmatter: Metadata | None, dialect: Dialect, shortcuts: bool, text: str) -> Structure:
+    return _Reader(text, frontmatter, dialect, shortcuts).read()
 
 
 class _BlockParser(MarkdownIt):
@@ -67,12 +66,12 @@ def _reference(state: StateBlock, first: int, last: int, silent: bool) -> bool:
 
 
 class _Reader:
-    def __init__(self, text: str, dialect: Dialect, shortcuts: bool) -> None:
+    def __init__(self, text: str, frontmatter: Metadata | None, dialect: Dialect, shortcuts: bool) -> None:
         self.text = text
         self.dialect = dialect
         self.shortcuts = shortcuts
         self._scan = _scan_remembering if len(text) > _LONG_TEXT else scan_inline
-        self.frontmatter = read_frontmatter(text)
+        self.frontmatter = frontmatter
         self.body_start = self.frontmatter.end if self.frontmatter else first_offset(text)
         lines = LineIndex(text)
         skipped = lines.line(self.body_start)
@@ -85,7 +84,7 @@ class _Reader:
         self.defined: set[str] = set()
         self.too_deep: int | None = None
 
-    def read(self) -> Document:
+    def read(self) -> Structure:
         parser = _parser(self.shortcuts)
         tokens: list[Token] = []
         parser.block.parse(to_lf(self.text[self.body_start :]), parser, {}, tokens)
@@ -101,7 +100,7 @@ class _Reader:
             ]
         links = sorted(map(self._settled, self.links), key=lambda link: link.start)
         links = _outside_comments(self.text, links) if "%%" in self.text else links
-        return Document(self.text, self.frontmatter, self.headings, self.blocks, links, undefined, self.too_deep)
+        return Structure(self.headings, self.blocks, links, undefined, self.too_deep)
 
     def _walk(self, tokens: list[Token]) -> None:
         quotes = 0

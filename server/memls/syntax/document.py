@@ -2,14 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from memls.text.edits import Span
-from memls.text.lines import LineIndex, newline_of
+from memls.text.lines import LineIndex, first_offset, newline_of, next_line
 from memls.text.patterns import regex
 from memls.text.prose import anchor_slug, plain
 
@@ -22,6 +21,7 @@ _HTML_ANCHOR = regex(r"""<[a-z]\w*\s[^<>]*?\b(?:id|name)\s*=\s*["']?([^"'\s<>]+)
 _HTML_HEADING = regex(r"<h[1-6](?:\s[^<>]{0,500})?>((?:[^<]|<(?!/?h[1-6])){1,500}+)</h[1-6]>", re.IGNORECASE)
 _CUSTOM_ANCHOR = regex(r"\s*\{#([\w-]+)\}$")
 _BLOCK_ID = regex(r"(?<!\S)(\^[\w-]+)[ \t]*(?=[\r\n]|\Z)")
+_TITLE_MARK = regex(r"#(?<!##)(?![^ \t\r\n])|=[ \t]*+(?![^\r\n])")
 _CODE_SPAN = regex(r"(?<![`\\])(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL)
 
 
@@ -129,20 +129,65 @@ class Metadata(NamedTuple):
     readable: bool = True
 
 
-@dataclass
-class Document:
-    text: str
-    frontmatter: Metadata | None
+class Structure(NamedTuple):
+    """What the Markdown parser finds in a text."""
+
     headings: list[Heading]
     blocks: list[Block]
     links: list[Link]
     undefined: list[Reference]
-    too_deep: int | None = None
+    too_deep: int | None
     """The offset at which lists or quotes nest past the limit, so that the rest was not read."""
+
+
+class Document:
+    """The Markdown is parsed at the first question about it, since most raw sources are never asked one."""
+
+    def __init__(self, text: str, frontmatter: Metadata | None, parse: Callable[[str], Structure]) -> None:
+        self.text = text
+        self.frontmatter = frontmatter
+        self._parse = parse
+
+    @cached_property
+    def structure(self) -> Structure:
+        return self._parse(self.text)
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return self.structure.headings
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return self.structure.blocks
+
+    @property
+    def links(self) -> list[Link]:
+        return self.structure.links
+
+    @property
+    def undefined(self) -> list[Reference]:
+        return self.structure.undefined
+
+    @property
+    def title(self) -> Heading | None:
+        """The first heading, if it is of the top level."""
+        headings = self.headings if "structure" in vars(self) else self._opening_headings
+        return headings[0] if headings and headings[0].level == 1 else None
+
+    @cached_property
+    def _opening_headings(self) -> list[Heading]:
+        """The headings up to the first line that could be a title, for which little text has to be parsed."""
+        mark = _TITLE_MARK.search(self.text, self.content_start)
+        if mark is None:
+            return []
+        # The line after it may still make it the head of a table.
+        end = next_line(self.text, next_line(self.text, mark.start()))
+        headings = self._parse(self.text[:end]).headings
+        return headings if headings and headings[0].start <= mark.start() else self.headings
 
     @property
     def content_start(self) -> int:
-        return self.frontmatter.end if self.frontmatter else self.lines.starts[0]
+        return self.frontmatter.end if self.frontmatter else first_offset(self.text)
 
     @property
     def newline(self) -> str:

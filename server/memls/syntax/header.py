@@ -37,8 +37,7 @@ def spelling(key: str) -> str:
 
 def read_header(document: Document) -> Metadata | None:
     text = document.text
-    title = document.headings[0] if document.headings else None
-    if title is None or title.level != 1:
+    if (title := document.title) is None:
         return None
     blank = _BLANK_LINES.match(text, title.end)
     start = position = blank.end() if blank else title.end
