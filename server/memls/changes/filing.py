@@ -2,7 +2,7 @@
 
 from memls.changes.neighbours import models, mostly, usual
 from memls.model.host import subfolders
-from memls.store.similarity import closest
+from memls.store.closest import closest
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import loose

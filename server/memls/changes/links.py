@@ -1,12 +1,13 @@
 """Pointing links somewhere else while keeping the way each one is written."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from memls.changes.content import in_manual_notes
 from memls.changes.draft import Draft
 from memls.model.entry import Entry
+from memls.store.linkers import possible_linkers
 from memls.store.names import resolve_name
 from memls.store.resolution import Resolution
 from memls.store.resolve import matching_anchor, resolve, resolved_links
@@ -32,10 +33,10 @@ class ResolvedLink(NamedTuple):
         return f"{self.store.display(self.entry.path)}:{self.entry.document.lines.line(self.link.start) + 1}"
 
 
-def editable_links(draft: Draft) -> Iterator[ResolvedLink]:
-    """Every link in this store and its neighbours, except in sources, logs and archives, which are records."""
+def editable_links(draft: Draft, documents: Callable[[Store], Iterable[str]]) -> Iterator[ResolvedLink]:
+    """The links in some documents of this store and its neighbours. Sources, logs and archives are left as records."""
     for store in (draft.store, *draft.neighbours):
-        for path in store.documents():
+        for path in sorted({*documents(store), *(path for path in draft.texts if store.facts(path))}):
             if store.layout.role(path) in ("entry", "index", "page", "instruction"):
                 entry = draft.entry(path) if store is not draft.store and path in draft.texts else store.entry(path)
                 yield from links_in(store, entry)
@@ -47,7 +48,8 @@ def links_in(store: Store, entry: Entry) -> list[ResolvedLink]:
 
 
 def links_to(draft: Draft, path: str) -> list[ResolvedLink]:
-    return [found for found in editable_links(draft) if found.resolution.path == path and found.entry.path != path]
+    links = editable_links(draft, lambda store: possible_linkers(store, [path]))
+    return [found for found in links if found.resolution.path == path and found.entry.path != path]
 
 
 def spell_name(store: Store, origin: str, path: str, like: Link | None = None, was: Resolution | None = None) -> str:
@@ -168,7 +170,7 @@ def preserve_link_targets(draft: Draft) -> None:
     before, after = draft.original, draft.store
     names = {name for path in draft.texts for name in _names_of(before, path) ^ _names_of(after, path)}
     edits = []
-    for path in after.documents() if names else ():
+    for path in after.documents_reading() if names else ():
         if after.layout.role(path) not in ("entry", "index", "page") or path not in before.files:
             continue
         entry, old = after.entry(path), before.entry(path)

@@ -8,10 +8,12 @@ from memls.changes.draft import Draft
 from memls.changes.links import ResolvedLink, apply_link_edits, editable_links, links_in, retarget
 from memls.layouts.plain import Plain
 from memls.model.host import Host, Unreadable, subfolders
+from memls.store.linkers import LinkSearch, possible_linkers
 from memls.store.resolution import Resolution
 from memls.store.resolve import resolve
 from memls.store.store import Store
 from memls.text import paths
+from memls.text.lines import LineIndex
 from memls.text.prose import some
 
 _BY_FILE_NAME = ("path", "stem")
@@ -20,11 +22,17 @@ _BY_FILE_NAME = ("path", "stem")
 def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str] | None = None) -> None:
     """Move files, and repair the links to them, the links in them, and any link that a new name would capture."""
     moved = {*moves, *(folders or ())}
-    links = [*editable_links(draft), *_links_from_repository(draft, moved)]
+    gone_and_new = dict.fromkeys(moves) | dict.fromkeys(moves.values(), "")
+
+    def affected(store: Store) -> list[str]:
+        if folders:
+            return store.documents()
+        return [path for path in (*moves, *possible_linkers(store.fork(gone_and_new), moves)) if store.facts(path)]
+
+    links = [*editable_links(draft, affected), *_links_from_repository(draft, moved)]
     own = draft.store
     for path, to in moves.items():
         draft.move(path, to)
-    gone_and_new = dict.fromkeys(moves) | dict.fromkeys(moves.values(), "")
     after = {store: store.fork(gone_and_new) for store in (*draft.neighbours, *draft.outside_stores)}
     edits = []
     for found in links:
@@ -94,7 +102,7 @@ def _report_leftovers(draft: Draft, moves: Mapping[str, str]) -> None:
     store = draft.store
     if places := list(_old_path_mentions(draft, moves)):
         draft.note(f"The old path still stands at {some(places, 10)}, in text that memls does not rewrite.")
-    unreadable = [*(entry.path for entry in store.entries() if entry.unreadable), *store.unlistable_folders()]
+    unreadable = [*(path for path, facts in store.all_facts() if not facts.is_readable), *store.unlistable_folders()]
     if names := list(map(store.display, unreadable)):
         draft.note(f"Any links in {some(names, 10)} were not repaired, because that cannot be read.")
 
@@ -102,17 +110,27 @@ def _report_leftovers(draft: Draft, moves: Mapping[str, str]) -> None:
 def _old_path_mentions(draft: Draft, moves: Mapping[str, str]) -> Iterator[str]:
     """The `file:line` of each place that still names or links a moved file by its old path."""
     store, old_name = draft.store, _old_name_pattern(draft.store, moves)
-    for entry in (entry for entry in store.entries() if not entry.unreadable):
+    links = LinkSearch(draft.original, moves)
+    for path, facts in store.all_facts():
+        is_record = facts.role in ("source", "archived") and path in draft.original.files
+        text = store.text(path) if facts.role != "log" and (old_name or is_record) else ""
         offsets = []
-        if entry.role != "log" and old_name and (found := old_name.search(entry.text)):
+        if old_name and (found := old_name.search(text)):
             offsets = [found.start()]
-        elif entry.role in ("source", "archived") and entry.path in draft.original.files:
-            offsets = [link.start for link in entry.links if resolve(draft.original, entry.path, link).path in moves]
-        yield from (f"{store.display(entry.path)}:{entry.document.lines.line(offset) + 1}" for offset in offsets)
+        elif is_record and (facts.role == "archived" or links.may_be_in(text)):
+            offsets = [
+                each.start for each in store.entry(path).links if resolve(draft.original, path, each).path in moves
+            ]
+        yield from (f"{store.display(path)}:{LineIndex(text).line(offset) + 1}" for offset in offsets)
 
 
 def _old_name_pattern(store: Store, moves: Mapping[str, str]) -> re.Pattern[str] | None:
     """A pattern for the file names that no file has after the moves. None if there are no such names."""
     renamed = [paths.name(path) for path, to in moves.items() if paths.name(path) != paths.name(to)]
     names = [name for name in renamed if not store.files_like(paths.stem(name))]
-    return re.compile("|".join(rf"(?<![\w.-]){re.escape(name)}(?![\w-])" for name in names)) if names else None
+    return re.compile("|".join(map(_whole_name, names))) if names else None
+
+
+def _whole_name(name: str) -> str:
+    # A pattern that starts with the name itself is searched for many times faster.
+    return rf"{re.escape(name)}(?<![\w.-].{{{len(name)}}})(?![\w-])"

@@ -1,6 +1,6 @@
 """Keeping a store's findings current. A change rechecks only the files that depend on it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from memls.checking.dependencies import Dependencies
@@ -11,6 +11,7 @@ from memls.model.history import History
 from memls.rules.catalogue import RULES
 from memls.rules.rule import LINKING_ROLES, Context
 from memls.store import keys
+from memls.store.resolve import resolve
 from memls.store.rows import listed_paths
 from memls.store.store import Store
 from memls.text import paths
@@ -36,6 +37,24 @@ class Checker:
         self.listed: frozenset[str] | None = None
         self.listing_is_stale = True
         self._rules = rules_by_role(store, is_store_wide=False)
+        store.readers_of = self._readers_of
+
+    def _readers_of(self, wanted: Collection[str]) -> set[str]:
+        return self.dependencies.dependents_of(wanted).union(self.dirty)
+
+    def of_fork(self, fork: Store) -> "Checker":
+        """A checker for a fork of this store, which has only the fork's changes left to check.
+
+        Its store-wide rules start afresh.
+        """
+        checker, changed = Checker(fork, self.now), fork.changed_in_fork or set()
+        checker.findings, checker.dependencies = self.findings.copy(), self.dependencies.copy()
+        checker.listed, checker.listing_is_stale = self.listed, self.listing_is_stale
+        checker.dirty = self.dirty.copy()
+        checker.invalidate(changed)
+        for path in keys.changed_files(changed):
+            checker._mark_dirty(path)
+        return checker
 
     def file_changed(self, path: str, exists: bool) -> None:
         store = self.store
@@ -44,8 +63,13 @@ class Checker:
         store.forget_secrets(path)
         self.invalidate(store.update(path, exists))
         if store.owns(path) and paths.is_markdown(path):
-            self.dirty[path] = None
             self.store_wide.file_changed(path, before, store.loaded_text(path) if has_store_wide else "")
+        self._mark_dirty(path)
+
+    def _mark_dirty(self, path: str) -> None:
+        store = self.store
+        if store.owns(path) and paths.is_markdown(path):
+            self.dirty[path] = None
         if store.front_page not in store.files:
             self.dirty[store.front_page] = None
 
@@ -153,6 +177,8 @@ class Checker:
             findings = run_rules(context, self._rules[context.entry.role_in_checks])
             if context.entry.role in LINKING_ROLES:
                 store.depend_on_all(keys.link_to(target) for _, found in context.links for target in found.targets)
+                cited = (resolve(store, path, link) for link in context.entry.citations)
+                store.depend_on_all(keys.citation_of(target) for found in cited for target in found.targets)
             return findings
         if path in (self.listed or ()) and paths.is_markdown(path) and not store.owns(path):
             # The index leads an agent to read this file, though it is not one of the store's.

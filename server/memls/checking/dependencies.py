@@ -1,6 +1,7 @@
 """The dependency keys that each file recorded when it was last checked."""
 
 from collections.abc import Collection, Iterator
+from copy import copy as shallow_copy
 
 _SCANS_BEFORE_UNPACKING = 80
 """This many searches of the packed keys take about as long as unpacking them all."""
@@ -22,6 +23,12 @@ class Dependencies:
 
     def __bool__(self) -> bool:
         return bool(self._keys or self._packed)
+
+    def copy(self) -> "Dependencies":
+        copy = shallow_copy(self)
+        copy._keys, copy._packed, copy._found = self._keys.copy(), self._packed.copy(), self._found.copy()
+        copy._dependents = {key: dependents.copy() for key, dependents in self._dependents.items()}
+        return copy
 
     def record(self, dependent: str, keys: set[str]) -> set[str]:
         """Replace the keys that `dependent` depends on. Returns those that were added or dropped."""

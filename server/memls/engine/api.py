@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from memls.discovery.stores import project_of
+from memls.engine.full_check import warm_up
 from memls.engine.ingesting import Progress, fetch
 from memls.engine.prepared import Prepared
 from memls.engine.preparing import Preparer, prepare_operation
@@ -13,6 +14,7 @@ from memls.engine.query import Call, Query
 from memls.engine.requests import parse_request, signature_of
 from memls.engine.selection import stores_at
 from memls.engine.table import COMMANDS, commands_for
+from memls.engine.workers import Status
 from memls.engine.workspace import Workspace
 from memls.ingest.sources import read_source
 from memls.model.arguments import Caller, Signature
@@ -55,6 +57,10 @@ class Engine:
     def catch_up(self) -> bool:
         """Take in what has changed on disk, in a command that runs for long. Returns whether a note has."""
         return any(map(paths.is_markdown, self._workspace.sync().files))
+
+    def warm_up(self, status: Status) -> None:
+        """Check large stores now, so that an operation in a terminal starts from their findings."""
+        warm_up(self._workspace, status)
 
     def recover(self) -> list[str]:
         """Finish or roll back interrupted writes, and say what was done."""

@@ -15,10 +15,11 @@ from memls.config.baseline import baseline_text, read_baseline
 from memls.discovery.stores import project_of
 from memls.engine.catalogue import rule_names
 from memls.engine.earlier import Earlier
+from memls.engine.full_check import check_all
 from memls.engine.histories import asking_git_meanwhile, history_gaps, renew_histories
 from memls.engine.prepared import Prepared
 from memls.engine.selection import located, shown_store, stores_at
-from memls.engine.workers import check_in_parallel
+from memls.engine.workers import Status, ignore_status
 from memls.engine.workspace import Workspace
 from memls.files.folders import resolved
 from memls.files.host import DiskHost
@@ -29,13 +30,10 @@ from memls.model.settings import Baseline, Level
 from memls.queries.diff import unified_diff
 from memls.rules.catalogue import RULES
 from memls.safety.secrets import mask_secrets
-from memls.store.repository import history_of
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import edits_between
 from memls.text.lines import line_at
-
-_FEWEST_FILES_FOR_WORKERS = 600
 
 
 class Place(NamedTuple):
@@ -111,12 +109,9 @@ class CheckRun:
         self._earlier = Earlier(workspace, self.project, since) if since else None
         renew_histories(workspace.checkers.values(), uses_cache, begun=begun)
 
-    def _start(self) -> None:
-        for checker in self._workspace.checkers.values():
-            if len(checker.dirty) >= _FEWEST_FILES_FOR_WORKERS:
-                if history := history_of(checker.store):
-                    history.load()  # Otherwise each worker would read it.
-                check_in_parallel(checker, self._workspace.host)
+    def check(self, status: Status = ignore_status) -> None:
+        """Do the slow part now, and tell `status` how far it has come. Otherwise it is done when it is needed."""
+        check_all(self._workspace, status, store_wide=True)
 
     def covers(self, path: str) -> bool:
         """Whether this run reports the findings in `path`."""
@@ -239,7 +234,7 @@ class CheckRun:
 
     def _findings(self) -> dict[str, list[Finding]]:
         by_file: dict[str, list[Finding]] = {}
-        self._start()
+        self.check()
         for finding in self._workspace.all_findings():
             # Faulty configuration above the paths still decides how they were read.
             governs = finding.rule == "invalid-config" and any(

@@ -32,7 +32,8 @@ from memls.operations.prompts import (
 )
 from memls.queries.inventory import listed_entries, safe_summary, vocabulary
 from memls.safety.secrets import mask_secrets
-from memls.store.similarity import closest, content_of
+from memls.store.closest import closest
+from memls.store.similarity import content_of
 from memls.store.store import Store
 
 ASK_AGAIN = "?ask"

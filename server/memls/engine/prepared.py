@@ -168,7 +168,7 @@ def _new_faults(checker: Checker, draft: Draft) -> list[NewFault]:
     known = checker.all_findings()
     after = draft.store
     left: list[NewFault] = []
-    for finding in new_findings(known, Checker(after, checker.now).all_findings(), key):
+    for finding in new_findings(known, checker.of_fork(after).all_findings(), key):
         if finding.severity != "info" or finding.rule == "link-to-retired":
             line = after.entry(finding.path).document.lines.line(finding.start) + 1
             left.append(

@@ -8,10 +8,10 @@ import marshal
 import multiprocessing
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, TypeVar
 
 from memls.checking.checker import Checker
 from memls.checking.snapshot import findings_from, plain_findings
@@ -27,11 +27,25 @@ Part = dict[str, Any]
 Exchange = Callable[[Part, bool], list[Part]]
 """A function that sends this process's part. It returns the others' parts to the parent, or with True to all."""
 
+Status = Callable[[str], None]
+"""A function that is told, often and in a few words, how far a check has come."""
+Item = TypeVar("Item")
+
 _BYTES_PER_FILE = 4000
 """An index of this many bytes takes about as long to check as one note."""
 
 
-def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0) -> None:
+def ignore_status(words: str) -> None:
+    """The Status of a check that nobody watches."""
+
+
+def counting(stage: str, items: Sequence[Item], status: Status) -> Iterator[Item]:
+    for done, item in enumerate(items):
+        status(f"{stage} files: {done / len(items):.0%}")
+        yield item
+
+
+def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0, status: Status = ignore_status) -> None:
     """Check a store in forked processes, unless that is unsafe or not worth it.
 
     Whatever a failed worker leaves undone stays dirty.
@@ -63,7 +77,7 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0) -> Non
             children.append(context.Process(target=_child, args=(checker, host, share, theirs, pipes), daemon=True))
             children[-1].start()
             theirs.close()
-        _work(checker, host, [*rest[workers - 1 :: workers], *indexes], partial(_gather, pipes))
+        _work(checker, host, [*rest[workers - 1 :: workers], *indexes], partial(_gather, pipes), status)
     except (OSError, EOFError):
         pass
     finally:
@@ -89,16 +103,16 @@ def _child(checker: Checker, host: DiskHost, share: list[str], pipe: Connection,
     try:
         for other in inherited:
             other.close()
-        _work(checker, host, share, exchange)
+        _work(checker, host, share, exchange, ignore_status)
     finally:
         os._exit(0)
 
 
-def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange) -> None:
-    _read(checker, host, share, exchange)
+def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange, status: Status) -> None:
+    _read(checker, host, share, exchange, status)
     store, store_wide = checker.store, checker.store_wide
     with_secrets = []
-    for path in share:
+    for path in counting("Checking", share, status):
         checker.check(path)
         entry = store.entry(path)
         if entry.secrets:
@@ -115,7 +129,7 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
     }
     if store_wide.follows_links:
         _take_checked(checker, exchange(checked, True))
-    for path in share:
+    for path in counting("Comparing", share, status):
         if path in store_wide.dirty:
             store_wide.run(path, checker.context)
     results = {
@@ -137,10 +151,10 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
             store_wide.dirty.pop(path, None)
 
 
-def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange) -> None:
+def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange, status: Status) -> None:
     store, store_wide = checker.store, checker.store_wide
     facts, fingerprints = {}, {}
-    for entry in map(store.entry, share):
+    for entry in map(store.entry, counting("Reading", share, status)):
         facts[entry.path] = tuple(entry.facts)
         if store_wide.compares and (taken := fingerprint(entry, store_wide.counts_mentions)):
             fingerprints[entry.path] = taken

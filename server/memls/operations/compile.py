@@ -45,8 +45,8 @@ from memls.operations.prompts import (
 from memls.operations.prose import checked_writer_prose, split_title
 from memls.operations.related_pages import revisions
 from memls.safety.markers import WEAK_PHRASES
+from memls.store.closest import closest
 from memls.store.entries import has_changed
-from memls.store.similarity import closest
 from memls.store.store import Store
 from memls.text.prose import loose, some
 from memls.trust.cascade import finish, marker_phrases, quarantine

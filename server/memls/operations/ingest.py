@@ -72,7 +72,7 @@ from memls.rules.suspicious_instruction import warning_about
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
-from memls.store.similarity import closest
+from memls.store.closest import closest
 from memls.store.store import Store
 from memls.syntax.frontmatter import read_frontmatter
 from memls.text import paths

@@ -19,6 +19,7 @@ from memls.model.records import Event
 from memls.model.remedy import Remedy
 from memls.operations.operation import Operation
 from memls.operations.prompts import Answers, AskEntry, AskPath, Prompt, is_any
+from memls.store.linkers import possible_linkers
 from memls.store.rows import listed_paths
 from memls.store.store import Store
 from memls.text import paths
@@ -115,7 +116,7 @@ def _count_links(draft: Draft, targets: set[str]) -> int:
     """How many links to `targets` memls must keep working in the Draft's own store."""
     return sum(
         found.resolution.path in targets and not in_manual_notes(found.entry.text, found.link.start)
-        for found in editable_links(draft)
+        for found in editable_links(draft, lambda store: possible_linkers(store, targets))
         if found.store is draft.store
     )
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from memls.operations.revise import statements
 from memls.operations.shaping import points
-from memls.store.similarity import closest, figures_and_signs, terms
+from memls.store.closest import closest
+from memls.store.similarity import figures_and_signs, terms
 from memls.store.store import Store
 from memls.text.prose import plain
 from memls.trust.lineage import is_withheld

@@ -5,7 +5,7 @@ from memls.changes.filing import files_by_topic, likeliest_topic
 from memls.model.errors import Refusal
 from memls.model.host import subfolders
 from memls.model.records import Note
-from memls.store.similarity import closest
+from memls.store.closest import closest
 from memls.text import paths
 from memls.text.prose import loose, slugify
 
@@ -36,7 +36,7 @@ def place(draft: Draft, note: Note, topic: str = "") -> str:
     elif not topic and layout.sections_by == "folder":
         nearest = closest(store, f"{note.title}\n{note.summary}\n{note.body}", 1, floor=0.15)
         topic = paths.relative(nearest[0].path, layout.pages).rpartition("/")[0] if nearest else ""
-        is_flat = any(paths.parent(entry.path) == layout.pages for entry in store.entries() if entry.role == "entry")
+        is_flat = any(paths.parent(path) == layout.pages for path, facts in store.all_facts() if facts.role == "entry")
         topic = topic or ("" if is_flat else "general")
     return draft.free_path(layout.path_for(slugify(note.title), note, topic))
 

@@ -1,5 +1,6 @@
 """Keep one memory: add it, update the entry that holds it, or find that it is known."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -30,14 +31,17 @@ from memls.operations.prose import supplied_prose
 from memls.operations.revise import revise, says
 from memls.operations.shaping import is_list, labelled, paragraphs, points, shaped, stated
 from memls.operations.supersede import supersede
-from memls.store.similarity import Match, closest, terms, wording
+from memls.store.closest import Match, closest, live_texts
+from memls.store.similarity import terms, wording
+from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link
-from memls.text.prose import literal, one_line, shorten
+from memls.text.prose import literal, one_line, plain, shorten
 from memls.trust.cascade import finish, refuse_withheld
 from memls.trust.lineage import is_withheld
 
 _MANY_FACTS = 3
+_WORDS_SEARCHED = 3
 _SAME_SUBJECT = 0.5
 _NEEDS_RATIONALE = ("preference", "decision", "project", "feedback")
 _ADD_AS_SOURCE = Remedy("add text as a source", command="ingest")
@@ -191,12 +195,18 @@ class Remember(Operation):
         sets_fields = any((self.type, self.tags, self.confidence, self.title, self.source))
         if self.node or self.supersedes or (self.update and sets_fields):
             return None
-        entries = [store.entry(self.update)] if self.update else store.entries()
+        entries = map(store.entry, [self.update] if self.update else self._possible_holders(store))
         live = sorted(
             (entry for entry in entries if entry.is_live or entry.is_memory_file), key=lambda e: not e.is_live
         )
         live += () if self.update else self.standing
         return next((entry.path for entry in live if self._is_said_by(entry) and not is_withheld(store, entry)), None)
+
+    def _possible_holders(self, store: Store) -> list[str]:
+        """The indexes, and the live entries that have the memory's longest words."""
+        live = live_texts(store)
+        words = sorted(re.findall(r"[^\W\d_]+", plain(points(self.text)[0])), key=len)[-_WORDS_SEARCHED:]
+        return [*sorted(set(live.paths).intersection(*map(live.holding, words))), *store.indexes()]
 
     def _is_said_by(self, entry: Entry) -> bool:
         return not self.body and says(entry, self.text, self.why, self.how)

@@ -102,6 +102,11 @@ def link_to(path: str) -> str:
     return _LINK + path
 
 
+def citation_of(path: str) -> str:
+    """The key that each file records which names `path` as a source without linking it."""
+    return "named:" + path
+
+
 def backlinks(path: str) -> str:
     return "linked:" + path
 
@@ -109,6 +114,11 @@ def backlinks(path: str) -> str:
 def changed_backlinks(changed: set[str]) -> list[str]:
     """The `backlinks` key for each `link_to` key that a file has started or stopped recording."""
     return [backlinks(subject(key)) for key in changed if key.startswith(_LINK)]
+
+
+def changed_files(changed: set[str]) -> list[str]:
+    """The files whose text has changed, by the keys that updates invalidated."""
+    return sorted(subject(key) for key in changed if key.startswith(text("")))
 
 
 def subject(key: str) -> str:

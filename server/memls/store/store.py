@@ -5,7 +5,7 @@ files that recorded them need checking again.
 """
 
 import copy
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from memls.model.entry import Entry, Facts
@@ -39,6 +39,10 @@ class Store:
 
         Without a model it finds none.
         """
+        self.readers_of: Callable[[Collection[str]], Iterable[str]] | None = None
+        """Finds the files whose check read any of some keys, or is still to come. The store's checker sets it."""
+        self.changed_in_fork: set[str] | None = None
+        """In a fork, the keys that its own changes have invalidated."""
         self.history: History | None = None
         """The history of that code, once it has been handed over. Rules ask for it with `repository.history_of`."""
         self.history_state: str | None = None
@@ -96,6 +100,26 @@ class Store:
     def entries(self) -> Iterator[Entry]:
         return map(self.entry, self.documents())
 
+    def documents_reading(self, wanted: Iterable[str] = ()) -> list[str]:
+        """The documents whose links may depend on these keys, or on what was changed in this fork.
+
+        It spares an operation from parsing the whole store. Without a finished check, all documents are returned.
+        """
+        if self.readers_of is None:
+            return self.documents()
+        changed = self.changed_in_fork or set()
+        found = {*self.readers_of(changed.union(wanted)), *keys.changed_files(changed)}
+        return sorted(path for path in found if path in self.files and paths.is_markdown(path))
+
+    def text(self, path: str) -> str:
+        """A file's text, without parsing or keeping it. It is empty if the file cannot be read."""
+        if path in self._entries:
+            return self._entries[path].text
+        try:
+            return self.host.read(path, self.settings.limits.file_bytes)
+        except Unreadable:
+            return ""
+
     def loaded_entries(self) -> list[Entry]:
         """The entries that are parsed already, for answers that must not wait."""
         return list(self._entries.values())
@@ -106,6 +130,11 @@ class Store:
     def unload(self, path: str) -> None:
         """Let go of a file's text, and keep its Facts. It is read from the host again if it is needed."""
         self._entries.pop(path, None)
+
+    def all_facts(self) -> list[tuple[str, Facts]]:
+        """Each document with its Facts, in order. After a cached check, that reads no file."""
+        self.read_all()
+        return sorted(self._facts.by_path.items())
 
     def known_facts(self, path: str) -> Facts | None:
         return self._facts.by_path.get(path)
@@ -282,6 +311,12 @@ class Store:
 
     def update(self, path: str, exists: bool, text: str | None = None) -> set[str]:
         """Apply a change to `path`, and return the keys that it invalidates. Without `text`, the host is read."""
+        changed = self._apply(path, exists, text)
+        if self.changed_in_fork is not None:
+            self.changed_in_fork |= changed
+        return changed
+
+    def _apply(self, path: str, exists: bool, text: str | None) -> set[str]:
         self.revision += 1
         changed = {keys.text(path), *([keys.PROJECT_FILES] if not (exists and path in self.files) else [])}
         (self.locator.deleted.discard if exists else self.locator.deleted.add)(path)
@@ -321,6 +356,7 @@ class Store:
         for name, value in vars(self).items():
             if isinstance(value, dict | set | Table | FactsIndex | Locator):
                 setattr(fork, name, value.copy())
+        fork.changed_in_fork = fork.changed_in_fork or set()
         for path, text in texts.items():
             fork.update(path, text is not None, text)
         return fork

@@ -47,7 +47,13 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     found = (_TABLE if opening == "|" else _ITEMS if is_list else _PARAGRAPH).match(source, start)
     if found is None or (opening == "|" and not rules_block.table(state, first, end, True)):
         return False
-    state.line = last = first + source.count("\n", start, found.end())
+    last = first + source.count("\n", start, found.end())
+    following = state.skipEmptyLines(last)
+    if is_list and following < end and source[state.bMarks[following]] in "-*+":
+        # To the library this may be one more item, but on its own it could be read as the head of a table.
+        if rules_block.table(state, following, end, True):
+            return False
+    state.line = last
     if opening == "|":
         leaves = [Leaves("columns", first, first + 1, True), Leaves("row", first + 2, last, True)]
     else:

@@ -10,6 +10,7 @@ from memls.engine.check_run import CheckRun, Report
 from memls.engine.text import counted
 from memls.frontends.cli.options import today_option, working_folder
 from memls.frontends.cli.report import coverage, print_report
+from memls.frontends.cli.status_line import status_line
 from memls.frontends.cli.terminal import print_diff, print_json, say
 from memls.model.errors import Refusal
 
@@ -65,6 +66,8 @@ def check(
     check_run = CheckRun(
         folder, targets, today, *rules, not no_cache, repository_only, baseline or "", bool(write_baseline), since or ""
     )
+    with status_line() as status:
+        check_run.check(status)
     if write_baseline:
         count = counted(check_run.write_baseline(write_baseline), "finding")
         say(f"Recorded {count} in {write_baseline}. Pass it as --baseline, or name it as `baseline` in .memls.toml.")

@@ -21,6 +21,7 @@ from memls.frontends.cli.options import (
     working_folder,
     yes_option,
 )
+from memls.frontends.cli.status_line import status_line
 from memls.frontends.cli.terminal import printable, say
 from memls.model.arguments import Signature
 from memls.model.errors import RecordedRefusal, Refusal
@@ -45,6 +46,8 @@ def _run(name: str, given: dict[str, Any], yes: bool, dry_run: bool, today: date
     for note in () if dry_run else engine.recover():
         say(f"note: {note}", err=True)
     prepared = engine.prepare(request, folder)
+    with status_line() as status:
+        engine.warm_up(status)
     if "fields" in given and consent.can_ask(output) and not (yes or dry_run) and (fields := _ask_for_fields(prepared)):
         prepared = engine.prepare(with_fields(request, fields), folder)
     if prepared.writer_task:
