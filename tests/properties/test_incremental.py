@@ -5,19 +5,23 @@ import re
 import shutil
 import tempfile
 from collections import Counter
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from memls.cache import snapshots
+from memls.checking import changed_rows
+from memls.engine.api import Engine
 from memls.engine.hooks.after_write import faults_of_writes
 from memls.engine.hooks.file_writes import FileWrite
 from memls.engine.workers import check_in_parallel
 from memls.engine.workspace import Workspace
-from support.stores import CONCEPT, LINKED, STORES, concept
+from memls.model.errors import Refusal
+from memls.rules.catalogue import RULES
+from support.stores import CONCEPT, LINKED, STORES, concept, note
 
 TODAY = date(2026, 12, 25)
 NAMES = ["a", "b", "B", "sub/a", "sub/c", "other/d"]
@@ -139,6 +143,87 @@ def test_incremental_and_cached_findings_equal_a_fresh_run(layout, steps):
             cached.save_caches()
     finally:
         shutil.rmtree(root)
+
+
+def plan_of(workspace, root, name, given):
+    engine = Engine(workspace, "terminal")
+    request = engine.parse(name, given)
+    try:
+        prepared = engine.prepare(request, root.as_posix())
+        prepared.now = datetime(2026, 12, 25, tzinfo=UTC)
+        return prepared.plan()
+    except Refusal as refusal:
+        return str(refusal)
+
+
+@pytest.mark.parametrize("layout", STORES)
+@settings(max_examples=int(os.environ.get("MEMLS_EXAMPLES", 20)))
+@given(texts=st.dictionaries(NAME, TEXTS, min_size=3), change=STEPS, one=NAME, other=NAME)
+def test_an_operation_from_the_cache_gives_the_plan_of_a_fresh_read(layout, texts, change, one, other):
+    root = Path(tempfile.mkdtemp())
+    try:
+        (root / ".git").mkdir()
+        for name, text in STORES[layout].items():
+            put(root / name, text)
+        pages = Path(Workspace([root.as_posix()], uses_cache=False).stores[0].layout.pages)
+        for name, text in texts.items():
+            put(pages / f"{name}.md", text)
+        first = Workspace([root.as_posix()], TODAY)
+        first.all_findings()
+        first.host.unsettled.clear()
+        first.save_caches()
+        take_step(root, layout, first, *change)
+        one, other = (str(pages / f"{name}.md") for name in (one, other))
+        for name, given_ in (
+            ("archive", {"entry": one}),
+            ("supersede", {"old": one, "new": other}),
+            ("move", {"old": one, "new": str(pages / "sub/one.md")}),
+            ("remember", {"text": "The cache holds 7 carts per user.", "title": "Wide Title"}),
+            ("forget", {"target": one, "hard_delete": True}),
+        ):
+            cached, fresh = (Workspace([root.as_posix()], TODAY, uses_cache=uses) for uses in (True, False))
+            assert plan_of(cached, root, name, given_) == plan_of(fresh, root, name, given_)
+    finally:
+        shutil.rmtree(root)
+
+
+def test_an_operation_from_the_cache_parses_only_what_it_touches(project):
+    notes = {f"memory/n{n}.md": concept(f"N{n}", f"See [x](n{n + 1}.md).") for n in range(30)}
+    first = Workspace([project.write(CONCEPT | notes).root.as_posix()], TODAY)
+    first.all_findings()
+    first.host.unsettled.clear()
+    first.save_caches()
+    cached = Workspace([project.root.as_posix()], TODAY)
+    plan = plan_of(cached, project.root, "move", {"old": "memory/n7.md", "new": "memory/seven.md"})
+    assert (project.root / "memory/n6.md").as_posix() in plan.paths
+    assert len(cached.stores[0].loaded_entries()) < 8
+
+
+ROWS = st.sampled_from(
+    [
+        *("- [a](kiln.md) — x", "- [b](gone.md) — y", "- [[nowhere]]", "- [c](kiln.md#no)", "  - [d](gone.md)", ""),
+        *("| [a](kiln.md) | x |", "| [b](gone.md) | y |", "See [e](gone.md).", "## More", "```", "<!--", "-->"),
+    ]
+)
+
+
+@pytest.mark.parametrize("head", ["# Index\n\n- [a](kiln.md)\n", "# Index\n\n| A | B |\n|---|---|\n| a | b |\n"])
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(rows=st.lists(ROWS, max_size=5), row=ROWS, place=st.integers(0, 5), replaced=st.booleans())
+def test_early_findings_in_changed_rows_are_those_of_a_full_check(
+    project, monkeypatch, head, rows, row, place, replaced
+):
+    def in_rows(findings):
+        return [(each.start, each.end, each.rule) for each in findings if RULES[each.rule].reads_one_row]
+
+    monkeypatch.setattr(changed_rows, "LONG_INDEX", 0)
+    before, after = (head + "\n".join(each) + "\n" for each in (rows, [*rows[:place], row, *rows[place + replaced :]]))
+    project.write({"memory/MEMORY.md": before, "memory/kiln.md": note("kiln", "The kiln")})
+    workspace, path = Workspace([project.root.as_posix()], uses_cache=False), f"{project.root}/memory/MEMORY.md"
+    workspace.all_findings()
+    early = changed_rows.early_findings(workspace.checker_for(path), path, after)
+    workspace.set_buffer(path, after)
+    assert early is None or in_rows(early) == in_rows(workspace.all_findings())
 
 
 def faults(root, path):

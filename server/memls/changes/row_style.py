@@ -253,7 +253,7 @@ def cells(text: str, start: int, end: int) -> list[Span]:
 
 
 def column_names(index: Entry, row: Row) -> list[str]:
-    head = next(b for b in reversed(index.document.blocks) if b.kind == "columns" and b.start < row.start)
+    head = index.document.table_head(row.start)
     return [index.text[start:end].strip(" *") for start, end in cells(index.text, head.start, head.end)]
 
 

@@ -66,6 +66,8 @@ class Workspace:
         self.specs: dict[Layout, StoreSpec] = {}
         self.unpublished: set[str] = set()
         """The files whose findings changed without a check, because their store is gone or came from the cache."""
+        self.typed_ahead: set[str] = set()
+        """The buffers whose latest text the stores have yet to take in. `catch_up` gives it to them."""
         self._planned: list[Layout] = []
         self.buffers = Buffers(self.host)
         self.discover()
@@ -232,7 +234,7 @@ class Workspace:
     def lines(self, path: str) -> LineIndex:
         """The line index of the text that findings and answers about `path` refer to."""
         store = self.store_for(path)
-        if store and store.loaded_text(path):
+        if store and store.loaded_text(path) and path not in self.typed_ahead:
             return store.entry(path).document.lines
         try:
             return LineIndex(self.host.read(path, store.settings.limits.file_bytes if store else MAX_BYTES * 8))
@@ -258,6 +260,19 @@ class Workspace:
                 checker.file_changed(path, True)
         else:
             self.sync([path])
+
+    def type_ahead(self, path: str, text: str) -> None:
+        """Record a buffer's new text without parsing it yet."""
+        self.buffers.put(path, text)
+        self.typed_ahead.add(path)
+
+    def catch_up(self) -> list[str]:
+        """Let the stores take in what was typed ahead. Returns those files."""
+        typed, self.typed_ahead = sorted(self.typed_ahead), set()
+        for path in typed:
+            for checker in self.checkers.values():
+                checker.file_changed(path, True)
+        return typed
 
     @contextmanager
     def saved_state(self, but: str = "") -> Iterator[None]:

@@ -24,6 +24,7 @@ class DanglingWikilink(Rule):
 
     name = "dangling-wikilink"
     level = "warning"
+    reads_one_row = True
     roles = ("entry", "index", "page")
 
     def check(self, context: Context) -> Iterator[Finding]:

@@ -235,6 +235,14 @@ class Document:
         position = bisect_right(self.blocks, offset, key=_START)
         return self.blocks[position - 1] if position and offset < self.blocks[position - 1].end else None
 
+    def table_head(self, row_start: int) -> Block:
+        """The first line of the table that has a row at this offset."""
+        return self._table_heads[bisect_right(self._table_heads, row_start, key=_START) - 1]
+
+    @cached_property
+    def _table_heads(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind == "columns"]
+
     def words(self, block: Block) -> str:
         """The text of a block as plain words."""
         content = self.text[block.content_start : block.end]

@@ -107,6 +107,9 @@ class Editor(Engine):
 
     def set_text(self, path: str, text: str | None) -> None:
         """The editor holds `text` for `path`, or (None) has closed it."""
+        if text is not None and self.scheduler.answer_early(path, text):
+            return
+        self.scheduler.catch_up()
         self._workspace.set_buffer(path, text)
         self.scheduler.wake(*([] if text is None else [path]))
 

@@ -7,6 +7,7 @@ from collections.abc import Coroutine, Iterable
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
+from memls.checking.changed_rows import early_findings
 from memls.checking.checker import Checker
 from memls.checking.crowds import SMALLEST_CROWD, Crowds
 from memls.engine.histories import histories_for
@@ -20,6 +21,7 @@ _SLICE_SECONDS = 0.004
 _PAUSE_SECONDS = 0.0002
 """Long enough for the thread that reads the client's messages to get a turn."""
 _IDLE_SECONDS = 0.2
+_TYPING_PAUSE_SECONDS = 0.5
 _SAVE_SECONDS = 60
 _LONG_WORK = 300
 
@@ -54,6 +56,7 @@ class Scheduler:
         self._checking: asyncio.Task[None] | None = None
         self._store_wide: asyncio.Task[None] | None = None
         self._idle_timer: asyncio.TimerHandle | None = None
+        self._pause_timer: asyncio.TimerHandle | None = None
         self._watcher: Watcher | None = None
         self._has_replaced_folders = False
         self._has_indexed = False
@@ -76,6 +79,7 @@ class Scheduler:
         self._watcher = None
 
     def disk_changed(self, hints: Iterable[str] | None) -> None:
+        self.catch_up()
         hints = None if hints is None else set(hints)
         in_git = {hint for hint in hints or () if "/.git/" in hint}
         changes = self._workspace.sync(hints and hints - in_git)
@@ -83,6 +87,27 @@ class Scheduler:
         # A folder that was swapped for another of the same name has lost its watch.
         self._has_replaced_folders |= bool(changes.folders)
         if changes.files or changes.folders or in_git:
+            self.wake()
+
+    def answer_early(self, path: str, text: str) -> bool:
+        """Publish what the changed rows of a long index show, and check all of it once the typing pauses.
+
+        Returns False, and does nothing, for any other change.
+        """
+        workspace = self._workspace
+        checker = workspace.checker_for(path) if path in workspace.host.buffers else None
+        if checker is None or (findings := early_findings(checker, path, text)) is None:
+            return False
+        workspace.type_ahead(path, text)
+        self._listener.publish(path, findings, is_answer=True)
+        if self._pause_timer:
+            self._pause_timer.cancel()
+        self._pause_timer = asyncio.get_running_loop().call_later(_TYPING_PAUSE_SECONDS, self.catch_up)
+        return True
+
+    def catch_up(self) -> None:
+        """Call this before asking the stores anything, since they may not know the latest typing."""
+        if self._workspace.catch_up():
             self.wake()
 
     def wake(self, *edited: str) -> None:
@@ -201,6 +226,9 @@ class Scheduler:
 
     def _publish(self, path: str) -> None:
         workspace = self._workspace
+        if path in workspace.typed_ahead:
+            self._edited.pop(path, None)
+            return
         findings = workspace.findings_in(path)
         is_closed = workspace.buffers.text(path) is None
         if is_closed and any(finding.cause for finding in findings) and (checker := workspace.reporter_of(path)):

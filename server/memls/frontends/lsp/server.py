@@ -59,6 +59,8 @@ class Server(LanguageServer):
 
     def _handle(self, method: str, handler: Callable[[Any], Any], options: Any = None) -> None:
         def handle(parameters: Any) -> Any:
+            if method != types.TEXT_DOCUMENT_DID_CHANGE:
+                self.session.editor.scheduler.catch_up()
             with refusals_as_errors(self.session):
                 return handler(parameters)
 
@@ -69,6 +71,7 @@ class Server(LanguageServer):
 
     def _offer(self, commands: Commands) -> None:
         async def execute(parameters: types.ExecuteCommandParams) -> object:
+            self.session.editor.scheduler.catch_up()
             return await commands.execute(parameters)
 
         self.feature(types.WORKSPACE_EXECUTE_COMMAND)(execute)
