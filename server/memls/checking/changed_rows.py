@@ -1,7 +1,8 @@
 """Early findings for a long index that is being typed in. Only the changed rows are parsed and checked."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from dataclasses import replace
+from operator import attrgetter
 
 from memls.checking.checker import Checker
 from memls.checking.running import rules_by_role, run_rules
@@ -9,14 +10,14 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.catalogue import RULES
 from memls.store.entries import read_entry
-from memls.text.edits import Span
-from memls.text.lines import line_start, next_line
+from memls.syntax.document import Block
 from memls.text.patterns import regex
 
 LONG_INDEX = 30_000
 """An index with fewer characters is checked whole in about the same time."""
 
 _LONGEST_CHANGE = 5000
+_TABLE_HEAD = "| |\n|-|\n"
 _REACHES_FURTHER = regex(r"```|~~~|<[!a-zA-Z/]|%%|(?:^|[\r\n])(?: {4}|\t)")
 """Text that can change how later lines are read, or that is read differently without the earlier ones."""
 
@@ -30,13 +31,20 @@ def early_findings(checker: Checker, path: str, text: str) -> list[Finding] | No
     if len(text) < LONG_INDEX or path in checker.dirty or store.layout.role(path) != "index" or store.unread:
         return None
     old = store.entry(path)
-    start, old_end = _changed_lines(old, text)
-    shift = len(text) - len(old.text)
-    before, after = old.text[start:old_end], text[start : old_end + shift]
-    if max(len(before), len(after)) > _LONGEST_CHANGE or _needs_whole_file(old, start, f"{before}\n{after}"):
+    around = _blocks_around_change(old, text)
+    # A comment anywhere in the file may suppress a finding in these rows.
+    if not around or any(block.kind in ("code", "html") for block in around) or "memls:" in old.text:
         return None
-    head = _table_head(old, start)
-    rows = read_entry(store.layout, path, head + after, is_excluded=old.facts.is_excluded)
+    shift = len(text) - len(old.text)
+    is_last = around[-1] is old.document.blocks[-1]
+    start, old_end = around[0].start, len(old.text) if is_last else around[-1].end
+    changed = text[start : old_end + shift]
+    if max(old_end - start, len(changed)) > _LONGEST_CHANGE or _REACHES_FURTHER.search(changed):
+        return None
+    head = _TABLE_HEAD if around[0].kind == "row" else ""
+    rows = read_entry(store.layout, path, head + changed, is_excluded=old.facts.is_excluded)
+    if not is_last and _shape(rows.document.blocks[-1]) != _shape(around[-1]):
+        return None  # The change has ended a table or a list, so the later rows are read differently too.
     rules = [rule for rule in rules_by_role(store, is_store_wide=False)["index"] if rule.reads_one_row]
     found = run_rules(replace(checker.context(path), entry=rows), rules)
     findings = [_moved(each, start - len(head)) for each in found if each.start >= len(head)]
@@ -49,30 +57,20 @@ def early_findings(checker: Checker, path: str, text: str) -> list[Finding] | No
     return sorted(findings, key=lambda finding: (finding.start, finding.end, finding.rule))
 
 
-def _changed_lines(old: Entry, text: str) -> Span:
-    """The whole lines of the old text, and whole blocks, outside which the two texts are the same."""
+def _blocks_around_change(old: Entry, text: str) -> list[Block]:
+    """The blocks that have changed, with the one before and the one after. Empty if none comes before them."""
     # Most editors never get here, and the import is slow.
     from rapidfuzz.distance import Postfix, Prefix
 
-    before = old.text
+    before, blocks = old.text, old.document.blocks
     start = Prefix.similarity(before, text)
     end = len(before) - min(Postfix.similarity(before, text), len(before) - start, len(text) - start)
-    first, last = old.document.block_at(start), old.document.block_at(end)
-    return Span(first.start if first else line_start(before, start), last.end if last else next_line(before, end))
+    first = bisect_right(blocks, start, key=attrgetter("end")) - 1
+    return blocks[first : bisect_right(blocks, end, key=attrgetter("start")) + 1] if first >= 0 else []
 
 
-def _needs_whole_file(old: Entry, start: int, changed: str) -> bool:
-    blocks = old.document.blocks
-    earlier = bisect_left(blocks, start + 1, key=lambda block: block.start)
-    is_in_prose = earlier > 0 and blocks[earlier - 1].kind not in ("code", "html", "columns")
-    # A comment anywhere in the file may suppress a finding in these rows.
-    return not is_in_prose or bool(_REACHES_FURTHER.search(changed)) or "memls:" in old.text
-
-
-def _table_head(old: Entry, start: int) -> str:
-    """Two lines that make a table of what follows them, if the text at `start` stands in a table."""
-    above = old.document.block_at(start) or old.document.block_at(start - 1)
-    return "| |\n|-|\n" if above and above.kind == "row" else ""
+def _shape(block: Block) -> tuple[str, int]:
+    return block.kind, block.end - block.start
 
 
 def _moved(finding: Finding, by: int) -> Finding:

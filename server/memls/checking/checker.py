@@ -45,8 +45,10 @@ class Checker:
     def of_fork(self, fork: Store) -> "Checker":
         """A checker for a fork of this store, which has only the fork's changes left to check.
 
-        Its store-wide rules start afresh.
+        Its store-wide rules start afresh, and so does everything if the fork was made before the store was read.
         """
+        if fork.readers_of != self._readers_of:
+            return Checker(fork, self.now)
         checker, changed = Checker(fork, self.now), fork.changed_in_fork or set()
         checker.findings, checker.dependencies = self.findings.copy(), self.dependencies.copy()
         checker.listed, checker.listing_is_stale = self.listed, self.listing_is_stale

@@ -357,6 +357,9 @@ class Store:
             if isinstance(value, dict | set | Table | FactsIndex | Locator):
                 setattr(fork, name, value.copy())
         fork.changed_in_fork = fork.changed_in_fork or set()
+        if self._unread:
+            # What a change invalidates depends on counts over all files.
+            fork.readers_of = None
         for path, text in texts.items():
             fork.update(path, text is not None, text)
         return fork
