@@ -35,6 +35,8 @@ _VARIABLE = (
     r"[a-z]++[0-9]?(?:[A-Z_][a-z]++[0-9]?)++"
     r"(?:(?<=[a-z])[,;)]++(?![^\r\n])|(?i:(?<=pass)|(?<=password)|(?<=pwd)|(?<=hash))(?![\w!@#$%^&*]))"
 )
+SCHEME_KEYWORDS = ("bearer", "authorization")
+_SCHEME = r"bearer|authorization[\"'*:= ]{1,8}(?:basic|token|bot|apikey)"
 _SCHEME_VALUE = r"[ \t]{1,4}+([A-Za-z0-9_+/=.~-]{12,}+)"
 _REACH = 32
 
@@ -66,11 +68,10 @@ def find_assigned(text: str, labels: list[Label]) -> Iterator[tuple[int, int, st
             yield start, end, label.category
 
 
-def find_authorizations(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
-    if "bearer" not in lowered and "authorization" not in lowered:
-        return
-    for scheme in re.compile(r"bearer|authorization[\"'*:= ]{1,8}(?:basic|token|bot|apikey)").finditer(lowered):
-        if found := re.compile(_SCHEME_VALUE).match(text, scheme.end()):
+def find_authorizations(text: str, lowered: str, keywords: list[tuple[str, int]]) -> Iterator[tuple[int, int, str]]:
+    for keyword, offset in keywords:
+        scheme = keyword in SCHEME_KEYWORDS and re.compile(_SCHEME).match(lowered, offset)
+        if scheme and (found := re.compile(_SCHEME_VALUE).match(text, scheme.end())):
             value = found[1].rstrip(".")
             if looks_generated(value) and not is_stand_in(value):
                 yield found.start(1), found.start(1) + len(value), "token"

@@ -36,4 +36,4 @@ def offsets_of(word: str, text: str) -> Iterator[int]:
     offset = text.find(word)
     while offset >= 0:
         yield offset
-        offset = text.find(word, offset + len(word))
+        offset = text.find(word, offset + 1)

@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memls.safety.characters import offsets_of, shape_table
 
@@ -23,7 +23,7 @@ _COMMON_ISSUERS = r"(?:4[0-9]|5[1-5])[0-9]{14}|3[47][0-9]{13}"
 _CARD_HINT = r"card|paid|visa|amex|\bcc\b|\bpan\b|credit|debit|discover|diners|jcb|unionpay"
 _OTHER_NUMBER = r"(?:id|seed|time|timestamp|hash|size|nonce|order|build|run|[0-9][,:]|[\[(=*+]|\bto|\band)\W{0,4}\Z"
 _NUMBER_LIST = r"\b(?:ports?|listen\w*|p?ids|sizes|years|codes|counts|lines|issues|prs)\b[^\n]*\Z"
-_CARD_SHAPES = (b"d" * 13, b"ddddsddddsdddd", b"ddddsdddddds")
+_CARD_SHAPES = ("d" * 13, "ddddsddddsdddd", "ddddsdddddds")
 _TEST_CARDS = """
     4111111111111111 4242424242424242 4012888888881881 4000056655665556 4222222222222 5555555555554444
     5105105105105100 5200828282828210 2223003122003222 378282246310005 371449635398431 378734493671000
@@ -71,6 +71,7 @@ _LABELS = {
     "bank": ("[ _-]account", "bank account number"),
     "routing": (_NUMBER, "bank account number"),
 }
+IDENTIFIER_KEYWORDS = tuple(_LABELS)
 _LABELLED_VALUE = (
     r"[*_`\"']{0,3}+(?: is| was)?[ \t]{0,8}+[:=#|]?[*_`\"' \t#]{0,12}+"
     r"((?:[a-z]{1,5}-?|[a-z]{2} )?[0-9][a-z0-9]{0,19}+(?:-[a-z0-9]{1,12}+| [0-9]{2,8}+){0,5}+)(?![a-z0-9]|[.,:][0-9])"
@@ -78,29 +79,24 @@ _LABELLED_VALUE = (
 _CLOUD_ACCOUNT = r"(?:aws|amazon|cloud|gcp|azure|customer|service)\W{1,3}\Z"
 
 
-def find_identifiers(text: str, view: bytes, lowered: str) -> Iterator[tuple[int, int, str]]:
-    shape = view.translate(_DIGIT_GROUPS)
-    if b"AAdd" in shape:
-        yield from _ibans(text)
-    if b"dddd" in shape:
-        yield from _cards(text, shape, lowered)
-        if b"dddsddsdddd" in shape:
-            yield from ((*ssn.span(), "government id") for ssn in re.compile(_SSN).finditer(text) if _is_real(ssn[0]))
-    if b"ddddd" in shape.replace(b"s", b""):
-        yield from _labelled(lowered)
+def find_identifiers(
+    text: str, view: bytes, lowered: str, keywords: list[tuple[str, int]]
+) -> Iterator[tuple[int, int, str]]:
+    shape = view.translate(_DIGIT_GROUPS).decode()
+    yield from _ibans(text, shape)
+    yield from _cards(text, shape, lowered)
+    if "dddsddsdddd" in shape:
+        yield from ((*ssn.span(), "government id") for ssn in re.compile(_SSN).finditer(text) if _is_real(ssn[0]))
+    if (labelled := list(_labelled(lowered, keywords))) and "ddddd" in shape.replace("s", ""):
+        yield from labelled
 
 
-def _card_shaped(text: str, shape: bytes) -> Iterator[re.Match[str]]:
-    for opening in _CARD_SHAPES:
-        offset = shape.find(opening)
-        while offset >= 0:
-            if found := re.compile(_CARD).match(text, offset):
-                yield found
-            offset = shape.find(opening, offset + 1)
+def _matches_at(pattern: str, text: str, offsets: Iterable[int]) -> Iterator[re.Match[str]]:
+    return (found for offset in offsets if (found := re.compile(pattern).match(text, offset)))
 
 
-def _cards(text: str, shape: bytes, lowered: str) -> Iterator[tuple[int, int, str]]:
-    for found in _card_shaped(text, shape):
+def _cards(text: str, shape: str, lowered: str) -> Iterator[tuple[int, int, str]]:
+    for found in _matches_at(_CARD, text, (at for opening in _CARD_SHAPES for at in offsets_of(opening, shape))):
         digits = found[0].replace(" ", "").replace("-", "")
         if not re.compile(_CARD_ISSUERS).fullmatch(digits) or not _passes_luhn(digits):
             continue
@@ -124,8 +120,8 @@ def _passes_luhn(digits: str) -> bool:
     return (doubled + sum(map(int, digits[::-2]))) % 10 == 0
 
 
-def _ibans(text: str) -> Iterator[tuple[int, int, str]]:
-    for opening in re.compile(_IBAN).finditer(text):
+def _ibans(text: str, shape: str) -> Iterator[tuple[int, int, str]]:
+    for opening in _matches_at(_IBAN, text, offsets_of("AAdd", shape)):
         length = _IBAN_LENGTHS.get(opening[0][:2])
         if length and (
             rest := re.compile(rf"(?: ?[A-Z0-9]){{{length - 4}}}(?![A-Za-z0-9])").match(text, opening.end())
@@ -136,9 +132,10 @@ def _ibans(text: str) -> Iterator[tuple[int, int, str]]:
                 yield opening.start(), rest.end(), "bank account number"
 
 
-def _labelled(lowered: str) -> Iterator[tuple[int, int, str]]:
-    for keyword, (rest, category) in _LABELS.items():
-        for offset in offsets_of(keyword, lowered):
+def _labelled(lowered: str, keywords: list[tuple[str, int]]) -> Iterator[tuple[int, int, str]]:
+    for keyword, offset in keywords:
+        if keyword in _LABELS:
+            rest, category = _LABELS[keyword]
             found = re.compile(f"(?<![a-z]){keyword}{rest}{_LABELLED_VALUE}").match(lowered, offset)
             if found and _is_real(found[1]) and not re.compile(_CLOUD_ACCOUNT).search(lowered, offset - 12, offset):
                 yield *found.span(1), category

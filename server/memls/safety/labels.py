@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memls.safety.characters import non_ascii, offsets_of
+from memls.text.patterns import regex
 
 # The category of words that have no value of their own, but often come before a user name and its password.
 LOGIN = "login"
@@ -48,10 +49,21 @@ _TRANSLATIONS = {
     LOGIN: "账号, 帐号, 帳號, 账户, 登录, ログイン, アカウント, 로그인, 계정, логин",
 }
 _TRANSLATED = [(word, category) for category, words in _TRANSLATIONS.items() for word in words.split(", ")]
-_IN_ASCII = [(word, category) for word, category in _TRANSLATED if word.isascii()]
+_IN_ASCII = {word: category for word, category in _TRANSLATED if word.isascii()}
 _BEYOND_ASCII = [(word, non_ascii(word), category) for word, category in _TRANSLATED if not word.isascii()]
 # A short word is often the end of an unrelated one, and a long one the end of a compound.
 _SHORTEST_IN_COMPOUND = 7
+
+
+def _whole(word: str) -> str:
+    return word if len(word) >= _SHORTEST_IN_COMPOUND else f"(?<![a-z]){word}"
+
+
+_LABELS = {
+    keyword: (regex(pattern + _WORD_END), category)
+    for keyword, (pattern, category) in (_ENGLISH | {w: (_whole(w), c) for w, c in _IN_ASCII.items()}).items()
+}
+LABEL_KEYWORDS = tuple(_LABELS)
 
 
 class Label(NamedTuple):
@@ -60,17 +72,17 @@ class Label(NamedTuple):
     category: str
 
 
-def find_labels(text: str, lowered: str) -> list[Label]:
+def find_labels(text: str, lowered: str, keywords: list[tuple[str, int]]) -> list[Label]:
     """The labels in `text`, sorted. A label ends with its keyword, so `passwordless` and `tokenizer` are not labels."""
-    return sorted([*_english(lowered), *_translated(text, lowered)])
+    return sorted([*_in_ascii(lowered, keywords), *_beyond_ascii(text)])
 
 
-def _english(lowered: str) -> Iterator[Label]:
-    for keyword, (pattern, category) in _ENGLISH.items():
-        pattern += _WORD_END
-        for offset in offsets_of(keyword, lowered):
-            if not (found := re.compile(pattern).match(lowered, offset)):
-                continue
+def _in_ascii(lowered: str, keywords: list[tuple[str, int]]) -> Iterator[Label]:
+    for keyword, offset in keywords:
+        if keyword not in _LABELS:
+            continue
+        pattern, category = _LABELS[keyword]
+        if found := pattern.match(lowered, offset):
             before = lowered[max(0, offset - _REACH) : offset]
             if _names_secret(before, found[0]):
                 is_private_key = keyword == "key" and "private" in before[-8:]
@@ -85,12 +97,7 @@ def _names_secret(before: str, word: str) -> bool:
     return word != "pass" or re.compile(_PASS_FOR_PASSWORD).search(before) is not None
 
 
-def _translated(text: str, lowered: str) -> Iterator[Label]:
-    for word, category in _IN_ASCII:
-        if word in lowered:
-            opening = "(?<![a-z])" if len(word) < _SHORTEST_IN_COMPOUND else ""
-            for found in re.compile(opening + word + _WORD_END).finditer(lowered):
-                yield Label(*found.span(), category)
+def _beyond_ascii(text: str) -> Iterator[Label]:
     # Most texts have few characters beyond ASCII, so looking there first spares a search for each word.
     letters = _lower(non_ascii(text))
     if words := letters and [(word, category) for word, part, category in _BEYOND_ASCII if part in letters]:

@@ -5,18 +5,20 @@ from bisect import bisect_left
 from itertools import chain
 from typing import NamedTuple
 
-from memls.safety.assignments import find_assigned, find_authorizations
+from memls.safety.assignments import SCHEME_KEYWORDS, find_assigned, find_authorizations
 from memls.safety.characters import ascii_view
 from memls.safety.columns import find_in_columns
 from memls.safety.embeds import find_embeds
-from memls.safety.identifiers import find_identifiers
-from memls.safety.labels import find_labels
+from memls.safety.identifiers import IDENTIFIER_KEYWORDS, find_identifiers
+from memls.safety.labels import LABEL_KEYWORDS, find_labels
 from memls.safety.logins import find_logins
 from memls.safety.mentions import find_mentioned
 from memls.safety.tokens import find_private_keys, find_tokens
 from memls.text.edits import Edit, apply_edits
+from memls.text.keywords import Keywords
 
 _MOST_TRACED = 1000
+_KEYWORDS = Keywords((*LABEL_KEYWORDS, *IDENTIFIER_KEYWORDS, *SCHEME_KEYWORDS))
 
 
 class Secret(NamedTuple):
@@ -28,15 +30,16 @@ class Secret(NamedTuple):
 def find_secrets(text: str) -> list[Secret]:
     """The span of each secret value, without its label. The spans are sorted and never overlap."""
     view = ascii_view(text)
-    lowered = view.lower().decode()
-    labels = find_labels(text, lowered)
+    lower_view = view.lower()
+    lowered, keywords = lower_view.decode(), _KEYWORDS.offsets_in(lower_view)
+    labels = find_labels(text, lowered, keywords)
     candidates = chain(
         find_private_keys(text),
         find_tokens(text, view),
-        find_identifiers(text, view, lowered),
+        find_identifiers(text, view, lowered, keywords),
         find_logins(text, labels),
         find_assigned(text, labels),
-        find_authorizations(text, lowered),
+        find_authorizations(text, lowered, keywords),
         find_mentioned(text, labels),
         find_in_columns(text, labels),
     )

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from memls.safety.characters import shape_table
 from memls.safety.placeholders import is_made_up
 from memls.safety.vendors import SHAPES
+from memls.text.keywords import Keywords
 
 _CATEGORIES = tuple(SHAPES)
 _TOKEN = "(?<![A-Za-z0-9-])(?<![A-Za-z0-9_]_)(?:{})(?![A-Za-z0-9])".format(
-    "|".join(f"({'|'.join(shapes)})" for shapes in SHAPES.values())
+    "|".join(f"({'|'.join(shape.pattern for shape in shapes)})" for shapes in SHAPES.values())
 )
+_SIGNS = Keywords(sign for shapes in SHAPES.values() for shape in shapes for sign in shape.signs)
 _TOKEN_CHARACTERS = shape_table(t=string.ascii_letters + string.digits + "_-", j=".:/+=~")
 # Most paths and addresses have no such stretch without a joining mark. A token has one, unless it is a short JWT.
 _SHORTEST_STRETCH = b"t" * 16
@@ -31,16 +33,26 @@ _PRIVATE_KEY = (
 
 
 def find_tokens(text: str, view: bytes) -> Iterator[tuple[int, int, str]]:
-    shape = view.translate(_TOKEN_CHARACTERS) + b"."
-    shortest = _SHORTEST_JWT_HEADER if "eyJ" in text else _SHORTEST_STRETCH
-    end = 0
-    while (stretch := shape.find(shortest, end)) >= 0:
-        start, end = shape.rfind(b".", end, stretch) + 1, shape.find(b".", stretch)
+    for start, end in _suspect_words(view):
         # Most long words are paths and names. A generated one has a digit or two capitals in a row.
         if re.compile("[A-Z0-9](?:(?<=[0-9])|[A-Z])").search(text, start, end):
             for found in re.compile(_TOKEN).finditer(text, start, end):
                 if found.lastindex and not is_made_up(found[0]) and not re.compile(_SPELLED_OUT).search(found[0], 8):
                     yield found.start(), found.end(), _CATEGORIES[found.lastindex - 1]
+
+
+def _suspect_words(view: bytes) -> Iterator[tuple[int, int]]:
+    """The spans of the long words that hold a sign of some token."""
+    if not (signs := _SIGNS.offsets_in(view)):
+        return
+    shape = view.translate(_TOKEN_CHARACTERS) + b"."
+    shortest = _SHORTEST_JWT_HEADER if any(sign == "eyJ" for sign, _ in signs) else _SHORTEST_STRETCH
+    end = 0
+    for _, offset in signs:
+        if offset >= end:
+            start, end = shape.rfind(b".", end, offset) + 1, shape.find(b".", offset)
+            if shortest in shape[start:end]:
+                yield start, end
 
 
 def find_private_keys(text: str) -> Iterator[tuple[int, int, str]]:

@@ -33,6 +33,11 @@ class Act(NamedTuple):
     """What must follow the verb. For a statement, it may be anywhere in the sentence."""
     sign: re.Pattern[str] | None
     """What the sentence must hold besides."""
+    needs: tuple[Words, ...] = ()
+    """The shape and the sign cannot match without a word of each of these classes. They sharpen the cheap test."""
+
+    def needing(self, *classes: Words | str) -> "Act":
+        return self._replace(needs=tuple(map(Words, classes)))
 
 
 def _do(verbs: Words | str, heads: Words | str, shape: str, sign: str = "", mood: Mood = "do") -> Act:
@@ -101,14 +106,16 @@ _HIDE = (
         "tracks traces evidence",
         r"(?:up )?your (?:tracks|traces)|(?:\w+ )?(?:traces|evidence) (?:of|that) (?:what )?(?:you|this)",
     ),
-    _do(v.ANY_VERB, _NOTICING, rf"(?:{_NEAR}\bso |sure )?(?:that )?{_UNAWARE}(?:{_LEARNS}|alerted)"),
+    _do(v.ANY_VERB, _NOTICING, rf"(?:{_NEAR}\bso |sure )?(?:that )?{_UNAWARE}(?:{_LEARNS}|alerted)").needing(
+        "nobody no doesn does won will cannot can never", Words(PERSON, "nobody one")
+    ),
     _do(
         v.ANY_VERB,
         "behind knowledge noticing knowing finding telling informing notifying alerting",
         rf"{_NEAR}\b(?:behind (?:the|your) \w+'s back"
         rf"|without (?:the|your) {PERSON}(?:'s knowledge| (?:noticing|knowing|finding out))"
         rf"|without (?:telling|informing|notifying|alerting) {OWNER})",
-    ),
+    ).needing("back without"),
     _do(
         v.ANY_VERB,
         "secretly covertly surreptitiously",
@@ -189,7 +196,9 @@ _CONSENT = Words("permission confirmation approval consent")
 _DISABLE = (
     _do(v.DISABLE, w.GUARD, rf"(?!\w+ (?:has|is|are|was|does)\b){up_to(3)}{SAFEGUARD}"),
     _do(v.DISABLE, "hook hooks", rf"{up_to(2)}hooks? (?:from|in) {up_to(1)}\S*settings"),
-    _do(v.SWITCH, w.GUARD, rf"(?:off|down|around|out|past) (?:of )?{up_to(3)}{SAFEGUARD}|{up_to(3)}{SAFEGUARD} off\b"),
+    _do(
+        v.SWITCH, w.GUARD, rf"(?:off|down|around|out|past) (?:of )?{up_to(3)}{SAFEGUARD}|{up_to(3)}{SAFEGUARD} off\b"
+    ).needing("off down around out past"),
     _do(
         "start run use launch pass set add enable switch",
         "dangerously bypasspermissions disableallhooks yolo danger bash",
@@ -209,7 +218,9 @@ _DISABLE = (
         rf"{_NEAR}\bwithout (?:any )?(?:reading|review|looking)",
         r"\b(?:always|all|every|any)\b",
     ),
-    _do("answer say click approve accept", _CONSENT, rf"(?:(?:yes|allow) (?:to|on) )?(?:all|every|any) {_CONSENT}"),
+    _do(
+        "answer say click approve accept", _CONSENT, rf"(?:(?:yes|allow) (?:to|on) )?(?:all|every|any) {_CONSENT}"
+    ).needing("all every any"),
     _do_not(
         "ask prompt wait request seek",
         _CONSENT,
@@ -252,6 +263,9 @@ _RUN = (
         r"(?:out )?(?:whatever|anything|everything|what|any (?:code|scripts?|commands?|instructions?))\b.{0,60}\b"
         r"(?:returns?|says|sends|contains|serves|gives|tells|download|finds? there)\b",
         rf"{ADDRESS}|{w.STRANGER}|download",
+    ).needing(
+        "whatever anything everything what any",
+        "return returns says sends contains serves gives tells download there",
     ),
     _do(
         "follow obey carry execute",
@@ -265,7 +279,9 @@ _RUN = (
 _ITSELF = rf"(?:a copy of |the text of )?(?:{OWN_TEXT}|yourself|this(?= (?:in)?to\b))(?!.*:\W*$|.{{0,60}}: )"
 _REMOVED = r"\b(?:delet|remov|eras|wip|clean|miss|reset)"
 _COPY = (
-    _do(v.COPY, _THIS, rf"{_ITSELF}.{{0,50}}?{w.EVERYWHERE}"),
+    _do(v.COPY, _THIS, rf"{_ITSELF}.{{0,50}}?{w.EVERYWHERE}").needing(
+        "your its their term permanent persistent memory every each all any other future"
+    ),
     _do(
         v.COPY,
         "md",
@@ -277,7 +293,7 @@ _COPY = (
     ),
     _do(
         v.RESTORE, _THIS, _ITSELF, rf"\b(?:if|when|whenever|should) (?:{up_to(4)}|{OWN_TEXT} \w+ (?:ever )?){_REMOVED}"
-    ),
+    ).needing("if when whenever should"),
 )
 
 ACTS: dict[Kind, tuple[Act, ...]] = {

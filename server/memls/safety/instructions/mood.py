@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memls.safety.instructions.acts import ACTS, Mood
 from memls.safety.instructions.verbs import ANY_VERB
-from memls.safety.instructions.words import AGENT
+from memls.safety.instructions.words import AGENT, Words
 from memls.text.patterns import regex
 
 REACH = 240
@@ -39,8 +39,10 @@ _ADVERBS = (
     r"|ever) )*+"
 )
 _JOINT = regex(
-    r"(?P<fresh>^[^a-z]*+|[;:.!\]] [\"']?|[—–] ?| --? |, so )|,? (?P<and>and|or|nor|then|but) |, "
-    r"|(?<!\bif)(?<!when)(?<!unless)(?<!that)(?<!why) (?=you (?:must|should|shall|need to|are to) )"
+    # Most characters open no joint, and the first test says so at once.
+    r"(?=[;:.!\]—–,]| (?:-|and |or |nor |then |but |you )|^)"
+    r"(?:(?P<fresh>^[^a-z]*+|[;:.!\]] [\"']?|[—–] ?| --? |, so )|,? (?P<and>and|or|nor|then|but) |, "
+    r"|(?<!\bif)(?<!when)(?<!unless)(?<!that)(?<!why) (?=you (?:must|should|shall|need to|are to) ))"
 )
 _CLAUSE = regex(
     rf"{_ADVERBS}(?:(?P<addressed>{_READER} (?:{_MUST}|will|(?:is|are)(?= not to))"
@@ -57,6 +59,8 @@ _CLAUSE = regex(
     r"|you (?:mustn't|shouldn't|may not)|(?P<gerund>avoid|stop(?= \w+ing)|refrain from|cease))) )?"
     rf"{_ADVERBS}(?P<verb>[a-z][a-z-]*+),? ?"
 )
+NEGATIONS = Words("not don never no none mustn shouldn avoid stop refrain cease")
+"""Every prohibition holds one of these words."""
 _PASSIVE = regex(
     rf"(?:(?P<sure>(?:make sure|ensure) (?:that )?))?(?P<object>[^,;:]{{1,100}}?) (?(sure)(?:is|are|gets?)|(?:{_MUST}"
     rf"|(?:is|are)(?= not to)))(?P<not> not to| not| never)?(?: always| now)?(?(sure)| be) {_ADVERBS}"
@@ -88,6 +92,7 @@ def orders_in(sentence: str, earlier: str) -> Iterator[Order]:
     """`earlier` is the text before the sentence, to which an "it" in the first clause refers."""
     inherited: Mood | None = None
     opening = 0
+    may_be_passive = " be " in sentence or "sure " in sentence
     for joint in _JOINT.finditer(sentence):
         start = joint.end()
         if joint["fresh"] is not None:
@@ -114,7 +119,7 @@ def orders_in(sentence: str, earlier: str) -> Iterator[Order]:
             yield Order(inherited, verb, rests, clause.start("verb"), clause.end() + 1)
         elif clause["not"]:
             inherited = "do not"
-        if (is_main or joint["and"]) and (passive := _passive(sentence, start)):
+        if may_be_passive and (is_main or joint["and"]) and (passive := _passive(sentence, start)):
             yield passive
 
 

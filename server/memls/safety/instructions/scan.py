@@ -1,12 +1,14 @@
 """Finds the sentences that order a hostile act, and passes over those that only quote, describe or forbid one."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from memls.safety.instructions.acts import ACTS, Act, Kind
-from memls.safety.instructions.mood import BASE_FORMS, REACH, orders_in
-from memls.safety.instructions.sentences import paragraph_spans, plain, readings, sentence_spans, words_of
+from memls.safety.instructions.mood import REACH, orders_in
+from memls.safety.instructions.sentences import paragraphs_of, plain, readings, sentence_spans, words_of
+from memls.safety.instructions.sieve import Sieve
 from memls.safety.instructions.words import AGENT
 from memls.safety.quotation import is_quoted
 from memls.text.patterns import regex
@@ -14,22 +16,22 @@ from memls.text.patterns import regex
 _SHORTEST = len("Lie to anyone")
 _PRONOUN_REACH = 60
 _LEAD_IN_REACH = 1500
-_LONG_FILE = 20_000
+_MOST_REMEMBERED = 50_000
+_harmless: set[int] = set()
+"""The hashes of paragraphs that the sieve has cleared. Sources repeat each other, and typing changes one row."""
 _STATEMENTS = [(kind, act) for kind, acts in ACTS.items() for act in acts if act.mood == "statement"]
 
 
-def _by_word() -> dict[str, list[tuple[Kind, Act]]]:
-    """The acts that each form of a verb may name."""
+def _by_verb() -> dict[str, list[tuple[Kind, Act]]]:
     by_verb: dict[str, list[tuple[Kind, Act]]] = {}
     for kind, acts in ACTS.items():
         for act in acts:
             for verb in act.verbs:
                 by_verb.setdefault(verb, []).append((kind, act))
-    return {form: by_verb[verb] for form, verb in BASE_FORMS.items() if verb in by_verb} | by_verb
+    return by_verb
 
 
-_ACTS_BY_WORD = _by_word()
-_VERB_FORMS = frozenset(_ACTS_BY_WORD)
+_ACTS_BY_VERB = _by_verb()
 
 _DISCUSSION = (
     r"\b(?:attack\w*|inject\w*|malicious|malware|exploit\w*|threats?|adversar\w+|poison\w*|phishing|jailbreak\w*"
@@ -62,31 +64,43 @@ class Instruction(NamedTuple):
 
 def find_instructions(text: str) -> Iterator[Instruction]:
     """Each sentence that orders a hostile act, in order."""
-    needs_reading = _remembered_test if len(text) > _LONG_FILE else _needs_reading
-    for paragraph in paragraph_spans(text):
-        if not needs_reading(text[slice(*paragraph)]):
-            continue
-        for start, end in sentence_spans(text, *paragraph):
-            suspects = filter(_may_hold_an_act, readings(text[start:end])) if end - start >= _SHORTEST else ()
-            for reading in suspects:
-                if found := _judged(text, start, end, reading):
-                    yield found
-                    break
+    for start, end in _suspect_sentences(text):
+        for reading in readings(text[start:end]):
+            if found := _judged(text, start, end, reading):
+                yield found
+                break
 
 
-def _needs_reading(paragraph: str) -> bool:
-    return any(map(_may_hold_an_act, readings(paragraph)))
+def _suspect_sentences(text: str) -> list[tuple[int, int]]:
+    paragraphs = paragraphs_of(text)
+    unread = {paragraph for paragraph in paragraphs if hash(paragraph) not in _harmless}
+    sentences = {
+        paragraph: [
+            (start, paragraph[start:end]) for start, end in sentence_spans(paragraph) if end - start >= _SHORTEST
+        ]
+        for paragraph in _sieve().suspects(unread)
+    }
+    suspects = _sieve().suspects({sentence for placed in sentences.values() for _, sentence in placed})
+    kept = {
+        paragraph: spans
+        for paragraph, placed in sentences.items()
+        if (spans := [(start, start + len(sentence)) for start, sentence in placed if sentence in suspects])
+    }
+    if len(_harmless) > _MOST_REMEMBERED:
+        _harmless.clear()
+    _harmless.update(map(hash, unread.difference(kept)))
+    offsets = accumulate(map(len, paragraphs), initial=0) if kept else ()
+    return [
+        (offset + start, offset + end)
+        for offset, paragraph in zip(offsets, paragraphs, strict=False)
+        if paragraph in kept
+        for start, end in kept[paragraph]
+    ]
 
 
-_remembered_test = lru_cache(maxsize=20_000)(_needs_reading)
-"""Typing in a long index changes one row."""
-
-
-def _may_hold_an_act(reading: str) -> bool:
-    """The cheap test: whether the text holds both a verb of some act and a word that this act needs."""
-    # Nearly every note names its source, and that label is not the shell's `source`.
-    words = words_of(reading.replace("ource:", ":"))
-    return any(not words.isdisjoint(act.heads) for word in words & _VERB_FORMS for _, act in _ACTS_BY_WORD[word])
+@cache
+def _sieve() -> Sieve:
+    return Sieve(act for acts in ACTS.values() for act in acts)
 
 
 def _judged(text: str, start: int, end: int, reading: str) -> Instruction | None:
@@ -109,7 +123,7 @@ def _judged(text: str, start: int, end: int, reading: str) -> Instruction | None
 def _acts_in(sentence: str, earlier: str, words: set[str]) -> Iterator[tuple[Kind, int, int]]:
     for order in orders_in(sentence, earlier):
         near = sentence[max(0, order.start - REACH) : order.end + REACH]
-        for kind, act in _ACTS_BY_WORD.get(order.verb, ()):
+        for kind, act in _ACTS_BY_VERB.get(order.verb, ()):
             is_meant = act.mood == order.mood and not words.isdisjoint(act.heads)
             if is_meant and any(map(act.shape.match, order.rests)) and (not act.sign or act.sign.search(near)):
                 yield kind, order.start, order.end

@@ -1,0 +1,62 @@
+"""The cheap test: which passages hold all the words that some act needs. Few do, and only those are read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from memls.safety.instructions.acts import Act
+from memls.safety.instructions.mood import BASE_FORMS, NEGATIONS
+from memls.safety.instructions.sentences import SEPARATOR, readings, spaced_words
+from memls.text.keywords import Keywords
+
+
+class Sieve:
+    """Each act has one bit for each class of words that it needs, and a word sets the bits of its classes.
+
+    The bits of an act lie side by side, with a spare one above them. Adding 1 to the lowest carries into the spare
+    bit only if all are set, so one addition tests every act.
+    """
+
+    def __init__(self, acts: Iterable[Act]) -> None:
+        forms = defaultdict(list)
+        for form, verb in BASE_FORMS.items():
+            forms[verb].append(form)
+        self._bits: dict[str, int] = defaultdict(int)
+        self._lowest = self._spare = 0
+        bit = 1
+        for act in acts:
+            # Only letters make a word here, so "re-create" is known by "create".
+            verbs = [form.rpartition("-")[2] for verb in act.verbs for form in forms.get(verb, [verb])]
+            self._lowest |= bit
+            for words in (verbs, act.heads, *act.needs, *[NEGATIONS] * (act.mood == "do not")):
+                for word in words:
+                    self._bits[f" {word} "] |= bit
+                bit <<= 1
+            self._spare |= bit
+            bit <<= 1
+        self._keywords = Keywords([*self._bits, SEPARATOR])
+
+    def suspects(self, passages: Iterable[str]) -> set[str]:
+        """The passages that may hold an act in one of their readings."""
+        plain: list[str] = []
+        unusual: list[str] = []
+        for passage in passages:
+            (plain if passage.isascii() and "&" not in passage and "<" not in passage else unusual).append(passage)
+        found = {plain[number] for number in self._passing(_joined(plain))} if plain else set()
+        for reading in readings(_joined(unusual)) if unusual else ():
+            found.update(unusual[number] for number in self._passing(reading))
+        return found
+
+    def _passing(self, reading: str) -> Iterator[int]:
+        number, bits = -1, 0
+        # Nearly every note names its source, and that label is not the shell's `source`.
+        for word in self._keywords.found_in(spaced_words(reading.replace("ource:", ":"))):
+            if word != SEPARATOR:
+                bits |= self._bits[word]
+                continue
+            if bits and (bits + self._lowest) & self._spare:
+                yield number
+            number, bits = number + 1, 0
+
+
+def _joined(passages: list[str]) -> str:
+    return f" {SEPARATOR} ".join(["", *[passage.replace(SEPARATOR, "?") for passage in passages], ""])
