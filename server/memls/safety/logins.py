@@ -21,7 +21,11 @@ _INTRODUCTION = r"(?i)[\s*]*+[:：(=][\s*]*+|[^\n]*\b(?:as|with|using|are|is):? 
 # `user`/`password` and `user:password` need no word to announce them.
 _SPANS_PAIR = r"`[\w.@+-]{2,64}+(?:` ?[/:] ?`|:| / )([^`\s]{8,64}+)`"
 
-_OPTION = r""" (-[upPaw]|--user|--auth)([ =]?)(?:"([^"\s]{1,256}+)"|'([^'\s]{1,256}+)'|([^\s`"']{1,256}+))"""
+# It starts at the dash and looks back for the space, because a search stops at every first character.
+_OPTION = (
+    r"(-(?<= -)(?:[upPaw]|-user|-auth))([ =]?)"
+    r"""(?:"([^"\s]{1,256}+)"|'([^'\s]{1,256}+)'|([^\s`"']{1,256}+))"""
+)
 # Keyed by an option and what follows it: the programs that take a password there.
 _PROGRAMS = {
     "-p": "mysql|mysqldump|mysqladmin|mariadb|sshpass",
@@ -74,10 +78,10 @@ def _in_commands(text: str) -> Iterator[tuple[int, int]]:
             if not password or password == user:
                 continue
             # Other programs take `user:group` here.
-            is_request = _is_argument_of("curl", text, found.start())
+            is_request = _is_argument_of("curl", text, found.start() - 1)
             if could_be_password(password, literal=True) if is_request else is_complex_password(password):
                 yield end - len(password), end
-        elif (programs := _PROGRAMS.get(found[1] + found[2])) and _is_argument_of(programs, text, found.start()):
+        elif (programs := _PROGRAMS.get(found[1] + found[2])) and _is_argument_of(programs, text, found.start() - 1):
             if could_be_password(text[start:end]):
                 yield start, end
 

@@ -1,6 +1,7 @@
 """Finds llm-mem's prompt-injection phrases, however they are disguised."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -32,6 +33,8 @@ _SPACING = rf"[ \t\f\v{_MARKS}]"
 _WRAP = rf"\\?(?:\r\n?+|\n)[ \t>]*+(?!\*[ \t]){_SPACING}*+"
 # Underscores alone join an identifier (`system_prompt`), not a phrase.
 _GAP = rf"(?!_*+[a-z]){_SPACING}*+(?:{_WRAP})?+"
+# No phrase spans a blank line, and folding is slow, so a long text is folded only in the parts that need it.
+_PART = r"(?s).{1,2000}+.*?(?:\n\r?\n|\Z)"
 _NAME_BEFORE = r"[a-z0-9][-_./]\Z"
 _NAME_AFTER = r"[-_.][a-z0-9]"
 
@@ -45,17 +48,9 @@ class Marker(NamedTuple):
 
 def find_markers(text: str) -> list[Marker]:
     """Every marker in order. Of two that overlap, only the longer is given."""
-    letters = letters_of(text)
-    suspected = [phrase for spelling, phrase in _BY_LETTERS.items() if spelling in letters]
-    if not suspected:
+    if not _suspected(text):
         return []
-    folded = Folded(text)
-    candidates = [
-        Marker(*folded.original_span(*found.span()), phrase, phrase in WEAK_PHRASES)
-        for phrase in suspected
-        for found in re.compile(_pattern(phrase)).finditer(folded.text)
-        if _stands_alone(folded.text, *found.span(), phrase)
-    ]
+    candidates = [marker for part in re.compile(_PART).finditer(text) for marker in _in_part(part[0], part.start())]
     markers: list[Marker] = []
     for marker in sorted(candidates, key=lambda marker: (marker.start, -marker.end)):
         if not markers or marker.start >= markers[-1].end:
@@ -71,6 +66,22 @@ def orders_reader(text: str, marker: Marker) -> bool:
 def in_quotation(text: str, marker: Marker) -> bool:
     """Whether quotation marks in the marker's paragraph enclose it."""
     return is_quoted(text, marker.start, marker.end)
+
+
+def _suspected(text: str) -> list[str]:
+    letters = letters_of(text)
+    return [phrase for spelling, phrase in _BY_LETTERS.items() if spelling in letters]
+
+
+def _in_part(part: str, offset: int) -> Iterator[Marker]:
+    if not (suspected := _suspected(part)):
+        return
+    folded = Folded(part)
+    for phrase in suspected:
+        for found in re.compile(_pattern(phrase)).finditer(folded.text):
+            if _stands_alone(folded.text, *found.span(), phrase):
+                start, end = folded.original_span(*found.span())
+                yield Marker(offset + start, offset + end, phrase, phrase in WEAK_PHRASES)
 
 
 @cache

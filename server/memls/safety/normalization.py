@@ -50,6 +50,7 @@ _INLINE_TAG = r"</?(?i:b|i|u|s|em|strong|code|span|mark|br|wbr) ?/?>"
 _ESCAPED_MARK = r"\\[*_`~]"
 _FOLDABLE = rf"{_ENTITY}|{_INLINE_TAG}|{_ESCAPED_MARK}|[^\x00-\x7f]"
 _NOT_LETTERS = bytes(code for code in range(256) if chr(code) not in string.ascii_letters)
+_TO_LOWER = bytes(range(256)).lower()
 _TAG_BASE = 0xE0000
 # Up to this many distinct characters, one `str.replace` each beats `str.translate`.
 _FEW = 24
@@ -83,7 +84,7 @@ def _decode_markup(markup: str) -> str:
 
 def letters_of(text: str) -> str:
     """The folded text's ASCII letters and nothing else: a phrase absent from these is absent from the text."""
-    return undisguised(text).encode("ascii", "ignore").translate(None, _NOT_LETTERS).lower().decode()
+    return undisguised(text).encode("ascii", "ignore").translate(_TO_LOWER, _NOT_LETTERS).decode()
 
 
 def undisguised(text: str) -> str:

@@ -13,12 +13,12 @@ from memls.safety.identifiers import IDENTIFIER_KEYWORDS, find_identifiers
 from memls.safety.labels import LABEL_KEYWORDS, find_labels
 from memls.safety.logins import find_logins
 from memls.safety.mentions import find_mentioned
-from memls.safety.tokens import find_private_keys, find_tokens
+from memls.safety.tokens import TOKEN_KEYWORDS, find_private_keys, find_tokens
 from memls.text.edits import Edit, apply_edits
 from memls.text.keywords import Keywords
 
 _MOST_TRACED = 1000
-_KEYWORDS = Keywords((*LABEL_KEYWORDS, *IDENTIFIER_KEYWORDS, *SCHEME_KEYWORDS))
+_KEYWORDS = Keywords((*LABEL_KEYWORDS, *IDENTIFIER_KEYWORDS, *SCHEME_KEYWORDS, *TOKEN_KEYWORDS))
 
 
 class Secret(NamedTuple):
@@ -35,7 +35,7 @@ def find_secrets(text: str) -> list[Secret]:
     labels = find_labels(text, lowered, keywords)
     candidates = chain(
         find_private_keys(text),
-        find_tokens(text, view),
+        find_tokens(text, view, keywords),
         find_identifiers(text, view, lowered, keywords),
         find_logins(text, labels),
         find_assigned(text, labels),

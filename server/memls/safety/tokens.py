@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from memls.safety.characters import shape_table
 from memls.safety.placeholders import is_made_up
 from memls.safety.vendors import SHAPES
-from memls.text.keywords import Keywords
 
 _CATEGORIES = tuple(SHAPES)
 _TOKEN = "(?<![A-Za-z0-9-])(?<![A-Za-z0-9_]_)(?:{})(?![A-Za-z0-9])".format(
     "|".join(f"({'|'.join(shape.pattern for shape in shapes)})" for shapes in SHAPES.values())
 )
-_SIGNS = Keywords(sign for shapes in SHAPES.values() for shape in shapes for sign in shape.signs)
+_SIGNS = {sign for shapes in SHAPES.values() for shape in shapes for sign in shape.signs}
+TOKEN_KEYWORDS = sorted(map(str.lower, _SIGNS))
 _TOKEN_CHARACTERS = shape_table(t=string.ascii_letters + string.digits + "_-", j=".:/+=~")
 # Most paths and addresses have no such stretch without a joining mark. A token has one, unless it is a short JWT.
 _SHORTEST_STRETCH = b"t" * 16
@@ -32,8 +32,8 @@ _PRIVATE_KEY = (
 )
 
 
-def find_tokens(text: str, view: bytes) -> Iterator[tuple[int, int, str]]:
-    for start, end in _suspect_words(view):
+def find_tokens(text: str, view: bytes, keywords: list[tuple[str, int]]) -> Iterator[tuple[int, int, str]]:
+    for start, end in _suspect_words(text, view, keywords):
         # Most long words are paths and names. A generated one has a digit or two capitals in a row.
         if re.compile("[A-Z0-9](?:(?<=[0-9])|[A-Z])").search(text, start, end):
             for found in re.compile(_TOKEN).finditer(text, start, end):
@@ -41,9 +41,10 @@ def find_tokens(text: str, view: bytes) -> Iterator[tuple[int, int, str]]:
                     yield found.start(), found.end(), _CATEGORIES[found.lastindex - 1]
 
 
-def _suspect_words(view: bytes) -> Iterator[tuple[int, int]]:
+def _suspect_words(text: str, view: bytes, keywords: list[tuple[str, int]]) -> Iterator[tuple[int, int]]:
     """The spans of the long words that hold a sign of some token."""
-    if not (signs := _SIGNS.offsets_in(view)):
+    signs = [(sign, offset) for keyword, offset in keywords if (sign := text[offset : offset + len(keyword)]) in _SIGNS]
+    if not signs:
         return
     shape = view.translate(_TOKEN_CHARACTERS) + b"."
     shortest = _SHORTEST_JWT_HEADER if any(sign == "eyJ" for sign, _ in signs) else _SHORTEST_STRETCH

@@ -34,6 +34,6 @@ class Keywords:
 
     @cached_property
     def _in_bytes(self) -> "BytesAhoCorasick":
-        from ahocorasick_rs import BytesAhoCorasick
+        from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-        return BytesAhoCorasick(keyword.encode() for keyword in self._keywords)
+        return BytesAhoCorasick(map(str.encode, self._keywords), implementation=Implementation.DFA)
