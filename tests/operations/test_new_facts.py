@@ -139,3 +139,10 @@ def test_a_draft_is_recognised_up_to_where_someone_has_written():
 def test_a_draft_ends_where_the_opening_does():
     source = "Kilns cool slowly overnight.\n\n## Probes\n\nTwo probes measure the heat.\n"
     assert "Two probes" not in draft_prose(source)
+
+
+def test_a_new_fact_gets_today_s_date_and_a_name_in_the_wiki_s_own_form(project):
+    page = "---\nname: Code Mode\nlast_updated: 2026-05-09\n---\n\nAgents call tools one by one.\n"
+    project.write({"index.md": "- [[code-mode]] — old\n", "log.md": "", "concepts/code-mode.md": page})
+    project.do("supersede code-mode --text 'Agents write programs.' --title 'Program Mode'")
+    assert project.read("concepts/program-mode.md").startswith("---\nname: Program Mode\nlast_updated: 2026-12-25\n")

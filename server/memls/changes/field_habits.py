@@ -14,14 +14,13 @@ from memls.safety.secrets import find_secrets
 from memls.store.citations import is_source_key
 from memls.syntax.fields import quoted, yaml_value
 from memls.text import paths
-from memls.text.dates import read_date, timestamp
+from memls.text.dates import DATE_OF_CHANGE, read_date, timestamp
 from memls.text.lines import line_start
 from memls.text.prose import literal, loose, one_line
 
 Purpose = Literal["trust", "title", "stem", "today", "published", "address", "author", "summary", "citation", "other"]
 Said = str | date | list[str]
 
-DATE_OF_CHANGE = re.compile(r"(?:(?:last|date)[ _-]?)?(?:updated?|modified|edited|changed)(?:[ _-]?(?:at|on))?|lastmod")
 OWN_TO_MEMLS = re.compile(
     r"trust|raw|collector|archived|redacted|sanitizer findings|superseded.by|.*(?:review|verif|sha-?256).*"
 )

@@ -7,7 +7,6 @@ from types import MappingProxyType
 from memls.changes.content import set_fields, sibling_of
 from memls.changes.draft import Draft
 from memls.changes.field_habits import (
-    DATE_OF_CHANGE,
     OWN_TO_MEMLS,
     Purpose,
     Said,
@@ -29,7 +28,7 @@ from memls.store.entries import read_entry
 from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.text import paths
-from memls.text.dates import timestamp
+from memls.text.dates import DATE_OF_CHANGE, timestamp
 
 _ASSIGNMENT = re.compile(r"\s*([^\W\d][\w -]{0,39}?)\s*=(.*)", re.DOTALL)
 

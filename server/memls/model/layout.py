@@ -13,7 +13,7 @@ from memls.model.records import Event, Note
 from memls.syntax.document import Dialect, Document, Field, Link, Metadata
 from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
-from memls.text.dates import read_date, timestamp
+from memls.text.dates import DATE_OF_CHANGE, read_date, timestamp
 from memls.text.edits import Edit
 from memls.text.patterns import regex
 from memls.text.prose import literal
@@ -240,12 +240,10 @@ class Layout:
 
     def fields_for_edit(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
         """The fields that record a change of content."""
-        values: dict[str, Value | None] = {}
         if "updated" in (*entry.fields, *self.required):
-            values["updated"] = self.stamp(now)
-        elif read_date(modified := entry.value("modified")):
-            values["modified"] = timestamp(now) if ":" in modified else now.date()
-        return values
+            return {"updated": self.stamp(now)}
+        dated = (key for key in entry.fields if DATE_OF_CHANGE.fullmatch(key) and read_date(entry.value(key)))
+        return {key: timestamp(now) if ":" in entry.value(key) else now.date() for key in dated}
 
     def fields_for_source(self, entry: Entry, source: str) -> dict[str, Value | None]:
         """The fields that add one more origin to an entry. A `source` with fixed choices holds only the latest."""

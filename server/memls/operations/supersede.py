@@ -163,12 +163,12 @@ def _copy(draft: Draft, path: str, title: str) -> str:
     topic = paths.relative(path, layout.pages).rpartition("/")[0]
     new = draft.free_path(layout.path_for(slugify(title) if title else old.stem, note, topic))
     edits = [Edit(start, end, "") for start, end in manual_notes(old.text)]
-    heading = old.document.headings[0] if old.document.headings else None
-    if title and heading and heading.level == 1:
+    if title and (heading := old.document.title):
         edits.append(Edit(heading.text_start, heading.text_end, heading_text(title)))
     draft.create(new, apply_edits(old.text, edits), copy_of=path)
     renewed: dict[str, Value | None] = {
-        "name": paths.stem(new),
+        # Some wikis keep a page's title in `name`.
+        "name": title if title and " " in old.value("name") else paths.stem(new),
         "id": paths.stem(new),
         "created": layout.stamp(draft.now),
         "updated": layout.stamp(draft.now),

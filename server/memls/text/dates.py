@@ -15,6 +15,8 @@ _IN_WORDS = regex(r"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-zA-Z]*[.,]? )?(.*?)" +
 _LONGEST = 80
 _WORDED = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%Y %B %d", "%Y %b %d", "%Y%m%d")
 ISO_DATE = regex(r"\d{4}-\d\d-\d\d")
+DATE_OF_CHANGE = regex(r"(?:(?:last|date)[ _-]?)?(?:updated?|modified|edited|changed)(?:[ _-]?(?:at|on))?|lastmod")
+"""The names of fields that say when a note last changed."""
 
 
 def readings(text: str) -> list[date]:
