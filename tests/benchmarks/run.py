@@ -1,8 +1,9 @@
 """The figures of docs/performance.md, each beside its peer from the same run. Linux only.
 
-usage: python tests/benchmarks/run.py [server] [requests] [check] [hook] [recall] [scale]
+usage: python tests/benchmarks/run.py [server] [requests] [check] [operations] [lychee] [hook] [recall] [scale] [CLONES]
 
-With no argument, all but `scale`, which needs minutes and 3 GB. `marksman` and `rumdl` are measured if on PATH.
+With no part named, all but `scale`, which needs minutes and 3 GB. `marksman`, `rumdl` and `lychee` are measured if on
+PATH. `lychee` also times each repository in the folder CLONES.
 """
 
 import json
@@ -15,6 +16,7 @@ import time
 from functools import cache
 from pathlib import Path
 
+from beside_lychee import check_beside_lychee, operations_beside_check
 from hook import measure
 from servers import median_ms, race, requests
 from synthetic import name, write_store
@@ -46,13 +48,17 @@ def seconds(command, root, rounds=5, before=lambda: None):
 
 def server():
     racers = [("memls", 1000), ("memls", 10_000), *([("marksman", 1000)] if shutil.which("marksman") else [])]
+    typing = {}
     for program, size in racers:
         cache_folder = tempfile.mkdtemp(dir=SCRATCH)
         for start in ("cold", "warm"):
-            report(
-                f"{program} {size} {start}",
-                race([program, "server"], store(size), size, cache_folder, 20 if program == "memls" else 8),
-            )
+            figures = race([program, "server"], store(size), size, cache_folder, 20 if program == "memls" else 8)
+            report(f"{program} {size} {start}", figures)
+            typing[program, size, start] = figures["index_ms"]
+    report(
+        "typing in the index, 10000 to 1000",
+        {start: typing["memls", 10_000, start] / typing["memls", 1000, start] for start in ("cold", "warm")},
+    )
 
 
 def server_requests():
@@ -79,6 +85,16 @@ def check():
                     "one_changed_s": seconds(command, root, before=touch),
                 },
             )
+
+
+def operations():
+    report("operations 10000", operations_beside_check(MEMLS, store(10_000)))
+
+
+def lychee():
+    clones = [clone for folder in CLONES for clone in sorted(Path(folder).iterdir()) if clone.is_dir()]
+    for root in (store(10_000), *clones) if shutil.which("lychee") else ():
+        report(f"beside lychee, {root.name}", check_beside_lychee(MEMLS, root))
 
 
 def hook():
@@ -126,12 +142,17 @@ if __name__ == "__main__":
         "server": server,
         "requests": server_requests,
         "check": check,
+        "operations": operations,
+        "lychee": lychee,
         "hook": hook,
         "recall": recall,
         "scale": scale,
     }
+    CLONES = [argument for argument in sys.argv[1:] if argument not in parts]
+    if unknown := [folder for folder in CLONES if not Path(folder).is_dir()]:
+        sys.exit(f"{unknown[0]} is neither a part of the benchmark nor a folder")
     with tempfile.TemporaryDirectory() as SCRATCH:
         os.environ |= {"XDG_CACHE_HOME": f"{SCRATCH}/cache", "MEMLS_MODEL": "off"}
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        for part in sys.argv[1:] or list(parts)[:-1]:
+        for part in [argument for argument in sys.argv[1:] if argument in parts] or list(parts)[:-1]:
             parts[part]()
