@@ -23,7 +23,7 @@ class Crowds:
         self.paths = {finding.path for key in self._crowds for finding in members[key]}
         """The files that have a finding in a crowd."""
 
-    def shown(self, store: Store, findings: Iterable[Finding]) -> list[Finding]:
+    def shown(self, store: Store, findings: Iterable[Finding], in_editor: bool = False) -> list[Finding]:
         """The findings to show. The first of each crowd says how many more there are, and the others are left out."""
         kept = []
         for finding in findings:
@@ -32,8 +32,9 @@ class Crowds:
                 kept.append(finding)
             elif first[:3] == finding[:3]:
                 message = f"{finding.message}, and {size - 1:,} more like it for `{store.display(finding.cause)}`"
-                help = f"{finding.help}. `memls check --select {finding.rule}` lists them all"
-                kept.append(finding._replace(message=message, help=help))
+                listing = f"`memls check --select {finding.rule}` lists them all"
+                others = "Each of the other files shows its own once it is open" if in_editor else listing
+                kept.append(finding._replace(message=message, help=f"{finding.help}. {others}"))
         return kept
 
     def __eq__(self, other: object) -> bool:

@@ -245,4 +245,4 @@ class Scheduler:
 
         if any(map(is_early, findings)):
             self._postponed.add(path)
-        return self._crowds.shown(checker.store, (finding for finding in findings if not is_early(finding)))
+        return self._crowds.shown(checker.store, (each for each in findings if not is_early(each)), in_editor=True)
