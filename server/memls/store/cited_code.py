@@ -1,7 +1,7 @@
 """The files, names and scripts that a note cites."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ _FILE = regex(
     r"(?<![\w./\\@~$*{}>:-])(?:\./)?((?:[\w.@\[\]-]{1,100}/){0,20}[\w.@\[\]-]{1,100}\.[A-Za-z]\w{0,9})(?![\w/*{(-]|\.\w)",
     re.ASCII,
 )
+_SLASH_BEFORE_DOT = regex(r"/(?=[^\s.]{0,200}+\.)")
 _SCRIPT = regex(
     r"\b(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|pnpm|yarn) +(?P<npm>\w[\w:.-]*+)(?![*{<])"
     r"|\bmake +(?P<make>\w[\w./-]*+)(?!=)"
@@ -62,21 +63,31 @@ def cited_code(entry: Entry) -> list[Cited]:
     text, document = entry.text, entry.document
     found = [cited for block in document.blocks for cited in _in_code(entry, block)]
     # A link's target is for the link rules to judge.
-    links = {offset for link in entry.links for offset in _slashes(text, link.start, link.end)}
-    for offset in (each for each in _slashes(text, entry.body_start, len(text)) if each not in links):
-        if (block := document.block_at(offset)) and block.kind != "html" and not document.in_code(offset):
-            near = _files(text, max(block.start, offset - _LONGEST_PATH), min(block.end, offset + _LONGEST_PATH))
-            found += [each._replace(in_code=False) for each in near if each.start < offset < each.end]
-    # A secret is never repeated.
-    spans = [*((link.start, link.end) for link in entry.links), *(each[:2] for each in entry.secrets)] if found else []
-    taken = {offset for start, end in spans for offset in range(start, end)}
-    free = {cited for cited in found if taken.isdisjoint(range(cited.start, cited.end))}
+    taken = bytearray(len(text))
+    _mark(taken, ((link.start, link.end) for link in entry.links))
+    for slash in _SLASH_BEFORE_DOT.finditer(text, entry.body_start):
+        found += () if taken[slash.start()] else _in_prose(entry, slash.start())
+    if found:
+        # A secret is never repeated.
+        _mark(taken, (secret[:2] for secret in entry.secrets))
+    free = {cited for cited in found if not any(taken[cited.start : cited.end])}
     return sorted(free, key=lambda cited: (cited.start, cited.kind))
 
 
-def _slashes(text: str, start: int, end: int) -> Iterator[int]:
-    while (start := text.find("/", start, end) + 1) > 0:
-        yield start - 1
+def _mark(taken: bytearray, spans: Iterable[tuple[int, int]]) -> None:
+    for start, end in spans:
+        taken[start:end] = b"\1" * (end - start)
+
+
+def _in_prose(entry: Entry, slash: int) -> list[Cited]:
+    """The path that the slash at this offset is a part of, if any."""
+    text, block = entry.text, entry.document.block_at(slash)
+    if not block or block.kind == "html" or entry.document.in_code(slash):
+        return []
+    start, end = max(block.start, slash - _LONGEST_PATH), min(block.end, slash + _LONGEST_PATH)
+    start, space = max(start, text.rfind(" ", start, slash)), text.find(" ", slash, end)
+    near = _files(text, start, end if space < 0 else space)
+    return [each._replace(in_code=False) for each in near if each.start < slash < each.end]
 
 
 def _in_code(entry: Entry, block: Block) -> Iterator[Cited]:

@@ -21,6 +21,7 @@ _DATE = regex(
     rf"\b(?:as of |since |until )?(?:\d{{4}}-\d\d(?:-\d\d)?|(?:\d\d? )?{_MONTH} (?:\d\d?,? )?(?:19|20)\d\d)\b"
     r"|\b(?:as of|since|until|in|during|from|before|after|q[1-4]|fy) ?(?:19|20)\d\d\b"
 )
+_YEAR = regex(r"\d\d\d\d")
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _VALUE = regex(
     r"(?<![\w.#/-])v?(\d+(?:[.,:]\d+)*)(?!\d|-\d|\.\w)"
@@ -87,11 +88,11 @@ def _signal_words() -> tuple[frozenset[int], frozenset[int]]:
 
 def _claim(text: str, span: Span, is_headline: bool) -> Claim:
     words = text[span.start : span.end]
-    subject, (emphasis, valued) = term_hashes(words), _signal_words()
-    if valued.isdisjoint(subject) and not _DIGIT_OR_CONTRACTION.search(words):
+    emphasis, valued = _signal_words()
+    if not _DIGIT_OR_CONTRACTION.search(words) and valued.isdisjoint(subject := term_hashes(words)):
         return Claim(span, subject - emphasis, (), False, (), is_headline)
     words = _DESTINATION.sub(" ", " ".join(words.lower().split()))
-    dates = tuple(_DATE.findall(words))
+    dates = tuple(_DATE.findall(words)) if _YEAR.search(words) else ()
     words = _DATE.sub(" ", words) if dates else words
     numbers: list[str] = []
     negations: list[str] = []

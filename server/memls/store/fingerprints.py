@@ -15,7 +15,9 @@ from memls.text.patterns import regex
 _SKETCH = 96
 _LEADING = 6
 _SCAFFOLDING = regex(
-    r"<!--(?:(?!<!--).)*?-->|^ {0,3}#{1,6}[ \t][^\r\n]*|\[\[[^\[\]]*\]\]",
+    # A search is several times faster for a pattern that starts with a plain set of characters.
+    r"[<#\[](?:(?<=<)!--(?:(?!<!--).)*?-->|(?<=\[)\[[^\[\]]*\]\]"
+    r"|(?:(?<=^#)|(?<=^ #)|(?<=^  #)|(?<=^   #))#{0,5}[ \t][^\r\n]*)",
     re.DOTALL | re.MULTILINE,
 )
 
