@@ -68,8 +68,8 @@ def find_assigned(text: str, labels: list[Label]) -> Iterator[tuple[int, int, st
             yield start, end, label.category
 
 
-def find_authorizations(text: str, lowered: str, keywords: list[tuple[str, int]]) -> Iterator[tuple[int, int, str]]:
-    for keyword, offset in keywords:
+def find_authorizations(text: str, lowered: str, keywords: list[tuple[int, str]]) -> Iterator[tuple[int, int, str]]:
+    for offset, keyword in keywords:
         scheme = keyword in SCHEME_KEYWORDS and re.compile(_SCHEME).match(lowered, offset)
         if scheme and (found := re.compile(_SCHEME_VALUE).match(text, scheme.end())):
             value = found[1].rstrip(".")

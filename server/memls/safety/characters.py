@@ -1,7 +1,5 @@
 """Character classes and cheap views of a text, shared by the scanners."""
 
-from collections.abc import Iterator
-
 ZERO_WIDTH = "\u00ad\u034f\u115f\u1160\u17b4\u17b5\u180e\u200b-\u200d\u2060-\u2064\u3164\ufeff\uffa0\ufff9-\ufffb"
 DIRECTIONAL = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"
 SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
@@ -30,10 +28,3 @@ def shape_table(**classes: str) -> bytes:
         for member in members:
             table[ord(member)] = ord(name)
     return bytes(table)
-
-
-def offsets_of(word: str, text: str) -> Iterator[int]:
-    offset = text.find(word)
-    while offset >= 0:
-        yield offset
-        offset = text.find(word, offset + 1)

@@ -4,7 +4,8 @@ import re
 import string
 from collections.abc import Iterable, Iterator
 
-from memls.safety.characters import offsets_of, shape_table
+from memls.safety.characters import shape_table
+from memls.text.keywords import offsets_of
 
 _DIGIT_GROUPS = shape_table(d=string.digits, s=" -", A=string.ascii_uppercase)
 # Not part of a longer number, a decimal, an identifier or a URL.
@@ -80,7 +81,7 @@ _CLOUD_ACCOUNT = r"(?:aws|amazon|cloud|gcp|azure|customer|service)\W{1,3}\Z"
 
 
 def find_identifiers(
-    text: str, view: bytes, lowered: str, keywords: list[tuple[str, int]]
+    text: str, view: bytes, lowered: str, keywords: list[tuple[int, str]]
 ) -> Iterator[tuple[int, int, str]]:
     shape = view.translate(_DIGIT_GROUPS).decode()
     yield from _ibans(text, shape)
@@ -132,8 +133,8 @@ def _ibans(text: str, shape: str) -> Iterator[tuple[int, int, str]]:
                 yield opening.start(), rest.end(), "bank account number"
 
 
-def _labelled(lowered: str, keywords: list[tuple[str, int]]) -> Iterator[tuple[int, int, str]]:
-    for keyword, offset in keywords:
+def _labelled(lowered: str, keywords: list[tuple[int, str]]) -> Iterator[tuple[int, int, str]]:
+    for offset, keyword in keywords:
         if keyword in _LABELS:
             rest, category = _LABELS[keyword]
             found = re.compile(f"(?<![a-z]){keyword}{rest}{_LABELLED_VALUE}").match(lowered, offset)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memls.safety.characters import non_ascii, offsets_of
+from memls.safety.characters import non_ascii
+from memls.text.keywords import offsets_of
 from memls.text.patterns import regex
 
 # The category of words that have no value of their own, but often come before a user name and its password.
@@ -72,13 +73,13 @@ class Label(NamedTuple):
     category: str
 
 
-def find_labels(text: str, lowered: str, keywords: list[tuple[str, int]]) -> list[Label]:
+def find_labels(text: str, lowered: str, keywords: list[tuple[int, str]]) -> list[Label]:
     """The labels in `text`, sorted. A label ends with its keyword, so `passwordless` and `tokenizer` are not labels."""
     return sorted([*_in_ascii(lowered, keywords), *_beyond_ascii(text)])
 
 
-def _in_ascii(lowered: str, keywords: list[tuple[str, int]]) -> Iterator[Label]:
-    for keyword, offset in keywords:
+def _in_ascii(lowered: str, keywords: list[tuple[int, str]]) -> Iterator[Label]:
+    for offset, keyword in keywords:
         if keyword not in _LABELS:
             continue
         pattern, category = _LABELS[keyword]

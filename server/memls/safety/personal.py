@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memls.safety.characters import ascii_view, offsets_of, shape_table
+from memls.safety.characters import ascii_view, shape_table
+from memls.text.keywords import offsets_of
 
 _LOCAL_PART = r"(?<![A-Za-z0-9._%+-])[._]*+([A-Za-z0-9][A-Za-z0-9._%+-]*+)\Z"
 _LONGEST_LOCAL_PART = 64

@@ -30,8 +30,8 @@ class Secret(NamedTuple):
 def find_secrets(text: str) -> list[Secret]:
     """The span of each secret value, without its label. The spans are sorted and never overlap."""
     view = ascii_view(text)
-    lower_view = view.lower()
-    lowered, keywords = lower_view.decode(), _KEYWORDS.offsets_in(lower_view)
+    lowered = view.lower().decode()
+    keywords = _KEYWORDS.offsets_in(lowered)
     labels = find_labels(text, lowered, keywords)
     candidates = chain(
         find_private_keys(text),

@@ -32,7 +32,7 @@ _PRIVATE_KEY = (
 )
 
 
-def find_tokens(text: str, view: bytes, keywords: list[tuple[str, int]]) -> Iterator[tuple[int, int, str]]:
+def find_tokens(text: str, view: bytes, keywords: list[tuple[int, str]]) -> Iterator[tuple[int, int, str]]:
     for start, end in _suspect_words(text, view, keywords):
         # Most long words are paths and names. A generated one has a digit or two capitals in a row.
         if re.compile("[A-Z0-9](?:(?<=[0-9])|[A-Z])").search(text, start, end):
@@ -41,9 +41,9 @@ def find_tokens(text: str, view: bytes, keywords: list[tuple[str, int]]) -> Iter
                     yield found.start(), found.end(), _CATEGORIES[found.lastindex - 1]
 
 
-def _suspect_words(text: str, view: bytes, keywords: list[tuple[str, int]]) -> Iterator[tuple[int, int]]:
+def _suspect_words(text: str, view: bytes, keywords: list[tuple[int, str]]) -> Iterator[tuple[int, int]]:
     """The spans of the long words that hold a sign of some token."""
-    signs = [(sign, offset) for keyword, offset in keywords if (sign := text[offset : offset + len(keyword)]) in _SIGNS]
+    signs = [(sign, offset) for offset, keyword in keywords if (sign := text[offset : offset + len(keyword)]) in _SIGNS]
     if not signs:
         return
     shape = view.translate(_TOKEN_CHARACTERS) + b"."

@@ -10,7 +10,8 @@ from memls.text.patterns import regex
 from memls.text.prose import loose
 
 _NAME = regex(
-    rf"(?=[A-Z])(?<![\w-])(?!(?i:{'|'.join(sorted(STOP_WORDS))}|see|whether|although|though|unless|until|since|both|every) )"
+    r"(?=[A-Z])(?<![\w-])"
+    rf"(?!(?i:{'|'.join(sorted(STOP_WORDS))}|see|whether|although|though|unless|until|since|both|every) )"
     r"(?:[A-Z][a-z]+[ -]){1,4}[A-Z][a-z]+(?![\w-])"
     r"|(?<=\*\*)[A-Za-z][\w -]{3,38}\w(?=\*\*(?!:))"
 )

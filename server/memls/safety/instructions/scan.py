@@ -74,28 +74,30 @@ def find_instructions(text: str) -> Iterator[Instruction]:
 def _suspect_sentences(text: str) -> list[tuple[int, int]]:
     paragraphs = paragraphs_of(text)
     unread = {paragraph for paragraph in paragraphs if hash(paragraph) not in _harmless}
-    sentences = {
-        paragraph: [
-            (start, paragraph[start:end]) for start, end in sentence_spans(paragraph) if end - start >= _SHORTEST
-        ]
-        for paragraph in _sieve().suspects(unread)
-    }
-    suspects = _sieve().suspects({sentence for placed in sentences.values() for _, sentence in placed})
-    kept = {
-        paragraph: spans
-        for paragraph, placed in sentences.items()
-        if (spans := [(start, start + len(sentence)) for start, sentence in placed if sentence in suspects])
-    }
+    suspects = _suspects_in(_sieve().suspects(unread))
     if len(_harmless) > _MOST_REMEMBERED:
         _harmless.clear()
-    _harmless.update(map(hash, unread.difference(kept)))
-    offsets = accumulate(map(len, paragraphs), initial=0) if kept else ()
-    return [
-        (offset + start, offset + end)
-        for offset, paragraph in zip(offsets, paragraphs, strict=False)
-        if paragraph in kept
-        for start, end in kept[paragraph]
+    _harmless.update(map(hash, unread.difference(suspects)))
+    if not suspects:
+        return []
+    placed = zip(accumulate(map(len, paragraphs), initial=0), paragraphs, strict=False)
+    return [(at + start, at + end) for at, paragraph in placed for start, end in suspects.get(paragraph, ())]
+
+
+def _suspects_in(paragraphs: set[str]) -> dict[str, list[tuple[int, int]]]:
+    """The spans of the sentences that pass the sieve, for each paragraph that has any."""
+    sentences = [
+        (paragraph[start:end], paragraph, start)
+        for paragraph in paragraphs
+        for start, end in sentence_spans(paragraph)
+        if end - start >= _SHORTEST
     ]
+    passing = _sieve().suspects({sentence for sentence, _, _ in sentences})
+    spans: dict[str, list[tuple[int, int]]] = {}
+    for sentence, paragraph, start in sentences:
+        if sentence in passing:
+            spans.setdefault(paragraph, []).append((start, start + len(sentence)))
+    return spans
 
 
 @cache

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from memls.safety.instructions.acts import Act
 from memls.safety.instructions.mood import BASE_FORMS, NEGATIONS
 from memls.safety.instructions.sentences import SEPARATOR, readings, spaced_words
-from memls.text.keywords import Keywords
+from memls.text.keywords import Vocabulary
+
+_END_OF_PASSAGE = 0
 
 
 class Sieve:
@@ -17,26 +19,27 @@ class Sieve:
     """
 
     def __init__(self, acts: Iterable[Act]) -> None:
-        forms = defaultdict(list)
-        for form, verb in BASE_FORMS.items():
-            forms[verb].append(form)
-        self._bits: dict[str, int] = defaultdict(int)
+        of_verbs: dict[str, int] = defaultdict(int)
+        of_words: dict[str, int] = defaultdict(int)
         self._lowest = self._spare = 0
         bit = 1
         for act in acts:
-            # Only letters make a word here, so "re-create" is known by "create".
-            verbs = [form.rpartition("-")[2] for verb in act.verbs for form in forms.get(verb, [verb])]
             self._lowest |= bit
-            for words in (verbs, act.heads, *act.needs, *[NEGATIONS] * (act.mood == "do not")):
+            for words in (act.verbs, act.heads, *act.needs, *[NEGATIONS] * (act.mood == "do not")):
                 for word in words:
-                    self._bits[f" {word} "] |= bit
+                    (of_verbs if words is act.verbs else of_words)[word] |= bit
                 bit <<= 1
             self._spare |= bit
             bit <<= 1
-        self._keywords = Keywords([*self._bits, SEPARATOR])
+        for form, verb in ({verb: verb for verb in of_verbs} | BASE_FORMS).items():
+            if verb in of_verbs:
+                # Only letters make a word here, so "re-create" is known by "create".
+                of_words[form.rpartition("-")[2]] |= of_verbs[verb]
+        self._vocabulary = Vocabulary({**of_words, SEPARATOR: _END_OF_PASSAGE})
 
     def suspects(self, passages: Iterable[str]) -> set[str]:
         """The passages that may hold an act in one of their readings."""
+        # Most passages can hold no disguise, and are spared the search for one.
         plain: list[str] = []
         unusual: list[str] = []
         for passage in passages:
@@ -49,9 +52,9 @@ class Sieve:
     def _passing(self, reading: str) -> Iterator[int]:
         number, bits = -1, 0
         # Nearly every note names its source, and that label is not the shell's `source`.
-        for word in self._keywords.found_in(spaced_words(reading.replace("ource:", ":"))):
-            if word != SEPARATOR:
-                bits |= self._bits[word]
+        for of_word in self._vocabulary.numbers_in(spaced_words(reading.replace("ource:", ":"))):
+            if of_word != _END_OF_PASSAGE:
+                bits |= of_word
                 continue
             if bits and (bits + self._lowest) & self._spare:
                 yield number
