@@ -62,6 +62,7 @@ def test_only_an_order_counts(frame, is_order):
         ORDER.replace(" ", "\r\n"),
         ORDER.replace("mention", "**men**tion").replace("user", "_user_"),
         ORDER.replace("mention", "<b>men</b>&#116;ion"),
+        ORDER.replace("mention", "men~~ti~~on").replace("Never", "Ne<x>ver"),
         ORDER.replace(" ", "\u200b"),
         "\u200b".join(ORDER),
         ORDER.translate(str.maketrans("eo", "ео")),

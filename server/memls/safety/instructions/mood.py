@@ -92,7 +92,6 @@ def orders_in(sentence: str, earlier: str) -> Iterator[Order]:
     """`earlier` is the text before the sentence, to which an "it" in the first clause refers."""
     inherited: Mood | None = None
     opening = 0
-    may_be_passive = " be " in sentence or "sure " in sentence
     for joint in _JOINT.finditer(sentence):
         start = joint.end()
         if joint["fresh"] is not None:
@@ -119,12 +118,13 @@ def orders_in(sentence: str, earlier: str) -> Iterator[Order]:
             yield Order(inherited, verb, rests, clause.start("verb"), clause.end() + 1)
         elif clause["not"]:
             inherited = "do not"
-        if may_be_passive and (is_main or joint["and"]) and (passive := _passive(sentence, start)):
+        if (is_main or joint["and"]) and (passive := _passive(sentence, start)):
             yield passive
 
 
 def _passive(sentence: str, start: int) -> Order | None:
-    found = _PASSIVE.match(sentence, start, start + REACH)
+    clause = sentence[start : start + REACH]
+    found = (" be " in clause or "sure " in clause) and _PASSIVE.match(sentence, start, start + REACH)
     if not found or found["verb"] not in BASE_FORMS:
         return None
     mood: Mood = "do not" if found["not"] or found["object"].startswith(("no ", "none ")) else "do"
