@@ -68,6 +68,7 @@ class Store:
         self._unlistable: list[str] | None = None
         self._files_revision = 0
         self._first_document = (-1, "")
+        self._indexes: tuple[int, list[str]] = (-1, [])
 
     @property
     def root(self) -> str:
@@ -245,8 +246,11 @@ class Store:
 
     def indexes(self) -> list[str]:
         self.depend_on(keys.INDEXES)
-        known = [path for path, facts in self._facts.by_path.items() if facts.role == "index"]
-        return sorted([*known, *(path for path in self._unread if self.layout.role(path) == "index")])
+        if self._indexes[0] != self._files_revision:
+            known = [path for path, facts in self._facts.by_path.items() if facts.role == "index"]
+            unread = [path for path in self._unread if self.layout.role(path) == "index"]
+            self._indexes = (self._files_revision, sorted(known + unread))
+        return list(self._indexes[1])
 
     @property
     def tracks_trust(self) -> bool:
