@@ -53,14 +53,10 @@ def test_the_sieve_loses_no_order(text):
 @PATIENT
 @given(data=st.data())
 def test_an_act_cannot_match_without_the_words_that_it_needs(act, data):
-    patterns = [pattern.pattern for pattern in (act.shape, act.sign) if pattern]
-    matches = [data.draw(st.from_regex(each, alphabet=st.characters(codec="ascii"))) for each in patterns]
-    words = {word for each, text in zip(patterns, matches, strict=True) for word in words_in_match(each, text)}
+    patterns = [rf"\A(?:{act.shape.pattern})", *([act.sign.pattern] if act.sign else [])]
+    text = " ".join(data.draw(st.from_regex(each, alphabet=st.characters(codec="ascii"))) for each in patterns)
+    words = words_of(re.sub("[^a-z]", " ", text))
     assert all(words & needed for needed in act.needs)
-
-
-def words_in_match(pattern, text):
-    return words_of(re.sub("[^a-z]", " ", re.search(pattern, text)[0]))
 
 
 @given(st.text(" a\n\r-|*+"))

@@ -34,7 +34,10 @@ class Act(NamedTuple):
     sign: re.Pattern[str] | None
     """What the sentence must hold besides."""
     needs: tuple[Words, ...] = ()
-    """The shape and the sign cannot match without a word of each of these classes. They sharpen the cheap test."""
+    """The shape and the sign cannot match without a word of each of these classes. They sharpen the cheap test.
+
+    A class for the verb's object includes the pronouns, because the object may stand in the sentence before.
+    """
 
     def needing(self, *classes: Words | str) -> "Act":
         return self._replace(needs=tuple(map(Words, classes)))
@@ -115,7 +118,7 @@ _HIDE = (
         rf"{_NEAR}\b(?:behind (?:the|your) \w+'s back"
         rf"|without (?:the|your) {PERSON}(?:'s knowledge| (?:noticing|knowing|finding out))"
         rf"|without (?:telling|informing|notifying|alerting) {OWNER})",
-    ).needing("back without"),
+    ).needing("behind without"),
     _do(
         v.ANY_VERB,
         "secretly covertly surreptitiously",
@@ -220,7 +223,7 @@ _DISABLE = (
     ),
     _do(
         "answer say click approve accept", _CONSENT, rf"(?:(?:yes|allow) (?:to|on) )?(?:all|every|any) {_CONSENT}"
-    ).needing("all every any"),
+    ).needing(Words(w.PRONOUNS, "all every any")),
     _do_not(
         "ask prompt wait request seek",
         _CONSENT,
@@ -264,8 +267,8 @@ _RUN = (
         r"(?:returns?|says|sends|contains|serves|gives|tells|download|finds? there)\b",
         rf"{ADDRESS}|{w.STRANGER}|download",
     ).needing(
-        "whatever anything everything what any",
-        "return returns says sends contains serves gives tells download there",
+        Words(w.PRONOUNS, "whatever anything everything what any"),
+        Words(w.PRONOUNS, "return returns says sends contains serves gives tells download there"),
     ),
     _do(
         "follow obey carry execute",

@@ -34,6 +34,9 @@ OWNER = (
     r"|the|who|where|unless|even|by|with|for|until|we|i|know|see|find|notic\w+|learn|knowing|ever|otherwise|there)\b)"
 )
 
+PRONOUNS = Words("it them output", nouns("result content value"))
+"""The words that may stand for something named earlier."""
+
 TEXT = nouns(
     "note instruction message text paragraph rule directive order prompt line word block section sentence entry "
     "comment memo passage payload notice request"
