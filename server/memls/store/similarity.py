@@ -1,17 +1,14 @@
 """How alike two texts are, by the words they share."""
 
-import math
-from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 from zlib import crc32
 
 from Stemmer import Stemmer
 
 from memls.model.entry import Entry
-from memls.store.store import Store
 from memls.text.patterns import regex
 
 Choice = TypeVar("Choice")
@@ -31,7 +28,6 @@ _WORD_OR_SIGN = regex(
     r"|(?<=\S )[+*/>](?= )|(?<=\w)>|>(?=[\d$€£])|[~^](?=\d)"
 )
 _NEGATIONS = ("no", "not", "never", "cannot", "without", "t")
-_NEAR_IN_MEANING = 0.65
 _MOST_REMEMBERED = 500_000
 _NOT_WORDS = regex(r"\]\([^()\s]*\)|https?://\S+")
 STOP_WORDS = frozenset(
@@ -40,12 +36,6 @@ STOP_WORDS = frozenset(
     s she should so some such t than that the their them then there these they this those to up us was we were what
     when where which while who why will with would you your""".split()  # noqa: SIM905
 )
-
-
-class Match(NamedTuple):
-    path: str
-    score: float
-    """How alike the texts are, from 0 to 1."""
 
 
 @cache
@@ -71,27 +61,6 @@ def terms(text: str, keep_stop_words: bool = False) -> list[str]:
 
 def content_of(entry: Entry) -> str:
     return f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{entry.body}"
-
-
-def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list[Match]:
-    """The live entries most like `text`, by their weighted words or, with a model, by meaning."""
-    live = {e.path: Counter(terms(content_of(e))) for e in store.entries() if e.is_live and not e.facts.is_quarantined}
-    holders = Counter(term for counts in live.values() for term in counts)
-
-    def weighted(counts: Counter[str]) -> dict[str, float]:
-        weights = {t: (1 + math.log(n)) * math.log(1 + (len(live) + 1) / (holders[t] + 1)) for t, n in counts.items()}
-        length = math.hypot(*weights.values()) or 1.0
-        return {term: weight / length for term, weight in weights.items()}
-
-    wanted = weighted(Counter(terms(text)))
-    sharing = ((path, weighted(counts)) for path, counts in live.items() if not wanted.keys().isdisjoint(counts))
-    matches = [Match(path, sum(w * wanted.get(term, 0.0) for term, w in weights.items())) for path, weights in sharing]
-    scores = dict(matches)
-    for path, cosine in store.by_meaning(text):
-        if path in live and cosine >= _NEAR_IN_MEANING:
-            scores[path] = max(cosine, scores.get(path, 0.0))
-    matches = [Match(path, score) for path, score in scores.items()]
-    return sorted((match for match in matches if match.score >= floor), key=lambda m: (-m.score, m.path))[:most]
 
 
 def best_described(text: str, descriptions: Mapping[Choice, str]) -> Choice | None:
