@@ -5,6 +5,7 @@ usage: python tests/evaluation/locomo.py PATH/locomo10.zip [dev|test|all]
 LoCoMo is by Maharana, Lee, Tulyakov, Bansal, Barbieri and Fang (ACL 2024): https://github.com/snap-research/locomo.
 Each conversation becomes a store, and each dated chat a note. A question counts when all the notes with its evidence
 are among the first five hits. `dev` is the first three conversations, for tuning, and `test` is the other seven.
+"Excerpt on evidence" is the share of the evidence notes that were found whose excerpt is from a turn with evidence.
 """
 
 import json
@@ -16,6 +17,7 @@ import tempfile
 import zipfile
 from datetime import date, datetime
 from pathlib import Path
+from statistics import mean
 
 from memls.engine.queries.recall import Recall
 from memls.engine.query import Call
@@ -25,6 +27,7 @@ from memls.search import semantic
 TODAY = date(2026, 12, 1)
 SPLITS = {"dev": slice(3), "test": slice(3, None), "all": slice(None)}
 HITS = 5
+TITLE_LINE = 7
 
 
 def conversations(archive):
@@ -45,9 +48,11 @@ def notes_of(conversation):
 
 
 def questions_of(conversation):
-    """Each question that has evidence, with the numbers of the chats that hold it."""
-    cited = ((each["question"], re.findall(r"D(\d+):", " ".join(each["evidence"]))) for each in conversation["qa"])
-    return [(question, set(chats)) for question, chats in cited if chats]
+    """Each question that has evidence, with the chat's number and the line of each turn that holds it."""
+    cited = ((each["question"], re.findall(r"D(\d+):(\d+)", " ".join(each["evidence"]))) for each in conversation["qa"])
+    return [
+        (question, {(chat, TITLE_LINE + 2 * int(turn)) for chat, turn in turns}) for question, turns in cited if turns
+    ]
 
 
 def bare_index(notes, _):
@@ -59,7 +64,7 @@ def bare_index(notes, _):
     def search(question):
         words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", question))
         rows = database.execute("SELECT rowid FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT ?", (words, HITS))
-        return {str(number) for (number,) in rows}
+        return {str(number): None for (number,) in rows}
 
     return search
 
@@ -73,17 +78,21 @@ def memls_store(notes, root):
 
     def search(question):
         hits = Recall(query=question, limit=HITS).run(Call(workspace, workspace.targets[0], "terminal"))
-        return {Path(hit["path"]).stem.removeprefix("chat-") for hit in hits}
+        return {Path(hit["path"]).stem.removeprefix("chat-"): hit["line"] for hit in hits}
 
     return search
 
 
 def evaluate(chosen, searcher, scratch):
-    answered = []
+    answered, shown = [], []
     for number, conversation in enumerate(chosen):
         search = searcher(notes_of(conversation), scratch / str(number))
-        answered += [chats <= search(question) for question, chats in questions_of(conversation)]
-    return {"questions": len(answered), "found": sum(answered), "recall@5": round(sum(answered) / len(answered), 3)}
+        for question, evidence in questions_of(conversation):
+            lines, chats = search(question), {chat for chat, _ in evidence}
+            answered.append(chats <= lines.keys())
+            shown += [(chat, lines[chat]) in evidence for chat in chats if lines.get(chat)]
+    figures = {"questions": len(answered), "found": sum(answered), "recall@5": round(mean(answered), 3)}
+    return figures | ({"excerpt on evidence": round(mean(shown), 3)} if shown else {})
 
 
 def main(archive, split="test"):

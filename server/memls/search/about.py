@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from memls.model.answers import Hit
 from memls.model.entry import Entry
+from memls.search.excerpts import excerpt_at
 from memls.search.keywords import Filters
-from memls.search.passages import passage_at
 from memls.search.recall import caution, provenance
 from memls.store.cited_code import cited_code, is_current
 from memls.store.resolve import resolved_links
@@ -34,7 +34,7 @@ def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filter
             if mentions and not is_withheld(store, entry):
                 score = sum({name: weight for weight, name, _ in mentions}.values())
                 score += len(wanted.intersection(search_terms(entry.text))) if wanted else 0
-                line, excerpt = passage_at(entry, mentions[0][2])
+                line, excerpt = excerpt_at(entry, mentions[0][2])
                 about = provenance(store, entry, today)
                 hits.append(
                     {

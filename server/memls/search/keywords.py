@@ -1,35 +1,50 @@
-"""The keyword index: SQLite FTS5 in the cache folder, updated from the Markdown file by file."""
+"""The keyword index: SQLite FTS5 in the cache folder, updated from the Markdown file by file.
 
+A row is a part of an entry. Most entries are one part. A long one is several, or its length would bury its middle.
+"""
+
+import json
 import os
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from memls.cache.location import search_cache, version_of
+from memls.cache.location import code_version, search_cache, version_of
 from memls.model.entry import Entry
-from memls.search.passages import searchable
-from memls.store.similarity import search_terms
+from memls.search.dates import day_term
+from memls.search.passages import Searchable, joined, pieces, searchable
+from memls.search.words import Question, Word, index_terms
 from memls.store.store import Store
 from memls.text import paths
+from memls.text.edits import Span
 from memls.text.patterns import regex
 from memls.trust.withholding import without_secret_values
 
+HEADING_WEIGHT = 3
+
+# The columns hold finished terms, which the ascii tokenizer leaves as they are. The body has a line for each piece.
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS files (
-    id INTEGER PRIMARY KEY, path BLOB UNIQUE, version TEXT, weight REAL, type TEXT, trust TEXT, tags TEXT
+CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, version TEXT, updated TEXT);
+CREATE TABLE IF NOT EXISTS parts (
+    id INTEGER PRIMARY KEY, file INTEGER, length INTEGER, weight REAL, type TEXT, trust TEXT, tags TEXT
 );
+CREATE INDEX IF NOT EXISTS parts_of_file ON parts (file, length);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
-    title, keywords, body, tokenize = "unicode61 remove_diacritics 2 tokenchars '.'"
+    heading, body, offsets UNINDEXED, tokenize = "ascii tokenchars '.'"
 );
 """
-_FILE = "recall-2.sqlite"
+_FILE = "recall-3.sqlite"
 _KEYWORDS = regex(r"<!--\s*keywords?:(.{0,2000}?)-->", re.IGNORECASE | re.DOTALL)
 _SHORTEST_PREFIX = 3
-_MOST_TERMS = 64
 _SOURCE_WEIGHT = 0.6
+_PART_LENGTH = 8000
+_PARTS_OF_ONE_ENTRY = 3
+_REPEATED_TERMS = 100
 _indexed: WeakKeyDictionary[Store, tuple[int, int]] = WeakKeyDictionary()
 """The revision of each store, and of its database, when the two were last in step."""
 
@@ -46,61 +61,124 @@ class Filters(NamedTuple):
         return is_type and is_trust and tags.issuperset(self.tags)
 
 
-def keyword_hits(store: Store, query: str, filters: Filters, most: int) -> list[tuple[str, float]]:
-    """The matching paths with their scores, the best first.
+class Part(NamedTuple):
+    path: str
+    weight: float
+    updated: date | None
+    heading: list[str]
+    pieces: list[list[str]]
+    """The terms of each piece of the text."""
+    offsets: list[int]
+    """Where each piece starts in the file, and where the last one ends."""
+
+
+class Found(NamedTuple):
+    """The parts that match a query, and the counts of the whole index that scoring needs."""
+
+    parts: list[Part]
+    holders: dict[Word, int]
+    """How many parts hold each word."""
+    part_count: int
+    term_count: int
+
+
+def find_parts(store: Store, question: Question, filters: Filters, most: int) -> Found:
+    """The best parts of at most `most` entries.
 
     A damaged cache is rebuilt, and an unwritable one is replaced by an index in memory.
     """
     path = paths.join(search_cache(store), _FILE)
     for attempt in ("as it is", "afresh"):
-        with suppress(sqlite3.Error, OSError):
+        with suppress(sqlite3.Error, OSError, ValueError):
             if attempt == "afresh":
                 os.remove(path)
             os.makedirs(paths.parent(path), 0o700, exist_ok=True)
-            return _search(path, store, query, filters, most)
-    return _search(":memory:", store, query, filters, most)
+            _remove_other_forms(paths.parent(path))
+            return _search(path, store, question, filters, most)
+    return _search(":memory:", store, question, filters, most)
 
 
-def _search(file: str, store: Store, query: str, filters: Filters, most: int) -> list[tuple[str, float]]:
+def _remove_other_forms(folder: str) -> None:
+    """Delete the indexes of other releases. Nothing updates them, so they would keep text that is gone."""
+    for name in os.listdir(folder):
+        if name.startswith("recall-") and not name.startswith(_FILE):
+            with suppress(OSError):
+                os.remove(paths.join(folder, name))
+
+
+def _search(file: str, store: Store, question: Question, filters: Filters, most: int) -> Found:
     database = sqlite3.connect(file, timeout=30)
     try:
         # Replaced text must not linger in free pages.
         database.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = OFF;" + _SCHEMA)
         _bring_up_to_date(database, store)
-        expression = _expression(database, query)
-        if not expression:
-            return []
-        conditions = ["words MATCH ?"]
-        values: list[object] = [expression]
-        for column, wanted in (("type", filters.types), ("trust", filters.trust)):
-            if wanted:
-                conditions.append(f"({column} IN ({', '.join('?' * len(wanted))}) OR weight < 0)")
-                values += wanted
-        for tag in filters.tags:
-            conditions.append("(instr(tags, ?) OR weight < 0)")
-            values.append(f"\n{tag}\n")
-        rows = database.execute(
-            "SELECT path, -bm25(words, 3, 3, 1) * abs(weight) AS score FROM words JOIN files ON files.id = words.rowid"
-            f" WHERE {' AND '.join(conditions)} ORDER BY score DESC, path LIMIT ?",
-            (*values, most),
-        )
-        return [(paths.join(store.root, os.fsdecode(name)), score) for name, score in rows]
+        # Another process must not change the rows between these reads.
+        database.execute("BEGIN")
+        holders = _holders(database, question)
+        rows = _best_rows(database, " OR ".join(map(_expression, holders)), filters, most) if holders else []
+        parts, terms = database.execute("SELECT count(*), total(length) FROM parts").fetchone()
+        return Found([_part(database, store, row) for row in rows], holders, parts, int(terms))
     finally:
         database.close()
 
 
-def _expression(database: sqlite3.Connection, query: str) -> str:
-    """The FTS5 expression for a query.
+def _expression(word: Word) -> str:
+    """Every term is quoted, so that nothing is syntax."""
+    return " OR ".join(f'"{term}"' + "*" * word.is_prefix for term in word.terms)
 
-    Every word is quoted, so that nothing is syntax. A last word that matches nothing may be half typed, and is searched
-    as a prefix.
-    """
-    wanted = list(dict.fromkeys(search_terms(query, keep_stop_words=False) or search_terms(query)))[:_MOST_TERMS]
-    quoted = [f'"{term}"' + "*" * (len(term) == 1 and not term.isascii()) for term in wanted]
-    if wanted and len(wanted[-1]) >= _SHORTEST_PREFIX:
-        if not database.execute("SELECT 1 FROM words WHERE words MATCH ? LIMIT 1", quoted[-1:]).fetchone():
-            quoted[-1] += "*"
-    return " OR ".join(quoted)
+
+def _holders(database: sqlite3.Connection, question: Question) -> dict[Word, int]:
+    """How many parts hold each word. A last word that matches nothing may be half typed, and is taken as a prefix."""
+
+    def count(word: Word) -> int:
+        return int(database.execute("SELECT count(*) FROM words(?)", (_expression(word),)).fetchone()[0])
+
+    holders = {word: count(word) for word in (*question.words, question.days) if word}
+    for last in question.words[-1:]:
+        if not holders[last] and len(last.terms[0]) >= _SHORTEST_PREFIX:
+            prefix = Word(last.terms[:1], is_prefix=True)
+            holders[prefix] = count(prefix)
+    return {word: number for word, number in holders.items() if number}
+
+
+def _best_rows(database: sqlite3.Connection, expression: str, filters: Filters, most: int) -> list[int]:
+    conditions = ["words MATCH ?"]
+    values: list[object] = [expression]
+    for column, wanted in (("type", filters.types), ("trust", filters.trust)):
+        if wanted:
+            conditions.append(f"({column} IN ({', '.join('?' * len(wanted))}) OR weight < 0)")
+            values += wanted
+    for tag in filters.tags:
+        conditions.append("(instr(tags, ?) OR weight < 0)")
+        values.append(f"\n{tag}\n")
+    rows, taken = [], Counter[int]()
+    for row, file in database.execute(
+        f"SELECT parts.id, file FROM words JOIN parts ON parts.id = words.rowid WHERE {' AND '.join(conditions)}"
+        f" ORDER BY bm25(words, {HEADING_WEIGHT}, 1) * abs(weight)",
+        values,
+    ):
+        taken[file] += 1
+        if len(taken) > most:
+            break
+        if taken[file] <= _PARTS_OF_ONE_ENTRY:
+            rows.append(row)
+    return rows
+
+
+def _part(database: sqlite3.Connection, store: Store, row: int) -> Part:
+    name, weight, updated, heading, body, offsets = database.execute(
+        "SELECT path, abs(weight), updated, heading, body, offsets FROM parts"
+        " JOIN files ON files.id = file JOIN words ON words.rowid = parts.id WHERE parts.id = ?",
+        (row,),
+    ).fetchone()
+    return Part(
+        paths.join(store.root, os.fsdecode(name)),
+        weight,
+        date.fromisoformat(updated) if updated else None,
+        heading.split(),
+        [piece.split() for piece in body.split("\n")],
+        json.loads(offsets),
+    )
 
 
 def _bring_up_to_date(database: sqlite3.Connection, store: Store) -> None:
@@ -118,7 +196,8 @@ def _bring_up_to_date(database: sqlite3.Connection, store: Store) -> None:
         gone = [known[name][:1] for name, _, _ in outdated if name in known]
         gone += [(row,) for name, (row, _) in known.items() if f"{store.root}/{name}" not in store.files]
         database.executemany("DELETE FROM files WHERE id = ?", gone)
-        database.executemany("DELETE FROM words WHERE rowid = ?", gone)
+        database.executemany("DELETE FROM words WHERE rowid IN (SELECT id FROM parts WHERE file = ?)", gone)
+        database.executemany("DELETE FROM parts WHERE file = ?", gone)
         for name, path, version in outdated:
             _add(database, name, version, store.entry(path))
         if outdated or gone or not state[1]:
@@ -129,11 +208,13 @@ def _bring_up_to_date(database: sqlite3.Connection, store: Store) -> None:
 
 
 def _outdated(store: Store, known: dict[str, tuple[int, str]]) -> Iterator[tuple[str, str, str]]:
+    # Another release may withhold more, or cut the text elsewhere.
+    release = code_version()[:8]
     for path in store.files:
         if paths.is_markdown(path):
             name, version = store.display(path), version_of(store.host, path)
-            if not version or name not in known or known[name][1] != version:
-                yield name, path, version
+            if not version or name not in known or known[name][1] != release + version:
+                yield name, path, release + version
 
 
 def _add(database: sqlite3.Connection, name: str, version: str, entry: Entry) -> None:
@@ -141,19 +222,27 @@ def _add(database: sqlite3.Connection, name: str, version: str, entry: Entry) ->
 
     A negative weight marks a retired entry, which stands in for its successor and so is filtered only later.
     """
+    found = searchable(entry)
+    values = (os.fsencode(name), version, entry.facts.updated if found else "")
+    file = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?)", values).lastrowid
+    if found is None:
+        return
     weight = _SOURCE_WEIGHT if entry.role == "source" else -0.9 if entry.facts.retired else 1.0
+    kind = "".join(without_secret_values(entry, [entry.facts.type]))
     tags = "\n".join(["", *(tag.lower() for tag in without_secret_values(entry, entry.values("tags"))), ""])
-    title, body = searchable(entry)
-    values = (
-        os.fsencode(name),
-        version,
-        weight,
-        "".join(without_secret_values(entry, [entry.facts.type])),
-        entry.facts.trust or "unverified",
-        tags if title else "",
-    )
-    row = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
-    if title:
-        keywords = " ".join((*_KEYWORDS.findall(body), tags, *without_secret_values(entry, entry.facts.aliases)))
-        columns = (" ".join(search_terms(text)) for text in (title, keywords, body))
-        database.execute("INSERT INTO words(rowid, title, keywords, body) VALUES (?, ?, ?, ?)", (row, *columns))
+    for heading, terms, offsets in _parts(entry, found, tags):
+        facts = (file, sum(map(len, terms)), weight, kind, entry.facts.trust or "unverified", tags)
+        row = database.execute("INSERT INTO parts VALUES (NULL, ?, ?, ?, ?, ?, ?)", facts).lastrowid
+        columns = (" ".join(heading), "\n".join(map(" ".join, terms)), json.dumps(offsets, separators=(",", ":")))
+        database.execute("INSERT INTO words(rowid, heading, body, offsets) VALUES (?, ?, ?, ?)", (row, *columns))
+
+
+def _parts(entry: Entry, found: Searchable, tags: str) -> Iterator[tuple[list[str], list[list[str]], list[int]]]:
+    """The heading, the pieces and the offsets of each part. An entry without prose has one empty piece."""
+    text, start = found.text, entry.prose_start
+    labels = (found.heading, tags, *without_secret_values(entry, entry.facts.aliases), *_KEYWORDS.findall(text, start))
+    heading = [day_term(entry.updated)] if entry.updated else []
+    heading += index_terms(" ".join(labels))
+    for spans in joined(text, pieces(entry, text), _PART_LENGTH) or [[Span(start, start)]]:
+        yield heading, [index_terms(text[slice(*span)]) for span in spans], [*(s.start for s in spans), spans[-1].end]
+        heading = heading[:_REPEATED_TERMS]

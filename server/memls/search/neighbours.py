@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Sequence
 
 from memls.search import semantic
+from memls.search.embedding import Unavailable
 from memls.store.store import Store
 
 _NEAREST = 6
@@ -16,7 +17,7 @@ def nearest_pairs(stores: Sequence[Store], wanted: Collection[str]) -> list[tupl
         return []
     try:
         found = {path: vector for store in stores for path, vector in semantic.openings(store, wanted).items()}
-    except semantic.Unavailable as reason:
+    except Unavailable as reason:
         logging.getLogger(__name__).warning("%s Going by words only.", reason)
         return []
     return _nearest(dict(sorted(found.items()))) if found else []

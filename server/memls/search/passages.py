@@ -1,58 +1,67 @@
-"""The words of an entry that are searched, and the passage that answers a query."""
+"""The text of an entry that is searched, and how it is cut into passages."""
 
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from memls.model.entry import Entry
-from memls.store.similarity import search_terms
-from memls.text.prose import plain, sentences, shorten
+from memls.text.edits import Span
+from memls.text.patterns import regex
 from memls.trust.withholding import holds_facts, own_text
 
-_EXCERPT_LENGTH = 240
+_LONGEST_PIECE = 450
+# The last sentence end, or else the last line end, or else the last space.
+_BREAKS = (regex(r"(?s).*(?:[.!?]\s+(?=[^\sa-z])|[。！？])"), regex(r"(?s).*[\r\n]"), regex(r"(?s).*\s"))
 
 
-class Passage(NamedTuple):
-    line: int
+class Searchable(NamedTuple):
+    heading: str
+    """The file's name, with the entry's title, name and description."""
     text: str
+    """The whole file, with what must not be found blanked. Offsets are unchanged."""
 
 
-def searchable(entry: Entry) -> tuple[str, str]:
-    """The entry's heading words and its prose. Both are empty for a file that recall never returns."""
+def searchable(entry: Entry) -> Searchable | None:
+    """What recall may search of an entry. It is None for a file that recall never returns."""
     is_dead_end = entry.facts.retired and (entry.successor is None or entry.facts.retired == "redacted")
     is_memory = entry.role in ("entry", "archived", "source", "instruction") or holds_facts(entry)
     if not is_memory or entry.facts.is_quarantined or is_dead_end:
-        return "", ""
+        return None
     text = own_text(entry)
     fields = (field for key in ("name", "description", "summary") if (field := entry.fields.get(key)))
     heading = [text[slice(*entry.span("title"))] if entry.facts.title else "", *(text[f.start : f.end] for f in fields)]
-    return " ".join((entry.stem, *heading)), text[entry.prose_start :]
+    return Searchable(" ".join((entry.stem, *heading)), text)
 
 
-def passage_at(entry: Entry, offset: int) -> Passage:
-    """The sentence at `offset`, with what follows it."""
-    text, block = own_text(entry), entry.document.block_at(offset)
-    first, end = (block.content_start, block.end) if block else (offset, len(text))
-    start = max(first, offset - len((sentences(text[first:offset] + "x") or ["x"])[-1]) + 1)
-    words = plain(text[start : min(end, start + 4 * _EXCERPT_LENGTH)])
-    return Passage(entry.document.lines.line(offset) + 1, shorten(words, _EXCERPT_LENGTH))
+def pieces(entry: Entry, text: str) -> Iterator[Span]:
+    """The prose, cut before each block and heading, and inside a long block. Passages are made of whole pieces."""
+    document, first = entry.document, entry.prose_start
+    starts = {first, *(block.start for block in document.blocks), *(heading.start for heading in document.headings)}
+    for start, end in pairwise([*sorted(start for start in starts if start >= first), len(text)]):
+        while end - start > _LONGEST_PIECE and (limit := _limit(text, start)) < end:
+            breaks = (form.match(text, start, limit) for form in _BREAKS)
+            cut = next((found.end() for found in breaks if found), limit)
+            yield Span(start, cut)
+            start = cut
+        if text[start:end].strip():
+            yield Span(start, end)
 
 
-def best_passage(entry: Entry, query: str) -> Passage:
-    """The sentence that has most of the query's words, with what follows it; else the entry's opening."""
-    text, document = own_text(entry), entry.document
-    wanted = set(search_terms(query, keep_stop_words=False) or search_terms(query))
-    spans = [
-        (block.content_start, block.end)
-        for block in document.blocks
-        if block.start >= entry.prose_start and block.kind != "html"
-    ]
-    spans += [entry.span(key) for key in ("description", "summary") if entry.value(key)] + [entry.span()]
-    best, most = (spans[-1][0], ""), -1
-    for start, end in spans:
-        if len(wanted.intersection(search_terms(text[start:end]))) <= most:
-            continue
-        position = start
-        for sentence in sentences(text[start:end]):
-            position = text.index(sentence, position)
-            if sentence.strip() and (shared := len(wanted.intersection(search_terms(sentence)))) > most:
-                best, most = (position, text[position : min(end, position + 4 * _EXCERPT_LENGTH)]), shared
-    return Passage(document.lines.line(best[0]) + 1, shorten(plain(best[1]), _EXCERPT_LENGTH))
+def joined(text: str, spans: Iterable[Span], length: int) -> list[list[Span]]:
+    """Runs of neighbouring spans, each of at most `length` characters unless it is one span."""
+    runs: list[list[Span]] = []
+    room = 0
+    for span in spans:
+        size = span.end - span.start - text.count("\r\n", *span)
+        if size > room or not runs:
+            runs.append([])
+            room = length
+        runs[-1].append(span)
+        room -= size
+    return runs
+
+
+def _limit(text: str, start: int) -> int:
+    """Where the longest piece from `start` ends. A CRLF counts once, so that line ends do not change the cuts."""
+    ahead = text[start : start + 2 * _LONGEST_PIECE].replace("\r\n", "\n")[:_LONGEST_PIECE]
+    return start + len(ahead) + (ahead.count("\n") if "\r\n" in text[start : start + 2 * _LONGEST_PIECE] else 0)

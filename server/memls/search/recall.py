@@ -9,11 +9,10 @@ from memls.model.entry import Entry
 from memls.rules.suspicious_instruction import warning_about
 from memls.safety.markers import find_markers
 from memls.safety.secrets import mask_secrets
-from memls.search import semantic
-from memls.search.keywords import Filters, keyword_hits
-from memls.search.passages import best_passage
+from memls.search.excerpts import best_excerpt
+from memls.search.keywords import Filters
+from memls.search.ranking import rank
 from memls.store.resolve import sources_of, successor_of
-from memls.store.similarity import search_terms
 from memls.store.store import Store
 from memls.text.lines import to_lf
 from memls.trust.lineage import is_withheld
@@ -21,13 +20,12 @@ from memls.trust.state import shown_trust
 from memls.trust.withholding import holds_facts, own_text, without_secret_values
 
 _CANDIDATES = 30
-_WEAKEST_MEANING = 0.2
-_KEYWORD_SHARE = 0.2
 
 
 def recall(stores: list[Store], query: str, filters: Filters, most: int, today: date) -> list[Hit]:
     results: dict[str, Hit] = {}
-    for store, path, score in ranked(stores, query, filters, max(_CANDIDATES, most * 3)):
+    ranking = rank(stores, query, filters, max(_CANDIDATES, most * 3), today)
+    for store, path, score, passage in ranking.candidates:
         hit = store.entry(path)
         heir = successor_of(store, path) if hit.facts.retired else path
         if (
@@ -37,7 +35,7 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
             or not filters.admit(entry)
         ):
             continue
-        line, excerpt = best_passage(entry, query)
+        line, excerpt = best_excerpt(entry, passage if heir == path else None, ranking.weights)
         results[heir] = {
             **provenance(store, entry, today),
             "line": line,
@@ -55,36 +53,6 @@ def caution(store: Store, entry: Entry) -> Caution:
     """The mark for a hostile order anywhere in a hit's entry, since what the excerpt leaves out may be read next."""
     warning = warning_about(store, entry)
     return {"warning": warning} if warning else {}
-
-
-def ranked(stores: list[Store], query: str, filters: Filters, most: int) -> list[tuple[Store, str, float]]:
-    """The hits, the best first.
-
-    With a model, the keyword score, as a share of the best one, is blended with the cosine.
-    """
-    by_words = {(store, path): score for store in stores for path, score in keyword_hits(store, query, filters, most)}
-    if len(stores) > 1:
-        by_words = {key: _comparable(*key, score, query) for key, score in by_words.items()}
-    best = max(by_words.values(), default=0) or 1
-    scores = {key: score / best for key, score in by_words.items()}
-    wanted = most * (10 if any(filters) else 1)
-    by_meaning = {(s, path): cosine for s in stores for path, cosine in semantic.nearest_entries(s, query, wanted)}
-    if by_meaning:
-        floor = min(by_meaning.values())
-        keys = [*scores, *(key for key, cosine in by_meaning.items() if cosine >= _WEAKEST_MEANING)]
-        scores = {
-            key: _KEYWORD_SHARE * scores.get(key, 0) + (1 - _KEYWORD_SHARE) * by_meaning.get(key, floor) for key in keys
-        }
-    return sorted(((store, path, score) for (store, path), score in scores.items()), key=lambda hit: (-hit[2], hit[1]))
-
-
-def _comparable(store: Store, path: str, score: float, query: str) -> float:
-    """A score that can be compared across stores.
-
-    BM25 depends on a store's size, so the number of the query's words that a hit holds comes first.
-    """
-    wanted = set(search_terms(query, keep_stop_words=False))
-    return len(wanted.intersection(search_terms(store.entry(path).text))) + score / (score + 5)
 
 
 def provenance(store: Store, entry: Entry, today: date) -> Provenance:

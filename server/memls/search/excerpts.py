@@ -1,0 +1,75 @@
+"""The few words of an entry that a hit shows."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from memls.model.entry import Entry
+from memls.search.words import Word, index_terms
+from memls.text.edits import Span
+from memls.text.prose import plain, sentences, shorten
+from memls.trust.withholding import own_text
+
+_LENGTH = 240
+_MOST_READ = 8 * _LENGTH
+
+
+class Excerpt(NamedTuple):
+    line: int
+    text: str
+
+
+class _Sentence(NamedTuple):
+    start: int
+    end: int
+    block_end: int
+
+
+def excerpt_at(entry: Entry, offset: int) -> Excerpt:
+    """The sentence at `offset`, with what follows it."""
+    text, block = own_text(entry), entry.document.block_at(offset)
+    first, end = (block.content_start, block.end) if block else (offset, len(text))
+    start = max(first, offset - len((sentences(text[first:offset] + "x") or ["x"])[-1]) + 1)
+    words = plain(text[start : min(end, start + _MOST_READ)])
+    return Excerpt(entry.document.lines.line(offset) + 1, shorten(words, _LENGTH))
+
+
+def best_excerpt(entry: Entry, passage: Span | None, weights: Mapping[Word, float]) -> Excerpt:
+    """The sentence of `passage` with the most weight of the query's words, and what follows it.
+
+    Without a passage, the whole entry is read. The description is shown if it fits better.
+    """
+    text = own_text(entry)
+
+    def weight_of(words: str) -> float:
+        terms = set(index_terms(words))
+        return sum(weight for word, weight in weights.items() if word.among(terms))
+
+    choices = list(_sentences(entry, text, passage or Span(entry.prose_start, len(text))))
+    described = [entry.span(key) for key in ("description", "summary") if entry.value(key)]
+    choices += [_Sentence(start, end, end) for start, end in described or ([] if choices else [entry.span()])]
+    best = max(choices, key=lambda sentence: weight_of(text[sentence.start : sentence.end]))
+    words = plain(text[best.start : min(best.block_end, best.start + _MOST_READ)])
+    # The words that matter may come late in a long sentence.
+    length = len(plain(text[best.start : min(best.end, best.start + _MOST_READ)]))
+    later = (words.find(" ", at) + 1 for at in range(_LENGTH // 2, length - _LENGTH // 2, _LENGTH // 2))
+    shown = [shorten(words, _LENGTH), *(shorten("…" + words[at:], _LENGTH) for at in later if at)]
+    return Excerpt(entry.document.lines.line(best.start) + 1, max(shown, key=weight_of) if shown[1:] else shown[0])
+
+
+def _sentences(entry: Entry, text: str, passage: Span) -> Iterator[_Sentence]:
+    """The sentences of the passage's blocks, or of the next block if it has none. In code, each line is one."""
+    is_first = True
+    for block in entry.document.blocks:
+        if block.end <= passage.start or block.kind == "html":
+            continue
+        if block.start >= passage.end and not is_first:
+            return
+        position = max(block.content_start, passage.start)
+        content = text[position : min(block.end, max(passage.end, position + _MOST_READ * is_first))]
+        for sentence in re.split(r"[\r\n]+", content) if block.kind == "code" else sentences(content):
+            position = text.index(sentence, position)
+            if sentence.strip() and not sentence.lstrip().startswith(("```", "~~~")):
+                is_first = False
+                yield _Sentence(position + len(sentence) - len(sentence.lstrip()), position + len(sentence), block.end)
+            position += len(sentence)

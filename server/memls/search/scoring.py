@@ -1,0 +1,102 @@
+"""Scoring what the keyword index found: by BM25 of the whole and of its best passage, by phrases and by dates."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from memls.search.keywords import HEADING_WEIGHT, Found, Part
+from memls.search.words import Question, Word
+from memls.text.edits import Span
+
+# The usual constants of BM25.
+_K1 = 1.2
+_B = 0.75
+
+_PASSAGE_TERMS = 40
+_PASSAGE_WEIGHT = 2
+_NEAR_TERMS = 4
+_DATE_WEIGHT = 2
+_DATE_HALF_LIFE_DAYS = 7
+
+
+class Match(NamedTuple):
+    score: float
+    passage: Span
+
+
+class Scorer:
+    """It pools the counts of all the stores that were searched, so that their scores can be compared."""
+
+    def __init__(self, question: Question, found: Sequence[Found]) -> None:
+        self._question = question
+        self._days = question.days
+        parts = sum(each.part_count for each in found)
+        self._mean_length = sum(each.term_count for each in found) / max(parts, 1) or 1
+        holders = sum((Counter(each.holders) for each in found), Counter[Word]())
+        self.weights = {word: _rarity(count, parts) for word, count in holders.items()}
+        """The inverse document frequency of each word that was found."""
+        self._date_weight = _DATE_WEIGHT * _rarity(max(holders[self._days], 1), parts) if self._days else 0
+
+    def match(self, part: Part) -> Match:
+        body = [term for piece in part.pieces for term in piece]
+        in_heading, in_body = self._positions(part.heading), self._positions(body)
+        counts = Counter({word: len(places) for word, places in in_body.items()})
+        counts.update({word: HEADING_WEIGHT * len(places) for word, places in in_heading.items()})
+        whole = self._bm25(counts, len(body) / self._mean_length)
+        best, passage = self._best_passage(part, in_heading, in_body)
+        score = whole + _PASSAGE_WEIGHT * best + self._phrases(in_heading, in_body)
+        score += self._date_weight * (1 if self._days in counts else self._nearness(part))
+        return Match(score * part.weight, passage)
+
+    def _positions(self, terms: list[str]) -> dict[Word, list[int]]:
+        present = set(terms)
+        meanings = {word: found for word in self.weights if (found := word.among(present))}
+        wanted = set[str]().union(*meanings.values())
+        places = [(place, term) for place, term in enumerate(terms) if term in wanted]
+        return {word: [place for place, term in places if term in found] for word, found in meanings.items()}
+
+    def _bm25(self, counts: Mapping[Word, int], relative_length: float = 1) -> float:
+        damping = _K1 * (1 - _B + _B * relative_length)
+        return sum(self.weights[word] * count * (_K1 + 1) / (count + damping) for word, count in counts.items())
+
+    def _best_passage(
+        self, part: Part, in_heading: Mapping[Word, list[int]], in_body: Mapping[Word, list[int]]
+    ) -> tuple[float, Span]:
+        """A passage starts at any piece with a match, and takes whole pieces. The heading counts as part of each."""
+        starts = [0, *accumulate(map(len, part.pieces))]
+        firsts = {bisect_right(starts, place) - 1 for places in in_body.values() for place in places}
+        best = (-1.0, Span(0, 0))
+        for first in sorted(firsts) or [0]:
+            past = min(bisect_left(starts, starts[first] + _PASSAGE_TERMS), len(part.pieces))
+            counts = dict.fromkeys(in_heading, 1)
+            for word, places in in_body.items():
+                if count := bisect_left(places, starts[past]) - bisect_left(places, starts[first]):
+                    counts[word] = counts.get(word, 0) + count
+            if (score := self._bm25(counts)) > best[0]:
+                best = (score, Span(part.offsets[first], part.offsets[past]))
+        return best
+
+    def _phrases(self, *fields: Mapping[Word, list[int]]) -> float:
+        """A reward for each two words that are neighbours in the query and stand close together in the text."""
+        return sum(
+            min(self.weights[one], self.weights[other])
+            for one, other in pairwise(self._question.words)
+            if any(_are_near(field.get(one, []), field.get(other, [])) for field in fields)
+        )
+
+    def _nearness(self, part: Part) -> float:
+        """From 1 down to 0 as the note's date lies further from the period. People write some days before or after."""
+        period = self._question.period
+        return 0.5 ** (period.distance(part.updated) / _DATE_HALF_LIFE_DAYS) if period and part.updated else 0
+
+
+def _rarity(holders: int, parts: int) -> float:
+    """Lucene's form of the inverse document frequency. That of FTS5 is zero for a word in half of a small store."""
+    return math.log(1 + (parts - holders + 0.5) / (holders + 0.5))
+
+
+def _are_near(these: list[int], those: list[int]) -> bool:
+    return any(bisect_left(those, place - _NEAR_TERMS) < bisect_right(those, place + _NEAR_TERMS) for place in these)
