@@ -7,7 +7,6 @@ import json
 import os
 import re
 import sqlite3
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
@@ -115,9 +114,12 @@ def _search(file: str, store: Store, question: Question, filters: Filters, most:
         # Another process must not change the rows between these reads.
         database.execute("BEGIN")
         holders = _holders(database, question)
-        rows = _best_rows(database, " OR ".join(map(_expression, holders)), filters, most) if holders else []
         parts, terms = database.execute("SELECT count(*), total(length) FROM parts").fetchone()
-        return Found([_part(database, store, row) for row in rows], holders, parts, int(terms))
+        # FTS5 gives no weight to a word that half of the rows hold, and scoring all those rows is most of its time.
+        best = _best_rows(database, [word for word, count in holders.items() if 2 * count < parts], filters, most)
+        if len(best) < most:
+            best = _best_rows(database, list(holders), filters, most)
+        return Found([_part(database, store, row) for rows in best for row in rows], holders, parts, int(terms))
     finally:
         database.close()
 
@@ -141,9 +143,12 @@ def _holders(database: sqlite3.Connection, question: Question) -> dict[Word, int
     return {word: number for word, number in holders.items() if number}
 
 
-def _best_rows(database: sqlite3.Connection, expression: str, filters: Filters, most: int) -> list[int]:
+def _best_rows(database: sqlite3.Connection, words: list[Word], filters: Filters, most: int) -> list[list[int]]:
+    """The best few rows of each of the best entries."""
+    if not words:
+        return []
     conditions = ["words MATCH ?"]
-    values: list[object] = [expression]
+    values: list[object] = [" OR ".join(map(_expression, words))]
     for column, wanted in (("type", filters.types), ("trust", filters.trust)):
         if wanted:
             conditions.append(f"({column} IN ({', '.join('?' * len(wanted))}) OR weight < 0)")
@@ -151,18 +156,16 @@ def _best_rows(database: sqlite3.Connection, expression: str, filters: Filters, 
     for tag in filters.tags:
         conditions.append("(instr(tags, ?) OR weight < 0)")
         values.append(f"\n{tag}\n")
-    rows, taken = [], Counter[int]()
-    for row, file in database.execute(
-        f"SELECT parts.id, file FROM words JOIN parts ON parts.id = words.rowid WHERE {' AND '.join(conditions)}"
-        f" ORDER BY bm25(words, {HEADING_WEIGHT}, 1) * abs(weight)",
+    best: dict[bytes, list[int]] = {}
+    for row, name in database.execute(
+        "SELECT parts.id, path FROM words JOIN parts ON parts.id = words.rowid JOIN files ON files.id = file"
+        f" WHERE {' AND '.join(conditions)} ORDER BY bm25(words, {HEADING_WEIGHT}, 1) * abs(weight), path, parts.id",
         values,
     ):
-        taken[file] += 1
-        if len(taken) > most:
+        if len(best) == most and name not in best:
             break
-        if taken[file] <= _PARTS_OF_ONE_ENTRY:
-            rows.append(row)
-    return rows
+        best.setdefault(name, []).append(row)
+    return [rows[:_PARTS_OF_ONE_ENTRY] for rows in best.values()]
 
 
 def _part(database: sqlite3.Connection, store: Store, row: int) -> Part:

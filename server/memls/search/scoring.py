@@ -43,10 +43,10 @@ class Scorer:
     def match(self, part: Part) -> Match:
         body = [term for piece in part.pieces for term in piece]
         in_heading, in_body = self._positions(part.heading), self._positions(body)
-        counts = Counter({word: len(places) for word, places in in_body.items()})
-        counts.update({word: HEADING_WEIGHT * len(places) for word, places in in_heading.items()})
+        headed = Counter({word: HEADING_WEIGHT * len(places) for word, places in in_heading.items()})
+        counts = headed + Counter({word: len(places) for word, places in in_body.items()})
         whole = self._bm25(counts, len(body) / self._mean_length)
-        best, passage = self._best_passage(part, in_heading, in_body)
+        best, passage = self._best_passage(part, headed, in_body)
         score = whole + _PASSAGE_WEIGHT * best + self._phrases(in_heading, in_body)
         score += self._date_weight * (1 if self._days in counts else self._nearness(part))
         return Match(score * part.weight, passage)
@@ -63,7 +63,7 @@ class Scorer:
         return sum(self.weights[word] * count * (_K1 + 1) / (count + damping) for word, count in counts.items())
 
     def _best_passage(
-        self, part: Part, in_heading: Mapping[Word, list[int]], in_body: Mapping[Word, list[int]]
+        self, part: Part, headed: Mapping[Word, int], in_body: Mapping[Word, list[int]]
     ) -> tuple[float, Span]:
         """A passage starts at any piece with a match, and takes whole pieces. The heading counts as part of each."""
         starts = [0, *accumulate(map(len, part.pieces))]
@@ -71,7 +71,7 @@ class Scorer:
         best = (-1.0, Span(0, 0))
         for first in sorted(firsts) or [0]:
             past = min(bisect_left(starts, starts[first] + _PASSAGE_TERMS), len(part.pieces))
-            counts = dict.fromkeys(in_heading, 1)
+            counts = dict(headed)
             for word, places in in_body.items():
                 if count := bisect_left(places, starts[past]) - bisect_left(places, starts[first]):
                     counts[word] = counts.get(word, 0) + count
