@@ -5,7 +5,7 @@ import os
 import pytest
 
 from memls.search import semantic
-from support.stores import concept
+from support.stores import RETRIES, WIKI, concept, raw
 
 NOTES = {
     "memory/INDEX.md": "# Index\n",
@@ -39,3 +39,38 @@ def test_the_model_makes_no_paraphrase_a_sure_duplicate(project):
 def test_remember_proposes_an_update_of_a_paraphrase(project):
     result = project.write(NOTES).run(["remember", PARAPHRASE, "--dry-run", "--format", "json"]).json["result"]
     assert result["decision"] == "ADD" and result["proposed"]["update"].endswith("memory/dog.md")
+
+
+def diary(middle):
+    shelves = [f"Shelf {n} was dusted, and its crates were counted twice. " * 7 for n in range(40)]
+    return concept("Diary", "\n\n".join([*shelves[:30], middle, *shelves[30:]]))
+
+
+def test_a_long_note_is_found_by_the_meaning_of_its_middle(project):
+    middle = "The physician prescribed antibiotics for my sore throat, and told me to stay in bed for three days."
+    text = diary(middle)
+    hit = project.write(NOTES | {"memory/diary.md": text}).run("recall doctor illness medicine --format json").json[0]
+    assert (hit["path"], hit["excerpt"]) == ("memory/diary.md", middle)
+    assert text.splitlines()[hit["line"] - 1] == middle
+
+
+def test_a_large_store_is_embedded_over_several_queries(project, monkeypatch, caplog):
+    monkeypatch.setattr(semantic, "MOST_EMBEDDED_AT_ONCE", 25)
+    project.write(NOTES | {"memory/diary.md": diary("The physician prescribed antibiotics for my sore throat. " * 7)})
+
+    def found(query):
+        return [hit["path"] for hit in project.run(f"recall {query} --format json").json]
+
+    assert found("puppy policy")[0] == "memory/dog.md" and "19 of 44 passages" in caplog.text
+    caplog.clear()
+    assert found("doctor illness medicine")[0] == "memory/diary.md" and not caplog.text
+
+
+def test_quarantined_text_is_not_found_by_meaning(project):
+    def found():
+        return {hit["title"] for hit in project.run("recall attempt again --format json").json}
+
+    project.write(WIKI)
+    assert "Retries" in found()
+    project.write({"llmmem/raw/net/retries.md": raw("Retries", RETRIES, "quarantined")})
+    assert found() <= {"Deadlines"}

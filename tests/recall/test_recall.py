@@ -63,9 +63,9 @@ def test_a_query_without_words_finds_nothing(project):
     assert project.run(["recall", " "]).status == 2
 
 
-def test_a_hit_gives_its_place_trust_and_age(project):
+def test_a_hit_gives_its_place_type_and_age(project):
     assert project.write(NOTES).run("recall pots").out == (
-        "memory/kiln.md:11  Kiln (fact, unverified, 35 days old)\n    Glazed pots are fired on Fridays.\n"
+        "memory/kiln.md:11  Kiln (fact, 35 days old)\n    Glazed pots are fired on Fridays.\n"
     )
 
 

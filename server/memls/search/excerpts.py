@@ -45,10 +45,17 @@ def best_excerpt(entry: Entry, passage: Span | None, weights: Mapping[Word, floa
         terms = set(index_terms(words))
         return sum(weight for word, weight in weights.items() if word.among(terms))
 
+    def fit(sentence: _Sentence) -> tuple[float, float]:
+        """The words of the section's heading hold for each of its sentences."""
+        words, above = text[sentence.start : sentence.end], entry.document.heading_above(sentence.start)
+        if above is None or above.start < entry.prose_start:
+            return (weight_of(words),) * 2
+        return weight_of(f"{text[above.start : above.end]} {words}"), weight_of(words)
+
     choices = list(_sentences(entry, text, passage or Span(entry.prose_start, len(text))))
     described = [entry.span(key) for key in ("description", "summary") if entry.value(key)]
     choices += [_Sentence(start, end, end) for start, end in described or ([] if choices else [entry.span()])]
-    best = max(choices, key=lambda sentence: weight_of(text[sentence.start : sentence.end]))
+    best = max(choices, key=fit)
     words = plain(text[best.start : min(best.block_end, best.start + _MOST_READ)])
     # The words that matter may come late in a long sentence.
     length = len(plain(text[best.start : min(best.end, best.start + _MOST_READ)]))

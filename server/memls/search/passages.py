@@ -34,10 +34,15 @@ def searchable(entry: Entry) -> Searchable | None:
 
 
 def pieces(entry: Entry, text: str) -> Iterator[Span]:
-    """The prose, cut before each block and heading, and inside a long block. Passages are made of whole pieces."""
+    """The prose, cut before each block and inside a long one. A heading stays with the block below it.
+
+    Passages are made of whole pieces.
+    """
     document, first = entry.document, entry.prose_start
-    starts = {first, *(block.start for block in document.blocks), *(heading.start for heading in document.headings)}
-    for start, end in pairwise([*sorted(start for start in starts if start >= first), len(text)]):
+    headings = {heading.start for heading in document.headings if heading.start >= first}
+    starts = sorted({first, *headings, *(block.start for block in document.blocks if block.start >= first)})
+    cuts = (start for before, start in pairwise(starts) if before not in headings)
+    for start, end in pairwise([first, *cuts, len(text)]):
         while end - start > _LONGEST_PIECE and (limit := _limit(text, start)) < end:
             breaks = (form.match(text, start, limit) for form in _BREAKS)
             cut = next((found.end() for found in breaks if found), limit)

@@ -13,7 +13,7 @@ from memls.text.edits import Span
 from memls.trust.lineage import is_withheld
 
 _WEAKEST_MEANING = 0.2
-_KEYWORD_SHARE = 0.3
+_KEYWORD_SHARE = 0.25
 _LINKING_HITS = 3
 _LINK_SHARE = 0.2
 
