@@ -61,7 +61,7 @@ def test_a_large_store_is_embedded_over_several_queries(project, monkeypatch, ca
     def found(query):
         return [hit["path"] for hit in project.run(f"recall {query} --format json").json]
 
-    assert found("puppy policy")[0] == "memory/dog.md" and "19 of 44 passages" in caplog.text
+    assert found("puppy policy")[0] == "memory/dog.md" and "19 passages" in caplog.text
     caplog.clear()
     assert found("doctor illness medicine")[0] == "memory/diary.md" and not caplog.text
 

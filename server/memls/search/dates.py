@@ -1,7 +1,6 @@
 """The days that a note or a query names, in a form that does not depend on how they are written."""
 
 import re
-from calendar import monthrange
 from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -76,7 +75,7 @@ def _period(found: re.Match[str], year: int) -> Period | None:
     with suppress(ValueError):
         month = int(name) if name.isdigit() else _MONTHS.index(name[:3].lower()) + 1
         first = date(year, month, int(day or 1))
-        return Period(first, first if day else first.replace(day=monthrange(year, month)[1]))
+        return Period(first, first if day else date(year + month // 12, month % 12 + 1, 1) - timedelta(1))
     return None
 
 

@@ -13,9 +13,10 @@ from datetime import date
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from memls.cache.location import code_version, search_cache, version_of
+from memls.cache.location import search_cache
 from memls.model.entry import Entry
 from memls.search.dates import day_term
+from memls.search.index_files import outdated, remove_other_forms
 from memls.search.passages import Searchable, joined, pieces, searchable
 from memls.search.words import Question, Word, index_terms
 from memls.store.store import Store
@@ -92,17 +93,9 @@ def find_parts(store: Store, question: Question, filters: Filters, most: int) ->
             if attempt == "afresh":
                 os.remove(path)
             os.makedirs(paths.parent(path), 0o700, exist_ok=True)
-            _remove_other_forms(paths.parent(path))
+            remove_other_forms(paths.parent(path), "recall-", _FILE)
             return _search(path, store, question, filters, most)
     return _search(":memory:", store, question, filters, most)
-
-
-def _remove_other_forms(folder: str) -> None:
-    """Delete the indexes of other releases. Nothing updates them, so they would keep text that is gone."""
-    for name in os.listdir(folder):
-        if name.startswith("recall-") and not name.startswith(_FILE):
-            with suppress(OSError):
-                os.remove(paths.join(folder, name))
 
 
 def _search(file: str, store: Store, question: Question, filters: Filters, most: int) -> Found:
@@ -191,33 +184,20 @@ def _bring_up_to_date(database: sqlite3.Connection, store: Store) -> None:
         return
     with database:
         database.execute("BEGIN IMMEDIATE")
-        known = {
-            os.fsdecode(name): (row, version)
-            for row, name, version in database.execute("SELECT id, path, version FROM files")
-        }
-        outdated = list(_outdated(store, known))
-        gone = [known[name][:1] for name, _, _ in outdated if name in known]
-        gone += [(row,) for name, (row, _) in known.items() if f"{store.root}/{name}" not in store.files]
+        listed = database.execute("SELECT id, path, version FROM files")
+        rows = {paths.join(store.root, os.fsdecode(name)): (row, version) for row, name, version in listed}
+        changed = dict(outdated(store, store.files, {path: version for path, (_, version) in rows.items()}))
+        gone = [(row,) for path, (row, _) in rows.items() if path in changed or path not in store.files]
         database.executemany("DELETE FROM files WHERE id = ?", gone)
         database.executemany("DELETE FROM words WHERE rowid IN (SELECT id FROM parts WHERE file = ?)", gone)
         database.executemany("DELETE FROM parts WHERE file = ?", gone)
-        for name, path, version in outdated:
-            _add(database, name, version, store.entry(path))
-        if outdated or gone or not state[1]:
+        for path, version in changed.items():
+            _add(database, store.display(path), version, store.entry(path))
+        if changed or gone or not state[1]:
             database.execute(f"PRAGMA user_version = {int.from_bytes(os.urandom(3)) + 1}")
-        if gone and len(known) < 2000:
+        if gone and len(rows) < 2000:
             database.execute("INSERT INTO words(words) VALUES ('optimize')")
     _indexed[store] = (store.revision, database.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _outdated(store: Store, known: dict[str, tuple[int, str]]) -> Iterator[tuple[str, str, str]]:
-    # Another release may withhold more, or cut the text elsewhere.
-    release = code_version()[:8]
-    for path in store.files:
-        if paths.is_markdown(path):
-            name, version = store.display(path), version_of(store.host, path)
-            if not version or name not in known or known[name][1] != release + version:
-                yield name, path, release + version
 
 
 def _add(database: sqlite3.Connection, name: str, version: str, entry: Entry) -> None:

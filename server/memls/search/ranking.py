@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memls.search import semantic
 from memls.search.keywords import Filters, find_parts
 from memls.search.scoring import Scorer
+from memls.search.vectors import Near
 from memls.search.words import Word, read_query
 from memls.store.resolve import resolve
 from memls.store.store import Store
@@ -58,7 +59,7 @@ def _best_of_each_entry(candidates: list[Candidate]) -> list[Candidate]:
 
 def _with_meaning(by_words: list[Candidate], stores: list[Store], query: str, most: int) -> list[Candidate]:
     """With a model, the keyword score, as a share of the best one, is blended with the cosine of the best passage."""
-    by_meaning: dict[tuple[Store, str], semantic.Near] = {}
+    by_meaning: dict[tuple[Store, str], Near] = {}
     for store in stores:
         likely = {hit.path: hit.passage for hit in by_words if hit.store is store}
         by_meaning |= {(store, p): near for p, near in semantic.nearest_passages(store, query, most, likely).items()}
@@ -67,7 +68,7 @@ def _with_meaning(by_words: list[Candidate], stores: list[Store], query: str, mo
     floor = min(near.cosine for near in by_meaning.values())
     blended = []
     for hit in by_words:
-        near = by_meaning.pop((hit.store, hit.path), semantic.Near(floor, hit.passage))
+        near = by_meaning.pop((hit.store, hit.path), Near(floor, hit.passage))
         blended.append(hit._replace(score=_KEYWORD_SHARE * hit.score + (1 - _KEYWORD_SHARE) * near.cosine))
     blended += [
         Candidate(store, path, (1 - _KEYWORD_SHARE) * near.cosine, near.passage)
