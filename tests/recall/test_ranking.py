@@ -35,6 +35,7 @@ def test_a_date_in_the_query_favours_the_notes_of_that_time(project, when, name)
 
 def test_a_period_alone_finds_its_notes(project):
     assert recalled(project.write(FIRINGS), "last month") == ["c"]
+    assert recalled(project, "day") == []
 
 
 def test_a_date_in_the_text_is_found_in_another_form(project):

@@ -74,3 +74,21 @@ def test_quarantined_text_is_not_found_by_meaning(project):
     assert "Retries" in found()
     project.write({"llmmem/raw/net/retries.md": raw("Retries", RETRIES, "quarantined")})
     assert found() <= {"Deadlines"}
+
+
+def test_older_and_damaged_vectors_are_replaced(project, home):
+    query = "recall puppy policy --format json"
+    project.write(NOTES).run(query)
+    (current,) = home.rglob("vectors-*")
+    current.write_bytes(b"rubbish" * 1000)
+    current.with_name("vectors-6f1b7d47.sqlite").write_bytes(b"")
+    assert project.run(query).json[0]["path"] == "memory/dog.md"
+    assert list(home.rglob("vectors-*")) == [current]
+
+
+def test_a_passage_that_moves_is_shown_at_its_new_line(project):
+    query, middle = "recall doctor illness medicine --format json", "The physician prescribed antibiotics. " * 10
+    (before, *_) = project.write(NOTES | {"memory/diary.md": diary(middle)}).run(query).json
+    project.swap("memory/diary.md", "# Diary\n", "# Diary\n\n" + "Dust. " * 70 + "\n")
+    (after, *_) = project.run(query).json
+    assert (after["line"], after["excerpt"]) == (before["line"] + 2, before["excerpt"])

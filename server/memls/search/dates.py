@@ -45,8 +45,8 @@ class Period(NamedTuple):
 
 
 def day_term(day: date) -> str:
-    """The search term for a day. No word gives the same one, since only numbers keep their dots."""
-    return f"day.{day.toordinal()}"
+    """The search term for a day. It starts with a dot, so that no word or start of a word matches it."""
+    return f".{day.toordinal()}"
 
 
 def days_in(text: str) -> list[date]:

@@ -43,9 +43,12 @@ def _model() -> tuple[Any, Any]:
                 logging.getLogger(__name__).warning(notice, source, size)
             return str(hf_hub_download(source, name, revision=revision))
 
+    options = onnxruntime.SessionOptions()
+    # Threads that spin while they wait take the processor from the rest of a busy machine.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         tokenizer = Tokenizer.from_file(fetched("tokenizer.json")).compile()
-        session = onnxruntime.InferenceSession(fetched("onnx/model.onnx"), providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(fetched("onnx/model.onnx"), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # Three libraries, each with its own kinds of error.
         raise Unavailable(f"The model {source} could not be loaded ({type(error).__name__}).") from None
     return tokenizer, session
