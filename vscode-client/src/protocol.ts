@@ -60,7 +60,7 @@ export interface Hit {
   title: string;
   excerpt: string;
   warning?: string;
-  trust: string | null;
+  trust_state: string | null;
   age_days: number | null;
 }
 

@@ -64,7 +64,8 @@ class Provenance(TypedDict):
     title: str
     type: str | None
     tags: list[str]
-    trust: str | None
+    trust: str
+    """How far an agent may rely on the text: `verified` or `unverified`."""
     source: str | None
     updated: str | None
     age_days: int | None
@@ -76,6 +77,8 @@ class Caution(TypedDict, total=False):
 
 
 class Hit(Provenance, Caution):
+    trust_state: str | None
+    """The state that people are shown. There is none where the store does not track trust."""
     line: int
     excerpt: str
     score: float

@@ -15,6 +15,7 @@ from memls.store.similarity import search_terms
 from memls.store.store import Store
 from memls.text import paths
 from memls.trust.lineage import is_withheld
+from memls.trust.state import shown_trust
 
 
 class CodeFile(NamedTuple):
@@ -39,6 +40,7 @@ def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filter
                 hits.append(
                     {
                         **about,
+                        "trust_state": shown_trust(store, entry),
                         "line": line,
                         "excerpt": excerpt,
                         "score": score,

@@ -38,6 +38,7 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
         line, excerpt = best_excerpt(entry, passage if heir == path else None, ranking.weights)
         results[heir] = {
             **provenance(store, entry, today),
+            "trust_state": shown_trust(store, entry),
             "line": line,
             "excerpt": excerpt,
             "score": round(score, 4),
@@ -76,7 +77,7 @@ def provenance(store: Store, entry: Entry, today: date) -> Provenance:
         "title": safe(entry.title) or entry.stem,
         "type": "".join(without_secret_values(entry, [entry.facts.type])) or None,
         "tags": list(filter(None, map(safe, entry.values("tags")))),
-        "trust": shown_trust(store, entry),
+        "trust": entry.facts.trust or "unverified",
         "source": safe(origin),
         "updated": entry.facts.updated or None,
         "age_days": (today - entry.updated).days if entry.updated else None,
@@ -105,7 +106,7 @@ def _exported(store: Store, entry: Entry, today: date) -> ExportedEntry:
             if f.text
         },
         "sources": [
-            {"path": path, "sha256": next(iter(facts.digests), None), "trust": shown_trust(store, store.entry(path))}
+            {"path": path, "sha256": next(iter(facts.digests), None), "trust": facts.trust or "unverified"}
             for _, path in sources_of(store, entry)
             if (facts := store.facts(path))
         ],
