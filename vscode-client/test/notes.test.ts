@@ -49,7 +49,7 @@ step("the light bulb at the cut brings the index under its budget, and undo take
   await ui.goTo(201);
   await ui.codeAction(FOLD, "budget-bulb");
   await ui.previewShows("_index-shelf");
-  await ui.see(".monaco-workbench", "Before: 324 of 200 lines");
+  await ui.belowPreview("li", "Before: 324 of 200 lines");
   await ui.photograph("budget-preview");
   await ui.apply(FOLD);
   assert.ok(session.read(INDEX).split("\n").length <= 200 && session.read(INDEX).endsWith(RULES));
