@@ -186,6 +186,7 @@ step("a quick fix creates a missing note", async () => {
   await ui.codeAction(/Create .*runbook\.md/);
   await ui.apply("Create");
   assert.match(session.read("memory/runbook.md"), /name: /);
-  assert.match(session.read("memory/MEMORY.md"), /\(runbook\.md\)/);
+  assert.doesNotMatch(session.read("memory/MEMORY.md"), /runbook/, "an empty note is not listed");
+  await ui.open("memory/linker.md");
   await ui.gone(".squiggly-error");
 });

@@ -92,8 +92,7 @@ step("a discarded preview writes nothing", async () => {
   await ui.photograph("picker");
   await ui.choose("Which entry", "cache");
   await ui.answer("Why?", "");
-  await ui.choose("Archive", "Discard");
-  await ui.gone(".tab", "Preview:");
+  await ui.discard();
   assert.doesNotMatch(session.read("memory/cache.md"), /archived/);
 });
 
