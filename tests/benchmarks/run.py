@@ -48,17 +48,17 @@ def seconds(command, root, rounds=5, before=lambda: None):
 
 def server():
     racers = [("memls", 1000), ("memls", 10_000), *([("marksman", 1000)] if shutil.which("marksman") else [])]
-    typing = {}
+    results = {}
     for program, size in racers:
         cache_folder = tempfile.mkdtemp(dir=SCRATCH)
         for start in ("cold", "warm"):
             figures = race([program, "server"], store(size), size, cache_folder, 20 if program == "memls" else 8)
             report(f"{program} {size} {start}", figures)
-            typing[program, size, start] = figures["index_ms"]
-    report(
-        "typing in the index, 10000 to 1000",
-        {start: typing["memls", 10_000, start] / typing["memls", 1000, start] for start in ("cold", "warm")},
-    )
+            results[program, size, start] = figures
+    for start in ("cold", "warm"):
+        large, small = (results["memls", size, start] for size in (10_000, 1000))
+        ratios = {"range_sent": "index_keystroke_ms", "whole_text_sent": "index_ms"}
+        report(f"typing in the index, 10000 to 1000, {start}", {k: large[v] / small[v] for k, v in ratios.items()})
 
 
 def server_requests():

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from synthetic import name
 
+INCREMENTAL = 2
 EMPTY_SERVER = "from pygls.lsp.server import LanguageServer; LanguageServer('empty', '0').start_io()"
 
 
@@ -21,7 +22,10 @@ class Server:
         self.messages, self.requests = {}, 0
         folders = [{"uri": root.as_uri(), "name": "benchmark"}]
         abilities = {"workspace": {"workspaceFolders": True}}
-        self.ask("initialize", processId=None, rootUri=root.as_uri(), workspaceFolders=folders, capabilities=abilities)
+        answer = self.ask(
+            "initialize", processId=None, rootUri=root.as_uri(), workspaceFolders=folders, capabilities=abilities
+        )
+        self.takes_ranges = answer["capabilities"]["textDocumentSync"]["change"] == INCREMENTAL
         self.tell("initialized")
 
     def __enter__(self):
@@ -84,6 +88,18 @@ class Server:
 
         return median_ms(round_, rounds)
 
+    def keystroke_ms(self, path, text, rounds):
+        """As `typing_ms`, but only the changed range is sent, as VS Code and Neovim do with memls."""
+        start = {"line": text.count("\n") // 2, "character": 0}
+
+        def round_(number):
+            change = {"range": {"start": start, "end": start}, "text": f"- [a](typo-{number}-.md)\n"}
+            document = {"uri": path.as_uri(), "version": number + 1000}
+            self.tell("textDocument/didChange", textDocument=document, contentChanges=[change])
+            self.until(path, f"typo-{number}-")
+
+        return median_ms(round_, rounds)
+
     def status(self, field):
         lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
         return int(next(line for line in lines if line.startswith(field)).split()[1])
@@ -112,7 +128,10 @@ def race(command, root, size, cache, rounds=20):
             server.until(path, "absent-")
         figures |= {"all_s": server.age(), "edit_ms": server.typing_ms(broken[0], text, rounds)}
         index = root / "memory/INDEX.md"
-        figures["index_ms"] = server.typing_ms(index, server.open(index), max(1, rounds // 4))
+        text = server.open(index)
+        figures["index_ms"] = server.typing_ms(index, text, rounds)
+        if server.takes_ranges:
+            figures["index_keystroke_ms"] = server.keystroke_ms(index, text, rounds)
         return figures | {"peak_mb": server.status("VmHWM") / 1024}
 
 

@@ -163,3 +163,10 @@ def test_positions_and_offsets_agree(text, encoding):
     for offset in range(lines.starts[0], len(text) + 1):
         if text[max(0, offset - 1) : offset + 1] != "\r\n" or offset == 0:
             assert lines.offset(*lines.position(offset, encoding), encoding) == offset
+
+
+@given(st.lists(st.text("a\r\n\ufeff", max_size=8), min_size=4, max_size=4))
+def test_the_lines_after_an_edit_are_those_of_the_new_text(parts):
+    before, old, new, after = parts
+    lines = LineIndex(before + old + after).edited(len(before), len(before + old), new)
+    assert (lines.text, lines.starts) == (before + new + after, LineIndex(before + new + after).starts)

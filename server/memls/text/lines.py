@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property
 from typing import Literal
 
 from memls.text.patterns import regex
@@ -73,10 +74,22 @@ class LineIndex:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        ends = LINE_END.finditer(text) if "\r" in text else _LF.finditer(text)
-        self.starts = [first_offset(text), *map(re.Match.end, ends)]
         self._last: tuple[int, Encoding, int, int] | None = None
         """The line, encoding, offset and column of the last call. Counting on from there keeps a long line linear."""
+
+    @cached_property
+    def starts(self) -> list[int]:
+        ends = (LINE_END if "\r" in self.text else _LF).finditer(self.text)
+        return [first_offset(self.text), *map(re.Match.end, ends)]
+
+    def edited(self, start: int, end: int, new: str) -> "LineIndex":
+        """The index of the text with one span replaced. Only the lines around that span are scanned."""
+        result, shift = LineIndex("".join((self.text[:start], new, self.text[end:]))), len(new) - (end - start)
+        # The line before is scanned too, since its CR may gain or lose an LF.
+        kept, later = self.starts[1 : self.line(start)], self.starts[self.line(end) + 1 :]
+        ends = LINE_END.finditer(result.text, kept[-1] if kept else 0, later[0] + shift if later else len(result.text))
+        result.starts = [first_offset(result.text), *kept, *map(re.Match.end, ends), *[at + shift for at in later[1:]]]
+        return result
 
     def line(self, offset: int) -> int:
         return max(0, bisect_right(self.starts, offset) - 1)

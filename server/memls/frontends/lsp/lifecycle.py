@@ -50,9 +50,10 @@ class Lifecycle:
             if not isinstance(change, types.TextDocumentContentChangePartial):
                 text = change.text
             elif text is not None:
-                lines = LineIndex(text)
+                lines = session.typed if session.typed.text is text else LineIndex(text)
                 start, end = session.offset(lines, change.range.start), session.offset(lines, change.range.end)
-                text = text[:start] + change.text + text[max(start, end) :]
+                session.typed = lines.edited(start, max(start, end), change.text)
+                text = session.typed.text
         if text is not None:
             session.versions[path] = parameters.text_document.version
             self.editor.set_text(path, text)

@@ -43,6 +43,8 @@ class Session:
         self.options: dict[str, Any] = {}
         self.versions: dict[str, int] = {}
         """Of the open files."""
+        self.typed = LineIndex("")
+        """The lines of the text that was edited last, so that a keystroke need not scan a long file."""
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._spellings: dict[str, str] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -77,6 +79,7 @@ class Session:
 
     def publish(self, path: str, findings: list[Finding], is_answer: bool) -> None:
         lines = self.editor.lines(path) if findings else LineIndex("")
+        lines = self.typed if lines.text is self.typed.text else lines
         diagnostics = [self.diagnostic(lines, finding) for finding in findings]
         if is_answer or diagnostics != self._published.get(path, []):
             parameters = types.PublishDiagnosticsParams(self.uri(path), diagnostics, self.versions.get(path))
