@@ -23,9 +23,8 @@ def code_version() -> str:
     """A string that changes with memls's own code, released or not, so that any change outdates the cache."""
     top = os.path.dirname(memls.__file__)
     packages = ("text", "syntax", "safety", "model", "layouts", "store", "trust", "changes", "rules", "checking", "git")
-    files = (
-        file for package in packages for file in os.scandir(os.path.join(top, package)) if file.name.endswith(".py")
-    )
+    folders = (*packages, "safety/instructions")
+    files = (file for folder in folders for file in os.scandir(os.path.join(top, folder)) if file.name.endswith(".py"))
     return digest(
         repr((memls.__version__, sys.version, sorted((file.name, file.stat().st_mtime_ns) for file in files)))
     )

@@ -4,7 +4,6 @@ import re
 from itertools import islice
 from typing import Self
 
-from memls.layouts.detection import own_files
 from memls.model.host import Host, subfolders
 from memls.model.layout import Layout
 from memls.model.records import Note
@@ -24,7 +23,7 @@ class BasicMemory(Layout):
     def detect(cls, host: Host, folder: str) -> Self | None:
         """The root is the folder that the permalinks start from."""
         folders = (folder, *islice(subfolders(host, folder), _SAMPLED_FOLDERS))
-        firsts = (next(filter(_is_note, own_files(host, each)), None) for each in folders)
+        firsts = (_first_note(host, each) for each in folders)
         is_root = any(path and _has_permalink_from(host, path, folder) for path in firsts)
         return cls.at(host, folder) if is_root else None
 
@@ -38,8 +37,9 @@ class BasicMemory(Layout):
         return fields | ({"tags": list(note.tags)} if note.tags else {}) | super().fields_for_new_entry(path, note)
 
 
-def _is_note(path: str) -> bool:
-    return paths.is_markdown(path) and paths.stem(path).lower() != "readme"
+def _first_note(host: Host, folder: str) -> str | None:
+    names = (name for name, kind in host.listing(folder).items() if kind == "file" and paths.is_markdown(name))
+    return next((paths.join(folder, name) for name in names if paths.stem(name).lower() != "readme"), None)
 
 
 def _has_permalink_from(host: Host, path: str, root: str) -> bool:

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import EVERY_ROLE, LINKING_ROLES, Context, Rule
-from memls.syntax.blocks import MAX_NESTING
+from memls.syntax.document import MAX_NESTING
 from memls.text.lines import line_end
 
 

@@ -10,8 +10,7 @@ from memls.store.citations import find_citations
 from memls.store.reports import is_report
 from memls.syntax.document import Document, Field, Link
 from memls.syntax.imports import in_markdown
-from memls.syntax.inline import path_link
-from memls.syntax.markdown import parse
+from memls.syntax.markdown import field_link, parse
 from memls.text import paths
 from memls.text.dates import read_date
 from memls.text.patterns import regex
@@ -138,7 +137,7 @@ def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link
         start, end = field.start + part.start(), field.start + part.end()
         if inner := re.search(r"\]\(([^()]+)\)$", part[0]):
             start, end = start + inner.start(1), start + inner.end(1)
-        link = path_link("field", entry.text, (start, end), start, end, "")
+        link = field_link(entry.text, start, end)
         if (
             field.kind == "scalar"
             and link.target.lower() not in _NO_VALUE

@@ -11,7 +11,7 @@ from markdown_it.helpers import parseLinkDestination
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from memls.syntax.document import Block, BlockKind, Dialect, Heading, Link, Metadata, Reference, Structure
+from memls.syntax.document import MAX_NESTING, Block, BlockKind, Dialect, Heading, Link, Metadata, Reference, Structure
 from memls.syntax.inline import path_link, scan_inline, wikilink
 from memls.syntax.shortcuts import TOKEN, Leaves, plain_links, shortcut
 from memls.text import paths
@@ -27,11 +27,6 @@ _FOOTNOTE_DEFINITION = regex(r"^ {0,3}\[\^[^\[\]\s]+\]:|\A(?: {4}|\t)", re.MULTI
 _OBSIDIAN_COMMENT = regex(r"(?<![\w`])%%(?:[^%`]|%(?!%)|`[^`%]*`)*+%%")
 _HAS_MARKUP = regex(r"[\[*_<\\\n\t]|  ")
 _ENTITY = regex(r"`[^`]*`|\\.|(&#?\w+;)")
-MAX_NESTING = 100
-"""The deepest nesting that is parsed.
-
-A list level counts twice, so the library's default drops the rest of a file at ten levels.
-"""
 _LONG_TEXT = 20_000
 _scan_remembering = lru_cache(maxsize=30_000)(scan_inline)
 """A cached scan for long files. While someone types in one, only one row or paragraph changes at a time."""

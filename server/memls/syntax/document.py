@@ -16,6 +16,12 @@ LinkKind = Literal["inline", "definition", "wiki", "code", "field", "html", "cit
 """A `field` is a bare path or name in metadata. A `citation` is the bare name of a source, anywhere in a page."""
 BlockKind = Literal["paragraph", "item", "row", "columns", "code", "html"]
 
+MAX_NESTING = 100
+"""The deepest nesting that is parsed.
+
+A list level counts twice, so the library's default drops the rest of a file at ten levels.
+"""
+
 _START = attrgetter("start")
 _HTML_ANCHOR = regex(r"""<[a-z]\w*\s[^<>]*?\b(?:id|name)\s*=\s*["']?([^"'\s<>]+)""", re.IGNORECASE)
 _HTML_HEADING = regex(r"<h[1-6](?:\s[^<>]{0,500})?>((?:[^<]|<(?!/?h[1-6])){1,500}+)</h[1-6]>", re.IGNORECASE)
