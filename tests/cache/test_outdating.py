@@ -11,11 +11,12 @@ from pathlib import Path
 import pytest
 
 import memls
+from memls.engine.workspace import Workspace
 from memls.files.host import is_recent, signature
 from memls.frontends.hook.protocol import respond
 from support.lsp import Editor
 from support.mcp import serving
-from support.project import Project
+from support.project import TODAY, Project
 from support.stores import CONCEPT, SCOPE, WIKI, concept
 
 SIGNUP = "memory/web/signup.md"
@@ -132,6 +133,27 @@ def test_a_secret_in_a_heading_that_is_linked_stays_out_of_the_cache(project, ho
     project.write(SHOP).append(SIGNUP, f"\n## Steps\n\n## password: {value}\n")
     assert project.append("memory/mail/relay.md", "[x](../web/signup.md#steps)\n").faults() == [f"secret {SIGNUP}:13"]
     assert [value.lower().encode() in path.read_bytes().lower() for path in cache_files(home)] == [False]
+
+
+def test_a_secret_with_separators_stays_out_of_the_cache_in_a_wikilink_too(project, home):
+    value = "Vb7q-" + "Lm2Z_x9Kt"
+    project.write(SHOP).append(SIGNUP, f"\npassword: {value}\n\n[[{value}]]\n").check()
+    assert [b"x9kt" in path.read_bytes().lower() for path in cache_files(home)] == [False]
+
+
+def test_a_file_with_a_secret_is_the_only_one_that_a_warm_run_reads(project):
+    text = concept("Signup", "password: " + "Vb7q" + "Lm2Zx9Kt")
+    project.write(SHOP | {SIGNUP: text}).check()
+    (checker,) = Workspace([project.root.as_posix()], date.fromisoformat(TODAY)).checkers.values()
+    assert "secret" in [finding.rule for finding in checker.all_findings(store_wide=True)]
+    assert [entry.stem for entry in checker.store.loaded_entries()] == ["signup"]
+
+
+def test_a_link_that_a_file_with_a_secret_drops_is_missed(project):
+    text = concept("Signup", "password: " + "Vb7q" + "Lm2Zx9Kt")
+    project.write(SHOP | {SIGNUP: text + "\nSee [login](login.md).\n"})
+    assert "memory/web/login.md" not in [each["path"] for each in project.check("--select orphan")]
+    assert "memory/web/login.md" in [each["path"] for each in project.write({SIGNUP: text}).check("--select orphan")]
 
 
 def test_a_store_that_is_declared_inside_another_takes_its_files_along(project):

@@ -1,6 +1,6 @@
 """The dependency keys that each file recorded when it was last checked."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from copy import copy as shallow_copy
 
 _SCANS_BEFORE_UNPACKING = 80
@@ -11,13 +11,12 @@ class Dependencies:
     def __init__(self, root: str) -> None:
         self._root = f":{root}/"
         """The prefix with which most keys start their path. Packing leaves it out."""
-        self._keys: dict[str, set[str]] = {}
-        self._dependents: dict[str, set[str]] = {}
+        self._keys: dict[str, str] = {}
+        """The keys of each file that is in `_dependents`, packed into one string."""
+        self._dependents: dict[str, str | set[str]] = {}
+        """Most keys have one dependent, and a set for each would take hundreds of megabytes in a large store."""
         self._packed: dict[str, str] = {}
-        """Each file's keys as one string, as the cache holds them.
-
-        Searching for a few keys is far quicker than unpacking.
-        """
+        """The same for the files that came from the cache. Searching for a few keys is far quicker than unpacking."""
         self._found: dict[str, list[str]] = {}
         """The result of each search of the packed keys."""
 
@@ -27,7 +26,7 @@ class Dependencies:
     def copy(self) -> "Dependencies":
         copy = shallow_copy(self)
         copy._keys, copy._packed, copy._found = self._keys.copy(), self._packed.copy(), self._found.copy()
-        copy._dependents = {key: dependents.copy() for key, dependents in self._dependents.items()}
+        copy._dependents = {key: shallow_copy(dependents) for key, dependents in self._dependents.items()}
         return copy
 
     def record(self, dependent: str, keys: set[str]) -> set[str]:
@@ -38,15 +37,21 @@ class Dependencies:
             for key in (before ^ keys) & self._found.keys():
                 del self._found[key]
             return before ^ keys
-        before = self._keys.get(dependent, set())
+        before = self._unpack(self._keys.get(dependent, ""))
         dropped, added = before - keys, keys - before
         for key in dropped:
-            self._dependents[key].discard(dependent)
-            if not self._dependents[key]:
+            known = self._dependents.get(key)
+            if isinstance(known, set):
+                known.discard(dependent)
+            if known in (dependent, set()):
                 del self._dependents[key]
         for key in added:
-            self._dependents.setdefault(key, set()).add(dependent)
-        self._keys[dependent] = keys
+            known = self._dependents.setdefault(key, dependent)
+            if isinstance(known, set):
+                known.add(dependent)
+            elif known != dependent:
+                self._dependents[key] = {known, dependent}
+        self._keys[dependent] = self._pack(keys) if keys else ""
         return dropped | added
 
     def dependents_of(self, keys: Collection[str]) -> set[str]:
@@ -54,7 +59,8 @@ class Dependencies:
         new_keys = [key for key in keys if key not in self._found] if self._packed else []
         while len(self._found) + len(new_keys) > _SCANS_BEFORE_UNPACKING and self.unpack_some():
             pass
-        found = {dependent for key in keys for dependent in self._dependents.get(key, ())}
+        known = (self._dependents[key] for key in keys if key in self._dependents)
+        found = {dependent for each in known for dependent in (each if isinstance(each, set) else [each])}
         if self._packed:
             for key, needle in ((key, self._pack([key])) for key in new_keys):
                 self._found[key] = [dependent for dependent, packed in self._packed.items() if needle in packed]
@@ -75,7 +81,12 @@ class Dependencies:
         return had_some
 
     def dump(self) -> dict[str, str]:
-        return self._packed | {dependent: self._pack(keys) for dependent, keys in self._keys.items() if keys}
+        return self._packed | {dependent: packed for dependent, packed in self._keys.items() if packed}
+
+    def dump_some(self, dependent: str, is_kept: Callable[[str], bool]) -> str:
+        """What `dump` gives for one file, with only some of its keys."""
+        keys = self._unpack(self._keys.get(dependent) or self._packed.get(dependent, ""))
+        return self._pack(list(filter(is_kept, keys)))
 
     def load(self, dumped: dict[str, str]) -> None:
         self._found.clear()

@@ -3,8 +3,9 @@
 from typing import Any
 
 from memls.checking.checker import Checker
-from memls.model.entry import Facts
+from memls.model.entry import Entry, Facts
 from memls.model.finding import Finding, Related
+from memls.store import keys
 from memls.store.peers import Fingerprint
 
 Snapshot = dict[str, Any]
@@ -28,20 +29,33 @@ def take_snapshot(checker: Checker) -> Snapshot:
         "listing is stale": checker.listing_is_stale,
         "path_lookups": store.locator.results,
         "history": store.history_state,
-        "withheld": [entry.path for entry in store.loaded_entries() if entry.secrets],
+        "withheld": [],
     }
-    # A secret could be part of a title or a link. Such a file is stored without them, and read again each time.
-    for path in snapshot["withheld"]:
-        entry = store.entry(path)
-        blank = Facts(entry.role, trust=entry.facts.trust, follows_convention=entry.facts.follows_convention)
-        if entry.leaks_into(repr(entry.facts)):
-            snapshot["facts"][path] = tuple(blank._replace(retired=entry.facts.retired, is_hub=entry.facts.is_hub))
-        for part in ("anchors", "findings", "store_wide", "dependencies", "store_wide dependencies"):
-            snapshot[part].pop(path, None)
-        snapshot["path_lookups"] = {
-            place: found for place, found in snapshot["path_lookups"].items() if not entry.leaks_into(place)
-        }
+    for entry in store.loaded_entries():
+        if entry.secrets:
+            _leave_out_secrets(snapshot, checker, entry)
     return snapshot
+
+
+def _leave_out_secrets(snapshot: Snapshot, checker: Checker, entry: Entry) -> None:
+    """A secret could be part of a heading or a link, so the file is stored without those, and checked again each time.
+
+    If its Facts hold the secret too, the file is `withheld`, and all that rests on it is checked again as well.
+    """
+    path, facts = entry.path, entry.facts
+    if entry.leaks_into(repr(facts)):
+        blank = Facts(entry.role, trust=facts.trust, follows_convention=facts.follows_convention)
+        snapshot["facts"][path] = tuple(blank._replace(retired=facts.retired, is_hub=facts.is_hub))
+        snapshot["withheld"].append(path)
+    for part in ("anchors", "findings", "store_wide", "store_wide dependencies"):
+        snapshot[part].pop(path, None)
+    # These keys name files that exist, and a later run needs them to notice that a link has gone.
+    snapshot["dependencies"][path] = checker.dependencies.dump_some(path, keys.is_link)
+    snapshot["dirty"].append(path)
+    snapshot["store_wide dirty"].append(path)
+    snapshot["path_lookups"] = {
+        place: found for place, found in snapshot["path_lookups"].items() if not entry.leaks_into(place)
+    }
 
 
 def restore_snapshot(checker: Checker, snapshot: Snapshot) -> None:

@@ -31,6 +31,8 @@ Status = Callable[[str], None]
 """A function that is told, often and in a few words, how far a check has come."""
 Item = TypeVar("Item")
 
+_KEPT_IN_MEMORY = 1000
+_RUNS_PER_SHARE = 100
 _BYTES_PER_FILE = 4000
 """An index of this many bytes takes about as long to check as one note."""
 
@@ -65,9 +67,10 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0, status
     indexes = store.indexes()
     weight = sum(len(store.entry(path).text) for path in indexes) // _BYTES_PER_FILE
     others = sorted(set(files) - set(indexes))
-    # Neighbouring files take alike long, so they are dealt out in turn. This process has the indexes instead of some.
+    # This process has the indexes instead of the first files.
     first, rest = others[: weight * (workers - 1)], others[weight * (workers - 1) :]
-    shares = [first[number :: workers - 1] + rest[number::workers] for number in range(workers - 1)]
+    *shares, own = _dealt(rest, workers)
+    shares = [early + late for early, late in zip(_dealt(first, workers - 1), shares, strict=True)]
     context = multiprocessing.get_context("fork")
     pipes, children = [], []
     try:
@@ -77,7 +80,7 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0, status
             children.append(context.Process(target=_child, args=(checker, host, share, theirs, pipes), daemon=True))
             children[-1].start()
             theirs.close()
-        _work(checker, host, [*rest[workers - 1 :: workers], *indexes], partial(_gather, pipes), status)
+        _work(checker, host, [*indexes, *own], partial(_gather, pipes), status)
     except (OSError, EOFError):
         pass
     finally:
@@ -85,6 +88,12 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0, status
             pipe.close()
         for child in (child for child in children if child.pid):
             child.join()
+
+
+def _dealt(files: list[str], count: int) -> list[list[str]]:
+    """Even shares, in short runs. Neighbouring files take alike long, and are the likeliest to be compared."""
+    run = 1 + len(files) // (count * _RUNS_PER_SHARE)
+    return [[path for place, path in enumerate(files) if place // run % count == share] for share in range(count)]
 
 
 def _gather(pipes: list[Connection], own: Part, to_all: bool) -> list[Part]:
@@ -129,9 +138,7 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
     }
     if store_wide.follows_links:
         _take_checked(checker, exchange(checked, True))
-    for path in counting("Comparing", share, status):
-        if path in store_wide.dirty:
-            store_wide.run(path, checker.context)
+    _compare(checker, share, status)
     results = {
         "share": share,
         "store_wide": plain_findings(store_wide.findings),
@@ -177,6 +184,18 @@ def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
         host.unsettled.update(part["unsettled"])
     store_wide.peers.learn(fingerprints)
     store_wide.without_fingerprint.clear()
+
+
+def _compare(checker: Checker, share: list[str], status: Status) -> None:
+    """Run the store-wide rules. What is finished is let go of, and its memory serves for the rest."""
+    store, store_wide, waiting = checker.store, checker.store_wide, set(share)
+    for done, path in enumerate(counting("Comparing", share, status), 1):
+        if path in store_wide.dirty:
+            store_wide.run(path, checker.context)
+        waiting.remove(path)
+        for entry in store.loaded_entries() if done % _KEPT_IN_MEMORY == 0 else ():
+            if entry.path not in waiting and entry.role != "index" and not entry.secrets:
+                store.unload(entry.path)
 
 
 def _take_checked(checker: Checker, parts: list[Part]) -> None:

@@ -13,7 +13,7 @@ from memls.syntax.frontmatter import misplaced_frontmatter
 from memls.text import paths
 from memls.text.edits import Span
 from memls.text.lines import first_offset, line_end, next_line, to_lf
-from memls.text.prose import one_line, sentences, shorten
+from memls.text.prose import loose, one_line, sentences, shorten
 
 Role = Literal["entry", "index", "log", "source", "archived", "page", "report", "attachment", "instruction"]
 """What a file is for, which decides the rules that it gets.
@@ -202,9 +202,9 @@ class Entry:
         return find_secrets(self.text)
 
     def leaks_into(self, text: str) -> bool:
-        """Whether `text` holds one of its secrets, as written or in lower case."""
+        """Whether `text` holds one of its secrets, as written, in lower case or in the loose form of a name."""
         values = (self.text[start:end] for start, end, _ in self.secrets)
-        return any(value in text or value.lower() in text for value in values)
+        return any(form in text for value in values for form in (value, value.lower(), loose(value)))
 
     @cached_property
     def summary(self) -> str:

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from memls.changes.merging import merge
 from memls.changes.retiring import retire
@@ -7,7 +8,7 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
 from memls.safety.markers import find_markers
-from memls.store.fingerprints import overlap, stated_text
+from memls.store.fingerprints import overlap, sketched_words, stated_text
 from memls.store.similarity import figures_and_signs, term_hashes
 from memls.text import paths
 from memls.text.patterns import regex
@@ -15,6 +16,7 @@ from memls.text.patterns import regex
 _MOST_WORDS = 0.6
 _NEARLY_ALL_WORDS = 0.85
 _FEWEST_WORDS = 3
+_MOST_REPORTED = 3
 _SHORT = 12
 """An entry with fewer different words is understood through its title."""
 _LONG = 50
@@ -62,16 +64,15 @@ class Duplicate(Rule):
             yield self.finding(context, entry.span(), message, help, related, cause=paths.parent(entry.path))
 
     def _entry_copies(self, context: Context) -> Iterator[Finding]:
-        store, entry, peers = context.store, context.entry, context.peers
-        alike = []
-        for other in context.similar_entries:
-            share = overlap(peers.fingerprints[entry.path], peers.fingerprints[other])
-            if share >= _MOST_WORDS and _is_copy(entry, store.entry(other), share):
-                alike.append((-share, other))
-        if _is_template(entry.path) or any(_is_template(other) for _, other in alike):
+        store, entry, shares = context.store, context.entry, _shares_with_likely_copies(context)
+
+        def is_copy(other: str) -> bool:
+            return _is_copy(entry, store.entry(other), shares[other])
+
+        if _is_template(entry.path) or any(map(is_copy, filter(_is_template, shares))):
             return
-        for share, other in sorted(alike)[:3]:
-            message = f"This entry shares {-share:.0%} of its words with `{store.display(other)}`"
+        for other in islice(filter(is_copy, sorted(shares, key=lambda path: (-shares[path], path))), _MOST_REPORTED):
+            message = f"This entry shares {shares[other]:.0%} of its words with `{store.display(other)}`"
             help, related = "Merge them, or supersede one", Related(other, "The other entry")
             yield self.finding(context, entry.span(), message, help, related, cause=paths.parent(entry.path))
 
@@ -88,13 +89,28 @@ class Duplicate(Rule):
         )
 
 
+def _shares_with_likely_copies(context: Context) -> dict[str, float]:
+    """The share of words in common with each entry that its fingerprint does not rule out. No file is read."""
+    shares = {}
+    for other in context.similar_entries:
+        pair = [context.peers.fingerprints[path] for path in (context.entry.path, other)]
+        are_long = min(map(sketched_words, pair)) >= _LONG
+        if (share := overlap(*pair)) >= (_NEARLY_ALL_WORDS if are_long else _MOST_WORDS):
+            shares[other] = share
+    return shares
+
+
 def _is_copy(entry: Entry, other: Entry, share: float) -> bool:
     # A saved answer repeats its articles on purpose.
     if entry.is_saved_answer or other.is_saved_answer:
         return False
     texts = [stated_text(entry), stated_text(other)]
-    fewer, more = sorted(map(term_hashes, texts), key=len)
-    signs, other_signs = map(figures_and_signs, texts)
+    if texts[0] == texts[1]:
+        fewer = more = term_hashes(texts[0])
+        signs = other_signs = set[str]()
+    else:
+        fewer, more = sorted(map(term_hashes, texts), key=len)
+        signs, other_signs = map(figures_and_signs, texts)
     if len(fewer) >= _LONG:
         return share >= _NEARLY_ALL_WORDS and (signs <= other_signs or other_signs <= signs)
     if _is_outline(entry) or _is_outline(other):

@@ -52,6 +52,11 @@ def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
     return Fingerprint(array("I", lowest).tobytes(), tuple(sorted(keys)), named)
 
 
+def sketched_words(taken: Fingerprint) -> int:
+    """How many different words the entry has, up to the size of a sketch."""
+    return len(array("I", taken.sketch))
+
+
 def overlap(one: Fingerprint, other: Fingerprint) -> float:
     """The share of their words that two entries have in common, from 0 to 1."""
     first, second = set(array("I", one.sketch)), set(array("I", other.sketch))

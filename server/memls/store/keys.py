@@ -102,6 +102,10 @@ def link_to(path: str) -> str:
     return _LINK + path
 
 
+def is_link(key: str) -> bool:
+    return key.startswith(_LINK)
+
+
 def citation_of(path: str) -> str:
     """The key that each file records which names `path` as a source without linking it."""
     return "named:" + path
@@ -113,7 +117,7 @@ def backlinks(path: str) -> str:
 
 def changed_backlinks(changed: set[str]) -> list[str]:
     """The `backlinks` key for each `link_to` key that a file has started or stopped recording."""
-    return [backlinks(subject(key)) for key in changed if key.startswith(_LINK)]
+    return [backlinks(subject(key)) for key in changed if is_link(key)]
 
 
 def changed_files(changed: set[str]) -> list[str]:
