@@ -31,7 +31,9 @@ Status = Callable[[str], None]
 """A function that is told, often and in a few words, how far a check has come."""
 Item = TypeVar("Item")
 
-_KEPT_IN_MEMORY = 1000
+_KEPT_SOURCE_CHARACTERS = 60_000_000
+"""A process keeps this much of the raw sources until they are checked, and reads the rest twice."""
+_UNLOAD_EVERY = 1000
 _RUNS_PER_SHARE = 100
 _BYTES_PER_FILE = 4000
 """An index of this many bytes takes about as long to check as one note."""
@@ -160,15 +162,15 @@ def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange
 
 def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange, status: Status) -> None:
     store, store_wide = checker.store, checker.store_wide
-    facts, fingerprints = {}, {}
+    facts, fingerprints, room = {}, {}, _KEPT_SOURCE_CHARACTERS
     for entry in map(store.entry, counting("Reading", share, status)):
         facts[entry.path] = tuple(entry.facts)
         if store_wide.compares and (taken := fingerprint(entry, store_wide.counts_mentions)):
             fingerprints[entry.path] = taken
-        if entry.role == "source":
-            store.unload(entry.path)
-        else:
+        if entry.role != "source":
             store.anchors(entry.path)
+        elif (room := room - len(entry.text)) < 0:
+            store.unload(entry.path)
     own = {
         "facts": facts,
         "anchors": store.known_anchors,
@@ -193,7 +195,7 @@ def _compare(checker: Checker, share: list[str], status: Status) -> None:
         if path in store_wide.dirty:
             store_wide.run(path, checker.context)
         waiting.remove(path)
-        for entry in store.loaded_entries() if done % _KEPT_IN_MEMORY == 0 else ():
+        for entry in store.loaded_entries() if done % _UNLOAD_EVERY == 0 else ():
             if entry.path not in waiting and entry.role != "index" and not entry.secrets:
                 store.unload(entry.path)
 

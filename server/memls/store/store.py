@@ -61,7 +61,7 @@ class Store:
         self.locator = Locator(host, layout.root)
         self.known_anchors: dict[str, dict[str, None]] = {}
         """The anchors of each file for which they were needed, here, in a worker process or in a cached run."""
-        self._unread = {path for path in self.files if paths.is_markdown(path)}
+        self._unread = set(filter(paths.is_markdown, self.files))
         self._recorded: set[str] | None = None
         self._by_file: Table | None = None
         """This table is built on first use, because a warm run often does not need it."""
@@ -96,7 +96,7 @@ class Store:
         return self.layout.owns(path) and not any(paths.within(path, folder) for folder in self.nested)
 
     def documents(self) -> list[str]:
-        return sorted(path for path in self.files if paths.is_markdown(path))
+        return sorted(filter(paths.is_markdown, self.files))
 
     def entries(self) -> Iterator[Entry]:
         return map(self.entry, self.documents())

@@ -44,7 +44,7 @@ def name(path: str) -> str:
 
 
 def is_markdown(path: str) -> bool:
-    return path.lower().endswith(MARKDOWN_SUFFIXES)
+    return path.endswith(".md") or path.lower().endswith(MARKDOWN_SUFFIXES)
 
 
 def without_markdown_suffix(path: str) -> str:
