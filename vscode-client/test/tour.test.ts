@@ -176,6 +176,7 @@ step("quarantine from the palette, and release from the queue", async () => {
 
 step("move repairs the links", async () => {
   await ui.command("memls: Move Entry");
+  await ui.type("Which file", "database");
   await ui.choose("Which file", "database");
   await ui.answer("Its new path", "memory/postgres.md");
   await ui.apply("Move");

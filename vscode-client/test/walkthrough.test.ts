@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import * as path from "node:path";
 import { test } from "node:test";
+import type { Page } from "playwright-core";
 import { Session, which } from "./session";
-import { Workbench } from "./workbench";
+import { PATIENCE, Workbench } from "./workbench";
 
 void test("the walkthrough opens the demo, and ticks each step as it is done", async (context) => {
   const session = new Session();
@@ -12,18 +13,20 @@ void test("the walkthrough opens the demo, and ticks each step as it is done", a
   session.write("README.md", "# No memory yet\n");
   const first = await session.open([path.dirname(which("memls"))]);
   const button = (ui: Workbench, label: string) => ui.find(".getting-started-step .monaco-button", label).click();
-  const opened = first.page.waitForEvent("popup");
+  let popup!: Page;
 
   await first.step("demo", async () => {
     await first.command("memls: Get Started");
+    await first.see(".getting-started-step", "Open the demo");
     await first.photograph("walkthrough-start");
     await button(first, "Open the Demo");
     await first.see(".quick-input-list-row", "demo");
-    await first.find(".quick-input-action .monaco-button", "Create Here").click();
-    await opened;
+    const create = first.find(".quick-input-action .monaco-button", "Create Here");
+    [popup] = await Promise.all([first.page.waitForEvent("popup"), create.click()]);
     await first.page.bringToFront();
   });
-  const ui = new Workbench(await opened);
+  popup.setDefaultTimeout(PATIENCE);
+  const ui = new Workbench(popup);
   await ui.page.bringToFront();
   const stepRow = (id: string) => `.getting-started-step[data-step-id$="#${id}"]`;
   const isTicked = (id: string) => ui.see(`${stepRow(id)} .codicon.complete`);

@@ -74,7 +74,7 @@ step("an agent's first memory starts the server, and a later store is found too"
 
   session.write("memory/kiln.md", note("kiln", "# Kiln\n\n## Firing\n\nIt takes a [glaze](glaze.md) and [[clay]]."));
   session.write("memory/glaze.md", note("glaze", "See [how](kiln.md#firing).\n\nSee [[kiln#Firing]]."));
-  session.write("memory/clay.md", note("clay", "It comes from the river.", "related: kiln.md\n"));
+  session.write("memory/clay.md", note("clay", "It comes from the river.", "related: ./kiln.md\n"));
   session.write("memory/MEMORY.md", index("kiln", "glaze", "clay"));
   await ui.see(STORES, "glaze");
 });
@@ -162,7 +162,7 @@ step("a moved file's links are repaired once, though VS Code is set to repair th
   await ui.see(".view-line", "../glaze.md");
   await ui.command("File: Save All");
   await until("the link on disk", () => session.read("memory/tools/kiln.md").includes("[glaze](../glaze.md) and [[clay]]"));
-  await until("the field on disk", () => session.read("memory/clay.md").includes("related: tools/kiln.md\n"));
+  await until("the field on disk", () => session.read("memory/clay.md").includes("related: ./tools/kiln.md\n"));
   assert.match(session.read("memory/glaze.md"), /\(tools\/kiln\.md#baking\)/);
   await ui.command("View: Close All Editors");
 });

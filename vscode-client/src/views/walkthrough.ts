@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { commands, type ExtensionContext, languages, ProgressLocation, Uri, ViewColumn, window, workspace } from "vscode";
 import { locateServer } from "../server/locate";
 import { ProgramError, run } from "../server/programs";
@@ -15,10 +16,16 @@ const BROKEN_NOTE = "memory/deploy.md";
 const DEMO_SIGNS = [BROKEN_NOTE, "nvim.lua", "llmmem"];
 /** The key under which one window tells the next to go on with the walkthrough. */
 const HANDOVER = "walkthroughFolder";
+/**
+ * VS Code takes up to five seconds to register a walkthrough, and does not say when it has. Until then it would show
+ * another one, and drop the ticks.
+ */
+const registered = setTimeout(5500);
 
 export async function openWalkthrough(context: ExtensionContext, step?: string): Promise<void> {
   const category = `${context.extension.id}#start`;
-  await commands.executeCommand("workbench.action.openWalkthrough", { category, step: step && `${category}#${step}` });
+  await window.withProgress({ location: ProgressLocation.Window, title: "Opening the walkthrough" }, () => registered);
+  await commands.executeCommand("workbench.action.openWalkthrough", step ? { category, step } : category);
 }
 
 export async function openDemo(context: ExtensionContext): Promise<void> {
@@ -60,7 +67,9 @@ export async function openDemoNote(name: string, command?: string): Promise<void
 export function followWalkthrough(context: ExtensionContext, memory: Memory): { dispose(): unknown }[] {
   const folder = demoFolder();
   if (!folder) return [];
-  const tick = (name: string) => void commands.executeCommand("setContext", `memls.demo.${name}`, true);
+  const tick = (name: string) => {
+    void registered.then(() => commands.executeCommand("setContext", `memls.demo.${name}`, true));
+  };
   tick("isOpen");
   if (isSame(context.globalState.get(HANDOVER, homedir()), folder)) {
     void context.globalState.update(HANDOVER, undefined);
