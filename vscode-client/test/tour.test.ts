@@ -66,6 +66,7 @@ step("supersede from the light bulb shows a diff before it writes", async () => 
   await ui.answer("Why?", "RabbitMQ was retired");
   await ui.find(".quick-input-action .monaco-button", "OK").click();
   await ui.previewShows("jobs.md");
+  await ui.belowPreview("#apply:focus");
   await ui.photograph("preview");
   assert.doesNotMatch(session.read("memory/queue.md"), /superseded/);
   await ui.apply("Supersede");

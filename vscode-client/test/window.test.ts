@@ -220,7 +220,7 @@ step("a crash ends a waiting command with a message, and findings and views retu
   await ui.see(".squiggly-error");
   process.kill(serverId(), "SIGSTOP");
   await ui.command("memls: Audit");
-  await ui.see(".statusbar-item, .notification-list-item", /auditing/i);
+  await ui.see(NOTICE, "memls: Audit");
   await crash();
   await ui.see(NOTICE, "The memls server stopped before it finished.");
   session.write("../shop/memory/vase-7b.md", note("vase-7b", "A second [list](gone.md)."));

@@ -16,15 +16,27 @@ const BROKEN_NOTE = "memory/deploy.md";
 const DEMO_SIGNS = [BROKEN_NOTE, "nvim.lua", "llmmem"];
 /** The key under which one window tells the next to go on with the walkthrough. */
 const HANDOVER = "walkthroughFolder";
+const MOST_TRIES = 30;
+
 /**
- * VS Code takes up to five seconds to register a walkthrough, and does not say when it has. Until then it would show
- * another one, and drop the ticks.
+ * VS Code reads the extensions' walkthroughs only once it is asked about one, and until it has, it shows another and
+ * drops the ticks. Unticking the manifest's hidden step asks, and fails until then.
  */
-const registered = setTimeout(5500);
+async function registeredWalkthrough(context: ExtensionContext): Promise<string> {
+  const category = `${context.extension.id}#start`;
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    try {
+      await commands.executeCommand("welcome.markStepIncomplete", `${category}#hidden`);
+      break;
+    } catch {
+      await setTimeout(200);
+    }
+  }
+  return category;
+}
 
 export async function openWalkthrough(context: ExtensionContext, step?: string): Promise<void> {
-  const category = `${context.extension.id}#start`;
-  await window.withProgress({ location: ProgressLocation.Window, title: "Opening the walkthrough" }, () => registered);
+  const category = await registeredWalkthrough(context);
   await commands.executeCommand("workbench.action.openWalkthrough", step ? { category, step } : category);
 }
 
@@ -67,6 +79,7 @@ export async function openDemoNote(name: string, command?: string): Promise<void
 export function followWalkthrough(context: ExtensionContext, memory: Memory): { dispose(): unknown }[] {
   const folder = demoFolder();
   if (!folder) return [];
+  const registered = registeredWalkthrough(context);
   const tick = (name: string) => {
     void registered.then(() => commands.executeCommand("setContext", `memls.demo.${name}`, true));
   };
