@@ -66,8 +66,12 @@ async function attempt(server: Server, preview: Preview, command: Command, answe
   if (decision !== "apply") return decision;
   const done = await server.request<Plan>("apply", { token: plan.token });
   const news = done.notes.filter((note) => !plan.notes.includes(note));
-  announce(server, preview, `Done: ${done.title}.`, news, done.offers);
-  if (done.focus) await open(done.focus);
+  try {
+    // First, so that the focus does not move while the user acts on the message.
+    if (done.focus) await open(done.focus);
+  } finally {
+    announce(server, preview, `Done: ${done.title}.`, news, done.offers);
+  }
   return undefined;
 }
 
