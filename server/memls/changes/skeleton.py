@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from memls.changes.field_choices import choices_for
 from memls.changes.field_habits import OWN_TO_MEMLS, Said, can_be_copied, fill, purpose_of, render_fields
-from memls.changes.neighbours import Form, form_of, mostly, nearby_notes, nested_form
+from memls.changes.neighbours import Form, Habit, form_of, mostly, nearby_notes, nested_form
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
@@ -107,13 +107,12 @@ class _Writer:
         habits = {habit.key: habit for habit in form.habits}
         for key in dict.fromkeys((*habits, *required)):
             habit = habits.get(key)
-            is_record = habit and any(item.kind == "map" for _, field in habit.uses for item in field.items)
-            if key not in required and (is_record or (OWN_TO_MEMLS.fullmatch(key) and key != "trust")):
+            if key not in required and _is_kept_by_a_tool(key, habit):
                 continue
             is_copied = habit is not None and purpose_of(habit) == "other" and key != "type"
             # An editor fills in the first choice, and another note's source is no guess at this one's.
             choices = tuple(choices_for(self.layout, key, () if is_source_key(key) else form.neighbours))
-            is_slug = habit is not None and key in required and not mostly(" " in text for text in habit.texts)
+            is_slug = key in required and _holds_slugs(habit)
             is_chosen = key in self.layout.choices or (is_copied and asks and choices)
             if key in settled and not is_chosen and not (is_slug and self._known(key)):
                 yield key, settled[key]
@@ -128,6 +127,15 @@ class _Writer:
         is_today = key in self.layout.date_fields and key in ("created", "updated")
         value = self.layout.stamp(self.now) if is_today else self.layout.derive(self.entry, key)
         return value if isinstance(value, str | date) else None
+
+
+def _is_kept_by_a_tool(key: str, habit: Habit | None) -> bool:
+    is_record = habit and any(item.kind == "map" for _, field in habit.uses for item in field.items)
+    return bool(is_record or (OWN_TO_MEMLS.fullmatch(key) and key != "trust"))
+
+
+def _holds_slugs(habit: Habit | None) -> bool:
+    return habit is not None and not mostly(" " in text for text in habit.texts)
 
 
 def _usual_sections(form: Form) -> list[str]:

@@ -60,25 +60,26 @@ def by_section(draft: Draft, index: Entry, moved: Iterable[Part]) -> Folding:
 
 def together(draft: Draft, index: Entry, moved: Iterable[Part], parts: Sequence[Part], linked: set[int]) -> Folding:
     """One sub-index for all, with its pointer at the top. An emptied section goes, unless its heading is `linked`."""
-    text, document, chosen = index.text, index.document, sorted(moved)
+    text, chosen = index.text, sorted(moved)
     if not chosen:
         return Folding([], [])
     page = Page(_place(draft, index, "More", chosen, []), "More", chosen, has_sections=True)
-    gone = {part.start for part in chosen}
-    heads = [one for one, below in pairwise(parts) if one.block.kind == "columns" and below.block.kind == "row"]
-    kept = [part for part in parts if part.start not in gone and part not in heads]
-    needed = {heading for start in (*linked, *(part.start for part in kept)) for heading in headings_over(index, start)}
-    emptied = {heading for part in chosen for heading in headings_over(index, part.start)} - needed
-    spans: list[Part | Heading] = [
-        *chosen,
-        *emptied,
-        *(head for head in heads if document.heading_above(head.start) in emptied),
-    ]
+    spans = [*chosen, *_left_empty(index, chosen, parts, linked)]
     removed = joined(text, sorted(Span(each.start, each.end) for each in spans))
     top = parts[0].end if parts[0].rank == Rank.FIXED and _is_opening(index, parts[0]) else index.prose_start
     shortened = apply_edits(text, [removal(text, span) for span in removed if span.start >= top])
     pointer = paragraph_at(parse(shortened), min(top, len(shortened)), _pointer(index, page, None))
     return Folding([page], edits_between(text, apply_edits(shortened, [pointer])))
+
+
+def _left_empty(index: Entry, chosen: list[Part], parts: Sequence[Part], linked: set[int]) -> list[Part | Heading]:
+    """The headings, and the heads of their tables, that have nothing below them once the `chosen` parts are gone."""
+    gone = {part.start for part in chosen}
+    heads = [one for one, below in pairwise(parts) if one.block.kind == "columns" and below.block.kind == "row"]
+    kept = [part for part in parts if part.start not in gone and part not in heads]
+    needed = {heading for start in (*linked, *(part.start for part in kept)) for heading in headings_over(index, start)}
+    emptied = {heading for part in chosen for heading in headings_over(index, part.start)} - needed
+    return [*emptied, *(head for head in heads if index.document.heading_above(head.start) in emptied)]
 
 
 def _is_opening(index: Entry, part: Part) -> bool:

@@ -1,6 +1,7 @@
 """Early findings for a long index that is being typed in. Only the changed rows are parsed and checked."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter
 
@@ -48,13 +49,18 @@ def early_findings(checker: Checker, path: str, text: str) -> list[Finding] | No
     rules = [rule for rule in rules_by_role(store, is_store_wide=False)["index"] if rule.reads_one_row]
     found = run_rules(replace(checker.context(path), entry=rows), rules)
     findings = [_moved(each, start - len(head)) for each in found if each.start >= len(head)]
-    for each in checker.findings_in(path):
+    findings += _kept(checker.findings_in(path), start, old_end, shift)
+    return sorted(findings, key=lambda finding: (finding.start, finding.end, finding.rule))
+
+
+def _kept(findings: list[Finding], start: int, old_end: int, shift: int) -> Iterator[Finding]:
+    """The earlier findings that the changed rows do not replace, at their new places."""
+    for each in findings:
         if each.start >= old_end:
-            findings.append(_moved(each, shift))
+            yield _moved(each, shift)
         elif each.start < start or not RULES[each.rule].reads_one_row:
             end = each.end + shift if each.end >= old_end else each.end
-            findings.append(each._replace(end=max(each.start, end)))
-    return sorted(findings, key=lambda finding: (finding.start, finding.end, finding.rule))
+            yield each._replace(end=max(each.start, end))
 
 
 def _blocks_around_change(old: Entry, text: str) -> list[Block]:

@@ -1,6 +1,7 @@
 """Remedies as an editor's buttons."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from memls.engine.api import signatures
 from memls.engine.interview import ASK_AGAIN
@@ -19,8 +20,7 @@ def offer_for(remedy: Remedy, command: str, given: Answers) -> Offer | None:
     if not (signature and signature.writes):
         return None
     parameters = {each.name: each for each in signature.parameters}
-    carried = [key for key in _CARRIED_OVER if key in (*parameters, "folder")]
-    arguments = {key: value for key, value in given.items() if key in carried or not remedy.command}
+    arguments = _carried_over(given, parameters) if remedy.command else dict(given)
     title = remedy.action[0].upper() + remedy.action[1:]
     if parameter := parameters.get(remedy.argument):
         earlier = arguments.pop(parameter.name, None)
@@ -39,6 +39,11 @@ def offer_for(remedy: Remedy, command: str, given: Answers) -> Offer | None:
     elif not remedy.command:
         return None
     return Offer(title=title, command=signature.name, arguments=arguments)
+
+
+def _carried_over(given: Answers, accepted: Iterable[str]) -> dict[str, Any]:
+    """The answers that still hold when another command is run instead."""
+    return {key: value for key, value in given.items() if key in _CARRIED_OVER and key in (*accepted, "folder")}
 
 
 def offers_beside(plan: Plan, command: str, given: Answers, is_applied: bool) -> list[Offer]:

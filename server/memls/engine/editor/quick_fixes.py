@@ -19,6 +19,7 @@ from memls.operations.operation import Operation
 from memls.rules.catalogue import RULES
 from memls.store.store import Store
 from memls.text import paths
+from memls.text.lines import LineIndex
 
 _MOST_FINDINGS = 20
 
@@ -39,10 +40,7 @@ def quick_fixes(workspace: Workspace, path: str, start: int, end: int, is_asked:
         return
     findings = checker.check_now(path)
     context = checker.context(path)
-    lines = context.entry.document.lines
-    touched = [finding for finding in findings if finding.start <= end and start <= finding.end]
-    # With the cursor beside a finding rather than on it, the user still means that finding.
-    touched = touched or [finding for finding in findings if lines.line(finding.start) == lines.line(start)]
+    touched = _at_cursor(findings, context.entry.document.lines, start, end)
     touched = touched or [finding for finding in findings if is_asked and RULES[finding.rule].about_file]
     editable = _editable(workspace, checker.store, path) if touched else set()
     for finding in touched[:_MOST_FINDINGS]:
@@ -53,6 +51,12 @@ def quick_fixes(workspace: Workspace, path: str, start: int, end: int, is_asked:
                 only_edits = plan and all(isinstance(step, Rewrite) and step.path in editable for step in plan.steps)
                 is_preferred, is_first = is_first and not fix.needs_choice, False
                 yield QuickFix(finding, fix.title, is_preferred, plan if only_edits else None, fix.is_large)
+
+
+def _at_cursor(findings: list[Finding], lines: LineIndex, start: int, end: int) -> list[Finding]:
+    touched = [finding for finding in findings if finding.start <= end and start <= finding.end]
+    # With the cursor beside a finding rather than on it, the user still means that finding.
+    return touched or [finding for finding in findings if lines.line(finding.start) == lines.line(start)]
 
 
 def budget_fixes(workspace: Workspace, path: str) -> Iterator[QuickFix]:
