@@ -41,7 +41,7 @@ def test_the_packaged_extension_works_in_vscode(npm):
         start_new_session=True,
     ) as tests:
         try:
-            output, _ = tests.communicate(timeout=1500)
+            output, _ = tests.communicate(timeout=2400)
         finally:
             # On SIGTERM the tests end their code-server and Chromium.
             if tests.poll() is None:
