@@ -149,7 +149,7 @@ def test_a_file_with_a_secret_is_the_only_one_that_a_warm_run_reads(project):
     assert [entry.stem for entry in checker.store.loaded_entries()] == ["signup"]
 
 
-def test_a_link_that_a_file_with_a_secret_drops_is_missed(project):
+def test_a_note_becomes_an_orphan_when_a_file_with_a_secret_drops_its_link(project):
     text = concept("Signup", "password: " + "Vb7q" + "Lm2Zx9Kt")
     project.write(SHOP | {SIGNUP: text + "\nSee [login](login.md).\n"})
     assert "memory/web/login.md" not in [each["path"] for each in project.check("--select orphan")]

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from functools import cache
+from pathlib import Path
 
 import memls
 from memls.files.folders import cache_folder, resolved
@@ -23,8 +24,7 @@ def code_version() -> str:
     """A string that changes with memls's own code, released or not, so that any change outdates the cache."""
     top = os.path.dirname(memls.__file__)
     packages = ("text", "syntax", "safety", "model", "layouts", "store", "trust", "changes", "rules", "checking", "git")
-    folders = (*packages, "safety/instructions")
-    files = (file for folder in folders for file in os.scandir(os.path.join(top, folder)) if file.name.endswith(".py"))
+    files = (file for package in packages for file in Path(top, package).rglob("*.py"))
     return digest(
         repr((memls.__version__, sys.version, sorted((file.name, file.stat().st_mtime_ns) for file in files)))
     )

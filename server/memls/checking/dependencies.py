@@ -16,7 +16,7 @@ class Dependencies:
         self._dependents: dict[str, str | set[str]] = {}
         """Most keys have one dependent, and a set for each would take hundreds of megabytes in a large store."""
         self._packed: dict[str, str] = {}
-        """The same for the files that came from the cache. Searching for a few keys is far quicker than unpacking."""
+        """The packed keys of files from the cache. Searching them for a few keys is far quicker than unpacking."""
         self._found: dict[str, list[str]] = {}
         """The result of each search of the packed keys."""
 

@@ -38,6 +38,7 @@ class BasicMemory(Layout):
 
 
 def _first_note(host: Host, folder: str) -> str | None:
+    """It goes by names, since `own_files` would build a path for each file of a folder that has no note."""
     names = (name for name, kind in host.listing(folder).items() if kind == "file" and paths.is_markdown(name))
     return next((paths.join(folder, name) for name in names if paths.stem(name).lower() != "readme"), None)
 
