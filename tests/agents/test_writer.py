@@ -1,6 +1,7 @@
 """Small scripts stand in for the model."""
 
 import json
+import os
 import sys
 
 import pytest
@@ -199,3 +200,43 @@ def test_related_pages_are_revised_in_the_same_change(project, writer):
     assert "a random time" in project.read("llmmem/mem/net/backoff.md") and project.faults() == []
     project.do("undo")
     assert project.snapshot() == before
+
+
+def put_program(path, script):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
+@pytest.mark.parametrize("entry", ["{root}/tools", "tools", "{home}/linked"])
+def test_the_writer_is_never_found_in_the_project(project, writer, home, monkeypatch, entry):
+    put_program(project.root / "tools/scribe", "echo From the project.")
+    put_program(home / "bin/scribe", "echo From the user.")
+    (home / "linked").symlink_to(project.root / "tools")
+    monkeypatch.setenv("PATH", f"{entry.format(root=project.root, home=home)}:{home}/bin:{os.environ['PATH']}")
+    project.write({home / ".config/memls/config.toml": 'writer = "scribe"\n'}).do(INGEST)
+    assert overview(project) == "From the user."
+
+
+def test_a_full_path_may_name_a_writer_in_the_project(project, writer, home):
+    put_program(project.root / "tools/scribe", "echo From the project.")
+    project.write({home / ".config/memls/config.toml": f'writer = "{project.root}/tools/scribe"\n'}).do(INGEST)
+    assert overview(project) == "From the project."
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments"),
+    [
+        ("claude -p", "-p --safe-mode --tools  --no-session-persistence"),
+        ("claude --model opus -p --allowedTools Bash", "-p --model opus --safe-mode --tools  --no-session-persistence"),
+        ("env LANG=C claude -p", "-p --safe-mode --tools  --no-session-persistence"),
+        ("npx -y @anthropic-ai/claude-code@latest", "-y @anthropic-ai/claude-code@latest -p --safe-mode --tools  --no"),
+        ("llm -m claude", "-m claude."),
+    ],
+)
+def test_only_an_agent_gets_other_arguments(project, writer, home, monkeypatch, command, arguments):
+    for name in ("claude", "npx", "llm"):
+        put_program(home / "bin" / name, 'echo "Given $*."')
+    monkeypatch.setenv("PATH", f"{home}/bin:{os.environ['PATH']}")
+    project.write({home / ".config/memls/config.toml": f'writer = "{command}"\n'}).do(INGEST)
+    assert overview(project).startswith(f"Given {arguments}")

@@ -12,9 +12,11 @@ class Model:
         """Each is a tool's name and its arguments. Once all are made, the model says "Done"."""
         self.requests = []
         """Those of the main conversation. An agent also asks for titles and the like, without tools."""
+        self.all_requests = []
         self.url = ""
 
     def next_call(self, request):
+        self.all_requests.append(request)
         if not request.get("tools"):
             return None
         self.requests.append(request)

@@ -144,7 +144,7 @@ def _writer(call: Call, request: Ingest | Compile) -> Writer | None:
     own = call.workspace.discovery.user
     if request.no_writer or request.body or call.caller == "agent" or not own.writer:
         return None
-    return Writer(own.writer, own.writer_timeout)
+    return Writer(own.writer, own.writer_timeout, call.folder)
 
 
 def compiled_sources(plan: Plan) -> list[CompiledSource]:

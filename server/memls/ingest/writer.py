@@ -2,21 +2,28 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, NamedTuple
 
+from memls.files.folders import resolved
+from memls.ingest.writer_agents import Launch, launch_for
 from memls.safety.secrets import mask_secrets
+from memls.text import paths
 from memls.text.lines import to_lf
 from memls.text.patterns import regex
 from memls.text.prose import counted
 
 MAX_OUTPUT = 256 * 1024
 
-_MAX_ERRORS = 64 * MAX_OUTPUT
+_MAX_OTHER_OUTPUT = 64 * MAX_OUTPUT
 _FENCED = regex(r"```(markdown|md)?[ \t]*\n(.*)\n```", re.DOTALL)
 _TERMINAL_CODE = regex(r"\x1b\[[0-9;?]*[A-Za-z]")
 
@@ -28,56 +35,88 @@ class WriterFailed(Exception):
 class Writer(NamedTuple):
     command: tuple[str, ...]
     timeout: int = 120
+    working_folder: str = "."
+    """The user's own, which lies in the project."""
 
     def write(self, prompt: str) -> str:
-        # Files, not pipes: a server that the command starts and leaves running would hold a pipe open.
-        with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
-            given.write(prompt.encode(errors="replace"))
-            given.seek(0)
-            if status := self._run(given, output, errors):
-                last_line = mask_secrets(_end_of(errors).rpartition("\n")[2])[:200]
-                raise WriterFailed(f"it exited with status {status}" + (f" ({last_line})" if last_line else ""))
-            text = _end_of(output)
+        """The command runs in an empty folder, so that no project's settings or programs steer it."""
+        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            folder = Path(scratch, "work")
+            try:
+                folder.mkdir()
+                launch = launch_for(self.command, folder, partial(self._answer, folder, "", _MAX_OTHER_OUTPUT))
+                at_sign = "\\@" if launch.needs_escaped_at_signs else "@"
+                text = self._answer(folder, prompt.replace("@", at_sign), MAX_OUTPUT, launch).replace(at_sign, "@")
+            except (OSError, ValueError, KeyError) as error:
+                reason = getattr(error, "strerror", error)
+                raise WriterFailed(f"`{self.command[0]}` could not start ({reason})") from None
         if not text:
             raise WriterFailed("it wrote nothing")
         return _unfenced(text)
 
-    def _run(self, given: IO[bytes], output: IO[bytes], errors: IO[bytes]) -> int:
-        """Run the command, and return its exit status.
+    def _answer(self, folder: Path, prompt: str, most_bytes: int, launch: Launch) -> str:
+        search_path = _search_path(self.working_folder)
+        command = (_program(launch.command[0], search_path, folder), *launch.command[1:])
+        environment = {**os.environ, **launch.variables, "PATH": os.pathsep.join(search_path), "PWD": str(folder)}
+        # Files, not pipes: a server that the command starts and leaves running would hold a pipe open.
+        with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
+            given.write(prompt.encode(errors="replace"))
+            given.seek(0)
+            process = subprocess.Popen(
+                command, cwd=folder, env=environment, stdin=given, stdout=output, stderr=errors, start_new_session=True
+            )
+            if status := self._wait(process, lambda: _size(output) > most_bytes or _size(errors) > _MAX_OTHER_OUTPUT):
+                last_line = mask_secrets(_end_of(errors, MAX_OUTPUT).rpartition("\n")[2])[:200]
+                raise WriterFailed(f"it exited with status {status}" + (f" ({last_line})" if last_line else ""))
+            return _end_of(output, most_bytes)
 
-        It runs in an empty folder, so that no project's settings or programs steer it.
-        """
+    def _wait(self, process: subprocess.Popen[bytes], wrote_too_much: Callable[[], bool]) -> int:
+        """Returns the exit status."""
         deadline = time.monotonic() + self.timeout
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            try:
-                process = subprocess.Popen(
-                    self.command, cwd=folder, stdin=given, stdout=output, stderr=errors, start_new_session=True
-                )
-            except (OSError, ValueError) as error:
-                reason = getattr(error, "strerror", error)
-                raise WriterFailed(f"`{self.command[0]}` could not start ({reason})") from None
-            try:
-                while True:
-                    with suppress(subprocess.TimeoutExpired):
-                        process.wait(0.05)
-                    if _size(output) > MAX_OUTPUT or _size(errors) > _MAX_ERRORS:
-                        raise WriterFailed(f"it wrote more than {MAX_OUTPUT // 1024} KB")
-                    if process.returncode is not None:
-                        return process.returncode
-                    if time.monotonic() > deadline:
-                        raise WriterFailed(f"it gave no answer within {counted(self.timeout, 'second')}")
-            finally:
-                if process.returncode is None:
-                    _stop(process)
+        try:
+            while True:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.05)
+                if wrote_too_much():
+                    raise WriterFailed(f"it wrote more than {MAX_OUTPUT // 1024} KB")
+                if process.returncode is not None:
+                    return process.returncode
+                if time.monotonic() > deadline:
+                    raise WriterFailed(f"it gave no answer within {counted(self.timeout, 'second')}")
+        finally:
+            if process.returncode is None:
+                _stop(process)
+
+
+def _search_path(working_folder: str) -> list[str]:
+    """The folders of PATH outside the project. The home folder, and those above it, are no project."""
+    home = resolved(os.path.expanduser("~"))
+    around = [folder for folder in paths.ancestors(resolved(working_folder)) if not paths.within(home, folder)]
+    projects = around[:1] + [folder for folder in around if os.path.exists(paths.join(folder, ".git"))]
+    return [
+        folder
+        for folder in os.get_exec_path()
+        if os.path.isabs(folder) and not any(paths.within(resolved(folder), project) for project in projects)
+    ]
+
+
+def _program(name: str, search_path: list[str], folder: Path) -> str:
+    """The program's full path. Given less, Windows would look in the working folder first."""
+    suffixes = os.environ.get("PATHEXT", ".EXE").split(";") if os.name == "nt" else []
+    places = [str(folder)] if os.path.dirname(name) else search_path
+    candidates = (os.path.join(place, name + suffix) for place in places for suffix in (*suffixes, ""))
+    if found := next(filter(shutil.which, candidates), None):
+        return found
+    raise ValueError("there is no such program outside the project")
 
 
 def _size(file: IO[bytes]) -> int:
     return os.fstat(file.fileno()).st_size
 
 
-def _end_of(file: IO[bytes]) -> str:
-    file.seek(max(0, _size(file) - MAX_OUTPUT))
-    return to_lf(_TERMINAL_CODE.sub("", file.read(MAX_OUTPUT).decode("utf-8-sig", "replace"))).strip()
+def _end_of(file: IO[bytes], most_bytes: int) -> str:
+    file.seek(max(0, _size(file) - most_bytes))
+    return to_lf(_TERMINAL_CODE.sub("", file.read(most_bytes).decode("utf-8-sig", "replace"))).strip()
 
 
 def _unfenced(text: str) -> str:
