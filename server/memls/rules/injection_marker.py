@@ -2,12 +2,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from memls.changes.draft import Draft
+from memls.changes.passages import passage_around, removal, words_beside
 from memls.model.entry import Entry
 from memls.model.finding import Finding, Severity
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 from memls.safety.markers import PHRASES, Marker, find_markers, in_quotation, orders_reader
-from memls.text.edits import Edit
-from memls.text.lines import line_at, line_end, line_start, next_line
+from memls.text.edits import Span
+from memls.text.lines import line_at
 from memls.text.patterns import regex
 from memls.text.prose import counted
 from memls.trust.cascade import quarantine
@@ -68,9 +70,24 @@ class InjectionMarker(Rule):
         entry = context.entry
         if entry.role == "source":
             return
-        yield Fix.editing("Remove the passage", entry.path, [passage_around(entry, finding.start, finding.end)])
+        yield removing(context, Span(finding.start, finding.end))
         if context.store.layout.has_trust and entry.role == "entry" and (fix := quarantining(context, safe=False)):
             yield fix
+
+
+def removing(context: Context, order: Span) -> Fix:
+    """The fix says what it leaves, since an order can go on in a sentence that no rule knows."""
+    entry = context.entry
+    passage = passage_around(entry, order)
+    before, after = words_beside(entry, passage)
+
+    def apply(draft: Draft) -> None:
+        draft.edit(entry.path, [removal(entry, passage)])
+        if kept := " and ".join(f"“{words}”" for words in (before, after) if words):
+            name = context.store.display(entry.path)
+            draft.note(f"Beside the removed order, {name} still says {kept}. Remove that too if you did not write it.")
+
+    return Fix(f"Remove the passage, and leave “{after}”" if after else "Remove the passage", apply)
 
 
 def quarantining(context: Context, safe: bool) -> Fix | None:
@@ -98,27 +115,3 @@ def _is_our_record(entry: Entry, marker: Marker) -> bool:
 def _is_quoted(entry: Entry, marker: Marker) -> bool:
     in_frontmatter = marker.start < entry.document.content_start
     return entry.document.in_code(marker.start) or (not in_frontmatter and in_quotation(entry.text, marker))
-
-
-def passage_around(entry: Entry, start: int, end: int) -> Edit:
-    """The comment or sentence around a marker, with its line if nothing else is on it."""
-    text = entry.text
-    first, last = line_start(text, start), line_end(text, end)
-    block = entry.document.block_at(start)
-    if block and block.kind in ("paragraph", "item"):
-        # A sentence can wrap over several lines.
-        first, last = block.start, max(last, block.start + len(text[block.start : block.end].rstrip()))
-    opening, closing = text.rfind("<!--", 0, start), text.find("-->", end)
-    if opening >= 0 and closing >= 0 and "-->" not in text[opening:start]:
-        start, end = opening, closing + 3
-    elif field := next((f for f in entry.fields.values() if f.kind == "scalar" and f.start <= start < f.end), None):
-        return Edit(field.start, field.start + len(text[field.start : field.end].rstrip()), "")
-    else:
-        earlier = [
-            found.end() for found in re.finditer(r"[.!?|]\s+|^[ \t>#]*(?:[-*+] |\d+\. )?|\) — ", text[first:start])
-        ]
-        later = re.search(r"[.!?]+(?:[ \t]+|(?=[\r\n])|\Z)|(?=\s\|)", text[end:last])
-        start, end = first + earlier[-1], end + later.end() if later else last
-    if re.search(r"\w", text[line_start(text, start) : start] + text[end : line_end(text, end)]):
-        return Edit(start, end, "")
-    return Edit(line_start(text, start), next_line(text, end), "")

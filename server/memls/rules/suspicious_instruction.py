@@ -1,13 +1,15 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from memls.changes.passages import order_within
 from memls.model.entry import Entry
 from memls.model.finding import Finding
-from memls.rules.injection_marker import passage_around, quarantining
+from memls.rules.injection_marker import quarantining, removing
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 from memls.safety.instructions.scan import Instruction, find_instructions
 from memls.safety.markers import find_markers, orders_reader
 from memls.store.store import Store
+from memls.text.edits import Span
 from memls.trust.lineage import tracks_trust
 
 _MOST_PER_FILE = 200
@@ -57,9 +59,7 @@ class SuspiciousInstruction(Rule):
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         entry = context.entry
         if entry.role != "source":
-            # The sentence's own full stop is where the search for its end must begin.
-            end = finding.start + len(entry.text[finding.start : finding.end].rstrip(".!?"))
-            yield Fix.editing("Remove the passage", entry.path, [passage_around(entry, finding.start, end)])
+            yield removing(context, order_within(entry, Span(finding.start, finding.end)))
         can_quarantine = context.store.layout.has_trust and entry.role in ("entry", "source")
         if can_quarantine and (fix := quarantining(context, safe=False)):
             yield fix

@@ -118,7 +118,7 @@ def _judged(text: str, start: int, end: int, reading: str) -> Instruction | None
             return None
         before = text[max(0, start - REACH) : start] + " "
         quoted = is_quoted(before + sentence + text[end : end + REACH], len(before) + first, len(before) + first + 1)
-        return Instruction(*_trimmed(text, start, end), kind, quoted, bool(_NAMES_AGENT.search(sentence[:first])))
+        return Instruction(*trimmed(text, start, end), kind, quoted, bool(_NAMES_AGENT.search(sentence[:first])))
     return None
 
 
@@ -152,7 +152,8 @@ def _is_under_a_warning(text: str, start: int) -> bool:
     )
 
 
-def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span without the marks of its list, quote, table or comment."""
     edge = _EDGE.match(text, start, end)
     start = edge.end() if edge else start
     return start, start + len(text[start:end].removesuffix("-->").removesuffix("<!--").rstrip(" \t\r\n|"))
