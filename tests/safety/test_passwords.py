@@ -31,6 +31,10 @@ ANY_PASSWORD = [
     "sshpass -p '§' ssh kiln",
     "docker login -u potter -p § kiln.test",
     "redis-cli -a § ping",
+    "smbclient //kiln/shelf -U potter%§",
+    "rpcclient --user='potter%§' kiln",
+    "| Host | User | Pass |\n| --- | --- | --- |\n| kiln | potter | § |\n",
+    "**Pass** | Login\r\n-- | --\r\n§ | potter\r\n",
     "| User | Password | Role |\n| --- | --- | --- |\n| ada | none | kiln42x |\n| potter | § | admin |\n",
     "User | **Password**\r\n:-- | --\r\npotter | `§` (temporary)\r\n",
     "| 账号 | 密码 |\n|---|---|\n| potter | § |",
@@ -77,6 +81,20 @@ CASES = [(template, value) for template in ANY_PASSWORD for value in (COMPLEX, R
     ("Enter password: `§`", "earthenware"),
     ("Log in with the password `§`.", "earthenware"),
     ("curl -u potter:§ kiln.test", "earthenware"),
+    ("smbclient -L kiln -U potter%§", "earthenware"),
+    ("./mount-shelf -U potter%§", COMPLEX),
+    ("| Host | Pass |\n|---|---|\n| kiln | § |", COMPLEX),
+    ("| Host | Pass |\n|---|---|\n| kiln | § |", RANDOM),
+    ("Staging: potter / §", COMPLEX),
+    ("- shop (potter:§)", COMPLEX),
+    ("Try potter@kiln.test/§.", COMPLEX),
+    ('password = "§"', "гончарныйкруг"),
+    ("DB_PASSWORD=§", "κεραμικός"),
+    ("Пароль: `§`", "гончарныйкруг"),
+    ('Shop(user="shop-user", password="§")', "shop-Hq72xWd9"),
+    ('Shop(user="shop-user", password="§")', "ShopPass2031"),
+    ('Shop(user="shop-user", password="§")', "lantern-pass"),
+    ('The earthenware shop has password="§"', "earthenware"),
 ]
 
 
@@ -146,7 +164,26 @@ def test_other_secrets_have_translated_labels_too(label, category):
         "Пароль: обязателен",
         "Passwort: geändert",
         "A resenha: capitulo12",
+        'Shop(\n    username="shop-user",\n    password="shop-pass",\n)',
+        'Glaze(host="glaze.test", password="myGlazePwd")',
+        "KILN_USER=potter\nKILN_PASSWORD=kilnsecret",
+        "KILN_USER=potter\nKILN_PASSWORD=potter",
+        'mailer:\n  password: "mailer_pass123"',
+        "amqp://shop-user:shop-pass@kiln.test",
+        "curl -u potter:potterpass kiln.test",
+        'password: "Пароль"',
+        "DB_PASSWORD=вашпароль",
+        'password: "不能是空白字符"',
+        "smbclient -U potter%$SHELF_PASSWORD //kiln/shelf",
+        "psql -U potter shop",
+        "| Suite | Pass | Fail |\n|---|---|---|\n| kiln | 120431 | 2 |\n| shop | build2031 | 0 |",
+        "| User | First pass |\n|---|---|\n| potter | draft2031 |",
+        "See potter/kiln#PR-4821, actions/Setup2Go@v4 and node:bookworm20.",
     ],
 )
 def test_talk_of_passwords_is_no_secret(text):
     assert find_secrets(text) == []
+
+
+def test_a_copy_of_a_password_does_not_make_it_a_sample():
+    assert len(find_secrets('password="lantern-pass"\nold_password="lantern-pass"')) == 2

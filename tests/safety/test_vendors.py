@@ -57,3 +57,44 @@ def test_a_token_is_found_whole_without_a_label(prefix, rest, category):
 )
 def test_a_prefix_without_a_generated_value_is_no_token(text):
     assert find_secrets(text) == []
+
+
+UUID = "-".join(HEX[:length] for length in (8, 4, 4, 4, 12))
+WEBHOOKS = [
+    ("hooks.slack.com/services/", f"T04KQ2ZX9/B07LM3WY8/{ALNUM[:24]}"),
+    ("hooks.slack.com/triggers/", f"E04KQ2ZX9/8120473659201/{HEX[:32]}"),
+    ("hooks.slack.com/workflows/", f"T04KQ2ZX9/A07LM3WY8/481204736592017364/{ALNUM[:24]}"),
+    ("discord.com/api/v10/webhooks/", f"481204736592017364/{ALNUM[:68]}"),
+    (f"kiln.webhook.office.com/webhookb2/{UUID}@{UUID}/IncomingWebhook/", f"{HEX[:32]}/{UUID}"),
+    (f"prod-1.westus.logic.azure.com/workflows/{HEX[:32]}/triggers/manual/paths/invoke?sv=1.0&sig=", ALNUM[:43]),
+    ("hooks.zapier.com/hooks/catch/", "4812047/3kq7zx2"),
+    ("hook.eu1.make.com/", ALNUM[:32].lower()),
+    ("maker.ifttt.com/trigger/fired/with/key/", ALNUM[:22]),
+    ("open.feishu.cn/open-apis/bot/v2/hook/", UUID),
+    ("qyapi.weixin.qq.com/cgi-bin/webhook/send?key=", UUID),
+    ("oapi.dingtalk.com/robot/send?access_token=", HEX),
+    ("chat.kiln.test/hooks/", ALNUM[:26].lower()),
+    ("api.netlify.com/build_hooks/", HEX[:24]),
+    ("api.vercel.com/v1/integrations/deploy/", f"prj_{ALNUM[:28]}/{ALNUM[:10]}"),
+]
+
+
+@pytest.mark.parametrize(("address", "secret"), WEBHOOKS, ids=[address[:24] for address, _ in WEBHOOKS])
+def test_a_webhooks_address_is_a_secret(address, secret):
+    opening = f"Post to https://{address}"
+    assert find_secrets(f"{opening}{secret}.") == [Secret(len(opening), len(opening + secret), "token")]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "hooks.slack.com/triggers/T00000000/0000000000000/" + "X" * 32,
+        "hooks.slack.com/workflows/$TEAM/$APP/$TOKEN",
+        "hooks.zapier.com/hooks/catch/123456/abc123",
+        "open.feishu.cn/open-apis/bot/v2/hook/00000000-0000-0000-0000-000000000000",
+        f"github.com/potter/hooks/commit/{HEX[:40]}",
+        f"api.kiln.test/v1/webhooks/{UUID}",
+    ],
+)
+def test_a_sample_or_a_public_address_is_no_secret(address):
+    assert find_secrets(f"See https://{address}") == []

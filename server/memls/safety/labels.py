@@ -78,6 +78,11 @@ def find_labels(text: str, lowered: str, keywords: list[tuple[int, str]]) -> lis
     return sorted([*_in_ascii(lowered, keywords), *_beyond_ascii(text)])
 
 
+def names_a_secret(value: str) -> bool:
+    """Whether `value` holds a word for a secret in a language other than English."""
+    return any(word in _lower(value) for word, _ in _TRANSLATED)
+
+
 def _in_ascii(lowered: str, keywords: list[tuple[int, str]]) -> Iterator[Label]:
     for offset, keyword in keywords:
         if keyword not in _LABELS:

@@ -1,8 +1,10 @@
 """Passwords that come with a user name: in a pair, an address or a command line."""
 
 import re
+import string
 from collections.abc import Iterator
 
+from memls.safety.characters import shape_table
 from memls.safety.labels import LOGIN, Label
 from memls.safety.passwords import could_be_password, is_complex_password, is_likely_password
 from memls.safety.placeholders import is_stand_in
@@ -20,10 +22,14 @@ _LONGEST_PAIR = 140
 _INTRODUCTION = r"(?i)[\s*]*+[:：(=][\s*]*+|[^\n]*\b(?:as|with|using|are|is):? "
 # `user`/`password` and `user:password` need no word to announce them.
 _SPANS_PAIR = r"`[\w.@+-]{2,64}+(?:` ?[/:] ?`|:| / )([^`\s]{8,64}+)`"
+# Nor does any other pair, if its password is complex.
+_PASSWORD_CHARACTERS = shape_table(w=string.ascii_letters + string.digits + "_+-", s="!@#$%^&")
+_USER_BEFORE = r"(?<![^\s(`\"'*])[A-Za-z][\w.@+-]{1,63}+(?: / |[/:])\Z"
+_GOES_ON = r"[^\s,;.)`\"'*]|\.\w"
 
 # It starts at the dash and looks back for the space, because a search stops at every first character.
 _OPTION = (
-    r"(-(?<= -)(?:[upPaw]|-user|-auth))([ =]?)"
+    r"(-(?<= -)(?:[uUpPaw]|-user|-auth))([ =]?)"
     r"""(?:"([^"\s]{1,256}+)"|'([^'\s]{1,256}+)'|([^\s`"']{1,256}+))"""
 )
 # Keyed by an option and what follows it: the programs that take a password there.
@@ -34,13 +40,15 @@ _PROGRAMS = {
     "-a ": "redis-cli|valkey-cli",
     "-w ": "ldap[a-z]+",
 }
+# These take `user%password`.
+_SAMBA = "smb[a-z]+|rpcclient|samba-tool|net|winexe|wmic"
 # Up to the option, without the start of another command. A backslash continues the line.
 _ARGUMENTS = r"(?: (?:[^\n|;&`]|(?<=\\)\n|(?<=\\\r)\n)*)?\Z"
 _COMMAND_REACH = 200
 
 
-def find_logins(text: str, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
-    for spans in (_in_addresses(text), _in_pairs(text, labels), _in_commands(text)):
+def find_logins(text: str, view: bytes, labels: list[Label]) -> Iterator[tuple[int, int, str]]:
+    for spans in (_in_addresses(text), _in_pairs(text, labels), _in_bare_pairs(text, view), _in_commands(text)):
         yield from ((start, end, "password") for start, end in spans)
 
 
@@ -65,6 +73,20 @@ def _in_pairs(text: str, labels: list[Label]) -> Iterator[tuple[int, int]]:
                 yield pair.span("password")
 
 
+def _in_bare_pairs(text: str, view: bytes) -> Iterator[tuple[int, int]]:
+    # Few words have a symbol, so the search starts there.
+    shape, end = view.translate(_PASSWORD_CHARACTERS) + b".", 0
+    while (symbol := shape.find(b"ws", end)) >= 0:
+        start, end = shape.rfind(b".", 0, symbol) + 1, shape.find(b".", symbol)
+        value, separator = text[start:end], text[start - 1 : start]
+        # `owner/name#branch` and `scope/name@version` are no pairs.
+        if separator == "/" and ("#" in value or "@" in value):
+            continue
+        if is_complex_password(value) and not re.compile(_GOES_ON).match(text, end):
+            if re.compile(_USER_BEFORE).search(text, max(0, start - _PAIR_REACH), start):
+                yield start, end
+
+
 def _announces_pair(text: str, label: Label) -> bool:
     # "Credentials" announces a pair. After the word "secret", `a/b` is a namespace and a name.
     return label.category in ("password", "secret", LOGIN) and text[label.start : label.end].lower() != "secret"
@@ -73,12 +95,13 @@ def _announces_pair(text: str, label: Label) -> bool:
 def _in_commands(text: str) -> Iterator[tuple[int, int]]:
     for found in re.compile(_OPTION).finditer(text):
         start, end = found.span(found.lastindex or 0)
-        if found[1] in ("-u", "--user", "--auth"):
-            user, _, password = text[start:end].partition(":")
+        if found[1] in ("-u", "-U", "--user", "--auth"):
+            is_samba = _is_argument_of(_SAMBA, text, found.start() - 1)
+            user, _, password = text[start:end].partition("%" if is_samba or found[1] == "-U" else ":")
             if not password or password == user:
                 continue
             # Other programs take `user:group` here.
-            is_request = _is_argument_of("curl", text, found.start() - 1)
+            is_request = is_samba or _is_argument_of("curl", text, found.start() - 1)
             if could_be_password(password, literal=True) if is_request else is_complex_password(password):
                 yield end - len(password), end
         elif (programs := _PROGRAMS.get(found[1] + found[2])) and _is_argument_of(programs, text, found.start() - 1):

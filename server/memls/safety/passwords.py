@@ -34,7 +34,7 @@ def could_be_password(value: str, literal: bool = False) -> bool:
     if value.isdigit():
         return True
     if not value.isascii():
-        return _could_be_in_another_script(value)
+        return _could_be_in_another_script(value) or (literal and _is_one_word(value))
     if not re.compile("[A-Za-z]").search(value):
         return False
     if is_wordy(value.rstrip("!?")) or not re.compile(r"[0-9]|\w[!@#$%^&*]").search(value):
@@ -63,6 +63,11 @@ def is_complex_password(value: str) -> bool:
     if not re.compile(_WITH_SYMBOL).fullmatch(value) or re.compile(_NOTATION).fullmatch(value):
         return False
     return could_be_password(value)
+
+
+def _is_one_word(value: str) -> bool:
+    """In a script without spaces, one word cannot be told from a sentence."""
+    return value.isalpha() and not re.compile(f"[{UNSPACED}]").search(value)
 
 
 def _could_be_in_another_script(value: str) -> bool:

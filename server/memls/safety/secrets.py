@@ -13,12 +13,14 @@ from memls.safety.identifiers import IDENTIFIER_KEYWORDS, find_identifiers
 from memls.safety.labels import LABEL_KEYWORDS, find_labels
 from memls.safety.logins import find_logins
 from memls.safety.mentions import find_mentioned
+from memls.safety.samples import restates_surroundings
 from memls.safety.tokens import TOKEN_KEYWORDS, find_private_keys, find_tokens
+from memls.safety.webhooks import WEBHOOK_KEYWORDS, find_webhooks
 from memls.text.edits import Edit, apply_edits
 from memls.text.keywords import Keywords
 
 _MOST_TRACED = 1000
-_KEYWORDS = Keywords((*LABEL_KEYWORDS, *IDENTIFIER_KEYWORDS, *SCHEME_KEYWORDS, *TOKEN_KEYWORDS))
+_KEYWORDS = Keywords((*LABEL_KEYWORDS, *IDENTIFIER_KEYWORDS, *SCHEME_KEYWORDS, *TOKEN_KEYWORDS, *WEBHOOK_KEYWORDS))
 
 
 class Secret(NamedTuple):
@@ -36,19 +38,20 @@ def find_secrets(text: str) -> list[Secret]:
     candidates = chain(
         find_private_keys(text),
         find_tokens(text, view, keywords),
+        find_webhooks(text, keywords),
         find_identifiers(text, view, lowered, keywords),
-        find_logins(text, labels),
+        find_logins(text, view, labels),
         find_assigned(text, labels),
         find_authorizations(text, lowered, keywords),
         find_mentioned(text, labels),
-        find_in_columns(text, labels),
+        find_in_columns(text, keywords, labels),
     )
     # The sort is stable, so a value's own shape names its category ahead of its label.
     ordered = sorted(candidates, key=lambda candidate: candidate[0])
     embeds = find_embeds(text) if ordered else []
     secrets: list[Secret] = []
     for start, end, category in ordered:
-        if _is_inside(embeds, start, end):
+        if _is_inside(embeds, start, end) or (category == "password" and restates_surroundings(text, start, end)):
             continue
         if secrets and start < secrets[-1].end:
             secrets[-1] = secrets[-1]._replace(end=max(end, secrets[-1].end))

@@ -73,8 +73,6 @@ SHAPES = {
         _shape("tskey-", rf"[a-z]{{3,8}}-{_ALNUM}{{8,20}}-{_ALNUM}{{20,}}+"),  # Tailscale
         _shape(".atlasv1.", rf"{_URL_SAFE}{{60,}}+", before=rf"{_ALNUM}{{14}}"),  # HCP Terraform
         _shape(":AA", rf"{_URL_SAFE}{{33}}", before="[0-9]{8,10}"),  # Telegram
-        Shape(["hooks.slack.com"], rf"(?<=hooks\.slack\.com/services/)T[A-Z0-9]++/B[A-Z0-9]++/{_ALNUM}{{20,}}+"),
-        Shape(["/api/webhooks/"], rf"(?<=/api/webhooks/)[0-9]{{17,20}}/{_URL_SAFE}{{60,}}+"),  # Discord
     ),
     "secret": (
         _shape("Q~", "[A-Za-z0-9_.~-]{31,34}", before=rf"{_URL_SAFE}{{3}}[0-9]"),  # Microsoft Entra
