@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memls.model.finding import Finding
 from memls.model.instructions import Imports
@@ -34,13 +35,21 @@ class BrokenImport(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         reported = set()
-        for agent, imports, link in _imports(context):
-            if link.start not in reported and (problem := _problem(context, agent, imports, link)):
+        files = [
+            (agent, imports, link) for agent, imports, link in _imports(context) if _is_meant_as_file(context, link)
+        ]
+        missing = [link for _, _, link in files if not context.store.locate(_target(context, link.target))]
+        # One question for all of them, since each starts git.
+        unknown = unverifiable_links(context.store, context.entry.path, missing)
+        for agent, imports, link in files:
+            if link.start in reported or link in unknown:
+                continue
+            if problem := _problem(context, agent, imports, link):
                 reported.add(link.start)
                 yield self.finding(context, target_span(link), *problem)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        link = next(link for _, _, link in _imports(context) if link.target_start == finding.start)
+        link = _imports_by_offset(context)[finding.start]
         if (written := _corrected(context, link)) is None:
             return None
         edit = Edit(link.target_start, link.target_end, written)
@@ -53,15 +62,26 @@ def _imports(context: Context) -> Iterator[tuple[str, Imports, Link]]:
         yield from ((agent, imports, link) for link in FINDERS[imports.syntax](context.entry.document))
 
 
+@lru_cache(maxsize=1)  # Each finding's fix asks.
+def _imports_by_offset(context: Context) -> dict[int, Link]:
+    return {link.target_start: link for _, _, link in reversed(list(_imports(context)))}
+
+
+@lru_cache(maxsize=1)  # Each broken import asks.
+def _files_by_name(context: Context, root: str) -> dict[str, list[str]]:
+    by_name: dict[str, list[str]] = {}
+    for path in project_files(context.store, root):
+        by_name.setdefault(paths.name(path).casefold(), []).append(paths.join(root, path))
+    return by_name
+
+
 def _target(context: Context, written: str) -> str:
     return paths.join(paths.parent(context.entry.path), written)
 
 
 def _problem(context: Context, agent: str, imports: Imports, link: Link) -> tuple[str, str] | None:
-    """A message and its help. A path beyond the project cannot be judged from here."""
+    """A message and its help."""
     store, name = context.store, f"`@{link.target}`"
-    if link.target.startswith(("~", "/")) or not _is_meant_as_file(context, link):
-        return None
     if found := store.locate(_target(context, link.target)):
         if found.lower().endswith(imports.skipped_suffixes) and _DOCUMENT.search(found):
             return (
@@ -70,8 +90,6 @@ def _problem(context: Context, agent: str, imports: Imports, link: Link) -> tupl
             )
         if imports.hops == 0 and paths.is_markdown(found):
             return f"{name} is too many imports deep for {agent}", "Import it from a file nearer to the top"
-        return None
-    if unverifiable_links(store, context.entry.path, [link]):
         return None
     bare = re.sub(r"\W+$|#.*", "", link.target)
     if bare != link.target and store.locate(_target(context, bare)):
@@ -85,7 +103,8 @@ def _problem(context: Context, agent: str, imports: Imports, link: Link) -> tupl
 
 def _is_meant_as_file(context: Context, link: Link) -> bool:
     target, store = link.target, context.store
-    if _PLACEHOLDER.search(target):
+    # A path beyond the project cannot be judged from here.
+    if target.startswith(("~", "/")) or _PLACEHOLDER.search(target):
         return False
     top, is_in_folder, _ = target.partition("/")
     has_suffix = bool(re.search(r"\w\.[A-Za-z]\w{0,4}\W*$", target))
@@ -100,6 +119,6 @@ def _corrected(context: Context, link: Link) -> str | None:
         return None
     root, name = store.project or store.root, paths.name(link.target).casefold()
     from_root = store.locate(paths.join(root, link.target))
-    named = (paths.join(root, path) for path in project_files(store, root) if paths.name(path).casefold() == name)
-    found = [path for path in ([from_root] if from_root else named) if path != context.entry.path]
+    named = [from_root] if from_root else _files_by_name(context, root).get(name, [])
+    found = [path for path in named if path != context.entry.path]
     return paths.relative(found[0], here).replace(" ", "\\ ") if len(found) == 1 else None

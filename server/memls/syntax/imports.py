@@ -1,6 +1,7 @@
 """The `@path` imports of an instruction file, as each agent finds them."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import Literal
 
@@ -12,7 +13,8 @@ ImportSyntax = Literal["markdown", "words"]
 # An import starts a run of text: it follows a space, or the markup that ends the run before.
 _IN_MARKDOWN = regex(r"(?<![^\s*\[`>|])@((?:[A-Za-z0-9._/-]|~/)(?:[^\s\\*`<|\]]|\\ )*)")
 _CLOSING_PUNCTUATION = ".,;:!?)"
-_COMMENT = regex(r"<!--.*?-->", re.DOTALL)
+# An opening that nothing closes is matched too, so that the rest of the text is searched only once.
+_COMMENT = regex(r"<!--(?:.*?(-->)|.*)", re.DOTALL)
 _WORD = regex(r"(?<!\S)@([A-Za-z./]\S*)")
 _BACKTICKS = regex(r"(`+).*?\1", re.DOTALL)
 
@@ -20,10 +22,10 @@ _BACKTICKS = regex(r"(`+).*?\1", re.DOTALL)
 def in_markdown(document: Document) -> Iterator[Link]:
     """Claude Code's way. It reads the Markdown, and leaves out code, HTML, a fragment and closing punctuation."""
     text = document.text
-    comments = [found.span() for found in _COMMENT.finditer(text)] if "<!--" in text else []
+    comments = [edge for found in _COMMENT.finditer(text) if found[1] for edge in found.span()]
     for found in _IN_MARKDOWN.finditer(text, document.content_start):
         block = document.block_at(found.start())
-        is_commented = any(start <= found.start() < end for start, end in comments)
+        is_commented = bisect_right(comments, found.start()) % 2
         if not (is_commented or (block and block.kind == "html") or document.in_code(found.start())):
             if written := found[1].partition("#")[0].rstrip(_CLOSING_PUNCTUATION):
                 yield _import(found.start(), written, written.replace("\\ ", " "))
@@ -31,9 +33,9 @@ def in_markdown(document: Document) -> Iterator[Link]:
 
 def in_words(document: Document) -> Iterator[Link]:
     """Gemini CLI's way. An import is a whole word, with any punctuation, and only backticks hide one."""
-    code = [found.span() for found in _BACKTICKS.finditer(document.text)]
+    code = [edge for found in _BACKTICKS.finditer(document.text) for edge in found.span()]
     for found in _WORD.finditer(document.text):
-        if not any(start <= found.start() < end for start, end in code):
+        if not bisect_right(code, found.start()) % 2:
             yield _import(found.start(), found[1], found[1])
 
 
