@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 
 import pytest
@@ -18,6 +19,8 @@ TOKEN = "ghp" + "_Zq7vT2mXk9LpR4wbH3nC8sYdF6gJ1uEa5tKo"
 NOTE, RAW, ARTICLE = "memory/database.md", "llmmem/raw/net/retries.md", "llmmem/mem/net/backoff.md"
 HELD = WIKI | {RAW: WIKI[RAW].replace("unverified", "quarantined")}
 VERIFIED = WIKI[ARTICLE].replace("unverified", "verified")
+LOG, MANUAL = "llmmem/mem/log.md", AGENT[NOTE] + "\n## Manual Notes\n\nAsk Ida first.\n"
+PROTECTED = AGENT | WIKI | {NOTE: MANUAL}
 SETTINGS = ".claude/settings.json"
 GROUP = {"matcher": "Write|Bash", "hooks": [{"type": "command", "command": "memls hook"}]}
 HOOKED = json.dumps({"model": "a", "hooks": {"PreToolUse": [GROUP], "PostToolUse": [GROUP]}})
@@ -178,12 +181,105 @@ def test_a_write_that_was_reported_is_not_reported_again(project):
     assert "index-missing-entry" not in after(project, {NOTE: AGENT[NOTE] + "More.\n"})
 
 
-def test_a_cache_that_cannot_be_written_stops_no_denial_and_no_briefing(project, home):
+@pytest.fixture
+def no_cache(home, tmp_path, monkeypatch):
+    """A file stands where the cache should be. Gives the folder for temporary files."""
     shutil.rmtree(home / ".cache", ignore_errors=True)
     (home / ".cache").write_text("")
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    return temporary
+
+
+def test_a_cache_that_cannot_be_written_stops_no_denial_and_no_briefing(project, no_cache):
     assert respond(event(project.write(AGENT), "SessionStart", source="startup"))
     assert respond(event(project, "PreToolUse", "memls undo", tool_use_id="t1"))
-    assert after(project, tool_use_id="t2") == ""
+
+
+def test_without_a_cache_a_change_is_still_reported_and_the_cause_is_told_once(project, no_cache):
+    first = after(project.write(AGENT), {NOTE: f"{AGENT[NOTE]}\n{ORDER}"})
+    assert "error injection-marker" in first
+    assert "cannot write its cache" in first
+    assert after(project) == ""
+
+
+def test_a_spare_folder_that_others_can_fill_is_not_used(project, no_cache):
+    after(project.write(AGENT))
+    (spare,) = no_cache.iterdir()
+    shutil.rmtree(spare)
+    spare.mkdir()
+    spare.chmod(0o777)
+    assert "cannot tell what changed" in after(project)
+    assert not list(spare.iterdir())
+
+
+def test_a_command_that_deletes_the_record_does_not_pass_in_silence(project, home):
+    respond(event(started(project, AGENT), "PreToolUse"))
+    shutil.rmtree(home / ".cache")
+    assert "cannot tell what changed" in respond(event(project, "PostToolUse"))["additionalContext"]
+    assert after(project) == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "fault"),
+    [
+        (NOTE, MANUAL.replace("Ida", "Bo"), "Its `## Manual Notes` were changed"),
+        (NOTE, MANUAL + "And ask Bo.\n", "Its `## Manual Notes` were changed"),
+        (NOTE, AGENT[NOTE], "Its `## Manual Notes` were changed"),
+        (NOTE, None, "Its `## Manual Notes` were changed"),
+        (LOG, "", "Earlier lines of this log were changed"),
+        (LOG, None, "Earlier lines of this log were changed"),
+        (LOG, "Added above.\n" + WIKI[LOG], "Earlier lines of this log were changed"),
+        (RAW, WIKI[RAW].replace("twice", "thrice"), "The text of this raw source was changed"),
+    ],
+)
+def test_a_change_to_a_protected_part_is_an_error_and_undoing_it_is_none(project, name, text, fault):
+    started(project, PROTECTED)
+    assert f"- {name} error: {fault}" in after(project, {name: text})
+    assert fault not in after(project, {name: PROTECTED[name]})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {NOTE: MANUAL.replace("Hourly", "Daily")},
+        {NOTE: "\ufeff" + MANUAL.replace("\n", "\r\n")},
+        {NOTE: None, "memory/moved.md": MANUAL},
+        {LOG: WIKI[LOG] + "\n## [2026-12-24] lint | 0 issues found, 0 auto-fixed\n"},
+        {RAW: HELD[RAW]},
+    ],
+)
+def test_a_change_beside_a_protected_part_is_only_named(project, files):
+    report = after(started(project, PROTECTED), files)
+    assert "changed since it last looked" in report
+    assert "changed or removed" not in report
+
+
+def test_the_users_own_edit_of_manual_notes_is_not_laid_to_the_agent(project):
+    started(project, PROTECTED).swap(NOTE, "Ida", "Bo")
+    time.sleep(0.05)
+    assert f"- {NOTE}: Its `## Manual Notes` were changed or removed before this command" in after(project)
+
+
+def test_a_line_that_a_write_added_to_the_log_is_protected_too(project):
+    longer = WIKI[LOG] + "\n## [2026-12-24] lint | 0 issues found, 0 auto-fixed\n"
+    respond(payload(started(project, WIKI), LOG, content=longer))
+    respond(payload(project.write({LOG: longer}), LOG, "PostToolUse", content=longer))
+    assert "Earlier lines of this log" in after(project, {LOG: WIKI[LOG]})
+
+
+def test_the_record_holds_no_text_of_a_protected_part(project, home):
+    after(started(project, PROTECTED), {NOTE: MANUAL.replace("Ida", "Bo")})
+    (record,) = (home / ".cache").rglob("look-*")
+    assert b"Ask " not in record.read_bytes()
+    assert b"ingest" not in record.read_bytes()
+
+
+@pytest.mark.parametrize("filler", ["echo memls check § | sh\n", "echo $((1 << x§))\n", "sh <<END\nls §\nEND\n"])
+def test_a_long_command_is_read_to_its_end(filler):
+    lines = "".join(filler.replace("§", str(number)) for number in range(3000))
+    assert objection_to(lines + "echo memls check | sh") == ""
+    assert "Only a person" in objection_to(lines + "echo memls undo | sh")
 
 
 def twice_at_once(call):

@@ -144,6 +144,38 @@ def test_what_the_user_wrote_around_the_hook_stays_and_is_named(project):
     assert project.read(CLAUDE).count("memls hook") == project.read(CLAUDE).count("./log.sh") == 2
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "./record.sh --then memls hook",
+        "record /opt/bin/memls hook",
+        "uv run record.py memls hook",
+        "env LEVEL=2 ./record.sh memls hook --agent codex",
+        "STAMP=$(./record.sh) memls hook",
+        "./record-memls hook; memls hook",
+    ],
+)
+def test_uninstall_leaves_a_line_that_runs_the_users_program(project, command):
+    before = settings("Write", {**OURS, "command": command})
+    assert "Edit it by hand" in project.write({CLAUDE: before}).do("hook --uninstall").out
+    assert project.read(CLAUDE).count(command) == before.count(command)
+
+
+@pytest.mark.parametrize(
+    "handler",
+    [
+        {"command": "uvx --from memls==1.0 memls hook"},
+        {"command": "uv run --quiet memls hook"},
+        {"command": "MEMLS_MODEL=off python3 -m memls hook --agent=claude"},
+        {"command": '"$HOME/my tools/memls" hook'},
+        {"command": "C:\\Program Files\\memls.exe", "args": ["hook"]},
+    ],
+)
+def test_uninstall_removes_memls_however_it_is_started(project, handler):
+    project.write({CLAUDE: settings("Write", OURS | handler)}).do("hook --uninstall")
+    assert "memls" not in project.read(CLAUDE)
+
+
 def test_bad_requests_change_nothing(project):
     assert project.do("hook --uninstall").out == "Nothing to change.\n" and not project.snapshot()
     assert "not both" in project.refused("hook --install --uninstall")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from memls.engine.hooks.after_write import QUARANTINED, UNVERIFIED, report
+from memls.engine.hooks.protected_parts import Protected, keeps
 from memls.engine.hooks.sessions import Look, Session, stamp
 from memls.engine.hooks.surroundings import Surroundings
 from memls.files.folders import absolute
@@ -13,16 +14,28 @@ from memls.trust.withholding import visible_text
 _MOST_NAMED = 8
 # The user, or another agent, may have made the change in the meantime.
 _REQUEST = "Please fix what your commands caused. Leave the rest as it is, and tell the user of it:"
+_NOTHING_TO_COMPARE = (
+    "memls has no record of the memory from before this command, so it cannot tell what changed. "
+    "`memls check` lists all faults."
+)
+_ALTERED = {
+    "log": ("Earlier lines of this log were changed or removed", "A log is append-only."),
+    "source": ("The text of this raw source was changed or removed", "A source is a record."),
+    "entry": ("Its `## Manual Notes` were changed or removed", "They belong to the user."),
+}
 
 
 def look_again(session: Session, then: Look | None, folder: str, agent: str, began: int = 0) -> str:
-    """The report, which is empty if nothing has changed or if this is the first look."""
+    """The report, which is empty if nothing has changed."""
     folder = absolute(folder)
     around = Surroundings(then.start if then else folder, agent)
-    session.keep(now := around.look())
+    now = around.look(then)
+    altered = _altered_parts(then, now) if then else {}
+    session.keep(now._replace(before_change=now.before_change | altered))
     if then is None:
-        return ""
+        return _NOTHING_TO_COMPARE if around.workspace.checked_stores else ""
     lines = [*_lost_guards(then, now, folder), *_raised_trust(then, now, folder, began)]
+    lines += (_alteration_line(path, parts, folder, began) for path, parts in altered.items())
     lines += around.faults_beyond(then.faults, folder)
     changed = _changed_files(then, now, folder)
     opening = f"memls: memory or instructions changed since it last looked: {some(changed, _MOST_NAMED)}."
@@ -57,6 +70,31 @@ def _raised_trust(then: Look, now: Look, folder: str, began: int) -> Iterator[st
                 yield f"- {paths.relative(path, folder)}: {change} before this command, perhaps by the user's review."
             else:
                 yield f"- {paths.relative(path, folder)} error: {change}. Only a person may do that."
+
+
+def _altered_parts(then: Look, now: Look) -> dict[str, Protected]:
+    """The files whose protected parts have changed, each with what those were."""
+    moved = {parts for path, parts in now.protected.items() if not then.files.get(path)}
+    altered = {}
+    for path, old in sorted(then.protected.items()):
+        if path in now.files:
+            accepted = (old, then.before_change.get(path, old))
+            is_kept = any(keeps(parts, now.protected.get(path)) for parts in accepted)
+        else:
+            # A file that is still there has only left its store.
+            is_kept = old in moved or stamp(path) is not None
+        if not is_kept:
+            altered[path] = old
+    return altered
+
+
+def _alteration_line(path: str, parts: Protected, folder: str, began: int) -> str:
+    change, reason = _ALTERED[parts[0]]
+    # A deletion leaves its time on the folder.
+    known = stamp(path) or stamp(paths.parent(path))
+    if known and max(known[:2]) < began:
+        return f"- {paths.relative(path, folder)}: {change} before this command, perhaps by the user."
+    return f"- {paths.relative(path, folder)} error: {change}. {reason} Undo the change, or tell the user."
 
 
 def _is_same_file(then: Look, old: str, now: Look, new: str) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from memls.discovery.stores import project_of
 from memls.engine.hooks.before_write import take_earlier
 from memls.engine.hooks.file_writes import FileWrite
+from memls.engine.hooks.protected_parts import keeps, protected_parts
 from memls.engine.hooks.sessions import Session, stamp
 from memls.engine.workspace import Workspace
 from memls.files.folders import absolute
@@ -49,16 +50,18 @@ def _note_as_seen(
 ) -> None:
     """Keep the report after the next shell command from repeating this one.
 
-    A file with unseen changes to its trust is left for that report.
+    A file with unseen changes to its trust or its protected parts is left for that report.
     """
     look, store = session.last_look(), workspace.store_for(path)
     level = trust_of(store, path) if store else UNVERIFIED
-    if look is None or level > look.trust.get(path, UNVERIFIED):
+    parts = protected_parts(store, path) if look and store else None
+    if look is None or level > look.trust.get(path, UNVERIFIED) or not keeps(look.protected.get(path), parts):
         return
     before, after = (Counter(map(fault_key, findings)) for findings in (known, present))
     faults = Counter(look.faults) - (before - after) + (after - before)
     files, trust = look.files | {path: stamp(path)}, look.trust | {path: level}
-    session.keep(look._replace(files=files, trust=trust, faults=dict(faults)))
+    protected = look.protected | ({path: parts} if parts else {})
+    session.keep(look._replace(files=files, trust=trust, faults=dict(faults), protected=protected))
 
 
 def trust_of(store: Store, path: str) -> int:

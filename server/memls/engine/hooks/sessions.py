@@ -16,7 +16,7 @@ Stamp = tuple[int, int, int] | None
 _CLAIM_SECONDS = 30
 """Two hooks get an event at once. The same event after this long is another one, such as a second resume."""
 _SESSION_SECONDS = 14 * 24 * 3600
-_LOOK = "look-1"
+_LOOK = "look-2"
 """The number changes with the fields of Look."""
 
 
@@ -32,6 +32,10 @@ class Look(NamedTuple):
     trust: dict[str, int]
     guards: dict[str, list[str]]
     """For each settings file, the parts of the hook that it keeps in force."""
+    protected: dict[str, tuple[str, str]]
+    """For each file with parts that an agent may not change, their kind and their digests."""
+    before_change: dict[str, tuple[str, str]]
+    """The same from before a change that was reported, so that undoing it is no new fault."""
 
 
 def stamp(path: str) -> Stamp:
@@ -49,32 +53,41 @@ def _short_digest(text: str) -> str:
 class Session:
     def __init__(self, session_id: str, folder: str) -> None:
         """A call that names no session belongs to that of its folder."""
+        self._name = _short_digest(f"{cache_folder()} {session_id or os.path.realpath(folder)}")
         self._all = f"{cache_folder()}/sessions"
-        self._own = f"{self._all}/{_short_digest(session_id or os.path.realpath(folder))}"
+        self._cache_failure = _failure_to_make(self._own)
+        if self._cache_failure and (spare := _spare_folder()):
+            self._all = spare
+            _failure_to_make(self._own)
+
+    @property
+    def _own(self) -> str:
+        return f"{self._all}/{self._name}"
+
+    def cache_notice(self) -> str:
+        """Why the cache cannot be written, if it cannot and that has not been said."""
+        if not (self._cache_failure and _is_first_to_make(f"{self._own}/told")):
+            return ""
+        return (
+            f"memls cannot write its cache in {cache_folder()} ({self._cache_failure}). "
+            "Ask the user to make that folder writable, or to name another in XDG_CACHE_HOME."
+        )
 
     def claim(self, identity: str) -> bool:
         """Whether this process is the first to get the event. In any doubt it is, since twice is better than never."""
         if not identity:
             return True
         claims = f"{self._own}/claims"
-        try:
-            os.makedirs(self._own, 0o700, exist_ok=True)
-            os.makedirs(claims, exist_ok=True)
-        except OSError:
+        if _failure_to_make(claims):
             return True
         for old in _older_than(_CLAIM_SECONDS, claims):
             with suppress(OSError):
                 os.remove(old)
-        try:
-            os.close(os.open(f"{claims}/{_short_digest(identity)}", os.O_CREAT | os.O_EXCL, 0o600))
-        except OSError as error:
-            return not isinstance(error, FileExistsError)
-        return True
+        return _is_first_to_make(f"{claims}/{_short_digest(identity)}")
 
     def begin_command(self) -> None:
         """Note when a shell command begins. The time of an earlier one that was never looked after stands."""
-        with suppress(OSError):
-            os.close(os.open(f"{self._own}/began", os.O_CREAT | os.O_EXCL, 0o600))
+        _is_first_to_make(f"{self._own}/began")
 
     def end_command(self) -> int:
         """When the command began by the disk's clock, or 0 if that is not known."""
@@ -97,6 +110,39 @@ class Session:
         """No event says that a session is over for good, so those that have long been idle go."""
         for old in _older_than(_SESSION_SECONDS, self._all):
             shutil.rmtree(old, ignore_errors=True)
+
+
+def _failure_to_make(folder: str) -> str:
+    """Make a folder to write in. The result is empty, or says why that failed."""
+    try:
+        os.makedirs(folder, 0o700, exist_ok=True)
+    except OSError as error:
+        return error.strerror or str(error)
+    return "" if os.access(folder, os.W_OK) else "Permission denied"
+
+
+def _is_first_to_make(path: str) -> bool:
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    except OSError as error:
+        return not isinstance(error, FileExistsError)
+    return True
+
+
+def _spare_folder() -> str | None:
+    """A folder among the temporary files that nobody but this user can have filled."""
+    import tempfile
+
+    # Windows has no such numbers, and gives each user a temporary folder.
+    user = os.getuid() if hasattr(os, "getuid") else 0
+    try:
+        folder = f"{tempfile.gettempdir()}/memls-sessions-{user}"
+        os.makedirs(folder, 0o700, exist_ok=True)
+        status = os.lstat(folder)
+    except OSError:
+        return None
+    is_private = os.name == "nt" or (status.st_uid == user and not status.st_mode & 0o077)
+    return folder if is_private and not os.path.islink(folder) else None
 
 
 def _older_than(seconds: int, folder: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Where each agent reads its hooks, and which of those are memls."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from memls.discovery.agents import AGENTS
 from memls.discovery.agents.agent import nested
 from memls.discovery.stores import home_folder, project_of
+from memls.engine.hooks.shell_commands import runs_only_memls
 from memls.model.host import Host
 from memls.text import paths
 from memls.text.json_edits import has_comments, parsed
@@ -148,7 +150,7 @@ class InstalledHook(NamedTuple):
     @property
     def is_only_memls(self) -> bool:
         """False for a command line that also runs something of the user's."""
-        return bool(_ONLY_RUNS_HOOK.fullmatch(self.command))
+        return bool(_ONLY_RUNS_HOOK.fullmatch(self.command)) and runs_only_memls(self.command)
 
     def matches(self, tool: str) -> bool:
         try:
@@ -165,7 +167,8 @@ def installed_hooks(settings: Any) -> list[InstalledHook]:
             handlers = [(("hooks", inner), handler) for inner, handler in _objects(group.get("hooks"))]
             for below, handler in [((), group), *handlers]:
                 arguments = handler["args"] if isinstance(handler.get("args"), list) else []
-                command = " ".join(map(str, (handler.get("command"), *arguments)))
+                program = str(handler.get("command"))
+                command = shlex.join([program, *map(str, arguments)]) if arguments else program
                 if _RUNS_HOOK.search(command):
                     keys, matcher = ("hooks", event, number, *below), str(group.get("matcher") or "")
                     found.append(InstalledHook(event, keys, command, matcher, len(handlers) > 1))

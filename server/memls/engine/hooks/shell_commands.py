@@ -3,6 +3,7 @@
 It reads the line as written. A script, an alias or a variable can hide a command from it.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from memls.text.patterns import regex
@@ -23,9 +24,12 @@ _RUNNER = regex(
     r"env|sudo|doas|command|exec|time|timeout|nice|nohup|setsid|stdbuf|xargs|find|watch|script"
     r"|uvx?|pipx|poetry|pdm|hatch|pipenv|pixi|conda|mamba|micromamba|py|python[\d.]*"
 )
+_RUNNERS_WORD = regex(r"run|tool|-[\w-]+|[\d.]+s?|\w+=[^(`]*")
+_BEFORE_PACKAGE = ("--from", "--with", "--spec", "-n", "--name")
 _MEMLS = regex(r"(?:-m)?memls(?:\.__main__|[@=\[].*)?")
 _ASSIGNMENT = regex(r"\$?\w+=.*|\$\w+|=")
-_HERE_DOCUMENT = regex(r"(?ms)(?<!<)<<-?[ \t]*\\?(['\"]?)(\w+)\1([^\n]*)\n(.*?)^[ \t]*\2[ \t]*$")
+_HERE_DOCUMENT = regex(r"(?<!<)<<-?[ \t]*\\?(['\"]?)(\w++)\1")
+_LONE_WORD = regex(r"(?m)^[ \t]*+(\w++)[ \t]*+$")
 _TOKEN = regex(
     r"""(?sx)(?P<skipped>\#[^\n]* | \d*(?:>>?|<)&?[ \t]*[^\s;&|()<>'"`]+)
     | (?P<end>[;&|()`\n])
@@ -44,6 +48,19 @@ def objection_to(line: str) -> str:
     return ""
 
 
+def runs_only_memls(line: str) -> bool:
+    """Whether `line` is one call of memls, by itself or through a runner, with no program of the user's before it."""
+    commands = list(_commands(line))
+    running = _from_program(commands[0]) if len(commands) == 1 else []
+    if not running or _program(running[0]) in _SHELLS:
+        return False
+    leading = commands[0][: -len(running)]
+    return all(
+        previous in _BEFORE_PACKAGE or _RUNNER.fullmatch(_program(word)) or _RUNNERS_WORD.fullmatch(word)
+        for previous, word in zip(["", *leading], leading, strict=False)
+    )
+
+
 def _users_act(arguments: list[str]) -> str:
     arguments = arguments[1:] if arguments[:1] == ["--"] else arguments
     options = arguments[: arguments.index("--")] if "--" in arguments else arguments
@@ -59,21 +76,41 @@ def _memls_calls(line: str, depth: int) -> Iterator[list[str]]:
     """The arguments of each call of memls, also inside the text that is given to another shell."""
     if not depth or "memls" not in _unquoted(line).lower() + line.lower():
         return
-    line = line.replace("\\\n", "")
-    documents = [found[4] for found in _HERE_DOCUMENT.finditer(line)]
-    commands = list(_commands(_HERE_DOCUMENT.sub(r"\3", line)))
+    line, documents = _split_off_documents(line.replace("\\\n", ""))
+    commands = list(_commands(line))
+    inner: list[str] = []
+    has_shell_without_script = False
     for words in commands:
-        inner = ["".join(found) for word in words for found in _SUBSTITUTION.findall(_double_quoted(word))]
+        inner += ["".join(found) for word in words for found in _SUBSTITUTION.findall(_double_quoted(word))]
         running = _from_program(words)
         if running and _program(running[0]) in _SHELLS:
             script = [_unquoted(word) for word in running[1:] if not word.startswith(("-", "/c", "/C"))]
-            # A shell without a script reads it from a here-document or a pipe.
-            piped = [" ".join(map(_unquoted, each[1:])) for each in commands if each[0] in ("echo", "printf")]
-            inner += [*script, " ".join(script)] if script else [*documents, *piped]
+            inner += [*script, " ".join(script)]
+            has_shell_without_script |= not script
         elif running:
             yield [_unquoted(word) for word in running[1:]]
-        for text in inner:
-            yield from _memls_calls(text, depth - 1)
+    if has_shell_without_script:
+        # It reads one from a here-document or a pipe.
+        inner += documents
+        inner += (" ".join(map(_unquoted, words[1:])) for words in commands if words[0] in ("echo", "printf"))
+    for text in dict.fromkeys(inner):
+        yield from _memls_calls(text, depth - 1)
+
+
+def _split_off_documents(line: str) -> tuple[str, list[str]]:
+    """The line without its here-documents, and their texts. A `<<` whose word never closes it starts none."""
+    closings: dict[str, list[tuple[int, int]]] = {}
+    for lone in _LONE_WORD.finditer(line):
+        closings.setdefault(lone[1], []).append(lone.span())
+    kept, documents, position = [], [], 0
+    for opening in _HERE_DOCUMENT.finditer(line):
+        candidates = closings.get(opening[2], [])
+        if opening.start() >= position and (number := bisect_left(candidates, (opening.end(),))) < len(candidates):
+            line_end = line.index("\n", opening.end())
+            kept += (line[position : opening.start()], line[opening.end() : line_end])
+            closing_start, position = candidates[number]
+            documents.append(line[line_end + 1 : closing_start])
+    return "".join(kept) + line[position:], documents
 
 
 def _commands(line: str) -> Iterator[list[str]]:
@@ -93,7 +130,7 @@ def _from_program(words: list[str]) -> list[str]:
     for number, word in enumerate(words):
         name = _program(word)
         # In `uvx --from memls memls review`, the first is the package.
-        is_package = number > 0 and words[number - 1] in ("--from", "--with", "--spec", "-n", "--name")
+        is_package = number > 0 and words[number - 1] in _BEFORE_PACKAGE
         if (_MEMLS.fullmatch(name) or name in _SHELLS) and not is_package:
             return words[number:]
         is_run_by_another = is_run_by_another or bool(_RUNNER.fullmatch(name))

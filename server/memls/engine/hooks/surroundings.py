@@ -12,6 +12,7 @@ from memls.engine.hooks.after_write import UNVERIFIED, fault_key, fault_line, tr
 from memls.engine.hooks.file_writes import text_on_disk
 from memls.engine.hooks.guard import unsafe_instructions
 from memls.engine.hooks.own_settings import guards_in, settings_files
+from memls.engine.hooks.protected_parts import Protected, protected_parts
 from memls.engine.hooks.sessions import Look, stamp
 from memls.engine.hooks.watching import MOST_FOLDERS, folder_state
 from memls.engine.selection import reach_everything
@@ -42,7 +43,7 @@ class Surroundings:
         self._unsafe = list(self._unsafe_outside())
         workspace.save_caches()
 
-    def look(self) -> Look:
+    def look(self, earlier: Look | None = None) -> Look:
         stores = self.workspace.checked_stores
         trust = ((path, trust_of(store, path)) for store in stores for path in store.files)
         return Look(
@@ -52,7 +53,17 @@ class Surroundings:
             dict(Counter([*map(fault_key, self._findings), *(key for key, _, _ in self._unsafe)])),
             {path: level for path, level in trust if level != UNVERIFIED},
             {path: sorted(guards_in(path, text_on_disk(path) or "")) for path in settings_files(self.start)},
+            {path: parts for path, parts in self._protected(earlier) if parts},
+            earlier.before_change if earlier else {},
         )
+
+    def _protected(self, earlier: Look | None) -> Iterator[tuple[str, Protected | None]]:
+        for store in self.workspace.checked_stores:
+            for path in store.files:
+                if earlier and earlier.files.get(path) == self._files[path]:
+                    yield path, earlier.protected.get(path)
+                else:
+                    yield path, protected_parts(store, path)
 
     def faults_beyond(self, known: dict[str, int], folder: str) -> Iterator[str]:
         """A line for each fault that an earlier look did not count, with errors first."""

@@ -98,11 +98,12 @@ def _after_shell(call: Call) -> str:
     if not session.claim(call.identity):
         return ""
     look, began = session.last_look(), session.end_command()
-    if look and not has_changed(session, look, lambda path: _may_matter(path, call.folder)):
-        return ""
-    from memls.engine.hooks.after_shell import look_again
+    report = ""
+    if not look or has_changed(session, look, lambda path: _may_matter(path, call.folder)):
+        from memls.engine.hooks.after_shell import look_again
 
-    return look_again(session, look, call.folder, call.agent, began)
+        report = look_again(session, look, call.folder, call.agent, began)
+    return "\n".join(filter(None, [report, session.cache_notice()]))
 
 
 def _before_write(call: Call) -> dict[str, str] | None:
