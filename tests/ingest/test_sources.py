@@ -118,8 +118,8 @@ def test_a_file_is_named_without_revealing_where_it_lives(tmp_path):
     file = tmp_path / "in" / "my notes.txt"
     file.parent.mkdir()
     file.write_bytes("\ufeffa\r\n".encode())
-    assert read_source("in/my notes.txt", str(tmp_path)) == Source("\ufeffa\r\n", "in/my notes.txt")
-    assert read_source(file.as_uri(), str(tmp_path / "elsewhere")) == Source("\ufeffa\r\n", "my notes.txt")
+    assert read_source("in/my notes.txt", str(tmp_path)) == Source("a\r\n", "in/my notes.txt")
+    assert read_source(file.as_uri(), str(tmp_path / "elsewhere")) == Source("a\r\n", "my notes.txt")
 
 
 @pytest.mark.parametrize(

@@ -133,18 +133,25 @@ def test_deep_nesting_is_refused_and_not_cut_short():
 
 
 @pytest.mark.parametrize(
-    ("head", "encoding", "is_guessed"),
+    ("head", "encoding"),
     [
-        ('<meta charset="iso-8859-1">', "cp1252", False),
-        ('<meta charset="iso-8859-1">', "utf-16", False),
-        ('<meta charset="utf-16">', "utf-8", False),
-        ("", "utf-8-sig", False),
-        ("", "cp1252", True),
+        ('<meta charset="iso-8859-1">', "cp1252"),
+        ('<meta charset="iso-8859-1">', "utf-16"),
+        ('<meta charset="utf-16">', "utf-8"),
+        ("", "utf-8-sig"),
+        ("", "utf-8"),
     ],
 )
-def test_encodings(head, encoding, is_guessed):
+def test_encodings(head, encoding):
     source = read_article(f"{head}<p>It’s 5 €.</p>".encode(encoding), None, "in.html")
-    assert (source.text, bool(source.notes)) == ("It’s 5 €.\n", is_guessed)
+    assert (source.text, source.notes) == ("It’s 5 €.\n", ())
+
+
+@pytest.mark.parametrize(("head", "fault"), [("", "names no encoding and is"), ('<meta charset="utf-8">', "is")])
+def test_bytes_that_do_not_fit_the_encoding_get_a_note(head, fault):
+    source = read_article(f"{head}<p>It costs 5 €.</p>".encode("cp1252"), None, "in.html")
+    assert source.text == "It costs 5 \ufffd.\n"
+    assert source.notes == (f"in.html {fault} not UTF-8 text, so some characters may be wrong.",)
 
 
 TAGS = ("p", "b", "code", "pre", "ul", "ol", "li", "dt", "dd", "h2", "table", "tr", "td", "blockquote", "math", "sub")
@@ -167,10 +174,10 @@ TEXTS = (
     "a",
 )
 MARKUP = st.recursive(
-    st.sampled_from([*map(html.escape, TEXTS), "&#13;", "<br>", "<hr>", '<a href="ok">x</a>']),
+    st.sampled_from([*map(html.escape, TEXTS), "&#13;", "<br>", "<hr>", "<input type=checkbox>", '<a href="ok">x</a>']),
     lambda inner: st.builds(
         lambda tag, parts: f"<{tag}>{''.join(parts)}</{tag}>",
-        st.sampled_from((*TAGS, "span", "caption", "a href=ok")),
+        st.sampled_from((*TAGS, "span", "caption", "del", "a href=ok")),
         st.lists(inner, max_size=4),
     ),
 )

@@ -10,10 +10,13 @@ from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.dammit import EncodingDetector
 
 from memls.ingest import html_metadata
+from memls.ingest.decoding import decode
 from memls.ingest.html_article import find_article, remove_invisible
 from memls.ingest.html_code import gather_code
 from memls.ingest.html_formulas import gather_formulas
 from memls.ingest.html_markdown import ArticleConverter
+from memls.ingest.html_marks import strike_out, write_ticks
+from memls.ingest.html_styles import styled_elements
 from memls.ingest.html_tables import unfold_tables
 from memls.ingest.html_tree import attribute, weigh, words_in
 from memls.model.errors import Refusal
@@ -30,9 +33,8 @@ _SHORT_TEXT = 150
 
 def read_article(data: bytes, charset: str | None, uri: str, base_url: str = "") -> Source:
     """`charset` is the encoding that the server named, if it named one."""
-    html, notes = _decode(data, charset, uri)
-    if "\0" in html:
-        raise Refusal("unreadable", f"{uri} is binary, not text. Convert it to UTF-8 text, then retry.")
+    html, fault = decode(data, charset if webencodings.lookup(charset or "") else _own_charset(data), uri)
+    notes = [f"{fault}, so some characters may be wrong."] if fault else []
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         # Spacing is kept everywhere, because code is not always in a <pre>.
         page = BeautifulSoup(to_lf(html), "lxml", preserve_whitespace_tags={"html"})
@@ -42,19 +44,10 @@ def read_article(data: bytes, charset: str | None, uri: str, base_url: str = "")
         raise Refusal("unreadable", f"{uri} is nested too deeply to read. Paste its text, then retry.") from None
 
 
-def _decode(data: bytes, charset: str | None, uri: str) -> tuple[str, list[str]]:
-    """Decode as a browser does: a byte order mark counts first, then the server's word, then the page's own."""
-    own = webencodings.lookup(EncodingDetector.find_declared_encoding(data, is_html=True) or "")
-    if own and own.name.startswith("utf-16"):  # The declaration could not have been read if it were true.
-        own = None
-    declared = webencodings.lookup(charset or "") or own
-    # A saved page is often UTF-8 while it still names the encoding in which it was served.
-    for encoding in (declared or "utf-8", "utf-8"):
-        with suppress(UnicodeError):
-            return webencodings.decode(data, encoding, errors="strict")[0], []
-    text, used = webencodings.decode(data, declared or "windows-1252")
-    fault = f"has bytes that are not {used.name}" if declared else f"names no encoding and was read as {used.name}"
-    return text, [f"{uri} {fault}, so some characters may be wrong."]
+def _own_charset(data: bytes) -> str | None:
+    charset = EncodingDetector.find_declared_encoding(data, is_html=True)
+    # A page that is really UTF-16 could not have been read so far.
+    return "utf-8" if charset and charset.startswith("utf-16") else charset
 
 
 def _read(page: BeautifulSoup, uri: str, base_url: str, notes: list[str]) -> Source:
@@ -62,8 +55,11 @@ def _read(page: BeautifulSoup, uri: str, base_url: str, notes: list[str]) -> Sou
     if base := page.find("base", href=True):
         with suppress(ValueError):  # A malformed <base> leaves the links as they are written.
             base_url = urljoin(base_url, attribute(base, "href"))
+    write_ticks(page)
+    styled = styled_elements(page)
     gather_formulas(page)
-    hidden = remove_invisible(page)
+    hidden = remove_invisible(page, styled.hidden)
+    strike_out(page, styled.struck)
     gather_code(page)
     words, images = words_in(page), len(page.find_all("img"))
     article, title = find_article(page, titles)

@@ -1,7 +1,5 @@
 """Finds the article in a web page. Where in doubt it keeps text, because the kept copy is evidence."""
 
-import re
-
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
 
@@ -23,7 +21,6 @@ from memls.ingest.html_tree import (
 from memls.text.patterns import regex
 
 _NO_TEXT = ("title", "script", "style", "template", "select", "textarea", "meta", "link")
-_HIDING_STYLE = regex(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _PERMALINK_LABELS = ("", "#", "¶", "§", "🔗", "◆", "\u200b")
 _FURNITURE_TAGS = ("nav", "footer", "dialog", "button", "noscript")
 _PART_OF = {"footer": ("blockquote", "figure"), "button": (*HEADINGS, "p", "td")}
@@ -38,11 +35,13 @@ _NOTE_NAMES = {"note", "footnote", "footnotes", "admonition", "callout", "warnin
 _TEXT_BLOCKS = ("p", "pre", "dl", "blockquote", *HEADINGS)
 _CORE_SHARE = 0.7
 _SHORT_ARTICLE = 800
+_SHORT_NOTICE = 200
+_SHORT_LABEL = 20
 
 Weights = dict[int, Weight]
 
 
-def remove_invisible(page: BeautifulSoup) -> int:
+def remove_invisible(page: BeautifulSoup, hidden_by_style: list[Tag]) -> int:
     """Remove what a reader does not see. Returns the number of words that were hidden."""
     for parent in (page, *page.find_all()):
         for index in reversed(range(len(parent.contents))):
@@ -50,8 +49,8 @@ def remove_invisible(page: BeautifulSoup) -> int:
                 parent.contents[index].extract(index)
     for element in outermost(page, lambda each: each.name in _NO_TEXT or _is_permalink(each)):
         blank(element)
-    words = 0
-    for element in outermost(page, _is_hidden):
+    words, hidden = 0, set(map(id, (*hidden_by_style, *page.find_all(attrs={"aria-hidden": "true"}))))
+    for element in outermost(page, lambda each: id(each) in hidden and _stays_hidden(each)):
         words += words_in(element)
         blank(element)
     return words
@@ -65,12 +64,10 @@ def _is_permalink(element: Tag) -> bool:
     return label in _PERMALINK_LABELS or (len(label) == 1 and "\ue000" <= label <= "\uf8ff")
 
 
-def _is_hidden(element: Tag) -> bool:
-    """Whether an element is hidden for good. A closed tab with code is not, nor is the source of a drawn formula."""
-    if not (element.get("aria-hidden") == "true" or _HIDING_STYLE.search(attribute(element, "style"))):
-        return False
+def _stays_hidden(element: Tag) -> bool:
+    """A page that waits for its script does not, nor does a closed tab with code or the source of a drawn formula."""
     is_shown_later = element.name in ("html", "body", "pre") or element.get("role") == "tabpanel"
-    return not is_shown_later and not element.find(("pre", "main", FORMULA))
+    return not is_shown_later and not element.find(("pre", "main", "h1", FORMULA))
 
 
 def find_article(page: BeautifulSoup, declared_titles: list[str]) -> tuple[Tag, str]:
@@ -96,7 +93,7 @@ def find_article(page: BeautifulSoup, declared_titles: list[str]) -> tuple[Tag, 
 
 def _declared_main(page: Tag, weights: Weights) -> Tag | None:
     """The element that the page marks as its content, unless that holds hardly any of the text."""
-    marked = list(outermost(page, lambda each: each.name == "main" or each.get("role") == "main"))
+    marked = list(outermost(page, _is_main))
     main = max(marked, key=lambda each: weights[id(each)].prose, default=None)
     return main if main and weights[id(main)].prose >= weights[id(page)].prose / 10 else None
 
@@ -114,16 +111,41 @@ def _remove_furniture(root: Tag, heading: Tag | None, weights: Weights) -> None:
     around_title = {id(each) for each in (heading, *heading.parents)} if heading else set()
 
     def is_removable(element: Tag) -> bool:
-        if id(element) in around_title or not _is_furniture(element):
+        if id(element) in around_title:
             return False
-        # A wrapper may be named after what is beside the article, as in `has-sidebar`. Only comments outweigh one.
-        own, rest = weights[id(element)].prose, weights[id(root)].prose - weights[id(element)].prose
+        own, rest = weights[id(element)], weights[id(root)].prose - weights[id(element)].prose
+        # A wrapper may be named after what is beside the article, as in `has-sidebar`.
+        is_small = own.prose <= rest
+        if _is_furniture(element):
+            return is_small and not element.find("pre")
+        if not _is_named_as_furniture(element):
+            return False
+        if _has_no_content(element, own):
+            return is_small and not element.find("pre")
+        if _lies_in_text(element):
+            return False
         if "comments" in names(element) | names(element, "id"):
-            return own <= rest or (rest >= _SHORT_ARTICLE and not _follows_closely(heading, element))
-        return own <= rest and not element.find("pre")
+            # Below a short text, as in a forum, the replies are what the page has to say.
+            return rest >= _SHORT_ARTICLE and (is_small or not _follows_closely(heading, element))
+        return is_small and own.prose < _SHORT_NOTICE and not element.find("pre")
 
     for element in outermost(root, is_removable, closed=("pre", "code")):
         blank(element)
+
+
+def _has_no_content(element: Tag, weight: Weight) -> bool:
+    """Whether it has only links, a label such as "Advertisement", or a few words around a button or a field."""
+    if weight.prose < _SHORT_NOTICE and (weight.links or element.find(("input", "button"))):
+        return not element.find(("p", "td")) or bool(element.find(("input", "button"))) or _is_mostly_links(weight)
+    return _is_mostly_links(weight) or (weight.prose < _SHORT_LABEL and not element.find(("p", "li", "td", "img")))
+
+
+def _lies_in_text(element: Tag) -> bool:
+    """Whether the page marks it as part of its content, or it stands among paragraphs or its like."""
+    if element.find_parent(lambda each: each.name == "article" or _is_main(each)):
+        return True
+    neighbours = filter(None, (element.find_previous_sibling(), element.find_next_sibling()))
+    return any(each.name in (*_TEXT_BLOCKS, "section") or _are_alike(each, element) for each in neighbours)
 
 
 def _follows_closely(heading: Tag | None, element: Tag) -> bool:
@@ -142,8 +164,11 @@ def _is_furniture(element: Tag) -> bool:
             return False
         if not element.find_parent(("article", "main", "section")) or _is_mostly_links(weigh(element)[id(element)]):
             return True
-    if element.name == "form" and element.find("input") and not element.find(("table", "pre")):
-        return True
+    is_form = element.name == "form" and element.find("input")
+    return bool(is_form and not element.find(("table", "pre")) and not element.select_one("li [aria-checked]"))
+
+
+def _is_named_as_furniture(element: Tag) -> bool:
     is_in_sentence = any(is_text(each) for each in (element.previous_sibling, element.next_sibling) if each)
     if element.name not in CONTAINERS and (element.name not in ("ul", "table", "span") or is_in_sentence):
         return False
@@ -183,13 +208,23 @@ def _core(root: Tag, weights: Weights) -> Tag:
             weights[id(heaviest)].prose < _CORE_SHARE * weights[id(root)].prose
             or heaviest.name in (*_TEXT_BLOCKS, "ul", "ol")
             or (heaviest.name == "table" and not heaviest.find(("h1", "h2", "p")))
-            or any(
-                each.name in (*_TEXT_BLOCKS, "tr") or _are_alike(each, heaviest) or each.find("pre") for each in others
-            )
+            or any(_continues(each, heaviest, weights) for each in others)
         ):
             break
         core = heaviest
     return core
+
+
+def _continues(part: Tag, text: Tag, weights: Weights) -> bool:
+    """Whether `part` belongs to the `text` beside it."""
+    if part.name in (*_TEXT_BLOCKS, "tr") or _are_alike(part, text) or part.find("pre"):
+        return True
+    has_paragraphs = part.find("p") and not _is_mostly_links(weights[id(part)])
+    return bool(has_paragraphs and (weights[id(text)].prose < _SHORT_ARTICLE or _is_main(part.parent)))
+
+
+def _is_main(element: Tag | None) -> bool:
+    return element is not None and (element.name == "main" or element.get("role") == "main")
 
 
 def _remove_beside(core: Tag, article: Tag, around_title: set[int], weights: Weights) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from bs4 import BeautifulSoup, Tag
 
@@ -12,6 +12,7 @@ from memls.text.patterns import regex
 
 _GUTTER = regex(r"gutter|line-?n(?:o|um)|\blnt?\b", re.IGNORECASE)
 _LANGUAGE = regex(r"(?:\blang(?:uage)?-|\bhighlight[- ](?:source-)?|\bsourceCode |\bbrush: ?)([\w+#]{1,20})")
+_CODE_START = regex(r"""[^\W\d]|[#$<{\["'@]|//""")
 _CODE_NAMES = {"code", "highlight", "fragment", "listing", "syntaxhighlighter", "hljs"}
 
 
@@ -23,7 +24,9 @@ def gather_code(page: BeautifulSoup) -> None:
         language = _language(listing)
         for element in outermost(listing, _is_decoration):
             element.extract()
-        if listing.name != "pre" and (lines := _lines(listing)):
+        lines = _lines(listing)
+        _remove_line_numbers(listing)
+        if listing.name != "pre" and lines:
             text = "\n".join(_text(line).rstrip("\n") for line in lines)
         elif listing.name == "code":  # Outside a <pre>, only a <br> ends a line.
             text = re.sub(r"\n[ \t]*\n[ \t]*", "\n", _text(listing))
@@ -39,7 +42,8 @@ def _remove_gutter(table: Tag) -> None:
     if not rows or any(len(cells) != 2 or re.search(r"[^\d\s]", cells[0].get_text()) for cells in rows):
         return
     is_one_listing = len(rows) == 1 and (rows[0][1].find("pre") or rows[0][1].find(_is_listing))
-    if not is_one_listing and not all(names(code) & _CODE_NAMES for _, code in rows):
+    is_code = _is_named_as_code(table) or all(names(code) & _CODE_NAMES or code.find("pre") for _, code in rows)
+    if not (is_one_listing or is_code or table.find_parent(("pre", "code"))):
         return
     table.clear()
     table.name = "div" if is_one_listing else "pre"
@@ -53,14 +57,56 @@ def _remove_gutter(table: Tag) -> None:
 def _is_listing(element: Tag) -> bool:
     if element.name == "code":
         is_alone = element.parent and len(element.parent) <= 3 and not any(map(is_text, element.parent.contents))
-        return bool(is_alone and element.find("br"))
+        return bool(is_alone and (element.find("br") or _lines(element)))
     if element.name == "div" and _lines(element):
-        return any(names(each) & _CODE_NAMES for each in (element, *islice(element.parents, 2)))
+        return _is_named_as_code(element)
     return element.name == "pre"
 
 
+def _is_named_as_code(element: Tag) -> bool:
+    return any(names(each) & _CODE_NAMES for each in (element, *islice(element.parents, 2)))
+
+
 def _lines(element: Tag) -> list[Tag]:
-    return [child for child in children(element) if child.name == "div" and "line" in child.get_attribute_list("class")]
+    """The rows that are named as lines, or that all start with a number."""
+    rows = [child for child in children(element) if child.name == "div"]
+    if len(rows) > 1 and all(len(cells := children(row)) > 1 and _is_number(cells[0]) for row in rows):
+        return rows
+    return [row for row in rows if "line" in row.get_attribute_list("class")]
+
+
+def _is_number(element: Tag) -> bool:
+    return bool(re.fullmatch(r"\s*\d{1,7}\s*", element.string or ""))
+
+
+def _remove_line_numbers(listing: Tag) -> None:
+    """Remove cells that count the lines. Coloured numbers of the code itself have spacing or a sign after them."""
+    first = listing.find(string=is_text)
+    cell = first.parent if first else None
+    if cell is None or cell is listing or not _is_number(cell):
+        return
+    depth = len(list(cell.parents))
+    alike = (each for each in listing.find_all(cell.name) if each.get("class") == cell.get("class"))
+    cells = [each for each in alike if _is_number(each) and _opens_row(each) and len(list(each.parents)) == depth]
+    numbers = [int(each.get_text()) for each in cells]
+    is_counting = len(cells) > 1 and all(later == earlier + 1 for earlier, later in pairwise(numbers))
+    is_lone_row = numbers == [1] and cell.name not in BLOCKS and cell.parent and cell.parent.name == "div"
+    if (is_counting or is_lone_row) and any(_CODE_START.match(_text_after(each)) for each in cells):
+        for each in cells:
+            row = each.parent
+            if row and row is not listing and getattr(row.next_sibling, "name", None) == row.name == "span":
+                row.name = "div"  # Only a style ends its line.
+            each.extract()
+
+
+def _opens_row(cell: Tag) -> bool:
+    before = cell.previous_sibling
+    return before is None or getattr(before, "name", None) == "br" or str(before).rstrip(" \t").endswith("\n")
+
+
+def _text_after(cell: Tag) -> str:
+    following = cell.find_next_sibling() if cell.name in BLOCKS else cell.next_sibling
+    return following.get_text() if following else ""
 
 
 def _is_decoration(element: Tag) -> bool:

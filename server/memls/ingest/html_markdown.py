@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import islice
+from itertools import islice, takewhile
 from urllib.parse import quote, urljoin, urlsplit
 
 from bs4.element import NavigableString, PageElement, Tag
@@ -10,6 +10,7 @@ from markdownify import MarkdownConverter
 
 from memls.ingest.escaping import BLOCK_START, at_line_start, backticks, escaped, fenced
 from memls.ingest.html_formulas import FORMULA
+from memls.ingest.html_marks import TICKED, UNTICKED
 from memls.ingest.html_tables import grid, has_header
 from memls.ingest.html_tree import BLOCKS, CONTAINERS, attribute, is_text
 from memls.text.patterns import regex
@@ -17,6 +18,7 @@ from memls.text.prose import one_line, table_cell
 
 _ACTIVE_IN_TEX = regex(r"<(?=\S)|\](?=[(\[:])|\[(?=[\[^])")
 _UNSAFE_IN_ADDRESS = regex(r"[\s<>()\[\]\\`\"|]")
+_BOX = regex(rf"\A\s*([{TICKED}{UNTICKED}])\s*")
 _CODE_TAGS = ("code", "tt", "kbd", "samp")
 _CONVERTED = BLOCKS.union(
     (
@@ -30,7 +32,6 @@ _CONVERTED = BLOCKS.union(
         "em",
         "var",
         "s",
-        "del",
         "q",
         "sub",
         "sup",
@@ -41,8 +42,8 @@ _CONVERTED = BLOCKS.union(
 )
 _LOOK_BACK = 200
 _SCHEMES = ("", "http", "https", "ftp", "mailto")
-_CODE_EDGE = "\0"
-"""Marks both ends of a code span, because two spans that touch would run together. No page holds this character."""
+_EDGE = "\0"
+"""Marks both ends of code or struck text, because two that touch would run together. No page holds this character."""
 
 Parents = set[str]
 
@@ -76,6 +77,11 @@ def _starts_line(node: PageElement) -> bool:
     return True
 
 
+def _precedes_link(node: PageElement) -> bool:
+    between = takewhile(lambda each: not is_text(each), node.next_elements)
+    return any(isinstance(each, Tag) and each.name == "a" for each in between)
+
+
 def _block_of(node: PageElement) -> Tag | None:
     return next((each for each in node.parents if each.name in BLOCKS), None)
 
@@ -99,7 +105,7 @@ class ArticleConverter(MarkdownConverter):
             elif element.name not in _CONVERTED:
                 element.name = "span"
         text: str = self.convert_soup(article)
-        return text.replace(_CODE_EDGE * 2, " ").replace(_CODE_EDGE, "").strip()
+        return text.replace(_EDGE * 2, " ").replace(_EDGE, "").strip()
 
     def process_text(self, el: NavigableString, parent_tags: Parents) -> str:
         text: str = super().process_text(el, parent_tags)  # type: ignore[misc]
@@ -108,14 +114,16 @@ class ArticleConverter(MarkdownConverter):
         if "_inline" not in parent_tags and (text[:1] == " " or BLOCK_START.match(text)) and _starts_line(el):
             text = at_line_start(text.lstrip(" "))
         # Before a link, an exclamation mark would make it an image.
-        return f"{text[:-1]}\\!" if text.endswith("!") and getattr(el.next_element, "name", "") == "a" else text
+        return f"{text[:-1]}\\!" if text.endswith("!") and _precedes_link(el) else text
 
     def escape(self, text: str, parent_tags: Parents) -> str:
         return escaped(text)
 
     convert_b = convert_strong = _emphasis("**", "b", "strong")
     convert_i = convert_em = convert_var = _emphasis("*", "i", "em", "var")
-    convert_s = convert_del = _emphasis("~~", "s", "del")
+
+    def convert_s(self, el: Tag, text: str, parent_tags: Parents) -> str:
+        return _wrapped(text, f"{_EDGE}~~", f"~~{_EDGE}")
 
     def convert_sup(self, el: Tag, text: str, parent_tags: Parents) -> str:
         if el.find("a") or el.find_parent("a"):  # The mark of a footnote.
@@ -129,7 +137,7 @@ class ArticleConverter(MarkdownConverter):
         if "_noformat" in parent_tags:
             return text
         ticks, gap = backticks(text, 1), " " * ("`" in text)
-        return _wrapped(re.sub(r"\s+", " ", text), _CODE_EDGE + ticks + gap, gap + ticks + _CODE_EDGE)
+        return _wrapped(re.sub(r"\s+", " ", text), _EDGE + ticks + gap, gap + ticks + _EDGE)
 
     def convert_pre(self, el: Tag, text: str, parent_tags: Parents) -> str:
         code = re.sub(r"\A(?:[ \t]*\n)+", "", el.get_text()).rstrip()
@@ -203,6 +211,8 @@ class ArticleConverter(MarkdownConverter):
             self._numbers[id(el.parent)], bullet = number, f"{number}."
         if not text.strip():
             return ""
+        if "_inline" not in parent_tags:
+            text = _BOX.sub(lambda box: "[x] " if box[1] == TICKED else "[ ] ", text)
         return f" {bullet} {text}" if "_inline" in parent_tags else f"\n{_indented(text.strip(), bullet + ' ')}\n"
 
     convert_dt = convert_li

@@ -10,15 +10,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
-import webencodings
-
 from memls.files.folders import absolute
+from memls.ingest.decoding import decode
 from memls.ingest.pdf import read_pdf
 from memls.model.errors import Refusal
 from memls.model.source import Source
 from memls.syntax.markdown import parse
 from memls.text import paths
-from memls.text.lines import BOM
 from memls.text.patterns import regex
 from memls.text.prose import counted
 
@@ -93,7 +91,7 @@ def _read_file(path: str, folder: str) -> Source:
         return read_pdf(data, uri)
     if path.lower().endswith(_HTML_SUFFIXES):
         return _read_page(data, None, uri)
-    return Source(_decode(data, "utf-8", uri), uri)
+    return _read_text(data, "utf-8", uri)
 
 
 def _read_url(url: str, transport: "BaseTransport | None") -> Source:
@@ -108,7 +106,7 @@ def _read_url(url: str, transport: "BaseTransport | None") -> Source:
         return read_pdf(download.data, uri)
     if download.content_type in _HTML_TYPES or urlsplit(download.url).path.lower().endswith(_HTML_SUFFIXES):
         return _read_page(download.data, download.charset, uri, _without_credentials(download.url))
-    return Source(_decode(download.data, download.charset, uri), uri)
+    return _read_text(download.data, download.charset, uri)
 
 
 def _read_page(data: bytes, charset: str | None, uri: str, base_url: str = "") -> Source:
@@ -212,18 +210,10 @@ def _limited(chunks: Iterable[bytes], deadline: float = float("inf")) -> bytes:
     return bytes(data)
 
 
-def _decode(data: bytes, charset: str | None, uri: str) -> str:
-    # Servers say Latin-1 for Windows-1252, which adds signs such as the euro.
-    known = webencodings.lookup(charset or "") or webencodings.UTF8
-    encoding = known.name
-    try:
-        text: str = known.codec_info.decode(data)[0]
-    except UnicodeError:
-        raise Refusal(
-            "unreadable", f"{uri} is not {encoding.upper()} text. Convert it to UTF-8 text, then retry."
-        ) from None
-    if "\0" in text:
-        raise Refusal("unreadable", f"{uri} is binary, not text. Convert it to UTF-8 text, then retry.")
-    if not text.removeprefix(BOM).strip():
+def _read_text(data: bytes, charset: str | None, uri: str) -> Source:
+    text, fault = decode(data, charset, uri)
+    if fault:
+        raise Refusal("unreadable", f"{fault}. Convert it to UTF-8 text, then retry.")
+    if not text.strip():
         raise Refusal("unreadable", f"{uri} is empty. Give a source that has text.")
-    return text
+    return Source(text, uri)
