@@ -23,6 +23,7 @@ def under(folder, files):
         ({"kb/index.md": "", "kb/log.md": ""}, "wiki /kb"),
         ({"kb/index.md": "", "raw/a.md": ""}, "wiki /kb"),
         ({"index.md": "", "log.md": "", "wiki/a.md": ""}, "wiki /wiki"),
+        ({"wiki/_index.md": "- [[a]]\n- [B](t/b.md)\n", "wiki/t/_index.md": ""}, "wiki /wiki"),
         ({"kb/index.md": "", "kb/log.md": "", "kb/sub/index.md": ""}, "wiki /kb"),
         ({"kb/index.md": "", "kb/log.md": "", "kb/a.md": "---\ntype: x\nverified: true\n---\n"}, "wiki /kb"),
         (SCOPE, "scope /memory/garden/entries"),
@@ -56,6 +57,7 @@ def test_a_layout_is_recognised(project, files, expected):
     [
         {"README.md": DEAD, "docs/index.md": DEAD, "docs/guide.md": "---\ntype: docs\n---\n", "CHANGELOG.md": ""},
         {"docs/INDEX.md": DEAD, "docs/guide.md": "# Guide\n"},
+        {"content/wiki/_index.md": "---\ntitle: Wiki\n---\nWelcome.\n", "content/wiki/a.md": DEAD},
         {"docs/MEMORY.md": "# How the allocator works\n" + DEAD, "docs/cpu.md": ""},
         {"src/memory/README.md": DEAD, "src/memory/pool.c": ""},
         {".claude/agents/critic.md": note("critic", "Reviews", DEAD)},

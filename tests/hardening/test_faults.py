@@ -152,6 +152,7 @@ async def test_an_agents_write_finds_the_entry_that_a_killed_move_had_taken(proj
 def test_an_operation_edits_no_note_that_leads_out_of_the_store(project, tmp_path):
     path = project.write(AGENT).root / "memory/release.md"
     path.symlink_to(path.rename(tmp_path / "elsewhere.md"))
+    project.do("allow")
     assert "outside the store" in project.refused("move memory/database.md memory/orders.md")
     preview = project.run("move memory/database.md memory/orders.md --dry-run")
     assert (preview.status, preview.out) == (2, "") and "outside the store" in preview.err

@@ -47,6 +47,15 @@ def test_a_bare_check_reads_it_and_says_so(project, memory):
     assert project.faults(".") == []
 
 
+@pytest.mark.parametrize("is_inside", [True, False])
+def test_it_is_held_against_its_project_from_anywhere(project, memory, tmp_path, monkeypatch, is_inside):
+    project.commit({"src/oven.py": "def heat_up():\n    pass\n"})
+    project.commit({"src/oven.py": "x = 1\n"})
+    project.append(memory / "kiln.md", "Call `heat_up()` first.\n")
+    monkeypatch.chdir(memory if is_inside else tmp_path)
+    assert "code-drift" in [each["rule"] for each in project.check("" if is_inside else str(memory))]
+
+
 def test_with_nothing_to_check_it_says_where_it_looked(project, home):
     result = project.run("check")
     assert (result.status, "passed" in result.out) == (0, False)

@@ -114,7 +114,8 @@ def test_the_first_file_of_a_new_wiki_cannot_claim_to_be_verified(project):
 
 async def test_a_linked_file_outside_the_project_is_never_quoted(project, tmp_path):
     index = AGENT["memory/MEMORY.md"] + "- [x](../../diary.md) — x\n"
-    project.write(AGENT | {tmp_path / "diary.md": "Dear wombat: " + ORDER})
+    project.write(AGENT | {tmp_path / "diary.md": "Dear wombat: " + ORDER, "memory/MEMORY.md": index}).do("allow")
+    project.write(AGENT)
     respond(payload(project, "memory/MEMORY.md", content=index))
     project.write({"memory/MEMORY.md": index})
     said = respond(payload(project, "memory/MEMORY.md", "PostToolUse", content=index))["additionalContext"]

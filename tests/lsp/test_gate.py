@@ -10,9 +10,9 @@ RELEASE, DATABASE, INDEX = "memory/release.md", "memory/database.md", "memory/ME
 
 
 def link_out(project, name):
-    """Keep the file outside the project, and leave a symlink in its place."""
+    """Keep the file outside the store, and leave a symlink in its place."""
     path = project.root / name
-    path.symlink_to(path.rename(project.root.parent / "elsewhere.md"))
+    path.symlink_to(path.rename(project.root / "elsewhere.md"))
 
 
 def test_no_fix_is_offered_for_a_note_that_leads_out_of_the_store(start, project):

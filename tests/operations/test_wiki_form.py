@@ -130,6 +130,8 @@ def test_a_page_cites_as_its_neighbours_do(project, usual, written, newline):
             "- **2026-11-02** — Lint — b\n- **2026-11-01** — Ingest — a\n",
             "- **2026-12-25** — Ingest — {line}\n- **2026-11-02** — Lint — b\n- **2026-11-01** — Ingest — a\n",
         ),
+        ("- 2026-11-01：添加了一页\n", "- 2026-11-01：添加了一页\n- 2026-12-25：Ingest: {line}\n"),
+        ("2026-11-01 → read a\n", "2026-11-01 → read a\n\n2026-12-25 → ingest: {line}\n"),
         ("## 2026-11-01\n- ingest: a\n", "## 2026-11-01\n- ingest: a\n\n## 2026-12-25\n- ingest: {line}\n"),
         ("## [2026-12-25]\n\n- **lint:** a\n", "## [2026-12-25]\n\n- **lint:** a\n- **ingest:** {line}\n"),
         (

@@ -1,12 +1,14 @@
 """Reading mem-router's `.mem.yaml`."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from memls.config.toml_file import folder_help, invalid, syntax_help
+from memls.config.toml_file import folder_help, invalid, outside_message, syntax_help
 from memls.files.folders import located
 from memls.model.bases import BaseSpec, PathStyle, SchemaReference
 from memls.model.finding import Finding
+from memls.model.host import ALLOW_HELP
 from memls.syntax.document import Field
 from memls.syntax.frontmatter import duplicate_keys
 from memls.syntax.yaml_tree import YamlError, read_yaml
@@ -20,16 +22,26 @@ _STYLES: tuple[PathStyle, ...] = ("directory", "dotted")
 class MemYaml:
     path: str
     text: str
+    may_name: Callable[[str], bool]
     bases: list[BaseSpec] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    outside: list[Finding] = field(default_factory=list)
+    """The places that wait for the user's leave. They are no mistake, so the other bases stay open."""
+
+    def is_in_reach(self, place: Field) -> bool:
+        if self.may_name(_located(self, place.text.strip())):
+            return True
+        span = place.start, line_end(self.text, place.start)
+        self.outside.append(invalid(self.path, span, outside_message(place.text), ALLOW_HELP))
+        return False
 
     def report(self, place: Field, message: str, help: str) -> None:
         start = place.start if place.text else place.key_start
         self.findings.append(invalid(self.path, (start, line_end(self.text, start)), message, help))
 
 
-def read_mem_yaml(path: str, text: str) -> MemYaml:
-    config = MemYaml(path, text)
+def read_mem_yaml(path: str, text: str, may_name: Callable[[str], bool]) -> MemYaml:
+    config = MemYaml(path, text, may_name)
     try:
         root = read_yaml(text) or Field("", 0, 0, 0, "")
     except YamlError as error:
@@ -73,6 +85,11 @@ def _base(config: MemYaml, base: Field) -> BaseSpec | None:
     root = _located(config, text("root"))
     if not os.path.isdir(root):
         config.report(base.child("root") or base, f"The root `{text('root')}` does not exist", folder_help(root))
+        return None
+    schemas = base.child("schemas")
+    places = [base.child("root"), *(schema.child("path") for schema in (schemas.children if schemas else ()))]
+    # Each is asked, so that one confirmation covers them all.
+    if [place for place in places if place and place.text and not config.is_in_reach(place)]:
         return None
     aliases = tuple(alias.text for alias in found.items) if (found := base.child("aliases")) else ()
     return BaseSpec(text("name"), text("description"), root, config.path, style, text("skill"), aliases, references)

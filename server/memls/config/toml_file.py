@@ -4,13 +4,14 @@ import os
 import re
 import shlex
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from memls.files.folders import located, path_on_disk
 from memls.layouts import LAYOUTS
 from memls.model.finding import SEVERITIES, Finding, Severity
+from memls.model.host import ALLOW_HELP
 from memls.model.settings import Level, Limits
 from memls.rules.catalogue import RULES
 from memls.text import paths
@@ -84,12 +85,20 @@ def _split_command(line: str) -> list[str]:
     return list(words)
 
 
-def read_config(path: str, text: str, is_users_own: bool = False) -> Config:
-    return _Reader(path, text, is_users_own).read()
+def read_config(
+    path: str, text: str, is_users_own: bool = False, may_name: Callable[[str], bool] = lambda place: True
+) -> Config:
+    return _Reader(path, text, is_users_own, may_name).read()
+
+
+def outside_message(written: str) -> str:
+    """It quotes the path as it is written, since a report may be published and the real one is the user's."""
+    return f"Not read: `{written}` lies outside the project"
 
 
 class _Reader:
-    def __init__(self, path: str, text: str, is_users_own: bool) -> None:
+    def __init__(self, path: str, text: str, is_users_own: bool, may_name: Callable[[str], bool]) -> None:
+        self._may_name = may_name
         self.path = path
         self.text = text
         self.is_users_own = is_users_own
@@ -123,9 +132,10 @@ class _Reader:
             self._limit(name, value)
         for table in self._typed(top, "accept", list, []):
             self._accept(self._table(table, ("rule", "path", "digest", "reason"), "accept"))
-        self.config.schema_folders = [self._located(str(folder)) for folder in self._typed(top, "schemas", list, [])]
+        schemas = map(str, self._typed(top, "schemas", list, []))
+        self.config.schema_folders = [self._located(folder) for folder in schemas if self._is_in_reach(folder)]
         self.config.excluded = [str(glob).replace("\\", "/") for glob in self._typed(top, "exclude", list, [])]
-        if baseline := self._typed(top, "baseline", str, ""):
+        if (baseline := self._typed(top, "baseline", str, "")) and self._is_in_reach(baseline):
             self.config.baseline = self._located(baseline)
         return self.config
 
@@ -150,7 +160,7 @@ class _Reader:
             self._report(layout, f"`{layout}` is not a layout", f"Use one of {', '.join(LAYOUTS)}")
         elif not os.path.isdir(path := self._located(written)):
             self._report(written, f"The store's folder `{written}` does not exist", folder_help(path))
-        else:
+        elif self._is_in_reach(written):
             pairs = tuple((str(prefix), str(meant)) for prefix, meant in prefixes.items())
             name, require_trust = self._typed(table, "name", str, ""), self._typed(table, "require-trust", bool, False)
             self.config.stores.append(DeclaredStore(path, layout, name, pairs, require_trust))
@@ -210,6 +220,12 @@ class _Reader:
         }
         self._report(key, f"`{key}` must be {forms.get(kind, 'a string')}", "Correct it")
         return default
+
+    def _is_in_reach(self, written: str) -> bool:
+        if self.is_users_own or self._may_name(self._located(written)):
+            return True
+        self._report(written, outside_message(written), ALLOW_HELP)
+        return False
 
     def _located(self, written: str) -> str:
         return located(paths.parent(self.path), written.replace("\\", "/"))

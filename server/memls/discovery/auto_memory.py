@@ -4,6 +4,8 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from memls.files.folders import absolute, resolved
@@ -60,6 +62,32 @@ def auto_memory(host: Host, folder: str) -> AutoMemory:
     name = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     name = name or project_slug(main_checkout(host, project))
     return AutoMemory(paths.join(claude_folder(), "projects", name, "memory"), project, is_enabled, refused)
+
+
+def project_of_memory(folder: str) -> str | None:
+    """The project whose auto-memory `folder` is, by the slug in its path. None if there is no such project here."""
+    if not is_in_claude_projects(folder):
+        return None
+    slug = paths.name(paths.parent(folder))
+    top = f"{slug[0]}:/" if slug[1:3] == "--" and os.sep != "/" else "/"
+    return next(_folders_with_slug(top, slug), None)
+
+
+def is_in_claude_projects(folder: str) -> bool:
+    """Whether `folder` is where Claude Code keeps the memory of some project by default."""
+    return paths.name(folder) == "memory" and paths.parent(paths.parent(folder)) == f"{claude_folder()}/projects"
+
+
+def _folders_with_slug(folder: str, slug: str) -> Iterator[str]:
+    """A slug cannot be read backwards, since a dash stands for any mark. So the disk is searched along it."""
+    own = project_slug(folder)
+    if own == slug:
+        yield folder
+    elif slug[:_LONGEST_SLUG].startswith(own[:_LONGEST_SLUG]):
+        with suppress(OSError), os.scandir(folder) as children:
+            below = sorted(child.name for child in children if child.is_dir(follow_symlinks=False))
+            for name in below:
+                yield from _folders_with_slug(paths.join(folder, name), slug)
 
 
 def read_settings(host: Host, path: str) -> dict[str, Any]:

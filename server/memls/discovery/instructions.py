@@ -51,7 +51,8 @@ def files_in(host: Host, sources: Iterable[Files | Rules], folder: str, is_top: 
             yield from (Found(path, source) for path in below if path.endswith(source.suffix))
             continue
         named = (paths.join(folder, name) for name in source.names if _top(name) in listing)
-        present = [path for path in named if is_file(host, path)]
+        # A project's settings can add names, and one with `..` must not lead out of it.
+        present = [path for path in named if paths.within(path, folder) and is_file(host, path)]
         if source.takes_first and present:
             yield Found(present[0], source, tuple(present[1:]))
         else:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from memls.config import toml_file as toml
@@ -10,9 +11,11 @@ from memls.config.baseline import read_baseline
 from memls.config.mem_yaml import read_mem_yaml
 from memls.config.schemas import resolve_base
 from memls.config.toml_file import Config, DeclaredStore, invalid, read_config
-from memls.discovery.auto_memory import auto_memory, claude_folder
+from memls.discovery.auto_memory import auto_memory, claude_folder, is_in_claude_projects, project_of_memory
 from memls.discovery.instructions import ProjectInstructions
-from memls.files.folders import absolute, config_folder, resolved
+from memls.files.boundary import allowed_file
+from memls.files.folders import config_folder, resolved
+from memls.files.folders import home_folder as home_folder
 from memls.files.host import DiskHost
 from memls.layouts import LAYOUTS
 from memls.layouts.agent import Agent
@@ -23,7 +26,7 @@ from memls.layouts.plain import Plain
 from memls.model.bases import BaseSpec
 from memls.model.errors import Refusal
 from memls.model.finding import Finding
-from memls.model.host import Host, Unreadable, repository_of, subfolders
+from memls.model.host import ALLOW_HELP, LEADS_OUT, Host, Unreadable, repository_of, subfolders
 from memls.model.instructions import InstructionFile
 from memls.model.layout import Layout
 from memls.model.settings import Baseline, Limits, Settings
@@ -43,10 +46,6 @@ class StoreSpec(NamedTuple):
     name: str = ""
 
 
-def home_folder() -> str:
-    return absolute(os.path.expanduser("~"))
-
-
 def project_of(host: Host, folder: str) -> str:
     """The root of the repository around `folder`, or else `folder`.
 
@@ -62,10 +61,13 @@ class Discovery:
     def __init__(self, host: DiskHost, working_folders: Iterable[str] = ()) -> None:
         self.host = host
         self._working_folders = working_folders = list(working_folders)
+        host.boundary.refused.clear()
+        for folder in working_folders:
+            host.boundary.enter(folder)
         self.auto_memories = {found.folder: found for found in (auto_memory(host, each) for each in working_folders)}
         """Claude Code's memory for each working folder, by the memory's folder."""
         self.findings: dict[str, list[Finding]] = {}
-        """The findings of each configuration file that was read."""
+        """The findings of each configuration file that was read, and of each symlink that was not followed."""
         self.walked: set[str] = set()
         self.bases: dict[str, BaseSpec] = {}
         """The declared bases, by root."""
@@ -95,7 +97,8 @@ class Discovery:
         )
         if is_folder and descend:
             self._walk(target)
-        if is_folder and plain_if_empty and not any(_overlaps(each, target) and each.folders for each in self._layouts):
+        is_empty = not any(_overlaps(each, target) and each.folders for each in self._layouts)
+        if is_folder and plain_if_empty and is_empty:
             self._layouts = {each: None for each in self._layouts if not _overlaps(each, target)}
             self._layouts[Plain.at(self.host, target)] = None
 
@@ -115,7 +118,21 @@ class Discovery:
         for project, folders in self._projects.items():
             if not paths.within(project, claude_folder()):
                 specs = self._with_instructions(specs, project, ProjectInstructions(self.host, project, folders).files)
+        self._report_links_out(specs)
         return specs
+
+    def _report_links_out(self, specs: list[StoreSpec]) -> None:
+        """A store reports its own files and folders. Any other link would be passed over in silence."""
+        for path in list(self.host.boundary.refused):
+            # An editor watches the folders of these files, and so learns when the user allows a place.
+            self.findings.setdefault(allowed_file(), [])
+            is_a_stores = any(
+                path in spec.layout.folders or (paths.is_markdown(path) and _owns(spec, path)) for spec in specs
+            )
+            if self.host.link_out(path) == path and not is_a_stores:
+                self.findings[path] = [
+                    Finding(path, 0, 0, "unreadable-file", "error", f"Not checked: {LEADS_OUT}", ALLOW_HELP)
+                ]
 
     def _with_instructions(
         self, specs: list[StoreSpec], project: str, files: dict[str, InstructionFile]
@@ -211,13 +228,14 @@ class Discovery:
             waiting += ((each, project) for each in reversed(below))
 
     def _linked_stores(self, folder: str, top: str) -> Iterator[str]:
-        """The memory folders in `folder` that are symlinks to somewhere outside the search."""
+        """The memory folders in `folder` that are symlinks to somewhere outside the search, where memls may go."""
         for name, kind in self.host.listing(folder).items():
             if kind == "linked folder" and (
                 named_for_memory(name) or paths.join(folder, name) in self.configured_folders()
             ):
                 real, real_top = resolved(path := paths.join(folder, name)), resolved(top)
-                if not paths.within(real, real_top) and not paths.within(real_top, real) and self._identify(path):
+                is_elsewhere = not paths.within(real, real_top) and not paths.within(real_top, real)
+                if is_elsewhere and self._identify(path):
                     yield path
 
     def _is_claimed(self, folder: str) -> bool:
@@ -239,10 +257,8 @@ class Discovery:
         return memory is not None and (is_default or not paths.within(folder, memory.project))
 
     def auto_memory_layout(self, folder: str) -> Layout:
-        layout = Agent.at(self.host, folder)
-        return (
-            replace(layout, project=self.auto_memories[folder].project) if self._is_kept_elsewhere(folder) else layout
-        )
+        project = self.auto_memories[folder].project if self._is_kept_elsewhere(folder) else project_of_memory(folder)
+        return replace(Agent.at(self.host, folder), project=project or "")
 
     def search_auto_memories(self) -> list[str]:
         """Search the auto-memories, and return their folders. One that is a symlink to a known store is left out."""
@@ -254,13 +270,16 @@ class Discovery:
         return folders
 
     def _identify(self, folder: str) -> Layout | None:
+        if self.host.link_out(folder):
+            return None
         declared = self._declared.get(folder)
         if declared and declared.layout:
             return LAYOUTS[declared.layout].at(self.host, folder)
         if folder in self.bases:
             return Base.at(self.host, folder)
-        has_notes = folder in self.auto_memories and any(map(paths.is_markdown, self.host.listing(folder)))
-        if self._is_kept_elsewhere(folder):
+        is_memory = folder in self.auto_memories or is_in_claude_projects(folder)
+        has_notes = is_memory and any(map(paths.is_markdown, self.host.listing(folder)))
+        if self._is_kept_elsewhere(folder) or is_in_claude_projects(folder):
             return self.auto_memory_layout(folder) if has_notes else None
         found = next(filter(None, (layout.detect(self.host, folder) for layout in LAYOUTS.values())), None)
         if has_notes and (found is None or found.links_only):
@@ -278,7 +297,8 @@ class Discovery:
 
     def _read_toml(self, path: str, is_users_own: bool = False) -> Config:
         text = self._text(path)
-        config = Config() if text is None else read_config(path, text, is_users_own)
+        may_name = partial(self.host.may_name, paths.parent(path))
+        config = Config() if text is None else read_config(path, text, is_users_own, may_name)
         if text is not None:
             self.findings[path] = config.findings
         if config.baseline:
@@ -293,8 +313,8 @@ class Discovery:
     def _read_bases(self, path: str) -> None:
         if path in self.findings or (text := self._text(path)) is None:
             return
-        config = read_mem_yaml(path, text)
-        self.findings[path] = list(config.findings)
+        config = read_mem_yaml(path, text, partial(self.host.may_name, paths.parent(path)))
+        self.findings[path] = [*config.findings, *config.outside]
         tomls = [
             self._configs[above] for above in self._searched_ancestors(paths.parent(path)) if above in self._configs
         ]

@@ -74,7 +74,7 @@ def reach_everything(workspace: Workspace, folder: str) -> None:
 def named_store(workspace: Workspace, folder: str, written: str) -> Store:
     """The store with this path or name. A name is that of a declared store, a base or alias, or a scope by tier."""
     if os.path.exists(path := located(folder, written)):
-        workspace.reach(path)
+        workspace.reach_named(path)
         if not stores_at(workspace, path) and not _by_name(workspace, folder, written):
             workspace.reach(path, named=True)
         if found := stores_at(workspace, path):

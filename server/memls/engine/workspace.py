@@ -1,5 +1,6 @@
 """The stores in reach of some folders, kept in step with the disk and the editor's buffers."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
@@ -17,7 +18,7 @@ from memls.layouts import LAYOUTS
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.finding import Finding, Related
-from memls.model.host import Unreadable
+from memls.model.host import ALLOW_HELP, Unreadable
 from memls.model.layout import Layout
 from memls.model.plan import Plan
 from memls.model.settings import Baseline, Level
@@ -70,7 +71,24 @@ class Workspace:
         """The buffers whose latest text the stores have yet to take in. `catch_up` gives it to them."""
         self._planned: list[Layout] = []
         self.buffers = Buffers(self.host)
+        for path in self.named:
+            self._take_named(path)
         self.discover()
+
+    def _take_named(self, path: str) -> None:
+        """The user's argument may lead where a project may not. Outside git, a folder elsewhere is a project too."""
+        self.host.boundary.permit(path)
+        if not any(paths.within(path, folder) for folder in self.working_folders):
+            self.host.boundary.enter(path if os.path.isdir(path) else paths.parent(path))
+
+    def reach_named(self, path: str) -> None:
+        """Load the stores at a path that the caller has written."""
+        if not self.fence:
+            is_behind_link = bool(self.host.link_out(path))
+            self._take_named(path)
+            if is_behind_link:
+                self.discover()
+        self.reach(path)
 
     @classmethod
     def around(cls, folder: str, today: date | None = None) -> Self:
@@ -166,6 +184,8 @@ class Workspace:
 
     def expect(self, layout: Layout) -> Store:
         """Load a store that an operation is about to create."""
+        if link := self.host.link_out(layout.root):
+            raise Refusal("protected", f"{link} leads out of the project. {ALLOW_HELP}.")
         self._planned.append(layout)
         self.discover()
         return next(store for store in self.stores if store.layout.pages == layout.pages)
@@ -236,6 +256,8 @@ class Workspace:
         store = self.store_for(path)
         if store and store.loaded_text(path) and path not in self.typed_ahead:
             return store.entry(path).document.lines
+        if (reporter := self.reporter_of(path)) and not reporter.store.may_read(path):
+            return LineIndex("")
         try:
             return LineIndex(self.host.read(path, store.settings.limits.file_bytes if store else MAX_BYTES * 8))
         except Unreadable:

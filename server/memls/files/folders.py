@@ -53,6 +53,10 @@ def path_on_disk(path: str) -> str | None:
     return next((paths.join(folder, other) for other in sorted(names) if paths.nfc(other).casefold() == wanted), None)
 
 
+def home_folder() -> str:
+    return absolute(os.path.expanduser("~"))
+
+
 def cache_folder() -> str:
     return absolute(user_cache_dir("memls", appauthor=False))
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from memls.files.boundary import Boundary, allowed_file
 from memls.files.folders import resolved
 from memls.files.templates import MAX_OUTPUT, render
 from memls.git.commands import committed, files_ever_under, ignored, line_dates, tracks
 from memls.model.errors import Refusal
-from memls.model.host import Kind, Unreadable
+from memls.model.host import LEADS_OUT, Kind, Unreadable
 from memls.text import paths
 from memls.text.prose import loose
 
@@ -52,6 +53,8 @@ class DiskHost:
         """The signature of each file from just before it was read."""
         self.unsettled: set[str] = set()
         """Files that were read so soon after a write that their signatures prove nothing."""
+        self.boundary = Boundary()
+        self._allowed = signature(allowed_file())
         self._listings: dict[str, dict[str, Kind]] = {}
         self._unlistable: set[str] = set()
         self._ignored: dict[str, bool] = {}
@@ -59,11 +62,19 @@ class DiskHost:
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
         if (known := self._listings.get(folder)) is None:
+            if self.link_out(folder):
+                return {}
             known = self._listings[folder] = self._list(folder)
         return known
 
     def is_unlistable(self, folder: str) -> bool:
-        return not self.listing(folder) and folder in self._unlistable
+        return not self.listing(folder) and (folder in self._unlistable or bool(self.link_out(folder)))
+
+    def link_out(self, path: str) -> str:
+        return self.boundary.link_out(path)
+
+    def may_name(self, folder: str, path: str) -> bool:
+        return self.boundary.may_name(folder, path)
 
     def kind(self, path: str) -> Kind | None:
         return "folder" if path == paths.parent(path) else self.listing(paths.parent(path)).get(paths.name(path))
@@ -76,6 +87,12 @@ class DiskHost:
         return self.read_disk(path, limit)
 
     def read_disk(self, path: str, limit: int) -> str:
+        is_refused = self.link_out(path)
+        if is_refused or path in self.boundary.followed:
+            # The user may give or take back leave at any time, so no cache may keep this answer.
+            self.unsettled.add(path)
+        if is_refused:
+            raise Unreadable(LEADS_OUT)
         known = signature(path)
         # What was worked out from an earlier reading may still be in use, so the earlier signature stands.
         if self.signatures.setdefault(path, known) == known and known and is_recent(known):
@@ -99,6 +116,8 @@ class DiskHost:
     def head(self, path: str) -> str:
         if path in self.buffers:
             return self.buffers[path][:_HEAD_BYTES]
+        if self.link_out(path):
+            return ""
         try:
             with open(path, "rb") as file:
                 return file.read(_HEAD_BYTES).decode(errors="replace")
@@ -144,7 +163,11 @@ class DiskHost:
 
     def refresh(self, hints: Iterable[str] | None = None) -> Changes:
         """Look again at the paths in `hints`, or at everything, and return what has changed."""
+        self.boundary.forget()
         changes = self._refresh_all() if hints is None else self._refresh_paths(set(hints))
+        if (allowed := signature(allowed_file())) != self._allowed:
+            self._allowed = allowed
+            self._look_at_everything_again(changes)
         if hints is None or any(paths.name(path) == ".gitignore" for path in changes.files):
             self._ignored.clear()
         if any(self.kind(path) is None for path in changes.files) or changes.folders:
@@ -153,6 +176,11 @@ class DiskHost:
             self.signatures.pop(path, None)
             self.unsettled.discard(path)
         return changes
+
+    def _look_at_everything_again(self, changes: Changes) -> None:
+        changes.files.update(self.signatures, self.unsettled, self.boundary.refused)
+        changes.folders.update(self._listings, filter(os.path.isdir, self.boundary.refused))
+        self._listings.clear()
 
     def _refresh_all(self) -> Changes:
         modified = {path for path, known in self.signatures.items() if signature(path) != known}
@@ -203,6 +231,8 @@ class DiskHost:
     def _list(self, folder: str) -> dict[str, Kind]:
         found: dict[str, Kind] = {}
         self._unlistable.discard(folder)
+        if self.link_out(folder):
+            return found
         try:
             with os.scandir(folder + "/" if folder.endswith(":") else folder) as children:
                 for child in children:

@@ -26,6 +26,7 @@ _LONGEST_IGNORE_FILE = 100_000
 _RAW_FIELDS = ("collected", "source uri", "sha-256", "collector", "trust")
 _ARTICLE_FIELDS = ("raw", "updated", "trust", "sources (sha-256)")
 _ANSWER_FIELDS = ("sources", "archived")
+_ROW = re.compile(r"^(?:[-*+]|\|) *\**(?:\[\[|\[[^\]\n]*\]\([^):\n]*\.md\))", re.MULTILINE)
 _ADOPTED = re.compile(r"\badopt\W{1,8}fields added to \d", re.IGNORECASE)
 
 
@@ -46,11 +47,8 @@ class Wiki(Layout):
             return cls.at(host, folder)
         if not _index_in(host, folder):
             return None
-        return (
-            cls.at(host, folder)
-            if _has_companions(host, folder) or _has_companions(host, paths.parent(folder))
-            else None
-        )
+        is_wiki = _has_own_sub_index(host, folder) or any(_has_companions(host, each) for each in _places(host, folder))
+        return cls.at(host, folder) if is_wiki else None
 
     @classmethod
     def at(cls, host: Host, folder: str) -> Self:
@@ -64,7 +62,7 @@ class Wiki(Layout):
         pages = inner or (paths.join(folder, "mem") if is_new else folder)
         index = index or paths.join(pages, "index.md")
         home = paths.parent(index)
-        places = (home, paths.parent(home))
+        places = _places(host, home)
         log = next(
             filter(None, (named(host, place, "log.md") for place in (pages, *places))), paths.join(home, "log.md")
         )
@@ -183,7 +181,28 @@ def _ignored_raw_folder(host: Host, folder: str) -> str | None:
 def _index_in(host: Host, folder: str) -> str | None:
     """The wiki's index in `folder`, if any. `INDEX.md` belongs to other layouts unless `raw/` stands beside it."""
     index = named(host, folder, "index.md")
+    if index is None and _has_own_sub_index(host, folder):
+        return paths.join(folder, "_index.md")
     return index if index and (paths.name(index) != "INDEX.md" or is_folder(host, folder, "raw")) else None
+
+
+def _has_own_sub_index(host: Host, folder: str) -> bool:
+    """Whether it is a `wiki/` that `_index.md` lists. Each folder of a Hugo site has that file, but as its opening."""
+    if (
+        paths.name(folder).lower() != "wiki"
+        or "_index.md" not in host.listing(folder)
+        or named(host, folder, "index.md")
+    ):
+        return False
+    return len(_ROW.findall(host.head(paths.join(folder, "_index.md")))) > 1
+
+
+def _places(host: Host, home: str) -> tuple[str, ...]:
+    """Where the log and the raw folder may be: beside the index, or one level up if the project may go there."""
+    above = paths.parent(home)
+    companions = (paths.join(above, name) for name in host.listing(above) if name.lower() in ("log.md", *_RAW_FOLDERS))
+    refused = [path for path in companions if not host.may_name(home, path)]
+    return (home,) if refused else (home, above)
 
 
 def _has_companions(host: Host, folder: str) -> bool:

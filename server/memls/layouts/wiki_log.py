@@ -17,11 +17,13 @@ _DATED_LINE = re.compile(
     r"(?<![^\r\n\ufeff])(?P<marker>#{1,6} |[-*+] |\| ?|)(?P<open>[\[*`]{0,3})(?P<day>\d{4}-\d\d-\d\d)"
     r"(?P<time>[ T]\d\d:\d\d(?::\d\d)?)?Z?(?P<close>[\]*`]{0,3})(?P<rest>[^\r\n]*)"
 )
+_SEPARATORS = r"""[^\w\[(*`#<"'“‘（【「《]*"""
+"""What parts a date from the words after it, in any script: all but letters and the marks that open something."""
 _VERB = re.compile(
-    r"(?P<before>[ |:—–·-]*[\[*`]{0,2})(?P<verb>[^\W\d_][\w-]*)(?: \(\d+\))?"
-    r"(?P<after>[\]*`]{0,2} ?[|:—–·][*`]{0,2} ?|[\]*`]{0,2} - |[\]*`]{1,2} )"
+    rf"(?P<before>{_SEPARATORS}[\[*`]{{0,2}})(?P<verb>[^\W\d_][\w-]*)(?: \(\d+\))?"
+    r"(?P<after>[\]*`]{0,2} ?[|｜:：—–·][*`]{0,2} ?|[\]*`]{0,2} - |[\]*`]{1,2} )"
 )
-_LEAD = re.compile(r"[ |:—–·-]*")
+_LEAD = re.compile(_SEPARATORS)
 _LABEL = re.compile(r"[^\W\d_][\w ]{0,25}: ")
 _RECENT = 20
 """A log's form drifts, so only this many of its latest entries count."""

@@ -15,6 +15,11 @@ NEVER_ENTERED = frozenset({"node_modules", ".git", ".hg", ".svn", ".jj", "__pyca
 _WORKTREE = regex(r"gitdir: .*[/\\]worktrees[/\\][^/\\]+\s*")
 
 
+BAD_NAME = "its name is not UTF-8, so no link can name it"
+LEADS_OUT = "it leads out of the project"
+ALLOW_HELP = "If you put it there, run `memls allow` in the project"
+
+
 class Unreadable(Exception):
     """A file cannot be read. The message says why."""
 
@@ -25,6 +30,12 @@ class Host(Protocol):
 
     def is_unlistable(self, folder: str) -> bool:
         """Whether `folder` is there but cannot be listed, so that nobody can say what it holds."""
+
+    def link_out(self, path: str) -> str:
+        """The symlink by which `path` leaves its project, if the user has not allowed that. Nothing past it is read."""
+
+    def may_name(self, folder: str, path: str) -> bool:
+        """Whether a file in `folder` may send memls to `path`: it lies in the same project, or the user allows it."""
 
     def read(self, path: str, limit: int) -> str:
         """The file's text, from the editor if it is open there. Raises Unreadable."""

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from memls.model.entry import Entry, Facts
 from memls.model.history import History
-from memls.model.host import Host, Unreadable, files_under, folders_under, repository_of
+from memls.model.host import BAD_NAME, LEADS_OUT, Host, Unreadable, files_under, folders_under, repository_of
 from memls.model.layout import Layout
 from memls.model.settings import Settings
 from memls.store import keys
@@ -117,9 +117,20 @@ class Store:
         if path in self._entries:
             return self._entries[path].text
         try:
-            return self.host.read(path, self.settings.limits.file_bytes)
+            return self._read(path)
         except Unreadable:
             return ""
+
+    def may_read(self, path: str) -> bool:
+        """A note can link any file on the machine, and that is no reason to open one outside the project."""
+        return not self.host.link_out(path) and (self.owns(path) or self.host.may_name(self.root, path))
+
+    def _read(self, path: str) -> str:
+        if path not in self.files and not self.may_read(path):
+            raise Unreadable(LEADS_OUT)
+        if not path.isascii() and not paths.is_unicode(self.display(path)):
+            raise Unreadable(BAD_NAME)
+        return self.host.read(path, self.settings.limits.file_bytes)
 
     def loaded_entries(self) -> list[Entry]:
         """The entries that are parsed already, for answers that must not wait."""
@@ -405,7 +416,7 @@ class Store:
         if entry := self._entries.get(path) or self._outside.get(path):
             return entry
         try:
-            text = self.host.read(path, self.settings.limits.file_bytes) if text is None else text
+            text = self._read(path) if text is None else text
             entry = read_entry(self.layout, path, text, is_excluded=self.is_excluded(path))
         except Unreadable as reason:
             entry = read_entry(self.layout, path, "", str(reason), self.is_excluded(path))

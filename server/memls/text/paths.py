@@ -76,5 +76,10 @@ def ancestors(path: str) -> Iterator[str]:
         yield (path := above)
 
 
+def is_unicode(path: str) -> bool:
+    """Python gives the bytes of a name that are not UTF-8 as lone surrogates."""
+    return not any("\ud800" <= character <= "\udfff" for character in path)
+
+
 def nfc(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)

@@ -6,6 +6,7 @@ from datetime import date
 
 import click
 
+from memls.engine.allowing import allow_plan
 from memls.engine.catalogue import manual_page, rule_info, rule_names
 from memls.engine.check_run import CheckRun
 from memls.engine.demo import copy_demo
@@ -118,4 +119,17 @@ def hook(
     return 0
 
 
-COMMANDS = (rule, demo, server, mcp, hook)
+@click.command()
+@click.argument("places", metavar="[PATH]...", nargs=-1)
+@yes_option
+@dry_run_option
+@format_option
+@today_option
+def allow(places: tuple[str, ...], yes: bool, dry_run: bool, output: str, today: date | None) -> int:
+    """Let this project's symlinks and configuration lead memls outside it: to each PATH, or to all that they name."""
+    change = FileChange(allow_plan(working_folder(), places))
+    carry_out(change.plan, change.commit, yes, dry_run, output)
+    return 0
+
+
+COMMANDS = (rule, demo, server, mcp, hook, allow)
