@@ -102,7 +102,8 @@ def _split_off_documents(line: str) -> tuple[str, list[str]]:
     closings: dict[str, list[tuple[int, int]]] = {}
     for lone in _LONE_WORD.finditer(line):
         closings.setdefault(lone[1], []).append(lone.span())
-    kept, documents, position = [], [], 0
+    kept: list[str] = []
+    documents, position = [], 0
     for opening in _HERE_DOCUMENT.finditer(line):
         candidates = closings.get(opening[2], [])
         if opening.start() >= position and (number := bisect_left(candidates, (opening.end(),))) < len(candidates):
