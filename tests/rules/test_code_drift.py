@@ -102,9 +102,9 @@ def test_uncommitted_changes_count_both_ways(coded):
 
 
 def test_a_row_of_renames_is_followed_and_undone(coded):
-    coded.append(NOTE, "\nSee `src/glaze.py:12`, and `glaze.py`.\n")
+    coded.append(NOTE, "\nSee `src/glaze.py:12`, and `glaze.py`.\n").commit()
     coded.commit({"src/glaze.py": None, "src/a.py": GLAZE})
-    coded.git("mv", "src/a.py", "src/recipes.py")
+    coded.commit({"src/a.py": None, "src/recipes.py": GLAZE})
     before = coded.snapshot()
     coded.run("check --fix")
     assert coded.read(NOTE).endswith("See `src/recipes.py:12`, and `recipes.py`.\n")

@@ -1,34 +1,39 @@
 """A repository's History. The ledger of its commits is cached, so that each commit is read once."""
 
 import os
+from contextlib import suppress
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from memls.cache.location import code_version, store_cache
 from memls.cache.sealed import read_sealed, write_sealed
+from memls.files.folders import resolved
 from memls.files.host import is_recent, signature
 from memls.git.commands import ignored
+from memls.git.failures import GitFailure, has_failed
 from memls.git.history import (
     Change,
     Commit,
     Difference,
-    blob_sizes,
-    commits_between,
     files_at,
     first_parents,
     head_of,
+    listed_commits,
+    missing_objects,
+    partial_holdings,
     renames_in,
+    trees_of,
     uncommitted,
 )
 from memls.git.ledger import Ledger, word_key
+from memls.git.line_ages import is_before, line_age
+from memls.git.renames import is_sure_rename
 from memls.model.entry import digest
 from memls.model.history import CitedKind, Loss
 from memls.syntax.code import MAX_CODE_BYTES, is_code
 from memls.text import paths
 
 MOST_COMMITS = 5000
-_MOST_UNCOMMITTED = 5000
-"""With more changed files than this, only the commits count."""
 
 
 class GitHistory:
@@ -38,21 +43,32 @@ class GitHistory:
         self.repository = repository
         self._uses_cache = uses_cache
         self._revision = revision
+        self._is_unread = False
+        self._is_sure_rename = cache(partial(is_sure_rename, repository))
+
+    @property
+    def state(self) -> str:
+        state = self._state
+        return "" if has_failed(self.repository) else state
 
     @cached_property
-    def state(self) -> str:
+    def _state(self) -> str:
         # An edit to a note changes no answer.
         counted = (each for each in self._uncommitted if is_code(each.path) or each.path.endswith(".gitignore"))
         signatures = [signature(paths.join(self.repository, each.path)) for each in counted]
         if any(known and is_recent(known) for known in signatures):
             return ""
         comings = [each for each in self._uncommitted if each.is_in_commit != self._is_on_disk(each.path)]
-        return digest(repr((self._head, signatures, comings)))
+        return digest(repr((self._head, self._holdings, signatures, comings)))
 
     @property
     def gap(self) -> str:
         commit, is_shallow = self._head
-        return "is a shallow clone" if is_shallow else "" if commit else "has no commits"
+        return "is a shallow clone" if is_shallow else "" if commit or self._is_unread else "has no commits"
+
+    @property
+    def lacks_blobs(self) -> bool:
+        return bool(self._holdings) and self._ledger.lacks_blobs
 
     def load(self) -> None:
         _ = self.state, self._lost_by_name, self._present_by_name
@@ -66,22 +82,48 @@ class GitHistory:
     def has_file(self, cited: str) -> bool:
         return any(_ends_with(path, cited) for path in self._present_by_name.get(paths.name(cited), ()))
 
+    def may_have_lost(self, path: str) -> bool:
+        return path in self._ledger.lost_files or self._is_unread
+
+    def renamed_since(self, old: str, note: str, text: str, offset: int) -> list[str]:
+        renames, path = self._renames(old), paths.relative(resolved(note), resolved(self.repository))
+        with suppress(GitFailure):
+            if renames and all(commit for commit, _, _ in renames) and not self._is_doubtful(old):
+                age = None if _is_outside(path) else line_age(self.repository, path, text, offset)
+                if age is None or is_before(self.repository, age, renames[0][0]):
+                    return [new for _, _, new in renames]
+        return []
+
     def _loss_of_file(self, cited: str) -> Loss | None:
         lost = self._ledger.lost_files
         meant = [path for path in self._lost_by_name.get(paths.name(cited), ()) if _ends_with(path, cited)]
         if not meant or self.has_file(cited):
             return None
         old = cited if cited in meant else max(meant, key=lambda path: (lost[path][0], path))
-        new = self._present_path(old)
+        loss, new = self._loss(lost[old][0])._replace(old_path=old), self._present_path(old)
         is_certain = old == cited or all(self._present_path(path) == new for path in meant)
-        return self._loss(lost[old][0])._replace(old_path=old, new_path=new * is_certain)
+        return loss._replace(new_path=new, is_doubtful=self._is_doubtful(old)) if new and is_certain else loss
+
+    def _renames(self, path: str) -> list[tuple[str, str, str]]:
+        """The commit and both paths of each rename that a file went through. Empty if they ended in a deletion."""
+        ledger, last, renames = self._ledger, -1, []
+        while path in ledger.lost_files and ledger.lost_files[path][0] > last:
+            last, new = ledger.lost_files[path]
+            renames.append((ledger.commits[last][0], path, new))
+            path = new
+        return renames if path in ledger.files else []
 
     def _present_path(self, path: str) -> str:
-        """Where a row of renames has taken a file. Empty if it ended in a deletion."""
-        lost, last = self._ledger.lost_files, -1
-        while path in lost and lost[path][0] > last:
-            last, path = lost[path]
-        return path if path in self._ledger.files else ""
+        return renames[-1][2] if (renames := self._renames(path)) else ""
+
+    def _is_doubtful(self, path: str) -> bool:
+        """Whether one of a file's renames may be none, or one of its paths has since belonged to another file."""
+        ledger, renames = self._ledger, self._renames(path)
+        is_taken_over = any(ledger.returned_files.get(new, -1) > ledger.lost_files[old][0] for _, old, new in renames)
+        with suppress(GitFailure):
+            are_sure = (self._is_sure_rename(*rename, ledger.lacks_blobs) for rename in renames if rename[0])
+            return path in ledger.returned_files or is_taken_over or not all(are_sure)
+        return True
 
     def _loss(self, number: int) -> Loss:
         commit, day = self._ledger.commits[number]
@@ -91,8 +133,8 @@ class GitHistory:
     def _present_by_name(self) -> dict[str, list[str]]:
         """A file that git now ignores counts as present, since it may be there on the author's machine."""
         lost = [paths.join(self.repository, path) for path in self._ledger.lost_files]
-        unknown = (paths.relative(path, self.repository) for path in ignored(self.repository, lost)) if lost else ()
-        return _by_name([*self._ledger.files, *unknown])
+        unknown = ignored(self.repository, lost, by_user_too=False) if lost else ()
+        return _by_name([*self._ledger.files, *(paths.relative(path, self.repository) for path in unknown)])
 
     @cached_property
     def _lost_by_name(self) -> dict[str, list[str]]:
@@ -100,33 +142,58 @@ class GitHistory:
 
     @cached_property
     def _head(self) -> tuple[str, bool]:
-        return head_of(self.repository, self._revision or "HEAD")
+        try:
+            return head_of(self.repository, self._revision or "HEAD")
+        except GitFailure:
+            self._is_unread = True
+            return "", False
+
+    @cached_property
+    def _holdings(self) -> str:
+        with suppress(GitFailure):
+            return partial_holdings(self.repository) if self._head[0] else ""
+        return ""
 
     @cached_property
     def _uncommitted(self) -> list[Difference]:
-        found = [] if self._revision else uncommitted(self.repository)
-        if len(found) > _MOST_UNCOMMITTED:
+        if self._revision or (not self._head[0] and self._is_unread):
             return []
-        # A file that a partial clone could not check out was not deleted.
-        absent = {f"HEAD:{each.path}" for each in found if each.is_in_commit and not self._is_on_disk(each.path)}
-        absent -= {name for name, _ in blob_sizes(self.repository, list(absent))}
-        return [each for each in found if f"HEAD:{each.path}" not in absent]
+        try:
+            return self._changes_at_hand() if self._holdings else uncommitted(self.repository, finds_renames=True)
+        except GitFailure:
+            self._is_unread = True
+            return []
+
+    def _changes_at_hand(self) -> list[Difference]:
+        """A file that a partial clone could not check out was not deleted."""
+        missing = missing_objects(self.repository, self._head[0], 1)
+        absent = (
+            {each.path for each in files_at(self.repository, self._head[0]) if each.new in missing} if missing else ()
+        )
+        return [each for each in uncommitted(self.repository, finds_renames=not missing) if each.path not in absent]
 
     def _is_on_disk(self, path: str) -> bool:
-        return signature(paths.join(self.repository, path)) is not None
+        return os.path.lexists(paths.join(self.repository, path))
 
     @cached_property
     def _ledger(self) -> Ledger:
-        ledger = self._committed_ledger()
-        changes, contents = [], {}
+        """It is empty if git fails, since half a history would show losses that are none."""
+        try:
+            ledger = self._committed_ledger()
+            self._record_uncommitted(ledger)
+        except GitFailure:
+            self._is_unread = True
+        return Ledger() if self._is_unread else ledger
+
+    def _record_uncommitted(self, ledger: Ledger) -> None:
+        head, changes, contents = self._head[0], [], {}
         for path in dict.fromkeys(each.path for each in self._uncommitted):
-            on_disk = f"disk:{path}" * self._is_on_disk(path)
-            changes.append(Change(path, f"{self._head[0]}:{path}" * (path in ledger.files), on_disk))
-            if on_disk and is_code(path) and self._head[0]:
-                contents[on_disk] = _read_code(paths.join(self.repository, path))
-        renames = {("", each.path): each.renamed_to for each in self._uncommitted}
+            on_disk = f"disk:{path}" if self._is_on_disk(path) else ""
+            changes.append(Change(path, f"{head}:{path}" if path in ledger.files else "", on_disk))
+            if on_disk:
+                contents[on_disk] = partial(_read_code, self.repository, path) if head else _no_content
+        renames = {("", each.path): each.renamed_to for each in self._uncommitted if each.renamed_to}
         ledger.record(self.repository, [Commit("", date.today().isoformat(), changes)], renames, contents)
-        return ledger
 
     def _committed_ledger(self) -> Ledger:
         head, is_shallow = self._head
@@ -136,39 +203,56 @@ class GitHistory:
             return cached
         line = first_parents(self.repository, head, MOST_COMMITS)
         # A shallow clone can be deepened, which changes what the same commit has before it.
-        root = line[-1] * is_shallow if line else ""
+        root = line[-1] if is_shallow else ""
         ledger = next(filter(None, (self._cached(commit, root) for commit in line)), None) or Ledger()
-        start = ledger.commits[-1][0] if ledger.commits else line[-1] if line else head
-        commits = commits_between(self.repository, start, head)
-        if commits is None:
-            return Ledger()
-        parents = [start, *(commit.id for commit in commits)]
-        pairs = [(each.id, parent) for each, parent in zip(commits, parents, strict=False) if _may_rename(each)]
+        if ledger.commits and ledger.commits[-1][0] == head:
+            return ledger
+        missing = missing_objects(self.repository, head, MOST_COMMITS) if self._holdings else set()
+        # Without the old trees, only the last commit can be read.
+        oldest = head if missing and not missing.isdisjoint(trees_of(self.repository, head, MOST_COMMITS)) else line[-1]
+        start = ledger.commits[-1][0] if ledger.commits else oldest
+        commits = listed_commits(self.repository, "--reverse", f"{start}..{head}")
         first = [] if ledger.commits else [Commit(start, "", files_at(self.repository, start))]
-        ledger.record(self.repository, [*first, *commits], renames_in(self.repository, pairs))
-        if self._uses_cache and (first or commits):
-            write_sealed(self._file(head, root), ledger.dump())
+        renames = renames_in(self.repository, commits, least_percent=100 if missing else 50)
+        ledger.record(self.repository, [*first, *commits], renames, dict.fromkeys(missing, _no_content))
+        ledger.lacks_blobs |= bool(missing)
+        if self._uses_cache:
+            write_sealed(self._file(head, root + (self._holdings if ledger.lacks_blobs else "")), ledger.dump())
         return ledger
 
     def _cached(self, commit: str, root: str) -> Ledger | None:
-        data = read_sealed(self._file(commit, root)) if self._uses_cache else None
+        files = (
+            self._file(commit, limits) for limits in dict.fromkeys((root, root + self._holdings)) if self._uses_cache
+        )
+        data = next(filter(None, map(read_sealed, files)), None)
         return Ledger.load(data) if data else None
 
-    def _file(self, commit: str, root: str) -> str:
-        return f"{self._cache_folder}/ledger-{commit[:16]}-{digest(root + code_version())[:8]}"
+    def _file(self, commit: str, limits: str) -> str:
+        """`limits` stands for what a shallow or a partial clone lacked, so that only such a clone finds the file."""
+        return f"{self._cache_folder}/ledger-{commit[:16]}-{digest(limits + code_version())[:8]}"
 
     @cached_property
     def _cache_folder(self) -> str:
         return store_cache(self.repository)
 
 
-def _may_rename(commit: Commit) -> bool:
-    return any(not change.old for change in commit.changes) and any(not change.new for change in commit.changes)
+def _is_outside(relative: str) -> bool:
+    return relative.startswith("../") or os.path.isabs(relative)
 
 
-def _read_code(path: str) -> bytes | None:
+def _no_content() -> bytes | None:
+    return None
+
+
+def _read_code(repository: str, name: str) -> bytes | None:
+    path = paths.join(resolved(repository), name)
     try:
-        if os.path.isfile(path) and not os.path.islink(path) and os.path.getsize(path) <= MAX_CODE_BYTES:
+        if (
+            not _is_outside(name)
+            and resolved(path) == path
+            and os.path.isfile(path)
+            and os.path.getsize(path) <= MAX_CODE_BYTES
+        ):
             with open(path, "rb") as file:
                 return file.read()
     except OSError:

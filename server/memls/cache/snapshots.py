@@ -9,6 +9,7 @@ from memls.cache.sealed import read_sealed, write_sealed
 from memls.checking.checker import Checker
 from memls.checking.snapshot import Snapshot, restore_snapshot, take_snapshot
 from memls.files.host import DiskHost, signature
+from memls.git.failures import has_failed
 from memls.model.entry import digest
 from memls.store import keys
 from memls.store.store import Store
@@ -52,6 +53,11 @@ def save(checker: Checker, host: DiskHost) -> None:
     snapshot["digests"] = _digests(store)
     snapshot["files"], snapshot["now"] = list(store.files), checker.now.isoformat()
     snapshot["unlistable"], snapshot["git"] = store.unlistable_folders(), _git_state(store)
+    # What git failed to answer is asked again.
+    if has_failed(store.repository):
+        snapshot["git"] = None
+    if snapshot["history"] and store.history and not store.history.state:
+        snapshot["history"] = ""
     write_sealed(_file(store), marshal.dumps(snapshot))
 
 

@@ -54,6 +54,10 @@ class Dependencies:
         self._keys[dependent] = self._pack(keys) if keys else ""
         return dropped | added
 
+    def add(self, dependent: str, keys: set[str]) -> None:
+        """Let `dependent` depend on these keys too, until its keys are next recorded."""
+        self.record(dependent, keys | self._unpack(self._keys.get(dependent) or self._packed.get(dependent, "")))
+
     def dependents_of(self, keys: Collection[str]) -> set[str]:
         """The files that depend on any of `keys`."""
         new_keys = [key for key in keys if key not in self._found] if self._packed else []

@@ -39,13 +39,14 @@ class StoreWideChecker:
         if self.compares:
             self.without_fingerprint[path] = None
         kept = []
-        for finding in self.findings.pop(path, ()):
+        for finding in self.findings.get(path, ()):
             words = before[finding.start : finding.end]
             shifts = (shift for shift in (0, len(after) - len(before)) if finding.start + shift >= 0)
             shift = next((shift for shift in shifts if after.startswith(words, finding.start + shift)), None)
             if words and shift is not None:
                 kept.append(finding._replace(start=finding.start + shift, end=finding.end + shift))
-        if kept:
+        # An empty list still says that an editor shows findings there, should the store go before the next check.
+        if path in self.findings:
             self.findings[path] = kept
 
     def step(self, context_for: Callable[[str], Context]) -> str | None:

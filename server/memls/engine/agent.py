@@ -14,7 +14,8 @@ from memls.engine.ingesting import compiled_sources, fetch
 from memls.engine.outcome import describe
 from memls.engine.prepared import Prepared
 from memls.engine.preparing import Undo
-from memls.engine.queries.for_agents import MOST_TEXT
+from memls.engine.queries.audit import Audit, Notices
+from memls.engine.queries.for_agents import MOST_TEXT, CheckForAgent
 from memls.engine.query import Query
 from memls.engine.requests import signature_of
 from memls.engine.safe_fixes import SafeFixes
@@ -57,7 +58,10 @@ class AgentEngine(Engine):
     def answer(self, query: Command) -> Mapping[str, object]:
         self._workspace.sync()
         found = self.ask(query, self._folder)
-        return {query.answer_key: found} if isinstance(query, Query) and query.answer_key else dict(found)
+        answer = {query.answer_key: found} if isinstance(query, Query) and query.answer_key else dict(found)
+        if isinstance(query, CheckForAgent | Audit) and (notices := self.ask(Notices(), self._folder)):
+            answer["notices"] = notices
+        return answer
 
     def fetcher(self, request: Command, folder: str) -> Fetcher | None:
         """Like `Engine.fetcher`, but it refuses a source that the agent may not read."""

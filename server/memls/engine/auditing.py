@@ -1,6 +1,7 @@
 """What the audit and its verdicts need from outside the stores: git, the clock, the model and the other stores."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cache
@@ -13,7 +14,9 @@ from memls.engine.prepared import Prepared
 from memls.engine.query import Call
 from memls.engine.selection import find_entry, located, named_store
 from memls.engine.workspace import Workspace
-from memls.git.recent_changes import recent_commits, uncommitted_files
+from memls.git.commands import uncommitted_files
+from memls.git.failures import GitFailure
+from memls.git.recent_changes import recent_commits
 from memls.model.host import repository_of
 from memls.operations.stand import Stand
 from memls.search.neighbours import nearest_pairs
@@ -38,8 +41,10 @@ def clues_for(workspace: Workspace, notes: list[Note]) -> Clues:
     @cache
     def history_of(project: str | None) -> History | None:
         repository = repository_of(workspace.host, project) if project else None
-        commits = recent_commits(repository) if repository else []
-        return History(repository, commits, uncommitted_files(repository)) if repository and commits[1:] else None
+        with suppress(GitFailure):
+            if repository and (commits := recent_commits(repository))[1:]:
+                return History(repository, commits, uncommitted_files(repository))
+        return None
 
     return Clues(workspace.now.date(), findings, near, lambda note: history_of(note.store.project), _day_of)
 

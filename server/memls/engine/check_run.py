@@ -16,7 +16,7 @@ from memls.discovery.stores import project_of
 from memls.engine.catalogue import rule_names
 from memls.engine.earlier import Earlier
 from memls.engine.full_check import check_all
-from memls.engine.histories import asking_git_meanwhile, history_gaps, renew_histories
+from memls.engine.histories import Notice, asking_git_meanwhile, renew_histories, take_notices
 from memls.engine.prepared import Prepared
 from memls.engine.selection import located, shown_store, stores_at
 from memls.engine.workers import Status, ignore_status
@@ -80,7 +80,6 @@ class CheckRun:
     ) -> None:
         rule_names((*select, *ignore))
         levels: dict[str, Level] = {name: "off" for name in RULES if (select and name not in select) or name in ignore}
-        levels |= {name: RULES[name].level for name in select if name not in ignore and _is_optional(name)}
         self.folder = folder
         self._lists_crowds = bool(select)
         known = read_baseline(DiskHost(), located(folder, baseline), is_users_own=True) if baseline else None
@@ -105,6 +104,7 @@ class CheckRun:
         if not named and not stores_at(workspace, folder):
             self.targets = [self.project]
             workspace.reach(self.project)
+        _turn_on(workspace, [name for name in select if name not in ignore])
         self._has_no_paths = not named
         self._earlier = Earlier(workspace, self.project, since) if since else None
         renew_histories(workspace.checkers.values(), uses_cache, begun=begun)
@@ -167,9 +167,9 @@ class CheckRun:
             if each.refused
         ]
 
-    def history_notes(self) -> list[str]:
-        """What `code-drift` could not see. Ask after `reports`, which shows whether any note cites code."""
-        return list(history_gaps(self._workspace.checked_stores))
+    def take_notices(self) -> list[Notice]:
+        """What the check could not see or keep. Ask after `reports`."""
+        return take_notices(self._workspace.checkers.values())
 
     def interruption_notes(self) -> list[str]:
         titles = pending(store.root for store in self._workspace.checked_stores)
@@ -306,13 +306,29 @@ class CheckRun:
             )
 
 
-def _is_optional(rule: str) -> bool:
-    return RULES[rule].for_wikis or not RULES[rule].is_on
+def _turn_on(workspace: Workspace, selected: list[str]) -> None:
+    """Give its usual level to each selected rule that would not run in some store."""
+    levels = {
+        name: RULES[name].level for name in selected if any(_is_off(name, store) for store in workspace.checked_stores)
+    }
+    if levels:
+        workspace.levels |= levels
+        workspace.discover()
+
+
+def _is_off(rule: str, store: Store) -> bool:
+    level = store.settings.levels.get(rule)
+    return level == "off" or (level is None and RULES[rule].default != "on")
 
 
 def _fixable(checker: Checker, path: str, findings: list[Finding]) -> list[bool]:
-    if len(checker.fixable.get(path, ())) != len(findings):
-        base = checker.store.settings.base
+    known, base = checker.fixable.setdefault(path, {}), checker.store.settings.base
+    places = [(finding.rule, finding.start, finding.end, len(finding.parts)) for finding in findings]
+    if not all(place in known for place in places):
         context = checker.context(path) if not (base and base.problem) else None
-        checker.fixable[path] = [bool(context and any(fixes_for(context, each, unsafe=False))) for each in findings]
-    return checker.fixable[path]
+        # A fix can rest on files that its finding does not.
+        with checker.store.recording() as recorded:
+            for place, finding in zip(places, findings, strict=True):
+                known[place] = bool(context and any(fixes_for(context, finding, unsafe=False)))
+        checker.dependencies.add(path, recorded)
+    return [known[place] for place in places]

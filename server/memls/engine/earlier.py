@@ -6,7 +6,7 @@ from memls.checking.running import merged
 from memls.discovery.stores import CONFIG_NAMES
 from memls.engine.histories import renew_histories
 from memls.engine.workspace import Workspace
-from memls.git.commands import output
+from memls.git.commands import required
 from memls.git.history import changed_since, head_of, read_blobs
 from memls.model.errors import Refusal
 from memls.model.finding import Finding, new_findings
@@ -25,7 +25,7 @@ class Earlier:
         if not (commit := head_of(repository, revision)[0]):
             raise Refusal("not-found", f"git knows no revision {revision}. In a shallow clone, fetch it first.")
         self._repository = repository
-        self._commit = output(repository, "merge-base", commit, "HEAD").strip() or commit
+        self._commit = required(repository, "merge-base", commit, "HEAD").strip() or commit
 
     def new_among(self, findings: list[Finding]) -> list[Finding]:
         """Those of one file's findings that it did not have then."""

@@ -1,15 +1,28 @@
-"""Handing each store the history of its project."""
+"""Handing each store the history of its project, and saying what could not be read or kept."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from threading import Thread
+from typing import NamedTuple
 
 from memls.cache.history import GitHistory
+from memls.cache.sealed import take_write_failure
 from memls.checking.checker import Checker
+from memls.files.folders import cache_folder
+from memls.git.failures import FETCH_ALL, has_failed, take_failures
 from memls.model.host import repository_of
-from memls.store.store import Store
+from memls.store import keys
 
-_RULES = ("code-drift", "dead-evidence")
+_RULES = ("code-drift", "dead-evidence", "broken-link", "broken-import", "index-dangling")
+_NO_COMMITS = "has no commits"
+
+
+class Notice(NamedTuple):
+    message: str
+    is_failure: bool = False
+    """Whether git refused or failed, so that a strict check must not pass."""
+    is_expected: bool = False
+    """Whether this is only how every repository starts, which is no reason to interrupt anyone."""
 
 
 def histories_for(
@@ -24,12 +37,34 @@ def histories_for(
             yield checker, made.setdefault(repository, GitHistory(repository, uses_cache, revision))
 
 
-def history_gaps(stores: Iterable[Store]) -> Iterator[str]:
-    """A sentence for each repository whose notes cite code, and whose history is not whole."""
-    asked = (store.history for store in stores if store.history and store.history_state is not None)
-    for gap in dict.fromkeys(history.gap for history in asked if history.gap):
-        remedy = " `git fetch --unshallow` gets the rest." * ("shallow" in gap)
-        yield f"The repository {gap}, so `code-drift` cannot see all that the code has lost.{remedy}"
+def take_notices(checkers: Collection[Checker]) -> list[Notice]:
+    """What the checks since the last call could not see or keep, each with its cause and its remedy."""
+    gaps = dict.fromkeys(notice for checker in checkers for notice in _gaps(checker))
+    stores = [checker.store for checker in checkers]
+    projects = (repository_of(store.host, store.project) for store in stores if store.project)
+    failures = take_failures(set(filter(None, (*projects, *(store.repository for store in stores)))))
+    lost = "Until then, `code-drift` and the other checks that ask git are incomplete."
+    notices = [*(Notice(f"{failure} {lost}", is_failure=True) for failure in failures), *gaps]
+    if cause := take_write_failure(cache_folder()):
+        remedy = "Make that folder writable, or set XDG_CACHE_HOME to one that is."
+        notices.append(
+            Notice(f"The cache in {cache_folder()} cannot be written ({cause}), so each run starts afresh. {remedy}")
+        )
+    return notices
+
+
+def _gaps(checker: Checker) -> Iterator[Notice]:
+    """How the history falls short, if a note of this store cites code."""
+    history = checker.store.history
+    if not (isinstance(history, GitHistory) and checker.store_wide.dependencies.dependents_of([keys.HISTORY])):
+        return
+    effect = "so `code-drift` cannot see all that the code has lost."
+    if history.gap == _NO_COMMITS:
+        yield Notice(f"The repository {history.gap}, {effect}", is_expected=True)
+    elif history.gap:
+        yield Notice(f"The repository {history.gap}, {effect} `git fetch --unshallow` gets the rest.")
+    if history.lacks_blobs:
+        yield Notice(f"The repository is a partial clone that lacks old versions of its files, {effect} {FETCH_ALL}")
 
 
 def renew_histories(
@@ -37,6 +72,8 @@ def renew_histories(
 ) -> None:
     for checker, history in histories_for(checkers, uses_cache, revision, begun):
         checker.set_history(history)
+        if has_failed(checker.store.repository):
+            checker.invalidate([keys.GIT])
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import marshal
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
@@ -13,6 +13,8 @@ from memls.syntax.code import MAX_CODE_BYTES, is_code, own_names_in, parts_of, s
 _LENGTHS = range(3, 100)
 _LONGEST_LINE = 200
 """A definition is looked for in this much of a line."""
+
+Contents = Mapping[str, Callable[[], bytes | None]]
 
 
 def word_key(word: bytes) -> int:
@@ -34,6 +36,10 @@ class Ledger:
         self.files: set[str] = set()
         self.lost_files: dict[str, tuple[int, str]] = {}
         """For each path that is gone, the commit that took it and the path to which it was renamed, if any."""
+        self.returned_files: dict[str, int] = {}
+        """For each path that was lost and then used again, the last commit that brought it back."""
+        self.lacks_blobs = False
+        """Whether a partial clone had no content for some of the changes."""
         self.lost_words: dict[int, int] = {}
         """For each name that the code defined and no file holds any more, the commit that took its last use."""
         self._packed = marshal.dumps(({}, set()))
@@ -53,9 +59,9 @@ class Ledger:
         repository: str,
         commits: Sequence[Commit],
         renames: Mapping[tuple[str, str], str],
-        contents: Mapping[str, bytes | None] | None = None,
+        contents: Contents,
     ) -> None:
-        """Add the next commits. `contents` has the blobs that git does not hold, by the names in their changes."""
+        """Add the next commits. `contents` reads the blobs that git does not hold, by the names in their changes."""
         changes = [
             (number, each) for number, commit in enumerate(commits, len(self.commits)) for each in commit.changes
         ]
@@ -63,12 +69,13 @@ class Ledger:
         for number, (path, old, new) in changes:
             if new:
                 self.files.add(path)
-                self.lost_files.pop(path, None)
+                if self.lost_files.pop(path, None):
+                    self.returned_files[path] = number
             elif old:
                 self.files.discard(path)
                 self.lost_files[path] = number, renames.get((self.commits[number][0], path), "")
         if in_code := [(number, change) for number, change in changes if is_code(change.path)]:
-            self._record_words(in_code, _versions(repository, [each for _, each in in_code], contents or {}))
+            self._record_words(in_code, _versions(repository, [each for _, each in in_code], contents))
 
     def _record_words(self, changes: list[tuple[int, Change]], versions: Iterator[tuple[_Version, _Version]]) -> None:
         tally = _Tally()
@@ -128,20 +135,18 @@ class _Tally:
         return totals
 
 
-def _versions(
-    repository: str, changes: list[Change], contents: Mapping[str, bytes | None]
-) -> Iterator[tuple[_Version, _Version]]:
+def _versions(repository: str, changes: list[Change], contents: Contents) -> Iterator[tuple[_Version, _Version]]:
     """Each change's file before and after it. A version is read once, and kept until the file's next change."""
     wanted, seen = list[str](), set[str]()
     for path, old, new in changes:
-        wanted += [blob for blob in (old * (path not in seen), new) if blob and blob not in contents]
+        wanted += [blob for blob in ("" if path in seen else old, new) if blob and blob not in contents]
         seen.add(path)
     blobs = read_blobs(repository, wanted, MAX_CODE_BYTES)
     upcoming = next(blobs, None)
 
     def version(path: str, blob: str) -> _Version:
         nonlocal upcoming
-        content = contents.get(blob)
+        content = contents[blob]() if blob in contents else None
         if upcoming and upcoming[0] == blob:
             content, upcoming = upcoming[1], next(blobs, None)
         return _Version(content is not None, text_of(content or b""), scripts_in(path, content or b""))

@@ -2,7 +2,8 @@
 
 import os
 
-from memls.git.commands import commit_obstacle, git, output
+from memls.git.commands import commit_obstacle, git, output, status, tracks
+from memls.git.failures import GitFailure
 from memls.model.plan import Plan
 from memls.safety.secrets import find_secrets, mask_secrets
 from memls.store.store import Store
@@ -35,7 +36,10 @@ def commit_store(store: Store, message: str, only: list[str] | None = None) -> l
     root = store.root
     if obstacle := commit_obstacle(root):
         return [f"The files are written, but nothing was committed, because {obstacle}."]
-    states = _changed_files(store, only)
+    try:
+        states = _changed_files(store, only)
+    except GitFailure as failure:
+        return [f"The files are written, but nothing was committed, because {failure}"]
     # Committing a file would replace the version of it that the user has staged.
     staged = [name for name, state in states.items() if state not in " ?"]
     withheld = [name for name in states if _holds_secret(paths.join(root, name))]
@@ -48,12 +52,9 @@ def commit_store(store: Store, message: str, only: list[str] | None = None) -> l
 def _changed_files(store: Store, only: list[str] | None) -> dict[str, str]:
     """The store's changed files, relative to its root, each with git's letter for its staged state."""
     root = store.root
-    status = output(
-        root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"
-    )
     return {
         line[3:]: line[0]
-        for line in filter(None, status.split("\0"))
+        for line in status(root, "--untracked-files=all", "--no-renames")
         if store.owns(paths.join(root, line[3:]).removesuffix("/.gitkeep"))
         and (only is None or paths.join(root, line[3:]) in only)
     }
@@ -87,9 +88,8 @@ def history_warning(store: Store, plan: Plan) -> list[str]:
     if store.repository is None:
         return []
     for path in plan.paths:
-        found = git(store.repository, "log", "--all", "-1", "--format=%h", "--", path)
-        staged = git(store.repository, "ls-files", "--", path)
-        if store.layout.role(path) != "log" and ((found and found.stdout) or (staged and staged.stdout)):
+        is_held = output(store.repository, "rev-list", "--all", "-1", "--", path) or tracks(store.repository, path)
+        if store.layout.role(path) != "log" and is_held:
             return ["git history keeps a copy of the erased text. Rewrite it (git filter-repo) if that matters."]
     return []
 
@@ -97,5 +97,7 @@ def history_warning(store: Store, plan: Plan) -> list[str]:
 def commit_sample(folder: str, message: str) -> bool:
     """Commit all of `folder` to a repository of its own, whatever the user's git settings. Returns whether it could."""
     identity = ("-c", "user.name=memls demo", "-c", "user.email=demo@example.invalid")
-    steps = (("init", "--quiet"), ("add", "--all", "--force"), (*identity, "commit", "--no-gpg-sign", "-m", message))
+    # Unless it is told the place, git would take the folder for a part of any repository around it.
+    start = ("--git-dir=.git", "--work-tree=.", "init", "--quiet")
+    steps = (start, ("add", "--all", "--force"), (*identity, "commit", "--no-gpg-sign", "-m", message))
     return all((answer := git(folder, *step)) and not answer.returncode for step in steps)

@@ -1,5 +1,6 @@
 """What git's history says about the code that a note cites."""
 
+from datetime import date
 from typing import Literal, NamedTuple, Protocol
 
 CitedKind = Literal["file", "name", "script"]
@@ -15,6 +16,16 @@ class Loss(NamedTuple):
     """For a file, its whole path from the repository's root."""
     new_path: str = ""
     """Where the file is now, if git saw a rename."""
+    is_doubtful: bool = False
+    """Whether git may have paired that file with the wrong one."""
+
+
+class LineAge(NamedTuple):
+    """When a line was written. Without a commit, it is not committed or git cannot tell."""
+
+    commit: str = ""
+    day: date | None = None
+    """None also for a line that is older than a shallow clone's history."""
 
 
 class History(Protocol):
@@ -27,13 +38,22 @@ class History(Protocol):
 
     @property
     def gap(self) -> str:
-        """Why the history is not whole, in words that follow "the repository". Empty if it is."""
+        """Why commits are lacking, in words that follow "the repository". Empty if none are."""
 
     def loss_of(self, kind: CitedKind, cited: str) -> Loss | None:
         """None for what the repository still has, and for what it never had."""
 
     def has_file(self, cited: str) -> bool:
         """Whether the path of some file is `cited`, or ends with it."""
+
+    def may_have_lost(self, path: str) -> bool:
+        """Whether the repository had a file at exactly this path, or git cannot say."""
+
+    def renamed_since(self, old: str, note: str, text: str, offset: int) -> list[str]:
+        """Each path that the file at `old` has had since the line at `offset` of a note was written.
+
+        Empty unless every step is a committed rename, beyond doubt, and later than the line.
+        """
 
     def load(self) -> None:
         """Do all the slow work now, so that no later question waits."""

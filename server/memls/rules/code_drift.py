@@ -5,7 +5,8 @@ from memls.model.finding import Finding
 from memls.model.history import Loss
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.cited_code import Cited, current_citations
-from memls.store.repository import history_of
+from memls.store.repository import history_of, is_safe_to_follow
+from memls.text import paths
 from memls.text.edits import Edit
 
 
@@ -19,7 +20,8 @@ class CodeDrift(Rule):
 
         Call `mix_glaze` before each firing.    (a commit renamed it to `blend`)
 
-    The safe fix follows a file that git saw renamed. The other fix archives the note.
+    Safe fix: follow a file's rename, if that is committed and beyond doubt, the line is older than it, and the line
+    does not name the new path too. Others: follow any other rename that git saw; archive the note.
     """
 
     name = "code-drift"
@@ -45,20 +47,34 @@ class CodeDrift(Rule):
         return [findings[0]._replace(message=f"The code no longer has {lost}", parts=parts)]
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        names = {part[0] for part in finding.parts}
-        edits = [
-            Edit(cited.start, cited.end, _respelled(cited, loss))
-            for cited, loss in _lost(context)
-            if cited.name in names and _is_plain_path(loss.new_path)
-        ]
-        new = {edit.text for edit in edits}
-        title = f"Follow the rename to `{edits[0].text}`" if len(new) == 1 else f"Follow {len(new)} renames"
-        return Fix.editing(title, finding.path, edits, safe=True) if edits else None
+        return _following(context, finding, safe=True)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        if fix := _following(context, finding, safe=False):
+            yield fix
         if context.entry.role == "entry":
             reason = "the code that it cites is gone"
             yield Fix("Archive this entry", lambda draft: retire(draft, finding.path, None, reason), needs_choice=True)
+
+
+def _following(context: Context, finding: Finding, safe: bool) -> Fix | None:
+    """The fix that follows the renames that are safe to follow, or else the others."""
+    names = {part[0] for part in finding.parts}
+    edits = [
+        Edit(cited.start, cited.end, _respelled(cited, loss))
+        for cited, loss in _lost(context)
+        if cited.name in names and _is_plain_path(loss.new_path) and _is_safe(context, cited, loss) == safe
+    ]
+    new = {edit.text for edit in edits}
+    title = f"Follow the rename to `{edits[0].text}`" if len(new) == 1 else f"Follow {len(new)} renames"
+    return Fix.editing(title, finding.path, edits, safe=safe) if edits else None
+
+
+def _is_safe(context: Context, cited: Cited, loss: Loss) -> bool:
+    history = history_of(context.store)
+    assert history
+    old, new = (paths.join(history.repository, path) for path in (loss.old_path, loss.new_path))
+    return is_safe_to_follow(context.store, context.entry, (cited.start, cited.end), [old], new)
 
 
 def _lost(context: Context) -> list[tuple[Cited, Loss]]:
@@ -75,7 +91,8 @@ def _lost(context: Context) -> list[tuple[Cited, Loss]]:
 
 
 def _what_happened(loss: Loss) -> str:
-    verb = f"renamed to `{loss.new_path}`" if _is_plain_path(loss.new_path) else "removed"
+    renamed = "removed or renamed" if loss.is_doubtful else "renamed"
+    verb = f"{renamed} to `{loss.new_path}`" if _is_plain_path(loss.new_path) else "removed"
     return f"{verb} in {loss.commit} on {loss.day}" if loss.commit else f"{verb}, not yet committed"
 
 

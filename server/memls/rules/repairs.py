@@ -11,6 +11,7 @@ from memls.rules.link_candidates import is_allowed_target, same_named_files, wan
 from memls.rules.rule import Context, Fix
 from memls.store.entries import read_entry
 from memls.store.names import unprefixed
+from memls.store.repository import is_safe_to_follow
 from memls.store.resolution import MISSING, Resolution
 from memls.store.resolve import matching_anchor, names_a_heading, resolve
 from memls.store.rows import listed_paths, rows_of
@@ -57,7 +58,8 @@ def pointing_at(context: Context, link: Link, path: str, safe: bool = False, was
 def fix_by_file_name(context: Context, link: Link) -> Fix | None:
     """The safe fix that points a broken link at the only file of that name.
 
-    None if many folders use that name, or the repaired link would have another fault.
+    None if many folders use that name, the repaired link would have another fault, or the file's move is not safe to
+    follow.
     """
     if link.kind == "wiki" or len(found := same_named_files(context, link)) != 1:
         return None
@@ -67,11 +69,12 @@ def fix_by_file_name(context: Context, link: Link) -> Fix | None:
     differs_in_case_only = found[0].casefold() == wanted_path(context, link).casefold()
     is_generic = context.store.layout.role(found[0]) in ("index", "page", "log")
     is_archived = context.entry.role == "index" and context.store.layout.role(found[0]) == "archived"
-    return (
-        pointing_at(context, link, found[0], safe=True)
-        if differs_in_case_only or not (is_generic or is_archived)
-        else None
-    )
+    if (is_generic or is_archived) and not differs_in_case_only:
+        return None
+    from_top = paths.join(context.store.project or context.store.root, unquote(link.target).lstrip("/"))
+    meant = [path + suffix for path in (wanted_path(context, link), from_top) for suffix in ("", ".md")]
+    is_safe = is_safe_to_follow(context.store, context.entry, (link.start, link.end), meant, found[0])
+    return pointing_at(context, link, found[0], safe=True) if is_safe else None
 
 
 def near_spellings(context: Context, link: Link) -> Iterator[Fix]:

@@ -1,15 +1,20 @@
 """What the git repository around a store says about its files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from urllib.parse import unquote
 
+from memls.model.entry import Entry
 from memls.model.history import History
 from memls.model.host import Unreadable, subfolders
 from memls.store import keys
 from memls.store.store import Store
 from memls.text import paths
+from memls.text.lines import line_end, line_start
+from memls.text.prose import sentences
 
 _MAX_GITMODULES_BYTES = 1024 * 1024
+_REACH = 2000
 
 
 def is_ignored(store: Store, path: str) -> bool:
@@ -38,6 +43,42 @@ def history_of(store: Store) -> History | None:
     state = store.history.state if store.history else ""
     store.history_state = state if store.history_state in (None, state) else ""
     return store.history
+
+
+def is_safe_to_follow(store: Store, entry: Entry, span: tuple[int, int], meant: Sequence[str], new: str) -> bool:
+    """Whether the path at `span` can be changed to `new`, and leave its line as true as it was.
+
+    `meant` has the files for which it can stand. A path that git has never held is a slip, and no rename.
+    """
+    history, steps = history_of(store), [new]
+    lost = [path for path in meant if history and history.may_have_lost(paths.relative(path, history.repository))]
+    old = (lost or meant)[0]
+    if history and lost:
+        renamed = history.renamed_since(paths.relative(old, history.repository), entry.path, entry.text, span[0])
+        steps = [paths.join(history.repository, path) for path in renamed]
+    bases = (paths.parent(entry.path), store.project or store.root)
+    around = unquote(_text_around(entry, *span))
+    return steps[-1:] == [new] and not any(_names(around, step, old, bases) for step in steps)
+
+
+def _text_around(entry: Entry, start: int, end: int) -> str:
+    """The rest of the line and of the sentence that hold this span."""
+    text = entry.text
+    first, last = line_start(text, start), line_end(text, end)
+    if (block := entry.document.block_at(start)) and block.kind in ("paragraph", "item"):
+        before, after = text[max(block.start, start - _REACH) : start], text[end : min(block.end, end + _REACH)]
+        first = min(first, start + 1 - len(sentences(before + "X")[-1]))
+        last = max(last, end - 1 + len(sentences("X" + after)[0]))
+    return f"{text[max(first, start - _REACH) : start]} {text[end : min(last, end + _REACH)]}"
+
+
+def _names(text: str, path: str, other: str, bases: Iterable[str]) -> bool:
+    """Whether `text` names `path` from one of `bases`, or by enough of its end to tell it from `other`."""
+    endings = (paths.relative(path, folder) for folder in paths.ancestors(paths.parent(path)))
+    ending = next((each for each in endings if not other.endswith("/" + each)), path)
+    whole = "|".join(re.escape(paths.relative(path, base)) for base in bases)
+    pattern = rf"(?<![\w.-])(?:{re.escape(ending)}|(?<!/)(?:\./)?(?:{whole}))(?![\w-]|\.\w)"
+    return bool(re.search(pattern, text, re.ASCII))
 
 
 def submodules(store: Store) -> list[str]:

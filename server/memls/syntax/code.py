@@ -79,9 +79,13 @@ def is_compound(word: str) -> bool:
     return bool(_COMPOUND.search(word))
 
 
+def without_comments(text: str) -> str:
+    return _COMMENT.sub("", text)
+
+
 def definitions_in(text: str) -> set[str]:
     """The names that some code defines, by the forms that most languages use."""
-    code = _COMMENT.sub("", text)
+    code = without_comments(text)
     return {name for pattern in _DEFINITIONS for name in re.findall(pattern, code, re.MULTILINE)}
 
 

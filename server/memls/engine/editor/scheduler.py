@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from memls.checking.changed_rows import early_findings
 from memls.checking.checker import Checker
 from memls.checking.crowds import SMALLEST_CROWD, Crowds
-from memls.engine.histories import histories_for
+from memls.engine.histories import histories_for, take_notices
 from memls.engine.slow_lane import in_slow_lane
 from memls.engine.workspace import Workspace
 from memls.files.watcher import Watcher
@@ -40,6 +40,8 @@ class Listener(Protocol):
     def publish(self, path: str, findings: list[Finding], is_answer: bool) -> None:
         """With `is_answer`, the user has just edited the file, and waits for its findings even if they are the same."""
 
+    def tell(self, message: str) -> None: ...
+
     def settled(self) -> None:
         """Every file has been checked, and nothing has changed for a moment."""
 
@@ -62,6 +64,7 @@ class Scheduler:
         self._has_indexed = False
         self._is_history_stale = False
         self._saved_at = -float("inf")
+        self._told: set[str] = set()
 
     def start(self) -> None:
         loop = asyncio.get_running_loop()
@@ -201,6 +204,10 @@ class Scheduler:
         if time.monotonic() - self._saved_at >= _SAVE_SECONDS:
             self._workspace.save_caches()
             self._saved_at = time.monotonic()
+        for notice in take_notices(self._workspace.checkers.values()):
+            if not notice.is_expected and notice.message not in self._told:
+                self._told.add(notice.message)
+                self._listener.tell(notice.message)
 
     async def _renew_histories(self) -> None:
         """git is asked after a change on disk or for a new store, and never because of typing."""

@@ -9,6 +9,7 @@ from memls.audit.notes import Note, notes_of
 from memls.audit.ranking import audit
 from memls.discovery.stores import project_of
 from memls.engine.auditing import clues_for
+from memls.engine.histories import take_notices
 from memls.engine.query import Call, Query
 from memls.engine.selection import shown, some_stores
 from memls.files.folders import config_folder
@@ -67,6 +68,14 @@ class Audit(Query[list[AuditItem]]):
         if self.propose:
             return [_with_proposal(call, items, self.propose)]
         return [_described(call, item) for item in items[: self.limit or None]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notices(Query[list[str]]):
+    """What the last check or audit could not see or keep. It goes with their answers, and is no command of its own."""
+
+    def run(self, call: Call) -> list[str]:
+        return [notice.message for notice in take_notices(call.workspace.checkers.values())]
 
 
 def _id(item: Item) -> str:

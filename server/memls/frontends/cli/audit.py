@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from memls.engine.api import terminal_engine
+from memls.engine.queries.audit import Notices
 from memls.engine.selection import shown
 from memls.frontends.cli import consent
 from memls.frontends.cli.audit_items import print_item
@@ -29,8 +30,13 @@ def _audit(interactive: bool, output: str, today: date | None, **given: Any) -> 
         if not consent.can_ask(output):
             raise Refusal("declined", "There is no terminal to ask on. Leave out --interactive to get the list.")
         AuditSession(engine, folder, given).run()
-        return
-    items: list[AuditItem] = engine.ask(engine.parse("audit", given), folder)
+    else:
+        _print_items(engine.ask(engine.parse("audit", given), folder), folder, output)
+    for notice in engine.ask(Notices(), folder):
+        say(f"note: {notice}", err=True)
+
+
+def _print_items(items: list[AuditItem], folder: str, output: str) -> None:
     if output == "json":
         print_json([_with_short_paths(item, folder) for item in items])
         return

@@ -21,7 +21,7 @@ from memls.model.errors import Refusal
 @click.option("--fix", is_flag=True, help="Apply the safe fixes.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff, also the likeliest fix that needs judgement.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and write nothing.")
-@click.option("--strict", is_flag=True, help="Also fail on warnings and uncompiled sources.")
+@click.option("--strict", is_flag=True, help="Also fail on warnings, uncompiled sources and a failure of git.")
 @click.option("--select", metavar="RULE,…", multiple=True, help="Run only these rules.")
 @click.option("--ignore", metavar="RULE,…", multiple=True, help="Do not run these rules.")
 @click.option("--show-infos", is_flag=True, help="Print each info in full, not a count per rule.")
@@ -70,18 +70,21 @@ def check(
         check_run.check(status)
     if write_baseline:
         count = counted(check_run.write_baseline(write_baseline), "finding")
+        _tell([notice.message for notice in check_run.take_notices()])
         say(f"Recorded {count} in {write_baseline}. Pass it as --baseline, or name it as `baseline` in .memls.toml.")
         return 0
     _tell([*check_run.notes(), *(check_run.recover() if fix and not diff else ())])
     if diff:
         patch = check_run.diff(unsafe_fixes)
         print_json({"diff": patch}) if output == "json" else print_diff(patch)
-        return _status(check_run.reports(), strict)
-    fixed, notes = check_run.fix(unsafe_fixes) if fix else (0, [])
-    reports = check_run.reports()
-    _tell([*notes, *check_run.interruption_notes(), *check_run.history_notes()])
-    print_report(reports, output, coverage(check_run), fixed, show_infos or bool(select), show_all or bool(select))
-    return _status(reports, strict)
+    fixed, notes = check_run.fix(unsafe_fixes) if fix and not diff else (0, [])
+    reports, notices = check_run.reports(), check_run.take_notices()
+    _tell([*notes, *check_run.interruption_notes(), *(notice.message for notice in notices)])
+    has_git_failed = any(notice.is_failure for notice in notices)
+    if not diff:
+        covered = coverage(check_run)._replace(has_git_failed=has_git_failed)
+        print_report(reports, output, covered, fixed, show_infos or bool(select), show_all or bool(select))
+    return 1 if strict and has_git_failed else _status(reports, strict)
 
 
 def _tell(notes: list[str]) -> None:

@@ -25,6 +25,7 @@ _MOST_SARIF_RESULTS = 25_000
 class Coverage(NamedTuple):
     statement: str
     is_empty: bool
+    has_git_failed: bool = False
 
 
 def coverage(check_run: CheckRun) -> Coverage:
@@ -167,7 +168,12 @@ def _as_text(reports: list[Report], covered: Coverage, fixed: int, show_infos: b
     summary = ", ".join(counted(found[severity], severity) for severity in SEVERITIES if found[severity])
     parts.append(printable(covered.statement))
     if reports or not covered.is_empty:
-        parts.append(f"Found {summary}." if reports else "All checks passed.")
+        passed = (
+            "Found nothing, but the checks that ask git are incomplete."
+            if covered.has_git_failed
+            else "All checks passed."
+        )
+        parts.append(f"Found {summary}." if reports else passed)
     if fixable := sum(report.fixable for report in reports):
         parts.append(f"[*] {fixable:,} fixable with `memls check --fix`.")
     return "\n".join(parts)
