@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from support.mcp import serving
 from support.stores import AGENT, RETRIES, WIKI, concept, note, raw, sha
 
 TOKEN = "ghp" + "_Zq7vT2mXk9LpR4wb" + "H3nC8sYdF6gJ1uEa5tKo"
@@ -147,9 +148,62 @@ def test_a_damaged_cache_is_rebuilt(project, home):
     assert database.read_bytes().startswith(b"SQLite format 3")
 
 
-def test_an_unwritable_cache_is_done_without(project, home):
+def test_an_unwritable_cache_is_done_without_and_named_once(project, home, caplog):
     (home / ".cache").write_text("A file, so no folder can be made here.")
-    assert recalled(project.write(NOTES), "pots") == ["kiln"]
+    assert recalled(project.write(NOTES | WIKI), "pots") == ["kiln"]
+    (notice,) = caplog.messages
+    assert f"cannot be written in {(home / '.cache').as_posix()}" in notice
+    assert notice.endswith("Make that folder writable.")
+
+
+@pytest.mark.parametrize("command", ["recall pots", "recall --about kiln.py", "export", "audit"])
+def test_a_note_that_is_not_utf_8_is_named_once_in_each_run_until_it_is_repaired(project, caplog, command):
+    project.write(NOTES | {"memory/bar.md": "# Bar\n\nPots of crème.\n".encode("cp1252")})
+    assert [project.run(command).status for _ in range(2)] == [0, 0]
+    cause = "Not read: memory/bar.md, since it is not UTF-8 text (see line 3)."
+    assert caplog.messages == [f"{cause} Save each as readable UTF-8 within the size limit."] * 2
+    project.write({"memory/bar.md": "# Bar\n\nPots of crème.\n"}).run(command)
+    assert len(caplog.messages) == 2
+
+
+@pytest.mark.parametrize(
+    ("written", "query"),
+    [
+        ("مَدْرَسَةٌ", "مدرسة"),
+        ("مدرسة", "مَدْرَسَة"),
+        ("أحمـــد", "احمد"),
+        ("שָׁלוֹם", "שלום"),
+        ("cre\u0300me", "crème"),
+        ("οδός", "οδος"),
+        ("молоко\u0301", "молоко"),
+        ("Łódź", "lodz"),
+        ("ＰＯＳＴＧＲＥＳ１６", "postgres16"),
+        ("ｶﾞｲﾄﾞ", "ガイド"),
+        ("か\u3099き", "がき"),
+        ("किताब", "किताब"),
+        ("https://grafana.example.org/d/42", "grafana"),
+    ],
+)
+def test_a_word_is_found_however_its_marks_are_written(project, written, query):
+    assert recalled(project.write(NOTES | {"memory/word.md": concept("Word", f"Say {written} now.")}), query) == [
+        "word"
+    ]
+
+
+@pytest.mark.parametrize(
+    "words", [("C", "C++", "C#"), ("किला", "कोला"), ("かき", "がき"), ("ปู", "ปี"), ("мой", "мои"), ("F", "F#")]
+)
+def test_words_that_differ_in_a_sign_or_a_vowel_are_told_apart(project, words):
+    notes = {f"memory/n{number}.md": concept("Word", f"We chose {word}.") for number, word in enumerate(words)}
+    project.write(NOTES | notes)
+    assert [recalled(project, word) for word in words] == [[f"n{number}"] for number in range(len(words))]
+
+
+async def test_an_agent_is_told_of_a_note_that_could_not_be_read(project):
+    async with serving(project.write(NOTES | {"memory/bar.md": "Pots of crème.\n".encode("cp1252")})) as call:
+        answers = [await call("recall", query="pots") for _ in range(2)]
+    assert [len(answer["hits"]) for answer in answers] == [1, 1]
+    assert all("memory/bar.md, since it is not UTF-8" in answer["notices"][0] for answer in answers)
 
 
 def test_with_no_store_nothing_is_created(project, home):

@@ -12,6 +12,7 @@ from memls.audit.statements import Statement, statements_of
 from memls.model.entry import Entry
 from memls.store.similarity import LONGEST_COMPARED, terms
 from memls.store.store import Store
+from memls.store.unread import report_unread
 from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
 from memls.trust.withholding import holds_facts, own_text
@@ -81,6 +82,7 @@ def notes_of(store: Store) -> Iterator[Note]:
             if entry not in _already_read:
                 _already_read[entry] = _read(entry)
             yield Note(store, entry, *_already_read[entry])
+    report_unread(store)
 
 
 def _read(entry: Entry) -> tuple[str, list[Statement], Counter[str]]:

@@ -8,7 +8,6 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -35,10 +34,10 @@ CREATE TABLE IF NOT EXISTS parts (
 );
 CREATE INDEX IF NOT EXISTS parts_of_file ON parts (file, length);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
-    heading, body, offsets UNINDEXED, tokenize = "ascii tokenchars '.'"
+    heading, body, offsets UNINDEXED, tokenize = "ascii tokenchars '.+#'"
 );
 """
-_FILE = "recall-3.sqlite"
+_FILE = "recall-4.sqlite"
 _KEYWORDS = regex(r"<!--\s*keywords?:(.{0,2000}?)-->", re.IGNORECASE | re.DOTALL)
 _SHORTEST_PREFIX = 3
 _SOURCE_WEIGHT = 0.6
@@ -80,6 +79,8 @@ class Found(NamedTuple):
     """How many parts hold each word."""
     part_count: int
     term_count: int
+    cache_problem: str = ""
+    """Why the index on disk could not be used, if it could not."""
 
 
 def find_parts(store: Store, question: Question, filters: Filters, most: int) -> Found:
@@ -88,14 +89,17 @@ def find_parts(store: Store, question: Question, filters: Filters, most: int) ->
     A damaged cache is rebuilt, and an unwritable one is replaced by an index in memory.
     """
     path = paths.join(search_cache(store), _FILE)
+    problem = ""
     for attempt in ("as it is", "afresh"):
-        with suppress(sqlite3.Error, OSError, ValueError):
+        try:
             if attempt == "afresh":
                 os.remove(path)
             os.makedirs(paths.parent(path), 0o700, exist_ok=True)
             remove_other_forms(paths.parent(path), "recall-", _FILE)
             return _search(path, store, question, filters, most)
-    return _search(":memory:", store, question, filters, most)
+        except (sqlite3.Error, OSError, ValueError) as error:
+            problem = problem or f"{paths.parent(path)} ({getattr(error, 'strerror', None) or error})"
+    return _search(":memory:", store, question, filters, most)._replace(cache_problem=problem)
 
 
 def _search(file: str, store: Store, question: Question, filters: Filters, most: int) -> Found:
@@ -191,9 +195,11 @@ def _bring_up_to_date(database: sqlite3.Connection, store: Store) -> None:
         database.executemany("DELETE FROM files WHERE id = ?", gone)
         database.executemany("DELETE FROM words WHERE rowid IN (SELECT id FROM parts WHERE file = ?)", gone)
         database.executemany("DELETE FROM parts WHERE file = ?", gone)
-        for path, version in changed.items():
-            _add(database, store.display(path), version, store.entry(path))
-        if changed or gone or not state[1]:
+        # A file that cannot be read gets no row, so that the next search tries it again.
+        readable = [path for path in changed if not store.entry(path).unreadable]
+        for path in readable:
+            _add(database, store.display(path), changed[path], store.entry(path))
+        if readable or gone or not state[1]:
             database.execute(f"PRAGMA user_version = {int.from_bytes(os.urandom(3)) + 1}")
         if gone and len(rows) < 2000:
             database.execute("INSERT INTO words(words) VALUES ('optimize')")

@@ -30,6 +30,8 @@ def searchable(entry: Entry) -> Searchable | None:
     text = own_text(entry)
     fields = (field for key in ("name", "description", "summary") if (field := entry.fields.get(key)))
     heading = [text[slice(*entry.span("title"))] if entry.facts.title else "", *(text[f.start : f.end] for f in fields)]
+    if (title := entry.document.title) and title.text != entry.facts.title and title.end <= entry.prose_start:
+        heading.append(text[title.text_start : title.text_end])
     return Searchable(" ".join((entry.stem, *heading)), text)
 
 

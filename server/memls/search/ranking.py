@@ -1,5 +1,6 @@
 """Putting the entries that match a query in order: by words, by meaning and by links."""
 
+import logging
 from datetime import date
 from typing import NamedTuple
 
@@ -37,6 +38,9 @@ class Ranking(NamedTuple):
 def rank(stores: list[Store], query: str, filters: Filters, most: int, today: date) -> Ranking:
     question = read_query(query, today)
     found = [find_parts(store, question, filters, most) for store in stores]
+    if problem := next((each.cache_problem for each in found if each.cache_problem), ""):
+        notice = "The search index cannot be written in %s, so each search reads every note. Make that folder writable."
+        logging.getLogger(__name__).warning(notice, problem)
     scorer = Scorer(question, found)
     by_words = _best_of_each_entry(
         [

@@ -14,6 +14,7 @@ from memls.search.keywords import Filters
 from memls.search.ranking import rank
 from memls.store.resolve import sources_of, successor_of
 from memls.store.store import Store
+from memls.store.unread import report_unread
 from memls.text.lines import to_lf
 from memls.trust.lineage import is_withheld
 from memls.trust.state import shown_trust
@@ -90,6 +91,7 @@ def export(stores: list[Store], today: date) -> Iterator[ExportedEntry]:
         for entry in store.entries():
             if (entry.is_live or holds_facts(entry)) and not entry.unreadable and not is_withheld(store, entry):
                 yield _exported(store, entry, today)
+        report_unread(store)
 
 
 def _exported(store: Store, entry: Entry, today: date) -> ExportedEntry:

@@ -11,7 +11,13 @@ from memls.search.irregular import IRREGULAR_FORMS
 from memls.store.similarity import search_terms
 from memls.text.patterns import regex
 
-_ACCENTS = regex("(?<=[A-Za-z])[\u0300-\u036f]+")
+# Accents, but for the breve of `й`; Hebrew points; Arabic vowels and the tatweel; soft hyphens, joiners and selectors.
+_OPTIONAL_MARKS = regex(
+    "[\u0300-\u0305\u0307-\u036f]|(?<![Ии])\u0306|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"
+    "|[\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed]|[\u00ad\u200d\ufe00-\ufe0f]"
+)
+_STROKED = str.maketrans("øØłŁđĐıٱ", "oOlLdDiا")
+"""The letters whose mark Unicode does not take apart."""
 _LETTERS = regex("[a-z]+")
 _MOST_WORDS = 64
 
@@ -67,6 +73,8 @@ def _irregular() -> dict[str, tuple[tuple[str, ...], tuple[str, ...]]]:
 
 
 def _unaccented(text: str) -> str:
+    """One spelling for words that differ in optional marks, in how those are composed, or in the width of letters."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare).translate(_STROKED)

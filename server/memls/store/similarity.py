@@ -19,12 +19,19 @@ LONGEST_COMPARED = 100_000
 # Korean has spaces, but joins particles and endings to its words.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\uac00-\ud7a3"
 _KOREAN_PARTICLE = regex("은|는|이|가|을|를|의|에|에서|에게|에는|로|으로|와|과|도|만|부터|까지|처럼|보다|마다")
-_WORD = regex(rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[^\W_{_UNSPACED}]+")
+# The scripts of India and South-East Asia write their vowels as marks, which `\w` does not take for letters.
+_VOWELS = "\u0900-\u0963\u0971-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e\u0eb1-\u0ecd\u0f71-\u0fbc\u102b-\u103e\u17b6-\u17d3"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_WORD = regex(
+    rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[a-z](?:\+\+|#)(?![a-z+#])|{_LETTER}++(?:(?![{_UNSPACED}])[{_VOWELS}]{_LETTER}*+)*+"
+)
+_SCHEME = regex(r"(?<!\]\()\bhttps?://")
 _UNSPACED_START = regex(f"[{_UNSPACED}]")
 _CAMEL_CASE = regex(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
 _HUMP = regex(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD_OR_SIGN = regex(
-    r"(?:(?<![\w-])[-+−±])?\d+(?:[.,:]\d+)*|[^\W_]+[+#]*|[<>=!~]=+|=>|&&|\|\||[<=%$€£≤≥≠×÷]"
+    rf"(?:(?<![\w-])[-+−±])?\d+(?:[.,:]\d+)*|[^\W_]++(?:[{_VOWELS}][^\W_]*+)*+[+#]*"
+    r"|[<>=!~]=+|=>|&&|\|\||[<=%$€£≤≥≠×÷]"
     r"|(?<=\S )[+*/>](?= )|(?<=\w)>|>(?=[\d$€£])|[~^](?=\d)"
 )
 _NEGATIONS = ("no", "not", "never", "cannot", "without", "t")
@@ -106,7 +113,8 @@ def term_hashes(text: str) -> frozenset[int]:
 
 
 def search_terms(text: str, keep_stop_words: bool = True) -> list[str]:
-    """`terms` for search, where `parseHttpDate` is found whole and by its parts, and `3.11` by `3` too."""
+    """`terms` for search, where `parseHttpDate` is found whole and by its parts, `3.11` by `3`, and a bare address."""
+    text = _SCHEME.sub("", text) if "://" in text else text
     split = _CAMEL_CASE.sub(lambda found: f"{found[0]} {_HUMP.sub(' ', found[0])}", text)
     found = terms(split, keep_stop_words)
     return found + [term.partition(".")[0] for term in found if "." in term and keep_stop_words]

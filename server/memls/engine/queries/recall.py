@@ -20,6 +20,7 @@ from memls.operations.prompts import Answers, AskText, Prompt
 from memls.search.about import CodeFile, notes_about
 from memls.search.keywords import Filters
 from memls.search.recall import recall
+from memls.store.unread import report_unread
 from memls.syntax.code import MAX_CODE_BYTES, definitions_in, is_code
 from memls.text import paths
 from memls.trust.withholding import sanitised, visible_text
@@ -77,6 +78,8 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
             hits = recall(stores, self.query, self._filters(), self.limit, workspace.now.date())
         else:
             raise Refusal("missing-argument", "There is nothing to look for. Give some words.")
+        for store in stores:
+            report_unread(store)
         if self.answer:
             return {"answer": _written_answer(call, self.query, hits)}
         return [_for_agents(hit) for hit in hits if not workspace.leads_outside(hit["path"])] if is_agent else hits

@@ -2,7 +2,10 @@
 
 import asyncio
 import json
+import logging
+import sys
 from functools import partial
+from logging.handlers import BufferingHandler
 from typing import Any
 
 from mcp import types
@@ -64,7 +67,22 @@ async def _call(
     request = engine.parse(signature.name, given)
     if fetch := engine.fetcher(request, folder):
         request = await in_slow_lane(partial(fetch, None))
-    return dict(engine.carry_out(request, dry_run, wording) if signature.writes else engine.answer(request))
+    return dict(engine.carry_out(request, dry_run, wording) if signature.writes else _answer(engine, request))
+
+
+def _answer(engine: AgentEngine, query: Any) -> dict[str, object]:
+    """An agent does not see standard error, so what a query could not read or use goes into its answer."""
+    heard = BufferingHandler(sys.maxsize)
+    loggers = [logging.getLogger(name) for name in ("memls.search", "memls.store")]
+    for logger in loggers:
+        logger.addHandler(heard)
+    try:
+        answer: dict[str, Any] = dict(engine.answer(query))
+    finally:
+        for logger in loggers:
+            logger.removeHandler(heard)
+    notices = [*answer.get("notices", ()), *(record.getMessage() for record in heard.buffer)]
+    return answer | {"notices": notices} if notices else answer
 
 
 def _wording(current: str, remedy: Remedy) -> str:
