@@ -106,6 +106,19 @@ def test_a_preview_offers_to_correct_one_statement_and_keep_the_rest(start, proj
     assert f"{FACT}\n\nCups are in the left cupboard." in project.read("memory/tea.md")
 
 
+def test_the_user_picks_the_sentence_that_a_fact_in_other_words_replaces(start, project):
+    index = {"memory/MEMORY.md": AGENT["memory/MEMORY.md"] + "- [Tea](tea.md) — tea is served at five\n"}
+    editor = start(AGENT | index | note("tea", "Cups are on the left. Tea is served at five. Milk is shared."))
+    (offer,) = editor.do("supersede", old="tea", text="The kettle goes on around noon.", dryRun=True)["offers"]
+    step = editor.do("prompt", name=offer["command"], answers=offer["arguments"])
+    choices = {choice["label"]: choice["sets"] for choice in step["question"]["choices"]}
+    assert choices["None of these"] == {"replaces": "", "add": True}
+    step = editor.do("prompt", name=offer["command"], answers=step["answers"] | choices["Tea is served at five."])
+    assert editor.do(offer["command"], **step["answers"])["applied"]
+    assert "Cups are on the left. The kettle goes on around noon. Milk is shared." in project.read("memory/tea.md")
+    assert project.read("memory/MEMORY.md").endswith("(tea.md) — The kettle goes on around noon\n")
+
+
 def test_the_merge_of_a_consolidation_can_be_swapped_and_swapped_back(start):
     editor = start(AGENT | note("tea", "Tea is served at five.") | note("tea-time", "Tea is served at five."))
     arguments, merged = {}, []

@@ -85,6 +85,34 @@ def test_links_are_repathed_for_the_winners_folder(project):
     assert "See [the relay](../mail/relay.md)." in project.read("memory/web/signup.md")
 
 
+@pytest.mark.parametrize(
+    ("loser", "winner", "kept"),
+    [
+        ("2027-03-01", "", "2027-03-01"),
+        ("2027-03-01", "2027-06-01", "2027-03-01"),
+        ("2027-03-01", "2027-02-01", "2027-02-01"),
+    ],
+)
+def test_the_winner_expires_when_the_first_of_its_facts_does(project, loser, winner, kept):
+    project.write(CONCEPT).swap(A, "type:", f"expires: {loser}\ntype:")
+    project.swap(B, "type:", f"expires: {winner}\ntype:" if winner else "type:").do(["merge", A, B])
+    assert [line for line in project.read(B).splitlines() if "expires" in line] == [f"expires: {kept}"]
+
+
+def test_an_expired_copy_does_not_age_the_winner(project):
+    copies = {"memory/a.md": "expires: 2026-01-01\n", "memory/b.md": ""}
+    files = {name: f"---\n{field}type: fact\n---\n\nOtters nest here.\n" for name, field in copies.items()}
+    project.write(CONCEPT | files).do("merge a b")
+    assert "expires" not in project.read("memory/b.md")
+
+
+def test_the_losers_other_fields_are_kept_in_words(project):
+    project.write(CONCEPT).swap(A, "type:", "Owner: Ada\nhosts: [mx1, mx2]\nteam: post\ntype:")
+    project.swap(B, "type:", "owner: Bo\nteam: post\ntype:").do(["merge", A, B])
+    assert "\nFields of Postfix: Owner: Ada; hosts: mx1, mx2\n" in project.read(B)
+    assert "\nowner: Bo\n" in project.read(B)
+
+
 def test_refusals(project):
     project.write(CONCEPT)
     assert "into itself" in project.refused(["merge", A, A])

@@ -23,7 +23,7 @@ def remember(project, text, options=""):
     [
         ("Bins go out early. Glass is monthly.", "", "Bins go out early.\n\n## Facts\n\n- Glass is monthly.\n"),
         ("- Paper weekly\n- Glass monthly", "", "## Facts\n\n- Paper weekly\n- Glass monthly\n"),
-        ("To empty:\n1. Lift\n2. Tip", "--type procedure", "To empty:\n\n1. Lift\n2. Tip\n"),
+        ("To empty:\n1. Lift\n2. Tip", "--type procedure", "To empty:\n1. Lift\n2. Tip\n"),
         ("Lift it. Tip it.", "--type procedure", "1. Lift it.\n2. Tip it.\n"),
         (
             "Lids on.",
@@ -91,9 +91,9 @@ def test_an_update_changes_one_sentence_and_adds_its_source(project):
     assert text.endswith("on port 587. Logs rotate daily.\n\n## History\n\n- 2026-12-25: It listens on port 25.\n")
 
 
-def test_an_update_like_no_sentence_replaces_none(project):
+def test_an_update_that_adds_replaces_no_sentence(project):
     project.write(CONCEPT).append("memory/mail/relay.md", "\nIt listens on port 25. Logs rotate daily.\n")
-    remember(project, "The vendor bills us daily by card.", "--update relay")
+    remember(project, "The vendor bills us daily by card.", "--update relay --add")
     assert project.read("memory/mail/relay.md").endswith("Logs rotate daily.\n\nThe vendor bills us daily by card.\n")
 
 

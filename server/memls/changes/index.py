@@ -9,6 +9,7 @@ from memls.changes.links import ResolvedLink, apply_link_edits, retarget, unlink
 from memls.changes.row_placement import end_with_children, row_insertion
 from memls.changes.row_style import (
     NO_SUMMARY,
+    as_summary,
     default_row,
     summary_of,
     summary_span,
@@ -22,7 +23,7 @@ from memls.store.rows import Row, index_of, listed_paths, rows_of
 from memls.store.similarity import wording
 from memls.store.store import Store
 from memls.text.edits import Edit
-from memls.text.prose import literal, plain, table_cell
+from memls.text.prose import literal, one_line, opening_no_block, plain, table_cell, without_stop
 from memls.trust.lineage import is_withheld
 
 
@@ -68,17 +69,31 @@ def rows_for(store: Store, path: str) -> list[tuple[Entry, Row]]:
 
 
 def row_summaries(store: Store, path: str) -> list[str]:
-    """What the rows about `path` say of it, as plain words."""
-    summaries = (plain(page.text[slice(*summary_span(page, row))]) for page, row in rows_for(store, path))
+    """What the rows about `path` say of it."""
+    summaries = (summary_in(page, row) for page, row in rows_for(store, path))
     return [summary for summary in summaries if summary and summary != NO_SUMMARY]
 
 
+def summary_in(page: Entry, row: Row) -> str:
+    """A row's summary as it is written, or as plain words if it has links, which would not work elsewhere."""
+    start, end = summary_span(page, row)
+    written = one_line(page.text[start:end])
+    if any(start <= link.start < end for link in page.links):
+        return plain(written)
+    return written.replace("\\|", "|") if row.block.kind == "row" else written
+
+
 def set_row_summary(draft: Draft, path: str, summary: str) -> None:
+    """Put `summary` into each row about `path` that has a summary, and does not already give this one."""
+    wanted = as_summary(summary)
     for page, row in reversed(rows_for(draft.store, path)):
         start, end = summary_span(page, row)
-        if start < end and wording(plain(page.text[start:end])) != wording(summary):
-            written = table_cell(literal(summary)) if row.block.kind == "row" else literal(summary)
-            draft.edit(page.path, [Edit(start, end, written)])
+        old = page.text[start:end]
+        new = table_cell(wanted) if row.block.kind == "row" else wanted
+        new = opening_no_block(new) if start == row.block.content_start else new
+        is_given = wording(old) == wording(new) and without_stop(new).casefold() in old.casefold()
+        if old and not is_given and not in_manual_notes(page.text, start):
+            draft.edit(page.path, [Edit(start, end, new if old.endswith(".") else without_stop(new))])
 
 
 def transfer_rows(draft: Draft, old: str, new: str) -> None:
@@ -159,7 +174,7 @@ def refresh_summary(draft: Draft, path: str) -> None:
     """Give the entry's new summary to each row that repeats the old one. A hand-written summary stays."""
     if not draft.original.facts(path):
         return
-    old, new = (summary_of(entry).removesuffix(".") for entry in (draft.original.entry(path), draft.entry(path)))
+    old, new = (without_stop(summary_of(entry)) for entry in (draft.original.entry(path), draft.entry(path)))
     for index, row in reversed(rows_for(draft.store, path)):
         written = table_cell if row.block.kind == "row" else str
         start = index.text.find(written(old), row.link.end, row.end)

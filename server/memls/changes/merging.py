@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memls.changes.content import paragraph_at, set_fields, writable_end
 from memls.changes.draft import Draft
+from memls.changes.field_habits import OWN_TO_MEMLS
 from memls.changes.index import ensure_listed, refresh_dates, relist_dropped, row_summaries, transfer_rows, unlist
 from memls.changes.links import retarget, unlink
 from memls.changes.retiring import retire, transfer_links
@@ -19,15 +20,20 @@ from memls.syntax.fields import Added, Value
 from memls.syntax.markdown import parse
 from memls.syntax.protected import manual_notes
 from memls.text import paths
+from memls.text.dates import DATE_OF_CHANGE, read_date
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import to_lf
 from memls.text.links import encode_path, source_link
 from memls.text.patterns import regex
-from memls.text.prose import literal, literal_block, one_line
+from memls.text.prose import as_typed, literal, one_line, opening_no_block
 from memls.trust.cascade import downgrade, refuse_withheld
 from memls.trust.lineage import SOURCE_DIGESTS, source_digests
 
 _DEFINITION = regex(r"^ {0,3}\[([^\[\]\r\n]+)\]:(.*)", re.MULTILINE)
+_EXPIRY = ("expires", "stale_after")
+_NAMING = ("name", "id", "title", "permalink", "description", "summary")
+_ABOUT_THE_FILE = (*_NAMING, "type", "scope", "status", "created", "date", "generated", "originsessionid", "metadata")
+_CARRIED_APART = ("tags", "source", "sources", *_EXPIRY)
 
 
 class Statement(NamedTuple):
@@ -40,7 +46,9 @@ def merge(draft: Draft, loser: str, winner: str) -> None:
     _refuse_unmergeable(draft.store, old, draft.entry(winner))
     transfer_rows(draft, loser, winner)
     _carry_text(draft, old, winner)
+    _carry_expiry(draft, old, winner)
     _carry_origins(draft, old, winner)
+    _carry_other_fields(draft, old, winner)
     if draft.original.layout.leaves_tombstones:
         unlist(draft, loser)
         transfer_links(draft, loser, winner)
@@ -124,7 +132,10 @@ def _carry_text(draft: Draft, old: Entry, winner: str) -> None:
     summaries = {
         wording(text): text for text in (*row_summaries(draft.store, old.path), old.value("description", "summary"))
     }
-    parts = [*(literal_block(text) for words, text in summaries.items() if words not in known), rest]
+    parts = [
+        *(opening_no_block(as_typed(one_line(text))) for words, text in summaries.items() if words not in known),
+        rest,
+    ]
     if any(parts) or (wording(old.facts.title) not in known and draft.original.layout.states_in_title):
         section = "\n\n".join(filter(None, (f"## From {heading_text(old.title)}", *parts)))
         draft.edit(
@@ -147,6 +158,42 @@ def _as_subsections(markdown: str) -> str:
         elif markdown.startswith("#", heading.start) and heading.level < 6:
             edits.append(Edit.insert(heading.start, "#" * max(1, 3 - heading.level)))
     return apply_edits(markdown, edits).strip("\n")
+
+
+def _carry_expiry(draft: Draft, old: Entry, winner: str) -> None:
+    """The winner expires when the first of its facts does. An expired copy, which added no fact, does not age it."""
+    new = draft.entry(winner)
+    has_gained_text = new.body != draft.original.entry(winner).body
+    for key in _EXPIRY:
+        end, own_end = read_date(old.value(key)), read_date(new.value(key))
+        if end and (not own_end or end < own_end) and (has_gained_text or end > draft.now.date()):
+            set_fields(draft, winner, {key: old.value(key) if ":" in old.value(key) else end})
+            draft.note(f"{draft.original.display(winner)} now expires on {end}, as the merged entry did.")
+
+
+def _carry_other_fields(draft: Draft, old: Entry, winner: str) -> None:
+    """Keep them in words. As fields of the winner, an owner or a low confidence would hold for all of its facts."""
+    new = draft.entry(winner)
+    stated = [
+        f"{old.text[field.key_start : field.key_start + len(key)]}: {_in_words(field)}"
+        for key, field in reversed(old.fields.items())
+        if _describes_facts(key) and _in_words(field) not in ("", _in_words(new.fields.get(key)))
+    ]
+    if stated:
+        line = f"Fields of {literal(old.title)}: {as_typed(one_line('; '.join(stated)))}"
+        draft.edit(winner, [paragraph_at(new.document, writable_end(new.document, "history"), line)])
+
+
+def _describes_facts(key: str) -> bool:
+    return not (
+        key in (*_ABOUT_THE_FILE, *_CARRIED_APART) or OWN_TO_MEMLS.fullmatch(key) or DATE_OF_CHANGE.fullmatch(key)
+    )
+
+
+def _in_words(field: Field | None) -> str:
+    if field is None or not field.children:
+        return field.text if field else ""
+    return ", ".join(f"{child.key} {_in_words(child)}".strip() for child in field.children)
 
 
 def _carry_origins(draft: Draft, old: Entry, winner: str) -> None:

@@ -20,7 +20,7 @@ from memls.changes.field_habits import (
 from memls.changes.filing import answers_folder, source_pages_folder
 from memls.changes.neighbours import Form, form_in
 from memls.model.errors import Refusal
-from memls.model.layout import heading_text
+from memls.model.layout import body_below, heading_text
 from memls.model.records import Note
 from memls.model.remedy import Remedy
 from memls.model.results import OpenField
@@ -105,7 +105,7 @@ def _items(value: Said) -> Said:
 
 
 def _page_text(form: Form, values: Mapping[str, Said], note: Note, opening: str) -> str:
-    body = note.body.strip()
+    body = body_below(note).strip("\n")
     body = f"## {opening}\n\n{body}" if opening and not body.startswith("## ") else body
     names_itself = any(purpose_of(habit) == "title" for habit in form.habits)
     title = f"# {heading_text(note.title)}\n" if form.has_title or not names_itself else ""

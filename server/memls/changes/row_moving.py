@@ -4,10 +4,10 @@ import re
 
 from memls.changes.content import in_manual_notes, remove_lines
 from memls.changes.draft import Draft
-from memls.changes.index import add_row, has_children, rows_for, set_row_summary
+from memls.changes.index import add_row, has_children, rows_for, set_row_summary, summary_in
 from memls.changes.neighbours import mostly
 from memls.changes.row_placement import is_titled
-from memls.changes.row_style import cells, column_names, summary_span
+from memls.changes.row_style import cells, column_names
 from memls.model.entry import Entry
 from memls.store.resolve import resolve
 from memls.store.rows import Row, index_of, rows_of
@@ -16,7 +16,6 @@ from memls.syntax.document import Heading
 from memls.text import paths
 from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit
-from memls.text.prose import plain
 
 _CHANGE_COLUMN = re.compile(r"updated|modified|changed", re.IGNORECASE)
 _DATE_COLUMN = re.compile(r"\b(?:date|created|added|ingested)\b", re.IGNORECASE)
@@ -42,7 +41,7 @@ def follow_folder(draft: Draft, path: str, old_folder: str) -> None:
             )
             end = new.start + len(page.text[new.start : new.end].rstrip("\r\n"))
             draft.edit(page.path, [Edit(start, end, index.text[old_start : row.end].rstrip("\r\n"))])
-        elif summary := plain(index.text[slice(*summary_span(index, row))]):
+        elif summary := summary_in(index, row):
             set_row_summary(draft, path, summary)
     _remove_if_empty(draft, index.path, heading)
 

@@ -21,14 +21,15 @@ from memls.text.links import markdown_link
 from memls.text.patterns import regex
 from memls.text.prose import (
     SLUG_LENGTH,
+    as_typed,
     literal,
-    literal_block,
     one_line,
-    plain,
+    opening_no_block,
     sentences,
     shorten,
     slugify,
     table_cell,
+    without_stop,
 )
 
 NO_SUMMARY = "(no summary)"
@@ -36,7 +37,7 @@ TABLE_HEAD = "| Article | Summary | Updated |\n|---------|---------|---------|"
 
 _LONGEST_SUMMARY = 240
 _ASIDE = regex(r"(?:Why|How to apply|Source|Kept verbatim|\d{4}-\d\d-\d\d): ")
-_CELL = regex(r"(?:\[\[[^\[\]\r\n]*\]\]|\\.|[^|\r\n])*")
+_CELL = regex(r"(?:\[\[[^\[\]\r\n]*\]\]|\\\||[^|\r\n])*")
 _MARKER = regex(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
 _SEPARATOR = regex(r"([*_`]*)(\s*[-–—:·|→]+\s*|\s+)")
 _BRACKETED = regex(r"([*_`]*\s+\()[^()]*[^\W\d][^()]*(\)\.?)")
@@ -58,12 +59,16 @@ def gist(entry: Entry) -> str:
 
 
 def summary_of(entry: Entry) -> str:
-    """The Markdown summary for a row. An index is always loaded, so one with a secret or a marker is left out."""
-    summary = _opening(plain(entry.summary)) if entry.value("description", "summary") else gist(entry)
-    if find_secrets(summary) or any(not marker.weak for marker in find_markers(summary)):
-        return NO_SUMMARY
-    is_answer = entry.is_saved_answer and entry.header
-    return ("[Archived] " if is_answer else "") + (literal(summary) or NO_SUMMARY)
+    """The Markdown summary for the entry's row."""
+    summary = as_summary(gist(entry))
+    return f"[Archived] {summary}" if entry.is_saved_answer and entry.header else summary
+
+
+def as_summary(text: str) -> str:
+    """`text` as a row's summary. An index is always loaded, so one with a secret or a marker is left out."""
+    summary = _opening(one_line(text))
+    is_unsafe = find_secrets(summary) or any(not marker.weak for marker in find_markers(summary))
+    return NO_SUMMARY if is_unsafe or not summary else as_typed(summary)
 
 
 def _opening(description: str) -> str:
@@ -80,7 +85,7 @@ def default_row(store: Store, index: str, entry: Entry) -> str:
     if layout.row_form == "table":
         return f"| {table_cell(link)} | {table_cell(summary_of(entry))} | {entry.facts.updated} |"
     if layout.row_form == "code":
-        sentence = literal_block(entry.title)
+        sentence = opening_no_block(as_typed(entry.title))
         return f"- {_with_stop(sentence, True)}{layout.row_separator}`{paths.relative(entry.path, folder)}`"
     has_fields = entry.facts.type and entry.facts.updated
     suffix = layout.row_suffix.format(type=literal(entry.facts.type), updated=entry.facts.updated) if has_fields else ""
@@ -133,8 +138,8 @@ def _unless_words(text: str) -> str:
 def _summary_before_link(store: Store, entry: Entry, example: str, has_stop: bool) -> str:
     """The entry's summary, followed by the separator with which `example` ends."""
     separator = re.search(r"[^\w.!?`)\"*]*$", one_line(example + "x")[:-1])
-    sentence = literal_block(entry.title) if store.layout.row_form == "code" else summary_of(entry)
-    return _with_stop(sentence, has_stop) + (separator[0] if separator else " ")
+    sentence = as_typed(entry.title) if store.layout.row_form == "code" else summary_of(entry)
+    return _with_stop(opening_no_block(sentence), has_stop) + (separator[0] if separator else " ")
 
 
 def _summary_after_link(store: Store, entry: Entry, link: str) -> str:
@@ -142,7 +147,7 @@ def _summary_after_link(store: Store, entry: Entry, link: str) -> str:
     summary = summary_of(entry)
     is_title_unshown = entry.facts.title and literal(entry.title) not in link
     if store.layout.states_in_title and (is_title_unshown or summary == NO_SUMMARY):
-        return literal(entry.title)
+        return as_typed(entry.title)
     return summary
 
 
@@ -175,7 +180,7 @@ def summary_span(index: Entry, row: Row) -> Span:
         start, end = separator.end(), tail.start() if tail else row.end
     else:
         start = max(row.start, row.block.content_start)
-        end = start + len(text[start : row.link.start].rstrip(" →—–-:(*_"))
+        end = start + len(text[start : row.link.start].rstrip("*_").rstrip(" →—–-:("))
     return Span(
         end - len(text[start:end].lstrip()),
         max(start + len(text[start:end].rstrip()), end - len(text[start:end].lstrip())),
@@ -192,7 +197,7 @@ def _with_stop(sentence: str, has_stop: bool) -> str:
         return sentence
     if has_stop:
         return sentence if sentence.endswith((".", "!", "?", "…", "。")) else sentence + "."
-    return sentence.removesuffix(".")
+    return without_stop(sentence)
 
 
 def _tail(store: Store, model: Listed, part: str, entry: Entry) -> str:
@@ -208,7 +213,7 @@ def _title(entry: Entry) -> str:
     if entry.facts.title:
         return entry.facts.title
     if slugify(entry.summary) == entry.stem and len(entry.summary) <= SLUG_LENGTH:
-        return entry.summary.removesuffix(".")
+        return without_stop(entry.summary)
     words = entry.title if " " in entry.title else re.sub(r"[-_]+", " ", entry.title)
     return words[:1].upper() + words[1:]
 

@@ -17,7 +17,9 @@ def rewrite_rows(draft: Draft, before: Entry, is_outdated: Callable[[str], bool]
     """Renew each row whose summary `is_outdated`. In any other row only the title and the type follow the entry."""
     store, entry = draft.store, draft.entry(before.path)
     for index, row in reversed(rows_for(store, entry.path)):
-        is_shared = any(row.start <= link.start < row.end and link != row.link for link in index.links)
+        is_shared = any(
+            row.start <= link.start < row.end and link != row.link and link.kind != "import" for link in index.links
+        )
         if is_shared or in_manual_notes(index.text, row.start):
             continue
         summary = summary_span(index, row)

@@ -17,6 +17,7 @@ from memls.model.remedy import Remedy
 from memls.operations.command import Command
 from memls.operations.prompts import (
     Answers,
+    AskAboutEntry,
     AskEntry,
     AskFields,
     AskListed,
@@ -109,6 +110,8 @@ class Interview:
         match prompt:
             case AskEntry():
                 return self._entry(prompt)
+            case AskAboutEntry():
+                return self._about_entry(prompt)
             case AskStore():
                 return self._store(prompt)
             case AskOtherStore():
@@ -154,6 +157,11 @@ class Interview:
         if self._takes_open_file and not named and fitting and fitting[0][1].path == self._open_file:
             return self._answer(prompt, self._open_file)
         return _pick(prompt, [*options, *(self._entry_choice(prompt.key, store, entry) for store, entry in fitting)])
+
+    def _about_entry(self, prompt: AskAboutEntry) -> Question | None:
+        first = self._first_entry()
+        choices = [_choice(prompt.key, option) for option in prompt.options(*first)] if first else []
+        return _pick(prompt, choices) if choices else self._answer(prompt, "")
 
     def _choices(self, key: str, options: tuple[Option, ...]) -> list[Choice]:
         first = self._first_entry()

@@ -17,3 +17,11 @@ LAYOUTS: dict[str, type[Layout]] = {
     for layout in (Scope, Okf, Wiki, Concept, OtherAgent, Agent, Base, Plain, BasicMemory, MemoryFile)
 }
 """The layouts by name, in the order in which they are tried on a folder."""
+
+_TELLING_FOLDERS = ("entries", "mem", "wiki", "llmmem", "memory-bank")
+
+
+def tells_of_layout(name: str) -> bool:
+    """Whether a file or folder of this name helps to recognise some layout, or says where its entries are."""
+    markers = (marker.lower() for layout in LAYOUTS.values() for marker in layout.markers)
+    return name.lower() in (*markers, *_TELLING_FOLDERS)

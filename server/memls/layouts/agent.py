@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from memls.layouts.detection import is_folder, named_for_memory, own_files, sample_keys
 from memls.model.entry import Entry, Role
 from memls.model.host import Host
-from memls.model.layout import Budget, Layout, is_sub_index, titled
+from memls.model.layout import Budget, Layout, body_below, is_sub_index, titled
 from memls.model.records import Note
 from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
@@ -84,6 +84,10 @@ class Agent(Layout):
     def role(self, path: str) -> Role:
         return "index" if is_sub_index(path) or paths.name(path) == "MEMORY.md" else super().role(path)
 
+    def is_ordinary(self, path: str) -> bool:
+        is_documentation = self.flat and paths.within(path, paths.join(self.root, "docs"))
+        return super().is_ordinary(path) and not is_documentation
+
     def scaffold(self) -> dict[str, str]:
         return {paths.join(self.root, "MEMORY.md"): "# Memory\n"}
 
@@ -113,7 +117,7 @@ class Agent(Layout):
         frontmatter = render_frontmatter(top, fields) if nests else render_frontmatter(top | fields)
         if note.summary and note.title.removesuffix("…").lower() not in note.summary.lower():
             return f"{frontmatter}\n{titled(note)}"  # No field would keep this title.
-        return frontmatter + (f"\n{note.body.strip()}\n" if note.body.strip() else "")
+        return frontmatter + body_below(note)
 
 
 def _listed(host: Host, folder: str) -> set[str]:

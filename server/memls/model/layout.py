@@ -18,8 +18,8 @@ from memls.text.edits import Edit
 from memls.text.patterns import regex
 from memls.text.prose import literal
 
-_PAGES = frozenset({"readme", "claude", "agents", "gemini", "contributing", "changelog", "license", "skill"})
-
+_INSTRUCTIONS = frozenset({"claude", "agents", "gemini", "skill"})
+_PAGES = _INSTRUCTIONS | {"readme", "contributing", "changelog", "license"}
 
 _ATTACHMENT = regex(r"/_?(?:templates?|attachments)/|/_?template\.md$|\.(?:excalidraw|template)\.md$", re.IGNORECASE)
 
@@ -150,6 +150,10 @@ class Layout:
         # `README.md` is a page wherever it lies, but `topic/agents.md` is a note about agents.
         is_page = stem.lower() in _PAGES and (stem.isupper() or stem.lower() == "readme")
         return "entry" if paths.within(path, self.pages) and not is_page else "page"
+
+    def is_ordinary(self, path: str) -> bool:
+        """Whether a new file there would be just an entry, also on a disk that takes `agents.md` for `AGENTS.md`."""
+        return self.role(path) == "entry" and paths.stem(path).lower() not in _INSTRUCTIONS
 
     @property
     def tier(self) -> str:
@@ -297,7 +301,12 @@ def is_sub_index(path: str) -> bool:
 
 def titled(note: Note) -> str:
     """A note's Markdown: its title as a heading, then its body."""
-    return f"# {heading_text(note.title)}\n" + (f"\n{note.body.strip()}\n" if note.body.strip() else "")
+    return f"# {heading_text(note.title)}\n" + body_below(note)
+
+
+def body_below(note: Note) -> str:
+    """A note's body after a blank line. Its first line keeps its indent, which may make it code."""
+    return "\n" + note.body.lstrip("\r\n").rstrip() + "\n" if note.body.strip() else ""
 
 
 def heading_text(title: str) -> str:

@@ -24,7 +24,7 @@ from memls.model.results import OpenField, Result
 from memls.operations.arguments import Fields, Title, Topic
 from memls.operations.drafts import opening_sentence
 from memls.operations.operation import Operation, refuse_unsafe
-from memls.operations.placement import existing_topic
+from memls.operations.placement import existing_topic, free_entry_path
 from memls.operations.prompts import (
     TOPIC,
     Answers,
@@ -109,7 +109,7 @@ class ArchiveAnswer(Operation):
         store, today = draft.original, draft.now.date()
         form = form_in(store, folder, is_answer=True)
         name = name_like(() if store.layout.demands_trust else form.neighbours, title, str(today))
-        path = draft.free_path(paths.join(folder, name))
+        path = free_entry_path(draft, paths.join(folder, name))
         prose, given = supplied_prose(draft, self.text, path, self.folder)[1], given_fields(self.fields)
         if "sources" in given:
             raise Refusal("invalid-argument", "An answer's sources are the articles that it links. Link them there.")

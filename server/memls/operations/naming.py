@@ -3,7 +3,7 @@
 from memls.model.layout import Layout
 from memls.store.similarity import STOP_WORDS
 from memls.text.patterns import regex
-from memls.text.prose import shorten
+from memls.text.prose import shorten, without_stop
 
 _MOST_WORDS = 4
 _LONGEST_TITLE = 100
@@ -33,7 +33,7 @@ _JOINERS = STOP_WORDS | {"via", "through", "under", "without", "every", "until",
 
 def title_for(layout: Layout, sentence: str) -> str:
     """In some layouts the title is the memory itself."""
-    return shorten(sentence.removesuffix(".") if layout.states_in_title else short_title(sentence), _LONGEST_TITLE)
+    return shorten(without_stop(sentence) if layout.states_in_title else short_title(sentence), _LONGEST_TITLE)
 
 
 def short_title(sentence: str) -> str:

@@ -57,6 +57,13 @@ class AskListed(Prompt):
 
 
 @dataclass(frozen=True)
+class AskAboutEntry(Prompt):
+    """Asks for one of the options that the chosen entry gives, unless it gives none."""
+
+    options: "Callable[[Store, Entry], list[Option]]"
+
+
+@dataclass(frozen=True)
 class AskFields(Prompt):
     """Asks for each field that a wiki's new page should have and that its neighbours do not settle."""
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import Annotated, Literal
 
 from memls.changes.content import log_event, logged_path, paragraph_at, scaffold, writable_end
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed
+from memls.changes.index import ensure_listed, set_row_summary
 from memls.changes.page_form import create_entry
 from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.bases import BaseSpec
@@ -26,17 +27,30 @@ from memls.operations.operation import Operation, live_entry
 from memls.operations.opposing import opposing_notes
 from memls.operations.placement import existing_topic, keep_verbatim, place
 from memls.operations.privacy import check_privacy
-from memls.operations.prompts import NODE, TOPIC, Answers, AskListed, AskStore, AskText, Prompt, has_any
+from memls.operations.prompts import (
+    NODE,
+    TOPIC,
+    Answers,
+    AskAboutEntry,
+    AskEntry,
+    AskListed,
+    AskStore,
+    AskText,
+    Option,
+    Prompt,
+    has_any,
+    is_usable,
+)
 from memls.operations.prose import supplied_prose
-from memls.operations.revise import revise, says
-from memls.operations.shaping import is_list, labelled, paragraphs, points, shaped, stated
+from memls.operations.revise import Revision, revise, says, sentences_to_choose_from
+from memls.operations.shaping import has_lines, labelled, paragraphs, points, shaped, stated, summary_for
 from memls.operations.supersede import supersede
 from memls.store.closest import Match, closest, live_texts
 from memls.store.similarity import terms, wording
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link
-from memls.text.prose import literal, one_line, plain, shorten
+from memls.text.prose import as_typed, one_line, shorten
 from memls.trust.cascade import finish, refuse_withheld
 from memls.trust.lineage import is_withheld
 
@@ -74,6 +88,8 @@ class Remember(Operation):
     topic: Topic = ""
     node: SchemaNode = ""
     update: Annotated[str, Argument("Edit this entry in place, and keep its earlier wording.", "entry")] = ""
+    replaces: Annotated[str, Argument("In an update, the sentence that changes, or some of its words.")] = ""
+    add: Annotated[bool, Argument("In an update, add the text and change no sentence.")] = False
     supersedes: Annotated[str, Argument("Retire this entry once the new one is written.", "entry")] = ""
     keep_raw: Annotated[bool, Argument("Also keep the input verbatim in _sources/.", callers=PEOPLE)] = False
     allow_personal: AllowPersonal = False
@@ -89,6 +105,11 @@ class Remember(Operation):
         yield AskText("text", "What should be remembered?", takes_selection=True)
         if is_new:
             yield from (AskListed("type", "What kind of memory is it?", "types"), TOPIC, NODE)
+        elif has_any(answers, "update"):
+            yield AskEntry("update", "Which entry changes?", is_usable)
+            if not has_any(answers, "add", "body"):
+                options = partial(_sentence_options, str(answers.get("text", "")))
+                yield AskAboutEntry("replaces", "Which sentence does it replace?", options)
 
     def plan(self, draft: Draft) -> Plan:
         name = draft.original.display
@@ -114,6 +135,8 @@ class Remember(Operation):
         if self.keep_raw:
             self._keep_raw(draft, path, note)
         ensure_listed(draft, path)
+        if is_new and not (self.title and draft.original.layout.states_in_title):
+            set_row_summary(draft, path, note.summary)
         if self.supersedes:
             supersede(draft, self.supersedes, path, "")
         self._log(draft, path, is_new)
@@ -137,7 +160,7 @@ class Remember(Operation):
             remedy = Remedy("change that entry", "update", value=others[0].path)
             draft.note(f"This may be an UPDATE of {name(others[0].path)}.", remedy)
             result["proposed"] = {"update": others[0].path}
-        subjects = [] if is_list(self.text) else [set(terms(point)) for point in points(self.text)]
+        subjects = [] if has_lines(self.text) else [set(terms(point)) for point in points(self.text)]
         if len(subjects) >= _MANY_FACTS and all(a.isdisjoint(b) for a, b in combinations(subjects, 2)):
             draft.note(
                 f"These look like {len(subjects)} separate facts. Each is easier to find and correct in its own note."
@@ -158,6 +181,9 @@ class Remember(Operation):
             raise Refusal(
                 "invalid-argument", "A memory can update an entry or supersede one, but not both. Choose one."
             )
+        if (self.replaces or self.add) and (not self.update or self.body or (self.replaces and self.add)):
+            message = "`replaces` and `add` belong to an update without a body. Give one of them, with `update`."
+            raise Refusal("invalid-argument", message)
         if self.node and not (draft.original.settings.base and draft.original.settings.base.nodes):
             raise Refusal(
                 "wrong-layout",
@@ -177,7 +203,7 @@ class Remember(Operation):
 
     def _note(self, draft: Draft) -> Note:
         layout = draft.original.layout
-        summary = points(self.text)[0].removesuffix(":")
+        summary = summary_for(self.text)
         tags = tuple(dict.fromkeys(tag.strip() for written in self.tags for tag in written.split(",") if tag.strip()))
         return Note(
             title=one_line(self.title) or title_for(layout, summary),
@@ -205,7 +231,7 @@ class Remember(Operation):
     def _possible_holders(self, store: Store) -> list[str]:
         """The indexes, and the live entries that have the memory's longest words."""
         live = live_texts(store)
-        words = sorted(re.findall(r"[^\W\d_]+", plain(points(self.text)[0])), key=len)[-_WORDS_SEARCHED:]
+        words = sorted(re.findall(r"[^\W\d_]+", summary_for(self.text)), key=len)[-_WORDS_SEARCHED:]
         return [*sorted(set(live.paths).intersection(*map(live.holding, words))), *store.indexes()]
 
     def _is_said_by(self, entry: Entry) -> bool:
@@ -225,7 +251,7 @@ class Remember(Operation):
         refuse_withheld(draft.store, live_entry(draft, self.update, "be updated"))
         body = supplied_prose(draft, self.body, self.update, self.folder)[1]
         given = note._replace(title=one_line(self.title), source=note.source if self.source else "", body=body)
-        revise(draft, self.update, self.text, given, self.why, self.how)
+        revise(draft, self.update, Revision(self.text, self.why, self.how, self.replaces, self.add), given)
 
     def _add_to_node(self, draft: Draft, base: BaseSpec, note: Note, result: Result) -> tuple[str, bool]:
         placed = choose_node(draft, base, self.node, f"{self.title} {self.text}")
@@ -253,7 +279,7 @@ class Remember(Operation):
         return path
 
     def _source_line(self) -> str:
-        return f"Source: {literal(self.source)}" if self.source.strip() else ""
+        return f"Source: {as_typed(one_line(self.source))}" if self.source.strip() else ""
 
     def _prose(self, draft: Draft, note: Note, path: str) -> str:
         layout = draft.original.layout
@@ -276,6 +302,12 @@ class Remember(Operation):
         document = draft.entry(path).document
         line = f"Kept verbatim: {markdown_link(paths.name(kept), kept, paths.parent(path))}"
         draft.edit(path, [paragraph_at(document, writable_end(document, "history"), line)])
+
+
+def _sentence_options(text: str, store: Store, entry: Entry) -> list[Option]:
+    choices = [] if is_withheld(store, entry) else sentences_to_choose_from(store.layout, entry, text)
+    addition = Option("None of these", "The text is added", {"replaces": "", "add": True})
+    return [*map(Option, choices), addition] if choices else []
 
 
 def _check_choice(layout: Layout, key: str, value: str) -> None:

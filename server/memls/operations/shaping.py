@@ -1,52 +1,127 @@
-"""Turning a user's plain text into a body in the shape of its type."""
+"""Turning a user's text into a body. It stays as typed, and only one line is ever given the shape of its type."""
 
-from memls.model.layout import Layout
+from collections.abc import Iterator
+
+from memls.model.layout import Layout, heading_text
 from memls.model.records import Note
+from memls.store.entries import FURTHER_READING
 from memls.store.similarity import wording
+from memls.syntax.document import Document
+from memls.syntax.markdown import parse
+from memls.text.edits import Edit, apply_edits
+from memls.text.lines import BOM, to_lf
 from memls.text.patterns import regex
-from memls.text.prose import literal, literal_block, one_line, sentences
+from memls.text.prose import as_typed, one_line, opening_no_block, sentences, with_visible_controls, without_stop
 
-_ITEM_MARK = regex(r"(?m)^[ \t]*(?:[-*]|\d+[.)])[ \t]+")
+KEPT_SECTIONS = ("history", "manual notes", *FURTHER_READING)
+"""The sections that hold nothing of what an entry states now."""
+
 _PROCEDURES = ("procedure", "procedural")
+_LEADING_BLANK_LINES = regex(r"\A\s*\n")
+_FENCE = regex(r"`{3,}|~{3,}")
+_FIELDS_OPENING = regex(r"\A(?=\s*(?:---|>.*:))\s*")
+_FRONTMATTER_OPENING = regex(r"\A---(?=[ \t]*\n)")
+_AS_LETTERS = str.maketrans("<[", "xx")
 
 
-def is_list(text: str) -> bool:
-    return len(text.strip().splitlines()) > 1 and bool(_ITEM_MARK.search(text))
+def has_lines(text: str) -> bool:
+    return "\n" in _trimmed(text)
+
+
+def prose_sentences(text: str) -> list[str]:
+    """The sentences of the paragraphs and list items."""
+    text = _trimmed(text)
+    if "\n" not in text:
+        return [sentence.strip() for sentence in sentences(one_line(text))]
+    blocks = (block for block in _structure(text).blocks if block.kind in ("paragraph", "item") and not block.quoted)
+    return [each for block in blocks for each in prose_sentences(one_line(text[block.content_start : block.end]))]
 
 
 def points(text: str) -> list[str]:
-    """The items of a list, without their marks, or else the sentences."""
-    if not is_list(text):
-        return sentences(one_line(text))
-    return [point for line in _ITEM_MARK.sub("", text).splitlines() if (point := one_line(line))]
+    """The sentences that have words. A text without such prose gives its lines, but for the fences of its code."""
+    lines = [one_line(line) for line in _trimmed(text).split("\n") if wording(line)]
+    return list(filter(wording, prose_sentences(text))) or [line for line in lines if not _FENCE.match(line)] or lines
+
+
+def summary_for(text: str) -> str:
+    return next(iter(points(text)), one_line(text)).removesuffix(":")
+
+
+def verbatim_parts(text: str) -> list[str]:
+    """What `prose_sentences` leaves out: the code blocks, quotes, table rows and headings, as they would be written."""
+    document = _structure(written := typed_block(text))
+    blocks = [block for block in document.blocks if block.quoted or block.kind not in ("paragraph", "item")]
+    spans = [(block.start, block.end) for block in blocks] + [(each.start, each.end) for each in document.headings]
+    return [written[start:end].strip() for start, end in spans]
 
 
 def shaped(layout: Layout, note: Note, text: str) -> str:
     kind = note.type or layout.default_type
-    items = [literal_block(point) for point in points(text)]
-    lead = items.pop(0) if items[1:] and items[0].endswith(":") else ""
+    if has_lines(text):
+        blocks = _structure(_trimmed(text)).blocks
+        is_fact_list = kind in layout.fact_types and blocks and all(block.kind == "item" for block in blocks)
+        return paragraphs("## Facts" if is_fact_list else "", typed_block(text))
+    items = list(map(typed_block, sentences(_trimmed(text))))
     if kind in _PROCEDURES:
-        return paragraphs(lead, "\n".join(f"{number}. {step}" for number, step in enumerate(items, 1)))
+        return "\n".join(f"{number}. {step}" for number, step in enumerate(items, 1))
     if kind in layout.fact_types:
-        lead = lead or (items.pop(0) if items[1:] and not is_list(text) else "")
-        return paragraphs(lead, "## Facts", _bullets(items))
-    if is_list(text):
-        return paragraphs(lead, _bullets(items))
+        lead = items.pop(0) if items[1:] else ""
+        return paragraphs(lead, "## Facts", "\n".join(f"- {item}" for item in items))
     return stated(layout, note, text)
 
 
 def stated(layout: Layout, note: Note, text: str) -> str:
-    """`text` as one paragraph, unless the title already is the memory."""
-    return "" if layout.states_in_title and wording(note.title) == wording(text) else literal_block(text)
+    """`text` as Markdown, unless the title already is the memory."""
+    is_title = layout.states_in_title and heading_text(note.title) == without_stop(text.strip())
+    return "" if is_title else typed_block(text)
 
 
 def labelled(label: str, text: str) -> str:
-    return f"**{label}:** {literal(text)}" if text.strip() else ""
+    if not (written := typed_block(text)):
+        return ""
+    opens_with_prose = any(
+        block.content_start == 0 and block.kind == "paragraph" for block in _structure(written).blocks
+    )
+    return f"**{label}:** {written}" if opens_with_prose else paragraphs(f"**{label}:**", written)
 
 
 def paragraphs(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def _bullets(items: list[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)
+def typed_block(text: str) -> str:
+    """`text` with its paragraphs, lists and code, as Markdown that changes nothing else in the file that takes it."""
+    text = _trimmed(text)
+    if "\n" not in text:
+        return opening_no_block(as_typed(text))
+    # Fields may stand at the top of a note, between dashes or in a quote.
+    text = _FIELDS_OPENING.sub(r"\g<0>\\", text, count=1)
+    document = _structure(f"{text}\n\nWhat follows")
+    written = apply_edits(document_text := f"{text}\n", _escapes(document_text, document)).removesuffix("\n")
+    last = document.blocks[-1] if document.blocks else None
+    open_fence = _FENCE.search(text, last.start) if last and last.kind == "code" else None
+    return f"{written}\n{open_fence[0]}" if open_fence else written
+
+
+def _escapes(text: str, document: Document) -> Iterator[Edit]:
+    for block in document.blocks:
+        if block.kind != "code" and block.end <= len(text):
+            yield Edit(block.content_start, block.end, as_typed(text[block.content_start : block.end]))
+    for heading in document.headings:
+        line = as_typed(text[heading.start : heading.end])
+        if one_line(heading.text).lower().strip(" :") in KEPT_SECTIONS:
+            is_underlined = "\n" in line.rstrip()
+            mark = len(line.rstrip().rstrip("=-")) if is_underlined else line.index("#")
+            line = f"{line[:mark]}\\{line[mark:]}"
+        yield Edit(heading.start, heading.end, line)
+
+
+def _structure(text: str) -> Document:
+    """The blocks that `text` has once its tags and links are text."""
+    return parse(_FRONTMATTER_OPENING.sub("***", text.translate(_AS_LETTERS)))
+
+
+def _trimmed(text: str) -> str:
+    """`text` with LF line ends and no blank edges. The first line keeps an indent that a later one may depend on."""
+    lines = _LEADING_BLANK_LINES.sub("", with_visible_controls(to_lf(text.removeprefix(BOM)))).rstrip()
+    return lines if "\n " in lines or "\n\t" in lines else lines.lstrip()

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
-from memls.changes.index import transfer_rows
+from memls.changes.index import set_row_summary, transfer_rows
 from memls.changes.links import ResolvedLink
 from memls.changes.retiring import retire
 from memls.changes.row_update import rewrite_rows
@@ -23,10 +23,11 @@ from memls.operations.arguments import AllowPersonal, EntryName, Origin, Reason,
 from memls.operations.checklist import Checklist
 from memls.operations.naming import title_for
 from memls.operations.operation import CodeAction, Operation, live_entry, refuse_unsafe
+from memls.operations.placement import free_entry_path
 from memls.operations.privacy import check_privacy
 from memls.operations.prompts import REASON, Answers, AskEntry, AskText, Option, Prompt, has_any, is_usable
 from memls.operations.revise import statements
-from memls.operations.shaping import paragraphs, points, shaped
+from memls.operations.shaping import paragraphs, points, shaped, summary_for, typed_block
 from memls.safety.secrets import mask_secrets
 from memls.store.resolve import successor_of
 from memls.store.similarity import wording
@@ -40,7 +41,7 @@ from memls.text.prose import one_line, plain, shorten, slugify
 from memls.trust.cascade import finish, refuse_withheld
 from memls.trust.lineage import REVIEWED, is_withheld
 
-_ABOUT_THE_OLD_FILE = ("aliases", "alias", "verified", "status", "expires", "stale_after", REVIEWED)
+_ABOUT_THE_OLD_FILE = ("aliases", "alias", "verified", "status", "expires", "stale_after", "originsessionid", REVIEWED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,19 +109,25 @@ class Supersede(Operation):
             raise Refusal("wrong-layout", message, Remedy("revise it from one", command="ingest"))
         refuse_withheld(draft.store, old)
         check_privacy(draft, paragraphs(self.text, self.title, self.source), self.allow_personal)
-        summary = points(self.text)[0].removesuffix(":")
+        summary = summary_for(self.text)
         note = Note(one_line(self.title) or title_for(layout, summary), draft.now, summary, type=old.facts.type)
         copy = draft.entry(path := _copy(draft, old.path, note.title))
-        body, newline = shaped(layout, note, self.text), copy.document.newline
+        body = shaped(layout, note, self.text) or ("" if copy.document.title else typed_block(self.text))
+        newline = copy.document.newline
         gap = newline * (copy.prose_start > copy.body_start and bool(body))
         draft.edit(
             path, [Edit(copy.prose_start, len(copy.text), gap + (body + "\n" * bool(body)).replace("\n", newline))]
         )
         values: dict[str, Value | None] = {key: summary for key in ("description", "summary") if key in copy.fields}
-        if self.source or "source" in copy.fields:
-            values |= layout.fields_for_source(copy, layout.source_value(one_line(self.source) or "user-stated"))
+        origin = layout.source_value(one_line(self.source) or "user-stated")
+        if "source" in copy.fields and not copy.header:
+            values["source"] = origin  # The old origin never said this.
+        elif self.source:
+            values |= layout.fields_for_source(copy, origin)
         set_fields(draft, path, values | layout.fields_for_edit(copy, draft.now))
         rewrite_rows(draft, copy, lambda summary: True)
+        if not (self.title and layout.states_in_title):
+            set_row_summary(draft, path, summary)
         if (others := sum(1 for _ in statements(old)) - len(points(self.text))) > 1:
             remedy = Remedy("change one sentence and keep the rest", "update", "remember", value=old.path)
             draft.note(f"The old entry made {others} more statements, which retire with it.", remedy)
@@ -161,7 +168,9 @@ def _copy(draft: Draft, path: str, title: str) -> str:
     layout, old = draft.original.layout, draft.entry(path)
     note = Note(title or old.title, draft.now)
     topic = paths.relative(path, layout.pages).rpartition("/")[0]
-    new = draft.free_path(layout.path_for(slugify(title) if title else old.stem, note, topic))
+    base = draft.original.settings.base
+    parent_node = old.stem[: old.stem.rfind(".") + 1] if base and base.nodes else ""
+    new = free_entry_path(draft, layout.path_for(parent_node + slugify(title) if title else old.stem, note, topic))
     edits = [Edit(start, end, "") for start, end in manual_notes(old.text)]
     if title and (heading := old.document.title):
         edits.append(Edit(heading.text_start, heading.text_end, heading_text(title)))

@@ -45,6 +45,16 @@ class LiveTexts:
             self._holding[part] = [path for path, text in self.texts.items() if wanted in text]
         return self._holding[part]
 
+    def holding_together(self, stems: set[str], least: int) -> list[str]:
+        """The entries with a paragraph that may have `least` of these terms, those with the most of them first."""
+        parts = [_folded(_as_written(stem)) for stem in stems]
+        counts = Counter(path for stem in stems for path in self.holding(_as_written(stem)))
+
+        def has_paragraph(path: str) -> bool:
+            return any(sum(part in block for part in parts) >= least for block in self.texts[path].split(b"\n\n"))
+
+        return [path for path, count in counts.most_common() if count >= least and has_paragraph(path)]
+
     @cached_property
     def likely_holders(self) -> Counter[str]:
         """How many entries have each term, as estimated from a sample."""
@@ -66,6 +76,11 @@ def _live_texts(store: Store, revision: int) -> LiveTexts:
 
 def _folded(text: str) -> bytes:
     return text.casefold().encode(errors="replace")
+
+
+def _as_written(stem: str) -> str:
+    """What every form of a word has of its stem. That of "policy" is "polici", and that of "hoping" is "hope"."""
+    return stem[:-1] if len(stem) > 2 and stem.endswith(("i", "e")) else stem
 
 
 def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list[Match]:
@@ -104,8 +119,7 @@ def _shortlist(live: LiveTexts, wanted: dict[str, float]) -> list[str]:
     """The entries that hold most of the weightiest terms, for their length."""
     scores: dict[str, float] = {}
     for term in nlargest(_PROBES, wanted, key=wanted.__getitem__):
-        # The stem of "policy" is "polici".
-        holding = live.holding(term.removesuffix("i") if len(term) > 3 else term)
+        holding = live.holding(_as_written(term))
         weight = wanted[term] * _rarity(len(holding), len(live.paths))
         scores.update((path, scores.get(path, 0.0) + weight) for path in holding)
     return nlargest(_SHORTLIST, scores, key=lambda path: scores[path] / len(live.texts[path]) ** 0.25)

@@ -6,14 +6,29 @@ import unicodedata
 from memls.text.patterns import regex
 
 _CODE = r"(?P<code>(?<![`\\])(?P<ticks>`{1,8})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`))"
+# Only marks that pair up around words are emphasis. Those of `*.env`, `2**n`, `src/**/x` and `__init__` are text.
+_EMPHASIS = (
+    r"(?P<marks>(?<![A-Za-z\d*\\])(?:\*{2,3}|(?<![/.])\*(?![./]))|(?<![\w/\\])(?!__[a-z_]{1,40}__)_{1,3})(?![\s*])"
+    r"(?P<stressed>(?>`[^`]{1,200}`|.){1,1000}?)(?<![\s\\/])(?P=marks)(?![A-Za-z\d]|\.\w|(?<=\*)\*|(?<=_)\w)"
+)
 _MARKUP = regex(
     _CODE + r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|!?\[\[(?:[^\[\]|]*\|)?(?P<wiki>[^\[\]]+)\]\]"
     r"|!?\[(?P<label>[^\[\]]*)\]\((?:[^()]|\([^()]*\))*+\)"
     r"|\[\^[^\[\]]+\]|<!--(?:(?!<!--).){0,2000}?-->|</?(?:a|b|i|em|strong|span|br|sup|sub|kbd|code)\b[^<>]*>"
-    r"|(?<!\w)[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?!\w)"
+    r"|(?=[*_])" + _EMPHASIS
 )
-_ACTIVE = regex(_CODE + r"|[\\\[\]<`*]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
+_EMPHASISED = regex(_EMPHASIS)
+_TAG_START = r"<(?=[A-Za-z/!?]|[^\s<>@]{1,64}@)"
+_ACTIVE = regex(rf"{_CODE}|[\[\]`]|\\(?![\w ])|\\(?=_)|{_TAG_START}|&(?=#?\w+;)|(?P<mark>\*|(?<!\w)_|_(?!\w))")
+_LINK_OR_TAG = regex(
+    rf"(?P<kept>{_CODE}|\\[!-/:-@\[-`{{-~]|(?<!\])(?:\[\w*\]){{2,}})|`|(?P<tag>{_TAG_START})"
+    r"|(?<=\])\((?!\))|(?<=\])\[|(?<=\[)\[(?![\s:$])|\[(?=\^(?!a-|A-|0-)[^\s\[\]]+\])|\A\[(?=[^\[\]]*\]:)",
+    re.DOTALL,
+)
+_BLOCK_START = regex(r"\A(?:\d+(?=[.)](?:\s|$))|(?=(?:#+|[-+*])(?:\s|$)|>|~~~|[-=*_\s]+$))")
+_FINAL_STOP = regex(r"(?<![\s./\\])\.\Z")
+_CODE_SPAN = regex(_CODE)
 _ABBREVIATIONS = ("vs", "cf", "al", "Fig", "fig", "Eq", "Sec", "Ch", "Vol", "pp", "Dr", "Mr", "Ms", "Mrs", "approx")
 _NO_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
 _SENTENCE_END = regex(rf"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.){_NO_ABBREVIATION}\s++(?=[^a-z]))")
@@ -31,7 +46,12 @@ def one_line(text: str) -> str:
     Dropping one could join two words that were already checked apart.
     """
     line = " ".join(text.split())
-    return line if line.isprintable() else _CONTROL.sub("\ufffd", line)
+    return line if line.isprintable() else with_visible_controls(line)
+
+
+def with_visible_controls(text: str) -> str:
+    """Replace each terminal code and control character with U+FFFD. Tabs and line ends stay."""
+    return _CONTROL.sub("\ufffd", text)
 
 
 def without_controls(text: str) -> str:
@@ -43,20 +63,49 @@ def plain(markdown: str) -> str:
     """The words of inline Markdown on one line, without links or emphasis. Code spans keep their backticks."""
 
     def words(found: re.Match[str]) -> str:
-        return found["code"] or found["escaped"] or found["wiki"] or (plain(found["label"]) if found["label"] else "")
+        inner = found["label"] or found["stressed"]
+        return found["code"] or found["escaped"] or found["wiki"] or (_MARKUP.sub(words, inner) if inner else "")
 
     return one_line(_MARKUP.sub(words, one_line(markdown)))
 
 
 def literal(text: str) -> str:
-    """One line of Markdown that reads as `text` and makes no link, tag or emphasis."""
-    return _ACTIVE.sub(lambda found: found["code"] or "\\" + found[0], one_line(text))
+    """One line of Markdown of which `plain` gives `text` back. It suits a heading and the label of a link."""
+    line = one_line(text)
+    has_emphasis = _EMPHASISED.search(line)
+
+    def escaped(found: re.Match[str]) -> str:
+        return found[0] if found["code"] or (found["mark"] and not has_emphasis) else "\\" + found[0]
+
+    return _ACTIVE.sub(escaped, line)
 
 
 def literal_block(text: str) -> str:
-    """Like `literal`, but also safe at the start of a line, where `#`, `>` or `1.` would open a block."""
-    escaped = re.sub(r"^[#>+=~|-]", r"\\\g<0>", literal(text))
-    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)
+    """Like `literal`, but also safe at the start of a line."""
+    return opening_no_block(literal(text))
+
+
+def as_typed(text: str) -> str:
+    """A user's words with every character kept, and a backslash only where they would make a link or a tag.
+
+    An agent reads the file raw, so it must not meet escapes in `*.env`. A second call changes nothing.
+    """
+    may_hold_tag = ">" in text or "\n" in text or text.startswith("<")
+
+    def escaped(found: re.Match[str]) -> str:
+        return found[0] if found["kept"] or (found["tag"] and not may_hold_tag) else "\\" + found[0]
+
+    return _LINK_OR_TAG.sub(escaped, text)
+
+
+def opening_no_block(line: str) -> str:
+    """Escape a `#`, `>`, `1.` or the like with which a line would open a heading, a quote or a list."""
+    return _BLOCK_START.sub(r"\g<0>\\", line, count=1)
+
+
+def without_stop(sentence: str) -> str:
+    """Remove a closing full stop. The dots of `git add .` and `cd ..` stay."""
+    return _FINAL_STOP.sub("", sentence)
 
 
 def table_cell(markdown: str) -> str:
@@ -65,7 +114,8 @@ def table_cell(markdown: str) -> str:
 
 def sentences(text: str) -> list[str]:
     found, start = [], 0
-    for stop in _SENTENCE_END.finditer(text):
+    outside_code = _CODE_SPAN.sub(lambda span: "`" * len(span[0]), text) if "`" in text else text
+    for stop in _SENTENCE_END.finditer(outside_code):
         found.append(text[start : stop.start() + 1])
         start = stop.end()
     return [*found, text[start:]] if start < len(text) else found
@@ -79,7 +129,8 @@ def shorten(text: str, length: int) -> str:
 
 def slugify(title: str, fallback: str = "untitled") -> str:
     """A kebab-case file name, legal on every platform. Letters of any script are kept."""
-    decomposed = unicodedata.normalize("NFKD", title.lower().replace("'", "").replace("’", ""))
+    spelled = re.sub(r"\b([cf])#(?!\w)", r"\1sharp", re.sub(r"\bc\+\+", "cpp", title.lower()))
+    decomposed = unicodedata.normalize("NFKD", spelled.replace("'", "").replace("’", ""))
     unaccented = unicodedata.normalize("NFC", re.sub("(?<=[a-z])[\u0300-\u036f]+", "", decomposed))
     slug = "-".join("".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in unaccented).split())
     if len(slug) > SLUG_LENGTH:
