@@ -3,8 +3,8 @@
 import os
 import shutil
 import sys
+from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 import memls
 from memls.files.folders import cache_folder, resolved
@@ -22,12 +22,17 @@ def store_cache(root: str) -> str:
 @cache
 def code_version() -> str:
     """A string that changes with memls's own code, released or not, so that any change outdates the cache."""
-    top = os.path.dirname(memls.__file__)
-    packages = ("text", "syntax", "safety", "model", "layouts", "store", "trust", "changes", "rules", "checking", "git")
-    files = (file for package in packages for file in Path(top, package).rglob("*.py"))
-    return digest(
-        repr((memls.__version__, sys.version, sorted((file.name, file.stat().st_mtime_ns) for file in files)))
-    )
+    return digest(repr((memls.__version__, sys.version, sorted(_modules(os.path.dirname(memls.__file__))))))
+
+
+def _modules(folder: str) -> Iterator[tuple[str, int, int]]:
+    """The name, time and size of each module below `folder`. The hook waits for this, so no file is read."""
+    with os.scandir(folder) as children:
+        for child in children:
+            if child.name.endswith(".py"):
+                yield child.name, child.stat().st_mtime_ns, child.stat().st_size
+            elif child.name != "__pycache__" and child.is_dir():
+                yield from _modules(child.path)
 
 
 def purge_caches() -> None:

@@ -1,6 +1,7 @@
 """A Draft collects the changes for a Plan. Reading from it shows the store as it will be."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 
 from memls.model.entry import Entry
@@ -33,6 +34,9 @@ class Draft:
         self.texts: dict[str, str | None] = {}
         """What each touched file will hold; None once it is gone."""
         self.moved_from: dict[str, str] = {}
+        self._renewed: set[str] = set()
+        """The files with a change that is not mechanical."""
+        self._keeps_ages = False
         self._originals: dict[str, str] = {}
         self._before: dict[str, str | None] = {}
         self._edits: dict[str, list[Edit] | None] = {}
@@ -88,6 +92,17 @@ class Draft:
         self._set(path, after)
         if not repath:
             self.reworded.add(path)
+        if not self._keeps_ages:
+            self._renewed.add(path)
+
+    @contextmanager
+    def keeping_ages(self) -> Iterator[None]:
+        """The edits inside the block are mechanical: a file that gets no others stays as old as it was."""
+        outer, self._keeps_ages = self._keeps_ages, True
+        try:
+            yield
+        finally:
+            self._keeps_ages = outer
 
     def replace(self, path: str, text: str) -> None:
         self.edit(path, edits_between(self.text(path), text))
@@ -119,8 +134,9 @@ class Draft:
         self._before[to] = before
         if path in self._edits:
             self._edits[to] = self._edits.pop(path)
-        if path in self.reworded:
-            self.reworded.add(to)
+        for marked in (self.reworded, self._renewed):
+            if path in marked:
+                marked.add(to)
         self._set(path, None)
         self._set(to, text)
 
@@ -159,7 +175,8 @@ class Draft:
             elif after is None:
                 steps.append(Delete(path, before))
             elif after != before:
-                steps.append(Rewrite(path, before, tuple(self._edits.get(path) or edits_between(before, after))))
+                edits = tuple(self._edits.get(path) or edits_between(before, after))
+                steps.append(Rewrite(path, before, edits, keeps_age=path not in self._renewed))
         return sorted(steps, key=self._write_order)
 
     def plan(self, title: str, focus: str | None = None, result: Result | None = None, erases: bool = False) -> Plan:

@@ -161,8 +161,9 @@ def apply_link_edits(
             continue
         draft.allow(found.entry.path if found.store in draft.outside_stores else found.store.root)
         by_file.setdefault(moves.get(found.entry.path, found.entry.path), []).extend(link_edits)
-    for path, file_edits in by_file.items():
-        draft.edit(path, file_edits, repath=repath)
+    with draft.keeping_ages():
+        for path, file_edits in by_file.items():
+            draft.edit(path, file_edits, repath=repath)
 
 
 def preserve_link_targets(draft: Draft) -> None:

@@ -75,10 +75,11 @@ def plan_fix(store: Store, fix: Fix, now: datetime) -> Plan | None:
 
 def plan_or_refuse(store: Store, fix: Fix, now: datetime) -> Plan:
     draft = Draft(store, now)
-    fix.apply(draft)
+    with draft.keeping_ages():
+        fix.apply(draft)
+        _keep_unterminated(draft)
     if alters_source(draft) and not fix.redacts:
         raise Refusal("protected", "That fix would change the text of a raw source. Edit it yourself.")
-    _keep_unterminated(draft)
     return finish(draft, fix.title)
 
 
@@ -209,8 +210,9 @@ def _apply(draft: Draft, plans: list[Plan]) -> None:
                 edits.setdefault(step.path, []).extend(step.edits)
             else:
                 draft.delete(step.path)
-    for path, file_edits in edits.items():
-        draft.edit(path, file_edits)
+    with draft.keeping_ages():
+        for path, file_edits in edits.items():
+            draft.edit(path, file_edits)
 
 
 def _check(checker: Checker, files: list[str]) -> list[Finding]:

@@ -26,6 +26,13 @@ class Action:
     mode: int | None = None
     restore: tuple[Edit, ...] = ()
     """The edits that turn the new text into the old."""
+    modified_before: int | None = None
+    """The modification time of `path` beforehand, in nanoseconds."""
+    modified_after: int | None = None
+    """The modification time that the new content gets; None for that of the write."""
+
+    def stage(self, tag: str, data: bytes) -> None:
+        files.write(self.temporary(tag), data, self.mode, self.modified_after)
 
     def temporary(self, tag: str) -> str:
         """The path at which the new content waits until it is renamed into place."""
@@ -68,7 +75,8 @@ class Action:
             return True
         spare = self.spare(tag)
         os.makedirs(paths.parent(self.path), exist_ok=True)
-        files.write(spare, apply_edits((current or b"").decode(), self.restore).encode(), self.mode)
+        old = apply_edits((current or b"").decode(), self.restore).encode()
+        files.write(spare, old, self.mode, self.modified_before)
         if self.kind == "delete":
             files.rename(spare, self.path, spare)
         else:
@@ -123,6 +131,7 @@ class _File:
     mode: int | None = None
     is_writable: bool = True
     leads_to: str | None = None
+    modified: int | None = None
 
 
 class _SimulatedDisk:
@@ -158,10 +167,12 @@ class _SimulatedDisk:
         if isinstance(step, Rewrite):
             data = step.after.encode()
             restore = tuple(invert(step.before, step.edits))
-            self.known[path] = _File(data, file.mode)
-            return Action("rewrite", path, path, before, files.digest(data), file.mode, restore), data
+            kept = files.time_just_after(file.modified) if step.keeps_age and file.modified is not None else None
+            self.known[path] = _File(data, file.mode, modified=kept)
+            action = Action("rewrite", path, path, before, files.digest(data), file.mode, restore, file.modified, kept)
+            return action, data
         self.known[path] = None
-        return Action("delete", path, path, before, None, file.mode, (Edit.insert(0, step.before),)), None
+        return Action("delete", path, path, before, None, file.mode, (Edit.insert(0, step.before),), file.modified), None
 
     def _move(self, step: Move, path: str, file: _File) -> Action:
         target = files.location(step.to)
@@ -183,5 +194,5 @@ class _SimulatedDisk:
             return None
         if os.path.islink(path):
             return _File(data, leads_to=resolved(path))
-        mode = stat.S_IMODE(os.stat(path).st_mode)
-        return _File(data, mode, is_writable=not files.is_read_only(path))
+        status = os.stat(path)
+        return _File(data, stat.S_IMODE(status.st_mode), not files.is_read_only(path), modified=status.st_mtime_ns)

@@ -5,10 +5,13 @@ import hashlib
 import os
 import shutil
 import stat
+import time
 from contextlib import suppress
 
 from memls.files.folders import resolved
 from memls.text import paths
+
+_SECOND = 1_000_000_000
 
 
 def location(path: str) -> str:
@@ -37,15 +40,29 @@ def digest(data: bytes | None) -> str | None:
     return None if data is None else hashlib.sha256(data).hexdigest()
 
 
-def write(path: str, data: bytes, mode: int | None) -> None:
+def write(path: str, data: bytes, mode: int | None, modified: int | None = None) -> None:
     """Write a temporary file through to the disk. It is never more readable than `mode`."""
     remove(path)
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o666 if mode is None else 0o600)) as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+    if modified is not None:
+        with suppress(OSError):  # Some network disks let nobody set a time.
+            os.utime(path, ns=(time.time_ns(), modified))
     if mode is not None:
         os.chmod(path, mode)
+
+
+def time_just_after(modified: int) -> int | None:
+    """A modification time that is as old as `modified`, yet shows a change. None if the present time will do.
+
+    Git, editors and backups may compare only the size and whole seconds, and FAT keeps only even ones. The clock's
+    last digits tell apart two changes that an undo lies between.
+    """
+    seconds, now = 2 if modified % (2 * _SECOND) == 0 else 1, time.time_ns()
+    later = (modified // _SECOND + seconds) * _SECOND + now % 1_000_000
+    return later if later < now else None
 
 
 def is_read_only(path: str) -> bool:

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
 from memls.commit import files
-from memls.commit.actions import simulate, stale
+from memls.commit.actions import Action, simulate, stale
 from memls.commit.gate import check_plan
 from memls.commit.journal import Journal, inverse, new_journal, newest, remove_strays, unfinished
 from memls.files.folders import state_folder
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 LOCK_TIMEOUT_SECONDS = 30.0
+
+_written: ContextVar[list[str]] = ContextVar("written")
 
 
 @cache
@@ -61,13 +64,26 @@ def commit(plan: Plan) -> list[str]:
         actions = [action for action, _ in simulated]
         undone = _undone_by(plan)
         if undone:
-            modes = {action.path: action.mode for action in undone.actions if action.kind == "delete"}
-            actions = [replace(act, mode=modes.get(act.path)) if act.kind == "create" else act for act in actions]
+            actions = list(map(_restoring, actions, reversed(undone.actions)))
         journal = new_journal(plan, actions, undone)
         _write(journal, [data for _, data in simulated])
-        with suppress(OSError, Refusal):  # The store is complete, and the next write repeats what fails here.
+        try:
             _finish(journal)
+        except (OSError, Refusal):  # The store is complete, and the next write repeats what fails here.
+            if plan.erases:
+                messages.append(f"The undo history in {state_folder()} may still hold the text. Delete it by hand.")
         return messages
+
+
+@contextmanager
+def recording_writes() -> Iterator[list[str]]:
+    """Collect the title of each Plan that is written inside the block, from the moment that it cannot roll back."""
+    titles: list[str] = []
+    token = _written.set(titles)
+    try:
+        yield titles
+    finally:
+        _written.reset(token)
 
 
 def pending(roots: Iterable[str]) -> list[str]:
@@ -93,6 +109,12 @@ def _undone_by(plan: Plan) -> Journal | None:
     return journal
 
 
+def _restoring(action: Action, undone: Action) -> Action:
+    """The action of an undo, which also gives a file its old time back, and a deleted one its permissions."""
+    mode = undone.mode if action.kind == "create" else action.mode
+    return replace(action, mode=mode, modified_after=undone.modified_before)
+
+
 def _write(journal: Journal, contents: list[bytes | None]) -> None:
     begun = 0
     path = state_folder()
@@ -104,7 +126,7 @@ def _write(journal: Journal, contents: list[bytes | None]) -> None:
         for index, (action, data) in enumerate(zip(journal.actions, contents, strict=True)):
             path = action.target
             if data is not None:
-                files.write(action.temporary(journal.tag(index)), data, action.mode)
+                action.stage(journal.tag(index), data)
         for index, action in enumerate(journal.actions):
             path = action.path
             journal.mark(index + 1)
@@ -118,6 +140,7 @@ def _write(journal: Journal, contents: list[bytes | None]) -> None:
                 raise stale(action.target) from None
         _read_back(journal)
         journal.mark(begun + 1)
+        _written.get([]).append(journal.title)
     except BaseException as error:
         _abandon(journal, begun)
         if isinstance(error, OSError):
@@ -177,7 +200,7 @@ def _roll_back(journal: Journal, begun: int) -> list[str]:
             # If this rollback is cut short the journal can only go forward, which takes the staged content.
             data = files.content(action.target)
             if data is not None and files.digest(data) == action.after:
-                files.write(action.temporary(tag), data, action.mode)
+                action.stage(tag, data)
         journal.mark(index + 1)
         # Once a file cannot get its old text back, a new file may hold the only copy of that text.
         if (kept and action.kind == "create") or not action.revert(tag):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from memls.checking.checker import Checker
 from memls.commit.gate import check_plan
 from memls.commit.journal import reversible
 from memls.commit.transaction import commit, locked, recover
+from memls.commit.transaction import recording_writes as recording_writes
 from memls.commit.unversioned import first_warning
 from memls.engine.workspace import Workspace
 from memls.git.store_commits import commit_store, history_warning, is_own_repository
@@ -60,7 +62,8 @@ class Prepared:
                 raise Refusal("unreadable", _closed_base_message(base), Remedy("see what is wrong", command="check"))
             neighbours = [other for other in workspace.stores if other is not store and operation.repairs_links]
             draft = Draft(store, now, [other for other in neighbours if other.repository == store.repository])
-            plan = operation.plan(draft)
+            with draft.keeping_ages() if operation.is_mechanical else nullcontext():
+                plan = operation.plan(draft)
             left = _new_faults(workspace.checkers[store.layout], draft)
             notes = [*plan.notes, *_fault_notes(left)]
             notes += history_warning(store, plan) if plan.erases else []
@@ -126,7 +129,7 @@ class Prepared:
         notes = []
         # Before erasing, nothing is committed: any uncommitted file may hold the text that is about to go.
         for repository in () if plan.erases else repositories:
-            notes += commit_store(repository, f"before: {plan.title}")
+            notes += commit_store(repository, f"before: {plan.title}", plan.paths)
         try:
             notes += commit(plan)
         finally:
@@ -134,7 +137,7 @@ class Prepared:
         if plan.steps and not reversible(plan):
             purge_caches()
         for repository in repositories:
-            notes += commit_store(repository, plan.title, only=plan.paths if plan.erases else None)
+            notes += commit_store(repository, plan.title, plan.paths)
         return notes + (first_warning(store) if is_versioned else [])
 
 

@@ -33,6 +33,8 @@ class Rewrite:
     path: str
     before: str
     edits: tuple[Edit, ...]
+    keeps_age: bool = False
+    """Whether the change is mechanical. Agents judge a note's age by its file's time, so that must stay."""
 
     @property
     def after(self) -> str:

@@ -28,6 +28,7 @@ class Adopt(Operation):
 
     name = "adopt"
     title_in_menus = "Add Missing Fields Across a Store"
+    is_mechanical = True
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:

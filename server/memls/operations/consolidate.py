@@ -36,6 +36,7 @@ class Consolidate(Operation):
     callers = EVERYONE
     opens_result = False
     repairs_links = True
+    is_mechanical = True
 
     prune: Annotated[bool, Argument("Also delete superseded entries that git holds.", callers=PEOPLE)] = False
     skip: Skip = ()

@@ -36,6 +36,7 @@ class Move(Operation):
     callers = EVERYONE
     opens_result = False
     repairs_links = True
+    is_mechanical = True
 
     old: Annotated[str, Argument("The entry, file or folder.", "path", is_positional=True)]
     new: Annotated[str, Argument("Its new path, in the same store.", "path", is_positional=True)]

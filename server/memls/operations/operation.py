@@ -30,6 +30,8 @@ class Operation(Command):
     """Whether an editor opens the Plan's `focus` afterwards."""
     repairs_links: ClassVar[bool] = False
     """Whether the operation may rewrite links in neighbouring stores."""
+    is_mechanical: ClassVar[bool] = False
+    """Whether it neither states nor confirms anything, so that every note stays as old as it was."""
 
     store: StoreName = ""
     folder: str = ""

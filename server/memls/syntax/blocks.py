@@ -22,6 +22,7 @@ from memls.text.prose import literal, plain
 _OPAQUE_HTML = regex(r"\s*<(?:pre|script|style|textarea|\?|!(?!--))", re.IGNORECASE)
 _DEFINITION_LABEL = regex(r"\[(?:[^\]\\]|\\.)*\]:[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?", re.DOTALL)
 _PROPERTY_LINK = regex(r"""(?:[:,-][ \t]+|\[)["']?(?=(\[\[[^\[\]\r\n]+\]\])["']?[ \t]*[,\]\r\n])""")
+_WIKILINK = regex(r"\[\[[^\[\]\r\n]+\]\]")
 _PROPERTY_PATH_LINK = regex(r"!?\[([^\[\]\r\n]*)\]\((<[^<>\r\n]+>|[^\s()]+)\)")
 _FOOTNOTE_DEFINITION = regex(r"^ {0,3}\[\^[^\[\]\s]+\]:|\A(?: {4}|\t)", re.MULTILINE)
 _OBSIDIAN_COMMENT = regex(r"(?<![\w`])%%(?:[^%`]|%(?!%)|`[^`%]*`)*+%%")
@@ -219,15 +220,19 @@ class _Reader:
         return link._replace(tentative=normalizeReference(link.label) not in self.mentions)
 
     def _frontmatter_links(self, frontmatter: Metadata) -> None:
-        """Collect the links in frontmatter. Obsidian makes a link of a property or list item that is just one link."""
+        """Collect the links in frontmatter.
+
+        Obsidian makes a link only of a property or list item that is just one link, so one in a sentence is tentative.
+        """
         if self.text.find("[", frontmatter.start, frontmatter.end) < 0:
             return
         for found in _PROPERTY_PATH_LINK.finditer(self.text, frontmatter.start, frontmatter.end):
             written = path_link("inline", self.text, found.span(), *found.span(2), found[1])
             self.links.append(written._replace(tentative=True))
-        for found in _PROPERTY_LINK.finditer(self.text, frontmatter.start, frontmatter.end):
-            if link := wikilink(self.text, found.start(1), self.dialect):
-                self.links.append(link._replace(tentative="," in link.target))
+        alone = {found.start(1) for found in _PROPERTY_LINK.finditer(self.text, frontmatter.start, frontmatter.end)}
+        for found in _WIKILINK.finditer(self.text, frontmatter.start, frontmatter.end):
+            if link := wikilink(self.text, found.start(), self.dialect):
+                self.links.append(link._replace(tentative="," in link.target or found.start() not in alone))
 
 
 def _outside_comments(text: str, links: list[Link]) -> list[Link]:

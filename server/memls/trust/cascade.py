@@ -38,7 +38,8 @@ def downgrade(draft: Draft, path: str) -> None:
     """Make `path`, and all that is built on it, unverified where it was verified."""
     for each in (path, *built_on(draft.store, path)):
         if draft.entry(each).facts.trust == "verified":
-            set_fields(draft, each, {"trust": "unverified", **_without_review(draft.entry(each))})
+            with draft.keeping_ages():
+                set_fields(draft, each, {"trust": "unverified", **_without_review(draft.entry(each))})
             draft.note(f"{draft.original.display(each)} is no longer verified.")
 
 
@@ -58,14 +59,16 @@ def rehash(draft: Draft, path: str) -> None:
 def flag_for_review(draft: Draft, path: str, source: str) -> None:
     flag = review_flag(draft.entry(source))
     if flag not in draft.text(path):
-        add_notice(draft, path, f"<!-- {flag} -->")
+        with draft.keeping_ages():
+            add_notice(draft, path, f"<!-- {flag} -->")
     downgrade(draft, path)
 
 
 def remove_flag(draft: Draft, path: str, source: Entry) -> None:
     flag = re.escape(review_flag(source))
     found = re.finditer(rf"(?:<!--\s*{flag}\s*-->|{flag})(?:[ \t]*(?:\r\n?|\n)){{0,2}}", draft.text(path))
-    draft.edit(path, [Edit(*flagged.span(), "") for flagged in found])
+    with draft.keeping_ages():
+        draft.edit(path, [Edit(*flagged.span(), "") for flagged in found])
 
 
 def remove_all_flags(draft: Draft, path: str) -> None:
@@ -150,8 +153,9 @@ def finish(
     draft: Draft, title: str, focus: str | None = None, result: Result | None = None, erases: bool = False
 ) -> Plan:
     """Turn a Draft into a Plan, after preserving link targets and quarantines and updating trust."""
-    preserve_link_targets(draft)
-    if not draft.is_review:
-        preserve_quarantine(draft)
-    update_trust(draft)
+    with draft.keeping_ages():
+        preserve_link_targets(draft)
+        if not draft.is_review:
+            preserve_quarantine(draft)
+        update_trust(draft)
     return draft.plan(title, focus, result, erases)

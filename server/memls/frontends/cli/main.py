@@ -2,12 +2,14 @@
 
 import io
 import os
+import signal
 import sys
 from functools import cache
 
 import click
 
 from memls import __version__
+from memls.engine.prepared import recording_writes
 from memls.engine.text import mask_secrets, one_line
 from memls.frontends.cli.check import check
 from memls.frontends.cli.options import wording
@@ -48,7 +50,8 @@ def run(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = memls.main(arguments, prog_name="memls", standalone_mode=False)
+        with recording_writes() as written:
+            status = memls.main(arguments, prog_name="memls", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         status = 2
@@ -60,7 +63,7 @@ def run(arguments: list[str] | None = None) -> int:
     except click.ClickException as error:
         status = _refuse(str(error))
     except click.Abort:
-        status = _refuse("Stopped.")
+        status = _stop_after(written) if written else _refuse("Stopped.")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 2
@@ -69,7 +72,11 @@ def run(arguments: list[str] | None = None) -> int:
     return int(status or 0)
 
 
-def _refuse(message: str) -> int:
+def _stop_after(titles: list[str]) -> int:
+    click.echo(printable(f"Stopped, but this was already written: {'; '.join(titles)}."), err=True)
+    return 128 + signal.SIGINT
 
+
+def _refuse(message: str) -> int:
     click.echo(f"{click.style('error', fg='red', bold=True)}: {printable(mask_secrets(one_line(message)))}", err=True)
     return 2

@@ -152,10 +152,8 @@ class Commands:
         return outcome
 
     async def _is_approved(self, preview: Outcome, folder: str) -> bool:
-        """A client that cannot ask has the user's choice of the action as consent."""
+        """The request is part of the base protocol, so a client is asked whether or not it announces it."""
         session = self._session
-        if not session.supports("window.show_message"):
-            return True
         files = some([paths.relative(file["path"], folder) for file in preview["files"]], 6)
         question = " ".join([f"{preview['title']}? This changes {files}.", *preview["notes"]])
         choices = ["Apply", *(["Show diff"] if session.supports("window.show_document.support") else []), "Cancel"]
@@ -170,7 +168,10 @@ class Commands:
                     uri = session.uri(shown.enter_context(self._editor.diff_file(preview["diff"])))
                     await session.server.window_show_document_async(types.ShowDocumentParams(uri))
         except JsonRpcException as error:
-            return error.code == types.ErrorCodes.MethodNotFound.value
+            if error.code != types.ErrorCodes.MethodNotFound.value:
+                return False
+            message = "Nothing was written, because this editor cannot ask you first. Use `memls` in a terminal."
+            raise Refusal("unsupported", message) from error
         return answer is not None and answer.title == "Apply"
 
 
