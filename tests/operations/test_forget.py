@@ -17,7 +17,7 @@ def test_an_archived_entry_can_still_be_deleted(project):
     assert set(project.snapshot()) == set(SCOPE) - {BEANS}
 
 
-def test_redact_keeps_the_fields_and_cannot_be_undone(project):
+def test_redact_keeps_the_fields_that_a_scope_requires_and_cannot_be_undone(project):
     assert "cannot be undone" in project.write(SCOPE).do("forget 01-tomatoes --redact").out
     fields, _, body = project.read(TOMATOES).rpartition("---\n")
     assert SCOPE[TOMATOES].startswith(fields.replace("redacted: true", "redacted: false"))
@@ -51,4 +51,4 @@ def test_manual_notes_outlive_a_redaction_and_stop_a_deletion(project):
     project.write(AGENT).append("memory/release.md", "\n## Manual Notes\n\nMine.\n")
     assert "Manual Notes" in project.refused("forget release --hard-delete")
     project.do("forget release --redact")
-    assert project.read("memory/release.md").endswith("Z]\n\n## Manual Notes\n\nMine.\n")
+    assert project.read("memory/redacted.md").endswith("Z]\n\n## Manual Notes\n\nMine.\n")

@@ -22,12 +22,23 @@ def test_an_own_repository_is_committed_before_and_after(own):
     own.write({f"{GARDEN}/.env": "mine\n"}).do("remember 'Mulch in May'")
     title = "Remember in entries/2026-12-25-mulch-in-may.md"
     assert subjects(own) == [f"memls: before: {title}", f"memls: {title}"]
-    assert own.git("status", "--porcelain", folder=GARDEN) == "?? .env\n"
+    committed = own.git("ls-files", folder=GARDEN).split()
+    assert committed == ["AUDIT.log", "INDEX.md", "entries/2026-12-25-mulch-in-may.md"]
+
+
+def test_a_file_that_the_operation_does_not_touch_is_not_committed(own):
+    own.git("add", "-A", folder=GARDEN)
+    own.git("commit", "-qm", "Start", folder=GARDEN)
+    own.write({f"{GARDEN}/entries/2026-12-01-draft.md": "Half a\n"})
+    own.append(f"{GARDEN}/entries/2026-11-02-beans.md", "Unsure.\n")
+    own.do("remember 'Mulch in May'")
+    status = own.git("status", "--porcelain", folder=GARDEN).splitlines()
+    assert status == [" M entries/2026-11-02-beans.md", "?? entries/2026-12-01-draft.md"]
 
 
 def test_a_secret_is_never_committed(own):
     own.append(f"{GARDEN}/entries/2026-11-02-beans.md", "\npassword: Xk4v" + "Qm9Tz2Lp7Rw1\n")
-    assert "because of a secret: entries/2026-11-02-beans.md" in own.do("remember 'Mulch in May'").out
+    assert "because of a secret: entries/2026-11-02-beans.md" in own.do("archive 2026-11-01-tomatoes").out
     assert "Xk4v" not in own.git("log", "-p", folder=GARDEN)
 
 

@@ -36,8 +36,10 @@ def test_an_article_is_verified_with_its_source_in_any_order(project):
 @pytest.mark.parametrize("layout", STORES)
 def test_entries_that_link_each_other_are_erased_together(project, layout, mode):
     project.write(STORES[layout]).do(["forget", *LINKED[layout], mode])
-    for path in LINKED[layout]:
-        assert "[REDACTED at" in project.read(path) if mode == "--redact" else not (project.root / path).exists()
+    after = project.snapshot()
+    redacted = {path for path, text in after.items() if b"[REDACTED at" in text}
+    assert len(redacted) == (2 if mode == "--redact" else 0)
+    assert after.keys() & LINKED[layout] <= redacted
 
 
 def test_a_phrase_without_quotes_destroys_nothing(project):

@@ -70,8 +70,9 @@ def test_quarantine_reaches_answers_and_release_lifts_the_flags_but_not_the_trus
 def test_a_redacted_article_keeps_its_flag(project):
     project.write(WIKI).do(["quarantine", RAW])
     project.do("forget backoff --redact")
-    assert project.read(ARTICLE).count("> Redacted: true\n") == 1
-    assert project.read(ARTICLE).endswith(f"Z]\n\n{FLAG}\n")
+    redacted = project.read("llmmem/mem/net/redacted.md")
+    assert redacted.count("> Redacted: true\n") == 1
+    assert redacted.endswith(f"Z]\n\n{FLAG}\n")
 
 
 def test_a_quarantined_article_leaves_the_index_and_takes_no_text(project):

@@ -12,7 +12,7 @@ from memls.model.host import Unreadable
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
-from memls.text.lines import BOM, newline_of, to_lf
+from memls.text.lines import BOM, newline_of, split_lines, to_lf
 from memls.trust.withholding import sanitised
 
 NAME = ".memls-audit.jsonl"
@@ -49,6 +49,12 @@ def recorded_lines(store: Store) -> set[str]:
 
 def _lines(text: str) -> list[str]:
     return [line.strip() for line in to_lf(text).removeprefix(BOM).split("\n") if line.strip()]
+
+
+def without_note(store: Store, text: str, path: str) -> str:
+    """The file's text without the verdicts on the note at `path`."""
+    name = json.dumps(paths.nfc(store.display(path)), ensure_ascii=False)
+    return "".join(line for line in split_lines(text) if name not in line)
 
 
 def with_verdicts(text: str, new: Sequence[str]) -> str:

@@ -1,10 +1,11 @@
 """Where a store's caches live. All of it can be rebuilt from the Markdown."""
 
 import os
-import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import memls
 from memls.files.folders import cache_folder, resolved
@@ -35,9 +36,40 @@ def _modules(folder: str) -> Iterator[tuple[str, int, int]]:
                 yield from _modules(child.path)
 
 
-def purge_caches() -> None:
-    """Delete the caches of every store, since one that links to an erased note may hold its words too."""
-    shutil.rmtree(paths.join(cache_folder(), "stores"), ignore_errors=True)
+def purge_caches(erased: Collection[str]) -> list[str]:
+    """Delete whatever may hold erased text, or the paths of the `erased` files. Returns what could not be deleted.
+
+    The caches of every store go, since one that links to an erased note may hold its words too.
+    """
+    top = Path(cache_folder())
+    records = (path for path in top.glob("sessions/*/*") if _mentions(path, erased))
+    doomed = [top / "stores", *top.glob("preview-*"), *records]
+    return [kept.as_posix() for path in doomed for kept in _delete(path)]
+
+
+def _mentions(file: Path, names: Collection[str]) -> bool:
+    try:
+        data = file.read_bytes() if file.is_file() else b""
+    except OSError:
+        return True
+    return any(name.encode(errors="surrogatepass") in data for name in names)
+
+
+def _delete(path: Path) -> list[Path]:
+    """Delete a file or a folder, even a read-only one. Returns the files that stay."""
+    try:
+        if not path.is_symlink():
+            with suppress(OSError):
+                path.chmod(0o700)
+        if path.is_symlink() or not path.is_dir():
+            path.unlink(missing_ok=True)
+            return []
+        kept = [file for child in list(path.iterdir()) for file in _delete(child)]
+    except OSError:
+        return [path] if os.path.lexists(path) else []
+    with suppress(OSError):
+        path.rmdir()
+    return kept
 
 
 def version_of(host: Host, path: str) -> str:

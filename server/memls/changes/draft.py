@@ -22,6 +22,8 @@ class Draft:
         self.now = now
         self.neighbours = neighbours
         """The other stores whose links into this one must keep working."""
+        self.other_stores: Sequence[Store] = ()
+        """Every other store in reach, instruction files included, for an erasure to search."""
         self.outside_stores: list[Store] = []
         """A plain store over the repository's other Markdown, once a move has had to read it."""
         self.roots = [store.root]

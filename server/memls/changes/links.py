@@ -37,7 +37,8 @@ def editable_links(draft: Draft, documents: Callable[[Store], Iterable[str]]) ->
     """The links in some documents of this store and its neighbours. Sources, logs and archives are left as records."""
     for store in (draft.store, *draft.neighbours):
         for path in sorted({*documents(store), *(path for path in draft.texts if store.facts(path))}):
-            if store.layout.role(path) in ("entry", "index", "page", "instruction"):
+            is_gone = draft.texts.get(path, "") is None
+            if not is_gone and store.layout.role(path) in ("entry", "index", "page", "instruction"):
                 entry = draft.entry(path) if store is not draft.store and path in draft.texts else store.entry(path)
                 yield from links_in(store, entry)
 
@@ -159,7 +160,8 @@ def apply_link_edits(
         if in_manual_notes(found.entry.text, found.link.start):
             draft.note(f"The link to `{found.link.target}` at {found.place} is in Manual Notes and was left as it is.")
             continue
-        draft.allow(found.entry.path if found.store in draft.outside_stores else found.store.root)
+        is_loose = found.store in draft.outside_stores or not found.store.layout.is_store
+        draft.allow(found.entry.path if is_loose else found.store.root)
         by_file.setdefault(moves.get(found.entry.path, found.entry.path), []).extend(link_edits)
     with draft.keeping_ages():
         for path, file_edits in by_file.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
 from memls.changes.draft import Draft
-from memls.changes.links import ResolvedLink, apply_link_edits, editable_links, links_in, retarget
+from memls.changes.links import ResolvedLink, apply_link_edits, editable_links, links_in, links_to, retarget
 from memls.layouts.plain import Plain
 from memls.model.host import Host, Unreadable, subfolders
 from memls.store.linkers import LinkSearch, possible_linkers
@@ -39,7 +39,7 @@ def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str
         store, entry, link, was = found
         if was.path is None or was.by == "self":
             continue
-        origin = moves.get(entry.path, entry.path)
+        origin = moves.get(entry.path) or _moved_folder(entry.path, folders or {})
         target = moves.get(was.path) or _moved_folder(was.path, folders or {})
         now = draft.store if store is own else after[store]
         if store is not own and target == was.path:
@@ -65,8 +65,14 @@ def _moved_folder(path: str, folders: Mapping[str, str]) -> str:
     return next((to + path[len(folder) :] for folder, to in folders.items() if paths.within(path, folder)), path)
 
 
+def all_links_to(draft: Draft, path: str) -> list[ResolvedLink]:
+    """The links to `path` in the stores, and in the rest of the repository."""
+    outside = (found for found in _links_from_repository(draft, {path}) if found.resolution.path == path)
+    return [*links_to(draft, path), *outside]
+
+
 def _links_from_repository(draft: Draft, moved: set[str]) -> Iterator[ResolvedLink]:
-    """The links in Markdown that belongs to no store, such as `docs/` and `CLAUDE.md`."""
+    """The links in Markdown that belongs to no store, such as `docs/` and `README.md`."""
     store, root = draft.original, draft.original.repository
     if root is None or store.layout.project:
         return
@@ -75,7 +81,7 @@ def _links_from_repository(draft: Draft, moved: set[str]) -> Iterator[ResolvedLi
         draft.outside_stores.append(Store(layout, store.host, store.settings))
     names = {paths.stem(path).casefold() for path in moved}
     for path in _markdown_files(store.host, root):
-        if any(each.owns(path) for each in (store, *draft.neighbours)):
+        if any(each.owns(path) for each in (store, *draft.neighbours)) or not draft.exists(path):
             continue
         try:
             text = unquote(store.host.read(path, store.settings.limits.file_bytes)).casefold()

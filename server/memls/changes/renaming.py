@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from memls.changes.content import set_fields
 from memls.changes.draft import Draft
-from memls.changes.links import ResolvedLink, apply_link_edits, links_to, retarget
+from memls.changes.links import ResolvedLink, apply_link_edits, retarget
+from memls.changes.moving import all_links_to
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.store.resolve import anchor_span, resolve, resolved_links
@@ -35,7 +36,7 @@ def _keeping_links(draft: Draft, path: str, change: Callable[[], None]) -> None:
     store, old = draft.store, draft.entry(path)
     numbers = {heading.text_start: number for number, heading in enumerate(old.document.headings)}
     own = [ResolvedLink(store, old, link, was) for link, was in resolved_links(store, old) if was.path == path]
-    inbound = [(found, anchor_span(store, path, found.link)) for found in (*links_to(draft, path), *own)]
+    inbound = [(found, anchor_span(store, path, found.link)) for found in (*all_links_to(draft, path), *own)]
     change()
     after, new = draft.store, draft.entry(path)
     slugs = {span.start: slug for slug, span in reversed(new.document.anchors.items())}

@@ -172,7 +172,9 @@ class _SimulatedDisk:
             action = Action("rewrite", path, path, before, files.digest(data), file.mode, restore, file.modified, kept)
             return action, data
         self.known[path] = None
-        return Action("delete", path, path, before, None, file.mode, (Edit.insert(0, step.before),), file.modified), None
+        return Action(
+            "delete", path, path, before, None, file.mode, (Edit.insert(0, step.before),), file.modified
+        ), None
 
     def _move(self, step: Move, path: str, file: _File) -> Action:
         target = files.location(step.to)

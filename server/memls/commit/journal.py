@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -91,10 +91,9 @@ def new_journal(plan: Plan, actions: list[Action], undone: Journal | None) -> Jo
     # Ids order the history, so they must rise even if the clock is set back.
     stamps = [int(name.partition("-")[0]) for name in (*_ids("done")[:1], *_ids("pending")[:1])]
     stamp = max([time.time_ns(), *(known + 1 for known in stamps)])
-    store = str(files.digest(os.fsencode(resolved(plan.roots[0]))))[:12]
     needed = {folder for action in actions for folder in paths.ancestors(paths.parent(action.target))}
     return Journal(
-        id=f"{stamp:020}-{store}",
+        id=f"{stamp:020}-{_store_id(plan.roots[0])}",
         title=mask_secrets(plan.title),
         roots=plan.roots,
         reversible=reversible(plan),
@@ -104,6 +103,10 @@ def new_journal(plan: Plan, actions: list[Action], undone: Journal | None) -> Jo
         emptied=undone.made if undone else _left_behind(actions, plan.roots),
         actions=actions,
     )
+
+
+def _store_id(root: str) -> str:
+    return str(files.digest(os.fsencode(resolved(root))))[:12]
 
 
 def _left_behind(actions: list[Action], roots: tuple[str, ...]) -> list[str]:
@@ -144,10 +147,12 @@ def last_roots(folders: Iterable[str]) -> tuple[str, ...] | None:
     return journal.roots if journal else None
 
 
-def purge(roots: Iterable[str]) -> None:
-    """Delete the history of these roots."""
+def purge(roots: Collection[str]) -> None:
+    """Delete the history of these roots, damaged journals included."""
+    stores = set(map(_store_id, roots))
+    own = [name for name in _ids("done") if name.partition("-")[2] in stores]
     try:
-        for name, _ in _documents("done", roots):
+        for name in (*own, *(name for name, _ in _documents("done", roots))):
             files.remove(_file("done", name))
     except OSError as error:
         raise Refusal("io", f"Could not delete {error.filename}: {files.reason(error)}. Delete it by hand.") from error

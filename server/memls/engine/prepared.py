@@ -15,6 +15,7 @@ from memls.commit.journal import reversible
 from memls.commit.transaction import commit, locked, recover
 from memls.commit.transaction import recording_writes as recording_writes
 from memls.commit.unversioned import first_warning
+from memls.engine.erasure import with_baselines_cleared
 from memls.engine.workspace import Workspace
 from memls.git.store_commits import commit_store, history_warning, is_own_repository
 from memls.model.bases import BaseSpec
@@ -60,10 +61,11 @@ class Prepared:
             base = store.settings.base
             if base and base.problem:
                 raise Refusal("unreadable", _closed_base_message(base), Remedy("see what is wrong", command="check"))
-            neighbours = [other for other in workspace.stores if other is not store and operation.repairs_links]
-            draft = Draft(store, now, [other for other in neighbours if other.repository == store.repository])
+            draft = Draft(store, now, neighbours_of(workspace, store) if operation.repairs_links else ())
+            draft.other_stores = [other for other in workspace.checked_stores if other is not store]
             with draft.keeping_ages() if operation.is_mechanical else nullcontext():
                 plan = operation.plan(draft)
+            plan = with_baselines_cleared(workspace, store, plan) if plan.erases else plan
             left = _new_faults(workspace.checkers[store.layout], draft)
             notes = [*plan.notes, *_fault_notes(left)]
             notes += history_warning(store, plan) if plan.erases else []
@@ -133,9 +135,9 @@ class Prepared:
         try:
             notes += commit(plan)
         finally:
+            if plan.steps and not reversible(plan) and (kept := purge_caches(plan.paths if plan.erases else ())):
+                notes.append(f"Could not delete {', '.join(kept)}, which may hold the text. Delete that by hand.")
             self._workspace.written(plan)
-        if plan.steps and not reversible(plan):
-            purge_caches()
         for repository in repositories:
             notes += commit_store(repository, plan.title, plan.paths)
         return notes + (first_warning(store) if is_versioned else [])
@@ -154,6 +156,12 @@ class FileChange:
     def commit(self, previewed: Plan | None = None) -> Plan:
         commit(self._plan)
         return self._plan
+
+
+def neighbours_of(workspace: Workspace, store: Store) -> list[Store]:
+    """The other stores of the repository, and the instruction files. Their links into `store` must keep working."""
+    others = (other for other in workspace.checked_stores if other is not store)
+    return [other for other in others if other.repository == store.repository or not other.layout.is_store]
 
 
 def _closed_base_message(base: BaseSpec) -> str:

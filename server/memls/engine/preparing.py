@@ -11,6 +11,7 @@ from memls.config.toml_file import NAME as CONFIG_NAME
 from memls.discovery.agents import AGENTS
 from memls.discovery.context import AgentContext
 from memls.discovery.instructions import is_instruction_name
+from memls.discovery.shadowing import shadowed_by
 from memls.discovery.stores import BASES_NAME, home_folder, project_of
 from memls.engine.agent_workspace import refuse_to_show
 from memls.engine.prepared import Prepared
@@ -101,7 +102,9 @@ def _standing_instructions(call: Call) -> Iterator[Entry]:
 def prepare_promote(call: Call, request: Promote) -> Prepared:
     path = located(call.folder, request.to)
     if is_instruction_name(path) or any(path in each.settings.instructions for each in call.workspace.checked_stores):
-        return prepare_operation(call, replace(request, instruction_file=path))
+        host = call.workspace.host
+        shadowed = () if host.kind(path) else tuple(shadowed_by(host, project_of(host, call.folder), path))
+        return prepare_operation(call, replace(request, instruction_file=path, shadowed=shadowed))
     destination = named_store(call.workspace, call.folder, request.to)
     return prepare_operation(call, replace(request, destination=destination))
 

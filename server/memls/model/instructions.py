@@ -36,6 +36,16 @@ class ByteLimit(NamedTuple):
     """The files that it reads before this one."""
 
 
+class Shadowed(NamedTuple):
+    """A file that an agent would pass over because of a new one."""
+
+    path: str
+    agent: str
+    can_import: bool
+    is_deeper: bool
+    """Whether it loads later than the new file, when the agent comes to its folder."""
+
+
 class InstructionFile(NamedTuple):
     importers: tuple[tuple[str, Imports], ...] = ()
     """Each agent that follows this file's imports, with the hops that are left from here."""

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from memls.changes.content import log_event, logged_path
 from memls.changes.draft import Draft
-from memls.changes.erasing import blank_rows, detach_links, redact
+from memls.changes.erasing import blank_rows, detach_links, keeps_name, redact
 from memls.changes.index import relist_dropped, unlist
 from memls.changes.links import links_to
+from memls.checking.fixing import replay
 from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -18,15 +19,22 @@ from memls.model.remedy import Remedy
 from memls.model.results import Result
 from memls.operations.archive import archive
 from memls.operations.arguments import EntryName, MoreEntries, Reason
+from memls.operations.erased_copies import (
+    note_promotion,
+    promoted_copy,
+    remove_from_history,
+    remove_from_instructions,
+    remove_from_log,
+    remove_from_verdicts,
+    report_remaining_copies,
+)
 from memls.operations.operation import BatchOperation
 from memls.operations.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_any, is_live
 from memls.safety.secrets import mask_secrets
 from memls.store.resolve import resolved_links
-from memls.store.similarity import wording
 from memls.store.store import Store
 from memls.syntax.protected import manual_notes
 from memls.text import paths
-from memls.text.prose import some
 from memls.trust.cascade import downgrade, finish
 
 _DELETE = Remedy("delete the file", argument="hard_delete")
@@ -44,7 +52,7 @@ class Forget(BatchOperation):
 
     target: EntryName = ""
     targets: MoreEntries = ()
-    redact: Annotated[bool, Argument("Keep the file and its fields, and erase what it says.")] = False
+    redact: Annotated[bool, Argument("Erase its text, fields and name, and keep a file that links lead to.")] = False
     hard_delete: Annotated[bool, Argument("Delete the file.")] = False
     reason: Reason = ""
 
@@ -64,7 +72,7 @@ class Forget(BatchOperation):
         if not has_any(answers, "redact", "hard_delete"):
             options = (
                 Option("Archive", "Keeps the text, and can be undone", fits=is_live),
-                Option("Redact", "Keeps the file and erases what it says, for good", {"redact": True}, _has_words),
+                Option("Redact", "Erases what it says and keeps a blank file, for good", {"redact": True}, _has_words),
                 Option("Delete", "Removes the file, for good", {"hard_delete": True}),
             )
             yield Choose("?how", "How thoroughly?", options)
@@ -76,21 +84,42 @@ class Forget(BatchOperation):
         entries = list(map(draft.entry, self.subjects))
         shown = "\n".join(mask_secrets(draft.text(path)) for path in self.subjects)
         mode = "redact" if self.redact else "hard-delete" if self.hard_delete else "archive"
-        for entry in entries:
-            if mode == "archive":
-                archive(draft, entry.path, self.reason)
-            else:
-                self._erase(draft, entry)
-        if mode != "archive":
-            relist_dropped(draft)
+        if mode == "archive":
             for entry in entries:
-                _report_remaining_copies(draft, entry)
-        counts = {"archive": "archived", "redact": "updated", "hard-delete": "deleted"}
-        for entry in entries:
-            audit: dict[str, object] = {"op": "forget", "mode": mode, "ids": [entry.stem], counts[mode]: 1}
-            log_event(draft, Event("forget", logged_path(draft, entry.path), (("Mode", mode),), audit))
+                archive(draft, entry.path, self.reason)
+                _log(draft, entry, mode)
+        else:
+            self._erase_promoted_copies(draft, entries, mode)
+            self._erase_all(draft, entries, mode)
+            for entry in entries:
+                report_remaining_copies(draft, entry, list(filter(draft.exists, _kept_inputs(draft.original, entry))))
         result: Result = {"mode": mode, "path": entries[0].path, "paths": self.subjects, "shown": shown}
         return finish(draft, f"Forget {self.shown_subjects(draft)} ({mode})", result=result, erases=mode != "archive")
+
+    def _erase_promoted_copies(self, draft: Draft, entries: list[Entry], mode: str) -> None:
+        copies: dict[Store, list[Entry]] = {}
+        for entry in entries:
+            if found := promoted_copy(draft, entry):
+                copies.setdefault(found[0], []).append(found[1])
+            elif not remove_from_instructions(draft, entry):
+                note_promotion(draft, entry)
+        for store, copied in copies.items():
+            there = Draft(store, draft.now)
+            try:
+                self._erase_all(there, copied, mode)
+            except Refusal as refusal:
+                draft.note(f"Its promoted copy in {store.root} stays: {refusal}")
+            else:
+                replay(draft, finish(there, ""))
+
+    def _erase_all(self, draft: Draft, entries: list[Entry], mode: str) -> None:
+        for entry in entries:
+            self._erase(draft, entry)
+        relist_dropped(draft)
+        for entry in entries:
+            _log(draft, entry, mode)
+            remove_from_log(draft, entry, keeps_name(draft.original, entry))
+            remove_from_verdicts(draft, entry)
 
     def _erase(self, draft: Draft, entry: Entry) -> None:
         name = draft.original.display(entry.path)
@@ -111,6 +140,7 @@ class Forget(BatchOperation):
         if not draft.exists(entry.path):
             return  # It was the kept input of an entry that has just been erased.
         copies = _own_copies(draft, entry)
+        remove_from_history(draft, entry)
         if draft.original.layout.has_trust:
             downgrade(draft, entry.path)
         if self.redact:
@@ -118,9 +148,8 @@ class Forget(BatchOperation):
         else:
             unlist(draft, entry.path)
         detach_links(draft, entry, remove=self.hard_delete)
-        if self.redact:
-            redact(draft, entry.path)
-            draft.note(f"The file's name stays: {paths.name(entry.path)}.")
+        if self.redact and redact(draft, entry.path) == entry.path:
+            draft.note(f"The name {paths.name(entry.path)} stays, because the store's format needs it.", _DELETE)
         for path in (*copies, *([entry.path] if self.hard_delete else [])):
             draft.delete(path)
 
@@ -136,13 +165,10 @@ def _own_copies(draft: Draft, entry: Entry) -> list[str]:
     return [path for path in kept if all(found.entry.path == entry.path for found in links_to(draft, path))]
 
 
-def _report_remaining_copies(draft: Draft, entry: Entry) -> None:
-    store = draft.store
-    phrases = [words for words in map(wording, (entry.facts.title, entry.summary)) if len(words.split()) >= 3]
-    holders = [other.path for other in store.entries() if any(words in wording(other.text) for words in phrases)]
-    holders += filter(draft.exists, _kept_inputs(draft.original, entry))
-    if holders:
-        draft.note(f"Its words remain in {some([store.display(path) for path in dict.fromkeys(holders)], 10)}.")
+def _log(draft: Draft, entry: Entry, mode: str) -> None:
+    count = {"archive": "archived", "redact": "updated", "hard-delete": "deleted"}[mode]
+    audit: dict[str, object] = {"op": "forget", "mode": mode, "ids": [entry.stem], count: 1}
+    log_event(draft, Event("forget", logged_path(draft, entry.path), (("Mode", mode),), audit))
 
 
 def _has_words(store: Store, entry: Entry) -> bool:

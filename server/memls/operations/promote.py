@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from memls.changes.content import log_event, paragraph_at, sibling_of, writable_end
+from memls.changes.content import in_manual_notes, log_event, paragraph_at, sibling_of, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index import ensure_listed, row_summaries, set_row_summary
 from memls.changes.links import retarget, unlink
@@ -13,6 +13,7 @@ from memls.changes.row_style import gist
 from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
+from memls.model.instructions import Shadowed
 from memls.model.layout import appended, heading_text
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
@@ -30,7 +31,7 @@ from memls.store.store import Store
 from memls.syntax.markdown import parse
 from memls.syntax.protected import manual_notes
 from memls.text import paths
-from memls.text.edits import Edit, apply_edits
+from memls.text.edits import Edit, Span, apply_edits
 from memls.text.lines import to_lf
 from memls.text.links import markdown_link
 from memls.text.prose import literal, literal_block, plain, shorten
@@ -63,6 +64,8 @@ class Promote(Operation):
     destination: Store | None = None
     instruction_file: str = ""
     """The engine fills in one of these two, with what `to` names."""
+    shadowed: tuple[Shadowed, ...] = ()
+    """The files that agents would pass over once the instruction file exists."""
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
@@ -78,10 +81,8 @@ class Promote(Operation):
         store, entry = draft.original, live_entry(draft, self.entry, "be promoted")
         refuse_withheld(store, entry)
         if self.instruction_file:
-            self._lift(draft, entry)
-            return self._archive(
-                draft, entry, self.instruction_file, paths.relative(self.instruction_file, self.folder)
-            )
+            is_copied, path = self._lift(draft, entry), self.instruction_file
+            return self._archive(draft, entry, path, paths.relative(path, self.folder), is_copied)
         layout = self.wider.layout
         if layout == store.layout:
             raise Refusal(
@@ -108,25 +109,29 @@ class Promote(Operation):
             path = self._copy(draft, there, entry)
         destination = f"{paths.name(self.wider.root)}/{self.wider.display(path)}"
         draft.neighbours = [other for other in draft.neighbours if other.layout != layout]
-        here, copied = self._archive(draft, entry, path, destination), finish(there, "")
+        here, copied = self._archive(draft, entry, path, destination, bool(there.texts)), finish(there, "")
         steps, roots = (*copied.steps, *here.steps), (*here.roots, *copied.roots)
         return replace(here, steps=steps, roots=tuple(dict.fromkeys(roots)), notes=(*copied.notes, *here.notes))
 
-    def _archive(self, draft: Draft, entry: Entry, path: str, destination: str) -> Plan:
-        archive(draft, self.entry, f"promoted to {destination}")
+    def _archive(self, draft: Draft, entry: Entry, path: str, destination: str, is_copied: bool) -> Plan:
+        # An erasure follows the first of these reasons to the copy.
+        archive(draft, self.entry, f"promoted to {destination}" if is_copied else f"{destination} already says this")
         audit: dict[str, object] = {"op": "forget", "mode": "archive", "ids": [entry.stem], "archived": 1}
         log_event(draft, Event("promote", entry.title, (("To", destination),), audit))
         return finish(draft, f"Promote {draft.original.display(self.entry)} to {destination}", path, {"path": path})
 
-    def _lift(self, draft: Draft, entry: Entry) -> None:
-        """Add what the entry says to the end of the instruction file: one statement as an item, more as a section."""
+    def _lift(self, draft: Draft, entry: Entry) -> bool:
+        """Add what the entry says to the end of the instruction file: one statement as an item, more as a section.
+
+        Returns False if the file already says it.
+        """
         store, path = draft.original, self.instruction_file
         check_privacy(draft, entry.text, self.allow_personal, is_shared=".local." not in paths.name(path))
         if draft.exists(path) and says(
             draft.entry(path), *_stated(store, entry, with_summary=False) or [entry.summary]
         ):
             draft.note(f"NOOP: {paths.name(path)} already says this, so nothing is added to it.")
-            return
+            return False
         shares_repository = store.repository is not None and paths.within(path, store.repository)
         prose = self._body(draft, entry, path, shares_repository) or literal_block(entry.summary or entry.title)
         document = parse(draft.text(path) if draft.exists(path) else "")
@@ -138,12 +143,38 @@ class Promote(Operation):
         )
         draft.allow(path)
         if not draft.exists(path):
-            draft.create(path, text + "\n")
+            draft.create(path, f"{self._keep_loaded(draft)}{text}\n")
         elif is_item and document.blocks and document.blocks[-1].kind == "item" and not manual_notes(document.text):
             mark = re.match(r"[-*+]", document.text[document.blocks[-1].start :])
             draft.edit(path, [appended(document, f"{mark[0] if mark else '-'} {prose}\n", gap=not mark)])
         else:
             draft.edit(path, [paragraph_at(document, writable_end(document), text)])
+        return True
+
+    def _keep_loaded(self, draft: Draft) -> str:
+        """The imports that the new instruction file needs, so that it hides no other from an agent.
+
+        A deeper folder's file gets an importer beside it, and so still loads only when the agent comes there.
+        """
+        new = self.instruction_file
+        importers: dict[str, str] = {}
+        for shadowed in self.shadowed:
+            name = paths.relative(shadowed.path, self.folder)
+            if not shadowed.can_import:
+                message = f"{shadowed.agent} would stop loading {name} once {paths.name(new)} exists."
+                raise Refusal("wrong-state", message, Remedy(f"promote it to {name}", argument="to"))
+            if importers.get(shadowed.path) != new:
+                beside = paths.join(paths.parent(shadowed.path), paths.name(new))
+                importers[shadowed.path] = beside if shadowed.is_deeper else new
+        imports: dict[str, str] = {}
+        for path, importer in importers.items():
+            target = paths.relative(path, paths.parent(importer)).replace(" ", "\\ ")
+            imports[importer] = imports.get(importer, "") + f"@{target}\n"
+            draft.note(f"{paths.relative(importer, self.folder)} imports {target}, which it would otherwise hide.")
+        for importer in sorted(imports.keys() - {new}):
+            draft.allow(importer)
+            draft.create(importer, imports[importer])
+        return imports[new] + "\n" if new in imports else ""
 
     def _existing_copy(self, store: Store, entry: Entry) -> str:
         """The entry of the wider store that already holds all of this one's sentences."""
@@ -189,7 +220,13 @@ class Promote(Operation):
         A link is kept only within one repository, since any other would break on the next clone.
         """
         store = draft.original
-        edits = [Edit(0, entry.prose_start, ""), *(Edit(start, end, "") for start, end in manual_notes(entry.text))]
+        left_out = [Span(0, entry.prose_start), *manual_notes(entry.text)]
+        # An agent takes every line of its instructions for true, a replaced fact too.
+        history = entry.document.heading_named("history") if self.instruction_file else None
+        if history and history.start >= entry.prose_start and not in_manual_notes(entry.text, history.start):
+            start, end = entry.document.section(history)
+            left_out = [*(span for span in left_out if not start < span.start < end), Span(start, end)]
+        edits = [Edit(start, end, "") for start, end in left_out]
         for link, found in resolved_links(store, entry):
             is_covered = any(edit.start < link.end and link.start < edit.end for edit in edits)
             if is_covered or not found.path or found.by == "self":

@@ -105,4 +105,6 @@ def _reason(store: Store, entry: Entry, trust: str, sources: list[str]) -> str:
     if entry.value(REVIEWED):
         is_unchanged = entry.value(REVIEWED).lower() in entry.body_digests
         reason += ", and unchanged since" if is_unchanged else ", but its text has changed since, which voids that"
+    elif entry.value("reviewer"):
+        reason += ", with no digest to show that it is unchanged since"
     return reason + (", but not all of its sources are verified" if weaker else "")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Literal, NamedTuple
 
 from memls.changes.draft import Draft
@@ -83,9 +82,9 @@ def plan_rename(draft: Draft, subject: Subject, written: str) -> Plan:
     return finish(draft, f"Rename {subject.current} to {name}")
 
 
-def plan_link_repairs(store: Store, now: datetime, renames: Sequence[tuple[str, str]]) -> Plan:
+def plan_link_repairs(draft: Draft, renames: Sequence[tuple[str, str]]) -> Plan:
     """Plan the link repairs for files and folders, in the store or not, that the editor is about to rename itself."""
-    draft = Draft(store, now)
-    moves = {path: new + path[len(old) :] for old, new in renames for path in store.files if paths.within(path, old)}
+    files = draft.original.files
+    moves = {path: new + path[len(old) :] for old, new in renames for path in files if paths.within(path, old)}
     move_files(draft, moves, dict(renames))
     return finish(draft, "Repair links")

@@ -4,13 +4,14 @@ from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.resolve import sources_of
 from memls.trust.cascade import downgrade
-from memls.trust.lineage import REVIEWED, trust_of
+from memls.trust.lineage import REVIEWED, trust_of, was_reviewed_with_digest
 
 
 class TrustExceedsSources(Rule):
     """An article says it is verified without the grounds for it.
 
     Verified needs a named reviewer, sources that are all verified, and a body unchanged since the review.
+    Where the log shows that memls made the review, the digest that it recorded must still be there.
 
         > Trust: verified
         > Reviewer:
@@ -35,6 +36,8 @@ class TrustExceedsSources(Rule):
             reason = "it names no reviewer"
         elif reviewed and reviewed not in entry.body_digests:
             reason = "its text has changed since the review"
+        elif not reviewed and was_reviewed_with_digest(store, entry):
+            reason = "the digest of its review was removed"
         else:
             return
         related = (Related(path, f"This source is {trust_of(store, path)}", "trust") for path in weaker)

@@ -7,8 +7,9 @@ from memls.model.layout import Layout
 from memls.store.entries import REVIEW_FLAG
 from memls.syntax.protected import alters_manual_notes
 from memls.text.lines import BOM, split_lines, to_lf
+from memls.trust.lineage import REVIEWED
 
-_REVIEW_FIELDS = ("reviewer", "reviewed (sha-256)")
+_REVIEW_FIELDS = ("reviewer", REVIEWED)
 INEXACT = "The old text does not match the file exactly, so the edit cannot be checked. Read the file, and retry."
 
 
@@ -18,6 +19,8 @@ def forbidden_changes(layout: Layout, old: Entry, new: Entry, existed: bool, is_
     Without `is_exact`, `new` is only `old` with the added text put somewhere.
     """
     yield from _raised_trust(old, new)
+    if is_exact and layout.has_trust and _keeps_unpinned_review(old, new):
+        yield "No digest would show that this text changed after its review. Make it unverified in the same edit."
     if existed and new.role == "source" and _immutable_parts(old) != _immutable_parts(new):
         yield "A raw source is a record and never changes. Ingest the new text as another source."
     if existed and new.role == "log" and not (is_exact and _only_adds(layout, old.text, new.text)):
@@ -36,6 +39,11 @@ def _raised_trust(old: Entry, new: Entry) -> Iterator[str]:
         yield "Only a person can raise trust. Leave it unverified, and ask the user to run `memls review`."
     if set(REVIEW_FLAG.findall(old.text)) - set(REVIEW_FLAG.findall(new.text)):
         yield "The REVIEW REQUIRED flag stays until a person has reviewed the quarantined source."
+
+
+def _keeps_unpinned_review(old: Entry, new: Entry) -> bool:
+    is_still_verified = old.facts.trust == new.facts.trust == "verified" and new.role == "entry"
+    return is_still_verified and not new.value(REVIEWED) and new.body_digests[0] not in old.body_digests
 
 
 def _review_claims(entry: Entry) -> set[str]:

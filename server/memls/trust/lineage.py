@@ -9,6 +9,7 @@ from memls.store.resolution import Resolution
 from memls.store.resolve import resolve, resolved_links, sources_of
 from memls.store.store import Store
 from memls.syntax.document import Link
+from memls.text import paths
 from memls.text.edits import Span
 from memls.text.patterns import regex
 
@@ -92,13 +93,22 @@ def is_withheld(store: Store, entry: Entry) -> bool:
         return True
     if not store.holds_quarantined:
         return False
-    beneath = (store.facts(path) for _, paths in source_chains(store, entry) for path in paths)
+    beneath = (store.facts(path) for _, chain in source_chains(store, entry) for path in chain)
     return any(facts and (facts.is_quarantined or facts.is_flagged) for facts in beneath)
 
 
 def tracks_trust(store: Store, entry: Entry) -> bool:
     """Whether the trust rules apply to `entry`. In any wiki they apply to a file with a digest or a Trust line."""
     return store.layout.has_trust and (bool(entry.facts.trust or entry.value("sha-256")) or store.tracks_trust)
+
+
+def was_reviewed_with_digest(store: Store, entry: Entry) -> bool:
+    """Whether the log shows a review by memls, which always records a digest. Other tools and people record none."""
+    if store.layout.log is None or store.facts(store.layout.log) is None:
+        return False
+    name = re.escape(paths.relative(entry.path, store.repository or paths.parent(store.root)))
+    log = store.entry(store.layout.log).text.replace("\\", "")
+    return bool(re.search(rf"\b(?:review|release)\W+{name}\W+reviewer: ", log, re.IGNORECASE))
 
 
 def trust_of(store: Store, path: str) -> str:

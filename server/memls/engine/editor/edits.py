@@ -7,13 +7,16 @@ from typing import NamedTuple
 from memls.changes.draft import Draft
 from memls.commit.gate import check_plan
 from memls.engine.editor.quick_fixes import QuickFix, fix_file, quick_fixes
+from memls.engine.prepared import neighbours_of
 from memls.engine.table import commands_for
 from memls.engine.workspace import Workspace
 from memls.model.errors import Refusal, StalePlan
-from memls.model.plan import Plan, Rewrite, Step
+from memls.model.plan import Plan, Rewrite
 from memls.operations.operation import Operation
 from memls.operations.prompts import Answers
 from memls.queries.renaming import Subject, plan_link_repairs, plan_rename, subject_at
+from memls.store.store import Store
+from memls.text import paths
 
 
 class Offer(NamedTuple):
@@ -43,29 +46,35 @@ class Edits:
         return subject_at(*self._workspace.note(path), offset)
 
     def rename(self, path: str, subject: Subject, new_name: str) -> Plan:
-        workspace, store = self._workspace, self._workspace.note(path)[0]
-        neighbours = [
-            other for other in workspace.stores if other is not store and other.repository == store.repository
-        ]
-        plan = plan_rename(Draft(store, workspace.now, neighbours), subject, new_name)
+        plan = plan_rename(self._draft(self._workspace.note(path)[0]), subject, new_name)
         check_plan(plan)
         return self._current(plan)
 
     def repair_links(self, renames: Sequence[tuple[str, str]]) -> Plan:
         """For files that the editor is about to rename. A file that the gate refuses keeps its links, with a note."""
-        steps: list[Step] = []
+
+        def is_affected(store: Store) -> bool:
+            return any(paths.within(path, old) for old, _ in renames for path in store.files)
+
+        # Several stores may repair one file. Its own knows it best, and next the one that has the renamed files.
+        rewrites: dict[str, Rewrite] = {}
         notes: list[str] = []
-        for store in self._workspace.checked_stores if renames else ():
-            plan = plan_link_repairs(store, self._workspace.now, renames)
+        for store in sorted(self._workspace.checked_stores, key=is_affected, reverse=True) if renames else ():
+            plan = plan_link_repairs(self._draft(store), renames)
             notes += plan.notes
-            for step in plan.steps:
+            for step in (step for step in plan.steps if isinstance(step, Rewrite)):
+                unmoved = replace(step, path=plan.origin_of(step.path))
                 try:
-                    if isinstance(step, Rewrite):
-                        check_plan(replace(plan, steps=(replace(step, path=plan.origin_of(step.path)),)))
-                    steps.append(step)
+                    check_plan(replace(plan, steps=(unmoved,)))
                 except Refusal as refusal:
                     notes.append(f"A link was not repaired: {refusal}")
-        return self._current(Plan("Repair links", (), tuple(steps), tuple(notes)))
+                    continue
+                if unmoved.path not in rewrites or store.owns(unmoved.path):
+                    rewrites[unmoved.path] = unmoved
+        return self._current(Plan("Repair links", (), tuple(rewrites.values()), tuple(dict.fromkeys(notes))))
+
+    def _draft(self, store: Store) -> Draft:
+        return Draft(store, self._workspace.now, neighbours_of(self._workspace, store))
 
     def _current(self, plan: Plan) -> Plan:
         """Edits would land in the wrong place in a buffer that is behind the disk."""

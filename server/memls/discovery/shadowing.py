@@ -1,0 +1,25 @@
+"""What agents would stop loading because a new instruction file exists."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from memls.discovery.agents import AGENTS
+from memls.discovery.context import AgentContext
+from memls.files.host import DiskHost
+from memls.model.host import Host
+from memls.model.instructions import Shadowed
+from memls.text import paths
+
+
+def shadowed_by(host: Host, project: str, new: str) -> Iterator[Shadowed]:
+    """The files that an agent loads today, and would not once `new` exists. One may be given more than once."""
+    with_new = DiskHost({new: "\n"})
+    starts = (project, paths.parent(new) if paths.within(new, project) else project)
+    for agent, start in product(AGENTS.values(), dict.fromkeys(starts)):
+        before, after = (AgentContext(each, agent, project, start, start).load() for each in (host, with_new))
+        kept = {loaded.path for loaded in after}
+        beside = next((loaded.when for loaded in after if loaded.path == new), None)
+        for loaded in before:
+            if loaded.path not in kept and not loaded.imported_by:
+                is_deeper = loaded.when != beside
+                yield Shadowed(loaded.path, agent.title, agent.imports is not None, is_deeper)
