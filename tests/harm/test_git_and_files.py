@@ -67,8 +67,9 @@ def test_a_detached_submodule_gets_no_commit(own, tmp_path, monkeypatch):
 
 def test_a_staged_version_survives(own):
     own.append("database.md", "Staged.\n").git("add", "database.md")
-    assert "staged changes there: database.md" in own.swap("database.md", "Staged", "Later").do(REMEMBER).out
-    assert own.git("show", ":database.md").endswith("Staged.\n") and "sieved" in own.git("show", "HEAD:MEMORY.md")
+    assert "staged changes there: database.md" in own.swap("database.md", "Staged", "Later").do("archive database").out
+    assert own.git("show", ":database.md").endswith("Staged.\n")
+    assert "database.md" not in own.git("show", "HEAD:MEMORY.md")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a shell")

@@ -62,6 +62,25 @@ def test_a_wikis_log_loses_the_name_and_keeps_its_events(project, mode):
     assert project.read("llmmem/mem/log.md").count("\n## [") == 2
 
 
+def test_a_log_that_has_the_name_for_a_source_too_is_named(project, mode):
+    project.write(WIKI).do("move llmmem/mem/net/backoff.md llmmem/mem/net/quince.md")
+    project.do("move llmmem/raw/net/retries.md llmmem/raw/net/quince.md")
+    assert "Its name remains in mem/log.md" in notes(project.do(["forget", "llmmem/mem/net/quince.md", mode]))
+    assert "mem/net/quince" not in project.read("llmmem/mem/log.md")
+    assert "raw/net/quince" in project.read("llmmem/mem/log.md")
+
+
+def test_the_hooks_records_go_from_where_it_keeps_them_without_a_cache(told, home, tmp_path, monkeypatch, mode):
+    spare = tmp_path / "temporary"
+    spare.mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(spare))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(told.root / "memory/MEMORY.md/cache"))
+    respond({"session_id": "s1", "hook_event_name": "SessionStart", "cwd": str(told.root)})
+    assert holders(spare) != []
+    told.do(["forget", NAME, mode])
+    assert holders(spare) == []
+
+
 @pytest.mark.parametrize("rules", [RULES, RULES.replace("\n", "\r\n"), "Be brief.\n"])
 @pytest.mark.parametrize("more", ["", "\nIt gives her a rash.\n\n### Quince\n\n```\nno quince\n```\n"])
 def test_a_copy_in_an_instruction_file_goes(told, mode, rules, more):

@@ -42,9 +42,21 @@ def purge_caches(erased: Collection[str]) -> list[str]:
     The caches of every store go, since one that links to an erased note may hold its words too.
     """
     top = Path(cache_folder())
-    records = (path for path in top.glob("sessions/*/*") if _mentions(path, erased))
+    records = (path for folder in _session_folders() for path in folder.glob("*/*") if _mentions(path, erased))
     doomed = [top / "stores", *top.glob("preview-*"), *records]
     return [kept.as_posix() for path in doomed for kept in _delete(path)]
+
+
+def _session_folders() -> Iterator[Path]:
+    """Where the hook keeps its records: in the cache, or among the temporary files if that cannot be written."""
+    import tempfile
+
+    yield Path(cache_folder(), "sessions")
+    user = os.getuid() if hasattr(os, "getuid") else 0
+    with suppress(OSError):
+        spare = Path(tempfile.gettempdir(), f"memls-sessions-{user}")
+        if spare.lstat().st_uid == user and not spare.is_symlink():
+            yield spare
 
 
 def _mentions(file: Path, names: Collection[str]) -> bool:

@@ -6,17 +6,16 @@ from itertools import product
 from memls.discovery.agents import AGENTS
 from memls.discovery.context import AgentContext
 from memls.files.host import DiskHost
-from memls.model.host import Host
 from memls.model.instructions import Shadowed
 from memls.text import paths
 
 
-def shadowed_by(host: Host, project: str, new: str) -> Iterator[Shadowed]:
+def shadowed_by(project: str, new: str) -> Iterator[Shadowed]:
     """The files that an agent loads today, and would not once `new` exists. One may be given more than once."""
-    with_new = DiskHost({new: "\n"})
+    hosts = (DiskHost(), DiskHost({new: "\n"}))
     starts = (project, paths.parent(new) if paths.within(new, project) else project)
     for agent, start in product(AGENTS.values(), dict.fromkeys(starts)):
-        before, after = (AgentContext(each, agent, project, start, start).load() for each in (host, with_new))
+        before, after = (AgentContext(host, agent, project, start, start).load() for host in hosts)
         kept = {loaded.path for loaded in after}
         beside = next((loaded.when for loaded in after if loaded.path == new), None)
         for loaded in before:

@@ -103,7 +103,7 @@ def prepare_promote(call: Call, request: Promote) -> Prepared:
     path = located(call.folder, request.to)
     if is_instruction_name(path) or any(path in each.settings.instructions for each in call.workspace.checked_stores):
         host = call.workspace.host
-        shadowed = () if host.kind(path) else tuple(shadowed_by(host, project_of(host, call.folder), path))
+        shadowed = () if host.kind(path) else tuple(shadowed_by(project_of(host, call.folder), path))
         return prepare_operation(call, replace(request, instruction_file=path, shadowed=shadowed))
     destination = named_store(call.workspace, call.folder, request.to)
     return prepare_operation(call, replace(request, destination=destination))

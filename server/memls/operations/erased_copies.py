@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from memls.audit.verdicts import verdict_file, without_note
-from memls.changes.content import in_manual_notes
+from memls.changes.content import in_manual_notes, logged_path
 from memls.changes.draft import Draft
-from memls.changes.erasing import REDACTED_NAME, names_of
+from memls.changes.erasing import REDACTED_NAME, keeps_name, names_of
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.operations.revise import says, statements
@@ -117,16 +117,31 @@ def remove_from_verdicts(draft: Draft, entry: Entry) -> None:
                 draft.replace(path, kept)
 
 
-def remove_from_log(draft: Draft, entry: Entry, keeps_name: bool) -> None:
-    """Replace the entry's names where the log has them as a whole value. The lines stay, as a record of events."""
+def remove_from_log(draft: Draft, entry: Entry) -> None:
+    """Replace the entry's names in the log. The lines stay, as a record of events."""
     log, store = draft.original.layout.log, draft.store
-    names = {name for name in names_of(entry) if not store.named_like(name) and not store.files_like(name)}
-    names -= {entry.stem} if keeps_name else set()
-    if log and names and (text := _text(draft, log)):
-        spellings = "|".join(map(re.escape, sorted({*names, *map(literal, names)}, key=len, reverse=True)))
-        values = re.finditer(rf'(?:[|:,;*—–-] |[/"\[])({spellings})(?=\.md\b|["\],;]| [|(]|[ \t\r]*$)', text, re.M)
-        editable = (found for found in values if not in_manual_notes(text, found.start()))
-        draft.edit(log, [Edit(*found.span(1), REDACTED_NAME) for found in editable])
+    if not log or not (text := _text(draft, log)):
+        return
+    names = set(names_of(entry)) - ({entry.stem} if keeps_name(draft.original, entry) else set())
+    # A source often has the name of its article, so only the whole path tells whose line it is.
+    shared = {name for name in names if store.named_like(name) or store.files_like(name)}
+    wanted = dict.fromkeys(names - shared, REDACTED_NAME)
+    if entry.stem in shared:
+        path = paths.without_markdown_suffix(logged_path(draft, entry.path))
+        wanted.setdefault(path, path.removesuffix(entry.stem) + REDACTED_NAME)
+    for name, replacement in sorted(wanted.items(), key=lambda pair: -len(pair[0])):
+        spans = (span for span in _as_value(text, name) if not in_manual_notes(text, span.start))
+        draft.edit(log, [Edit(*span, replacement) for span in spans])
+        text = draft.text(log)
+    if any(_as_value(text, name) for name in names):
+        draft.note(f"Its name remains in {draft.original.display(log)}.")
+
+
+def _as_value(log: str, name: str) -> list[Span]:
+    """Where a log has `name` as a whole subject, cell, label or file name, and not within a sentence."""
+    spellings = "|".join(map(re.escape, (name, literal(name))))
+    pattern = rf'(?:[|:,;*—–-] |[/"\[])({spellings})(?=\.md\b|["\],;]| [|(]|[ \t\r]*$)'
+    return [Span(*found.span(1)) for found in re.finditer(pattern, log, re.MULTILINE)]
 
 
 def _text(draft: Draft, path: str) -> str | None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from memls.changes.content import log_event, logged_path
 from memls.changes.draft import Draft
-from memls.changes.erasing import blank_rows, detach_links, keeps_name, redact
+from memls.changes.erasing import blank_rows, detach_links, redact
 from memls.changes.index import relist_dropped, unlist
 from memls.changes.links import links_to
 from memls.checking.fixing import replay
@@ -118,7 +118,7 @@ class Forget(BatchOperation):
         relist_dropped(draft)
         for entry in entries:
             _log(draft, entry, mode)
-            remove_from_log(draft, entry, keeps_name(draft.original, entry))
+            remove_from_log(draft, entry)
             remove_from_verdicts(draft, entry)
 
     def _erase(self, draft: Draft, entry: Entry) -> None:
