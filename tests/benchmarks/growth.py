@@ -37,6 +37,11 @@ MARKDOWN = {
     "open brackets": ("", "[[a [b](", "\n"),
     "closing brackets": ("[", "a]] b]( ", "\n"),
     "open backticks": ("[a] ", "`` a ` b ``` c \\` ", "\n"),
+    "one run of backticks": ("[a] ", "````````", " b\n"),
+    "one run of spaces": ("[a] `b` ", "        ", "c\n"),
+    "one run of stars": ("[a] ", "**__**__", "c\n"),
+    "one code span of names": ("`", "name_§ a/b ", "`\n"),
+    "open comments": ("[a] ", "b <!-- c ", "\n"),
     "open tags": ("[a] ", "<a b <!-- c <? ", "\n"),
     "tags": ("", '<a href="gone-§.md">a</a> ', "\n"),
     "dollars": ("", "$a [b][c§] ", "\n"),
@@ -54,6 +59,7 @@ MARKDOWN = {
     "secrets": ("", f"{TOKEN}§ ", "\n"),
     "hidden characters": ("", "ab\u202ecd ", "\n"),
     "broken imports": ("", "@docs/gone-§.md\n", ""),
+    "an import after backticks": ("a ", "````````", " and\n\n@docs/gone.md\n"),
     "imports among comments": ("", "<!-- a --> `b` @docs/gone-§.md\n", ""),
 }
 SHELL = {

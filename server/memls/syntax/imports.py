@@ -16,7 +16,7 @@ _CLOSING_PUNCTUATION = ".,;:!?)"
 # An opening that nothing closes is matched too, so that the rest of the text is searched only once.
 _COMMENT = regex(r"<!--(?:.*?(-->)|.*)", re.DOTALL)
 _WORD = regex(r"(?<!\S)@([A-Za-z./]\S*)")
-_BACKTICKS = regex(r"(`+).*?\1", re.DOTALL)
+_BACKTICKS = regex(r"(`{1,8}).*?\1", re.DOTALL)
 
 
 def in_markdown(document: Document) -> Iterator[Link]:
