@@ -213,3 +213,64 @@ def test_a_credit_that_names_a_file_is_no_citation(project):
 
 def test_a_folder_does_not_feed_a_wiki_its_own_pages(project):
     assert "Nothing to change" in project.write(LOOSE_WIKI).do("ingest .").out
+
+
+@pytest.mark.parametrize("where", ["--into backoff --replace", "--title Jitter"])
+def test_a_draft_stays_if_the_new_text_links_it(project, where):
+    project.write(WIKI | NEWS | {"body.md": f"## Overview\n\nSee [the news]({DRAFT}).\n"}).do(
+        "ingest in.md --topic net"
+    )
+    project.do(f"compile {RAW} --body body.md {where}")
+    assert (project.root / DRAFT).exists()
+    assert project.faults() == []
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("body", "flag", "expected"),
+    [
+        ("## Limits\n\nSix.\n", "--replace", "Each retry waits longer.\n\n## Limits\n\nSix.\n"),
+        ("## Limits\n\nSix.\n", "", "Each retry waits longer.\n\n## Limits\n\nTen.\n\nSix.\n"),
+        ("Waits vary.\n", "--replace", "Waits vary.\n\n## Limits\n\nTen.\n"),
+        ("Waits vary.\n", "", "Each retry waits longer.\n\n## Limits\n\nTen.\n\n## From News\n\nWaits vary.\n"),
+        (
+            "## Why\n\nHerds.\n\n## Overview\n\nIt varies.\n",
+            "--replace",
+            "It varies.\n\n## Limits\n\nTen.\n\n## Why\n\nHerds.\n",
+        ),
+    ],
+)
+def test_a_draft_in_the_page_gives_way_and_each_section_goes_to_its_own(project, body, flag, expected, newline):
+    project.write(WIKI | NEWS | {"body.md": body, PAGE: f"{WIKI[PAGE]}\n## Limits\n\nTen.\n".replace("\n", newline)})
+    project.do("ingest in.md --into backoff")
+    project.do(f"compile {RAW} --into backoff --body body.md {flag}")
+    assert prose(project) == f"Overview\n\n{expected}"
+
+
+@pytest.mark.parametrize("flag", ["--replace", ""])
+@pytest.mark.parametrize(
+    ("left_open", "closing"),
+    [("```sh\nwait 3", "```"), ("~~~~\n~~~\nwait 3", "~~~~"), ("<!-- Ask Ida", "-->"), ("<pre>\nwait 3", "</pre>")],
+)
+def test_a_block_that_the_body_leaves_open_is_closed(project, left_open, closing, flag):
+    project.write(WIKI | NEWS | {"body.md": f"## Overview\n\n{left_open}\n"}).append(PAGE, "\n## Limits\n\nTen.\n")
+    project.do(f"ingest in.md --into backoff --body body.md {flag}")
+    assert prose(project).endswith(f"{left_open}\n{closing}\n\n## Limits\n\nTen.\n")
+
+
+def test_a_new_note_names_its_source_outside_an_open_fence(project):
+    project.write(CONCEPT | NEWS | {"body.md": "Wait so:\n\n```\nwait 3"}).do("ingest in.md --body body.md")
+    assert any(b"wait 3\n```\n\nSource: in.md" in text for text in project.snapshot().values())
+
+
+def test_new_text_goes_above_a_comment_that_the_page_leaves_open(project):
+    project.write(WIKI | NEWS | {"body.md": "## Why\n\nHerds.\n"}).append(PAGE, "\n<!-- Ask Ida\n").do(REVISE)
+    assert prose(project).endswith("## Why\n\nHerds.\n\n<!-- Ask Ida\n")
+
+
+@pytest.mark.parametrize("later", ["", "\n---\n\nThat is all.\n"])
+def test_frontmatter_that_the_body_leaves_open_takes_no_text_with_it(project, later):
+    project.write(WIKI | NEWS | {"body.md": f"---\ntitle: Waits\n\n## Why\n\nHerds are slow.\n{later}"})
+    project.do("ingest in.md --topic net --body body.md")
+    assert "## Why\n\nHerds are slow.\n" in project.read(DRAFT)
+    assert project.faults() == []

@@ -12,6 +12,7 @@ from memls.store.repository import is_ignored
 from memls.syntax.document import Document
 from memls.syntax.fields import Value, header_edits, yaml_edits
 from memls.syntax.markdown import parse
+from memls.syntax.open_blocks import open_block_start, with_blocks_closed
 from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit
@@ -43,18 +44,16 @@ def paragraph_at(document: Document, offset: int, markdown: str) -> Edit:
     before = to_lf(text[max(first_offset(text), offset - 4) : offset])
     opening = "\n" * max(0, 2 - (len(before) - len(before.rstrip("\n")))) if before else ""
     closing = "\n" if text[offset : line_end(text, offset)].strip() else ""
-    return Edit.insert(offset, to_lf(opening + markdown.rstrip() + "\n" + closing).replace("\n", document.newline))
+    block = with_blocks_closed(markdown).rstrip()
+    return Edit.insert(offset, to_lf(opening + block + "\n" + closing).replace("\n", document.newline))
 
 
 def writable_end(document: Document, *closing_sections: str) -> int:
-    """Where new content goes: before the Manual Notes, these closing sections, or a fence left open."""
+    """Where new content goes: before the Manual Notes, these closing sections, or a block left open."""
     starts = [span.start for span in manual_notes(document.text)]
     starts += [heading.start for heading in document.headings if heading.text.lower() in closing_sections]
-    last = document.blocks[-1] if document.blocks else None
-    if last and last.kind == "code":
-        lines = document.text[last.start : last.end].strip().splitlines() or [""]
-        if lines[0][:3] in ("```", "~~~") and (len(lines) == 1 or not lines[-1].strip().startswith(lines[0][:3])):
-            starts.append(last.start)
+    if (open_block := open_block_start(document.text)) is not None:
+        starts.append(open_block)
     return min(starts, default=len(document.text))
 
 

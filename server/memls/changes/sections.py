@@ -75,6 +75,27 @@ def replace_sections(draft: Draft, path: str, prose: str) -> None:
         replaced.add(name)
 
 
+def replace_draft(draft: Draft, path: str, old: str, prose: str, *, replaces: bool) -> None:
+    """Put `prose` in place of the draft `old`. What the page has another place for is added to it, or replaces it."""
+    page = draft.entry(path)
+    start = page.text.index(old := old.replace("\n", page.document.newline))
+    end, opening = start + len(old), _opening(page)
+    lead, sections = split_sections(prose)
+    corrects_opening = replaces and not opening.start < end <= opening.end
+    here, elsewhere = ([], [lead]) if corrects_opening else ([lead], [])
+    above = page.document.heading_above(start)
+    if above and above.start >= page.prose_start and not any(here) and not page.text[above.end : start].strip():
+        if sections or not page.text[end : page.document.section(above).end].strip():
+            start = above.start  # It headed the draft, which goes.
+    for section in sections:
+        same = _same_heading(page, section.heading)
+        (elsewhere if same and same.start != start else here).append(section.whole)
+    if not (text := "\n\n".join(filter(None, here))):
+        start = len(page.text[:start].rstrip())
+    draft.edit(path, [Edit(start, end, text.replace("\n", page.document.newline))])
+    (replace_sections if replaces else add_sections)(draft, path, "\n\n".join(filter(None, elsewhere)))
+
+
 def _name(heading: Heading) -> str:
     return plain(heading.text).casefold().rstrip(":")
 

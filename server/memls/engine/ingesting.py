@@ -1,7 +1,6 @@
 """Ingest and compile: reading the sources, and deciding what the user's writer is asked for."""
 
 import getpass
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,6 +11,7 @@ from memls.engine.preparing import only_wiki, prepare_operation
 from memls.engine.query import Call
 from memls.engine.routing import store_and_node
 from memls.engine.selection import in_project, single_store
+from memls.ingest.folders import Documents, documents_in, origin_of
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import Job, ask_for_article
 from memls.layouts.wiki import Wiki
@@ -32,8 +32,6 @@ from memls.text.prose import without_controls
 from memls.trust.lineage import is_withheld
 from memls.trust.withholding import sanitised
 
-_DOCUMENTS = (".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".xhtml", ".pdf")
-
 Progress = Callable[[int, int, str], object]
 """A callback that is given how many sources are read, how many there are, and which one is next."""
 
@@ -43,7 +41,8 @@ def fetch(request: Ingest, read: Callable[[str], Source], progress: Progress | N
 
     With the working `folder`, a source may be a folder, which stands for the documents in it.
     """
-    named = [each for written in request.sources for each in (_documents_in(written, folder) if folder else [written])]
+    listings = [documents_in(written, folder) if folder else Documents([written]) for written in request.sources]
+    named = [name for listing in listings for name in listing.names]
     sources: list[Source] = []
     passed_over: list[str] = []
     for number, written in enumerate(named):
@@ -59,23 +58,8 @@ def fetch(request: Ingest, read: Callable[[str], Source], progress: Progress | N
         sources.append(Source(request.text, request.origin or "pasted text"))
     if not sources:
         raise Refusal("missing-argument", "There is nothing to ingest. Give a file, a URL or some text.")
-    return replace(request, fetched=tuple(sources), passed_over=tuple(passed_over))
-
-
-def _documents_in(written: str, folder: str) -> list[str]:
-    """The documents at and below a folder, by name, without hidden files and links. Any other source stays as it is."""
-    top = os.path.join(folder, os.path.expanduser(written))
-    if not os.path.isdir(top):
-        return [written]
-    found = []
-    for parent, folders, files in os.walk(top):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
-        documents = (name for name in sorted(files) if name.lower().endswith(_DOCUMENTS) and not name.startswith("."))
-        places = (os.path.join(parent, name) for name in documents)
-        found += [place for place in places if os.path.isfile(place) and not os.path.islink(place)]
-    if not found:
-        raise Refusal("not-found", f"{written} holds no Markdown, text, HTML or PDF file. Name the files themselves.")
-    return [os.path.join(written, os.path.relpath(place, top)) for place in found]
+    notes = [note for listing in listings for note in listing.notes] + [f"Passed over: {why}" for why in passed_over]
+    return replace(request, fetched=tuple(sources), folder_notes=tuple(notes))
 
 
 def with_fields(request: Command, fields: list[str]) -> Command:
@@ -88,7 +72,9 @@ def prepare_ingest(call: Call, request: Ingest) -> Prepared:
     store, node = store_and_node(call.workspace, call.folder, request.store) if request.store else (None, "")
     written: dict[str, Prose] = {}
     request = replace(request, node=request.node or node, collector=request.collector or user_name(), written=written)
-    prepared = prepare_operation(call, request, store or (None if request.into else _default_store(call)))
+    store = prepare_operation(call, request, store or (None if request.into else _default_store(call))).store
+    request = replace(request, fetched=tuple(_with_origin(source, store, call.folder) for source in request.fetched))
+    prepared = prepare_operation(call, request, store)
     if (writer := _writer(call, request)) and prepared.layout.has_trust:
         # A plan without prose shows which sources would be refused, quarantined or known. No model reads those.
         plan = prepare_operation(call, replace(request, replace=False, revise=False), prepared.store).plan()
@@ -105,6 +91,12 @@ def prepare_ingest(call: Call, request: Ingest) -> Prepared:
         }
         prepared.writer_task = partial(_ask_writer, writer, jobs, written) if jobs else None
     return prepared
+
+
+def _with_origin(source: Source, store: Store, working_folder: str) -> Source:
+    """Name a file from the store's project, so that it is the same source from any working folder, and no other is."""
+    project = store.project or (working_folder if paths.within(store.root, working_folder) else store.root)
+    return replace(source, uri=origin_of(source.file, project)) if source.file else source
 
 
 def _job(store: Store, request: Ingest | Compile, source: str, compiled: CompiledSource, article: str) -> Job:

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, NamedTuple
 
 from memls.files.folders import resolved
+from memls.ingest.folders import projects_around
 from memls.ingest.writer_agents import Launch, launch_for
 from memls.safety.secrets import mask_secrets
 from memls.text import paths
@@ -89,10 +90,8 @@ class Writer(NamedTuple):
 
 
 def _search_path(working_folder: str) -> list[str]:
-    """The folders of PATH outside the project. The home folder, and those above it, are no project."""
-    home = resolved(os.path.expanduser("~"))
-    around = [folder for folder in paths.ancestors(resolved(working_folder)) if not paths.within(home, folder)]
-    projects = around[:1] + [folder for folder in around if os.path.exists(paths.join(folder, ".git"))]
+    """The folders of PATH outside the project."""
+    projects = projects_around(working_folder)
     return [
         folder
         for folder in os.get_exec_path()

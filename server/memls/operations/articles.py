@@ -13,7 +13,7 @@ from memls.changes.index import refresh_dates, refresh_summary, unlist
 from memls.changes.links import links_to
 from memls.changes.neighbours import form_in, name_like
 from memls.changes.page_form import change_fields, create_page, mark_updated
-from memls.changes.sections import add_sections, replace_sections, split_sections
+from memls.changes.sections import add_sections, replace_draft, replace_sections
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
@@ -26,7 +26,6 @@ from memls.operations.raw_sources import remove_notices
 from memls.safety.markers import find_markers
 from memls.text import paths
 from memls.text.dates import read_date
-from memls.text.edits import Edit
 from memls.text.lines import to_lf
 from memls.text.prose import plain, slugify
 from memls.trust.cascade import downgrade, refuse_withheld
@@ -89,9 +88,7 @@ def work_into(draft: Draft, source: Entry, path: str, wishes: Wishes, drafted_fr
         draft_prose(source.body) if drafted_from else ""
     )
     if prose and (old := draft_of(article, drafted_from or source)):
-        _replace_draft(
-            draft, article, old, prose, wishes.replaces and not is_only_a_draft(article, drafted_from or source)
-        )
+        replace_draft(draft, path, old, prose, replaces=wishes.replaces)
     elif prose and wishes.replaces:
         replace_sections(draft, path, prose)
     elif prose not in to_lf(article.text) if prose else source.path not in raws_of(draft.original, article):
@@ -123,23 +120,6 @@ def _open_article(draft: Draft, path: str, wishes: Wishes) -> Entry:
 
 def _fields(article: Entry) -> dict[str, str]:
     return {key: field.text for key, field in article.fields.items()}
-
-
-def _replace_draft(draft: Draft, article: Entry, old: str, prose: str, replaces: bool) -> None:
-    newline, old = article.document.newline, old.replace("\n", article.document.newline)
-    start = article.text.index(old)
-    above = article.document.heading_above(start)
-    end, rest = start + len(old), ""
-    if above and above.start >= article.prose_start and prose.startswith("## "):
-        # The prose brings its own first heading, so the one above the draft would be left empty.
-        start = above.start if not article.text[above.end : start].strip() else start
-    if replaces:
-        lead, sections = split_sections(prose)
-        rest = "\n\n".join(section.whole for section in sections[0 if lead else 1 :])
-        prose = lead or sections[0].whole
-    draft.edit(article.path, [Edit(start, end, prose.replace("\n", newline))])
-    if rest:
-        replace_sections(draft, article.path, rest)
 
 
 def _record_change(draft: Draft, before: Entry) -> None:

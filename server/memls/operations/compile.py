@@ -61,6 +61,8 @@ class Compiled(NamedTuple):
     left_out: tuple[OpenField, ...] = ()
     flagged: tuple[str, ...] = ()
     """The pages that rest on an older version of the source."""
+    displaced: tuple[str, ...] = ()
+    """The source's other pages, which go at the end if they are spare drafts."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,13 +151,18 @@ def require_prose(replaces: bool, revises: bool, body: str, written: Prose | Non
 
 
 def revise_pages(draft: Draft, compiled: Compiled, wanted: Iterable[Wishes]) -> Compiled:
+    """Revise the pages, and then remove spare drafts. Only then is it known that no new text links one."""
+    pages, displaced = [compiled.article], compiled.displaced
     for wishes in () if compiled.quarantined else wanted:
         if (revised := compile_source(draft, compiled.source, wishes)).quarantined:
             return revised
-        # The source's own draft goes once a page has been revised from it.
-        article = compiled.article if compiled.article and draft.exists(compiled.article) else wishes.into
-        compiled = compiled._replace(article=article, related=tuple(p for p in compiled.related if p != wishes.into))
-    return compiled
+        pages.append(wishes.into)
+        displaced += revised.displaced
+    for page in dict.fromkeys(displaced):
+        if is_spare_draft(draft, page, draft.entry(compiled.source)):
+            remove_draft(draft, page)
+    article = next((page for page in pages if page and draft.exists(page)), None)
+    return compiled._replace(article=article, related=tuple(page for page in compiled.related if page not in pages))
 
 
 def outcome(compiled: list[Compiled]) -> Result:
@@ -186,25 +193,19 @@ def compile_source(draft: Draft, raw: str, wishes: Wishes = Wishes()) -> Compile
         return Compiled(raw, into)
     if wishes.replaces and not into:
         raise Refusal("missing-argument", "There is no article to revise.", Remedy("name one", argument="into"))
-    if wishes.replaces or not into:
-        _remove_spare_drafts(draft, source, [path for path in users if path != into])
+    displaced = tuple(path for path in users if path != into) if wishes.replaces or not into else ()
     related = _related_articles(draft.store, source, {into, *users})
     article, left_out = (into, []) if into else create_article(draft, source, wishes)
     if into:
         before = draft.text(into)
         work_into(draft, source, into, wishes)
         if draft.text(into) == before:
-            return Compiled(raw, into)
+            return Compiled(raw, into, displaced=displaced)
     note_left_out(draft, left_out)
     if not wishes.replaces:
         _point_to(draft, raw, related)
     _record_article(draft, raw, article, is_new=not into)
-    return Compiled(raw, article, related=related, left_out=tuple(left_out))
-
-
-def _remove_spare_drafts(draft: Draft, source: Entry, pages: list[str]) -> None:
-    for spare in [path for path in pages if is_spare_draft(draft, path, source)]:
-        remove_draft(draft, spare)
+    return Compiled(raw, article, related=related, left_out=tuple(left_out), displaced=displaced)
 
 
 def _point_to(draft: Draft, raw: str, related: tuple[str, ...]) -> None:

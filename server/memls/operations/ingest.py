@@ -134,8 +134,8 @@ class Ingest(Operation):
     no_writer: NoWriter = False
     fetched: tuple[Source, ...] = ()
     """What the engine read from `sources` and `text`."""
-    passed_over: tuple[str, ...] = ()
-    """Why each file of a folder that could not be read was left out."""
+    folder_notes: tuple[str, ...] = ()
+    """What the user should know about the folders, such as which files were left out."""
     written: Mapping[str, Prose] = field(default_factory=dict)
     """What a writer made of each source, by the source's text."""
 
@@ -169,8 +169,8 @@ class Ingest(Operation):
             draft.note(f"This starts {layout.a_store} in {layout.root}.")
         if not draft.original.files or not all(map(draft.exists, layout.essentials())):
             scaffold(draft, only=layout.essentials() if draft.original.files else None)
-        for reason in self.passed_over:
-            draft.note(f"Passed over: {reason}")
+        for note in self.folder_notes:
+            draft.note(note)
         done = [
             self._into_wiki(draft, source, topic)
             if layout.has_trust

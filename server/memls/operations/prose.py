@@ -14,9 +14,10 @@ from memls.store.resolution import Resolution
 from memls.store.resolve import resolve
 from memls.syntax.document import Link
 from memls.syntax.markdown import parse
+from memls.syntax.open_blocks import with_blocks_closed
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
-from memls.text.lines import BOM, to_lf
+from memls.text.lines import BOM, next_line, to_lf
 from memls.text.patterns import regex
 from memls.text.prose import counted
 
@@ -39,7 +40,7 @@ def supplied_prose(draft: Draft, markdown: str, path: str, folder: str) -> tuple
     Its links may start from `folder`, where the user is, or from the project's root.
     """
     store = draft.store
-    entry = read_entry(store.layout, path, to_lf(markdown.removeprefix(BOM)))
+    entry = read_entry(store.layout, path, _without_stray_rule(to_lf(markdown.removeprefix(BOM))))
     edits = [Edit(0, entry.prose_start, "")]
     for link in entry.links:
         if link.kind == "wiki" or link.start < entry.prose_start or not link.target:
@@ -48,7 +49,13 @@ def supplied_prose(draft: Draft, markdown: str, path: str, folder: str) -> tuple
             if target := resolve(store, paths.join(base, "_"), link).path:
                 edits += retarget(store, entry, link, Resolution((target,), "path", paths.parent(path)), target)
                 break
-    return entry.facts.title, apply_edits(entry.text, edits).strip("\n")
+    return entry.facts.title, with_blocks_closed(apply_edits(entry.text, edits).strip("\n"))
+
+
+def _without_stray_rule(markdown: str) -> str:
+    """Remove a first `---` that opens no readable frontmatter. The text up to the next one would be lost with it."""
+    block = parse(markdown).frontmatter
+    return markdown[next_line(markdown, block.start) :] if block and not (block.readable or block.fields) else markdown
 
 
 def checked_writer_prose(
@@ -66,7 +73,8 @@ def checked_writer_prose(
             return not link.embed and _has_address(source, link.target)
         return bool(found.path) and not link.fragment
 
-    own = prose.text[read_entry(store.layout, origin, prose.text).prose_start :]
+    written = read_entry(store.layout, origin, _without_stray_rule(prose.text))
+    own = written.text[written.prose_start :]
     text, invented = without_links(_without_html_paragraphs(own), source, is_sound)
     # The text is checked last, because taking out a link joins the words around it.
     if failure := _rejection_reason(text) if prose.text else prose.remark:
