@@ -85,8 +85,8 @@ def test_a_link_in_a_folder_is_not_followed(project, home, target):
     assert not has_copy(project)
 
 
-@pytest.mark.parametrize("source", ["docs", "docs/", "docs/deep"])
-def test_a_folder_that_is_a_link_out_of_the_project_is_refused(project, home, source):
+@pytest.mark.parametrize("source", ["docs", "docs/", "docs/deep", "docs/deep/rent.md"])
+def test_a_source_that_is_a_link_out_of_the_project_is_refused(project, home, source):
     project.write(WIKI | {home / "cellar/deep/rent.md": PRIVATE})
     (project.root / "docs").symlink_to(home / "cellar")
     assert f"name {home}/cellar" in project.refused(f"ingest {source}")

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memls.files.boundary import Boundary
 from memls.files.folders import absolute, resolved
 from memls.git.commands import ignored
 from memls.model.errors import Refusal
@@ -20,11 +21,14 @@ class Documents(NamedTuple):
 
 
 def documents_in(written: str, working_folder: str) -> Documents:
-    """The documents at and below a folder, by name. Any other source stays as it is."""
+    """The documents at and below a folder, by name. Any other source stands for itself."""
     top = absolute(os.path.join(working_folder, os.path.expanduser(written)))
+    boundary = Boundary()
+    boundary.enter(working_folder)
+    if boundary.link_out(top):
+        raise Refusal("protected", f"{written} leads out of the project by a link. To ingest it, name {resolved(top)}.")
     if not os.path.isdir(top):
         return Documents([written])
-    _refuse_link_out(written, top, working_folder)
     top = resolved(top)
     names = {file: os.path.join(written, os.path.relpath(file, top)) for file in _walk(top)}
     if not names:
@@ -66,22 +70,6 @@ def _by_repository(files: list[str]) -> dict[str, list[str]]:
 
 def _is_repository(folder: str) -> bool:
     return os.path.exists(paths.join(folder, ".git"))
-
-
-def projects_around(working_folder: str) -> list[str]:
-    """The working folder and the repositories that it is in. The home folder, and those above it, are no project."""
-    home = resolved(os.path.expanduser("~"))
-    around = [folder for folder in paths.ancestors(resolved(working_folder)) if not paths.within(home, folder)]
-    return around[:1] + list(filter(_is_repository, around))
-
-
-def _refuse_link_out(written: str, top: str, working_folder: str) -> None:
-    for project in projects_around(working_folder)[-1:]:
-        passes_through = any(paths.within(resolved(step), project) for step in paths.ancestors(top))
-        if passes_through and not paths.within(resolved(top), project):
-            raise Refusal(
-                "protected", f"{written} leads out of the project by a link. To ingest it, name {resolved(top)}."
-            )
 
 
 def origin_of(file: str, project: str) -> str:

@@ -49,7 +49,7 @@ def remove_invisible(page: BeautifulSoup, hidden_by_style: list[Tag]) -> int:
                 parent.contents[index].extract(index)
     for element in outermost(page, lambda each: each.name in _NO_TEXT or _is_permalink(each)):
         blank(element)
-    words, hidden = 0, set(map(id, (*hidden_by_style, *page.find_all(attrs={"aria-hidden": "true"}))))
+    words, hidden = 0, set(map(id, (*hidden_by_style, *page.select("[aria-hidden=true]"))))
     for element in outermost(page, lambda each: id(each) in hidden and _stays_hidden(each)):
         words += words_in(element)
         blank(element)

@@ -81,7 +81,7 @@ def _is_number(element: Tag) -> bool:
 
 def _remove_line_numbers(listing: Tag) -> None:
     """Remove cells that count the lines. Coloured numbers of the code itself have spacing or a sign after them."""
-    first = listing.find(string=is_text)
+    first = next(filter(is_text, listing.descendants), None)
     cell = first.parent if first else None
     if cell is None or cell is listing or not _is_number(cell):
         return

@@ -20,7 +20,7 @@ def write_ticks(page: BeautifulSoup) -> None:
         if box.get("aria-hidden") != "true" and not box.find_parent(attrs={"aria-checked": True}):
             state = attribute(box, "aria-checked") or str(box.has_attr("checked")).lower()
             box.attrs = {"aria-checked": state}
-    for box in page.find_all(attrs={"aria-checked": True}):
+    for box in page.select("[aria-checked]"):
         if sign := _BOXES.get(attribute(box, "aria-checked").lower()):
             box.name = "span" if box.name in ("button", "input", "svg", "img") else box.name
             box.insert(0, f"{sign} ")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import soupsieve
@@ -77,11 +77,7 @@ def _from_sheets(page: BeautifulSoup, elements: list[Tag]) -> Iterator[tuple[Tag
     reversals = [rule for rule in rules if not rule.setting.is_on]
     for rule in rules:
         candidates = min((by_name[name] for name in rule.subject), key=len, default=elements)
-        if (
-            candidates
-            and all(map(by_name.get, rule.names))
-            and not (rule.setting.is_on and _is_temporary(rule, reversals))
-        ):
+        if all(map(by_name.get, rule.names)) and not (rule.setting.is_on and _is_temporary(rule, reversals)):
             yield from ((element, rule.setting, rule.rank) for element in _matching(rule.selector, candidates))
 
 
@@ -143,7 +139,7 @@ def _split(tokens: list[Token], *separators: str) -> list[list[Token]]:
 
 def _names(selector: list[Token]) -> Iterator[str]:
     """Each part of a selector as `tag`, `.class`, `#id`, `[attribute`, or `:` for a pseudo-class."""
-    for before, token in pairwise([None, *selector]):
+    for before, token in zip([None, *selector], selector, strict=False):
         if token.type == "hash":
             yield f"#{token.value}"
         elif token.type == "[] block":

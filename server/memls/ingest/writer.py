@@ -13,8 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, NamedTuple
 
-from memls.files.folders import resolved
-from memls.ingest.folders import projects_around
+from memls.files.folders import home_folder, resolved
 from memls.ingest.writer_agents import Launch, launch_for
 from memls.safety.secrets import mask_secrets
 from memls.text import paths
@@ -90,8 +89,10 @@ class Writer(NamedTuple):
 
 
 def _search_path(working_folder: str) -> list[str]:
-    """The folders of PATH outside the project."""
-    projects = projects_around(working_folder)
+    """The folders of PATH outside the project. The home folder, and those above it, are no project."""
+    home = resolved(home_folder())
+    around = [folder for folder in paths.ancestors(resolved(working_folder)) if not paths.within(home, folder)]
+    projects = around[:1] + [folder for folder in around if os.path.exists(paths.join(folder, ".git"))]
     return [
         folder
         for folder in os.get_exec_path()

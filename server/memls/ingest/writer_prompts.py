@@ -16,7 +16,7 @@ from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.links import markdown_link
 from memls.text.patterns import regex
-from memls.text.prose import one_line, shorten
+from memls.text.prose import counted, one_line, shorten
 from memls.trust.withholding import visible_text
 
 _MOST_SOURCE = 24_000
@@ -147,9 +147,14 @@ def ask_for_article(writer: Writer, job: Job) -> Prose | None:
         revisions = tuple((path, sections) for path, article in job.related if (sections := revised(article)))
     except WriterFailed as reason:
         return Prose("", f"The writer failed: {reason}")
-    if not text:
-        return Prose("", "The writer corrected no section", revisions)
-    return Prose(text, "The article is model-written" + f", from the source's {parts} parts" * (parts > 1), revisions)
+    offered = (job.article if job.replaces else "", *(article for _, article in job.related))
+    too_long = sum(len(article) > _MOST_SOURCE for article in offered)
+    remark = "The article is model-written" if text else "The writer corrected no section"
+    if text and parts > 1:
+        remark += f", from the source's {parts} parts"
+    if too_long:
+        remark += f". The writer was not given {counted(too_long, 'page')} of more than {_MOST_SOURCE:,} characters"
+    return Prose(text, remark, revisions)
 
 
 def _known_sections(answer: str, article: str) -> str:
