@@ -245,4 +245,4 @@ def test_only_an_agent_gets_other_arguments(project, writer, home, monkeypatch, 
 def test_a_page_that_is_too_long_to_correct_is_not_passed_over_in_silence(project, writer):
     writer("## Overview\n\nWaits vary.")
     project.append("llmmem/mem/net/backoff.md", "\nA wait is a pause.\n" * 1300)
-    assert "not given 1 page of more than 24,000" in project.refused(f"{INGEST} --into backoff --replace")
+    assert "not given 1 page of more than 24,000" in project.do(f"{INGEST} --into backoff --replace", status=2).err
