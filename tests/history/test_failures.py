@@ -89,6 +89,14 @@ async def test_after_one_time_out_the_next_check_tries_again(drifted, tmp_path, 
         assert LOST in (await call("check"))["findings"][0]["message"]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs symlinks")
+@pytest.mark.parametrize("target", ["../linked/gone.md", "../a%00/%00../../b.md", "../.git/x.md", "../:(glob)x.md"])
+def test_a_path_that_git_cannot_take_is_no_failure_of_git(drifted, target):
+    (drifted.root / "linked").symlink_to("src")
+    drifted.append("memory/well.md", f"\nSee [it](<{target}>) and [[gone]].\n")
+    assert drifted.run("check").err == ""
+
+
 def test_a_damaged_repository_is_not_called_one_without_commits(drifted):
     head = drifted.git("rev-parse", "HEAD").strip()
     (drifted.root / ".git/objects" / head[:2]).rename(drifted.root / ".git/lost")

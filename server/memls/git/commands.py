@@ -41,6 +41,8 @@ _PROGRAM_KEYS = (
 )
 _FILE_KEYS = r"^core\.(excludesfile|attributesfile)$"
 _READS_WORK_TREE = ("status", "diff", "add", "commit", "grep", "blame", "check-ignore", "ls-files")
+_LONE_SURROGATE = regex("[\ud800-\udc7f\udd00-\udfff]")
+"""Those that stand for no byte of a file's name, and so cannot be encoded."""
 _BLAMED_LINE = regex(
     r"^author-time (?P<time>\d{1,10})\nauthor-tz (?P<sign>[+-])(?P<hours>\d\d)(?P<minutes>\d\d)"
     r"(?P<rest>\n(?:[^\t\n].*\n)*)\t(?P<text>.*)",
@@ -104,7 +106,7 @@ def _run(
     try:
         return subprocess.run(
             [program, "-C", repository, *literal, *arguments],
-            input=given.encode(errors="surrogateescape"),
+            input=_LONE_SURROGATE.sub("?", given).encode(errors="surrogateescape"),
             env=environment_for(repository, settings),
             capture_output=True,
             timeout=TIME_LIMIT_SECONDS,
@@ -169,7 +171,7 @@ def ignored(repository: str, files: Sequence[str], *, by_user_too: bool = True) 
     names = {"./" + paths.relative(path, repository): path for path in files}
     command = ("check-ignore", "--no-index", "-z", "--stdin")
     # git gives up at a path beyond a symlink, which no rule can ignore either.
-    asked = (name for name in names if not _is_beyond_link(repository, name))
+    asked = (name for name in names if "\0" not in name and not _is_beyond_link(repository, name))
     with suppress(GitFailure):
         found = required(
             repository, *(() if by_user_too else ("-c", "core.excludesFile=")), *command, given="\0".join(asked)
