@@ -31,13 +31,13 @@ def _is_content(path: str) -> bool:
     return paths.is_markdown(path) or paths.name(path).rpartition(".")[2].lower() in _ATTACHMENTS
 
 
-def commit_store(store: Store, message: str, only: list[str] | None = None) -> list[str]:
-    """Commit the store's changed files, or those among `only`. Returns notes on what was left out, and why."""
+def commit_store(store: Store, message: str, touched: list[str]) -> list[str]:
+    """Commit the changed files among `touched`. Returns notes on what was left out, and why."""
     root = store.root
     if obstacle := commit_obstacle(root):
         return [f"The files are written, but nothing was committed, because {obstacle}."]
     try:
-        states = _changed_files(store, only)
+        states = _changed_files(store, set(touched))
     except GitFailure as failure:
         return [f"The files are written, but nothing was committed, because {failure}"]
     # Committing a file would replace the version of it that the user has staged.
@@ -49,14 +49,13 @@ def commit_store(store: Store, message: str, only: list[str] | None = None) -> l
     return notes + (_commit_files(root, names, message) if names else [])
 
 
-def _changed_files(store: Store, only: list[str] | None) -> dict[str, str]:
-    """The store's changed files, relative to its root, each with git's letter for its staged state."""
+def _changed_files(store: Store, touched: set[str]) -> dict[str, str]:
+    """The changed files among `touched`, relative to the store's root, each with git's letter for its staged state."""
     root = store.root
     return {
         line[3:]: line[0]
         for line in status(root, "--untracked-files=all", "--no-renames")
-        if store.owns(paths.join(root, line[3:]).removesuffix("/.gitkeep"))
-        and (only is None or paths.join(root, line[3:]) in only)
+        if store.owns(paths.join(root, line[3:]).removesuffix("/.gitkeep")) and paths.join(root, line[3:]) in touched
     }
 
 
