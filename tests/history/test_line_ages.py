@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from memls.git.line_ages import line_age
+from memls.git.line_ages import line_ages
 from memls.model.history import LineAge
 
 TEXT = "# Wells\n\nThe north well is deep.\nThe south well is dry.\n"
@@ -14,7 +14,8 @@ TEXT = "# Wells\n\nThe north well is deep.\nThe south well is dry.\n"
 def age(project):
     def of(words, name="wells.md"):
         text = project.read(name)
-        return line_age(project.root.as_posix(), name, text, text.index(words))
+        age_at = line_ages(project.root.as_posix(), name, text)
+        return age_at and age_at(text.index(words))
 
     return of
 

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from datetime import date
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 
 from memls.cache.location import code_version, store_cache
 from memls.cache.sealed import read_sealed, write_sealed
@@ -26,7 +26,7 @@ from memls.git.history import (
     uncommitted,
 )
 from memls.git.ledger import Ledger, word_key
-from memls.git.line_ages import is_before, line_age
+from memls.git.line_ages import is_before, line_ages
 from memls.git.renames import is_sure_rename
 from memls.model.entry import digest
 from memls.model.history import CitedKind, Loss
@@ -45,6 +45,8 @@ class GitHistory:
         self._revision = revision
         self._is_unread = False
         self._is_sure_rename = cache(partial(is_sure_rename, repository))
+        self._is_before = cache(partial(is_before, repository))
+        self._line_ages = lru_cache(maxsize=8)(partial(line_ages, repository))
 
     @property
     def state(self) -> str:
@@ -89,8 +91,8 @@ class GitHistory:
         renames, path = self._renames(old), paths.relative(resolved(note), resolved(self.repository))
         with suppress(GitFailure):
             if renames and all(commit for commit, _, _ in renames) and not self._is_doubtful(old):
-                age = None if _is_outside(path) else line_age(self.repository, path, text, offset)
-                if age is None or is_before(self.repository, age, renames[0][0]):
+                age_at = None if _is_outside(path) else self._line_ages(path, text)
+                if age_at is None or self._is_before(age_at(offset), renames[0][0]):
                     return [new for _, _, new in renames]
         return []
 

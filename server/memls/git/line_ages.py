@@ -1,8 +1,9 @@
 """When a line of a note was written."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from memls.git.commands import output, required, tracks
@@ -33,23 +34,29 @@ class _Version(NamedTuple):
     text: str
 
 
-def line_age(repository: str, path: str, text: str, offset: int) -> LineAge | None:
-    """The age of the line at `offset` of `text`, which is what the file at `path` now says.
+def line_ages(repository: str, path: str, text: str) -> Callable[[int], LineAge] | None:
+    """The age of the line at each offset of `text`, which is what the file at `path` now says.
 
     None if git does not hold the file. Rewrapping or moving a paragraph does not renew its lines.
     """
     if not tracks(repository, path):
         return None
-    (head, is_shallow), version = head_of(repository), _Version("", path, text)
-    while lines := _blame(repository, head, version):
-        commit, about = lines[min(version.text.count("\n", 0, offset), len(lines) - 1)]
-        earlier = _before(repository, about.get("previous", ""))
-        if (same := _same_word(version.text, offset, earlier.text)) is None:
-            # A shallow clone gives all older lines to its first commit.
-            day = None if is_shallow and "boundary" in about else _day(about)
-            return LineAge(commit, day) if commit.strip("0") else LineAge()
-        version, offset = earlier, same
-    return LineAge()
+    blame, before = cache(partial(_blame, repository)), cache(partial(_before, repository))
+    is_shallow = head_of(repository)[1]
+
+    def age_at(offset: int) -> LineAge:
+        version = _Version("", path, text)
+        while lines := blame(version):
+            commit, about = lines[min(version.text.count("\n", 0, offset), len(lines) - 1)]
+            earlier = before(about.get("previous", ""))
+            if (same := _same_word(version.text, offset, earlier.text)) is None:
+                # A shallow clone gives all older lines to its first commit.
+                day = None if is_shallow and "boundary" in about else _day(about)
+                return LineAge(commit, day) if commit.strip("0") else LineAge()
+            version, offset = earlier, same
+        return LineAge()
+
+    return age_at
 
 
 def is_before(repository: str, age: LineAge, commit: str) -> bool:
@@ -57,9 +64,8 @@ def is_before(repository: str, age: LineAge, commit: str) -> bool:
     return age.commit not in ("", commit) and not required(repository, "rev-list", "-1", age.commit, f"^{commit}", "--")
 
 
-@lru_cache(maxsize=16)
-def _blame(repository: str, head: str, version: _Version) -> list[tuple[str, dict[str, str]]]:
-    """Each line's commit, and what git says of it. A partial clone may have no answer. `head` keys the cache."""
+def _blame(repository: str, version: _Version) -> list[tuple[str, dict[str, str]]]:
+    """Each line's commit, and what git says of it. A partial clone may have no answer."""
     source = (version.commit,) if version.commit else ("--contents", "-")
     blame = output(repository, *_BLAME, *source, "--", version.path, given="" if version.commit else version.text)
     return [
@@ -84,6 +90,7 @@ def _same_word(text: str, offset: int, earlier: str) -> int | None:
     return None
 
 
+@lru_cache(maxsize=8)
 def _paragraphs(text: str) -> dict[tuple[str, ...], list[list[int]]]:
     """For the words of each paragraph, their offsets in each place that has them."""
     found: dict[tuple[str, ...], list[list[int]]] = {}
