@@ -347,3 +347,10 @@ def test_an_edit_that_weakens_the_hook_is_put_to_the_user(project, name, before,
 )
 def test_any_other_edit_to_settings_gets_no_answer(project, name, before, text):
     assert respond(payload(project.write({name: before}), name, content=text)) is None
+
+
+def test_the_briefing_says_when_git_refuses_the_project(project, monkeypatch):
+    start = event(project.write(AGENT), "SessionStart")
+    assert "Tell the user" not in respond(start)["additionalContext"]
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    assert "safe.directory" in respond(start)["additionalContext"]

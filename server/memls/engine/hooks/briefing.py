@@ -6,6 +6,9 @@ from memls.engine.hooks.sessions import Session, stamp
 from memls.engine.hooks.surroundings import Surroundings
 from memls.engine.workspace import Workspace
 from memls.files.folders import absolute, resolved
+from memls.git.commands import required
+from memls.git.failures import GitFailure
+from memls.model.host import repository_of
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.patterns import regex
@@ -36,6 +39,7 @@ def briefing(folder: str, room: int, agent: str = "claude", session_id: str = ""
     switched_off = [each.folder for each in workspace.discovery.auto_memories.values() if not each.is_enabled]
     stores = [store for store in workspace.stores if store.root not in switched_off]
     health = [line for store in stores if (line := _health(workspace, store, around.start))]
+    health += _git_trouble(workspace, around.start) if workspace.checked_stores else ()
     loaded = set(map(resolved, around.loaded))
     unread = [store for store in stores if not (store.layout.index and resolved(store.layout.index) in loaded)]
     unread = [store for store in unread if not _OF_A_SUBAGENT.search(store.root)]
@@ -48,6 +52,16 @@ def _health(workspace: Workspace, store: Store, folder: str) -> str:
     faults = ", ".join(counted(found[severity], severity) for severity in ("error", "warning") if found[severity])
     command = "`memls check`" if paths.within(store.root, workspace.targets[0]) else "`memls check` on that folder"
     return f"- {_name(store, folder)} ({store.layout.name}): {faults}; {command} lists them" if faults else ""
+
+
+def _git_trouble(workspace: Workspace, folder: str) -> list[str]:
+    """Without git, the hook cannot tell which notes an edit to code has outdated."""
+    try:
+        if repository := repository_of(workspace.host, folder):
+            required(repository, "rev-parse", "--git-dir")
+    except GitFailure as failure:
+        return [f"- Tell the user: {failure}"]
+    return []
 
 
 def _name(store: Store, folder: str) -> str:
