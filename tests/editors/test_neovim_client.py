@@ -164,7 +164,7 @@ def test_consolidate_leaves_out_a_dropped_item(tour):
 
 def test_forget_erases_and_deletes(tour):
     play("forget")
-    assert "RabbitMQ" not in tour.read("memory/queue.md")
+    assert "RabbitMQ" not in tour.read("memory/redacted.md")
     assert not (tour.root / "memory/cache.md").exists()
 
 

@@ -175,8 +175,8 @@ step("forget redacts after a second question", async () => {
   assert.match(session.read("memory/landlord.md"), /Quimby/);
   await ui.press("Apply");
   await ui.see(".notification-list-item", "Done: Forget");
-  assert.match(session.read("memory/landlord.md"), /name: landlord/);
-  assert.doesNotMatch(session.read("memory/landlord.md"), /Quimby/);
+  assert.match(session.read("memory/redacted.md"), /name: redacted/);
+  assert.doesNotMatch(session.read("memory/redacted.md"), /Quimby|landlord/);
 });
 
 step("a quick fix creates a missing note", async () => {
