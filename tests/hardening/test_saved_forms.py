@@ -59,11 +59,21 @@ def test_a_saved_form_gives_the_clean_result(project, sample):
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
 def test_another_encoding_is_named_and_not_guessed(project, encoding):
     project.write(AGENT | {"memory/database.md": note("order-store", "Café orders").encode(encoding)})
-    project.write({".memls.toml": "# café au lait\n".encode(encoding), "s.md": "# Café\n\nText.\n".encode(encoding)})
+    project.write({".memls.toml": "# café au lait\n".encode(encoding)})
     for rule in ("unreadable-file", "invalid-config"):
         (message,) = messages(project, rule)
         assert "not UTF-8 text" in message
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "cp1252"])
+def test_the_encoding_of_a_source_is_not_guessed(project, encoding):
+    project.write(AGENT | {"s.md": "# Café\n\nText.\n".encode(encoding)})
     assert "s.md is not UTF-8 text" in project.refused("ingest s.md")
+
+
+def test_a_byte_order_mark_names_the_encoding_of_a_source(project):
+    project.write(AGENT | {"s.md": "# Café\n\nText.\n".encode("utf-16")}).do("ingest s.md")
+    assert "# Café\n" in project.read("memory/cafe.md")
 
 
 @pytest.mark.parametrize("form", ["crlf", "bom", "bom and crlf"])

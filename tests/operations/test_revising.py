@@ -274,3 +274,13 @@ def test_frontmatter_that_the_body_leaves_open_takes_no_text_with_it(project, la
     project.do("ingest in.md --topic net --body body.md")
     assert "## Why\n\nHerds are slow.\n" in project.read(DRAFT)
     assert project.faults() == []
+
+
+@pytest.mark.parametrize("files", [WIKI, LOOSE_WIKI])
+@pytest.mark.parametrize("title", ["Index", "Log", "README", "CLAUDE", "AGENTS"])
+def test_no_title_gives_a_source_or_its_page_a_name_with_a_meaning(project, files, title):
+    project.write(files | {"in.md": f"# {title}\n\nWalruses rest on the ice.\n"})
+    (made,) = project.do("ingest in.md --format json").json["result"]["sources"]
+    assert f"{title.lower()}.md" not in {os.path.basename(made[part]).lower() for part in ("source", "article")}
+    assert os.path.basename(made["article"]) in project.run("recall walruses").out
+    assert project.faults() == []

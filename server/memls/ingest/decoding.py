@@ -14,9 +14,10 @@ def decode(data: bytes, charset: str | None, uri: str) -> tuple[str, str]:
     """
     named = webencodings.lookup(charset or "")
     text, used = webencodings.decode(data, named or webencodings.UTF8)
+    fault = ""
+    if text.count(_UNREADABLE) > data.count(_UNREADABLE.encode()):
+        fault = f"{uri} {'is' if named else 'names no encoding and is'} not {used.name.upper()} text"
     if "\0" in text:
-        raise Refusal("unreadable", f"{uri} is binary, not text. Convert it to UTF-8 text, then retry.")
-    if text.count(_UNREADABLE) <= data.count(_UNREADABLE.encode()):
-        return text, ""
-    fault = f"is not {used.name.upper()} text"
-    return text, f"{uri} {fault}" if named else f"{uri} names no encoding and {fault}"
+        cause = fault or f"{uri} is binary, not text"
+        raise Refusal("unreadable", f"{cause}. Convert it to UTF-8 text, then retry.")
+    return text, fault

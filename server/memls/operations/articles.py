@@ -21,6 +21,7 @@ from memls.model.records import Note
 from memls.model.results import OpenField
 from memls.operations.drafts import draft_in, draft_prose, opening_sentence
 from memls.operations.operation import live_entry
+from memls.operations.placement import free_entry_path
 from memls.operations.prose import supplied_prose
 from memls.operations.raw_sources import remove_notices
 from memls.safety.markers import find_markers
@@ -59,7 +60,7 @@ def create_article(draft: Draft, source: Entry, wishes: Wishes) -> tuple[str, li
         if store.layout.demands_trust
         else name_like(form.neighbours, title, str(draft.now.date()))
     )
-    path = draft.free_path(paths.join(folder, name))
+    path = free_entry_path(draft, paths.join(folder, name))
     settled = citing_field(draft.store, path, form, source.path) | dict(wishes.fields)
     left_out = create_page(draft, path, note, form, _origin(source), settled)
     cite(draft, path, source.path)

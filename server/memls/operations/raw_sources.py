@@ -68,6 +68,8 @@ def keep_raw(draft: Draft, folder: str, source: Source, collector: str) -> str:
         name = "-".join(filter(None, (source.published, slugify(source.title)))) + ".md"
     else:
         name = name_like(form.neighbours, source.title, source.published or str(draft.now.date()))
+    if not store.layout.is_ordinary(paths.join(store.layout.pages, name)):
+        name = f"{paths.stem(name)}-source.md"  # Such as `claude.md`, which an agent would take for its instructions.
     path = draft.free_path(paths.join(folder, name))
     text = None if is_own_form else _like_neighbours(draft, path, source, form)
     draft.create(path, text or _with_trust_fields(draft, source, collector), copy_of=source.file)
