@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 from memls.engine.workspace import Workspace
+from memls.frontends.hook.protocol import respond
+from support.hook import is_denied
 from support.project import Project
 from support.stores import AGENT, WIKI, note
 
@@ -203,6 +205,12 @@ def test_an_index_at_the_top_does_not_claim_the_log_beside_the_project(project, 
 def test_a_new_store_is_not_made_behind_a_link(project, outside):
     link(project, ".agent", outside)
     assert "leads out of the project" in project.refused("init --scope garden --tier project-local")
+
+
+def test_an_agent_cannot_give_the_leave(project, home):
+    assert is_denied(project, home / ".config/memls/allowed.json", "{}")
+    call = {"tool_name": "Bash", "tool_input": {"command": "memls allow --yes"}, "cwd": str(project.root)}
+    assert respond({"hook_event_name": "PreToolUse", **call})["permissionDecision"] == "deny"
 
 
 def test_a_damaged_record_of_leave_is_named(project, outside, home):

@@ -56,6 +56,12 @@ def test_it_is_held_against_its_project_from_anywhere(project, memory, tmp_path,
     assert "code-drift" in [each["rule"] for each in project.check("" if is_inside else str(memory))]
 
 
+def test_memory_whose_project_is_gone_says_that_the_code_was_not_compared(project, home):
+    folder = fill(project, home / ".claude/projects/-gone-away/memory")
+    project.append(folder / "kiln.md", "Call `heat_up()` first.\n")
+    assert "not compared with the code" in project.run(["check", str(folder)]).err
+
+
 def test_with_nothing_to_check_it_says_where_it_looked(project, home):
     result = project.run("check")
     assert (result.status, "passed" in result.out) == (0, False)

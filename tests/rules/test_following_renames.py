@@ -199,3 +199,14 @@ class TestLinks:
     def test_a_path_that_git_never_held_is_a_slip(self, cited):
         cited.swap(NOTE, "(database.md)", "(notes/database.md)")
         assert is_followed(cited, "broken-link")
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_an_import_follows_only_a_committed_move(project, is_committed):
+    project.commit({"CLAUDE.md": "@docs/pumps.md\n", "docs/pumps.md": "Prime them first.\n"})
+    project.write({"docs/pumps.md": None, "guides/pumps.md": "Prime them first.\n"})
+    if is_committed:
+        project.commit()
+    assert is_followed(project, "broken-import") == is_committed
+    project.run("check --fix --unsafe-fixes")
+    assert project.read("CLAUDE.md") == "@guides/pumps.md\n"

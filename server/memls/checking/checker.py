@@ -12,7 +12,7 @@ from memls.rules.catalogue import RULES
 from memls.rules.rule import LINKING_ROLES, Context
 from memls.store import keys
 from memls.store.resolve import resolve
-from memls.store.rows import listed_paths
+from memls.store.rows import listed_paths, part_of
 from memls.store.store import Store
 from memls.text import paths
 
@@ -36,6 +36,8 @@ class Checker:
         self.dependencies = Dependencies(store.root)
         self.listed: frozenset[str] | None = None
         self.listing_is_stale = True
+        self._parts: tuple[frozenset[str] | None, frozenset[str]] = None, frozenset()
+        """The parts of the store that hold a listed entry, beside the listing that they were taken from."""
         self._rules = rules_by_role(store, is_store_wide=False)
         store.readers_of = self._readers_of
 
@@ -191,9 +193,19 @@ class Checker:
         return []
 
     def context(self, path: str) -> Context:
-        return Context(
-            self.store, self.store.entry(path), self.now, self._is_listed, self.store_wide.peers, self.linking_to
-        )
+        entry, peers = self.store.entry(path), self.store_wide.peers
+        return Context(self.store, entry, self.now, self._is_listed, peers, self.linking_to, self._listed_parts)
+
+    def _listed_parts(self) -> frozenset[str]:
+        self.refresh_listing()
+        self.store.depend_on(keys.LISTED_PARTS)
+        if self._parts[0] is not self.listed:
+            self._parts = self.listed, self._parts_of(self.listed or ())
+        return self._parts[1]
+
+    def _parts_of(self, listed: Iterable[str]) -> frozenset[str]:
+        store = self.store
+        return frozenset(part_of(store, path) for path in listed if store.layout.role(path) == "entry")
 
     def _is_listed(self, path: str) -> bool:
         self.refresh_listing()
@@ -208,6 +220,8 @@ class Checker:
         self.dependencies.record(_LISTING, recorded)
         before, self.listed, self.listing_is_stale = self.listed, listed, False
         self.invalidate([keys.listed(path) for path in (listed ^ before if before is not None else ())])
+        if before is not None and before != listed and self._parts_of(before) != self._parts_of(listed):
+            self.invalidate([keys.LISTED_PARTS])
         changed = listed ^ (before or frozenset())
         self.dirty.update((path, None) for path in changed if path not in self.store.files and paths.is_markdown(path))
 

@@ -191,8 +191,11 @@ class CheckRun:
             plan = prepared.plan()
             plan = prepared.commit() if plan.steps else plan
             fixed += plan.result["fixed"]
-            outside = [path for path in plan.paths if not paths.within(path, self.project)]
-            notes += (*plan.notes, *(f"Changed {path}, outside the project." for path in outside))
+            outside = [real for path in plan.paths if not paths.within(real := resolved(path), resolved(self.project))]
+            notes += plan.notes
+            if outside:
+                changed = f"{len(outside)} files in {os.path.commonpath(outside)}" if outside[1:] else outside[0]
+                notes.append(f"Changed {changed}, outside the project.")
         return fixed, notes
 
     def _fixes(self, unsafe: bool) -> Iterator[Prepared]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memls.cache.history import GitHistory
 from memls.cache.sealed import take_write_failure
 from memls.checking.checker import Checker
+from memls.discovery.auto_memory import is_in_claude_projects
 from memls.files.folders import cache_folder
 from memls.git.failures import FETCH_ALL, has_failed, take_failures
 from memls.model.host import repository_of
@@ -55,8 +56,12 @@ def take_notices(checkers: Collection[Checker]) -> list[Notice]:
 
 def _gaps(checker: Checker) -> Iterator[Notice]:
     """How the history falls short, if a note of this store cites code."""
-    history = checker.store.history
-    if not (isinstance(history, GitHistory) and checker.store_wide.dependencies.dependents_of([keys.HISTORY])):
+    store, history = checker.store, checker.store.history
+    if not checker.store_wide.dependencies.dependents_of([keys.HISTORY]):
+        return
+    if is_in_claude_projects(store.root) and not store.layout.project:
+        yield Notice(f"The project of {store.root} was not found, so its notes were not compared with the code.")
+    if not isinstance(history, GitHistory):
         return
     effect = "so `code-drift` cannot see all that the code has lost."
     if history.gap == _NO_COMMITS:

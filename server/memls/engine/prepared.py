@@ -21,6 +21,7 @@ from memls.git.store_commits import commit_store, history_warning, is_own_reposi
 from memls.model.bases import BaseSpec
 from memls.model.errors import RecordedRefusal, Refusal, StalePlan, UnsavedChanges
 from memls.model.finding import Finding, new_findings
+from memls.model.host import ALLOW_HELP
 from memls.model.layout import Layout
 from memls.model.plan import Plan
 from memls.model.remedy import Remedy
@@ -97,6 +98,8 @@ class Prepared:
             return Plan(plan.title, plan.roots, notes=(_closed_base_message(base),), result={"fixed": 0})
         if unsaved := [path for path in plan.paths if self._workspace.buffers.is_unsaved(path)]:
             raise UnsavedChanges(unsaved)
+        if link := next(filter(None, map(self._workspace.host.link_out, (self.layout.root, *plan.paths))), None):
+            raise Refusal("protected", f"{link} leads out of the project. {ALLOW_HELP}.")
         check_plan(plan)
         return plan if reversible(plan) else replace(plan, notes=(*plan.notes, "This cannot be undone."))
 

@@ -18,7 +18,7 @@ from memls.layouts import LAYOUTS
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.finding import Finding, Related
-from memls.model.host import ALLOW_HELP, Unreadable
+from memls.model.host import Unreadable
 from memls.model.layout import Layout
 from memls.model.plan import Plan
 from memls.model.settings import Baseline, Level
@@ -184,8 +184,6 @@ class Workspace:
 
     def expect(self, layout: Layout) -> Store:
         """Load a store that an operation is about to create."""
-        if link := self.host.link_out(layout.root):
-            raise Refusal("protected", f"{link} leads out of the project. {ALLOW_HELP}.")
         self._planned.append(layout)
         self.discover()
         return next(store for store in self.stores if store.layout.pages == layout.pages)

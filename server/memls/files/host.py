@@ -2,15 +2,16 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from memls.files.boundary import Boundary, allowed_file
 from memls.files.folders import resolved
 from memls.files.templates import MAX_OUTPUT, render
-from memls.git.commands import committed, files_ever_under, ignored, line_dates, tracks
+from memls.git.commands import committed, files_ever_under, ignored, tracks
+from memls.git.line_ages import line_ages
 from memls.model.errors import Refusal
+from memls.model.history import LineAge
 from memls.model.host import LEADS_OUT, Kind, Unreadable
 from memls.text import paths
 from memls.text.prose import loose
@@ -142,8 +143,8 @@ class DiskHost:
     def committed(self, repository: str, files: Sequence[str]) -> set[str]:
         return committed(repository, files)
 
-    def line_dates(self, repository: str, path: str) -> Mapping[str, date]:
-        return line_dates(repository, path)
+    def line_ages(self, repository: str, path: str, text: str) -> Callable[[int], LineAge] | None:
+        return line_ages(repository, path, text)
 
     def render(self, template: str, values: Mapping[str, str]) -> str | None:
         if self.kind(template) != "file":

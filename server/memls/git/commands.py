@@ -9,12 +9,10 @@ import re
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
 
 from memls.git.failures import GitFailure
 from memls.git.program import environment_for, git_program
 from memls.text import paths
-from memls.text.lines import BOM
 from memls.text.patterns import regex
 
 TIME_LIMIT_SECONDS = 30
@@ -43,11 +41,6 @@ _FILE_KEYS = r"^core\.(excludesfile|attributesfile)$"
 _READS_WORK_TREE = ("status", "diff", "add", "commit", "grep", "blame", "check-ignore", "ls-files")
 _LONE_SURROGATE = regex("[\ud800-\udc7f\udd00-\udfff]")
 """Those that stand for no byte of a file's name, and so cannot be encoded."""
-_BLAMED_LINE = regex(
-    r"^author-time (?P<time>\d{1,10})\nauthor-tz (?P<sign>[+-])(?P<hours>\d\d)(?P<minutes>\d\d)"
-    r"(?P<rest>\n(?:[^\t\n].*\n)*)\t(?P<text>.*)",
-    re.MULTILINE,
-)
 _UNFINISHED = {
     "MERGE_HEAD": "a merge",
     "rebase-merge": "a rebase",
@@ -192,21 +185,6 @@ def files_ever_under(repository: str, folder: str) -> set[str]:
         commits = required(repository, "rev-list", "--ignore-missing", "HEAD", "--", folder)
         return set(required(repository, *added, "--", folder, given=commits).split("\0")) - {""}
     return set()
-
-
-def line_dates(repository: str, path: str) -> dict[str, date]:
-    """The day on which each committed line of a file was written, in its author's zone, by the line's stripped text."""
-    flags = ("--line-porcelain", "--no-textconv", "--no-ignore-revs-file", "--no-root", "-w")
-    blame = output(repository, "blame", *flags, "HEAD", "--", path)
-    is_shallow = output(repository, "rev-parse", "--is-shallow-repository").strip() == "true"
-    dates: dict[str, date] = {}
-    for line in _BLAMED_LINE.finditer(blame):
-        # A shallow clone gives all older lines to its first commit.
-        if not (is_shallow and "\nboundary\n" in line["rest"]):
-            zone = timedelta(hours=int(line["sign"] + line["hours"]), minutes=int(line["sign"] + line["minutes"]))
-            day = (datetime.fromtimestamp(int(line["time"]), UTC) + zone).date()
-            dates.setdefault(line["text"].lstrip(BOM).strip(), day)
-    return dates
 
 
 def tracks(repository: str, path: str) -> bool:

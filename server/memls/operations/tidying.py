@@ -18,6 +18,7 @@ from memls.model.remedy import Remedy
 from memls.model.results import ItemKind
 from memls.operations.checklist import Checklist
 from memls.operations.merge import merge_checked
+from memls.rules.index_missing_entry import reason_to_leave_out
 from memls.rules.repairs import misspelled_rows
 from memls.store.budget import usage
 from memls.store.resolution import MISSING
@@ -65,9 +66,11 @@ def _list_the_rest(checklist: Checklist) -> None:
     draft = checklist.draft
     if "fold" in checklist.skip or f"fold:{draft.store.display(draft.store.front_page)}" in checklist.skip:
         return
-    for finding in Checker(draft.store, draft.now).all_findings():
+    checker = Checker(draft.store, draft.now)
+    for finding in checker.all_findings():
         name = draft.original.display(finding.path)
-        if finding.rule == "index-missing-entry" and checklist.offer("index", name, f"Add a row. {finding.message}."):
+        is_wanted = finding.rule == "index-missing-entry" and not reason_to_leave_out(checker.context(finding.path))
+        if is_wanted and checklist.offer("index", name, f"Add a row. {finding.message}."):
             add_row(draft, finding.path)
 
 

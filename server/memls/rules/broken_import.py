@@ -6,7 +6,7 @@ from memls.model.finding import Finding
 from memls.model.instructions import Imports
 from memls.rules.rule import Context, Fix, Rule, target_span
 from memls.store.outside import unverifiable_links
-from memls.store.repository import project_files
+from memls.store.repository import is_safe_to_follow, project_files
 from memls.syntax.document import Link
 from memls.syntax.imports import FINDERS
 from memls.text import paths
@@ -27,7 +27,7 @@ class BrokenImport(Rule):
 
         @docs/testing.md    (in .claude/CLAUDE.md, where it means .claude/docs/testing.md)
 
-    Safe fix: point to the only file of that name.
+    Fix: point to the only file of that name. If the file has moved, that is safe on the terms of `code-drift`.
     """
 
     name = "broken-import"
@@ -49,11 +49,22 @@ class BrokenImport(Rule):
                 yield self.finding(context, target_span(link), *problem)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        link = _imports_by_offset(context)[finding.start]
-        if (written := _corrected(context, link)) is None:
-            return None
-        edit = Edit(link.target_start, link.target_end, written)
-        return Fix.editing(f"Change to `{written}`", finding.path, [edit], safe=True, repath=True)
+        fix = _correction(context, finding)
+        return fix if fix and fix.safe else None
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        if (fix := _correction(context, finding)) and not fix.safe:
+            yield fix
+
+
+def _correction(context: Context, finding: Finding) -> Fix | None:
+    link = _imports_by_offset(context)[finding.start]
+    if (written := _corrected(context, link)) is None:
+        return None
+    old, new = _target(context, link.target), _target(context, written.replace("\\ ", " "))
+    is_safe = is_safe_to_follow(context.store, context.entry, target_span(link), [old], new)
+    edit = Edit(link.target_start, link.target_end, written)
+    return Fix.editing(f"Change to `{written}`", finding.path, [edit], safe=is_safe, repath=True)
 
 
 def _imports(context: Context) -> Iterator[tuple[str, Imports, Link]]:

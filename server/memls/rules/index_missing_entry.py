@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 from memls.changes.index import add_row, has_room_for
-from memls.model.finding import Finding, Related
+from memls.model.finding import Finding, Related, Severity
 from memls.rules.repairs import misspelled_rows
 from memls.rules.rule import Context, Fix, Rule
+from memls.store.repository import ignored_files
 from memls.store.retirement import retired_in_prose
-from memls.store.rows import index_of
+from memls.store.rows import index_of, part_of
 from memls.text import paths
 from memls.trust.lineage import is_withheld
 
@@ -19,8 +20,11 @@ class IndexMissingEntry(Rule):
 
         cache.md exists, and MEMORY.md does not mention it.
 
+    It is only an info where the store seems to keep the entry out on purpose: the index lists nothing of its folder,
+    it is marked as a draft or as private, or git ignores it and not the index.
+
     Safe fix: add a row with the entry's own summary, in the section, syntax and order of its neighbours. It is not
-    safe where the index has no room for the row, or where a broken row may already mean this entry.
+    safe for such an entry, where the index has no room for the row, or where a broken row may already mean this entry.
     """
 
     name = "index-missing-entry"
@@ -44,7 +48,10 @@ class IndexMissingEntry(Rule):
                 f"`{paths.name(entry.path)}` is not listed in `{store.display(index)}`, so agents will not find it"
             )
             related, cause = Related(index, "The index"), paths.parent(entry.path)
-            yield self.finding(context, entry.span(), message, "Add a row for it", related, cause=cause)
+            reason = reason_to_leave_out(context)
+            help = f"That may be meant, since {reason}. If not, add a row for it" if reason else "Add a row for it"
+            severity: Severity | None = "info" if reason else None
+            yield self.finding(context, entry.span(), message, help, related, severity=severity, cause=cause)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         return _adding(finding)._replace(safe=True) if _is_safe(context, finding) else None
@@ -58,7 +65,24 @@ def _adding(finding: Finding) -> Fix:
     return Fix(f"Add a row to `{paths.name(finding.related[0].path)}`", lambda draft: add_row(draft, finding.path))
 
 
+def reason_to_leave_out(context: Context) -> str:
+    """The sign that the store keeps this entry out of its index on purpose, if there is one."""
+    store, entry = context.store, context.entry
+    index = index_of(store, entry.path) or entry.path
+    part, listed_parts = part_of(store, entry.path), context.listed_parts()
+    # Beside a wiki's folders of pages lie the files about the wiki. In other stores, new notes go there.
+    if listed_parts and part not in listed_parts and (part or store.layout.has_trust):
+        return "it lists nothing of this folder"
+    if entry.value("status").lower() == "draft" or entry.value("draft", "unlisted", "private").lower() == "true":
+        return "it is marked as a draft or as private"
+    if ignored_files(store, [entry.path, index]) == {entry.path}:
+        return "git ignores it, and a row would publish its summary"
+    return ""
+
+
 def _is_safe(context: Context, finding: Finding) -> bool:
     store, index = context.store, finding.related[0].path
+    if reason_to_leave_out(context):
+        return False
     is_meant = finding.path in misspelled_rows(store, store.revision, index).values()
     return context.entry.fields_readable and has_room_for(store, index, context.entry) and not is_meant

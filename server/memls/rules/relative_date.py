@@ -7,7 +7,6 @@ from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.relative_dates import undated_phrases
 from memls.text.edits import Edit
-from memls.text.lines import BOM, line_at
 from memls.text.prose import some
 
 
@@ -42,10 +41,11 @@ class RelativeDate(Rule):
 
 
 def _add_dates(draft: Draft, repository: str, path: str) -> None:
-    entry, dates = draft.entry(path), draft.original.host.line_dates(repository, path)
+    entry = draft.entry(path)
+    age_at = draft.original.host.line_ages(repository, path, entry.text)
     edits = []
     for start, end, days_ahead in undated_phrases(entry):
-        written = dates.get(line_at(entry.text, start).lstrip(BOM).strip())
+        written = age_at(start).day if age_at else None
         if written and not in_manual_notes(entry.text, start):
             day = f"as of {written}" if days_ahead is None else written + timedelta(days_ahead)
             edits.append(Edit.insert(end, f" ({day})"))

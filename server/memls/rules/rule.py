@@ -40,6 +40,8 @@ class Context:
     peers: Peers
     linked_from: Callable[[str], set[str]]
     """Gives the files that link a path. Like `peers`, it is complete only for store-wide rules."""
+    listed_parts: Callable[[], frozenset[str]] = frozenset
+    """Gives the top folders, as `part_of` names them, in which some entry is listed."""
 
     @cached_property
     def similar_entries(self) -> list[str]:

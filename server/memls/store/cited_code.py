@@ -10,7 +10,7 @@ from memls.model.history import CitedKind
 from memls.store.retirement import retired_in_prose
 from memls.syntax.code import is_code, is_compound
 from memls.syntax.document import Block
-from memls.text.lines import line_end, line_start
+from memls.text.lines import LINE_END
 from memls.text.patterns import regex
 from memls.text.prose import sentences
 
@@ -41,6 +41,7 @@ _PAST_OR_PLAN = regex(
     re.IGNORECASE,
 )
 _REACH = 80
+_WINDOW = 1000
 _LONGEST_PATH = 200
 _DENIAL = regex(r"\b(?:no|not|never|without)(?: [\w-]+){0,2} (?:`[^`]*`(?:/|, | or ))*`?\Z", re.IGNORECASE)
 _RECORD_TYPES = ("episodic", "event", "session", "task", "plan", "requirement", "analysis", "critique", "review")
@@ -159,7 +160,11 @@ def _words_around(entry: Entry, cited: Cited) -> tuple[str, str]:
     A line can be a whole paragraph about many things, so only the words within reach count.
     """
     text, heading = entry.text, entry.document.heading_above(cited.start)
-    line = f"{text[line_start(text, cited.start) : cited.start]}\0{text[cited.end : line_end(text, cited.end)]}"
+    # Only a part of a long line is read, or a line of many citations would take quadratic time.
+    first, last = max(0, cited.start - _WINDOW), cited.end + _WINDOW
+    left, right = LINE_END.split(text[first : cited.start])[-1], LINE_END.split(text[cited.end : last], 1)[0]
+    is_cut_in_code = len(left) == _WINDOW and entry.document.in_code(first - 1) and entry.document.in_code(first)
+    line = f"{'`' if is_cut_in_code else ''}{left}\0{right}"
     before, _, after = _NOT_PROSE.sub(lambda found: "X\0" if "\0" in found[0] else "X", line).rpartition("\0")
     opening, ending = (sentences(before[-_REACH:] + "X") or [""])[-1], (sentences(after[:_REACH]) or [""])[0]
     return f"{heading.text if heading else ''}\n{opening} {ending}", after[:_REACH]

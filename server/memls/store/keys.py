@@ -16,6 +16,7 @@ UNLISTABLE_FOLDERS = "folders"
 QUARANTINED_FILES = "state:quarantined"
 NAMES = "names"
 TITLES = "titles"
+LISTED_PARTS = "listed parts"
 
 # The flags that `FactCounts` derives from the whole store
 TRACKS_TRUST = "tracks trust"

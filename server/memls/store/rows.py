@@ -70,6 +70,12 @@ def listed_paths(store: Store, cut: int | None = None) -> frozenset[str]:
     return listed
 
 
+def part_of(store: Store, path: str) -> str:
+    """The folder directly below the store's pages that holds `path`. It is empty for a file that lies in none."""
+    top, slash, _ = paths.relative(path, store.layout.pages).partition("/")
+    return top if slash else ""
+
+
 @lru_cache(maxsize=2)
 def _listing(store: Store, revision: int, cut: int | None) -> tuple[frozenset[str], set[str]]:
     """The listed files with their dependency keys. Each edit to an index asks for them twice."""

@@ -41,7 +41,7 @@ def objections(path: str, folder: str, before: str | None, after: str, is_exact:
     Without `is_exact`, `after` is only `before` with the new text added somewhere.
     """
     # The user's own files name a command to run, and decide which folders an agent may reach.
-    if path in (paths.join(config_folder(), "config.toml"), paths.join(home_folder(), ".mem.yaml")):
+    if paths.parent(path) == config_folder() or path == paths.join(home_folder(), ".mem.yaml"):
         return ["This is the user's own memls configuration. Ask the user to change it."]
     if paths.name(path) in CONFIG_NAMES:
         return list(_to_configuration(path, before or "", after, is_exact))

@@ -8,7 +8,11 @@ from collections.abc import Iterator
 
 from memls.text.patterns import regex
 
-_USERS_COMMANDS = {"review": "review or release an entry", "undo": "undo an operation from a shell"}
+_USERS_COMMANDS = {
+    "review": "review or release an entry",
+    "undo": "undo an operation from a shell",
+    "allow": "let a project lead outside itself",
+}
 _USERS_OPTIONS = {
     "--redact": "redact text",
     "--hard-delete": "delete an entry",

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from memls.discovery.agents import AGENTS
 from memls.discovery.agents.agent import Files
 from memls.discovery.context import AgentContext
+from memls.discovery.instructions import read_text
 from memls.discovery.stores import home_folder
 from memls.engine.agent_workspace import AgentWorkspace, is_hidden_from_agents
 from memls.engine.hooks.after_write import UNVERIFIED, fault_key, fault_line, trust_of
-from memls.engine.hooks.file_writes import text_on_disk
 from memls.engine.hooks.guard import unsafe_instructions
 from memls.engine.hooks.own_settings import guards_in, settings_files
 from memls.engine.hooks.protected_parts import Protected, protected_parts
@@ -46,13 +46,17 @@ class Surroundings:
     def look(self, earlier: Look | None = None) -> Look:
         stores = self.workspace.checked_stores
         trust = ((path, trust_of(store, path)) for store in stores for path in store.files)
+        settings = ((path, read_text(self.workspace.host, path)) for path in settings_files(self.start))
         return Look(
             self.start,
             self._files,
             self._folders,
             dict(Counter([*map(fault_key, self._findings), *(key for key, _, _ in self._unsafe)])),
             {path: level for path, level in trust if level != UNVERIFIED},
-            {path: sorted(guards_in(path, text_on_disk(path) or "")) for path in settings_files(self.start)},
+            {
+                path: sorted(guards_in(path, read_text(self.workspace.host, path)))
+                for path in settings_files(self.start)
+            },
             {path: parts for path, parts in self._protected(earlier) if parts},
             earlier.before_change if earlier else {},
         )
@@ -90,7 +94,7 @@ class Surroundings:
             self.workspace.checker_for(path) or self.workspace.checker_for(resolved(path)) for path in self.loaded
         )
         for path in (path for path, checker in zip(self.loaded, checked, strict=True) if not checker):
-            for reason in unsafe_instructions(path, text_on_disk(path) or ""):
+            for reason in unsafe_instructions(path, read_text(self.workspace.host, path)):
                 yield digest(path + reason.partition(": ")[2])[:16], path, reason
 
     def _watched_files(self) -> Iterator[str]:

@@ -12,6 +12,7 @@ from memls.engine.hooks.survey import Survey
 from memls.engine.queries.stores import Stores
 from memls.engine.query import Call, Query
 from memls.files.host import DiskHost
+from memls.git.program import git_program
 from memls.model.checkup import Checkup, Problem
 from memls.search import semantic
 
@@ -29,7 +30,7 @@ class Doctor(Query[Checkup]):
             "version": __version__,
             "python": sys.executable,
             "program": shutil.which("memls"),
-            "git": shutil.which("git"),
+            "git": git_program(call.folder),
             "extras": {"semantic": semantic.is_enabled(), "pdf": find_spec("pypdf") is not None},
             "stores": Stores().run(call),
             "agents": [Survey(DiskHost(), agent, call.folder).setup() for agent in HOOK_SETTINGS.values()],

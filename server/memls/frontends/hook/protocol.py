@@ -11,9 +11,10 @@ from memls.frontends.hook.dialects import Call, context, denial, question, read_
 if TYPE_CHECKING:
     from memls.engine.hooks.file_writes import FileWrite
 
-_CONFIGURATION = (".memls.toml", ".mem.yaml", "config.toml")
+_CONFIGURATION = (".memls.toml", ".mem.yaml")
 _SIGNS = (
     "index.md",
+    "_index.md",
     "Index.md",
     "INDEX.md",
     "MEMORY.md",
@@ -229,8 +230,8 @@ def may_be_memory(path: str) -> bool:
     """A few cheap looks. It says yes to everything that discovery could place in a store."""
     folder, name = os.path.split(path)
     parts = folder.lower().replace("\\", "/").split("/")
-    if name in _CONFIGURATION:
-        return name != "config.toml" or parts[-1] == "memls"
+    if name in _CONFIGURATION or (parts[-1] == "memls" and name in ("config.toml", "allowed.json")):
+        return True
     if not _is_markdown(name) and name != "AUDIT.log" and not {"raw", "_sources"} & set(parts):
         return False
     if name in _SIGNS or name.lower() in _SIGNS or any(word in part for part in parts for word in _FOLDER_WORDS):

@@ -1,0 +1,64 @@
+"""A page that a store keeps out of its index on purpose is an info, and no fix adds it."""
+
+import pytest
+
+from memls.engine.workspace import Workspace
+from support.stores import AGENT, note
+
+WIKI = {
+    "wiki/index.md": "# Index\n\n- [[glaze]] - glass on clay\n",
+    "wiki/log.md": "# Log\n",
+    "wiki/pages/glaze.md": "# Glaze\n\nGlass on clay.\n",
+}
+PAGE = "# Slip\n\nLiquid clay.\n"
+
+
+def levels(project):
+    return [(each["path"], each["severity"]) for each in project.check("--select index-missing-entry")]
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        (WIKI | {"wiki/inbox/slip.md": PAGE}, "wiki/inbox/slip.md"),
+        (WIKI | {"wiki/inbox/clay/slip.md": PAGE}, "wiki/inbox/clay/slip.md"),
+        (WIKI | {"wiki/conventions.md": PAGE}, "wiki/conventions.md"),
+        (WIKI | {"wiki/pages/slip.md": "---\nstatus: Draft\n---\n" + PAGE}, "wiki/pages/slip.md"),
+        (WIKI | {"wiki/pages/slip.md": "---\nunlisted: true\n---\n" + PAGE}, "wiki/pages/slip.md"),
+        (AGENT | {"memory/pay.md": note("pay", "My salary"), ".gitignore": "pay.md\n"}, "memory/pay.md"),
+    ],
+)
+def test_neither_a_fix_nor_consolidation_adds_it(project, files, name):
+    before = project.write(files).snapshot()
+    assert levels(project) == [(name, "info")]
+    project.check("--fix")
+    project.do("consolidate")
+    assert project.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        (WIKI | {"wiki/pages/slip.md": PAGE}, "wiki/pages/slip.md"),
+        (WIKI | {"wiki/pages/clay/slip.md": PAGE}, "wiki/pages/clay/slip.md"),
+        (WIKI | {"wiki/index.md": "# Index\n"}, "wiki/pages/glaze.md"),
+        (AGENT | {"memory/pay.md": note("pay", "My salary"), ".gitignore": "memory/\n"}, "memory/pay.md"),
+    ],
+)
+def test_a_forgotten_page_is_a_warning_and_gets_its_row(project, files, name):
+    assert levels(project.write(files)) == [(name, "warning")]
+    project.check("--fix")
+    assert levels(project) == []
+
+
+def test_the_first_row_for_a_folder_makes_its_other_pages_warnings(project):
+    project.write(WIKI | {"wiki/inbox/slip.md": PAGE, "wiki/inbox/grog.md": "# Grog\n\nFired clay.\n"})
+    workspace = Workspace.around(str(project.root))
+
+    def severities():
+        return [each.severity for each in workspace.all_findings() if each.rule == "index-missing-entry"]
+
+    assert severities() == ["info", "info"]
+    project.append("wiki/index.md", "- [[grog]] - fired clay\n")
+    workspace.sync([f"{project.root}/wiki/index.md"])
+    assert severities() == ["warning"]
