@@ -24,7 +24,7 @@ def set_fields(draft: Draft, path: str, values: Mapping[str, Value | None]) -> N
     entry = draft.entry(path)
     frontmatter = entry.document.frontmatter
     if not entry.fields_readable or (frontmatter and entry.text[frontmatter.start + 3 :].lstrip().startswith("{")):
-        name = draft.original.display(path)
+        name = draft.original.display(draft.origin_of(path))
         raise Refusal(
             "unreadable", f"The frontmatter of {name} is not `key: value` lines that memls can edit. Repair it first."
         )

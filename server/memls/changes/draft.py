@@ -60,6 +60,11 @@ class Draft:
     def entry(self, path: str) -> Entry:
         return (self.store if path in self._unapplied else self._view).entry(path)
 
+    def origin_of(self, path: str) -> str:
+        """The file on disk that `path` was copied or moved from, or else `path` itself."""
+        path = self._originals.get(path) or path
+        return self.moved_from.get(path, path)
+
     def exists(self, path: str) -> bool:
         return self.texts[path] is not None if path in self.texts else self.original.locate(path) is not None
 
