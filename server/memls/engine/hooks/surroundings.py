@@ -53,10 +53,7 @@ class Surroundings:
             self._folders,
             dict(Counter([*map(fault_key, self._findings), *(key for key, _, _ in self._unsafe)])),
             {path: level for path, level in trust if level != UNVERIFIED},
-            {
-                path: sorted(guards_in(path, read_text(self.workspace.host, path)))
-                for path in settings_files(self.start)
-            },
+            {path: sorted(guards_in(path, text)) for path, text in settings},
             {path: parts for path, parts in self._protected(earlier) if parts},
             earlier.before_change if earlier else {},
         )
