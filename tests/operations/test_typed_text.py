@@ -133,3 +133,13 @@ def test_a_large_store_hides_neither_a_known_fact_nor_a_conflict(project):
     )
     assert "NOOP: long.md" in project.do("remember 'The pump heater runs at dusk.'").out
     assert "may conflict with long.md" in project.do("remember 'The pump heater runs at dawn.'").out
+
+
+def test_a_heading_with_underscores_has_the_anchor_that_a_renderer_gives_it(project):
+    project.write(AGENT).append("memory/release.md", "\n## __init__\n\n## _own\n\n[a](#init) [b](#_own)\n")
+    assert project.faults() == []
+
+
+def test_what_follows_an_escaped_section_heading_stays_text(project):
+    text = written(project.write(AGENT), "remember", "Tanks rust.\n\n## History\n    <img src=x>")
+    assert text.endswith("\n\\## History\n    \\<img src=x>\n")

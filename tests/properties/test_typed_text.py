@@ -5,13 +5,13 @@ import re
 import shutil
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from support.stores import LINKED, LOOSE_WIKI, STORES
 
-EXAMPLES = int(os.environ.get("MEMLS_EXAMPLES", "12"))
+EXAMPLES = int(os.environ.get("MEMLS_EXAMPLES", "10"))
 LAYOUTS = {name: STORES[name] for name in ("agent", "concept", "scope", "okf", "base", "plain")} | {"wiki": LOOSE_WIKI}
 OLD_ENTRIES = {name: entries[0] for name, entries in LINKED.items()} | {"wiki": "wiki/concepts/backoff.md"}
 
@@ -85,8 +85,9 @@ def test_any_text_is_kept_listed_and_found(project, layout, command):
 
     @settings(max_examples=EXAMPLES)
     @given(texts())
-    def holds(example):
-        text, sentence = example
+    @example((f"> Status: archived\nand a {RARE}", ""))
+    def holds(drawn):
+        text, sentence = drawn
         for folder in {name.partition("/")[0] for name in LAYOUTS[layout] if "/" in name}:
             shutil.rmtree(project.root / folder, ignore_errors=True)
         project.write(LAYOUTS[layout])

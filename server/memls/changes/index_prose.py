@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 
 from memls.changes.content import sibling_of
 from memls.changes.draft import Draft
+from memls.changes.entry_paths import free_entry_path
 from memls.changes.row_style import default_row
 from memls.model.entry import SUMMARY_LENGTH, Entry
 from memls.model.records import Note
@@ -54,7 +55,7 @@ def _create_note(draft: Draft, index: Entry, title: str, spans: list[Span]) -> s
     )
     source = layout.source_value(draft.original.display(index.path)) if "source" in layout.required else ""
     note = Note(title, draft.now, shorten(subjects, SUMMARY_LENGTH), body, source=source)
-    path = draft.free_path(layout.path_for(slugify(title), note))
+    path = free_entry_path(draft, layout.path_for(slugify(title), note))
     text = layout.compose(path, note, sibling_of(draft, path))
     draft.create(path, text.replace("\n", document.newline), copy_of=index.path)
     return path

@@ -7,6 +7,7 @@ from typing import Annotated
 from memls.changes.citing import uses_wikilinks
 from memls.changes.content import log_event, logged_page
 from memls.changes.draft import Draft
+from memls.changes.entry_paths import free_entry_path
 from memls.changes.field_habits import Said, purpose_of
 from memls.changes.filing import topic_for_answer
 from memls.changes.index import ensure_listed
@@ -24,7 +25,7 @@ from memls.model.results import OpenField, Result
 from memls.operations.arguments import Fields, Title, Topic
 from memls.operations.drafts import opening_sentence
 from memls.operations.operation import Operation, refuse_unsafe
-from memls.operations.placement import existing_topic, free_entry_path
+from memls.operations.placement import existing_topic
 from memls.operations.prompts import (
     TOPIC,
     Answers,

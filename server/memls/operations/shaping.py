@@ -1,12 +1,10 @@
 """Turning a user's text into a body. It stays as typed, and only one line is ever given the shape of its type."""
 
-from collections.abc import Iterator
-
 from memls.model.layout import Layout, heading_text
 from memls.model.records import Note
 from memls.store.entries import FURTHER_READING
 from memls.store.similarity import wording
-from memls.syntax.document import Document
+from memls.syntax.document import Document, Heading
 from memls.syntax.markdown import parse
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import BOM, to_lf
@@ -21,6 +19,7 @@ _LEADING_BLANK_LINES = regex(r"\A\s*\n")
 _FENCE = regex(r"`{3,}|~{3,}")
 _FIELDS_OPENING = regex(r"\A(?=\s*(?:---|>.*:))\s*")
 _FRONTMATTER_OPENING = regex(r"\A---(?=[ \t]*\n)")
+_TAG_OPENING_LINE = regex(r"\n[ \t>]*(?=<[A-Za-z/!?])")
 _AS_LETTERS = str.maketrans("<[", "xx")
 
 
@@ -48,11 +47,13 @@ def summary_for(text: str) -> str:
 
 
 def verbatim_parts(text: str) -> list[str]:
-    """What `prose_sentences` leaves out: the code blocks, quotes, table rows and headings, as they would be written."""
-    document = _structure(written := typed_block(text))
+    """What `prose_sentences` leaves out: the code blocks, quotes, table rows and headings."""
+    if "\n" not in (text := _trimmed(text)):
+        return []
+    document = _structure(text)
     blocks = [block for block in document.blocks if block.quoted or block.kind not in ("paragraph", "item")]
     spans = [(block.start, block.end) for block in blocks] + [(each.start, each.end) for each in document.headings]
-    return [written[start:end].strip() for start, end in spans]
+    return [text[start:end].strip() for start, end in spans]
 
 
 def shaped(layout: Layout, note: Note, text: str) -> str:
@@ -96,24 +97,32 @@ def typed_block(text: str) -> str:
         return opening_no_block(as_typed(text))
     # Fields may stand at the top of a note, between dashes or in a quote.
     text = _FIELDS_OPENING.sub(r"\g<0>\\", text, count=1)
+    # An escaped heading may join the lines around it into a paragraph, so the text is read again.
+    while headings := [each for each in _structure(text).headings if _is_kept_section(each)]:
+        text = apply_edits(text, (Edit.insert(_heading_mark(text, each), "\\") for each in headings))
     document = _structure(f"{text}\n\nWhat follows")
-    written = apply_edits(document_text := f"{text}\n", _escapes(document_text, document)).removesuffix("\n")
+    spans = [(block.content_start, block.end) for block in document.blocks[:-1] if block.kind != "code"]
+    spans += [(heading.start, heading.end) for heading in document.headings]
+    edits = (Edit(start, min(end, len(text)), _as_prose(text[start:end])) for start, end in spans)
+    written = apply_edits(text, edits)
     last = document.blocks[-1] if document.blocks else None
     open_fence = _FENCE.search(text, last.start) if last and last.kind == "code" else None
     return f"{written}\n{open_fence[0]}" if open_fence else written
 
 
-def _escapes(text: str, document: Document) -> Iterator[Edit]:
-    for block in document.blocks:
-        if block.kind != "code" and block.end <= len(text):
-            yield Edit(block.content_start, block.end, as_typed(text[block.content_start : block.end]))
-    for heading in document.headings:
-        line = as_typed(text[heading.start : heading.end])
-        if one_line(heading.text).lower().strip(" :") in KEPT_SECTIONS:
-            is_underlined = "\n" in line.rstrip()
-            mark = len(line.rstrip().rstrip("=-")) if is_underlined else line.index("#")
-            line = f"{line[:mark]}\\{line[mark:]}"
-        yield Edit(heading.start, heading.end, line)
+def _is_kept_section(heading: Heading) -> bool:
+    return one_line(heading.text).lower().strip(" :") in KEPT_SECTIONS
+
+
+def _heading_mark(text: str, heading: Heading) -> int:
+    """The offset of a heading's first `#`, or of its underline."""
+    lines = text[heading.start : heading.end].rstrip()
+    return heading.start + (len(lines.rstrip("=-")) if "\n" in lines else lines.index("#"))
+
+
+def _as_prose(lines: str) -> str:
+    """A tag at the start of a line opens an HTML block, even inside a code span."""
+    return _TAG_OPENING_LINE.sub(r"\g<0>\\", as_typed(lines))
 
 
 def _structure(text: str) -> Document:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
+from memls.changes.entry_paths import free_entry_path
 from memls.changes.index import set_row_summary, transfer_rows
 from memls.changes.links import ResolvedLink
 from memls.changes.retiring import retire
@@ -23,7 +24,6 @@ from memls.operations.arguments import AllowPersonal, EntryName, Origin, Reason,
 from memls.operations.checklist import Checklist
 from memls.operations.naming import title_for
 from memls.operations.operation import CodeAction, Operation, live_entry, refuse_unsafe
-from memls.operations.placement import free_entry_path
 from memls.operations.privacy import check_privacy
 from memls.operations.prompts import REASON, Answers, AskEntry, AskText, Option, Prompt, has_any, is_usable
 from memls.operations.revise import statements

@@ -9,7 +9,8 @@ _CODE = r"(?P<code>(?<![`\\])(?P<ticks>`{1,8})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!
 # Only marks that pair up around words are emphasis. Those of `*.env`, `2**n`, `src/**/x` and `__init__` are text.
 _EMPHASIS = (
     r"(?P<marks>(?<![A-Za-z\d*\\])(?:\*{2,3}|(?<![/.])\*(?![./]))|(?<![\w/\\])(?!__[a-z_]{1,40}__)_{1,3})(?![\s*])"
-    r"(?P<stressed>(?>`[^`]{1,200}`|.){1,1000}?)(?<![\s\\/])(?P=marks)(?![A-Za-z\d]|\.\w|(?<=\*)\*|(?<=_)\w)"
+    r"(?P<stressed>(?>`[^`]{1,200}`|(?!\s(?P=marks)[^\s*_]).){1,1000}?)(?<![\s\\/])(?P=marks)"
+    r"(?![A-Za-z\d]|\.\w|(?<=\*)\*|(?<=_)\w)"
 )
 _MARKUP = regex(
     _CODE + r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
@@ -18,12 +19,12 @@ _MARKUP = regex(
     r"|\[\^[^\[\]]+\]|<!--(?:(?!<!--).){0,2000}?-->|</?(?:a|b|i|em|strong|span|br|sup|sub|kbd|code)\b[^<>]*>"
     r"|(?=[*_])" + _EMPHASIS
 )
-_EMPHASISED = regex(_EMPHASIS)
 _TAG_START = r"<(?=[A-Za-z/!?]|[^\s<>@]{1,64}@)"
-_ACTIVE = regex(rf"{_CODE}|[\[\]`]|\\(?![\w ])|\\(?=_)|{_TAG_START}|&(?=#?\w+;)|(?P<mark>\*|(?<!\w)_|_(?!\w))")
+_ACTIVE = regex(rf"{_CODE}|[\[\]`]|\\(?![\w ])|\\(?=_)|{_TAG_START}|&(?=#?\w+;)")
+_EMPHASIS_MARK = regex(rf"(?P<kept>{_CODE}|\\.)|\*|(?<!\w)_|_(?!\w)")
 _LINK_OR_TAG = regex(
     rf"(?P<kept>{_CODE}|\\[!-/:-@\[-`{{-~]|(?<!\])(?:\[\w*\]){{2,}})|`|(?P<tag>{_TAG_START})"
-    r"|(?<=\])\((?!\))|(?<=\])\[|(?<=\[)\[(?![\s:$])|\[(?=\^(?!a-|A-|0-)[^\s\[\]]+\])|\A\[(?=[^\[\]]*\]:)",
+    r"|(?<=\])\(|(?<=\])\[|(?<=\[)\[(?![\s:$])|\[(?=\^(?!a-|A-|0-)[^\s\[\]]+\])|\A\[(?=[^\[\]]*\]:)",
     re.DOTALL,
 )
 _BLOCK_START = regex(r"\A(?:\d+(?=[.)](?:\s|$))|(?=(?:#+|[-+*])(?:\s|$)|>|~~~|[-=*_\s]+$))")
@@ -72,12 +73,10 @@ def plain(markdown: str) -> str:
 def literal(text: str) -> str:
     """One line of Markdown of which `plain` gives `text` back. It suits a heading and the label of a link."""
     line = one_line(text)
-    has_emphasis = _EMPHASISED.search(line)
-
-    def escaped(found: re.Match[str]) -> str:
-        return found[0] if found["code"] or (found["mark"] and not has_emphasis) else "\\" + found[0]
-
-    return _ACTIVE.sub(escaped, line)
+    written = _ACTIVE.sub(lambda found: found["code"] or "\\" + found[0], line)
+    if ("*" in line or "_" in line) and plain(written) != line:
+        return _EMPHASIS_MARK.sub(lambda found: found["kept"] or "\\" + found[0], written)
+    return written
 
 
 def literal_block(text: str) -> str:
