@@ -13,6 +13,9 @@ LOST = "no longer has `open_valve`"
 
 
 @pytest.fixture
+MIXER = "".join(f"def mix_{part}():\n    return {part!r}\n" for part in ("clay", "sand", "ash", "water"))
+
+
 def drifted(project):
     """A store that is large enough to be cached, with a note on a name that the code has lost."""
     more = {f"memory/{name}.md": note(name, f"About {name}", f"The {name}.") for name in ("well", "tank", "tap")}
@@ -149,3 +152,16 @@ def test_uncommitted_changes_count_however_many_there_are(drifted):
     assert LOST in drifted.run("check").out
     drifted.write({"generated/last.py": "def open_valve(): ...\n"})
     assert LOST not in drifted.run("check").out
+
+
+def test_one_missing_blob_costs_only_what_that_file_could_have_shown(project):
+    project.commit({"src/kiln.py": "def fire_kiln():\n    pass\n", "src/big.py": "a = 1\n", "src/mix.py": MIXER})
+    blob = project.git("rev-parse", "HEAD:src/big.py").strip()
+    project.commit({"src/big.py": "a = 2\n", "CLAUDE.md": "Call `fire_kiln()`.\n\nSee `src/mix.py`.\n"})
+    project.commit({"src/kiln.py": "b = 1\n", "src/mix.py": None, "src/mixer.py": MIXER + "# The end.\n"})
+    (project.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    for _ in ("cold", "warm"):
+        result = project.run("check")
+        assert "`fire_kiln`" in result.out
+        assert "(renamed to `src/mixer.py`" in result.out
+        assert result.err.count("lacks some versions") == 1

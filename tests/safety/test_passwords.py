@@ -187,3 +187,7 @@ def test_talk_of_passwords_is_no_secret(text):
 
 def test_a_copy_of_a_password_does_not_make_it_a_sample():
     assert len(find_secrets('password="lantern-pass"\nold_password="lantern-pass"')) == 2
+
+
+def test_a_slug_with_a_price_in_a_list_is_no_password():
+    assert find_secrets("Read today: agents / oven-raises-$4B-valuation and more.\n") == []

@@ -18,9 +18,9 @@ from memls.git.history import (
     files_at,
     first_parents,
     head_of,
+    holdings,
     listed_commits,
     missing_objects,
-    partial_holdings,
     renames_in,
     trees_of,
     uncommitted,
@@ -70,7 +70,10 @@ class GitHistory:
 
     @property
     def lacks_blobs(self) -> bool:
-        return bool(self._holdings) and self._ledger.lacks_blobs
+        if self._uses_cache and "_ledger" not in vars(self):
+            # A warm check needs no ledger, and the name of its file tells as much.
+            return os.path.exists(self._file(self._head[0], self._holdings)) if self._holdings else False
+        return bool(self._ledger.incomplete_commits)
 
     def load(self) -> None:
         _ = self.state, self._lost_by_name, self._present_by_name
@@ -123,7 +126,11 @@ class GitHistory:
         ledger, renames = self._ledger, self._renames(path)
         is_taken_over = any(ledger.returned_files.get(new, -1) > ledger.lost_files[old][0] for _, old, new in renames)
         with suppress(GitFailure):
-            are_sure = (self._is_sure_rename(*rename, ledger.lacks_blobs) for rename in renames if rename[0])
+            are_sure = (
+                self._is_sure_rename(commit, old, new, commit in ledger.incomplete_commits)
+                for commit, old, new in renames
+                if commit
+            )
             return path in ledger.returned_files or is_taken_over or not all(are_sure)
         return True
 
@@ -153,7 +160,7 @@ class GitHistory:
     @cached_property
     def _holdings(self) -> str:
         with suppress(GitFailure):
-            return partial_holdings(self.repository) if self._head[0] else ""
+            return holdings(self.repository) if self._head[0] else ""
         return ""
 
     @cached_property
@@ -161,18 +168,20 @@ class GitHistory:
         if self._revision or (not self._head[0] and self._is_unread):
             return []
         try:
-            return self._changes_at_hand() if self._holdings else uncommitted(self.repository, finds_renames=True)
+            return self._changes_at_hand()
         except GitFailure:
             self._is_unread = True
             return []
 
     def _changes_at_hand(self) -> list[Difference]:
         """A file that a partial clone could not check out was not deleted."""
-        missing = missing_objects(self.repository, self._head[0], 1)
-        absent = (
-            {each.path for each in files_at(self.repository, self._head[0]) if each.new in missing} if missing else ()
-        )
-        return [each for each in uncommitted(self.repository, finds_renames=not missing) if each.path not in absent]
+        head, changes = self._head[0], uncommitted(self.repository, finds_renames=False)
+        if all(self._is_on_disk(change.path) for change in changes) or not head:
+            return changes
+        if not (missing := missing_objects(self.repository, head, 1)):
+            return uncommitted(self.repository, finds_renames=True)
+        absent = {file.path for file in files_at(self.repository, head) if file.new in missing}
+        return [change for change in changes if change.path not in absent]
 
     def _is_on_disk(self, path: str) -> bool:
         return os.path.lexists(paths.join(self.repository, path))
@@ -209,17 +218,21 @@ class GitHistory:
         ledger = next(filter(None, (self._cached(commit, root) for commit in line)), None) or Ledger()
         if ledger.commits and ledger.commits[-1][0] == head:
             return ledger
-        missing = missing_objects(self.repository, head, MOST_COMMITS) if self._holdings else set()
+        unread = line.index(ledger.commits[-1][0]) + 1 if ledger.commits else MOST_COMMITS
+        missing = missing_objects(self.repository, head, unread)
         # Without the old trees, only the last commit can be read.
         oldest = head if missing and not missing.isdisjoint(trees_of(self.repository, head, MOST_COMMITS)) else line[-1]
         start = ledger.commits[-1][0] if ledger.commits else oldest
         commits = listed_commits(self.repository, "--reverse", f"{start}..{head}")
         first = [] if ledger.commits else [Commit(start, "", files_at(self.repository, start))]
-        renames = renames_in(self.repository, commits, least_percent=100 if missing else 50)
+        incomplete = {commit.id for commit in (*first, *commits) if _lacks_any(commit, missing)}
+        ledger.incomplete_commits |= incomplete | ({head} if oldest != line[-1] else set())
+        # Without a file's text, git can only see that it has moved unchanged.
+        renames = renames_in(self.repository, (commit for commit in commits if commit.id not in incomplete))
+        renames |= renames_in(self.repository, (commit for commit in commits if commit.id in incomplete), 100)
         ledger.record(self.repository, [*first, *commits], renames, dict.fromkeys(missing, _no_content))
-        ledger.lacks_blobs |= bool(missing)
         if self._uses_cache:
-            write_sealed(self._file(head, root + (self._holdings if ledger.lacks_blobs else "")), ledger.dump())
+            write_sealed(self._file(head, root + (self._holdings if ledger.incomplete_commits else "")), ledger.dump())
         return ledger
 
     def _cached(self, commit: str, root: str) -> Ledger | None:
@@ -236,6 +249,10 @@ class GitHistory:
     @cached_property
     def _cache_folder(self) -> str:
         return store_cache(self.repository)
+
+
+def _lacks_any(commit: Commit, missing: set[str]) -> bool:
+    return any(change.old in missing or change.new in missing for change in commit.changes)
 
 
 def _is_outside(relative: str) -> bool:

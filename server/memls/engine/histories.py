@@ -69,7 +69,7 @@ def _gaps(checker: Checker) -> Iterator[Notice]:
     elif history.gap:
         yield Notice(f"The repository {history.gap}, {effect} `git fetch --unshallow` gets the rest.")
     if history.lacks_blobs:
-        yield Notice(f"The repository is a partial clone that lacks old versions of its files, {effect} {FETCH_ALL}")
+        yield Notice(f"The repository is a partial clone, and lacks some versions of its files, {effect} {FETCH_ALL}")
 
 
 def renew_histories(

@@ -46,15 +46,13 @@ def head_of(repository: str, revision: str = "HEAD") -> tuple[str, bool]:
     return commit, shallow == "true"
 
 
-def partial_holdings(repository: str) -> str:
-    """In a partial clone, a string that changes whenever it gets more objects. Empty in any other."""
-    if not required(repository, "config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"):
-        return ""
+def holdings(repository: str) -> str:
+    """A string that changes whenever the repository gets more objects."""
     return required(repository, "count-objects", "-v")
 
 
 def missing_objects(repository: str, head: str, most: int) -> set[str]:
-    """What a partial clone lacks of `head` and the commits before it."""
+    """What the repository lacks of `head` and the commits before it, as a partial clone does."""
     command = ("rev-list", "--objects", "--quiet", "--missing=print", "--first-parent", f"--max-count={most}")
     return {row[1:] for row in required(repository, *command, head, "--").split("\n") if row.startswith("?")}
 
@@ -106,7 +104,7 @@ def renames_in(repository: str, commits: Iterable[Commit], least_percent: int = 
     renames: dict[tuple[str, str], str] = {}
     command = ("diff-tree", "--stdin", "-r", "-z", f"-M{least_percent}%", "-l0", "--diff-filter=R", "--name-status")
     given = "".join(f"{commit.id} {commit.parent}\n" for commit in commits if _may_rename(commit))
-    fields, commit = iter(required(repository, *command, given=given).split("\0")[:-1]), ""
+    fields, commit = iter(required(repository, *command, given=given).split("\0")[:-1] if given else ()), ""
     for field in fields:
         if field.startswith("R"):
             old = next(fields)

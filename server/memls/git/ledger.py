@@ -38,8 +38,8 @@ class Ledger:
         """For each path that is gone, the commit that took it and the path to which it was renamed, if any."""
         self.returned_files: dict[str, int] = {}
         """For each path that was lost and then used again, the last commit that brought it back."""
-        self.lacks_blobs = False
-        """Whether a partial clone had no content for some of the changes."""
+        self.incomplete_commits: set[str] = set()
+        """The commits for which the repository had no content for some change, as in a partial clone."""
         self.lost_words: dict[int, int] = {}
         """For each name that the code defined and no file holds any more, the commit that took its last use."""
         self._packed = marshal.dumps(({}, set()))

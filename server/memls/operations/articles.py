@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memls.changes.citing import cite, citing_field, raws_of, safe_title
 from memls.changes.content import set_fields
 from memls.changes.draft import Draft
+from memls.changes.entry_paths import free_entry_path
 from memls.changes.field_habits import Purpose
 from memls.changes.filing import topic_for_page
 from memls.changes.index import refresh_dates, refresh_summary, unlist
@@ -21,7 +22,6 @@ from memls.model.records import Note
 from memls.model.results import OpenField
 from memls.operations.drafts import draft_in, draft_prose, opening_sentence
 from memls.operations.operation import live_entry
-from memls.operations.placement import free_entry_path
 from memls.operations.prose import supplied_prose
 from memls.operations.raw_sources import remove_notices
 from memls.safety.markers import find_markers

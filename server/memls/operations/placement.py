@@ -1,7 +1,7 @@
 """Where a new file goes."""
 
 from memls.changes.draft import Draft
-from memls.changes.entry_paths import free_entry_path as free_entry_path
+from memls.changes.entry_paths import free_entry_path
 from memls.changes.filing import files_by_topic, likeliest_topic
 from memls.model.errors import Refusal
 from memls.model.host import subfolders

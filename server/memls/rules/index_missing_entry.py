@@ -4,7 +4,7 @@ from memls.changes.index import add_row, has_room_for
 from memls.model.finding import Finding, Related, Severity
 from memls.rules.repairs import misspelled_rows
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.repository import ignored_files
+from memls.store.repository import ask_which_are_ignored, ignored_files
 from memls.store.retirement import retired_in_prose
 from memls.store.rows import index_of, part_of
 from memls.text import paths
@@ -75,6 +75,7 @@ def reason_to_leave_out(context: Context) -> str:
         return "it lists nothing of this folder"
     if entry.value("status").lower() == "draft" or entry.value("draft", "unlisted", "private").lower() == "true":
         return "it is marked as a draft or as private"
+    ask_which_are_ignored(store, store.facts_revision)
     if ignored_files(store, [entry.path, index]) == {entry.path}:
         return "git ignores it, and a row would publish its summary"
     return ""

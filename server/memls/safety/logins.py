@@ -82,6 +82,9 @@ def _in_bare_pairs(text: str, view: bytes) -> Iterator[tuple[int, int]]:
         # `owner/name#branch` and `scope/name@version` are no pairs.
         if separator == "/" and ("#" in value or "@" in value):
             continue
+        # Several words with hyphens are a file's name or a slug, whatever symbol is among them.
+        if value.count("-") > 1:
+            continue
         if is_complex_password(value) and not re.compile(_GOES_ON).match(text, end):
             if re.compile(_USER_BEFORE).search(text, max(0, start - _PAIR_REACH), start):
                 yield start, end

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from urllib.parse import unquote
 
 from memls.model.entry import Entry
@@ -29,6 +30,15 @@ def ignored_files(store: Store, files: list[str]) -> set[str]:
     folders = {folder for path in inside for folder in paths.ancestors(paths.parent(path))}
     store.depend_on_all(keys.text(paths.join(folder, ".gitignore")) for folder in folders)
     return store.host.ignored(repository, inside) if repository and inside else set()
+
+
+@lru_cache(maxsize=1)
+def ask_which_are_ignored(store: Store, revision: int) -> None:
+    """Ask git about all of the store's documents at once. The host keeps the answers for later questions."""
+    if store.repository:
+        store.host.ignored(
+            store.repository, [path for path in store.documents() if paths.within(path, store.repository)]
+        )
 
 
 def former_names(store: Store) -> frozenset[str]:
