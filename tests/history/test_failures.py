@@ -11,11 +11,10 @@ from support.stores import AGENT, note
 
 LOST = "no longer has `open_valve`"
 
-
-@pytest.fixture
 MIXER = "".join(f"def mix_{part}():\n    return {part!r}\n" for part in ("clay", "sand", "ash", "water"))
 
 
+@pytest.fixture
 def drifted(project):
     """A store that is large enough to be cached, with a note on a name that the code has lost."""
     more = {f"memory/{name}.md": note(name, f"About {name}", f"The {name}.") for name in ("well", "tank", "tap")}
