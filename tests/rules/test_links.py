@@ -288,3 +288,21 @@ def test_a_link_to_a_deprecated_concept_is_an_info(marked):
         The opposite of [churn](/metrics/churn.md).
         //                      ^^^^^^^^^^^^^^^^^ info link-to-retired
     """)
+
+
+def linking_wiki(targets):
+    pages = {f"wiki/clay/p{n}.md": f"# P{n}\n\nSee [the kiln]({target}).\n" for n, target in enumerate(targets)}
+    return pages | {"wiki/index.md": "# Index\n", "wiki/log.md": "# Log\n", "wiki/fire/kiln.md": "# Kiln\n\nHot.\n"}
+
+
+def test_a_stores_habit_of_linking_from_its_top_is_no_fault_and_a_move_keeps_it(project):
+    project.write(linking_wiki(["fire/kiln.md"] * 3))
+    assert project.faults("--select broken-link") == []
+    project.do("move wiki/fire/kiln.md wiki/fire/oven.md")
+    assert "[the kiln](fire/oven.md)" in project.read("wiki/clay/p0.md")
+
+
+@pytest.mark.parametrize("targets", [["fire/kiln.md"] * 2, ["fire/kiln.md"] * 3 + ["../fire/kiln.md"] * 3])
+def test_a_link_from_the_top_is_broken_where_that_is_no_habit(project, targets):
+    project.write(linking_wiki(targets))
+    assert len(project.faults("--select broken-link")) == targets.count("fire/kiln.md")

@@ -26,6 +26,7 @@ def levels(project):
         (WIKI | {"wiki/pages/slip.md": "---\nstatus: Draft\n---\n" + PAGE}, "wiki/pages/slip.md"),
         (WIKI | {"wiki/pages/slip.md": "---\nunlisted: true\n---\n" + PAGE}, "wiki/pages/slip.md"),
         (AGENT | {"memory/pay.md": note("pay", "My salary"), ".gitignore": "pay.md\n"}, "memory/pay.md"),
+        (AGENT | {"memory/HAND_OVER.md": "# Today\n\nThe kiln is still hot.\n"}, "memory/HAND_OVER.md"),
     ],
 )
 def test_neither_a_fix_nor_consolidation_adds_it(project, files, name):
@@ -42,6 +43,7 @@ def test_neither_a_fix_nor_consolidation_adds_it(project, files, name):
         (WIKI | {"wiki/pages/slip.md": PAGE}, "wiki/pages/slip.md"),
         (WIKI | {"wiki/pages/clay/slip.md": PAGE}, "wiki/pages/clay/slip.md"),
         (WIKI | {"wiki/index.md": "# Index\n"}, "wiki/pages/glaze.md"),
+        (AGENT | {"memory/API.md": note("API", "Calls are signed")}, "memory/API.md"),
         (AGENT | {"memory/pay.md": note("pay", "My salary"), ".gitignore": "memory/\n"}, "memory/pay.md"),
     ],
 )

@@ -63,6 +63,8 @@ class Facts(NamedTuple):
     """The fields that the layout requires and that the file does not have."""
     wikilinks: tuple[str, ...] = ()
     """The targets of the file's wikilinks, in their loose form."""
+    path_style: Literal["", "upward", "downward"] = ""
+    """For a note in a subfolder: whether a link of it starts with `..`, or else whether one starts with a folder."""
 
     @property
     def is_live(self) -> bool:

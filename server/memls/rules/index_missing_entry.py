@@ -21,7 +21,7 @@ class IndexMissingEntry(Rule):
         cache.md exists, and MEMORY.md does not mention it.
 
     It is only an info where the store seems to keep the entry out on purpose: the index lists nothing of its folder,
-    it is marked as a draft or as private, or git ignores it and not the index.
+    it is named in capitals like a README, it is marked as a draft or as private, or git ignores it and not the index.
 
     Safe fix: add a row with the entry's own summary, in the section, syntax and order of its neighbours. It is not
     safe for such an entry, where the index has no room for the row, or where a broken row may already mean this entry.
@@ -73,6 +73,8 @@ def reason_to_leave_out(context: Context) -> str:
     # Beside a wiki's folders of pages lie the files about the wiki. In other stores, new notes go there.
     if listed_parts and part not in listed_parts and (part or store.layout.has_trust):
         return "it lists nothing of this folder"
+    if entry.stem.isupper() and entry.stem.replace("_", "").isalpha() and not entry.value("description", "summary"):
+        return "it is named like a README, and has no description"
     if entry.value("status").lower() == "draft" or entry.value("draft", "unlisted", "private").lower() == "true":
         return "it is marked as a draft or as private"
     ask_which_are_ignored(store, store.facts_revision)

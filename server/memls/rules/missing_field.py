@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from memls.changes.completion import derivable, fill_in
 from memls.model.finding import Finding
 from memls.rules.field_fixes import field_name, settings
+from memls.rules.index_missing_entry import reason_to_leave_out
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.requirements import missing_fields
 from memls.text import paths
@@ -33,7 +34,7 @@ class MissingField(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
         missing = [] if entry.facts.retired else missing_fields(store, entry)
-        if missing and store.follows_convention and not context.is_unstarted:
+        if missing and store.follows_convention and not context.is_unstarted and not _is_no_note(context):
             message = f"Missing {_names(context, missing)}, which {store.layout.name} entries must have"
             help = _help(context, missing)
             yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))
@@ -50,6 +51,13 @@ class MissingField(Rule):
         missing = missing_fields(context.store, context.entry)
         settled = derivable(context.store, context.entry, missing)
         return (fix for key in missing if key not in settled for fix in settings(context, key))
+
+
+def _is_no_note(context: Context) -> bool:
+    """Whether it has none of the layout's fields, and the store keeps it out of its index too."""
+    entry = context.entry
+    is_unlisted = entry.role == "entry" and bool(context.store.layout.index) and not context.is_listed(entry.path)
+    return is_unlisted and not entry.facts.follows_convention and bool(reason_to_leave_out(context))
 
 
 def _names(context: Context, keys: list[str]) -> str:

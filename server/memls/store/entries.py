@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 from urllib.parse import unquote
 
 from memls.model.entry import RETIRED_STATES, Entry, Facts, Role
@@ -91,6 +92,16 @@ def _read_facts(layout: Layout, entry: Entry, written: tuple[Field, ...], is_exc
         follows_convention=layout.follows_convention(entry.fields, entry.header) or not entry.fields_readable,
         is_hub=is_note and _is_hub(entry),
         is_readable=not entry.unreadable,
+        path_style=_path_style(entry) if role == "entry" and paths.parent(entry.path) != layout.pages else "",
+    )
+
+
+def _path_style(entry: Entry) -> Literal["", "upward", "downward"]:
+    targets = [link.target for link in entry.links if link.kind == "inline" and paths.is_markdown(link.target)]
+    if any(target.startswith("..") for target in targets):
+        return "upward"
+    return (
+        "downward" if any("/" in target and ":" not in target and target[0] not in "./" for target in targets) else ""
     )
 
 

@@ -6,6 +6,9 @@ from collections.abc import Collection, Iterator
 from memls.model.entry import Facts
 from memls.store import keys
 
+_MOST_SLIPS = 2
+"""If more notes than this do something, it can be a habit."""
+
 
 class FactCounts:
     def __init__(self, counts_sources: bool) -> None:
@@ -40,6 +43,8 @@ class FactCounts:
             yield "adoption"
         if not facts.is_readable:
             yield "unreadable"
+        if facts.path_style:
+            yield facts.path_style
 
     def flags(self) -> dict[str, bool]:
         """The answers about the whole store, by their dependency keys. One that is left out is false."""
@@ -52,4 +57,5 @@ class FactCounts:
             keys.HAS_SEVERAL_ENTRIES: counts["live"] > 1,
             keys.HOLDS_QUARANTINED: counts["quarantined"] > 0,
             keys.HOLDS_UNREADABLE: counts["unreadable"] > 0,
+            keys.LINKS_FROM_TOP: counts["downward"] > max(counts["upward"], _MOST_SLIPS),
         }

@@ -24,6 +24,7 @@ FOLLOWS_CONVENTION = "convention"
 HAS_SEVERAL_ENTRIES = "several"
 HOLDS_QUARANTINED = "quarantine"
 HOLDS_UNREADABLE = "unreadable"
+LINKS_FROM_TOP = "links from top"
 
 # State outside the store
 CLOCK = "clock"

@@ -107,6 +107,10 @@ def _bases(store: Store, origin: str, target: str, kind: str) -> Iterator[str]:
         yield store.root
     if store.project and not target.startswith(".."):
         yield store.project
+    pages = store.layout.pages
+    # The habit is asked for last, since that needs every file of the store.
+    if not target.startswith((".", "/")) and store.locate(paths.join(pages, target)) and store.links_from_top:
+        yield pages
     if is_rooted and not store.layout.rooted_links:
         yield from (store.layout.pages, "/")
 

@@ -283,6 +283,11 @@ class Store:
         return self._flag(keys.HAS_SEVERAL_ENTRIES)
 
     @property
+    def links_from_top(self) -> bool:
+        """Whether its habit is to write a link's path from the folder of its pages, and not from the note."""
+        return self._flag(keys.LINKS_FROM_TOP)
+
+    @property
     def holds_quarantined(self) -> bool:
         return self._flag(keys.HOLDS_QUARANTINED)
 
