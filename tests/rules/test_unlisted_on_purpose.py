@@ -3,7 +3,7 @@
 import pytest
 
 from memls.engine.workspace import Workspace
-from support.stores import AGENT, note
+from support.stores import AGENT, OKF, note
 
 WIKI = {
     "wiki/index.md": "# Index\n\n- [[glaze]] - glass on clay\n",
@@ -64,3 +64,12 @@ def test_the_first_row_for_a_folder_makes_its_other_pages_warnings(project):
     project.append("wiki/index.md", "- [[grog]] - fired clay\n")
     workspace.sync([f"{project.root}/wiki/index.md"])
     assert severities() == ["warning"]
+
+
+def test_no_fix_touches_the_raw_folder_of_a_bundle(project):
+    root = next(iter(OKF)).partition("/")[0]
+    project.commit(OKF | {f"{root}/raw/plan.md": "# Plan\n\nEdit `src/kiln.py`.\n", "src/kiln.py": "heat = 1\n"})
+    project.commit({"src/kiln.py": None, "src/oven.py": "heat = 1\n"})
+    before = project.snapshot()
+    assert project.faults("--fix") == []
+    assert project.snapshot() == before

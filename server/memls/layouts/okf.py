@@ -54,6 +54,9 @@ class Okf(Layout):
     @classmethod
     def at(cls, host: Host, folder: str) -> Self:
         index, log, sources = (paths.join(folder, name) for name in ("index.md", "log.md", "_sources"))
+        # A wiki that has become a bundle keeps its raw folder. One with an index holds concepts.
+        if (raw := host.listing(paths.join(folder, "raw"))) and "index.md" not in raw and not host.listing(sources):
+            sources = paths.join(folder, "raw")
         return cls(folder, folder, (folder,), index=index, log=log, sources=sources)
 
     def role(self, path: str) -> Role:
