@@ -73,3 +73,16 @@ def test_no_fix_touches_the_raw_folder_of_a_bundle(project):
     before = project.snapshot()
     assert project.faults("--fix") == []
     assert project.snapshot() == before
+
+
+@pytest.mark.parametrize("opening", ["---\ngenerator: make-index\n---\n", "<!-- Generated. Do not edit. -->\n"])
+def test_no_safe_fix_adds_to_an_index_that_a_program_writes(project, opening):
+    project.write(WIKI | {"wiki/pages/slip.md": PAGE, "wiki/index.md": opening + WIKI["wiki/index.md"]})
+    assert [each["fixable"] for each in project.check("--select index-missing-entry")] == [False]
+
+
+@pytest.mark.parametrize("folder", ["archive", "pages/Releases"])
+def test_a_page_among_the_records_needs_no_row_and_keeps_its_old_paths(project, folder):
+    project.commit(WIKI | {f"wiki/{folder}/slip.md": "# Slip\n\nAdds `src/slip.py`.\n", "src/slip.py": "wet = 1\n"})
+    project.commit({"src/slip.py": None, "src/clay.py": "wet = 1\n"})
+    assert project.check("--select index-missing-entry,code-drift") == []

@@ -3,10 +3,12 @@
 from memls.changes.content import set_fields
 from memls.changes.draft import Draft
 from memls.changes.index import rows_for
+from memls.changes.row_style import summary_span
 from memls.model.entry import Entry
 from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.text.dates import ISO_DATE, read_date
+from memls.text.prose import one_line
 from memls.trust.cascade import downgrade
 from memls.trust.lineage import SOURCE_DIGESTS, address_of, source_digests
 
@@ -26,6 +28,10 @@ def _derive(store: Store, entry: Entry, key: str) -> Value | None:
         return address
     if key == SOURCE_DIGESTS:
         return source_digests(store, entry)
+    if key == "description" and sum(heading.level > 1 for heading in entry.document.headings) > 1:
+        # The first sentence of a note with several sections is about the first. Only its author has summed it up.
+        rows = (index.text[slice(*summary_span(index, row))] for index, row in rows_for(store, entry.path))
+        return min(filter(None, map(one_line, rows)), key=len, default=None)
     if (value := store.layout.derive(entry, key)) or key not in ("updated", "type") or not store.layout.index:
         return value
     for index, row in rows_for(store, entry.path):

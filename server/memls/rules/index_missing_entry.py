@@ -8,7 +8,11 @@ from memls.store.repository import ask_which_are_ignored, ignored_files
 from memls.store.retirement import retired_in_prose
 from memls.store.rows import index_of, part_of
 from memls.text import paths
+from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
+
+_GENERATED = regex(r"(?im)^generat\w+ ?:|\bauto-?generated\b|<!--[^>]*\b(?:generated|do not edit)\b")
+_OPENING = 1000
 
 
 class IndexMissingEntry(Rule):
@@ -24,7 +28,8 @@ class IndexMissingEntry(Rule):
     it is named in capitals like a README, it is marked as a draft or as private, or git ignores it and not the index.
 
     Safe fix: add a row with the entry's own summary, in the section, syntax and order of its neighbours. It is not
-    safe for such an entry, where the index has no room for the row, or where a broken row may already mean this entry.
+    safe for such an entry, where a program generates the index, where the index has no room for the row, or where a
+    broken row may already mean this entry.
     """
 
     name = "index-missing-entry"
@@ -85,7 +90,8 @@ def reason_to_leave_out(context: Context) -> str:
 
 def _is_safe(context: Context, finding: Finding) -> bool:
     store, index = context.store, finding.related[0].path
-    if reason_to_leave_out(context):
+    # A program would write its index again without the row.
+    if reason_to_leave_out(context) or _GENERATED.search(store.entry(index).text, 0, _OPENING):
         return False
     is_meant = finding.path in misspelled_rows(store, store.revision, index).values()
     return context.entry.fields_readable and has_room_for(store, index, context.entry) and not is_meant

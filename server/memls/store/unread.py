@@ -24,4 +24,5 @@ def report_unread(store: Store) -> None:
 def _report(store: Store, unread: list[tuple[str, str | None]], remedy: str) -> None:
     if named := [f"{paths.relative(path, store.repository or store.root)}, since {why}" for path, why in unread]:
         notice = f"Not read: {some(named, _MOST_NAMED)}. {remedy}."
-        logging.getLogger(__name__).warning("%s", mask_secrets(one_line(notice)))
+        # A name that is not UTF-8 cannot be sent as it is.
+        logging.getLogger(__name__).warning("%s", mask_secrets(one_line(notice)).encode(errors="replace").decode())
