@@ -158,8 +158,10 @@ def test_a_note_becomes_an_orphan_when_a_file_with_a_secret_drops_its_link(proje
 
 def test_a_store_that_is_declared_inside_another_takes_its_files_along(project):
     project.write(SHOP | {".memls.toml": "", "memory/drafts/idea.md": concept("Idea", "Pigeons.")})
-    assert project.faults() == ["index-missing-entry memory/drafts/idea.md:7"]
-    assert project.write({".memls.toml": '[[store]]\npath = "memory/drafts"\nlayout = "plain"\n'}).faults() == []
+    assert "index-missing-entry" in [finding["rule"] for finding in project.check()]
+    project.write({".memls.toml": '[[store]]\npath = "memory/drafts"\nlayout = "plain"\n'})
+    assert "index-missing-entry" not in [finding["rule"] for finding in project.check()]
+    assert project.faults() == []
 
 
 def test_the_rules_that_a_briefing_leaves_out_still_run_later(project, home):

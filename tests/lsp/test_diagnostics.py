@@ -115,8 +115,9 @@ def test_a_client_with_no_capabilities_is_served_and_cannot_lower_a_safety_rule(
         editor.expect(f"broken-link {RELEASE}", f"secret {RELEASE}")
         assert "safety rule" in editor.client.messages[0].message
         assert list(editor.fixes(RELEASE, "broken-link")[0].edit.changes) == [editor.uri(RELEASE)]
+        editor.answers.append("Apply")
         assert editor.do("archive", entry=editor.uri(DATABASE), confirm=True)["applied"]
-        assert not editor.questions
+        assert len(editor.questions) == 1
 
 
 def test_an_edit_reparses_no_other_file(project):

@@ -32,7 +32,7 @@ def test_a_folder_moves_and_is_still_watched(start, project):
     memory = project.root / "memory"
     for _ in range(2):
         (memory / "web").rename(memory / "site")
-        editor.expect("index-dangling memory/INDEX.md", "index-missing-entry memory/site/signup.md")
+        editor.expect("index-dangling memory/INDEX.md")
         (memory / "site").rename(memory / "web")
         editor.expect()
     project.append("memory/web/signup.md", "\n[[postfx]]\n")

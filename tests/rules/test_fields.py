@@ -1,5 +1,7 @@
 import pytest
 
+from support.stores import AGENT
+
 
 def test_a_key_may_not_appear_twice(marked):
     marked("""

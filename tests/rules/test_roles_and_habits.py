@@ -43,7 +43,7 @@ def test_a_date_or_a_word_alone_makes_no_report(marked, name, title):
         //= loose-wiki --ignore orphan
         //- wiki/$name.md
         # $title
-          ^^^^^^ warning index-missing-entry
+          ^^^^^^ info index-missing-entry
 
         [[backof]] and [a](gone.md)
           ^^^^^^ warning dangling-wikilink

@@ -215,7 +215,7 @@ class Document:
                 uses[base] = uses.get(base, 0) + 1
                 slug = f"{base}-{uses[base]}"
             anchors[slug] = span
-            if "__" in heading.text:  # A renderer takes a bare `__init__` for emphasis.
+            if "__" in _CODE_SPAN.sub("", heading.text):  # A renderer takes a bare `__init__` for emphasis.
                 anchors.setdefault(anchor_slug(heading.text.replace("__", "")), span)
             if custom := _CUSTOM_ANCHOR.search(heading.text):
                 anchors.setdefault(custom[1].lower(), span)
