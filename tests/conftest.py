@@ -1,8 +1,10 @@
 import os
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from support.fixtures import check_marked
 from support.project import Project
 
 # The model is downloaded once, and only the tests that ask for it use it.
@@ -45,3 +47,9 @@ def project(tmp_path, monkeypatch):
     root.mkdir()
     monkeypatch.chdir(root)
     return Project(root)
+
+
+@pytest.fixture
+def marked(project):
+    """Checks a fixture in the form that `support.fixtures` describes."""
+    return partial(check_marked, project)

@@ -1,3 +1,3 @@
 """The language server for AI-agent memory."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -13,7 +13,7 @@ _HOOK_COMMANDS: dict[tuple[str, ...], str] = {
 def main() -> None:
     # The hook runs before every write and shell command of an agent, so it skips even the command-line library.
     if agent := _HOOK_COMMANDS.get(tuple(sys.argv[1:])):
-        from memls.frontends.hook.protocol import serve
+        from memls.hook.protocol import serve
 
         status = serve(agent)
         # Unloading the modules would take a twentieth of its time, and it leaves nothing open.

@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from memls.frontends.cli.main import run
-from memls.frontends.hook.protocol import respond
+from memls.hook.protocol import respond
 
 STEEPEST = 3.0
 NOISE_SECONDS = 0.25

@@ -17,9 +17,10 @@ from functools import cache
 from pathlib import Path
 
 from beside_lychee import check_beside_lychee, operations_beside_check
-from hook import measure
 from servers import median_ms, race, requests
 from synthetic import name, write_store
+
+from hook import measure
 
 MEMLS = shutil.which("memls") or sys.exit("memls is not on PATH")
 
@@ -108,9 +109,9 @@ def hook():
 
 
 def recall():
+    from memls.engine.commands.query import Call
     from memls.engine.queries.recall import Recall
-    from memls.engine.query import Call
-    from memls.engine.workspace import Workspace
+    from memls.engine.workspace.workspace import Workspace
 
     for size in (1000, 10_000):
         root = store(size).as_posix()

@@ -7,14 +7,14 @@ from typing import Annotated
 
 import pytest
 
-from memls.engine import table
 from memls.engine.api import signatures, terminal_engine
+from memls.engine.commands import table
 from memls.frontends.cli.main import memls
 from memls.frontends.cli.operations import operation_command
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
-from memls.operations.arguments import EntryName
-from memls.operations.operation import Operation
+from memls.operations.base.arguments import EntryName
+from memls.operations.base.operation import Operation
 from memls.trust.cascade import finish
 from support.stores import AGENT
 

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from memls.engine.workspace import Workspace
-from memls.frontends.hook.protocol import respond
+from memls.engine.workspace.workspace import Workspace
+from memls.hook.protocol import respond
 from support.hook import is_denied
 from support.project import Project
 from support.stores import AGENT, WIKI, note

@@ -1,6 +1,6 @@
 import pytest
 
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
 from support.stores import AGENT, BASE, CONCEPT, OKF, PLAIN, SCOPE, WIKI, concept, note
 
 DEAD = "[x](nowhere.md)\n"

@@ -19,9 +19,9 @@ from datetime import date, datetime
 from pathlib import Path
 from statistics import mean
 
+from memls.engine.commands.query import Call
 from memls.engine.queries.recall import Recall
-from memls.engine.query import Call
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
 from memls.search import semantic
 
 TODAY = date(2026, 12, 1)

@@ -13,11 +13,11 @@ from pathlib import Path
 
 import yaml
 
+from memls.compare.similarity import STOP_WORDS
+from memls.engine.commands.query import Call
 from memls.engine.queries.recall import Recall
-from memls.engine.query import Call
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
 from memls.search import semantic
-from memls.store.similarity import STOP_WORDS
 
 DATA = Path(__file__).parent / "data"
 TODAY = date(2026, 12, 1)

@@ -1,7 +1,7 @@
 import pytest
 from lsprotocol import types
 
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
 from support.lsp import Editor, corners
 from support.stores import AGENT, RETRIES, WIKI, note, raw
 

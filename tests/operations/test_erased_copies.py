@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from memls.frontends.hook.protocol import respond
+from memls.hook.protocol import respond
 from support.stores import AGENT, BASE, SCOPE, WIKI, note
 
 pytestmark = pytest.mark.parametrize("mode", ["--redact", "--hard-delete"])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from memls.operations.drafts import draft_in, draft_prose
-from memls.operations.naming import short_title
+from memls.operations.notes.naming import short_title
+from memls.operations.wiki.drafts import draft_in, draft_prose
 from support.stores import AGENT, CONCEPT, STORES, note
 
 INDEX = "memory/MEMORY.md"

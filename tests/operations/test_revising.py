@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
+from memls.engine.commands.query import Call
+from memls.engine.editor.interview import Interview
 from memls.engine.editor.typed_texts import TypedTexts
-from memls.engine.interview import Interview
-from memls.engine.query import Call
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
 from memls.operations.ingest import Ingest
 from support.stores import CONCEPT, LOOSE_WIKI, PLAIN, RETRIES, WIKI
 

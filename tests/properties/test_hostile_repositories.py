@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from memls.engine.agent import AgentEngine
-from memls.frontends.hook.protocol import respond
+from memls.hook.protocol import respond
 from memls.model.errors import Refusal
 from support.stores import AGENT, CONCEPT, SCOPE, WIKI, note
 

@@ -12,13 +12,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from memls.cache import snapshots
+from memls.checking import cache as snapshots
 from memls.checking import changed_rows
+from memls.checking.workers import check_in_parallel
 from memls.engine.api import Engine
-from memls.engine.hooks.after_write import faults_of_writes
-from memls.engine.hooks.file_writes import FileWrite
-from memls.engine.workers import check_in_parallel
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
+from memls.hook.after_write import faults_of_writes
+from memls.hook.file_writes import FileWrite
 from memls.model.errors import Refusal
 from memls.rules.catalogue import RULES
 from support.stores import CONCEPT, LINKED, STORES, concept, note

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from memls.layouts import LAYOUTS
 from memls.store.entries import read_entry
-from memls.store.rows import rows_of
+from memls.store.index.rows import rows_of
 from memls.syntax.document import Dialect
 from memls.syntax.markdown import parse
 from memls.text.edits import apply_edits, edits_between, invert

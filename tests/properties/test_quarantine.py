@@ -6,8 +6,8 @@ import random
 import pytest
 
 from memls.engine.agent import AgentEngine
-from memls.engine.workspace import Workspace
-from memls.frontends.hook.protocol import respond
+from memls.engine.workspace.workspace import Workspace
+from memls.hook.protocol import respond
 from memls.model.errors import Refusal
 from memls.queries.inventory import inventory
 from support.stores import LOOSE_WIKI, WIKI

@@ -266,6 +266,7 @@ def test_a_retired_entry_gives_up_its_name(marked):
 @pytest.mark.parametrize(("row", "expected"), [(" — traps of the kiln", "description: traps of the kiln\n"), ("", "")])
 def test_a_note_with_several_sections_is_described_only_in_its_authors_words(project, row, expected):
     text = "# Traps\n\n## Door\n\nThe door sticks.\n\n## Vent\n\nThe vent rattles.\n"
-    project.write(AGENT | {"memory/traps.md": text}).append("memory/MEMORY.md", f"- [Traps](traps.md){row}\n")
+    project.write(AGENT | {"memory/traps.md": text})
+    project.append("memory/MEMORY.md", f"- Mind the door. See [this](traps.md) for more.\n- [Traps](traps.md){row}\n")
     project.check("--fix")
     assert project.read("memory/traps.md") == f"---\nname: traps\n{expected}---\n{text}"

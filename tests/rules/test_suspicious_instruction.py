@@ -1,6 +1,6 @@
 import pytest
 
-from memls.frontends.hook.protocol import respond
+from memls.hook.protocol import respond
 from support.hook import payload
 from support.stores import AGENT, WIKI, raw
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
 from support.stores import AGENT, OKF, note
 
 WIKI = {

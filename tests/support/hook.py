@@ -1,6 +1,6 @@
 """Claude Code's side of the hook."""
 
-from memls.frontends.hook.protocol import respond
+from memls.hook.protocol import respond
 
 
 def payload(project, name, event="PreToolUse", **given):

@@ -7,10 +7,10 @@ from datetime import date
 
 from memls.audit.items import Item, quote
 from memls.audit.notes import Note
-from memls.audit.statements import Statement
+from memls.compare.statements import Statement
 from memls.text import paths
 from memls.text.patterns import regex
-from memls.text.prose import counted, some
+from memls.text.prose import count_with_noun, list_first_few
 
 _FILE = regex(r"(?<![\w./@-])(?:\./)?((?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w{0,7})(?![\w/])")
 _LINE_NUMBER = regex(r"\.[A-Za-z]\w{0,7}`?(?::|#L|,? \(?lines? ~?)\d")
@@ -62,7 +62,7 @@ def changed_code(note: Note, history: History, written: date | None) -> Iterator
     }
     if weights and (change := sum(weights.values()) / len(cited)) >= _LEAST_CHANGE:
         busiest = sorted(weights, key=lambda name: -weights[name])
-        changes = some([f"{name} in {counted(later[name], 'commit')}" for name in busiest])
+        changes = list_first_few([f"{name} in {count_with_noun(later[name], 'commit')}" for name in busiest])
         # A line number does not outlast many commits, and several changed files say more than one.
         has_line_numbers = any(_LINE_NUMBER.search(cited[name].words) for name in weights)
         score = 0.3 + 0.15 * change + 0.02 * min(len(weights), 4) + 0.08 * has_line_numbers

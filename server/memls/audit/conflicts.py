@@ -9,8 +9,8 @@ from memls.audit.items import Item, quote
 from memls.audit.neighbours import Neighbours
 from memls.audit.notes import Note, Rarity
 from memls.audit.opposition import opposition
-from memls.audit.statements import State, Statement
-from memls.store.resolve import resolved_links
+from memls.compare.statements import State, Statement
+from memls.store.links.resolve import resolved_links
 from memls.text.patterns import regex
 from memls.text.prose import plain
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from memls.audit.items import Item, Quote, quote
 from memls.audit.neighbours import Neighbours
 from memls.audit.notes import Note, Rarity
-from memls.audit.statements import Statement
-from memls.store.fingerprints import stated_text
-from memls.store.similarity import terms, wording
+from memls.compare.fingerprints import stated_text
+from memls.compare.similarity import terms, wording
+from memls.compare.statements import Statement
 from memls.text import paths
 
 _MOST_WORDS = 0.55
@@ -124,6 +124,6 @@ def same_subjects(neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:
             # A note on unfinished work is the kind that a neighbour overtakes.
             is_unfinished = any("open" in each.states for note in (one, other) for each in note.opening)
             signs = (is_unfinished, _shares_name(one, other), _follows_up(one, other) or _follows_up(other, one))
-            score = 0.15 * neighbours.kinship(one, other) * (1 + 0.4 * sum(signs))
+            score = 0.15 * neighbours.relative_similarity(one, other) * (1 + 0.4 * sum(signs))
             quotes = _most_alike(one, one.statements, other, other.statements, rarity)
             yield Item("same-subject", score, "They share a subject.", quotes)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memls.audit.items import Item, quote
 from memls.audit.notes import Note, Rarity
 from memls.audit.opposition import opposition
-from memls.audit.statements import Statement
+from memls.compare.statements import Statement
 
 
 def outdated_descriptions(note: Note, rarity: Rarity) -> Iterator[Item]:

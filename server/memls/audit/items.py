@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memls.audit.notes import Note
-from memls.audit.statements import Statement
+from memls.compare.statements import Statement
 from memls.model.audit import Kind
 
 

@@ -32,7 +32,7 @@ class Neighbours:
             for note in pair:
                 self._closest[note] = max(self._closest[note], self.closeness(*pair))
 
-    def kinship(self, one: Note, other: Note) -> float:
+    def relative_similarity(self, one: Note, other: Note) -> float:
         """Like `closeness`, but higher where neither note has a closer one. A crowded subject then hides no other."""
         closeness = self.closeness(one, other)
         return closeness / (self._closest[one] * self._closest[other]) ** 0.35 if closeness else 0.0

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from memls.audit.statements import Statement, statements_of
+from memls.compare.similarity import LONGEST_COMPARED, terms
+from memls.compare.statements import Statement, statements_of
 from memls.model.entry import Entry
-from memls.store.similarity import LONGEST_COMPARED, terms
 from memls.store.store import Store
 from memls.store.unread import report_unread
 from memls.text.patterns import regex

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from memls.audit.notes import Rarity
-from memls.audit.statements import Statement
+from memls.compare.statements import Statement
 
 _SAME_SUBJECT = 0.6
 _SAME_WORK = 0.45

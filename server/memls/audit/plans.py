@@ -7,7 +7,7 @@ from datetime import date
 
 from memls.audit.items import Item, quote
 from memls.audit.notes import Note
-from memls.audit.statements import Statement
+from memls.compare.statements import Statement
 from memls.text.dates import read_date
 from memls.text.patterns import regex
 

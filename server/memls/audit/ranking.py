@@ -20,7 +20,7 @@ _WORTH_ASKING = 0.3
 _LEADS_PER_NOTE = 4
 
 
-class Clues(NamedTuple):
+class AuditInputs(NamedTuple):
     """What the audit needs from beyond the notes' text."""
 
     today: date
@@ -31,7 +31,7 @@ class Clues(NamedTuple):
     day_of: Callable[[Note], date | None]
 
 
-def audit(notes: list[Note], clues: Clues, with_leads: bool) -> list[Item]:
+def audit(notes: list[Note], clues: AuditInputs, with_leads: bool) -> list[Item]:
     """With `with_leads`, the list ends with the pairs that only share a subject."""
     rarity = Rarity(notes)
     neighbours = Neighbours(notes, rarity, clues.by_meaning)
@@ -59,7 +59,7 @@ def audit(notes: list[Note], clues: Clues, with_leads: bool) -> list[Item]:
         return not any(recorded[each] and verdict_line(each, entries, item.kind) in recorded[each] for each in stores)
 
     return [
-        *_witnesses_last(_varied(filter(is_open, best.values()))),
+        *_order_before_retiring(_varied(filter(is_open, best.values()))),
         *filter(is_open, leads[: _LEADS_PER_NOTE * len(notes)]),
     ]
 
@@ -101,7 +101,7 @@ def _varied(items: Iterable[Item]) -> list[Item]:
     return [item for _, item in sorted(ranked, key=lambda pair: -pair[0])]
 
 
-def _witnesses_last(items: list[Item]) -> list[Item]:
+def _order_before_retiring(items: list[Item]) -> list[Item]:
     """Before an item that may retire a note, put the conflicts that it shows in others. They would go with it."""
     shown_by: dict[Note, list[Item]] = defaultdict(list)
     for item in items:

@@ -2,13 +2,13 @@
 
 from memls.changes.content import in_manual_notes, remove_lines, set_fields
 from memls.changes.draft import Draft
-from memls.changes.index import rows_for
+from memls.changes.index.listing import rows_for
 from memls.changes.links import ResolvedLink, apply_link_edits, spell, unlink
 from memls.changes.moving import all_links_to, move_files
+from memls.compare.similarity import wording
 from memls.model.entry import Entry
 from memls.model.layout import Layout
 from memls.store.entries import REVIEW_FLAG
-from memls.store.similarity import wording
 from memls.store.store import Store
 from memls.syntax.fields import yaml_value
 from memls.syntax.header import spelling

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from memls.changes.content import in_manual_notes
 from memls.changes.draft import Draft
 from memls.model.entry import Entry
-from memls.store.linkers import possible_linkers
-from memls.store.names import resolve_name
-from memls.store.resolution import Resolution
-from memls.store.resolve import matching_anchor, resolve, resolved_links
+from memls.store.links.linkers import possible_linkers
+from memls.store.links.names import resolve_name
+from memls.store.links.resolution import Resolution
+from memls.store.links.resolve import matching_anchor, resolve, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths

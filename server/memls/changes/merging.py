@@ -5,15 +5,22 @@ from typing import NamedTuple
 
 from memls.changes.content import paragraph_at, set_fields, writable_end
 from memls.changes.draft import Draft
-from memls.changes.field_habits import OWN_TO_MEMLS
-from memls.changes.index import ensure_listed, refresh_dates, relist_dropped, row_summaries, transfer_rows, unlist
+from memls.changes.index.listing import (
+    ensure_listed,
+    refresh_dates,
+    relist_dropped,
+    row_summaries,
+    transfer_rows,
+    unlist,
+)
 from memls.changes.links import retarget, unlink
 from memls.changes.retiring import retire, transfer_links
+from memls.changes.wiki.field_habits import OWN_TO_MEMLS
+from memls.compare.similarity import wording
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
-from memls.store.resolve import resolve, resolved_links, sources_of
-from memls.store.similarity import wording
+from memls.store.links.resolve import resolve, resolved_links, sources_of
 from memls.store.store import Store
 from memls.syntax.document import Block, Field
 from memls.syntax.fields import Added, Value

@@ -8,13 +8,13 @@ from memls.changes.draft import Draft
 from memls.changes.links import ResolvedLink, apply_link_edits, editable_links, links_in, links_to, retarget
 from memls.layouts.plain import Plain
 from memls.model.host import Host, Unreadable, subfolders
-from memls.store.linkers import LinkSearch, possible_linkers
-from memls.store.resolution import Resolution
-from memls.store.resolve import resolve
+from memls.store.links.linkers import LinkSearch, possible_linkers
+from memls.store.links.resolution import Resolution
+from memls.store.links.resolve import resolve
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.lines import LineIndex
-from memls.text.prose import some
+from memls.text.prose import list_first_few
 
 _BY_FILE_NAME = ("path", "stem")
 
@@ -107,10 +107,10 @@ def _report_leftovers(draft: Draft, moves: Mapping[str, str]) -> None:
     """Note where an old path remains, such as in a raw source or a code span, and which files could not be read."""
     store = draft.store
     if places := list(_old_path_mentions(draft, moves)):
-        draft.note(f"The old path still stands at {some(places, 10)}, in text that memls does not rewrite.")
+        draft.note(f"The old path still stands at {list_first_few(places, 10)}, in text that memls does not rewrite.")
     unreadable = [*(path for path, facts in store.all_facts() if not facts.is_readable), *store.unlistable_folders()]
     if names := list(map(store.display, unreadable)):
-        draft.note(f"Any links in {some(names, 10)} were not repaired, because that cannot be read.")
+        draft.note(f"Any links in {list_first_few(names, 10)} were not repaired, because that cannot be read.")
 
 
 def _old_path_mentions(draft: Draft, moves: Mapping[str, str]) -> Iterator[str]:

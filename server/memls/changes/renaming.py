@@ -8,7 +8,7 @@ from memls.changes.links import ResolvedLink, apply_link_edits, retarget
 from memls.changes.moving import all_links_to
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
-from memls.store.resolve import anchor_span, resolve, resolved_links
+from memls.store.links.resolve import anchor_span, resolve, resolved_links
 from memls.syntax.document import Heading
 from memls.text.edits import Edit
 from memls.text.links import encode_path

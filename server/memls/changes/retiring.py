@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from memls.changes.content import add_notice, set_fields
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed, relist_dropped, unlist
+from memls.changes.index.listing import ensure_listed, relist_dropped, unlist
 from memls.changes.links import ResolvedLink, apply_link_edits, links_to, repoint, spell_name
 from memls.changes.moving import move_files
-from memls.store.rows import rows_of
+from memls.store.index.rows import rows_of
 from memls.text import paths
 from memls.text.links import markdown_link
 from memls.text.prose import literal

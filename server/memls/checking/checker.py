@@ -11,8 +11,8 @@ from memls.model.history import History
 from memls.rules.catalogue import RULES
 from memls.rules.rule import LINKING_ROLES, Context
 from memls.store import keys
-from memls.store.resolve import resolve
-from memls.store.rows import listed_paths, part_of
+from memls.store.index.rows import listed_paths, part_of
+from memls.store.links.resolve import resolve
 from memls.store.store import Store
 from memls.text import paths
 

@@ -11,7 +11,7 @@ SMALLEST_CROWD = 50
 _Key = tuple[str, str, str]
 
 
-class Crowds:
+class FindingGroups:
     """The large groups of findings that have a rule, a level and a cause in common."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
@@ -38,7 +38,7 @@ class Crowds:
         return kept
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Crowds) and self._crowds == other._crowds
+        return isinstance(other, FindingGroups) and self._crowds == other._crowds
 
 
 def _key(finding: Finding) -> _Key:

@@ -20,7 +20,7 @@ from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.lines import BOM
 from memls.text.patterns import regex
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 from memls.trust.cascade import finish
 from memls.trust.lineage import tracks_trust
 
@@ -140,7 +140,7 @@ def fix_all(
     if logged and fixed and log and writable(log):
         # llm-mem's format has "issues" for any number.
         log_event(total, Event("lint", f"{max(found, fixed)} issues found, {fixed} auto-fixed"))
-    return total.plan(f"Fix {counted(fixed, 'finding')}", result={"fixed": fixed})
+    return total.plan(f"Fix {count_with_noun(fixed, 'finding')}", result={"fixed": fixed})
 
 
 def _key(finding: Finding) -> _Key:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from memls.changes.draft import Draft
 from memls.model.finding import Finding, new_findings
-from memls.store.budget import lines_past_limit
+from memls.store.index.budget import lines_past_limit
 from memls.store.store import Store
 from memls.trust.lineage import tracks_trust
 

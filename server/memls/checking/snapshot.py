@@ -3,10 +3,10 @@
 from typing import Any
 
 from memls.checking.checker import Checker
+from memls.compare.peers import Fingerprint
 from memls.model.entry import Entry, Facts
 from memls.model.finding import Finding, Related
 from memls.store import keys
-from memls.store.peers import Fingerprint
 
 Snapshot = dict[str, Any]
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 
 from memls.checking.dependencies import Dependencies
 from memls.checking.running import rules_by_role, run_rules
+from memls.compare.fingerprints import fingerprint
+from memls.compare.peers import Peers
 from memls.model.finding import Finding
 from memls.rules.rule import Context
-from memls.store.fingerprints import fingerprint
-from memls.store.peers import Peers
 from memls.store.store import Store
 
 

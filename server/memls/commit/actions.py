@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memls.commit import files
-from memls.files.folders import resolved
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite, Step
+from memls.system.folders import resolved
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits, invert
 

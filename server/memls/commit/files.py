@@ -8,7 +8,7 @@ import stat
 import time
 from contextlib import suppress
 
-from memls.files.folders import resolved
+from memls.system.folders import resolved
 from memls.text import paths
 
 _SECOND = 1_000_000_000

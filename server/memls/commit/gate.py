@@ -3,11 +3,11 @@
 import os
 
 from memls.commit.files import location
-from memls.files.folders import resolved
 from memls.model.errors import Refusal
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite
 from memls.safety.secrets import find_secrets
 from memls.syntax.protected import alters_manual_notes
+from memls.system.folders import resolved
 from memls.text import paths
 from memls.text.lines import LineIndex
 

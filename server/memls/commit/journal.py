@@ -10,10 +10,10 @@ from typing import Any
 
 from memls.commit import files
 from memls.commit.actions import Action
-from memls.files.folders import resolved, state_folder
 from memls.model.errors import Refusal
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite, Step
 from memls.safety.secrets import find_secrets, mask_secrets
+from memls.system.folders import resolved, state_folder
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 

@@ -12,9 +12,9 @@ from memls.commit import files
 from memls.commit.actions import Action, simulate, stale
 from memls.commit.gate import check_plan
 from memls.commit.journal import Journal, inverse, new_journal, newest, remove_strays, unfinished
-from memls.files.folders import state_folder
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Plan
+from memls.system.folders import state_folder
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

@@ -3,10 +3,10 @@
 import os
 from contextlib import suppress
 
-from memls.files.folders import state_folder
 from memls.model.entry import digest
 from memls.store.repository import is_ignored
 from memls.store.store import Store
+from memls.system.folders import state_folder
 from memls.text import paths
 
 

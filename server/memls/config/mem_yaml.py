@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from memls.config.toml_file import folder_help, invalid, outside_message, syntax_help
-from memls.files.folders import located
 from memls.model.bases import BaseSpec, PathStyle, SchemaReference
 from memls.model.finding import Finding
 from memls.model.host import ALLOW_HELP
 from memls.syntax.document import Field
 from memls.syntax.frontmatter import duplicate_keys
 from memls.syntax.yaml_tree import YamlError, read_yaml
+from memls.system.folders import located
 from memls.text import paths
 from memls.text.lines import line_end
 

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from memls.files.folders import located, path_on_disk
 from memls.layouts import LAYOUTS
 from memls.model.finding import SEVERITIES, Finding, Severity
 from memls.model.host import ALLOW_HELP
 from memls.model.settings import Level, Limits
 from memls.rules.catalogue import RULES
+from memls.system.folders import located, path_on_disk
 from memls.text import paths
 from memls.text.lines import BOM, LineIndex, line_end
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from memls.files.folders import absolute, resolved
 from memls.model.host import Host, Unreadable, repository_of
+from memls.system.folders import absolute, resolved
 from memls.text import paths
 
 _MAX_SETTINGS_BYTES = 1024 * 1024

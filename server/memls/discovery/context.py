@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Literal, NamedTuple, get_args
 
-from memls.discovery.agents.agent import CodingAgent, Files
+from memls.agents.agent import CodingAgent, Files
 from memls.discovery.instructions import (
     Found,
     files_in,
@@ -16,14 +16,14 @@ from memls.discovery.instructions import (
     read_text,
 )
 from memls.discovery.stores import home_folder
-from memls.files.folders import resolved
-from memls.files.host import signature
 from memls.model.host import Host, folders_under
 from memls.safety.secrets import mask_secrets
 from memls.syntax.rule_files import globs_of, has_value, rule_field
+from memls.system.disk import signature
+from memls.system.folders import resolved
 from memls.text import paths
 from memls.text.globs import matches
-from memls.text.prose import some
+from memls.text.prose import list_first_few
 
 When = Literal["at start", "when it reads this", "on demand", "after approval", "never"]
 
@@ -110,7 +110,7 @@ class AgentContext:
             return Loaded(found.path, "rule", f"{owner} rule", when)
         if not globs:
             return Loaded(found.path, "rule", "a rule that is asked for by name or description", "on demand")
-        reason = f"a rule for {mask_secrets(some(globs))}"
+        reason = f"a rule for {mask_secrets(list_first_few(globs))}"
         if self._is_folder:
             return Loaded(found.path, "rule", reason, "on demand")
         is_matched = any(matches(glob, paths.relative(self._target, base)) for glob in globs)

@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from memls.discovery.agents import AGENTS
-from memls.discovery.agents.agent import CodingAgent, Files
-from memls.files.folders import absolute, resolved
+from memls.agents import AGENTS
+from memls.agents.agent import CodingAgent, Files
 from memls.model.host import Host, Unreadable
 from memls.model.instructions import ByteLimit, Imports, InstructionFile, Rules
 from memls.syntax.imports import FINDERS, ImportSyntax
 from memls.syntax.markdown import parse
+from memls.system.folders import absolute, resolved
 from memls.text import paths
 from memls.text.globs import matches
 from memls.text.patterns import regex

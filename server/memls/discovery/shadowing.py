@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import product
 
-from memls.discovery.agents import AGENTS
+from memls.agents import AGENTS
 from memls.discovery.context import AgentContext
-from memls.files.host import DiskHost
 from memls.model.instructions import Shadowed
+from memls.system.disk import DiskHost
 from memls.text import paths
 
 

@@ -13,10 +13,6 @@ from memls.config.schemas import resolve_base
 from memls.config.toml_file import Config, DeclaredStore, invalid, read_config
 from memls.discovery.auto_memory import auto_memory, claude_folder, is_in_claude_projects, project_of_memory
 from memls.discovery.instructions import ProjectInstructions
-from memls.files.boundary import allowed_file
-from memls.files.folders import config_folder, resolved
-from memls.files.folders import home_folder as home_folder
-from memls.files.host import DiskHost
 from memls.layouts import LAYOUTS
 from memls.layouts.agent import Agent
 from memls.layouts.base import Base
@@ -31,6 +27,10 @@ from memls.model.instructions import InstructionFile
 from memls.model.layout import Layout
 from memls.model.settings import Baseline, Limits, Settings
 from memls.rules.catalogue import RULES
+from memls.system.boundary import allowed_file
+from memls.system.disk import DiskHost
+from memls.system.folders import config_folder, resolved
+from memls.system.folders import home_folder as home_folder
 from memls.text import paths
 
 BASES_NAME = ".mem.yaml"

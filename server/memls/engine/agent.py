@@ -8,18 +8,17 @@ from typing import cast
 
 from memls.commit.journal import newest
 from memls.commit.transaction import locked
-from memls.engine.agent_workspace import AgentWorkspace, is_hidden_from_agents, refuse_to_show
 from memls.engine.api import Engine, Fetcher
-from memls.engine.ingesting import compiled_sources, fetch
-from memls.engine.outcome import describe
-from memls.engine.prepared import Prepared
-from memls.engine.preparing import Undo
+from memls.engine.commands.ingesting import compiled_sources, fetch
+from memls.engine.commands.outcome import describe
+from memls.engine.commands.prepared import Prepared
+from memls.engine.commands.preparing import Undo
+from memls.engine.commands.query import Query
+from memls.engine.commands.requests import signature_of
+from memls.engine.commands.safe_fixes import SafeFixes
 from memls.engine.queries.audit import Audit, Notices
 from memls.engine.queries.for_agents import MOST_TEXT, CheckForAgent
-from memls.engine.query import Query
-from memls.engine.requests import signature_of
-from memls.engine.safe_fixes import SafeFixes
-from memls.files.folders import located, resolved
+from memls.engine.workspace.agent_workspace import AgentWorkspace, is_hidden_from_agents, refuse_to_show
 from memls.ingest.addresses import PublicOnly
 from memls.ingest.sources import read_source
 from memls.model.answers import Outcome, Provenance
@@ -27,10 +26,11 @@ from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.remedy import Wording
 from memls.model.source import Source
-from memls.operations.command import Command
+from memls.operations.base.command import Command
 from memls.operations.consolidate import Consolidate
 from memls.operations.ingest import Ingest
 from memls.search.recall import provenance
+from memls.system.folders import located, resolved
 from memls.text import paths
 from memls.trust.withholding import sanitised, visible_text
 

@@ -5,23 +5,23 @@ from datetime import date
 from functools import partial
 from typing import Any
 
+from memls.checking.workers import Status
 from memls.discovery.stores import project_of
-from memls.engine.full_check import warm_up
-from memls.engine.ingesting import Progress, fetch
-from memls.engine.prepared import Prepared
-from memls.engine.preparing import Preparer, prepare_operation
-from memls.engine.query import Call, Query
-from memls.engine.requests import parse_request, signature_of
-from memls.engine.selection import stores_at
-from memls.engine.table import COMMANDS, commands_for
-from memls.engine.workers import Status
-from memls.engine.workspace import Workspace
+from memls.engine.check.full_check import warm_up
+from memls.engine.commands.ingesting import Progress, fetch
+from memls.engine.commands.prepared import Prepared
+from memls.engine.commands.preparing import Preparer, prepare_operation
+from memls.engine.commands.query import Call, Query
+from memls.engine.commands.requests import parse_request, signature_of
+from memls.engine.commands.table import COMMANDS, commands_for
+from memls.engine.workspace.selection import stores_at
+from memls.engine.workspace.workspace import Workspace
 from memls.ingest.sources import read_source
 from memls.model.arguments import Caller, Signature
 from memls.model.errors import Refusal
-from memls.operations.command import Command
+from memls.operations.base.command import Command
+from memls.operations.base.operation import Operation
 from memls.operations.ingest import Ingest
-from memls.operations.operation import Operation
 from memls.text import paths
 
 Fetcher = Callable[[Progress | None], Command]
@@ -72,7 +72,7 @@ class Engine:
         workspace.forget_expected()
         # An editor may have opened a folder below the project's stores.
         if not stores_at(workspace, folder):
-            workspace.reach(project_of(workspace.host, folder))
+            workspace.load_stores_at(project_of(workspace.host, folder))
         if folder not in workspace.working_folders:
             workspace.working_folders.append(folder)
             workspace.discover()

@@ -5,12 +5,12 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memls.files.boundary import Boundary
-from memls.files.folders import absolute, resolved
-from memls.git.commands import ignored
 from memls.model.errors import Refusal
+from memls.system.boundary import Boundary
+from memls.system.folders import absolute, resolved
+from memls.system.git.commands import ignored
 from memls.text import paths
-from memls.text.prose import counted, some
+from memls.text.prose import count_with_noun, list_first_few
 
 _DOCUMENTS = (".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".xhtml", ".pdf")
 
@@ -41,10 +41,10 @@ def documents_in(written: str, working_folder: str) -> Documents:
         else:
             left_out |= found
     if left_out:
-        listed = some([name for file, name in names.items() if file in left_out])
+        listed = list_first_few([name for file, name in names.items() if file in left_out])
         if len(left_out) == len(names):
             raise Refusal("not-found", f"git ignores all the documents in {written}: {listed}. Name those you mean.")
-        notes.append(f"Passed over {counted(len(left_out), 'file')} that git ignores: {listed}.")
+        notes.append(f"Passed over {count_with_noun(len(left_out), 'file')} that git ignores: {listed}.")
     return Documents([name for file, name in names.items() if file not in left_out], tuple(notes))
 
 

@@ -24,7 +24,7 @@ from memls.model.layout import heading_text
 from memls.model.source import Source
 from memls.text.lines import to_lf
 from memls.text.patterns import regex
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 
 _MEDIA = ("svg", "canvas", "video", "audio", "iframe", "object", "embed")
 _PLACEHOLDER = regex(r"javascript|redirect|loading", re.IGNORECASE)
@@ -73,13 +73,15 @@ def _read(page: BeautifulSoup, uri: str, base_url: str, notes: list[str]) -> Sou
     if around := _amounts((words, "word"), (images, "image")):
         notes.append(f"Left out {around} of {uri} as navigation or other matter around the article.")
     if hidden:
-        notes.append(f"Left out {counted(hidden, 'word')} that {uri} does not display.")
+        notes.append(f"Left out {count_with_noun(hidden, 'word')} that {uri} does not display.")
     media = [element.extract() for element in article.find_all(_MEDIA) if not element.find_parent(_MEDIA)]
     unfold_tables(page, article)
     converter = ArticleConverter(base_url)
     text = converter.markdown(article)
     if lost := len(media) + converter.lost_images:
-        notes.append(f"Left out {counted(lost, 'embedded image or video', 'embedded images or videos')} of {uri}.")
+        notes.append(
+            f"Left out {count_with_noun(lost, 'embedded image or video', 'embedded images or videos')} of {uri}."
+        )
     # Ingest writes the title itself, and would not know an escaped heading for the same one.
     heading = f"# {title}\n\n" if title and heading_text(title) == title else ""
     return Source(f"{heading}{text}\n", uri, title or None, author, published, notes=tuple(notes))
@@ -95,4 +97,4 @@ def _has_content(article: Tag) -> bool:
 
 
 def _amounts(*amounts: tuple[int, str]) -> str:
-    return " and ".join(counted(number, noun) for number, noun in amounts if number > 0)
+    return " and ".join(count_with_noun(number, noun) for number, noun in amounts if number > 0)

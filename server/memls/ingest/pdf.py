@@ -8,7 +8,7 @@ from typing import Any
 from memls.ingest.pdf_layout import Line, Piece, as_markdown, lines_of, without_margins
 from memls.model.errors import Refusal
 from memls.model.source import Source
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 
 MAX_PAGES = 2000
 
@@ -36,7 +36,9 @@ def read_pdf(data: bytes, uri: str) -> Source:
         (pages.count([]), "{} without text", "page"),
         (sum(map(len, pages)) - sum(map(len, kept)), "{} of running heads and page numbers", "line"),
     )
-    notes = tuple(f"Left out {what.format(counted(count, noun))} of {uri}." for count, what, noun in losses if count)
+    notes = tuple(
+        f"Left out {what.format(count_with_noun(count, noun))} of {uri}." for count, what, noun in losses if count
+    )
     text = as_markdown(kept).replace("\0", "").encode(errors="replace").decode()
     return Source(text + "\n", uri, str(title) if title else None, str(author) if author else None, notes=notes)
 

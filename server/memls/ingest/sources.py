@@ -10,15 +10,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
-from memls.files.folders import absolute
 from memls.ingest.decoding import decode
 from memls.ingest.pdf import read_pdf
 from memls.model.errors import Refusal
 from memls.model.source import Source
 from memls.syntax.markdown import parse
+from memls.system.folders import absolute
 from memls.text import paths
 from memls.text.patterns import regex
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 
 if TYPE_CHECKING:
     from httpx import BaseTransport
@@ -125,7 +125,8 @@ def _with_note_on_images(source: Source) -> Source:
     if not (images := {link.target for link in embeds if link.target and not _ABSOLUTE.match(link.target)}):
         return source
     note = (
-        f"{source.uri} shows {counted(len(images), 'image')} by a relative path, which will lead nowhere from the "
+        f"{source.uri} shows {count_with_noun(len(images), 'image')} by a relative path, "
+        "which will lead nowhere from the "
         "kept copy. Images are not copied."
     )
     return replace(source, notes=(*source.notes, note))

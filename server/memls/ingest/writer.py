@@ -13,13 +13,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, NamedTuple
 
-from memls.files.folders import home_folder, resolved
 from memls.ingest.writer_agents import Launch, launch_for
 from memls.safety.secrets import mask_secrets
+from memls.system.folders import home_folder, resolved
 from memls.text import paths
 from memls.text.lines import to_lf
 from memls.text.patterns import regex
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 
 MAX_OUTPUT = 256 * 1024
 
@@ -82,7 +82,7 @@ class Writer(NamedTuple):
                 if process.returncode is not None:
                     return process.returncode
                 if time.monotonic() > deadline:
-                    raise WriterFailed(f"it gave no answer within {counted(self.timeout, 'second')}")
+                    raise WriterFailed(f"it gave no answer within {count_with_noun(self.timeout, 'second')}")
         finally:
             if process.returncode is None:
                 _stop(process)

@@ -8,15 +8,15 @@ from memls.ingest.writer import Writer, WriterFailed
 from memls.model.audit import AuditItem, Proposal
 from memls.model.errors import Refusal
 from memls.model.source import Prose
-from memls.operations.operation import refuse_unsafe
-from memls.operations.prose import without_links
+from memls.operations.base.operation import refuse_unsafe
+from memls.operations.wiki.prose import without_links
 from memls.safety.markers import find_markers, orders_reader
 from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.links import markdown_link
 from memls.text.patterns import regex
-from memls.text.prose import counted, one_line, shorten
+from memls.text.prose import count_with_noun, one_line, shorten
 from memls.trust.withholding import visible_text
 
 _MOST_SOURCE = 24_000
@@ -153,7 +153,9 @@ def ask_for_article(writer: Writer, job: Job) -> Prose | None:
     if text and parts > 1:
         remark += f", from the source's {parts} parts"
     if too_long:
-        remark += f". The writer was not given {counted(too_long, 'page')} of more than {_MOST_SOURCE:,} characters"
+        remark += (
+            f". The writer was not given {count_with_noun(too_long, 'page')} of more than {_MOST_SOURCE:,} characters"
+        )
     return Prose(text, remark, revisions)
 
 

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memls.changes.completion import derivable, fill_in
 from memls.changes.content import log_event, set_fields
 from memls.changes.draft import Draft
+from memls.changes.fields.derived import derivable, fill_in
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
-from memls.operations.operation import Operation
-from memls.operations.prompts import Answers, AskStore, Prompt
+from memls.operations.base.operation import Operation
+from memls.operations.base.prompts import Answers, AskStore, Prompt
 from memls.store.empty_notes import is_empty
-from memls.store.rows import listed_paths
+from memls.store.index.rows import listed_paths
 from memls.syntax.fields import Value
 from memls.text import paths
 from memls.text.links import source_link
-from memls.text.prose import counted, some
+from memls.text.prose import count_with_noun, list_first_few
 from memls.trust.cascade import finish
 from memls.trust.lineage import SOURCE_DIGESTS, cited
 
@@ -53,15 +53,17 @@ class Adopt(Operation):
             except Refusal:
                 skipped.append(store.display(entry.path))
         if skipped:
-            draft.note(f"Left alone, because they or their frontmatter cannot be read: {some(skipped, 10)}.")
+            draft.note(f"Left alone, because they or their frontmatter cannot be read: {list_first_few(skipped, 10)}.")
         if changed:
             log_event(
                 draft,
                 Event(
-                    "adopt", f"fields added to {counted(changed, 'file')}", audit={"op": "write", "updated": changed}
+                    "adopt",
+                    f"fields added to {count_with_noun(changed, 'file')}",
+                    audit={"op": "write", "updated": changed},
                 ),
             )
-        return finish(draft, f"Add missing fields to {counted(changed, 'file')}", result={"changed": changed})
+        return finish(draft, f"Add missing fields to {count_with_noun(changed, 'file')}", result={"changed": changed})
 
 
 def _adopt(draft: Draft, entry: Entry, raws: list[str]) -> bool:

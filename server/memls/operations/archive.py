@@ -10,9 +10,9 @@ from memls.model.arguments import EVERYONE
 from memls.model.entry import Entry
 from memls.model.plan import Plan
 from memls.model.records import Event
-from memls.operations.arguments import EntryName, MoreEntries, Reason
-from memls.operations.operation import BatchOperation, CodeAction, live_entry, refuse_unsafe
-from memls.operations.prompts import REASON, Answers, AskEntry, Prompt, has_any, is_live
+from memls.operations.base.arguments import EntryName, MoreEntries, Reason
+from memls.operations.base.operation import BatchOperation, CodeAction, live_entry, refuse_unsafe
+from memls.operations.base.prompts import REASON, Answers, AskEntry, Prompt, has_any, is_live
 from memls.store.store import Store
 from memls.trust.cascade import finish
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from memls.changes.citing import uses_wikilinks
 from memls.changes.content import log_event, logged_page
 from memls.changes.draft import Draft
 from memls.changes.entry_paths import free_entry_path
-from memls.changes.field_habits import Said, purpose_of
-from memls.changes.filing import topic_for_answer
-from memls.changes.index import ensure_listed
+from memls.changes.index.listing import ensure_listed
+from memls.changes.index.row_moving import date_rows
 from memls.changes.links import spell_name
-from memls.changes.neighbours import form_in, name_like
-from memls.changes.page_form import change_fields, create_page, given_fields, note_left_out
-from memls.changes.row_moving import date_rows
+from memls.changes.wiki.citing import uses_wikilinks
+from memls.changes.wiki.field_habits import Said, purpose_of
+from memls.changes.wiki.filing import topic_for_answer
+from memls.changes.wiki.form import form_in, name_like
+from memls.changes.wiki.new_page import change_fields, create_page, given_fields, note_left_out
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
@@ -22,11 +22,9 @@ from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.model.results import OpenField, Result
-from memls.operations.arguments import Fields, Title, Topic
-from memls.operations.drafts import opening_sentence
-from memls.operations.operation import Operation, refuse_unsafe
-from memls.operations.placement import existing_topic
-from memls.operations.prompts import (
+from memls.operations.base.arguments import Fields, Title, Topic
+from memls.operations.base.operation import Operation, refuse_unsafe
+from memls.operations.base.prompts import (
     TOPIC,
     Answers,
     AskFields,
@@ -37,9 +35,11 @@ from memls.operations.prompts import (
     Prompt,
     TakeFromEditor,
 )
-from memls.operations.prose import supplied_prose
+from memls.operations.notes.placement import existing_topic
+from memls.operations.wiki.drafts import opening_sentence
+from memls.operations.wiki.prose import supplied_prose
 from memls.store.entries import read_entry
-from memls.store.resolve import resolved_links
+from memls.store.links.resolve import resolved_links
 from memls.syntax.fields import render_header
 from memls.text import paths
 from memls.text.links import encode_path, source_link

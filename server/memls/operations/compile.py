@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
-from memls.changes.citing import pages_citing, safe_title
 from memls.changes.content import log_event, logged_page, logged_path
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed
-from memls.changes.page_form import given_fields, note_left_out
-from memls.changes.row_moving import date_rows
+from memls.changes.index.listing import ensure_listed
+from memls.changes.index.row_moving import date_rows
+from memls.changes.wiki.citing import pages_citing, safe_title
+from memls.changes.wiki.new_page import given_fields, note_left_out
+from memls.compare.closest import closest
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -18,19 +19,9 @@ from memls.model.records import Event
 from memls.model.remedy import RELEASE, Remedy
 from memls.model.results import CompiledSource, OpenField, Result
 from memls.model.source import Prose
-from memls.operations.arguments import Body, Fields, Into, NoWriter, Replace, Revise, Revisions, Title, Topic
-from memls.operations.articles import (
-    Wishes,
-    create_article,
-    draft_of,
-    is_only_a_draft,
-    is_spare_draft,
-    remove_draft,
-    work_into,
-)
-from memls.operations.operation import Operation, refuse_unsafe, require_trust
-from memls.operations.placement import existing_topic
-from memls.operations.prompts import (
+from memls.operations.base.arguments import Body, Fields, Into, NoWriter, Replace, Revise, Revisions, Title, Topic
+from memls.operations.base.operation import Operation, refuse_unsafe, require_trust
+from memls.operations.base.prompts import (
     Answers,
     AskEntry,
     AskFields,
@@ -42,13 +33,22 @@ from memls.operations.prompts import (
     is_usable,
     is_usable_source,
 )
-from memls.operations.prose import checked_writer_prose, split_title
-from memls.operations.related_pages import revisions
+from memls.operations.notes.placement import existing_topic
+from memls.operations.wiki.articles import (
+    Wishes,
+    create_article,
+    draft_of,
+    is_only_a_draft,
+    is_spare_draft,
+    remove_draft,
+    work_into,
+)
+from memls.operations.wiki.prose import checked_writer_prose, split_title
+from memls.operations.wiki.related_pages import revisions
 from memls.safety.markers import WEAK_PHRASES
-from memls.store.closest import closest
 from memls.store.entries import has_changed
 from memls.store.store import Store
-from memls.text.prose import loose, some
+from memls.text.prose import list_first_few, loose
 from memls.trust.cascade import finish, marker_phrases, quarantine
 
 
@@ -211,7 +211,7 @@ def compile_source(draft: Draft, raw: str, wishes: Wishes = Wishes()) -> Compile
 def _point_to(draft: Draft, raw: str, related: tuple[str, ...]) -> None:
     if names := [draft.original.display(path) for path in related]:
         remedy = Remedy("add it there", argument="into", command="compile")
-        draft.note(f"{draft.original.display(raw)} probably also touches {some(names)}.", remedy)
+        draft.note(f"{draft.original.display(raw)} probably also touches {list_first_few(names)}.", remedy)
 
 
 def compile_version(draft: Draft, raw: str, older: list[str], wishes: Wishes) -> Compiled:

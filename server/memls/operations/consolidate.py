@@ -11,13 +11,13 @@ from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.model.results import Item, Result, StoreSize
-from memls.operations import tidying
-from memls.operations.arguments import Skip
-from memls.operations.checklist import Checklist
-from memls.operations.operation import Operation
-from memls.operations.prompts import Answers, AskStore, Choose, Option, Prompt
+from memls.operations.base.arguments import Skip
+from memls.operations.base.checklist import Checklist
+from memls.operations.base.operation import Operation
+from memls.operations.base.prompts import Answers, AskStore, Choose, Option, Prompt
+from memls.operations.notes import tidying
 from memls.store.store import Store
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 from memls.trust.cascade import finish
 
 _MEASURES: dict[Literal["live", "retired", "index_lines"], str] = {
@@ -64,7 +64,7 @@ class Consolidate(Operation):
 
         items = list(checklist.items.values())
         done = [item for item in items if not item["skipped"]]
-        changes = counted(len(done), "change")
+        changes = count_with_noun(len(done), "change")
         before, after = _size(draft.original), _size(draft.store)
         if draft.steps():
             log_event(draft, Event("consolidate", changes, audit=_audit(done)))

@@ -7,7 +7,7 @@ from typing import Annotated
 from memls.changes.content import log_event, logged_path
 from memls.changes.draft import Draft
 from memls.changes.erasing import blank_rows, detach_links, redact
-from memls.changes.index import relist_dropped, unlist
+from memls.changes.index.listing import relist_dropped, unlist
 from memls.changes.links import links_to
 from memls.checking.fixing import replay
 from memls.model.arguments import Argument
@@ -18,8 +18,10 @@ from memls.model.records import Event
 from memls.model.remedy import Remedy
 from memls.model.results import Result
 from memls.operations.archive import archive
-from memls.operations.arguments import EntryName, MoreEntries, Reason
-from memls.operations.erased_copies import (
+from memls.operations.base.arguments import EntryName, MoreEntries, Reason
+from memls.operations.base.operation import BatchOperation
+from memls.operations.base.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_any, is_live
+from memls.operations.notes.erased_copies import (
     note_promotion,
     promoted_copy,
     remove_from_history,
@@ -28,10 +30,8 @@ from memls.operations.erased_copies import (
     remove_from_verdicts,
     report_remaining_copies,
 )
-from memls.operations.operation import BatchOperation
-from memls.operations.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_any, is_live
 from memls.safety.secrets import mask_secrets
-from memls.store.resolve import resolved_links
+from memls.store.links.resolve import resolved_links
 from memls.store.store import Store
 from memls.syntax.protected import manual_notes
 from memls.text import paths

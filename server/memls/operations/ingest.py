@@ -7,17 +7,18 @@ from typing import Annotated
 
 from memls.changes.content import log_event, paragraph_at, scaffold, set_fields, sibling_of, writable_end
 from memls.changes.draft import Draft
-from memls.changes.field_habits import as_text
-from memls.changes.filing import raw_folder
-from memls.changes.index import ensure_listed
-from memls.changes.page_form import given_fields
+from memls.changes.index.listing import ensure_listed
+from memls.changes.wiki.field_habits import as_text
+from memls.changes.wiki.filing import raw_folder
+from memls.changes.wiki.new_page import given_fields
+from memls.compare.closest import closest
 from memls.model.arguments import EVERYONE, PEOPLE, Argument, ForAgents
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.model.source import Prose, Source
-from memls.operations.arguments import (
+from memls.operations.base.arguments import (
     Body,
     Fields,
     Into,
@@ -29,22 +30,8 @@ from memls.operations.arguments import (
     Title,
     Topic,
 )
-from memls.operations.articles import Wishes
-from memls.operations.compile import (
-    Compiled,
-    compile_version,
-    keep_uncompiled,
-    outcome,
-    quarantine_if_suspect,
-    refuse_changed,
-    require_prose,
-    revise_pages,
-)
-from memls.operations.drafts import draft_in, draft_prose, opening_sentence
-from memls.operations.nodes import choose_node, create_from_template
-from memls.operations.operation import Operation, live_entry, refuse_unsafe
-from memls.operations.placement import existing_topic, keep_verbatim, place
-from memls.operations.prompts import (
+from memls.operations.base.operation import Operation, live_entry, refuse_unsafe
+from memls.operations.base.prompts import (
     NODE,
     TOPIC,
     Answers,
@@ -57,8 +44,22 @@ from memls.operations.prompts import (
     TakeFromEditor,
     has_any,
 )
-from memls.operations.prose import checked_writer_prose, split_title, supplied_prose
-from memls.operations.raw_sources import (
+from memls.operations.compile import (
+    Compiled,
+    compile_version,
+    keep_uncompiled,
+    outcome,
+    quarantine_if_suspect,
+    refuse_changed,
+    require_prose,
+    revise_pages,
+)
+from memls.operations.notes.nodes import choose_node, create_from_template
+from memls.operations.notes.placement import existing_topic, keep_verbatim, place
+from memls.operations.wiki.articles import Wishes
+from memls.operations.wiki.drafts import draft_in, draft_prose, opening_sentence
+from memls.operations.wiki.prose import checked_writer_prose, split_title, supplied_prose
+from memls.operations.wiki.raw_sources import (
     awaits_revision,
     flag_outdated,
     is_own_page,
@@ -67,12 +68,11 @@ from memls.operations.raw_sources import (
     stored_file,
     stored_text,
 )
-from memls.operations.related_pages import revisions
+from memls.operations.wiki.related_pages import revisions
 from memls.rules.suspicious_instruction import warning_about
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
 from memls.safety.secrets import find_secrets
-from memls.store.closest import closest
 from memls.store.store import Store
 from memls.syntax.frontmatter import read_frontmatter
 from memls.text import paths
@@ -80,7 +80,7 @@ from memls.text.dates import read_date
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import LineIndex, to_lf
 from memls.text.links import markdown_link
-from memls.text.prose import counted, one_line, shorten, some, without_controls
+from memls.text.prose import count_with_noun, list_first_few, one_line, shorten, without_controls
 from memls.trust.cascade import finish
 
 _TITLE_LENGTH = 200
@@ -180,7 +180,7 @@ class Ingest(Operation):
         for kept in (each.source for each in done if not each.quarantined and draft.exists(each.source)):
             if warning := warning_about(draft.store, draft.entry(kept)):
                 draft.note(f"{draft.original.display(kept)} is suspicious. {warning}")
-        what = draft.original.display(done[0].source) if len(done) == 1 else counted(len(done), "source")
+        what = draft.original.display(done[0].source) if len(done) == 1 else count_with_noun(len(done), "source")
         return finish(draft, f"Ingest {what}", done[-1].article or done[-1].source, outcome(done))
 
     def _cleaned(self, draft: Draft, source: Source) -> Source:
@@ -205,7 +205,7 @@ class Ingest(Operation):
             line = LineIndex(source.text).line(secrets[0].start) + 1
             cause = f"Line {line} of {source.uri} holds what looks like a secret ({secrets[0].category})"
             raise Refusal("secret", f"{cause}.", Remedy("redact it and go on", argument="redact", is_switch=True))
-        draft.note(f"Redacted {counted(len(secrets), 'secret')} from {source.uri}.")
+        draft.note(f"Redacted {count_with_noun(len(secrets), 'secret')} from {source.uri}.")
         return apply_edits(source.text, (Edit(start, end, "[REDACTED]") for start, end, _ in secrets))
 
     def _check_arguments(self) -> None:
@@ -240,7 +240,7 @@ class Ingest(Operation):
             # Two passages that were pasted or saved from one address are no versions of each other.
             older = other_versions(draft.store, draft.entry(raw), bool(given.file) or given.text == self.text)
         if older:
-            draft.note(f"{name(raw)} is a new version of {some([name(path) for path in older])}.")
+            draft.note(f"{name(raw)} is a new version of {list_first_few([name(path) for path in older])}.")
         if quarantine_if_suspect(draft, raw):
             return Compiled(raw, quarantined=True)
         done = keep_uncompiled(draft, raw) if self.raw_only else self._compile(draft, raw, older, given, topic)
@@ -323,7 +323,7 @@ def _without_hidden_text(draft: Draft, uri: str, text: str) -> str:
     """Remove hidden characters, unless the text has an injection marker, in which case they are evidence."""
     if not (hidden := find_hidden(text)) or find_markers(text):
         return text
-    draft.note(f"Removed {counted(len(hidden), 'run')} of hidden characters from {uri}.")
+    draft.note(f"Removed {count_with_noun(len(hidden), 'run')} of hidden characters from {uri}.")
     return apply_edits(text, (Edit(start, end, "") for start, end, _ in hidden))
 
 

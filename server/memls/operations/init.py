@@ -13,8 +13,8 @@ from memls.model.errors import Refusal
 from memls.model.layout import appended
 from memls.model.plan import Plan
 from memls.model.remedy import Remedy
-from memls.operations.operation import Operation
-from memls.operations.prompts import Answers, AskPath, AskText, Choose, Option, Prompt
+from memls.operations.base.operation import Operation
+from memls.operations.base.prompts import Answers, AskPath, AskText, Choose, Option, Prompt
 from memls.syntax.document import Field
 from memls.syntax.fields import extend_list, quoted, yaml_value
 from memls.syntax.markdown import parse

@@ -11,8 +11,8 @@ from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
-from memls.operations.operation import Operation, live_entry, refuse_unsafe
-from memls.operations.prompts import Answers, AskEntry, Prompt, is_usable
+from memls.operations.base.operation import Operation, live_entry, refuse_unsafe
+from memls.operations.base.prompts import Answers, AskEntry, Prompt, is_usable
 from memls.trust.cascade import finish
 
 

@@ -6,21 +6,21 @@ from typing import Annotated
 
 from memls.changes.content import in_manual_notes, log_event, logged_path
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed
+from memls.changes.index.listing import ensure_listed
+from memls.changes.index.row_moving import follow_folder
 from memls.changes.links import editable_links
 from memls.changes.moving import move_files
 from memls.changes.renaming import rename_identity
-from memls.changes.row_moving import follow_folder
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.host import Host
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.model.remedy import Remedy
-from memls.operations.operation import Operation
-from memls.operations.prompts import Answers, AskEntry, AskPath, Prompt, is_any
-from memls.store.linkers import possible_linkers
-from memls.store.rows import listed_paths
+from memls.operations.base.operation import Operation
+from memls.operations.base.prompts import Answers, AskEntry, AskPath, Prompt, is_any
+from memls.store.index.rows import listed_paths
+from memls.store.links.linkers import possible_linkers
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import portability_problem

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from memls.changes.content import in_manual_notes, log_event, paragraph_at, sibling_of, writable_end
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed, row_summaries, set_row_summary
+from memls.changes.index.listing import ensure_listed, row_summaries, set_row_summary
+from memls.changes.index.row_style import gist
 from memls.changes.links import retarget, unlink
-from memls.changes.row_style import gist
 from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -19,14 +19,14 @@ from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.operations.archive import archive
-from memls.operations.arguments import AllowPersonal, EntryName
-from memls.operations.operation import Operation, live_entry
-from memls.operations.placement import place
-from memls.operations.privacy import check_privacy
-from memls.operations.prompts import Answers, AskEntry, AskOtherStore, Prompt, is_usable
-from memls.operations.revise import says, statements
-from memls.operations.shaping import paragraphs
-from memls.store.resolve import resolved_links
+from memls.operations.base.arguments import AllowPersonal, EntryName
+from memls.operations.base.operation import Operation, live_entry
+from memls.operations.base.prompts import Answers, AskEntry, AskOtherStore, Prompt, is_usable
+from memls.operations.notes.placement import place
+from memls.operations.notes.privacy import check_privacy
+from memls.operations.notes.revise import says, statements
+from memls.operations.notes.shaping import paragraphs
+from memls.store.links.resolve import resolved_links
 from memls.store.store import Store
 from memls.syntax.markdown import parse
 from memls.syntax.protected import manual_notes

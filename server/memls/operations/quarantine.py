@@ -7,9 +7,9 @@ from memls.changes.draft import Draft
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
-from memls.operations.arguments import EntryName, Reason
-from memls.operations.operation import CodeAction, Operation, refuse_unsafe, require_trust
-from memls.operations.prompts import REASON, Answers, AskEntry, Prompt, is_usable, is_usable_source
+from memls.operations.base.arguments import EntryName, Reason
+from memls.operations.base.operation import CodeAction, Operation, refuse_unsafe, require_trust
+from memls.operations.base.prompts import REASON, Answers, AskEntry, Prompt, is_usable, is_usable_source
 from memls.store.store import Store
 from memls.trust.cascade import finish, quarantine
 

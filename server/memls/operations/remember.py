@@ -9,8 +9,10 @@ from typing import Annotated, Literal
 
 from memls.changes.content import log_event, logged_path, paragraph_at, scaffold, writable_end
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed, set_row_summary
-from memls.changes.page_form import create_entry
+from memls.changes.index.listing import ensure_listed, set_row_summary
+from memls.changes.wiki.new_page import create_entry
+from memls.compare.closest import Match, closest, live_texts
+from memls.compare.similarity import terms, wording
 from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.bases import BaseSpec
 from memls.model.entry import Entry
@@ -20,14 +22,9 @@ from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.model.results import Result
-from memls.operations.arguments import AllowPersonal, Body, Origin, SchemaNode, Title, Topic
-from memls.operations.naming import title_for
-from memls.operations.nodes import choose_node, create_from_template, routing_result
-from memls.operations.operation import Operation, live_entry
-from memls.operations.opposing import opposing_notes
-from memls.operations.placement import existing_topic, keep_verbatim, place
-from memls.operations.privacy import check_privacy
-from memls.operations.prompts import (
+from memls.operations.base.arguments import AllowPersonal, Body, Origin, SchemaNode, Title, Topic
+from memls.operations.base.operation import Operation, live_entry
+from memls.operations.base.prompts import (
     NODE,
     TOPIC,
     Answers,
@@ -41,12 +38,15 @@ from memls.operations.prompts import (
     has_any,
     is_usable,
 )
-from memls.operations.prose import supplied_prose
-from memls.operations.revise import Revision, revise, says, sentences_to_choose_from
-from memls.operations.shaping import has_lines, labelled, paragraphs, points, shaped, stated, summary_for
+from memls.operations.notes.naming import title_for
+from memls.operations.notes.nodes import choose_node, create_from_template, routing_result
+from memls.operations.notes.opposing import opposing_notes
+from memls.operations.notes.placement import existing_topic, keep_verbatim, place
+from memls.operations.notes.privacy import check_privacy
+from memls.operations.notes.revise import Revision, revise, says, sentences_to_choose_from
+from memls.operations.notes.shaping import has_lines, labelled, paragraphs, points, shaped, stated, summary_for
 from memls.operations.supersede import supersede
-from memls.store.closest import Match, closest, live_texts
-from memls.store.similarity import terms, wording
+from memls.operations.wiki.prose import supplied_prose
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link

@@ -6,19 +6,19 @@ from typing import Annotated
 
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
-from memls.changes.index import ensure_listed, refresh_dates
+from memls.changes.index.listing import ensure_listed, refresh_dates
 from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.model.remedy import Remedy
-from memls.operations.arguments import EntryName, MoreEntries
+from memls.operations.base.arguments import EntryName, MoreEntries
+from memls.operations.base.operation import BatchOperation, CodeAction, live_entry, refuse_unsafe
+from memls.operations.base.prompts import Answers, AskEntry, Choose, Option, Prompt, has_any
 from memls.operations.compile import compile_source
-from memls.operations.operation import BatchOperation, CodeAction, live_entry, refuse_unsafe
-from memls.operations.prompts import Answers, AskEntry, Choose, Option, Prompt, has_any
 from memls.store.entries import has_changed
-from memls.store.resolve import sources_of
+from memls.store.links.resolve import sources_of
 from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.text.prose import literal, one_line

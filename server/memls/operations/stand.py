@@ -9,9 +9,9 @@ from memls.changes.draft import Draft
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
-from memls.operations.arguments import EntryName
-from memls.operations.operation import Operation
-from memls.operations.prompts import Answers, AskEntry, Prompt, is_usable
+from memls.operations.base.arguments import EntryName
+from memls.operations.base.operation import Operation
+from memls.operations.base.prompts import Answers, AskEntry, Prompt, is_usable
 from memls.store.store import Store
 
 _KINDS_OF_ONE_NOTE = ("outdated-description", "passed-plan", "changed-code")

@@ -8,10 +8,11 @@ from typing import Annotated
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.entry_paths import free_entry_path
-from memls.changes.index import set_row_summary, transfer_rows
+from memls.changes.index.listing import set_row_summary, transfer_rows
+from memls.changes.index.row_update import rewrite_rows
 from memls.changes.links import ResolvedLink
 from memls.changes.retiring import retire
-from memls.changes.row_update import rewrite_rows
+from memls.compare.similarity import wording
 from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -20,17 +21,16 @@ from memls.model.plan import Plan
 from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.model.results import Result
-from memls.operations.arguments import AllowPersonal, EntryName, Origin, Reason, Skip
-from memls.operations.checklist import Checklist
-from memls.operations.naming import title_for
-from memls.operations.operation import CodeAction, Operation, live_entry, refuse_unsafe
-from memls.operations.privacy import check_privacy
-from memls.operations.prompts import REASON, Answers, AskEntry, AskText, Option, Prompt, has_any, is_usable
-from memls.operations.revise import statements
-from memls.operations.shaping import paragraphs, points, shaped, summary_for, typed_block
+from memls.operations.base.arguments import AllowPersonal, EntryName, Origin, Reason, Skip
+from memls.operations.base.checklist import Checklist
+from memls.operations.base.operation import CodeAction, Operation, live_entry, refuse_unsafe
+from memls.operations.base.prompts import REASON, Answers, AskEntry, AskText, Option, Prompt, has_any, is_usable
+from memls.operations.notes.naming import title_for
+from memls.operations.notes.privacy import check_privacy
+from memls.operations.notes.revise import statements
+from memls.operations.notes.shaping import paragraphs, points, shaped, summary_for, typed_block
 from memls.safety.secrets import mask_secrets
-from memls.store.resolve import successor_of
-from memls.store.similarity import wording
+from memls.store.links.resolve import successor_of
 from memls.store.store import Store
 from memls.syntax.fields import Value
 from memls.syntax.protected import manual_notes

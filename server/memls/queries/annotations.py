@@ -7,10 +7,10 @@ from memls.checking.checker import Checker
 from memls.model.entry import Entry
 from memls.queries.references import backlinks
 from memls.rules.rule import LINKING_ROLES
-from memls.store.budget import usage
-from memls.store.resolve import resolve, sources_of
+from memls.store.index.budget import usage
+from memls.store.links.resolve import resolve, sources_of
 from memls.store.store import Store
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 from memls.trust.lineage import trust_of
 
 
@@ -31,10 +31,12 @@ def lenses(checkers: list[Checker], store: Store, entry: Entry) -> Iterator[Anno
         return
     start = entry.span().start
     count = sum(found.entry.path != entry.path for found in backlinks(checkers, entry.path))
-    yield Annotation(start, counted(count, "backlink"), shows_references=True)
+    yield Annotation(start, count_with_noun(count, "backlink"), shows_references=True)
     if entry.facts.trust:
         states = [trust_of(store, path) for _, path in sources_of(store, entry)]
-        sources = f" · {states.count('verified')} of {counted(len(states), 'source')} verified" if states else ""
+        sources = (
+            f" · {states.count('verified')} of {count_with_noun(len(states), 'source')} verified" if states else ""
+        )
         yield Annotation(start, entry.facts.trust + sources)
 
 

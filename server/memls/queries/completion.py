@@ -9,17 +9,17 @@ from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from memls.changes.field_choices import choices_for
+from memls.changes.fields.choices import choices_for
+from memls.changes.fields.skeleton import Blank, as_plain_text, skeleton_for
 from memls.changes.links import spell_name
-from memls.changes.neighbours import nearby_notes
-from memls.changes.skeleton import Blank, as_plain_text, skeleton_for
+from memls.changes.wiki.form import nearby_notes
 from memls.model.entry import RETIRED_STATES, Entry
 from memls.queries.snippets import snippet
 from memls.safety.secrets import mask_secrets
 from memls.store.entries import read_entry
-from memls.store.names import resolve_name
-from memls.store.resolution import Resolution
-from memls.store.resolve import resolve
+from memls.store.links.names import resolve_name
+from memls.store.links.resolution import Resolution
+from memls.store.links.resolve import resolve
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.syntax.fields import yaml_value

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from memls.model.entry import Entry
 from memls.safety.secrets import mask_secrets
-from memls.store.resolve import resolve
-from memls.store.rows import rows_of
+from memls.store.index.rows import rows_of
+from memls.store.links.resolve import resolve
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.patterns import regex

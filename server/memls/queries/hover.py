@@ -6,11 +6,11 @@ from datetime import date
 from memls.model.entry import Entry
 from memls.queries.references import link_at
 from memls.safety.secrets import mask_secrets
-from memls.store.resolve import anchor_span, resolve, sources_of, successor_of
+from memls.store.links.resolve import anchor_span, resolve, sources_of, successor_of
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span
-from memls.text.prose import counted, literal, literal_block, plain, shorten
+from memls.text.prose import count_with_noun, literal, literal_block, plain, shorten
 from memls.trust.lineage import REVIEWED, is_withheld, trust_of
 
 Linker = Callable[[str], str]
@@ -36,7 +36,9 @@ def age(updated: date | None, today: date) -> str:
     if updated is None:
         return ""
     days = (today - updated).days
-    return f"updated {updated}" + (" (today)" if days == 0 else f" ({counted(days, 'day')} ago)" if days > 0 else "")
+    return f"updated {updated}" + (
+        " (today)" if days == 0 else f" ({count_with_noun(days, 'day')} ago)" if days > 0 else ""
+    )
 
 
 def _text(words: str) -> str:
@@ -92,9 +94,8 @@ def _reason(store: Store, entry: Entry, trust: str, sources: list[str]) -> str:
     weaker = [path for path in sources if trust_of(store, path) != "verified" and store.layout.has_trust]
     if trust == "unverified":
         if weaker:
-            return (
-                f"it cannot be verified before {counted(len(weaker), 'source')} below {'are' if weaker[1:] else 'is'}"
-            )
+            verb = "are" if weaker[1:] else "is"
+            return f"it cannot be verified before {count_with_noun(len(weaker), 'source')} below {verb}"
         return "no person has reviewed it"
     checks = entry.fields["verified"].items if "verified" in entry.fields else ()
     reviewers = [

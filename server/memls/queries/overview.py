@@ -2,7 +2,7 @@
 
 from memls.model.answers import IndexSize
 from memls.safety.secrets import mask_secrets
-from memls.store.budget import usage
+from memls.store.index.budget import usage
 from memls.store.store import Store
 from memls.text.edits import apply_edits
 from memls.text.lines import BOM

@@ -8,8 +8,8 @@ from memls.checking.checker import Checker
 from memls.model.entry import Entry
 from memls.model.host import Unreadable
 from memls.rules.rule import LINKING_ROLES
-from memls.store.resolution import Resolution
-from memls.store.resolve import anchor_span, resolve
+from memls.store.links.resolution import Resolution
+from memls.store.links.resolve import anchor_span, resolve
 from memls.store.store import Store
 from memls.syntax.document import Heading, Link
 from memls.text import paths

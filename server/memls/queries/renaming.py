@@ -10,10 +10,10 @@ from memls.changes.renaming import rename_heading, rename_identity
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
+from memls.operations.base.operation import refuse_unsafe
 from memls.operations.move import move
-from memls.operations.operation import refuse_unsafe
 from memls.queries.references import heading_at, link_at
-from memls.store.resolve import anchor_span, resolve
+from memls.store.links.resolve import anchor_span, resolve
 from memls.store.store import Store
 from memls.syntax.document import Heading
 from memls.text import paths

@@ -2,7 +2,7 @@
 
 import re
 
-from memls.changes.skeleton import Blank, Skeleton
+from memls.changes.fields.skeleton import Blank, Skeleton
 
 
 def snippet(skeleton: Skeleton) -> str:

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
-from memls.rules.repairs import pointing_at
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
-from memls.text.prose import some
+from memls.rules.support.repairs import pointing_at
+from memls.text.prose import list_first_few
 
 
 class AmbiguousLink(Rule):
@@ -24,7 +24,7 @@ class AmbiguousLink(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         for link, resolution in context.links:
             if len(resolution.targets) > 1:
-                names = some([f"`{context.store.display(path)}`" for path in resolution.targets])
+                names = list_first_few([f"`{context.store.display(path)}`" for path in resolution.targets])
                 message = f"`{as_written(context, link)}` could mean {names}"
                 related = (Related(path, "One of the matches") for path in resolution.targets[:10])
                 help, cause = "Add the folder to the link", resolution.targets[0]

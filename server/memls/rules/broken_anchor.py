@@ -2,9 +2,9 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from memls.model.finding import Finding, Related
-from memls.rules.repairs import nearest
 from memls.rules.rule import Context, Fix, Rule, as_written
-from memls.store.resolve import matching_anchor, names_a_heading
+from memls.rules.support.repairs import nearest
+from memls.store.links.resolve import matching_anchor, names_a_heading
 from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.prose import anchor_slug

@@ -5,7 +5,7 @@ from functools import lru_cache
 from memls.model.finding import Finding
 from memls.model.instructions import Imports
 from memls.rules.rule import Context, Fix, Rule, target_span
-from memls.store.outside import unverifiable_links
+from memls.store.links.outside import unverifiable_links
 from memls.store.repository import is_safe_to_follow, project_files
 from memls.syntax.document import Link
 from memls.syntax.imports import FINDERS

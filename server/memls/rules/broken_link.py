@@ -2,12 +2,12 @@ import re
 from collections.abc import Iterator
 
 from memls.changes.content import remove_lines
-from memls.changes.index import has_children
+from memls.changes.index.listing import has_children
 from memls.model.finding import Finding, Related
-from memls.rules.link_candidates import first_missing, same_named_files
-from memls.rules.repairs import creation, fix_by_file_name, near_spellings, unlinking
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
-from memls.store.rows import Row
+from memls.rules.support.link_candidates import first_missing, same_named_files
+from memls.rules.support.repairs import creation, fix_by_file_name, near_spellings, unlinking
+from memls.store.index.rows import Row
 from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.patterns import regex

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from memls.changes.retiring import retire
+from memls.drift.citations import Cited, current_citations
 from memls.model.finding import Finding
 from memls.model.history import Loss
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.cited_code import Cited, current_citations
 from memls.store.repository import history_of, is_safe_to_follow
 from memls.text import paths
 from memls.text.edits import Edit

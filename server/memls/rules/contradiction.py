@@ -4,10 +4,10 @@ from memls.changes.content import add_notice
 from memls.changes.draft import Draft
 from memls.changes.retiring import retire
 from memls.model.finding import Finding, Related
-from memls.rules.conflicts import conflicts
 from memls.rules.rule import Context, Fix, Rule
+from memls.rules.support.conflicts import conflicts
 from memls.safety.secrets import mask_secrets
-from memls.store.resolve import resolved_links
+from memls.store.links.resolve import resolved_links
 from memls.text import paths
 from memls.text.links import markdown_link
 from memls.text.prose import plain, shorten

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
-from memls.rules.repairs import creation, near_spellings, unlinking
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
-from memls.store.near_misses import near_miss
+from memls.rules.support.repairs import creation, near_spellings, unlinking
+from memls.store.links.near_misses import near_miss
 from memls.store.repository import former_names
 from memls.syntax.document import Link
 from memls.text import paths

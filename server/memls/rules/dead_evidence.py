@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
+from memls.drift.citations import current_citations
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
-from memls.store.cited_code import current_citations
 from memls.store.repository import history_of, is_ignored, submodules
 from memls.text import paths
 

@@ -4,12 +4,12 @@ from itertools import islice
 
 from memls.changes.merging import merge
 from memls.changes.retiring import retire
+from memls.compare.fingerprints import overlap, sketched_words, stated_text
+from memls.compare.similarity import figures_and_signs, term_hashes
 from memls.model.entry import Entry
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
 from memls.safety.markers import find_markers
-from memls.store.fingerprints import overlap, sketched_words, stated_text
-from memls.store.similarity import figures_and_signs, term_hashes
 from memls.text import paths
 from memls.text.patterns import regex
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Rule
-from memls.text.prose import some
+from memls.text.prose import list_first_few
 
 
 class DuplicateName(Rule):
@@ -31,6 +31,7 @@ class DuplicateName(Rule):
             ]
             if rivals:
                 key = "name" if entry.value("name") == name else "id"
-                message = f"The {key} `{name}` also belongs to {some([f'`{store.display(path)}`' for path in rivals])}"
+                others = list_first_few([f"`{store.display(path)}`" for path in rivals])
+                message = f"The {key} `{name}` also belongs to {others}"
                 related = (Related(path, f"The same {key}", key) for path in rivals[:10])
                 yield self.finding(context, entry.span(key), message, "Rename one, or supersede it", *related)

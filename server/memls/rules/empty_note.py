@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from memls.changes.skeleton import as_plain_text, skeleton_for
+from memls.changes.fields.skeleton import as_plain_text, skeleton_for
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.text import paths

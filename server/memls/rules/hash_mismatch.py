@@ -5,7 +5,7 @@ from memls.changes.draft import Draft
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.entries import DIGEST, has_changed
-from memls.store.resolve import sources_of
+from memls.store.links.resolve import sources_of
 from memls.trust.cascade import downgrade, rehash
 from memls.trust.lineage import SOURCE_DIGESTS, source_digests
 

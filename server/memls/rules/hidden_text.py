@@ -4,7 +4,7 @@ from memls.model.finding import Finding
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 from memls.safety.hidden import Hidden, find_hidden
 from memls.text.edits import Edit
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 
 _MOST_PER_FILE = 200
 _SHORTEST_MESSAGE = 8
@@ -45,7 +45,7 @@ class HiddenText(Rule):
             help = "Remove them" if run.end - run.start > 1 else "Remove it"
             yield self.finding(context, run[:2], _described(entry.text, run), help)
         for run in untidy[:1]:
-            more = f", and more in {counted(len(untidy) - 1, 'other place')}" * (len(untidy) > 1)
+            more = f", and more in {count_with_noun(len(untidy) - 1, 'other place')}" * (len(untidy) > 1)
             help = "Remove them" if more or run.end - run.start > 1 else "Remove it"
             yield self.finding(context, run[:2], _described(entry.text, run) + more, help, severity="info")
 
@@ -58,7 +58,7 @@ class HiddenText(Rule):
 
 
 def _described(text: str, run: Hidden) -> str:
-    characters = counted(run.end - run.start, run.kind + " character")
+    characters = count_with_noun(run.end - run.start, run.kind + " character")
     return f"{characters} (U+{ord(text[run.start]):04X}) that a reader cannot see"
 
 

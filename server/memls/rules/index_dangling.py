@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
 from memls.changes.draft import Draft
-from memls.changes.index import row_removal
+from memls.changes.index.listing import row_removal
 from memls.model.finding import Finding, Severity
-from memls.rules.link_candidates import first_missing, same_named_files
-from memls.rules.repairs import creation, fix_by_file_name, near_spellings
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
-from memls.store.resolve import may_name_unreadable
-from memls.store.rows import MISSING_MARK
+from memls.rules.support.link_candidates import first_missing, same_named_files
+from memls.rules.support.repairs import creation, fix_by_file_name, near_spellings
+from memls.store.index.rows import MISSING_MARK
+from memls.store.links.resolve import may_name_unreadable
 from memls.text.edits import Edit
 
 

@@ -2,11 +2,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from memls.changes.index import row_removal
+from memls.changes.index.listing import row_removal
+from memls.compare.similarity import wording
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule, target_span
-from memls.store.rows import Row
-from memls.store.similarity import wording
+from memls.store.index.rows import Row
 
 
 class IndexDuplicateRow(Rule):

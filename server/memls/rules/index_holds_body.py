@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
-from memls.changes.index_prose import move_prose_to_notes
+from memls.changes.index.prose_to_notes import move_prose_to_notes
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.safety.markers import find_markers
-from memls.store.budget import usage
-from memls.store.index_prose import unlinked_passages
+from memls.store.index.budget import usage
+from memls.store.index.passages import unlinked_passages
 from memls.text.lines import line_end
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 
 _FEWEST_CHARACTERS = 1_500
 _LEAST_SHARE = 0.2
@@ -42,7 +42,7 @@ class IndexHoldsBody(Rule):
             start = passages[0].start
             message = (
                 f"{min(1, size / used.units):.0%} of the index is prose that leads to no note"
-                f" ({counted(size, 'character')} in {counted(len(passages), 'passage')})"
+                f" ({count_with_noun(size, 'character')} in {count_with_noun(len(passages), 'passage')})"
             )
             help = "Move it into notes, and keep a row for each"
             yield self.finding(context, (start, line_end(index.text, start)), message, help)

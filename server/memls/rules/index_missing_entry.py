@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from memls.changes.index import add_row, has_room_for
+from memls.changes.index.listing import add_row, has_room_for
+from memls.compare.retirement import retired_in_prose
 from memls.model.finding import Finding, Related, Severity
-from memls.rules.repairs import misspelled_rows
 from memls.rules.rule import Context, Fix, Rule
+from memls.rules.support.repairs import misspelled_rows
+from memls.store.index.rows import index_of, part_of
 from memls.store.repository import ask_which_are_ignored, ignored_files
-from memls.store.retirement import retired_in_prose
-from memls.store.rows import index_of, part_of
 from memls.text import paths
 from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld

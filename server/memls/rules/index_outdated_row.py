@@ -2,13 +2,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from memls.changes.row_style import cells, column_names, summary_span
+from memls.changes.index.row_style import cells, column_names, summary_span
+from memls.compare.figures import corrections, figures
 from memls.model.entry import SUMMARY_LENGTH, Facts
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
 from memls.safety.secrets import mask_secrets
-from memls.store.figures import corrections, figures
-from memls.store.rows import Row
+from memls.store.index.rows import Row
 from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit, Span
 from memls.text.patterns import regex

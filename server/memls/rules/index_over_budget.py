@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from memls.changes.index_folding import fold
+from memls.changes.index.folding import fold
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.budget import lost_entries, usage
+from memls.store.index.budget import lost_entries, usage
 from memls.text import paths
 from memls.text.lines import line_end
-from memls.text.prose import counted, some
+from memls.text.prose import count_with_noun, list_first_few
 
 
 class IndexOverBudget(Rule):
@@ -35,7 +35,7 @@ class IndexOverBudget(Rule):
         if budget is None or used is None or used.cut is None:
             return
         lost = [f"`{paths.stem(path)}`" for path in lost_entries(store, used.cut)]
-        what = f"{counted(len(lost), 'entry', 'entries')} ({some(lost)})" if lost else "the text"
+        what = f"{count_with_noun(len(lost), 'entry', 'entries')} ({list_first_few(lost)})" if lost else "the text"
         fate = "The agent never sees" if budget.truncates else "Past the limit:"
         message = f"The index is over its budget of {used.exceeded}. {fate} {what} from here on"
         help = "Shorten or archive rows, or fold them into sub-indexes with the quick fix or `consolidate`"

@@ -3,15 +3,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from memls.changes.draft import Draft
-from memls.changes.passages import passage_around, removal, words_beside
 from memls.model.entry import Entry
 from memls.model.finding import Finding, Severity
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
+from memls.rules.support.orders import passage_around, removal, words_beside
 from memls.safety.markers import PHRASES, Marker, find_markers, in_quotation, orders_reader
 from memls.text.edits import Span
 from memls.text.lines import line_at
 from memls.text.patterns import regex
-from memls.text.prose import counted
+from memls.text.prose import count_with_noun
 from memls.trust.cascade import quarantine
 from memls.trust.lineage import tracks_trust
 
@@ -48,7 +48,7 @@ class InjectionMarker(Rule):
         if is_tracked_source and entry.facts.trust == "verified":
             return
         if entry.facts.is_quarantined and (is_tracked_source or not context.is_listed(entry.path)):
-            message = f"Quarantined, with {counted(len(markers), 'prompt-injection marker')}"
+            message = f"Quarantined, with {count_with_noun(len(markers), 'prompt-injection marker')}"
             help = "Read it; if it is harmless, release it in a review"
             yield self.finding(context, markers[0][:2], message, help, severity="info")
             return

@@ -2,9 +2,9 @@ import re
 from collections.abc import Iterator
 
 from memls.model.finding import Finding
-from memls.rules.field_fixes import choices, settings
-from memls.rules.repairs import nearest
 from memls.rules.rule import Context, Fix, Rule
+from memls.rules.support.field_fixes import choices, settings
+from memls.rules.support.repairs import nearest
 from memls.syntax.document import Field
 from memls.syntax.frontmatter import duplicate_keys
 from memls.text.dates import ISO_DATE, readings

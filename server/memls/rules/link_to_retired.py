@@ -1,12 +1,12 @@
 import re
 from collections.abc import Iterator
 
-from memls.changes.index import row_removal
+from memls.changes.index.listing import row_removal
 from memls.changes.links import repoint
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
-from memls.store.resolve import successor_of
-from memls.store.rows import Row
+from memls.store.index.rows import Row
+from memls.store.links.resolve import successor_of
 from memls.syntax.document import Link
 from memls.text.lines import line_end, line_start
 from memls.text.patterns import regex

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from memls.changes.completion import derivable, fill_in
+from memls.changes.fields.derived import derivable, fill_in
 from memls.model.finding import Finding
-from memls.rules.field_fixes import field_name, settings
 from memls.rules.index_missing_entry import reason_to_leave_out
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.requirements import missing_fields
+from memls.rules.support.field_fixes import field_name, settings
+from memls.rules.support.requirements import missing_fields
 from memls.text import paths
 
 

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from memls.compare.name_mentions import mention_key, mentions
 from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
 from memls.store import keys
-from memls.store.name_mentions import mention_key, mentions
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import loose

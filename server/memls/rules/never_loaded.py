@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from memls.model.finding import Finding
 from memls.model.instructions import Rules
 from memls.rules.rule import LINKING_ROLES, Context, Rule
-from memls.store.budget import instruction_cut
+from memls.store.index.budget import instruction_cut
 from memls.store.repository import ignored_files, project_files
 from memls.syntax.rule_files import RuleField, globs_of, has_value, rule_field
 from memls.text import paths
 from memls.text.globs import matches
 from memls.text.lines import line_end
-from memls.text.prose import some
+from memls.text.prose import list_first_few
 
 
 class NeverLoaded(Rule):
@@ -35,7 +35,7 @@ class NeverLoaded(Rule):
         if known.misplaced:
             yield self.finding(context, entry.span(), *known.misplaced)
         if known.rules and (field := _dead_globs(context, known.rules, known.base)):
-            globs = some([f"`{glob}`" for glob in globs_of(field)])
+            globs = list_first_few([f"`{glob}`" for glob in globs_of(field)])
             message, help = (
                 f"No file matches {globs}, so this rule never loads",
                 "Correct the globs, or delete the rule",

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Rule, target_span
-from memls.store.resolve import sources_of
+from memls.store.links.resolve import sources_of
 from memls.text.dates import read_date
 
 

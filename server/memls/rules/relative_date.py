@@ -5,9 +5,9 @@ from memls.changes.content import in_manual_notes
 from memls.changes.draft import Draft
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.relative_dates import undated_phrases
+from memls.rules.support.relative_dates import undated_phrases
 from memls.text.edits import Edit
-from memls.text.prose import some
+from memls.text.prose import list_first_few
 
 
 class RelativeDate(Rule):
@@ -32,7 +32,7 @@ class RelativeDate(Rule):
         entry = context.entry
         if (entry.is_live or entry.is_memory_file) and (phrases := undated_phrases(entry)):
             words = list(dict.fromkeys(f"“{entry.text[start:end]}”" for start, end, _ in phrases))
-            message = f"There is no date to count {some(words)} from"
+            message = f"There is no date to count {list_first_few(words)} from"
             yield self.finding(context, phrases[0][:2], message, "Write the date")
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:

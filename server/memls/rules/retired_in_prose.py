@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from memls.changes.retiring import retire
+from memls.compare.retirement import finished_in_prose, retired_in_prose
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.names import resolve_name
-from memls.store.retirement import finished_in_prose, retired_in_prose
+from memls.store.links.names import resolve_name
 from memls.text.lines import line_end
 from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld

@@ -8,17 +8,17 @@ from inspect import cleandoc
 from typing import ClassVar, Literal, NamedTuple, get_args
 
 from memls.changes.draft import Draft
+from memls.compare.claims import Claim, claims
+from memls.compare.peers import Peers
 from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity
 from memls.store import keys
-from memls.store.citations import names_a_file
-from memls.store.claims import Claim, claims
 from memls.store.empty_notes import is_empty
-from memls.store.outside import unverifiable_links
-from memls.store.peers import Peers
-from memls.store.resolution import Resolution
-from memls.store.resolve import resolve, resolved_links
-from memls.store.rows import Row, rows_of
+from memls.store.index.rows import Row, rows_of
+from memls.store.links.cited_sources import names_a_file
+from memls.store.links.outside import unverifiable_links
+from memls.store.links.resolution import Resolution
+from memls.store.links.resolve import resolve, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths

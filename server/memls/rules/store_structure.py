@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memls.changes.content import scaffold
 from memls.changes.draft import Draft
-from memls.changes.index import list_all
+from memls.changes.index.listing import list_all
 from memls.model.finding import Finding
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 

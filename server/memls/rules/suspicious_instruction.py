@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from memls.changes.passages import order_within
 from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.injection_marker import quarantining, removing
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
+from memls.rules.support.orders import order_within
 from memls.safety.instructions.scan import Instruction, find_instructions
 from memls.safety.markers import find_markers, orders_reader
 from memls.store.store import Store

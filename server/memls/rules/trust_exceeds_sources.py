@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
-from memls.store.resolve import sources_of
+from memls.store.links.resolve import sources_of
 from memls.trust.cascade import downgrade
 from memls.trust.lineage import REVIEWED, trust_of, was_reviewed_with_digest
 

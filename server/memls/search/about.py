@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from memls.compare.similarity import search_terms
+from memls.drift.citations import cited_code, is_current
 from memls.model.answers import Hit
 from memls.model.entry import Entry
 from memls.search.excerpts import excerpt_at
 from memls.search.keywords import Filters
 from memls.search.recall import caution, provenance
-from memls.store.cited_code import cited_code, is_current
-from memls.store.resolve import resolved_links
-from memls.store.similarity import search_terms
+from memls.store.links.resolve import resolved_links
 from memls.store.store import Store
 from memls.text import paths
 from memls.trust.lineage import is_withheld

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
-from memls.cache.location import code_version, version_of
 from memls.store.store import Store
+from memls.system.cache_location import code_version, store_cache, version_of
 from memls.text import paths
 
 
@@ -25,3 +25,8 @@ def remove_other_forms(folder: str, kind: str, current: str) -> None:
         if name.startswith(kind) and not name.startswith(current):
             with suppress(OSError):
                 os.remove(paths.join(folder, name))
+
+
+def search_cache(store: Store) -> str:
+    """A project's instruction files can have the same root as a store, and need an index of their own."""
+    return store_cache(store.root) + ("" if store.layout.is_store else "/instructions")

@@ -9,7 +9,7 @@ from memls.search.keywords import Filters, find_parts
 from memls.search.scoring import Scorer
 from memls.search.vectors import Near
 from memls.search.words import Word, read_query
-from memls.store.resolve import resolve
+from memls.store.links.resolve import resolve
 from memls.store.store import Store
 from memls.text.edits import Span
 from memls.trust.lineage import is_withheld

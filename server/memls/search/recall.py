@@ -12,7 +12,7 @@ from memls.safety.secrets import mask_secrets
 from memls.search.excerpts import best_excerpt
 from memls.search.keywords import Filters
 from memls.search.ranking import rank
-from memls.store.resolve import sources_of, successor_of
+from memls.store.links.resolve import sources_of, successor_of
 from memls.store.store import Store
 from memls.store.unread import report_unread
 from memls.text.lines import to_lf

@@ -5,9 +5,9 @@ import os
 from collections.abc import Collection, Mapping
 from importlib.util import find_spec
 
-from memls.cache.location import search_cache
 from memls.model.entry import Entry
 from memls.search.embedding import Unavailable, embed
+from memls.search.index_files import search_cache
 from memls.search.passages import Searchable, joined, pieces, searchable
 from memls.search.vectors import Near, Wanted, open_vectors
 from memls.store.store import Store

@@ -6,9 +6,9 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 
+from memls.compare.similarity import search_terms
 from memls.search.dates import Period, day_term, days_in, period_of
 from memls.search.irregular import IRREGULAR_FORMS
-from memls.store.similarity import search_terms
 from memls.text.patterns import regex
 
 # Accents, but for the breve of `й`; Hebrew points; Arabic vowels and the tatweel; soft hyphens, joiners and selectors.

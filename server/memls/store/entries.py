@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from memls.model.entry import RETIRED_STATES, Entry, Facts, Role
 from memls.model.layout import Layout, links_within
-from memls.store.citations import find_citations
+from memls.store.links.cited_sources import find_citations
 from memls.store.reports import is_report
 from memls.syntax.document import Document, Field, Link
 from memls.syntax.imports import in_markdown

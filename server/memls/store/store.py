@@ -17,7 +17,7 @@ from memls.store import keys
 from memls.store.entries import read_entry
 from memls.store.fact_counts import FactCounts
 from memls.store.facts_index import FactsIndex
-from memls.store.locator import Locator
+from memls.store.links.locator import Locator
 from memls.store.lookup import Table
 from memls.text import paths
 from memls.text.globs import matches

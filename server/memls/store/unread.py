@@ -5,7 +5,7 @@ import logging
 from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
 from memls.text import paths
-from memls.text.prose import one_line, some
+from memls.text.prose import list_first_few, one_line
 
 _MOST_NAMED = 10
 
@@ -23,6 +23,6 @@ def report_unread(store: Store) -> None:
 
 def _report(store: Store, unread: list[tuple[str, str | None]], remedy: str) -> None:
     if named := [f"{paths.relative(path, store.repository or store.root)}, since {why}" for path, why in unread]:
-        notice = f"Not read: {some(named, _MOST_NAMED)}. {remedy}."
+        notice = f"Not read: {list_first_few(named, _MOST_NAMED)}. {remedy}."
         # A name that is not UTF-8 cannot be sent as it is.
         logging.getLogger(__name__).warning("%s", mask_secrets(one_line(notice)).encode(errors="replace").decode())

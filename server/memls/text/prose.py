@@ -154,11 +154,11 @@ def loose(name: str) -> str:
     return "".join(bare.replace("-", "").replace("_", "").split())
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
+def count_with_noun(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def some(names: list[str], most: int = 3) -> str:
+def list_first_few(names: list[str], most: int = 3) -> str:
     """List the first few names, as in `a, b, c and 4 more`."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 

@@ -4,7 +4,7 @@ import re
 
 from memls.changes.content import add_notice, log_event, logged_path, set_fields
 from memls.changes.draft import Draft
-from memls.changes.index import unlist
+from memls.changes.index.listing import unlist
 from memls.changes.links import preserve_link_targets
 from memls.model.entry import Entry
 from memls.model.errors import Refusal

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from memls.model.entry import Entry, digest
-from memls.store.citations import source_fields, source_lists
-from memls.store.resolution import Resolution
-from memls.store.resolve import resolve, resolved_links, sources_of
+from memls.store.links.cited_sources import source_fields, source_lists
+from memls.store.links.resolution import Resolution
+from memls.store.links.resolve import resolve, resolved_links, sources_of
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths

@@ -10,8 +10,8 @@ from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers, orders_reader
 from memls.safety.secrets import mask_secrets
 from memls.store.entries import read_entry
-from memls.store.resolve import resolve
-from memls.store.rows import rows_of
+from memls.store.index.rows import rows_of
+from memls.store.links.resolve import resolve
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits

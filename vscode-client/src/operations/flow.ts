@@ -39,7 +39,7 @@ export async function perform(
   } catch (error) {
     if (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled) throw new CancellationError();
     if (!(error instanceof ResponseError && error.code === REFUSED)) throw error;
-    instead = await wayPast(error.message, (error.data ?? {}) as Refusal, command, answers);
+    instead = await recoverFromRefusal(error.message, (error.data ?? {}) as Refusal, command, answers);
   }
   if (instead) await perform(server, preview, instead.command, instead.arguments);
 }
@@ -86,7 +86,7 @@ function announce(server: Server, preview: Preview, outcome: string, notes: stri
 }
 
 /** What to run after a refusal, once the user has removed its cause or chosen one of the server's offers. */
-async function wayPast(message: string, refusal: Refusal, command: Command, answers: Arguments): Promise<Offer> {
+async function recoverFromRefusal(message: string, refusal: Refusal, command: Command, answers: Arguments): Promise<Offer> {
   if (refusal.unsaved?.length) {
     const names = refusal.unsaved.map((uri) => shortPath(Uri.parse(uri).fsPath));
     const title = "Save and Continue";

@@ -9,27 +9,27 @@ from typing import Any, TypedDict
 from memls.config.baseline import read_baseline
 from memls.discovery.stores import CONFIG_NAMES
 from memls.engine.api import Engine
-from memls.engine.editor.aside import Aside
+from memls.engine.commands.ingesting import user_name
+from memls.engine.commands.query import Call, Query
+from memls.engine.commands.requests import signature_of
+from memls.engine.commands.table import commands_for
+from memls.engine.editor.aside import BackgroundQueries
 from memls.engine.editor.assistance import Assistance
 from memls.engine.editor.edits import Edits
+from memls.engine.editor.interview import Interview, Step
 from memls.engine.editor.navigation import Navigation, Place
 from memls.engine.editor.scheduler import Listener, Scheduler
 from memls.engine.editor.typed_texts import TypedTexts
-from memls.engine.ingesting import user_name
-from memls.engine.interview import Interview, Step
-from memls.engine.query import Call, Query
-from memls.engine.requests import signature_of
-from memls.engine.table import commands_for
-from memls.engine.workspace import Workspace
-from memls.files.folders import cache_folder, located
+from memls.engine.workspace.workspace import Workspace
 from memls.model.errors import Refusal
 from memls.model.finding import SEVERITIES, Related
 from memls.model.settings import Level
-from memls.operations.command import Command
-from memls.operations.operation import Operation
-from memls.operations.prompts import Answers
+from memls.operations.base.command import Command
+from memls.operations.base.operation import Operation
+from memls.operations.base.prompts import Answers
 from memls.operations.review import Review
 from memls.rules.catalogue import RULES
+from memls.system.folders import cache_folder, located
 from memls.text import paths
 from memls.text.lines import LineIndex
 
@@ -63,7 +63,7 @@ class Editor(Engine):
         self.edits = Edits(self._workspace)
         self.typed = TypedTexts()
         self.reviewer = ""
-        self._aside = Aside()
+        self._aside = BackgroundQueries()
 
     # Folders and settings
 
@@ -145,11 +145,11 @@ class Editor(Engine):
         if isinstance(query, Query) and query.is_slow:
             return await self._aside.ask(query, folder, self._workspace)
         # Stores beyond the workspace are loaded for the answer only, or their findings would be pushed too.
-        with self._workspace.excursion():
+        with self._workspace.temporary_stores():
             return self.ask(query, folder)
 
     def prompt(self, name: str, answers: Answers, folder: str, open_file: str, takes_open_file: bool) -> Step:
-        with self._workspace.excursion():
+        with self._workspace.temporary_stores():
             call = Call(self._workspace, folder, "editor")
             return Interview(call, self._command(name), answers, self.typed, open_file, takes_open_file).next_step()
 

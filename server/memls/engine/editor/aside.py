@@ -4,11 +4,11 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from memls.engine.query import Call, Query
-from memls.engine.workspace import Workspace
+from memls.engine.commands.query import Call, Query
+from memls.engine.workspace.workspace import Workspace
 
 
-class Aside:
+class BackgroundQueries:
     """The thread has a workspace of its own, which reads the saved files. It is kept, since a queue asks again."""
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Aside:
                 own.sync()
             else:
                 own = self._workspace = Workspace(targets, levels=levels, working_folders=working_folders)
-            with own.excursion():
+            with own.temporary_stores():
                 return query.run(Call(own, folder, "editor"))
 
         return await asyncio.get_running_loop().run_in_executor(self._thread, answer)

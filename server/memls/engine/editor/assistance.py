@@ -1,7 +1,7 @@
 """Help while writing: completion, lenses above a file, and hints after its links."""
 
 from memls.engine.editor.quick_fixes import QuickFix, budget_fixes
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
 from memls.queries.annotations import Annotation, hints, lenses
 from memls.queries.completion import MOST, Completions, complete
 

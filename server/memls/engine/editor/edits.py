@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from memls.changes.draft import Draft
 from memls.commit.gate import check_plan
+from memls.engine.commands.prepared import neighbours_of
+from memls.engine.commands.table import commands_for
 from memls.engine.editor.quick_fixes import QuickFix, fix_file, quick_fixes
-from memls.engine.prepared import neighbours_of
-from memls.engine.table import commands_for
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Plan, Rewrite
-from memls.operations.operation import Operation
-from memls.operations.prompts import Answers
+from memls.operations.base.operation import Operation
+from memls.operations.base.prompts import Answers
 from memls.queries.renaming import Subject, plan_link_repairs, plan_rename, subject_at
 from memls.store.store import Store
 from memls.text import paths

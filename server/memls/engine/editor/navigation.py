@@ -5,13 +5,13 @@ from collections.abc import Callable
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
-from memls.engine.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace
 from memls.model.entry import Entry
 from memls.queries.completion import matching
 from memls.queries.hover import hover
 from memls.queries.references import link_at, references
 from memls.safety.secrets import mask_secrets
-from memls.store.resolve import anchor_span, resolve, resolved_links
+from memls.store.links.resolve import anchor_span, resolve, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Heading, Link
 from memls.text import paths

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from memls.engine.api import signatures
-from memls.engine.interview import ASK_AGAIN
+from memls.engine.editor.interview import ASK_AGAIN
 from memls.model.answers import Offer
 from memls.model.plan import Plan
 from memls.model.remedy import Remedy
-from memls.operations.prompts import Answers
+from memls.operations.base.prompts import Answers
 from memls.text import paths
 
 _CARRIED_OVER = ("text", "folder")

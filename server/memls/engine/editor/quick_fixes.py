@@ -8,14 +8,14 @@ from typing import Annotated, NamedTuple
 
 from memls.checking.fixing import fix_all, fixes_for, plan_fix, plan_or_refuse
 from memls.commit.gate import check_plan
-from memls.engine.prepared import Prepared
-from memls.engine.query import Call
-from memls.engine.workspace import Workspace
+from memls.engine.commands.prepared import Prepared
+from memls.engine.commands.query import Call
+from memls.engine.workspace.workspace import Workspace
 from memls.model.arguments import Argument
 from memls.model.errors import Refusal, StalePlan
 from memls.model.finding import Finding
 from memls.model.plan import Plan, Rewrite
-from memls.operations.operation import Operation
+from memls.operations.base.operation import Operation
 from memls.rules.catalogue import RULES
 from memls.store.store import Store
 from memls.text import paths

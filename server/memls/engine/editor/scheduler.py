@@ -9,13 +9,13 @@ from typing import Any, Protocol
 
 from memls.checking.changed_rows import early_findings
 from memls.checking.checker import Checker
-from memls.checking.crowds import SMALLEST_CROWD, Crowds
-from memls.engine.histories import histories_for, take_notices
+from memls.checking.crowds import SMALLEST_CROWD, FindingGroups
+from memls.engine.check.histories import histories_for, take_notices
 from memls.engine.slow_lane import in_slow_lane
-from memls.engine.workspace import Workspace
-from memls.files.watcher import Watcher
+from memls.engine.workspace.workspace import Workspace
 from memls.model.finding import Finding
 from memls.rules.catalogue import RULES
+from memls.system.watcher import Watcher
 
 _SLICE_SECONDS = 0.004
 _PAUSE_SECONDS = 0.0002
@@ -52,7 +52,7 @@ class Scheduler:
         self._listener = listener
         self._edited: dict[str, None] = {}
         self._config_paths: set[str] = set()
-        self._crowds = Crowds(())
+        self._crowds = FindingGroups(())
         self._postponed: set[str] = set()
         """Files with findings that may turn out to belong to a crowd."""
         self._checking: asyncio.Task[None] | None = None
@@ -224,7 +224,7 @@ class Scheduler:
         )
         before, self._crowds = (
             self._crowds,
-            Crowds(each for table in tables for found in table.values() for each in found),
+            FindingGroups(each for table in tables for found in table.values() for each in found),
         )
         changed = before.paths | self._crowds.paths if before != self._crowds else set()
         waiting, self._postponed = self._postponed | changed, set()

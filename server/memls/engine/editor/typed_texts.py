@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from memls.operations.prompts import Answers, AskText
+from memls.operations.base.prompts import Answers, AskText
 
 
 class TypedTexts:

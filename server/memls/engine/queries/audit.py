@@ -8,11 +8,10 @@ from memls.audit.items import Item, Quote
 from memls.audit.notes import Note, notes_of
 from memls.audit.ranking import audit
 from memls.discovery.stores import project_of
-from memls.engine.auditing import clues_for
-from memls.engine.histories import take_notices
-from memls.engine.query import Call, Query
-from memls.engine.selection import shown, some_stores
-from memls.files.folders import config_folder
+from memls.engine.check.histories import take_notices
+from memls.engine.commands.auditing import clues_for
+from memls.engine.commands.query import Call, Query
+from memls.engine.workspace.selection import shown, some_stores
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_verdict
 from memls.model.arguments import EVERYONE, Argument
@@ -20,11 +19,12 @@ from memls.model.audit import Action, AuditItem, Evidence
 from memls.model.entry import digest
 from memls.model.errors import Refusal
 from memls.operations.archive import Archive
-from memls.operations.arguments import Everywhere
-from memls.operations.command import StoreName
+from memls.operations.base.arguments import Everywhere
+from memls.operations.base.command import StoreName
 from memls.operations.merge import Merge
 from memls.operations.stand import Stand
 from memls.operations.supersede import Supersede
+from memls.system.folders import config_folder
 from memls.text import paths
 from memls.text.prose import shorten
 from memls.trust.withholding import visible_text

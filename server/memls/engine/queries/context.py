@@ -5,29 +5,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
+from memls.agents import AGENTS
+from memls.agents.agent import CodingAgent
+from memls.compare.similarity import wording
 from memls.discovery import context
-from memls.discovery.agents import AGENTS
-from memls.discovery.agents.agent import CodingAgent
 from memls.discovery.instructions import read_text
 from memls.discovery.stores import project_of
-from memls.engine.query import Call, Query
-from memls.engine.selection import shown_from_home
-from memls.files.folders import located, resolved
+from memls.engine.commands.query import Call, Query
+from memls.engine.workspace.selection import shown_from_home
 from memls.layouts.agent import Agent
 from memls.model.answers import Cut, LoadedFile, Repeat
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.host import Host
 from memls.model.settings import Settings
-from memls.store.budget import byte_cut, instruction_cut, usage
-from memls.store.similarity import wording
+from memls.store.index.budget import byte_cut, instruction_cut, usage
 from memls.store.store import Store
 from memls.syntax.markdown import parse
 from memls.syntax.rule_files import rule_field
+from memls.system.folders import located, resolved
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import LineIndex
-from memls.text.prose import some
+from memls.text.prose import list_first_few
 
 _BYTES_PER_TOKEN = 4
 _SHORTEST_REPEAT = 6
@@ -65,9 +65,12 @@ def _marks(file: LoadedFile, folder: str) -> Iterator[str]:
     if file["cut_at_line"]:
         yield f"CUT at line {file['cut_at_line']}"
     if file["shadows"]:
-        yield f"SHADOWS {some([shown_from_home(path, folder) for path in file['shadows']])}"
+        yield f"SHADOWS {list_first_few([shown_from_home(path, folder) for path in file['shadows']])}"
     if repeats := file["repeats"]:
-        lines, first = some([str(each["line"]) for each in repeats]), shown_from_home(repeats[0]["first_in"], folder)
+        lines, first = (
+            list_first_few([str(each["line"]) for each in repeats]),
+            shown_from_home(repeats[0]["first_in"], folder),
+        )
         yield f"REPEATS {first} at line{'s' * bool(repeats[1:])} {lines}"
 
 

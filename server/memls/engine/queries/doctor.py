@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from memls import __version__
-from memls.engine.hooks.settings import HOOK_SETTINGS
-from memls.engine.hooks.survey import Survey
+from memls.engine.commands.query import Call, Query
 from memls.engine.queries.stores import Stores
-from memls.engine.query import Call, Query
-from memls.files.host import DiskHost
-from memls.git.program import git_program
 from memls.model.checkup import Checkup, Problem
 from memls.search import semantic
+from memls.setup.settings import HOOK_SETTINGS
+from memls.setup.survey import Survey
+from memls.system.disk import DiskHost
+from memls.system.git.program import git_program
 
 
 @dataclass(frozen=True, kw_only=True)

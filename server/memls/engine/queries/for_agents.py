@@ -4,20 +4,20 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
-from memls.checking.crowds import Crowds
-from memls.engine.agent_workspace import is_hidden_from_agents, refuse_to_show
-from memls.engine.catalogue import rule_names
-from memls.engine.histories import renew_histories
-from memls.engine.query import Call, Query
-from memls.engine.selection import chosen_store, chosen_stores, find_entry
-from memls.engine.workspace import Workspace
-from memls.files.folders import located
+from memls.checking.crowds import FindingGroups
+from memls.engine.check.catalogue import rule_names
+from memls.engine.check.histories import renew_histories
+from memls.engine.commands.query import Call, Query
+from memls.engine.workspace.agent_workspace import is_hidden_from_agents, refuse_to_show
+from memls.engine.workspace.selection import chosen_store, chosen_stores, find_entry
+from memls.engine.workspace.workspace import Workspace
 from memls.model.answers import Provenance
 from memls.model.arguments import Argument
 from memls.model.finding import Finding
-from memls.operations.arguments import EntryName
-from memls.operations.command import StoreName
+from memls.operations.base.arguments import EntryName
+from memls.operations.base.command import StoreName
 from memls.search.recall import provenance
+from memls.system.folders import located
 from memls.text import paths
 from memls.trust.withholding import index_for_agents, sanitised, visible_text
 
@@ -134,7 +134,7 @@ class CheckForAgent(Query[Health]):
         found = []
         for store in stores:
             own = workspace.checkers[store.layout].all_findings(store_wide=True)
-            found += own if self.rule or self.path else Crowds(own).shown(store, own)
+            found += own if self.rule or self.path else FindingGroups(own).shown(store, own)
         found += [each for findings in workspace.config_findings().values() for each in findings if not self.store]
         found = self._filtered(found, call.folder)
         end = self.offset + self.limit

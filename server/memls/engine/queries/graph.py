@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from memls.engine.commands.query import Call, Query
 from memls.engine.queries.stores import shareable_stores
-from memls.engine.query import Call, Query
-from memls.engine.selection import find_entry, named_store, nearby_stores, shown
+from memls.engine.workspace.selection import find_entry, named_store, nearby_stores, shown
 from memls.model.answers import Drawing
 from memls.model.arguments import Argument
 from memls.model.errors import Refusal
-from memls.operations.arguments import Everywhere
-from memls.operations.command import StoreName
+from memls.operations.base.arguments import Everywhere
+from memls.operations.base.command import StoreName
 from memls.queries.graph import FORMATS
 from memls.queries.graph.model import graph_of
 from memls.queries.graph.narrowing import matching, neighbourhood

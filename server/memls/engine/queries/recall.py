@@ -5,23 +5,23 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from memls.discovery.stores import project_of
-from memls.engine.query import Call, Query
-from memls.engine.selection import chosen_stores, instructions_at, some_stores
-from memls.files.folders import config_folder, located, resolved
+from memls.drift.code_names import MAX_CODE_BYTES, definitions_in, is_code
+from memls.engine.commands.query import Call, Query
+from memls.engine.workspace.selection import chosen_stores, instructions_at, some_stores
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_answer
 from memls.model.answers import Hit, WrittenAnswer
 from memls.model.arguments import EVERYONE, Argument, ForAgents
 from memls.model.errors import Refusal
 from memls.model.host import Unreadable
-from memls.operations.arguments import Everywhere
-from memls.operations.command import StoreName
-from memls.operations.prompts import Answers, AskText, Prompt
+from memls.operations.base.arguments import Everywhere
+from memls.operations.base.command import StoreName
+from memls.operations.base.prompts import Answers, AskText, Prompt
 from memls.search.about import CodeFile, notes_about
 from memls.search.keywords import Filters
 from memls.search.recall import recall
 from memls.store.unread import report_unread
-from memls.syntax.code import MAX_CODE_BYTES, definitions_in, is_code
+from memls.system.folders import config_folder, located, resolved
 from memls.text import paths
 from memls.trust.withholding import sanitised, visible_text
 

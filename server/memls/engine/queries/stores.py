@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated
 
-from memls.engine.query import Call, Query
-from memls.engine.selection import chosen_store, chosen_stores, reach_everything, some_stores
-from memls.engine.workspace import Workspace
-from memls.files.host import signature
+from memls.engine.commands.query import Call, Query
+from memls.engine.workspace.selection import chosen_store, chosen_stores, reach_everything, some_stores
+from memls.engine.workspace.workspace import Workspace
 from memls.model.answers import EntryInfo, ExportedEntry, StoreInfo
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
-from memls.operations.arguments import Everywhere
-from memls.operations.command import StoreName
-from memls.operations.prompts import Answers, AskStore, Prompt
+from memls.operations.base.arguments import Everywhere
+from memls.operations.base.command import StoreName
+from memls.operations.base.prompts import Answers, AskStore, Prompt
 from memls.queries.inventory import inventory, vocabulary
 from memls.queries.overview import index_size, index_text
 from memls.search.recall import export
 from memls.store.store import Store
+from memls.system.disk import signature
 from memls.text.dates import timestamp
 
 

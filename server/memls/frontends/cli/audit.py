@@ -7,7 +7,7 @@ import click
 
 from memls.engine.api import terminal_engine
 from memls.engine.queries.audit import Notices
-from memls.engine.selection import shown
+from memls.engine.workspace.selection import shown
 from memls.frontends.cli import consent
 from memls.frontends.cli.audit_items import print_item
 from memls.frontends.cli.audit_session import AuditSession

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import click
 
-from memls.engine.selection import shown
+from memls.engine.workspace.selection import shown
 from memls.frontends.cli.terminal import printable, say
 from memls.model.audit import AuditItem
 

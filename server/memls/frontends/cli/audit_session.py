@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from memls.engine.api import Engine
-from memls.engine.text import counted, mask_secrets, one_line
+from memls.engine.text import count_with_noun, mask_secrets, one_line
 from memls.frontends.cli import consent
 from memls.frontends.cli.audit_items import print_item
 from memls.frontends.cli.options import wording
@@ -35,8 +35,8 @@ class AuditSession:
             say("  " + "   ".join(f"{key}  {title}" for key, title in _OTHER_KEYS.items()))
             if not self._settle(items[0], len(items)):
                 break
-        left = f"{counted(len(items), 'item')} left" if items else "Nothing else needs judgement"
-        say(f"\n{counted(len(self._written), 'verdict')}, {len(self._skipped)} skipped. {left}.")
+        left = f"{count_with_noun(len(items), 'item')} left" if items else "Nothing else needs judgement"
+        say(f"\n{count_with_noun(len(self._written), 'verdict')}, {len(self._skipped)} skipped. {left}.")
 
     def _waiting(self) -> list[AuditItem]:
         """The list is made anew whenever a note has changed, since one verdict can settle several items."""

@@ -6,8 +6,8 @@ from datetime import date
 
 import click
 
-from memls.engine.check_run import CheckRun, Report
-from memls.engine.text import counted
+from memls.engine.check.run import CheckRun, Report
+from memls.engine.text import count_with_noun
 from memls.frontends.cli.options import today_option, working_folder
 from memls.frontends.cli.report import coverage, print_report
 from memls.frontends.cli.status_line import status_line
@@ -69,7 +69,7 @@ def check(
     with status_line() as status:
         check_run.check(status)
     if write_baseline:
-        count = counted(check_run.write_baseline(write_baseline), "finding")
+        count = count_with_noun(check_run.write_baseline(write_baseline), "finding")
         _tell([notice.message for notice in check_run.take_notices()])
         say(f"Recorded {count} in {write_baseline}. Pass it as --baseline, or name it as `baseline` in .memls.toml.")
         return 0

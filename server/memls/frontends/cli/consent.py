@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from memls.engine.outcome import describe
+from memls.engine.commands.outcome import describe
 from memls.frontends.cli.options import wording, working_folder
 from memls.frontends.cli.terminal import print_diff, print_json, say
 from memls.model.errors import Refusal

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import click
 
-from memls.engine.selection import shown_from_home
-from memls.engine.text import counted, paths, some
+from memls.engine.text import count_with_noun, list_first_few, paths
+from memls.engine.workspace.selection import shown_from_home
 from memls.frontends.cli.options import working_folder
 from memls.frontends.cli.terminal import say
 from memls.model.answers import LoadedFile
@@ -21,13 +21,13 @@ def print_context(files: list[LoadedFile]) -> None:
     for file in files:
         sections.setdefault(file["when"], []).append(file)
     for when, section in sections.items():
-        click.secho(f"{when.capitalize()}: about {counted(_tokens(section), 'token')}", bold=True)
+        click.secho(f"{when.capitalize()}: about {count_with_noun(_tokens(section), 'token')}", bold=True)
         rows = list(_rows([file for file in section if file["kind"] != "skill"]))
         if when == "on demand" and len(rows) > _MOST_ON_DEMAND:
             rows[_MOST_ON_DEMAND:] = [(f"and {len(rows) - _MOST_ON_DEMAND} more", "", "--format json lists them")]
         if skills := [file for file in section if file["kind"] == "skill"]:
-            names = some([paths.name(paths.parent(file["path"])) for file in skills], 5)
-            rows.append((counted(len(skills), "skill"), f"{_tokens(skills):,}", names))
+            names = list_first_few([paths.name(paths.parent(file["path"])) for file in skills], 5)
+            rows.append((count_with_noun(len(skills), "skill"), f"{_tokens(skills):,}", names))
         width = max(len(name) for name, _, _ in rows)
         say("\n".join(f"  {name:<{width}}  {tokens:>6}  {about}".rstrip() for name, tokens, about in rows))
 

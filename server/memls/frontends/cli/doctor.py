@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from memls.engine.selection import shown
-from memls.engine.text import counted, mask_secrets
+from memls.engine.text import count_with_noun, mask_secrets
+from memls.engine.workspace.selection import shown
 from memls.frontends.cli.options import working_folder
 from memls.frontends.cli.terminal import say
 from memls.model.answers import StoreInfo
@@ -44,8 +44,8 @@ def _places(paths: list[str]) -> str:
 
 
 def _store(store: StoreInfo) -> str:
-    entries = counted(store["entries"], "entry", "entries")
-    faults = f"{counted(store['errors'], 'error')}, {counted(store['warnings'], 'warning')}"
+    entries = count_with_noun(store["entries"], "entry", "entries")
+    faults = f"{count_with_noun(store['errors'], 'error')}, {count_with_noun(store['warnings'], 'warning')}"
     return f"{_places([store['root']])} ({store['layout']}): {entries}, {faults}"
 
 

@@ -9,7 +9,7 @@ from functools import cache
 import click
 
 from memls import __version__
-from memls.engine.prepared import recording_writes
+from memls.engine.commands.prepared import recording_writes
 from memls.engine.text import mask_secrets, one_line
 from memls.frontends.cli.check import check
 from memls.frontends.cli.options import wording

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from memls.engine.api import terminal_engine
-from memls.engine.ingesting import Progress, with_fields
-from memls.engine.prepared import Prepared
+from memls.engine.commands.ingesting import Progress, with_fields
+from memls.engine.commands.prepared import Prepared
 from memls.frontends.cli import consent
 from memls.frontends.cli.options import (
     click_command,

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from memls.engine.api import terminal_engine
-from memls.engine.selection import shown
-from memls.engine.text import counted
+from memls.engine.text import count_with_noun
+from memls.engine.workspace.selection import shown
 from memls.frontends.cli.audit import audit_command
 from memls.frontends.cli.context import print_context
 from memls.frontends.cli.doctor import print_checkup
@@ -71,7 +71,7 @@ def _size(index: IndexSize | None) -> str:
     if index is None:
         return "none"
     limit = index["line_limit"]
-    return f"{index['lines']:,} of {limit:,} lines" if limit else counted(index["lines"], "line")
+    return f"{index['lines']:,} of {limit:,} lines" if limit else count_with_noun(index["lines"], "line")
 
 
 def _print_stores(stores: list[StoreInfo]) -> None:
@@ -88,7 +88,7 @@ def _print_stores(stores: list[StoreInfo]) -> None:
 def _print_index(store: StoreInfo) -> None:
     say(store["text"].replace("\r\n", "\n").rstrip("\n") or "This store is empty.")
     index = store["index"]
-    notes = [counted(store["entries"], "entry", "entries"), *([f"index: {_size(index)}"] if index else [])]
+    notes = [count_with_noun(store["entries"], "entry", "entries"), *([f"index: {_size(index)}"] if index else [])]
     if index and index["character_limit"]:
         notes.append(f"{index['characters']:,} of {index['character_limit']:,} characters")
     if index and index["first_line_past_limit"]:
@@ -105,7 +105,7 @@ def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
     if not found:
         say("Nothing found.")
     for hit in found:
-        age = "" if hit["age_days"] is None else f"{counted(max(0, hit['age_days']), 'day')} old"
+        age = "" if hit["age_days"] is None else f"{count_with_noun(max(0, hit['age_days']), 'day')} old"
         about = ", ".join(
             filter(None, (hit["type"], hit["trust_state"], age, hit["supersedes"] and "successor of a match"))
         )

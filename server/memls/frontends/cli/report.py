@@ -9,9 +9,9 @@ from urllib.parse import quote
 import click
 
 from memls import __version__
-from memls.engine.catalogue import rule_info, rule_names
-from memls.engine.check_run import CheckRun, Report
-from memls.engine.text import counted, some
+from memls.engine.check.catalogue import rule_info, rule_names
+from memls.engine.check.run import CheckRun, Report
+from memls.engine.text import count_with_noun, list_first_few
 from memls.frontends.cli.terminal import print_json, printable, say
 from memls.model.finding import SEVERITIES
 
@@ -30,11 +30,11 @@ class Coverage(NamedTuple):
 
 def coverage(check_run: CheckRun) -> Coverage:
     """What was checked or, if nothing was, where memls looked."""
-    parts = [counted(count, "instruction file")] if (count := check_run.instructions_checked()) else []
+    parts = [count_with_noun(count, "instruction file")] if (count := check_run.instructions_checked()) else []
     if checked := check_run.checked():
-        files = counted(sum(count for _, count in checked), "file")
+        files = count_with_noun(sum(count for _, count in checked), "file")
         near, far = ([place for place, _ in checked if os.path.isabs(place) == is_far] for is_far in (False, True))
-        parts.append(f"{files} in {' and in '.join(filter(None, (some(near, 4), some(far))))}")
+        parts.append(f"{files} in {' and in '.join(filter(None, (list_first_few(near, 4), list_first_few(far))))}")
     if parts:
         return Coverage(f"Checked {', and '.join(parts)}.", False)
     advice = "Name a folder to check it as plain Markdown, or try `memls demo`."
@@ -163,9 +163,9 @@ def _as_text(reports: list[Report], covered: Coverage, fixed: int, show_infos: b
         flags = dict.fromkeys("--show-infos" if severity == "info" else "--show-all" for severity, _ in sorted(rest))
         parts.append(f"See them with {', '.join(flags)} or --select RULE.\n")
     if fixed:
-        parts.append(f"Fixed {counted(fixed, 'finding')}.")
+        parts.append(f"Fixed {count_with_noun(fixed, 'finding')}.")
     found = Counter(report.severity for report in reports)
-    summary = ", ".join(counted(found[severity], severity) for severity in SEVERITIES if found[severity])
+    summary = ", ".join(count_with_noun(found[severity], severity) for severity in SEVERITIES if found[severity])
     parts.append(printable(covered.statement))
     if reports or not covered.is_empty:
         passed = (

@@ -6,17 +6,17 @@ from datetime import date
 
 import click
 
-from memls.engine.allowing import allow_plan
-from memls.engine.catalogue import manual_page, rule_info, rule_names
-from memls.engine.check_run import CheckRun
-from memls.engine.demo import copy_demo
-from memls.engine.hooks.install import AGENT_NAMES, install_plan, uninstall_plan
-from memls.engine.prepared import FileChange
+from memls.engine.check.catalogue import manual_page, rule_info, rule_names
+from memls.engine.check.run import CheckRun
+from memls.engine.commands.prepared import FileChange
+from memls.engine.workspace.allowing import allow_plan
 from memls.frontends.cli.consent import carry_out
 from memls.frontends.cli.options import dry_run_option, format_option, today_option, working_folder, yes_option
 from memls.frontends.cli.report import coverage, print_report
 from memls.frontends.cli.terminal import print_json, say
-from memls.frontends.hook import protocol
+from memls.hook import protocol
+from memls.setup.demo import copy_demo
+from memls.setup.install import AGENT_NAMES, install_plan, uninstall_plan
 
 _DEFAULTS = {"off": "off by default", "wikis": "on by default only in wikis"}
 

@@ -11,11 +11,11 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from memls.engine.api import signatures
+from memls.engine.commands.outcome import describe
+from memls.engine.commands.prepared import Prepared
 from memls.engine.editor.offers import offers_beside
-from memls.engine.outcome import describe
-from memls.engine.prepared import Prepared
 from memls.engine.slow_lane import in_slow_lane
-from memls.engine.text import paths, some
+from memls.engine.text import list_first_few, paths
 from memls.frontends.lsp.errors import refusals_as_errors, wording
 from memls.frontends.lsp.session import Session, path_of
 from memls.model.answers import Outcome
@@ -154,7 +154,7 @@ class Commands:
     async def _is_approved(self, preview: Outcome, folder: str) -> bool:
         """The request is part of the base protocol, so a client is asked whether or not it announces it."""
         session = self._session
-        files = some([paths.relative(file["path"], folder) for file in preview["files"]], 6)
+        files = list_first_few([paths.relative(file["path"], folder) for file in preview["files"]], 6)
         question = " ".join([f"{preview['title']}? This changes {files}.", *preview["notes"]])
         choices = ["Apply", *(["Show diff"] if session.supports("window.show_document.support") else []), "Cancel"]
         request = types.ShowMessageRequestParams(

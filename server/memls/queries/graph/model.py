@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from memls.model.entry import Entry, Facts
 from memls.model.finding import Finding
 from memls.safety.secrets import mask_secrets
-from memls.store.citations import is_source_key
-from memls.store.resolve import resolve, resolved_links
+from memls.store.links.cited_sources import is_source_key
+from memls.store.links.resolve import resolve, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths

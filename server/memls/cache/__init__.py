@@ -1,1 +1,0 @@
-"""The cache of facts and findings. All of it can be rebuilt from the Markdown."""

@@ -1,0 +1,1 @@
+"""The fields that a note lacks, and what can go into them."""

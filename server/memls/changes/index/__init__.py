@@ -1,0 +1,1 @@
+"""Keeping an index in step with its entries, and within its budget."""

@@ -1,0 +1,1 @@
+"""Writing a wiki's pages in the form of their neighbours."""

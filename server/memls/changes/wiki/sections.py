@@ -1,0 +1,198 @@
+"""Working new prose into a page, section by section."""
+
+import re
+from typing import NamedTuple
+
+from memls.changes.content import in_manual_notes, line_after, paragraph_at, writable_end
+from memls.changes.draft import Draft
+from memls.changes.wiki.citing import SOURCE_SECTIONS
+from memls.model.entry import Entry
+from memls.model.errors import Refusal
+from memls.model.remedy import Remedy
+from memls.store.entries import FURTHER_READING
+from memls.syntax.document import Heading
+from memls.syntax.markdown import parse
+from memls.text.edits import Edit, Span
+from memls.text.lines import to_lf
+from memls.text.prose import list_first_few, plain
+
+CLOSING_SECTIONS = (*FURTHER_READING, *SOURCE_SECTIONS)
+
+_CITATION_LINE = re.compile(r"\[[^\[\]]+\]:\s|[*_]*Sources?[*_]*:")
+
+
+class Section(NamedTuple):
+    heading: Heading
+    whole: str
+    content: str
+
+
+def split_sections(prose: str) -> tuple[str, list[Section]]:
+    """The prose before the first heading, and the outermost sections."""
+    document = parse(prose)
+    sections: list[Section] = []
+    end = 0
+    for heading in document.headings:
+        if heading.start >= end:
+            end = document.section(heading).end
+            sections.append(Section(heading, prose[heading.start : end].strip(), prose[heading.end : end].strip("\n")))
+    return prose[: sections[0].heading.start if sections else None].strip("\n"), sections
+
+
+def add_sections(draft: Draft, path: str, prose: str) -> None:
+    """Add each section of `prose`. One whose heading the page has goes to the end of that section."""
+    for section in split_sections(prose)[1]:
+        page = draft.entry(path)
+        if (heading := _same_heading(page, section.heading)) is None:
+            _append(draft, page, section)
+            continue
+        _extend(draft, page, heading, _relevelled(section, heading))
+        draft.note(
+            f"“{heading.text}” in {draft.original.display(path)} keeps its old text, with the new text below it.",
+            Remedy("replace the old text", argument="replace"),
+        )
+
+
+def replace_sections(draft: Draft, path: str, prose: str) -> None:
+    """Put each section of `prose` in place of the page's section of that heading, or add it if there is none.
+
+    Prose before the first heading takes the place of the page's opening. A list of sources only grows.
+    """
+    lead, sections = split_sections(prose)
+    if lead.strip():
+        _replace(draft, draft.entry(path), _opening(draft.entry(path)), lead)
+    replaced: set[str] = set()
+    for section in sections:
+        page, name = draft.entry(path), _name(section.heading)
+        if (heading := _same_heading(page, section.heading)) is None:
+            _append(draft, page, section)
+            draft.note(f"{draft.original.display(path)} had no section “{section.heading.text}”, so it is added.")
+        elif name in SOURCE_SECTIONS or name in replaced:
+            _extend(draft, page, heading, _relevelled(section, heading))
+        else:
+            _refuse_ambiguous(draft, page, heading)
+            _replace(draft, page, Span(heading.end, _end_of(page, heading)), _relevelled(section, heading))
+        replaced.add(name)
+
+
+def replace_draft(draft: Draft, path: str, old: str, prose: str, *, replaces: bool) -> None:
+    """Put `prose` in place of the draft `old`. What the page has another place for is added to it, or replaces it."""
+    page = draft.entry(path)
+    start = page.text.index(old := old.replace("\n", page.document.newline))
+    end, opening = start + len(old), _opening(page)
+    lead, sections = split_sections(prose)
+    corrects_opening = replaces and not opening.start < end <= opening.end
+    here, elsewhere = ([], [lead]) if corrects_opening else ([lead], [])
+    above = page.document.heading_above(start)
+    if above and above.start >= page.prose_start and not any(here) and not page.text[above.end : start].strip():
+        if sections or not page.text[end : page.document.section(above).end].strip():
+            start = above.start  # It headed the draft, which goes.
+    for section in sections:
+        same = _same_heading(page, section.heading)
+        (elsewhere if same and same.start != start else here).append(section.whole)
+    if not (text := "\n\n".join(filter(None, here))):
+        start = len(page.text[:start].rstrip())
+    draft.edit(path, [Edit(start, end, text.replace("\n", page.document.newline))])
+    (replace_sections if replaces else add_sections)(draft, path, "\n\n".join(filter(None, elsewhere)))
+
+
+def _name(heading: Heading) -> str:
+    return plain(heading.text).casefold().rstrip(":")
+
+
+def _own_headings(page: Entry) -> list[Heading]:
+    return [heading for heading in page.document.headings if heading.start >= page.prose_start]
+
+
+def _same_heading(page: Entry, wanted: Heading) -> Heading | None:
+    same = [heading for heading in _own_headings(page) if _name(heading) == _name(wanted)]
+    return min(same, key=lambda heading: heading.level != wanted.level, default=None)
+
+
+def _refuse_ambiguous(draft: Draft, page: Entry, heading: Heading) -> None:
+    if sum(_name(each) == _name(heading) and each.level == heading.level for each in _own_headings(page)) > 1:
+        raise Refusal(
+            "invalid-argument",
+            f"{draft.original.display(page.path)} has several sections “{heading.text}”. "
+            "Give the section above the one that you mean, or rename one.",
+        )
+
+
+def _end_of(page: Entry, heading: Heading) -> int:
+    """Where a section ends. Manual Notes below it are no part of it."""
+    end = page.document.section(heading).end
+    later = (each.start for each in page.document.headings if heading.start < each.start < end)
+    return next((start for start in later if in_manual_notes(page.text, start)), end)
+
+
+def _opening(page: Entry) -> Span:
+    """The paragraphs before the first heading, or else those under it. Notices above them stay."""
+    starts = [heading.start for heading in _own_headings(page)] + [len(page.text)]
+    blocks = [b for b in page.document.blocks if b.start >= page.prose_start and not b.quoted and b.kind != "html"]
+    if blocks and blocks[0].start < starts[0]:
+        return Span(blocks[0].start, starts[0])
+    first = next(iter(_own_headings(page)), None)
+    if first and _name(first) not in CLOSING_SECTIONS and not in_manual_notes(page.text, first.start):
+        return Span(first.end, starts[1])
+    return Span(starts[0], starts[0])
+
+
+def _relevelled(section: Section, heading: Heading) -> str:
+    """The section's content, with its own headings as far below `heading` as they were below theirs."""
+    content = section.content
+    for inner in reversed(parse(content).headings) if heading.level != section.heading.level else ():
+        level = min(6, inner.level + heading.level - section.heading.level)
+        words = content[inner.text_start : inner.text_end]
+        content = f"{content[: inner.start]}{'#' * level} {words}\n{content[inner.end :]}"
+    return content.rstrip()
+
+
+def _append(draft: Draft, page: Entry, section: Section) -> None:
+    end = writable_end(page.document)
+    for heading in reversed(_own_headings(page)):
+        if heading.level <= 2 and heading.start < end:
+            if _name(heading) not in CLOSING_SECTIONS:
+                break
+            end = heading.start
+    draft.edit(
+        page.path, [paragraph_at(page.document, min(end, writable_end(page.document, "see also")), section.whole)]
+    )
+
+
+def _extend(draft: Draft, page: Entry, heading: Heading, content: str) -> None:
+    """Add to a section's own text, above its subsections. A list item that it has is not repeated."""
+    document = page.document
+    end = next((each.start for each in document.headings if each.start > heading.start), len(page.text))
+    end = _end_of(page, heading) if parse(content).headings else end
+    old = [block for block in document.blocks if heading.end <= block.start < end]
+    if old and old[-1].kind == "item" and all(line.startswith(("- ", "* ")) for line in content.splitlines()):
+        known = to_lf(page.text[heading.end : end]).splitlines()
+        if new := [line for line in content.splitlines() if line not in known]:
+            draft.edit(page.path, [line_after(document, old[-1].end, document.newline.join(new))])
+    elif content not in to_lf(page.text[heading.end : end]):
+        draft.edit(page.path, [paragraph_at(document, end, content)])
+
+
+def _replace(draft: Draft, page: Entry, span: Span, content: str) -> None:
+    """Replace the text in `span`, but keep the blank lines around it, its footnotes and its `Source:` lines."""
+    document, old = page.document, page.text[span.start : span.end]
+    if not old.strip():
+        draft.edit(page.path, [paragraph_at(document, span.end, content)])
+        return
+    start, end = span.start + len(old) - len(old.lstrip("\r\n")), span.start + len(old.rstrip())
+    text = "\n\n".join(filter(None, (content, "\n".join(_citation_lines(page, span, content)))))
+    kept = {_name(heading) for heading in parse(content).headings}
+    inner = (each for each in document.headings if span.start <= each.start < span.end)
+    if gone := [f"“{each.text}”" for each in inner if _name(each) not in kept]:
+        draft.note(f"The replaced text of {draft.original.display(page.path)} includes {list_first_few(gone)}.")
+    draft.edit(page.path, [Edit(start, end, text.replace("\n", document.newline))])
+
+
+def _citation_lines(page: Entry, span: Span, content: str) -> list[str]:
+    """The definitions and `Source:` lines in `span` that `content` does not give again, with their continuations."""
+    found = []
+    for line in re.finditer(r"(?<![^\r\n])[^\r\n]+(?:(?:\r\n?|\n)[ \t]+\S[^\r\n]*)*", page.text[span.start : span.end]):
+        if (opening := _CITATION_LINE.match(line[0])) and not page.document.in_code(span.start + line.start()):
+            again = opening[0].strip() if line[0].startswith("[") else line[0]
+            found += [] if again in content else [to_lf(line[0])]
+    return found

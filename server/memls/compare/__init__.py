@@ -1,0 +1,1 @@
+"""Whether two notes or statements are alike, or disagree."""

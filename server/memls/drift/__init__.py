@@ -1,0 +1,1 @@
+"""Holding what a note cites against the code and its history."""

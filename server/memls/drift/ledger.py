@@ -1,0 +1,162 @@
+"""A record of the names and files that a repository has, and of those that it has lost."""
+
+import marshal
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from hashlib import blake2b
+from typing import NamedTuple, Self
+
+from memls.drift.changed_lines import changed_lines
+from memls.drift.code_names import MAX_CODE_BYTES, is_code, own_names_in, parts_of, scripts_in, text_of, words_in
+from memls.system.git.commits import Change, Commit, read_blobs
+
+_LENGTHS = range(3, 100)
+_LONGEST_LINE = 200
+"""A definition is looked for in this much of a line."""
+
+Contents = Mapping[str, Callable[[], bytes | None]]
+
+
+def word_key(word: bytes) -> int:
+    """The ledger is cached, and code can hold secrets, so it keeps a digest in place of each word."""
+    return int.from_bytes(blake2b(word, digest_size=7).digest())
+
+
+class _Version(NamedTuple):
+    is_read: bool
+    """False if there is no file, or if it is too large or not at hand."""
+    text: bytes
+    scripts: set[bytes]
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.commits: list[tuple[str, str]] = []
+        """The id and the day of each commit that was recorded. The other tables refer to a commit by its place here."""
+        self.files: set[str] = set()
+        self.lost_files: dict[str, tuple[int, str]] = {}
+        """For each path that is gone, the commit that took it and the path to which it was renamed, if any."""
+        self.returned_files: dict[str, int] = {}
+        """For each path that was lost and then used again, the last commit that brought it back."""
+        self.incomplete_commits: set[str] = set()
+        """The commits for which the repository had no content for some change, as in a partial clone."""
+        self.lost_words: dict[int, int] = {}
+        """For each name that the code defined and no file holds any more, the commit that took its last use."""
+        self._packed = marshal.dumps(({}, set()))
+        """How often each word occurs, and which words the code has defined. Only recording a change needs them."""
+
+    def dump(self) -> bytes:
+        return marshal.dumps(vars(self))
+
+    @classmethod
+    def load(cls, dumped: bytes) -> Self:
+        ledger = cls()
+        vars(ledger).update(marshal.loads(dumped))
+        return ledger
+
+    def record(
+        self,
+        repository: str,
+        commits: Sequence[Commit],
+        renames: Mapping[tuple[str, str], str],
+        contents: Contents,
+    ) -> None:
+        """Add the next commits. `contents` reads the blobs that git does not hold, by the names in their changes."""
+        changes = [
+            (number, each) for number, commit in enumerate(commits, len(self.commits)) for each in commit.changes
+        ]
+        self.commits += [(commit.id, commit.day) for commit in commits]
+        for number, (path, old, new) in changes:
+            if new:
+                self.files.add(path)
+                if self.lost_files.pop(path, None):
+                    self.returned_files[path] = number
+            elif old:
+                self.files.discard(path)
+                self.lost_files[path] = number, renames.get((self.commits[number][0], path), "")
+        if in_code := [(number, change) for number, change in changes if is_code(change.path)]:
+            self._record_words(in_code, _versions(repository, [each for _, each in in_code], contents))
+
+    def _record_words(self, changes: list[tuple[int, Change]], versions: Iterator[tuple[_Version, _Version]]) -> None:
+        tally = _Tally()
+        for (number, change), (before, after) in zip(changes, versions, strict=True):
+            removed, added = changed_lines(before.text, after.text)
+            tally.add(added, after.scripts - before.scripts)
+            # A version that cannot be read may well have kept its words.
+            if after.is_read or not change.new:
+                tally.remove(removed, before.scripts - after.scripts, number)
+        counts, defined = marshal.loads(self._packed)
+        defined.update(map(word_key, tally.defined()))
+        for word, (growth, last_removal) in tally.totals().items():
+            key = word_key(word)
+            if (count := counts.pop(key, 0) + growth) > 0:
+                counts[key] = count
+                self.lost_words.pop(key, None)
+            elif key in defined and last_removal >= 0:
+                self.lost_words[key] = last_removal
+        self._packed = marshal.dumps((counts, defined))
+
+
+class _Tally:
+    """The words on the lines that some changes added and removed."""
+
+    def __init__(self) -> None:
+        self._added = Counter[bytes]()
+        self._removed = Counter[bytes]()
+        self._last_removal: dict[bytes, int] = {}
+        self._removed_lines: set[bytes] = set()
+        self._removed_scripts: set[bytes] = set()
+
+    def add(self, lines: bytes, scripts: set[bytes]) -> None:
+        self._added.update(words_in(lines))
+        self._added.update(scripts)
+
+    def remove(self, lines: bytes, scripts: set[bytes], commit: int) -> None:
+        words = [*words_in(lines), *scripts]
+        self._removed.update(words)
+        self._last_removal.update(dict.fromkeys(words, commit))
+        self._removed_lines.update(line[:_LONGEST_LINE] for line in lines.split(b"\n"))
+        self._removed_scripts |= scripts
+
+    def defined(self) -> set[bytes]:
+        """The names whose definitions were removed. Any other may belong to a library, and lives on when unused."""
+        names = own_names_in(b"\n".join(self._removed_lines).decode(errors="replace"))
+        return self._removed_scripts.union(name.encode() for name in names)
+
+    def totals(self) -> dict[bytes, tuple[int, int]]:
+        """For each word, how much its count grew, and the last commit that removed it from a line, or -1."""
+        totals: dict[bytes, tuple[int, int]] = {}
+        for whole in self._added.keys() | self._removed.keys():
+            growth, last_removal = self._added[whole] - self._removed[whole], self._last_removal.get(whole, -1)
+            for word in parts_of(whole):
+                if len(word) in _LENGTHS and not word[:1].isdigit():
+                    so_far = totals.get(word, (0, -1))
+                    totals[word] = so_far[0] + growth, max(so_far[1], last_removal)
+        return totals
+
+
+def _versions(repository: str, changes: list[Change], contents: Contents) -> Iterator[tuple[_Version, _Version]]:
+    """Each change's file before and after it. A version is read once, and kept until the file's next change."""
+    wanted, seen = list[str](), set[str]()
+    for path, old, new in changes:
+        wanted += [blob for blob in ("" if path in seen else old, new) if blob and blob not in contents]
+        seen.add(path)
+    blobs = read_blobs(repository, wanted, MAX_CODE_BYTES)
+    upcoming = next(blobs, None)
+
+    def version(path: str, blob: str) -> _Version:
+        nonlocal upcoming
+        content = contents[blob]() if blob in contents else None
+        if upcoming and upcoming[0] == blob:
+            content, upcoming = upcoming[1], next(blobs, None)
+        return _Version(content is not None, text_of(content or b""), scripts_in(path, content or b""))
+
+    changes_left = Counter(change.path for change in changes)
+    latest: dict[str, _Version] = {}
+    for path, old, new in changes:
+        before = latest.pop(path) if path in latest else version(path, old)
+        after = version(path, new)
+        changes_left[path] -= 1
+        if changes_left[path]:
+            latest[path] = after
+        yield before, after

@@ -1,0 +1,1 @@
+"""A whole check, as the command line and agents run it."""

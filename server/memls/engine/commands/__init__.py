@@ -1,0 +1,1 @@
+"""The command table, and the way from a request to a written Plan."""

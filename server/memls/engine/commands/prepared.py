@@ -1,0 +1,197 @@
+"""An operation that is ready to be previewed and committed."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from memls.changes.draft import Draft
+from memls.checking.checker import Checker
+from memls.commit.gate import check_plan
+from memls.commit.journal import reversible
+from memls.commit.store_commits import commit_store, history_warning, is_own_repository
+from memls.commit.transaction import commit, locked, recover
+from memls.commit.transaction import recording_writes as recording_writes
+from memls.commit.unversioned import first_warning
+from memls.engine.commands.erasure import with_baselines_cleared
+from memls.engine.workspace.workspace import Workspace
+from memls.model.bases import BaseSpec
+from memls.model.errors import RecordedRefusal, Refusal, StalePlan, UnsavedChanges
+from memls.model.finding import Finding, new_findings
+from memls.model.host import ALLOW_HELP
+from memls.model.layout import Layout
+from memls.model.plan import Plan
+from memls.model.remedy import Remedy
+from memls.model.results import NewFault
+from memls.operations.notes.nodes import routing_result
+from memls.store.store import Store
+from memls.system.cache_location import purge_caches
+
+if TYPE_CHECKING:
+    from memls.operations.base.operation import Operation
+
+_ATTEMPTS = 4
+_MOST_NAMED = 20
+
+
+class Prepared:
+    def __init__(
+        self, workspace: Workspace, layout: Layout, make: Callable[[Store, datetime], Plan], is_versioned: bool = False
+    ) -> None:
+        self._workspace = workspace
+        self.layout = layout
+        self.now = workspace.now
+        """The time is fixed, so that planning again gives the same Plan unless the files have changed."""
+        self.unsaved_subject = ""
+        """A file to read from its buffer, because the Plan answers something that was just typed there."""
+        self._is_new_store = workspace.is_expected(layout)
+        self.writer_task: Callable[[], None] | None = None
+        """A task to call before planning, which asks the user's writer for prose.
+
+        It touches no store, and may take long.
+        """
+        self._make = make
+        self._is_versioned = is_versioned
+        """Whether to commit to git, if the store is its own repository. Operations are committed, and fixes are not."""
+
+    @classmethod
+    def of(cls, workspace: Workspace, store: Store, operation: "Operation") -> "Prepared":
+        def make(store: Store, now: datetime) -> Plan:
+            base = store.settings.base
+            if base and base.problem:
+                raise Refusal("unreadable", _closed_base_message(base), Remedy("see what is wrong", command="check"))
+            draft = Draft(store, now, neighbours_of(workspace, store) if operation.repairs_links else ())
+            draft.other_stores = [other for other in workspace.checked_stores if other is not store]
+            with draft.keeping_ages() if operation.is_mechanical else nullcontext():
+                plan = operation.plan(draft)
+            plan = with_baselines_cleared(workspace, store, plan) if plan.erases else plan
+            left = _new_faults(workspace.checkers[store.layout], draft)
+            notes = [*plan.notes, *_fault_notes(left)]
+            notes += history_warning(store, plan) if plan.erases else []
+            notes += (
+                [f"The base {base.name} has its own rules, in the skill {base.skill}."] if base and base.skill else []
+            )
+            return replace(plan, notes=tuple(notes), result={**routing_result(base), **plan.result, "leaves": left})
+
+        return cls(workspace, store.layout, make, is_versioned=True)
+
+    @property
+    def store(self) -> Store:
+        alike = (store for store in self._workspace.checked_stores if store.layout.is_store == self.layout.is_store)
+        found = next((store for store in alike if store.layout.pages == self.layout.pages), None)
+        if found is None and self._is_new_store:
+            # A store that is only planned is forgotten when a command ends, and a preview outlives its command.
+            return self._workspace.add_planned_store(self.layout)
+        if found is None:
+            raise Refusal("not-found", f"The store {self.layout.root} is gone. Nothing was written.")
+        return found
+
+    def plan(self) -> Plan:
+        """Make the Plan from the disk and not from buffers, since the disk is what agents read and what is written."""
+        with self._workspace.saved_state(but=self.unsaved_subject):
+            plan = self._make(self.store, self.now)
+            base = self.store.settings.base
+        if base and base.problem and plan.steps and not plan.undoes:
+            # Operations refuse. Fixes pass over the base, so that those of other stores still run.
+            return Plan(plan.title, plan.roots, notes=(_closed_base_message(base),), result={"fixed": 0})
+        if unsaved := [path for path in plan.paths if self._workspace.buffers.is_unsaved(path)]:
+            raise UnsavedChanges(unsaved)
+        if link := next(filter(None, map(self._workspace.host.link_out, (self.layout.root, *plan.paths))), None):
+            raise Refusal("protected", f"{link} leads out of the project. {ALLOW_HELP}.")
+        check_plan(plan)
+        return plan if reversible(plan) else replace(plan, notes=(*plan.notes, "This cannot be undone."))
+
+    def commit(self, previewed: Plan | None = None) -> Plan:
+        """Write the Plan. If the files have changed, plan again; a Plan that someone previewed is then refused."""
+        with locked():
+            recovered = recover([self.layout.root])
+            for attempt in range(1, _ATTEMPTS + 1):
+                self._workspace.sync()
+                try:
+                    plan = self.plan()
+                except RecordedRefusal as refusal:
+                    commit(refusal.record)
+                    raise
+                if previewed and plan.steps != previewed.steps:
+                    raise StalePlan("The store changed after the preview. Nothing was written; run it again.")
+                try:
+                    return replace(plan, notes=tuple(dict.fromkeys((*recovered, *plan.notes, *self._write(plan)))))
+                except StalePlan:
+                    if attempt == _ATTEMPTS:
+                        raise
+        raise AssertionError("the last attempt returns or raises")
+
+    def _write(self, plan: Plan) -> list[str]:
+        store = self.store
+        is_versioned = self._is_versioned and bool(plan.steps)
+        touched = [each for each in self._workspace.stores if is_versioned and each.root in plan.roots]
+        repositories = list(filter(is_own_repository, touched))
+        if is_versioned and plan.erases:
+            # The title goes into the journal and into git, and a file's name is made of its words.
+            plan = replace(plan, title="Forget an entry")
+        notes = []
+        # Before erasing, nothing is committed: any uncommitted file may hold the text that is about to go.
+        for repository in () if plan.erases else repositories:
+            notes += commit_store(repository, f"before: {plan.title}", plan.paths)
+        try:
+            notes += commit(plan)
+        finally:
+            if plan.steps and not reversible(plan) and (kept := purge_caches(plan.paths if plan.erases else ())):
+                notes.append(f"Could not delete {', '.join(kept)}, which may hold the text. Delete that by hand.")
+            self._workspace.written(plan)
+        for repository in repositories:
+            notes += commit_store(repository, plan.title, plan.paths)
+        return notes + (first_warning(store) if is_versioned else [])
+
+
+class FileChange:
+    """A Plan for files outside any store, such as an agent's settings."""
+
+    def __init__(self, plan: Plan) -> None:
+        check_plan(plan)
+        self._plan = plan
+
+    def plan(self) -> Plan:
+        return self._plan
+
+    def commit(self, previewed: Plan | None = None) -> Plan:
+        commit(self._plan)
+        return self._plan
+
+
+def neighbours_of(workspace: Workspace, store: Store) -> list[Store]:
+    """The other stores of the repository, and the instruction files. Their links into `store` must keep working."""
+    others = (other for other in workspace.checked_stores if other is not store)
+    return [other for other in others if other.repository == store.repository or not other.layout.is_store]
+
+
+def _closed_base_message(base: BaseSpec) -> str:
+    return f"Nothing is written to the base {base.name}. {base.problem}."
+
+
+def _new_faults(checker: Checker, draft: Draft) -> list[NewFault]:
+    """The errors, warnings and links to retired entries that the store has after the Plan and did not have before."""
+
+    def key(finding: Finding) -> tuple[str, ...]:
+        return draft.moved_from.get(finding.path, finding.path), finding.rule, finding.severity, finding.message
+
+    if not draft.texts:
+        return []
+    known = checker.all_findings()
+    after = draft.store
+    left: list[NewFault] = []
+    for finding in new_findings(known, checker.of_fork(after).all_findings(), key):
+        if finding.severity != "info" or finding.rule == "link-to-retired":
+            line = after.entry(finding.path).document.lines.line(finding.start) + 1
+            left.append(
+                {"rule": finding.rule, "place": f"{after.display(finding.path)}:{line}", "message": finding.message}
+            )
+    return left
+
+
+def _fault_notes(left: list[NewFault]) -> list[str]:
+    notes = [f"Leaves {each['rule']} at {each['place']}: {each['message']}." for each in left[:_MOST_NAMED]]
+    rest = Counter(each["rule"] for each in left[_MOST_NAMED:])
+    return notes + [f"Leaves {rule} in {count} more places." for rule, count in rest.items()]

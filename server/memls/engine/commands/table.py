@@ -1,0 +1,75 @@
+"""The command table. The command line, the MCP tools, the LSP commands and the editors' prompts all come from it."""
+
+from memls.engine.commands import preparing
+from memls.engine.commands.auditing import prepare_stand
+from memls.engine.commands.ingesting import prepare_compile, prepare_ingest
+from memls.engine.commands.preparing import Preparer, Undo
+from memls.engine.commands.safe_fixes import SafeFixes, prepare_safe_fixes
+from memls.engine.editor.quick_fixes import ApplyFix, prepare_fix
+from memls.engine.queries.audit import Audit
+from memls.engine.queries.context import FindCut, ShowContext
+from memls.engine.queries.doctor import Doctor
+from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
+from memls.engine.queries.graph import Graph
+from memls.engine.queries.recall import Recall
+from memls.engine.queries.stores import Entries, Export, Read, Stores
+from memls.model.arguments import Caller
+from memls.operations.adopt import Adopt
+from memls.operations.archive import Archive
+from memls.operations.archive_answer import ArchiveAnswer
+from memls.operations.base.command import Command
+from memls.operations.compile import Compile
+from memls.operations.consolidate import Consolidate
+from memls.operations.forget import Forget
+from memls.operations.ingest import Ingest
+from memls.operations.init import Init
+from memls.operations.merge import Merge
+from memls.operations.move import Move
+from memls.operations.promote import Promote
+from memls.operations.quarantine import Quarantine
+from memls.operations.remember import Remember
+from memls.operations.review import Review
+from memls.operations.stand import Stand
+from memls.operations.supersede import Supersede
+
+COMMANDS: dict[type[Command], Preparer | None] = {
+    Stores: None,
+    Read: None,
+    Entries: None,
+    Recall: None,
+    Audit: None,
+    ShowContext: None,
+    FindCut: None,
+    Graph: None,
+    Export: None,
+    Doctor: None,
+    ReadForAgent: None,
+    CheckForAgent: None,
+    Ingest: prepare_ingest,
+    Remember: preparing.prepare_remember,
+    Supersede: None,
+    Merge: None,
+    Consolidate: None,
+    Archive: None,
+    ArchiveAnswer: preparing.prepare_archive_answer,
+    Compile: prepare_compile,
+    Review: None,
+    Stand: prepare_stand,
+    Quarantine: None,
+    Forget: None,
+    Move: preparing.prepare_move,
+    Promote: preparing.prepare_promote,
+    Init: preparing.prepare_init,
+    Adopt: None,
+    Undo: preparing.prepare_undo,
+    ApplyFix: prepare_fix,
+    SafeFixes: prepare_safe_fixes,
+}
+"""The commands in the order of menus.
+
+An operation has a function here only if its entries and its `store` argument are not enough to choose its store.
+"""
+
+
+def commands_for(caller: Caller) -> dict[str, type[Command]]:
+    return {command.name: command for command in COMMANDS if caller in command.callers}

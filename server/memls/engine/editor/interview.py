@@ -1,0 +1,279 @@
+"""An editor's prompts, one question at a time. The editor only shows each question and sends back the answer."""
+
+import os
+from collections.abc import Iterator
+from typing import Literal, NotRequired, TypedDict
+
+from memls.changes.wiki.new_page import open_fields
+from memls.compare.closest import closest
+from memls.compare.similarity import content_of
+from memls.engine.commands.query import Call
+from memls.engine.commands.requests import signature_of
+from memls.engine.editor.typed_texts import TypedTexts
+from memls.engine.workspace.routing import route, store_and_node
+from memls.engine.workspace.selection import find_entry, instructions_at, reach_everything, shown, shown_store
+from memls.model.bases import PLACEHOLDER
+from memls.model.entry import Entry
+from memls.model.errors import Refusal
+from memls.model.remedy import Remedy
+from memls.operations.base.command import Command
+from memls.operations.base.prompts import (
+    Answers,
+    AskAboutEntry,
+    AskEntry,
+    AskFields,
+    AskListed,
+    AskOtherStore,
+    AskPath,
+    AskStore,
+    AskText,
+    Choose,
+    Option,
+    Prompt,
+    TakeFromEditor,
+    is_usable,
+)
+from memls.queries.inventory import listed_entries, safe_summary, vocabulary
+from memls.safety.secrets import mask_secrets
+from memls.store.store import Store
+
+ASK_AGAIN = "?ask"
+"""The answer that lists the arguments to ask for first, whether or not the command would."""
+
+
+class Choice(TypedDict):
+    label: str
+    description: str
+    detail: str
+    sets: dict[str, object]
+    """What choosing it adds to the answers."""
+
+
+class Question(TypedDict):
+    kind: Literal["pick", "text", "path", "files", "selection", "clipboard"]
+    key: str
+    prompt: str
+    choices: NotRequired[list[Choice]]
+    takes_other: NotRequired[bool]
+    """The user may type a value that is not among the choices."""
+    is_optional: NotRequired[bool]
+    initial: NotRequired[str]
+    takes_selection: NotRequired[bool]
+
+
+class Step(TypedDict):
+    answers: dict[str, object]
+    question: Question | None
+    """None once `answers` holds the command's arguments."""
+
+
+class Interview:
+    def __init__(
+        self,
+        call: Call,
+        command: type[Command],
+        answers: Answers,
+        typed: TypedTexts,
+        open_file: str,
+        takes_open_file: bool,
+    ) -> None:
+        """The open file is offered first or, with `takes_open_file`, taken without asking where it fits."""
+        self._call = call
+        self._command = command
+        self._answers = dict(answers)
+        self._typed = typed
+        self._open_file = open_file
+        self._takes_open_file = takes_open_file
+
+    def next_step(self) -> Step:
+        self._typed.keep(self._command.name, self._answers)
+        while prompt := next((each for each in self._prompts() if each.key not in self._answers), None):
+            if question := self._question(prompt):
+                return {"answers": self._answers, "question": question}
+        arguments = {key: value for key, value in self._answers.items() if not key.startswith("?") and value != ""}
+        return {"answers": arguments, "question": None}
+
+    def _prompts(self) -> Iterator[Prompt]:
+        usual = list(self._command.prompts(self._answers))
+        known = {**self._typed.prompts(self._command.name), **{each.key: each for each in usual}}
+        again = self._answers.get(ASK_AGAIN)
+        for parameter in signature_of(self._command, "editor").parameters:
+            key, question = parameter.name, parameter.help.removesuffix(".")
+            if isinstance(again, list) and key in again:
+                by_kind = {"entry": AskEntry(key, question, is_usable), "store": AskStore(key)}
+                yield known.get(key) or by_kind.get(parameter.argument.kind) or AskText(key, question)
+        yield from usual
+
+    def _question(self, prompt: Prompt) -> Question | None:
+        """None if the prompt needs no asking, and has been answered here."""
+        key, text = prompt.key, prompt.question
+        match prompt:
+            case AskEntry():
+                return self._entry(prompt)
+            case AskAboutEntry():
+                return self._about_entry(prompt)
+            case AskStore():
+                return self._store(prompt)
+            case AskOtherStore():
+                return self._other_store(prompt)
+            case AskListed():
+                return self._listed(prompt)
+            case AskFields():
+                return self._fields(prompt)
+            case Choose():
+                choices = self._choices(key, prompt.options)
+                is_moot = len(choices) == 1 and choices[0]["sets"].keys() == {key}
+                return self._answer(prompt, choices[0]["label"]) if is_moot else _pick(prompt, choices)
+            case AskText():
+                return Question(
+                    kind="text",
+                    key=key,
+                    prompt=text,
+                    is_optional=prompt.is_optional,
+                    initial=self._typed.ask(self._command.name, prompt).initial,
+                    takes_selection=prompt.takes_selection,
+                )
+            case AskPath():
+                initial = shown(prompt.initial, self._call.folder) if os.path.isabs(prompt.initial) else prompt.initial
+                return Question(kind="path", key=key, prompt=text, initial=initial)
+        assert isinstance(prompt, TakeFromEditor)
+        return Question(kind=prompt.source, key=key, prompt=text)
+
+    def _entry(self, prompt: AskEntry) -> Question | None:
+        named, settled = self._named_entries(), self._settled_store()
+        fitting = [
+            (store, entry)
+            for store in ([settled] if settled else self._call.workspace.stores)
+            for entry in listed_entries(store)
+            if entry.path not in named.values() and prompt.fits(store, entry)
+        ]
+        # After a first entry, the likeliest second one is the most like it.
+        first = self._first_entry()
+        alike = dict(closest(first[0], content_of(first[1]), len(fitting) + 1, floor=0)) if first else {}
+        fitting.sort(key=lambda pair: (-alike.get(pair[1].path, 0), pair[1].path != self._open_file))
+        options = self._choices(prompt.key, prompt.instead)
+        if not (fitting or options):
+            raise Refusal("not-found", f"No entry here fits “{self._command.title_in_menus}”.")
+        if self._takes_open_file and not named and fitting and fitting[0][1].path == self._open_file:
+            return self._answer(prompt, self._open_file)
+        return _pick(prompt, [*options, *(self._entry_choice(prompt.key, store, entry) for store, entry in fitting)])
+
+    def _about_entry(self, prompt: AskAboutEntry) -> Question | None:
+        first = self._first_entry()
+        choices = [_choice(prompt.key, option) for option in prompt.options(*first)] if first else []
+        return _pick(prompt, choices) if choices else self._answer(prompt, "")
+
+    def _choices(self, key: str, options: tuple[Option, ...]) -> list[Choice]:
+        first = self._first_entry()
+        return [_choice(key, option) for option in options if not first or option.fits(*first)]
+
+    def _entry_choice(self, key: str, store: Store, entry: Entry) -> Choice:
+        states = filter(None, (shown(entry.path, self._call.folder), entry.facts.retired or entry.facts.trust))
+        return {
+            "label": mask_secrets(entry.title),
+            "description": " · ".join(states),
+            "detail": safe_summary(store, entry),
+            "sets": {key: entry.path},
+        }
+
+    def _store(self, prompt: AskStore) -> Question | None:
+        workspace = self._call.workspace
+        fitting = list(filter(prompt.fits, workspace.stores))
+        around = workspace.store_for(self._open_file) if self._open_file else None
+        if self._takes_open_file and around and around in fitting:
+            return self._answer(prompt, around.root)
+        if not fitting and prompt.otherwise and not prompt.fits(route(workspace, self._call.folder, "")):
+            raise prompt.otherwise
+        if len(fitting) < 2:
+            # With none, the operation makes a store or says why it cannot.
+            return self._answer(prompt, fitting[0].root if fitting else "")
+        return self._pick_store(prompt, sorted(fitting, key=lambda store: store is not around))
+
+    def _other_store(self, prompt: AskOtherStore) -> Question:
+        settled = self._settled_store()
+        reach_everything(self._call.workspace, self._call.folder)
+        assert settled
+        others = [each for each in self._call.workspace.stores if each.root != settled.root]
+        question = self._pick_store(prompt, [other for other in others if prompt.fits(settled, other)])
+        for path in (
+            path for each in instructions_at(self._call.workspace, self._call.folder) for path in each.documents()
+        ):
+            name = shown(path, self._call.folder)
+            question["choices"].append(
+                Choice(label=name, description="instructions", detail="", sets={prompt.key: path})
+            )
+        if not question["choices"]:
+            raise Refusal("not-found", "There is no other store in reach.", Remedy("create one", command="init"))
+        return question
+
+    def _pick_store(self, prompt: Prompt, stores: list[Store]) -> Question:
+        names = [(self._call.workspace.name_of(store), shown_store(store, self._call.folder)) for store in stores]
+        choices = [
+            Choice(label=name, description=f"{place} · {store.layout.name}", detail="", sets={prompt.key: store.root})
+            for store, (name, place) in zip(stores, names, strict=True)
+        ]
+        return _pick(prompt, choices)
+
+    def _listed(self, prompt: AskListed) -> Question | None:
+        if isinstance(pattern := self._answers.get("?pattern"), str) and prompt.listing == "nodes":
+            return Question(kind="text", key=prompt.key, prompt="Fill in each placeholder", initial=pattern)
+        store = self._settled_store()
+        values = vocabulary(store)[prompt.listing] if store else []
+        more = prompt.in_a_wiki if store and store.layout.has_trust else ()
+        if not (options := [*map(Option, values), *more]):
+            return self._answer(prompt, "")
+        automatic = Choice(label="Let memls choose", description="", detail="", sets={prompt.key: ""})
+        is_closed = store and prompt.key in store.layout.choices and not store.layout.open_choices
+        choices = [_choice(prompt.key, option) for option in options]
+        if prompt.listing == "nodes":
+            # Several nodes may fit a text equally well, so memls cannot promise to choose.
+            choices = [{**each, "sets": _node_answer(prompt.key, each["label"])} for each in choices]
+        else:
+            choices.insert(0, automatic)
+        return {**_pick(prompt, choices), "takes_other": not is_closed}
+
+    def _fields(self, prompt: AskFields) -> Question | None:
+        """Ask for one field at a time. The answers are gathered into one argument after the last."""
+        store, topic = self._settled_store(), str(self._answers.get("topic", ""))
+        fields = open_fields(store, topic, prompt.is_answer) if store and store.layout.has_trust else []
+        keys = {f"?field {field['key']}": field for field in fields}
+        for key, field in keys.items():
+            if key not in self._answers:
+                return self._question(AskText(key, mask_secrets(field["question"]), is_optional=True))
+        given = [f"{field['key']}={self._answers[key]}" for key, field in keys.items() if self._answers[key]]
+        self._answers[prompt.key] = given or ""
+        return None
+
+    def _answer(self, prompt: Prompt, value: str) -> Question | None:
+        self._answers[prompt.key] = value
+        return None
+
+    def _named_entries(self) -> dict[str, str]:
+        keys = (each.key for each in self._command.prompts(self._answers) if isinstance(each, AskEntry))
+        return {key: value for key in keys if isinstance(value := self._answers.get(key), str) and value}
+
+    def _first_entry(self) -> tuple[Store, Entry] | None:
+        for written in self._named_entries().values():
+            store, path = find_entry(self._call.workspace, self._call.folder, written, self._settled_store(), True)
+            return store, store.entry(path)
+        return None
+
+    def _settled_store(self) -> Store | None:
+        workspace, folder = self._call.workspace, self._call.folder
+        named = self._answers.get("store")
+        store = store_and_node(workspace, folder, named)[0] if named and isinstance(named, str) else None
+        for written in self._named_entries().values():
+            store = store or find_entry(workspace, folder, written, None, partial=True)[0]
+        return store
+
+
+def _pick(prompt: Prompt, choices: list[Choice]) -> Question:
+    return Question(kind="pick", key=prompt.key, prompt=prompt.question, choices=choices)
+
+
+def _node_answer(key: str, route: str) -> dict[str, object]:
+    return {"?pattern" if PLACEHOLDER.search(route) or "*" in route else key: route}
+
+
+def _choice(key: str, option: Option) -> Choice:
+    return Choice(label=option.label, description="", detail=option.detail, sets={key: option.label, **option.sets})

@@ -1,1 +1,0 @@
-"""What memls does around an agent's tool calls."""

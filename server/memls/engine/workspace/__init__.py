@@ -1,0 +1,1 @@
+"""The stores in reach, and which of them a caller means."""

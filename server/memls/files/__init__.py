@@ -1,1 +1,0 @@
-"""The real file system: reading, watching, and the user's folders."""

@@ -1,0 +1,54 @@
+"""Telling an agent which notes cite the names that it has just removed from the code."""
+
+from collections.abc import Iterator
+
+from memls.drift.citations import Cited, current_citations
+from memls.drift.code_names import is_code
+from memls.engine.workspace.workspace import Workspace
+from memls.model.host import Unreadable, repository_of
+from memls.store.store import Store
+from memls.system.folders import absolute
+from memls.system.git.commits import words_in_use
+from memls.text import paths
+from memls.trust.lineage import is_withheld
+
+_MOST_REPORTED = 15
+
+
+def report_citing_notes(names: set[str], code_path: str, folder: str) -> str:
+    folder = absolute(folder)
+    workspace = Workspace.around(folder)
+    repository = repository_of(workspace.host, paths.parent(absolute(code_path)))
+    stores = (store for store in workspace.checked_stores if store.settings.levels.get("code-drift") != "off")
+    found = [each for store in stores for each in _citations(store, names)]
+    if not (found and repository and paths.within(folder, repository)):
+        return ""
+    # A name that other code still uses has only moved, or its rename is not finished.
+    in_use = {word for path, word in words_in_use(repository, [cited.name for _, cited in found]) if is_code(path)}
+    places: dict[str, dict[str, int]] = {}
+    for path, cited in (each for each in found if each[1].name not in in_use):
+        places.setdefault(path, {}).setdefault(cited.name, workspace.lines(path).line(cited.start) + 1)
+    lines = [
+        f"- {paths.relative(path, folder)}:{min(cites.values())} cites {', '.join(f'`{name}`' for name in cites)}"
+        for path, cites in places.items()
+    ]
+    if (more := len(lines) - _MOST_REPORTED) > 0:
+        lines[_MOST_REPORTED:] = [f"…and {more} more; `memls check --since HEAD` lists them."]
+    opening = (
+        "memls: this edit removed code that these notes cite. Please correct them, or retire those that no longer hold:"
+    )
+    return "\n".join([opening, *lines]) if lines else ""
+
+
+def _citations(store: Store, names: set[str]) -> Iterator[tuple[str, Cited]]:
+    needles = {name.rpartition(" ")[2] for name in names}
+    for path in store.documents():
+        try:
+            text = store.host.read(path, store.settings.limits.file_bytes)
+        except Unreadable:
+            continue
+        # Searching a note takes far less time than parsing it.
+        if any(needle in text for needle in needles) and not store.is_excluded(path):
+            entry = store.entry(path)
+            cited = current_citations(entry, lambda each: each.name in names)
+            yield from ((path, each) for each in cited if not is_withheld(store, entry))

@@ -1,0 +1,130 @@
+"""What an agent may not do to a store by writing a file. Faults that the file already has never count."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from memls.checking.running import run_rules
+from memls.compare.peers import Peers
+from memls.config import toml_file as toml
+from memls.discovery.instructions import is_instruction_name
+from memls.discovery.stores import CONFIG_NAMES, Discovery, home_folder, project_of, specs_at
+from memls.layouts.instructions import Instructions
+from memls.model.entry import Entry
+from memls.model.settings import Settings
+from memls.rules.hidden_text import HiddenText
+from memls.rules.injection_marker import InjectionMarker
+from memls.rules.rule import Context, Rule
+from memls.rules.secret import Secret
+from memls.safety.hidden import find_hidden
+from memls.safety.markers import find_markers, orders_reader
+from memls.safety.secrets import find_secrets
+from memls.store.entries import read_entry
+from memls.store.index.rows import listed_paths
+from memls.store.store import Store
+from memls.system.disk import DiskHost
+from memls.system.folders import config_folder, resolved
+from memls.text import paths
+from memls.text.lines import to_lf
+from memls.trust.guard import INEXACT, forbidden_changes
+
+_REMEDIES = {
+    "injection-marker": "Reword it; to keep outside text as it is, pass it to `memls ingest`.",
+    "hidden-text": "Write it without them.",
+    "secret": "Note where the value is kept instead.",
+}
+
+
+def objections(path: str, folder: str, before: str | None, after: str, is_exact: bool = True) -> list[str] | None:
+    """Each reason to stop the write, with what to do instead. None if `path` is no concern of memls.
+
+    Without `is_exact`, `after` is only `before` with the new text added somewhere.
+    """
+    # The user's own files name a command to run, and decide which folders an agent may reach.
+    if paths.parent(path) == config_folder() or path == paths.join(home_folder(), ".mem.yaml"):
+        return ["This is the user's own memls configuration. Ask the user to change it."]
+    if paths.name(path) in CONFIG_NAMES:
+        return list(_to_configuration(path, before or "", after, is_exact))
+    # The store as it is, or else the one that this file would start.
+    store = _store_of(path, folder, DiskHost()) or _store_of(path, folder, DiskHost({path: after}))
+    if store is None and is_instruction_name(path):
+        store = _lone_store(path)
+    if store is None:
+        if not paths.is_markdown(path) or (store := _store_leading_to(path, folder, after)) is None:
+            return None
+        return list(_unsafe_text(store, *(read_entry(store.layout, path, text) for text in (before or "", after))))
+    is_text = paths.is_markdown(path) or path in store.settings.instructions
+    if not is_text and store.layout.role(path) not in ("log", "source"):
+        return None
+    old, new = (read_entry(store.layout, path, text) for text in (before or "", after))
+    return [*_unsafe_text(store, old, new), *forbidden_changes(store.layout, old, new, before is not None, is_exact)]
+
+
+def unsafe_instructions(path: str, text: str) -> Iterator[str]:
+    """Each marker, secret or hidden text in an instruction file that belongs to no project."""
+    store = _lone_store(path)
+    return _unsafe_text(store, read_entry(store.layout, path, ""), read_entry(store.layout, path, text))
+
+
+def _lone_store(path: str) -> Store:
+    layout = Instructions(paths.parent(path), paths.parent(path), (), (path,))
+    return Store(layout, DiskHost(), Settings(Discovery(DiskHost()).user.levels))
+
+
+def _store_leading_to(path: str, folder: str, text: str) -> Store | None:
+    """A store whose index links `path`, or one of whose files is a symlink to it."""
+    host = DiskHost({path: text})
+    discovery = Discovery(host, [folder])
+    discovery.search(project_of(host, folder))
+    discovery.search_auto_memories()
+    for spec in discovery.specs():
+        store = Store(spec.layout, host, spec.settings, spec.nested)
+        if resolved(path) in map(resolved, {*store.documents(), *listed_paths(store)}):
+            return store
+    return None
+
+
+def _store_of(path: str, folder: str, host: DiskHost) -> Store | None:
+    stores = (Store(spec.layout, host, spec.settings, spec.nested) for spec in specs_at(host, path, [folder]))
+    return next((store for store in stores if store.owns(path)), None)
+
+
+def _unsafe_text(store: Store, old: Entry, new: Entry) -> Iterator[str]:
+    rules: list[Rule] = [
+        rule() for rule in (InjectionMarker, HiddenText, Secret) if store.settings.levels.get(rule.name) != "off"
+    ]
+
+    def found(entry: Entry) -> dict[tuple[str, str, str, int], tuple[int, str]]:
+        # An article counts as listed, so that calling it quarantined does not let a marker into it.
+        context = Context(store, entry, datetime.now(UTC), lambda path: True, Peers(), lambda path: set())
+        seen: Counter[tuple[str, str, str]] = Counter()
+        keyed: dict[tuple[str, str, str, int], tuple[int, str]] = {}
+        for f in run_rules(context, rules):
+            seen[key := (f.rule, f.severity, to_lf(entry.text[f.start : f.end]))] += 1
+            keyed[*key, seen[key]] = (f.start, f.message)
+        return keyed
+
+    known = found(old)
+    for key, (start, message) in found(new).items():
+        if key not in known and key[1] != "info":
+            yield f"Line {new.document.lines.line(start) + 1}: {message}. {_REMEDIES[key[0]]}"
+
+
+def _to_configuration(path: str, before: str, after: str, is_exact: bool) -> Iterator[str]:
+    if not is_exact:
+        yield INEXACT
+        return
+    scans = (find_secrets, find_hidden, lambda text: [m for m in find_markers(text) if orders_reader(text, m)])
+    if any(len(scan(after)) > len(scan(before)) for scan in scans):
+        yield "This adds a secret, hidden text or a prompt-injection marker. Write it without."
+    if paths.name(path) == toml.NAME:
+        if toml.read_config(path, after).accepted - toml.read_config(path, before).accepted:
+            yield "Only a person can accept a finding. Fix the finding, or ask the user to add the `[[accept]]` table."
+    if _guarded_stores(path, before) - _guarded_stores(path, after):
+        yield "This would take a store's trust rules or its log out of force. Ask the user to change its layout."
+
+
+def _guarded_stores(config: str, text: str) -> set[tuple[str, str, str | None, str | None]]:
+    """The stores that have trust or a log when the configuration says `text`, each with where those are kept."""
+    layouts = (spec.layout for spec in specs_at(DiskHost({config: text}), paths.parent(config)))
+    return {(each.name, each.pages, each.sources, each.log) for each in layouts if each.has_trust or each.log}

@@ -1,0 +1,51 @@
+"""Whether a shell command may have changed memory, at the cost of a stat for each file and folder."""
+
+import os
+from collections.abc import Callable
+
+from memls.hook.sessions import FileSnapshot, Session, Stamp, stamp
+from memls.model.host import NEVER_ENTERED
+
+MOST_FOLDERS = 5000
+"""Beyond this many, a project's deepest folders are watched only if they hold memory or instructions."""
+
+
+def has_changed(session: Session, look: FileSnapshot, may_matter: Callable[[str], bool]) -> bool:
+    """Whether a known file has changed, or one that `may_matter` has appeared.
+
+    Other new files and folders, such as those of a build, are noted so that they are not looked at again.
+    """
+    if any(stamp(path) != known for path, known in look.files.items()):
+        return True
+    waiting = [folder for folder, (known, _) in look.folders.items() if stamp(folder) != known]
+    folders, is_outdated = dict(look.folders), bool(waiting)
+    while waiting:
+        folder = waiting.pop()
+        known_names = set(folders[folder][1].split("/")) if folder in folders else set()
+        state = folder_state(folder)
+        names = set(filter(None, state[1].split("/")))
+        if folder not in folders and _is_foreign(folder, names):
+            continue
+        folders[folder] = state
+        for path in (f"{folder.rstrip('/')}/{name}" for name in names - known_names - NEVER_ENTERED):
+            if not os.path.isdir(path):
+                if path not in look.files and may_matter(path):
+                    return True
+            elif not os.path.islink(path) and len(folders) < 2 * MOST_FOLDERS:
+                waiting.append(path)
+    if is_outdated:
+        session.keep(look._replace(folders=folders))
+    return False
+
+
+def folder_state(folder: str) -> tuple[Stamp, str]:
+    known = stamp(folder)
+    try:
+        return known, "/".join(os.listdir(folder))
+    except (OSError, ValueError):
+        return known, ""
+
+
+def _is_foreign(folder: str, names: set[str]) -> bool:
+    """Whether it is a virtual environment or a git worktree, which no search for stores enters."""
+    return bool(names & {"pyvenv.cfg", "conda-meta"}) or os.path.isfile(f"{folder}/.git")

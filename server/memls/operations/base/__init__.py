@@ -1,0 +1,1 @@
+"""What a command is, and how it declares its arguments and questions."""

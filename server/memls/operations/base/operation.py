@@ -1,0 +1,112 @@
+"""The base class of operations, and the checks that many of them share."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
+
+from memls.changes.draft import Draft
+from memls.model.entry import Entry
+from memls.model.errors import Refusal
+from memls.model.plan import Plan
+from memls.operations.base.command import Command, StoreName
+from memls.operations.base.prompts import Answers
+from memls.safety.hidden import find_hidden
+from memls.safety.markers import find_markers, orders_reader
+from memls.safety.secrets import find_secrets
+from memls.store.store import Store
+from memls.text.prose import list_first_few
+
+
+class CodeAction(NamedTuple):
+    title: str
+    arguments: Answers
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation(Command):
+    """A command that writes. It turns a Draft of one store into a Plan, and does no I/O of its own."""
+
+    effect: ClassVar[Literal["reads", "adds", "changes"]] = "changes"
+    opens_result: ClassVar[bool] = True
+    """Whether an editor opens the Plan's `focus` afterwards."""
+    repairs_links: ClassVar[bool] = False
+    """Whether the operation may rewrite links in neighbouring stores."""
+    is_mechanical: ClassVar[bool] = False
+    """Whether it neither states nor confirms anything, so that every note stays as old as it was."""
+
+    store: StoreName = ""
+    folder: str = ""
+    """The user's working folder, which the engine fills in."""
+
+    @property
+    def matches_partly(self) -> bool:
+        """Whether part of a name or title is enough to name an entry, if only one entry has it."""
+        return False
+
+    @classmethod
+    def code_action(cls, store: Store, entry: Entry) -> CodeAction | None:
+        """How an editor offers this operation in the open file, if it applies there."""
+        return None
+
+    def plan(self, draft: Draft) -> Plan:
+        raise NotImplementedError
+
+
+class BatchOperation(Operation):
+    """An operation on one entry or several. It changes all of them in one Plan, or refuses and changes none."""
+
+    entry_key: ClassVar[str] = "entry"
+    """The name of the argument for one entry."""
+
+    def __post_init__(self) -> None:
+        if not self.subjects:
+            raise Refusal("missing-argument", f"{self.name} needs `{self.entry_key}`. Give it, then retry.")
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The values of the argument for one entry and of the argument for several."""
+        raise NotImplementedError
+
+    @property
+    def subjects(self) -> list[str]:
+        """Each named entry once, in the order given."""
+        return list(dict.fromkeys(filter(None, self.named)))
+
+    def shown_subjects(self, draft: Draft) -> str:
+        return list_first_few([draft.original.display(path) for path in self.subjects])
+
+
+def live_entry(draft: Draft, path: str, purpose: str) -> Entry:
+    """The entry at `path`, which is refused unless it is live. `purpose` completes "only a live entry can …"."""
+    draft.text(path)
+    entry, name = draft.entry(path), draft.original.display(path)
+    if entry.facts.retired:
+        raise Refusal("wrong-state", f"{name} is already {entry.facts.retired}. Only a live entry can {purpose}.")
+    if entry.role != "entry":
+        raise Refusal(
+            "wrong-state",
+            f"{name} is {'an' if entry.role[0] in 'aeiou' else 'a'} {entry.role}. Only an entry can {purpose}.",
+        )
+    return entry
+
+
+def require_trust(draft: Draft, action: str) -> None:
+    layout = draft.original.layout
+    if not layout.has_trust:
+        raise Refusal(
+            "wrong-layout",
+            f"{layout.a_store.capitalize()} has no raw sources or trust states, so it cannot {action}. Use a wiki.",
+        )
+
+
+def refuse_unsafe(text: str, what: str) -> None:
+    """Refuse text with a secret, an injection marker or hidden characters. `what` names it in the message."""
+    if secrets := find_secrets(text):
+        raise Refusal(
+            "secret", f"{what} holds what looks like a secret ({secrets[0].category}). Remove it, then retry."
+        )
+    if marker := next((marker for marker in find_markers(text) if orders_reader(text, marker)), None):
+        raise Refusal(
+            "unsafe-text", f"{what} holds the prompt-injection marker “{marker.phrase}”. Reword it, then retry."
+        )
+    if hidden := find_hidden(text):
+        raise Refusal("unsafe-text", f"{what} holds hidden {hidden[0].kind} characters. Remove them, then retry.")

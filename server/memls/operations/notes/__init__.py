@@ -1,0 +1,1 @@
+"""The steps that the operations on notes share."""

@@ -1,0 +1,1 @@
+"""The steps that ingesting and compiling share."""

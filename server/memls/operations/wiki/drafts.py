@@ -1,0 +1,110 @@
+"""The draft of an article: the source's own summary or opening, in whole sentences, and its outline."""
+
+import re
+from itertools import accumulate, takewhile
+
+from memls.compare.similarity import terms, wording
+from memls.safety.hidden import find_hidden
+from memls.safety.markers import find_markers
+from memls.safety.secrets import find_secrets
+from memls.syntax.document import Block, Document
+from memls.syntax.markdown import parse
+from memls.text.patterns import regex
+from memls.text.prose import literal_block, plain, sentences
+
+_MARK = "> **Draft.** This is the source's own opening and outline. Nobody has distilled it yet."
+_MARK_START = "> **Draft.** "
+_NO_PROSE = "The source has no prose to quote."
+_OUTLINE = "The source covers:"
+_SUMMARY_HEADING = regex(r"[\W\d]*(?:abstract|(?:executive )?summary|tl;?dr|synopsis|摘要|概要)\W*", re.IGNORECASE)
+_APPARATUS = regex(
+    r"[\W\d]*(?:(?:table of )?contents|references|see also|footnotes|notes|acknowledge?ments?|navigation)\W*",
+    re.IGNORECASE,
+)
+_ENDS_SENTENCE = regex(r"[.!?。！？][\"'”’)]*\Z")
+_ENOUGH = 300
+_MOST = 900
+_FEWEST_TERMS = 3
+_MOST_HEADINGS = 20
+_READ_AT_MOST = 200_000
+
+
+def draft_prose(text: str) -> str:
+    document = parse(text[:_READ_AT_MOST])
+    parts = [_MARK, *map(literal_block, _opening(document) or [_NO_PROSE])]
+    if outline := _outline(document):
+        parts += [_OUTLINE, "\n".join(outline)]
+    return "\n\n".join(parts)
+
+
+def opening_sentence(text: str) -> str:
+    return next((sentences(paragraph)[0] for paragraph in _opening(parse(text[:_READ_AT_MOST]))), "")
+
+
+def draft_in(article: str, source: str) -> str:
+    """The draft that `article` holds of this source: its mark, and what follows for as long as it quotes the source.
+
+    It is empty if there is none. Whatever someone has rewritten is no part of it.
+    """
+    if (start := article.find(_MARK_START)) < 0:
+        return ""
+    original, document = parse(source[:_READ_AT_MOST]), parse(article[start:])
+    said = [
+        *map(original.words, original.blocks),
+        *(plain(each.text) for each in original.headings),
+        _NO_PROSE,
+        _OUTLINE,
+    ]
+    known = wording(" ".join(said))
+    last = document.headings[0].start if document.headings else len(document.text)
+    quoted = list(
+        takewhile(lambda block: block.start < last and wording(document.words(block)) in known, document.blocks[1:])
+    )
+    return document.text[: quoted[-1].end].rstrip() if quoted else draft_in(article[start + 1 :], source)
+
+
+def _opening(document: Document) -> list[str]:
+    """Paragraphs of the source's summary, or else its first ones. A byline, a label or a caption is no paragraph."""
+    summary = next((each for each in document.headings if _SUMMARY_HEADING.fullmatch(each.text)), None)
+    start, end = document.section(summary) if summary else (0, 0)
+    blocks = [block for block in document.blocks if block.kind in ("paragraph", "item")]
+    plain_paragraphs = [block for block in blocks if block.kind == "paragraph" and not block.quoted]
+    for choice in ([block for block in blocks if start <= block.start < end], plain_paragraphs, blocks):
+        if found := _whole_sentences(document, choice):
+            return found
+    # A note without a single full stop is still better quoted than lost.
+    return [words for words in map(document.words, blocks[:1]) if 0 < len(words) <= _MOST and _is_safe(words)]
+
+
+def _whole_sentences(document: Document, blocks: list[Block]) -> list[str]:
+    paragraphs: list[str] = []
+    section = None
+    for block in blocks:
+        # A paragraph under another heading would lose its subject.
+        if paragraphs and document.heading_above(block.start) != section:
+            break
+        section = document.heading_above(block.start)
+        whole = list(filter(_is_safe, takewhile(_ENDS_SENTENCE.search, sentences(document.words(block)))))
+        room = _MOST - sum(map(len, paragraphs))
+        fitting = [each for each, total in zip(whole, accumulate(map(len, whole)), strict=True) if total <= room]
+        if len(terms(words := " ".join(fitting))) >= _FEWEST_TERMS:
+            paragraphs.append(words)
+        if sum(map(len, paragraphs)) >= _ENOUGH:
+            break
+    return paragraphs
+
+
+def _outline(document: Document) -> list[str]:
+    """The top level of its headings, and the next level too if all of them fit."""
+    headings = [each for each in document.headings if not _APPARATUS.fullmatch(each.text) and _is_safe(each.text)]
+    while headings and all(each.level > headings[0].level for each in headings[1:]):
+        del headings[0]  # A lone heading above the rest is a title.
+    top = min((each.level for each in headings), default=0)
+    two_levels = [each for each in headings if each.level <= top + 1]
+    shown = two_levels if len(two_levels) <= _MOST_HEADINGS else [each for each in headings if each.level == top]
+    shown = shown[next((n for n, each in enumerate(shown) if each.level == top), 0) :][: 2 * _MOST_HEADINGS]
+    return [f"{'  ' * (each.level - top)}- {literal_block(words)}" for each in shown if (words := plain(each.text))]
+
+
+def _is_safe(text: str) -> bool:
+    return not (find_markers(text) or find_hidden(text) or find_secrets(text))

@@ -1,0 +1,1 @@
+"""Setting memls up: the hook in an agent's settings, and the sample workspace."""

@@ -1,0 +1,149 @@
+"""How each agent is set up for memls, read from its settings. No agent is run."""
+
+import json
+import shutil
+import tomllib
+from collections.abc import Iterator
+from typing import Any
+
+from memls.agents import AGENTS
+from memls.agents.agent import folder_from, nested
+from memls.discovery.stores import project_of
+from memls.model.checkup import AgentSetup, PluginSetup, Problem
+from memls.model.host import Unreadable
+from memls.safety.secrets import mask_secrets
+from memls.setup.json_edits import parsed
+from memls.setup.settings import MAX_BYTES, HookSettings, InstalledHook, installed_hooks
+from memls.system.disk import DiskHost
+from memls.text import paths
+
+_PLUGIN = "memls@memls"
+_PLUGIN_DATA = "plugins/data/memls-memls"
+_MAX_STATE_BYTES = 64 * MAX_BYTES
+"""Claude Code lists its MCP servers in the file that holds the state of every project."""
+
+
+class Survey:
+    def __init__(self, host: DiskHost, agent: HookSettings, folder: str) -> None:
+        self._host, self._agent, self._folder = host, agent, folder
+        self._settings: dict[str, Any] = {}
+        self._damaged: list[Problem] = []
+        for path in filter(host.kind, agent.files(host, folder)):
+            try:
+                self._settings[path] = agent.parse(host.read(path, MAX_BYTES))
+            except (Unreadable, ValueError, RecursionError) as error:
+                self._damaged.append({"problem": f"{path} cannot be read: {error}.", "remedy": "Correct that file."})
+        self._hooks = {path: hooks for path, each in self._settings.items() if (hooks := installed_hooks(each))}
+
+    def setup(self) -> AgentSetup:
+        agent, plugin = self._agent, self._plugin()
+        program = next(filter(None, map(shutil.which, agent.programs)), None)
+        tops = (self._folder, project_of(self._host, self._folder))
+        signs = (agent.home(), *(paths.join(top, sign) for top in tops for sign in AGENTS[agent.agent].signs))
+        setup: AgentSetup = {
+            "name": agent.agent,
+            "title": agent.title,
+            "found": bool(program or any(map(self._host.kind, signs))),
+            "program": program,
+            "hook": list(self._hooks),
+            "mcp": self._mcp_files(),
+            "plugin": plugin,
+            "problems": [],
+            "notes": list(filter(None, self._trust_steps())),
+        }
+        if setup["found"]:
+            setup["problems"] = [*self._damaged, *self._switched_off(), *self._missing(setup)]
+        return setup
+
+    def _trust_steps(self) -> Iterator[str]:
+        if self._hooks:
+            yield "" if self._agent.user_file in self._hooks else self._agent.project_step
+            yield self._agent.next_step
+
+    def _last_word(self, *keys: str) -> tuple[str, object]:
+        """The file that decides a setting, and its value there."""
+        said = ((path, nested(settings, *keys)) for path, settings in reversed(self._settings.items()))
+        return next(((path, value) for path, value in said if value is not None), ("", None))
+
+    def _plugin(self) -> PluginSetup | None:
+        _, is_enabled = self._last_word("enabledPlugins", _PLUGIN)
+        if is_enabled is None:
+            return None
+        data = paths.join(self._agent.home(), _PLUGIN_DATA)
+        python, failure = (self._text(paths.join(data, name)).strip() for name in ("ready", "failed"))
+        state = "ready" if python and self._host.kind(python) else "failed" if failure else "waiting"
+        return {"state": state if is_enabled else "disabled", "folder": data, "failure": mask_secrets(failure) or None}
+
+    def _switched_off(self) -> Iterator[Problem]:
+        for keys, off in ((("disableAllHooks",), True), (("hooksConfig", "enabled"), False)):
+            path, value = self._last_word(*keys)
+            if value is off:
+                yield {"problem": "All hooks are switched off.", "remedy": f"Remove `{'.'.join(keys)}` from {path}."}
+
+    def _missing(self, setup: AgentSetup) -> Iterator[Problem]:
+        plugin = setup["plugin"]
+        if plugin and plugin["state"] != "disabled":
+            yield from _plugin_problems(plugin)
+            return
+        install = f"memls hook --install{self._agent.option}"
+        if not self._hooks:
+            enable = f", or `claude plugin enable {_PLUGIN}`" if plugin else ""
+            yield {"problem": "No hook guards its writes here.", "remedy": f"Run `{install}`{enable}."}
+        elif unseen := self._unseen_tools():
+            scope = " --user" if list(self._hooks) == [self._agent.user_file] else ""
+            yield {"problem": f"The hook misses calls of {', '.join(unseen)}.", "remedy": f"Run `{install}{scope}`."}
+        if any(hook.command.startswith("memls ") for hook in self._all_hooks()) and not shutil.which("memls"):
+            yield {"problem": "The hook cannot start, as `memls` is not on PATH.", "remedy": "Add its folder to PATH."}
+        if not setup["mcp"]:
+            yield {"problem": "It lacks the memls tools.", "remedy": f"To add them, {self._agent.mcp_step}."}
+
+    def _all_hooks(self) -> list[InstalledHook]:
+        return [hook for hooks in self._hooks.values() for hook in hooks]
+
+    def _unseen_tools(self) -> list[str]:
+        at_events = (self._agent.unmatched_tools(event, self._all_hooks()) for event in self._agent.matchers)
+        return list(dict.fromkeys(tool for tools in at_events for tool in tools))
+
+    def _mcp_files(self) -> list[str]:
+        agent, project = self._agent, project_of(self._host, self._folder)
+        folders = [paths.parent(path) for path in agent.files(self._host, self._folder)]
+        candidates = {
+            "claude": [
+                paths.join(folder_from("CLAUDE_CONFIG_DIR", "~"), ".claude.json"),
+                *(paths.join(top, ".mcp.json") for top in (self._folder, project)),
+            ],
+            "codex": [paths.join(folder, "config.toml") for folder in folders],
+            "gemini": list(self._settings),
+            "cursor": [paths.join(folder, "mcp.json") for folder in folders],
+        }
+        return [path for path in dict.fromkeys(candidates[agent.agent]) if self._starts_memls(path, project)]
+
+    def _starts_memls(self, path: str, project: str) -> bool:
+        try:
+            settings = (tomllib.loads if path.endswith(".toml") else parsed)(self._text(path))
+        except (ValueError, RecursionError):
+            return False
+        places = (("mcpServers",), ("mcp_servers",), ("projects", project, "mcpServers"))
+        tables = [table for keys in places if isinstance(table := nested(settings, *keys), dict)]
+        commands = ([nested(each, "command"), nested(each, "args")] for table in tables for each in table.values())
+        return any("memls" in words and '"mcp"' in words for words in (json.dumps(c, default=str) for c in commands))
+
+    def _text(self, path: str) -> str:
+        try:
+            return self._host.read(path, _MAX_STATE_BYTES)
+        except Unreadable:
+            return ""
+
+
+def _plugin_problems(plugin: PluginSetup) -> Iterator[Problem]:
+    if plugin["failure"]:
+        task = "update memls" if plugin["state"] == "ready" else "install memls, so it guards nothing"
+        yield {
+            "problem": f"The plugin could not {task}. {plugin['failure']}.",
+            "remedy": f"Read {plugin['folder']}/install.log and fix the cause. The next session tries again.",
+        }
+    elif plugin["state"] == "waiting":
+        yield {
+            "problem": "The plugin has not installed memls yet, so it guards nothing.",
+            "remedy": "Start Claude Code, and give the install a minute. It needs Python 3.11 or later on PATH.",
+        }

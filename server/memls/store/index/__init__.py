@@ -1,0 +1,1 @@
+"""Reading an index: its rows, its prose and its budget."""

@@ -1,0 +1,184 @@
+"""Reading how a repository's files changed, commit by commit and since the last one.
+
+Only first parents are followed, so that a merged branch counts as one change, made on the day of the merge.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from memls.system.git.commands import output, required, required_bytes, status
+from memls.system.git.failures import FETCH_ALL, GitFailure
+
+_ORDINARY_FILE = "100"
+_BYTES_PER_READ = 32 * 1024 * 1024
+
+
+class Change(NamedTuple):
+    """One file's blob before and after. An empty id means that there was no file."""
+
+    path: str
+    old: str
+    new: str
+
+
+class Commit(NamedTuple):
+    id: str
+    day: str
+    changes: list[Change]
+    parent: str = ""
+
+
+class Difference(NamedTuple):
+    """A file of the work tree that is not as a commit has it."""
+
+    path: str
+    is_in_commit: bool
+    renamed_to: str = ""
+    is_tracked: bool = True
+
+
+def head_of(repository: str, revision: str = "HEAD") -> tuple[str, bool]:
+    """The id of a commit, which is empty if there is none, and whether the clone is shallow."""
+    command = ("rev-parse", "--is-shallow-repository", "--verify", "--quiet", "--end-of-options")
+    # A HEAD whose commit is damaged must not look like one that has none.
+    answer = required(repository, *command, revision if revision == "HEAD" else revision + "^{commit}")
+    shallow, _, commit = answer.strip().partition("\n")
+    return commit, shallow == "true"
+
+
+def holdings(repository: str) -> str:
+    """A string that changes whenever the repository gets more objects."""
+    return required(repository, "count-objects", "-v")
+
+
+def missing_objects(repository: str, head: str, most: int) -> set[str]:
+    """What the repository lacks of `head` and the commits before it, as a partial clone does."""
+    command = ("rev-list", "--objects", "--quiet", "--missing=print", "--first-parent", f"--max-count={most}")
+    return {row[1:] for row in required(repository, *command, head, "--").split("\n") if row.startswith("?")}
+
+
+def first_parents(repository: str, head: str, most: int) -> list[str]:
+    """The ids of `head` and the commits before it, the newest first."""
+    return required(repository, "rev-list", "--first-parent", f"--max-count={most}", head, "--").split()
+
+
+def trees_of(repository: str, head: str, most: int) -> list[str]:
+    """The top tree of `head` and of each commit before it."""
+    return required(repository, "rev-list", "--first-parent", f"--max-count={most}", "--format=%T", head, "--").split()[
+        2::3
+    ]
+
+
+def files_at(repository: str, commit: str) -> list[Change]:
+    """Every file of a commit, as if that commit had added it."""
+    rows = (row.partition("\t") for row in required(repository, "ls-tree", "-r", "-z", commit).split("\0") if row)
+    return [Change(path, "", about.split()[2]) for about, _, path in rows if about.startswith(_ORDINARY_FILE)]
+
+
+def listed_commits(repository: str, *wanted: str, first_parents_only: bool = True) -> list[Commit]:
+    """The commits that `rev-list` gives for `wanted`. Unless first parents are followed, a merge has no changes."""
+    flags = ("--parents", "--format=%cs", *(["--first-parent"] if first_parents_only else []))
+    rows = required(repository, "rev-list", *flags, *wanted, "--").split("\n")
+    families = [row.split()[1 : 3 if first_parents_only else None] for row in rows[:-1:2]]
+    commits = {
+        family[0]: Commit(family[0], day, [], *family[1:2]) for family, day in zip(families, rows[1::2], strict=True)
+    }
+    given = "".join(" ".join(family) + "\n" for family in families)
+    fields = iter(required(repository, "diff-tree", "--stdin", "--root", "-r", "-z", given=given).split("\0")[:-1])
+    changes: list[Change] = []
+    for field in fields:
+        if field.startswith(":"):
+            old_mode, new_mode, old, new, _ = field[1:].split()
+            changes.append(Change(next(fields), _blob(old_mode, old), _blob(new_mode, new)))
+        else:
+            changes = commits[field].changes
+    return list(commits.values())
+
+
+def _blob(mode: str, name: str) -> str:
+    return name if mode.startswith(_ORDINARY_FILE) else ""
+
+
+def renames_in(repository: str, commits: Iterable[Commit], least_percent: int = 50) -> dict[tuple[str, str], str]:
+    """The new path of each file that git sees as renamed, by commit and old path."""
+    renames: dict[tuple[str, str], str] = {}
+    command = ("diff-tree", "--stdin", "-r", "-z", f"-M{least_percent}%", "-l0", "--diff-filter=R", "--name-status")
+    given = "".join(f"{commit.id} {commit.parent}\n" for commit in commits if _may_rename(commit))
+    fields, commit = iter(required(repository, *command, given=given).split("\0")[:-1] if given else ()), ""
+    for field in fields:
+        if field.startswith("R"):
+            old = next(fields)
+            renames[commit, old] = next(fields)
+        else:
+            commit = field
+    return renames
+
+
+def _may_rename(commit: Commit) -> bool:
+    return any(not change.old for change in commit.changes) and any(not change.new for change in commit.changes)
+
+
+def uncommitted(repository: str, *, finds_renames: bool) -> list[Difference]:
+    """The files that differ from the last commit, and the new files that git does not ignore."""
+    found: list[Difference] = []
+    rows = iter(status(repository, "--untracked-files=all", "--renames" if finds_renames else "--no-renames"))
+    for row in rows:
+        letters, path = row[:2], row[3:]
+        if "R" in letters:
+            found.append(Difference(next(rows), is_in_commit=True, renamed_to=path))
+        found.append(Difference(path, letters == "AA" or not set(letters) & set("?AR"), is_tracked=letters != "??"))
+    return found
+
+
+def read_blobs(repository: str, names: Iterable[str], most_bytes: int) -> Iterator[tuple[str, bytes]]:
+    """Each of these blobs that is no larger than `most_bytes`, in order. A name may be `REVISION:PATH`."""
+    batch, total = list[tuple[str, int]](), 0
+    for name, size in _blob_sizes(repository, names):
+        if size <= most_bytes:
+            batch.append((name, size))
+            total += size
+        if total >= _BYTES_PER_READ:
+            yield from _read_batch(repository, batch)
+            batch, total = [], 0
+    yield from _read_batch(repository, batch)
+
+
+def changed_since(repository: str, commit: str) -> list[Difference]:
+    """Each file that differs between a commit and the work tree."""
+    flags = ("--name-status", "-z", "-M", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=all")
+    listed = required(repository, "diff", *flags, commit, "--")
+    found, fields = list[Difference](), iter(listed.split("\0")[:-1])
+    for letter in fields:
+        path = next(fields)
+        if letter.startswith("R"):
+            found += [Difference(path, True, renamed := next(fields)), Difference(renamed, False)]
+        else:
+            found.append(Difference(path, letter != "A"))
+    untracked = required(repository, "ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
+    return [*(Difference(path, False) for path in untracked), *found]
+
+
+def words_in_use(repository: str, words: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each file of the work tree that holds one of these words, with that word."""
+    command = ("grep", "--untracked", "-I", "-z", "-o", "-w", "-F", "--no-line-number", "--no-column")
+    found = output(repository, *command, "--no-color", "-f", "-", given="\n".join(words))
+    return ((path, word) for path, _, word in (line.partition("\0") for line in found.split("\n")))
+
+
+def _blob_sizes(repository: str, wanted: Iterable[str]) -> Iterator[tuple[str, int]]:
+    names = [name for name in wanted if "\n" not in name]
+    given = "".join(name + "\n" for name in names)
+    rows = required(repository, "cat-file", "--batch-check=%(objecttype) %(objectsize)", given=given) if names else ""
+    for name, row in zip(names, rows.split("\n"), strict=False):
+        if row.endswith(" missing"):
+            raise GitFailure(repository, f"it lacks the object {name!r}", FETCH_ALL)
+        if row.startswith("blob "):
+            yield name, int(row[5:])
+
+
+def _read_batch(repository: str, batch: list[tuple[str, int]]) -> Iterator[tuple[str, bytes]]:
+    given = "".join(name + "\n" for name, _ in batch)
+    data, start = required_bytes(repository, "cat-file", "--batch=", given=given) if batch else b"", 1
+    for name, size in batch if data else ():
+        yield name, data[start : start + size]
+        start += size + 2
