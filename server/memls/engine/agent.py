@@ -29,10 +29,11 @@ from memls.model.source import Source
 from memls.operations.base.command import Command
 from memls.operations.consolidate import Consolidate
 from memls.operations.ingest import Ingest
+from memls.safety.screen import visible_text
 from memls.search.recall import provenance
 from memls.system.folders import located, resolved
 from memls.text import paths
-from memls.trust.withholding import sanitised, visible_text
+from memls.trust.withholding import sanitised
 
 _LINK_RULES = ("broken-link", "dangling-wikilink", "broken-anchor")
 

@@ -6,10 +6,10 @@ from memls.hook.after_write import QUARANTINED, UNVERIFIED, report
 from memls.hook.protected_parts import Protected, keeps
 from memls.hook.sessions import FileSnapshot, Session, stamp
 from memls.hook.watched_files import WatchedFiles
+from memls.safety.screen import visible_text
 from memls.system.folders import absolute
 from memls.text import paths
 from memls.text.prose import list_first_few
-from memls.trust.withholding import visible_text
 
 _MOST_NAMED = 8
 # The user, or another agent, may have made the change in the meantime.

@@ -17,7 +17,7 @@ from memls.rules.injection_marker import InjectionMarker
 from memls.rules.rule import Context, Rule
 from memls.rules.secret import Secret
 from memls.safety.hidden import find_hidden
-from memls.safety.markers import find_markers, orders_reader
+from memls.safety.screen import ordering_markers
 from memls.safety.secrets import find_secrets
 from memls.store.entries import read_entry
 from memls.store.index.rows import listed_paths
@@ -114,7 +114,7 @@ def _to_configuration(path: str, before: str, after: str, is_exact: bool) -> Ite
     if not is_exact:
         yield INEXACT
         return
-    scans = (find_secrets, find_hidden, lambda text: [m for m in find_markers(text) if orders_reader(text, m)])
+    scans = (find_secrets, find_hidden, ordering_markers)
     if any(len(scan(after)) > len(scan(before)) for scan in scans):
         yield "This adds a secret, hidden text or a prompt-injection marker. Write it without."
     if paths.name(path) == toml.NAME:

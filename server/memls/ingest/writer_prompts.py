@@ -10,14 +10,13 @@ from memls.model.errors import Refusal
 from memls.model.source import Prose
 from memls.operations.base.operation import refuse_unsafe
 from memls.operations.wiki.prose import without_links
-from memls.safety.markers import find_markers, orders_reader
+from memls.safety.screen import ordering_markers, visible_text
 from memls.syntax.markdown import parse
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.links import markdown_link
 from memls.text.patterns import regex
 from memls.text.prose import count_with_noun, one_line, shorten
-from memls.trust.withholding import visible_text
 
 _MOST_SOURCE = 24_000
 _MOST_PARTS = 40
@@ -131,7 +130,7 @@ class Job(NamedTuple):
 
 def ask_for_article(writer: Writer, job: Job) -> Prose | None:
     """The writer's prose for a source. None for a source that gives orders, which no model may read."""
-    if any(orders_reader(job.source, marker) for marker in find_markers(job.source)):
+    if ordering_markers(job.source):
         return None
     try:
         material, parts = _condensed(writer, visible_text(job.source))

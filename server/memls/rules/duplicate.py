@@ -9,7 +9,7 @@ from memls.compare.similarity import figures_and_signs, term_hashes
 from memls.model.entry import Entry
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
-from memls.safety.markers import find_markers
+from memls.safety.screen import may_be_repeated
 from memls.text import paths
 from memls.text.patterns import regex
 
@@ -82,7 +82,7 @@ class Duplicate(Rule):
         path, other = finding.path, finding.related[0].path
         name = context.store.display(other)
         # A merge copies the text, and must not spread a secret or an injected order.
-        if not context.entry.secrets and all(marker.weak for marker in find_markers(context.entry.text)):
+        if may_be_repeated(context.entry.text):
             yield Fix(f"Merge into `{name}`", lambda draft: merge(draft, path, other), needs_choice=True)
         yield Fix(
             f"Supersede with `{name}`", lambda draft: retire(draft, path, other, "a duplicate"), needs_choice=True

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from memls.changes.index.prose_to_notes import move_prose_to_notes
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
-from memls.safety.markers import find_markers
+from memls.safety.screen import may_be_repeated
 from memls.store.index.budget import usage
 from memls.store.index.passages import unlinked_passages
 from memls.text.lines import line_end
@@ -50,7 +50,7 @@ class IndexHoldsBody(Rule):
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         index = context.entry
         # A note's name and summary are made of the text, and must not spread a secret or an injected order.
-        is_harmless = not index.secrets and all(marker.weak for marker in find_markers(index.text))
+        is_harmless = may_be_repeated(index.text)
         if is_harmless and context.store.layout.takes_notes:
             yield Fix(
                 "Move the prose into notes", lambda draft: move_prose_to_notes(draft, finding.path), is_large=True

@@ -7,7 +7,7 @@ from datetime import date
 from memls.model.answers import Caution, ExportedEntry, Hit, Provenance
 from memls.model.entry import Entry
 from memls.rules.suspicious_instruction import warning_about
-from memls.safety.markers import find_markers
+from memls.safety.screen import strong_markers
 from memls.safety.secrets import mask_secrets
 from memls.search.excerpts import best_excerpt
 from memls.search.keywords import Filters
@@ -61,7 +61,7 @@ def provenance(store: Store, entry: Entry, today: date) -> Provenance:
     """What a reader needs in order to weigh an entry's text."""
 
     def safe(text: str) -> str | None:
-        return None if not text or any(not marker.weak for marker in find_markers(text)) else mask_secrets(text)
+        return None if not text or strong_markers(text) else mask_secrets(text)
 
     raws = [
         (path, store.entry(path).value("source uri", "source"))

@@ -6,8 +6,7 @@ from math import inf
 
 from memls.model.entry import Entry
 from memls.model.host import Unreadable
-from memls.safety.hidden import find_hidden
-from memls.safety.markers import find_markers, orders_reader
+from memls.safety.screen import ordering_markers, strong_markers, visible_text
 from memls.safety.secrets import mask_secrets
 from memls.store.entries import read_entry
 from memls.store.index.rows import rows_of
@@ -27,9 +26,7 @@ def sanitised(entry: Entry) -> str:
     """
     text = mask_secrets(entry.text) if entry.secrets else entry.text
     is_released = entry.role == "source" and entry.facts.trust == "verified"
-    marked = [
-        marker for marker in find_markers(text) if not marker.weak or (not is_released and orders_reader(text, marker))
-    ]
+    marked = strong_markers(text) if is_released else ordering_markers(text)
     blanks: list[Edit] = []
     for marker in marked:
         start, end = max(line_start(text, marker.start), blanks[-1].end if blanks else 0), line_end(text, marker.end)
@@ -58,11 +55,6 @@ def without_secret_values(entry: Entry, values: Iterable[str]) -> list[str]:
         return list(values)
     masked = mask_secrets(entry.text).lower()
     return [value for value in values if value.lower() in masked]
-
-
-def visible_text(text: str) -> str:
-    """`text` without hidden characters, and with secrets masked."""
-    return mask_secrets(apply_edits(text, (Edit(start, end, "") for start, end, _ in find_hidden(text))))
 
 
 def is_withheld_path(store: Store, path: str | None) -> bool:

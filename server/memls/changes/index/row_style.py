@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from memls.changes.links import spell
 from memls.model.entry import Entry
-from memls.safety.markers import find_markers
-from memls.safety.secrets import find_secrets
+from memls.safety.screen import may_be_repeated
 from memls.store.index.rows import MISSING_MARK, Row
 from memls.store.links.resolution import Resolution
 from memls.store.store import Store
@@ -67,7 +66,7 @@ def summary_of(entry: Entry) -> str:
 def as_summary(text: str) -> str:
     """`text` as a row's summary. An index is always loaded, so one with a secret or a marker is left out."""
     summary = _opening(one_line(text))
-    is_unsafe = find_secrets(summary) or any(not marker.weak for marker in find_markers(summary))
+    is_unsafe = not may_be_repeated(summary)
     return NO_SUMMARY if is_unsafe or not summary else as_typed(summary)
 
 

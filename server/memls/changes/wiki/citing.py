@@ -10,7 +10,7 @@ from memls.changes.wiki.field_habits import Said, as_text
 from memls.changes.wiki.filing import folder_of, source_pages_folder
 from memls.changes.wiki.form import Form, form_in, mostly, usual
 from memls.model.entry import Entry
-from memls.safety.markers import find_markers, orders_reader
+from memls.safety.screen import is_spotless, ordering_markers
 from memls.store.entries import FURTHER_READING
 from memls.store.links.cited_sources import source_fields
 from memls.store.links.names import resolve_name
@@ -41,7 +41,7 @@ def safe_title(source: Entry) -> str:
 
     A released source may have one, which must not spread to the index and the log.
     """
-    is_unsafe = any(orders_reader(source.title, marker) for marker in find_markers(source.title))
+    is_unsafe = bool(ordering_markers(source.title))
     return "Released source" if is_unsafe else source.title
 
 
@@ -192,7 +192,7 @@ def _reference(store: Store, page: Entry, neighbours: Sequence[Entry], source: E
     if summary:
         return f"{summary}, kept as {place}"
     address = address_of(source)
-    if address and address not in page.text and as_text(address) == address and not find_markers(address):
+    if address and address not in page.text and as_text(address) == address and is_spotless(address):
         return f"[{literal(safe_title(source))}]({address.replace('(', '%28')}), kept as {place}"
     return place
 
@@ -204,7 +204,7 @@ def _cite_as_raw(draft: Draft, path: str, source: Entry, credits: bool) -> None:
     published = source.value("published")
     day = published if published and published.lower() != "unknown" else source.value("collected")
     origin = plain(source.value("source", "source uri")).replace(";", ",")
-    credit = ", ".join(filter(None, ("" if find_markers(origin) else origin, day)))
+    credit = ", ".join(filter(None, (origin if is_spotless(origin) else "", day)))
     link = source_link(safe_title(source), source.path, paths.parent(path))
     values: dict[str, Value | None] = {
         "raw": Added(link if in_header else paths.relative(source.path, paths.parent(path)))

@@ -8,9 +8,7 @@ from typing import Literal
 
 from memls.changes.wiki.form import Form, Habit, mostly, usual
 from memls.model.results import OpenField
-from memls.safety.hidden import find_hidden
-from memls.safety.markers import find_markers
-from memls.safety.secrets import find_secrets
+from memls.safety.screen import is_spotless
 from memls.store.links.cited_sources import is_source_key
 from memls.syntax.fields import quoted, yaml_value
 from memls.text import paths
@@ -124,7 +122,7 @@ def _singular(word: str) -> str:
 
 
 def can_be_copied(text: str) -> bool:
-    return not (_CLAIMS_REVIEW.fullmatch(text) or find_markers(text) or find_secrets(text) or find_hidden(text))
+    return not _CLAIMS_REVIEW.fullmatch(text) and is_spotless(text)
 
 
 def open_field(habit: Habit) -> OpenField:

@@ -24,10 +24,10 @@ from memls.operations.base.command import StoreName
 from memls.operations.merge import Merge
 from memls.operations.stand import Stand
 from memls.operations.supersede import Supersede
+from memls.safety.screen import visible_text
 from memls.system.folders import config_folder
 from memls.text import paths
 from memls.text.prose import shorten
-from memls.trust.withholding import visible_text
 
 _QUOTE_LENGTH = 300
 

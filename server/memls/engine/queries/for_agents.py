@@ -16,10 +16,11 @@ from memls.model.arguments import Argument
 from memls.model.finding import Finding
 from memls.operations.base.arguments import EntryName
 from memls.operations.base.command import StoreName
+from memls.safety.screen import visible_text
 from memls.search.recall import provenance
 from memls.system.folders import located
 from memls.text import paths
-from memls.trust.withholding import index_for_agents, sanitised, visible_text
+from memls.trust.withholding import index_for_agents, sanitised
 
 MOST_TEXT = 40_000
 _MOST_FINDINGS = 100

@@ -17,13 +17,14 @@ from memls.model.host import Unreadable
 from memls.operations.base.arguments import Everywhere
 from memls.operations.base.command import StoreName
 from memls.operations.base.prompts import Answers, AskText, Prompt
+from memls.safety.screen import visible_text
 from memls.search.about import CodeFile, notes_about
 from memls.search.keywords import Filters
 from memls.search.recall import recall
 from memls.store.unread import report_unread
 from memls.system.folders import config_folder, located, resolved
 from memls.text import paths
-from memls.trust.withholding import sanitised, visible_text
+from memls.trust.withholding import sanitised
 
 _NOTES_PER_ANSWER = 6
 _SINGLE = ForAgents(is_single=True)

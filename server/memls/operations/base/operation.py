@@ -10,7 +10,7 @@ from memls.model.plan import Plan
 from memls.operations.base.command import Command, StoreName
 from memls.operations.base.prompts import Answers
 from memls.safety.hidden import find_hidden
-from memls.safety.markers import find_markers, orders_reader
+from memls.safety.screen import ordering_markers
 from memls.safety.secrets import find_secrets
 from memls.store.store import Store
 from memls.text.prose import list_first_few
@@ -104,7 +104,7 @@ def refuse_unsafe(text: str, what: str) -> None:
         raise Refusal(
             "secret", f"{what} holds what looks like a secret ({secrets[0].category}). Remove it, then retry."
         )
-    if marker := next((marker for marker in find_markers(text) if orders_reader(text, marker)), None):
+    if marker := next(iter(ordering_markers(text)), None):
         raise Refusal(
             "unsafe-text", f"{what} holds the prompt-injection marker “{marker.phrase}”. Reword it, then retry."
         )

@@ -24,7 +24,7 @@ from memls.operations.base.operation import live_entry
 from memls.operations.wiki.drafts import draft_in, draft_prose, opening_sentence
 from memls.operations.wiki.prose import supplied_prose
 from memls.operations.wiki.raw_sources import remove_notices
-from memls.safety.markers import find_markers
+from memls.safety.screen import is_spotless
 from memls.text import paths
 from memls.text.dates import read_date
 from memls.text.lines import to_lf
@@ -74,7 +74,7 @@ def _origin(source: Entry) -> dict[Purpose, str]:
         "author": plain(source.value("author") or credit),
         "published": str(read_date(source.value("published")) or ""),
     }
-    return {purpose: text for purpose, text in known.items() if not find_markers(text)}
+    return {purpose: text for purpose, text in known.items() if is_spotless(text)}
 
 
 def draft_of(article: Entry, source: Entry) -> str:

@@ -4,9 +4,7 @@ import re
 from itertools import accumulate, takewhile
 
 from memls.compare.similarity import terms, wording
-from memls.safety.hidden import find_hidden
-from memls.safety.markers import find_markers
-from memls.safety.secrets import find_secrets
+from memls.safety.screen import is_spotless
 from memls.syntax.document import Block, Document
 from memls.syntax.markdown import parse
 from memls.text.patterns import regex
@@ -107,4 +105,4 @@ def _outline(document: Document) -> list[str]:
 
 
 def _is_safe(text: str) -> bool:
-    return not (find_markers(text) or find_hidden(text) or find_secrets(text))
+    return is_spotless(text)

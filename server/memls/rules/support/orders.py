@@ -7,7 +7,7 @@ from itertools import pairwise
 from memls.model.entry import Entry
 from memls.safety.instructions.scan import find_instructions, trimmed
 from memls.safety.instructions.sentences import sentence_spans
-from memls.safety.markers import find_markers
+from memls.safety.screen import is_spotless
 from memls.safety.secrets import mask_secrets
 from memls.syntax.document import Field, Link
 from memls.text.edits import Edit, Span
@@ -90,7 +90,7 @@ def words_beside(entry: Entry, passage: Span) -> tuple[str, str]:
 
 
 def _is_quotable(sentence: str) -> bool:
-    return bool(_WORD.search(sentence)) and not find_markers(sentence) and not any(find_instructions(sentence))
+    return bool(_WORD.search(sentence)) and is_spotless(sentence) and not any(find_instructions(sentence))
 
 
 def _scope(entry: Entry, order: Span) -> Span:
