@@ -80,7 +80,7 @@ class Editor:
             path = Path(to_fs_path(parameters.uri))
             self.shown.append((path, path.read_text("utf-8") if path.exists() else None))
             self._news.set()
-            return types.ShowDocumentResult(True)
+            return types.ShowDocumentResult(success=True)
 
         self.client = LanguageClient(converter_factory=_converter)
         ours = {

@@ -19,10 +19,10 @@ class Tools:
         return result.content[0].text
 
     async def __call__(self, name, /, **arguments):
-        return json.loads(await self._call(name, arguments, False))
+        return json.loads(await self._call(name, arguments, fails=False))
 
     async def refusal(self, name, /, **arguments):
-        return await self._call(name, arguments, True)
+        return await self._call(name, arguments, fails=True)
 
 
 @asynccontextmanager

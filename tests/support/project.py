@@ -1,12 +1,16 @@
 """A scratch repository, and the real command line run on it in this process."""
 
+import atexit
 import io
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from memls.frontends.cli.main import run
@@ -25,10 +29,21 @@ class Result(NamedTuple):
         return json.loads(self.out)
 
 
+@cache
+def _empty_repository():
+    """Copying it is much cheaper than starting git for each test."""
+    folder = TemporaryDirectory()
+    subprocess.run(["git", "init", "-q", "--template=", folder.name], check=True)
+    Path(folder.name, ".git/hooks").mkdir()
+    atexit.register(folder.cleanup)
+    return Path(folder.name, ".git")
+
+
 class Project:
     def __init__(self, root: Path):
         self.root = root
-        self.git("init", "-q")
+        if not (root / ".git").exists():
+            shutil.copytree(_empty_repository(), root / ".git")
 
     def git(self, *arguments, folder="."):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
