@@ -7,7 +7,8 @@ import time
 import pytest
 
 from memls.checking import cache as snapshots
-from memls.hook.protocol import may_be_memory, respond
+from memls.hook.protocol import respond
+from memls.hook.signs import may_be_memory
 from memls.layouts.scope import TIERS
 from support.hook import payload
 from support.stores import AGENT, CONCEPT, LINKED, SCOPE, STORES, WIKI, concept, note
@@ -279,7 +280,7 @@ def test_a_long_listing_stands_in_for_a_missing_index(project):
 @pytest.mark.parametrize(
     ("name", "event", "needed", "spared"),
     [
-        ("README.md", "PostToolUse", "memls.hook.protocol", ["memls.model", "memls.system.disk", "memls.safety"]),
+        ("README.md", "PostToolUse", "memls.hook.protocol", ["memls.model.host", "memls.system", "memls.safety"]),
         (NOTE, "PostToolUse", "memls.rules.rule", ["click", "memls.operations", "pygls"]),
     ],
 )

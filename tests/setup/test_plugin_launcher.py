@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from memls.setup.settings import HOOK_SETTINGS
+from memls.agents import HOOKS
 
 PLUGIN = Path(__file__).parents[2] / ".claude-plugin"
 PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
@@ -90,6 +90,6 @@ def test_without_python_it_says_so(plugin, tmp_path):
 
 
 def test_the_plugin_hooks_what_the_command_line_would():
-    hooks, claude = json.loads((PLUGIN / "plugin.json").read_text())["hooks"], HOOK_SETTINGS["claude"]
+    hooks, claude = json.loads((PLUGIN / "plugin.json").read_text())["hooks"], HOOKS["claude"]
     expected = claude.matchers | {claude.start_event: None}
     assert {event: group.get("matcher") for event, (group,) in hooks.items()} == expected

@@ -1,9 +1,18 @@
-"""The coding agents whose instruction files memls knows. Each is one file that declares what it loads."""
+"""The coding agents that memls knows. Each is one file here, and one name below.
 
-from memls.agents.claude import CLAUDE
-from memls.agents.codex import CODEX
-from memls.agents.copilot import COPILOT
-from memls.agents.cursor import CURSOR
-from memls.agents.gemini import GEMINI
+The hook loads these files at every tool call, so they import the rest of memls only inside their functions.
+"""
 
-AGENTS = {agent.name: agent for agent in (CLAUDE, CODEX, GEMINI, CURSOR, COPILOT)}
+from memls.agents.agent import CodingAgent
+
+_NAMES = (
+    "claude",
+    "codex",
+    "gemini",
+    "cursor",
+    "copilot",
+)
+
+AGENTS: dict[str, CodingAgent] = {name: __import__(f"{__name__}.{name}", fromlist=["AGENT"]).AGENT for name in _NAMES}
+HOOKS = {name: agent.hooks for name, agent in AGENTS.items() if agent.hooks}
+"""Of the agents that can run the hook."""

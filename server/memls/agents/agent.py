@@ -1,15 +1,17 @@
-"""How a coding agent declares what it loads."""
+"""How a coding agent is declared: what it loads, and how it runs the hook."""
 
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from memls.model.host import Host
 from memls.model.instructions import Imports, Rules
-from memls.system.folders import absolute
+
+if TYPE_CHECKING:
+    from memls.model.host import Host
+
+MAX_SETTINGS_BYTES = 1024 * 1024
 
 
 class Files(NamedTuple):
@@ -32,9 +34,66 @@ class Misplaced(NamedTuple):
     help: str
 
 
-@dataclass(frozen=True)
-class CodingAgent:
+def usual_reply(event: str, answer: dict[str, str]) -> dict[str, object]:
+    return {"hookSpecificOutput": {"hookEventName": event, **answer}}
+
+
+class Hooks(NamedTuple):
+    """How it calls the hook, and where that is set. Its files lie in its own folder, the user's or a project's."""
+
+    file: str
+    tools: dict[str, str]
+    """The tools that memls must see, each as "write", "patch" or "shell"."""
+    mcp_step: str
+    """How the user gives it the memls tools."""
+    mcp_file: str = ""
+    other_mcp_files: Callable[[str, str], list[str]] = lambda folder, project: []
+    local_files: tuple[str, ...] = ()
+    """A project's further files with hooks, which win over `file`."""
+    switch_files: tuple[str, ...] = ()
+    """Files that hold no hooks, but can switch them off."""
+    switches: tuple[tuple[tuple[str, ...], bool], ...] = ()
+    """The keys of each setting that switches all hooks off, and the value that does."""
+    start_event: str = "SessionStart"
+    before_event: str = "PreToolUse"
+    after_event: str = "PostToolUse"
+    failure_event: str = ""
+    """For a shell command that failed, where that has an event of its own."""
+    reply: Callable[[str, dict[str, str]], dict[str, object]] = usual_reply
+    """Turns an event's answer, which has the fields of Claude Code, into the JSON that it reads."""
+    room: int = 9500
+    """How many characters of an answer reach the model."""
+    can_ask: bool = False
+    """A hook can put a call to the user."""
+    deletes_line_end: bool = False
+    """An edit that deletes the end of a line takes the line end too."""
+    runs_others_hooks: bool = False
+    """It also runs the hooks in another agent's settings, so it is known by the names of its events."""
+    reads_start_folder_only: bool = False
+    allows_comments: bool = False
+    is_flat: bool = False
+    """An event lists its commands directly, and not in groups."""
+    next_step: str = ""
+    """What the user must do before a new hook runs."""
+    project_step: str = ""
+    """What a project's hook needs besides."""
+
+    @property
+    def matchers(self) -> dict[str, str]:
+        """The tools to hook at each event."""
+        matchers = dict.fromkeys((self.before_event, self.after_event), "|".join(self.tools))
+        if self.failure_event:
+            matchers[self.failure_event] = "|".join(name for name, kind in self.tools.items() if kind == "shell")
+        return matchers
+
+    @property
+    def settings_names(self) -> tuple[str, ...]:
+        return self.file, *self.local_files, *self.switch_files
+
+
+class CodingAgent(NamedTuple):
     name: str
+    """Also the name of its program and, after a dot, of its own folder."""
     title: str
     source: str
     """The version, or the documents, from which these facts were read."""
@@ -42,8 +101,12 @@ class CodingAgent:
     """What it loads from each folder, from the top down to the one that it starts in."""
     signs: tuple[str, ...]
     """Files and folders which show that a project uses it."""
-    home: Callable[[], str] = lambda: ""
-    """The user's own folder for it."""
+    other_programs: tuple[str, ...] = ()
+    home_variable: str = ""
+    """The variable that moves the user's own folder for it."""
+    below_variable: str = ""
+    """The way from the folder that this variable names to that one."""
+    hooks: Hooks | None = None
     in_home: tuple[Files | Rules, ...] = ()
     managed: tuple[str, ...] = ()
     """Files that an administrator sets."""
@@ -62,7 +125,9 @@ class CodingAgent:
     """Folders of skills, in the user's home and in the project."""
     skill_characters: int = sys.maxsize
     misplaced: tuple[Misplaced, ...] = ()
-    configure: "Callable[[CodingAgent, Host, str], CodingAgent]" = lambda agent, host, folder: agent
+    memory_setting: str = ""
+    """The setting that can move its memory to any folder."""
+    configure: Callable[["CodingAgent", "Host", str], "CodingAgent"] = lambda agent, host, folder: agent
     """Applies its own settings, for a start in that folder. They set the fields below, and may change those above."""
     excluded: tuple[str, ...] = ()
     """Globs on absolute paths."""
@@ -71,13 +136,40 @@ class CodingAgent:
     memory_bytes: int = 0
     """How much it reads of that. With 0, the memory's own layout says."""
 
+    def home(self) -> str:
+        """The user's own folder for it."""
+        from memls.system.folders import absolute
 
-def folder_from(variable: str, default: str) -> str:
-    return absolute(os.path.expanduser(os.environ.get(variable) or default))
+        return absolute(self._native_home())
+
+    def settings_files(self, folder: str) -> list[str]:
+        """The native paths that can hold the hook or switch it off when it starts in `folder`, there or not."""
+        names = self.hooks.settings_names if self.hooks else ()
+        places = (os.path.join(folder, f".{self.name}"), self._native_home())
+        return [os.path.join(place, name) for place in places for name in names]
+
+    def _native_home(self) -> str:
+        moved = os.environ.get(self.home_variable)
+        return os.path.expanduser(os.path.join(moved, self.below_variable) if moved else f"~/.{self.name}")
 
 
-def nested(settings: Mapping[str, object], *keys: str) -> object:
-    value: object = settings
+def read_settings(host: "Host", folder: str, name: str) -> dict[str, Any]:
+    """The settings in a JSON or TOML file. A missing or damaged file has none, which is how agents treat it too."""
+    import json
+    import tomllib
+
+    from memls.model.host import Unreadable
+    from memls.text import paths
+
+    try:
+        text = host.read(paths.join(folder, name), MAX_SETTINGS_BYTES).removeprefix("\ufeff")
+        settings = tomllib.loads(text) if name.endswith(".toml") else json.loads(text)
+    except (Unreadable, ValueError, RecursionError):
+        return {}
+    return settings if isinstance(settings, dict) else {}
+
+
+def nested(value: object, *keys: str) -> object:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value

@@ -1,12 +1,17 @@
 """Claude Code."""
 
-from dataclasses import replace
+import os
+import sys
+from typing import TYPE_CHECKING
 
-from memls.agents.agent import CodingAgent, Files, Misplaced, strings
-from memls.discovery.auto_memory import auto_memory, claude_folder, managed_folder, read_settings
-from memls.model.host import Host
+from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced, read_settings, strings
 from memls.model.instructions import Imports, Rules
-from memls.text import paths
+
+if TYPE_CHECKING:
+    from memls.model.host import Host
+
+_MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+MANAGED_FOLDER = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
 
 _OWN = (Files(("CLAUDE.md", ".claude/CLAUDE.md")), Rules(".claude/rules", ".md", "paths"), Files(("CLAUDE.local.md",)))
 _SHARED = Files(("AGENTS.md", ".claude/AGENTS.md"))
@@ -17,33 +22,37 @@ _BY_SETTING: dict[object, tuple[Files | Rules, ...]] = {
 }
 
 
-def _configure(agent: CodingAgent, host: Host, folder: str) -> CodingAgent:
+def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
+    from memls.discovery.auto_memory import auto_memory
+
     own = [
-        read_settings(host, paths.join(managed_folder(), "managed-settings.json")),
-        read_settings(host, paths.join(agent.home(), "settings.json")),
+        read_settings(host, MANAGED_FOLDER, "managed-settings.json"),
+        read_settings(host, agent.home(), "settings.json"),
     ]
-    project = [
-        read_settings(host, paths.join(folder, ".claude", name)) for name in ("settings.json", "settings.local.json")
-    ]
+    project = [read_settings(host, folder, f".claude/{name}") for name in ("settings.json", "settings.local.json")]
     chosen = next((choice for settings in own for choice in strings(settings.get("instructionFiles"))), None)
     memory = auto_memory(host, folder)
-    return replace(
-        agent,
+    return agent._replace(
         in_project=_BY_SETTING.get(chosen, agent.in_project),
         excluded=tuple(glob for settings in (*own, *project) for glob in strings(settings.get("claudeMdExcludes"))),
-        memory=paths.join(memory.folder, "MEMORY.md") if memory.is_enabled else "",
+        memory=f"{memory.folder}/MEMORY.md" if memory.is_enabled else "",
     )
 
 
-CLAUDE = CodingAgent(
+def _mcp_files(folder: str, project: str) -> list[str]:
+    home = os.path.expanduser(os.environ.get(AGENT.home_variable) or "~")
+    return [os.path.join(home, ".claude.json"), *(os.path.join(top, ".mcp.json") for top in (folder, project))]
+
+
+AGENT = CodingAgent(
     name="claude",
     title="Claude Code",
     source="version 2.1.358",
     in_project=(*_OWN, _SHARED._replace(is_fallback=True)),
     signs=("CLAUDE.md", ".claude"),
-    home=claude_folder,
+    home_variable="CLAUDE_CONFIG_DIR",
     in_home=(Files(("CLAUDE.md",)), Rules("rules", ".md", "paths")),
-    managed=(paths.join(managed_folder(), "CLAUDE.md"),),
+    managed=(f"{MANAGED_FOLDER}/CLAUDE.md",),
     reads_above_repository=True,
     imports=Imports("markdown", 4, (".mdc", ".mdx", ".markdown", ".pdf", ".png", ".jpg", ".jpeg", ".gif")),
     asks_beyond_start=True,
@@ -59,5 +68,19 @@ CLAUDE = CodingAgent(
             ".claude/CLAUDE.local.md", "Claude Code looks for this file beside `.claude`", "Move it up one folder"
         ),
     ),
+    memory_setting="autoMemoryDirectory",
     configure=_configure,
+    hooks=Hooks(
+        file="settings.json",
+        tools={"Write": "write", "Edit": "write", "MultiEdit": "write", "Bash": "shell", "PowerShell": "shell"},
+        mcp_step="run `claude mcp add memls -- memls mcp`",
+        other_mcp_files=_mcp_files,
+        local_files=("settings.local.json",),
+        switches=((("disableAllHooks",), True),),
+        failure_event="PostToolUseFailure",
+        room=9500,  # It cuts a hook's text at 10,000 characters.
+        can_ask=True,
+        deletes_line_end=True,
+        reads_start_folder_only=True,
+    ),
 )

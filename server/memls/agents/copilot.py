@@ -3,7 +3,7 @@
 from memls.agents.agent import CodingAgent, Files, Misplaced
 from memls.model.instructions import Rules
 
-COPILOT = CodingAgent(
+AGENT = CodingAgent(
     name="copilot",
     title="Copilot",
     source="VS Code's documentation of December 2026",

@@ -1,9 +1,16 @@
 """Cursor. A user's own rules live in the app's settings, where memls cannot see them."""
 
-from memls.agents.agent import CodingAgent, Files, Misplaced
+from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced
 from memls.model.instructions import Rules
 
-CURSOR = CodingAgent(
+
+def _reply(event: str, answer: dict[str, str]) -> dict[str, object]:
+    if reason := answer.get("permissionDecisionReason"):
+        return {"permission": "deny", "agent_message": reason, "user_message": reason}
+    return {"additional_context": answer["additionalContext"]}
+
+
+AGENT = CodingAgent(
     name="cursor",
     title="Cursor",
     source="its documentation of December 2026",
@@ -14,4 +21,19 @@ CURSOR = CodingAgent(
     ),
     signs=(".cursor", ".cursorrules"),
     misplaced=(Misplaced(".cursor/rules/*.md", "Cursor loads only `.mdc` files as rules", "Rename it to `.mdc`"),),
+    other_programs=("cursor-agent",),
+    hooks=Hooks(
+        file="hooks.json",
+        tools={"Write": "write", "Shell": "shell"},
+        mcp_step='add `"memls": {"command": "memls", "args": ["mcp"]}` to `mcpServers` in .cursor/mcp.json',
+        mcp_file="mcp.json",
+        start_event="sessionStart",
+        before_event="preToolUse",
+        after_event="postToolUse",
+        reply=_reply,
+        runs_others_hooks=True,
+        allows_comments=True,
+        is_flat=True,
+        project_step="Cursor runs a project's hooks only in a workspace that you trust.",
+    ),
 )

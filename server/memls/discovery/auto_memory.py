@@ -1,20 +1,18 @@
 """Where Claude Code keeps its memory of a project. By default that is outside the project, in the user's home."""
 
-import json
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from memls.model.host import Host, Unreadable, repository_of
+from memls.agents import claude
+from memls.agents.agent import read_settings
+from memls.model.host import Host, repository_of
 from memls.system.folders import absolute, resolved
 from memls.text import paths
 
-_MAX_SETTINGS_BYTES = 1024 * 1024
 _LONGEST_SLUG = 200
-_MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 
 
 class AutoMemory(NamedTuple):
@@ -27,11 +25,7 @@ class AutoMemory(NamedTuple):
 
 
 def claude_folder() -> str:
-    return absolute(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
-
-
-def managed_folder() -> str:
-    return _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
+    return claude.AGENT.home()
 
 
 def auto_memory(host: Host, folder: str) -> AutoMemory:
@@ -39,7 +33,7 @@ def auto_memory(host: Host, folder: str) -> AutoMemory:
     project = repository_of(host, folder) or folder
     # An earlier file wins over a later one.
     files = [
-        paths.join(managed_folder(), "managed-settings.json"),
+        paths.join(claude.MANAGED_FOLDER, "managed-settings.json"),
         *(
             paths.join(top, ".claude", name)
             for name in ("settings.local.json", "settings.json")
@@ -47,12 +41,12 @@ def auto_memory(host: Host, folder: str) -> AutoMemory:
         ),
         paths.join(claude_folder(), "settings.json"),
     ]
-    settings = {path: read_settings(host, path) for path in files}
-    switches = [each["autoMemoryEnabled"] for each in settings.values() if "autoMemoryEnabled" in each]
+    settings = {path: read_settings(host, paths.parent(path), paths.name(path)) for path in files}
+    switches = [said["autoMemoryEnabled"] for said in settings.values() if "autoMemoryEnabled" in said]
     is_enabled = switches[:1] != [False] and os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") not in ("1", "true")
     refused = ""
-    for path, each in settings.items():
-        written = each.get("autoMemoryDirectory")
+    for path, said in settings.items():
+        written = said.get(claude.AGENT.memory_setting)
         if not isinstance(written, str) or "\0" in written or not os.path.isabs(written := os.path.expanduser(written)):
             continue
         is_users_own = path in (files[0], files[-1]) or _is_kept_out_of_git(host, project, path)
@@ -88,15 +82,6 @@ def _folders_with_slug(folder: str, slug: str) -> Iterator[str]:
             below = sorted(child.name for child in children if child.is_dir(follow_symlinks=False))
             for name in below:
                 yield from _folders_with_slug(paths.join(folder, name), slug)
-
-
-def read_settings(host: Host, path: str) -> dict[str, Any]:
-    """The settings in a file. A missing or damaged file has none, which is how Claude Code treats it too."""
-    try:
-        settings = json.loads(host.read(path, _MAX_SETTINGS_BYTES).removeprefix("\ufeff"))
-    except (Unreadable, ValueError, RecursionError):
-        return {}
-    return settings if isinstance(settings, dict) else {}
 
 
 def _is_kept_out_of_git(host: Host, project: str, path: str) -> bool:

@@ -3,8 +3,8 @@
 import os
 from contextlib import suppress
 
+from memls.engine.write_guard import objections
 from memls.hook.file_writes import FileWrite, text_on_disk
-from memls.hook.guard import objections
 from memls.model.entry import digest
 from memls.safety.secrets import mask_secrets
 from memls.system.cache_location import store_cache
@@ -12,7 +12,7 @@ from memls.system.folders import absolute
 from memls.text import paths
 
 
-def objection(targets: list[str], folder: str, write: FileWrite) -> str:
+def reason_to_deny(targets: list[str], folder: str, write: FileWrite) -> str:
     """Why the write must not happen. Empty if it may."""
     folder = absolute(folder)
     for path in map(absolute, targets):

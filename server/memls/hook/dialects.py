@@ -1,29 +1,23 @@
-"""How each agent names the events and tools of a hook, and how it wants to be answered."""
+"""Reading any agent's hook event into the same words, and wording the answer."""
 
 import os
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-Moment = Literal["start", "before", "after"]
+from memls.agents import HOOKS
+from memls.agents.agent import Hooks
 
-_MOMENTS: dict[str, Moment] = {
-    "SessionStart": "start",
-    "PreToolUse": "before",
-    "PostToolUse": "after",
-    "PostToolUseFailure": "after",
-    "BeforeTool": "before",
-    "AfterTool": "after",
-}
-_CURSOR_MOMENTS: dict[str, Moment] = {"sessionStart": "start", "preToolUse": "before", "postToolUse": "after"}
-_WRITING_TOOLS = ("Write", "Edit", "MultiEdit", "write_file", "replace")
-_SHELLS = ("Bash", "PowerShell", "run_shell_command", "Shell")
+# One agent may run a hook that was installed for another, so every agent's names are understood from any of them.
+_TOOLS = {name: kind for hooks in HOOKS.values() for name, kind in hooks.tools.items()}
 
 
-class Call(NamedTuple):
+class HookCall(NamedTuple):
     """One event, in the same words for every agent."""
 
     agent: str
-    moment: Moment | None
-    tool: Literal["write", "patch", "shell"] | None
+    moment: str
+    """It is "start", "before" or "after", or else empty."""
+    tool: str
+    """It is "write", "patch" or "shell", or else empty."""
     folder: str
     session: str
     identity: str
@@ -33,36 +27,38 @@ class Call(NamedTuple):
     has_failed: bool
 
     @property
-    def room(self) -> int:
-        """Claude Code cuts a hook's text at 10,000 characters, and Codex at about 2,500 tokens."""
-        return 8000 if self.agent == "codex" else 9500
+    def hooks(self) -> Hooks:
+        return HOOKS[self.agent]
 
 
-def read_call(payload: dict[str, Any], agent: str) -> Call:
-    event, name = payload["hook_event_name"], payload.get("tool_name")
-    # Cursor also runs the hooks in Claude Code's settings.
-    agent = "cursor" if event in _CURSOR_MOMENTS else agent
-    moment = _MOMENTS.get(event) or _CURSOR_MOMENTS.get(event)
+def _moment(hooks: Hooks, event: str) -> str:
+    if event in (hooks.after_event, *filter(None, [hooks.failure_event])):
+        return "after"
+    return {hooks.start_event: "start", hooks.before_event: "before"}.get(event, "")
+
+
+def sender_of(event: str, agent: str) -> str:
+    """The agent that sends this event to a hook that was installed for `agent`."""
+    return next((name for name, hooks in HOOKS.items() if hooks.runs_others_hooks and _moment(hooks, event)), agent)
+
+
+def read_call(payload: dict[str, Any], agent: str) -> HookCall:
+    event = payload["hook_event_name"]
+    moment = next(filter(None, (_moment(hooks, event) for hooks in HOOKS.values())), "")
     given, response = (_table(payload.get(key)) for key in ("tool_input", "tool_response"))
     session = str(payload.get("session_id") or payload.get("conversation_id") or "")
     # Gemini CLI gives a call no id, but it gives all hooks of one event the same time.
     mark = payload.get("tool_use_id") or payload.get("timestamp") or (moment == "start" and payload.get("source"))
-    return Call(
-        agent,
+    return HookCall(
+        sender_of(event, agent),
         moment,
-        "shell"
-        if name in _SHELLS
-        else "patch"
-        if name == "apply_patch"
-        else "write"
-        if name in _WRITING_TOOLS
-        else None,
+        _TOOLS.get(str(payload.get("tool_name")), ""),
         str(payload.get("cwd") or (payload.get("workspace_roots") or [os.getcwd()])[0]),
         session,
         f"{moment} {mark} {given!r}" if session and mark else "",
         given,
         response,
-        has_failed=event == "PostToolUseFailure" or bool(response.get("error")),
+        has_failed=any(event == hooks.failure_event for hooks in HOOKS.values()) or bool(response.get("error")),
     )
 
 
@@ -70,33 +66,21 @@ def _table(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def context(call: Call, text: str) -> dict[str, str] | None:
-    return {"additionalContext": _whole_lines(text, call.room)} if text else None
+def context(call: HookCall, text: str) -> dict[str, str] | None:
+    return {"additionalContext": _whole_lines(text, call.hooks.room)} if text else None
 
 
-def denial(call: Call, reason: str) -> dict[str, str]:
+def denial(call: HookCall, reason: str) -> dict[str, str]:
     """The hook never answers "allow", which would skip the user's own permission prompt."""
-    return {"permissionDecision": "deny", "permissionDecisionReason": reason[: call.room]}
+    return {"permissionDecision": "deny", "permissionDecisionReason": reason[: call.hooks.room]}
 
 
-def question(call: Call, reason: str) -> dict[str, str]:
-    """Put the call to the user. Only Claude Code lets a hook do that, so the others are denied."""
-    if call.agent == "claude":
+def question(call: HookCall, reason: str) -> dict[str, str]:
+    """Put the call to the user. Where a hook cannot do that, it is denied."""
+    if call.hooks.can_ask:
         return {"permissionDecision": "ask", "permissionDecisionReason": reason}
     return denial(call, f"{reason} Ask the user to make this change.")
 
 
 def _whole_lines(text: str, room: int) -> str:
     return text if len(text) <= room else text[:room].rpartition("\n")[0]
-
-
-def reply(agent: str, event: str, answer: dict[str, str]) -> dict[str, object]:
-    """`answer`, which has the fields of Claude Code, as the JSON that `agent` reads."""
-    reason = answer.get("permissionDecisionReason")
-    if agent == "cursor" or event in _CURSOR_MOMENTS:
-        if reason:
-            return {"permission": "deny", "agent_message": reason, "user_message": reason}
-        return {"additional_context": answer["additionalContext"]}
-    if agent == "gemini" and reason:
-        return {"decision": "deny", "reason": reason}
-    return {"hookSpecificOutput": {"hookEventName": event, **answer}}

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memls.text.lines import newline_of
-
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -32,6 +30,8 @@ class FileWrite(NamedTuple):
             return self.content
         if self.patched:
             return self.patched(text)
+        from memls.text.lines import newline_of
+
         # The tool edits a CRLF file as if it had LF.
         newline, text = "\r\n" if newline_of(text) == "\r\n" else "\n", text.replace("\r\n", "\n")
         for each in self.replacements:

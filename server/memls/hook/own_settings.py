@@ -4,44 +4,33 @@ import json
 import os
 import tomllib
 from collections.abc import Iterator
-from typing import Any
 
+from memls.agents import AGENTS, HOOKS
+from memls.agents.agent import nested
 from memls.hook.file_writes import FileWrite, text_on_disk
 from memls.system.folders import absolute
 from memls.text.lines import BOM
 
 _COMMAND = "memls hook"
-_FILES = {
-    ".claude": ("settings.json", "settings.local.json"),
-    ".codex": ("hooks.json", "config.toml"),
-    ".gemini": ("settings.json",),
-    ".cursor": ("hooks.json",),
-}
-_MOVED_BY = {".claude": "CLAUDE_CONFIG_DIR", ".codex": "CODEX_HOME"}
-_SWITCH_WORDS = ("memls", "disableAllHooks", "hooksConfig")
+_SWITCHES = [switch for hooks in HOOKS.values() for switch in hooks.switches]
+_SWITCH_WORDS = ("memls", *(keys[0] for keys, _ in _SWITCHES))
 
 
 def settings_files(folder: str) -> list[str]:
     """The files that can hold the hook or switch it off for an agent that starts in `folder`, there or not."""
-    homes = {own: os.path.expanduser(os.environ.get(_MOVED_BY.get(own, "")) or f"~/{own}") for own in _FILES}
-    return [
-        absolute(os.path.join(place, name))
-        for own, names in _FILES.items()
-        for place in (os.path.join(folder, own), homes[own])
-        for name in names
-    ]
+    return [absolute(path) for agent in AGENTS.values() for path in agent.settings_files(folder)]
 
 
 def reason_to_ask_user(path: str, write: FileWrite) -> str:
     """Why the user should decide on this write. Empty if it leaves the hook as it is."""
     path = absolute(path)
-    known = {os.path.realpath(each).lower() for each in settings_files(os.path.dirname(os.path.dirname(path)))}
+    known = {os.path.realpath(file).lower() for file in settings_files(os.path.dirname(os.path.dirname(path)))}
     if os.path.realpath(path).lower() not in known:
         return ""
     before = text_on_disk(path) or ""
     if (after := write.applied_to(before)) is None:
         # The tool may match more loosely than we do.
-        touched = "".join(each.old + each.new for each in write.replacements)
+        touched = "".join(edit.old + edit.new for edit in write.replacements)
         is_weakened = _COMMAND in before or any(word in touched for word in _SWITCH_WORDS)
     else:
         is_weakened = bool(guards_in(path, before) - guards_in(path, after))
@@ -60,35 +49,37 @@ def guards_in(path: str, text: str) -> set[str]:
     except (ValueError, RecursionError):
         # Gemini CLI allows comments. A file that an edit breaks loses its hooks by coming here.
         settings = {"disableAllHooks": "disableAllHooks" in text}
-    plugins = _at(settings, "enabledPlugins")
+    plugins = nested(settings, "enabledPlugins")
     ours = [(key, on) for key, on in plugins.items() if key.startswith("memls@")] if isinstance(plugins, dict) else []
     switches = {
-        "no disableAllHooks": not _at(settings, "disableAllHooks"),
+        **{f"{keys} is not {off}": not _is_set_to(nested(settings, *keys), off) for keys, off in _SWITCHES},
         "no plugin is off": all(on for _, on in ours),
-        "the feature is on": False not in (_at(settings, "features", name) for name in ("hooks", "codex_hooks")),
-        "hooks are enabled": _at(settings, "hooksConfig", "enabled") is not False,
-        "it is not listed as disabled": "memls" not in str(_at(settings, "hooksConfig", "disabled")),
+        "it is not listed as disabled": "memls" not in str(nested(settings, "hooksConfig", "disabled")),
     }
     return {
         *(name for name, is_in_force in switches.items() if is_in_force),
         *(key for key, on in ours if on),
         *(f"mention {number}" for number in range(text.count(_COMMAND))),
-        *_hooked_tools(_at(settings, "hooks")),
+        *_hooked_tools(nested(settings, "hooks")),
     }
+
+
+def _is_set_to(value: object, truth: bool) -> bool:
+    return value is not None and bool(value) == truth
 
 
 def _hooked_tools(hooks: object) -> Iterator[str]:
     """Each event and tool for which the hook runs, with the command that runs it."""
-    for event, groups in hooks.items() if isinstance(hooks, dict) else ():
-        for group in groups if isinstance(groups, list) else ():
+    if not isinstance(hooks, dict):
+        return
+    for event, groups in hooks.items():
+        for group in _items(groups):
+            tools = str(nested(group, "matcher") or "").split("|")
             # Cursor has no groups.
-            handlers = _at(group, "hooks") or [group]
-            for command in (str(_at(each, "command")) for each in handlers) if isinstance(handlers, list) else ():
-                tools = str(_at(group, "matcher") or "").split("|") if _COMMAND in command else []
-                yield from (f"{event} {tool} {command}" for tool in tools)
+            for handler in _items(nested(group, "hooks") or [group]):
+                if _COMMAND in (command := str(nested(handler, "command"))):
+                    yield from (f"{event} {tool} {command}" for tool in tools)
 
 
-def _at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+def _items(value: object) -> list[object]:
+    return value if isinstance(value, list) else []

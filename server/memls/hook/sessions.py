@@ -2,7 +2,6 @@
 
 import marshal
 import os
-import shutil
 import time
 from contextlib import suppress
 from hashlib import sha256
@@ -16,8 +15,8 @@ Stamp = tuple[int, int, int] | None
 _CLAIM_SECONDS = 30
 """Two hooks get an event at once. The same event after this long is another one, such as a second resume."""
 _SESSION_SECONDS = 14 * 24 * 3600
-_LOOK = "look-2"
-"""The number changes with the fields of FileSnapshot."""
+_LOOK = "look-3"
+"""The number changes with the fields of FileSnapshot, and with the names of its guards."""
 
 
 class FileSnapshot(NamedTuple):
@@ -108,6 +107,8 @@ class Session:
 
     def remove_ended(self) -> None:
         """No event says that a session is over for good, so those that have long been idle go."""
+        import shutil
+
         for old in _older_than(_SESSION_SECONDS, self._all):
             shutil.rmtree(old, ignore_errors=True)
 

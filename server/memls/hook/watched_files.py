@@ -10,8 +10,8 @@ from memls.discovery.instructions import read_text
 from memls.discovery.stores import home_folder
 from memls.engine.workspace.agent_workspace import AgentWorkspace, is_hidden_from_agents
 from memls.engine.workspace.selection import reach_everything
+from memls.engine.write_guard import unsafe_instructions
 from memls.hook.after_write import UNVERIFIED, fault_key, fault_line, trust_of
-from memls.hook.guard import unsafe_instructions
 from memls.hook.own_settings import guards_in, settings_files
 from memls.hook.protected_parts import Protected, protected_parts
 from memls.hook.sessions import FileSnapshot, stamp

@@ -1,14 +1,16 @@
 """What is known about how agents load an instruction file, such as `CLAUDE.md` or a rule."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from memls.syntax.imports import ImportSyntax
+if TYPE_CHECKING:
+    # The hook loads this module at every tool call, and must not load a parser with it.
+    from memls.syntax.imports import ImportSyntax
 
 
 class Imports(NamedTuple):
     """How an agent follows `@path`."""
 
-    syntax: ImportSyntax
+    syntax: "ImportSyntax"
     hops: int
     """How many imports deep it goes."""
     skipped_suffixes: tuple[str, ...] = ()

@@ -2,13 +2,12 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from memls.agents import AGENTS
+from memls.agents import AGENTS, HOOKS
 from memls.agents.agent import nested
-from memls.discovery.stores import home_folder, project_of
+from memls.discovery.stores import project_of
 from memls.model.host import Host
 from memls.safety.shell_commands import runs_only_memls
 from memls.setup.json_edits import has_comments, parsed
@@ -16,127 +15,37 @@ from memls.text import paths
 from memls.text.lines import BOM
 from memls.text.patterns import regex
 
-MAX_BYTES = 1024 * 1024
-
 _RUNS_HOOK = regex(r"""(?<![\w.-])memls(?:\.exe)?["']? +hook\b""")
 _ONLY_RUNS_HOOK = regex(r"""[^;&|\n]*memls(?:\.exe)?["']? +hook(?: +--agent[ =]\w+)? *""")
 
 
-@dataclass(frozen=True)
 class HookSettings:
-    agent: str
-    file: str
-    """From a project's folder. The user's own file has the same name."""
-    home: Callable[[], str]
-    tool_events: tuple[str, str]
-    start_event: str
-    matcher: str
-    programs: tuple[str, ...]
-    after_failure: tuple[tuple[str, str], ...] = ()
-    """The event and matcher for a shell command that failed, where that has an event of its own."""
-    reads_start_folder_only: bool = False
-    allows_comments: bool = False
-    is_flat: bool = False
-    """An event lists its commands directly, and not in groups."""
-    next_step: str = ""
-    """What the user must do before a new hook runs."""
-    project_step: str = ""
-    """What a project's hook needs besides."""
-    mcp_step: str = ""
+    """The files in which one agent's hooks are set."""
 
-    @property
-    def title(self) -> str:
-        return AGENTS[self.agent].title
-
-    @property
-    def option(self) -> str:
-        return "" if self.agent == "claude" else f" --agent {self.agent}"
-
-    @property
-    def matchers(self) -> dict[str, str]:
-        """For each event about a tool."""
-        return dict.fromkeys(self.tool_events, self.matcher) | dict(self.after_failure)
-
-    @property
-    def user_file(self) -> str:
-        return paths.join(self.home(), paths.name(self.file))
+    def __init__(self, name: str) -> None:
+        self.agent, self.hooks = AGENTS[name], HOOKS[name]
+        self.option = "" if name == "claude" else f" --agent {name}"
+        self.user_file = paths.join(self.agent.home(), self.hooks.file)
 
     def project_folder(self, host: Host, folder: str) -> str:
-        return folder if self.reads_start_folder_only else project_of(host, folder)
+        return folder if self.hooks.reads_start_folder_only else project_of(host, folder)
 
     def files(self, host: Host, folder: str) -> list[str]:
         """The files from which the agent takes hooks when it starts in `folder`. A later one wins."""
-        shared = paths.join(self.project_folder(host, folder), self.file)
-        local = [paths.join(folder, ".claude/settings.local.json")] if self.agent == "claude" else []
-        return list(dict.fromkeys((self.user_file, shared, *local)))
+        own = paths.join(self.project_folder(host, folder), f".{self.agent.name}")
+        in_project = (paths.join(own, name) for name in (self.hooks.file, *self.hooks.local_files))
+        return list(dict.fromkeys((self.user_file, *in_project)))
 
     def parse(self, text: str) -> Any:
         """Raises ValueError if the agent could not read it either."""
-        if has_comments(text) and not self.allows_comments:
-            raise ValueError(f"{self.title} does not allow comments there")
+        if has_comments(text) and not self.hooks.allows_comments:
+            raise ValueError(f"{self.agent.title} does not allow comments there")
         return parsed(text) if text.removeprefix(BOM).strip() else {}
 
     def unmatched_tools(self, event: str, hooks: "list[InstalledHook]") -> list[str]:
         """The tools that memls must see at this event, and that none of these hooks matches there."""
         there = [hook for hook in hooks if hook.event == event]
-        return [tool for tool in self.matchers[event].split("|") if not any(hook.matches(tool) for hook in there)]
-
-
-HOOK_SETTINGS = {
-    each.agent: each
-    for each in (
-        HookSettings(
-            "claude",
-            ".claude/settings.json",
-            AGENTS["claude"].home,
-            ("PreToolUse", "PostToolUse"),
-            "SessionStart",
-            "Write|Edit|MultiEdit|Bash|PowerShell",
-            programs=("claude",),
-            after_failure=(("PostToolUseFailure", "Bash|PowerShell"),),
-            reads_start_folder_only=True,
-            mcp_step="run `claude mcp add memls -- memls mcp`",
-        ),
-        HookSettings(
-            "codex",
-            ".codex/hooks.json",
-            AGENTS["codex"].home,
-            ("PreToolUse", "PostToolUse"),
-            "SessionStart",
-            "apply_patch|Bash",
-            programs=("codex",),
-            next_step="Codex runs a new or changed hook only once you trust it. Start Codex, and do that in `/hooks`.",
-            project_step="Codex reads a project's hooks only if you trust the project.",
-            mcp_step="run `codex mcp add memls -- memls mcp`",
-        ),
-        HookSettings(
-            "gemini",
-            ".gemini/settings.json",
-            AGENTS["gemini"].home,
-            ("BeforeTool", "AfterTool"),
-            "SessionStart",
-            "write_file|replace|run_shell_command",
-            programs=("gemini",),
-            reads_start_folder_only=True,
-            allows_comments=True,
-            project_step="Gemini CLI reads a project's settings only if you trust the folder.",
-            mcp_step="run `gemini mcp add --scope user memls memls mcp`",
-        ),
-        HookSettings(
-            "cursor",
-            ".cursor/hooks.json",
-            lambda: paths.join(home_folder(), ".cursor"),
-            ("preToolUse", "postToolUse"),
-            "sessionStart",
-            "Write|Shell",
-            programs=("cursor", "cursor-agent"),
-            allows_comments=True,
-            is_flat=True,
-            project_step="Cursor runs a project's hooks only in a workspace that you trust.",
-            mcp_step='add `"memls": {"command": "memls", "args": ["mcp"]}` to `mcpServers` in .cursor/mcp.json',
-        ),
-    )
-}
+        return [tool for tool in self.hooks.matchers[event].split("|") if not any(hook.matches(tool) for hook in there)]
 
 
 class InstalledHook(NamedTuple):
@@ -161,8 +70,10 @@ class InstalledHook(NamedTuple):
 
 def installed_hooks(settings: Any) -> list[InstalledHook]:
     events = nested(settings, "hooks")
+    if not isinstance(events, dict):
+        return []
     found = []
-    for event, groups in events.items() if isinstance(events, dict) else ():
+    for event, groups in events.items():
         for number, group in _objects(groups):
             handlers = [(("hooks", inner), handler) for inner, handler in _objects(group.get("hooks"))]
             for below, handler in [((), group), *handlers]:

@@ -6,42 +6,44 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from memls.agents import AGENTS
-from memls.agents.agent import folder_from, nested
+from memls.agents.agent import MAX_SETTINGS_BYTES, nested
 from memls.discovery.stores import project_of
 from memls.model.checkup import AgentSetup, PluginSetup, Problem
 from memls.model.host import Unreadable
 from memls.safety.secrets import mask_secrets
 from memls.setup.json_edits import parsed
-from memls.setup.settings import MAX_BYTES, HookSettings, InstalledHook, installed_hooks
+from memls.setup.settings import HookSettings, InstalledHook, installed_hooks
 from memls.system.disk import DiskHost
+from memls.system.folders import absolute
 from memls.text import paths
 
 _PLUGIN = "memls@memls"
 _PLUGIN_DATA = "plugins/data/memls-memls"
-_MAX_STATE_BYTES = 64 * MAX_BYTES
+_MAX_STATE_BYTES = 64 * MAX_SETTINGS_BYTES
 """Claude Code lists its MCP servers in the file that holds the state of every project."""
 
 
 class Survey:
-    def __init__(self, host: DiskHost, agent: HookSettings, folder: str) -> None:
-        self._host, self._agent, self._folder = host, agent, folder
+    def __init__(self, host: DiskHost, agent_name: str, folder: str) -> None:
+        self._host, self._folder = host, folder
+        self._where = HookSettings(agent_name)
+        self._agent, self._declared = self._where.agent, self._where.hooks
         self._settings: dict[str, Any] = {}
         self._damaged: list[Problem] = []
-        for path in filter(host.kind, agent.files(host, folder)):
+        for path in filter(host.kind, self._where.files(host, folder)):
             try:
-                self._settings[path] = agent.parse(host.read(path, MAX_BYTES))
+                self._settings[path] = self._where.parse(host.read(path, MAX_SETTINGS_BYTES))
             except (Unreadable, ValueError, RecursionError) as error:
                 self._damaged.append({"problem": f"{path} cannot be read: {error}.", "remedy": "Correct that file."})
-        self._hooks = {path: hooks for path, each in self._settings.items() if (hooks := installed_hooks(each))}
+        self._hooks = {path: hooks for path, said in self._settings.items() if (hooks := installed_hooks(said))}
 
     def setup(self) -> AgentSetup:
         agent, plugin = self._agent, self._plugin()
-        program = next(filter(None, map(shutil.which, agent.programs)), None)
+        program = next(filter(None, map(shutil.which, (agent.name, *agent.other_programs))), None)
         tops = (self._folder, project_of(self._host, self._folder))
-        signs = (agent.home(), *(paths.join(top, sign) for top in tops for sign in AGENTS[agent.agent].signs))
+        signs = (agent.home(), *(paths.join(top, sign) for top in tops for sign in agent.signs))
         setup: AgentSetup = {
-            "name": agent.agent,
+            "name": agent.name,
             "title": agent.title,
             "found": bool(program or any(map(self._host.kind, signs))),
             "program": program,
@@ -57,8 +59,8 @@ class Survey:
 
     def _trust_steps(self) -> Iterator[str]:
         if self._hooks:
-            yield "" if self._agent.user_file in self._hooks else self._agent.project_step
-            yield self._agent.next_step
+            yield "" if self._where.user_file in self._hooks else self._declared.project_step
+            yield self._declared.next_step
 
     def _last_word(self, *keys: str) -> tuple[str, object]:
         """The file that decides a setting, and its value there."""
@@ -75,7 +77,7 @@ class Survey:
         return {"state": state if is_enabled else "disabled", "folder": data, "failure": mask_secrets(failure) or None}
 
     def _switched_off(self) -> Iterator[Problem]:
-        for keys, off in ((("disableAllHooks",), True), (("hooksConfig", "enabled"), False)):
+        for keys, off in self._declared.switches:
             path, value = self._last_word(*keys)
             if value is off:
                 yield {"problem": "All hooks are switched off.", "remedy": f"Remove `{'.'.join(keys)}` from {path}."}
@@ -85,38 +87,31 @@ class Survey:
         if plugin and plugin["state"] != "disabled":
             yield from _plugin_problems(plugin)
             return
-        install = f"memls hook --install{self._agent.option}"
+        install = f"memls hook --install{self._where.option}"
         if not self._hooks:
             enable = f", or `claude plugin enable {_PLUGIN}`" if plugin else ""
             yield {"problem": "No hook guards its writes here.", "remedy": f"Run `{install}`{enable}."}
         elif unseen := self._unseen_tools():
-            scope = " --user" if list(self._hooks) == [self._agent.user_file] else ""
+            scope = " --user" if list(self._hooks) == [self._where.user_file] else ""
             yield {"problem": f"The hook misses calls of {', '.join(unseen)}.", "remedy": f"Run `{install}{scope}`."}
         if any(hook.command.startswith("memls ") for hook in self._all_hooks()) and not shutil.which("memls"):
             yield {"problem": "The hook cannot start, as `memls` is not on PATH.", "remedy": "Add its folder to PATH."}
         if not setup["mcp"]:
-            yield {"problem": "It lacks the memls tools.", "remedy": f"To add them, {self._agent.mcp_step}."}
+            yield {"problem": "It lacks the memls tools.", "remedy": f"To add them, {self._declared.mcp_step}."}
 
     def _all_hooks(self) -> list[InstalledHook]:
         return [hook for hooks in self._hooks.values() for hook in hooks]
 
     def _unseen_tools(self) -> list[str]:
-        at_events = (self._agent.unmatched_tools(event, self._all_hooks()) for event in self._agent.matchers)
+        at_events = (self._where.unmatched_tools(event, self._all_hooks()) for event in self._declared.matchers)
         return list(dict.fromkeys(tool for tools in at_events for tool in tools))
 
     def _mcp_files(self) -> list[str]:
-        agent, project = self._agent, project_of(self._host, self._folder)
-        folders = [paths.parent(path) for path in agent.files(self._host, self._folder)]
-        candidates = {
-            "claude": [
-                paths.join(folder_from("CLAUDE_CONFIG_DIR", "~"), ".claude.json"),
-                *(paths.join(top, ".mcp.json") for top in (self._folder, project)),
-            ],
-            "codex": [paths.join(folder, "config.toml") for folder in folders],
-            "gemini": list(self._settings),
-            "cursor": [paths.join(folder, "mcp.json") for folder in folders],
-        }
-        return [path for path in dict.fromkeys(candidates[agent.agent]) if self._starts_memls(path, project)]
+        project = project_of(self._host, self._folder)
+        candidates = list(map(absolute, self._declared.other_mcp_files(self._folder, project)))
+        if name := self._declared.mcp_file:
+            candidates += (paths.join(paths.parent(path), name) for path in self._where.files(self._host, self._folder))
+        return [path for path in dict.fromkeys(candidates) if self._starts_memls(path, project)]
 
     def _starts_memls(self, path: str, project: str) -> bool:
         try:
@@ -125,8 +120,9 @@ class Survey:
             return False
         places = (("mcpServers",), ("mcp_servers",), ("projects", project, "mcpServers"))
         tables = [table for keys in places if isinstance(table := nested(settings, *keys), dict)]
-        commands = ([nested(each, "command"), nested(each, "args")] for table in tables for each in table.values())
-        return any("memls" in words and '"mcp"' in words for words in (json.dumps(c, default=str) for c in commands))
+        servers = (server for table in tables for server in table.values())
+        commands = (json.dumps([nested(server, "command"), nested(server, "args")], default=str) for server in servers)
+        return any("memls" in command and '"mcp"' in command for command in commands)
 
     def _text(self, path: str) -> str:
         try:

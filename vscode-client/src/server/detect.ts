@@ -7,14 +7,23 @@ import { type TextDocument, workspace } from "vscode";
 
 const MARKERS = ["MEMORY.md", "INDEX.md", "AUDIT.log", ".memls.toml", ".mem.yaml", "dendron.yml"];
 const FOLDERS = ["llmmem", "memory-bank", "memory", "memories"];
-const INSTRUCTIONS = ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".cursorrules", "copilot-instructions.md"];
+const INSTRUCTIONS = [
+  "CLAUDE.md",
+  "CLAUDE.local.md",
+  "AGENTS.md",
+  "AGENTS.override.md",
+  "GEMINI.md",
+  ".cursorrules",
+  "copilot-instructions.md",
+];
+const RULE_FOLDERS = [".claude/rules", ".cursor/rules", ".github/instructions"];
 const PATTERNS = [
   `**/{${[...MARKERS, ...INSTRUCTIONS].join(",")}}`,
   `**/{${FOLDERS.join(",")}}/**/*.md`,
-  "**/{.claude/rules,.cursor/rules,.github/instructions}/**",
+  `**/{${RULE_FOLDERS.join(",")}}/**`,
 ];
 const WIKI_PARTS = ["index.md", "log.md", "raw"];
-const AGENT_FOLDERS = [".claude", ".cursor", ".github"];
+const AGENT_FOLDERS = RULE_FOLDERS.map((folder) => path.posix.dirname(folder));
 const SKIPPED_FOLDERS = ["node_modules", ".git", ".venv", "venv"];
 const SKIPPED = `**/{${SKIPPED_FOLDERS.join(",")}}/**`;
 const DEEPEST_LOOK = 3;

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from memls import __version__
+from memls.agents import HOOKS
 from memls.engine.commands.query import Call, Query
 from memls.engine.queries.stores import Stores
 from memls.model.checkup import Checkup, Problem
 from memls.search import semantic
-from memls.setup.settings import HOOK_SETTINGS
 from memls.setup.survey import Survey
 from memls.system.disk import DiskHost
 from memls.system.git.program import git_program
@@ -33,7 +33,7 @@ class Doctor(Query[Checkup]):
             "git": git_program(call.folder),
             "extras": {"semantic": semantic.is_enabled(), "pdf": find_spec("pypdf") is not None},
             "stores": Stores().run(call),
-            "agents": [Survey(DiskHost(), agent, call.folder).setup() for agent in HOOK_SETTINGS.values()],
+            "agents": [Survey(DiskHost(), agent, call.folder).setup() for agent in HOOKS],
             "problems": [],
         }
         checkup["problems"] = list(_problems(checkup))

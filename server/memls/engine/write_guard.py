@@ -1,4 +1,7 @@
-"""What an agent may not do to a store by writing a file. Faults that the file already has never count."""
+"""What an agent may not do to a store by writing a file. Faults that the file already has never count.
+
+The agent waits for the answer, so only that file is judged, and no Workspace loads or checks the rest of its store.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,6 +14,7 @@ from memls.discovery.instructions import is_instruction_name
 from memls.discovery.stores import CONFIG_NAMES, Discovery, home_folder, project_of, specs_at
 from memls.layouts.instructions import Instructions
 from memls.model.entry import Entry
+from memls.model.finding import Finding
 from memls.model.settings import Settings
 from memls.rules.hidden_text import HiddenText
 from memls.rules.injection_marker import InjectionMarker
@@ -94,20 +98,20 @@ def _unsafe_text(store: Store, old: Entry, new: Entry) -> Iterator[str]:
         rule() for rule in (InjectionMarker, HiddenText, Secret) if store.settings.levels.get(rule.name) != "off"
     ]
 
-    def found(entry: Entry) -> dict[tuple[str, str, str, int], tuple[int, str]]:
-        # An article counts as listed, so that calling it quarantined does not let a marker into it.
+    def found(entry: Entry) -> list[tuple[Finding, tuple[str, str, str]]]:
+        """Each finding, with what it is known by wherever the write moves it."""
+        # These rules read no other file. An article counts as listed, so that calling it quarantined lets no marker in.
         context = Context(store, entry, datetime.now(UTC), lambda path: True, Peers(), lambda path: set())
-        seen: Counter[tuple[str, str, str]] = Counter()
-        keyed: dict[tuple[str, str, str, int], tuple[int, str]] = {}
-        for f in run_rules(context, rules):
-            seen[key := (f.rule, f.severity, to_lf(entry.text[f.start : f.end]))] += 1
-            keyed[*key, seen[key]] = (f.start, f.message)
-        return keyed
+        return [
+            (finding, (finding.rule, finding.severity, to_lf(entry.text[finding.start : finding.end])))
+            for finding in run_rules(context, rules)
+        ]
 
-    known = found(old)
-    for key, (start, message) in found(new).items():
-        if key not in known and key[1] != "info":
-            yield f"Line {new.document.lines.line(start) + 1}: {message}. {_REMEDIES[key[0]]}"
+    known = Counter(key for _, key in found(old))
+    for finding, key in found(new):
+        known[key] -= 1
+        if known[key] < 0 and finding.severity != "info":
+            yield f"Line {new.document.lines.line(finding.start) + 1}: {finding.message}. {_REMEDIES[finding.rule]}"
 
 
 def _to_configuration(path: str, before: str, after: str, is_exact: bool) -> Iterator[str]:
@@ -127,4 +131,5 @@ def _to_configuration(path: str, before: str, after: str, is_exact: bool) -> Ite
 def _guarded_stores(config: str, text: str) -> set[tuple[str, str, str | None, str | None]]:
     """The stores that have trust or a log when the configuration says `text`, each with where those are kept."""
     layouts = (spec.layout for spec in specs_at(DiskHost({config: text}), paths.parent(config)))
-    return {(each.name, each.pages, each.sources, each.log) for each in layouts if each.has_trust or each.log}
+    guarded = (layout for layout in layouts if layout.has_trust or layout.log)
+    return {(layout.name, layout.pages, layout.sources, layout.log) for layout in guarded}
