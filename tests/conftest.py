@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, is_hypothesis_test, settings
 
 from support.fixtures import check_marked
+from support.memory_host import MemoryProject
 from support.project import Project
 
 # The model is downloaded once, and only the tests that ask for it use it.
@@ -130,6 +131,7 @@ def project(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def marked(project):
-    """Checks a fixture in the form that `support.fixtures` describes."""
-    return partial(check_marked, project)
+def marked(request):
+    """Checks a fixture in the form that `support.fixtures` describes: in memory, unless the test takes `project`."""
+    is_on_disk = "project" in request.fixturenames
+    return partial(check_marked, request.getfixturevalue("project") if is_on_disk else MemoryProject())

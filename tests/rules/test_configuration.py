@@ -94,7 +94,7 @@ def test_a_rule_can_be_given_another_level(marked):
     """)
 
 
-def test_an_unknown_rule_is_reported_and_the_rest_applies(marked):
+def test_an_unknown_rule_is_reported_and_the_rest_applies(project, marked):
     marked("""
         //= agent
         //- .memls.toml
@@ -107,7 +107,7 @@ def test_an_unknown_rule_is_reported_and_the_rest_applies(marked):
     """)
 
 
-def test_a_value_that_is_not_valid_is_reported_and_ignored(marked):
+def test_a_value_that_is_not_valid_is_reported_and_ignored(project, marked):
     marked("""
         //= agent
         //- .memls.toml

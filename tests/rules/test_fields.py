@@ -164,7 +164,7 @@ def test_a_flood_of_missing_fields_is_one_info_or_nothing(marked):
     """)
 
 
-def test_trust_fields_are_required_once_asked_for(marked):
+def test_trust_fields_are_required_once_asked_for(project, marked):
     marked("""
         //= --ignore stale,orphan
         //- kb/index.md

@@ -162,7 +162,7 @@ def test_a_project_note_says_why_or_is_long_enough_to_explain_itself(marked, rea
     )
 
 
-def test_a_cited_file_of_the_repository_must_still_be_there(marked):
+def test_a_cited_file_of_the_repository_must_still_be_there(project, marked):
     marked("""
         //= concept
         //- scripts/keep.sh

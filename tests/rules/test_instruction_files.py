@@ -20,8 +20,8 @@ def test_only_a_word_that_is_plainly_a_file_is_an_import(marked):
     """)
 
 
-def test_an_import_starts_from_its_file_and_is_repaired(marked):
-    project = marked("""
+def test_an_import_starts_from_its_file_and_is_repaired(project, marked):
+    marked("""
     //- .claude/CLAUDE.md
     Read @docs/style.md now.
     //    ^^^^^^^^^^^^^ error broken-import

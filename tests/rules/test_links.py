@@ -67,7 +67,7 @@ def test_a_placeholder_in_an_example_is_not_a_broken_link(marked):
 
 
 @pytest.mark.parametrize("layout", STORES)
-def test_a_broken_link_is_an_error_but_in_okf(marked, layout):
+def test_a_broken_link_is_an_error_but_in_okf(project, marked, layout):
     marked(
         """
         //= $layout --select broken-link
@@ -189,7 +189,7 @@ def test_a_stem_wins_over_a_name(marked):
     """)
 
 
-def test_a_link_prefix_stands_for_a_folder(marked):
+def test_a_link_prefix_stands_for_a_folder(project, marked):
     marked("""
         //- .memls.toml
         [[store]]
@@ -204,7 +204,7 @@ def test_a_link_prefix_stands_for_a_folder(marked):
     """)
 
 
-def test_a_dendron_vault_reverses_labels(marked):
+def test_a_dendron_vault_reverses_labels(project, marked):
     marked("""
         //= base
         //+ notes/tool.sed.md

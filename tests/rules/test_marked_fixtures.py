@@ -13,9 +13,8 @@ SOUND = "//  ^^^^^^^ error broken-link does not exist\n"
 
 def test_every_rule_has_a_fixture_that_fires_and_a_near_miss(project):
     rules = {line.split()[0] for line in project.run("rule").out.splitlines()}
-    nodes = (
-        node for path in Path(__file__).parent.glob("test_*.py") for node in ast.walk(ast.parse(path.read_bytes()))
-    )
+    texts = (path.read_text("utf-8") for path in Path(__file__).parents[1].glob("*/test_*.py"))
+    nodes = (node for text in texts if "marked(" in text for node in ast.walk(ast.parse(text)))
     calls = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "marked")
     marks = [mark for call in calls for mark in marks_in(call.args[0].value)]
     assert {rule for severity, rule in marks if severity != "quiet"} == rules

@@ -185,7 +185,7 @@ def test_sources_that_are_kept_out_of_the_repository_are_not_missed(project):
     assert project.write({name: text for name, text in LOOSE_WIKI.items() if "raw/" not in name}).faults() == []
 
 
-def test_a_target_that_may_exist_elsewhere_is_not_judged(marked):
+def test_a_target_that_may_exist_elsewhere_is_not_judged(project, marked):
     marked("""
         //= agent
         //- .gitignore

@@ -28,7 +28,7 @@ def test_conflict_markers_count_outside_a_code_fence(marked):
     """)
 
 
-def test_a_file_in_another_encoding_is_not_checked(marked):
+def test_a_file_in_another_encoding_is_not_checked(project, marked):
     marked(
         """
         //= agent
@@ -99,7 +99,7 @@ def test_a_path_in_a_scope_entry_is_no_index_row(marked):
     """)
 
 
-def test_a_note_of_a_base_lies_where_its_schema_says(marked):
+def test_a_note_of_a_base_lies_where_its_schema_says(project, marked):
     marked("""
         //= base
         //- notes/tool/awk.md

@@ -73,10 +73,11 @@ def check_marked(project, fixture, **values):
             missing.append(mark)
     if quiet := [mark for mark in marks if mark.severity == "quiet"]:
         selected = _findings(project, "--select " + ",".join({mark.rule for mark in quiet}))
-        unmarked += [each for each in selected if each not in unmarked and any(mark.touches(each) for mark in quiet)]
+        unmarked += [said for said in selected if said not in unmarked and any(mark.touches(said) for mark in quiet)]
     if missing or unmarked:
         parts = {"Marked, but not found": missing, "Found, but not marked": unmarked, "All findings": found}
-        raise AssertionError("\n\n".join(f"{title}:\n{_drawn(project, each)}" for title, each in parts.items() if each))
+        drawn = (f"{title}:\n{_drawn(project, shown)}" for title, shown in parts.items() if shown)
+        raise AssertionError("\n\n".join(drawn))
     return project
 
 
@@ -141,8 +142,7 @@ def _drawn(project, marks):
     """As a fixture would have them."""
     drawn = []
     for path, (line, column), (end_line, end_column), *label in marks:
-        file = project.root / path
-        text = file.read_text("utf-8", "replace").split("\n")[line - 1] if file.is_file() else ""
+        text = project.snapshot().get(path, b"").decode(errors="replace").split("\n")[line - 1]
         width = (end_column if end_line == line else len(text) + 1) - column
         lead = ("//" if column > 3 else "").ljust(column - 1)
         drawn += [f"//- {path}:{line}", text, f"{lead}{'^' * width or '|'} {' '.join(label)}"]
