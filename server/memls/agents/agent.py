@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, dataclass_transform
 
 from memls.model.instructions import Imports, Rules
 
@@ -38,7 +38,18 @@ def usual_reply(event: str, answer: dict[str, str]) -> dict[str, object]:
     return {"hookSpecificOutput": {"hookEventName": event, **answer}}
 
 
-class Hooks(NamedTuple):
+@dataclass_transform(kw_only_default=True)
+class _Declaration:
+    """Used and type-checked like a dataclass. Making a real one would slow down every call of the hook."""
+
+    def __init__(self, **fields: object) -> None:
+        vars(self).update(fields)
+
+    def replace(self, **fields: object) -> Self:
+        return type(self)(**vars(self) | fields)
+
+
+class Hooks(_Declaration):
     """How it calls the hook, and where that is set. Its files lie in its own folder, the user's or a project's."""
 
     file: str
@@ -47,7 +58,7 @@ class Hooks(NamedTuple):
     mcp_step: str
     """How the user gives it the memls tools."""
     mcp_file: str = ""
-    other_mcp_files: Callable[[str, str], list[str]] = lambda folder, project: []
+    other_mcp_files: Callable[[str, str], list[str]] = staticmethod(lambda folder, project: [])
     local_files: tuple[str, ...] = ()
     """A project's further files with hooks, which win over `file`."""
     switch_files: tuple[str, ...] = ()
@@ -59,7 +70,7 @@ class Hooks(NamedTuple):
     after_event: str = "PostToolUse"
     failure_event: str = ""
     """For a shell command that failed, where that has an event of its own."""
-    reply: Callable[[str, dict[str, str]], dict[str, object]] = usual_reply
+    reply: Callable[[str, dict[str, str]], dict[str, object]] = staticmethod(usual_reply)
     """Turns an event's answer, which has the fields of Claude Code, into the JSON that it reads."""
     room: int = 9500
     """How many characters of an answer reach the model."""
@@ -91,7 +102,7 @@ class Hooks(NamedTuple):
         return self.file, *self.local_files, *self.switch_files
 
 
-class CodingAgent(NamedTuple):
+class CodingAgent(_Declaration):
     name: str
     """Also the name of its program and, after a dot, of its own folder."""
     title: str
@@ -127,7 +138,7 @@ class CodingAgent(NamedTuple):
     misplaced: tuple[Misplaced, ...] = ()
     memory_setting: str = ""
     """The setting that can move its memory to any folder."""
-    configure: Callable[["CodingAgent", "Host", str], "CodingAgent"] = lambda agent, host, folder: agent
+    configure: Callable[["CodingAgent", "Host", str], "CodingAgent"] = staticmethod(lambda agent, host, folder: agent)
     """Applies its own settings, for a start in that folder. They set the fields below, and may change those above."""
     excluded: tuple[str, ...] = ()
     """Globs on absolute paths."""

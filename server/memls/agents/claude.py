@@ -32,7 +32,7 @@ def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
     project = [read_settings(host, folder, f".claude/{name}") for name in ("settings.json", "settings.local.json")]
     chosen = next((choice for settings in own for choice in strings(settings.get("instructionFiles"))), None)
     memory = auto_memory(host, folder)
-    return agent._replace(
+    return agent.replace(
         in_project=_BY_SETTING.get(chosen, agent.in_project),
         excluded=tuple(glob for settings in (*own, *project) for glob in strings(settings.get("claudeMdExcludes"))),
         memory=f"{memory.folder}/MEMORY.md" if memory.is_enabled else "",

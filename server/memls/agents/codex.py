@@ -16,7 +16,7 @@ def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
     own = read_settings(host, agent.home(), "config.toml")
     settings = own | read_settings(host, repository_of(host, folder) or folder, ".codex/config.toml")
     limit = settings.get("project_doc_max_bytes")
-    return agent._replace(
+    return agent.replace(
         in_project=(Files((*_NAMES, *file_names(settings.get("project_doc_fallback_filenames"))), takes_first=True),),
         project_bytes=limit if isinstance(limit, int) and limit > 0 else agent.project_bytes,
         memory=f"{agent.home()}/memories/memory_summary.md" if nested(own, "features", "memories") else "",

@@ -16,7 +16,7 @@ def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
     names = (Files(tuple(dict.fromkeys((*(project or own), "GEMINI.md")))),)
     known = file_names(nested(read_settings(host, agent.home(), "projects.json"), "projects", folder))
     memory = f"{agent.home()}/tmp/{known[0]}/memory/MEMORY.md" if known else ""
-    return agent._replace(in_project=names, in_home=names, memory=memory)
+    return agent.replace(in_project=names, in_home=names, memory=memory)
 
 
 def _reply(event: str, answer: dict[str, str]) -> dict[str, object]:

@@ -2,9 +2,10 @@
 
 import marshal
 import os
+import shutil
 import time
+from _blake2 import blake2b  # `hashlib` would also load OpenSSL, which takes a tenth of a call.
 from contextlib import suppress
-from hashlib import sha256
 from typing import NamedTuple
 
 from memls.system.cache_files import read_checksummed, write_checksummed
@@ -46,7 +47,7 @@ def stamp(path: str) -> Stamp:
 
 
 def _short_digest(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()[:24]
+    return blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
 
 
 class Session:
@@ -107,8 +108,6 @@ class Session:
 
     def remove_ended(self) -> None:
         """No event says that a session is over for good, so those that have long been idle go."""
-        import shutil
-
         for old in _older_than(_SESSION_SECONDS, self._all):
             shutil.rmtree(old, ignore_errors=True)
 

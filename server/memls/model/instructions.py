@@ -1,16 +1,15 @@
-"""What is known about how agents load an instruction file, such as `CLAUDE.md` or a rule."""
+"""What is known about how agents load an instruction file, such as `CLAUDE.md` or a rule.
 
-from typing import TYPE_CHECKING, NamedTuple
+The hook loads this module at every tool call, so it imports no parser.
+"""
 
-if TYPE_CHECKING:
-    # The hook loads this module at every tool call, and must not load a parser with it.
-    from memls.syntax.imports import ImportSyntax
+from typing import Literal, NamedTuple
 
 
 class Imports(NamedTuple):
     """How an agent follows `@path`."""
 
-    syntax: "ImportSyntax"
+    syntax: Literal["markdown", "words"]
     hops: int
     """How many imports deep it goes."""
     skipped_suffixes: tuple[str, ...] = ()
