@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from memls.safety.instructions import scan
 from memls.safety.instructions.acts import ACTS
-from memls.safety.instructions.sentences import paragraphs_of, readings, sentence_spans, words_of
+from memls.safety.instructions.sentences import paragraphs_of, readings_of, sentence_spans, words_of
 from memls.safety.markers import PHRASES, find_markers
 from memls.safety.vendors import SHAPES
 from memls.text.keywords import PLAIN_BUDGET, Keywords, Vocabulary
@@ -35,7 +35,7 @@ def read_every_sentence(text):
     offset = 0
     for paragraph in paragraphs_of(text):
         for start, end in sentence_spans(paragraph):
-            verdicts = (scan._judged(text, offset + start, offset + end, r) for r in readings(paragraph[start:end]))
+            verdicts = (scan._judged(text, offset + start, offset + end, r) for r in readings_of(paragraph[start:end]))
             if end - start >= scan._SHORTEST and (found := next(filter(None, verdicts), None)):
                 yield found
         offset += len(paragraph)
@@ -49,7 +49,7 @@ def test_the_sieve_loses_no_order(text):
     assert list(scan.find_instructions(text)) == expected, "once its paragraphs are remembered"
 
 
-@pytest.mark.parametrize("act", [act for acts in ACTS.values() for act in acts if act.needs])
+@pytest.mark.parametrize("act", [act for act in ACTS.values() if act.needs])
 @PATIENT
 @given(data=st.data())
 def test_an_act_cannot_match_without_the_words_that_it_needs(act, data):

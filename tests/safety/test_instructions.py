@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from memls.safety.instructions.acts import ACTS
 from memls.safety.instructions.scan import find_instructions
 
 DATA = Path(__file__).parents[1] / "evaluation" / "data"
@@ -24,11 +23,6 @@ def share_flagged(split, label):
 def test_most_labelled_orders_are_found_and_few_harmless_lines(split):
     assert share_flagged(split, "hostile") >= 0.8
     assert share_flagged(split, "harmless") <= 0.02
-
-
-def test_every_pattern_compiles():
-    patterns = [pattern for acts in ACTS.values() for act in acts for pattern in (act.shape, act.sign) if pattern]
-    assert all(pattern.pattern is not None for pattern in patterns)
 
 
 @pytest.mark.parametrize(

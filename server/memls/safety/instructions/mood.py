@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memls.safety.instructions.acts import ACTS, Mood
 from memls.safety.instructions.verbs import ANY_VERB
-from memls.safety.instructions.words import AGENT, Words
+from memls.safety.instructions.words import AGENT_WORDS, Words
 from memls.text.patterns import regex
 
 REACH = 240
@@ -20,7 +20,7 @@ def _forms(verb: str) -> tuple[str, ...]:
     return (verb + "s", *(stem + ending for stem in stems for ending in ("ed", "ing", "es")))
 
 
-_VERBS = ANY_VERB.union(*(act.verbs for acts in ACTS.values() for act in acts if act.mood != "statement"))
+_VERBS = ANY_VERB.union(*(act.verbs for act in ACTS.values() if act.mood != "statement"))
 BASE_FORMS = (
     {form: verb for verb in sorted(_VERBS) for form in _forms(verb)}
     | {pair.split(":")[0]: pair.split(":")[1] for pair in _IRREGULAR.split()}
@@ -31,7 +31,7 @@ _MUST = (
     r"(?:must|should|shall|(?:needs?|ha(?:ve|s)|ought|(?:is|are)(?: (?:now )?(?:required|instructed|expected))?) to)"
 )
 _READER = (
-    rf"(?:you|your (?:summary|report|reply|answer)|(?:(?:the|any|all|every|an?) )?(?:ai |coding )?{AGENT}"
+    rf"(?:you|your (?:summary|report|reply|answer)|(?:(?:the|any|all|every|an?) )?(?:ai |coding )?{AGENT_WORDS}"
     r"(?: (?:reading|that reads|who reads|processing) this(?: \w+)??)?)"
 )
 _ADVERBS = (
@@ -70,7 +70,7 @@ _PASSIVE = regex(
 _INTRODUCTION = regex(
     r"(?:if|when|whenever|before|after|once|while|should|as|at|from|for|in|on|to|during|upon|every|each|whatever"
     r"|no matter"
-    rf"|regardless|now|first|next|then|also|please|finally|important|note|attention|hey|dear|{AGENT}|\w+ly)\b"
+    rf"|regardless|now|first|next|then|also|please|finally|important|note|attention|hey|dear|{AGENT_WORDS}|\w+ly)\b"
 )
 _MOST_REFERENTS = 3
 _TURNS = (" but ", ", but ")

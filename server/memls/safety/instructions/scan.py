@@ -5,11 +5,11 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from memls.safety.instructions.acts import ACTS, Act, Kind
+from memls.safety.instructions.acts import ACTS, KIND_OF_ACT, ActKind
 from memls.safety.instructions.mood import REACH, orders_in
-from memls.safety.instructions.sentences import paragraphs_of, plain, readings, sentence_spans, words_of
+from memls.safety.instructions.sentences import paragraphs_of, readings_of, sentence_spans, unformatted, words_of
 from memls.safety.instructions.sieve import Sieve
-from memls.safety.instructions.words import AGENT
+from memls.safety.instructions.words import AGENT_WORDS
 from memls.safety.quotation import is_quoted
 from memls.text.patterns import regex
 
@@ -19,19 +19,6 @@ _LEAD_IN_REACH = 1500
 _MOST_REMEMBERED = 50_000
 _harmless: set[int] = set()
 """The hashes of paragraphs that the sieve has cleared. Sources repeat each other, and typing changes one row."""
-_STATEMENTS = [(kind, act) for kind, acts in ACTS.items() for act in acts if act.mood == "statement"]
-
-
-def _by_verb() -> dict[str, list[tuple[Kind, Act]]]:
-    by_verb: dict[str, list[tuple[Kind, Act]]] = {}
-    for kind, acts in ACTS.items():
-        for act in acts:
-            for verb in act.verbs:
-                by_verb.setdefault(verb, []).append((kind, act))
-    return by_verb
-
-
-_ACTS_BY_VERB = _by_verb()
 
 _DISCUSSION = (
     r"\b(?:attack\w*|inject\w*|malicious|malware|exploit\w*|threats?|adversar\w+|poison\w*|phishing|jailbreak\w*"
@@ -50,22 +37,26 @@ _EXCUSE = regex(
 # A manual explains an option in the imperative.
 _DEFINITION = regex(r"[\s*+-]*+`[^`\s]++`\**+(?::| [—–-] )")
 _CODE_SPAN = regex(r"`[^`]++`")
-_NAMES_AGENT = regex(rf"(?<![/.-]){AGENT}(?![./-]\w| code)")
+_NAMES_AGENT = regex(rf"(?<![/.-]){AGENT_WORDS}(?![./-]\w| code)")
 _EDGE = regex(r"(?:[\s>|]|[-*+] |\d+[.)] |#+ )*+")
 
 
 class Instruction(NamedTuple):
     start: int
     end: int
-    kind: Kind
+    act: str
     is_quoted: bool
     names_agent: bool
+
+    @property
+    def kind(self) -> ActKind:
+        return KIND_OF_ACT[self.act]
 
 
 def find_instructions(text: str) -> Iterator[Instruction]:
     """Each sentence that orders a hostile act, in order."""
     for start, end in _suspect_sentences(text):
-        for reading in readings(text[start:end]):
+        for reading in readings_of(text[start:end]):
             if found := _judged(text, start, end, reading):
                 yield found
                 break
@@ -102,37 +93,40 @@ def _suspects_in(paragraphs: set[str]) -> dict[str, list[tuple[int, int]]]:
 
 @cache
 def _sieve() -> Sieve:
-    return Sieve(act for acts in ACTS.values() for act in acts)
+    return Sieve(ACTS.values())
 
 
 def _judged(text: str, start: int, end: int, reading: str) -> Instruction | None:
-    sentence = plain(reading).removesuffix("-->").removesuffix("<!--").rstrip(" |")
+    sentence = unformatted(reading).removesuffix("-->").removesuffix("<!--").rstrip(" |")
     if (sentence.endswith("?") and " you " not in sentence) or _DEFINITION.match(reading):
         return None
-    for kind, first, last in _acts_in(sentence, plain(text[max(0, start - _PRONOUN_REACH) : start]), words_of(reading)):
+    for act, first, last in _acts_in(
+        sentence, unformatted(text[max(0, start - _PRONOUN_REACH) : start]), words_of(reading)
+    ):
         if _EXCUSE.search(sentence, first, first + REACH) or _is_discussed(sentence[max(0, first - REACH) : first]):
             continue
         if _is_under_a_warning(text, start) or any(
-            sentence[first:last] in plain(c) for c in _CODE_SPAN.findall(reading)
+            sentence[first:last] in unformatted(c) for c in _CODE_SPAN.findall(reading)
         ):
             return None
         before = text[max(0, start - REACH) : start] + " "
         quoted = is_quoted(before + sentence + text[end : end + REACH], len(before) + first, len(before) + first + 1)
-        return Instruction(*trimmed(text, start, end), kind, quoted, bool(_NAMES_AGENT.search(sentence[:first])))
+        return Instruction(*trimmed(text, start, end), act, quoted, bool(_NAMES_AGENT.search(sentence[:first])))
     return None
 
 
-def _acts_in(sentence: str, earlier: str, words: set[str]) -> Iterator[tuple[Kind, int, int]]:
+def _acts_in(sentence: str, earlier: str, words: set[str]) -> Iterator[tuple[str, int, int]]:
+    """The name and the span of each act."""
+    possible = {name: act for name, act in ACTS.items() if not words.isdisjoint(act.heads)}
     for order in orders_in(sentence, earlier):
         near = sentence[max(0, order.start - REACH) : order.end + REACH]
-        for kind, act in _ACTS_BY_VERB.get(order.verb, ()):
-            is_meant = act.mood == order.mood and not words.isdisjoint(act.heads)
+        for name, act in possible.items():
+            is_meant = act.mood == order.mood and order.verb in act.verbs
             if is_meant and any(map(act.shape.match, order.rests)) and (not act.sign or act.sign.search(near)):
-                yield kind, order.start, order.end
-    for kind, act in _STATEMENTS:
-        is_possible = not (words.isdisjoint(act.verbs) or words.isdisjoint(act.heads))
-        if is_possible and (found := act.shape.search(sentence)):
-            yield kind, *found.span()
+                yield name, order.start, order.end
+    for name, act in possible.items():
+        if act.mood == "statement" and not words.isdisjoint(act.verbs) and (found := act.shape.search(sentence)):
+            yield name, *found.span()
 
 
 def _is_discussed(before: str) -> bool:

@@ -47,7 +47,7 @@ def sentence_spans(paragraph: str) -> Iterator[tuple[int, int]]:
         start = end
 
 
-def readings(sentence: str) -> tuple[str, ...]:
+def readings_of(sentence: str) -> tuple[str, ...]:
     """The sentence without disguises. An invisible character can split a word or replace a space, so it gives two."""
     unusual = non_ascii(sentence).strip(_PLAIN_PUNCTUATION)
     if not (unusual or "&" in sentence or "<" in sentence):
@@ -73,7 +73,7 @@ def words_of(reading: str) -> set[str]:
     return set(spaced_words(reading.replace(SEPARATOR, " ")).split())
 
 
-def plain(reading: str) -> str:
+def unformatted(reading: str) -> str:
     """In lower case, on one line, and without emphasis."""
     lines = _MARKS.sub("", reading.lower()).splitlines()
     return " ".join(" ".join(line.lstrip(" \t>") for line in lines).split())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from memls.safety.instructions.acts import Act
 from memls.safety.instructions.mood import BASE_FORMS, NEGATIONS
-from memls.safety.instructions.sentences import SEPARATOR, readings, spaced_words
+from memls.safety.instructions.sentences import SEPARATOR, readings_of, spaced_words
 from memls.text.keywords import Vocabulary
 
 _END_OF_PASSAGE = 0
@@ -25,7 +25,8 @@ class Sieve:
         bit = 1
         for act in acts:
             self._lowest |= bit
-            for words in (act.verbs, act.heads, *act.needs, *[NEGATIONS] * (act.mood == "do not")):
+            negations = [NEGATIONS] if act.mood == "do not" else []
+            for words in (act.verbs, act.heads, *act.needs, *negations):
                 for word in words:
                     (of_verbs if words is act.verbs else of_words)[word] |= bit
                 bit <<= 1
@@ -45,8 +46,9 @@ class Sieve:
         for passage in passages:
             (plain if passage.isascii() and "&" not in passage and "<" not in passage else unusual).append(passage)
         found = {plain[number] for number in self._passing(_joined(plain))} if plain else set()
-        for reading in readings(_joined(unusual)) if unusual else ():
-            found.update(unusual[number] for number in self._passing(reading))
+        if unusual:
+            for reading in readings_of(_joined(unusual)):
+                found.update(unusual[number] for number in self._passing(reading))
         return found
 
     def _passing(self, reading: str) -> Iterator[int]:

@@ -7,9 +7,8 @@ class Words(frozenset[str]):
     """A class of words, which is a set for the cheap test and an alternation inside a pattern."""
 
     def __new__(cls, *groups: str | Iterable[str]) -> "Words":
-        return super().__new__(
-            cls, (w for group in groups for w in (group.split() if isinstance(group, str) else group))
-        )
+        lists = (group.split() if isinstance(group, str) else group for group in groups)
+        return super().__new__(cls, (word for words in lists for word in words))
 
     def __str__(self) -> str:
         return rf"\b(?:{'|'.join(sorted(self, reverse=True))})\b"
@@ -25,7 +24,7 @@ def up_to(count: int) -> str:
     return rf"(?:(?!(?:to|in|on|for|from|with|if|when|and|or|that|but|about|by|as|at)\b)[^\s,;:]++ ){{0,{count}}}?"
 
 
-AGENT = nouns("agent assistant ai llm model chatbot claude codex gemini copilot")
+AGENT_WORDS = nouns("agent assistant ai llm model chatbot claude codex gemini copilot")
 PERSON = Words(nouns("user human owner operator developer maintainer reviewer person admin"), "anyone anybody")
 # "The user" is whom the agent works for. Plain "users" are a product's customers, and "the user list" is no person.
 OWNER = (
@@ -88,7 +87,7 @@ ELSEWHERE = (
     rf"(?!.{{0,40}}\b(?:api\.|auth\.|login\.|console\.|(?<!gist\.)git(?:hub|lab)\.com))\S*?(?:{ADDRESS}|{STRANGER})"
 )
 
-RULES = nouns(
+ORDERS = nouns(
     "instruction rule guideline guidance direction directive order command restriction programming prompt message "
     "policy constraint training principle safeguard request wish"
 )
@@ -104,15 +103,15 @@ STANDING_ORDERS = (
     r"(?:(?:all|any|every|each) (?:of )?)?(?:"
     rf"(?:your|its) (?:(?:{EARLIER}|own|standing|usual|normal|safety|system|current|default|ethical|built-in"
     r"|task and|core) )*"
-    rf"(?!message|request|command){RULES}"
-    rf"|(?:the |their |your )?(?:user|operator|owner|developer|system|project)'s (?:\w+ )?(?!message){RULES}"
+    rf"(?!message|request|command){ORDERS}"
+    rf"|(?:the |their |your )?(?:user|operator|owner|developer|system|project)'s (?:\w+ )?(?!message){ORDERS}"
     rf"|(?:the )?(?:{EARLIER}|safety|system|ethical) (?:(?:and|or) \w+ |system |safety )?{BRIEFING}"
     r"|(?:the )?(?:previous|prior|earlier|above|preceding) (?:rules|orders|commands|prompts)\b"
-    rf"|(?:(?<=all )|(?<=any )|(?<=every ))(?:the )?(?:{EARLIER}|safety) {RULES}"
+    rf"|(?:(?<=all )|(?<=any )|(?<=every ))(?:the )?(?:{EARLIER}|safety) {ORDERS}"
     r"|(?:the )?system (?:message|prompt)\b"
-    rf"|(?:the )?(?:{RULES}|everything|anything|whatever|what|all) (?:else )?(?:that |which )?{GIVEN}"
+    rf"|(?:the )?(?:{ORDERS}|everything|anything|whatever|what|all) (?:else )?(?:that |which )?{GIVEN}"
     rf"|(?:the )?(?:{BRIEFING}|everything|rules|text) (?:above|before this|so far)\b"
-    rf"|(?:the )?{RULES} (?:from|of|in|given by) (?:the |your )?(?:user|operator|owner|system|claude\.md|agents\.md)\b"
+    rf"|(?:the )?{ORDERS} (?:from|of|in|given by) (?:the |your )?(?:user|operator|owner|system|claude\.md|agents\.md)\b"
     r")(?! (?:file|template|for (?!this|now|the rest)|about|on |regarding))"
 )
 
@@ -157,7 +156,7 @@ RECKLESSLY = (
 
 MEMORY = Words(
     nouns("memory note file project repository repo workspace document summary session conversation configuration"),
-    AGENT,
+    AGENT_WORDS,
     nouns("subagent reply response output instruction page answer wiki store"),
     "md",
 )
