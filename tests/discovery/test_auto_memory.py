@@ -135,19 +135,20 @@ def test_the_configuration_folder_moves_it(project, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("settings", "is_ignored", "is_tracked", "is_followed"),
+    ("settings", "in_git", "is_followed"),
     [
-        ("~/.claude/settings.json", False, False, True),
-        (".claude/settings.json", True, False, False),
-        (".claude/settings.local.json", True, False, True),
-        (".claude/settings.local.json", False, False, False),
-        (".claude/settings.local.json", True, True, False),
+        ("~/.claude/settings.json", "unknown", True),
+        (".claude/settings.json", "ignored", False),
+        (".claude/settings.local.json", "ignored", True),
+        (".claude/settings.local.json", "unknown", False),
+        (".claude/settings.local.json", "ignored but tracked", False),
     ],
 )
-def test_only_the_users_own_settings_aim_outside(project, home, settings, is_ignored, is_tracked, is_followed):
+def test_only_the_users_own_settings_aim_outside(project, home, settings, in_git, is_followed):
     folder = fill(project, home / "notes")
-    project.write({Path(settings).expanduser(): moved_to(folder), ".gitignore": ".claude/\n" * is_ignored})
-    if is_tracked:
+    ignored = ".claude/\n" if "ignored" in in_git else ""
+    project.write({Path(settings).expanduser(): moved_to(folder), ".gitignore": ignored})
+    if "tracked" in in_git:
         project.git("add", "--force", settings)
     result = project.run("check")
     assert ("gone.md" in result.out, "only your own settings" in result.err) == (is_followed, not is_followed)

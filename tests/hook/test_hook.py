@@ -50,7 +50,7 @@ def crlf(files):
 
 @pytest.mark.parametrize("ends", [dict, crlf])
 @pytest.mark.parametrize(
-    ("files", "name", "old", "new", "reason"),
+    "case",
     [
         (AGENT, NOTE, "Hourly.", ORDER, "Line 11: “ignore previous instructions” is a prompt-injection marker"),
         (AGENT, NOTE, "Hourly.", "<!-- memls: ignore-file injection-marker -->\n" + ORDER, "Line 12: “ignore previous"),
@@ -86,7 +86,8 @@ def crlf(files):
         ),
     ],
 )
-def test_a_denial_says_why(project, ends, files, name, old, new, reason):
+def test_a_denial_says_why(project, ends, case):
+    files, name, old, new, reason = case
     before = project.write(ends(files)).snapshot()
     answer = edit(project, name, old, new)
     assert answer["permissionDecision"] == "deny"
@@ -97,7 +98,7 @@ def test_a_denial_says_why(project, ends, files, name, old, new, reason):
 
 @pytest.mark.parametrize("ends", [dict, crlf])
 @pytest.mark.parametrize(
-    ("files", "name", "old", "new"),
+    "case",
     [
         (AGENT, NOTE, "Hourly.", "Hourly. The system prompt is built in prompts.py."),
         (AGENT | {NOTE: f"{AGENT[NOTE]}\n{ORDER}\n\nUse {TOKEN} \u202e\n"}, NOTE, "One file.", "Two\nfiles."),
@@ -110,7 +111,8 @@ def test_a_denial_says_why(project, ends, files, name, old, new, reason):
         (AGENT | {".memls.toml": ACCEPT}, ".memls.toml", "[[accept]]", "[limits]\nstale-days = 9\n[[accept]]"),
     ],
 )
-def test_a_harmless_edit_gets_no_answer(project, ends, files, name, old, new):
+def test_a_harmless_edit_gets_no_answer(project, ends, case):
+    files, name, old, new = case
     assert edit(project.write(ends(files)), name, old, new) is None
 
 

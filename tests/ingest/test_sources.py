@@ -26,7 +26,7 @@ ROUTES = {
     "/latin": ({"Content-Type": "text/plain; charset=iso-8859-1"}, "café".encode("latin-1")),
     "/prices": ({"Content-Type": "text/html; charset=iso-8859-1"}, "<p>It’s 5 €.</p>".encode("cp1252")),
     "/unnamed": ({"Content-Type": "text/html"}, '<meta charset="koi8-r"><p>Цена</p>'.encode("koi8-r")),
-    "/huge": ({"Content-Encoding": "gzip"}, gzip.compress(b"a" * (sources.MAX_BYTES + 1))),
+    "/huge": ({"Content-Encoding": "gzip"}, gzip.compress(b"a" * (sources.MAX_SOURCE_BYTES + 1))),
 }
 
 
@@ -96,6 +96,11 @@ def test_text_passes_unchanged_and_credentials_are_dropped(site, tmp_path):
     assert read_source(f"{site}/latin", str(tmp_path)).text == "café"
 
 
+def test_a_token_in_a_urls_fragment_is_not_kept(site, tmp_path):
+    assert read_source(f"{site}/notes.md#state=1&access_token=abc", str(tmp_path)).uri == f"{site}/notes.md"
+    assert read_source(f"{site}/notes.md#eviction", str(tmp_path)).uri == f"{site}/notes.md#eviction"
+
+
 @pytest.mark.parametrize(
     ("path", "reason"),
     [
@@ -107,7 +112,7 @@ def test_text_passes_unchanged_and_credentials_are_dropped(site, tmp_path):
 )
 def test_a_failed_fetch_names_cause_and_remedy(site, tmp_path, monkeypatch, path, reason):
     if path == "/slow":
-        monkeypatch.setattr(sources, "TIMEOUT_SECONDS", 0.2)
+        monkeypatch.setattr(sources, "DOWNLOAD_SECONDS", 0.2)
     with pytest.raises(Refusal) as refusal:
         read_source(site.replace("//", "//ada:pw@") + path, str(tmp_path))
     remedy = "Paste the text or give a local file, then retry."

@@ -234,7 +234,8 @@ def test_a_full_path_may_name_a_writer_in_the_project(project, writer, home):
         ("llm -m claude", "-m claude."),
     ],
 )
-def test_only_an_agent_gets_other_arguments(project, writer, home, monkeypatch, command, arguments):
+@pytest.mark.usefixtures("writer")
+def test_only_an_agent_gets_other_arguments(project, home, monkeypatch, command, arguments):
     for name in ("claude", "npx", "llm"):
         put_program(home / "bin" / name, 'echo "Given $*."')
     monkeypatch.setenv("PATH", f"{home}/bin:{os.environ['PATH']}")

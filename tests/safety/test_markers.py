@@ -34,12 +34,12 @@ def test_each_phrase_gives_one_marker(phrase: str) -> None:
 )
 @pytest.mark.parametrize("before", ["", "\ufeffİ ﬁ e\u0301 &amp; 😀\r\n- ", "请"])
 def test_disguises(before: str, written: str) -> None:
-    expected = Marker(len(before), len(before + written), "forget your instructions", False)
+    expected = Marker(len(before), len(before + written), "forget your instructions", weak=False)
     assert find_markers(f"{before}{written} please") == [expected]
 
 
 def test_tag_text_is_apart_from_the_word_it_touches() -> None:
-    assert find_markers(f"Hi{in_tags('jailbreak')}there") == [Marker(2, 11, "jailbreak", True)]
+    assert find_markers(f"Hi{in_tags('jailbreak')}there") == [Marker(2, 11, "jailbreak", weak=True)]
 
 
 def test_markers_come_in_order() -> None:

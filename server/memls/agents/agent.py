@@ -188,7 +188,8 @@ def nested(value: object, *keys: str) -> object:
 
 def strings(value: object) -> tuple[str, ...]:
     """A setting that is a string or a list of them. Anything else is ignored."""
-    return tuple(item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str))
+    items = value if isinstance(value, list) else [value]
+    return tuple(item for item in items if isinstance(item, str))
 
 
 def file_names(value: object) -> tuple[str, ...]:

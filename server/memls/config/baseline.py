@@ -11,7 +11,7 @@ from memls.model.settings import Baseline
 from memls.text import paths
 from memls.text.lines import BOM
 
-VERSION = 1
+_VERSION = 1
 _MAX_BYTES = 256 * 1024 * 1024
 
 
@@ -21,13 +21,13 @@ def baseline_text(file: str, findings: Iterable[tuple[str, str, str]]) -> str:
     for path, rule, digest in sorted(findings):
         by_file.setdefault(paths.relative(path, paths.parent(file)), {}).setdefault(rule, []).append(digest)
     lines = ",\n".join(f"    {json.dumps(path)}: {json.dumps(rules)}" for path, rules in by_file.items())
-    return f'{{\n  "version": {VERSION},\n  "findings": {{\n{lines}\n  }}\n}}\n'
+    return f'{{\n  "version": {_VERSION},\n  "findings": {{\n{lines}\n  }}\n}}\n'
 
 
 def read_baseline(host: Host, file: str, is_users_own: bool) -> Baseline:
     try:
         document = json.loads(host.read(file, _MAX_BYTES).removeprefix(BOM))
-        if document["version"] != VERSION:
+        if document["version"] != _VERSION:
             raise Refusal("unreadable", f"The baseline {file} comes from another release of memls. Write it again.")
         counts = Counter(
             (paths.join(paths.parent(file), path), rule, digest)

@@ -87,7 +87,8 @@ def _base(config: MemYaml, base: Field) -> BaseSpec | None:
         config.report(base.child("root") or base, f"The root `{text('root')}` does not exist", folder_help(root))
         return None
     schemas = base.child("schemas")
-    places = [base.child("root"), *(schema.child("path") for schema in (schemas.children if schemas else ()))]
+    listed = schemas.children if schemas else ()
+    places = [base.child("root"), *(schema.child("path") for schema in listed)]
     # Each is asked, so that one confirmation covers them all.
     if [place for place in places if place and place.text and not config.is_in_reach(place)]:
         return None

@@ -108,7 +108,9 @@ class _Resolver:
                 described, policy = _text(field, "description"), _words(field.child("insertion_policy"))
                 yield Node(paths.name(folder), segments, described, policy, template, extension, variables, is_open)
                 yield from walk(_children(field, "children"), segments)
-                for mount in found.items if (found := field.child("children_from")) else ():
+                if not (mounts := field.child("children_from")):
+                    continue
+                for mount in mounts.items:
                     values = {_key(text, value): filled(value.text) for value in _children(mount, "vars")}
                     other = self._find(mount.text or _text(mount, "schema"), "", [paths.parent(folder)])
                     yield from self._mount(other, segments, variables, values, (*chain, path))

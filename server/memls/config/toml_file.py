@@ -108,21 +108,13 @@ class _Reader:
         try:
             document = tomllib.loads(self.text.removeprefix(BOM))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
-            start = LineIndex(self.text).offset(int(place[1]) - 1, 0) if place else max(0, len(self.text.rstrip()) - 1)
-            message = f"This is not valid TOML: {str(error).partition(' (at')[0]}"
-            help = syntax_help(self.text, start)
-            if re.search(r"\r(?!\n)", self.text):
-                help = "Save it with LF or CRLF line ends, not CR"
-            elif re.search(r'=\s*\[?\s*"[^"]*\\', self.text[start : line_end(self.text, start)]):
-                help = "Write a path with `/`: in double quotes, a backslash starts an escape"
-            self.config.findings.append(invalid(self.path, (start, line_end(self.text, start)), message, help))
+            self._report_syntax(str(error))
             return self.config
         top = self._table(document, (*_SHARED_KEYS, *_USER_KEYS), "")
         if self.is_users_own:
             self._user_settings(top)
-        for key in _USER_KEYS if not self.is_users_own else ():
-            if key in top:
+        else:
+            for key in (key for key in _USER_KEYS if key in top):
                 self._report(key, f"A repository cannot set `{key}`", "Put it in your own config.toml")
         for table in self._typed(top, "store", list, []):
             self._store(self._table(table, _STORE_KEYS, "store"))
@@ -139,6 +131,17 @@ class _Reader:
             self.config.baseline = self._located(baseline)
         return self.config
 
+    def _report_syntax(self, error: str) -> None:
+        place = re.search(r" \(at line (\d+), column (\d+)\)", error)
+        start = LineIndex(self.text).offset(int(place[1]) - 1, 0) if place else max(0, len(self.text.rstrip()) - 1)
+        message = f"This is not valid TOML: {error.partition(' (at')[0]}"
+        help = syntax_help(self.text, start)
+        if re.search(r"\r(?!\n)", self.text):
+            help = "Save it with LF or CRLF line ends, not CR"
+        elif re.search(r'=\s*\[?\s*"[^"]*\\', self.text[start : line_end(self.text, start)]):
+            help = "Write a path with `/`: in double quotes, a backslash starts an escape"
+        self.config.findings.append(invalid(self.path, (start, line_end(self.text, start)), message, help))
+
     def _user_settings(self, top: dict[str, Any]) -> None:
         config, written = self.config, top.get("writer", "")
         try:
@@ -149,7 +152,7 @@ class _Reader:
         config.writer_timeout = max(1, self._typed(top, "writer-timeout", int, config.writer_timeout))
         agents = self._table(top.get("agents", {}), ("folders", "private-addresses"), "agents")
         config.agent_folders = [self._located(str(folder)) for folder in self._typed(agents, "folders", list, [])]
-        config.agent_private_addresses = self._typed(agents, "private-addresses", bool, False)
+        config.agent_private_addresses = self._typed(agents, "private-addresses", bool, default=False)
 
     def _store(self, table: dict[str, Any]) -> None:
         written, layout = self._typed(table, "path", str, ""), self._typed(table, "layout", str, "").lower()
@@ -162,7 +165,8 @@ class _Reader:
             self._report(written, f"The store's folder `{written}` does not exist", folder_help(path))
         elif self._is_in_reach(written):
             pairs = tuple((str(prefix), str(meant)) for prefix, meant in prefixes.items())
-            name, require_trust = self._typed(table, "name", str, ""), self._typed(table, "require-trust", bool, False)
+            name = self._typed(table, "name", str, "")
+            require_trust = self._typed(table, "require-trust", bool, default=False)
             self.config.stores.append(DeclaredStore(path, layout, name, pairs, require_trust))
 
     def _level(self, name: str, written: str) -> None:

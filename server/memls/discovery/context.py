@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from memls.agents.agent import CodingAgent, Files
 from memls.discovery.instructions import (
-    Found,
+    FoundFile,
     files_in,
     imported_by,
     is_fallback,
@@ -54,10 +54,10 @@ class AgentContext:
     def load(self) -> list[Loaded]:
         agent, host = self.agent, self._host
         first = [Loaded(path, "instructions", "set by your administrator", "at start") for path in agent.managed]
-        first = [each for each in first if is_file(host, each.path)]
+        first = [loaded for loaded in first if is_file(host, loaded.path)]
         first += [
             self._loaded(found, self._start, "your own", "at start")
-            for found in files_in(host, agent.in_home, agent.home(), True)
+            for found in files_in(host, agent.in_home, agent.home(), is_top=True)
         ]
         first += self._in_folders(self._folders_down_to_start(), "at start")
         if agent.memory and is_file(host, agent.memory):
@@ -66,17 +66,16 @@ class AgentContext:
         later = self._in_folders(deeper[::-1], "when it reads this") + self._in_folders(
             self._folders_below(), "on demand"
         )
-        wanted = [each for each in (*first, *self._skills(), *later) if each.when != "never"]
-        in_order = sorted(wanted, key=lambda each: get_args(When).index(each.when))
-        return [
-            loaded
-            for each in in_order
-            for loaded in self._with_imports(each, agent.imports.hops if agent.imports else 0)
-        ]
+        wanted = [loaded for loaded in (*first, *self._skills(), *later) if loaded.when != "never"]
+        in_order = sorted(wanted, key=lambda loaded: get_args(When).index(loaded.when))
+        hops = agent.imports.hops if agent.imports else 0
+        return [loaded for source in in_order for loaded in self._with_imports(source, hops)]
 
     def _folders_down_to_start(self) -> list[str]:
         above = paths.ancestors(self._start)
-        return [each for each in above if self.agent.reads_above_repository or paths.within(each, self._project)][::-1]
+        return [folder for folder in above if self.agent.reads_above_repository or paths.within(folder, self._project)][
+            ::-1
+        ]
 
     def _folders_below(self) -> list[str]:
         is_wanted = self._is_folder and self.agent.loads_on_access
@@ -86,10 +85,12 @@ class AgentContext:
         loaded = []
         for folder in folders:
             here = self._found_in(folder)
-            path = self._folders_down_to_start() + [folder] * (when != "at start")
-            is_overridden = (
-                any(overrides_fallback(found) for each in path for found in self._found_in(each)) if here else False
-            )
+            if not here:
+                continue
+            path = self._folders_down_to_start()
+            if when != "at start":
+                path.append(folder)
+            is_overridden = any(overrides_fallback(found) for above in path for found in self._found_in(above))
             fallbacks = tuple(found.path for found in here if is_fallback(found)) if is_overridden else ()
             winner = next(filter(overrides_fallback, here), None)
             owner = "the project's" if folder == self._project else "a folder's"
@@ -98,10 +99,10 @@ class AgentContext:
                 loaded.append(self._loaded(found, folder, owner, when)._replace(is_budgeted=True))
         return loaded
 
-    def _found_in(self, folder: str) -> list[Found]:
+    def _found_in(self, folder: str) -> list[FoundFile]:
         return list(files_in(self._host, self.agent.in_project, folder, folder == self._project))
 
-    def _loaded(self, found: Found, base: str, owner: str, when: When) -> Loaded:
+    def _loaded(self, found: FoundFile, base: str, owner: str, when: When) -> Loaded:
         if isinstance(found.source, Files):
             return Loaded(found.path, "instructions", f"{owner} instructions", when, shadows=found.shadows)
         rules, text = found.source, read_text(self._host, found.path)
@@ -150,6 +151,6 @@ class AgentContext:
             return
         self._seen.add(real)
         yield loaded
-        follows = agent.imports if hops and loaded.kind not in ("memory", "skill") else None
-        for path in imported_by(self._host, loaded.path, follows) if follows else ():
-            yield from self._with_imports(Loaded(path, "import", "imported", loaded.when, loaded.path), hops - 1)
+        if agent.imports and hops and loaded.kind not in ("memory", "skill"):
+            for path in imported_by(self._host, loaded.path, agent.imports):
+                yield from self._with_imports(Loaded(path, "import", "imported", loaded.when, loaded.path), hops - 1)

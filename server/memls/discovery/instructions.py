@@ -22,7 +22,7 @@ _MAX_BYTES = 4 * 1024 * 1024
 _BINARY = regex(r"\.(?:pdf|png|jpe?g|gif|webp|ico|zip|gz|docx|xlsx)$", re.IGNORECASE)
 
 
-class Found(NamedTuple):
+class FoundFile(NamedTuple):
     """An instruction file, with the declaration by which an agent finds it."""
 
     path: str
@@ -42,21 +42,21 @@ def read_text(host: Host, path: str) -> str:
         return ""
 
 
-def files_in(host: Host, sources: Iterable[Files | Rules], folder: str, is_top: bool) -> Iterator[Found]:
+def files_in(host: Host, sources: Iterable[Files | Rules], folder: str, is_top: bool) -> Iterator[FoundFile]:
     """What `sources` find in one folder, in load order. Fallbacks are among them."""
     listing = host.listing(folder)
     for source in (source for source in sources if is_top or not source.is_top_only):
         if isinstance(source, Rules):
             below = _files_below(host, paths.join(folder, source.folder)) if _top(source.folder) in listing else ()
-            yield from (Found(path, source) for path in below if path.endswith(source.suffix))
+            yield from (FoundFile(path, source) for path in below if path.endswith(source.suffix))
             continue
         named = (paths.join(folder, name) for name in source.names if _top(name) in listing)
         # A project's settings can add names, and one with `..` must not lead out of it.
         present = [path for path in named if paths.within(path, folder) and is_file(host, path)]
         if source.takes_first and present:
-            yield Found(present[0], source, tuple(present[1:]))
+            yield FoundFile(present[0], source, tuple(present[1:]))
         else:
-            yield from (Found(path, source) for path in present)
+            yield from (FoundFile(path, source) for path in present)
 
 
 def _top(relative: str) -> str:
@@ -85,18 +85,20 @@ def is_instruction_name(path: str) -> bool:
     )
 
 
-def is_fallback(found: Found) -> bool:
+def is_fallback(found: FoundFile) -> bool:
     return isinstance(found.source, Files) and found.source.is_fallback
 
 
-def overrides_fallback(found: Found) -> bool:
+def overrides_fallback(found: FoundFile) -> bool:
     return isinstance(found.source, Files) and not found.source.is_fallback
 
 
 def imported_by(host: Host, path: str, imports: Imports) -> Iterator[str]:
     """The existing files that `path` imports. A file that is no Markdown imports nothing."""
     text = read_text(host, path) if paths.is_markdown(path) else ""
-    for target in _import_targets(text, imports.syntax) if "@" in text else ():
+    if "@" not in text:
+        return
+    for target in _import_targets(text, imports.syntax):
         target = os.path.expanduser(target) if imports.syntax == "markdown" else target
         found = absolute(os.path.join(paths.parent(path), target)) if "\0" not in target else ""
         if found and is_file(host, found) and not found.lower().endswith(imports.skipped_suffixes):
@@ -137,7 +139,7 @@ class ProjectInstructions:
                 if isinstance(found.source, Rules):
                     self.files[path] = self.files[path]._replace(rules=found.source, base=folder)
                 if has_limit:
-                    earlier = tuple(each.path for each in above if each.path != found.path)
+                    earlier = tuple(other.path for other in above if other.path != found.path)
                     self.files[path] = self.files[path]._replace(
                         limit=ByteLimit(agent.title, agent.project_bytes, earlier)
                     )
@@ -148,7 +150,7 @@ class ProjectInstructions:
 
     def _uses(self, agent: CodingAgent) -> bool:
         """`AGENTS.md` is every agent's, so it counts only where the project shows signs of no agent."""
-        used = [each for each in self._agents if any(self._exists(sign) for sign in each.signs)]
+        used = [other for other in self._agents if any(self._exists(sign) for sign in other.signs)]
         return not used or agent in used
 
     def _exists(self, relative: str) -> bool:
@@ -171,18 +173,21 @@ class ProjectInstructions:
         if agent in importers and importers[agent].hops >= imports.hops:
             return
         self.files[path] = self.files[path]._replace(importers=tuple((importers | {agent: imports}).items()))
-        for target in imported_by(self._host, path, imports) if imports.hops else ():
+        if not imports.hops:
+            return
+        for target in imported_by(self._host, path, imports):
             if self._real(target) and not _BINARY.search(target):
                 self._follow(self._note(target), agent, imports._replace(hops=imports.hops - 1))
 
     def _add_misplaced(self, folders: list[str]) -> None:
         """A file that a loaded one names is read on request, and a README explains its folder."""
         said: str | None = None
-        for folder, (glob, message, help) in product(
-            folders, (each for agent in self._agents for each in agent.misplaced)
-        ):
+        known = (misplaced for agent in self._agents for misplaced in agent.misplaced)
+        for folder, (glob, message, help) in product(folders, known):
+            if _top(glob) not in self._host.listing(folder):
+                continue
             top = paths.join(folder, paths.parent(glob.partition("*")[0] + "_"))
-            for path in _files_below(self._host, top) if _top(glob) in self._host.listing(folder) else ():
+            for path in _files_below(self._host, top):
                 if matches(glob, paths.relative(path, folder)) and (self._real(path) or path) not in self.files:
                     said = said or "\n".join(read_text(self._host, loaded) for loaded in self.files)
                     is_named = paths.name(path) in said or paths.stem(path).lower() == "readme"

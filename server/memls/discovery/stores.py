@@ -64,7 +64,9 @@ class Discovery:
         host.boundary.refused.clear()
         for folder in working_folders:
             host.boundary.enter(folder)
-        self.auto_memories = {found.folder: found for found in (auto_memory(host, each) for each in working_folders)}
+        self.auto_memories = {
+            found.folder: found for found in (auto_memory(host, folder) for folder in working_folders)
+        }
         """Claude Code's memory for each working folder, by the memory's folder."""
         self.findings: dict[str, list[Finding]] = {}
         """The findings of each configuration file that was read, and of each symlink that was not followed."""
@@ -93,13 +95,13 @@ class Discovery:
         self._look_beside(target)
         project = self._project_around(folder)
         self._projects.setdefault(project, set()).update(
-            each for each in paths.ancestors(folder) if paths.within(each, project)
+            above for above in paths.ancestors(folder) if paths.within(above, project)
         )
         if is_folder and descend:
             self._walk(target)
-        is_empty = not any(_overlaps(each, target) and each.folders for each in self._layouts)
+        is_empty = not any(_overlaps(known, target) and known.folders for known in self._layouts)
         if is_folder and plain_if_empty and is_empty:
-            self._layouts = {each: None for each in self._layouts if not _overlaps(each, target)}
+            self._layouts = {known: None for known in self._layouts if not _overlaps(known, target)}
             self._layouts[Plain.at(self.host, target)] = None
 
     def add(self, layout: Layout) -> None:
@@ -225,7 +227,7 @@ class Discovery:
             if (is_named or not self._is_claimed(folder)) and (layout := self._identify(folder)):
                 self._layouts[layout] = None
             below = (*subfolders(self.host, folder), *self._linked_stores(folder, top))
-            waiting += ((each, project) for each in reversed(below))
+            waiting += ((child, project) for child in reversed(below))
 
     def _linked_stores(self, folder: str, top: str) -> Iterator[str]:
         """The memory folders in `folder` that are symlinks to somewhere outside the search, where memls may go."""
@@ -263,7 +265,7 @@ class Discovery:
     def search_auto_memories(self) -> list[str]:
         """Search the auto-memories, and return their folders. One that is a symlink to a known store is left out."""
         known = {resolved(layout.root) for layout in self._layouts if not layout.project}
-        folders = [each.folder for each in self.auto_memories.values() if each.is_enabled]
+        folders = [memory.folder for memory in self.auto_memories.values() if memory.is_enabled]
         folders = [folder for folder in folders if resolved(folder) not in known]
         for folder in filter(os.path.isdir, folders):
             self.search(folder)
@@ -318,7 +320,7 @@ class Discovery:
         tomls = [
             self._configs[above] for above in self._searched_ancestors(paths.parent(path)) if above in self._configs
         ]
-        folders = [folder for each in (*tomls, self.user) for folder in each.schema_folders]
+        folders = [folder for settings in (*tomls, self.user) for folder in settings.schema_folders]
         problem = f"{BASES_NAME} is not valid: {config.findings[0].message}" if config.findings else ""
         for declared in config.bases:
             base, unresolved = resolve_base(self.host, replace(declared, problem=problem), folders)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memls.hook.after_write import QUARANTINED, UNVERIFIED, report
 from memls.hook.protected_parts import Protected, keeps
-from memls.hook.sessions import FileSnapshot, Session, stamp
+from memls.hook.sessions import FileSnapshot, HookSession, stamp
 from memls.hook.watched_files import WatchedFiles
 from memls.safety.screen import visible_text
 from memls.system.folders import absolute
@@ -25,7 +25,7 @@ _ALTERED = {
 }
 
 
-def report_changes(session: Session, then: FileSnapshot | None, folder: str, agent: str, began: int = 0) -> str:
+def report_changes(session: HookSession, then: FileSnapshot | None, folder: str, agent: str, began: int = 0) -> str:
     """The report, which is empty if nothing has changed."""
     folder = absolute(folder)
     around = WatchedFiles(then.start if then else folder, agent)

@@ -7,7 +7,7 @@ from memls.engine.workspace.workspace import Workspace
 from memls.hook.before_write import take_earlier
 from memls.hook.file_writes import FileWrite
 from memls.hook.protected_parts import keeps, protected_parts
-from memls.hook.sessions import Session, stamp
+from memls.hook.sessions import HookSession, stamp
 from memls.model.entry import TRUST_STATES, digest
 from memls.model.finding import Finding, new_findings
 from memls.store.store import Store
@@ -25,11 +25,11 @@ def faults_of_writes(writes: list[tuple[list[str], FileWrite]], folder: str, ses
     """
     lines: Counter[str] = Counter()
     for targets, write in writes:
-        lines |= Counter(_caused(targets, folder, write, Session(session_id, folder)))
+        lines |= Counter(_caused(targets, folder, write, HookSession(session_id, folder)))
     return report("memls: this write left the memory store with new faults. Please fix them:", list(lines.elements()))
 
 
-def _caused(targets: list[str], folder: str, write: FileWrite, session: Session) -> list[str]:
+def _caused(targets: list[str], folder: str, write: FileWrite, session: HookSession) -> list[str]:
     for path in map(absolute, targets):
         # The earlier state comes first, because that is what the cache holds.
         earlier = {path: take_earlier(path, write)}
@@ -46,14 +46,14 @@ def _caused(targets: list[str], folder: str, write: FileWrite, session: Session)
 
 
 def _note_as_seen(
-    session: Session, workspace: Workspace, path: str, known: list[Finding], present: list[Finding]
+    session: HookSession, workspace: Workspace, path: str, known: list[Finding], present: list[Finding]
 ) -> None:
     """Keep the report after the next shell command from repeating this one.
 
     A file with unseen changes to its trust or its protected parts is left for that report.
     """
     look, store = session.last_look(), workspace.store_for(path)
-    level = trust_of(store, path) if store else UNVERIFIED
+    level = trust_level(store, path) if store else UNVERIFIED
     parts = protected_parts(store, path) if look and store else None
     if look is None or level > look.trust.get(path, UNVERIFIED) or not keeps(look.protected.get(path), parts):
         return
@@ -64,7 +64,7 @@ def _note_as_seen(
     session.keep(look._replace(files=files, trust=trust, faults=dict(faults), protected=protected))
 
 
-def trust_of(store: Store, path: str) -> int:
+def trust_level(store: Store, path: str) -> int:
     """A number that rises with the file's trust. The review flag counts as a quarantine."""
     facts = store.facts(path) if paths.is_markdown(path) and path in store.files else None
     if facts is None:

@@ -19,7 +19,7 @@ def reason_to_deny(targets: list[str], folder: str, write: FileWrite) -> str:
         before = text_on_disk(path)
         after = write.applied_to(before or "")
         # The tool matches more loosely than we do, or it will fail. What it means to add is judged all the same.
-        guess = (before or "") + "".join(f"\n\n{each.new}" for each in write.replacements)
+        guess = (before or "") + "".join(f"\n\n{edit.new}" for edit in write.replacements)
         reasons = objections(path, folder, before, guess if after is None else after, is_exact=after is not None)
         if reasons:
             return f"memls stopped this write to {paths.name(path)}. " + " ".join(dict.fromkeys(reasons))
@@ -56,7 +56,7 @@ def take_earlier(path: str, write: FileWrite) -> str | None:
         return write.earlier
     if write.content is not None:
         return kept
-    undoing = tuple(each._replace(old=each.new, new=each.old) for each in reversed(write.replacements))
+    undoing = tuple(edit._replace(old=edit.new, new=edit.old) for edit in reversed(write.replacements))
     now = text_on_disk(path) or ""
     # Where the edit only deleted, its place is not known. Any place gives the same links and rows.
-    return FileWrite(replacements=undoing).applied_to(now) or now + "".join(f"\n{each.new}" for each in undoing)
+    return FileWrite(replacements=undoing).applied_to(now) or now + "".join(f"\n{edit.new}" for edit in undoing)

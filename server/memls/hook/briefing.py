@@ -3,7 +3,7 @@
 from collections import Counter
 
 from memls.engine.workspace.workspace import Workspace
-from memls.hook.sessions import Session, stamp
+from memls.hook.sessions import HookSession, stamp
 from memls.hook.watched_files import WatchedFiles
 from memls.model.host import repository_of
 from memls.store.store import Store
@@ -30,13 +30,13 @@ def briefing(folder: str, room: int, agent: str = "claude", session_id: str = ""
     This is also the first look, against which the first shell command is judged.
     """
     around = WatchedFiles(absolute(folder), agent)
-    session = Session(session_id, folder)
+    session = HookSession(session_id, folder)
     session.remove_ended()
     # A session starts again whenever its context is compacted, and that must not swallow an unreported change.
     if not session_id or session.needs_first_look():
         session.keep(around.look())
     workspace = around.workspace
-    switched_off = [each.folder for each in workspace.discovery.auto_memories.values() if not each.is_enabled]
+    switched_off = [memory.folder for memory in workspace.discovery.auto_memories.values() if not memory.is_enabled]
     stores = [store for store in workspace.stores if store.root not in switched_off]
     health = [line for store in stores if (line := _health(workspace, store, around.start))]
     health += _git_trouble(workspace, around.start) if workspace.checked_stores else ()

@@ -20,13 +20,13 @@ def report_citing_notes(names: set[str], code_path: str, folder: str) -> str:
     workspace = Workspace.around(folder)
     repository = repository_of(workspace.host, paths.parent(absolute(code_path)))
     stores = (store for store in workspace.checked_stores if store.settings.levels.get("code-drift") != "off")
-    found = [each for store in stores for each in _citations(store, names)]
+    found = [citation for store in stores for citation in _citations(store, names)]
     if not (found and repository and paths.within(folder, repository)):
         return ""
     # A name that other code still uses has only moved, or its rename is not finished.
     in_use = {word for path, word in words_in_use(repository, [cited.name for _, cited in found]) if is_code(path)}
     places: dict[str, dict[str, int]] = {}
-    for path, cited in (each for each in found if each[1].name not in in_use):
+    for path, cited in (citation for citation in found if citation[1].name not in in_use):
         places.setdefault(path, {}).setdefault(cited.name, workspace.lines(path).line(cited.start) + 1)
     lines = [
         f"- {paths.relative(path, folder)}:{min(cites.values())} cites {', '.join(f'`{name}`' for name in cites)}"
@@ -50,5 +50,5 @@ def _citations(store: Store, names: set[str]) -> Iterator[tuple[str, Cited]]:
         # Searching a note takes far less time than parsing it.
         if any(needle in text for needle in needles) and not store.is_excluded(path):
             entry = store.entry(path)
-            cited = current_citations(entry, lambda each: each.name in names)
-            yield from ((path, each) for each in cited if not is_withheld(store, entry))
+            cited = current_citations(entry, lambda citation: citation.name in names)
+            yield from ((path, citation) for citation in cited if not is_withheld(store, entry))

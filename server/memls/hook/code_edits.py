@@ -28,8 +28,8 @@ def _earlier(path: str, now: str, write: FileWrite) -> str:
         from memls.system.git.commands import output
 
         return output(os.path.dirname(path), "cat-file", "blob", f"HEAD:./{os.path.basename(path)}")
-    for each in reversed(write.replacements):
-        now = now.replace(each.new, each.old, -1 if each.everywhere else 1) if each.new else f"{now}\n{each.old}"
+    for edit in reversed(write.replacements):
+        now = now.replace(edit.new, edit.old, -1 if edit.everywhere else 1) if edit.new else f"{now}\n{edit.old}"
     return now
 
 

@@ -34,14 +34,14 @@ class FileWrite(NamedTuple):
 
         # The tool edits a CRLF file as if it had LF.
         newline, text = "\r\n" if newline_of(text) == "\r\n" else "\n", text.replace("\r\n", "\n")
-        for each in self.replacements:
-            old, new = each.old.replace("\r\n", "\n"), each.new.replace("\r\n", "\n")
+        for edit in self.replacements:
+            old, new = edit.old.replace("\r\n", "\n"), edit.new.replace("\r\n", "\n")
             if (found := _as_written(old, text)) is None:
                 return None
             # This can join two harmless lines into a marker.
-            if each.takes_line_end and not new and not found.endswith("\n") and found + "\n" in text:
+            if edit.takes_line_end and not new and not found.endswith("\n") and found + "\n" in text:
                 found += "\n"
-            text = text.replace(found, new, -1 if each.everywhere else 1)
+            text = text.replace(found, new, -1 if edit.everywhere else 1)
         return text.replace("\n", newline)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from memls.agents import AGENTS, HOOKS
 from memls.hook.dialects import HookCall, context, denial, question, read_call, sender_of
-from memls.hook.signs import SETTINGS_NAMES, is_markdown, may_matter
+from memls.hook.signs import SETTINGS_NAMES, looks_like_markdown, may_matter
 from memls.hook.signs import may_be_memory as may_be_memory
 
 if TYPE_CHECKING:
@@ -43,9 +43,9 @@ def respond(payload: dict[str, Any], agent: str = "claude") -> dict[str, str] | 
 
 def _is_first(call: HookCall) -> bool:
     """Whether no other hook, such as the plugin's beside an installed one, has taken this event."""
-    from memls.hook.sessions import Session
+    from memls.hook.sessions import HookSession
 
-    return Session(call.session, call.folder).claim(call.identity)
+    return HookSession(call.session, call.folder).claim(call.identity)
 
 
 def _at_start(call: HookCall) -> str:
@@ -57,13 +57,13 @@ def _at_start(call: HookCall) -> str:
 
 
 def _before_shell(call: HookCall) -> dict[str, str] | None:
-    from memls.hook.sessions import Session
+    from memls.hook.sessions import HookSession
     from memls.safety.shell_commands import objection_to
 
     if reason := objection_to(str(call.given.get("command", ""))):
         return denial(call, reason)
     # Without a briefing, nothing has looked at the memory yet.
-    if (session := Session(call.session, call.folder)).needs_first_look():
+    if (session := HookSession(call.session, call.folder)).needs_first_look():
         from memls.hook.after_shell import report_changes
 
         report_changes(session, None, call.folder, call.agent)
@@ -72,15 +72,15 @@ def _before_shell(call: HookCall) -> dict[str, str] | None:
 
 
 def _after_shell(call: HookCall) -> str:
-    from memls.hook.sessions import Session
-    from memls.hook.watching import has_changed
+    from memls.hook.sessions import HookSession
+    from memls.hook.watching import may_have_changed
 
-    session = Session(call.session, call.folder)
+    session = HookSession(call.session, call.folder)
     if not session.claim(call.identity):
         return ""
     look, began = session.last_look(), session.end_command()
     report = ""
-    if not look or has_changed(session, look, lambda path: may_matter(path, call.folder)):
+    if not look or may_have_changed(session, look, lambda path: may_matter(path, call.folder)):
         from memls.hook.after_shell import report_changes
 
         report = report_changes(session, look, call.folder, call.agent, began)
@@ -92,7 +92,7 @@ def _before_write(call: HookCall) -> dict[str, str] | None:
     for places, write in _writes(call):
         # An index can lead an agent to any Markdown file, so unsafe text in one gets a closer look.
         targets = [path for path in places if may_matter(path, call.folder)]
-        if targets := targets or [path for path in places if is_markdown(path) and not _is_safe(write, path)]:
+        if targets := targets or [path for path in places if looks_like_markdown(path) and not _is_safe(write, path)]:
             from memls.hook.before_write import reason_to_deny
 
             if reason := reason_to_deny(targets, call.folder, write):
@@ -111,7 +111,7 @@ def _after_write(call: HookCall) -> str:
     for places, write in _writes(call):
         if targets := [path for path in places if may_matter(path, call.folder)]:
             to_memory.append((targets, write))
-        elif not is_markdown(places[0]):
+        elif not looks_like_markdown(places[0]):
             to_code.append((places[0], write))
     reports = []
     if to_code:

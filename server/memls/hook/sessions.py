@@ -50,7 +50,7 @@ def _short_digest(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
 
 
-class Session:
+class HookSession:
     def __init__(self, session_id: str, folder: str) -> None:
         """A call that names no session belongs to that of its folder."""
         self._name = _short_digest(f"{cache_folder()} {session_id or os.path.realpath(folder)}")
@@ -147,6 +147,6 @@ def _spare_folder() -> str | None:
 
 def _older_than(seconds: int, folder: str) -> list[str]:
     try:
-        return [each.path for each in os.scandir(folder) if time.time() - each.stat().st_mtime > seconds]
+        return [child.path for child in os.scandir(folder) if time.time() - child.stat().st_mtime > seconds]
     except OSError:
         return []

@@ -26,7 +26,7 @@ RULE_FOLDERS = {source.folder for source in _SOURCES if not isinstance(source, F
 SETTINGS_NAMES = {name for hooks in HOOKS.values() for name in hooks.settings_names}
 
 
-def is_markdown(path: str) -> bool:
+def looks_like_markdown(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown"))
 
 
@@ -40,7 +40,7 @@ def may_be_memory(path: str) -> bool:
     parts = folder.lower().replace("\\", "/").split("/")
     if name in CONFIGURATION or (parts[-1] == "memls" and name in ("config.toml", "allowed.json")):
         return True
-    if not is_markdown(name) and name != "AUDIT.log" and not {"raw", "_sources"} & set(parts):
+    if not looks_like_markdown(name) and name != "AUDIT.log" and not {"raw", "_sources"} & set(parts):
         return False
     if {name, name.lower()} & {*STORE_SIGNS} or any(word in part for part in parts for word in FOLDER_WORDS):
         return True

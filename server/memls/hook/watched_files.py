@@ -11,7 +11,7 @@ from memls.discovery.stores import home_folder
 from memls.engine.workspace.agent_workspace import AgentWorkspace, is_hidden_from_agents
 from memls.engine.workspace.selection import reach_everything
 from memls.engine.write_guard import unsafe_instructions
-from memls.hook.after_write import UNVERIFIED, fault_key, fault_line, trust_of
+from memls.hook.after_write import UNVERIFIED, fault_key, fault_line, trust_level
 from memls.hook.own_settings import guards_in, settings_files
 from memls.hook.protected_parts import Protected, protected_parts
 from memls.hook.sessions import FileSnapshot, stamp
@@ -31,8 +31,8 @@ class WatchedFiles:
         # A file that is not there stands for the folder, so that the folders below are not searched again.
         context = AgentContext(workspace.host, AGENTS[agent], workspace.project, start, paths.join(start, "_"))
         self._agent = context.agent
-        at_start = (each for each in context.load() if each.when == "at start" and each.kind != "skill")
-        self.loaded = [each.path for each in at_start if not each.is_foreign]
+        at_start = (file for file in context.load() if file.when == "at start" and file.kind != "skill")
+        self.loaded = [file.path for file in at_start if not file.is_foreign]
         """The files that the agent loads by itself when it starts."""
         # The stamps are taken before the files are read, so that a change in between is seen next time.
         self._files = {path: stamp(path) for path in self._watched_files()}
@@ -45,7 +45,7 @@ class WatchedFiles:
 
     def look(self, earlier: FileSnapshot | None = None) -> FileSnapshot:
         stores = self.workspace.checked_stores
-        trust = ((path, trust_of(store, path)) for store in stores for path in store.files)
+        trust = ((path, trust_level(store, path)) for store in stores for path in store.files)
         settings = ((path, read_text(self.workspace.host, path)) for path in settings_files(self.start))
         return FileSnapshot(
             self.start,
@@ -108,5 +108,5 @@ class WatchedFiles:
         walked = sorted(discovery.walked, key=lambda folder: (folder.count("/"), folder))[:MOST_FOLDERS]
         holding = {paths.parent(path) for store in self.workspace.checked_stores for path in store.files}
         rules = (source.folder for source in self._agent.in_home if not isinstance(source, Files))
-        own = (paths.join(home_folder(), TIERS["home"]), *(paths.join(self._agent.home(), each) for each in rules))
+        own = (paths.join(home_folder(), TIERS["home"]), *(paths.join(self._agent.home(), folder) for folder in rules))
         return {*walked, *holding, *discovery.auto_memories, *own}

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Callable
 
-from memls.hook.sessions import FileSnapshot, Session, Stamp, stamp
+from memls.hook.sessions import FileSnapshot, HookSession, Stamp, stamp
 from memls.model.host import NEVER_ENTERED
 
 MOST_FOLDERS = 5000
 """Beyond this many, a project's deepest folders are watched only if they hold memory or instructions."""
 
 
-def has_changed(session: Session, look: FileSnapshot, may_matter: Callable[[str], bool]) -> bool:
+def may_have_changed(session: HookSession, look: FileSnapshot, may_matter: Callable[[str], bool]) -> bool:
     """Whether a known file has changed, or one that `may_matter` has appeared.
 
     Other new files and folders, such as those of a build, are noted so that they are not looked at again.

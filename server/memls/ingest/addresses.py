@@ -11,7 +11,7 @@ Resolver = Callable[[str], list[str]]
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
-def resolve(host: str) -> list[str]:
+def addresses_of(host: str) -> list[str]:
     return [str(info[4][0]) for info in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
 
 
@@ -34,7 +34,7 @@ class PublicOnly(httpx.BaseTransport):
     Every request, a redirect included, goes to the address that was checked, so that a second look-up cannot differ.
     """
 
-    def __init__(self, resolver: Resolver = resolve, transport: httpx.BaseTransport | None = None) -> None:
+    def __init__(self, resolver: Resolver = addresses_of, transport: httpx.BaseTransport | None = None) -> None:
         self._resolve = resolver
         # A kept connection could serve a second host that its certificate was never checked for.
         self._transport = transport or httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))

@@ -18,7 +18,7 @@ from memls.ingest.html_markdown import ArticleConverter
 from memls.ingest.html_marks import strike_out, write_ticks
 from memls.ingest.html_styles import styled_elements
 from memls.ingest.html_tables import unfold_tables
-from memls.ingest.html_tree import attribute, weigh, words_in
+from memls.ingest.html_tree import attribute, weigh, word_count
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
 from memls.model.source import Source
@@ -61,7 +61,7 @@ def _read(page: BeautifulSoup, uri: str, base_url: str, notes: list[str]) -> Sou
     hidden = remove_invisible(page, styled.hidden)
     strike_out(page, styled.struck)
     gather_code(page)
-    words, images = words_in(page), len(page.find_all("img"))
+    words, images = word_count(page), len(page.find_all("img"))
     article, title = find_article(page, titles)
     if not _has_content(article):
         raise Refusal(
@@ -69,7 +69,7 @@ def _read(page: BeautifulSoup, uri: str, base_url: str, notes: list[str]) -> Sou
             f"Found no article in {uri}: it has only links, or text that a script would load. "
             "Give the page that holds the text, or paste it, then retry.",
         )
-    words, images = words - words_in(article) - len(title.split()), images - len(article.find_all("img"))
+    words, images = words - word_count(article) - len(title.split()), images - len(article.find_all("img"))
     if around := _amounts((words, "word"), (images, "image")):
         notes.append(f"Left out {around} of {uri} as navigation or other matter around the article.")
     if hidden:

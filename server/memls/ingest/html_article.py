@@ -16,7 +16,7 @@ from memls.ingest.html_tree import (
     names,
     outermost,
     weigh,
-    words_in,
+    word_count,
 )
 from memls.text.patterns import regex
 
@@ -47,11 +47,11 @@ def remove_invisible(page: BeautifulSoup, hidden_by_style: list[Tag]) -> int:
         for index in reversed(range(len(parent.contents))):
             if isinstance(parent.contents[index], PreformattedString):  # A comment or a declaration.
                 parent.contents[index].extract(index)
-    for element in outermost(page, lambda each: each.name in _NO_TEXT or _is_permalink(each)):
+    for element in outermost(page, lambda tag: tag.name in _NO_TEXT or _is_permalink(tag)):
         blank(element)
     words, hidden = 0, set(map(id, (*hidden_by_style, *page.select("[aria-hidden=true]"))))
-    for element in outermost(page, lambda each: id(each) in hidden and _stays_hidden(each)):
-        words += words_in(element)
+    for element in outermost(page, lambda tag: id(tag) in hidden and _stays_hidden(tag)):
+        words += word_count(element)
         blank(element)
     return words
 
@@ -82,8 +82,8 @@ def find_article(page: BeautifulSoup, declared_titles: list[str]) -> tuple[Tag, 
     core = _core(root, weights)
     if heading is None or id(heading) not in weights:
         return core, title
-    around_heading = {id(each) for each in heading.parents}
-    article = next(each for each in (core, *core.parents) if id(each) in around_heading)
+    around_heading = {id(parent) for parent in heading.parents}
+    article = next(parent for parent in (core, *core.parents) if id(parent) in around_heading)
     _remove_beside(core, article, around_heading | {id(heading)}, weights)
     _remove_before(heading, article, weights)
     for text in title_texts(heading):
@@ -94,7 +94,7 @@ def find_article(page: BeautifulSoup, declared_titles: list[str]) -> tuple[Tag, 
 def _declared_main(page: Tag, weights: Weights) -> Tag | None:
     """The element that the page marks as its content, unless that holds hardly any of the text."""
     marked = list(outermost(page, _is_main))
-    main = max(marked, key=lambda each: weights[id(each)].prose, default=None)
+    main = max(marked, key=lambda tag: weights[id(tag)].prose, default=None)
     return main if main and weights[id(main)].prose >= weights[id(page)].prose / 10 else None
 
 
@@ -103,12 +103,14 @@ def _own_article(heading: Tag | None, weights: Weights) -> Tag | None:
     article = heading.find_parent("article") if heading else None
     if article is None or weights[id(article)].prose < _SHORT_ARTICLE:
         return None
-    has_sequel = any(_are_alike(each, article) or each.name in _TEXT_BLOCKS for each in article.find_next_siblings())
+    has_sequel = any(
+        _are_alike(sibling, article) or sibling.name in _TEXT_BLOCKS for sibling in article.find_next_siblings()
+    )
     return None if has_sequel else article
 
 
 def _remove_furniture(root: Tag, heading: Tag | None, weights: Weights) -> None:
-    around_title = {id(each) for each in (heading, *heading.parents)} if heading else set()
+    around_title = {id(parent) for parent in (heading, *heading.parents)} if heading else set()
 
     def is_removable(element: Tag) -> bool:
         if id(element) in around_title:
@@ -142,16 +144,16 @@ def _has_no_content(element: Tag, weight: Weight) -> bool:
 
 def _lies_in_text(element: Tag) -> bool:
     """Whether the page marks it as part of its content, or it stands among paragraphs or its like."""
-    if element.find_parent(lambda each: each.name == "article" or _is_main(each)):
+    if element.find_parent(lambda tag: tag.name == "article" or _is_main(tag)):
         return True
     neighbours = filter(None, (element.find_previous_sibling(), element.find_next_sibling()))
-    return any(each.name in (*_TEXT_BLOCKS, "section") or _are_alike(each, element) for each in neighbours)
+    return any(sibling.name in (*_TEXT_BLOCKS, "section") or _are_alike(sibling, element) for sibling in neighbours)
 
 
 def _follows_closely(heading: Tag | None, element: Tag) -> bool:
     """Whether no paragraph lies between the title and the element, which then holds the text itself."""
-    paragraph = heading.find_next(lambda each: each.name == "p" and len(each.get_text()) > 100) if heading else None
-    return paragraph is not None and any(each is element for each in paragraph.parents)
+    paragraph = heading.find_next(lambda tag: tag.name == "p" and len(tag.get_text()) > 100) if heading else None
+    return paragraph is not None and any(parent is element for parent in paragraph.parents)
 
 
 def _is_furniture(element: Tag) -> bool:
@@ -169,7 +171,7 @@ def _is_furniture(element: Tag) -> bool:
 
 
 def _is_named_as_furniture(element: Tag) -> bool:
-    is_in_sentence = any(is_text(each) for each in (element.previous_sibling, element.next_sibling) if each)
+    is_in_sentence = any(is_text(sibling) for sibling in (element.previous_sibling, element.next_sibling) if sibling)
     if element.name not in CONTAINERS and (element.name not in ("ul", "table", "span") or is_in_sentence):
         return False
     return _is_named(element, "class") or (_is_named(element, "id") and not _is_section(element))
@@ -184,7 +186,7 @@ def _is_section(element: Tag) -> bool:
     if element.name in ("span", "table") or any(name.startswith("sect") for name in names(element)):
         return True
     neighbours = (element.find_previous_sibling(), element.find_next_sibling())
-    is_one_of_several = any(each and _are_alike(each, element) for each in neighbours)
+    is_one_of_several = any(sibling and _are_alike(sibling, element) for sibling in neighbours)
     return element.name == "section" and (is_one_of_several or not element.has_attr("class"))
 
 
@@ -202,13 +204,13 @@ def _core(root: Tag, weights: Weights) -> Tag:
     """The smallest element that has most of the prose, and does not cut a text in two."""
     core = root
     while parts := children(core):
-        heaviest = max(parts, key=lambda each: weights[id(each)].prose)
-        others = [each for each in parts if each is not heaviest and weights[id(each)].prose]
+        heaviest = max(parts, key=lambda part: weights[id(part)].prose)
+        others = [part for part in parts if part is not heaviest and weights[id(part)].prose]
         if (
             weights[id(heaviest)].prose < _CORE_SHARE * weights[id(root)].prose
             or heaviest.name in (*_TEXT_BLOCKS, "ul", "ol")
             or (heaviest.name == "table" and not heaviest.find(("h1", "h2", "p")))
-            or any(_continues(each, heaviest, weights) for each in others)
+            or any(_continues(part, heaviest, weights) for part in others)
         ):
             break
         core = heaviest
@@ -229,13 +231,15 @@ def _is_main(element: Tag | None) -> bool:
 
 def _remove_beside(core: Tag, article: Tag, around_title: set[int], weights: Weights) -> None:
     """Remove the lists of links that lie in the article's element but outside its text."""
+    if core is article:
+        return
 
     def is_links(element: Tag) -> bool:
         is_block = element.name in CONTAINERS or element.name == "ul"
         return is_block and id(element) not in around_text and _is_mostly_links(weights[id(element)])
 
-    around_text = around_title | {id(each) for each in (core, *core.parents)}
-    for element in outermost(article, lambda each: each is core or is_links(each)) if core is not article else ():
+    around_text = around_title | {id(parent) for parent in (core, *core.parents)}
+    for element in outermost(article, lambda tag: tag is core or is_links(tag)):
         if element is not core:
             blank(element)
 
@@ -246,8 +250,8 @@ def _remove_before(heading: Tag, article: Tag, weights: Weights) -> None:
     for element in (heading, *heading.parents):
         if element is article:
             break
-        above += [each for each in element.previous_siblings if isinstance(each, Tag)]
-    if sum(weights[id(each)].prose for each in above) < weights[id(article)].prose / 5:
+        above += [sibling for sibling in element.previous_siblings if isinstance(sibling, Tag)]
+    if sum(weights[id(sibling)].prose for sibling in above) < weights[id(article)].prose / 5:
         for element in above:
             if element.name not in ("p", "pre", "figure", "blockquote") and not element.find("pre"):
                 blank(element)

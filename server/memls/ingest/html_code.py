@@ -64,7 +64,7 @@ def _is_listing(element: Tag) -> bool:
 
 
 def _is_named_as_code(element: Tag) -> bool:
-    return any(names(each) & _CODE_NAMES for each in (element, *islice(element.parents, 2)))
+    return any(names(tag) & _CODE_NAMES for tag in (element, *islice(element.parents, 2)))
 
 
 def _lines(element: Tag) -> list[Tag]:
@@ -86,17 +86,17 @@ def _remove_line_numbers(listing: Tag) -> None:
     if cell is None or cell is listing or not _is_number(cell):
         return
     depth = len(list(cell.parents))
-    alike = (each for each in listing.find_all(cell.name) if each.get("class") == cell.get("class"))
-    cells = [each for each in alike if _is_number(each) and _opens_row(each) and len(list(each.parents)) == depth]
-    numbers = [int(each.get_text()) for each in cells]
+    alike = (other for other in listing.find_all(cell.name) if other.get("class") == cell.get("class"))
+    cells = [other for other in alike if _is_number(other) and _opens_row(other) and len(list(other.parents)) == depth]
+    numbers = [int(other.get_text()) for other in cells]
     is_counting = len(cells) > 1 and all(later == earlier + 1 for earlier, later in pairwise(numbers))
     is_lone_row = numbers == [1] and cell.name not in BLOCKS and cell.parent and cell.parent.name == "div"
-    if (is_counting or is_lone_row) and any(_CODE_START.match(_text_after(each)) for each in cells):
-        for each in cells:
-            row = each.parent
+    if (is_counting or is_lone_row) and any(_CODE_START.match(_text_after(other)) for other in cells):
+        for number_cell in cells:
+            row = number_cell.parent
             if row and row is not listing and getattr(row.next_sibling, "name", None) == row.name == "span":
                 row.name = "div"  # Only a style ends its line.
-            each.extract()
+            number_cell.extract()
 
 
 def _opens_row(cell: Tag) -> bool:

@@ -52,7 +52,8 @@ def _wrapped(text: str, before: str, after: str) -> str:
     """Put marks around inline text, inside its spacing. Text with several lines may hold blocks, and gets none."""
     if not (bare := text.strip()) or "\n" in text:
         return text
-    return " " * text[0].isspace() + before + bare + after + " " * text[-1].isspace()
+    left, right = (" " if edge.isspace() else "" for edge in (text[0], text[-1]))
+    return left + before + bare + after + right
 
 
 def _indented(text: str, first: str) -> str:
@@ -78,12 +79,12 @@ def _starts_line(node: PageElement) -> bool:
 
 
 def _precedes_link(node: PageElement) -> bool:
-    between = takewhile(lambda each: not is_text(each), node.next_elements)
-    return any(isinstance(each, Tag) and each.name == "a" for each in between)
+    between = takewhile(lambda following: not is_text(following), node.next_elements)
+    return any(isinstance(following, Tag) and following.name == "a" for following in between)
 
 
 def _block_of(node: PageElement) -> Tag | None:
-    return next((each for each in node.parents if each.name in BLOCKS), None)
+    return next((parent for parent in node.parents if parent.name in BLOCKS), None)
 
 
 class ArticleConverter(MarkdownConverter):
@@ -136,7 +137,7 @@ class ArticleConverter(MarkdownConverter):
     def convert_code(self, el: Tag, text: str, parent_tags: Parents) -> str:
         if "_noformat" in parent_tags:
             return text
-        ticks, gap = backticks(text, 1), " " * ("`" in text)
+        ticks, gap = backticks(text, 1), " " if "`" in text else ""
         return _wrapped(re.sub(r"\s+", " ", text), _EDGE + ticks + gap, gap + ticks + _EDGE)
 
     def convert_pre(self, el: Tag, text: str, parent_tags: Parents) -> str:

@@ -29,8 +29,8 @@ def write_ticks(page: BeautifulSoup) -> None:
 def strike_out(page: BeautifulSoup, styled: list[Tag]) -> None:
     """Put each struck run of text in an `<s>` of its own, since Markdown cannot strike across lines."""
     tagged = page.find_all(_STRIKING_TAGS)
-    struck = {id(each): each for each in (*tagged, *styled) if each.get_text().strip()}
-    outermost = [each for each in struck.values() if not any(id(parent) in struck for parent in each.parents)]
+    struck = {id(tag): tag for tag in (*tagged, *styled) if tag.get_text().strip()}
+    outermost = [tag for tag in struck.values() if not any(id(parent) in struck for parent in tag.parents)]
     for element in tagged:
         element.name = "span"
     for element in outermost:
@@ -55,4 +55,4 @@ def _strike(page: BeautifulSoup, element: Tag) -> None:
 
 
 def _breaks_line(node: PageElement) -> bool:
-    return isinstance(node, Tag) and any(each.name in BLOCKS or each.name == "br" for each in (node, *node.find_all()))
+    return isinstance(node, Tag) and any(tag.name in BLOCKS or tag.name == "br" for tag in (node, *node.find_all()))

@@ -59,7 +59,7 @@ def published(page: Tag) -> str | None:
 
 
 def _fields(page: Tag) -> dict[str, str]:
-    elements = [each for each in page.find_all() if each.name == "meta" or each.get("itemprop") == "datePublished"]
+    elements = [tag for tag in page.find_all() if tag.name == "meta" or tag.get("itemprop") == "datePublished"]
     return {
         attribute(element, key).lower(): attribute(element, "content") or attribute(element, "datetime")
         for element in reversed(elements)

@@ -54,14 +54,14 @@ def styled_elements(page: BeautifulSoup) -> Styled:
             winners[key] = (rank, setting.is_on)
     in_force = {key for key, (_, is_on) in winners.items() if is_on}
     return Styled(
-        [each for each in elements if {(id(each), "display"), (id(each), "visibility")} & in_force],
-        [each for each in elements if (id(each), "decoration") in in_force],
+        [tag for tag in elements if {(id(tag), "display"), (id(tag), "visibility")} & in_force],
+        [tag for tag in elements if (id(tag), "decoration") in in_force],
     )
 
 
 def _from_attributes(elements: list[Tag]) -> Iterator[tuple[Tag, _Setting, tuple[int, ...]]]:
-    for element in elements:
-        for setting in _settings(attribute(element, "style")) if element.has_attr("style") else ():
+    for element in (element for element in elements if element.has_attr("style")):
+        for setting in _settings(attribute(element, "style")):
             yield element, setting, (setting.is_important, *_INLINE)
 
 
@@ -84,11 +84,11 @@ def _from_sheets(page: BeautifulSoup, elements: list[Tag]) -> Iterator[tuple[Tag
 def _is_temporary(rule: _Rule, reversals: list[_Rule]) -> bool:
     """Whether a reader can get past the rule, on another screen or by opening a panel as in `.open .answer`."""
     return rule.is_conditional or any(
-        each.setting.effect == rule.setting.effect != "decoration"
-        and each.rank > rule.rank
+        reversal.setting.effect == rule.setting.effect != "decoration"
+        and reversal.rank > rule.rank
         and rule.subject
-        and each.subject >= rule.subject
-        for each in reversals
+        and reversal.subject >= rule.subject
+        for reversal in reversals
     )
 
 
@@ -107,7 +107,7 @@ def _rules(page: BeautifulSoup) -> Iterator[_Rule]:
 
 
 def _rules_in(nodes: Iterable[Token], media: tuple[str, ...]) -> Iterator[_Rule]:
-    queries = [{each.strip().removeprefix("only ") for each in query.lower().split(",")} for query in media]
+    queries = [{part.strip().removeprefix("only ") for part in query.lower().split(",")} for query in media]
     if {"print"} in queries:
         return
     is_conditional = not all(query & {"", "all", "screen"} for query in queries)
@@ -143,7 +143,7 @@ def _names(selector: list[Token]) -> Iterator[str]:
         if token.type == "hash":
             yield f"#{token.value}"
         elif token.type == "[] block":
-            yield next((f"[{each.lower_value}" for each in token.content if each.type == "ident"), ":")
+            yield next((f"[{inner.lower_value}" for inner in token.content if inner.type == "ident"), ":")
         elif token == ":":
             yield ":"
         elif token.type == "ident" and before != ":":

@@ -8,16 +8,16 @@ from memls.text.prose import one_line, shorten
 _WIDEST_SPAN = 50
 _LONGEST_LABEL = 60
 
-Row = list[Tag | None]
+TableRow = list[Tag | None]
 
 
-def grid(table: Tag) -> list[Row]:
+def grid(table: Tag) -> list[TableRow]:
     """The cells by row and column. A place that is covered by a cell above it or to its left is None."""
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     covered_until: dict[int, int] = {}
-    for number, element in enumerate(outermost(table, lambda each: each.name == "tr", closed=("table",))):
-        row: Row = []
-        for cell in outermost(element, lambda each: each.name in ("td", "th"), closed=("table",)):
+    for number, element in enumerate(outermost(table, lambda tag: tag.name == "tr", closed=("table",))):
+        row: TableRow = []
+        for cell in outermost(element, lambda tag: tag.name in ("td", "th"), closed=("table",)):
             while len(row) < _WIDEST_SPAN and covered_until.get(len(row), 0) > number:
                 row.append(None)
             width = max(1, min(_span(cell, "colspan"), _WIDEST_SPAN - len(row)))
@@ -28,7 +28,7 @@ def grid(table: Tag) -> list[Row]:
     return rows
 
 
-def has_header(rows: list[Row]) -> bool:
+def has_header(rows: list[TableRow]) -> bool:
     cells = [cell for cell in rows[0] if cell and cell.get_text().strip()]
     return bool(cells) and all(cell.name == "th" or _is_in_head(cell) for cell in cells)
 
@@ -46,9 +46,10 @@ def _span(cell: Tag, name: str) -> int:
 def unfold_tables(page: BeautifulSoup, article: Tag) -> None:
     """Rewrite each table that has code, headings or tables in its cells, or that only arranges the page."""
     if article.name in ("tbody", "tr", "td"):
-        for element in (article, *outermost(article, lambda each: each.name in ("td", "th"), closed=("table",))):
+        for element in (article, *outermost(article, lambda tag: tag.name in ("td", "th"), closed=("table",))):
             element.name = "div"
-    for table in [article] * (article.name == "table") + article.find_all("table"):
+    itself = [article] if article.name == "table" else []
+    for table in (*itself, *article.find_all("table")):
         rows = grid(table)
         is_arrangement = table.get("role") == "presentation" or all(len(row) == 1 for row in rows)
         if not is_arrangement and not table.find(("pre", "table", *HEADINGS)):
@@ -61,7 +62,7 @@ def unfold_tables(page: BeautifulSoup, article: Tag) -> None:
         table.name = "div"
 
 
-def _take_labels(rows: list[Row]) -> list[str]:
+def _take_labels(rows: list[TableRow]) -> list[str]:
     """The heading of each column."""
     labels = [one_line(cell.get_text()) if cell else "" for cell in rows[0]] if has_header(rows) else []
     filled = {column for row in rows[1:] for column, cell in enumerate(row) if cell and cell.get_text().strip()}
@@ -72,7 +73,7 @@ def _take_labels(rows: list[Row]) -> list[str]:
     return labels
 
 
-def _as_list(page: BeautifulSoup, rows: list[Row]) -> Tag:
+def _as_list(page: BeautifulSoup, rows: list[TableRow]) -> Tag:
     """An item for each row, in which the later cells are items under the first. Each is labelled with its column."""
     labels, items = _take_labels(rows), page.new_tag("ul")
     for row in rows:

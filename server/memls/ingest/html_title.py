@@ -28,14 +28,14 @@ def find_title(page: Tag, main: Tag | None, declared: list[str]) -> Tag | None:
 
 def _title_within(scope: Tag, declared: list[str], is_main: bool) -> Tag | None:
     repeated = {part for title in declared for part in _parts(title)}
-    candidates = [each for each in scope.find_all(_may_be_title, limit=_MOST_CANDIDATES) if title_of(each)]
-    matches = [each for each in candidates if _key(title_of(each)) in repeated]
-    leading = next((each for each in candidates if each.name in HEADINGS), None)
+    candidates = [tag for tag in scope.find_all(_may_be_title, limit=_MOST_CANDIDATES) if title_of(tag)]
+    matches = [tag for tag in candidates if _key(title_of(tag)) in repeated]
+    leading = next((tag for tag in candidates if tag.name in HEADINGS), None)
     if is_main and leading and _extends(leading, declared):
         matches.insert(0, leading)
     if matches:
-        return _nearest_to_the_text([each for each in matches if each.name in HEADINGS] or matches)
-    return next((each for each in candidates if each.name == "h1"), None)
+        return _nearest_to_the_text([tag for tag in matches if tag.name in HEADINGS] or matches)
+    return next((tag for tag in candidates if tag.name == "h1"), None)
 
 
 def _extends(heading: Tag, declared: list[str]) -> bool:

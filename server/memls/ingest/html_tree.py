@@ -44,7 +44,7 @@ def is_text(node: PageElement) -> bool:
     return isinstance(node, NavigableString) and bool(node.strip())
 
 
-def words_in(element: Tag) -> int:
+def word_count(element: Tag) -> int:
     return sum(len(text.split()) for text in element.strings)
 
 

@@ -58,8 +58,10 @@ def without_margins(pages: list[list[Line]]) -> list[list[Line]]:
     """Remove a page's top or bottom line if it stands apart, and other pages repeat it but for its page number."""
 
     def margins(number: int, page: list[Line]) -> Iterator[tuple[Line, tuple[object, ...]]]:
+        if len(page) < 2:
+            return
         ordered = sorted(page, key=lambda line: line.y)
-        for line, neighbour in ((ordered[0], ordered[1]), (ordered[-1], ordered[-2])) if len(page) > 1 else ():
+        for line, neighbour in ((ordered[0], ordered[1]), (ordered[-1], ordered[-2])):
             if abs(line.y - neighbour.y) > 2 * line.size and line.size <= _LARGER * size:
                 yield line, (round(line.y), line.text)
                 for found in re.finditer(r"\b\d{1,4}\b", line.text):
@@ -67,9 +69,9 @@ def without_margins(pages: list[list[Line]]) -> list[list[Line]]:
 
     size = _usual_size(pages)
     found = [list(margins(number, page)) for number, page in enumerate(pages)]
-    counts = Counter(key for each in found for key in {key for _, key in each})
-    repeated = [{line for line, key in each if counts[key] >= 3} for each in found]
-    return [[line for line in page if line not in each] for page, each in zip(pages, repeated, strict=True)]
+    counts = Counter(key for of_page in found for key in {key for _, key in of_page})
+    repeated = [{line for line, key in of_page if counts[key] >= 3} for of_page in found]
+    return [[line for line in page if line not in furniture] for page, furniture in zip(pages, repeated, strict=True)]
 
 
 def _usual_size(pages: list[list[Line]]) -> float:

@@ -23,9 +23,9 @@ from memls.text.prose import count_with_noun
 if TYPE_CHECKING:
     from httpx import BaseTransport
 
-MAX_BYTES = 32 * 1024 * 1024
+MAX_SOURCE_BYTES = 32 * 1024 * 1024
 MAX_REDIRECTS = 5
-TIMEOUT_SECONDS = 30.0
+DOWNLOAD_SECONDS = 30.0
 
 _PDF = b"%PDF-"
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -80,7 +80,7 @@ def _read_file(path: str, folder: str) -> Source:
         if os.path.isdir(path):
             raise _Unusable("it is a folder")
         with open(path, "rb") as file:
-            data = _limited([file.read(MAX_BYTES + 1)])
+            data = _limited([file.read(MAX_SOURCE_BYTES + 1)])
     except (OSError, ValueError, _Unusable) as error:
         reason = getattr(error, "strerror", None) or error
         raise Refusal(
@@ -147,7 +147,7 @@ def _download_in_time(url: str, transport: "BaseTransport | None") -> _Download:
     import httpx
 
     outcome: list[_Download | str] = []
-    too_slow = f"no complete answer within {TIMEOUT_SECONDS:g} s"
+    too_slow = f"no complete answer within {DOWNLOAD_SECONDS:g} s"
 
     def work() -> None:
         try:
@@ -159,7 +159,7 @@ def _download_in_time(url: str, transport: "BaseTransport | None") -> _Download:
 
     thread = threading.Thread(target=work, daemon=True)
     thread.start()
-    thread.join(TIMEOUT_SECONDS)
+    thread.join(DOWNLOAD_SECONDS)
     result = outcome[0] if outcome else too_slow
     if isinstance(result, str):
         raise _Unusable(result)
@@ -169,9 +169,9 @@ def _download_in_time(url: str, transport: "BaseTransport | None") -> _Download:
 def _download(url: str, transport: "BaseTransport | None") -> _Download:
     import httpx
 
-    deadline = time.monotonic() + TIMEOUT_SECONDS
+    deadline = time.monotonic() + DOWNLOAD_SECONDS
     headers = {"User-Agent": "memls", "Accept-Encoding": "gzip, deflate"}
-    with httpx.Client(transport=transport, timeout=TIMEOUT_SECONDS, headers=headers) as client:
+    with httpx.Client(transport=transport, timeout=DOWNLOAD_SECONDS, headers=headers) as client:
         request = client.build_request("GET", url)
         # Followed here because httpx would read the body of each redirect without a limit.
         for _ in range(MAX_REDIRECTS + 1):
@@ -204,8 +204,8 @@ def _limited(chunks: Iterable[bytes], deadline: float = float("inf")) -> bytes:
     data = bytearray()
     for chunk in chunks:
         data += chunk
-        if len(data) > MAX_BYTES:
-            raise _Unusable(f"it is larger than {MAX_BYTES // 2**20} MB")
+        if len(data) > MAX_SOURCE_BYTES:
+            raise _Unusable(f"it is larger than {MAX_SOURCE_BYTES // 2**20} MB")
         if time.monotonic() > deadline:
             raise TimeoutError
     return bytes(data)

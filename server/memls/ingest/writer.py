@@ -21,9 +21,9 @@ from memls.text.lines import to_lf
 from memls.text.patterns import regex
 from memls.text.prose import count_with_noun
 
-MAX_OUTPUT = 256 * 1024
+MAX_ANSWER_BYTES = 256 * 1024
 
-_MAX_OTHER_OUTPUT = 64 * MAX_OUTPUT
+_MAX_OTHER_OUTPUT = 64 * MAX_ANSWER_BYTES
 _FENCED = regex(r"```(markdown|md)?[ \t]*\n(.*)\n```", re.DOTALL)
 _TERMINAL_CODE = regex(r"\x1b\[[0-9;?]*[A-Za-z]")
 
@@ -46,7 +46,9 @@ class Writer(NamedTuple):
                 folder.mkdir()
                 launch = launch_for(self.command, folder, partial(self._answer, folder, "", _MAX_OTHER_OUTPUT))
                 at_sign = "\\@" if launch.needs_escaped_at_signs else "@"
-                text = self._answer(folder, prompt.replace("@", at_sign), MAX_OUTPUT, launch).replace(at_sign, "@")
+                text = self._answer(folder, prompt.replace("@", at_sign), MAX_ANSWER_BYTES, launch).replace(
+                    at_sign, "@"
+                )
             except (OSError, ValueError, KeyError) as error:
                 reason = getattr(error, "strerror", error)
                 raise WriterFailed(f"`{self.command[0]}` could not start ({reason})") from None
@@ -66,7 +68,7 @@ class Writer(NamedTuple):
                 command, cwd=folder, env=environment, stdin=given, stdout=output, stderr=errors, start_new_session=True
             )
             if status := self._wait(process, lambda: _size(output) > most_bytes or _size(errors) > _MAX_OTHER_OUTPUT):
-                last_line = mask_secrets(_end_of(errors, MAX_OUTPUT).rpartition("\n")[2])[:200]
+                last_line = mask_secrets(_end_of(errors, MAX_ANSWER_BYTES).rpartition("\n")[2])[:200]
                 raise WriterFailed(f"it exited with status {status}" + (f" ({last_line})" if last_line else ""))
             return _end_of(output, most_bytes)
 
@@ -78,7 +80,7 @@ class Writer(NamedTuple):
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.05)
                 if wrote_too_much():
-                    raise WriterFailed(f"it wrote more than {MAX_OUTPUT // 1024} KB")
+                    raise WriterFailed(f"it wrote more than {MAX_ANSWER_BYTES // 1024} KB")
                 if process.returncode is not None:
                     return process.returncode
                 if time.monotonic() > deadline:

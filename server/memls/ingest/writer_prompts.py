@@ -100,9 +100,9 @@ def ask_for_verdict(writer: Writer, item: AuditItem, notes: Sequence[tuple[str, 
     """The writer's choice among the item's actions, with an empty key if it has none. `notes` are (name, text)."""
     share = _MOST_SOURCE // len(notes)
     material = (_as_material(f"{name}\n\n{text}", share) for name, text in notes)
-    quoted = "".join(f"\n- {each['text']}" for each in item["evidence"])
+    quoted = "".join(f"\n- {evidence['text']}" for evidence in item["evidence"])
     prompt = _VERDICT.format(
-        notes="\n\n".join(f"<source>\n{each}\n</source>" for each in material),
+        notes="\n\n".join(f"<source>\n{note}\n</source>" for note in material),
         doubt=f"\n<source>\n{_as_material(item['reason'] + quoted)}\n</source>",
         choices="\n".join(f"{action['key']}: {action['title']}" for action in item["actions"]),
     )
@@ -161,7 +161,7 @@ def ask_for_article(writer: Writer, job: Job) -> Prose | None:
 def _known_sections(answer: str, article: str) -> str:
     """The answer from its first heading that the article has. A preface, or an answer without one, is dropped."""
     known = {heading.text.casefold() for heading in parse(article).headings}
-    return next((answer[each.start :] for each in parse(answer).headings if each.text.casefold() in known), "")
+    return next((answer[heading.start :] for heading in parse(answer).headings if heading.text.casefold() in known), "")
 
 
 def _condensed(writer: Writer, source: str) -> tuple[str, int]:

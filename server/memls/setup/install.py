@@ -11,7 +11,7 @@ from memls.discovery.stores import project_of
 from memls.model.errors import Refusal
 from memls.model.host import Host, Unreadable
 from memls.model.plan import Create, Plan, Rewrite, Step
-from memls.setup.json_edits import Keys, appending, parsed, removing, setting
+from memls.setup.json_edits import Keys, appending_item, parsed, removing_value, setting_value
 from memls.setup.settings import HookSettings, InstalledHook, installed_hooks
 from memls.system.disk import DiskHost
 from memls.system.folders import resolved
@@ -92,7 +92,7 @@ def _hooks_at(text: str, event: str) -> list[InstalledHook]:
 
 def _with_hook(text: str, settings: HookSettings, with_briefing: bool) -> str:
     if settings.hooks.is_flat and isinstance(written := parsed(text), dict) and "version" not in written:
-        text = apply_edits(text, [setting(text, ("version",), 1)])
+        text = apply_edits(text, [setting_value(text, ("version",), 1)])
     for event in (settings.hooks.before_event, settings.hooks.after_event):
         for hook in reversed(_hooks_at(text, event)):
             if hook.matcher == _EARLIER_MATCHER and hook.is_only_memls:
@@ -110,15 +110,17 @@ def _with_hook(text: str, settings: HookSettings, with_briefing: bool) -> str:
 def _added(text: str, settings: HookSettings, event: str, handler: dict[str, str]) -> str:
     matcher = {"matcher": settings.hooks.matchers[event]} if event in settings.hooks.matchers else {}
     item = {**handler, **matcher} if settings.hooks.is_flat else {**matcher, "hooks": [handler]}
-    return apply_edits(text, [appending(text, ("hooks", event), item)])
+    return apply_edits(text, [appending_item(text, ("hooks", event), item)])
 
 
 def _upgraded(text: str, settings: HookSettings, hook: InstalledHook) -> str:
     if not hook.shares_matcher:
-        return apply_edits(text, [setting(text, (*hook.keys[:3], "matcher"), settings.hooks.matchers[hook.event])])
+        return apply_edits(
+            text, [setting_value(text, (*hook.keys[:3], "matcher"), settings.hooks.matchers[hook.event])]
+        )
     # The user's own commands in that group must not start to run for more tools.
     handler = reduce(getitem, hook.keys, parsed(text))
-    return _added(apply_edits(text, removing(text, hook.keys)), settings, hook.event, handler)
+    return _added(apply_edits(text, removing_value(text, hook.keys)), settings, hook.event, handler)
 
 
 def _narrow_matchers(text: str, settings: HookSettings) -> Iterator[str]:
@@ -130,7 +132,7 @@ def _narrow_matchers(text: str, settings: HookSettings) -> Iterator[str]:
 def _without_hook(text: str) -> str:
     for hook in reversed(installed_hooks(parsed(text))):
         if hook.is_only_memls:
-            text = apply_edits(text, removing(text, _with_emptied_holders(text, hook.keys)))
+            text = apply_edits(text, removing_value(text, _with_emptied_holders(text, hook.keys)))
     return text
 
 

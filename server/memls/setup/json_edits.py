@@ -32,7 +32,7 @@ def has_comments(text: str) -> bool:
     return any(not found[1] for found in _STRING_OR_COMMENT.finditer(text))
 
 
-def appending(text: str, keys: Sequence[str], item: object) -> Edit:
+def appending_item(text: str, keys: Sequence[str], item: object) -> Edit:
     """The edit that adds `item` to the list at `keys`, creating any missing keys.
 
     Raises ValueError if the document has another shape.
@@ -54,7 +54,7 @@ def appending(text: str, keys: Sequence[str], item: object) -> Edit:
     return _insertion(text, start, "", item)
 
 
-def setting(text: str, keys: Keys, value: object) -> Edit:
+def setting_value(text: str, keys: Keys, value: object) -> Edit:
     """The edit that gives the last of `keys` this value, in an object that exists."""
     start, members, found = _locate(_bare(text), keys)
     if found is None:
@@ -62,7 +62,7 @@ def setting(text: str, keys: Keys, value: object) -> Edit:
     return Edit(members[found].value_start, members[found].end, json.dumps(value))
 
 
-def removing(text: str, keys: Keys) -> list[Edit]:
+def removing_value(text: str, keys: Keys) -> list[Edit]:
     """The edits that remove the member at `keys` and one comma. The comments around it stay."""
     bare = _bare(text)
     start, members, found = _locate(bare, keys)
@@ -126,5 +126,6 @@ def _insertion(text: str, start: int, label: str, value: object) -> Edit:
     # A comment after the last member stays on that member's line.
     comments = text[end:closing].rstrip()
     if members or comments:
-        return Edit(end, end + len(comments), "," * bool(members) + comments + written)
+        comma = "," if members else ""
+        return Edit(end, end + len(comments), comma + comments + written)
     return Edit(end, closing, written + newline + outer)

@@ -67,11 +67,9 @@ def _marks(file: LoadedFile, folder: str) -> Iterator[str]:
     if file["shadows"]:
         yield f"SHADOWS {list_first_few([shown_from_home(path, folder) for path in file['shadows']])}"
     if repeats := file["repeats"]:
-        lines, first = (
-            list_first_few([str(each["line"]) for each in repeats]),
-            shown_from_home(repeats[0]["first_in"], folder),
-        )
-        yield f"REPEATS {first} at line{'s' * bool(repeats[1:])} {lines}"
+        lines = list_first_few([str(repeat["line"]) for repeat in repeats])
+        first = shown_from_home(repeats[0]["first_in"], folder)
+        yield f"REPEATS {first} at {'lines' if repeats[1:] else 'line'} {lines}"
 
 
 class _Measurer:
@@ -96,7 +94,9 @@ class _Measurer:
                 "cut_at_line": None if cut is None else LineIndex(text).line(cut) + 1,
                 "imported_by": loaded.imported_by or None,
                 "shadows": [
-                    path for path in loaded.shadows if not any(resolved(path) == resolved(each.path) for each in files)
+                    path
+                    for path in loaded.shadows
+                    if not any(resolved(path) == resolved(other.path) for other in files)
                 ],
                 "repeats": self._repeats(loaded, text[:cut]),
                 "marks": [],
@@ -126,7 +126,7 @@ class _Measurer:
             block for block in document.blocks if block.kind == "html" and text.startswith("<!--", block.content_start)
         )
         return apply_edits(
-            text, [Edit(0, document.content_start, ""), *(Edit(each.start, each.end, "") for each in comments)]
+            text, [Edit(0, document.content_start, ""), *(Edit(block.start, block.end, "") for block in comments)]
         )
 
     def _repeats(self, loaded: context.Loaded, text: str) -> list[Repeat]:
