@@ -13,10 +13,10 @@ from pathlib import Path
 
 import yaml
 
-from memls.compare.similarity import STOP_WORDS
 from memls.engine.commands.query import Call
 from memls.engine.queries.recall import Recall
 from memls.engine.workspace.workspace import Workspace
+from memls.language.words import STOP_WORDS
 from memls.search import semantic
 
 DATA = Path(__file__).parent / "data"

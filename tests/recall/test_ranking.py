@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from memls.search.dates import days_in, period_of
+from memls.search.words import days_in, period_of
 from support.stores import concept
 
 INDEX = {"memory/INDEX.md": "# Index\n"}

@@ -7,14 +7,15 @@ from itertools import combinations, product
 
 from memls.audit.items import Item, quote
 from memls.audit.neighbours import Neighbours
-from memls.audit.notes import Note, Rarity
-from memls.audit.opposition import opposition
+from memls.audit.notes import Note
+from memls.compare.conflict import Strength, conflict
+from memls.compare.similarity import Rarity
 from memls.compare.statements import State, Statement
 from memls.store.links.resolve import resolved_links
 from memls.text.patterns import regex
 from memls.text.prose import plain
 
-Said = tuple[Note, Statement]
+Stated = tuple[Note, Statement]
 
 _RAREST_WORDS = 4
 _MOST_ALIKE = 12
@@ -22,6 +23,11 @@ _MOST_ALIKE = 12
 _MOST_USES = 3
 """So does a subject that more notes have word for word."""
 _MOST_NOTES_PER_REFERENCE = 30
+_SAME_WORK = 0.25
+_FOR_UNIQUE_NAME, _FOR_REUSED_NAME, _FOR_OPEN_IN_SUMMARY, _PER_GUESSED_STATE = 0.55, 0.35, 0.15, -0.15
+_FOR_STATEMENTS, _PER_OPENING = 0.5, 0.1
+_FOR_CLOSENESS, _FULL_CLOSENESS = 0.25, 0.5
+_FOR_OVERRULING = 0.7
 _OVERRULES = regex(
     r"\b(?:supersed(?:es|ed by|ing)|overrides|overrules|obsoletes|reverses|replaces|replaced by|corrects)"
     r"(?: \w+){0,4}\W{0,6}\Z|(?:推翻|取代|作废)[^。；，]{0,12}\Z",
@@ -31,23 +37,26 @@ _OVERRULES = regex(
 
 def state_conflicts(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]:
     """One note has a ticket, a change or a branch as open, and another has it as done."""
-    told: dict[str, dict[State, list[Said]]] = defaultdict(lambda: {"open": [], "done": []})
+    told: dict[str, dict[State, list[Stated]]] = defaultdict(lambda: {"open": [], "done": []})
     for note in (note for note in notes if not note.is_record):
         for name, (state, statement) in _last_states(note).items():
             told[name][state].append((note, statement))
     for name, by_state in told.items():
         few = (by_state[state][:_MOST_NOTES_PER_REFERENCE] for state in ("open", "done"))
         for (behind, opened), (ahead, closed) in product(*few):
-            closeness = neighbours.closeness(behind, ahead)
             # "#88" means one thing in a project. "M1" or "P2" is given anew in each list of findings.
             is_unique = not name.isalnum() or _is_about(behind, name) or _is_about(ahead, name)
-            if is_unique or closeness > 0.25:
-                score = (0.55 if is_unique else 0.35) + 0.15 * (opened in behind.opening) + 0.5 * min(closeness, 0.5)
-                score -= 0.15 * [opened.references[name], closed.references[name]].count(None)
-                quotes = (quote(behind, opened), quote(ahead, closed))
-                yield Item(
-                    "conflict", score, f"One has {_as_written(name, opened)} as open, the other as done.", quotes
-                )
+            if is_unique or neighbours.similarity(behind, ahead) > _SAME_WORK:
+                score = _FOR_UNIQUE_NAME if is_unique else _FOR_REUSED_NAME
+                score += _FOR_OPEN_IN_SUMMARY if opened in behind.opening else 0
+                score += _for_closeness(neighbours, behind, ahead)
+                score += _PER_GUESSED_STATE * [opened.references[name], closed.references[name]].count(None)
+                reason = f"One has {_as_written(name, opened)} as open, the other as done."
+                yield Item("conflict", score, reason, (quote(behind, opened), quote(ahead, closed)))
+
+
+def _for_closeness(neighbours: Neighbours, one: Note, other: Note) -> float:
+    return _FOR_CLOSENESS * min(neighbours.similarity(one, other) / _FULL_CLOSENESS, 1)
 
 
 def _last_states(note: Note) -> dict[str, tuple[State, Statement]]:
@@ -79,11 +88,11 @@ def _as_written(name: str, statement: Statement) -> str:
 def statement_conflicts(notes: list[Note], rarity: Rarity, neighbours: Neighbours) -> Iterator[Item]:
     """Two notes say nearly the same words, but with another figure, a negation or another state."""
     notes = [note for note in notes if not note.is_record]
-    worded = {note: {each.words for each in note.statements} for note in notes}
-    uses = Counter(subject for note in notes for subject in {each.subject for each in note.statements})
+    worded = {note: {said.words for said in note.statements} for note in notes}
+    uses = Counter(subject for note in notes for subject in {said.subject for said in note.statements})
     for (one, mine), (other, theirs) in _alike_statements(notes, rarity):
-        found = opposition(mine, theirs, rarity)
-        if not found or max(uses[mine.subject], uses[theirs.subject]) > _MOST_USES:
+        found = conflict(mine, theirs, rarity)
+        if found.strength < Strength.LIKELY or max(uses[mine.subject], uses[theirs.subject]) > _MOST_USES:
             continue
         prominence = (mine in one.opening) + (theirs in other.opening)
         # Two words name a subject only at the top of a note. Further down, they take it from what is around them.
@@ -91,12 +100,12 @@ def statement_conflicts(notes: list[Note], rarity: Rarity, neighbours: Neighbour
         # A note that holds both statements lists cases, and does not disagree.
         is_list = mine.words in worded[other] or theirs.words in worded[one]
         if not (is_vague or is_list or _tell_of_different_things((one, mine), (other, theirs))):
-            score = found.strength * (0.5 + 0.1 * prominence + 0.5 * min(neighbours.closeness(one, other), 0.5))
+            score = found.score * (_FOR_STATEMENTS + _PER_OPENING * prominence + _for_closeness(neighbours, one, other))
             quotes = (quote(one, mine), quote(other, theirs))
             yield Item("conflict", score, found.reason, quotes[::-1] if theirs.state == "open" else quotes)
 
 
-def _tell_of_different_things(first: Said, second: Said) -> bool:
+def _tell_of_different_things(first: Stated, second: Stated) -> bool:
     """Whether each statement is about its own note's topic, like the price on the pages of two products."""
     (one, mine), (other, theirs) = first, second
     shared = mine.subject & theirs.subject
@@ -106,7 +115,7 @@ def _tell_of_different_things(first: Said, second: Said) -> bool:
     return one.is_in_series_with(other) or (has_one_form and not shared & one.topic & other.topic)
 
 
-def _alike_statements(notes: list[Note], rarity: Rarity) -> Iterator[tuple[Said, Said]]:
+def _alike_statements(notes: list[Note], rarity: Rarity) -> Iterator[tuple[Stated, Stated]]:
     """The statements of different notes that have two of their rarest words in common."""
     said = [(note, statement) for note in notes for statement in note.statements]
     groups: dict[tuple[str, str], list[int]] = defaultdict(list)
@@ -131,4 +140,4 @@ def overruled_notes(notes: list[Note]) -> Iterator[Item]:
                 quotes = (quote(other), quote(note, said))
                 is_passive = " by" in words[0].lower()
                 reason = "One says that it overrules the other, or is overruled, and both are live."
-                yield Item("conflict", 0.7, reason, quotes[::-1] if is_passive else quotes)
+                yield Item("conflict", _FOR_OVERRULING, reason, quotes[::-1] if is_passive else quotes)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from memls.audit.items import Item, Quote, quote
 from memls.audit.neighbours import Neighbours
-from memls.audit.notes import Note, Rarity
+from memls.audit.notes import Note
 from memls.compare.fingerprints import stated_text
-from memls.compare.similarity import terms, wording
+from memls.compare.similarity import Rarity, terms, wording
 from memls.compare.statements import Statement
 from memls.text import paths
 
@@ -21,6 +21,10 @@ _MOST_USES = 4
 _FARTHEST_COPY = 0.3
 _SAME_SUBJECT = 0.1
 _MOST_STATEMENTS = 80
+_REWORDED_CLOSENESS = 0.6
+_FOR_A_COPY, _FOR_SHARED_WORDS, _FOR_A_DIFFERENCE = 0.4, 0.4, 0.05
+_FOR_ONE_TITLE, _FOR_ONE_TITLE_AND_FOLDER, _FOR_CLOSENESS = 0.3, 0.5, 0.4
+_FOR_A_SUBJECT, _GAIN_PER_SIGN = 0.15, 0.4
 
 
 def near_copies(notes: list[Note], neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:
@@ -31,23 +35,23 @@ def near_copies(notes: list[Note], neighbours: Neighbours, rarity: Rarity) -> It
         # An article repeats the summary of its source on purpose.
         if not all(map(_can_be_copy, pair)) or lesser.is_record != greater.is_record:
             continue
-        if len(mine & theirs) < _FEWEST_WORDS or (closeness := neighbours.closeness(*pair)) < _FARTHEST_COPY:
+        if len(mine & theirs) < _FEWEST_WORDS or (closeness := neighbours.similarity(*pair)) < _FARTHEST_COPY:
             continue
         share = rarity.overlap(mine, theirs)
         is_held = rarity.of_all(mine & theirs) >= _HELD_WITHIN * rarity.of_all(mine) and len(mine) >= _SHORT
-        is_reworded = neighbours.meaning.get(pair, 0.0) >= _NEAR_IN_MEANING and closeness >= 0.6
+        is_reworded = neighbours.meaning.get(pair, 0.0) >= _NEAR_IN_MEANING and closeness >= _REWORDED_CLOSENESS
         if lesser.is_in_series_with(greater) and share < _HELD_WITHIN:
             continue
         if share >= _MOST_WORDS or is_held or is_reworded:
-            yield copy_item(lesser, greater, rarity, 0.4 + 0.4 * share)
+            yield copy_item(lesser, greater, rarity, _FOR_A_COPY + _FOR_SHARED_WORDS * share)
 
 
 def _own_words(notes: list[Note]) -> dict[Note, frozenset[str]]:
     """The words that each note itself states, without the lines that it has from a template."""
-    uses = Counter(words for note in notes for words in {each.words for each in note.statements})
+    uses = Counter(words for note in notes for words in {said.words for said in note.statements})
     own = {}
     for note in notes:
-        common = " ".join(each.words for each in note.statements if uses[each.words] > _MOST_USES)
+        common = " ".join(said.words for said in note.statements if uses[said.words] > _MOST_USES)
         own[note] = frozenset(Counter(terms(stated_text(note.entry))) - Counter(terms(common)))
     return own
 
@@ -58,11 +62,11 @@ def namesakes(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]:
     for note in filter(_can_be_copy, notes):
         titled[wording(note.entry.title)].append(note)
     for one, other in (pair for pair in titled.values() if len(pair) == 2):
-        closeness = neighbours.closeness(one, other)
+        closeness = neighbours.similarity(one, other)
         # In different folders, one title may well name different things.
         is_beside = paths.parent(one.path) == paths.parent(other.path) and _shares_name(one, other)
         if closeness >= (_SAME_SUBJECT if is_beside else _FARTHEST_COPY):
-            score = 0.3 + 0.2 * is_beside + 0.4 * closeness
+            score = (_FOR_ONE_TITLE_AND_FOLDER if is_beside else _FOR_ONE_TITLE) + _FOR_CLOSENESS * closeness
             yield Item("near-copy", score, "They have the same title and subject.", (quote(one), quote(other)))
 
 
@@ -91,12 +95,12 @@ def copy_item(lesser: Note, greater: Note, rarity: Rarity, score: float) -> Item
         quotes = (quote(short), quote(long, added))
         return Item("near-copy", score, "The second has every sentence of the first, and more.", quotes)
     quotes = _most_alike(lesser, mine, greater, theirs, rarity)
-    return Item("near-copy", score + 0.05, "They say much the same, and differ here.", quotes)
+    return Item("near-copy", score + _FOR_A_DIFFERENCE, "They say much the same, and differ here.", quotes)
 
 
 def _missing_from(note: Note, other: Note) -> list[Statement]:
-    known = {wording(each.words) for each in other.statements}
-    return [each for each in note.statements if wording(each.words) not in known]
+    known = {wording(said.words) for said in other.statements}
+    return [said for said in note.statements if wording(said.words) not in known]
 
 
 def _most_alike(
@@ -113,17 +117,17 @@ def _most_alike(
 
 def _follows_up(one: Note, other: Note) -> bool:
     """Whether `one` names something that `other` has as open."""
-    return any(name in one.words for each in other.statements if "open" in each.states for name in each.references)
+    return any(name in one.words for said in other.statements if "open" in said.states for name in said.references)
 
 
 def same_subjects(neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:
     """Pairs that are worth reading side by side, though no line of them is known to disagree."""
     for one, other in neighbours.pairs:
-        closeness = neighbours.closeness(one, other)
+        closeness = neighbours.similarity(one, other)
         if closeness >= _SAME_SUBJECT and one.statements and other.statements:
             # A note on unfinished work is the kind that a neighbour overtakes.
-            is_unfinished = any("open" in each.states for note in (one, other) for each in note.opening)
+            is_unfinished = any("open" in said.states for note in (one, other) for said in note.opening)
             signs = (is_unfinished, _shares_name(one, other), _follows_up(one, other) or _follows_up(other, one))
-            score = 0.15 * neighbours.relative_similarity(one, other) * (1 + 0.4 * sum(signs))
+            score = _FOR_A_SUBJECT * neighbours.relative_similarity(one, other) * (1 + _GAIN_PER_SIGN * sum(signs))
             quotes = _most_alike(one, one.statements, other, other.statements, rarity)
             yield Item("same-subject", score, "They share a subject.", quotes)

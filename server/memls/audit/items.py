@@ -23,7 +23,7 @@ class Item(NamedTuple):
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return tuple(dict.fromkeys(each.note for each in self.quotes))
+        return tuple(dict.fromkeys(said.note for said in self.quotes))
 
 
 def quote(note: Note, statement: Statement | None = None) -> Quote:

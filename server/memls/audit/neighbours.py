@@ -1,17 +1,18 @@
 """Which notes are about the same thing. Only notes that share a rare word are ever compared."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable
 from heapq import nlargest
 
-from memls.audit.notes import Note, Rarity
+from memls.audit.notes import Note
+from memls.compare.similarity import Rarity, cosine
 
 Pair = tuple[Note, Note]
 
 _NEAREST = 8
 _MOST_HOLDERS = 50
 _TELLING_WORDS = 40
+_WEIGHT_OF_CROWDING = 0.35
 _UNRELATED_COSINE = 0.35
 """The embedding model gives about this much to any two notes of one project."""
 
@@ -22,27 +23,26 @@ def pair_of(one: Note, other: Note) -> Pair:
 
 class Neighbours:
     def __init__(self, notes: list[Note], rarity: Rarity, by_meaning: Iterable[tuple[Note, Note, float]]) -> None:
-        self._vectors = {note: _vector(note, rarity) for note in notes}
-        self.meaning = {pair_of(one, other): cosine for one, other, cosine in by_meaning}
+        self._vectors = {note: rarity.vector(note.words) for note in notes}
+        self.meaning = {pair_of(one, other): nearness for one, other, nearness in by_meaning}
         self._known: dict[Pair, float] = {}
         self.pairs = list(dict.fromkeys((*self._sharing_rare_words(rarity), *self.meaning)))
         """Each note with its nearest few."""
         self._closest: dict[Note, float] = defaultdict(float)
         for pair in self.pairs:
             for note in pair:
-                self._closest[note] = max(self._closest[note], self.closeness(*pair))
+                self._closest[note] = max(self._closest[note], self.similarity(*pair))
 
     def relative_similarity(self, one: Note, other: Note) -> float:
-        """Like `closeness`, but higher where neither note has a closer one. A crowded subject then hides no other."""
-        closeness = self.closeness(one, other)
-        return closeness / (self._closest[one] * self._closest[other]) ** 0.35 if closeness else 0.0
+        """Like `similarity`, but higher where neither note has a closer one. A crowded subject then hides no other."""
+        closeness = self.similarity(one, other)
+        return closeness / (self._closest[one] * self._closest[other]) ** _WEIGHT_OF_CROWDING if closeness else 0.0
 
-    def closeness(self, one: Note, other: Note) -> float:
+    def similarity(self, one: Note, other: Note) -> float:
         """How much two notes are about the same thing, from 0 to 1."""
         pair = pair_of(one, other)
         if pair not in self._known:
-            mine, theirs = self._vectors[one], self._vectors[other]
-            by_words = math.fsum(mine[word] * theirs[word] for word in mine.keys() & theirs.keys())
+            by_words = cosine(self._vectors[one], self._vectors[other])
             by_meaning = (self.meaning.get(pair, 0.0) - _UNRELATED_COSINE) / (1 - _UNRELATED_COSINE)
             self._known[pair] = max(by_words, (by_words + by_meaning) / 2)
         return self._known[pair]
@@ -60,9 +60,3 @@ class Neighbours:
                     shared[other] += vector[word] * weight
             shared.pop(note, None)
             yield from (pair_of(note, other) for other in nlargest(_NEAREST, shared, key=shared.__getitem__))
-
-
-def _vector(note: Note, rarity: Rarity) -> dict[str, float]:
-    weights = {word: (1 + math.log(count)) * rarity.of(word) for word, count in note.words.items()}
-    length = math.hypot(*weights.values()) or 1.0
-    return {word: weight / length for word, weight in weights.items()}

@@ -1,23 +1,26 @@
 """The notes that are audited, each read once."""
 
-import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from weakref import WeakKeyDictionary
 
+from memls.compare.retirement import is_record
 from memls.compare.similarity import LONGEST_COMPARED, terms
-from memls.compare.statements import Statement, statements_of
+from memls.compare.statements import Statement, sentences_of, statement_in
+from memls.language.sentences import clause_spans
 from memls.model.entry import Entry
+from memls.store.entries import FURTHER_READING
 from memls.store.store import Store
 from memls.store.unread import report_unread
 from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
 from memls.trust.withholding import holds_facts, own_text
 
-_RECORDS = ("event", "episodic", "source", "source-summary")
+_STRUCK = regex(r"(?s)~~.{1,500}?~~")
 _NUMBER = regex(r"\d+[a-z]?(?![a-z])")
 
 # A queue asks again after every verdict, when nearly all notes are as they were.
@@ -40,9 +43,9 @@ class Note:
 
     @cached_property
     def is_record(self) -> bool:
-        """Whether it tells of one event or one source. Such a note stays true, whatever others say later."""
+        """A wiki's summaries of its sources are records too, whatever their type."""
         is_summary = "sources" in self.store.display(self.path).lower().split("/")[:-1]
-        return is_summary or self.entry.facts.type in _RECORDS
+        return is_summary or is_record(self.entry)
 
     def is_in_series_with(self, other: "Note") -> bool:
         """Whether only a number or a date tells their names apart, as in `run-4` and `run-5`."""
@@ -56,12 +59,12 @@ class Note:
 
     @cached_property
     def headings(self) -> frozenset[str]:
-        return frozenset(each.words for each in self.statements if each.place == "heading")
+        return frozenset(said.words for said in self.statements if said.place == "heading")
 
     @cached_property
     def lead(self) -> Statement | None:
         """The first statement that says something. A heading such as "Summary" does not."""
-        return next((each for each in self.statements if len(each.subject) > 2), next(iter(self.statements), None))
+        return next((said for said in self.statements if len(said.subject) > 2), next(iter(self.statements), None))
 
     def statement_at(self, offset: int) -> Statement | None:
         position = bisect_right(self.statements, offset, key=lambda statement: statement.start)
@@ -70,7 +73,7 @@ class Note:
     @cached_property
     def opening(self) -> list[Statement]:
         """What sums the note up: its description, its title and its first statements."""
-        summary = [each for each in self.statements if each.place == "summary"]
+        summary = [said for said in self.statements if said.place == "summary"]
         return self.statements[: len(summary) + 3]
 
 
@@ -87,30 +90,17 @@ def notes_of(store: Store) -> Iterator[Note]:
 
 def _read(entry: Entry) -> tuple[str, list[Statement], Counter[str]]:
     text = own_text(entry)
-    statements = statements_of(entry, text)
+    statements = _statements(entry, text)
     words = Counter(terms(text[entry.prose_start : LONGEST_COMPARED]))
-    words.update(word for each in statements if each.start < entry.prose_start for word in each.subject)
-    words.update(name for each in statements for name in each.references)
+    words.update(word for said in statements if said.start < entry.prose_start for word in said.subject)
+    words.update(name for said in statements for name in said.references)
     return text, statements, words
 
 
-class Rarity:
-    """How telling each word is: the fewer notes hold it, the more."""
-
-    def __init__(self, notes: list[Note]) -> None:
-        self.holders = Counter(word for note in notes for word in note.words)
-        # In a handful of notes every word would seem common.
-        size = len(notes) + 10
-        self._weights = {word: math.log(size / count) for word, count in self.holders.items()}
-        self._unseen = math.log(size)
-
-    def of(self, word: str) -> float:
-        return self._weights.get(word, self._unseen)
-
-    def of_all(self, words: Iterable[str]) -> float:
-        return math.fsum(map(self.of, words))
-
-    def overlap(self, one: frozenset[str], other: frozenset[str]) -> float:
-        """The share of their weight that two sets of words have in common, from 0 to 1."""
-        shared = one & other
-        return self.of_all(shared) / self.of_all(one | other) if shared else 0.0
+def _statements(entry: Entry, text: str) -> list[Statement]:
+    """Its clauses, without those that are struck out or only point to further reading."""
+    document, text = entry.document, _STRUCK.sub(lambda struck: " " * len(struck[0]), text)
+    skipped = [document.section(heading) for heading in document.headings if heading.text.lower() in FURTHER_READING]
+    clauses = takewhile(lambda clause: clause.start < LONGEST_COMPARED, sentences_of(entry, text, clause_spans))
+    kept = (clause for clause in clauses if not any(first <= clause.start < last for first, last in skipped))
+    return [said for clause in kept if len((said := statement_in(text, clause)).words) > 3]

@@ -1,25 +1,17 @@
 """A plan whose date has passed."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date
 
 from memls.audit.items import Item, quote
 from memls.audit.notes import Note
 from memls.compare.statements import Statement
-from memls.text.dates import read_date
+from memls.language.dates import dates_in
+from memls.language.words import spaced
 from memls.text.patterns import regex
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
-_WHEN = regex(
-    r"(?<![\w/-])(?:"
-    rf"(?P<day>\d{{4}}[-/]\d\d[-/]\d\d|(?:{_MONTH} {_DAY}|{_DAY} {_MONTH}),? \d{{4}})"
-    rf"|(?P<month>{_MONTH} \d{{4}})|Q(?P<quarter>[1-4]) (?P<year>20\d\d)"
-    r")(?![\w/-])"
-)
-_WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?"
+_WEEKDAY = rf"(?:{spaced('weekdays')},? )?"
 _DEADLINE = regex(
     r"\b(?:due(?: on| by| date)?|deadline(?: is| of)?|(?:scheduled|planned|slated|postponed) (?:for|to|until)"
     r"|target(?:ed|ing|s| date)?(?: for| is)?|eta|expires?(?: on| in)?"
@@ -41,21 +33,24 @@ _ORDER = regex(
 _LOOKS_BACK = regex(r"\b(?:was|were|had|did|said|as of|originally)\b|\A\[x\]", re.IGNORECASE)
 _REACH = 70
 """How many characters before a date the words that make it a plan may stand."""
+_FOR_A_DEADLINE, _FOR_AN_INTENTION = 0.65, 0.6
+_PART_OF_A_NAME = regex(r"[\w/-]")
 
 
 def passed_plans(note: Note, today: date) -> Iterator[Item]:
     for statement in note.statements:
-        for found in _WHEN.finditer(statement.words) if statement.state != "done" else ():
-            day = _last_day(found)
-            if day and day < today and (score := _certainty(statement, found.start())):
-                # A date before the note's own was already past when the note was written, or last confirmed.
-                if note.entry.updated is None or note.entry.updated <= day:
-                    yield Item(
-                        "passed-plan",
-                        score,
-                        f"It looks ahead to {found[0]}, which has passed.",
-                        (quote(note, statement),),
-                    )
+        if statement.state == "done" or not statement.dates:
+            continue
+        for written in dates_in(statement.words):
+            period = written.period
+            if not period or _PART_OF_A_NAME.match(statement.words, written.end):
+                continue
+            # A date before the note's own was already past when the note was written, or last confirmed.
+            if (note.entry.updated or date.min) <= period.last < today and (
+                score := _certainty(statement, written.start)
+            ):
+                reason = f"It looks ahead to {statement.words[written.start : written.end]}, which has passed."
+                yield Item("passed-plan", score, reason, (quote(note, statement),))
 
 
 def _certainty(statement: Statement, offset: int) -> float:
@@ -63,14 +58,5 @@ def _certainty(statement: Statement, offset: int) -> float:
     if _LOOKS_BACK.search(before) or before.count("`") % 2:
         return 0.0
     if _DEADLINE.search(before) or _ORDER.search(statement.words[:offset]):
-        return 0.65
-    return 0.6 if _PREPOSITION.search(before) and _LOOKS_AHEAD.search(before) else 0.0
-
-
-def _last_day(found: re.Match[str]) -> date | None:
-    if found["day"]:
-        return read_date(found["day"])
-    first = (
-        read_date(f"1 {found['month']}") if found["month"] else date(int(found["year"]), 3 * int(found["quarter"]), 1)
-    )
-    return first.replace(day=monthrange(first.year, first.month)[1]) if first else None
+        return _FOR_A_DEADLINE
+    return _FOR_AN_INTENTION if _PREPOSITION.search(before) and _LOOKS_AHEAD.search(before) else 0.0

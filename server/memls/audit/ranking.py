@@ -5,19 +5,23 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memls.audit.changed_code import History, changed_code
+from memls.audit.changed_code import changed_code
 from memls.audit.conflicts import overruled_notes, state_conflicts, statement_conflicts
 from memls.audit.copies import copy_item, namesakes, near_copies, same_subjects
 from memls.audit.descriptions import outdated_descriptions
 from memls.audit.items import Item, quote
 from memls.audit.neighbours import Neighbours
-from memls.audit.notes import Note, Rarity
+from memls.audit.notes import Note
 from memls.audit.plans import passed_plans
 from memls.audit.verdicts import recorded_lines, verdict_line
+from memls.compare.similarity import Rarity
 from memls.model.finding import Finding
+from memls.model.history import History
 
 _WORTH_ASKING = 0.3
 _LEADS_PER_NOTE = 4
+_FOR_A_FINDING = 0.75
+_KEPT_PER_REPEAT = 0.8
 
 
 class AuditInputs(NamedTuple):
@@ -31,12 +35,12 @@ class AuditInputs(NamedTuple):
     day_of: Callable[[Note], date | None]
 
 
-def audit(notes: list[Note], clues: AuditInputs, with_leads: bool) -> list[Item]:
+def audit(notes: list[Note], inputs: AuditInputs, with_leads: bool) -> list[Item]:
     """With `with_leads`, the list ends with the pairs that only share a subject."""
-    rarity = Rarity(notes)
-    neighbours = Neighbours(notes, rarity, clues.by_meaning)
+    rarity = Rarity(Counter(word for note in notes for word in note.words), len(notes))
+    neighbours = Neighbours(notes, rarity, inputs.by_meaning)
     found = [
-        *_of_rules(notes, clues.findings, rarity),
+        *_of_rules(notes, inputs.findings, rarity),
         *near_copies(notes, neighbours, rarity),
         *namesakes(notes, neighbours),
         *state_conflicts(notes, neighbours),
@@ -44,9 +48,9 @@ def audit(notes: list[Note], clues: AuditInputs, with_leads: bool) -> list[Item]
         *overruled_notes(notes),
     ]
     for note in (note for note in notes if not note.is_record):
-        found += [*outdated_descriptions(note, rarity), *passed_plans(note, clues.today)]
-        if history := clues.history_of(note):
-            found += changed_code(note, history, clues.day_of(note))
+        found += [*outdated_descriptions(note, rarity), *passed_plans(note, inputs.today)]
+        if history := inputs.history_of(note):
+            found += changed_code(note, history, inputs.day_of(note))
     best = _best_of_each(item for item in found if item.score >= _WORTH_ASKING)
     leads = []
     if with_leads:
@@ -56,7 +60,9 @@ def audit(notes: list[Note], clues: AuditInputs, with_leads: bool) -> list[Item]
 
     def is_open(item: Item) -> bool:
         entries, stores = [note.entry for note in item.notes], {note.store for note in item.notes}
-        return not any(recorded[each] and verdict_line(each, entries, item.kind) in recorded[each] for each in stores)
+        return not any(
+            recorded[store] and verdict_line(store, entries, item.kind) in recorded[store] for store in stores
+        )
 
     return [
         *_order_before_retiring(_varied(filter(is_open, best.values()))),
@@ -71,17 +77,17 @@ def _of_rules(notes: list[Note], findings: list[Finding], rarity: Rarity) -> Ite
         if (one := by_path.get(path)) and (other := by_path.get(other_path)):
             if rule == "duplicate":
                 lesser, greater = sorted((one, other), key=lambda note: (len(note.words), note.path))
-                yield copy_item(lesser, greater, rarity, 0.75)
+                yield copy_item(lesser, greater, rarity, _FOR_A_FINDING)
             else:
                 theirs = other.statement_at(at.get((other_path, path, rule), 0))
                 quotes = (quote(one, one.statement_at(start)), quote(other, theirs))
-                yield Item("conflict", 0.75, "They give one subject different values.", quotes)
+                yield Item("conflict", _FOR_A_FINDING, "They give one subject different values.", quotes)
 
 
 def _best_of_each(items: Iterable[Item]) -> dict[tuple[str, ...], Item]:
     """One item for each pair, and one of each kind for a single note. The best comes first."""
     best: dict[tuple[str, ...], Item] = {}
-    for item in sorted(items, key=lambda item: (-item.score, [(each.note.path, each.start) for each in item.quotes])):
+    for item in sorted(items, key=lambda item: (-item.score, [(said.note.path, said.start) for said in item.quotes])):
         best.setdefault(_identity(item), item)
     return best
 
@@ -96,16 +102,16 @@ def _varied(items: Iterable[Item]) -> list[Item]:
     seen: Counter[Note] = Counter()
     ranked = []
     for item in items:
-        ranked.append((item.score * 0.8 ** max(seen[note] for note in item.notes), item))
+        ranked.append((item.score * _KEPT_PER_REPEAT ** max(seen[note] for note in item.notes), item))
         seen.update(item.notes)
     return [item for _, item in sorted(ranked, key=lambda pair: -pair[0])]
 
 
 def _order_before_retiring(items: list[Item]) -> list[Item]:
-    """Before an item that may retire a note, put the conflicts that it shows in others. They would go with it."""
+    """List a note's conflicts before any item that could retire the note, since retiring it would hide them."""
     shown_by: dict[Note, list[Item]] = defaultdict(list)
     for item in items:
         if item.kind == "conflict":
             shown_by[item.notes[1]].append(item)
-    ordered = {_identity(each): each for item in items for each in (*shown_by.pop(item.notes[0], ()), item)}
+    ordered = {_identity(placed): placed for item in items for placed in (*shown_by.pop(item.notes[0], ()), item)}
     return list(ordered.values())

@@ -15,11 +15,11 @@ from memls.text.edits import Edit, apply_edits
 from memls.text.lines import BOM, newline_of, split_lines, to_lf
 from memls.trust.withholding import sanitised
 
-NAME = ".memls-audit.jsonl"
+VERDICT_FILE = ".memls-audit.jsonl"
 
 
 def verdict_file(store: Store) -> str:
-    return paths.join(store.root, NAME)
+    return paths.join(store.root, VERDICT_FILE)
 
 
 def verdict_line(store: Store, entries: Sequence[Entry], kind: str) -> str:
@@ -61,4 +61,5 @@ def with_verdicts(text: str, new: Sequence[str]) -> str:
     """The file's text with these lines, in place of earlier verdicts on the same notes."""
     replaced = {line.rpartition('"digest"')[0] for line in new}
     kept = (line for line in _lines(text) if line.rpartition('"digest"')[0] not in replaced)
-    return BOM * text.startswith(BOM) + "".join(line + newline_of(text) for line in sorted({*kept, *new}))
+    mark = BOM if text.startswith(BOM) else ""
+    return mark + "".join(line + newline_of(text) for line in sorted({*kept, *new}))

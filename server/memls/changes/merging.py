@@ -43,7 +43,7 @@ _ABOUT_THE_FILE = (*_NAMING, "type", "scope", "status", "created", "date", "gene
 _CARRIED_APART = ("tags", "source", "sources", *_EXPIRY)
 
 
-class Statement(NamedTuple):
+class BlockText(NamedTuple):
     section: str
     words: str
 
@@ -83,34 +83,38 @@ def _refuse_unmergeable(store: Store, old: Entry, new: Entry) -> None:
 
 def _definitions(entry: Entry) -> dict[str, str]:
     found = _DEFINITION.finditer(entry.text, entry.body_start)
-    return {each[1].casefold(): each[2].strip() for each in found if not entry.document.in_code(each.start(1))}
+    return {
+        definition[1].casefold(): definition[2].strip()
+        for definition in found
+        if not entry.document.in_code(definition.start(1))
+    }
 
 
-def statements_of(entry: Entry) -> list[Statement]:
-    return [_statement(entry, block) for block in _prose_blocks(entry)]
+def block_texts(entry: Entry) -> list[BlockText]:
+    return [_block_text(entry, block) for block in _prose_blocks(entry)]
 
 
 def _prose_blocks(entry: Entry) -> list[Block]:
     return [block for block in entry.document.blocks if block.start >= entry.prose_start]
 
 
-def _statement(entry: Entry, block: Block) -> Statement:
+def _block_text(entry: Entry, block: Block) -> BlockText:
     """A block's words, normalised only for spacing, an opening capital and a full stop, since `-r` is not `-R`."""
     heading = entry.document.heading_above(block.start)
     section = heading.text.casefold() if heading and heading.start >= entry.prose_start else ""
     text = entry.text[block.content_start : block.end]
     if block.kind == "code":
-        return Statement(section, to_lf(text).rstrip())
+        return BlockText(section, to_lf(text).rstrip())
     words = one_line(text).removesuffix(".")
-    return Statement(section, words[:1].lower() + words[1:])
+    return BlockText(section, words[:1].lower() + words[1:])
 
 
 def _restatements(old: Entry, new: Entry) -> list[Block]:
     """The blocks of `old` that `new` has too, and whose meaning does not depend on their position."""
-    blocks, said = _prose_blocks(old), statements_of(new)
-    if statements_of(old) == said:
+    blocks, said = _prose_blocks(old), block_texts(new)
+    if block_texts(old) == said:
         return blocks
-    known = {*said, *(Statement("", words) for _, words in said)}
+    known = {*said, *(BlockText("", words) for _, words in said)}
 
     def stands_alone(block: Block) -> bool:
         is_nested = old.text.startswith((" ", "\t"), block.start) or old.text.startswith((" ", "\t"), block.end)
@@ -118,7 +122,7 @@ def _restatements(old: Entry, new: Entry) -> list[Block]:
         is_lead_in = old.text[block.start : block.end].rstrip().endswith(":")
         return block.kind in ("paragraph", "item") and not (is_nested or is_step or is_lead_in)
 
-    return [block for block in blocks if stands_alone(block) and _statement(old, block) in known]
+    return [block for block in blocks if stands_alone(block) and _block_text(old, block) in known]
 
 
 def _carry_text(draft: Draft, old: Entry, winner: str) -> None:

@@ -4,21 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memls.compare.conflict import figures_agree
 from memls.compare.similarity import LONGEST_COMPARED, terms
+from memls.language.words import MONTHS, NUMBER, in_digits
 from memls.text.edits import Span
 from memls.text.patterns import regex
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen""".split()  # noqa: SIM905
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_VALUES = {word: value for value, word in enumerate(_SMALL)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
 _FIGURE = regex(
     # A year, or a part of a date, a range, a path or an identifier, is no figure.
     r"(?<![\w.,:/#–-])(?!20[1-4]\d\b)(?:(?>\d{1,3}(?:,\d{3})+|\d+(?:[.:]\d+)*)(?=(?!st|nd|rd|th)[a-z]{0,3}\b)"
-    rf"|(?a:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})\b)(?![/+]|[,–-]\d)",
+    rf"|{NUMBER}\b)(?![/+]|[,–-]\d)",
     re.IGNORECASE,
 )
-_MONTH = regex(r"jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec|\w+uary|march|april|august|\w+[mo]ber")
 _BEFORE = regex(r"\b([^\W\d_]+)[*_`]*:? [*_`~$€£]*\Z")
 _AFTER = regex(r"[*_`]*[ -]?[*_`]*(%|[^\W\d_]+)")
 _REACH = 40
@@ -46,11 +43,9 @@ def figures(text: str, span: Span) -> Iterator[Figure]:
         left = text[max(span.start, start - _REACH) : start].rpartition("\n")[2]
         right = text[end : min(span.end, end + _REACH)].partition("\n")[0]
         beside = [word[1].lower() if word else "" for word in (_BEFORE.search(left), _AFTER.match(right))]
-        if not any(map(_MONTH.fullmatch, beside)):
-            words = re.split("[- ]", found[0].lower())
-            value = str(sum(map(_VALUES.__getitem__, words))) if words[0] in _VALUES else found[0].replace(",", "")
+        if MONTHS.keys().isdisjoint(beside):
             label, unit = (word if word in ("%", "s") else "".join(terms(word)) for word in beside)
-            yield Figure(start, end, value, label, unit, f"{left} {right}")
+            yield Figure(start, end, in_digits(found[0]), label, unit, f"{left} {right}")
 
 
 def corrections(claimed: list[Figure], text: str) -> Iterator[tuple[Figure, Figure]]:
@@ -64,15 +59,16 @@ def corrections(claimed: list[Figure], text: str) -> Iterator[tuple[Figure, Figu
         if len({other.value for other in alike}) == 1 and not any(_agrees(own, alike[0]) for own in claimed):
             enough = min(2, len(claim.subject))
             same = (other for other in alike if len(claim.subject & other.subject) >= enough)
-            yield from [(claim, found)] if (found := next(same, None)) else []
+            if found := next(same, None):
+                yield claim, found
 
 
 def _agrees(claim: Figure, other: Figure) -> bool:
-    shorter, longer = sorted((claim.value, other.value), key=len)
-    if not f"{longer}.".startswith(f"{shorter}."):  # Version 3 agrees with 3.11.
-        return False
     # A short figure can turn up by chance, and a long one cannot.
-    return len(shorter) > 2 or _counts_the_same(claim, other) or not claim.subject.isdisjoint(other.subject)
+    is_long = min(len(claim.value), len(other.value)) > 2
+    return figures_agree(claim.value, other.value) and (
+        is_long or _counts_the_same(claim, other) or not claim.subject.isdisjoint(other.subject)
+    )
 
 
 def _counts_the_same(claim: Figure, other: Figure) -> bool:

@@ -3,14 +3,16 @@
 import re
 from array import array
 from itertools import combinations
+from zlib import crc32
 
-from memls.compare.claims import Claim, claims
-from memls.compare.name_mentions import mention_key, mentions
-from memls.compare.peers import CLAIM, COPY, Fingerprint
+from memls.compare.claims import claims
+from memls.compare.peers import CLAIM, COPY, MENTION, Fingerprint
 from memls.compare.similarity import LONGEST_COMPARED, term_hashes
+from memls.language.words import STOP_WORDS
 from memls.model.entry import Entry
 from memls.safety.secrets import mask_secrets
 from memls.text.patterns import regex
+from memls.text.prose import loose
 
 _SKETCH = 96
 _LEADING = 6
@@ -20,16 +22,18 @@ _SCAFFOLDING = regex(
     r"|(?:(?<=^#)|(?<=^ #)|(?<=^  #)|(?<=^   #))#{0,5}[ \t][^\r\n]*)",
     re.DOTALL | re.MULTILINE,
 )
+_NAME = regex(
+    r"(?=[A-Z])(?<![\w-])"
+    rf"(?!(?i:{'|'.join(sorted(STOP_WORDS))}|see|whether|although|though|unless|until|since|both|every) )"
+    r"(?:[A-Z][a-z]+[ -]){1,4}[A-Z][a-z]+(?![\w-])"
+    r"|(?<=\*\*)[A-Za-z][\w -]{3,38}\w(?=\*\*(?!:))"
+)
 
 
 def stated_text(entry: Entry) -> str:
     """What the entry itself says: its prose without headings, comments and wikilinks."""
     text = mask_secrets(entry.text) if entry.secrets else entry.text
     return _SCAFFOLDING.sub(" ", text[entry.prose_start : entry.prose_start + LONGEST_COMPARED])
-
-
-def claim_key(claim: Claim) -> int:
-    return sum(claim.subject) & 0xFFFFFFFF | CLAIM
 
 
 def shared_claims(one: Fingerprint, other: Fingerprint) -> set[int]:
@@ -46,7 +50,7 @@ def fingerprint(entry: Entry, with_mentions: bool) -> Fingerprint | None:
         words = term_hashes(f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{prose}")
     lowest = sorted(words)[:_SKETCH]
     keys = {(a * 961 + b * 31 + c) & 0xFFFFFFFF for a, b, c in combinations(lowest[:_LEADING], 3)}
-    keys.update(map(claim_key, claims(entry)))
+    keys.update(claim.key for claim in claims(entry))
     keys.add(sum(words) & 0xFFFFFFFF | COPY)
     named = tuple(sorted(set(map(mention_key, mentions(entry))))) if with_mentions else ()
     return Fingerprint(array("I", lowest).tobytes(), tuple(sorted(keys)), named)
@@ -63,3 +67,22 @@ def overlap(one: Fingerprint, other: Fingerprint) -> float:
     sample = sorted(first | second)
     sample = sample[:_SKETCH] if _SKETCH in (len(first), len(second)) else sample
     return len((first & second).intersection(sample)) / len(sample) if min(len(first), len(second)) >= 3 else 0.0
+
+
+def mentions(entry: Entry) -> dict[str, re.Match[str]]:
+    """The first use of each name in running text, and of each term in bold, by its loose form."""
+    found = _NAME.finditer(entry.text, entry.prose_start, entry.prose_start + LONGEST_COMPARED)
+    return {loose(name[0]): name for name in reversed(list(found)) if _is_in_sentence(entry, name)}
+
+
+def _is_in_sentence(entry: Entry, name: re.Match[str]) -> bool:
+    block = entry.document.block_at(name.start())
+    return (
+        block is not None
+        and block.kind in ("paragraph", "item")
+        and (" " in name[0] or entry.text.startswith("*", name.end()))
+    )
+
+
+def mention_key(name: str) -> int:
+    return crc32(name.encode()) | MENTION

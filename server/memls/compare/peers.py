@@ -55,7 +55,7 @@ class Peers:
         if self.fingerprints.get(path) == new:
             return set()
         affected, old = set(self.candidates_for(path)), self.fingerprints.get(path)
-        before, after = ({*each.keys, *each.mentions} if each else set() for each in (old, new))
+        before, after = ({*taken.keys, *taken.mentions} if taken else set() for taken in (old, new))
         table = self._holders(before ^ after)
         self.fingerprints.pop(path, None)
         if new:

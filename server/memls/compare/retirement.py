@@ -1,16 +1,18 @@
-"""Finding notes that say in words that they are retired, without the field that says so."""
+"""Notes that are not about today: records, and those that say only in words that they are retired."""
 
 import re
 
+from memls.language.words import MONTH, spaced
 from memls.model.entry import Entry
 from memls.text.edits import Span
 from memls.text.lines import line_end
 from memls.text.patterns import regex
 
-_STATE = r"(?:deprecated|obsolete|superseded|archived|retired|outdated|out of date|withdrawn)"
+_RECORD_TYPES = ("event", "episodic", "session", "source", "source-summary")
+_STATE = spaced("retired")
 _NOTE = r"(?:note|file|page|memory|entry|plan|doc|document|guidance|rule)"
 _ANOTHER_NOTE = r"[^.\r\n]{0,40}(?:\[|\.md\b)"
-_WHEN = r" (?:(?:on|as of|since|in) )?(?:\d\d? )?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*,? )?\d{4}\b"
+_WHEN = rf" (?:{spaced('before a date')} )?(?:\d\d? )?(?:{MONTH},? )?\d{{4}}\b"
 _SAYS_RETIRED = regex(
     # "DEPRECATED, do not use" and "Superseded by x", but not "Deprecated calls to avoid" or "Split by feature".
     rf"\A[\W_]*(?:status\W+)?(?P<opening>{_STATE}|split)[*_]*"
@@ -23,13 +25,18 @@ _SAYS_RETIRED = regex(
     rf"|\A[\W_]*(?P<pointer>(?:replaced by|(?:split|merged|moved|folded) (?:in)?to)(?={_ANOTHER_NOTE}))",
     re.IGNORECASE,
 )
-_FINISHED = r"(?:COMPLETED?|DONE|FINISHED|MERGED|SHIPPED|RESOLVED|CANCELL?ED|ABANDONED)"
+_FINISHED = spaced("closed").upper()
 _SAYS_FINISHED = regex(
     # Only a status that stands by itself is about the whole note. "Step 1 DONE" and "DONE: step 1" are about a part.
     rf"\A[\W_]*(?:(?i:status)\W+)?(?P<opening>{_FINISHED})[*_]*(?:\Z|[.,!]| [-–—(\d]| (?:on|to|in|as of)\b)"
     rf"|(?:[(\[]|[-–—] )(?P<closing>{_FINISHED})[)\]\W]*\Z"
 )
 _OPENING = 300
+
+
+def is_record(entry: Entry) -> bool:
+    """Whether it tells of one event or one source. Such a note stays true, whatever happens later."""
+    return entry.facts.type.lower() in _RECORD_TYPES
 
 
 def retired_in_prose(entry: Entry) -> Span | None:
@@ -45,7 +52,7 @@ def finished_in_prose(entry: Entry) -> Span | None:
 def _said_first(entry: Entry, saying: re.Pattern[str]) -> Span | None:
     opening = next((block for block in entry.document.blocks if block.start >= entry.body_start), None)
     # A heading below the opening is about its own section.
-    titles = [each for each in entry.document.headings[:1] if not opening or each.start < opening.start]
+    titles = [heading for heading in entry.document.headings[:1] if not opening or heading.start < opening.start]
     places = [entry.span(key) for key in ("title", "name", "description") if entry.value(key)]
     places += [Span(heading.text_start, heading.text_end) for heading in titles]
     if opening and opening.kind == "paragraph" and opening.start < entry.prose_start + _OPENING:

@@ -1,6 +1,8 @@
 """How alike two texts are, by the words they share."""
 
-from collections.abc import Mapping
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
@@ -8,10 +10,11 @@ from zlib import crc32
 
 from Stemmer import Stemmer
 
+from memls.language.words import NUMBERS, STOP_WORDS, words_of
 from memls.model.entry import Entry
 from memls.text.patterns import regex
 
-Choice = TypeVar("Choice")
+Key = TypeVar("Key")
 
 LONGEST_COMPARED = 100_000
 """Only this many characters of an entry's prose are compared with other entries."""
@@ -34,15 +37,10 @@ _WORD_OR_SIGN = regex(
     r"|[<>=!~]=+|=>|&&|\|\||[<=%$€£≤≥≠×÷]"
     r"|(?<=\S )[+*/>](?= )|(?<=\w)>|>(?=[\d$€£])|[~^](?=\d)"
 )
-_NEGATIONS = ("no", "not", "never", "cannot", "without", "t")
+# A contraction falls apart into two words.
+_NEGATIONS = frozenset(word.rpartition("'")[2] for word in words_of("negations", "absence"))
 _MOST_REMEMBERED = 500_000
 _NOT_WORDS = regex(r"\]\([^()\s]*\)|https?://\S+")
-STOP_WORDS = frozenset(
-    """a about after all also an and any are as at be because been before but by can could did do does each for from
-    had has have he her his how i if in into is it its just may more most must of on one only or other our out over
-    s she should so some such t than that the their them then there these they this those to up us was we were what
-    when where which while who why will with would you your""".split()  # noqa: SIM905
-)
 
 
 @cache
@@ -66,11 +64,43 @@ def terms(text: str, keep_stop_words: bool = False) -> list[str]:
     return stems
 
 
+class Rarity:
+    """How telling each word is: the fewer notes hold it, the more."""
+
+    def __init__(self, holders: Mapping[str, int], note_count: int) -> None:
+        self.holders = Counter(holders)
+        # In a handful of notes every word would seem common.
+        size = note_count + 10
+        self._weights = {word: math.log(size / min(count, note_count)) for word, count in holders.items()}
+        self._unseen = math.log(2 * size)
+
+    def of(self, word: str) -> float:
+        return self._weights.get(word, self._unseen)
+
+    def of_all(self, words: Iterable[str]) -> float:
+        return math.fsum(map(self.of, words))
+
+    def overlap(self, one: frozenset[str], other: frozenset[str]) -> float:
+        """The share of their weight that two sets of words have in common, from 0 to 1."""
+        shared = one & other
+        return self.of_all(shared) / self.of_all(one | other) if shared else 0.0
+
+    def vector(self, counts: Counter[str]) -> dict[str, float]:
+        """The TF-IDF weights of a text's terms, as a vector of length 1."""
+        weights = {word: (1 + math.log(count)) * self.of(word) for word, count in counts.items()}
+        length = math.hypot(*weights.values()) or 1.0
+        return {word: weight / length for word, weight in weights.items()}
+
+
+def cosine(one: dict[str, float], other: dict[str, float]) -> float:
+    return math.fsum(one[word] * other[word] for word in one.keys() & other.keys())
+
+
 def content_of(entry: Entry) -> str:
     return f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{entry.body}"
 
 
-def best_described(text: str, descriptions: Mapping[Choice, str]) -> Choice | None:
+def best_described(text: str, descriptions: Mapping[Key, str]) -> Key | None:
     """The one choice whose description clearly fits `text`. A word that all of them share decides nothing."""
     described = {choice: set(terms(description)) for choice, description in descriptions.items()}
     common = set.intersection(*described.values()) if len(described) > 1 else set()
@@ -88,7 +118,8 @@ def wording(text: str) -> str:
 def figures_and_signs(text: str) -> set[str]:
     """The numbers, operators and negations in `text`. Two statements that differ in one state different facts."""
     found = _WORD_OR_SIGN.findall(_NOT_WORDS.sub(" ", text).casefold())
-    return {each for each in found if not each.isalpha() or each in _NEGATIONS}
+    spelled_out = {str(NUMBERS[word]) for word in found if NUMBERS.get(word, 0) > 1}
+    return spelled_out | {word for word in found if not word.isalpha() or word in _NEGATIONS}
 
 
 class _Hashes(dict[bytes, tuple[int, ...]]):

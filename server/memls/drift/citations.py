@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from memls.compare.retirement import retired_in_prose
+from memls.compare.retirement import is_record, retired_in_prose
 from memls.drift.code_names import is_code, is_compound
+from memls.language.sentences import sentences
+from memls.language.words import any_word, spaced
 from memls.model.entry import Entry
 from memls.model.history import CitedKind
 from memls.syntax.document import Block
 from memls.text.lines import LINE_END
 from memls.text.patterns import regex
-from memls.text.prose import sentences
 
 _FILE = regex(
     r"(?<![\w./\\@~$*{}>:-])(?:\./)?((?:[\w.@\[\]-]{1,100}/){0,20}[\w.@\[\]-]{1,100}\.[A-Za-z]\w{0,9})(?![\w/*{(-]|\.\w)",
@@ -25,27 +26,14 @@ _SCRIPT = regex(
 )
 _WORD = regex(r"(?<![\w*-])[^\W\d](?:[\w-]*\w)?(?![\w*{-])")
 _PATH_OR_TEXT = regex(r"""\S*/\S*|[\w.-]+\.(?:[a-z]{1,4}|phtml|swift|scala)(?=`)|"[^"]*"|'[^']*'""")
-_REMOVAL = regex(
-    r"\b(?:removed|removal|deleted|deletion|renamed|replaced|deprecated|superseded|retired|eliminated|obsolete"
-    r"|no longer|not? (?:\w+ )?exists?|entfernt|gelöscht|umbenannt|supprimée?s?|renommée?s?|eliminad[oa]s?"
-    r"|renombrad[oa]s?|removid[oa]s?|renomead[oa]s?|удал[её]н\w*|переименован\w*)\b"
-    r"|~~|\[ \]|删|刪|移除|去掉|撤销|废|廢|廃|改名|更名|重命名|取代|不再|不存在|削除|삭제|제거",
-    re.IGNORECASE,
-)
-_PAST_OR_PLAN = regex(
-    r"\b(?:was|were|had|used to|gone|dropped|moved|split"
-    r"|merged|migrated|reverted|replaces?|commit|old|older|former(?:ly)?"
-    r"|previous(?:ly)?|original(?:ly)?|earlier|legacy|stale|historical(?:ly)?|symptom|missing|fixed|resolved"
-    r"|will|would|plan(?:ned)?|proposed|todo|to be|yet|e\.g|for example|früher|ancien(?:ne)?|раньше)\b"
-    r"|现象|一度|原有|改为|改成|换成|替换|曾|旧|舊|原来|原先|原本|以前|之前|此前|当时|计划|予定|이전|예정",
-    re.IGNORECASE,
-)
+_REMOVAL = regex(rf"{any_word('removed')}|~~|\[ \]", re.IGNORECASE)
+_PAST_OR_PLAN = regex(any_word("past", "plans", "examples"), re.IGNORECASE)
 _REACH = 80
 _WINDOW = 1000
 _LONGEST_PATH = 200
-_DENIAL = regex(r"\b(?:no|not|never|without)(?: [\w-]+){0,2} (?:`[^`]*`(?:/|, | or ))*`?\Z", re.IGNORECASE)
-_RECORD_TYPES = ("episodic", "event", "session", "task", "plan", "requirement", "analysis", "critique", "review")
-_RECORD_STATES = ("draft", "proposed", "planned", "pending", "todo", "done", "complete", "completed", "rejected")
+_DENIAL = regex(rf"(?i)\b{spaced('negations', 'absence')}(?: [\w-]+){{0,2}} (?:`[^`]*`(?:/|, | or ))*`?\Z")
+_TYPES_OF_WORK = ("task", "plan", "requirement", "analysis", "critique", "review")
+_STATUSES_OF_WORK = ("draft", "proposed", "planned", "pending", "todo", "done", "complete", "completed", "rejected")
 _NOT_PROSE = regex(r"`[^`]*`|\]\([^()\0]*\)")
 
 
@@ -67,7 +55,8 @@ def cited_code(entry: Entry) -> list[Cited]:
     taken = bytearray(len(text))
     _mark(taken, ((link.start, link.end) for link in entry.links))
     for slash in _SLASH_BEFORE_DOT.finditer(text, entry.body_start):
-        found += () if taken[slash.start()] else _in_prose(entry, slash.start())
+        if not taken[slash.start()]:
+            found += _in_prose(entry, slash.start())
     if found:
         # A secret is never repeated.
         _mark(taken, (secret[:2] for secret in entry.secrets))
@@ -88,7 +77,7 @@ def _in_prose(entry: Entry, slash: int) -> list[Cited]:
     start, end = max(block.start, slash - _LONGEST_PATH), min(block.end, slash + _LONGEST_PATH)
     start, space = max(start, text.rfind(" ", start, slash)), text.find(" ", slash, end)
     near = _files(text, start, end if space < 0 else space)
-    return [each._replace(in_code=False) for each in near if each.start < slash < each.end]
+    return [file._replace(in_code=False) for file in near if file.start < slash < file.end]
 
 
 def _in_code(entry: Entry, block: Block) -> Iterator[Cited]:
@@ -103,8 +92,8 @@ def _in_code(entry: Entry, block: Block) -> Iterator[Cited]:
 
 def _files(text: str, start: int, end: int) -> Iterator[Cited]:
     """A bare name such as `README.md` may mean any project's file, so only that of a source file counts."""
-    found = (each for each in _FILE.finditer(text, start, end) if "/" in each[1] or is_code(each[1]))
-    return (Cited("file", each[1], *each.span(1)) for each in found)
+    found = (path for path in _FILE.finditer(text, start, end) if "/" in path[1] or is_code(path[1]))
+    return (Cited("file", path[1], *path.span(1)) for path in found)
 
 
 def _scripts(text: str, start: int, end: int) -> Iterator[Cited]:
@@ -115,7 +104,7 @@ def _scripts(text: str, start: int, end: int) -> Iterator[Cited]:
 
 def _names(text: str, start: int, end: int, scripts: list[Cited]) -> Iterator[Cited]:
     skipped = [found.span() for found in _PATH_OR_TEXT.finditer(text, start, end)]
-    skipped += [(each.start, each.end) for each in scripts]
+    skipped += [(script.start, script.end) for script in scripts]
     for found in _WORD.finditer(text, start, end):
         word = found[0]
         is_whole_span = len(word) + 2 == end - start
@@ -131,7 +120,7 @@ def is_current(entry: Entry) -> bool:
 
 def current_citations(entry: Entry, is_wanted: Callable[[Cited], object]) -> list[Cited]:
     """The wanted citations that the note gives as true today."""
-    wanted = list(filter(is_wanted, cited_code(entry))) if is_current(entry) and not _is_record(entry) else []
+    wanted = list(filter(is_wanted, cited_code(entry))) if is_current(entry) and not _is_past_or_plan(entry) else []
     if not wanted or retired_in_prose(entry):
         return []
     spoken = [(cited, *_words_around(entry, cited)) for cited in wanted]
@@ -144,10 +133,10 @@ def current_citations(entry: Entry, is_wanted: Callable[[Cited], object]) -> lis
     ]
 
 
-def _is_record(entry: Entry) -> bool:
+def _is_past_or_plan(entry: Entry) -> bool:
     """Whether the whole note is about the past or a plan, by its type, its status or its name."""
-    is_marked = entry.facts.type.lower() in _RECORD_TYPES or entry.value("status").lower() in _RECORD_STATES
-    return is_marked or bool(_REMOVAL.search(entry.stem.replace("_", " ")))
+    is_marked = entry.facts.type.lower() in _TYPES_OF_WORK or entry.value("status").lower() in _STATUSES_OF_WORK
+    return is_record(entry) or is_marked or bool(_REMOVAL.search(entry.stem.replace("_", " ")))
 
 
 def _is_denied(entry: Entry, cited: Cited) -> bool:

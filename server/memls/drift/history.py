@@ -1,6 +1,7 @@
 """A repository's History. The ledger of its commits is cached, so that each commit is read once."""
 
 import os
+from bisect import bisect_left
 from contextlib import suppress
 from datetime import date
 from functools import cache, cached_property, lru_cache, partial
@@ -9,7 +10,7 @@ from memls.drift.code_names import MAX_CODE_BYTES, is_code
 from memls.drift.ledger import Ledger, word_key
 from memls.drift.renames import is_sure_rename
 from memls.model.entry import digest
-from memls.model.history import CitedKind, Loss
+from memls.model.history import CitedKind, FileChanges, Loss
 from memls.system.cache_files import read_checksummed, write_checksummed
 from memls.system.cache_location import code_version, store_cache
 from memls.system.disk import is_recent, signature
@@ -56,11 +57,11 @@ class GitHistory:
     @cached_property
     def _state(self) -> str:
         # An edit to a note changes no answer.
-        counted = (each for each in self._uncommitted if is_code(each.path) or each.path.endswith(".gitignore"))
-        signatures = [signature(paths.join(self.repository, each.path)) for each in counted]
+        counted = (file for file in self._uncommitted if is_code(file.path) or file.path.endswith(".gitignore"))
+        signatures = [signature(paths.join(self.repository, file.path)) for file in counted]
         if any(known and is_recent(known) for known in signatures):
             return ""
-        added_or_deleted = [each for each in self._uncommitted if each.is_in_commit != self._is_on_disk(each.path)]
+        added_or_deleted = [file for file in self._uncommitted if file.is_in_commit != self._is_on_disk(file.path)]
         return digest(repr((self._head, self._holdings, signatures, added_or_deleted)))
 
     @property
@@ -98,6 +99,39 @@ class GitHistory:
                 if age_at is None or self._is_before(age_at(offset), renames[0][0]):
                     return [new for _, _, new in renames]
         return []
+
+    def changes_of(self, cited: str, note: str, written: date | None) -> FileChanges | None:
+        commits_of, name = self._commits_of, paths.relative(note, self.repository)
+        fitting = [path for path in self._changed_by_name.get(paths.name(cited), ()) if _ends_with(path, cited)]
+        if cited not in fitting and len(fitting) != 1:
+            return None
+        if name not in commits_of:
+            since = sum(commit.day > written.isoformat() for commit in self._all_commits) if written else 0
+        else:
+            since = 0 if any(change.path == name for change in self._uncommitted) else commits_of[name][0]
+        path = cited if cited in fitting else fitting[0]
+        return FileChanges(path, bisect_left(commits_of[path], since), len(commits_of[path]))
+
+    @cached_property
+    def _all_commits(self) -> list[Commit]:
+        """The latest first. Unlike the ledger it follows all parents, since a merged branch is many changes."""
+        with suppress(GitFailure):
+            wanted = (f"--max-count={MOST_COMMITS}", "--date-order", "--ignore-missing", self._revision or "HEAD")
+            return listed_commits(self.repository, *wanted, first_parents_only=False)
+        return []
+
+    @cached_property
+    def _commits_of(self) -> dict[str, list[int]]:
+        """For each file, the positions in `_all_commits` of those that changed it."""
+        positions: dict[str, list[int]] = {}
+        for position, commit in enumerate(self._all_commits):
+            for change in commit.changes:
+                positions.setdefault(change.path, []).append(position)
+        return positions
+
+    @cached_property
+    def _changed_by_name(self) -> dict[str, list[str]]:
+        return _by_name(list(self._commits_of))
 
     def _loss_of_file(self, cited: str) -> Loss | None:
         lost = self._ledger.lost_files
@@ -198,12 +232,12 @@ class GitHistory:
 
     def _record_uncommitted(self, ledger: Ledger) -> None:
         head, changes, contents = self._head[0], [], {}
-        for path in dict.fromkeys(each.path for each in self._uncommitted):
+        for path in dict.fromkeys(file.path for file in self._uncommitted):
             on_disk = f"disk:{path}" if self._is_on_disk(path) else ""
             changes.append(Change(path, f"{head}:{path}" if path in ledger.files else "", on_disk))
             if on_disk:
                 contents[on_disk] = partial(_read_code, self.repository, path) if head else _no_content
-        renames = {("", each.path): each.renamed_to for each in self._uncommitted if each.renamed_to}
+        renames = {("", file.path): file.renamed_to for file in self._uncommitted if file.renamed_to}
         ledger.record(self.repository, [Commit("", date.today().isoformat(), changes)], renames, contents)
 
     def _committed_ledger(self) -> Ledger:

@@ -28,6 +28,14 @@ class LineAge(NamedTuple):
     """None also for a line that is older than a shallow clone's history."""
 
 
+class FileChanges(NamedTuple):
+    """How many commits have changed a file."""
+
+    path: str
+    since_note: int
+    in_all: int
+
+
 class History(Protocol):
     @property
     def repository(self) -> str: ...
@@ -54,6 +62,9 @@ class History(Protocol):
 
         Empty unless every step is a committed rename, beyond doubt, and later than the line.
         """
+
+    def changes_of(self, cited: str, note: str, written: date | None) -> FileChanges | None:
+        """For the one file that `cited` can mean. `written` dates a note that git does not hold."""
 
     def load(self) -> None:
         """Do all the slow work now, so that no later question waits."""

@@ -11,7 +11,7 @@ from memls.changes.content import log_event, logged_path, paragraph_at, scaffold
 from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed, set_row_summary
 from memls.changes.wiki.new_page import create_entry
-from memls.compare.closest import Match, closest, live_texts
+from memls.compare.closest import Neighbour, closest, live_texts
 from memls.compare.similarity import terms, wording
 from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.bases import BaseSpec
@@ -142,17 +142,17 @@ class Remember(Operation):
         self._log(draft, path, is_new)
         return finish(draft, f"Remember in {name(path)}", path, result | {"decision": decision, "path": path})
 
-    def _compare(self, draft: Draft, others: list[Match], is_new: bool, result: Result) -> None:
+    def _compare(self, draft: Draft, others: list[Neighbour], is_new: bool, result: Result) -> None:
         """Say how the memory stands to what the store already holds."""
         name = draft.original.display
         if others:
             draft.note("Closest: " + ", ".join(f"{name(match.path)} ({match.score:.0%})" for match in others) + ".")
         opposing = [
-            each
-            for each in opposing_notes(draft.original, self.text)
-            if each.path not in (self.update, self.supersedes)
+            other
+            for other in opposing_notes(draft.original, self.text)
+            if other.path not in (self.update, self.supersedes)
         ]
-        result["conflicts"] = [each.path for each in opposing]
+        result["conflicts"] = [other.path for other in opposing]
         for path, statement in opposing:
             remedy = Remedy("retire that entry", "supersedes", value=path) if is_new and not self.supersedes else None
             draft.note(f"This may conflict with {name(path)}, which says “{shorten(statement, 120)}”.", remedy)

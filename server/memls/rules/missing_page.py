@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from memls.compare.name_mentions import mention_key, mentions
+from memls.compare.fingerprints import mention_key, mentions
 from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule

@@ -31,7 +31,7 @@ def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filter
     for store in stores:
         for entry in store.entries():
             is_shown = is_current(entry) and filters.admit(entry)
-            mentions = sorted(_mentions(store, entry, file), key=lambda each: -each[0]) if is_shown else []
+            mentions = sorted(_mentions(store, entry, file), key=lambda mention: -mention[0]) if is_shown else []
             if mentions and not is_withheld(store, entry):
                 score = sum({name: weight for weight, name, _ in mentions}.values())
                 score += len(wanted.intersection(search_terms(entry.text))) if wanted else 0

@@ -66,7 +66,7 @@ def embed(texts: Sequence[str]) -> Any:
         batch = by_length[start : start + _BATCH]
         cut = Truncation(max_length=_TOKENS)
         encoded = [tokenizer.encode(texts[number], padding=None, truncation=cut).ids for number in batch]
-        ids = numpy.array([each + [0] * (max(map(len, encoded)) - len(each)) for each in encoded], numpy.int64)
+        ids = numpy.array([tokens + [0] * (max(map(len, encoded)) - len(tokens)) for tokens in encoded], numpy.int64)
         mask = (ids != 0).astype(numpy.int64)
         tokens = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0})[0]
         if tokens.shape[-1] != DIMENSIONS:

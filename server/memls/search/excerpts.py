@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.search.words import Word, index_terms
 from memls.text.edits import Span
-from memls.text.prose import plain, sentences, shorten
+from memls.text.prose import plain, shorten
 from memls.trust.withholding import own_text
 
 _LENGTH = 240

@@ -13,10 +13,9 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from memls.model.entry import Entry
-from memls.search.dates import day_term
 from memls.search.index_files import outdated, remove_other_forms, search_cache
 from memls.search.passages import Searchable, joined, pieces, searchable
-from memls.search.words import Question, Word, index_terms
+from memls.search.words import Question, Word, day_term, index_terms
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from memls.language.sentences import SENTENCE_END
 from memls.model.entry import Entry
 from memls.text.edits import Span
 from memls.text.patterns import regex
@@ -11,7 +12,7 @@ from memls.trust.withholding import holds_facts, own_text
 
 _LONGEST_PIECE = 450
 # The last sentence end, or else the last line end, or else the last space.
-_BREAKS = (regex(r"(?s).*(?:[.!?]\s+(?=[^\sa-z])|[。！？])"), regex(r"(?s).*[\r\n]"), regex(r"(?s).*\s"))
+_BREAKS = (regex(f"(?s).*{SENTENCE_END}"), regex(r"(?s).*[\r\n]"), regex(r"(?s).*\s"))
 
 
 class Searchable(NamedTuple):

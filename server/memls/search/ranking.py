@@ -38,15 +38,15 @@ class Ranking(NamedTuple):
 def rank(stores: list[Store], query: str, filters: Filters, most: int, today: date) -> Ranking:
     question = read_query(query, today)
     found = [find_parts(store, question, filters, most) for store in stores]
-    if problem := next((each.cache_problem for each in found if each.cache_problem), ""):
+    if problem := next((matches.cache_problem for matches in found if matches.cache_problem), ""):
         notice = "The search index cannot be written in %s, so each search reads every note. Make that folder writable."
         logging.getLogger(__name__).warning(notice, problem)
     scorer = Scorer(question, found)
     by_words = _best_of_each_entry(
         [
             Candidate(store, part.path, *scorer.match(part))
-            for store, each in zip(stores, found, strict=True)
-            for part in each.parts
+            for store, matches in zip(stores, found, strict=True)
+            for part in matches.parts
         ]
     )
     by_words = [hit._replace(score=hit.score / by_words[0].score) for hit in by_words]

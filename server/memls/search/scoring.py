@@ -33,9 +33,9 @@ class Scorer:
     def __init__(self, question: Question, found: Sequence[Found]) -> None:
         self._question = question
         self._days = question.days
-        parts = sum(each.part_count for each in found)
-        self._mean_length = sum(each.term_count for each in found) / max(parts, 1) or 1
-        holders = sum((Counter(each.holders) for each in found), Counter[Word]())
+        parts = sum(matches.part_count for matches in found)
+        self._mean_length = sum(matches.term_count for matches in found) / max(parts, 1) or 1
+        holders = sum((Counter(matches.holders) for matches in found), Counter[Word]())
         self.weights = {word: _rarity(count, parts) for word, count in holders.items()}
         """The inverse document frequency of each word that was found."""
         self._date_weight = _DATE_WEIGHT * _rarity(max(holders[self._days], 1), parts) if self._days else 0

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from importlib.util import find_spec
 
 from memls.model.entry import Entry
@@ -20,6 +20,8 @@ MOST_EMBEDDED_AT_ONCE = 500
 
 _PASSAGE_LENGTH = 450
 _OPENING_LENGTH = 900
+_NEAREST = 6
+_ROWS_AT_ONCE = 512
 
 
 def is_enabled() -> bool:
@@ -78,3 +80,28 @@ def _opening(entry: Entry) -> dict[str, Span]:
 def _titled(entry: Entry, found: Searchable, words: str) -> str:
     """The title leads each passage, which may not say what it is about."""
     return f"{found.heading.removeprefix(entry.stem).strip() or entry.stem.replace('-', ' ')}. {words}"
+
+
+def nearest_pairs(stores: Sequence[Store], wanted: Collection[str]) -> list[tuple[str, str, float]]:
+    """Each of the `wanted` notes with its nearest few, and the cosine of their openings. None without the extra."""
+    if not is_enabled() or len(wanted) < 2:
+        return []
+    try:
+        found = {path: vector for store in stores for path, vector in openings(store, wanted).items()}
+    except Unavailable as reason:
+        logging.getLogger(__name__).warning("%s Going by words only.", reason)
+        return []
+    return _nearest_rows(dict(sorted(found.items()))) if found else []
+
+
+def _nearest_rows(vectors: dict[str, bytes]) -> list[tuple[str, str, float]]:
+    import numpy  # Part of the extra.
+
+    names = list(vectors)
+    matrix = numpy.frombuffer(b"".join(vectors.values()), numpy.float32).reshape(len(names), -1)
+    pairs = []
+    for start in range(0, len(names), _ROWS_AT_ONCE):
+        for row, cosines in enumerate(matrix[start : start + _ROWS_AT_ONCE] @ matrix.T, start):
+            nearest = numpy.argsort(-cosines, kind="stable")[: _NEAREST + 1]
+            pairs += [(names[row], names[other], float(cosines[other])) for other in nearest if other != row]
+    return pairs

@@ -54,7 +54,7 @@ class Vectors:
         import sqlite_vec
 
         self._database: Any = apsw.Connection(file)
-        self._database.enable_load_extension(True)
+        self._database.enable_load_extension(enable=True)
         self._database.load_extension(sqlite_vec.loadable_path())
         self._database.set_busy_timeout(30_000)
         self._database.execute(_SCHEMA)

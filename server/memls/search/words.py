@@ -2,13 +2,13 @@
 
 import unicodedata
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
 from memls.compare.similarity import search_terms
-from memls.search.dates import Period, day_term, days_in, period_of
-from memls.search.irregular import IRREGULAR_FORMS
+from memls.language.dates import Period, dates_in, dates_with_year
+from memls.language.words import words_of
 from memls.text.patterns import regex
 
 # Accents, but for the breve of `й`; Hebrew points; Arabic vowels and the tatweel; soft hyphens, joiners and selectors.
@@ -20,6 +20,7 @@ _STROKED = str.maketrans("øØłŁđĐıٱ", "oOlLdDiا")
 """The letters whose mark Unicode does not take apart."""
 _LETTERS = regex("[a-z]+")
 _MOST_WORDS = 64
+_RELATIVE = regex(r"\b(?:yesterday|(?:this|last) (?:week|month))\b")
 
 
 class Word(NamedTuple):
@@ -43,7 +44,10 @@ class Question(NamedTuple):
     @property
     def days(self) -> Word | None:
         """The period as one more word, which any of its days matches."""
-        return Word(tuple(map(day_term, self.period.days()))) if self.period else None
+        if not self.period:
+            return None
+        first, last = self.period
+        return Word(tuple(day_term(first + timedelta(number)) for number in range((last - first).days + 1)))
 
 
 def index_terms(text: str) -> list[str]:
@@ -68,8 +72,8 @@ def _forms(term: str, written: set[str]) -> tuple[str, ...]:
 
 @cache
 def _irregular() -> dict[str, tuple[tuple[str, ...], tuple[str, ...]]]:
-    stemmed = ((forms, tuple(dict.fromkeys(search_terms(" ".join(forms))))) for forms in IRREGULAR_FORMS)
-    return {stem: (forms, stems) for forms, stems in stemmed for stem in stems}
+    stemmed = ((forms, tuple(dict.fromkeys(search_terms(forms)))) for forms in words_of("irregular forms"))
+    return {stem: (tuple(forms.split()), stems) for forms, stems in stemmed for stem in stems}
 
 
 def _unaccented(text: str) -> str:
@@ -78,3 +82,36 @@ def _unaccented(text: str) -> str:
         return text
     bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", bare).translate(_STROKED)
+
+
+def day_term(day: date) -> str:
+    """The search term for a day. It starts with a dot, so that no word or start of a word matches it."""
+    return f".{day.toordinal()}"
+
+
+def days_in(text: str) -> list[date]:
+    """The days that `text` names with their month and year."""
+    return sorted({written.period.first for written in dates_with_year(text) if written.day and written.period})
+
+
+def period_of(query: str, today: date) -> Period | None:
+    """The day, week or month that a query asks about. Without a year, it is the latest that has begun."""
+    named = [written for written in dates_in(query) if written.month]
+    if not named:
+        return _relative_period(found[0], today) if (found := _RELATIVE.search(query.lower())) else None
+    written = max(named, key=lambda written: (written.year > 0, written.day > 0))
+    if written.year:
+        return written.period
+    periods = (written._replace(year=year).period for year in (today.year, today.year - 1))
+    return next((period for period in periods if period and period.first <= today), None)
+
+
+def _relative_period(words: str, today: date) -> Period:
+    if words == "yesterday":
+        return Period(today - timedelta(1), today - timedelta(1))
+
+    def start_of(day: date) -> date:
+        return day - timedelta(day.weekday()) if words.endswith("week") else day.replace(day=1)
+
+    last = today if words.startswith("this") else start_of(today) - timedelta(1)
+    return Period(start_of(last), last)

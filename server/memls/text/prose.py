@@ -29,7 +29,7 @@ _LINK_OR_TAG = regex(
 )
 _BLOCK_START = regex(r"\A(?:\d+(?=[.)](?:\s|$))|(?=(?:#+|[-+*])(?:\s|$)|>|~~~|[-=*_\s]+$))")
 _FINAL_STOP = regex(r"(?<![\s./\\])\.\Z")
-_CODE_SPAN = regex(_CODE)
+CODE_SPAN = regex(_CODE)
 _ABBREVIATIONS = ("vs", "cf", "al", "Fig", "fig", "Eq", "Sec", "Ch", "Vol", "pp", "Dr", "Mr", "Ms", "Mrs", "approx")
 _NO_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
 _SENTENCE_END = regex(rf"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.){_NO_ABBREVIATION}\s++(?=[^a-z]))")
@@ -113,7 +113,7 @@ def table_cell(markdown: str) -> str:
 
 def sentences(text: str) -> list[str]:
     found, start = [], 0
-    outside_code = _CODE_SPAN.sub(lambda span: "`" * len(span[0]), text) if "`" in text else text
+    outside_code = CODE_SPAN.sub(lambda span: "`" * len(span[0]), text) if "`" in text else text
     for stop in _SENTENCE_END.finditer(outside_code):
         found.append(text[start : stop.start() + 1])
         start = stop.end()

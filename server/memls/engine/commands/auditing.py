@@ -1,27 +1,24 @@
 """What the audit and its verdicts need from outside the stores: git, the clock, the model and the other stores."""
 
 import os
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cache
 
-from memls.audit.changed_code import History
 from memls.audit.notes import Note
 from memls.audit.ranking import AuditInputs
-from memls.drift.recent_changes import recent_commits
+from memls.drift.history import GitHistory
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.query import Call
 from memls.engine.workspace.agent_workspace import is_hidden_from_agents, refuse_to_show
 from memls.engine.workspace.selection import find_entry, located, named_store
 from memls.engine.workspace.workspace import Workspace
+from memls.model.history import History
 from memls.model.host import repository_of
 from memls.operations.stand import Stand
-from memls.search.neighbours import nearest_pairs
+from memls.search.semantic import nearest_pairs
 from memls.store.repository import is_ignored
 from memls.store.store import Store
-from memls.system.git.commands import uncommitted_files
-from memls.system.git.failures import GitFailure
 
 _RULES_OF_PAIRS = ("duplicate", "contradiction")
 
@@ -41,10 +38,7 @@ def clues_for(workspace: Workspace, notes: list[Note]) -> AuditInputs:
     @cache
     def history_of(project: str | None) -> History | None:
         repository = repository_of(workspace.host, project) if project else None
-        with suppress(GitFailure):
-            if repository and (commits := recent_commits(repository))[1:]:
-                return History(repository, commits, uncommitted_files(repository))
-        return None
+        return GitHistory(repository) if repository else None
 
     return AuditInputs(workspace.now.date(), findings, near, lambda note: history_of(note.store.project), _day_of)
 

@@ -9,6 +9,7 @@ from memls.changes.content import in_manual_notes, logged_path
 from memls.changes.draft import Draft
 from memls.changes.erasing import REDACTED_NAME, keeps_name, names_of
 from memls.compare.similarity import wording
+from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.operations.notes.revise import says, statements
@@ -18,7 +19,7 @@ from memls.text import paths
 from memls.text.edits import Edit, Span
 from memls.text.lines import next_line
 from memls.text.patterns import regex
-from memls.text.prose import literal, sentences
+from memls.text.prose import literal
 
 _PROMOTED = regex(r"Archived on \S+: promoted to (.+)\.")
 _DATED = regex(r"\A\d{4}-\d\d-\d\d: (?:the earlier text:)?")

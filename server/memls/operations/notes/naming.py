@@ -1,6 +1,6 @@
 """A short title for a memory: its subject, in its own words."""
 
-from memls.compare.similarity import STOP_WORDS
+from memls.language.words import STOP_WORDS, spaced, words_of
 from memls.model.layout import Layout
 from memls.text.patterns import regex
 from memls.text.prose import shorten, without_stop
@@ -10,25 +10,12 @@ _LONGEST_TITLE = 100
 _LONGEST_UNSPACED = 16
 _WORD = regex(r"`[^`]+`|\S+")
 _CLAUSE_END = regex(r"(?<=[^\W\d])[,;:](?= )| [—–(-] ?(?=\w)|[，；：。、（]")
-_ARTICLES = ("a", "an", "the", "our", "my", "your", "all")
-_OPENERS = ("always", "please", "now", "note", "remember")
-_VERBS_OF_BEING = ("is", "are", "was", "were", "has", "have", "must", "should", "can", "will", "may", "do", "does")
-_PLAIN_VERBS = (
-    "go",
-    "run",
-    "live",
-    "use",
-    "need",
-    "start",
-    "stay",
-    "come",
-    "take",
-    "get",
-    "belong",
-    "expire",
-    "happen",
-)
-_JOINERS = STOP_WORDS | {"via", "through", "under", "without", "every", "until", "per", "now", "only", "not", "never"}
+_NEGATION = regex(spaced("negations"))
+_ARTICLES = words_of("articles")
+_OPENERS = words_of("openers")
+_VERBS_OF_BEING = words_of("auxiliaries")
+_PLAIN_VERBS = words_of("plain verbs")
+_JOINERS = STOP_WORDS.union(words_of("joiners"))
 
 
 def title_for(layout: Layout, sentence: str) -> str:
@@ -44,7 +31,7 @@ def short_title(sentence: str) -> str:
     words = _WORD.findall(_CLAUSE_END.split(sentence.strip().rstrip(".!"))[0]) or sentence.split()
     if len(words) == 1:
         return words[0] if words[0].isascii() else words[0][:_LONGEST_UNSPACED]
-    is_denial = words[0].lower() in ("never", "not", "no", "don't", "don’t") or words[1].lower() == "not"
+    is_denial = bool(_NEGATION.fullmatch(words[0].lower())) or words[1].lower() == "not"
     while words[1:] and not is_denial and words[0].lower() in (*_OPENERS, *STOP_WORDS):
         words = words[1:]
     subject = words[: _MOST_WORDS + 1] if is_denial else _subject(words)

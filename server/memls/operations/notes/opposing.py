@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
-from math import ceil
 from typing import NamedTuple
 
 from memls.compare.closest import closest, live_texts
-from memls.compare.similarity import figures_and_signs, terms
+from memls.compare.conflict import Strength, conflict, least_shared
+from memls.compare.similarity import terms
+from memls.compare.statements import read_statement
 from memls.operations.notes.revise import statements
 from memls.operations.notes.shaping import points
 from memls.store.store import Store
@@ -15,7 +16,6 @@ from memls.trust.lineage import is_withheld
 
 _NEAREST = 20
 _MOST_NAMED = 3
-_SHARED = 0.6
 
 
 class Opposing(NamedTuple):
@@ -25,42 +25,26 @@ class Opposing(NamedTuple):
 
 def opposing_notes(store: Store, text: str) -> list[Opposing]:
     """The entries with a sentence on the same subject as one of `text`, but with another value or a denial."""
-    claims, live = [plain(point) for point in points(text)], live_texts(store)
-    subjects = [set(terms(claim)) for claim in claims]
-    holders = (path for words in subjects for path in live.holding_together(words, _least_shared(len(words))))
+    claims, live = [read_statement(plain(point)) for point in points(text)], live_texts(store)
+    holders = (path for claim in claims for path in live.holding_together(claim.terms, least_shared(len(claim.terms))))
     nearest = (match.path for match in closest(store, text, _NEAREST, floor=0))
+
+    def is_opposed(words: str) -> bool:
+        # Reading a statement takes several times as long as finding its terms.
+        held = set(terms(words))
+        near = (claim for claim in claims if len(claim.terms & held) >= 2)
+        return any(conflict(claim, read_statement(words)).strength >= Strength.POSSIBLE for claim in near)
 
     def search() -> Iterator[Opposing]:
         for path in dict.fromkeys(chain(nearest, holders)):
             entry = store.entry(path)
-            stated = [words for _, words in statements(entry)] + [
+            stated = [
+                *(words for _, words in statements(entry)),
                 entry.value("description", "summary"),
                 entry.facts.title,
             ]
-            other = next((each for each in stated if any(_differs(claim, each) for claim in claims)), None)
+            other = next(filter(is_opposed, stated), None)
             if other and not entry.secrets and not is_withheld(store, entry):
                 yield Opposing(path, other)
 
     return list(islice(search(), _MOST_NAMED))
-
-
-def _least_shared(term_count: int) -> int:
-    """How many of a sentence's terms another must have to be on the same subject."""
-    return max(2, ceil(_SHARED / 2 * term_count))
-
-
-def _differs(claim: str, other: str) -> bool:
-    """A sentence that only says more than the other is no conflict."""
-    ours, theirs = set(terms(claim)), set(terms(other))
-    shared = len(ours & theirs)
-    if shared < max(_SHARED * min(len(ours), len(theirs)), _least_shared(max(len(ours), len(theirs)))):
-        return False
-    return (
-        bool(ours - theirs and theirs - ours)
-        or _is_denial(claim) != _is_denial(other)
-        or (ours == theirs and figures_and_signs(claim) != figures_and_signs(other))
-    )
-
-
-def _is_denial(sentence: str) -> bool:
-    return any(map(str.isalpha, figures_and_signs(sentence)))

@@ -12,6 +12,8 @@ from memls.changes.index.listing import refresh_dates, row_summaries, rows_for, 
 from memls.changes.index.row_style import summary_span
 from memls.changes.index.row_update import rewrite_rows
 from memls.compare.similarity import terms, wording
+from memls.compare.statements import sentences_of
+from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import Layout, heading_text
@@ -31,7 +33,7 @@ from memls.syntax.fields import Value
 from memls.text.edits import Edit, Span
 from memls.text.lines import to_lf
 from memls.text.patterns import regex
-from memls.text.prose import as_typed, list_first_few, one_line, plain, sentences, shorten, table_cell, without_stop
+from memls.text.prose import as_typed, list_first_few, one_line, plain, shorten, table_cell, without_stop
 
 _SAME_CLAIM = 0.3
 _CODE = regex(r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*")
@@ -53,14 +55,13 @@ def statements(entry: Entry, with_rationale: bool = False) -> Iterator[tuple[Spa
     """Each sentence that the entry asserts now, with its plain words."""
     document = entry.document
     end = writable_end(document, *KEPT_SECTIONS)
-    for block in document.blocks:
-        if block.kind not in ("paragraph", "item") or block.quoted or not entry.prose_start <= block.start < end:
-            continue
-        label = _LABEL.match(entry.text, block.content_start)
-        position = label.end() if label else block.content_start
-        for sentence in sentences(entry.text[position : block.end].rstrip()) if with_rationale or not label else ():
-            position = entry.text.index(sentence, position) + len(sentence)
-            yield Span(position - len(sentence), position), plain(sentence)
+    for sentence in sentences_of(entry):
+        block = document.block_at(sentence.start)
+        if block and sentence.place == "body" and entry.prose_start <= block.start < end:
+            label = _LABEL.match(entry.text, block.content_start)
+            start = max(sentence.start, label.end() if label else 0)
+            if start < sentence.end and (with_rationale or not label):
+                yield Span(start, sentence.end), plain(entry.text[start : sentence.end])
 
 
 def says(entry: Entry, *texts: str) -> bool:
@@ -80,7 +81,7 @@ def says(entry: Entry, *texts: str) -> bool:
 def _wordings(texts: list[str]) -> set[tuple[str, str]]:
     """The words and the symbols of each sentence, since `*.env` is not `.env`."""
     found = (sentence for text in texts for sentence in sentences(text))
-    return {(wording(each), "".join(filter(_is_symbol, each))) for each in found} - {("", "")}
+    return {(wording(sentence), "".join(filter(_is_symbol, sentence))) for sentence in found} - {("", "")}
 
 
 def _is_symbol(character: str) -> bool:
@@ -135,9 +136,9 @@ def _for_history(old: str, newline: str) -> str:
 
 def _follow_new_value(draft: Draft, path: str, old: str, new: str) -> None:
     """Where just one value changed, put it into a description or a row that gives the old one among other things."""
-    before, after = (each.rstrip(".").split() for each in (old, new))
+    before, after = (claim.rstrip(".").split() for claim in (old, new))
     changes = [
-        each for each in SequenceMatcher(None, before, after, autojunk=False).get_opcodes() if each[0] != "equal"
+        change for change in SequenceMatcher(None, before, after, autojunk=False).get_opcodes() if change[0] != "equal"
     ]
     if len(changes) != 1 or changes[0][0] != "replace":
         return
@@ -229,7 +230,7 @@ def _replaced_claim(layout: Layout, entry: Entry, revision: Revision) -> str | N
 def _named_claim(words: str, claims: list[str]) -> str:
     distinct = {wording(mask_secrets(claim)): claim for claim in reversed(claims)}
     wanted = wording(words)
-    found = [distinct[wanted]] if wanted in distinct else [distinct[each] for each in distinct if wanted in each]
+    found = [distinct[wanted]] if wanted in distinct else [distinct[said] for said in distinct if wanted in said]
     if not (found and wanted):
         raise Refusal("not-found", f"No sentence of the entry has the words “{one_line(words)}”.", _NAME_THE_SENTENCE)
     if found[1:]:
@@ -270,7 +271,7 @@ def _with_sequel(entry: Entry, span: Span) -> Span:
     if not (is_last and text[slice(*span)].endswith((":", ":**"))):
         return span
     end = span.end
-    for following in (each for each in entry.document.blocks if each.start >= span.end):
+    for following in (later for later in entry.document.blocks if later.start >= span.end):
         is_part = following.kind in ("code", "item") or text.startswith((" ", "\t"), following.start)
         if not is_part or text[end : following.start].strip():
             break

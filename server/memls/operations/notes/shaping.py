@@ -1,6 +1,7 @@
 """Turning a user's text into a body. It stays as typed, and only one line is ever given the shape of its type."""
 
 from memls.compare.similarity import wording
+from memls.language.sentences import sentences
 from memls.model.layout import Layout, heading_text
 from memls.model.records import Note
 from memls.store.entries import FURTHER_READING
@@ -9,7 +10,7 @@ from memls.syntax.markdown import parse
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import BOM, to_lf
 from memls.text.patterns import regex
-from memls.text.prose import as_typed, one_line, opening_no_block, sentences, with_visible_controls, without_stop
+from memls.text.prose import as_typed, one_line, opening_no_block, with_visible_controls, without_stop
 
 KEPT_SECTIONS = ("history", "manual notes", *FURTHER_READING)
 """The sections that hold nothing of what an entry states now."""
@@ -33,7 +34,9 @@ def prose_sentences(text: str) -> list[str]:
     if "\n" not in text:
         return [sentence.strip() for sentence in sentences(one_line(text))]
     blocks = (block for block in _structure(text).blocks if block.kind in ("paragraph", "item") and not block.quoted)
-    return [each for block in blocks for each in prose_sentences(one_line(text[block.content_start : block.end]))]
+    return [
+        sentence for block in blocks for sentence in prose_sentences(one_line(text[block.content_start : block.end]))
+    ]
 
 
 def points(text: str) -> list[str]:
@@ -52,7 +55,9 @@ def verbatim_parts(text: str) -> list[str]:
         return []
     document = _structure(text)
     blocks = [block for block in document.blocks if block.quoted or block.kind not in ("paragraph", "item")]
-    spans = [(block.start, block.end) for block in blocks] + [(each.start, each.end) for each in document.headings]
+    spans = [(block.start, block.end) for block in blocks] + [
+        (heading.start, heading.end) for heading in document.headings
+    ]
     return [text[start:end].strip() for start, end in spans]
 
 
@@ -98,8 +103,8 @@ def typed_block(text: str) -> str:
     # Fields may stand at the top of a note, between dashes or in a quote.
     text = _FIELDS_OPENING.sub(r"\g<0>\\", text, count=1)
     # An escaped heading may join the lines around it into a paragraph, so the text is read again.
-    while headings := [each for each in _structure(text).headings if _is_kept_section(each)]:
-        text = apply_edits(text, (Edit.insert(_heading_mark(text, each), "\\") for each in headings))
+    while headings := [heading for heading in _structure(text).headings if _is_kept_section(heading)]:
+        text = apply_edits(text, (Edit.insert(_heading_mark(text, heading), "\\") for heading in headings))
     document = _structure(f"{text}\n\nWhat follows")
     spans = [(block.content_start, block.end) for block in document.blocks[:-1] if block.kind != "code"]
     spans += [(heading.start, heading.end) for heading in document.headings]

@@ -8,7 +8,7 @@ from memls.changes.draft import Draft
 from memls.changes.index.folding import fold
 from memls.changes.index.listing import add_row, relist_dropped, row_removal, unlist
 from memls.changes.links import apply_link_edits, links_to, repoint, retarget, unlink
-from memls.changes.merging import Statement, statements_of
+from memls.changes.merging import BlockText, block_texts
 from memls.changes.retiring import retire
 from memls.checking.checker import Checker
 from memls.checking.fixing import fix_all, replay
@@ -142,11 +142,11 @@ def merge_copies(checklist: Checklist, kept: tuple[str, ...]) -> None:
 
 def _copies(store: Store) -> Iterator[list[Entry]]:
     """The groups of live entries that have one type, the same statements in the same order, and the same links."""
-    groups: dict[tuple[str, str, tuple[Statement, ...], tuple[str | None, ...]], list[Entry]] = {}
+    groups: dict[tuple[str, str, tuple[BlockText, ...], tuple[str | None, ...]], list[Entry]] = {}
     for entry in store.entries():
-        said = tuple(statements_of(entry)) if entry.is_live else ()
+        said = tuple(block_texts(entry)) if entry.is_live else ()
         # A short body takes its meaning from its title: "Port 80." under two titles is two facts.
-        is_short = sum(len(each.words.split()) for each in said) < _FEW_WORDS or store.layout.states_in_title
+        is_short = sum(len(block.words.split()) for block in said) < _FEW_WORDS or store.layout.states_in_title
         heading = wording(entry.facts.title or entry.value("description")) if is_short else ""
         if entry.is_live and (said or heading):
             linked = tuple(was.path for link, was in resolved_links(store, entry) if link.start >= entry.prose_start)
@@ -157,7 +157,7 @@ def _copies(store: Store) -> Iterator[list[Entry]]:
 def _have_own_subjects(one: Entry, other: Entry) -> bool:
     """Whether each title names something of its own. One text under Billing and under Search is about two things."""
     said = set(terms(one.text[one.prose_start :]))
-    first, second = (set(terms(f"{each.facts.title} {each.value('description')}")) - said for each in (one, other))
+    first, second = (set(terms(f"{entry.facts.title} {entry.value('description')}")) - said for entry in (one, other))
     return bool(first - second and second - first)
 
 

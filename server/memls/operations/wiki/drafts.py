@@ -4,11 +4,12 @@ import re
 from itertools import accumulate, takewhile
 
 from memls.compare.similarity import terms, wording
+from memls.language.sentences import FINAL_STOP, sentences
 from memls.safety.screen import is_spotless
 from memls.syntax.document import Block, Document
 from memls.syntax.markdown import parse
 from memls.text.patterns import regex
-from memls.text.prose import literal_block, plain, sentences
+from memls.text.prose import literal_block, plain
 
 _MARK = "> **Draft.** This is the source's own opening and outline. Nobody has distilled it yet."
 _MARK_START = "> **Draft.** "
@@ -19,7 +20,7 @@ _APPARATUS = regex(
     r"[\W\d]*(?:(?:table of )?contents|references|see also|footnotes|notes|acknowledge?ments?|navigation)\W*",
     re.IGNORECASE,
 )
-_ENDS_SENTENCE = regex(r"[.!?。！？][\"'”’)]*\Z")
+
 _ENOUGH = 300
 _MOST = 900
 _FEWEST_TERMS = 3
@@ -49,7 +50,7 @@ def draft_in(article: str, source: str) -> str:
     original, document = parse(source[:_READ_AT_MOST]), parse(article[start:])
     said = [
         *map(original.words, original.blocks),
-        *(plain(each.text) for each in original.headings),
+        *(plain(heading.text) for heading in original.headings),
         _NO_PROSE,
         _OUTLINE,
     ]
@@ -63,7 +64,7 @@ def draft_in(article: str, source: str) -> str:
 
 def _opening(document: Document) -> list[str]:
     """Paragraphs of the source's summary, or else its first ones. A byline, a label or a caption is no paragraph."""
-    summary = next((each for each in document.headings if _SUMMARY_HEADING.fullmatch(each.text)), None)
+    summary = next((heading for heading in document.headings if _SUMMARY_HEADING.fullmatch(heading.text)), None)
     start, end = document.section(summary) if summary else (0, 0)
     blocks = [block for block in document.blocks if block.kind in ("paragraph", "item")]
     plain_paragraphs = [block for block in blocks if block.kind == "paragraph" and not block.quoted]
@@ -82,9 +83,11 @@ def _whole_sentences(document: Document, blocks: list[Block]) -> list[str]:
         if paragraphs and document.heading_above(block.start) != section:
             break
         section = document.heading_above(block.start)
-        whole = list(filter(_is_safe, takewhile(_ENDS_SENTENCE.search, sentences(document.words(block)))))
+        whole = list(filter(_is_safe, takewhile(FINAL_STOP.search, sentences(document.words(block)))))
         room = _MOST - sum(map(len, paragraphs))
-        fitting = [each for each, total in zip(whole, accumulate(map(len, whole)), strict=True) if total <= room]
+        fitting = [
+            sentence for sentence, total in zip(whole, accumulate(map(len, whole)), strict=True) if total <= room
+        ]
         if len(terms(words := " ".join(fitting))) >= _FEWEST_TERMS:
             paragraphs.append(words)
         if sum(map(len, paragraphs)) >= _ENOUGH:
@@ -94,14 +97,20 @@ def _whole_sentences(document: Document, blocks: list[Block]) -> list[str]:
 
 def _outline(document: Document) -> list[str]:
     """The top level of its headings, and the next level too if all of them fit."""
-    headings = [each for each in document.headings if not _APPARATUS.fullmatch(each.text) and _is_safe(each.text)]
-    while headings and all(each.level > headings[0].level for each in headings[1:]):
+    headings = [
+        heading for heading in document.headings if not _APPARATUS.fullmatch(heading.text) and _is_safe(heading.text)
+    ]
+    while headings and all(heading.level > headings[0].level for heading in headings[1:]):
         del headings[0]  # A lone heading above the rest is a title.
-    top = min((each.level for each in headings), default=0)
-    two_levels = [each for each in headings if each.level <= top + 1]
-    shown = two_levels if len(two_levels) <= _MOST_HEADINGS else [each for each in headings if each.level == top]
-    shown = shown[next((n for n, each in enumerate(shown) if each.level == top), 0) :][: 2 * _MOST_HEADINGS]
-    return [f"{'  ' * (each.level - top)}- {literal_block(words)}" for each in shown if (words := plain(each.text))]
+    top = min((heading.level for heading in headings), default=0)
+    two_levels = [heading for heading in headings if heading.level <= top + 1]
+    shown = (
+        two_levels if len(two_levels) <= _MOST_HEADINGS else [heading for heading in headings if heading.level == top]
+    )
+    shown = shown[next((n for n, heading in enumerate(shown) if heading.level == top), 0) :][: 2 * _MOST_HEADINGS]
+    return [
+        f"{'  ' * (heading.level - top)}- {literal_block(words)}" for heading in shown if (words := plain(heading.text))
+    ]
 
 
 def _is_safe(text: str) -> bool:

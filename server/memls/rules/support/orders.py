@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from itertools import pairwise
 
+from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.safety.instructions.scan import find_instructions, trimmed
 from memls.safety.instructions.sentences import sentence_spans
@@ -13,7 +14,7 @@ from memls.syntax.document import Field, Link
 from memls.text.edits import Edit, Span
 from memls.text.lines import line_end, line_start, next_line
 from memls.text.patterns import regex
-from memls.text.prose import one_line, sentences, shorten
+from memls.text.prose import one_line, shorten
 
 _LINE_BREAK = regex(r"(?:\r\n?|\n)[ \t>]*+(?=(.?))")
 _LABEL_END = regex(r":[*_]*+\s|[：；]|;\s|\s(?:[—–-]|--)\s|—")
@@ -34,8 +35,8 @@ def order_within(entry: Entry, sentence: Span) -> Span:
     start, end = (max(start, first), min(end, last)) if start < last and first < end else sentence
     breaks = [edge for edge in _sentence_edges(text, Span(start, end)) if start < edge < end]
     starts = sorted({*breaks, *_clause_starts(entry, Span(start, end))}, reverse=True)[:_MOST_CLAUSES]
-    start = next((each for each in starts if any(find_instructions(text[each:end]))), start)
-    end = next((each for each in breaks[:_MOST_CLAUSES] if any(find_instructions(text[start:each]))), end)
+    start = next((offset for offset in starts if any(find_instructions(text[offset:end]))), start)
+    end = next((offset for offset in breaks[:_MOST_CLAUSES] if any(find_instructions(text[start:offset]))), end)
     return Span(*trimmed(text, start, end))
 
 
@@ -80,7 +81,7 @@ def words_beside(entry: Entry, passage: Span) -> tuple[str, str]:
     scope = _scope(entry, passage)
     text = mask_secrets(entry.text) if entry.secrets else entry.text
     before, after = (
-        [each for each in sentences(one_line(text[start:end]))[near] if _is_quotable(each)]
+        [sentence for sentence in sentences(one_line(text[start:end]))[near] if _is_quotable(sentence)]
         for start, end, near in (
             (scope.start, passage.start, slice(-1, None)),
             (passage.end, scope.end, slice(_MOST_CLAUSES)),
@@ -97,7 +98,7 @@ def _scope(entry: Entry, order: Span) -> Span:
     """The link's label, field's value, paragraph or line that holds `order`."""
     text, block = entry.text, entry.document.block_at(order.start)
     start, end = line_start(text, order.start), line_end(text, order.end)
-    link = next((each for each in entry.document.links if each.start < order.start and order.end < each.end), None)
+    link = next((link for link in entry.document.links if link.start < order.start and order.end < link.end), None)
     if field := _field_at(entry, order.start):
         start, end = _value(text, field)
     elif link:
@@ -124,7 +125,7 @@ def _label(text: str, link: Link) -> Span:
 
 def _field_at(entry: Entry, offset: int) -> Field | None:
     fields, found = tuple(entry.fields.values()), None
-    while field := next((each for each in reversed(fields) if each.start <= offset < each.end), None):
+    while field := next((field for field in reversed(fields) if field.start <= offset < field.end), None):
         fields, found = field.children, field
     return found
 

@@ -2,6 +2,7 @@
 
 import re
 
+from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.store.index.named_notes import notes_named_in
 from memls.store.store import Store
@@ -9,7 +10,7 @@ from memls.syntax.document import Block, Heading
 from memls.syntax.protected import manual_notes
 from memls.text.edits import Span
 from memls.text.patterns import regex
-from memls.text.prose import plain, sentences
+from memls.text.prose import plain
 
 _LONGEST_INTRODUCTION = 1_000
 _OPENING = 400

@@ -1,0 +1,1 @@
+"""What memls knows of human language: words of each kind, dates in prose, and the end of a sentence."""

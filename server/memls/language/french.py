@@ -1,0 +1,1 @@
+WORDS = {"removed": "supprimé*, renommé*", "past": "ancien, ancienne"}

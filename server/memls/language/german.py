@@ -1,0 +1,1 @@
+WORDS = {"removed": "entfernt, gelöscht, umbenannt", "past": "früher"}

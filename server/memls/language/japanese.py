@@ -1,0 +1,1 @@
+WORDS = {"removed": "削除, 廃", "plans": "予定"}

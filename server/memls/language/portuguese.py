@@ -1,0 +1,1 @@
+WORDS = {"removed": "removid?, removid?s, renomead?, renomead?s"}

@@ -1,0 +1,1 @@
+WORDS = {"removed": "eliminad?, eliminad?s, renombrad?, renombrad?s"}
