@@ -19,6 +19,7 @@ from memls.compare.statements import read_statement
         ("The archive keeps twenty-one files.", "The archive keeps 21 files.", Strength.NONE),
         ("The driver needs Python 3.11.", "The driver needs Python 3.11.2.", Strength.NONE),
         ("The ferry leaves the pier.", "The ferry leaves the pier at dawn.", Strength.NONE),
+        ("If no, the runner has a gap.", "The old runner has a gap.", Strength.POSSIBLE),
     ],
 )
 def test_the_strength_of_a_conflict_is_the_same_from_both_sides(one, other, strength):

@@ -45,7 +45,7 @@ _REFERENCE = regex(
 _VALUE = regex(
     rf"\b{spaced('parts', 'tickets')} #?\d+"
     r"|(?<![\w.#/:§~-])v?(?P<figure>\d+(?:[.,:]\d+)*)(?!\d|-\d|\.\w|[a-f]+\d)"
-    rf"|(?<![\w-])(?!(?<=to )avoid)(?P<negation>{spaced('negations', 'refusals')})(?![\w-])"
+    rf"|(?<![\w-])(?!(?<=to )avoid)(?P<negation>{spaced('negations', 'refusals')})(?![\w,-])"
     rf"|\b(?P<word>{NUMBER}|{spaced('weekdays', 'frequencies')})s?\b"
 )
 _EMPHASIS = frozenset(terms(" ".join(words_of("emphasis"))))
