@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import pytest
+from click.testing import CliRunner
 
 from memls.engine.api import signatures, terminal_engine
 from memls.engine.commands import table
@@ -78,3 +79,11 @@ def test_no_refusal_or_note_outside_the_command_line_names_a_flag():
     packages = ("operations", "changes", "commit", "ingest", "search", "engine/queries", "engine/editor")
     for file in (file for package in packages for file in (server / package).glob("*.py")):
         assert not re.findall(r'".*[ `]--[a-z].*"', file.read_text(encoding="utf-8")), file
+
+
+def test_the_help_lists_each_command_once_under_a_job():
+    text = CliRunner().invoke(memls, ["--help"]).output
+    listed = re.findall(r"(?m)^  ([a-z][a-z-]+)  ", text)
+    assert sorted(listed) == memls.list_commands(None)
+    assert re.search(r"Check memory:\n  check  ", text)
+    assert "Other:" not in text

@@ -50,8 +50,9 @@ FIXES = [
 ]
 
 
-@pytest.mark.parametrize(("rule", "title", "files", "name"), FIXES, ids=[f"{f[0]} {f[1]}" for f in FIXES])
-def test_a_fix_removes_its_finding(start, project, rule, title, files, name):
+@pytest.mark.parametrize("case", FIXES, ids=[f"{f[0]} {f[1]}" for f in FIXES])
+def test_a_fix_removes_its_finding(start, project, case):
+    rule, title, files, name = case
     editor = start(files)
     editor.open(name)
     fixes = editor.fixes(name, rule)

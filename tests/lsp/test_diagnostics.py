@@ -33,10 +33,9 @@ FAMILIES = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("rule", "files", "name", "severity", "words", "related"), FAMILIES, ids=[f[0] for f in FAMILIES]
-)
-def test_closed_files_are_reported(start, rule, files, name, severity, words, related):
+@pytest.mark.parametrize("case", FAMILIES, ids=[f[0] for f in FAMILIES])
+def test_closed_files_are_reported(start, case):
+    rule, files, name, severity, words, related = case
     editor = start(files)
     found = editor.diagnostic(name, rule)
     assert (found.source, found.severity) == ("memls", severity)

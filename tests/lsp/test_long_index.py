@@ -5,7 +5,7 @@ from support.stores import CONCEPT, concept
 INDEX = "memory/INDEX.md"
 
 
-def test_a_changed_row_is_answered_and_the_rest_follows(start):
+def test_it_is_checked_after_a_pause_or_before_the_next_request(start):
     notes = {f"memory/n{n}.md": concept(f"N{n}", f"Fact{n}.") for n in range(40)}
     rows = "".join(f"- [N{n}](n{n}.md) — {'word ' * 160}\n" for n in range(40))
     editor = start(CONCEPT | notes | {INDEX: f"{CONCEPT[INDEX]}\n{rows}"})

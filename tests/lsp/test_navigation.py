@@ -114,15 +114,15 @@ def test_lenses_and_hints_follow_the_settings(start):
         hints = editor.request(types.TEXT_DOCUMENT_INLAY_HINT, types.InlayHintParams(editor.document(name), whole))
         return [lens.command.title for lens in lenses], [hint.label for hint in hints]
 
-    def configure(value):
-        settings = {"memls": {"codeLens": value, "inlayHints": value}}
+    def configure(is_on):
+        settings = {"memls": {"codeLens": is_on, "inlayHints": is_on}}
         editor.notify(types.WORKSPACE_DID_CHANGE_CONFIGURATION, types.DidChangeConfigurationParams(settings))
 
     assert shown(deadlines) == (["1 backlink", "unverified · 0 of 1 source verified"], ["unverified", "unverified"])
     assert shown("memory/MEMORY.md")[0] == ["Index budget: 2% used (4 of 200 lines, 113 of 25,000 characters)"]
-    configure(False)
+    configure(is_on=False)
     assert shown(deadlines) == ([], [])
-    configure(True)
+    configure(is_on=True)
 
 
 LINKS = "[[database]] [[order-store|DB]] [[database#Backups]] [a](./database.md#backups)\n"

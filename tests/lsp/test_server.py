@@ -17,10 +17,10 @@ from support.stores import AGENT
 START = {"line": 0, "character": 0}
 FAULTY_RULE = """
 from memls.rules.catalogue import RULES
-from memls.frontends.lsp.server import serve
+from memls.frontends.lsp.server import serve_lsp
 rule = type(RULES["broken-link"])
 rule.check = lambda *_: 1 / 0
-serve()
+serve_lsp()
 """
 
 

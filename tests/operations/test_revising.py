@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from memls.engine.commands.query import Call
-from memls.engine.editor.interview import Interview
+from memls.engine.editor.interview import Interview, OpenFile
 from memls.engine.editor.typed_texts import TypedTexts
 from memls.engine.workspace.workspace import Workspace
 from memls.operations.ingest import Ingest
@@ -187,7 +187,7 @@ def test_an_editor_offers_raw_only_and_asks_for_open_fields(project):
 
     def step(answers):
         call = Call(Workspace.around(folder, None), folder, "editor")
-        return Interview(call, Ingest, answers, TypedTexts(), "", False).next_step()
+        return Interview(call, Ingest, answers, TypedTexts(), OpenFile()).next_step()
 
     first = step({"sources": ["in.md"]})
     choices = {choice["label"]: first["answers"] | choice["sets"] for choice in first["question"]["choices"]}

@@ -9,19 +9,18 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memls.checking import cache as snapshots
-from memls.checking import changed_rows
 from memls.checking.workers import check_in_parallel
 from memls.engine.api import Engine
 from memls.engine.workspace.workspace import Workspace
 from memls.hook.after_write import faults_of_writes
 from memls.hook.file_writes import FileWrite
 from memls.model.errors import Refusal
-from memls.rules.catalogue import RULES
-from support.stores import CONCEPT, LINKED, STORES, concept, note
+from memls.system import disk
+from support.stores import CONCEPT, LINKED, STORES, concept
 
 TODAY = date(2026, 12, 25)
 NAMES = ["a", "b", "B", "sub/a", "sub/c", "other/d"]
@@ -83,8 +82,9 @@ def put(path, text):
     path.write_bytes(text.encode())
 
 
-def take_step(root, layout, live, kind, name, value):
+def take_step(root, layout, live, step):
     """Change the disk, and return the paths that a watcher would report."""
+    kind, name, value = step
     shape = live.stores[0].layout if live.stores else None
     pages = Path(shape.pages) if shape else root
     path, own = pages / f"{name}.md", sorted(STORES[layout])
@@ -117,7 +117,7 @@ def take_step(root, layout, live, kind, name, value):
             path.rename(to)
         return [path, to]
     elif kind == "day":
-        live.fixed_day += timedelta(3)
+        live.options.today += timedelta(3)
     return [path]
 
 
@@ -133,10 +133,10 @@ def test_incremental_and_cached_findings_equal_a_fresh_run(layout, steps):
         live = Workspace([root.as_posix()], TODAY, uses_cache=False)
         live.all_findings()
         for step in steps:
-            live.sync([path.as_posix() for path in take_step(root, layout, live, *step)])
-            fresh = Workspace([root.as_posix()], live.fixed_day, uses_cache=False).all_findings()
+            live.sync([path.as_posix() for path in take_step(root, layout, live, step)])
+            fresh = Workspace([root.as_posix()], live.options.today, uses_cache=False).all_findings()
             assert live.all_findings() == fresh
-            cached = Workspace([root.as_posix()], live.fixed_day)
+            cached = Workspace([root.as_posix()], live.options.today)
             assert cached.all_findings() == fresh
             # The files here are always just written, which would otherwise keep them out of the cache.
             cached.host.unsettled.clear()
@@ -172,7 +172,7 @@ def test_an_operation_from_the_cache_gives_the_plan_of_a_fresh_read(layout, text
         first.all_findings()
         first.host.unsettled.clear()
         first.save_caches()
-        take_step(root, layout, first, *change)
+        take_step(root, layout, first, change)
         one, other = (str(pages / f"{name}.md") for name in (one, other))
         for name, given_ in (
             ("archive", {"entry": one}),
@@ -197,33 +197,6 @@ def test_an_operation_from_the_cache_parses_only_what_it_touches(project):
     plan = plan_of(cached, project.root, "move", {"old": "memory/n7.md", "new": "memory/seven.md"})
     assert (project.root / "memory/n6.md").as_posix() in plan.paths
     assert len(cached.stores[0].loaded_entries()) < 8
-
-
-ROWS = st.sampled_from(
-    [
-        *("- [a](kiln.md) — x", "- [b](gone.md) — y", "- [[nowhere]]", "- [c](kiln.md#no)", "  - [d](gone.md)", ""),
-        *("| [a](kiln.md) | x |", "| [b](gone.md) | y |", "See [e](gone.md).", "## More", "```", "<!--", "-->"),
-    ]
-)
-
-
-@pytest.mark.parametrize("head", ["# Index\n\n- [a](kiln.md)\n", "# Index\n\n| A | B |\n|---|---|\n| a | b |\n"])
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(rows=st.lists(ROWS, max_size=5), row=ROWS, place=st.integers(0, 5), replaced=st.booleans())
-def test_early_findings_in_changed_rows_are_those_of_a_full_check(
-    project, monkeypatch, head, rows, row, place, replaced
-):
-    def in_rows(findings):
-        return [(each.start, each.end, each.rule) for each in findings if RULES[each.rule].reads_one_row]
-
-    monkeypatch.setattr(changed_rows, "LONG_INDEX", 0)
-    before, after = (head + "\n".join(each) + "\n" for each in (rows, [*rows[:place], row, *rows[place + replaced :]]))
-    project.write({"memory/MEMORY.md": before, "memory/kiln.md": note("kiln", "The kiln")})
-    workspace, path = Workspace([project.root.as_posix()], uses_cache=False), f"{project.root}/memory/MEMORY.md"
-    workspace.all_findings()
-    early = changed_rows.early_findings(workspace.checker_for(path), path, after)
-    workspace.set_buffer(path, after)
-    assert early is None or in_rows(early) == in_rows(workspace.all_findings())
 
 
 def faults(root, path):
@@ -273,6 +246,22 @@ def test_workers_find_what_one_process_finds(project, layout):
     shared.save_caches()
     project.write({f"{folder}/n3.md": None})
     assert Workspace(targets, TODAY).all_findings() == Workspace(targets, TODAY, uses_cache=False).all_findings()
+
+
+def test_a_file_that_was_read_just_after_a_write_is_not_cached_as_settled(project, monkeypatch):
+    path = project.write(CONCEPT).root / "memory/web/signup.md"
+    just_written = disk.signature(path.as_posix())
+    monkeypatch.setattr(disk, "is_recent", lambda known: known is just_written)
+    # A second write within one tick of the disk's clock leaves the signature as it was.
+    for module in (disk, snapshots):
+        monkeypatch.setattr(
+            module, "signature", lambda name, real=disk.signature: just_written if Path(name) == path else real(name)
+        )
+    first = Workspace([project.root.as_posix()], TODAY)
+    assert first.all_findings() == []
+    first.save_caches()
+    project.append("memory/web/signup.md", "\n[x](gone.md)\n")
+    assert [finding.rule for finding in Workspace(first.targets, TODAY).all_findings()] == ["broken-link"]
 
 
 def cache_files(home):

@@ -1,17 +1,19 @@
 """The cache of a store's facts and findings. A warm start is an ordinary update from the state it holds."""
 
 import marshal
+from collections.abc import Collection
 from datetime import datetime
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
 
 from memls.checking.checker import Checker
-from memls.checking.snapshot import Snapshot, restore_snapshot, take_snapshot
-from memls.model.entry import digest
+from memls.checking.snapshot import Snapshot, plain_findings
+from memls.model.entry import Entry, Facts, digest
+from memls.model.layout import Layout
 from memls.store import keys
 from memls.store.store import Store
 from memls.system.cache_files import read_checksummed, write_checksummed
 from memls.system.cache_location import code_version, store_cache
-from memls.system.disk import DiskHost, signature
+from memls.system.disk import DiskHost, Signature, signature
 from memls.system.git.failures import has_failed
 from memls.text import paths
 
@@ -22,7 +24,116 @@ _SLOW_TO_PARSE = 10_000
 """The cache keeps the digest of a file this long, so that a buffer with the same text need not be parsed."""
 
 
-_known_digests: WeakKeyDictionary[Store, dict[str, str]] = WeakKeyDictionary()
+class _Saved(NamedTuple):
+    """A cache file: the Snapshot, what was left to do, and how to tell what has changed since."""
+
+    snapshot: bytes
+    dirty: list[str]
+    store_wide_dirty: list[str]
+    without_fingerprint: list[str]
+    fixable: dict[str, dict[tuple[str, int, int, int], bool]]
+    listed: frozenset[str] | None
+    listing_is_stale: bool
+    withheld: list[str]
+    """The files whose Facts hold a secret, and are left out. All that rests on them is checked again."""
+    signatures: dict[str, Signature | None]
+    digests: dict[str, str]
+    files: list[str]
+    unlistable: list[str]
+    git: list[Signature | None] | None
+    history: str | None
+    now: str
+
+
+class CheckCache:
+    def __init__(self, host: DiskHost) -> None:
+        self._host = host
+        self._saved_states: dict[Checker, object] = {}
+        self._known_digests: dict[Layout, dict[str, str]] = {}
+
+    def save(self, checkers: Collection[Checker]) -> None:
+        """Write the state of each checker that has got further since it was last saved or loaded."""
+        for checker in checkers:
+            if self._saved_states.get(checker) != _progress(checker) and _is_worth_caching(checker.store):
+                write_checksummed(_file(checker.store), marshal.dumps(tuple(self._saved(checker))))
+        self._saved_states = {checker: _progress(checker) for checker in checkers}
+
+    def _saved(self, checker: Checker) -> _Saved:
+        store, host = checker.store, self._host
+        snapshot = _snapshot(checker)
+        secret = [entry for entry in store.loaded_entries() if entry.secrets]
+        withheld = [entry for entry in secret if entry.leaks_into(repr(entry.facts))]
+        for entry in secret:
+            _leave_out_secrets(snapshot, checker, entry)
+        snapshot.facts.update((entry.path, tuple(_blank_facts(entry))) for entry in withheld)
+        unsure = {*(entry.path for entry in withheld), *host.buffers, *host.unsettled}
+        read = [*store.files, *store.outside_read]
+        # What git failed to answer is asked again.
+        is_history_unsure = store.history_state and store.history and not store.history.state
+        return _Saved(
+            snapshot=snapshot.packed(),
+            dirty=[*checker.dirty, *(entry.path for entry in secret)],
+            store_wide_dirty=[*checker.store_wide.dirty, *(entry.path for entry in secret)],
+            without_fingerprint=list(checker.store_wide.without_fingerprint),
+            fixable=checker.fixable,
+            listed=checker.listed,
+            listing_is_stale=checker.listing_is_stale,
+            withheld=[entry.path for entry in withheld],
+            signatures={path: None if path in unsure else host.signatures.get(path) for path in read},
+            digests=self._digests(store),
+            files=list(store.files),
+            unlistable=store.unlistable_folders(),
+            git=None if has_failed(store.repository) else _git_state(store),
+            history="" if is_history_unsure else store.history_state,
+            now=checker.now.isoformat(),
+        )
+
+    def _digests(self, store: Store) -> dict[str, str]:
+        """The digests of the long files. A cached one holds unless the file has been parsed since, or is gone."""
+        parsed = {entry.path: entry for entry in store.loaded_entries()}
+        known = self._known_digests.get(store.layout, {})
+        kept = {path: known[path] for path in known if path in store.files and path not in parsed}
+        slow = (entry for entry in parsed.values() if len(entry.text) >= _SLOW_TO_PARSE and entry.role != "source")
+        return kept | {entry.path: digest(entry.text) for entry in slow if not entry.secrets}
+
+    def load(self, store: Store, now: datetime) -> Checker | None:
+        """A checker from the cache, with only the later changes left to check. None if the cache is of no use."""
+        self._known_digests.pop(store.layout, None)
+        data = read_checksummed(_file(store)) if _is_worth_caching(store) else None
+        saved = _Saved._make(marshal.loads(data)) if data else None
+        if saved is None or saved.unlistable != store.unlistable_folders() or datetime.fromisoformat(saved.now) > now:
+            return None
+        host, snapshot = self._host, Snapshot.unpack(saved.snapshot)
+        present, signatures, digests, earlier = store.files, saved.signatures, saved.digests, dict.fromkeys(saved.files)
+        known = snapshot.facts.keys() | (signatures.keys() - earlier)
+        changed = {path for path in known if signatures[path] is None or signature(path) != signatures[path]}
+        changed |= (present.keys() ^ earlier.keys()) | (host.buffers.keys() & known)
+        as_cached = {path for path, text in host.buffers.items() if path in digests and digest(text) == digests[path]}
+        changed -= as_cached & present.keys()
+        if len(changed) > len(present) // 2:
+            return None
+        store.files = earlier
+        snapshot.signatures = {path: signatures[path] for path in known - changed - as_cached - host.signatures.keys()}
+        snapshot.outside_read = known - earlier.keys()
+        checker = _resumed(store, saved)
+        snapshot.merge_into(checker, host)
+        self._known_digests[store.layout] = digests
+        for path in sorted(changed):
+            checker.file_changed(path, path in present if store.owns(path) else host.kind(path) is not None)
+        store.forget_deleted()
+        # A withheld file's old names are not cached, but every file that relied on them has recorded one of these keys.
+        checker.invalidate([key for path in saved.withheld for key in (keys.facts(path), keys.location(path))])
+        if store.layout.private_folder or saved.git != _git_state(store):
+            checker.invalidate([keys.GIT])
+        checker.invalidate([keys.VAULT, keys.PROJECT_FILES, *map(keys.location, store.locator.outdated(store.files))])
+        checker.set_time(now)
+        if store.revision == 0 and not checker.has_work():
+            self._saved_states[checker] = _progress(checker)
+        return checker
+
+
+def _progress(checker: Checker) -> object:
+    return checker.store.revision, len(checker.dirty), len(checker.store_wide.dirty), checker.now.date()
 
 
 def _file(store: Store) -> str:
@@ -42,26 +153,7 @@ def _is_worth_caching(store: Store) -> bool:
     return store.layout.is_store and len(store.files) >= FEWEST_FILES
 
 
-def save(checker: Checker, host: DiskHost) -> None:
-    store = checker.store
-    if not _is_worth_caching(store):
-        return
-    snapshot = take_snapshot(checker)
-    read = [*store.files, *store.outside_read]
-    unsure = {*snapshot["withheld"], *host.buffers, *host.unsettled}
-    snapshot["signatures"] = {path: None if path in unsure else host.signatures.get(path) for path in read}
-    snapshot["digests"] = _digests(store)
-    snapshot["files"], snapshot["now"] = list(store.files), checker.now.isoformat()
-    snapshot["unlistable"], snapshot["git"] = store.unlistable_folders(), _git_state(store)
-    # What git failed to answer is asked again.
-    if has_failed(store.repository):
-        snapshot["git"] = None
-    if snapshot["history"] and store.history and not store.history.state:
-        snapshot["history"] = ""
-    write_checksummed(_file(store), marshal.dumps(snapshot))
-
-
-def _git_state(store: Store) -> list[object]:
+def _git_state(store: Store) -> list[Signature | None]:
     """A value that changes with a commit, a checkout, or a change to the ignore rules in or above the store."""
     if store.repository is None:
         return []
@@ -71,52 +163,40 @@ def _git_state(store: Store) -> list[object]:
     return list(map(signature, (*own, *rules)))
 
 
-def _digests(store: Store) -> dict[str, str]:
-    """The digests of the long files. A cached one is still right unless the file has been parsed since, or is gone."""
-    parsed = {entry.path: entry for entry in store.loaded_entries()}
-    kept = {
-        path: each for path, each in _known_digests.get(store, {}).items() if path in store.files and path not in parsed
-    }
-    slow = (entry for entry in parsed.values() if len(entry.text) >= _SLOW_TO_PARSE and entry.role != "source")
-    return kept | {entry.path: digest(entry.text) for entry in slow if not entry.secrets}
-
-
-def _read(store: Store) -> Snapshot | None:
-    data = read_checksummed(_file(store))
-    return marshal.loads(data) if data else None
-
-
-def load(store: Store, host: DiskHost, now: datetime) -> Checker | None:
-    """A checker restored from the cache, with only the later changes left to check. None if the cache is of no use."""
-    snapshot = _read(store) if _is_worth_caching(store) else None
-    if snapshot is None or snapshot["unlistable"] != store.unlistable_folders():
-        return None
-    if (then := datetime.fromisoformat(snapshot["now"])) > now:
-        return None
-    present, signatures, earlier = store.files, snapshot["signatures"], dict.fromkeys(snapshot["files"])
-    known = snapshot["facts"].keys() | (signatures.keys() - earlier)
-    changed = {path for path in known if signatures[path] is None or signature(path) != signatures[path]}
-    changed |= (present.keys() ^ earlier.keys()) | (host.buffers.keys() & known)
-    digests = snapshot["digests"]
-    as_cached = {path for path, text in host.buffers.items() if path in digests and digest(text) == digests[path]}
-    changed -= as_cached & present.keys()
-    if len(changed) > len(present) // 2:
-        return None
-    store.files = earlier
-    checker = Checker(store, then)
-    restore_snapshot(checker, snapshot)
-    host.signatures.update(
-        (path, signatures[path]) for path in known - changed - as_cached if path not in host.signatures
+def _snapshot(checker: Checker) -> Snapshot:
+    store, store_wide = checker.store, checker.store_wide
+    return Snapshot(
+        facts={path: tuple(facts) for path in store.files if (facts := store.known_facts(path))},
+        anchors=dict(store.known_anchors),
+        fingerprints={path: tuple(taken) for path, taken in store_wide.peers.fingerprints.items()},
+        findings=plain_findings(checker.findings),
+        dependencies=checker.dependencies.dump(),
+        store_wide_findings=plain_findings(store_wide.findings),
+        store_wide_dependencies=store_wide.dependencies.dump(),
+        path_lookups=store.locator.results,
     )
-    _known_digests[store] = digests
-    store.outside_read.update(known - store.files.keys())
-    for path in sorted(changed):
-        checker.file_changed(path, path in present if store.owns(path) else host.kind(path) is not None)
-    store.forget_deleted()
-    # A withheld file's old names are not cached, but every file that relied on them has recorded one of these keys.
-    checker.invalidate([key for path in snapshot["withheld"] for key in (keys.facts(path), keys.location(path))])
-    if store.layout.private_folder or snapshot["git"] != _git_state(store):
-        checker.invalidate([keys.GIT])
-    checker.invalidate([keys.VAULT, keys.PROJECT_FILES, *map(keys.location, store.locator.outdated(store.files))])
-    checker.set_time(now)
+
+
+def _leave_out_secrets(snapshot: Snapshot, checker: Checker, entry: Entry) -> None:
+    """A secret could be part of a heading or a link, so the file is saved without those, and always checked again."""
+    for part in (snapshot.anchors, snapshot.findings, snapshot.store_wide_findings, snapshot.store_wide_dependencies):
+        part.pop(entry.path, None)
+    # These keys name files that exist, and a later run needs them to notice that a link has gone.
+    snapshot.dependencies[entry.path] = checker.dependencies.dump_some(entry.path, keys.is_link)
+    snapshot.path_lookups = {path: found for path, found in snapshot.path_lookups.items() if not entry.leaks_into(path)}
+
+
+def _blank_facts(entry: Entry) -> Facts:
+    facts = entry.facts
+    blank = Facts(entry.role, trust=facts.trust, follows_convention=facts.follows_convention)
+    return blank._replace(retired=facts.retired, is_hub=facts.is_hub)
+
+
+def _resumed(store: Store, saved: _Saved) -> Checker:
+    """A checker that has the same work left as the one that was saved."""
+    checker = Checker(store, datetime.fromisoformat(saved.now))
+    checker.dirty, checker.store_wide.dirty = dict.fromkeys(saved.dirty), dict.fromkeys(saved.store_wide_dirty)
+    checker.store_wide.without_fingerprint = dict.fromkeys(saved.without_fingerprint)
+    checker.fixable, store.history_state = saved.fixable, saved.history
+    checker.listed, checker.listing_is_stale = saved.listed, saved.listing_is_stale
     return checker

@@ -64,7 +64,7 @@ class Dependencies:
         while len(self._found) + len(new_keys) > _SCANS_BEFORE_UNPACKING and self.unpack_some():
             pass
         known = (self._dependents[key] for key in keys if key in self._dependents)
-        found = {dependent for each in known for dependent in (each if isinstance(each, set) else [each])}
+        found = {dependent for holders in known for dependent in (holders if isinstance(holders, set) else [holders])}
         if self._packed:
             for key, needle in ((key, self._pack([key])) for key in new_keys):
                 self._found[key] = [dependent for dependent, packed in self._packed.items() if needle in packed]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memls.changes.content import in_manual_notes, log_event
 from memls.changes.draft import Draft
@@ -93,51 +93,52 @@ def _keep_unterminated(draft: Draft) -> None:
                 draft.edit(step.path, [Edit(len(after.rstrip("\r\n")), len(after), "")])
 
 
-def fix_all(
-    checker: Checker,
-    now: datetime,
-    wanted: Callable[[Finding], bool],
-    writable: Callable[[str], bool] = lambda path: True,
-    unsafe: bool = False,
-    logged: bool = False,
-    only: list[str] | None = None,
-    store_wide: bool = False,
-    chosen: Callable[[Finding, str, str], bool] = lambda finding, text, title: True,
-) -> Plan:
-    """Apply fixes in rounds until none is left. Without `unsafe`, a fix that turns out to do harm is left out.
+class FixOptions(NamedTuple):
+    writable: Callable[[str], bool] = lambda path: True
+    unsafe: bool = False
+    """Without it, a fix that turns out to do harm is left out."""
+    logged: bool = False
+    only: list[str] | None = None
+    """With these files, no other file's findings are looked at."""
+    store_wide: bool = False
+    chosen: Callable[[Finding, str, str], bool] = lambda finding, text, title: True
+    """It has the last word on each fix, given its file's text and its title."""
 
-    With `only`, no other file's findings are looked at. `chosen` has the last word on each fix, given its file's
-    text and its title.
-    """
+
+def fix_all(
+    checker: Checker, now: datetime, wanted: Callable[[Finding], bool], options: Any = None, **fields: Any
+) -> Plan:
+    """Apply fixes in rounds until none is left."""
+    options = options or FixOptions(**fields)
     total = Draft(checker.store, now)
 
     def check(store: Store) -> tuple[Checker, list[Finding]]:
         fresh = checker if store is checker.store and store is total.original else Checker(store, checker.now)
-        return fresh, fresh.all_findings(store_wide) if only is None else _check(fresh, only)
+        return fresh, fresh.all_findings(options.store_wide) if options.only is None else _check(fresh, options.only)
 
     def is_open(path: str) -> bool:
         """Whether a fix may write `path`. Only Markdown is read back, so any other file is written only once."""
-        return writable(path) and (paths.is_markdown(path) or path not in total.texts)
+        return options.writable(path) and (paths.is_markdown(path) or path not in total.texts)
 
     current, known = check(checker.store)
     found, fixed = sum(map(wanted, known)), 0
     tries: Counter[_Key] = Counter()
     for _ in range(_MOST_ROUNDS):
         open_findings = [finding for finding in known if wanted(finding) and tries[_key(finding)] < _MOST_TRIES]
-        planned = _one_round(current, now, open_findings, unsafe, is_open, chosen)
+        planned = _one_round(current, now, open_findings, options._replace(writable=is_open))
         if not planned:
             break
         kept, checked = _harmless_prefix(current.store, known, planned, now, check)
-        tries.update({each.key for each in kept})
+        tries.update({fix.key for fix in kept})
         for harmful in planned[len(kept) : len(kept) + 1]:
             tries[harmful.key] = _MOST_TRIES
             name = total.original.display(harmful.key[0])
             total.note(f"Left out “{harmful.plan.title}” for {name}, because that would cause another fault.")
         if checked:
-            _apply(total, [each.plan for each in kept])
+            _apply(total, [fix.plan for fix in kept])
             (current, known), fixed = checked, fixed + len(kept)
     log = total.original.layout.log
-    if logged and fixed and log and writable(log):
+    if options.logged and fixed and log and options.writable(log):
         # llm-mem's format has "issues" for any number.
         log_event(total, Event("lint", f"{max(found, fixed)} issues found, {fixed} auto-fixed"))
     return total.plan(f"Fix {count_with_noun(fixed, 'finding')}", result={"fixed": fixed})
@@ -147,24 +148,17 @@ def _key(finding: Finding) -> _Key:
     return finding.path, finding.rule, finding.message
 
 
-def _one_round(
-    checker: Checker,
-    now: datetime,
-    findings: list[Finding],
-    unsafe: bool,
-    is_open: Callable[[str], bool],
-    chosen: Callable[[Finding, str, str], bool],
-) -> list[_Planned]:
+def _one_round(checker: Checker, now: datetime, findings: list[Finding], options: FixOptions) -> list[_Planned]:
     """The first workable fix of each finding, all planned against the same state, without those that clash."""
     batch, planned = _Batch(in_bulk=len(findings) > _FEW_FINDINGS), list[_Planned]()
-    for context, finding in _with_contexts(checker, sorted(findings, key=lambda each: RULES[each.rule].fixed_last)):
+    for context, finding in _with_contexts(checker, sorted(findings, key=lambda found: RULES[found.rule].fixed_last)):
         if RULES[finding.rule].fixed_last and planned and not RULES[planned[0].key[1]].fixed_last:
             break
-        for fix in fixes_for(context, finding, unsafe):
+        for fix in fixes_for(context, finding, options.unsafe):
             plan = None if fix.needs_choice else plan_fix(checker.store, fix, now)
-            if plan and all(map(is_open, plan.paths)):
-                if chosen(finding, context.entry.text, plan.title) and batch.take(plan):
-                    planned.append(_Planned(_key(finding), plan, fix.safe and not unsafe))
+            if plan and all(map(options.writable, plan.paths)):
+                if options.chosen(finding, context.entry.text, plan.title) and batch.take(plan):
+                    planned.append(_Planned(_key(finding), plan, fix.safe and not options.unsafe))
                 break
     return planned
 
@@ -180,7 +174,7 @@ def _harmless_prefix(
     good, bad, size, outcome = 0, len(planned) + 1, len(planned), None
     while size > good:
         trial = Draft(store, now)
-        _apply(trial, [each.plan for each in planned[:size]])
+        _apply(trial, [fix.plan for fix in planned[:size]])
         checked = check(trial.store)
         if planned[0].must_be_safe and does_harm(store, known, trial.store, checked[1]):
             bad = size

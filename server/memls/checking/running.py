@@ -58,7 +58,9 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
         findings = [f for f in findings if (f.rule, f.path, line_digest(entry.text, f.start)) not in settings.accepted]
     if settings.baseline:
         findings = list(_beyond_baseline(context, settings.baseline, findings))
-    return list(_without_secrets(entry, [_with_configured_level(context.store, each) for each in merged(findings)]))
+    return list(
+        _without_secrets(entry, [_with_configured_level(context.store, finding) for finding in merged(findings)])
+    )
 
 
 def merged(findings: list[Finding]) -> list[Finding]:
@@ -111,6 +113,7 @@ def _without_secrets(entry: Entry, findings: list[Finding]) -> Iterator[Finding]
     secrets = {entry.text[start:end] for start, end, _ in entry.secrets}
     for finding in findings:
         message, help = finding.message, finding.help
-        for secret in secrets if finding.rule != "secret" else ():
-            message, help = message.replace(secret, "***"), help.replace(secret, "***")
+        if finding.rule != "secret":
+            for secret in secrets:
+                message, help = message.replace(secret, "***"), help.replace(secret, "***")
         yield finding._replace(message=mask_secrets(message), help=help) if secrets else finding

@@ -11,25 +11,22 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Literal, TypeVar
 
 from memls.checking.checker import Checker
-from memls.checking.snapshot import findings_from, plain_findings
+from memls.checking.snapshot import Snapshot, plain_findings
 from memls.compare.fingerprints import fingerprint
-from memls.compare.peers import Fingerprint
-from memls.model.entry import Facts
 from memls.system.disk import DiskHost
 
 FILES_PER_WORKER = 300
 MOST_WORKERS = 8
 
-Part = dict[str, Any]
-Exchange = Callable[[Part, bool], list[Part]]
-"""A function that sends this process's part. It returns the others' parts to the parent, or with True to all."""
+_Exchange = Callable[[Snapshot, Literal["all", "parent"]], list[Snapshot]]
+"""A function that sends this process's Snapshot to those named, and returns the ones that were sent to it."""
 
 Status = Callable[[str], None]
 """A function that is told, often and in a few words, how far a check has come."""
-Item = TypeVar("Item")
+ItemT = TypeVar("ItemT")
 
 _KEPT_SOURCE_CHARACTERS = 60_000_000
 """A process keeps this much of the raw sources until they are checked, and reads the rest twice."""
@@ -43,7 +40,7 @@ def ignore_status(words: str) -> None:
     """The Status of a check that nobody watches."""
 
 
-def counting(stage: str, items: Sequence[Item], status: Status) -> Iterator[Item]:
+def counting(stage: str, items: Sequence[ItemT], status: Status) -> Iterator[ItemT]:
     for done, item in enumerate(items):
         status(f"{stage} files: {done / len(items):.0%}")
         yield item
@@ -93,23 +90,24 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0, status
 
 
 def _split_evenly(files: list[str], count: int) -> list[list[str]]:
-    """Even shares, in short runs. Neighbouring files take alike long, and are the likeliest to be compared."""
+    """Even shares, in short runs. Files in a folder take about the same time, and are the likeliest to be compared."""
     run = 1 + len(files) // (count * _RUNS_PER_SHARE)
     return [[path for place, path in enumerate(files) if place // run % count == share] for share in range(count)]
 
 
-def _gather(pipes: list[Connection], own: Part, to_all: bool) -> list[Part]:
+def _gather(pipes: list[Connection], own: Snapshot, to: str) -> list[Snapshot]:
     received = [pipe.recv_bytes() for pipe in pipes]
-    everything = [*received, marshal.dumps(own)] if to_all else []
-    for number, pipe in enumerate(pipes if to_all else ()):
-        pipe.send_bytes(marshal.dumps(everything[:number] + everything[number + 1 :]))
-    return list(map(marshal.loads, received))
+    if to == "all":
+        everything = [*received, own.packed()]
+        for number, pipe in enumerate(pipes):
+            pipe.send_bytes(marshal.dumps(everything[:number] + everything[number + 1 :]))
+    return list(map(Snapshot.unpack, received))
 
 
 def _child(checker: Checker, host: DiskHost, share: list[str], pipe: Connection, inherited: list[Connection]) -> None:
-    def exchange(own: Part, to_all: bool) -> list[Part]:
-        pipe.send_bytes(marshal.dumps(own))
-        return list(map(marshal.loads, marshal.loads(pipe.recv_bytes()))) if to_all else []
+    def exchange(own: Snapshot, to: str) -> list[Snapshot]:
+        pipe.send_bytes(own.packed())
+        return list(map(Snapshot.unpack, marshal.loads(pipe.recv_bytes()))) if to == "all" else []
 
     try:
         for other in inherited:
@@ -119,73 +117,54 @@ def _child(checker: Checker, host: DiskHost, share: list[str], pipe: Connection,
         os._exit(0)
 
 
-def _work(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange, status: Status) -> None:
-    _read(checker, host, share, exchange, status)
+def _work(checker: Checker, host: DiskHost, share: list[str], exchange: _Exchange, status: Status) -> None:
+    def merge(snapshots: list[Snapshot]) -> None:
+        for snapshot in snapshots:
+            snapshot.merge_into(checker, host)
+
     store, store_wide = checker.store, checker.store_wide
-    with_secrets = []
-    for path in counting("Checking", share, status):
-        checker.check(path)
-        entry = store.entry(path)
-        if entry.secrets:
-            with_secrets.append(path)
-        elif entry.role == "source":
-            # No rule for a source asks who links to it, so it is finished here and need not stay in memory.
-            store_wide.run(path, checker.context)
-            store.unload(path)
-    checked = {
-        "share": share,
-        "secrets": with_secrets,
-        "findings": plain_findings(checker.findings),
-        "dependencies": checker.dependencies.dump(),
-    }
+    read = _read(checker, host, share, status)
+    merge([read, *exchange(read, "all")])
+    results = _check(checker, share, status)
     if store_wide.follows_links:
-        _take_checked(checker, exchange(checked, True))
+        merge(exchange(results, "all"))
+        results = Snapshot()
     _compare(checker, share, status)
-    results = {
-        "share": share,
-        "store_wide": plain_findings(store_wide.findings),
-        "store_wide dependencies": store_wide.dependencies.dump(),
-        "path_lookups": store.locator.results,
-        "outside": {path: host.signatures.get(path) for path in store.outside_read},
-    }
-    parts = exchange(results | ({} if store_wide.follows_links else checked), False)
-    _take_checked(checker, [] if store_wide.follows_links else parts)
-    for part in parts:
-        store_wide.findings.update(findings_from(part["store_wide"]))
-        store_wide.dependencies.load(part["store_wide dependencies"])
-        store.locator.results.update(part["path_lookups"])
-        store.outside_read.update(part["outside"])
-        host.signatures.update(part["outside"])
-        for path in part["share"]:
-            store_wide.dirty.pop(path, None)
+    results.compared, results.path_lookups, results.outside_read = share, store.locator.results, store.outside_read
+    results.store_wide_findings = plain_findings(store_wide.findings)
+    results.store_wide_dependencies = store_wide.dependencies.dump()
+    results.signatures = {path: host.signatures.get(path) for path in store.outside_read}
+    merge(exchange(results, "parent"))
 
 
-def _read(checker: Checker, host: DiskHost, share: list[str], exchange: Exchange, status: Status) -> None:
+def _read(checker: Checker, host: DiskHost, share: list[str], status: Status) -> Snapshot:
     store, store_wide = checker.store, checker.store_wide
-    facts, fingerprints, room = {}, {}, _KEPT_SOURCE_CHARACTERS
+    read = Snapshot(anchors=store.known_anchors, unsettled=host.unsettled, fingerprinted=share)
+    room = _KEPT_SOURCE_CHARACTERS
     for entry in map(store.entry, counting("Reading", share, status)):
-        facts[entry.path] = tuple(entry.facts)
+        read.facts[entry.path], read.signatures[entry.path] = tuple(entry.facts), host.signatures.get(entry.path)
         if store_wide.compares and (taken := fingerprint(entry, store_wide.counts_mentions)):
-            fingerprints[entry.path] = taken
+            read.fingerprints[entry.path] = tuple(taken)
         if entry.role != "source":
             store.anchors(entry.path)
         elif (room := room - len(entry.text)) < 0:
             store.unload(entry.path)
-    own = {
-        "facts": facts,
-        "anchors": store.known_anchors,
-        "fingerprints": {path: tuple(taken) for path, taken in fingerprints.items()},
-        "signatures": {path: host.signatures.get(path) for path in share},
-        "unsettled": host.unsettled,
-    }
-    for part in exchange(own, True):
-        store.learn({path: Facts._make(facts) for path, facts in part["facts"].items()})
-        store.known_anchors.update(part["anchors"])
-        fingerprints.update((path, Fingerprint._make(taken)) for path, taken in part["fingerprints"].items())
-        host.signatures.update(part["signatures"])
-        host.unsettled.update(part["unsettled"])
-    store_wide.peers.learn(fingerprints)
-    store_wide.without_fingerprint.clear()
+    return read
+
+
+def _check(checker: Checker, share: list[str], status: Status) -> Snapshot:
+    with_secrets = []
+    for path in counting("Checking", share, status):
+        checker.check(path)
+        entry = checker.store.entry(path)
+        if entry.secrets:
+            with_secrets.append(path)
+        elif entry.role == "source":
+            # No rule for a source asks who links to it, so it is finished here and need not stay in memory.
+            checker.store_wide.run(path, checker.context)
+            checker.store.unload(path)
+    findings, dependencies = plain_findings(checker.findings), checker.dependencies.dump()
+    return Snapshot(findings=findings, dependencies=dependencies, checked=share, with_secrets=with_secrets)
 
 
 def _compare(checker: Checker, share: list[str], status: Status) -> None:
@@ -195,17 +174,7 @@ def _compare(checker: Checker, share: list[str], status: Status) -> None:
         if path in store_wide.dirty:
             store_wide.run(path, checker.context)
         waiting.remove(path)
-        for entry in store.loaded_entries() if done % _UNLOAD_EVERY == 0 else ():
-            if entry.path not in waiting and entry.role != "index" and not entry.secrets:
-                store.unload(entry.path)
-
-
-def _take_checked(checker: Checker, parts: list[Part]) -> None:
-    for part in parts:
-        checker.findings.update(findings_from(part["findings"]))
-        checker.dependencies.load(part["dependencies"])
-        for path in part["secrets"]:
-            # The cache must not hold a file with a secret, and knows of one only if this process has read it.
-            checker.store.entry(path)
-        for path in part["share"]:
-            checker.dirty.pop(path, None)
+        if done % _UNLOAD_EVERY == 0:
+            for entry in store.loaded_entries():
+                if entry.path not in waiting and entry.role != "index" and not entry.secrets:
+                    store.unload(entry.path)

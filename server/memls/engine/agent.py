@@ -1,5 +1,6 @@
 """The engine for agents, which is limited to their project and never shows quarantined text."""
 
+import asyncio
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -8,17 +9,18 @@ from typing import cast
 
 from memls.commit.journal import newest
 from memls.commit.transaction import locked
-from memls.engine.api import Engine, Fetcher
+from memls.engine.api import Engine
 from memls.engine.commands.ingesting import compiled_sources, fetch
-from memls.engine.commands.outcome import describe
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.preparing import Undo
 from memls.engine.commands.query import Query
 from memls.engine.commands.requests import signature_of
 from memls.engine.commands.safe_fixes import SafeFixes
-from memls.engine.queries.audit import Audit, Notices
+from memls.engine.dialogue import Dialogue, Fetcher, FileChange
+from memls.engine.queries.audit import Audit
 from memls.engine.queries.for_agents import MOST_TEXT, CheckForAgent
-from memls.engine.workspace.agent_workspace import AgentWorkspace, is_hidden_from_agents, refuse_to_show
+from memls.engine.workspace.agent_workspace import AgentWorkspace
+from memls.engine.workspace.workspace import Workspace
 from memls.ingest.addresses import PublicOnly
 from memls.ingest.sources import read_source
 from memls.model.answers import Outcome, Provenance
@@ -33,7 +35,7 @@ from memls.safety.screen import visible_text
 from memls.search.recall import provenance
 from memls.system.folders import located, resolved
 from memls.text import paths
-from memls.trust.withholding import sanitised
+from memls.trust.withholding import is_hidden_from_agents, refuse_to_show, sanitised, without_quotations
 
 _LINK_RULES = ("broken-link", "dangling-wikilink", "broken-anchor")
 
@@ -49,6 +51,39 @@ class IngestOutcome(Outcome, total=False):
     truncated: bool
 
 
+class _AgentDialogue(Dialogue):
+    """It suspends only while it fetches, so no other call can come between two uses of a store."""
+
+    def __init__(self, folder: str, wording: Wording, workspace: Workspace, own_journals: set[str]) -> None:
+        super().__init__(folder, wording)
+        self._workspace, self._own_journals = workspace, own_journals
+        self.source: Source | None = None
+
+    async def fetch(self, fetcher: Fetcher) -> Command:
+        request = cast(Ingest, await asyncio.to_thread(fetcher, None))
+        self.source = request.fetched[0]
+        return request
+
+    async def stores_ready(self) -> None:
+        self._workspace.sync()
+
+    async def approves(self, preview: Plan) -> bool:
+        if preview.undoes and preview.undoes not in self._own_journals:
+            raise Refusal(
+                "protected", "The last operation here was not yours, or was a quarantine. Only the user can undo it."
+            )
+        return True
+
+    def commit(self, change: Prepared | FileChange, previewed: Plan | None) -> Plan:
+        with locked():
+            plan = change.commit(previewed)
+            # Undoing a quarantine would release the text.
+            may_undo = plan.steps and not plan.undoes and not plan.result.get("quarantined")
+            if may_undo and (journal := newest(plan.roots)):
+                self._own_journals.add(journal.id)
+        return plan
+
+
 class AgentEngine(Engine):
     def __init__(self, folder: str) -> None:
         super().__init__(AgentWorkspace.around(folder), "agent")
@@ -60,7 +95,7 @@ class AgentEngine(Engine):
         self._workspace.sync()
         found = self.ask(query, self._folder)
         answer = {query.answer_key: found} if isinstance(query, Query) and query.answer_key else dict(found)
-        if isinstance(query, CheckForAgent | Audit) and (notices := self.ask(Notices(), self._folder)):
+        if isinstance(query, CheckForAgent | Audit) and (notices := self.notices()):
             answer["notices"] = notices
         return answer
 
@@ -89,46 +124,29 @@ class AgentEngine(Engine):
         refuse_to_show(self._workspace, path, source)
         return lambda: read_source(path, resolved(self._folder))
 
-    def carry_out(self, request: Command, dry_run: bool, wording: Wording) -> Outcome:
-        self._workspace.sync()
-        if not dry_run:
-            self.recover()
+    def prepare(self, request: Command, folder: str) -> Prepared:
+        prepared = super().prepare(request, folder)
+        if _has_markdown_argument(request):
+            _refuse_broken_links(prepared.plan())
+        return prepared
+
+    async def carry_out(self, request: Command, dry_run: bool, wording: Wording) -> Outcome:
+        dialogue = _AgentDialogue(self._folder, wording, self._workspace, self._own_journals)
+        dialogue.is_dry_run, dialogue.previews = dry_run, dry_run or isinstance(request, Undo)
         try:
-            prepared = self.prepare(request, self._folder)
-            if _has_markdown_argument(request):
-                _refuse_broken_links(prepared.plan())
-            undo = self._own_undo(prepared.plan()) if isinstance(request, Undo) else None
-            plan = prepared.plan() if dry_run else self._commit(prepared, undo)
-            if prepared.store.holds_quarantined and isinstance(request, Consolidate | SafeFixes):
-                plan = _without_quotations(plan)
-            # A diff shows the lines around a change, and those may be quarantined text or the rows that sum it up.
-            hides_diff = dry_run and (plan.result.get("quarantined") or prepared.store.holds_quarantined)
+            prepared, plan, is_applied = await self.run(request, dialogue)
+            holds_quarantined = prepared.store.holds_quarantined
         finally:
             self._workspace.forget_expected()
-        outcome = describe(plan, self._folder, wording, applied=not dry_run and bool(plan.steps))
-        outcome["diff"] = outcome["diff"][:MOST_TEXT] if dry_run and not hides_diff else ""
-        outcome["notes"] += ["There is no diff, because it could show quarantined text."] if hides_diff else []
-        return self._with_source(outcome, plan, request.fetched[0]) if isinstance(request, Ingest) else outcome
-
-    def _own_undo(self, plan: Plan) -> Plan:
-        if plan.undoes not in self._own_journals:
-            raise Refusal(
-                "protected", "The last operation here was not yours, or was a quarantine. Only the user can undo it."
-            )
-        return plan
-
-    def _commit(self, prepared: Prepared, previewed: Plan | None) -> Plan:
-        with locked():
-            plan = prepared.commit(previewed)
-            # Undoing a quarantine would release the text.
-            if (
-                plan.steps
-                and not plan.undoes
-                and not plan.result.get("quarantined")
-                and (journal := newest(plan.roots))
-            ):
-                self._own_journals.add(journal.id)
-        return plan
+        if holds_quarantined and isinstance(request, Consolidate | SafeFixes):
+            plan = without_quotations(plan)
+        outcome = dialogue.describe(plan, is_applied)
+        outcome["diff"] = outcome["diff"][:MOST_TEXT] if dry_run else ""
+        # A diff shows the lines around a change, and those may be quarantined text or the rows that sum it up.
+        if dry_run and (plan.result.get("quarantined") or holds_quarantined):
+            outcome["diff"] = ""
+            outcome["notes"].append("There is no diff, because it could show quarantined text.")
+        return self._with_source(outcome, plan, dialogue.source) if dialogue.source else outcome
 
     def _with_source(self, outcome: Outcome, plan: Plan, source: Source) -> IngestOutcome:
         workspace, (found,) = self._workspace, compiled_sources(plan)
@@ -154,19 +172,12 @@ class AgentEngine(Engine):
         }
 
 
-def _without_quotations(plan: Plan) -> Plan:
-    """A Plan for a whole store describes its items in words that may come from quarantined text."""
-    result = plan.result.copy()
-    result.pop("leaves", None)
-    if "items" in result:
-        result["items"] = [{**item, "id": item["kind"], "description": ""} for item in result["items"]]
-    return replace(plan, notes=("The details are withheld, because they could show quarantined text.",), result=result)
-
-
 def _has_markdown_argument(request: Command) -> bool:
     parameters = signature_of(type(request), "agent").parameters
-    markdown = (each for each in parameters if each.argument.kind == "markdown" or each.field == "revisions")
-    return any(getattr(request, each.field) for each in markdown)
+    markdown = (
+        parameter for parameter in parameters if parameter.argument.kind == "markdown" or parameter.field == "revisions"
+    )
+    return any(getattr(request, parameter.field) for parameter in markdown)
 
 
 def _refuse_broken_links(plan: Plan) -> None:

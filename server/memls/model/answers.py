@@ -14,7 +14,7 @@ class IndexSize(TypedDict):
     first_line_past_limit: int | None
 
 
-class Vocabulary(TypedDict):
+class StoreVocabulary(TypedDict):
     """What a new entry of a store can be, and where it can go."""
 
     types: list[str]
@@ -23,7 +23,7 @@ class Vocabulary(TypedDict):
     has_trust: bool
 
 
-class StoreInfo(Vocabulary):
+class StoreInfo(StoreVocabulary):
     name: str
     root: str
     layout: str

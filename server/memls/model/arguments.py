@@ -7,13 +7,13 @@ Caller = Literal["terminal", "editor", "agent"]
 PEOPLE: tuple[Caller, ...] = ("terminal", "editor")
 EVERYONE: tuple[Caller, ...] = (*PEOPLE, "agent")
 
-Kind = Literal["text", "words", "markdown", "verbatim", "entry", "store", "path", "source"]
+ArgumentKind = Literal["text", "words", "markdown", "verbatim", "entry", "store", "path", "source"]
 """What a string stands for.
 
 On the command line, `words` may be several words, and `markdown` is read from a file. `verbatim` keeps its control
 characters. The engine turns an `entry` into the absolute path of an existing note. A `source` is a file or a URL.
 """
-PLACES: tuple[Kind, ...] = ("entry", "store", "path")
+PLACES: tuple[ArgumentKind, ...] = ("entry", "store", "path")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Argument:
     """Marks a field of a command, as in `entry: Annotated[str, Argument("The entry.", "entry")]`."""
 
     help: str
-    kind: Kind = "text"
+    kind: ArgumentKind = "text"
     is_positional: bool = False
     metavar: str = ""
     choices: tuple[str, ...] = ()

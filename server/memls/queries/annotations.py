@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memls.checking.checker import Checker
 from memls.model.entry import Entry
-from memls.queries.references import backlinks
+from memls.queries.references import links_into
 from memls.rules.rule import LINKING_ROLES
 from memls.store.index.budget import usage
 from memls.store.links.resolve import resolve, sources_of
@@ -30,7 +30,7 @@ def lenses(checkers: list[Checker], store: Store, entry: Entry) -> Iterator[Anno
     if entry.role not in ("entry", "source", "archived"):
         return
     start = entry.span().start
-    count = sum(found.entry.path != entry.path for found in backlinks(checkers, entry.path))
+    count = sum(found.entry.path != entry.path for found in links_into(checkers, entry.path))
     yield Annotation(start, count_with_noun(count, "backlink"), shows_references=True)
     if entry.facts.trust:
         states = [trust_of(store, path) for _, path in sources_of(store, entry)]
@@ -41,7 +41,9 @@ def lenses(checkers: list[Checker], store: Store, entry: Entry) -> Iterator[Anno
 
 
 def hints(store: Store, entry: Entry, start: int, end: int) -> Iterator[Annotation]:
-    for link in entry.links if entry.role in LINKING_ROLES else ():
+    if entry.role not in LINKING_ROLES:
+        return
+    for link in entry.links:
         if start <= link.end <= end and link.target and (path := resolve(store, entry.path, link).path):
             facts = store.facts(path)
             if state := facts and (facts.retired or (facts.trust != "verified" and facts.trust)):

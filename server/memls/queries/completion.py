@@ -45,7 +45,7 @@ _OPEN_FRONTMATTER = regex(r"\ufeff?---[ \t]*\r?\n(?:(?!---)[^\r\n]+\r?\n)*+[^\r\
 """Frontmatter up to the cursor. While it is being typed it may be unclosed, or not yet YAML."""
 
 
-class Candidate(NamedTuple):
+class Completion(NamedTuple):
     text: str
     kind: Literal["file", "folder", "heading", "field", "value", "note"]
     detail: str = ""
@@ -59,7 +59,7 @@ class Candidate(NamedTuple):
 class Completions(NamedTuple):
     start: int
     """The offset from which the typed text is replaced."""
-    candidates: list[Candidate]
+    candidates: list[Completion]
     closing: str = ""
 
 
@@ -77,7 +77,7 @@ def _whole_note(store: Store, entry: Entry, offset: int, now: datetime) -> Compl
     if not is_blank or entry.role != "entry" or not store.layout.takes_notes or not store.layout.is_store:
         return None
     skeleton = skeleton_for(store, read_entry(store.layout, entry.path, ""), now)
-    note = Candidate(
+    note = Completion(
         as_plain_text(skeleton), "note", "in this store's form", label="New note", snippet=snippet(skeleton)
     )
     return Completions(min(start, offset), [note])
@@ -112,7 +112,7 @@ def _complete(store: Store, entry: Entry, offset: int, now: datetime) -> Complet
     return _in_metadata(store, entry, offset, before, now)
 
 
-def _finish(offset: int, typed: str, candidates: Iterator[Candidate], closing: str = "") -> Completions:
+def _finish(offset: int, typed: str, candidates: Iterator[Completion], closing: str = "") -> Completions:
     ordered = sorted(islice(candidates, MOST), key=lambda candidate: candidate.is_retired)
     return Completions(offset - len(typed), ordered, closing)
 
@@ -139,13 +139,13 @@ def matching(store: Store, typed: str) -> Iterator[str]:
     return (path for path, words in rows if first in words and all(word in words for word in rest))
 
 
-def _described(store: Store, path: str, text: str) -> Candidate:
+def _described(store: Store, path: str, text: str) -> Completion:
     facts = store.known_facts(path)
     detail = " · ".join(filter(None, (facts.title, facts.retired))) if facts else ""
-    return Candidate(text, "file", mask_secrets(detail), bool(facts and facts.retired))
+    return Completion(text, "file", mask_secrets(detail), bool(facts and facts.retired))
 
 
-def _notes(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
+def _notes(store: Store, entry: Entry, typed: str) -> Iterator[Completion]:
     """The wikilink targets that match `typed`, spelled like the file's other wikilinks."""
     earlier = ((link, resolve(store, entry.path, link)) for link in entry.links if link.kind == "wiki" and link.target)
     like, was = next((pair for pair in islice(earlier, 5) if pair[1].path), (None, Resolution(by="stem")))
@@ -160,7 +160,7 @@ def _notes(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
             )
 
 
-def _files(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
+def _files(store: Store, entry: Entry, typed: str) -> Iterator[Completion]:
     """The store's files wherever they lie, then what else is in the folder that was typed."""
     here = paths.parent(entry.path)
     written_folder, _, name = typed.rpartition("/")
@@ -169,25 +169,26 @@ def _files(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
     for path in matching(store, name):
         if path != entry.path and (not is_narrowed or paths.within(path, folder)):
             relative = encode_path(paths.relative(path, here))
-            yield _described(store, path, "./" * (typed.startswith("./") and relative[0] != ".") + relative)
-    for child, kind in store.host.listing(folder).items() if written_folder else ():
+            keeps_dot = typed.startswith("./") and relative[0] != "."
+            yield _described(store, path, f"./{relative}" if keeps_dot else relative)
+    if not written_folder:
+        return
+    for child, kind in store.host.listing(folder).items():
         if paths.join(folder, child) not in store.files and child[0] != "." and name.lower() in child.lower():
-            is_file = kind == "file"
-            yield Candidate(
-                encode_path(f"{written_folder}/{child}") + "/" * (not is_file), "file" if is_file else "folder"
-            )
+            label = encode_path(f"{written_folder}/{child}")
+            yield Completion(label, "file") if kind == "file" else Completion(f"{label}/", "folder")
 
 
-def _importable(store: Store, entry: Entry, typed: str) -> Iterator[Candidate]:
+def _importable(store: Store, entry: Entry, typed: str) -> Iterator[Completion]:
     """What lies in the folder that has been typed so far."""
     written, slash, _ = typed.rpartition("/")
     for name, kind in store.host.listing(paths.join(paths.parent(entry.path), written)).items():
         path = (written + slash + name).replace(" ", "\\ ")
         if name not in (".git", "node_modules") and (slash or name != paths.name(entry.path)):
-            yield Candidate(path, "file") if kind == "file" else Candidate(path + "/", "folder")
+            yield Completion(path, "file") if kind == "file" else Completion(path + "/", "folder")
 
 
-def _headings(store: Store, path: str | None, spelled_out: bool) -> Iterator[Candidate]:
+def _headings(store: Store, path: str | None, spelled_out: bool) -> Iterator[Completion]:
     if path is None or not paths.is_markdown(path):
         return
     document = store.entry(path).document
@@ -195,7 +196,7 @@ def _headings(store: Store, path: str | None, spelled_out: bool) -> Iterator[Can
     for anchor, span in document.anchors.items():
         title = mask_secrets(titles.get(span.start, ""))
         can_spell = spelled_out and title and not set(title) & set("[]|#") and list(titles.values()).count(title) == 1
-        yield Candidate(title if can_spell else anchor, "heading", title)
+        yield Completion(title if can_spell else anchor, "heading", title)
 
 
 def _in_metadata(store: Store, entry: Entry, offset: int, before: str, now: datetime) -> Completions | None:
@@ -215,11 +216,11 @@ def _in_metadata(store: Store, entry: Entry, offset: int, before: str, now: date
     return None
 
 
-def _keys(store: Store, entry: Entry, offset: int, in_frontmatter: bool) -> Iterator[Candidate]:
+def _keys(store: Store, entry: Entry, offset: int, in_frontmatter: bool) -> Iterator[Completion]:
     """The fields that the note lacks, the required ones first. One with a few values brings them along."""
     layout, neighbours = store.layout, nearby_notes(store, entry.path)
     required = layout.required_fields(entry) if store.tracks_trust or not layout.has_trust else ()
-    used = Counter(key for each in neighbours if each.document.frontmatter for key in each.fields)
+    used = Counter(key for other in neighbours if other.document.frontmatter for key in other.fields)
     own = (*layout.choices, *layout.date_fields, "tags", "status", "superseded_by")
     names = (*required, *(key for key, _ in used.most_common(30)), *own) if in_frontmatter else KEYS
     present = set(re.findall(r"(?m)^[> \t]*([\w ()-]+):", entry.text[: max(offset, entry.body_start)].lower()))
@@ -227,13 +228,13 @@ def _keys(store: Store, entry: Entry, offset: int, in_frontmatter: bool) -> Iter
     for name in (name for name in dict.fromkeys(names) if name.lower() not in present):
         choices = tuple(choices_for(layout, name.lower(), neighbours)) if is_bare else ()
         with_choices = snippet([f"{name}: ", Blank(name, choices=choices)]) if choices else ""
-        yield Candidate(f"{name}: ", "field", "required" * (name.lower() in required), snippet=with_choices)
+        yield Completion(f"{name}: ", "field", "required" if name.lower() in required else "", snippet=with_choices)
 
 
-def _values(store: Store, entry: Entry, key: str, now: datetime) -> Iterator[Candidate]:
+def _values(store: Store, entry: Entry, key: str, now: datetime) -> Iterator[Completion]:
     layout = store.layout
     if key in layout.date_fields:
-        yield Candidate(str(layout.stamp(now)), "value", "now")
+        yield Completion(str(layout.stamp(now)), "value", "now")
     elif key == "superseded_by":
         yield from (candidate for candidate in _notes(store, entry, "") if not candidate.is_retired)
     else:
@@ -241,11 +242,11 @@ def _values(store: Store, entry: Entry, key: str, now: datetime) -> Iterator[Can
         known = layout.choices.get(key) or (("stale", *RETIRED_STATES[:3:2]) if key == "status" else ())
         is_label = key in _LABELS or key in layout.choices
         # Tags cross folders, so they are taken from all that has been read.
-        others = islice((each for each in store.loaded_entries() if each.role == "entry"), _SAMPLE)
+        others = islice((other for other in store.loaded_entries() if other.role == "entry"), _SAMPLE)
         used = Counter(value for other in {*neighbours, *others} - {entry} for value in other.values(key))
         own = (
             sorted(used, key=lambda value: (-used[value], value)) if is_label else choices_for(layout, key, neighbours)
         )
         for value in dict.fromkeys((*known, *own)):
             if key != "tags" or value not in entry.values("tags"):
-                yield Candidate(yaml_value(value), "value", f"used {used[value]} times" if used[value] > 1 else "")
+                yield Completion(yaml_value(value), "value", f"used {used[value]} times" if used[value] > 1 else "")

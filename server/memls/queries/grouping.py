@@ -28,7 +28,7 @@ class Group(NamedTuple):
     label: str
 
 
-class Placed(NamedTuple):
+class ShelvedEntry(NamedTuple):
     entry: Entry
     shelf: Shelf | None
     groups: tuple[Group, ...]
@@ -37,7 +37,7 @@ class Placed(NamedTuple):
 _OTHER = Group(1 << 62, "Other")
 
 
-def arranged(store: Store, entries: Iterable[Entry]) -> list[Placed]:
+def arranged(store: Store, entries: Iterable[Entry]) -> list[ShelvedEntry]:
     """The entries in the order of the tree. A folder is a group, and a long one is divided further."""
     folders: dict[tuple[Shelf | None, str], list[Entry]] = defaultdict(list)
     for entry in entries:
@@ -47,8 +47,8 @@ def arranged(store: Store, entries: Iterable[Entry]) -> list[Placed]:
         above = tuple(Group(-1, name) for name in _folder_names(store, folder))
         groups = _division(store, members, by_month=shelf == "reports")
         for number, entry in enumerate(members):
-            placed.append(Placed(entry, shelf, (*above, groups[number]) if groups else above))
-    return sorted(placed, key=lambda each: (_SHELVES.index(each.shelf), each.groups, each.entry.title.casefold()))
+            placed.append(ShelvedEntry(entry, shelf, (*above, groups[number]) if groups else above))
+    return sorted(placed, key=lambda item: (_SHELVES.index(item.shelf), item.groups, item.entry.title.casefold()))
 
 
 def _shelf(entry: Entry) -> Shelf | None:
@@ -102,7 +102,9 @@ def _index_sections(store: Store, facts_revision: int, index_path: str, text: st
         for heading in index.document.headings
         if (heading.level > 1 or heading is not index.document.headings[0]) and (label := _label(heading.text))
     }
-    for row in rows_of(index) if groups else ():
+    if not groups:
+        return sections
+    for row in rows_of(index):
         heading = index.document.heading_above(row.start)
         if heading and heading in groups and (path := resolve(store, index.path, row.link).path):
             sections.setdefault(path, groups[heading])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from memls.model.answers import EntryInfo, Vocabulary
+from memls.model.answers import EntryInfo, StoreVocabulary
 from memls.model.entry import Entry
 from memls.queries.grouping import Shelf, arranged
 from memls.safety.secrets import mask_secrets
@@ -68,7 +68,7 @@ def _awaited_review(entry: Entry, trust: str | None) -> str | None:
     return trust
 
 
-def vocabulary(store: Store) -> Vocabulary:
+def vocabulary(store: Store) -> StoreVocabulary:
     """The choices that a picker offers for a new entry."""
     layout, base = store.layout, store.settings.base
     entries = [(path, facts) for path in store.documents() if (facts := store.facts(path)) and facts.role == "entry"]

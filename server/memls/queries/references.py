@@ -33,7 +33,7 @@ def heading_at(entry: Entry, offset: int) -> Heading | None:
     return heading if heading and (offset < heading.end or offset == heading.text_end) else None
 
 
-def backlinks(checkers: Iterable[Checker], path: str) -> Iterator[Backlink]:
+def links_into(checkers: Iterable[Checker], path: str) -> Iterator[Backlink]:
     for checker in checkers:
         store = checker.store
         facts = store.facts(path)
@@ -57,7 +57,7 @@ def backlinks(checkers: Iterable[Checker], path: str) -> Iterator[Backlink]:
 
 
 def links_to_heading(checkers: Iterable[Checker], path: str, heading: Heading) -> Iterator[Backlink]:
-    for found in backlinks(checkers, path):
+    for found in links_into(checkers, path):
         if (span := anchor_span(found.store, path, found.link)) and span.start == heading.text_start:
             yield found
 
@@ -74,7 +74,7 @@ def references(checkers: list[Checker], store: Store, entry: Entry, offset: int)
         path = target
     elif (heading := heading_at(entry, offset)) and (heading.level > 1 or heading is not entry.document.headings[0]):
         return path, list(links_to_heading(checkers, path, heading))
-    return path, [found for found in backlinks(checkers, path) if found.link.target]
+    return path, [found for found in links_into(checkers, path) if found.link.target]
 
 
 def _might_mention(store: Store, path: str, names: set[str]) -> bool:

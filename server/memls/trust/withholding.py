@@ -1,11 +1,18 @@
-"""Text and indexes as an agent may see them: without secrets, injected orders or quarantined text."""
+"""A store as an agent may see it: without secrets, injected orders, quarantined text or files out of its reach."""
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from math import inf
+from typing import Protocol
 
+from memls.model.answers import Hit
 from memls.model.entry import Entry
+from memls.model.errors import Refusal
+from memls.model.finding import Finding
 from memls.model.host import Unreadable
+from memls.model.plan import Plan
+from memls.model.remedy import Remedy
 from memls.safety.screen import ordering_markers, strong_markers, visible_text
 from memls.safety.secrets import mask_secrets
 from memls.store.entries import read_entry
@@ -17,6 +24,63 @@ from memls.text.edits import Edit, apply_edits
 from memls.text.lines import BOM, line_end, line_start, to_lf
 from memls.text.prose import shorten
 from memls.trust.lineage import is_withheld
+
+_WITHHELD_FINDING = "This concerns text that is quarantined or out of reach. A person must review it."
+
+
+class Reach(Protocol):
+    """The stores that are open to an agent."""
+
+    def store_for(self, path: str) -> Store | None: ...
+
+    def leads_outside(self, path: str) -> bool: ...
+
+
+def is_hidden_from_agents(reach: Reach, path: str) -> bool:
+    store = reach.store_for(path)
+    return reach.leads_outside(path) or (store is not None and _is_withheld_path(store, path))
+
+
+def refuse_to_show(reach: Reach, path: str, name: str) -> None:
+    """Refuse an agent a file that is out of its reach, or that could show it quarantined text."""
+    if reach.leads_outside(path):
+        raise Refusal("protected", f"{name} is a link to a file outside the workspace. Ask the user to read it.")
+    if is_hidden_from_agents(reach, path):
+        raise Refusal(
+            "quarantined", f"{name} is quarantined or rests on a quarantined source. A person must review it."
+        )
+    store = reach.store_for(path)
+    if store and store.layout.role(path) in ("index", "log") and store.holds_quarantined:
+        raise Refusal("quarantined", f"{name} may quote quarantined text.", Remedy("get the index", command="read"))
+
+
+def text_for_agents(reach: Reach, store: Store, path: str) -> str:
+    """The body of an entry, or an index. Any other file that `refuse_to_show` refuses is refused."""
+    entry = store.entry(path)
+    if entry.role == "index":
+        return index_for_agents(reach, store, path)
+    refuse_to_show(reach, path, store.display(path))
+    return visible_text(sanitised(entry)[entry.body_start :])
+
+
+def hits_for_agents(reach: Reach, hits: list[Hit]) -> list[Hit]:
+    shown = (hit for hit in hits if not is_hidden_from_agents(reach, hit["path"]))
+    return [{**hit, "title": visible_text(hit["title"]), "excerpt": visible_text(hit["excerpt"])} for hit in shown]
+
+
+def message_for_agents(reach: Reach, finding: Finding) -> str:
+    """A finding's message and advice, which are both withheld if they could quote a hidden file."""
+    files = (finding.path, *(related.path for related in finding.related))
+    return _WITHHELD_FINDING if any(is_hidden_from_agents(reach, path) for path in files) else finding.full_message
+
+
+def without_quotations(plan: Plan) -> Plan:
+    """A Plan for a whole store describes its items in words that may come from quarantined text."""
+    result = plan.result.copy()
+    result.pop("leaves", None)
+    if "items" in result:
+        result["items"] = [{**item, "id": item["kind"], "description": ""} for item in result["items"]]
+    return replace(plan, notes=("The details are withheld, because they could show quarantined text.",), result=result)
 
 
 def sanitised(entry: Entry) -> str:
@@ -57,15 +121,14 @@ def without_secret_values(entry: Entry, values: Iterable[str]) -> list[str]:
     return [value for value in values if value.lower() in masked]
 
 
-def is_withheld_path(store: Store, path: str | None) -> bool:
+def _is_withheld_path(store: Store, path: str | None) -> bool:
     return path is not None and store.facts(path) is not None and is_withheld(store, store.entry(path))
 
 
-def index_for_agents(store: Store, path: str | None = None, omits: Callable[[str], bool] = lambda path: False) -> str:
+def index_for_agents(reach: Reach, store: Store, path: str | None) -> str:
     """The index without secrets, lines that give orders, or the rows of withheld entries."""
-    path = path or store.layout.index
-    if path is None or path not in store.files or omits(path):
-        return _listing(store, omits)
+    if path is None or path not in store.files or reach.leads_outside(path):
+        return _listing(store, reach.leads_outside)
     return _cleaned(store, store.entry(path))
 
 
@@ -90,7 +153,7 @@ def _lines_within(text: str, room: int) -> tuple[str, bool]:
 def withheld_row_removals(store: Store, index: Entry) -> list[Edit]:
     """The edits that remove each row that sums up a withheld entry."""
     rows = rows_of(index) if store.holds_quarantined else []
-    withheld = (row for row in rows if is_withheld_path(store, resolve(store, index.path, row.link).path))
+    withheld = (row for row in rows if _is_withheld_path(store, resolve(store, index.path, row.link).path))
     return [Edit(row.start, row.end, "") for row in withheld]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memls.checking.checker import Checker
 from memls.checking.crowds import FindingGroups
-from memls.checking.fixing import fix_all, fixes_for
+from memls.checking.fixing import FixOptions, fix_all, fixes_for
 from memls.checking.running import baseline_digest, line_digest
 from memls.checking.workers import Status, ignore_status
 from memls.commit.files import is_read_only
@@ -20,7 +20,7 @@ from memls.engine.check.histories import Notice, asking_git_meanwhile, renew_his
 from memls.engine.check.since import FindingsAtRevision
 from memls.engine.commands.prepared import Prepared
 from memls.engine.workspace.selection import located, shown_store, stores_at
-from memls.engine.workspace.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.model.finding import Finding, Severity
 from memls.model.host import repository_of
 from memls.model.plan import Create, Plan, Rewrite
@@ -36,7 +36,7 @@ from memls.text.edits import edits_between
 from memls.text.lines import line_at
 
 
-class Place(NamedTuple):
+class RelatedLine(NamedTuple):
     path: str
     line: int
     message: str
@@ -61,23 +61,23 @@ class Report(NamedTuple):
     digest: str
     project_path: str
     """The path from the repository's root, which is how GitHub knows a file."""
-    related: tuple[Place, ...]
+    related: tuple[RelatedLine, ...]
+
+
+class CheckOptions(NamedTuple):
+    today: date | None = None
+    select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    uses_cache: bool = True
+    repository_only: bool = False
+    baseline: str = ""
+    ignores_baseline: bool = False
+    since: str = ""
 
 
 class CheckRun:
-    def __init__(
-        self,
-        folder: str,
-        targets: Sequence[str],
-        today: date | None,
-        select: Sequence[str] = (),
-        ignore: Sequence[str] = (),
-        uses_cache: bool = True,
-        repository_only: bool = False,
-        baseline: str = "",
-        ignores_baseline: bool = False,
-        since: str = "",
-    ) -> None:
+    def __init__(self, folder: str, targets: Sequence[str], options: CheckOptions) -> None:
+        today, select, ignore, uses_cache, repository_only, baseline, ignores_baseline, since = options
         rule_names((*select, *ignore))
         levels: dict[str, Level] = {name: "off" for name in RULES if (select and name not in select) or name in ignore}
         self.folder = folder
@@ -90,17 +90,9 @@ class CheckRun:
         self.looks_elsewhere = not named and not repository_only
         """Whether the memory that agents keep outside the project is checked too."""
         is_wanted = levels.get("code-drift") != "off"
+        loading = WorkspaceOptions(today, uses_cache, levels, known, named, [folder], self.looks_elsewhere)
         with asking_git_meanwhile(repository_of(DiskHost(), folder) if is_wanted else None, uses_cache) as begun:
-            workspace = self._workspace = Workspace(
-                self.targets,
-                today,
-                levels,
-                named,
-                uses_cache,
-                working_folders=[folder],
-                with_auto_memory=self.looks_elsewhere,
-                baseline=known,
-            )
+            workspace = self._workspace = Workspace(self.targets, loading)
         if not named and not stores_at(workspace, folder):
             self.targets = [self.project]
             workspace.load_stores_at(self.project)
@@ -143,7 +135,7 @@ class CheckRun:
         return [("this folder" if place == "." else place, count) for place, count in places if count]
 
     def instructions_checked(self) -> int:
-        return sum(self._count(each) for each in self._workspace.checked_stores if not each.layout.is_store)
+        return sum(self._count(store) for store in self._workspace.checked_stores if not store.layout.is_store)
 
     def _count(self, store: Store) -> int:
         documents = filter(paths.is_markdown, store.files)
@@ -155,16 +147,18 @@ class CheckRun:
     def searched(self) -> list[str]:
         """Where memory was looked for."""
         memories = self._workspace.discovery.auto_memories.values() if self.looks_elsewhere else ()
-        elsewhere = [each.folder + ("" if each.is_enabled else " (auto-memory is turned off)") for each in memories]
+        elsewhere = [
+            memory.folder + ("" if memory.is_enabled else " (auto-memory is turned off)") for memory in memories
+        ]
         return [*self.targets, *elsewhere]
 
     def notes(self) -> list[str]:
         memories = self._workspace.discovery.auto_memories.values() if self.looks_elsewhere else ()
         return [
-            f"{paths.relative(each.refused, self.folder)} moves auto-memory outside the repository, and only your own "
-            "settings can send memls there. To check that folder, name it."
-            for each in memories
-            if each.refused
+            f"{paths.relative(memory.refused, self.folder)} moves auto-memory outside the repository, and only your "
+            "own settings can send memls there. To check that folder, name it."
+            for memory in memories
+            if memory.refused
         ]
 
     def take_notices(self) -> list[Notice]:
@@ -174,7 +168,7 @@ class CheckRun:
     def interruption_notes(self) -> list[str]:
         titles = pending(store.root for store in self._workspace.checked_stores)
         return [
-            f"“{each}” was interrupted. The next write to the store finishes it or rolls it back." for each in titles
+            f"“{title}” was interrupted. The next write to the store finishes it or rolls it back." for title in titles
         ]
 
     def recover(self) -> list[str]:
@@ -199,17 +193,12 @@ class CheckRun:
         return fixed, notes
 
     def _fixes(self, unsafe: bool) -> Iterator[Prepared]:
+        def is_wanted(finding: Finding) -> bool:
+            return self.covers(finding.path) and not (self._earlier and self._earlier.had(finding))
+
         def make(store: Store, now: datetime) -> Plan:
-            checker = self._workspace.checkers[store.layout]
-            return fix_all(
-                checker,
-                now,
-                lambda finding: self.covers(finding.path) and not (self._earlier and self._earlier.had(finding)),
-                self._is_writable,
-                unsafe,
-                logged=True,
-                store_wide=True,
-            )
+            options = FixOptions(self._is_writable, unsafe, logged=True, store_wide=True)
+            return fix_all(self._workspace.checkers[store.layout], now, is_wanted, options)
 
         return (Prepared(self._workspace, store.layout, make) for store in self._workspace.checked_stores)
 
@@ -252,7 +241,9 @@ class CheckRun:
         if self._earlier:
             self._workspace.save_caches()  # The earlier state starts from the cache.
             by_file = {path: new for path, found in by_file.items() if (new := self._earlier.new_among(found))}
-        crowds = FindingGroups(() if self._lists_crowds else (each for found in by_file.values() for each in found))
+        crowds = FindingGroups(
+            () if self._lists_crowds else (finding for found in by_file.values() for finding in found)
+        )
         reports: list[Report] = []
         for path, findings in by_file.items():
             checker = self._workspace.reporter_of(path) if path in crowds.paths else None
@@ -298,7 +289,7 @@ class CheckRun:
                 digest=quoted[line][1],
                 project_path=paths.relative(path, self.project),
                 related=tuple(
-                    Place(
+                    RelatedLine(
                         self._shown(r.path),
                         self._workspace.related_line(r) + 1,
                         r.message,
@@ -315,7 +306,7 @@ def _turn_on(workspace: Workspace, selected: list[str]) -> None:
         name: RULES[name].level for name in selected if any(_is_off(name, store) for store in workspace.checked_stores)
     }
     if levels:
-        workspace.levels |= levels
+        workspace.options.levels = {**workspace.options.levels, **levels}
         workspace.discover()
 
 

@@ -1,5 +1,6 @@
 """The findings that a workspace had at an earlier commit, so that `check --since` can leave them out."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from memls.checking.running import merged
@@ -30,7 +31,7 @@ class FindingsAtRevision:
     def new_among(self, findings: list[Finding]) -> list[Finding]:
         """Those of one file's findings that it did not have then."""
         parts = [part for finding in findings for part in finding.split()]
-        new = new_findings(self._findings.get(findings[0].path, ()), parts, lambda each: each.identity)
+        new = new_findings(self._findings.get(findings[0].path, ()), parts, lambda part: part.identity)
         return sorted(merged(list(new)), key=lambda finding: finding.start)
 
     def had(self, finding: Finding) -> bool:
@@ -42,23 +43,14 @@ class FindingsAtRevision:
         now, repository = self._workspace, self._repository
         changed = changed_since(repository, self._commit)
         # Only the text of notes and configuration matters. Any other file just has to be there, or not.
-        texts = {each.path: "" if each.is_in_commit else None for each in changed}
+        texts = {file.path: "" if file.is_in_commit else None for file in changed}
         read = (f"{self._commit}:{path}" for path, text in texts.items() if text == "" and _is_read(path))
         for name, content in read_blobs(repository, list(read), _LARGEST_FILE):
             texts[name.partition(":")[2]] = content.decode(errors="replace")
-        then = Workspace(
-            now.targets,
-            now.fixed_day,
-            now.levels,
-            now.named,
-            now.uses_cache,
-            {paths.join(repository, path): text for path, text in texts.items()},
-            now.working_folders,
-            now.with_auto_memory,
-            now.baseline,
-        )
-        renew_histories(then.checkers.values(), now.uses_cache, self._commit)
-        moved = {paths.join(repository, each.path): each.renamed_to for each in changed if each.renamed_to}
+        buffers = {paths.join(repository, path): text for path, text in texts.items()}
+        then = Workspace(now.targets, replace(now.options, buffers=buffers))
+        renew_histories(then.checkers.values(), now.options.uses_cache, self._commit)
+        moved = {paths.join(repository, file.path): file.renamed_to for file in changed if file.renamed_to}
         by_file: dict[str, list[Finding]] = {}
         for finding in then.all_findings():
             path = paths.join(repository, moved[finding.path]) if finding.path in moved else finding.path

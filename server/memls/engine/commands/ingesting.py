@@ -9,6 +9,7 @@ from memls.discovery.stores import project_of
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.preparing import only_wiki, prepare_operation
 from memls.engine.commands.query import Call
+from memls.engine.dialogue import FetchProgress
 from memls.engine.workspace.routing import store_and_node
 from memls.engine.workspace.selection import in_project, single_store
 from memls.ingest.folders import Documents, documents_in, origin_of
@@ -17,7 +18,7 @@ from memls.ingest.writer_prompts import Job, ask_for_article
 from memls.layouts.wiki import Wiki
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
-from memls.model.results import CompiledSource
+from memls.model.results import CompiledSource, OpenField
 from memls.model.source import Prose, Source
 from memls.operations.archive_answer import ArchiveAnswer
 from memls.operations.base.command import Command
@@ -32,11 +33,8 @@ from memls.text.prose import without_controls
 from memls.trust.lineage import is_withheld
 from memls.trust.withholding import sanitised
 
-Progress = Callable[[int, int, str], object]
-"""A callback that is given how many sources are read, how many there are, and which one is next."""
 
-
-def fetch(request: Ingest, read: Callable[[str], Source], progress: Progress | None, folder: str = "") -> Ingest:
+def fetch(request: Ingest, read: Callable[[str], Source], progress: FetchProgress | None, folder: str = "") -> Ingest:
     """Read the sources that the request names. This touches no store, so it can run on another thread.
 
     With the working `folder`, a source may be a folder, which stands for the documents in it.
@@ -62,6 +60,15 @@ def fetch(request: Ingest, read: Callable[[str], Source], progress: Progress | N
     return replace(request, fetched=tuple(sources), folder_notes=tuple(notes))
 
 
+def fields_left_out(request: Command, prepared: Prepared) -> list[OpenField]:
+    """The fields that a new page would lack. There are none for several pages, which one answer would not fit."""
+    if not isinstance(request, Ingest | Compile | ArchiveAnswer):
+        return []
+    result = prepared.plan().result
+    is_one_page = "path" in result or len(result.get("sources", ())) == 1
+    return result.get("left_out", []) if is_one_page else []
+
+
 def with_fields(request: Command, fields: list[str]) -> Command:
     """The request, with the values that the user has given for the fields that were left out."""
     assert isinstance(request, Ingest | Compile | ArchiveAnswer)
@@ -83,11 +90,11 @@ def prepare_ingest(call: Call, request: Ingest) -> Prepared:
                 prepared.store,
                 request,
                 source.text,
-                each,
-                _prose_of(prepared.store, each["article"] if request.into else None),
+                compiled,
+                _prose_of(prepared.store, compiled["article"] if request.into else None),
             )
-            for source, each in zip(request.fetched, compiled_sources(plan), strict=True)
-            if (request.replace or each["article"] in plan.paths) and _is_open(prepared.store, each["article"])
+            for source, compiled in zip(request.fetched, compiled_sources(plan), strict=True)
+            if (request.replace or compiled["article"] in plan.paths) and _is_open(prepared.store, compiled["article"])
         }
         prepared.writer_task = partial(_ask_writer, writer, jobs, written) if jobs else None
     return prepared
@@ -110,7 +117,9 @@ def _default_store(call: Call) -> Store:
     if wiki := only_wiki(call):
         return wiki
     stores = in_project(workspace, folder)
-    if takers := [each for each in stores if each.layout.is_main] or [each for each in stores if each.layout.index]:
+    if takers := [store for store in stores if store.layout.is_main] or [
+        store for store in stores if store.layout.index
+    ]:
         return single_store(workspace, folder, takers)
     root = paths.join(project_of(workspace.host, folder), Wiki.usual_folder)
     return workspace.add_planned_store(Wiki.at(workspace.host, root))
@@ -121,12 +130,12 @@ def prepare_compile(call: Call, request: Compile) -> Prepared:
     prepared = prepare_operation(call, replace(request, written=written))
     if writer := _writer(call, request):
         store, plan = prepared.store, prepare_operation(call, replace(request, replace=False, revise=False)).plan()
-        (each,) = compiled_sources(plan)
-        source, known = store.entry(each["source"]), _prose_of(store, each["article"])
+        (compiled,) = compiled_sources(plan)
+        source, known = store.entry(compiled["source"]), _prose_of(store, compiled["article"])
         own_draft = draft_in(known, source.body)
-        if (plan.steps or own_draft or request.replace) and _is_open(store, each["article"]):
+        if (plan.steps or own_draft or request.replace) and _is_open(store, compiled["article"]):
             rest = known if request.replace else known.replace(own_draft, "").replace("## Overview", "").strip()
-            jobs = {source.path: _job(store, request, sanitised(source)[source.prose_start :], each, rest)}
+            jobs = {source.path: _job(store, request, sanitised(source)[source.prose_start :], compiled, rest)}
             prepared.writer_task = partial(_ask_writer, writer, jobs, written)
     return prepared
 
@@ -140,7 +149,7 @@ def _writer(call: Call, request: Ingest | Compile) -> Writer | None:
 
 
 def compiled_sources(plan: Plan) -> list[CompiledSource]:
-    return [each for each in plan.result["sources"] if not isinstance(each, str)]
+    return [source for source in plan.result["sources"] if not isinstance(source, str)]
 
 
 def user_name() -> str:

@@ -13,7 +13,6 @@ from memls.commit.gate import check_plan
 from memls.commit.journal import reversible
 from memls.commit.store_commits import commit_store, history_warning, is_own_repository
 from memls.commit.transaction import commit, locked, recover
-from memls.commit.transaction import recording_writes as recording_writes
 from memls.commit.unversioned import first_warning
 from memls.engine.commands.erasure import with_baselines_cleared
 from memls.engine.workspace.workspace import Workspace
@@ -69,10 +68,10 @@ class Prepared:
             plan = with_baselines_cleared(workspace, store, plan) if plan.erases else plan
             left = _new_faults(workspace.checkers[store.layout], draft)
             notes = [*plan.notes, *_fault_notes(left)]
-            notes += history_warning(store, plan) if plan.erases else []
-            notes += (
-                [f"The base {base.name} has its own rules, in the skill {base.skill}."] if base and base.skill else []
-            )
+            if plan.erases:
+                notes += history_warning(store, plan)
+            if base and base.skill:
+                notes.append(f"The base {base.name} has its own rules, in the skill {base.skill}.")
             return replace(plan, notes=tuple(notes), result={**routing_result(base), **plan.result, "leaves": left})
 
         return cls(workspace, store.layout, make, is_versioned=True)
@@ -126,15 +125,16 @@ class Prepared:
     def _write(self, plan: Plan) -> list[str]:
         store = self.store
         is_versioned = self._is_versioned and bool(plan.steps)
-        touched = [each for each in self._workspace.stores if is_versioned and each.root in plan.roots]
+        touched = [other for other in self._workspace.stores if is_versioned and other.root in plan.roots]
         repositories = list(filter(is_own_repository, touched))
         if is_versioned and plan.erases:
             # The title goes into the journal and into git, and a file's name is made of its words.
             plan = replace(plan, title="Forget an entry")
         notes = []
         # Before erasing, nothing is committed: any uncommitted file may hold the text that is about to go.
-        for repository in () if plan.erases else repositories:
-            notes += commit_store(repository, f"before: {plan.title}", plan.paths)
+        if not plan.erases:
+            for repository in repositories:
+                notes += commit_store(repository, f"before: {plan.title}", plan.paths)
         try:
             notes += commit(plan)
         finally:
@@ -144,21 +144,6 @@ class Prepared:
         for repository in repositories:
             notes += commit_store(repository, plan.title, plan.paths)
         return notes + (first_warning(store) if is_versioned else [])
-
-
-class FileChange:
-    """A Plan for files outside any store, such as an agent's settings."""
-
-    def __init__(self, plan: Plan) -> None:
-        check_plan(plan)
-        self._plan = plan
-
-    def plan(self) -> Plan:
-        return self._plan
-
-    def commit(self, previewed: Plan | None = None) -> Plan:
-        commit(self._plan)
-        return self._plan
 
 
 def neighbours_of(workspace: Workspace, store: Store) -> list[Store]:
@@ -192,6 +177,6 @@ def _new_faults(checker: Checker, draft: Draft) -> list[NewFault]:
 
 
 def _fault_notes(left: list[NewFault]) -> list[str]:
-    notes = [f"Leaves {each['rule']} at {each['place']}: {each['message']}." for each in left[:_MOST_NAMED]]
-    rest = Counter(each["rule"] for each in left[_MOST_NAMED:])
+    notes = [f"Leaves {fault['rule']} at {fault['place']}: {fault['message']}." for fault in left[:_MOST_NAMED]]
+    rest = Counter(fault["rule"] for fault in left[_MOST_NAMED:])
     return notes + [f"Leaves {rule} in {count} more places." for rule, count in rest.items()]

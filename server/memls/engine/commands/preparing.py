@@ -16,7 +16,6 @@ from memls.discovery.stores import BASES_NAME, home_folder, project_of
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.query import Call
 from memls.engine.commands.requests import signature_of
-from memls.engine.workspace.agent_workspace import refuse_to_show
 from memls.engine.workspace.routing import route, store_and_node
 from memls.engine.workspace.selection import (
     find_entry,
@@ -60,9 +59,7 @@ def prepare_operation(call: Call, operation: Operation, store: Store | None = No
             for written in filter(None, given if is_list else [given]):
                 store, path = find_entry(workspace, folder, written, store, operation.matches_partly)
                 entries.append(path)
-                if call.caller == "agent":
-                    refuse_to_show(workspace, path, written)
-            found[parameter.field] = tuple(entries) if is_list else entries[0]
+            found[parameter.field] = tuple(dict.fromkeys(entries)) if is_list else entries[0]
     store = store or single_store(workspace, folder, preferred_stores(workspace, folder))
     return Prepared.of(workspace, store, replace(operation, folder=folder, **found))
 
@@ -101,7 +98,7 @@ def _standing_instructions(call: Call) -> Iterator[Entry]:
 
 def prepare_promote(call: Call, request: Promote) -> Prepared:
     path = located(call.folder, request.to)
-    if is_instruction_name(path) or any(path in each.settings.instructions for each in call.workspace.checked_stores):
+    if is_instruction_name(path) or any(path in store.settings.instructions for store in call.workspace.checked_stores):
         host = call.workspace.host
         shadowed = () if host.kind(path) else tuple(shadowed_by(project_of(host, call.folder), path))
         return prepare_operation(call, replace(request, instruction_file=path, shadowed=shadowed))
@@ -118,8 +115,9 @@ def prepare_move(call: Call, request: Move) -> Prepared:
             raise Refusal("not-found", f"{request.old} is not in a memory store. Move it yourself.")
     else:
         store, source = find_entry(workspace, folder, request.old, store)
-    for path in (path for path in store.files if call.caller == "agent" and paths.within(path, source)):
-        refuse_to_show(workspace, path, store.display(path))
+    for path in store.files:
+        if paths.within(path, source):
+            workspace.require_visible(path, store.display(path))
     target = located(folder, new)
     if target == source and (name := os.path.basename(new)).casefold() == paths.name(source).casefold():
         target = paths.join(paths.parent(source), name)  # A change of case alone, on a disk that ignores it.

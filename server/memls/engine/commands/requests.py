@@ -58,7 +58,8 @@ def parse_request(command: type[Command], caller: Caller, given: Mapping[str, ob
     values: dict[str, Any] = {}
     for name, parameter in parameters.items():
         value = given.get(name)
-        is_left_out = value is None or (value == "" and parameter.argument.kind in PLACES)
+        is_blank = not any(value) if isinstance(value, list | tuple) else value == ""
+        is_left_out = value is None or (is_blank and parameter.argument.kind in PLACES)
         if is_left_out and parameter.is_required:
             raise Refusal("missing-argument", f"{command.name} needs `{name}`. Give it, then retry.")
         try:
@@ -82,9 +83,11 @@ def _checked(parameter: Parameter, value: object) -> object:
         return value
     if parameter.type == "string":
         return _checked_text(parameter.argument, value)
-    items = [value] * bool(value) if isinstance(value, str) else value
+    items = value
+    if isinstance(value, str):
+        items = [value] if value else []
     if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
-        raise ValueError("a list of strings")
+        raise ValueError("a string or a list of strings")
     return tuple(_checked_text(parameter.argument, item) for item in items)
 
 

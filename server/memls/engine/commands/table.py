@@ -10,7 +10,7 @@ from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext
 from memls.engine.queries.doctor import Doctor
 from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
-from memls.engine.queries.graph import Graph
+from memls.engine.queries.graph import DrawGraph
 from memls.engine.queries.recall import Recall
 from memls.engine.queries.stores import Entries, Export, Read, Stores
 from memls.model.arguments import Caller
@@ -40,7 +40,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Audit: None,
     ShowContext: None,
     FindCut: None,
-    Graph: None,
+    DrawGraph: None,
     Export: None,
     Doctor: None,
     ReadForAgent: None,

@@ -16,8 +16,8 @@ from memls.engine.commands.table import commands_for
 from memls.engine.editor.aside import BackgroundQueries
 from memls.engine.editor.assistance import Assistance
 from memls.engine.editor.edits import Edits
-from memls.engine.editor.interview import Interview, Step
-from memls.engine.editor.navigation import Navigation, Place
+from memls.engine.editor.interview import Interview, InterviewStep, OpenFile
+from memls.engine.editor.navigation import FileSpan, Navigation
 from memls.engine.editor.scheduler import Listener, Scheduler
 from memls.engine.editor.typed_texts import TypedTexts
 from memls.engine.workspace.workspace import Workspace
@@ -32,6 +32,9 @@ from memls.rules.catalogue import RULES
 from memls.system.folders import cache_folder, located
 from memls.text import paths
 from memls.text.lines import LineIndex
+
+_LONG_INDEX = 30_000
+"""In characters. A shorter index is checked between two keystrokes."""
 
 
 class EditorCommand(TypedDict):
@@ -69,11 +72,11 @@ class Editor(Engine):
 
     def set_folders(self, folders: list[str]) -> None:
         workspace = self._workspace
-        for folder in workspace.working_folders:
+        for folder in workspace.options.working_folders:
             if folder not in folders:
                 workspace.leave(folder)
         workspace.targets += [folder for folder in folders if folder not in workspace.targets]
-        workspace.working_folders = list(folders)
+        workspace.options.working_folders = list(folders)
         workspace.discover()
         self.scheduler.wake()
 
@@ -83,18 +86,21 @@ class Editor(Engine):
         An editor's settings can come from the repository, so like its `.memls.toml` they cannot lower a safety rule.
         """
         workspace, problems = self._workspace, []
-        workspace.levels, workspace.baseline = {}, None
+        taken: dict[str, Level] = {}
+        workspace.options.levels, workspace.options.baseline = taken, None
         for name, written in levels.items():
             is_safety = name in RULES and RULES[name].safety
             allowed: tuple[Level, ...] = ("error",) if is_safety else (*SEVERITIES, "off")
-            if name in RULES and (level := next((each for each in allowed if each == written), None)):
-                workspace.levels[name] = level
+            if name in RULES and (level := next((known for known in allowed if known == written), None)):
+                taken[name] = level
             else:
                 reason = "only your own config.toml can lower a safety rule" if is_safety else "no such rule or level"
                 problems.append(f"memls ignores the setting {name!r}: {written!r}; {reason}.")
         try:
             if baseline:
-                workspace.baseline = read_baseline(workspace.host, located(folder, baseline), is_users_own=False)
+                workspace.options.baseline = read_baseline(
+                    workspace.host, located(folder, baseline), is_users_own=False
+                )
         except Refusal as refusal:
             problems.append(str(refusal))
         return problems
@@ -107,11 +113,12 @@ class Editor(Engine):
 
     def set_text(self, path: str, text: str | None) -> None:
         """The editor holds `text` for `path`, or (None) has closed it."""
-        if text is not None and self.scheduler.answer_early(path, text):
-            return
-        self.scheduler.catch_up()
         self._workspace.set_buffer(path, text)
         self.scheduler.wake(*([] if text is None else [path]))
+
+    def is_slow_to_check(self, path: str, text: str) -> bool:
+        store = self._workspace.store_for(path) if len(text) >= _LONG_INDEX else None
+        return store is not None and store.layout.role(path) == "index"
 
     def open_text(self, path: str) -> str | None:
         return self._workspace.buffers.text(path)
@@ -128,8 +135,8 @@ class Editor(Engine):
         found = self._workspace.note_at(path)
         return found[1].document.lines if found else None
 
-    def related_place(self, related: Related) -> Place:
-        return Place(related.path, *self._workspace.related_span(related))
+    def related_place(self, related: Related) -> FileSpan:
+        return FileSpan(related.path, *self._workspace.related_span(related))
 
     # Commands
 
@@ -142,16 +149,18 @@ class Editor(Engine):
         return super().parse(name, given)
 
     async def answer(self, query: Command, folder: str) -> Any:
+        await self.scheduler.finished()
         if isinstance(query, Query) and query.is_slow:
             return await self._aside.ask(query, folder, self._workspace)
         # Stores beyond the workspace are loaded for the answer only, or their findings would be pushed too.
         with self._workspace.temporary_stores():
             return self.ask(query, folder)
 
-    def prompt(self, name: str, answers: Answers, folder: str, open_file: str, takes_open_file: bool) -> Step:
+    def prompt(self, name: str, answers: Answers, folder: str, open_file: str, takes_open_file: bool) -> InterviewStep:
         with self._workspace.temporary_stores():
             call = Call(self._workspace, folder, "editor")
-            return Interview(call, self._command(name), answers, self.typed, open_file, takes_open_file).next_step()
+            file = OpenFile(open_file, takes_open_file)
+            return Interview(call, self._command(name), answers, self.typed, file).next_step()
 
     def recover(self) -> list[str]:
         self._workspace.sync()
@@ -178,7 +187,7 @@ class Editor(Engine):
 
 def _for_editors(command: type[Command]) -> EditorCommand:
     signature = signature_of(command, "editor")
-    positional = [each.name for each in signature.parameters if each.argument.is_positional]
+    positional = [parameter.name for parameter in signature.parameters if parameter.argument.is_positional]
     return {
         "name": command.name,
         "title": signature.title,
@@ -187,7 +196,7 @@ def _for_editors(command: type[Command]) -> EditorCommand:
         "opens_result": issubclass(command, Operation) and command.opens_result,
         "words": list(command.words)
         or positional
-        or [each.name for each in signature.parameters if each.name == "store"],
+        or [parameter.name for parameter in signature.parameters if parameter.name == "store"],
         "arguments": [
             {"name": name, "type": type, "kind": argument.kind, "choices": list(argument.choices), "help": help}
             for name, _, type, help, _, _, argument in signature.parameters

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from memls.engine.commands.query import Call, Query
-from memls.engine.workspace.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 
 
 class BackgroundQueries:
@@ -16,16 +16,17 @@ class BackgroundQueries:
         self._workspace: Workspace | None = None
 
     async def ask(self, query: Query[Any], folder: str, like: Workspace) -> Any:
-        targets, working_folders, levels = list(like.targets), list(like.working_folders), dict(like.levels)
+        targets = list(like.targets)
+        options = WorkspaceOptions(levels=like.options.levels, working_folders=like.options.working_folders)
         # An open file can belong to a store outside every folder.
         targets += [store.root for store in like.stores if store.root not in targets]
 
         def answer() -> Any:
             own = self._workspace
-            if own and (own.targets, own.working_folders, own.levels) == (targets, working_folders, levels):
+            if own and (own.targets, own.options) == (targets, options):
                 own.sync()
             else:
-                own = self._workspace = Workspace(targets, levels=levels, working_folders=working_folders)
+                own = self._workspace = Workspace(targets, options)
             with own.temporary_stores():
                 return query.run(Call(own, folder, "editor"))
 

@@ -19,7 +19,7 @@ from memls.store.store import Store
 from memls.text import paths
 
 
-class Offer(NamedTuple):
+class ApplicableOperation(NamedTuple):
     """An operation that applies to the open file."""
 
     command: str
@@ -37,10 +37,14 @@ class Edits:
     def fix_all(self, path: str) -> Plan | None:
         return fix_file(self._workspace, path)
 
-    def operations(self, path: str) -> list[Offer]:
+    def operations(self, path: str) -> list[ApplicableOperation]:
         store, entry = self._workspace.note(path)
-        operations = (each for each in commands_for("editor").values() if issubclass(each, Operation))
-        return [Offer(each.name, *action) for each in operations if (action := each.code_action(store, entry))]
+        operations = (command for command in commands_for("editor").values() if issubclass(command, Operation))
+        return [
+            ApplicableOperation(operation.name, *action)
+            for operation in operations
+            if (action := operation.code_action(store, entry))
+        ]
 
     def rename_subject(self, path: str, offset: int) -> Subject | None:
         return subject_at(*self._workspace.note(path), offset)
@@ -52,6 +56,8 @@ class Edits:
 
     def repair_links(self, renames: Sequence[tuple[str, str]]) -> Plan:
         """For files that the editor is about to rename. A file that the gate refuses keeps its links, with a note."""
+        if not renames:
+            return Plan("Repair links", ())
 
         def is_affected(store: Store) -> bool:
             return any(paths.within(path, old) for old, _ in renames for path in store.files)
@@ -59,7 +65,7 @@ class Edits:
         # Several stores may repair one file. Its own knows it best, and next the one that has the renamed files.
         rewrites: dict[str, Rewrite] = {}
         notes: list[str] = []
-        for store in sorted(self._workspace.checked_stores, key=is_affected, reverse=True) if renames else ():
+        for store in sorted(self._workspace.checked_stores, key=is_affected, reverse=True):
             plan = plan_link_repairs(self._draft(store), renames)
             notes += plan.notes
             for step in (step for step in plan.steps if isinstance(step, Rewrite)):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from memls.changes.wiki.new_page import open_fields
 from memls.compare.closest import closest
@@ -41,7 +41,7 @@ ASK_AGAIN = "?ask"
 """The answer that lists the arguments to ask for first, whether or not the command would."""
 
 
-class Choice(TypedDict):
+class PickItem(TypedDict):
     label: str
     description: str
     detail: str
@@ -49,11 +49,11 @@ class Choice(TypedDict):
     """What choosing it adds to the answers."""
 
 
-class Question(TypedDict):
+class EditorQuestion(TypedDict):
     kind: Literal["pick", "text", "path", "files", "selection", "clipboard"]
     key: str
     prompt: str
-    choices: NotRequired[list[Choice]]
+    choices: NotRequired[list[PickItem]]
     takes_other: NotRequired[bool]
     """The user may type a value that is not among the choices."""
     is_optional: NotRequired[bool]
@@ -61,33 +61,31 @@ class Question(TypedDict):
     takes_selection: NotRequired[bool]
 
 
-class Step(TypedDict):
+class InterviewStep(TypedDict):
     answers: dict[str, object]
-    question: Question | None
+    question: EditorQuestion | None
     """None once `answers` holds the command's arguments."""
+
+
+class OpenFile(NamedTuple):
+    path: str = ""
+    is_taken: bool = False
+    """Whether it is taken without asking where it fits. Otherwise it is offered first."""
 
 
 class Interview:
     def __init__(
-        self,
-        call: Call,
-        command: type[Command],
-        answers: Answers,
-        typed: TypedTexts,
-        open_file: str,
-        takes_open_file: bool,
+        self, call: Call, command: type[Command], answers: Answers, typed: TypedTexts, open_file: OpenFile
     ) -> None:
-        """The open file is offered first or, with `takes_open_file`, taken without asking where it fits."""
         self._call = call
         self._command = command
         self._answers = dict(answers)
         self._typed = typed
-        self._open_file = open_file
-        self._takes_open_file = takes_open_file
+        self._open_file, self._takes_open_file = open_file
 
-    def next_step(self) -> Step:
+    def next_step(self) -> InterviewStep:
         self._typed.keep(self._command.name, self._answers)
-        while prompt := next((each for each in self._prompts() if each.key not in self._answers), None):
+        while prompt := next((asked for asked in self._prompts() if asked.key not in self._answers), None):
             if question := self._question(prompt):
                 return {"answers": self._answers, "question": question}
         arguments = {key: value for key, value in self._answers.items() if not key.startswith("?") and value != ""}
@@ -95,7 +93,7 @@ class Interview:
 
     def _prompts(self) -> Iterator[Prompt]:
         usual = list(self._command.prompts(self._answers))
-        known = {**self._typed.prompts(self._command.name), **{each.key: each for each in usual}}
+        known = {**self._typed.prompts(self._command.name), **{prompt.key: prompt for prompt in usual}}
         again = self._answers.get(ASK_AGAIN)
         for parameter in signature_of(self._command, "editor").parameters:
             key, question = parameter.name, parameter.help.removesuffix(".")
@@ -104,7 +102,7 @@ class Interview:
                 yield known.get(key) or by_kind.get(parameter.argument.kind) or AskText(key, question)
         yield from usual
 
-    def _question(self, prompt: Prompt) -> Question | None:
+    def _question(self, prompt: Prompt) -> EditorQuestion | None:
         """None if the prompt needs no asking, and has been answered here."""
         key, text = prompt.key, prompt.question
         match prompt:
@@ -125,7 +123,7 @@ class Interview:
                 is_moot = len(choices) == 1 and choices[0]["sets"].keys() == {key}
                 return self._answer(prompt, choices[0]["label"]) if is_moot else _pick(prompt, choices)
             case AskText():
-                return Question(
+                return EditorQuestion(
                     kind="text",
                     key=key,
                     prompt=text,
@@ -135,11 +133,11 @@ class Interview:
                 )
             case AskPath():
                 initial = shown(prompt.initial, self._call.folder) if os.path.isabs(prompt.initial) else prompt.initial
-                return Question(kind="path", key=key, prompt=text, initial=initial)
+                return EditorQuestion(kind="path", key=key, prompt=text, initial=initial)
         assert isinstance(prompt, TakeFromEditor)
-        return Question(kind=prompt.source, key=key, prompt=text)
+        return EditorQuestion(kind=prompt.source, key=key, prompt=text)
 
-    def _entry(self, prompt: AskEntry) -> Question | None:
+    def _entry(self, prompt: AskEntry) -> EditorQuestion | None:
         named, settled = self._named_entries(), self._settled_store()
         fitting = [
             (store, entry)
@@ -158,16 +156,16 @@ class Interview:
             return self._answer(prompt, self._open_file)
         return _pick(prompt, [*options, *(self._entry_choice(prompt.key, store, entry) for store, entry in fitting)])
 
-    def _about_entry(self, prompt: AskAboutEntry) -> Question | None:
+    def _about_entry(self, prompt: AskAboutEntry) -> EditorQuestion | None:
         first = self._first_entry()
         choices = [_choice(prompt.key, option) for option in prompt.options(*first)] if first else []
         return _pick(prompt, choices) if choices else self._answer(prompt, "")
 
-    def _choices(self, key: str, options: tuple[Option, ...]) -> list[Choice]:
+    def _choices(self, key: str, options: tuple[Option, ...]) -> list[PickItem]:
         first = self._first_entry()
         return [_choice(key, option) for option in options if not first or option.fits(*first)]
 
-    def _entry_choice(self, key: str, store: Store, entry: Entry) -> Choice:
+    def _entry_choice(self, key: str, store: Store, entry: Entry) -> PickItem:
         states = filter(None, (shown(entry.path, self._call.folder), entry.facts.retired or entry.facts.trust))
         return {
             "label": mask_secrets(entry.title),
@@ -176,7 +174,7 @@ class Interview:
             "sets": {key: entry.path},
         }
 
-    def _store(self, prompt: AskStore) -> Question | None:
+    def _store(self, prompt: AskStore) -> EditorQuestion | None:
         workspace = self._call.workspace
         fitting = list(filter(prompt.fits, workspace.stores))
         around = workspace.store_for(self._open_file) if self._open_file else None
@@ -189,50 +187,50 @@ class Interview:
             return self._answer(prompt, fitting[0].root if fitting else "")
         return self._pick_store(prompt, sorted(fitting, key=lambda store: store is not around))
 
-    def _other_store(self, prompt: AskOtherStore) -> Question:
+    def _other_store(self, prompt: AskOtherStore) -> EditorQuestion:
         settled = self._settled_store()
         reach_everything(self._call.workspace, self._call.folder)
         assert settled
-        others = [each for each in self._call.workspace.stores if each.root != settled.root]
+        others = [store for store in self._call.workspace.stores if store.root != settled.root]
         question = self._pick_store(prompt, [other for other in others if prompt.fits(settled, other)])
         for path in (
-            path for each in instructions_at(self._call.workspace, self._call.folder) for path in each.documents()
+            path for store in instructions_at(self._call.workspace, self._call.folder) for path in store.documents()
         ):
             name = shown(path, self._call.folder)
             question["choices"].append(
-                Choice(label=name, description="instructions", detail="", sets={prompt.key: path})
+                PickItem(label=name, description="instructions", detail="", sets={prompt.key: path})
             )
         if not question["choices"]:
             raise Refusal("not-found", "There is no other store in reach.", Remedy("create one", command="init"))
         return question
 
-    def _pick_store(self, prompt: Prompt, stores: list[Store]) -> Question:
+    def _pick_store(self, prompt: Prompt, stores: list[Store]) -> EditorQuestion:
         names = [(self._call.workspace.name_of(store), shown_store(store, self._call.folder)) for store in stores]
         choices = [
-            Choice(label=name, description=f"{place} · {store.layout.name}", detail="", sets={prompt.key: store.root})
+            PickItem(label=name, description=f"{place} · {store.layout.name}", detail="", sets={prompt.key: store.root})
             for store, (name, place) in zip(stores, names, strict=True)
         ]
         return _pick(prompt, choices)
 
-    def _listed(self, prompt: AskListed) -> Question | None:
+    def _listed(self, prompt: AskListed) -> EditorQuestion | None:
         if isinstance(pattern := self._answers.get("?pattern"), str) and prompt.listing == "nodes":
-            return Question(kind="text", key=prompt.key, prompt="Fill in each placeholder", initial=pattern)
+            return EditorQuestion(kind="text", key=prompt.key, prompt="Fill in each placeholder", initial=pattern)
         store = self._settled_store()
         values = vocabulary(store)[prompt.listing] if store else []
         more = prompt.in_a_wiki if store and store.layout.has_trust else ()
         if not (options := [*map(Option, values), *more]):
             return self._answer(prompt, "")
-        automatic = Choice(label="Let memls choose", description="", detail="", sets={prompt.key: ""})
+        automatic = PickItem(label="Let memls choose", description="", detail="", sets={prompt.key: ""})
         is_closed = store and prompt.key in store.layout.choices and not store.layout.open_choices
         choices = [_choice(prompt.key, option) for option in options]
         if prompt.listing == "nodes":
             # Several nodes may fit a text equally well, so memls cannot promise to choose.
-            choices = [{**each, "sets": _node_answer(prompt.key, each["label"])} for each in choices]
+            choices = [{**choice, "sets": _node_answer(prompt.key, choice["label"])} for choice in choices]
         else:
             choices.insert(0, automatic)
         return {**_pick(prompt, choices), "takes_other": not is_closed}
 
-    def _fields(self, prompt: AskFields) -> Question | None:
+    def _fields(self, prompt: AskFields) -> EditorQuestion | None:
         """Ask for one field at a time. The answers are gathered into one argument after the last."""
         store, topic = self._settled_store(), str(self._answers.get("topic", ""))
         fields = open_fields(store, topic, prompt.is_answer) if store and store.layout.has_trust else []
@@ -244,17 +242,21 @@ class Interview:
         self._answers[prompt.key] = given or ""
         return None
 
-    def _answer(self, prompt: Prompt, value: str) -> Question | None:
+    def _answer(self, prompt: Prompt, value: str) -> EditorQuestion | None:
         self._answers[prompt.key] = value
         return None
 
     def _named_entries(self) -> dict[str, str]:
-        keys = (each.key for each in self._command.prompts(self._answers) if isinstance(each, AskEntry))
-        return {key: value for key in keys if isinstance(value := self._answers.get(key), str) and value}
+        keys = (prompt.key for prompt in self._command.prompts(self._answers) if isinstance(prompt, AskEntry))
+        given = ((key, self._answers.get(key)) for key in keys)
+        firsts = ((key, value[0] if isinstance(value, list) and value else value) for key, value in given)
+        return {key: value for key, value in firsts if isinstance(value, str) and value}
 
     def _first_entry(self) -> tuple[Store, Entry] | None:
         for written in self._named_entries().values():
-            store, path = find_entry(self._call.workspace, self._call.folder, written, self._settled_store(), True)
+            store, path = find_entry(
+                self._call.workspace, self._call.folder, written, self._settled_store(), partial=True
+            )
             return store, store.entry(path)
         return None
 
@@ -267,13 +269,13 @@ class Interview:
         return store
 
 
-def _pick(prompt: Prompt, choices: list[Choice]) -> Question:
-    return Question(kind="pick", key=prompt.key, prompt=prompt.question, choices=choices)
+def _pick(prompt: Prompt, choices: list[PickItem]) -> EditorQuestion:
+    return EditorQuestion(kind="pick", key=prompt.key, prompt=prompt.question, choices=choices)
 
 
 def _node_answer(key: str, route: str) -> dict[str, object]:
     return {"?pattern" if PLACEHOLDER.search(route) or "*" in route else key: route}
 
 
-def _choice(key: str, option: Option) -> Choice:
-    return Choice(label=option.label, description="", detail=option.detail, sets={key: option.label, **option.sets})
+def _choice(key: str, option: Option) -> PickItem:
+    return PickItem(label=option.label, description="", detail=option.detail, sets={key: option.label, **option.sets})

@@ -20,7 +20,7 @@ from memls.text.edits import Span
 _MOST_SYMBOLS = 200
 
 
-class Place(NamedTuple):
+class FileSpan(NamedTuple):
     path: str
     start: int
     end: int
@@ -31,21 +31,21 @@ class LinkTarget(NamedTuple):
 
     start: int
     end: int
-    target: Place
+    target: FileSpan
 
 
-class Section(NamedTuple):
+class OutlineItem(NamedTuple):
     level: int
     name: str
     start: int
-    title: Place
+    title: FileSpan
 
 
 class Symbol(NamedTuple):
     kind: Literal["note", "heading"]
     name: str
     container: str
-    place: Place
+    place: FileSpan
     is_retired: bool = False
 
 
@@ -53,12 +53,12 @@ class Navigation:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def definitions(self, path: str, offset: int) -> list[Place]:
+    def definitions(self, path: str, offset: int) -> list[FileSpan]:
         store, entry = self._workspace.note(path)
         if (link := link_at(entry, offset)) is None:
             return []
         targets = resolve(store, path, link).targets
-        return [self._landing(store, each, link) for each in targets if self._workspace.host.kind(each) == "file"]
+        return [self._landing(store, target, link) for target in targets if self._workspace.host.kind(target) == "file"]
 
     def links(self, path: str) -> list[LinkTarget]:
         store, entry = self._workspace.note(path)
@@ -68,28 +68,30 @@ class Navigation:
             if resolution.path
         ]
 
-    def _landing(self, store: Store, path: str, link: Link) -> Place:
+    def _landing(self, store: Store, path: str, link: Link) -> FileSpan:
         if span := anchor_span(store, path, link):
-            return Place(path, *span)
+            return FileSpan(path, *span)
         numbered = re.match(r"L(\d{1,9})", link.fragment)
         start = self._workspace.lines(path).offset(max(0, int(numbered[1]) - 1), 0) if numbered else 0
-        return Place(path, start, start)
+        return FileSpan(path, start, start)
 
-    def references(self, path: str, offset: int, with_declaration: bool) -> list[Place]:
+    def references(self, path: str, offset: int, with_declaration: bool) -> list[FileSpan]:
         store, entry = self._workspace.note(path)
         target, links = references(list(self._workspace.checkers.values()), store, entry, offset)
-        declared = [Place(target, *store.entry(target).span())] if with_declaration and store.facts(target) else []
-        return declared + [Place(each.entry.path, each.link.start, each.link.end) for each in links]
+        declared = [FileSpan(target, *store.entry(target).span())] if with_declaration and store.facts(target) else []
+        return declared + [FileSpan(found.entry.path, found.link.start, found.link.end) for found in links]
 
     def hover(self, path: str, offset: int, uri: Callable[[str], str]) -> tuple[Span, str] | None:
         """Markdown, and the text that it is about."""
         return hover(*self._workspace.note(path), offset, self._workspace.now.date(), uri)
 
-    def sections(self, path: str) -> list[Section]:
+    def sections(self, path: str) -> list[OutlineItem]:
         headings = self._workspace.note(path)[1].document.headings
         return [
-            Section(each.level, _name(each.text), each.start, Place(path, each.text_start, each.text_end))
-            for each in headings
+            OutlineItem(
+                heading.level, _name(heading.text), heading.start, FileSpan(path, heading.text_start, heading.text_end)
+            )
+            for heading in headings
         ]
 
     def headings(self, path: str) -> list[Symbol]:
@@ -121,10 +123,10 @@ def _name(words: str) -> str:
 
 
 def _note_symbol(store: Store, entry: Entry) -> Symbol:
-    place = Place(entry.path, *entry.span())
+    place = FileSpan(entry.path, *entry.span())
     return Symbol("note", _name(entry.title), store.display(entry.path), place, bool(entry.facts.retired))
 
 
 def _heading_symbol(entry: Entry, heading: Heading) -> Symbol:
-    place = Place(entry.path, heading.text_start, heading.text_end)
+    place = FileSpan(entry.path, heading.text_start, heading.text_end)
     return Symbol("heading", _name(heading.text), _name(entry.title), place)

@@ -19,7 +19,7 @@ def offer_for(remedy: Remedy, command: str, given: Answers) -> Offer | None:
     signature = signatures("editor").get(remedy.command or command)
     if not (signature and signature.writes):
         return None
-    parameters = {each.name: each for each in signature.parameters}
+    parameters = {parameter.name: parameter for parameter in signature.parameters}
     arguments = _carried_over(given, parameters) if remedy.command else dict(given)
     title = remedy.action[0].upper() + remedy.action[1:]
     if parameter := parameters.get(remedy.argument):
@@ -49,7 +49,7 @@ def _carried_over(given: Answers, accepted: Iterable[str]) -> dict[str, Any]:
 def offers_beside(plan: Plan, command: str, given: Answers, is_applied: bool) -> list[Offer]:
     """A preview offers other ways to do the request. A finished operation offers what to do next."""
     remedies = (plan.remedies[note] for note in plan.notes if note in plan.remedies)
-    timely = dict.fromkeys(each for each in remedies if is_applied == bool(each.command and not each.value))
+    timely = dict.fromkeys(remedy for remedy in remedies if is_applied == bool(remedy.command and not remedy.value))
     if is_applied:
         given = {"folder": given["folder"]}
     return [offer for remedy in timely if (offer := offer_for(remedy, command, given))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, NamedTuple
 
-from memls.checking.fixing import fix_all, fixes_for, plan_fix, plan_or_refuse
+from memls.checking.fixing import FixOptions, fix_all, fixes_for, plan_fix, plan_or_refuse
 from memls.commit.gate import check_plan
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.query import Call
@@ -63,9 +63,9 @@ def budget_fixes(workspace: Workspace, path: str) -> Iterator[QuickFix]:
     """The fix for an index that is over its budget."""
     checker = workspace.checker_for(path)
     if checker and path == checker.store.layout.index:
-        for finding in (each for each in checker.check_now(path) if each.rule == "index-over-budget"):
+        for finding in (found for found in checker.check_now(path) if found.rule == "index-over-budget"):
             for fix in fixes_for(checker.context(path), finding):
-                yield QuickFix(finding, fix.title, True, None, fix.is_large)
+                yield QuickFix(finding, fix.title, is_preferred=True, edits=None, is_large=fix.is_large)
 
 
 def fix_file(workspace: Workspace, path: str) -> Plan | None:
@@ -74,7 +74,7 @@ def fix_file(workspace: Workspace, path: str) -> Plan | None:
     if checker is None:
         return None
     editable = _editable(workspace, checker.store, path)
-    plan = fix_all(checker, workspace.now, lambda finding: True, editable.__contains__, only=[path])
+    plan = fix_all(checker, workspace.now, lambda finding: True, FixOptions(editable.__contains__, only=[path]))
     return plan if plan.steps and _passes_gate(plan) else None
 
 

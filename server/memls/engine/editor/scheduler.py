@@ -7,11 +7,9 @@ from collections.abc import Coroutine, Iterable
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
-from memls.checking.changed_rows import early_findings
 from memls.checking.checker import Checker
 from memls.checking.crowds import SMALLEST_CROWD, FindingGroups
 from memls.engine.check.histories import histories_for, take_notices
-from memls.engine.slow_lane import in_slow_lane
 from memls.engine.workspace.workspace import Workspace
 from memls.model.finding import Finding
 from memls.rules.catalogue import RULES
@@ -21,7 +19,6 @@ _SLICE_SECONDS = 0.004
 _PAUSE_SECONDS = 0.0002
 """Long enough for the thread that reads the client's messages to get a turn."""
 _IDLE_SECONDS = 0.2
-_TYPING_PAUSE_SECONDS = 0.5
 _SAVE_SECONDS = 60
 _LONG_WORK = 300
 
@@ -58,7 +55,6 @@ class Scheduler:
         self._checking: asyncio.Task[None] | None = None
         self._store_wide: asyncio.Task[None] | None = None
         self._idle_timer: asyncio.TimerHandle | None = None
-        self._pause_timer: asyncio.TimerHandle | None = None
         self._watcher: Watcher | None = None
         self._has_replaced_folders = False
         self._has_indexed = False
@@ -82,7 +78,6 @@ class Scheduler:
         self._watcher = None
 
     def disk_changed(self, hints: Iterable[str] | None) -> None:
-        self.catch_up()
         hints = None if hints is None else set(hints)
         in_git = {hint for hint in hints or () if "/.git/" in hint}
         changes = self._workspace.sync(hints and hints - in_git)
@@ -90,27 +85,6 @@ class Scheduler:
         # A folder that was swapped for another of the same name has lost its watch.
         self._has_replaced_folders |= bool(changes.folders)
         if changes.files or changes.folders or in_git:
-            self.wake()
-
-    def answer_early(self, path: str, text: str) -> bool:
-        """Publish what the changed rows of a long index show, and check all of it once the typing pauses.
-
-        Returns False, and does nothing, for any other change.
-        """
-        workspace = self._workspace
-        checker = workspace.checker_for(path) if path in workspace.host.buffers else None
-        if checker is None or (findings := early_findings(checker, path, text)) is None:
-            return False
-        workspace.type_ahead(path, text)
-        self._listener.publish(path, findings, is_answer=True)
-        if self._pause_timer:
-            self._pause_timer.cancel()
-        self._pause_timer = asyncio.get_running_loop().call_later(_TYPING_PAUSE_SECONDS, self.catch_up)
-        return True
-
-    def catch_up(self) -> None:
-        """Call this before asking the stores anything, since they may not know the latest typing."""
-        if self._workspace.catch_up():
             self.wake()
 
     def wake(self, *edited: str) -> None:
@@ -175,7 +149,9 @@ class Scheduler:
                 if time.monotonic() > deadline:
                     return True
         # What came packed from the cache would otherwise be searched on every keystroke.
-        return any(each.dependencies.unpack_some() or each.store_wide.dependencies.unpack_some() for each in checkers)
+        return any(
+            checker.dependencies.unpack_some() or checker.store_wide.dependencies.unpack_some() for checker in checkers
+        )
 
     def _when_idle(self) -> None:
         """Any edit may link a folder that is not watched yet, but looking at every link is too much per keystroke."""
@@ -213,18 +189,20 @@ class Scheduler:
         """git is asked after a change on disk or for a new store, and never because of typing."""
         workspace, is_stale, self._is_history_stale = self._workspace, self._is_history_stale, False
         waiting = [checker for checker in workspace.checkers.values() if is_stale or checker.store.history is None]
-        for checker, history in list(histories_for(waiting, workspace.uses_cache)):
-            await in_slow_lane(history.load)
+        for checker, history in list(histories_for(waiting, workspace.options.uses_cache)):
+            await asyncio.to_thread(history.load)
             checker.set_history(history)
 
     def _gather_crowds(self) -> None:
         """Show each crowd of findings as one. An open file keeps its own."""
         tables = (
-            table for each in self._workspace.checkers.values() for table in (each.findings, each.store_wide.findings)
+            table
+            for checker in self._workspace.checkers.values()
+            for table in (checker.findings, checker.store_wide.findings)
         )
         before, self._crowds = (
             self._crowds,
-            FindingGroups(each for table in tables for found in table.values() for each in found),
+            FindingGroups(finding for table in tables for found in table.values() for finding in found),
         )
         changed = before.paths | self._crowds.paths if before != self._crowds else set()
         waiting, self._postponed = self._postponed | changed, set()
@@ -233,9 +211,6 @@ class Scheduler:
 
     def _publish(self, path: str) -> None:
         workspace = self._workspace
-        if path in workspace.typed_ahead:
-            self._edited.pop(path, None)
-            return
         findings = workspace.findings_in(path)
         is_closed = workspace.buffers.text(path) is None
         if is_closed and any(finding.cause for finding in findings) and (checker := workspace.reporter_of(path)):
@@ -252,4 +227,6 @@ class Scheduler:
 
         if any(map(is_early, findings)):
             self._postponed.add(path)
-        return self._crowds.shown(checker.store, (each for each in findings if not is_early(each)), in_editor=True)
+        return self._crowds.shown(
+            checker.store, (finding for finding in findings if not is_early(finding)), in_editor=True
+        )

@@ -8,7 +8,6 @@ from memls.audit.items import Item, Quote
 from memls.audit.notes import Note, notes_of
 from memls.audit.ranking import audit
 from memls.discovery.stores import project_of
-from memls.engine.check.histories import take_notices
 from memls.engine.commands.auditing import clues_for
 from memls.engine.commands.query import Call, Query
 from memls.engine.workspace.selection import shown, some_stores
@@ -62,20 +61,12 @@ class Audit(Query[list[AuditItem]]):
         if not self.store:
             # A copy or a conflict may lie in any store of the project, also in one that is nested in another.
             project = project_of(workspace.host, call.folder)
-            stores = [each for each in workspace.stores if each in stores or paths.within(each.root, project)]
+            stores = [store for store in workspace.stores if store in stores or paths.within(store.root, project)]
         notes = [note for store in stores for note in notes_of(store) if not workspace.leads_outside(note.path)]
         items = audit(notes, clues_for(workspace, notes), with_leads=not self.limit or bool(self.propose))
         if self.propose:
             return [_with_proposal(call, items, self.propose)]
         return [_described(call, item) for item in items[: self.limit or None]]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Notices(Query[list[str]]):
-    """What the last check or audit could not see or keep. It goes with their answers, and is no command of its own."""
-
-    def run(self, call: Call) -> list[str]:
-        return [notice.message for notice in take_notices(call.workspace.checkers.values())]
 
 
 def _id(item: Item) -> str:
@@ -85,7 +76,7 @@ def _id(item: Item) -> str:
 
 
 def _described(call: Call, item: Item) -> AuditItem:
-    offered = {each.name for each in (Supersede, Merge, Archive, Stand) if call.caller in each.callers}
+    offered = {verdict.name for verdict in (Supersede, Merge, Archive, Stand) if call.caller in verdict.callers}
     return {
         "id": _id(item),
         "kind": item.kind,

@@ -8,42 +8,39 @@ from memls.checking.crowds import FindingGroups
 from memls.engine.check.catalogue import rule_names
 from memls.engine.check.histories import renew_histories
 from memls.engine.commands.query import Call, Query
-from memls.engine.workspace.agent_workspace import is_hidden_from_agents, refuse_to_show
-from memls.engine.workspace.selection import chosen_store, chosen_stores, find_entry
+from memls.engine.workspace.selection import chosen_store, chosen_stores, look_up_entry
 from memls.engine.workspace.workspace import Workspace
 from memls.model.answers import Provenance
 from memls.model.arguments import Argument
 from memls.model.finding import Finding
 from memls.operations.base.arguments import EntryName
 from memls.operations.base.command import StoreName
-from memls.safety.screen import visible_text
 from memls.search.recall import provenance
 from memls.system.folders import located
 from memls.text import paths
-from memls.trust.withholding import index_for_agents, sanitised
+from memls.trust.withholding import index_for_agents, message_for_agents, text_for_agents
 
 MOST_TEXT = 40_000
 _MOST_FINDINGS = 100
-_WITHHELD_FINDING = "This concerns text that is quarantined or out of reach. A person must review it."
 
 
 Offset = Annotated[int, Argument("Where to go on: the `next_offset` of the last reply.", limits=(0, 2**31))]
 
 
-class Page(TypedDict):
+class TextPage(TypedDict):
     text: str
     truncated: bool
     next_offset: int | None
 
 
-class IndexText(Page):
+class IndexText(TextPage):
     store: str
     layout: str
     trust: str
     source: str | None
 
 
-class EntryText(Provenance, Page):
+class EntryText(Provenance, TextPage):
     retired: str | None
 
 
@@ -84,7 +81,7 @@ class ReadForAgent(Query[IndexText | EntryText]):
         workspace = call.workspace
         if not self.entry:
             store = chosen_store(workspace, call.folder, self.store)
-            text = index_for_agents(store, omits=workspace.leads_outside)
+            text = index_for_agents(workspace, store, store.layout.index)
             return IndexText(
                 store=store.root,
                 layout=store.layout.name,
@@ -93,22 +90,18 @@ class ReadForAgent(Query[IndexText | EntryText]):
                 **self._page(text),
             )
         stores = chosen_stores(workspace, call.folder, self.store)
-        store, path = find_entry(workspace, call.folder, self.entry, stores[0] if self.store else None)
+        store, path = look_up_entry(workspace, call.folder, self.entry, stores[0] if self.store else None)
         entry = store.entry(path)
-        if entry.role == "index":
-            text = index_for_agents(store, path, workspace.leads_outside)
-        else:
-            refuse_to_show(workspace, path, store.display(path))
-            text = visible_text(sanitised(entry)[entry.body_start :])
+        text = text_for_agents(workspace, store, path)
         return EntryText(
             **provenance(store, entry, workspace.now.date()),
             retired=entry.facts.retired or None,
             **self._page(text),
         )
 
-    def _page(self, text: str) -> Page:
+    def _page(self, text: str) -> TextPage:
         end = self.offset + MOST_TEXT
-        return Page(
+        return TextPage(
             text=text[self.offset : end], truncated=len(text) > end, next_offset=end if len(text) > end else None
         )
 
@@ -131,12 +124,14 @@ class CheckForAgent(Query[Health]):
     def run(self, call: Call) -> Health:
         workspace = call.workspace
         stores = chosen_stores(workspace, call.folder, self.store)
-        renew_histories((workspace.checkers[store.layout] for store in stores), workspace.uses_cache)
+        renew_histories((workspace.checkers[store.layout] for store in stores), workspace.options.uses_cache)
         found = []
         for store in stores:
             own = workspace.checkers[store.layout].all_findings(store_wide=True)
             found += own if self.rule or self.path else FindingGroups(own).shown(store, own)
-        found += [each for findings in workspace.config_findings().values() for each in findings if not self.store]
+        found += [
+            finding for findings in workspace.config_findings().values() for finding in findings if not self.store
+        ]
         found = self._filtered(found, call.folder)
         end = self.offset + self.limit
         found.sort(key=lambda finding: finding.severity != "error")
@@ -152,18 +147,15 @@ class CheckForAgent(Query[Health]):
     def _filtered(self, found: list[Finding], folder: str) -> list[Finding]:
         rules = rule_names([self.rule] if self.rule else [])
         top = located(folder, self.path) if self.path else ""
-        found = [each for each in found if each.rule in rules and (not top or paths.within(each.path, top))]
+        found = [finding for finding in found if finding.rule in rules and (not top or paths.within(finding.path, top))]
         return [finding for finding in found if self.infos or self.rule or finding.severity != "info"]
 
 
 def _listed(workspace: Workspace, finding: Finding) -> ListedFinding:
-    """A finding for an agent. Its message and its advice are both withheld if they could quote a hidden file."""
-    files = (finding.path, *(related.path for related in finding.related))
-    is_hidden = any(is_hidden_from_agents(workspace, path) for path in files)
     return {
         "path": finding.path,
         "line": workspace.lines(finding.path).line(finding.start) + 1,
         "rule": finding.rule,
         "severity": finding.severity,
-        "message": _WITHHELD_FINDING if is_hidden else finding.full_message,
+        "message": message_for_agents(workspace, finding),
     }

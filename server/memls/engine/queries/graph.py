@@ -13,7 +13,7 @@ from memls.operations.base.arguments import Everywhere
 from memls.operations.base.command import StoreName
 from memls.queries.graph import FORMATS
 from memls.queries.graph.model import graph_of
-from memls.queries.graph.narrowing import matching, neighbourhood
+from memls.queries.graph.narrowing import neighbourhood, with_words
 from memls.store.store import Store
 
 
@@ -23,7 +23,7 @@ class DrawnNotes(Drawing):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Graph(Query[DrawnNotes]):
+class DrawGraph(Query[DrawnNotes]):
     """Draw the notes with their link, source and supersede edges, by topic and coloured by health."""
 
     name = "graph"
@@ -45,7 +45,7 @@ class Graph(Query[DrawnNotes]):
         stores, centre = self._stores_and_centre(call)
         # The diagrams show trust but no findings, so they need not wait for a check.
         checked = stores if format in ("html", "json") else []
-        findings = (each for store in checked for each in call.workspace.checkers[store.layout].all_findings())
+        findings = (finding for store in checked for finding in call.workspace.checkers[store.layout].all_findings())
         graph = graph_of(stores, findings)
         if centre:
             if not any(node.path == centre for node in graph.nodes):
@@ -53,7 +53,7 @@ class Graph(Query[DrawnNotes]):
                 raise Refusal("not-found", f"{message} Name a note.")
             graph = graph._replace(centre=centre) if format == "html" else neighbourhood(graph, centre)
         if self.find:
-            graph = matching(graph, self.find)
+            graph = with_words(graph, self.find)
         return {"text": FORMATS[format](graph), "notes": [node.path for node in graph.nodes]}
 
     def _stores_and_centre(self, call: Call) -> tuple[list[Store], str | None]:

@@ -17,14 +17,13 @@ from memls.model.host import Unreadable
 from memls.operations.base.arguments import Everywhere
 from memls.operations.base.command import StoreName
 from memls.operations.base.prompts import Answers, AskText, Prompt
-from memls.safety.screen import visible_text
 from memls.search.about import CodeFile, notes_about
 from memls.search.keywords import Filters
 from memls.search.recall import recall
 from memls.store.unread import report_unread
 from memls.system.folders import config_folder, located, resolved
 from memls.text import paths
-from memls.trust.withholding import sanitised
+from memls.trust.withholding import hits_for_agents, sanitised
 
 _NOTES_PER_ANSWER = 6
 _SINGLE = ForAgents(is_single=True)
@@ -83,7 +82,7 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
             report_unread(store)
         if self.answer:
             return {"answer": _written_answer(call, self.query, hits)}
-        return [_for_agents(hit) for hit in hits if not workspace.leads_outside(hit["path"])] if is_agent else hits
+        return hits_for_agents(workspace, hits) if is_agent else hits
 
     def _filters(self) -> Filters:
         states = tuple(state for state in _listed(self.trust) if state != "any")
@@ -111,10 +110,6 @@ def _code_file(call: Call, written: str) -> CodeFile:
 
 def _listed(values: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(word.strip().lower() for value in values for word in value.split(",") if word.strip())
-
-
-def _for_agents(hit: Hit) -> Hit:
-    return {**hit, "title": visible_text(hit["title"]), "excerpt": visible_text(hit["excerpt"])}
 
 
 def _written_answer(call: Call, question: str, hits: list[Hit]) -> str:

@@ -3,11 +3,10 @@
 from memls.discovery.stores import home_folder
 from memls.engine.workspace.selection import personal_folders
 from memls.engine.workspace.workspace import Workspace
-from memls.model.errors import Refusal
-from memls.model.remedy import Remedy
 from memls.system.folders import resolved
 from memls.text import paths
-from memls.trust.withholding import is_withheld_path
+from memls.trust.withholding import is_hidden_from_agents as is_hidden_from_agents
+from memls.trust.withholding import refuse_to_show as refuse_to_show
 
 
 class AgentWorkspace(Workspace):
@@ -34,26 +33,11 @@ class AgentWorkspace(Workspace):
         is_in_store = store is not None and paths.within(resolved(path), resolved(store.root))
         return not is_in_store and self.reporter_of(path) is not None and not self._admits(path)
 
+    def require_visible(self, path: str, name: str) -> None:
+        refuse_to_show(self, path, name)
+
     def _admits(self, path: str) -> bool:
         bases = (root for root, base in self.discovery.bases.items() if paths.parent(base.config) == home_folder())
         declared = (store.path for store in self.discovery.user.stores)
         roots = (self.project, *personal_folders(self, self.project), *self.discovery.auto_memories, *bases, *declared)
         return any(paths.within(resolved(path), resolved(root)) for root in roots)
-
-
-def is_hidden_from_agents(workspace: Workspace, path: str) -> bool:
-    store = workspace.store_for(path)
-    return workspace.leads_outside(path) or (store is not None and is_withheld_path(store, path))
-
-
-def refuse_to_show(workspace: Workspace, path: str, name: str) -> None:
-    """Refuse an agent a file that is out of its reach, or that could show it quarantined text."""
-    if workspace.leads_outside(path):
-        raise Refusal("protected", f"{name} is a link to a file outside the workspace. Ask the user to read it.")
-    if is_hidden_from_agents(workspace, path):
-        raise Refusal(
-            "quarantined", f"{name} is quarantined or rests on a quarantined source. A person must review it."
-        )
-    store = workspace.store_for(path)
-    if store and store.layout.role(path) in ("index", "log") and store.holds_quarantined:
-        raise Refusal("quarantined", f"{name} may quote quarantined text.", Remedy("get the index", command="read"))

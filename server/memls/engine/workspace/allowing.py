@@ -15,9 +15,8 @@ from memls.text.edits import edits_between
 _MAX_BYTES = 16 * 1024 * 1024
 
 
-def allow_plan(folder: str, chosen: Sequence[str]) -> Plan:
+def allow_plan(workspace: Workspace, folder: str, chosen: Sequence[str]) -> Plan:
     """The Plan that allows the places to which the project at `folder` leads, or those of them that are `chosen`."""
-    workspace = Workspace.around(folder)
     exits = _exits(workspace)
     if chosen:
         exits = {path: way for written in chosen for path, way in _named(exits, folder, written).items()}

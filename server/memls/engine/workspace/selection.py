@@ -83,9 +83,7 @@ def named_store(workspace: Workspace, folder: str, written: str) -> Store:
         return single_store(workspace, folder, found)
     if not workspace.stores:
         raise Refusal("not-found", f"There is no store {written!r}.", Remedy("create one", command="init"))
-    raise Refusal(
-        "not-found", f"There is no store {written!r}. Use one of {choices(workspace, folder, workspace.stores)}."
-    )
+    raise Refusal("not-found", f"There is no store {written!r}. Use one of {_choices(folder, workspace.stores)}.")
 
 
 def chosen_stores(workspace: Workspace, folder: str, named: str, everywhere: bool = False) -> list[Store]:
@@ -105,7 +103,9 @@ def some_stores(workspace: Workspace, folder: str, named: str, everywhere: bool)
 
 def instructions_at(workspace: Workspace, folder: str) -> list[Store]:
     """The instruction files of the project around `folder`, but for those that lie in a store."""
-    return [each for each in workspace.checked_stores if not each.layout.is_store and paths.within(folder, each.root)]
+    return [
+        store for store in workspace.checked_stores if not store.layout.is_store and paths.within(folder, store.root)
+    ]
 
 
 def chosen_store(workspace: Workspace, folder: str, named: str) -> Store:
@@ -133,13 +133,13 @@ def single_store(workspace: Workspace, folder: str, stores: list[Store]) -> Stor
     if stores[1:]:
         raise Refusal(
             "ambiguous",
-            f"Several stores fit: {choices(workspace, folder, stores)}.",
+            f"Several stores fit: {_choices(folder, stores)}.",
             Remedy("choose one", argument="store"),
         )
     return stores[0]
 
 
-def choices(workspace: Workspace, folder: str, stores: list[Store]) -> str:
+def _choices(folder: str, stores: list[Store]) -> str:
     return list_first_few([shown_store(store, folder) for store in stores], 12)
 
 
@@ -158,6 +158,15 @@ def shown(path: str, folder: str) -> str:
 def find_entry(
     workspace: Workspace, folder: str, written: str, store: Store | None, partial: bool = False
 ) -> tuple[Store, str]:
+    """Like `look_up_entry`, but it refuses an entry that the caller may not be shown."""
+    store, path = look_up_entry(workspace, folder, written, store, partial)
+    workspace.require_visible(path, written)
+    return store, path
+
+
+def look_up_entry(
+    workspace: Workspace, folder: str, written: str, store: Store | None, partial: bool = False
+) -> tuple[Store, str]:
     """Find an entry by its path from `folder` or the store, or as a wikilink would.
 
     With `partial`, part of its name is enough.
@@ -167,9 +176,10 @@ def find_entry(
     stores = (
         [store] if store else nearby_stores(workspace, folder) if stores_at(workspace, folder) else workspace.stores
     )
-    found = [(each, path) for each in stores for path in _matches(each, written)]
-    for role in ("entry", "archived") if partial else ():
-        found = found or [(each, path) for each in stores for path in _partial_matches(each, written, role)]
+    found = [(owner, path) for owner in stores for path in _matches(owner, written)]
+    for role in ("entry", "archived"):
+        if partial and not found:
+            found = [(owner, path) for owner in stores for path in _partial_matches(owner, written, role)]
     if not found:
         raise Refusal("not-found", f"No entry matches {written!r}. Give its path, file name, `name` or `id`.")
     first, *others = _in_preferred_stores(found)

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
-from memls.checking import cache as snapshots
+from memls.checking.cache import CheckCache
 from memls.checking.checker import Checker
 from memls.commit.transaction import recover
 from memls.config.toml_file import MAX_BYTES
@@ -29,56 +30,53 @@ from memls.text.edits import Span
 from memls.text.lines import LineIndex
 
 
+@dataclass
+class WorkspaceOptions:
+    """A workspace keeps a shallow copy, so a field is replaced and never changed in place."""
+
+    today: date | None = None
+    uses_cache: bool = True
+    levels: Mapping[str, Level] = field(default_factory=dict)
+    """Rule levels from flags or editor settings, which win over every file."""
+    baseline: Baseline | None = None
+    """A baseline from a flag or an editor's settings, in place of any that configuration names."""
+    named: Sequence[str] = ()
+    """The folders that the user named. One that neither holds nor lies in a store becomes a plain store."""
+    working_folders: Sequence[str] = ()
+    """Where the user or the agent works, which decides where Claude Code keeps its memory."""
+    with_auto_memory: bool = True
+    """Whether that memory is loaded even where no target holds it."""
+    buffers: Mapping[str, str | None] | None = None
+    """The texts to start with in place of the disk's. None stands for a file that is not there."""
+
+
 class Workspace:
-    def __init__(
-        self,
-        targets: Sequence[str],
-        today: date | None = None,
-        levels: Mapping[str, Level] | None = None,
-        named: Sequence[str] = (),
-        uses_cache: bool = True,
-        buffers: Mapping[str, str | None] | None = None,
-        working_folders: Sequence[str] = (),
-        with_auto_memory: bool = True,
-        baseline: Baseline | None = None,
-    ) -> None:
-        self.host = DiskHost(buffers)
+    def __init__(self, targets: Sequence[str], options: Any = None, **fields: Any) -> None:
+        options = options if isinstance(options, WorkspaceOptions) else WorkspaceOptions(options, **fields)
+        self.options: WorkspaceOptions = replace(options) if options else WorkspaceOptions()
+        self.host = DiskHost(self.options.buffers)
         self.targets = list(targets)
         """The files and folders whose stores are loaded."""
-        self.named = list(named)
-        """The folders that the user named. One that neither holds nor lies in a store becomes a plain store."""
-        self.working_folders = list(working_folders)
-        """Where the user or the agent works, which decides where Claude Code keeps its memory."""
-        self.with_auto_memory = with_auto_memory
-        """Whether that memory is loaded even where no target holds it."""
-        self.baseline = baseline
-        """A baseline from a flag or an editor's settings, in place of any that configuration names."""
-        self.fixed_day = today
-        self.uses_cache = uses_cache
+        self._cache = CheckCache(self.host) if self.options.uses_cache else None
         self.is_allowed_path: Callable[[str], bool] | None = None
         """A test for the paths at which further stores may be loaded.
 
         With one, no folder becomes a store by being named.
         """
-        self._saved_states: dict[Checker, object] = {}
-        self.levels = dict(levels or {})
-        """Rule levels from flags or editor settings, which win over every file."""
         self.checkers: dict[Layout, Checker] = {}
         self.specs: dict[Layout, StoreSpec] = {}
         self.unpublished: set[str] = set()
         """The files whose findings changed without a check, because their store is gone or came from the cache."""
-        self.typed_ahead: set[str] = set()
-        """The buffers whose latest text the stores have yet to take in. `catch_up` gives it to them."""
         self._planned: list[Layout] = []
         self.buffers = Buffers(self.host)
-        for path in self.named:
+        for path in self.options.named:
             self._take_named(path)
         self.discover()
 
     def _take_named(self, path: str) -> None:
         """The user's argument may lead where a project may not. Outside git, a folder elsewhere is a project too."""
         self.host.boundary.permit(path)
-        if not any(paths.within(path, folder) for folder in self.working_folders):
+        if not any(paths.within(path, folder) for folder in self.options.working_folders):
             self.host.boundary.enter(path if os.path.isdir(path) else paths.parent(path))
 
     def load_named(self, path: str) -> None:
@@ -93,12 +91,12 @@ class Workspace:
     @classmethod
     def around(cls, folder: str, today: date | None = None) -> Self:
         """A workspace for the whole project that `folder` is in, so that an operation sees every link into a store."""
-        return cls([project_of(DiskHost(), folder)], today, working_folders=[folder])
+        return cls([project_of(DiskHost(), folder)], WorkspaceOptions(today, working_folders=[folder]))
 
     @property
     def now(self) -> datetime:
         local = datetime.now().astimezone()
-        return datetime.combine(self.fixed_day, datetime.now(UTC).timetz()) if self.fixed_day else local
+        return datetime.combine(self.options.today, datetime.now(UTC).timetz()) if self.options.today else local
 
     @property
     def stores(self) -> list[Store]:
@@ -110,10 +108,10 @@ class Workspace:
         return [checker.store for checker in self.checkers.values()]
 
     def discover(self) -> None:
-        discovery = self.discovery = Discovery(self.host, self.working_folders)
+        discovery = self.discovery = Discovery(self.host, self.options.working_folders)
         for target in self.targets:
-            discovery.search(target, plain_if_empty=target in self.named)
-        auto_memories = discovery.search_auto_memories() if self.with_auto_memory else []
+            discovery.search(target, plain_if_empty=target in self.options.named)
+        auto_memories = discovery.search_auto_memories() if self.options.with_auto_memory else []
         opened = self.buffers.paths()
         for path in opened:
             discovery.search(path)
@@ -134,50 +132,50 @@ class Workspace:
         self.specs, self.checkers = specs, checkers
 
     def _with_overrides(self, spec: StoreSpec) -> StoreSpec:
-        levels, baseline = spec.settings.levels | self.levels, self.baseline or spec.settings.baseline
+        levels, baseline = (
+            {**spec.settings.levels, **self.options.levels},
+            self.options.baseline or spec.settings.baseline,
+        )
         return spec._replace(settings=spec.settings._replace(levels=levels, baseline=baseline))
 
     def _load(self, spec: StoreSpec) -> Checker:
         store = Store(spec.layout, self.host, spec.settings, spec.nested)
         store.by_meaning = partial(semantic.nearest_entries, store)
-        checker = snapshots.load(store, self.host, self.now) if self.uses_cache else None
+        checker = self._cache.load(store, self.now) if self._cache else None
         if checker is None:
             return Checker(store, self.now)
         self.unpublished.update(checker.findings, checker.store_wide.findings)
-        if store.revision == 0 and not checker.has_work():
-            self._saved_states[checker] = _progress(checker)
         return checker
 
     def save_caches(self) -> None:
-        for checker in self.checkers.values() if self.uses_cache else ():
-            if self._saved_states.get(checker) != _progress(checker):
-                snapshots.save(checker, self.host)
-        self._saved_states = {checker: _progress(checker) for checker in self.checkers.values()}
+        if self._cache:
+            self._cache.save(self.checkers.values())
 
     def load_stores_at(self, target: str, named: bool = False) -> None:
         """Load the stores at `target` too."""
         if self.is_allowed_path and (named or not self.is_allowed_path(target)):
             return
-        if target not in self.targets or (named and target not in self.named):
+        if target not in self.targets or (named and target not in self.options.named):
             self.targets.append(target)
-            self.named += [target] * named
+            if named:
+                self.options.named = [*self.options.named, target]
             self.discover()
 
     @contextmanager
     def temporary_stores(self) -> Iterator[None]:
         """Unload, at the end of the block, the stores that were reached inside it."""
-        targets, named = list(self.targets), list(self.named)
+        targets, named = list(self.targets), self.options.named
         try:
             yield
         finally:
-            if (targets, named) != (self.targets, self.named):
-                self.targets, self.named = targets, named
+            if (targets, named) != (self.targets, self.options.named):
+                self.targets, self.options.named = targets, named
                 self.discover()
 
     def leave(self, folder: str) -> None:
         """Drop `folder` from the targets, with whatever an operation reached inside it."""
         self.targets = [target for target in self.targets if not paths.within(target, folder)]
-        self.named = [target for target in self.named if target in self.targets]
+        self.options.named = [target for target in self.options.named if target in self.targets]
 
     def is_expected(self, layout: Layout) -> bool:
         return any(planned.pages == layout.pages for planned in self._planned)
@@ -219,6 +217,9 @@ class Workspace:
         """Whether a symlink or an index leads from a store to this file, which the caller may not read."""
         return False
 
+    def require_visible(self, path: str, name: str) -> None:
+        """Refuse a file that the caller may not be shown. A person may see every one."""
+
     def name_of(self, store: Store) -> str:
         return self.specs[store.layout].name
 
@@ -226,7 +227,7 @@ class Workspace:
 
     def config_findings(self) -> dict[str, list[Finding]]:
         return {
-            path: [finding for finding in findings if self.levels.get(finding.rule) != "off"]
+            path: [finding for finding in findings if self.options.levels.get(finding.rule) != "off"]
             for path, findings in self.discovery.findings.items()
         }
 
@@ -252,7 +253,7 @@ class Workspace:
     def lines(self, path: str) -> LineIndex:
         """The line index of the text that findings and answers about `path` refer to."""
         store = self.store_for(path)
-        if store and store.loaded_text(path) and path not in self.typed_ahead:
+        if store and store.loaded_text(path):
             return store.entry(path).document.lines
         if (reporter := self.reporter_of(path)) and not reporter.store.may_read(path):
             return LineIndex("")
@@ -277,22 +278,9 @@ class Workspace:
         self.buffers.put(path, text)
         if is_typing and paths.name(path) not in CONFIG_NAMES:
             for checker in self.checkers.values():
-                checker.file_changed(path, True)
+                checker.file_changed(path, exists=True)
         else:
             self.sync([path])
-
-    def type_ahead(self, path: str, text: str) -> None:
-        """Record a buffer's new text without parsing it yet."""
-        self.buffers.put(path, text)
-        self.typed_ahead.add(path)
-
-    def catch_up(self) -> list[str]:
-        """Let the stores take in what was typed ahead. Returns those files."""
-        typed, self.typed_ahead = sorted(self.typed_ahead), set()
-        for path in typed:
-            for checker in self.checkers.values():
-                checker.file_changed(path, True)
-        return typed
 
     @contextmanager
     def saved_state(self, but: str = "") -> Iterator[None]:
@@ -376,10 +364,6 @@ class Workspace:
         for folder in self.discovery.auto_memories:
             folders.add(next(above for above in paths.ancestors(folder) if self.host.kind(above)))
         return frozenset(folders)
-
-
-def _progress(checker: Checker) -> object:
-    return checker.store.revision, len(checker.dirty), len(checker.store_wide.dirty), checker.now.date()
 
 
 def _may_affect_discovery(path: str) -> bool:

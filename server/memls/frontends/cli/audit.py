@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from memls.engine.api import terminal_engine
-from memls.engine.queries.audit import Notices
 from memls.engine.workspace.selection import shown
 from memls.frontends.cli import consent
 from memls.frontends.cli.audit_items import print_item
@@ -32,7 +31,7 @@ def _audit(interactive: bool, output: str, today: date | None, **given: Any) -> 
         AuditSession(engine, folder, given).run()
     else:
         _print_items(engine.ask(engine.parse("audit", given), folder), folder, output)
-    for notice in engine.ask(Notices(), folder):
+    for notice in engine.notices():
         say(f"note: {notice}", err=True)
 
 

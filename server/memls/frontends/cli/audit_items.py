@@ -16,7 +16,7 @@ _NARROWEST_FOR_COLUMNS = 80
 def print_item(item: AuditItem, folder: str, side_by_side: bool = False) -> None:
     click.secho(f"{item['kind']} {item['id']}", bold=True, nl=False)
     say(f"  {item['reason']}")
-    quotes = [(f"{shown(each['path'], folder)}:{each['line']}", each["text"]) for each in item["evidence"]]
+    quotes = [(f"{shown(quote['path'], folder)}:{quote['line']}", quote["text"]) for quote in item["evidence"]]
     width = shutil.get_terminal_size().columns
     # Columns only line up where each character is one cell wide.
     is_narrow = all(character < "\u2e80" for quote in quotes for character in "".join(quote))
@@ -27,7 +27,7 @@ def print_item(item: AuditItem, folder: str, side_by_side: bool = False) -> None
             click.secho(printable(f"  {place}"), fg="cyan")
             say(f"    {text}")
     if proposal := item.get("proposal"):
-        title = next((each["title"] for each in item["actions"] if each["key"] == proposal["key"]), "Nothing")
+        title = next((action["title"] for action in item["actions"] if action["key"] == proposal["key"]), "Nothing")
         say(f"  The writer proposes: {title}. {proposal['reason']}")
 
 

@@ -1,20 +1,35 @@
 """`memls audit --interactive`: one item at a time, and one key for each verdict."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import click
 
 from memls.engine.api import Engine
-from memls.engine.text import count_with_noun, mask_secrets, one_line
+from memls.engine.text import mask_secrets
 from memls.frontends.cli import consent
 from memls.frontends.cli.audit_items import print_item
-from memls.frontends.cli.options import wording
 from memls.frontends.cli.terminal import say
 from memls.model.audit import Action, AuditItem
 from memls.model.errors import Refusal
+from memls.model.plan import Plan
+from memls.text.prose import count_with_noun, one_line
 
 _WITHOUT_END = 100_000
 _OTHER_KEYS = {"e": "edit", "d": "preview a key's diff", "p": "ask the writer", "u": "undo", "s": "skip", "q": "quit"}
+
+
+class _VerdictDialogue(consent.TerminalDialogue):
+    """A key is consent enough, and the audit has checked the stores already."""
+
+    def warm_up(self, check: object) -> None:
+        pass
+
+    def _conclude(self, plan: Plan) -> None:
+        if self.previews:
+            super()._conclude(plan)
+        else:
+            say("\n".join((f"Done: {plan.title}.", *(f"note: {note}" for note in plan.worded_notes(self.wording)))))
 
 
 class AuditSession:
@@ -40,7 +55,7 @@ class AuditSession:
 
     def _waiting(self) -> list[AuditItem]:
         """The list is made anew whenever a note has changed, since one verdict can settle several items."""
-        if self._engine.catch_up() or self._items is None:
+        if self._engine.notes_have_changed() or self._items is None:
             given = self._given | {"limit": _WITHOUT_END if self._given["limit"] else 0, "propose": ""}
             self._items = self._engine.ask(self._engine.parse("audit", given), self._folder)
         return [item for item in self._items or () if item["id"] not in self._skipped]
@@ -82,23 +97,22 @@ class AuditSession:
         return True
 
     def _carry_out(self, item: AuditItem, action: Action, previews: bool) -> None:
-        prepared = self._engine.prepare(self._engine.parse(action["command"], action["arguments"]), self._folder)
-        if previews:
-            plan = consent.carry_out(prepared.plan, prepared.commit, yes=False, dry_run=False, output="text")
-        else:
-            plan = prepared.commit()
-            say("\n".join((f"Done: {plan.title}.", *(f"note: {note}" for note in plan.worded_notes(wording)))))
-        self._written += plan.roots[:1] if plan.steps else ()
+        plan = self._write(action["command"], action["arguments"], previews)
+        if plan.steps:
+            self._written += plan.roots[:1]
         stands = action["command"] == "stand"
-        self._items = [each for each in self._items or () if each is not item] if stands else None
+        self._items = [other for other in self._items or () if other is not item] if stands else None
 
     def _undo(self) -> None:
         if not self._written:
             raise Refusal("not-found", "There is no verdict to take back.")
-        request = self._engine.parse("undo", {"store": self._written[-1]})
-        say(f"Done: {self._engine.prepare(request, self._folder).commit().title}.")
+        self._write("undo", {"store": self._written[-1]}, previews=False)
         self._written.pop()
         self._items = None
+
+    def _write(self, command: str, arguments: Mapping[str, object], previews: bool) -> Plan:
+        dialogue = _VerdictDialogue(yes=not previews)
+        return dialogue.follow(self._engine.run(self._engine.parse(command, arguments), dialogue))
 
 
 def _read_key(prompt: str) -> str:

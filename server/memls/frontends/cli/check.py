@@ -2,17 +2,17 @@
 
 import gc
 import os
-from datetime import date
+from typing import Any
 
 import click
 
-from memls.engine.check.run import CheckRun, Report
-from memls.engine.text import count_with_noun
+from memls.engine.check.run import CheckOptions, CheckRun, Report
 from memls.frontends.cli.options import today_option, working_folder
-from memls.frontends.cli.report import coverage, print_report
+from memls.frontends.cli.report import ReportStyle, coverage, print_report
 from memls.frontends.cli.status_line import status_line
 from memls.frontends.cli.terminal import print_diff, print_json, say
 from memls.model.errors import Refusal
+from memls.text.prose import count_with_noun
 
 
 @click.command()
@@ -32,24 +32,7 @@ from memls.model.errors import Refusal
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 @click.option("--repository-only", is_flag=True, help="Leave out the memory that an agent keeps outside the project.")
 @today_option
-def check(
-    targets: tuple[str, ...],
-    output: str,
-    fix: bool,
-    unsafe_fixes: bool,
-    diff: bool,
-    strict: bool,
-    select: tuple[str, ...],
-    ignore: tuple[str, ...],
-    show_infos: bool,
-    show_all: bool,
-    baseline: str | None,
-    since: str | None,
-    write_baseline: str | None,
-    no_cache: bool,
-    repository_only: bool,
-    today: date | None,
-) -> int:
+def check(targets: tuple[str, ...], output: str, fix: bool, diff: bool, **options: Any) -> int:
     """Report what is wrong with the memory under each PATH. Without one: the project's, wherever it is kept."""
 
     # Nearly all that a check allocates lives until it ends, so looking for garbage only costs time.
@@ -58,14 +41,10 @@ def check(
     folder = working_folder()
     if missing := next((target for target in targets if not os.path.exists(target)), None):
         raise Refusal("not-found", f"{missing} does not exist. Name a file or a folder.")
+    unsafe_fixes, write_baseline, strict = options["unsafe_fixes"], options["write_baseline"], options["strict"]
     if unsafe_fixes and not (fix or diff):
         _tell(["--unsafe-fixes does nothing without --fix or --diff."])
-    # These two formats are made to be published.
-    repository_only = repository_only or output in ("sarif", "github")
-    rules = _names(select), _names(ignore)
-    check_run = CheckRun(
-        folder, targets, today, *rules, not no_cache, repository_only, baseline or "", bool(write_baseline), since or ""
-    )
+    check_run = CheckRun(folder, targets, _check_options(output, options))
     with status_line() as status:
         check_run.check(status)
     if write_baseline:
@@ -83,8 +62,24 @@ def check(
     has_git_failed = any(notice.is_failure for notice in notices)
     if not diff:
         covered = coverage(check_run)._replace(has_git_failed=has_git_failed)
-        print_report(reports, output, covered, fixed, show_infos or bool(select), show_all or bool(select))
+        is_narrowed = bool(options["select"])
+        style = ReportStyle(output, options["show_infos"] or is_narrowed, options["show_all"] or is_narrowed)
+        print_report(reports, covered, style, fixed)
     return 1 if strict and has_git_failed else _status(reports, strict)
+
+
+def _check_options(output: str, options: dict[str, Any]) -> CheckOptions:
+    return CheckOptions(
+        today=options["today"],
+        select=_names(options["select"]),
+        ignore=_names(options["ignore"]),
+        uses_cache=not options["no_cache"],
+        # These two formats are made to be published.
+        repository_only=options["repository_only"] or output in ("sarif", "github"),
+        baseline=options["baseline"] or "",
+        ignores_baseline=bool(options["write_baseline"]),
+        since=options["since"] or "",
+    )
 
 
 def _tell(notes: list[str]) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import click
 
-from memls.engine.text import count_with_noun, list_first_few, paths
 from memls.engine.workspace.selection import shown_from_home
 from memls.frontends.cli.options import working_folder
 from memls.frontends.cli.terminal import say
 from memls.model.answers import LoadedFile
+from memls.text import paths
+from memls.text.prose import count_with_noun, list_first_few
 
 _MOST_ON_DEMAND = 8
 
@@ -40,5 +41,5 @@ def _rows(files: list[LoadedFile]) -> Iterator[tuple[str, str, str]]:
     depths: dict[str | None, int] = {}
     for file in files:
         depth = depths[file["path"]] = depths.get(file["imported_by"], -1) + 1
-        name = "  " * (depth - 1) + "└ " * bool(depth) + shown_from_home(file["path"], working_folder())
+        name = "  " * (depth - 1) + ("└ " if depth else "") + shown_from_home(file["path"], working_folder())
         yield name, f"{file['tokens']:,}", "; ".join((file["reason"], *file["marks"]))

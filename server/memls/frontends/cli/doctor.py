@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from memls.engine.text import count_with_noun, mask_secrets
+from memls.engine.text import mask_secrets
 from memls.engine.workspace.selection import shown
 from memls.frontends.cli.options import working_folder
 from memls.frontends.cli.terminal import say
 from memls.model.answers import StoreInfo
 from memls.model.checkup import AgentSetup, Checkup
+from memls.text.prose import count_with_noun
 
 
 def print_checkup(checkup: Checkup) -> None:
@@ -21,9 +22,9 @@ def print_checkup(checkup: Checkup) -> None:
         ("git", checkup["git"] or "not on PATH"),
         ("extras", ", ".join(extras)),
     ]
-    problems = [f"{each['problem']} {each['remedy']}" for each in checkup["problems"]]
+    problems = [f"{found['problem']} {found['remedy']}" for found in checkup["problems"]]
     for agent in checkup["agents"]:
-        problems += [f"{agent['title']}: {each['problem']} {each['remedy']}" for each in agent["problems"]]
+        problems += [f"{agent['title']}: {found['problem']} {found['remedy']}" for found in agent["problems"]]
     sections = [
         [f"memls {checkup['version']}", *_aligned(tools)],
         ["Stores", *_aligned([(store["name"], _store(store)) for store in checkup["stores"]] or [("none", "")])],

@@ -9,12 +9,22 @@ from functools import cache
 import click
 
 from memls import __version__
-from memls.engine.commands.prepared import recording_writes
-from memls.engine.text import mask_secrets, one_line
+from memls.engine.dialogue import recording_writes
+from memls.engine.text import mask_secrets
 from memls.frontends.cli.check import check
-from memls.frontends.cli.options import wording
+from memls.frontends.cli.options import remedy_as_flags
 from memls.frontends.cli.terminal import printable
 from memls.model.errors import Refusal
+from memls.text.prose import one_line
+
+_JOBS = {
+    "Check memory": "check audit context rule",
+    "Look things up": "recall read stores graph export",
+    "Change notes": "remember supersede merge archive forget move promote stand consolidate undo",
+    "Keep a wiki": "ingest compile archive-answer review quarantine",
+    "Set up": "demo init adopt allow doctor",
+    "Serve editors and agents": "server mcp hook",
+}
 
 
 class _Commands(click.Group):
@@ -27,6 +37,19 @@ class _Commands(click.Group):
         if cmd_name != "check":
             self.commands.update(_other_commands())
         return super().get_command(ctx, cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        commands = {"check": check, **_other_commands()}
+        width = max(map(len, commands))
+        jobs = {job: names.split() for job, names in _JOBS.items()}
+        jobs["Other"] = sorted(set(commands).difference(*jobs.values()))
+        for job, names in jobs.items():
+            rows = [
+                (name.ljust(width), commands[name].get_short_help_str(formatter.width - 6 - width)) for name in names
+            ]
+            if rows:
+                with formatter.section(job):
+                    formatter.write_dl(rows)
 
 
 @cache
@@ -59,7 +82,7 @@ def run(arguments: list[str] | None = None) -> int:
         name = error.ctx.command_path if error.ctx else "memls"
         status = _refuse(f"{error.format_message().rstrip('.')}. See `{name} --help`.")
     except Refusal as refusal:
-        status = _refuse(f"{refusal} {wording(refusal.remedy)}" if refusal.remedy else str(refusal))
+        status = _refuse(f"{refusal} {remedy_as_flags(refusal.remedy)}" if refusal.remedy else str(refusal))
     except click.ClickException as error:
         status = _refuse(str(error))
     except click.Abort:

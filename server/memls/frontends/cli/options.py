@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
-from memls.engine.text import absolute, read_date
+from memls.engine.text import absolute
 from memls.model.arguments import Parameter, Signature
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
+from memls.text.dates import read_date
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -36,7 +37,7 @@ def flag_of(argument: str) -> str:
     return "--" + argument.replace("_", "-")
 
 
-def wording(remedy: Remedy) -> str:
+def remedy_as_flags(remedy: Remedy) -> str:
     if remedy.command:
         flag = f" {flag_of(remedy.argument)}" if remedy.argument else ""
         return f"To {remedy.action}, run `memls {remedy.command}{flag}`."
@@ -58,6 +59,9 @@ def _click_parameter(parameter: Parameter) -> Decorator:
         settings |= {"metavar": "FILE", "callback": _read_file}
     if argument.kind == "words":
         settings |= {"metavar": parameter.name.upper(), "callback": lambda context, own, words: " ".join(words)}
+    if parameter.type == "array" and parameter.is_required:
+        # The engine words the refusal of an empty list.
+        settings |= {"required": False, "metavar": f"{parameter.name.upper()}..."}
     if argument.is_positional:
         is_variadic = parameter.type == "array" or argument.kind == "words"
         return click.argument(parameter.name, nargs=-1 if is_variadic else 1, **settings)
@@ -72,10 +76,10 @@ def _click_parameter(parameter: Parameter) -> Decorator:
 
 
 def _read_file(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
-    return None if path is None else read_text(path)
+    return None if path is None else read_input(path)
 
 
-def read_text(path: str) -> str:
+def read_input(path: str) -> str:
     """`-` is standard input."""
     try:
         with click.open_file(path, "rb") as file:

@@ -9,7 +9,6 @@ from typing import Any
 import click
 
 from memls.engine.api import terminal_engine
-from memls.engine.text import count_with_noun
 from memls.engine.workspace.selection import shown
 from memls.frontends.cli.audit import audit_command
 from memls.frontends.cli.context import print_context
@@ -20,6 +19,7 @@ from memls.model.answers import Drawing, ExportedEntry, Hit, IndexSize, StoreInf
 from memls.model.arguments import Signature
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
+from memls.text.prose import count_with_noun
 
 _GRAPH_SUFFIXES = {"json": "json", "mmd": "mermaid", "dot": "dot", "gv": "dot"}
 
@@ -52,7 +52,9 @@ def _shown(path: str) -> str:
 
 
 def _with_short_paths(answer: Any) -> Any:
-    for record in answer if isinstance(answer, list) else ():
+    if not isinstance(answer, list):
+        return answer
+    for record in answer:
         for place in (record, *record.get("sources", ())):
             place.update((key, _shown(place[key])) for key in ("path", "store", "supersedes") if place.get(key))
     return answer

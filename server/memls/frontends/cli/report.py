@@ -11,9 +11,9 @@ import click
 from memls import __version__
 from memls.engine.check.catalogue import rule_info, rule_names
 from memls.engine.check.run import CheckRun, Report
-from memls.engine.text import count_with_noun, list_first_few
 from memls.frontends.cli.terminal import print_json, printable, say
 from memls.model.finding import SEVERITIES
+from memls.text.prose import count_with_noun, list_first_few
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 _EXCERPT_WIDTH = 110
@@ -36,21 +36,21 @@ def coverage(check_run: CheckRun) -> Coverage:
         near, far = ([place for place, _ in checked if os.path.isabs(place) == is_far] for is_far in (False, True))
         parts.append(f"{files} in {' and in '.join(filter(None, (list_first_few(near, 4), list_first_few(far))))}")
     if parts:
-        return Coverage(f"Checked {', and '.join(parts)}.", False)
+        return Coverage(f"Checked {', and '.join(parts)}.", is_empty=False)
     advice = "Name a folder to check it as plain Markdown, or try `memls demo`."
     return Coverage(
-        f"Nothing was checked: there is no memory in {' or in '.join(check_run.searched())}. {advice}", True
+        f"Nothing was checked: there is no memory in {' or in '.join(check_run.searched())}. {advice}", is_empty=True
     )
 
 
-def print_report(
-    reports: list[Report],
-    output: str,
-    covered: Coverage,
-    fixed: int = 0,
-    show_infos: bool = False,
-    show_all: bool = False,
-) -> None:
+class ReportStyle(NamedTuple):
+    output: str
+    show_infos: bool = False
+    show_all: bool = False
+
+
+def print_report(reports: list[Report], covered: Coverage, style: ReportStyle, fixed: int = 0) -> None:
+    output = style.output
     if output != "text":
         say(covered.statement, err=True)
     if output == "json":
@@ -63,7 +63,7 @@ def print_report(
     elif output == "github":
         click.echo("".join(map(_as_annotation, reports)), nl=False)
     else:
-        click.echo(_as_text(reports, covered, fixed, show_infos, show_all))
+        click.echo(_as_text(reports, covered, fixed, style))
 
 
 def _full_message(report: Report) -> str:
@@ -149,8 +149,8 @@ def _in_full(reports: list[Report], show_infos: bool, show_all: bool) -> list[Re
     return faults + (infos if show_infos or len(infos) <= _INFOS_SHOWN_IN_FULL else [])
 
 
-def _as_text(reports: list[Report], covered: Coverage, fixed: int, show_infos: bool, show_all: bool) -> str:
-    shown = _in_full(reports, show_infos, show_all)
+def _as_text(reports: list[Report], covered: Coverage, fixed: int, style: ReportStyle) -> str:
+    shown = _in_full(reports, style.show_infos, style.show_all)
     parts = list(map(_with_excerpt, shown))
     rest = Counter((r.severity, r.rule) for r in reports) - Counter((r.severity, r.rule) for r in shown)
     for severity in SEVERITIES:
@@ -185,16 +185,16 @@ def _with_excerpt(report: Report) -> str:
     end = report.end_column - 1 if report.end_line == report.line else len(report.excerpt)
     first = max(0, min(start - 30, len(report.excerpt) - _EXCERPT_WIDTH))
     line = printable(report.excerpt[first : first + _EXCERPT_WIDTH].replace("\t", " "))
-    before, marked = "…" * bool(first) + line[: start - first], line[start - first : end - first]
-    shown = "…" * bool(first) + line + "…" * (first + _EXCERPT_WIDTH < len(report.excerpt))
+    opening, closing = "…" if first else "", "…" if first + _EXCERPT_WIDTH < len(report.excerpt) else ""
+    before, marked = opening + line[: start - first], line[start - first : end - first]
     gutter = " " * len(str(report.line))
     bar = click.style("|", fg="blue")
-    title = click.style(f"{report.severity}[{report.rule}]", fg=colour, bold=True) + " [*]" * report.fixable
+    title = click.style(f"{report.severity}[{report.rule}]", fg=colour, bold=True) + (" [*]" if report.fixable else "")
     lines = [
         f"{title}: {click.style(printable(report.message), bold=True)}",
         f"{gutter}{click.style('-->', fg='blue')} {printable(report.path)}:{report.line}:{report.column}",
         f"{gutter} {bar}",
-        f"{click.style(str(report.line), fg='blue')} {bar} {shown}",
+        f"{click.style(str(report.line), fg='blue')} {bar} {opening}{line}{closing}",
         f"{gutter} {bar} {' ' * _cells(before)}{click.style('^' * max(1, _cells(marked)), fg=colour, bold=True)}",
         *(f"{gutter} = {printable(f'{place.message}: {place.path}:{place.line}')}" for place in report.related[:3]),
         f"{click.style('help', fg='cyan', bold=True)}: {printable(report.help)}",

@@ -6,6 +6,9 @@ from memls.frontends.cli.operations import operation_command
 from memls.frontends.cli.queries import query_command
 
 COMMANDS = (
-    *tools.COMMANDS,
-    *(operation_command(each) if each.writes else query_command(each) for each in signatures("terminal").values()),
+    *tools.TOOLS,
+    *(
+        operation_command(signature) if signature.writes else query_command(signature)
+        for signature in signatures("terminal").values()
+    ),
 )

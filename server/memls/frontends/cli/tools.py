@@ -3,18 +3,20 @@
 import gc
 import os
 from datetime import date
+from typing import Any
 
 import click
 
+from memls.engine.api import terminal_engine
 from memls.engine.check.catalogue import manual_page, rule_info, rule_names
-from memls.engine.check.run import CheckRun
-from memls.engine.commands.prepared import FileChange
-from memls.engine.workspace.allowing import allow_plan
-from memls.frontends.cli.consent import carry_out
+from memls.engine.check.run import CheckOptions, CheckRun
+from memls.engine.dialogue import FileChange, preview_and_commit
+from memls.frontends.cli.consent import TerminalDialogue
 from memls.frontends.cli.options import dry_run_option, format_option, today_option, working_folder, yes_option
-from memls.frontends.cli.report import coverage, print_report
+from memls.frontends.cli.report import ReportStyle, coverage, print_report
 from memls.frontends.cli.terminal import print_json, say
 from memls.hook import protocol
+from memls.model.plan import Plan
 from memls.setup.demo import copy_demo
 from memls.setup.install import AGENT_NAMES, install_plan, uninstall_plan
 
@@ -34,12 +36,12 @@ def rule(name: str | None, output: str) -> None:
         click.echo(manual_page(names), nl=False)
     elif name:
         (only,) = rules
-        traits = filter(None, (only["level"], "safety rule" * only["safety"], _DEFAULTS.get(only["default"])))
+        traits = filter(None, (only["level"], "safety rule" if only["safety"] else "", _DEFAULTS.get(only["default"])))
         say(f"{only['name']} ({', '.join(traits)})\n\n{only['explanation']}")
     else:
-        for each in rules:
-            remark = f" ({_DEFAULTS[each['default']]})" if each["default"] in _DEFAULTS else ""
-            say(f"{each['name']:<24}{each['level']:<9}{each['summary']}{remark}")
+        for info in rules:
+            remark = f" ({_DEFAULTS[info['default']]})" if info["default"] in _DEFAULTS else ""
+            say(f"{info['name']:<24}{info['level']:<9}{info['summary']}{remark}")
 
 
 @click.command()
@@ -50,8 +52,8 @@ def demo(folder: str, output: str, today: date | None) -> None:
     """Copy a sample workspace with planted faults to DIR (default: memls-demo), and check it."""
 
     is_new = copy_demo(os.path.abspath(folder))
-    check_run = CheckRun(working_folder(), [folder], today)
-    print_report(check_run.reports(), output, coverage(check_run))
+    check_run = CheckRun(working_folder(), [folder], CheckOptions(today))
+    print_report(check_run.reports(), coverage(check_run), ReportStyle(output))
     say(
         f"\nThe sample workspace {'is' if is_new else 'was already'} in {folder}. From there, try:\n\n"
         "  memls check --diff            see the safe fixes; --fix applies them\n"
@@ -71,17 +73,17 @@ def server(stdio: bool) -> None:
     """Run the language server on standard input and output."""
     # Importing the protocol types makes no garbage, and looking for some takes a fifth of the time.
     gc.disable()
-    from memls.frontends.lsp.server import serve
+    from memls.frontends.lsp.server import serve_lsp
 
-    serve()
+    serve_lsp()
 
 
 @click.command()
 def mcp() -> None:
     """Serve the stores of this project to an agent, over MCP on standard input and output."""
-    from memls.frontends.mcp.server import serve
+    from memls.frontends.mcp.server import serve_mcp
 
-    serve(working_folder())
+    serve_mcp(working_folder())
 
 
 @click.command()
@@ -94,17 +96,7 @@ def mcp() -> None:
 @dry_run_option
 @format_option
 @today_option
-def hook(
-    install: bool,
-    uninstall: bool,
-    agent: str,
-    user: bool,
-    no_briefing: bool,
-    yes: bool,
-    dry_run: bool,
-    output: str,
-    today: date | None,
-) -> int:
+def hook(install: bool, uninstall: bool, agent: str, user: bool, **options: Any) -> int:
     """Check an agent's tool call, given as JSON on standard input."""
     if install and uninstall:
         raise click.UsageError("Pass --install or --uninstall, not both")
@@ -112,11 +104,10 @@ def hook(
         if user:
             raise click.UsageError("--user needs --install or --uninstall")
         return protocol.serve(agent)
-    folder = working_folder()
-    plan = install_plan(folder, not no_briefing, agent, user) if install else uninstall_plan(folder, agent, user)
-    change = FileChange(plan)
-    carry_out(change.plan, change.commit, yes, dry_run, output)
-    return 0
+    folder, briefs = working_folder(), not options["no_briefing"]
+    return _write(
+        install_plan(folder, briefs, agent, user) if install else uninstall_plan(folder, agent, user), options
+    )
 
 
 @click.command()
@@ -125,11 +116,15 @@ def hook(
 @dry_run_option
 @format_option
 @today_option
-def allow(places: tuple[str, ...], yes: bool, dry_run: bool, output: str, today: date | None) -> int:
+def allow(places: tuple[str, ...], **options: Any) -> int:
     """Let this project's symlinks and configuration lead memls outside it: to each PATH, or to all that they name."""
-    change = FileChange(allow_plan(working_folder(), places))
-    carry_out(change.plan, change.commit, yes, dry_run, output)
+    return _write(terminal_engine(working_folder(), None).plan_allowing(working_folder(), places), options)
+
+
+def _write(plan: Plan, options: dict[str, Any]) -> int:
+    dialogue = TerminalDialogue(options["yes"], options["dry_run"], options["output"])
+    dialogue.follow(preview_and_commit(FileChange(plan), dialogue))
     return 0
 
 
-COMMANDS = (rule, demo, server, mcp, hook, allow)
+TOOLS = (rule, demo, server, mcp, hook, allow)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from lsprotocol import types
 
 from memls.engine.editor.quick_fixes import QuickFix
-from memls.engine.text import LineIndex, paths
-from memls.frontends.lsp.session import Session, path_of
+from memls.frontends.lsp.session import ClientSession, path_of
 from memls.model.plan import Plan
+from memls.text import paths
+from memls.text.lines import LineIndex
 
 FIX_ALL = "source.fixAll"
 OPERATION = "refactor.rewrite"
@@ -17,14 +18,16 @@ _SHORTEST_SELECTION = 20
 _LITERALS = "code_action.code_action_literal_support"
 
 
-def code_actions(session: Session, parameters: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
+def code_actions(
+    session: ClientSession, parameters: types.CodeActionParams
+) -> Sequence[types.CodeAction | types.Command]:
     actions = _code_actions(session, parameters)
     if session.lacks(_LITERALS):
         return [action.command for action in actions if action.command and not action.edit]
     return actions
 
 
-def _code_actions(session: Session, parameters: types.CodeActionParams) -> list[types.CodeAction]:
+def _code_actions(session: ClientSession, parameters: types.CodeActionParams) -> list[types.CodeAction]:
     only = [str(getattr(kind, "value", kind)) for kind in parameters.context.only or ()]
 
     def is_wanted(kind: str) -> bool:
@@ -42,14 +45,15 @@ def _code_actions(session: Session, parameters: types.CodeActionParams) -> list[
         is_in_bulb = actions and plan.result["fixed"] > 1 and not (only and source_kind)
         if kind := "quickfix" if is_in_bulb else source_kind:
             actions.append(_editing(session, path, plan, types.CodeAction("Apply all safe memls fixes", kind)))
-    for name, title, arguments in edits.operations(path) if is_wanted(OPERATION) else ():
-        with_uris = {key: session.uri(path) if value == path else value for key, value in arguments.items()}
-        actions.append(_operation(title, name, **with_uris))
+    if is_wanted(OPERATION):
+        for name, title, arguments in edits.operations(path):
+            with_uris = {key: session.uri(path) if value == path else value for key, value in arguments.items()}
+            actions.append(_operation(title, name, **with_uris))
     return actions + selecting
 
 
 def _quick_fixes(
-    session: Session, path: str, lines: LineIndex, parameters: types.CodeActionParams
+    session: ClientSession, path: str, lines: LineIndex, parameters: types.CodeActionParams
 ) -> Iterator[types.CodeAction]:
     start, end = session.offset(lines, parameters.range.start), session.offset(lines, parameters.range.end)
     is_asked = parameters.context.trigger_kind == types.CodeActionTriggerKind.Invoked
@@ -62,7 +66,7 @@ def _quick_fixes(
             yield action
 
 
-def fix_command(session: Session, lines: LineIndex, fix: QuickFix) -> types.Command:
+def fix_command(session: ClientSession, lines: LineIndex, fix: QuickFix) -> types.Command:
     """The command by which the server makes a fix itself."""
     finding = fix.finding
     place = {"entry": session.uri(finding.path), "rule": finding.rule, "line": lines.line(finding.start)}
@@ -70,7 +74,7 @@ def fix_command(session: Session, lines: LineIndex, fix: QuickFix) -> types.Comm
     return types.Command(fix.title, "memls.fix", arguments=[{**place, "title": fix.title, **asking}])
 
 
-def _editing(session: Session, path: str, plan: Plan, action: types.CodeAction) -> types.CodeAction:
+def _editing(session: ClientSession, path: str, plan: Plan, action: types.CodeAction) -> types.CodeAction:
     """Editors leave an edit to another file unsaved. Ours are told which files to save."""
     action.edit = session.workspace_edit(plan)
     others = [session.uri(other) for other in plan.paths if other != path and not session.editor.is_unsaved(other)]
@@ -84,7 +88,7 @@ def _operation(title: str, name: str, /, **arguments: object) -> types.CodeActio
     return types.CodeAction(title, OPERATION, command=command)
 
 
-def _ingest_selection(session: Session, parameters: types.CodeActionParams) -> Iterator[types.CodeAction]:
+def _ingest_selection(session: ClientSession, parameters: types.CodeActionParams) -> Iterator[types.CodeAction]:
     """From any open Markdown file, in a store or not. A few characters are a cursor, as in Helix, not a source."""
     path = path_of(parameters.text_document.uri)
     text = session.editor.open_text(path) if path and parameters.range.start != parameters.range.end else None

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from memls.frontends.lsp.actions import fix_command
-from memls.frontends.lsp.session import Session
+from memls.frontends.lsp.session import ClientSession
 
 TRIGGERS = ["@", "[", "(", "#", "/", " ", "`"]
 
@@ -17,7 +17,7 @@ _KINDS = {
 }
 
 
-def completion(session: Session, parameters: types.CompletionParams) -> types.CompletionList | None:
+def completion(session: ClientSession, parameters: types.CompletionParams) -> types.CompletionList | None:
     if (note := session.note(parameters.text_document.uri)) is None:
         return None
     (path, lines), assistance = note, session.editor.assistance
@@ -51,7 +51,7 @@ def completion(session: Session, parameters: types.CompletionParams) -> types.Co
     return types.CompletionList(is_incomplete=has_paths or len(items) >= assistance.most_completions, items=items)
 
 
-def code_lenses(session: Session, parameters: types.CodeLensParams) -> list[types.CodeLens]:
+def code_lenses(session: ClientSession, parameters: types.CodeLensParams) -> list[types.CodeLens]:
     if (note := session.note(parameters.text_document.uri)) is None or session.options.get("codeLens") is False:
         return []
     path, lines = note
@@ -71,7 +71,7 @@ def code_lenses(session: Session, parameters: types.CodeLensParams) -> list[type
     return shown
 
 
-def inlay_hints(session: Session, parameters: types.InlayHintParams) -> list[types.InlayHint]:
+def inlay_hints(session: ClientSession, parameters: types.InlayHintParams) -> list[types.InlayHint]:
     if (note := session.note(parameters.text_document.uri)) is None or session.options.get("inlayHints") is False:
         return []
     path, lines = note

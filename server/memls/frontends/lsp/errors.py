@@ -9,14 +9,14 @@ from pygls.exceptions import JsonRpcException
 from memls.engine.api import signatures
 from memls.engine.editor.offers import offer_for, offer_to_edit
 from memls.engine.text import mask_secrets
-from memls.frontends.lsp.session import Session
+from memls.frontends.lsp.session import ClientSession
 from memls.model.errors import Refusal, UnsavedChanges
 from memls.model.remedy import Remedy
 
 _NOT_ABOUT_TEXT = ("not-found", "ambiguous", "wrong-layout", "wrong-state", "quarantined", "unsaved", "stale")
 
 
-def wording(remedy: Remedy) -> str:
+def remedy_as_menu_item(remedy: Remedy) -> str:
     """An editor has buttons and menus, and no flags."""
     command = signatures("editor").get(remedy.command)
     return f"To {remedy.action}, use “{command.title}”." if command else f"You can {remedy.action}."
@@ -24,7 +24,7 @@ def wording(remedy: Remedy) -> str:
 
 @contextmanager
 def refusals_as_errors(
-    session: Session, command: str = "", given: Mapping[str, object] | None = None
+    session: ClientSession, command: str = "", given: Mapping[str, object] | None = None
 ) -> Iterator[None]:
     """With the command and its arguments, a refusal comes with buttons."""
     try:
@@ -40,6 +40,6 @@ def refusals_as_errors(
             {"consent": remedy.argument, "question": message} if remedy and refusal.code == "needs-consent" else {}
         )
         # A client offers a switch as a button.
-        worded = f"{message} {wording(remedy)}" if remedy and not remedy.is_switch else message
+        worded = f"{message} {remedy_as_menu_item(remedy)}" if remedy and not remedy.is_switch else message
         details = {**data, **consent, "offers": offers}
         raise JsonRpcException(worded, types.LSPErrorCodes.RequestFailed.value, details) from None

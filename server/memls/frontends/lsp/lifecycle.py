@@ -5,17 +5,21 @@ import os
 
 from lsprotocol import types
 
-from memls.engine.text import Encoding, LineIndex
-from memls.frontends.lsp.session import Session, path_of
+from memls.frontends.lsp.session import ClientSession, path_of
+from memls.text.lines import Encoding, LineIndex
 
 _ENCODINGS: tuple[Encoding, ...] = ("utf-8", "utf-16", "utf-32")
 _CLIENT_CHECK_SECONDS = 5
+_TYPING_PAUSE_SECONDS = 0.2
 
 
 class Lifecycle:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ClientSession) -> None:
         self.session = session
         self.editor = session.editor
+        self._held: dict[str, tuple[str, int]] = {}
+        """The text and version of a long index, until the typing in it pauses."""
+        self._pause: asyncio.TimerHandle | None = None
 
     def initialize(self, parameters: types.InitializeParams) -> None:
         session = self.session
@@ -45,7 +49,7 @@ class Lifecycle:
         session, path = self.session, path_of(parameters.text_document.uri)
         if path is None or not self.editor.takes(path):
             return
-        text = self.editor.open_text(path)
+        text = self._held[path][0] if path in self._held else self.editor.open_text(path)
         for change in parameters.content_changes:
             if not isinstance(change, types.TextDocumentContentChangePartial):
                 text = change.text
@@ -54,8 +58,21 @@ class Lifecycle:
                 start, end = session.offset(lines, change.range.start), session.offset(lines, change.range.end)
                 session.typed = lines.edited(start, max(start, end), change.text)
                 text = session.typed.text
-        if text is not None:
-            session.versions[path] = parameters.text_document.version
+        if text is None:
+            return
+        self._held[path] = text, parameters.text_document.version
+        if self._pause:
+            self._pause.cancel()
+        if self.editor.is_slow_to_check(path, text):
+            self._pause = asyncio.get_running_loop().call_later(_TYPING_PAUSE_SECONDS, self.pass_on_typing)
+        else:
+            self.pass_on_typing()
+
+    def pass_on_typing(self) -> None:
+        """Give the engine the latest texts. This comes before every other message, which may ask about them."""
+        while self._held:
+            path, (text, version) = self._held.popitem()
+            self.session.versions[path] = version
             self.editor.set_text(path, text)
 
     def did_close(self, parameters: types.DidCloseTextDocumentParams) -> None:

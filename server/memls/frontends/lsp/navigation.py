@@ -3,11 +3,11 @@
 from lsprotocol import types
 
 from memls.engine.editor.navigation import Symbol
-from memls.engine.text import plain
-from memls.frontends.lsp.session import Session
+from memls.frontends.lsp.session import ClientSession
+from memls.text.prose import plain
 
 
-def find_references(session: Session, parameters: types.ReferenceParams) -> list[types.Location]:
+def find_references(session: ClientSession, parameters: types.ReferenceParams) -> list[types.Location]:
     if (note := session.note(parameters.text_document.uri)) is None:
         return []
     path, offset = note[0], session.offset(note[1], parameters.position)
@@ -15,27 +15,26 @@ def find_references(session: Session, parameters: types.ReferenceParams) -> list
     return list(map(session.location, places))
 
 
-def definition(session: Session, parameters: types.DefinitionParams) -> list[types.Location]:
+def definition(session: ClientSession, parameters: types.DefinitionParams) -> list[types.Location]:
     if (note := session.note(parameters.text_document.uri)) is None:
         return []
     places = session.editor.navigation.definitions(note[0], session.offset(note[1], parameters.position))
     return list(map(session.location, places))
 
 
-def document_links(session: Session, parameters: types.DocumentLinkParams) -> list[types.DocumentLink]:
+def document_links(session: ClientSession, parameters: types.DocumentLinkParams) -> list[types.DocumentLink]:
     if (note := session.note(parameters.text_document.uri)) is None:
         return []
     links = []
     for start, end, target in session.editor.navigation.links(note[0]):
         location = session.location(target)
         line = location.range.start.line
-        links.append(
-            types.DocumentLink(session.range(note[1], start, end), location.uri + f"#L{line + 1}" * bool(line))
-        )
+        uri = f"{location.uri}#L{line + 1}" if line else location.uri
+        links.append(types.DocumentLink(session.range(note[1], start, end), uri))
     return links
 
 
-def hover(session: Session, parameters: types.HoverParams) -> types.Hover | None:
+def hover_card(session: ClientSession, parameters: types.HoverParams) -> types.Hover | None:
     if (note := session.note(parameters.text_document.uri)) is None:
         return None
     path, lines = note
@@ -51,7 +50,7 @@ def hover(session: Session, parameters: types.HoverParams) -> types.Hover | None
 
 
 def document_symbols(
-    session: Session, parameters: types.DocumentSymbolParams
+    session: ClientSession, parameters: types.DocumentSymbolParams
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     if (note := session.note(parameters.text_document.uri)) is None:
         return list[types.DocumentSymbol]()
@@ -76,11 +75,11 @@ def document_symbols(
     return top
 
 
-def workspace_symbols(session: Session, parameters: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+def workspace_symbols(session: ClientSession, parameters: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
     return [_information(session, symbol) for symbol in session.editor.navigation.symbols(parameters.query)]
 
 
-def _information(session: Session, symbol: Symbol) -> types.SymbolInformation:
+def _information(session: ClientSession, symbol: Symbol) -> types.SymbolInformation:
     is_struck_out = symbol.is_retired and session.supports("workspace.symbol.tag_support")
     return types.SymbolInformation(
         name=symbol.name,

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from memls.frontends.lsp.session import Session, path_of
+from memls.frontends.lsp.session import ClientSession, path_of
 from memls.model.errors import Refusal
 from memls.model.plan import Move, Plan, Rewrite
 from memls.model.remedy import Remedy
@@ -13,7 +13,7 @@ ANY_FILE = types.FileOperationRegistrationOptions(
 
 
 class Renaming:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ClientSession) -> None:
         self.session = session
         self._own: list[tuple[str, str]] = []
         """The renames in our last edit. An editor announces those too, when their links are already repaired."""

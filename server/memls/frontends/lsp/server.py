@@ -12,18 +12,18 @@ from pygls.lsp.server import LanguageServer
 
 from memls import __version__
 from memls.frontends.lsp import actions, assistance, navigation
-from memls.frontends.lsp.commands import NAMES, Commands
+from memls.frontends.lsp.commands import COMMAND_NAMES, Commands
 from memls.frontends.lsp.errors import refusals_as_errors
 from memls.frontends.lsp.lifecycle import Lifecycle
 from memls.frontends.lsp.protocol import Protocol
 from memls.frontends.lsp.renaming import ANY_FILE, Renaming
-from memls.frontends.lsp.session import Session
+from memls.frontends.lsp.session import ClientSession
 
 
 class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("memls", __version__, protocol_cls=Protocol)
-        self.session = Session(self)
+        self.session = ClientSession(self)
         self.lifecycle = lifecycle = Lifecycle(self.session)
         notifications: dict[str, Callable[[Any], None]] = {
             types.INITIALIZE: lifecycle.initialize,
@@ -42,7 +42,7 @@ class Server(LanguageServer):
         self._answer(types.TEXT_DOCUMENT_CODE_ACTION, actions.code_actions, types.CodeActionOptions(actions.KINDS))
         self._answer(types.TEXT_DOCUMENT_REFERENCES, navigation.find_references)
         self._answer(types.TEXT_DOCUMENT_DEFINITION, navigation.definition)
-        self._answer(types.TEXT_DOCUMENT_HOVER, navigation.hover)
+        self._answer(types.TEXT_DOCUMENT_HOVER, navigation.hover_card)
         self._answer(types.TEXT_DOCUMENT_DOCUMENT_LINK, navigation.document_links)
         self._answer(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, navigation.document_symbols)
         self._answer(types.WORKSPACE_SYMBOL, navigation.workspace_symbols)
@@ -60,29 +60,29 @@ class Server(LanguageServer):
     def _handle(self, method: str, handler: Callable[[Any], Any], options: Any = None) -> None:
         def handle(parameters: Any) -> Any:
             if method != types.TEXT_DOCUMENT_DID_CHANGE:
-                self.session.editor.scheduler.catch_up()
+                self.lifecycle.pass_on_typing()
             with refusals_as_errors(self.session):
                 return handler(parameters)
 
         self.feature(method, options)(handle)
 
-    def _answer(self, method: str, handler: Callable[[Session, Any], Any], options: Any = None) -> None:
+    def _answer(self, method: str, handler: Callable[[ClientSession, Any], Any], options: Any = None) -> None:
         self._handle(method, lambda parameters: handler(self.session, parameters), options)
 
     def _offer(self, commands: Commands) -> None:
         async def execute(parameters: types.ExecuteCommandParams) -> object:
-            self.session.editor.scheduler.catch_up()
+            self.lifecycle.pass_on_typing()
             return await commands.execute(parameters)
 
         self.feature(types.WORKSPACE_EXECUTE_COMMAND)(execute)
-        self.protocol.fm.commands.update(dict.fromkeys(NAMES, execute))
+        self.protocol.fm.commands.update(dict.fromkeys(COMMAND_NAMES, execute))
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """A failed request is already answered with its error, so there is no pop-up as well."""
         logging.getLogger(__name__).warning("%s: %s", getattr(source, "__name__", source), error)
 
 
-def serve() -> None:
+def serve_lsp() -> None:
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr, format="memls: %(message)s")
     # pygls logs whole messages, which hold the user's text, and a traceback for every refusal.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)

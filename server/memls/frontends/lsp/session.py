@@ -12,11 +12,13 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
 from memls.engine.editor.api import Editor
-from memls.engine.editor.navigation import Place
-from memls.engine.text import Encoding, LineIndex, absolute, paths
+from memls.engine.editor.navigation import FileSpan
+from memls.engine.text import absolute
 from memls.frontends.lsp.progress import Progress
 from memls.model.finding import Finding
 from memls.model.plan import Plan, Rewrite
+from memls.text import paths
+from memls.text.lines import Encoding, LineIndex
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +35,7 @@ def path_of(uri: str) -> str | None:
     return absolute(path) if path and "\0" not in path else None
 
 
-class Session:
+class ClientSession:
     def __init__(self, server: LanguageServer) -> None:
         self.server = server
         self.editor = Editor(self)
@@ -136,14 +138,14 @@ class Session:
     def range(self, lines: LineIndex, start: int, end: int) -> types.Range:
         return types.Range(self.position(lines, start), self.position(lines, end))
 
-    def location(self, place: Place) -> types.Location:
+    def location(self, place: FileSpan) -> types.Location:
         lines = self.editor.lines(place.path) if place.end else LineIndex("")
         return types.Location(self.uri(place.path), self.range(lines, place.start, place.end))
 
     def diagnostic(self, lines: LineIndex, finding: Finding) -> types.Diagnostic:
         related = [
-            types.DiagnosticRelatedInformation(self.location(self.editor.related_place(each)), each.message)
-            for each in finding.related
+            types.DiagnosticRelatedInformation(self.location(self.editor.related_place(other)), other.message)
+            for other in finding.related
         ]
         return types.Diagnostic(
             range=self.range(lines, finding.start, finding.end),

@@ -15,7 +15,6 @@ from mcp.server.stdio import stdio_server
 from memls import __version__
 from memls.engine.agent import AgentEngine
 from memls.engine.api import signatures
-from memls.engine.slow_lane import in_slow_lane
 from memls.engine.text import mask_secrets
 from memls.model.arguments import Parameter, Signature
 from memls.model.errors import Refusal
@@ -29,7 +28,7 @@ _DRY_RUN = {"type": "boolean", "default": False, "description": "Only return the
 _TOOLS = {name.replace("-", "_"): signature for name, signature in signatures("agent").items()}
 
 
-def serve(folder: str) -> None:
+def serve_mcp(folder: str) -> None:
     engine = AgentEngine(folder)
 
     async def list_tools(context: object, parameters: object) -> types.ListToolsResult:
@@ -38,7 +37,7 @@ def serve(folder: str) -> None:
     async def call_tool(context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         wording = partial(_wording, call.name)
         try:
-            answer = await _call(engine, folder, call.name, dict(call.arguments or {}), wording)
+            answer = await _call(engine, call.name, dict(call.arguments or {}), wording)
         except Refusal as refusal:
             message = f"{refusal} {wording(refusal.remedy)}" if refusal.remedy else str(refusal)
             return types.CallToolResult(content=[types.TextContent(text=mask_secrets(message))], is_error=True)
@@ -55,19 +54,14 @@ def serve(folder: str) -> None:
     asyncio.run(run())
 
 
-async def _call(
-    engine: AgentEngine, folder: str, name: str, given: dict[str, object], wording: Wording
-) -> dict[str, Any]:
-    """It never yields while it uses a store, so calls cannot interleave."""
+async def _call(engine: AgentEngine, name: str, given: dict[str, object], wording: Wording) -> dict[str, Any]:
     if (signature := _TOOLS.get(name)) is None:
         raise Refusal("not-found", f"There is no tool {name!r}.")
     dry_run = (given.pop("dry_run", None) or False) if signature.writes else False
     if not isinstance(dry_run, bool):
         raise Refusal("invalid-argument", f"`dry_run` of {name} must be true or false. Correct it, then retry.")
     request = engine.parse(signature.name, given)
-    if fetch := engine.fetcher(request, folder):
-        request = await in_slow_lane(partial(fetch, None))
-    return dict(engine.carry_out(request, dry_run, wording) if signature.writes else _answer(engine, request))
+    return dict(await engine.carry_out(request, dry_run, wording) if signature.writes else _answer(engine, request))
 
 
 def _answer(engine: AgentEngine, query: Any) -> dict[str, object]:
@@ -87,24 +81,24 @@ def _answer(engine: AgentEngine, query: Any) -> dict[str, object]:
 
 def _wording(current: str, remedy: Remedy) -> str:
     name = remedy.command.replace("-", "_") or current
-    arguments = {each.field: each.name for each in _TOOLS[name].parameters} if name in _TOOLS else None
+    arguments = {parameter.field: parameter.name for parameter in _TOOLS[name].parameters} if name in _TOOLS else None
     if arguments is None or (remedy.argument and remedy.argument not in arguments):
         return f"Only the user can {remedy.action}."
-    steps = [f"call `{name}`"] * bool(remedy.command) + [f"pass `{arguments.get(remedy.argument)}`"] * bool(
-        remedy.argument
-    )
+    steps = [f"call `{name}`"] if remedy.command else []
+    if remedy.argument:
+        steps.append(f"pass `{arguments[remedy.argument]}`")
     return f"To {remedy.action}, {' and '.join(steps)}."
 
 
 def _tool(name: str, signature: Signature) -> types.Tool:
-    properties = {each.name: _schema(each) for each in signature.parameters}
+    properties = {parameter.name: _schema(parameter) for parameter in signature.parameters}
     return types.Tool(
         name=name,
         description=signature.help,
         input_schema={
             "type": "object",
             "properties": properties | ({"dry_run": _DRY_RUN} if signature.writes else {}),
-            "required": [each.name for each in signature.parameters if each.is_required],
+            "required": [parameter.name for parameter in signature.parameters if parameter.is_required],
         },
         output_schema={"type": "object"},
         annotations=types.ToolAnnotations(
@@ -121,6 +115,8 @@ def _schema(parameter: Parameter) -> dict[str, object]:
     schema: dict[str, object] = {"type": kind, "description": parameter.help}
     if kind == "array":
         schema["items"] = {"type": "string"}
+    if kind == "array" and argument.kind == "entry":
+        schema["anyOf"] = [{"type": "string"}, {"type": schema.pop("type"), "items": schema.pop("items")}]
     if kind == "integer":
         schema["minimum"], schema["maximum"] = argument.limits
     if argument.choices:

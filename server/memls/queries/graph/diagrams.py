@@ -2,7 +2,7 @@
 
 import re
 
-from memls.queries.graph.model import Graph, Node
+from memls.queries.graph.model import Graph, GraphNode
 from memls.text.prose import shorten
 
 _LABEL_LENGTH = 60
@@ -59,11 +59,11 @@ def _names(graph: Graph) -> dict[str, str]:
     return {node.path: f"n{number}" for number, node in enumerate(graph.nodes)}
 
 
-def _label(node: Node) -> str:
+def _label(node: GraphNode) -> str:
     return shorten(node.title, _LABEL_LENGTH)
 
 
-def _state(node: Node) -> str:
+def _state(node: GraphNode) -> str:
     return "retired" if node.retired else node.trust or "untracked"
 
 

@@ -16,11 +16,11 @@ from memls.text import paths
 from memls.text.prose import one_line
 from memls.trust.lineage import cited
 
-Kind = Literal["link", "source", "supersede"]
+EdgeKind = Literal["link", "source", "supersede"]
 Category = Literal["note", "report", "source"]
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     path: str
     store: str
     name: str
@@ -43,11 +43,11 @@ class Edge(NamedTuple):
 
     source: str
     target: str
-    kind: Kind
+    kind: EdgeKind
 
 
 class Graph(NamedTuple):
-    nodes: list[Node]
+    nodes: list[GraphNode]
     edges: list[Edge]
     centre: str | None = None
     """The path of the note whose neighbours were asked for."""
@@ -79,9 +79,9 @@ def as_json(graph: Graph) -> str:
     return json.dumps(data | ({"centre": graph.centre} if graph.centre else {}), indent=2) + "\n"
 
 
-def _node(store: Store, entry: Entry, errors: int, warnings: int) -> Node:
+def _node(store: Store, entry: Entry, errors: int, warnings: int) -> GraphNode:
     facts, name, topic = entry.facts, store.display(entry.path), _topic(store, entry)
-    return Node(
+    return GraphNode(
         path=entry.path,
         store=store.root,
         name=name,
@@ -139,7 +139,7 @@ def _edges(store: Store, entry: Entry) -> Iterator[Edge]:
     if entry.role == "source":
         return
     links = resolved_links(store, entry)
-    by_kind: dict[Kind, list[str]] = {
+    by_kind: dict[EdgeKind, list[str]] = {
         "link": [resolution.path for _, resolution in links if resolution.path],
         "source": [*_targets(store, entry, entry.sources), *cited(store, entry, links)],
         "supersede": _targets(store, entry, [entry.successor] if entry.successor else []),

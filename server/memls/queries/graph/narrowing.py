@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from memls.queries.graph.model import Graph, Node
+from memls.queries.graph.model import Graph, GraphNode
 from memls.text.paths import nfc
 
 
@@ -13,7 +13,7 @@ def neighbourhood(graph: Graph, centre: str) -> Graph:
     return Graph([node for node in graph.nodes if node.path in near], edges, centre)
 
 
-def matching(graph: Graph, query: str) -> Graph:
+def with_words(graph: Graph, query: str) -> Graph:
     """The notes that have every word of `query`, the best first. `scripts/search.js` matches and ranks alike."""
     words = nfc(query).lower().split()
     connections = Counter(path for edge in graph.edges for path in (edge.source, edge.target))
@@ -22,7 +22,7 @@ def matching(graph: Graph, query: str) -> Graph:
         folded = nfc(text).lower()
         return all(word in folded for word in words)
 
-    def rank(node: Node) -> tuple[bool, bool, int]:
+    def rank(node: GraphNode) -> tuple[bool, bool, int]:
         return not has_words(node.title), node.category != "note", -connections[node.path]
 
     nodes = [node for node in graph.nodes if has_words(" ".join((node.title, node.name, node.type or "", *node.tags)))]
