@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from memls.engine.api import signatures, terminal_engine
 from memls.engine.commands import table
 from memls.frontends.cli.main import memls
-from memls.frontends.cli.operations import operation_command
+from memls.frontends.cli.table import operation_command
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.operations.base.arguments import EntryName

@@ -1,20 +1,20 @@
-"""Turning the fixes of findings into Plans."""
+"""Turning the fixes of findings into Plans, without those that do harm."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from memls.changes.content import in_manual_notes, log_event
 from memls.changes.draft import Draft
 from memls.checking.checker import Checker
-from memls.checking.harm import alters_source, does_harm
 from memls.model.errors import Refusal
-from memls.model.finding import Finding
+from memls.model.finding import Finding, new_findings
 from memls.model.plan import Create, Move, Plan, Rewrite
 from memls.model.records import Event
 from memls.rules.catalogue import RULES
 from memls.rules.rule import Context, Fix, Rule
+from memls.store.index.budget import lines_past_limit
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit
@@ -78,7 +78,7 @@ def plan_or_refuse(store: Store, fix: Fix, now: datetime) -> Plan:
     with draft.keeping_ages():
         fix.apply(draft)
         _keep_unterminated(draft)
-    if alters_source(draft) and not fix.redacts:
+    if _alters_source(draft) and not fix.redacts:
         raise Refusal("protected", "That fix would change the text of a raw source. Edit it yourself.")
     return finish(draft, fix.title)
 
@@ -176,7 +176,7 @@ def _harmless_prefix(
         trial = Draft(store, now)
         _apply(trial, [fix.plan for fix in planned[:size]])
         checked = check(trial.store)
-        if planned[0].must_be_safe and does_harm(store, known, trial.store, checked[1]):
+        if planned[0].must_be_safe and _does_harm(store, known, trial.store, checked[1]):
             bad = size
         else:
             good, outcome = size, checked
@@ -263,3 +263,26 @@ def _clash(first: Edit, second: Edit, in_bulk: bool) -> bool:
         or second.start == second.end
         or (first.end > second.start and second.end > first.start)
     )
+
+
+def _alters_source(draft: Draft) -> bool:
+    """Whether the Draft changes a raw source's text, or the header of one whose trust is not tracked."""
+    store = draft.original
+    for path in (path for path in draft.texts if (facts := store.facts(path)) and facts.role == "source"):
+        old = store.entry(path)
+        if not draft.exists(path) or not tracks_trust(store, old):
+            return True
+        # A first header moves the start of the body.
+        new = draft.entry(path)
+        if old.text[old.prose_start :].strip() != new.text[new.prose_start :].strip():
+            return True
+    return False
+
+
+def _does_harm(before: Store, known: Iterable[Finding], after: Store, found: Iterable[Finding]) -> bool:
+    """Whether a change adds an error or a warning, or pushes a line of the index past what an agent loads."""
+    faults = (finding for finding in found if finding.severity != "info")
+    if any(new_findings(known, faults, lambda finding: (finding.path, finding.rule, finding.severity))):
+        return True
+    budget = before.layout.budget
+    return budget is not None and budget.severity != "info" and lines_past_limit(after) > lines_past_limit(before)

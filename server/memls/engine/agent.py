@@ -12,10 +12,9 @@ from memls.commit.transaction import locked
 from memls.engine.api import Engine
 from memls.engine.commands.ingesting import compiled_sources, fetch
 from memls.engine.commands.prepared import Prepared
-from memls.engine.commands.preparing import Undo
+from memls.engine.commands.preparing import SafeFixes, Undo
 from memls.engine.commands.query import Query
 from memls.engine.commands.requests import signature_of
-from memls.engine.commands.safe_fixes import SafeFixes
 from memls.engine.dialogue import Dialogue, Fetcher, FileChange
 from memls.engine.queries.audit import Audit
 from memls.engine.queries.for_agents import MOST_TEXT, CheckForAgent

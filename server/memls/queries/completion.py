@@ -10,11 +10,10 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from memls.changes.fields.choices import choices_for
-from memls.changes.fields.skeleton import Blank, as_plain_text, skeleton_for
+from memls.changes.fields.skeleton import Blank, Skeleton, as_plain_text, skeleton_for
 from memls.changes.links import spell_name
 from memls.changes.wiki.form import nearby_notes
 from memls.model.entry import RETIRED_STATES, Entry
-from memls.queries.snippets import snippet
 from memls.safety.secrets import mask_secrets
 from memls.store.entries import read_entry
 from memls.store.links.names import resolve_name
@@ -78,7 +77,7 @@ def _whole_note(store: Store, entry: Entry, offset: int, now: datetime) -> Compl
         return None
     skeleton = skeleton_for(store, read_entry(store.layout, entry.path, ""), now)
     note = Completion(
-        as_plain_text(skeleton), "note", "in this store's form", label="New note", snippet=snippet(skeleton)
+        as_plain_text(skeleton), "note", "in this store's form", label="New note", snippet=_snippet(skeleton)
     )
     return Completions(min(start, offset), [note])
 
@@ -227,7 +226,7 @@ def _keys(store: Store, entry: Entry, offset: int, in_frontmatter: bool) -> Iter
     is_bare = not entry.text[offset : line_end(entry.text, offset)].strip()
     for name in (name for name in dict.fromkeys(names) if name.lower() not in present):
         choices = tuple(choices_for(layout, name.lower(), neighbours)) if is_bare else ()
-        with_choices = snippet([f"{name}: ", Blank(name, choices=choices)]) if choices else ""
+        with_choices = _snippet([f"{name}: ", Blank(name, choices=choices)]) if choices else ""
         yield Completion(f"{name}: ", "field", "required" if name.lower() in required else "", snippet=with_choices)
 
 
@@ -250,3 +249,22 @@ def _values(store: Store, entry: Entry, key: str, now: datetime) -> Iterator[Com
         for value in dict.fromkeys((*known, *own)):
             if key != "tags" or value not in entry.values("tags"):
                 yield Completion(yaml_value(value), "value", f"used {used[value]} times" if used[value] > 1 else "")
+
+
+def _snippet(skeleton: Skeleton) -> str:
+    """A skeleton in LSP's snippet syntax. Each blank is a tab stop, in the order of the text."""
+    blanks = list(dict.fromkeys(part for part in skeleton if isinstance(part, Blank)))
+    numbers = {blank: number for number, blank in enumerate(blanks, 1)}
+    text = "".join(_escaped(part, "$") if isinstance(part, str) else _stop(part, numbers[part]) for part in skeleton)
+    # VS Code moves on by itself after a choice. With a further stop here, one Tab too many does not indent the text.
+    return text.rstrip("\n") + "$0\n" if text.endswith("\n") else text
+
+
+def _stop(blank: Blank, number: int) -> str:
+    if blank.choices:
+        return f"${{{number}|{','.join(_escaped(choice, ',|') for choice in blank.choices)}|}}"
+    return f"${{{number}:{_escaped(blank.default, '$}')}}}" if blank.default else f"${{{number}}}"
+
+
+def _escaped(text: str, special: str) -> str:
+    return re.sub(rf"[\\{special}]", r"\\\g<0>", text)

@@ -1,17 +1,21 @@
-"""A store's entries, as an editor's views and pickers list them."""
+"""What a store holds: its entries, as an editor lists them, and its index."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
-from memls.model.answers import EntryInfo, StoreVocabulary
+from memls.model.answers import EntryInfo, IndexSize, StoreVocabulary
 from memls.model.entry import Entry
 from memls.queries.grouping import Shelf, arranged
 from memls.safety.secrets import mask_secrets
+from memls.store.index.budget import usage
 from memls.store.store import Store
 from memls.text import paths
+from memls.text.edits import apply_edits
+from memls.text.lines import BOM
 from memls.text.prose import plain, shorten
 from memls.trust.lineage import is_withheld
 from memls.trust.state import shown_trust
+from memls.trust.withholding import withheld_row_removals
 
 _CACHED_TEXTS = 50_000
 """An editor lists every entry again after each edit, and looking for secrets is the slow part."""
@@ -82,3 +86,31 @@ def vocabulary(store: Store) -> StoreVocabulary:
         "has_trust": layout.has_trust,
         "nodes": [node.route for node in base.nodes] if base else [],
     }
+
+
+def index_size(store: Store) -> IndexSize | None:
+    path = store.layout.index
+    if path is None or path not in store.files:
+        return None
+    index, limits = store.entry(path), store.settings.limits
+    used, budget = usage(store, index), store.layout.budget
+    return {
+        "path": path,
+        "lines": used.lines if used else len(index.text.rstrip().split("\n")),
+        "characters": used.units if used else len(index.text),
+        "line_limit": limits.index_lines if used else None,
+        "character_limit": limits.index_units if budget and budget.truncates else None,
+        "first_line_past_limit": index.document.lines.line(used.cut) + 1 if used and used.cut is not None else None,
+    }
+
+
+def index_text(store: Store) -> str:
+    """The index with secrets masked and quarantined text left out.
+
+    A store with no index gets a list of its live entries.
+    """
+    if store.layout.index in store.files:
+        index = store.entry(str(store.layout.index))
+        return apply_edits(mask_secrets(index.text), withheld_row_removals(store, index)).removeprefix(BOM)
+    live = (entry for entry in store.entries() if entry.is_live and not is_withheld(store, entry))
+    return "".join(f"- {store.display(entry.path)}: {shorten(mask_secrets(entry.summary), 200)}\n" for entry in live)

@@ -1,7 +1,8 @@
 """An operation that is ready to be previewed and committed."""
 
+import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime
@@ -14,19 +15,22 @@ from memls.commit.journal import reversible
 from memls.commit.store_commits import commit_store, history_warning, is_own_repository
 from memls.commit.transaction import commit, locked, recover
 from memls.commit.unversioned import first_warning
-from memls.engine.commands.erasure import with_baselines_cleared
+from memls.config.baseline import baseline_text, read_baseline
 from memls.engine.workspace.workspace import Workspace
 from memls.model.bases import BaseSpec
 from memls.model.errors import RecordedRefusal, Refusal, StalePlan, UnsavedChanges
 from memls.model.finding import Finding, new_findings
 from memls.model.host import ALLOW_HELP
 from memls.model.layout import Layout
-from memls.model.plan import Plan
+from memls.model.plan import Delete, Move, Plan, Rewrite
 from memls.model.remedy import Remedy
 from memls.model.results import NewFault
 from memls.operations.notes.nodes import routing_result
 from memls.store.store import Store
 from memls.system.cache_location import purge_caches
+from memls.text import paths
+from memls.text.edits import edits_between
+from memls.text.lines import newline_of
 
 if TYPE_CHECKING:
     from memls.operations.base.operation import Operation
@@ -65,7 +69,7 @@ class Prepared:
             draft.other_stores = [other for other in workspace.checked_stores if other is not store]
             with draft.keeping_ages() if operation.is_mechanical else nullcontext():
                 plan = operation.plan(draft)
-            plan = with_baselines_cleared(workspace, store, plan) if plan.erases else plan
+            plan = _with_baselines_cleared(workspace, store, plan) if plan.erases else plan
             left = _new_faults(workspace.checkers[store.layout], draft)
             notes = [*plan.notes, *_fault_notes(left)]
             if plan.erases:
@@ -180,3 +184,28 @@ def _fault_notes(left: list[NewFault]) -> list[str]:
     notes = [f"Leaves {fault['rule']} at {fault['place']}: {fault['message']}." for fault in left[:_MOST_NAMED]]
     rest = Counter(fault["rule"] for fault in left[_MOST_NAMED:])
     return notes + [f"Leaves {rule} in {count} more places." for rule, count in rest.items()]
+
+
+def _with_baselines_cleared(workspace: Workspace, store: Store, plan: Plan) -> Plan:
+    """Take the names of erased files out of baselines, which lie outside the store."""
+    gone = {step.path for step in plan.steps if isinstance(step, Delete | Move)}
+    for file in dict.fromkeys(_possible_baselines(workspace, store)):
+        try:
+            counts = Counter(read_baseline(workspace.host, file, is_users_own=False).counts)
+        except Refusal:
+            continue
+        if any(path in gone for path, _, _ in counts):
+            before = workspace.lines(file).text
+            after = baseline_text(file, (finding for finding in counts.elements() if finding[0] not in gone))
+            step = Rewrite(file, before, tuple(edits_between(before, after.replace("\n", newline_of(before)))))
+            plan = replace(plan, roots=(*plan.roots, file), steps=(*plan.steps, step))
+    return plan
+
+
+def _possible_baselines(workspace: Workspace, store: Store) -> Iterator[str]:
+    """Those that configuration names, and the usual places of one that only a flag names."""
+    yield from (file for file, baseline in workspace.discovery.baselines.items() if baseline)
+    for folder in (store.project or paths.parent(store.root), store.root):
+        names = (name for name in workspace.host.listing(folder) if "baseline" in name or name.endswith(".json"))
+        files = (paths.join(folder, name) for name in names)
+        yield from (file for file in files if not os.path.islink(file) and '"findings"' in workspace.host.head(file))

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from memls.agents import AGENTS
+from memls.checking.fixing import FixOptions, fix_all
 from memls.commit.journal import last_roots, undo_plan
 from memls.commit.transaction import recover
 from memls.config.toml_file import NAME as CONFIG_NAME
@@ -13,11 +15,13 @@ from memls.discovery.context import AgentContext
 from memls.discovery.instructions import is_instruction_name
 from memls.discovery.shadowing import shadowed_by
 from memls.discovery.stores import BASES_NAME, home_folder, project_of
+from memls.engine.check.histories import renew_histories
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.query import Call
 from memls.engine.commands.requests import signature_of
 from memls.engine.workspace.routing import route, store_and_node
 from memls.engine.workspace.selection import (
+    chosen_store,
     find_entry,
     instructions_at,
     named_store,
@@ -30,6 +34,7 @@ from memls.layouts.scope import scope_folder
 from memls.model.arguments import EVERYONE
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
+from memls.model.plan import Plan
 from memls.model.remedy import Remedy
 from memls.operations.archive_answer import ArchiveAnswer
 from memls.operations.base.operation import Operation
@@ -41,6 +46,7 @@ from memls.store.store import Store
 from memls.system.folders import located
 from memls.text import paths
 from memls.text.prose import portability_problem
+from memls.trust.withholding import is_hidden_from_agents
 
 Preparer = Callable[[Call, Any], Prepared]
 
@@ -193,3 +199,24 @@ def prepare_undo(call: Call, request: Undo) -> Prepared:
         raise Refusal("not-found", "There is nothing to undo here.", Remedy("look in another store", argument="store"))
     store = next((store for store in stores if store.root in roots), stores[0])
     return Prepared(call.workspace, store.layout, lambda store, now: undo_plan(roots[0]), is_versioned=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SafeFixes(Operation):
+    """Apply the safe fixes for what `check` finds in a store, such as a missing index row or a renamed file."""
+
+    name = "fix"
+    title_in_menus = "Fix"
+    callers = ("agent",)
+
+
+def prepare_safe_fixes(call: Call, request: SafeFixes) -> Prepared:
+    workspace = call.workspace
+
+    def make(store: Store, now: datetime) -> Plan:
+        checker = workspace.checkers[store.layout]
+        renew_histories([checker], workspace.options.uses_cache)
+        options = FixOptions(lambda path: not workspace.leads_outside(path), logged=True, store_wide=True)
+        return fix_all(checker, now, lambda finding: not is_hidden_from_agents(workspace, finding.path), options)
+
+    return Prepared(workspace, chosen_store(workspace, call.folder, request.store).layout, make)

@@ -3,8 +3,7 @@
 from memls.engine.commands import preparing
 from memls.engine.commands.auditing import prepare_stand
 from memls.engine.commands.ingesting import prepare_compile, prepare_ingest
-from memls.engine.commands.preparing import Preparer, Undo
-from memls.engine.commands.safe_fixes import SafeFixes, prepare_safe_fixes
+from memls.engine.commands.preparing import Preparer, SafeFixes, Undo, prepare_safe_fixes
 from memls.engine.editor.quick_fixes import ApplyFix, prepare_fix
 from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext

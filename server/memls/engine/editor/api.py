@@ -1,8 +1,10 @@
 """One editor's engine: its folders, settings and open files, and the parts that answer its requests."""
 
+import asyncio
 import os
 import uuid
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, TypedDict
 
@@ -13,14 +15,12 @@ from memls.engine.commands.ingesting import user_name
 from memls.engine.commands.query import Call, Query
 from memls.engine.commands.requests import signature_of
 from memls.engine.commands.table import commands_for
-from memls.engine.editor.aside import BackgroundQueries
 from memls.engine.editor.assistance import Assistance
 from memls.engine.editor.edits import Edits
-from memls.engine.editor.interview import Interview, InterviewStep, OpenFile
+from memls.engine.editor.interview import Interview, InterviewStep, OpenFile, TypedTexts
 from memls.engine.editor.navigation import FileSpan, Navigation
 from memls.engine.editor.scheduler import Listener, Scheduler
-from memls.engine.editor.typed_texts import TypedTexts
-from memls.engine.workspace.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.model.errors import Refusal
 from memls.model.finding import SEVERITIES, Related
 from memls.model.settings import Level
@@ -66,7 +66,7 @@ class Editor(Engine):
         self.edits = Edits(self._workspace)
         self.typed = TypedTexts()
         self.reviewer = ""
-        self._aside = BackgroundQueries()
+        self._background = BackgroundQueries()
 
     # Folders and settings
 
@@ -151,7 +151,7 @@ class Editor(Engine):
     async def answer(self, query: Command, folder: str) -> Any:
         await self.scheduler.finished()
         if isinstance(query, Query) and query.is_slow:
-            return await self._aside.ask(query, folder, self._workspace)
+            return await self._background.ask(query, folder, self._workspace)
         # Stores beyond the workspace are loaded for the answer only, or their findings would be pushed too.
         with self._workspace.temporary_stores():
             return self.ask(query, folder)
@@ -202,3 +202,31 @@ def _for_editors(command: type[Command]) -> EditorCommand:
             for name, _, type, help, _, _, argument in signature.parameters
         ],
     }
+
+
+class BackgroundQueries:
+    """Answers a slow query on another thread, while the editor goes on checking what is typed.
+
+    The thread has a workspace of its own, which reads the saved files. It is kept, since a queue asks again.
+    """
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(max_workers=1)
+        self._workspace: Workspace | None = None
+
+    async def ask(self, query: Query[Any], folder: str, like: Workspace) -> Any:
+        targets = list(like.targets)
+        options = WorkspaceOptions(levels=like.options.levels, working_folders=like.options.working_folders)
+        # An open file can belong to a store outside every folder.
+        targets += [store.root for store in like.stores if store.root not in targets]
+
+        def answer() -> Any:
+            own = self._workspace
+            if own and (own.targets, own.options) == (targets, options):
+                own.sync()
+            else:
+                own = self._workspace = Workspace(targets, options)
+            with own.temporary_stores():
+                return query.run(Call(own, folder, "editor"))
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, answer)

@@ -1,7 +1,9 @@
 """An editor's prompts, one question at a time. The editor only shows each question and sends back the answer."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from memls.changes.wiki.new_page import open_fields
@@ -9,7 +11,6 @@ from memls.compare.closest import closest
 from memls.compare.similarity import content_of
 from memls.engine.commands.query import Call
 from memls.engine.commands.requests import signature_of
-from memls.engine.editor.typed_texts import TypedTexts
 from memls.engine.workspace.routing import route, store_and_node
 from memls.engine.workspace.selection import find_entry, instructions_at, reach_everything, shown, shown_store
 from memls.model.bases import PLACEHOLDER
@@ -39,6 +40,32 @@ from memls.store.store import Store
 
 ASK_AGAIN = "?ask"
 """The answer that lists the arguments to ask for first, whether or not the command would."""
+
+
+class TypedTexts:
+    """What the user typed for a command that has not been carried out. The next try starts from it."""
+
+    def __init__(self) -> None:
+        self._asked: dict[str, dict[str, AskText]] = defaultdict(dict)
+
+    def ask(self, command: str, prompt: AskText) -> AskText:
+        """The prompt, starting from its last answer."""
+        earlier = self._asked[command].get(prompt.key, prompt)
+        self._asked[command][prompt.key] = prompt = replace(prompt, initial=earlier.initial)
+        return prompt
+
+    def keep(self, command: str, answers: Answers) -> None:
+        asked = self._asked[command]
+        for key, prompt in asked.items():
+            # Several lines came from a selection, which is still there, and would not fit in a prompt.
+            if isinstance(text := answers.get(key), str) and "\n" not in text:
+                asked[key] = replace(prompt, initial=text)
+
+    def prompts(self, command: str) -> dict[str, AskText]:
+        return self._asked[command]
+
+    def forget(self, command: str) -> None:
+        self._asked.pop(command, None)
 
 
 class PickItem(TypedDict):

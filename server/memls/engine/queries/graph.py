@@ -12,8 +12,7 @@ from memls.model.errors import Refusal
 from memls.operations.base.arguments import Everywhere
 from memls.operations.base.command import StoreName
 from memls.queries.graph import FORMATS
-from memls.queries.graph.model import graph_of
-from memls.queries.graph.narrowing import neighbourhood, with_words
+from memls.queries.graph.model import graph_of, neighbourhood, with_words
 from memls.store.store import Store
 
 

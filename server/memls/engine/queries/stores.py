@@ -16,8 +16,7 @@ from memls.model.remedy import Remedy
 from memls.operations.base.arguments import Everywhere
 from memls.operations.base.command import StoreName
 from memls.operations.base.prompts import Answers, AskStore, Prompt
-from memls.queries.inventory import inventory, vocabulary
-from memls.queries.overview import index_size, index_text
+from memls.queries.inventory import index_size, index_text, inventory, vocabulary
 from memls.search.recall import export
 from memls.store.store import Store
 from memls.system.disk import signature

@@ -13,6 +13,7 @@ from memls.store.links.resolve import resolve, resolved_links
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
+from memls.text.paths import nfc
 from memls.text.prose import one_line
 from memls.trust.lineage import cited
 
@@ -150,3 +151,28 @@ def _edges(store: Store, entry: Entry) -> Iterator[Edge]:
 
 def _targets(store: Store, entry: Entry, links: Iterable[Link]) -> list[str]:
     return [target for link in links if (target := resolve(store, entry.path, link).path)]
+
+
+def neighbourhood(graph: Graph, centre: str) -> Graph:
+    """One note, its own edges, and the notes at their other ends."""
+    edges = [edge for edge in graph.edges if centre in (edge.source, edge.target)]
+    near = {centre, *(edge.source for edge in edges), *(edge.target for edge in edges)}
+    return Graph([node for node in graph.nodes if node.path in near], edges, centre)
+
+
+def with_words(graph: Graph, query: str) -> Graph:
+    """The notes that have every word of `query`, the best first. `scripts/search.js` matches and ranks alike."""
+    words = nfc(query).lower().split()
+    connections = Counter(path for edge in graph.edges for path in (edge.source, edge.target))
+
+    def has_words(text: str) -> bool:
+        folded = nfc(text).lower()
+        return all(word in folded for word in words)
+
+    def rank(node: GraphNode) -> tuple[bool, bool, int]:
+        return not has_words(node.title), node.category != "note", -connections[node.path]
+
+    nodes = [node for node in graph.nodes if has_words(" ".join((node.title, node.name, node.type or "", *node.tags)))]
+    kept = {node.path for node in nodes}
+    edges = [edge for edge in graph.edges if edge.source in kept and edge.target in kept]
+    return Graph(sorted(nodes, key=rank), edges, graph.centre)
