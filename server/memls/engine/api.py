@@ -68,7 +68,7 @@ class Engine:
                 dialogue.tell(note)
         prepared = self.prepare(request, folder)
         dialogue.warm_up(partial(warm_up, self._workspace))
-        if dialogue.asks_for_fields and (fields := dialogue.ask_fields(fields_left_out(request, prepared))):
+        if dialogue.is_at_terminal and (fields := dialogue.ask_fields(fields_left_out(request, prepared))):
             prepared = self.prepare(with_fields(request, fields), folder)
         if prepared.writer_task:
             await dialogue.write_prose(prepared.writer_task)

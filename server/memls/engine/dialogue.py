@@ -51,9 +51,8 @@ class Ending(NamedTuple, Generic[ChangeT]):
 class Dialogue:
     """One request's talk with whoever made it. This one asks nothing and shows nothing."""
 
-    asks_for_fields = False
-    records_refusals = False
-    """Whether a refusal that the store keeps a record of is recorded even though it came with the preview."""
+    is_at_terminal = False
+    """Whether a person answers at once. Only then are fields asked for, and a preview's refusal put on record."""
     lists_items: ClassVar[bool] = True
     """Whether the items of a Plan are among its notes."""
 
@@ -121,7 +120,7 @@ async def preview_and_commit(change: ChangeT, dialogue: Dialogue) -> Ending[Chan
         try:
             preview = change.plan()
         except RecordedRefusal:
-            if dialogue.records_refusals:
+            if dialogue.is_at_terminal:
                 change.commit()
             raise
         if not await dialogue.approves(preview) or dialogue.is_dry_run or not preview.steps:

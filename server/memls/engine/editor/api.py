@@ -15,7 +15,6 @@ from memls.engine.commands.ingesting import user_name
 from memls.engine.commands.query import Call, Query
 from memls.engine.commands.requests import signature_of
 from memls.engine.commands.table import commands_for
-from memls.engine.editor.assistance import Assistance
 from memls.engine.editor.edits import Edits
 from memls.engine.editor.interview import Interview, InterviewStep, OpenFile, TypedTexts
 from memls.engine.editor.navigation import FileSpan, Navigation
@@ -28,6 +27,8 @@ from memls.operations.base.command import Command
 from memls.operations.base.operation import Operation
 from memls.operations.base.prompts import Answers
 from memls.operations.review import Review
+from memls.queries.annotations import Annotation, hints, lenses
+from memls.queries.completion import MOST, Completions, complete
 from memls.rules.catalogue import RULES
 from memls.system.folders import cache_folder, located
 from memls.text import paths
@@ -58,11 +59,12 @@ class EditorArgument(TypedDict):
 
 
 class Editor(Engine):
+    most_completions = MOST
+
     def __init__(self, listener: Listener) -> None:
         super().__init__(Workspace([]), "editor")
         self.scheduler = Scheduler(self._workspace, listener)
         self.navigation = Navigation(self._workspace)
-        self.assistance = Assistance(self._workspace)
         self.edits = Edits(self._workspace)
         self.typed = TypedTexts()
         self.reviewer = ""
@@ -137,6 +139,17 @@ class Editor(Engine):
 
     def related_place(self, related: Related) -> FileSpan:
         return FileSpan(related.path, *self._workspace.related_span(related))
+
+    # Help while writing
+
+    def complete(self, path: str, offset: int, takes_snippets: bool) -> Completions | None:
+        return complete(*self._workspace.note(path), offset, self._workspace.now, takes_snippets)
+
+    def lenses(self, path: str) -> list[Annotation]:
+        return list(lenses(list(self._workspace.checkers.values()), *self._workspace.note(path)))
+
+    def hints(self, path: str, start: int, end: int) -> list[Annotation]:
+        return list(hints(*self._workspace.note(path), start, end))
 
     # Commands
 

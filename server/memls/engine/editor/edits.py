@@ -8,7 +8,7 @@ from memls.changes.draft import Draft
 from memls.commit.gate import check_plan
 from memls.engine.commands.prepared import neighbours_of
 from memls.engine.commands.table import commands_for
-from memls.engine.editor.quick_fixes import QuickFix, fix_file, quick_fixes
+from memls.engine.editor.quick_fixes import QuickFix, budget_fixes, fix_file, quick_fixes
 from memls.engine.workspace.workspace import Workspace
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Plan, Rewrite
@@ -33,6 +33,9 @@ class Edits:
 
     def quick_fixes(self, path: str, start: int, end: int, is_asked: bool) -> list[QuickFix]:
         return list(quick_fixes(self._workspace, path, start, end, is_asked))
+
+    def budget_fixes(self, path: str) -> list[QuickFix]:
+        return list(budget_fixes(self._workspace, path))
 
     def fix_all(self, path: str) -> Plan | None:
         return fix_file(self._workspace, path)

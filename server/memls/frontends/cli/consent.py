@@ -23,7 +23,7 @@ def can_ask(output: str) -> bool:
 class TerminalDialogue(Dialogue):
     def __init__(self, yes: bool = False, dry_run: bool = False, output: str = "text") -> None:
         super().__init__(working_folder(), remedy_as_flags, previews=not yes, is_dry_run=dry_run)
-        self.asks_for_fields = self.records_refusals = can_ask(output) and not (yes or dry_run)
+        self.is_at_terminal = can_ask(output) and not (yes or dry_run)
         self._output = output
         self._shown_notes: list[str] = []
 

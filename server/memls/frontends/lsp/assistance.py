@@ -20,10 +20,10 @@ _KINDS = {
 def completion(session: ClientSession, parameters: types.CompletionParams) -> types.CompletionList | None:
     if (note := session.note(parameters.text_document.uri)) is None:
         return None
-    (path, lines), assistance = note, session.editor.assistance
+    path, lines = note
     offset = session.offset(lines, parameters.position)
     takes_snippets = bool(session.supports("text_document.completion.completion_item.snippet_support"))
-    if (answer := assistance.complete(path, offset, takes_snippets)) is None:
+    if (answer := session.editor.complete(path, offset, takes_snippets)) is None:
         return None
     replaced, typed = session.range(lines, answer.start, offset), lines.text[answer.start : offset]
     has_tags = not session.lacks("completion.completion_item.tag_support")
@@ -48,7 +48,7 @@ def completion(session: ClientSession, parameters: types.CompletionParams) -> ty
         for position, candidate in enumerate(answer.candidates)
     ]
     has_paths = any(candidate.kind in ("file", "folder") for candidate in answer.candidates)
-    return types.CompletionList(is_incomplete=has_paths or len(items) >= assistance.most_completions, items=items)
+    return types.CompletionList(is_incomplete=has_paths or len(items) >= session.editor.most_completions, items=items)
 
 
 def code_lenses(session: ClientSession, parameters: types.CodeLensParams) -> list[types.CodeLens]:
@@ -56,14 +56,14 @@ def code_lenses(session: ClientSession, parameters: types.CodeLensParams) -> lis
         return []
     path, lines = note
     shown = []
-    for offset, text, shows_references in session.editor.assistance.lenses(path):
+    for offset, text, shows_references in session.editor.lenses(path):
         where = session.range(lines, offset, offset)
         command = types.Command(text, "")
         if shows_references and session.options.get("clientCommands"):
             position = {"line": where.start.line, "character": where.start.character}
             command = types.Command(text, "memls.client.references", arguments=[session.uri(path), position])
         shown.append(types.CodeLens(where, command))
-    for fix in session.editor.assistance.lens_fixes(path):
+    for fix in session.editor.edits.budget_fixes(path):
         command = fix_command(session, lines, fix)
         shown += [
             types.CodeLens(session.range(lines, offset, offset), command) for offset in sorted({0, fix.finding.start})
@@ -78,5 +78,5 @@ def inlay_hints(session: ClientSession, parameters: types.InlayHintParams) -> li
     start, end = session.offset(lines, parameters.range.start), session.offset(lines, parameters.range.end)
     return [
         types.InlayHint(session.position(lines, hint.offset), hint.text, padding_left=True)
-        for hint in session.editor.assistance.hints(path, start, end)
+        for hint in session.editor.hints(path, start, end)
     ]
