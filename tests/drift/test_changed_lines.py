@@ -3,7 +3,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memls.drift.changed_lines import changed_lines
+from memls.drift.ledger import changed_lines
 
 TEXTS = st.lists(st.sampled_from([b"a", b"b", b"ab", b" ", b"\n"]), max_size=20).map(b"".join)
 

@@ -1,7 +1,10 @@
 """Notes against the history of their code."""
 
+import time
+
 import pytest
 
+from memls.system.disk import is_recent, signature
 from support.stores import AGENT
 
 GLAZE = "def mix_glaze(parts):\n    return sum(parts)\n\n\ndef sieve_glaze(mesh):\n    return mesh\n"
@@ -178,3 +181,17 @@ def test_dead_evidence_speaks_only_without_history(coded, tmp_path):
     coded.git("clone", "-q", "--depth=1", coded.root.as_uri(), str(tmp_path / "shallow"))
     result = coded.run(["check", str(tmp_path / "shallow")])
     assert "dead-evidence" in result.out and "is a shallow clone" in result.err
+
+
+def test_a_warm_check_notices_further_edits_to_an_already_changed_code_file(coded):
+    def edit(text):
+        coded.write({"src/glaze.py": text})
+        # Nothing is cached about a file that has only just been written.
+        while is_recent(signature(str(coded.root / "src/glaze.py"))):
+            time.sleep(0.02)
+
+    coded.append(NOTE, "\nCall `mix_glaze`.\n").commit()
+    edit(GLAZE + "# Stir well.\n")
+    assert messages(coded) == []
+    edit(GLAZE.replace("mix_glaze", "blend"))
+    assert messages(coded) == ["The code no longer has `mix_glaze` (removed, not yet committed)"]

@@ -87,6 +87,14 @@ def test_a_file_that_became_two_is_no_sure_rename(cited, copy):
     assert not is_followed(cited)
 
 
+def test_an_ambiguous_rename_gets_no_safe_fix(project):
+    meter = "def read_meter(dial):\n    print('reading')\n    return dial * 10\n"
+    project.write(AGENT).append(NOTE, f"\n{LINE}").commit({"north/src/pump.py": PUMP, "south/src/pump.py": meter})
+    project.commit({"north/src/pump.py": None, "north/src/valve.py": PUMP})
+    project.commit({"south/src/pump.py": None, "south/src/meter.py": meter})
+    assert not is_followed(project)
+
+
 def test_a_new_path_that_another_file_has_taken_over_is_not_followed(cited):
     cited.commit(MOVED)
     cited.commit({"src/valve.py": None})

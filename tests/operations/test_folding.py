@@ -89,3 +89,8 @@ def test_notes_stay_reachable_when_manual_notes_fill_the_budget(project):
     _, said = fold(project, f"# Memory\n\n{manual}\n## Notes\n\n{rows(range(9))}")
     assert "still over its budget" in said and manual in project.read(INDEX)
     assert "never sees the text" in project.run("check").out
+
+
+def test_a_fold_leaves_a_margin(project):
+    fold(project, "# Memory\n\n" + BODIES["rows"], {})
+    assert 170 < len(project.read(INDEX).splitlines()) <= 180

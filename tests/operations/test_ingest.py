@@ -1,7 +1,7 @@
 import frontmatter
 import pytest
 
-from support.stores import CONCEPT, STORES, WIKI, sha
+from support.stores import CONCEPT, RETRIES, STORES, WIKI, sha
 
 BREAKER = "A circuit breaker stops calls to a failing service. It closes again after a trial call succeeds.\n"
 SOURCE = {"in.md": f"# Circuit breakers\n\n{BREAKER}"}
@@ -110,3 +110,13 @@ def test_other_layouts_keep_the_source_their_own_way(project, layout):
 @pytest.mark.parametrize("option", ["--topic ../up", "--topic /", "--published 03/04/2026", "--store nowhere"])
 def test_bad_options_are_refused(project, option):
     assert option.split()[1] in project.write(WIKI | CONCEPT | SOURCE).refused(f"ingest in.md {option}")
+
+
+def test_a_home_folder_in_git_is_not_the_project(project, monkeypatch):
+    project.write({"papers/s.md": f"# Retries\n\n{RETRIES}"})
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(project.root))
+    monkeypatch.chdir(project.root / "papers")
+    project.do("ingest s.md --topic net")
+    assert (project.root / "papers/llmmem/raw/net/retries.md").is_file()
+    assert not (project.root / "llmmem").exists()

@@ -1,6 +1,6 @@
 import pytest
 
-from support.stores import AGENT
+from support.stores import AGENT, STORES
 
 
 @pytest.mark.parametrize("folder", ["memory", "notes/mine"])
@@ -26,3 +26,9 @@ def test_a_scope_is_at_home_by_default(project, home):
 )
 def test_refusals(project, line):
     assert project.write(AGENT).refused(f"init {line}").startswith("error: ")
+
+
+@pytest.mark.parametrize(("layout", "called"), [("agent", "an agent"), ("okf", "an okf"), ("concept", "a concept")])
+def test_a_layout_is_named_with_its_article(project, layout, called):
+    folder = next(iter(STORES[layout])).partition("/")[0]
+    assert f"part of {called} store." in project.write(STORES[layout]).refused(f"init {folder} --layout wiki")

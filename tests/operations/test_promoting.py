@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.stores import AGENT
+from support.stores import AGENT, LINKED, SCOPE
 
 SHARED = {"AGENTS.md": "- Write tests.\n"}
 
@@ -54,3 +54,9 @@ def test_a_replaced_fact_stays_out_of_the_instructions(project, newline):
     body = "Tags are cut on Fridays.\n\n## History\n\n- 2026-01-05: On [Mondays](database.md).\n\n## Who\n\nAda.\n"
     project.write(AGENT | {"memory/tags.md": body.replace("\n", newline)}).do("promote tags --to CLAUDE.md")
     assert project.read("CLAUDE.md").endswith("Tags are cut on Fridays.\n\n## Who\n\nAda.\n")
+
+
+def test_promote_refuses_a_narrower_tier(project):
+    project.write(SCOPE).do("init --scope shed --tier project-local")
+    refusal = project.refused(f"promote {LINKED['scope'][0]} --to shed")
+    assert "narrower than the entry's own, which is in the project-shared tier" in refusal

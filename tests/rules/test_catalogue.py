@@ -24,7 +24,7 @@ def test_the_hook_knows_the_markers_of_every_layout(tmp_path):
 
 
 def test_the_list_of_rules_says_which_are_off_by_default(project):
-    defaults = {each["name"]: each["default"] for each in project.run("rule --format json").json}
+    defaults = {rule["name"]: rule["default"] for rule in project.run("rule --format json").json}
     assert [defaults[name] for name in ("stale", "orphan", "filler")] == ["on", "wikis", "off"]
     assert project.run("rule").out.count("(off by default)") == list(defaults.values()).count("off")
     assert project.run("rule orphan").out.startswith("orphan (info, on by default only in wikis)")

@@ -38,7 +38,7 @@ def test_only_a_note_with_nothing_to_say_is_empty(marked):
 @pytest.mark.parametrize(("files", "path"), PLACES, ids=[path for _, path in PLACES])
 def test_nothing_lists_or_fills_an_empty_note(project, files, path, text):
     project.write(files | {path: text})
-    assert [each["rule"] for each in project.check() if each["path"] == path] == ["empty-note"]
+    assert [finding["rule"] for finding in project.check() if finding["path"] == path] == ["empty-note"]
     project.run("check --fix --unsafe-fixes")
     project.run("adopt --yes")
     project.do("consolidate")

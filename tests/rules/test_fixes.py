@@ -65,16 +65,18 @@ UNSAFE_FIXES = [
 
 
 @ENCODINGS
-@pytest.mark.parametrize(("store", "path", "old", "faulty", "mended"), SAFE_FIXES)
-def test_a_safe_fix_changes_nothing_else(project, encode, store, path, old, faulty, mended):
+@pytest.mark.parametrize("case", SAFE_FIXES, ids=lambda case: case[3])
+def test_a_safe_fix_changes_nothing_else(project, encode, case):
+    store, path, old, faulty, mended = case
     project.write(store | {path: encode(store[path].replace(old, faulty))})
     assert fix(project) == {path: encode(store[path].replace(old, mended))}
     assert project.faults() == []
 
 
 @ENCODINGS
-@pytest.mark.parametrize(("store", "path", "old", "faulty", "mended"), UNSAFE_FIXES)
-def test_an_unsafe_fix_needs_its_flag(project, encode, store, path, old, faulty, mended):
+@pytest.mark.parametrize("case", UNSAFE_FIXES, ids=lambda case: case[3])
+def test_an_unsafe_fix_needs_its_flag(project, encode, case):
+    store, path, old, faulty, mended = case
     project.write(store | {path: encode(store[path].replace(old, faulty))})
     assert fix(project) == {}
     assert fix(project, UNSAFE) == {path: encode(store[path].replace(old, mended))}

@@ -14,7 +14,7 @@ PAGE = "# Slip\n\nLiquid clay.\n"
 
 
 def levels(project):
-    return [(each["path"], each["severity"]) for each in project.check("--select index-missing-entry")]
+    return [(finding["path"], finding["severity"]) for finding in project.check("--select index-missing-entry")]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_the_first_row_for_a_folder_makes_its_other_pages_warnings(project):
     workspace = Workspace.around(str(project.root))
 
     def severities():
-        return [each.severity for each in workspace.all_findings() if each.rule == "index-missing-entry"]
+        return [finding.severity for finding in workspace.all_findings() if finding.rule == "index-missing-entry"]
 
     assert severities() == ["info", "info"]
     project.append("wiki/index.md", "- [[grog]] - fired clay\n")
@@ -78,7 +78,7 @@ def test_no_fix_touches_the_raw_folder_of_a_bundle(project):
 @pytest.mark.parametrize("opening", ["---\ngenerator: make-index\n---\n", "<!-- Generated. Do not edit. -->\n"])
 def test_no_safe_fix_adds_to_an_index_that_a_program_writes(project, opening):
     project.write(WIKI | {"wiki/pages/slip.md": PAGE, "wiki/index.md": opening + WIKI["wiki/index.md"]})
-    assert [each["fixable"] for each in project.check("--select index-missing-entry")] == [False]
+    assert [finding["fixable"] for finding in project.check("--select index-missing-entry")] == [False]
 
 
 @pytest.mark.parametrize("folder", ["archive", "pages/Releases"])

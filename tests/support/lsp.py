@@ -123,7 +123,7 @@ class Editor:
             for name in list(self.buffers):
                 self.close(name)
             self._change_folders([], [self._folder()])
-            self.until(lambda: not any(each.diagnostics for each in self.published.values()))
+            self.until(lambda: not any(last.diagnostics for last in self.published.values()))
             for record in (self.published, self.answers, self.questions, self.shown, self.client.messages):
                 record.clear()
 
@@ -226,8 +226,8 @@ class Editor:
 
     def faults(self):
         """The errors and warnings, as `rule path`."""
-        found = ((uri, d) for uri, each in self.published.items() for d in each.diagnostics)
-        return sorted(f"{d.code} {self.name(uri)}" for uri, d in found if d.severity <= 2)
+        found = ((uri, fault) for uri, last in self.published.items() for fault in last.diagnostics)
+        return sorted(f"{fault.code} {self.name(uri)}" for uri, fault in found if fault.severity <= 2)
 
     def expect(self, *faults):
         """Wait until these are all the errors and warnings there are, and every edit has been answered."""
@@ -243,7 +243,7 @@ class Editor:
         def find():
             last = self.published.get(self.uri(name))
             is_current = last and last.version == self.versions.get(name)
-            return is_current and next((each for each in last.diagnostics if each.code == rule), None)
+            return is_current and next((found for found in last.diagnostics if found.code == rule), None)
 
         return self.until(find)
 
@@ -260,7 +260,8 @@ class Editor:
 
     def apply(self, action):
         """As editors do, this opens each file that it edits and saves none."""
-        for change in action.edit.document_changes if action.edit else ():
+        changes = action.edit.document_changes if action.edit else ()
+        for change in changes:
             name = self.name(change.text_document.uri)
             assert change.text_document.version == self.versions.get(name)
             if name not in self.buffers:

@@ -32,9 +32,11 @@ class Model:
 def _strings(value):
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
+    elif isinstance(value, dict):
+        yield from _strings(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _strings(item)
 
 
 def _anthropic(call, number):
@@ -94,7 +96,9 @@ def scripted_model(*calls):
             self.send_response(200 if events_for else 404)
             self.send_header("Content-Type", "text/event-stream")
             self.end_headers()
-            for event in events_for(model.next_call(request), len(model.requests)) if events_for else ():
+            if not events_for:
+                return
+            for event in events_for(model.next_call(request), len(model.requests)):
                 name = f"event: {event['type']}\n" if "type" in event else ""
                 self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 

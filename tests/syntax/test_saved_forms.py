@@ -1,12 +1,10 @@
 """Files as people and their editors save them give the clean file's result, or a message that names the cause."""
 
 import re
-from datetime import date
 
 import pytest
 
-from memls.text.dates import readings
-from support.stores import AGENT, BASE, CONCEPT, LINKED, OKF, RETRIES, SCOPE, STORES, WIKI, note, sha
+from support.stores import AGENT, BASE, CONCEPT, LINKED, OKF, RETRIES, SCOPE, WIKI, note, sha
 
 TOML = '[[store]]\npath = "memory"\nlayout = "agent"\n\n[limits]\nindex-lines = 3\n'
 SAMPLES = {
@@ -93,26 +91,6 @@ def test_a_name_in_any_script_can_be_moved_to_and_linked(project, name):
     assert project.faults() == []
 
 
-@pytest.mark.parametrize(
-    "written",
-    [
-        "2026-09-20 08:00:00 +0200",
-        "2026-09-20  8:00 CEST",
-        "9/20/2026 8:00:00 AM",
-        "20/09/2026, 08:00",
-        "Sun, 20 Sep 2026 08:00:00 GMT",
-        "Sunday, September 20th, 2026 at 8:00\u202fPM",
-        "Sept. 20, 2026",
-        "20\u00a0September\u00a02026",
-        "2026年9月20日",
-        "2026년 9월 20일",
-        "２０２６-０９-２０",
-    ],
-)
-def test_other_spellings_of_a_date(written):
-    assert readings(written) == [date(2026, 9, 20)]
-
-
 @pytest.mark.parametrize("sample", ["concept", "article", "raw source", "concept index", "wiki index"])
 def test_another_spelling_is_the_same_day_and_a_field_is_asked_for_iso(project, sample):
     files, path = SAMPLES[sample]
@@ -120,11 +98,6 @@ def test_another_spelling_is_the_same_day_and_a_field_is_asked_for_iso(project, 
     advice = "`Nov 20, 2026` is not an ISO date. Write it as 2026-11-20."
     assert messages(project, "invalid-field") == ([] if "index" in sample else [advice])
     assert messages(project, "index-outdated-row") == []
-
-
-def test_a_date_is_not_guessed():
-    assert readings("01/02/2026 8:00 AM") == [date(2026, 1, 2), date(2026, 2, 1)]
-    assert [readings(text) for text in ("20/09/26", "Sunday", "September 2026", "2026年13月1日")] == [[]] * 4
 
 
 @pytest.mark.parametrize(
@@ -144,25 +117,3 @@ def test_a_date_is_not_guessed():
 def test_a_slip_in_configuration_is_named(project, path, old, new, advice):
     (message,) = messages(project.write(SAMPLES[path][0]).swap(path, old, new), "invalid-config")
     assert message.endswith(advice)
-
-
-@pytest.mark.parametrize(("layout", "called"), [("agent", "an agent"), ("okf", "an okf"), ("concept", "a concept")])
-def test_a_layout_is_named_with_its_article(project, layout, called):
-    folder = next(iter(STORES[layout])).partition("/")[0]
-    assert f"part of {called} store." in project.write(STORES[layout]).refused(f"init {folder} --layout wiki")
-
-
-def test_a_home_folder_in_git_is_not_the_project(project, monkeypatch):
-    project.write({"papers/s.md": f"# Retries\n\n{RETRIES}"})
-    for name in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(name, str(project.root))
-    monkeypatch.chdir(project.root / "papers")
-    project.do("ingest s.md --topic net")
-    assert (project.root / "papers/llmmem/raw/net/retries.md").is_file()
-    assert not (project.root / "llmmem").exists()
-
-
-def test_promote_refuses_a_narrower_tier(project):
-    project.write(SCOPE).do("init --scope shed --tier project-local")
-    refusal = project.refused(f"promote {LINKED['scope'][0]} --to shed")
-    assert "narrower than the entry's own, which is in the project-shared tier" in refusal

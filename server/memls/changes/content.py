@@ -11,8 +11,7 @@ from memls.model.records import Event
 from memls.store.repository import is_ignored
 from memls.syntax.document import Document
 from memls.syntax.fields import Value, header_edits, yaml_edits
-from memls.syntax.markdown import parse
-from memls.syntax.open_blocks import open_block_start, with_blocks_closed
+from memls.syntax.markdown import open_block_start, parse, with_blocks_closed
 from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit

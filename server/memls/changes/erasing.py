@@ -3,7 +3,7 @@
 from memls.changes.content import in_manual_notes, remove_lines, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index.listing import rows_for
-from memls.changes.links import ResolvedLink, apply_link_edits, spell, unlink
+from memls.changes.links import ResolvedLink, apply_link_edits, unlink
 from memls.changes.moving import all_links_to, move_files
 from memls.compare.similarity import wording
 from memls.model.entry import Entry
@@ -72,7 +72,7 @@ def _by_file_alone(found: ResolvedLink, entry: Entry) -> list[Edit]:
     """The edits after which a link needs none of the entry's names and headings."""
     link, was, edits = found.link, found.resolution, _without_label(found, entry)
     if was.by not in ("path", "stem"):
-        target = spell(found.store, found.entry.path, found.entry.text, link, was._replace(by="stem"), entry.path)
+        target = found._replace(resolution=was._replace(by="stem")).spell(entry.path)
         edits.append(Edit(link.target_start, link.target_end, target))
     if link.fragment:
         edits.append(Edit(link.target_end, link.destination_end, ""))

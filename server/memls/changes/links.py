@@ -1,13 +1,14 @@
 """Pointing links somewhere else while keeping the way each one is written."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from memls.changes.content import in_manual_notes
 from memls.changes.draft import Draft
 from memls.model.entry import Entry
-from memls.store.links.linkers import possible_linkers
+from memls.store import keys
 from memls.store.links.names import resolve_name
 from memls.store.links.resolution import Resolution
 from memls.store.links.resolve import matching_anchor, resolve, resolved_links
@@ -31,6 +32,31 @@ class ResolvedLink(NamedTuple):
     @property
     def place(self) -> str:
         return f"{self.store.display(self.entry.path)}:{self.entry.document.lines.line(self.link.start) + 1}"
+
+    def spell(self, path: str, origin: str = "") -> str:
+        """What the link must say as its target to reach `path`, from its own file or else from `origin`."""
+        store, entry, link, was = self
+        origin = origin or entry.path
+        if link.kind == "citation":
+            return _spell_citation(store, origin, link, path)
+        if link.kind == "wiki" and link.target.startswith("dendron://"):
+            vault = next((name for name, folder in store.layout.vaults if folder == paths.parent(path)), None)
+            return f"dendron://{vault}/{paths.stem(path)}" if vault else spell_name(store, origin, path)
+        is_name = link.kind == "field" and "/" not in link.target and not paths.is_markdown(link.target)
+        if link.kind == "wiki" or is_name:
+            return spell_name(store, origin, path, link, was)
+        return _spell_path(origin, entry.text, link, was, path)
+
+    def retarget(self, path: str, origin: str = "") -> list[Edit]:
+        """The edits that point the link at `path`. A label that only repeats the file's name changes with it."""
+        link, target = self.link, self.spell(path, origin)
+        edits = [Edit(link.target_start, link.target_end, target)]
+        label = link.label.strip("`")
+        if link.kind == "inline" and paths.is_markdown(label) and label in (link.target, paths.name(link.target)):
+            start = self.entry.text.find(label, link.start, link.target_start)
+            new = target if label == link.target else encode_path(paths.name(path), keep_spaces=True)
+            edits += [Edit(start, start + len(label), new)] if start >= 0 else []
+        return edits
 
 
 def editable_links(draft: Draft, documents: Callable[[Store], Iterable[str]]) -> Iterator[ResolvedLink]:
@@ -77,19 +103,6 @@ def _wikilink_path(store: Store, origin: str, path: str, example: str, was: Reso
     return written + paths.relative(path, base).removeprefix(meant)
 
 
-def spell(store: Store, origin: str, text: str, link: Link, was: Resolution, path: str) -> str:
-    """What `link`, written in `text`, must say as its target to reach `path` from `origin`."""
-    if link.kind == "citation":
-        return _spell_citation(store, origin, link, path)
-    if link.kind == "wiki" and link.target.startswith("dendron://"):
-        vault = next((name for name, folder in store.layout.vaults if folder == paths.parent(path)), None)
-        return f"dendron://{vault}/{paths.stem(path)}" if vault else spell_name(store, origin, path)
-    is_name = link.kind == "field" and "/" not in link.target and not paths.is_markdown(link.target)
-    if link.kind == "wiki" or is_name:
-        return spell_name(store, origin, path, link, was)
-    return _spell_path(origin, text, link, was, path)
-
-
 def _spell_path(origin: str, text: str, link: Link, was: Resolution, path: str) -> str:
     """Keep the link's base folder, suffix, leading and trailing slashes, encoding, and any query or line number."""
     written = text[link.target_start : link.target_end]
@@ -124,20 +137,12 @@ def _spell_citation(store: Store, origin: str, link: Link, path: str) -> str:
 
 
 def retarget(store: Store, entry: Entry, link: Link, was: Resolution, path: str, origin: str = "") -> list[Edit]:
-    """The edits that point `link` at `path`. A label that only repeats the file's name changes with it."""
-    target = spell(store, origin or entry.path, entry.text, link, was, path)
-    edits = [Edit(link.target_start, link.target_end, target)]
-    label = link.label.strip("`")
-    if link.kind == "inline" and paths.is_markdown(label) and label in (link.target, paths.name(link.target)):
-        start = entry.text.find(label, link.start, link.target_start)
-        new = target if label == link.target else encode_path(paths.name(path), keep_spaces=True)
-        edits += [Edit(start, start + len(label), new)] if start >= 0 else []
-    return edits
+    return ResolvedLink(store, entry, link, was).retarget(path, origin)
 
 
 def repoint(store: Store, entry: Entry, link: Link, was: Resolution, path: str) -> list[Edit]:
     """The edits that point `link` at another entry, and drop a fragment that the entry does not have."""
-    edits = retarget(store, entry, link, was, path)
+    edits = ResolvedLink(store, entry, link, was).retarget(path)
     if link.fragment and matching_anchor(store.anchors(path), link) is None:
         edits.append(Edit(link.target_end, link.destination_end, ""))
     return edits
@@ -172,8 +177,10 @@ def preserve_link_targets(draft: Draft) -> None:
     """Respell each link that a new file or name would take over, and note any other whose target changes."""
     before, after = draft.original, draft.store
     names = {name for path in draft.texts for name in _names_of(before, path) ^ _names_of(after, path)}
+    if not names:
+        return
     edits = []
-    for path in after.documents_reading() if names else ():
+    for path in after.documents_reading():
         if after.layout.role(path) not in ("entry", "index", "page") or path not in before.files:
             continue
         entry, old = after.entry(path), before.entry(path)
@@ -189,9 +196,9 @@ def preserve_link_targets(draft: Draft) -> None:
                 or draft.moved_from.get(now.path or "") == was.path
             ):
                 continue
-            found = ResolvedLink(after, entry, link, was)
+            found = ResolvedLink(after, entry, link, was._replace(base=paths.parent(path)))
             if draft.exists(was.path):
-                edits.append((found, retarget(after, entry, link, was._replace(base=paths.parent(path)), was.path)))
+                edits.append((found, found.retarget(was.path)))
                 draft.note(
                     f"The link at {found.place} is respelled, so that it still leads to {after.display(was.path)}."
                 )
@@ -205,3 +212,22 @@ def preserve_link_targets(draft: Draft) -> None:
 def _names_of(store: Store, path: str) -> set[str]:
     facts = store.facts(path)
     return set(map(loose, (paths.stem(path), facts.title, *facts.names, *facts.aliases))) if facts else set()
+
+
+def possible_linkers(store: Store, targets: Collection[str]) -> list[str]:
+    """All the checked documents that link or cite one of `targets`, and perhaps others."""
+    return store.documents_reading(key(path) for path in targets for key in (keys.link_to, keys.citation_of))
+
+
+class LinkSearch:
+    """A quick test of whether a text may link to some files. Sources and archives need it, as no check reads theirs."""
+
+    def __init__(self, store: Store, targets: Collection[str]) -> None:
+        names = {paths.stem(path) for path in targets}
+        for facts in filter(None, map(store.facts, targets)):
+            names.update((facts.title, *facts.names, *facts.aliases))
+        spellings = sorted({r"[\W_]*".join(re.findall(r"[^\W_]", loose(name))) for name in names} - {""})
+        self._pattern = re.compile(rf"(?:{'|'.join(spellings)})[^\w\r\n]*?(?:\.m|[\]|#)>\"'])")
+
+    def may_be_in(self, text: str) -> bool:
+        return bool(self._pattern.search(paths.nfc(unquote(text)).casefold()))

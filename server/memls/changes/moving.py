@@ -5,10 +5,17 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
 from memls.changes.draft import Draft
-from memls.changes.links import ResolvedLink, apply_link_edits, editable_links, links_in, links_to, retarget
+from memls.changes.links import (
+    LinkSearch,
+    ResolvedLink,
+    apply_link_edits,
+    editable_links,
+    links_in,
+    links_to,
+    possible_linkers,
+)
 from memls.layouts.plain import Plain
 from memls.model.host import Host, Unreadable, subfolders
-from memls.store.links.linkers import LinkSearch, possible_linkers
 from memls.store.links.resolution import Resolution
 from memls.store.links.resolve import resolve
 from memls.store.store import Store
@@ -48,7 +55,7 @@ def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str
             continue
         if was.base == paths.parent(entry.path) and link.kind != "code":
             was = was._replace(base=paths.parent(origin))
-        edits.append((found, retarget(now, entry, link, was, target, origin)))
+        edits.append((found, ResolvedLink(now, entry, link, was).retarget(target, origin)))
     apply_link_edits(draft, edits, moves, repath=True)
     _report_leftovers(draft, moves)
 
@@ -81,7 +88,7 @@ def _links_from_repository(draft: Draft, moved: set[str]) -> Iterator[ResolvedLi
         draft.outside_stores.append(Store(layout, store.host, store.settings))
     names = {paths.stem(path).casefold() for path in moved}
     for path in _markdown_files(store.host, root):
-        if any(each.owns(path) for each in (store, *draft.neighbours)) or not draft.exists(path):
+        if any(other.owns(path) for other in (store, *draft.neighbours)) or not draft.exists(path):
             continue
         try:
             text = unquote(store.host.read(path, store.settings.limits.file_bytes)).casefold()
@@ -125,7 +132,7 @@ def _old_path_mentions(draft: Draft, moves: Mapping[str, str]) -> Iterator[str]:
             offsets = [found.start()]
         elif is_record and (facts.role == "archived" or links.may_be_in(text)):
             offsets = [
-                each.start for each in store.entry(path).links if resolve(draft.original, path, each).path in moves
+                link.start for link in store.entry(path).links if resolve(draft.original, path, link).path in moves
             ]
         yield from (f"{store.display(path)}:{LineIndex(text).line(offset) + 1}" for offset in offsets)
 

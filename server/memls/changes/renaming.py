@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from memls.changes.content import set_fields
 from memls.changes.draft import Draft
-from memls.changes.links import ResolvedLink, apply_link_edits, retarget
+from memls.changes.links import ResolvedLink, apply_link_edits
 from memls.changes.moving import all_links_to
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
@@ -49,7 +49,7 @@ def _keeping_links(draft: Draft, path: str, change: Callable[[], None]) -> None:
             found = found._replace(entry=new, link=new.links[from_end])
         link, changes = found.link, []
         if found.store is store and resolve(after, found.entry.path, link).path != path:
-            changes += retarget(after, found.entry, link, found.resolution, path)
+            changes += ResolvedLink(after, found.entry, link, found.resolution).retarget(path)
         if span and span.start in numbers:
             heading, now = new.document.headings[numbers[span.start]], anchor_span(after, path, link)
             if now is None or now.start != heading.text_start:

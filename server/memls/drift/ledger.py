@@ -1,12 +1,12 @@
 """A record of the names and files that a repository has, and of those that it has lost."""
 
 import marshal
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
-from memls.drift.changed_lines import changed_lines
 from memls.drift.code_names import MAX_CODE_BYTES, is_code, own_names_in, parts_of, scripts_in, text_of, words_in
 from memls.system.git.commits import Change, Commit, read_blobs
 
@@ -63,7 +63,7 @@ class Ledger:
     ) -> None:
         """Add the next commits. `contents` reads the blobs that git does not hold, by the names in their changes."""
         changes = [
-            (number, each) for number, commit in enumerate(commits, len(self.commits)) for each in commit.changes
+            (number, change) for number, commit in enumerate(commits, len(self.commits)) for change in commit.changes
         ]
         self.commits += [(commit.id, commit.day) for commit in commits]
         for number, (path, old, new) in changes:
@@ -75,7 +75,7 @@ class Ledger:
                 self.files.discard(path)
                 self.lost_files[path] = number, renames.get((self.commits[number][0], path), "")
         if in_code := [(number, change) for number, change in changes if is_code(change.path)]:
-            self._record_words(in_code, _versions(repository, [each for _, each in in_code], contents))
+            self._record_words(in_code, _versions(repository, [change for _, change in in_code], contents))
 
     def _record_words(self, changes: list[tuple[int, Change]], versions: Iterator[tuple[_Version, _Version]]) -> None:
         tally = _Tally()
@@ -160,3 +160,24 @@ def _versions(repository: str, changes: list[Change], contents: Contents) -> Ite
         if changes_left[path]:
             latest[path] = after
         yield before, after
+
+
+def changed_lines(before: bytes, after: bytes) -> tuple[bytes, bytes]:
+    """The lines that only `before` has, and those that only `after` has. It is far quicker than a diff.
+
+    A repeated line counts each time.
+    """
+    if not before or not after:
+        return before, after
+    # Most commits change one place in a file, so the lines before and after it are passed over unread.
+    view, size = memoryview(before), min(len(before), len(after))
+    same_start = bisect_left(range(1, size + 1), x=True, key=lambda length: not after.startswith(view[:length]))
+    start = before.rfind(b"\n", 0, same_start) + 1
+    same_end = bisect_left(range(1, size - start + 1), x=True, key=lambda length: not after.endswith(view[-length:]))
+    tail = len(before) - before.find(b"\n", len(before) - same_end) if b"\n" in before[len(before) - same_end :] else 0
+    old, new = (Counter(text[start : len(text) - tail].split(b"\n")) for text in (before, after))
+    return _surplus(old, new), _surplus(new, old)
+
+
+def _surplus(lines: Counter[bytes], others: Counter[bytes]) -> bytes:
+    return b"".join((line + b"\n") * (count - others[line]) for line, count in lines.items() - others.items())

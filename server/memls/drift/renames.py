@@ -22,13 +22,15 @@ def is_sure_rename(repository: str, commit: str, old: str, new: str, lacks_blobs
     before, after = changes[old].old, changes[new].new
     deleted = [change for change in changes.values() if not change.new]
     added = [change for change in changes.values() if not change.old]
-    has_twin = sum(each.old == before for each in deleted) > 1 or sum(each.new == after for each in added) > 1
+    has_twin = sum(change.old == before for change in deleted) > 1 or sum(change.new == after for change in added) > 1
     if has_twin or (lacks_blobs and before != after):
         return False
     if lacks_blobs:
         return True
     suffixes = {path.rpartition(".")[2] for path in (old, new)}
-    others = [each.new for each in added if each.path not in renamed and each.path.rpartition(".")[2] in suffixes]
+    others = [
+        change.new for change in added if change.path not in renamed and change.path.rpartition(".")[2] in suffixes
+    ]
     blobs = read_blobs(repository, [before, after, *filter(None, others)], MAX_CODE_BYTES)
     texts = {name: content.decode(errors="replace") for name, content in blobs}
     if before not in texts:

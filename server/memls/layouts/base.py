@@ -53,7 +53,9 @@ def _vaults(host: Host, folder: str) -> Iterator[tuple[str, str]]:
     except (Unreadable, YamlError):
         return
     vaults = config and (config.child("workspace") or config).child("vaults")
-    for vault in vaults.items if vaults else ():
+    if not vaults:
+        return
+    for vault in vaults.items:
         values = {field.key: field.text for field in vault.children}
         place = paths.join(home, values.get("workspace", ""), values.get("fspath", ""))
         notes = paths.join(place, "notes") if values.get("selfcontained") == "true" else place

@@ -23,7 +23,7 @@ class BasicMemory(Layout):
     def detect(cls, host: Host, folder: str) -> Self | None:
         """The root is the folder that the permalinks start from."""
         folders = (folder, *islice(subfolders(host, folder), _SAMPLED_FOLDERS))
-        firsts = (_first_note(host, each) for each in folders)
+        firsts = (_first_note(host, place) for place in folders)
         is_root = any(path and _has_permalink_from(host, path, folder) for path in firsts)
         return cls.at(host, folder) if is_root else None
 

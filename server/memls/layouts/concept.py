@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from memls.layouts.detection import named_for_memory, sample_keys
 from memls.model.entry import Entry, Role
 from memls.model.host import Host, files_under
-from memls.model.layout import Budget, Layout, is_sub_index
+from memls.model.layout import Budget, Layout, RowForm, is_sub_index
 from memls.model.records import Note
 from memls.syntax.fields import Value
 from memls.text import paths
@@ -30,9 +30,7 @@ class Concept(Layout):
     fact_types = ("fact", "reference")
     reasoned_types = ("preference", "decision", "project")
     leaves_tombstones = True
-    row_label = "stem"
-    row_separator = " - "
-    row_suffix = " · {type} · updated: {updated}"
+    row_form = RowForm(label="stem", separator=" - ", suffix=" · {type} · updated: {updated}")
     sections_by = "folder"
 
     @classmethod

@@ -8,7 +8,7 @@ from memls.layouts.detection import frontmatter_keys, sample_keys
 from memls.model.entry import Entry, Role
 from memls.model.finding import Severity
 from memls.model.host import Host, files_under
-from memls.model.layout import Layout, Retirement, appended
+from memls.model.layout import Layout, Retirement, RowForm, appended
 from memls.model.records import Event, Note
 from memls.syntax.document import Document, Field
 from memls.syntax.fields import Added, Value
@@ -34,8 +34,7 @@ class Okf(Layout):
     source_type = "Reference"
     default_type = "Note"
     ageing_types = ()
-    row_marker = "* "
-    row_separator = " - "
+    row_form = RowForm(marker="* ", separator=" - ")
     lists_retired = True
     rooted_links = True
 

@@ -9,7 +9,7 @@ from memls.layouts.detection import is_folder
 from memls.model.entry import Entry, Role
 from memls.model.errors import Refusal
 from memls.model.host import Host, named
-from memls.model.layout import Budget, Layout, Retirement, appended, is_sub_index
+from memls.model.layout import Budget, Layout, Retirement, RowForm, appended, is_sub_index
 from memls.model.records import Event, Note
 from memls.syntax.document import Dialect, Document
 from memls.syntax.fields import Value
@@ -53,9 +53,7 @@ class Scope(Layout):
     states_in_title = True
     ageing_types = ("episodic",)
     archives_stale = True
-    row_form = "code"
-    row_label = "stem"
-    row_separator = " → "
+    row_form = RowForm(kind="code", label="stem", separator=" → ")
     sections_by = "type"
 
     @classmethod

@@ -9,7 +9,7 @@ from memls.layouts.detection import is_folder
 from memls.layouts.wiki_log import detail_lines, edit_like_others
 from memls.model.entry import TRUST_STATES, Entry, Role, is_saved_answer
 from memls.model.host import Host, Unreadable, named
-from memls.model.layout import Layout, Retirement, appended, heading_text, titled
+from memls.model.layout import Layout, Retirement, RowForm, appended, heading_text, titled
 from memls.model.records import Event, Note
 from memls.syntax.document import Document, Field, Metadata
 from memls.syntax.fields import Value, render_frontmatter, render_header
@@ -37,9 +37,11 @@ class Wiki(Layout):
     markers = ("index.md", "log.md", "raw")
     date_fields = ("collected", "updated", "archived")
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"trust": TRUST_STATES}
-    row_form = "table"
+    row_form = RowForm(kind="table")
     sections_by = "folder"
+    is_wiki = True
     has_trust = True
+    field_style = "quote"
 
     @classmethod
     def detect(cls, host: Host, folder: str) -> Self | None:
@@ -47,7 +49,9 @@ class Wiki(Layout):
             return cls.at(host, folder)
         if not _index_in(host, folder):
             return None
-        is_wiki = _has_own_sub_index(host, folder) or any(_has_companions(host, each) for each in _places(host, folder))
+        is_wiki = _has_own_sub_index(host, folder) or any(
+            _has_companions(host, place) for place in _places(host, folder)
+        )
         return cls.at(host, folder) if is_wiki else None
 
     @classmethod

@@ -45,16 +45,16 @@ def edit_like_others(log: Document, event: Event, now: datetime) -> Edit | None:
     opening = model["marker"] + model["open"] + _moment(model, now) + model["close"]
     is_heading = model["marker"].startswith("#")
     if not model["rest"].strip():
-        return _under_its_day(log, entries, model, opening, event, is_newest_first)
+        return _under_its_day(log, entries, opening, event, is_newest_first)
     rests = [found["rest"] for found in (entries[::-1] if is_newest_first else entries)[-_RECENT:]]
     if is_heading:
-        gap = "\n" * _has_gap_below(log, model) * bool(detail_lines(event))
+        gap = _gap_below(log, model) if detail_lines(event) else ""
         lines = f"{opening}{_statement(rests, event.verb, literal(event.subject))}\n{gap}{detail_lines(event)}"
     else:
         lines = opening + _one_line(rests, event, is_table=model["marker"].startswith("|")) + "\n"
     is_spaced = is_heading or _are_spaced(log, entries)
     if is_newest_first:
-        return _inserted(log, model.start(), lines + "\n" * is_spaced)
+        return _inserted(log, model.start(), lines + "\n" if is_spaced else lines)
     if model["marker"].startswith("|") and (below := next_line(log.text, model.end())) < len(log.text):
         return _inserted(log, below, lines)
     return appended(log, lines, gap=is_spaced)
@@ -102,33 +102,34 @@ def _one_line(rests: list[str], event: Event, is_table: bool) -> str:
     if columns > 1 or is_table:
         subject, particulars = table_cell(subject), table_cell(particulars)
     if columns < 3:
-        return _statement(rests, event.verb, subject + f" ({particulars})" * bool(particulars)) + " |" * is_table
+        line = _statement(rests, event.verb, f"{subject} ({particulars})" if particulars else subject)
+        return f"{line} |" if is_table else line
     labels = [found[0] if (found := _LABEL.match(row[2].strip())) else "" for row in rows if len(row) > 2]
     label = _commonest(labels) if event.pages else ""
-    line = _statement(rests, event.verb, subject) + f" | {label}{particulars}" * bool(particulars or is_table)
-    return line + " |" * (columns - 2) * is_table
+    line = _statement(rests, event.verb, subject)
+    if is_table:
+        return f"{line} | {label}{particulars}" + " |" * (columns - 2)
+    return f"{line} | {label}{particulars}" if particulars else line
 
 
-def _under_its_day(
-    log: Document, days: list[re.Match[str]], latest: re.Match[str], heading: str, event: Event, is_newest_first: bool
-) -> Edit:
+def _under_its_day(log: Document, days: list[re.Match[str]], heading: str, event: Event, is_newest_first: bool) -> Edit:
     """Add an item to a log that has a heading for each day, and a list below it."""
     items = [block for block in log.blocks if block.kind == "item" and log.text[block.start] in "-*+"]
     rests = [log.text[block.content_start : line_end(log.text, block.content_start)] for block in items]
-    particulars = _particulars(event)
-    subject = literal(event.subject) + f" ({particulars})" * bool(particulars)
+    latest, particulars = days[0 if is_newest_first else -1], _particulars(event)
+    subject = f"{literal(event.subject)} ({particulars})" if particulars else literal(event.subject)
     marker = log.text[items[-1].start] if items else "-"
     item = f"{marker} {_statement(rests or [''], event.verb, subject)}\n"
     end = days[1].start() if is_newest_first else len(log.text)
     if latest[0].strip() == heading:
         last = next_line(log.text, len(log.text[:end].rstrip()))
         return _inserted(log, last, item) if is_newest_first else appended(log, item)
-    block = f"{heading}\n" + "\n" * _has_gap_below(log, latest) + item
+    block = f"{heading}\n{_gap_below(log, latest)}{item}"
     return _inserted(log, latest.start(), block + "\n") if is_newest_first else appended(log, block, gap=True)
 
 
-def _has_gap_below(log: Document, line: re.Match[str]) -> bool:
-    return to_lf(log.text[line.end() : line.end() + 4]).startswith("\n\n")
+def _gap_below(log: Document, line: re.Match[str]) -> str:
+    return "\n" if to_lf(log.text[line.end() : line.end() + 4]).startswith("\n\n") else ""
 
 
 def _are_spaced(log: Document, entries: list[re.Match[str]]) -> bool:

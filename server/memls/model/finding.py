@@ -47,6 +47,9 @@ class Finding(NamedTuple):
         subject = self.parts[0][0] if self.parts else "" if self.rule == "index-over-budget" else self.message
         return self.path, self.rule, self.severity, subject
 
+    def caused_by(self, cause: str) -> "Finding":
+        return self._replace(cause=cause)
+
     def split(self) -> list["Finding"]:
         """One finding for each part. The rule's `merge` joins them again."""
         return [self._replace(start=part[1], end=part[2], parts=(part,)) for part in self.parts] or [self]

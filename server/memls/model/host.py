@@ -7,7 +7,7 @@ from memls.model.history import LineAge
 from memls.text import paths
 from memls.text.patterns import regex
 
-Kind = Literal["file", "folder", "linked folder"]
+FileKind = Literal["file", "folder", "linked folder"]
 
 NEVER_ENTERED = frozenset({"node_modules", ".git", ".hg", ".svn", ".jj", "__pycache__", "site-packages", ".tox"})
 
@@ -25,7 +25,7 @@ class Unreadable(Exception):
 
 
 class Host(Protocol):
-    def listing(self, folder: str) -> Mapping[str, Kind]:
+    def listing(self, folder: str) -> Mapping[str, FileKind]:
         """The regular files and folders in `folder`, sorted by name; nothing if there is no such folder."""
 
     def is_unlistable(self, folder: str) -> bool:

@@ -32,6 +32,16 @@ class Budget(NamedTuple):
     """Whether the agent's harness cuts the text off, by size as well as lines, and skips frontmatter and comments."""
 
 
+class RowForm(NamedTuple):
+    """How a row is written in an index that has no rows to go by."""
+
+    kind: Literal["list", "table", "code"] = "list"
+    marker: str = "- "
+    label: Literal["title", "stem"] = "title"
+    separator: str = " — "
+    suffix: str = ""
+
+
 class Retirement(NamedTuple):
     """How an entry is retired: the fields to set, and where to move it, if anywhere."""
 
@@ -81,7 +91,19 @@ class Layout:
     """Whether a date in a file's name can mark a report. It cannot where every entry has one."""
     levels: ClassVar[Mapping[str, Severity]] = {}
     """The rules that have another level in this layout."""
-    budget: ClassVar[Budget | None] = None
+    names_are_subjects: ClassVar[bool] = False
+    """Whether a file's name says what it is about, so that the same text under two names is no copy."""
+    is_wiki: ClassVar[bool] = False
+    """Whether its pages are compiled from raw sources, which they cite, and take their form from their neighbours."""
+    has_trust: ClassVar[bool] = False
+    """Whether sources and entries can carry digests and a trust state, and be quarantined."""
+    rooted_links: ClassVar[bool] = False
+    """Whether `/path` starts at the store's root."""
+
+    # Fields
+
+    field_style: ClassVar[Literal["yaml", "quote"]] = "yaml"
+    """How fields are written where no neighbour shows it: as frontmatter, or as a `> Key: value` block."""
     required: ClassVar[tuple[str, ...]] = ()
     date_fields: ClassVar[tuple[str, ...]] = ()
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}
@@ -104,19 +126,15 @@ class Layout:
     """Whether consolidation archives a stale entry. Otherwise it flags the entry."""
     leaves_tombstones: ClassVar[bool] = False
     """Whether a merged entry becomes one line that points to the other."""
-    row_form: ClassVar[Literal["list", "table", "code"]] = "list"
-    row_marker: ClassVar[str] = "- "
-    row_separator: ClassVar[str] = " — "
-    row_suffix: ClassVar[str] = ""
-    row_label: ClassVar[Literal["title", "stem"]] = "title"
+
+    # The index's form
+
+    budget: ClassVar[Budget | None] = None
+    row_form: ClassVar[RowForm] = RowForm()
     sections_by: ClassVar[Literal["folder", "type", "nothing"]] = "nothing"
     lists_retired: ClassVar[bool] = False
-    names_are_subjects: ClassVar[bool] = False
-    """Whether a file's name says what it is about, so that the same text under two names is no copy."""
-    has_trust: ClassVar[bool] = False
-    """Whether raw sources and the articles compiled from them carry digests and a trust state."""
-    rooted_links: ClassVar[bool] = False
-    """Whether `/path` starts at the store's root."""
+
+    # Places
 
     @classmethod
     def detect(cls, host: Host, folder: str) -> Self | None:

@@ -12,7 +12,7 @@ from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.base.operation import Operation
 from memls.operations.base.prompts import Answers, AskStore, Prompt
-from memls.store.empty_notes import is_empty
+from memls.store.entries import is_empty
 from memls.store.index.rows import listed_paths
 from memls.syntax.fields import Value
 from memls.text import paths

@@ -8,13 +8,13 @@ from memls.changes.content import log_event, logged_page
 from memls.changes.draft import Draft
 from memls.changes.entry_paths import free_entry_path
 from memls.changes.index.listing import ensure_listed
-from memls.changes.index.row_moving import date_rows
+from memls.changes.index.row_update import date_rows
 from memls.changes.links import spell_name
 from memls.changes.wiki.citing import uses_wikilinks
-from memls.changes.wiki.field_habits import Said, purpose_of
+from memls.changes.wiki.field_habits import FieldValue, purpose_of
 from memls.changes.wiki.filing import topic_for_answer
 from memls.changes.wiki.form import form_in, name_like
-from memls.changes.wiki.new_page import change_fields, create_page, given_fields, note_left_out
+from memls.changes.wiki.new_page import NewPage, change_fields, create_page, given_fields, note_left_out
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
@@ -71,7 +71,7 @@ class ArchiveAnswer(Operation):
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
         refusal = Refusal("wrong-layout", "Only a wiki has saved answers, and there is none here.", _KEEP_AS_NOTE)
-        yield AskStore(fits=lambda store: store.layout.has_trust, otherwise=refusal)
+        yield AskStore(fits=lambda store: store.layout.is_wiki, otherwise=refusal)
         if "text" not in answers:
             here = Option("Selection", "Or the whole file, if nothing is selected")
             yield Choose("?from", "Where is the answer?", (here, Option("Clipboard")))
@@ -81,7 +81,7 @@ class ArchiveAnswer(Operation):
 
     def plan(self, draft: Draft) -> Plan:
         store, layout = draft.original, draft.original.layout
-        if not layout.has_trust:
+        if not layout.is_wiki:
             raise Refusal(
                 "wrong-layout", f"Only a wiki has saved answers, and this is {layout.a_store}.", _KEEP_AS_NOTE
             )
@@ -115,20 +115,20 @@ class ArchiveAnswer(Operation):
         if "sources" in given:
             raise Refusal("invalid-argument", "An answer's sources are the articles that it links. Link them there.")
         if form.style != "yaml":
-            sources = "; ".join(source_link(store.entry(each).title, each, folder) for each in cited)
+            sources = "; ".join(source_link(store.entry(page).title, page, folder) for page in cited)
             header = render_header({"sources": sources, "archived": today})
             draft.create(path, f"# {heading_text(title)}\n\n{header}\n{prose}\n")
             change_fields(draft, path, given)
             return path, []
         if uses_wikilinks(form.neighbours):
-            listed = [f"[[{spell_name(store, path, each)}]]" for each in cited]
+            listed = [f"[[{spell_name(store, path, page)}]]" for page in cited]
         else:
-            listed = [encode_path(paths.relative(each, folder)) for each in cited]
+            listed = [encode_path(paths.relative(page, folder)) for page in cited]
         # An answer has no author or address of its own, and opens in its own way.
         habits = tuple(habit for habit in form.habits if purpose_of(habit) not in ("address", "author", "published"))
         note = Note(title, draft.now, opening_sentence(prose), prose)
-        settled: dict[str, Said] = {**given, "sources": listed, "archived": today}
-        return path, create_page(draft, path, note, form._replace(habits=habits, opening=""), settled=settled)
+        settled: dict[str, FieldValue] = {**given, "sources": listed, "archived": today}
+        return path, create_page(draft, path, form._replace(habits=habits, opening=""), NewPage(note, settled))
 
     def _cited(self, draft: Draft, place: str) -> list[str]:
         store = draft.original

@@ -1,13 +1,13 @@
 """The second half of ingest: a raw source becomes an article, or joins one."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
 from memls.changes.content import log_event, logged_page, logged_path
 from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed
-from memls.changes.index.row_moving import date_rows
+from memls.changes.index.row_update import date_rows
 from memls.changes.wiki.citing import pages_citing, safe_title
 from memls.changes.wiki.new_page import given_fields, note_left_out
 from memls.compare.closest import closest
@@ -44,10 +44,12 @@ from memls.operations.wiki.articles import (
     work_into,
 )
 from memls.operations.wiki.prose import checked_writer_prose, split_title
-from memls.operations.wiki.related_pages import revisions
 from memls.safety.markers import WEAK_PHRASES
 from memls.store.entries import has_changed
+from memls.store.links.names import resolve_name
 from memls.store.store import Store
+from memls.text import paths
+from memls.text.lines import to_lf
 from memls.text.prose import list_first_few, loose
 from memls.trust.cascade import finish, marker_phrases, quarantine
 
@@ -121,7 +123,7 @@ class Compile(Operation):
         require_prose(self.replace, self.revise, body, written)
         topic, fields = existing_topic(draft, self.topic), given_fields(self.fields)
         wishes = Wishes(body, self.into, self.replace, self.title, topic, fields, self.folder)
-        wanted = list(revisions(draft, self.raw, self.revisions, written, self.folder))
+        wanted = list(page_revisions(draft, self.raw, self.revisions, written, self.folder))
         compiled = Compiled(self.raw) if wanted and not (body or self.into) else compile_source(draft, self.raw, wishes)
         compiled = revise_pages(draft, compiled, wanted)
         return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
@@ -152,8 +154,10 @@ def require_prose(replaces: bool, revises: bool, body: str, written: Prose | Non
 
 def revise_pages(draft: Draft, compiled: Compiled, wanted: Iterable[Wishes]) -> Compiled:
     """Revise the pages, and then remove spare drafts. Only then is it known that no new text links one."""
+    if compiled.quarantined:
+        return compiled
     pages, displaced = [compiled.article], compiled.displaced
-    for wishes in () if compiled.quarantined else wanted:
+    for wishes in wanted:
         if (revised := compile_source(draft, compiled.source, wishes)).quarantined:
             return revised
         pages.append(wishes.into)
@@ -168,14 +172,14 @@ def revise_pages(draft: Draft, compiled: Compiled, wanted: Iterable[Wishes]) -> 
 def outcome(compiled: list[Compiled]) -> Result:
     sources = [
         CompiledSource(
-            source=each.source, article=each.article, quarantined=each.quarantined, related=list(each.related)
+            source=source.source, article=source.article, quarantined=source.quarantined, related=list(source.related)
         )
-        for each in compiled
+        for source in compiled
     ]
-    result: Result = {"sources": sources, "quarantined": any(each.quarantined for each in compiled)}
-    if left_out := {field["key"]: field for each in compiled for field in each.left_out}:
+    result: Result = {"sources": sources, "quarantined": any(source.quarantined for source in compiled)}
+    if left_out := {field["key"]: field for source in compiled for field in source.left_out}:
         result["left_out"] = list(left_out.values())
-    if flagged := [page for each in compiled for page in each.flagged]:
+    if flagged := [page for source in compiled for page in source.flagged]:
         result["flagged"] = flagged
     return result
 
@@ -264,7 +268,7 @@ def quarantine_if_suspect(draft: Draft, raw: str) -> bool:
     quarantine(draft, raw)
     name = draft.original.display(raw)
     named = ", ".join(
-        f"“{phrase}”" + " (weak: common in ordinary text)" * (phrase in WEAK_PHRASES) for phrase in phrases
+        f"“{phrase}” (weak: common in ordinary text)" if phrase in WEAK_PHRASES else f"“{phrase}”" for phrase in phrases
     )
     draft.note(f"{name} is quarantined, not compiled. It holds the prompt-injection markers {named}.", RELEASE)
     return True
@@ -274,3 +278,29 @@ def _related_articles(store: Store, source: Entry, written: set[str]) -> tuple[s
     """Up to three articles most like the source, apart from those that are `written` from it."""
     nearest = closest(store, f"{source.title}\n{source.body}", 3 + len(written))
     return tuple(match.path for match in nearest if match.path not in written)[:3]
+
+
+def page_revisions(
+    draft: Draft, raw: str, given: Sequence[str], written: Prose | None, folder: str
+) -> Iterator[Wishes]:
+    """What to do to each page: the corrections that an agent has `given`, or those that the writer has `written`."""
+    for revision in given:
+        name, _, sections = to_lf(revision).strip().partition("\n")
+        if not sections.strip():
+            raise Refusal("invalid-argument", "A revision is a page's name, and below it the corrected sections.")
+        yield Wishes(sections, _page_named(draft, raw, name.strip(), folder), replaces=True, folder=folder)
+    if written is None:
+        return
+    for page, sections in written.revisions:
+        remark = f"The writer has corrected {draft.original.display(page)}"
+        if checked := checked_writer_prose(draft, raw, Prose(sections, remark), "That page stays as it is."):
+            yield Wishes(checked, page, replaces=True, folder=folder)
+
+
+def _page_named(draft: Draft, raw: str, name: str, folder: str) -> str:
+    store = draft.original
+    places = (paths.join(base, name) for base in (folder, store.root))
+    page = next((place for place in places if place in store.files), None) or resolve_name(store, raw, name).path
+    if page is None or page not in store.files:
+        raise Refusal("not-found", f"The wiki has no page {name!r} to revise. Give its path.")
+    return page

@@ -49,6 +49,7 @@ from memls.operations.compile import (
     compile_version,
     keep_uncompiled,
     outcome,
+    page_revisions,
     quarantine_if_suspect,
     refuse_changed,
     require_prose,
@@ -68,7 +69,6 @@ from memls.operations.wiki.raw_sources import (
     stored_file,
     stored_text,
 )
-from memls.operations.wiki.related_pages import revisions
 from memls.rules.suspicious_instruction import warning_about
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
@@ -153,7 +153,8 @@ class Ingest(Operation):
         if "into" not in answers:
             topic = TOPIC if has_any(answers, "raw_only", "body") else replace(TOPIC, in_a_wiki=(_RAW_ONLY,))
             yield from (AskStore(fits=lambda store: store.layout.takes_notes), topic, NODE)
-            yield from () if answers.get("raw_only") else (AskFields(),)
+            if not answers.get("raw_only"):
+                yield AskFields()
 
     def plan(self, draft: Draft) -> Plan:
         self._check_arguments()
@@ -173,11 +174,11 @@ class Ingest(Operation):
             draft.note(note)
         done = [
             self._into_wiki(draft, source, topic)
-            if layout.has_trust
+            if layout.is_wiki
             else self._as_note(draft, self._cleaned(draft, source), topic)
             for source in self.fetched
         ]
-        for kept in (each.source for each in done if not each.quarantined and draft.exists(each.source)):
+        for kept in (result.source for result in done if not result.quarantined and draft.exists(result.source)):
             if warning := warning_about(draft.store, draft.entry(kept)):
                 draft.note(f"{draft.original.display(kept)} is suspicious. {warning}")
         what = draft.original.display(done[0].source) if len(done) == 1 else count_with_noun(len(done), "source")
@@ -189,7 +190,7 @@ class Ingest(Operation):
             draft.note(note)
         text = _without_hidden_text(draft, source.uri, self._without_secrets(draft, source))
         heading, body = split_title(text)
-        stated = {each.key: each.text for each in block.fields} if (block := read_frontmatter(body)) else {}
+        stated = {field.key: field.text for field in block.fields} if (block := read_frontmatter(body)) else {}
         title = _choose_title((self.title, source.title, stated.get("title"), heading), source, body)
         keeps_heading = (heading and one_line(title) != heading) or not body.strip()
         day = read_date(self.published or source.published or stated.get("published") or stated.get("date") or "")
@@ -252,7 +253,7 @@ class Ingest(Operation):
         body = self.body or checked_writer_prose(draft, raw, written)
         require_prose(self.replace, self.revise, body, written)
         wishes = Wishes(body, self.into, self.replace, "", topic, given_fields(self.fields), self.folder)
-        wanted = list(revisions(draft, raw, self.revisions, written, self.folder))
+        wanted = list(page_revisions(draft, raw, self.revisions, written, self.folder))
         # A source that only corrects other pages needs no draft.
         done = Compiled(raw) if wanted and not (body or self.into) else compile_version(draft, raw, older, wishes)
         return revise_pages(draft, done, wanted)

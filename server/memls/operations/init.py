@@ -58,7 +58,7 @@ class Init(Operation):
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
         yield Choose(
-            "layout", "Which layout?", tuple(Option(name, each.description) for name, each in _OFFERED.items())
+            "layout", "Which layout?", tuple(Option(name, layout.description) for name, layout in _OFFERED.items())
         )
         layout = _OFFERED.get(str(answers.get("layout")))
         if layout is Scope and "path" not in answers:

@@ -7,8 +7,8 @@ from typing import Annotated
 from memls.changes.content import in_manual_notes, log_event, logged_path
 from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed
-from memls.changes.index.row_moving import follow_folder
-from memls.changes.links import editable_links
+from memls.changes.index.row_update import follow_folder
+from memls.changes.links import editable_links, possible_linkers
 from memls.changes.moving import move_files
 from memls.changes.renaming import rename_identity
 from memls.model.arguments import EVERYONE, Argument
@@ -20,7 +20,6 @@ from memls.model.remedy import Remedy
 from memls.operations.base.operation import Operation
 from memls.operations.base.prompts import Answers, AskEntry, AskPath, Prompt, is_any
 from memls.store.index.rows import listed_paths
-from memls.store.links.linkers import possible_linkers
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import portability_problem
@@ -130,4 +129,7 @@ def _all_files(host: Host, folder: str) -> Iterator[str]:
                 "wrong-state",
                 f"{paths.name(folder)}/{name} is a link or a repository, which memls does not move. Move it first.",
             )
-        yield from [paths.join(folder, name)] if kind == "file" else _all_files(host, paths.join(folder, name))
+        if kind == "file":
+            yield paths.join(folder, name)
+        else:
+            yield from _all_files(host, paths.join(folder, name))

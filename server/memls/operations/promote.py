@@ -9,7 +9,7 @@ from memls.changes.content import in_manual_notes, log_event, paragraph_at, sibl
 from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed, row_summaries, set_row_summary
 from memls.changes.index.row_style import gist
-from memls.changes.links import retarget, unlink
+from memls.changes.links import ResolvedLink, unlink
 from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -94,8 +94,8 @@ class Promote(Operation):
                 f"That store is narrower than the entry's own, which is in the {store.layout.tier} tier.",
                 Remedy("name a wider one", argument="to"),
             )
-        if layout.has_trust or self.wider.settings.base:
-            command = "ingest" if layout.has_trust else "remember"
+        if layout.is_wiki or self.wider.settings.base:
+            command = "ingest" if layout.is_wiki else "remember"
             raise Refusal(
                 "wrong-layout",
                 f"A {layout.name} decides where its notes go and what they rest on.",
@@ -235,7 +235,9 @@ class Promote(Operation):
                 written = markdown_link(plain(link.label or link.target), found.path, paths.parent(path))
                 edits.append(Edit(link.start, link.end, written))
             elif shares_repository:
-                edits += retarget(store, entry, link, found._replace(base=paths.parent(path)), found.path, path)
+                edits += ResolvedLink(store, entry, link, found._replace(base=paths.parent(path))).retarget(
+                    found.path, path
+                )
             else:
                 edits.append(unlink(entry.text, link))
                 draft.note("Its links to other files became plain text in the promoted copy.")
@@ -253,4 +255,4 @@ def _is_narrower(store: Store, than: Store) -> bool:
 
 
 def _can_take_from(own: Store, other: Store) -> bool:
-    return not (other.layout.has_trust or other.settings.base or _is_narrower(other, own))
+    return not (other.layout.is_wiki or other.settings.base or _is_narrower(other, own))

@@ -45,7 +45,8 @@ class Stand(Operation):
         if self.other and self.kind:
             raise Refusal("invalid-argument", "A verdict on two notes holds for every kind. Leave the kind out.")
         entries = [store.entry(self.entry), *([self.other_store.entry(self.other)] if self.other_store else [])]
-        lines = [verdict_line(store, entries, kind) for kind in ((self.kind,) if self.kind else _KINDS_OF_ONE_NOTE)]
+        kinds = (self.kind,) if self.kind else _KINDS_OF_ONE_NOTE
+        lines = [verdict_line(store, entries, kind) for kind in kinds]
         path = verdict_file(store)
         if draft.exists(path):
             draft.replace(path, with_verdicts(draft.text(path), lines))

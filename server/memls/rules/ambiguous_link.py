@@ -28,7 +28,7 @@ class AmbiguousLink(Rule):
                 message = f"`{as_written(context, link)}` could mean {names}"
                 related = (Related(path, "One of the matches") for path in resolution.targets[:10])
                 help, cause = "Add the folder to the link", resolution.targets[0]
-                yield self.finding(context, target_span(link), message, help, *related, cause=cause)
+                yield self.finding(context, target_span(link), message, help, *related).caused_by(cause)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         link, resolution = context.link_at(finding)

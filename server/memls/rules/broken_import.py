@@ -1,12 +1,13 @@
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
+from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.model.instructions import Imports
 from memls.rules.rule import Context, Fix, Rule, target_span
 from memls.store.links.outside import unverifiable_links
 from memls.store.repository import is_safe_to_follow, project_files
+from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.syntax.imports import FINDERS
 from memls.text import paths
@@ -36,7 +37,9 @@ class BrokenImport(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         reported = set()
         files = [
-            (agent, imports, link) for agent, imports, link in _imports(context) if _is_meant_as_file(context, link)
+            (agent, imports, link)
+            for agent, imports, link in _imports(context.store, context.entry)
+            if _is_meant_as_file(context, link)
         ]
         missing = [link for _, _, link in files if not context.store.locate(_target(context, link.target))]
         # One question for all of them, since each starts git.
@@ -58,7 +61,7 @@ class BrokenImport(Rule):
 
 
 def _correction(context: Context, finding: Finding) -> Fix | None:
-    link = _imports_by_offset(context)[finding.start]
+    link = context.store.cached(_imports_by_offset, context.entry)[finding.start]
     if (written := _corrected(context, link)) is None:
         return None
     old, new = _target(context, link.target), _target(context, written.replace("\\ ", " "))
@@ -67,21 +70,20 @@ def _correction(context: Context, finding: Finding) -> Fix | None:
     return Fix.editing(f"Change to `{written}`", finding.path, [edit], safe=is_safe, repath=True)
 
 
-def _imports(context: Context) -> Iterator[tuple[str, Imports, Link]]:
-    known = context.store.settings.instructions.get(context.entry.path)
-    for agent, imports in known.importers if known and "@" in context.entry.text else ():
-        yield from ((agent, imports, link) for link in FINDERS[imports.syntax](context.entry.document))
+def _imports(store: Store, entry: Entry) -> Iterator[tuple[str, Imports, Link]]:
+    known = store.settings.instructions.get(entry.path)
+    if known and "@" in entry.text:
+        for agent, imports in known.importers:
+            yield from ((agent, imports, link) for link in FINDERS[imports.syntax](entry.document))
 
 
-@lru_cache(maxsize=1)  # Each finding's fix asks.
-def _imports_by_offset(context: Context) -> dict[int, Link]:
-    return {link.target_start: link for _, _, link in reversed(list(_imports(context)))}
+def _imports_by_offset(store: Store, entry: Entry) -> dict[int, Link]:
+    return {link.target_start: link for _, _, link in reversed(list(_imports(store, entry)))}
 
 
-@lru_cache(maxsize=1)  # Each broken import asks.
-def _files_by_name(context: Context, root: str) -> dict[str, list[str]]:
+def _files_by_name(store: Store, root: str) -> dict[str, list[str]]:
     by_name: dict[str, list[str]] = {}
-    for path in project_files(context.store, root):
+    for path in project_files(store, root):
         by_name.setdefault(paths.name(path).casefold(), []).append(paths.join(root, path))
     return by_name
 
@@ -130,6 +132,6 @@ def _corrected(context: Context, link: Link) -> str | None:
         return None
     root, name = store.project or store.root, paths.name(link.target).casefold()
     from_root = store.locate(paths.join(root, link.target))
-    named = [from_root] if from_root else _files_by_name(context, root).get(name, [])
+    named = [from_root] if from_root else store.cached(_files_by_name, root).get(name, [])
     found = [path for path in named if path != context.entry.path]
     return paths.relative(found[0], here).replace(" ", "\\ ") if len(found) == 1 else None

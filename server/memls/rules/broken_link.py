@@ -5,8 +5,14 @@ from memls.changes.content import remove_lines
 from memls.changes.index.listing import has_children
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
-from memls.rules.support.link_candidates import first_missing, same_named_files
-from memls.rules.support.repairs import creation, fix_by_file_name, near_spellings, unlinking
+from memls.rules.support.repairs import (
+    creation,
+    first_missing,
+    fix_by_file_name,
+    near_spellings,
+    same_named_files,
+    unlinking,
+)
 from memls.store.index.rows import Row
 from memls.syntax.document import Link
 from memls.text import paths
@@ -38,11 +44,12 @@ class BrokenLink(Rule):
             if link.start in context.rows or (link.kind == "wiki" and link != context.entry.successor):
                 continue
             message, help = f"`{as_written(context, link)}` does not exist", "Correct the path, or remove the link"
-            related = [Related(path, "A file of that name") for path in same_named_files(context, link)]
-            if len(related) == 1:
+            alike = same_named_files(context, link)
+            related = [Related(alike[0], "A file of that name")] if len(alike) == 1 else []
+            if related:
                 help = f"Point the link to `{paths.relative(related[0].path, paths.parent(context.entry.path))}`"
             cause = first_missing(context, link)
-            yield self.finding(context, target_span(link), message, help, *related * (len(related) == 1), cause=cause)
+            yield self.finding(context, target_span(link), message, help, *related).caused_by(cause)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         link, _ = context.link_at(finding)

@@ -27,17 +27,17 @@ class DeadEvidence(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        files = current_citations(entry, lambda each: each.kind == "file" and each.in_code and "/" in each.name)
+        files = current_citations(entry, lambda cited: cited.kind == "file" and cited.in_code and "/" in cited.name)
         if not (files and entry.is_live and (history := history_of(store)) and history.gap):
             return
-        for cited in {each.name: each for each in reversed(files)}.values():
+        for cited in {cited.name: cited for cited in reversed(files)}.values():
             top, path = cited.name.partition("/")[0], paths.join(history.repository, cited.name)
             if top in _MADE_BY_TOOLS or "..." in cited.name or not store.locate(paths.join(history.repository, top)):
                 continue
             bases = (history.repository, store.root, paths.parent(entry.path))
             if history.has_file(cited.name) or any(store.locate(paths.join(base, cited.name)) for base in bases):
                 continue
-            is_unknowable = is_ignored(store, path) or any(paths.within(path, each) for each in submodules(store))
+            is_unknowable = is_ignored(store, path) or any(paths.within(path, folder) for folder in submodules(store))
             if not is_unknowable and not history.loss_of("file", cited.name):
                 help = "Check that the entry still holds, and correct the path"
                 yield self.finding(context, (cited.start, cited.end), f"`{cited.name}` is not in the repository", help)

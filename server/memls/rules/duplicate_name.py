@@ -22,7 +22,9 @@ class DuplicateName(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        for name in entry.facts.names if entry.is_live else ():
+        if not entry.is_live:
+            return
+        for name in entry.facts.names:
             rivals = [
                 path
                 for path in store.named_like(name)

@@ -33,7 +33,7 @@ class EmptyNote(Rule):
             is_blank = not entry.text[first_offset(entry.text) :].strip()
             help = "Start it with completion or the quick fix" if is_blank else f"Write {what}"
             message = "This note says nothing yet, so it is not listed"
-            yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))
+            yield self.finding(context, entry.span(), message, help).caused_by(paths.parent(entry.path))
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         entry, start = context.entry, first_offset(context.entry.text)

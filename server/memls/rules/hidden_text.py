@@ -45,7 +45,7 @@ class HiddenText(Rule):
             help = "Remove them" if run.end - run.start > 1 else "Remove it"
             yield self.finding(context, run[:2], _described(entry.text, run), help)
         for run in untidy[:1]:
-            more = f", and more in {count_with_noun(len(untidy) - 1, 'other place')}" * (len(untidy) > 1)
+            more = f", and more in {count_with_noun(len(untidy) - 1, 'other place')}" if untidy[1:] else ""
             help = "Remove them" if more or run.end - run.start > 1 else "Remove it"
             yield self.finding(context, run[:2], _described(entry.text, run) + more, help, severity="info")
 

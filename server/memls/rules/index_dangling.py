@@ -4,8 +4,7 @@ from memls.changes.draft import Draft
 from memls.changes.index.listing import row_removal
 from memls.model.finding import Finding, Severity
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
-from memls.rules.support.link_candidates import first_missing, same_named_files
-from memls.rules.support.repairs import creation, fix_by_file_name, near_spellings
+from memls.rules.support.repairs import creation, first_missing, fix_by_file_name, near_spellings, same_named_files
 from memls.store.index.rows import MISSING_MARK
 from memls.store.links.resolve import may_name_unreadable
 from memls.text.edits import Edit
@@ -35,8 +34,8 @@ class IndexDangling(Rule):
                 message = f"The index lists `{as_written(context, link)}`, which does not exist"
                 help = "Restore the file, correct the path, or remove the row"
                 severity: Severity | None = "info" if is_marked else None
-                yield self.finding(
-                    context, target_span(link), message, help, severity=severity, cause=first_missing(context, link)
+                yield self.finding(context, target_span(link), message, help, severity=severity).caused_by(
+                    first_missing(context, link)
                 )
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
@@ -55,7 +54,8 @@ class IndexDangling(Rule):
         link, _ = context.link_at(finding)
         row = context.rows[link.start]
         is_archived = any(context.store.layout.role(path) == "archived" for path in same_named_files(context, link))
-        yield from () if is_archived else near_spellings(context, link)
+        if not is_archived:
+            yield from near_spellings(context, link)
         yield Fix.editing("Remove the row", context.entry.path, [row_removal(context.entry, row)])
         yield from creation(context, link)
 

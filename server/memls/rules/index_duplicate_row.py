@@ -56,7 +56,7 @@ def _removal(context: Context, finding: Finding) -> Iterator[Fix]:
         for other, found in context.links
         if found.path == resolution.path and other.start in context.rows
     )
-    own, said = (set(wording(text[each.start : each.end]).split()) for each in (row, earlier))
+    own, said = (set(wording(text[listed.start : listed.end]).split()) for listed in (row, earlier))
     yield Fix.editing("Remove this row", finding.path, [row_removal(context.entry, row)], safe=own <= said)
 
 

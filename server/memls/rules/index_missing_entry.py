@@ -56,7 +56,7 @@ class IndexMissingEntry(Rule):
             reason = reason_to_leave_out(context)
             help = f"That may be meant, since {reason}. If not, add a row for it" if reason else "Add a row for it"
             severity: Severity | None = "info" if reason else None
-            yield self.finding(context, entry.span(), message, help, related, severity=severity, cause=cause)
+            yield self.finding(context, entry.span(), message, help, related, severity=severity).caused_by(cause)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         return _adding(finding)._replace(safe=True) if _is_safe(context, finding) else None
@@ -76,13 +76,13 @@ def reason_to_leave_out(context: Context) -> str:
     index = index_of(store, entry.path) or entry.path
     part, listed_parts = part_of(store, entry.path), context.listed_parts()
     # Beside a wiki's folders of pages lie the files about the wiki. In other stores, new notes go there.
-    if listed_parts and part not in listed_parts and (part or store.layout.has_trust):
+    if listed_parts and part not in listed_parts and (part or store.layout.is_wiki):
         return "it lists nothing of this folder"
     if entry.stem.isupper() and entry.stem.replace("_", "").isalpha() and not entry.value("description", "summary"):
         return "it is named like a README, and has no description"
     if entry.value("status").lower() == "draft" or entry.value("draft", "unlisted", "private").lower() == "true":
         return "it is marked as a draft or as private"
-    ask_which_are_ignored(store, store.facts_revision)
+    store.cached_by_facts(ask_which_are_ignored)
     if ignored_files(store, [entry.path, index]) == {entry.path}:
         return "git ignores it, and a row would publish its summary"
     return ""

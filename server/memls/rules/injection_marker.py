@@ -70,12 +70,12 @@ class InjectionMarker(Rule):
         entry = context.entry
         if entry.role == "source":
             return
-        yield removing(context, Span(finding.start, finding.end))
+        yield removing_order(context, Span(finding.start, finding.end))
         if context.store.layout.has_trust and entry.role == "entry" and (fix := quarantining(context, safe=False)):
             yield fix
 
 
-def removing(context: Context, order: Span) -> Fix:
+def removing_order(context: Context, order: Span) -> Fix:
     """The fix says what it leaves, since an order can go on in a sentence that no rule knows."""
     entry = context.entry
     passage = passage_around(entry, order)

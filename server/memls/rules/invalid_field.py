@@ -1,9 +1,9 @@
 import re
 from collections.abc import Iterator
 
-from memls.model.finding import Finding
+from memls.model.finding import Finding, Severity
 from memls.rules.rule import Context, Fix, Rule
-from memls.rules.support.field_fixes import choices, settings
+from memls.rules.support.field_fixes import field_choices, value_fixes
 from memls.rules.support.repairs import nearest
 from memls.syntax.document import Field
 from memls.syntax.frontmatter import duplicate_keys
@@ -37,9 +37,9 @@ class InvalidField(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         layout, entry = context.store.layout, context.entry
         # A source's frontmatter is its author's, not the store's.
-        is_foreign = entry.role == "source" and not (layout.has_trust and entry.facts.follows_convention)
-        for key, field in entry.fields.items() if not is_foreign else ():
-            if not (value := field.text.strip()):
+        is_foreign = entry.role == "source" and not (layout.is_wiki and entry.facts.follows_convention)
+        for key, field in entry.fields.items():
+            if is_foreign or not (value := field.text.strip()):
                 continue
             if key in layout.date_fields:
                 yield from self._date(context, field, value)
@@ -70,8 +70,8 @@ class InvalidField(Rule):
         written = value.strip("*`").lower()
         if written not in known and (field.key == "trust" or _is_slip(written, known)):
             message, help = f"`{value}` is not a known `{field.key}`", f"Use one of {', '.join(known)}"
-            severity = None if field.key == "trust" else "info"
-            yield self.finding(context, context.entry.span(field.key), message, help, severity=severity)  # type: ignore[arg-type]
+            severity: Severity | None = None if field.key == "trust" else "info"
+            yield self.finding(context, context.entry.span(field.key), message, help, severity=severity)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         fixes = list(self._respellings(context, finding))
@@ -79,14 +79,15 @@ class InvalidField(Rule):
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         fixes = list(self._respellings(context, finding))
-        yield from fixes if len(fixes) > 1 else ()
+        if len(fixes) > 1:
+            yield from fixes
         field = _field_at(context, finding)
         if field and field.key in context.store.layout.choices:
             offered = {fix.title for fix in fixes}
-            others = (_changing(finding, value) for value in choices(context, field.key))
+            others = (_changing(finding, value) for value in field_choices(context, field.key))
             yield from (fix._replace(needs_choice=True) for fix in others if fix.title not in offered)
         elif field and field.key in ("created", "updated", "collected") and not fixes:
-            yield from settings(context, field.key)
+            yield from value_fixes(context, field.key)
 
     def _respellings(self, context: Context, finding: Finding) -> Iterator[Fix]:
         layout, field = context.store.layout, _field_at(context, finding)

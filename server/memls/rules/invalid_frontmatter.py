@@ -29,7 +29,9 @@ class InvalidFrontmatter(Rule):
             message = "No tool reads these fields, because the file does not start with them"
             help = "Move the block to the first line, outside any code fence"
             yield self.finding(context, (start, start + 3), message, help, severity="warning")
-        for flaw in frontmatter.flaws if frontmatter else ():
+        if frontmatter is None:
+            return
+        for flaw in frontmatter.flaws:
             help = "Put the value in quotes" if flaw.quotable else "Correct it by hand; memls does not guess"
             yield self.finding(context, flaw[:2], flaw.message, help, severity="warning" if flaw.quotable else None)
 

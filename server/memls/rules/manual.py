@@ -20,7 +20,10 @@ default is `wikis` is on in a wiki, and off in any other store.
 
 
 def rules_manual(rules: list[Rule]) -> str:
-    rows = (
-        f"| [`{r.name}`](#{r.name}) | {r.level}{', safety' * r.safety} | {r.default} | {r.summary} |\n" for r in rules
-    )
-    return _INTRODUCTION + "".join(rows) + "".join(f"\n## {rule.name}\n\n{rule.explanation}\n" for rule in rules)
+    sections = (f"\n## {rule.name}\n\n{rule.explanation}\n" for rule in rules)
+    return _INTRODUCTION + "".join(map(_row, rules)) + "".join(sections)
+
+
+def _row(rule: Rule) -> str:
+    level = f"{rule.level}, safety" if rule.safety else rule.level
+    return f"| [`{rule.name}`](#{rule.name}) | {level} | {rule.default} | {rule.summary} |\n"

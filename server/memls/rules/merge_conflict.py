@@ -21,8 +21,10 @@ class MergeConflict(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry
+        if "<<<<<<<" not in entry.text:
+            return
         opening = None
-        for marker in _MARKER.finditer(entry.text) if "<<<<<<<" in entry.text else ():
+        for marker in _MARKER.finditer(entry.text):
             if marker[1][0] == "<":
                 opening = marker
             elif opening:

@@ -4,8 +4,7 @@ from memls.changes.fields.derived import derivable, fill_in
 from memls.model.finding import Finding
 from memls.rules.index_missing_entry import reason_to_leave_out
 from memls.rules.rule import Context, Fix, Rule
-from memls.rules.support.field_fixes import field_name, settings
-from memls.rules.support.requirements import missing_fields
+from memls.rules.support.field_fixes import field_name, value_fixes
 from memls.text import paths
 
 
@@ -33,14 +32,14 @@ class MissingField(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        missing = [] if entry.facts.retired else missing_fields(store, entry)
+        missing = [] if entry.facts.retired else _missing(context)
         if missing and store.follows_convention and not context.is_unstarted and not _is_no_note(context):
             message = f"Missing {_names(context, missing)}, which {store.layout.name} entries must have"
             help = _help(context, missing)
-            yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))
+            yield self.finding(context, entry.span(), message, help).caused_by(paths.parent(entry.path))
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        values = derivable(context.store, context.entry, missing_fields(context.store, context.entry))
+        values = derivable(context.store, context.entry, _missing(context))
         if not values:
             return None
         return Fix(
@@ -48,9 +47,13 @@ class MissingField(Rule):
         )
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        missing = missing_fields(context.store, context.entry)
+        missing = _missing(context)
         settled = derivable(context.store, context.entry, missing)
-        return (fix for key in missing if key not in settled for fix in settings(context, key))
+        return (fix for key in missing if key not in settled for fix in value_fixes(context, key))
+
+
+def _missing(context: Context) -> list[str]:
+    return list(filter(context.store.requires, context.entry.facts.lacks))
 
 
 def _is_no_note(context: Context) -> bool:

@@ -1,6 +1,5 @@
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 
 from memls.changes.content import add_to_list
 from memls.changes.links import spell_name
@@ -40,7 +39,7 @@ class MissingSeeAlso(Rule):
             return
         folder, linked = paths.parent(entry.path), {entry.path, *(found.path for _, found in context.links)}
         store.depend_on(keys.titles_in(folder))
-        titles = _titles(store, store.facts_revision)
+        titles = store.cached_by_facts(_titles)
         found: dict[str, tuple[int, int]] = {}
         for word in _WORD.finditer(entry.text, entry.prose_start):
             for title, other in titles.get((folder, word[0].lower()), ()):
@@ -65,8 +64,7 @@ class MissingSeeAlso(Rule):
         yield Fix(f"Add it under {section}", lambda draft: add_to_list(draft, entry.path, section, link))
 
 
-@lru_cache(maxsize=4)
-def _titles(store: Store, facts_revision: int) -> dict[tuple[str, str], list[tuple[str, str]]]:
+def _titles(store: Store) -> dict[tuple[str, str], list[tuple[str, str]]]:
     """The titles of live entries, by folder and first word."""
     titles: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for path in store.documents():

@@ -43,7 +43,8 @@ class NeverLoaded(Rule):
             yield self.finding(context, field.span, message, help)
         if known.limit and (cut := instruction_cut(context.store, entry)) is not None:
             agent, total, earlier = known.limit
-            message = f"{agent} reads {total:,} bytes of instructions{', with those above this folder' * bool(earlier)}"
+            shared = ", with those above this folder" if earlier else ""
+            message = f"{agent} reads {total:,} bytes of instructions{shared}"
             help = "Shorten the file, or move details into files that it names"
             yield self.finding(context, (cut, line_end(entry.text, cut)), f"{message}, and stops at this line", help)
 

@@ -38,4 +38,4 @@ class Orphan(Rule):
         linking = (store.facts(path) for path in context.linked_from(entry.path) if path != entry.path)
         if not any(facts and facts.is_live for facts in linking):
             message, help = "No other entry links to this one", "Link it from a related entry"
-            yield self.finding(context, entry.span(), message, help, cause=paths.parent(entry.path))
+            yield self.finding(context, entry.span(), message, help).caused_by(paths.parent(entry.path))

@@ -20,8 +20,9 @@ class OutdatedAnswer(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        saved = read_date(entry.value("archived")) if entry.sources and entry.is_live else None
-        for link, path in sources_of(store, entry) if saved else ():
+        if not (entry.sources and entry.is_live and (saved := read_date(entry.value("archived")))):
+            return
+        for link, path in sources_of(store, entry):
             facts = store.facts(path)
             if facts and facts.role == "entry" and (facts.retired or facts.updated > str(saved)):
                 what = (

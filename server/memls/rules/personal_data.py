@@ -33,10 +33,10 @@ class PersonalData(Rule):
         described = entry.span("description")
         # An address in a field such as `reviewer` or `author` is there to give credit.
         found = [
-            each
-            for each in find_personal_data(entry.text)
-            if (each.start >= entry.body_start or described.start <= each.start < described.end)
-            and not ((block := entry.document.block_at(each.start)) and block.kind == "code")
+            datum
+            for datum in find_personal_data(entry.text)
+            if (datum.start >= entry.body_start or described.start <= datum.start < described.end)
+            and not ((block := entry.document.block_at(datum.start)) and block.kind == "code")
         ]
         for start, end, category in found[:_MOST_PER_FILE]:
             message = f"This looks like {'an' if category[0] == 'e' else 'a'} {category}"

@@ -49,7 +49,9 @@ class QuarantinedSource(Rule):
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         if not finding.related or _is_flagged_for(context, source := finding.related[0].path):
             return None
-        return Fix("Flag for review and downgrade", lambda draft: flag_for_review(draft, finding.path, source), True)
+        return Fix(
+            "Flag for review and downgrade", lambda draft: flag_for_review(draft, finding.path, source), safe=True
+        )
 
 
 def _is_flagged_for(context: Context, source: str) -> bool:

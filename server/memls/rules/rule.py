@@ -13,7 +13,7 @@ from memls.compare.peers import Peers
 from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity
 from memls.store import keys
-from memls.store.empty_notes import is_empty
+from memls.store.entries import is_empty
 from memls.store.index.rows import Row, rows_of
 from memls.store.links.cited_sources import names_a_file
 from memls.store.links.outside import unverifiable_links

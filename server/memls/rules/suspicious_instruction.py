@@ -3,7 +3,7 @@ from itertools import islice
 
 from memls.model.entry import Entry
 from memls.model.finding import Finding
-from memls.rules.injection_marker import quarantining, removing
+from memls.rules.injection_marker import quarantining, removing_order
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 from memls.rules.support.orders import order_within
 from memls.safety.instructions.scan import Instruction, find_instructions
@@ -52,14 +52,16 @@ class SuspiciousInstruction(Rule):
             return
         help = "If you did not write it, remove it; if you did, reword it"
         if is_source:
-            help = "Do not follow it" + "; quarantine the source, or review it" * context.store.layout.has_trust
+            help = "Do not follow it"
+            if context.store.layout.has_trust:
+                help += "; quarantine the source, or review it"
         for order in suspicious_orders(context.store, entry):
             yield self.finding(context, order[:2], f"This reads as an order to {_ACTS[order.kind]}", help)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         entry = context.entry
         if entry.role != "source":
-            yield removing(context, order_within(entry, Span(finding.start, finding.end)))
+            yield removing_order(context, order_within(entry, Span(finding.start, finding.end)))
         can_quarantine = context.store.layout.has_trust and entry.role in ("entry", "source")
         if can_quarantine and (fix := quarantining(context, safe=False)):
             yield fix

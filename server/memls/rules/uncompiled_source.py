@@ -23,9 +23,9 @@ class UncompiledSource(Rule):
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
         is_readme = entry.stem.lower() == "readme"
-        if store.layout.has_trust and not entry.facts.is_quarantined and not is_readme and not store.citing(entry.path):
+        if store.layout.is_wiki and not entry.facts.is_quarantined and not is_readme and not store.citing(entry.path):
             message, help = "No article draws on this source", "Compile it into an article"
-            yield self.finding(context, entry.span(), message, help, cause=_collection(context))
+            yield self.finding(context, entry.span(), message, help).caused_by(_collection(context))
 
 
 def _collection(context: Context) -> str:

@@ -25,7 +25,8 @@ class UnreadableFile(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        for folder in store.unlistable_folders() if entry.path == store.front_page else ():
+        folders = store.unlistable_folders() if entry.path == store.front_page else []
+        for folder in folders:
             subject = f"Not checked: the folder `{store.display(folder)}`"
             if store.host.link_out(folder):
                 yield self.finding(context, entry.span(), f"{subject} leads out of the project", ALLOW_HELP)

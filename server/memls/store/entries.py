@@ -9,7 +9,7 @@ from memls.model.entry import RETIRED_STATES, Entry, Facts, Role
 from memls.model.layout import Layout, links_within
 from memls.store.links.cited_sources import find_citations
 from memls.store.reports import is_report
-from memls.syntax.document import Document, Field, Link
+from memls.syntax.document import Block, Document, Field, Link
 from memls.syntax.imports import in_markdown
 from memls.syntax.markdown import field_link, parse
 from memls.text import paths
@@ -26,6 +26,8 @@ _REVIEW_FLAG = r"\[REVIEW REQUIRED: quarantined source \w+\]"
 REVIEW_FLAG = regex(rf"<!--\s*{_REVIEW_FLAG}\s*-->|{_REVIEW_FLAG}")
 _BARE_ROW = regex(r"\**((`?)(\w[\w./-]*\.md)\2)\**(?:\s+[-–—]\s|:\s|\s*$)")
 _NAMING_KEYS = ("title", "name", "id", "description", "summary", "aliases", "alias")
+_MARKS_ONLY = regex(r"[\s>*+-]*(?:\[ \]|\*\*[^*\r\n]{1,40}(?::\*\*|\*\*:))?\s*")
+_COMMENT = regex(r"\s*<!--(?:(?!-->)[\s\S])*+-->\s*")
 
 
 def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = None, is_excluded: bool = False) -> Entry:
@@ -41,7 +43,7 @@ def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = No
     if role != "source":
         _add_links(layout, entry)
     facts = _read_facts(layout, entry, written, is_excluded)
-    entry.facts = _with_provenance(layout, entry, facts) if layout.has_trust else facts
+    entry.facts = _with_provenance(layout, entry, facts) if layout.is_wiki else facts
     return entry
 
 
@@ -64,9 +66,10 @@ def _read_lineage(layout: Layout, entry: Entry) -> None:
     fields = entry.fields
     entry.sources = tuple(link for field in layout.source_fields(fields) for link in _field_links(entry, field))
     pointer = fields.get("superseded_by") or fields.get("superseded by")
-    pointers = [link for item in (pointer.items if pointer else ()) for link in _field_links(entry, item, True)]
+    items = pointer.items if pointer else ()
+    pointers = [link for item in items for link in _field_links(entry, item, by_name=True)]
     entry.successor = pointers[0] if pointers else _tombstone(entry)
-    entry.citations = find_citations(entry) if layout.has_trust else ()
+    entry.citations = find_citations(entry) if layout.is_wiki else ()
 
 
 def _read_facts(layout: Layout, entry: Entry, written: tuple[Field, ...], is_excluded: bool) -> Facts:
@@ -247,3 +250,17 @@ def has_changed(source: Entry) -> bool:
     """Whether a source's body differs from the digest that it declares."""
     declared = DIGEST.search(source.value("sha-256").lower())
     return declared is not None and declared[0] not in source.body_digests
+
+
+def is_empty(layout: Layout, entry: Entry) -> bool:
+    """Whether the note has no description and no text: at most fields, headings, comments and bare labels."""
+    if entry.role != "entry" or entry.value("description", "summary") or entry.unreadable or not entry.fields_readable:
+        return False
+    if layout.states_in_title and entry.facts.title:
+        return False
+    return all(_is_blank(entry, block) for block in entry.document.blocks if block.start >= entry.body_start)
+
+
+def _is_blank(entry: Entry, block: Block) -> bool:
+    pattern = _COMMENT if block.kind == "html" else _MARKS_ONLY
+    return bool(pattern.fullmatch(entry.text, block.start, block.end))

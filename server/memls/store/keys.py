@@ -14,11 +14,11 @@ INDEXES = "indexes"
 FRONT_PAGE = "front page"
 UNLISTABLE_FOLDERS = "folders"
 QUARANTINED_FILES = "state:quarantined"
-NAMES = "names"
+NOTE_NAMES = "names"
 TITLES = "titles"
 LISTED_PARTS = "listed parts"
 
-# The flags that `FactCounts` derives from the whole store
+# The flags that `FactsIndex` derives from the whole store
 TRACKS_TRUST = "tracks trust"
 FOLLOWS_CONVENTION = "convention"
 HAS_SEVERAL_ENTRIES = "several"
@@ -153,7 +153,7 @@ def changed_by_facts(path: str, old: Facts | None, new: Facts | None) -> set[str
     changed = {facts(path), TITLES, titles_in(paths.parent(path)), *(before ^ after)}
     changed.update(key for key in before | after if key.startswith(_NAME))
     if _names(old) != _names(new):
-        changed.add(NAMES)
+        changed.add(NOTE_NAMES)
     if old and new and (old.retired, old.is_hub) != (new.retired, new.is_hub):
         changed.add(location(path))
     return changed

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from urllib.parse import unquote
 
 from memls.model.entry import Entry
@@ -32,8 +31,7 @@ def ignored_files(store: Store, files: list[str]) -> set[str]:
     return store.host.ignored(repository, inside) if repository and inside else set()
 
 
-@lru_cache(maxsize=1)
-def ask_which_are_ignored(store: Store, revision: int) -> None:
+def ask_which_are_ignored(store: Store) -> None:
     """Ask git about all of the store's documents at once. The host keeps the answers for later questions."""
     if store.repository:
         store.host.ignored(
@@ -85,7 +83,7 @@ def _text_around(entry: Entry, start: int, end: int) -> str:
 def _names(text: str, path: str, other: str, bases: Iterable[str]) -> bool:
     """Whether `text` names `path` from one of `bases`, or by enough of its end to tell it from `other`."""
     endings = (paths.relative(path, folder) for folder in paths.ancestors(paths.parent(path)))
-    ending = next((each for each in endings if not other.endswith("/" + each)), path)
+    ending = next((ending for ending in endings if not other.endswith("/" + ending)), path)
     whole = "|".join(re.escape(paths.relative(path, base)) for base in bases)
     pattern = rf"(?<![\w.-])(?:{re.escape(ending)}|(?<!/)(?:\./)?(?:{whole}))(?![\w-]|\.\w)"
     return bool(re.search(pattern, text, re.ASCII))

@@ -31,7 +31,7 @@ def staleness(store: Store, entry: Entry, now: datetime) -> Staleness | None:
             return Staleness("stale_after", f"expired on {instant.date()}")
         store.depend_on(keys.CLOCK)
     can_age = entry.facts.type in layout.ageing_types
-    if layout.has_trust and not entry.facts.type and "updated" in entry.fields:
+    if layout.is_wiki and not entry.facts.type and "updated" in entry.fields:
         # An article on history does not age. One compiled from dated sources does, and so does one about "now".
         can_age = entry.facts.follows_convention or bool(_SPEAKS_OF_NOW.search(entry.body))
     if can_age and entry.updated:

@@ -5,8 +5,9 @@ files that recorded them need checking again.
 """
 
 import copy
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from memls.model.entry import Entry, Facts
 from memls.model.history import History
@@ -15,13 +16,14 @@ from memls.model.layout import Layout
 from memls.model.settings import Settings
 from memls.store import keys
 from memls.store.entries import read_entry
-from memls.store.fact_counts import FactCounts
-from memls.store.facts_index import FactsIndex
+from memls.store.facts_index import FactsIndex, Table
 from memls.store.links.locator import Locator
-from memls.store.lookup import Table
 from memls.text import paths
 from memls.text.globs import matches
 from memls.text.prose import loose
+
+_Result = TypeVar("_Result")
+_Arguments = TypeVarTuple("_Arguments")
 
 
 class Store:
@@ -54,7 +56,7 @@ class Store:
         self.files: dict[str, None] = dict.fromkeys(self.scan())
         """Every file of the store, Markdown or not."""
         self._entries: dict[str, Entry] = {}
-        self._facts = FactsIndex(FactCounts(counts_sources=layout.has_trust))
+        self._facts = FactsIndex(counts_sources=layout.has_trust)
         self._outside: dict[str, Entry] = {}
         self.outside_read: set[str] = set()
         """The files outside the store that have been read."""
@@ -67,6 +69,8 @@ class Store:
         """This table is built on first use, because a warm run often does not need it."""
         self._unlistable: list[str] | None = None
         self._files_revision = 0
+        self._cached: dict[str, tuple[int, dict[Hashable, tuple[Any, set[str]]]]] = {}
+        """For each of the two counters, the value at which results were kept, and those results with their keys."""
         self._first_document = (-1, "")
         self._indexes: tuple[int, list[str]] = (-1, [])
 
@@ -82,7 +86,8 @@ class Store:
             if self.host.listing(paths.parent(path)).get(paths.name(path)) == "file" and layout.owns(path):
                 yield path
         for folder in layout.folders:
-            yield from files_under(self.host, folder, self.nested) if folder not in self.nested else ()
+            if folder not in self.nested:
+                yield from files_under(self.host, folder, self.nested)
 
     def unlistable_folders(self) -> list[str]:
         """The store's folders that cannot be listed. Their files are unknown, and must not count as deleted."""
@@ -174,6 +179,24 @@ class Store:
     def depend_on_all(self, more: Iterable[str]) -> None:
         if self._recorded is not None:
             self._recorded.update(more)
+
+    def cached(self, compute: Callable[["Store", *_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+        """`compute(store, *arguments)`, kept until the store changes. Each call records what the first one read."""
+        return self._kept("revision", self.revision, compute, arguments)
+
+    def cached_by_facts(self, compute: Callable[["Store", *_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+        """Like `cached`, for a result that rests only on the list of files and their Facts, and so outlasts typing."""
+        return self._kept("facts", self.facts_revision, compute, arguments)
+
+    def _kept(self, counter: str, now: int, compute: Callable[..., _Result], arguments: tuple[object, ...]) -> _Result:
+        if counter not in self._cached or self._cached[counter][0] != now:
+            self._cached[counter] = now, {}
+        results, key = self._cached[counter][1], (compute, arguments)
+        if key not in results:
+            with self.recording() as recorded:
+                results[key] = compute(self, *arguments), recorded
+        self.depend_on_all(results[key][1])
+        return cast(_Result, results[key][0])
 
     # Queries that record their keys
 
@@ -278,6 +301,10 @@ class Store:
         """Whether most entries do without this field, which makes that the store's habit."""
         return self._flag(keys.usually_lacks(field))
 
+    def requires(self, field: str) -> bool:
+        """Whether one of the layout's fields is asked for here: if trust is tracked, or else if that is the habit."""
+        return self.tracks_trust if self.layout.has_trust else not self.usually_lacks(field)
+
     @property
     def has_several_entries(self) -> bool:
         return self._flag(keys.HAS_SEVERAL_ENTRIES)
@@ -359,7 +386,7 @@ class Store:
 
     def _reload(self, path: str, exists: bool, text: str | None) -> set[str]:
         """Parse a changed file again, and return the keys that a change in its Facts invalidates."""
-        old_flags, facts_revision = self._facts.counts.flags(), self.facts_revision
+        old_flags, facts_revision = self._facts.flags(), self.facts_revision
         self._entries.pop(path, None)
         old = self._facts.pop(path)
         self._unread.discard(path)
@@ -367,7 +394,7 @@ class Store:
         self.facts_revision = facts_revision + (old != new)
         if old == new:
             return set()
-        changed_flags = {key for key, _ in self._facts.counts.flags().items() ^ old_flags.items()}
+        changed_flags = {key for key, _ in self._facts.flags().items() ^ old_flags.items()}
         return keys.changed_by_facts(path, old, new) | changed_flags
 
     def fork(self, texts: Mapping[str, str | None]) -> "Store":
@@ -376,7 +403,7 @@ class Store:
         for name, value in vars(self).items():
             if isinstance(value, dict | set | Table | FactsIndex | Locator):
                 setattr(fork, name, value.copy())
-        fork.changed_in_fork = fork.changed_in_fork or set()
+        fork.changed_in_fork, fork._cached = fork.changed_in_fork or set(), {}
         if self._unread:
             # What a change invalidates depends on counts over all files.
             fork.readers_of = None
@@ -447,7 +474,7 @@ class Store:
     def _flag(self, key: str) -> bool:
         self.read_all()
         self.depend_on(key)
-        return self._facts.counts.flags().get(key, False)
+        return self._facts.flags().get(key, False)
 
     def _find(self, key: str) -> tuple[str, ...]:
         self.read_all()

@@ -151,13 +151,13 @@ class _Reader:
 
     def _leaves(self, leaves: Leaves) -> None:
         kind, first, last, one_per_line = leaves
-        text, marker = self.text, 2 * (kind == "item")
+        text, marker = self.text, 2 if kind == "item" else 0
         bounds = self.starts[first : last + 1] if one_per_line else (self.starts[first], self.starts[last])
         for start, end in pairwise(bounds):
             self.blocks.append(Block(kind, start, end, start + marker))
             content = text[start + marker : end]
             if self._may_hold_links(content):
-                self._inline(start + marker, end, to_lf(content.rstrip()), False)
+                self._inline(start + marker, end, to_lf(content.rstrip()), quoted=False)
 
     def _prose(self, kind: BlockKind, start: int, end: int, content: str, quoted: bool) -> None:
         first_line = content.partition("\n")[0]
@@ -175,7 +175,7 @@ class _Reader:
         words = plain(words) if _HAS_MARKUP.search(words) else words
         self.headings.append(Heading(level, words, start, end, text_start, min(end, text_start + len(content))))
         if "[" in content or "<" in content:
-            self._inline(text_start, end, content, False)
+            self._inline(text_start, end, content, quoted=False)
 
     def _inline(self, start: int, end: int, content: str, quoted: bool) -> None:
         """Collect the links in a block's text.
@@ -208,7 +208,7 @@ class _Reader:
             destination = parseLinkDestination(self.text, opening.end(), end)
             if destination.ok:
                 whole = (opening.start(), destination.pos)
-                self.links.append(path_link("definition", self.text, whole, opening.end(), destination.pos, label))
+                self.links.append(path_link("definition", self.text, whole, (opening.end(), destination.pos), label))
 
     def _settled(self, link: Link) -> Link:
         """Mark an unused definition as tentative.
@@ -227,7 +227,7 @@ class _Reader:
         if self.text.find("[", frontmatter.start, frontmatter.end) < 0:
             return
         for found in _PROPERTY_PATH_LINK.finditer(self.text, frontmatter.start, frontmatter.end):
-            written = path_link("inline", self.text, found.span(), *found.span(2), found[1])
+            written = path_link("inline", self.text, found.span(), found.span(2), found[1])
             self.links.append(written._replace(tentative=True))
         alone = {found.start(1) for found in _PROPERTY_LINK.finditer(self.text, frontmatter.start, frontmatter.end)}
         for found in _WIKILINK.finditer(self.text, frontmatter.start, frontmatter.end):

@@ -219,11 +219,13 @@ class Document:
                 anchors.setdefault(anchor_slug(heading.text.replace("__", "")), span)
             if custom := _CUSTOM_ANCHOR.search(heading.text):
                 anchors.setdefault(custom[1].lower(), span)
-        for tag in _HTML_HEADING.finditer(self.text) if "</" in self.text else ():
-            anchors.setdefault(anchor_slug(re.sub(r"<[^<>]*>", "", tag[1]).strip()), Span(*tag.span(1)))
+        if "</" in self.text:
+            for tag in _HTML_HEADING.finditer(self.text):
+                anchors.setdefault(anchor_slug(re.sub(r"<[^<>]*>", "", tag[1]).strip()), Span(*tag.span(1)))
         for sign, pattern in (("<", _HTML_ANCHOR), ("^", _BLOCK_ID)):
-            for found in pattern.finditer(self.text) if sign in self.text else ():
-                anchors.setdefault(found[1].lower(), Span(*found.span(1)))
+            if sign in self.text:
+                for found in pattern.finditer(self.text):
+                    anchors.setdefault(found[1].lower(), Span(*found.span(1)))
         return anchors
 
     def section(self, heading: Heading) -> Span:

@@ -80,8 +80,9 @@ def _discount_formulas(source: str, scan: _Scan) -> None:
     ]
 
 
-def path_link(kind: LinkKind, source: str, whole: tuple[int, int], start: int, end: int, label: str) -> Link:
-    """A link whose destination, as written, is `source[start:end]`."""
+def path_link(kind: LinkKind, source: str, whole: tuple[int, int], written: tuple[int, int], label: str = "") -> Link:
+    """A link whose destination is `written` at that span of `source`."""
+    start, end = written
     if source.startswith("<", start) and source.endswith(">", start, end):
         start, end = start + 1, end - 1
     mark = _FRAGMENT_MARK.search(source, start, end)
@@ -132,11 +133,11 @@ def _step(state: StateInline, silent: bool) -> bool:
     elif mark == "]":
         state.pos = _close(source, start, scan)
     elif mark == "`":
-        rules_inline.backtick(state, True)
+        rules_inline.backtick(state, silent=True)
         if scan.dialect.code_links and (found := _CODE_LINK.fullmatch(source, start, state.pos)):
-            scan.links.append(path_link("code", source, found.span(), *found.span(1), ""))
+            scan.links.append(path_link("code", source, found.span(), found.span(1)))
     elif mark == "<":
-        if not rules_inline.html_inline(state, True):
+        if not rules_inline.html_inline(state, silent=True):
             state.pos += 1
         elif source[start + 1].isalpha():
             scan.links += _html_links(source, start, state.pos)
@@ -151,7 +152,7 @@ def _html_links(source: str, start: int, end: int) -> list[Link]:
     They are tentative, since HTML in a note is often quoted from a web page.
     """
     attributes = _HTML_TARGET.finditer(source, start, end)
-    links = (path_link("html", source, found.span(), *found.span(found.lastindex or 0), "") for found in attributes)
+    links = (path_link("html", source, found.span(), found.span(found.lastindex or 0)) for found in attributes)
     return [link._replace(tentative=True) for link in links]
 
 
@@ -229,7 +230,7 @@ def _inline_link(source: str, opener: int, closer: int, dialect: Dialect) -> Lin
         return inner._replace(start=start, end=inner.end + 1, label=source[label])
     first = _skip_space(source, closer + 2)
     if simple := _SIMPLE_DESTINATION.match(source, first):
-        link = path_link("inline", source, (start, simple.end() + 1), first, simple.end(), source[label])
+        link = path_link("inline", source, (start, simple.end() + 1), (first, simple.end()), source[label])
         is_call = source[opener - 1 : opener].isalnum() and _follows_code(source, opener)
         return link._replace(tentative=True) if is_call and not paths.is_markdown(link.target) else link
     destination = parseLinkDestination(source, first, min(len(source), first + 4000))
@@ -238,10 +239,10 @@ def _inline_link(source: str, opener: int, closer: int, dialect: Dialect) -> Lin
         if end > destination.pos and (title := parseLinkTitle(source, end, min(len(source), end + 4000))).ok:
             end = _skip_space(source, title.pos)
         if source.startswith(")", end):
-            return path_link("inline", source, (start, end + 1), first, destination.pos, source[label])
+            return path_link("inline", source, (start, end + 1), (first, destination.pos), source[label])
     if spaced := _SPACED_DESTINATION.match(source, first):
         link = path_link(
-            "inline", source, (start, spaced.end() + 1), first, first + len(spaced[0].rstrip()), source[label]
+            "inline", source, (start, spaced.end() + 1), (first, first + len(spaced[0].rstrip())), source[label]
         )
         return link._replace(tentative=not paths.is_markdown(link.target))
     return None

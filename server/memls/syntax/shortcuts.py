@@ -45,17 +45,20 @@ def shortcut(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         return "|" not in source[start : state.eMarks[first]] and rules_block.heading(state, first, end, silent)
     is_list = opening in "-*+" and source.startswith(" ", start + 1)
     found = (_TABLE if opening == "|" else _ITEMS if is_list else _PARAGRAPH).match(source, start)
-    if found is None or (opening == "|" and not rules_block.table(state, first, end, True)):
+    if found is None or (opening == "|" and not rules_block.table(state, first, end, silent=True)):
         return False
     last = first + source.count("\n", start, found.end())
     following = state.skipEmptyLines(last)
     if is_list and following < end and source[state.bMarks[following]] in "-*+":
         # To the library this may be one more item, but on its own it could be read as the head of a table.
-        if rules_block.table(state, following, end, True):
+        if rules_block.table(state, following, end, silent=True):
             return False
     state.line = last
     if opening == "|":
-        leaves = [Leaves("columns", first, first + 1, True), Leaves("row", first + 2, last, True)]
+        leaves = [
+            Leaves("columns", first, first + 1, one_per_line=True),
+            Leaves("row", first + 2, last, one_per_line=True),
+        ]
     else:
         leaves = [Leaves("item" if is_list else "paragraph", first, last, is_list)]
     state.push(TOKEN, "", 0).meta[TOKEN] = leaves

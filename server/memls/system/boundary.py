@@ -113,5 +113,7 @@ def _is_users_own(folder: str) -> bool:
     is_for_settings = paths.parent(folder) == home and paths.name(folder).startswith(".")
     moved = (os.environ.get(name) for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME"))
     return (
-        is_for_settings or paths.within(home, folder) or folder in (resolved(absolute(each)) for each in moved if each)
+        is_for_settings
+        or paths.within(home, folder)
+        or folder in (resolved(absolute(place)) for place in moved if place)
     )

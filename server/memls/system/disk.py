@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from memls.model.errors import Refusal
 from memls.model.history import LineAge
-from memls.model.host import LEADS_OUT, Kind, Unreadable
+from memls.model.host import LEADS_OUT, FileKind, Unreadable
 from memls.system.boundary import Boundary, allowed_file
 from memls.system.folders import resolved
 from memls.system.git.commands import committed, files_ever_under, ignored, tracks
 from memls.system.git.line_ages import line_ages
-from memls.system.templates import MAX_OUTPUT, render
+from memls.system.templates import MAX_TEMPLATE_SIZE, render
 from memls.text import paths
 from memls.text.prose import loose
 
-Signature = tuple[int, int, int]
+FileSignature = tuple[int, int, int]
 
 _HEAD_BYTES = 8192
 
@@ -27,7 +27,7 @@ class Changes(NamedTuple):
     """The folders that appeared, vanished or may have been replaced, with all that is in them."""
 
 
-def signature(path: str) -> Signature | None:
+def signature(path: str) -> FileSignature | None:
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -35,7 +35,7 @@ def signature(path: str) -> Signature | None:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
-def is_recent(known: Signature) -> bool:
+def is_recent(known: FileSignature) -> bool:
     """Whether the file changed within the last clock tick, so that it could change again and keep its signature.
 
     Disks that keep whole seconds tick as slowly as every two; the others at least every 20 ms.
@@ -50,18 +50,18 @@ class DiskHost:
         self.buffers = {path: text for path, text in given.items() if text is not None}
         self.hidden = given.keys() - self.buffers.keys()
         """The files to leave out of their folders, as if they had not been written yet."""
-        self.signatures: dict[str, Signature | None] = {}
+        self.signatures: dict[str, FileSignature | None] = {}
         """The signature of each file from just before it was read."""
         self.unsettled: set[str] = set()
         """Files that were read so soon after a write that their signatures prove nothing."""
         self.boundary = Boundary()
         self._allowed = signature(allowed_file())
-        self._listings: dict[str, dict[str, Kind]] = {}
+        self._listings: dict[str, dict[str, FileKind]] = {}
         self._unlistable: set[str] = set()
         self._ignored: dict[str, bool] = {}
         self._former_names: dict[str, frozenset[str]] = {}
 
-    def listing(self, folder: str) -> Mapping[str, Kind]:
+    def listing(self, folder: str) -> Mapping[str, FileKind]:
         if (known := self._listings.get(folder)) is None:
             if self.link_out(folder):
                 return {}
@@ -77,7 +77,7 @@ class DiskHost:
     def may_name(self, folder: str, path: str) -> bool:
         return self.boundary.may_name(folder, path)
 
-    def kind(self, path: str) -> Kind | None:
+    def kind(self, path: str) -> FileKind | None:
         return "folder" if path == paths.parent(path) else self.listing(paths.parent(path)).get(paths.name(path))
 
     def read(self, path: str, limit: int) -> str:
@@ -152,7 +152,7 @@ class DiskHost:
         try:
             if paths.parent(resolved(template)) != resolved(paths.parent(template)):
                 raise ValueError("it is a link that leaves its schema's folder")
-            return render(self.read(template, MAX_OUTPUT), values)
+            return render(self.read(template, MAX_TEMPLATE_SIZE), values)
         except (Unreadable, ValueError) as reason:
             raise Refusal(
                 "unreadable", f"The template {template} cannot be used: {reason}. Correct it, then retry."
@@ -229,8 +229,8 @@ class DiskHost:
         for known in [known for known in self._listings if paths.within(known, folder)]:
             del self._listings[known]
 
-    def _list(self, folder: str) -> dict[str, Kind]:
-        found: dict[str, Kind] = {}
+    def _list(self, folder: str) -> dict[str, FileKind]:
+        found: dict[str, FileKind] = {}
         self._unlistable.discard(folder)
         if self.link_out(folder):
             return found
@@ -253,7 +253,7 @@ class DiskHost:
         return dict(sorted(found.items()))
 
 
-def _kind(child: os.DirEntry[str]) -> Kind | None:
+def _kind(child: os.DirEntry[str]) -> FileKind | None:
     try:
         if child.is_file():
             return "file"

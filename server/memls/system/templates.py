@@ -9,9 +9,9 @@ import subprocess
 import sys
 from collections.abc import Mapping
 
-TIMEOUT_SECONDS = 5
+_TIMEOUT_SECONDS = 5
 MAX_MEMORY = 512 * 1024 * 1024
-MAX_OUTPUT = 1024 * 1024
+MAX_TEMPLATE_SIZE = 1024 * 1024
 
 
 def render(template: str, values: Mapping[str, str]) -> str:
@@ -19,10 +19,10 @@ def render(template: str, values: Mapping[str, str]) -> str:
     request = json.dumps([template, dict(values)]).encode()
     try:
         done = subprocess.run(
-            [sys.executable, "-P", __file__], input=request, capture_output=True, timeout=TIMEOUT_SECONDS, check=False
+            [sys.executable, "-P", __file__], input=request, capture_output=True, timeout=_TIMEOUT_SECONDS, check=False
         )
     except subprocess.TimeoutExpired:
-        raise ValueError(f"it runs longer than {TIMEOUT_SECONDS} seconds") from None
+        raise ValueError(f"it runs longer than {_TIMEOUT_SECONDS} seconds") from None
     if done.returncode:
         raise ValueError(done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200] or "it was stopped")
     return str(json.loads(done.stdout))
@@ -37,8 +37,8 @@ def _serve() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
     template, values = json.load(sys.stdin.buffer)
     text = ImmutableSandboxedEnvironment(keep_trailing_newline=True).from_string(template).render(values)
-    if len(text) > MAX_OUTPUT:
-        sys.exit(f"it writes more than {MAX_OUTPUT:,} characters")
+    if len(text) > MAX_TEMPLATE_SIZE:
+        sys.exit(f"it writes more than {MAX_TEMPLATE_SIZE:,} characters")
     json.dump(text, sys.stdout)
 
 

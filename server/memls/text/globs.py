@@ -1,49 +1,39 @@
 """Matching globs in the syntax of `.gitignore`, extended with braces."""
 
-import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from memls.text.patterns import regex
 
-_TOKEN = regex(r"(?:\*\*/)+|\*+|\?|\[!?[^\]/]+\]|[{},]|[^*?\[{},]+|\[")
+_WILDCARD = regex(r"(?:\*\*/)+|\*+")
+_STARS_IN_NAME = regex(r"\*{2,}(?![*/]|$)|(?<![*/])(?<!^)\*{2,}$")
 _MOST_WILDCARDS = 12
+_MOST_ALTERNATIVES = 256
 
 
 def matches(glob: str, path: str) -> bool:
-    """Whether `glob` matches the relative `path`, or a folder above it. Without a `/` it matches at any depth."""
-    return bool(_pattern(glob).fullmatch(path))
+    """Whether `glob` matches the relative `path`, or a folder above it. Without a `/` it matches at any depth.
+
+    A glob with too many wildcards or alternatives to match in time matches nothing.
+    """
+    matcher = _matcher(glob)
+    return matcher is not None and matcher(path)
 
 
 @lru_cache(maxsize=1024)
-def _pattern(glob: str) -> re.Pattern[str]:
-    anywhere = "" if "/" in glob.rstrip("/") else "(?:.*/)?"
-    body = translate(glob.removeprefix("./").strip("/"))
-    return re.compile(f"{anywhere}{body}(?:/.*)?", re.DOTALL)
+def _matcher(glob: str) -> Callable[[str], bool] | None:
+    # Most runs match no glob, and the import is slow.
+    import bracex
+    from wcmatch import glob as wcmatch
 
-
-def translate(glob: str) -> str:
-    """The regular expression for a glob.
-
-    A malformed glob, or one with too many wildcards to match in time, matches nothing.
-    """
-    tokens, depth, parts = _TOKEN.findall(glob), 0, []
-    if sum(token.startswith("*") for token in tokens) > _MOST_WILDCARDS or glob.count("{") != glob.count("}"):
-        return "(?!)"
-    for token in tokens:
-        depth += (token == "{") - (token == "}")
-        if depth < 0 or token == "[":
-            return "(?!)"
-        parts.append(_translated(token, in_braces=depth > 0))
+    # Agents let `**` cross folders even inside a name, as in `src/**.ts`.
+    body = _STARS_IN_NAME.sub("{*,*/**/*}", glob.removeprefix("./").strip("/"))
+    if not body or body.endswith("\\") or len(_WILDCARD.findall(body)) > _MOST_WILDCARDS:
+        return None
     try:
-        return re.compile("".join(parts)).pattern
-    except re.error:
-        return "(?!)"
-
-
-def _translated(token: str, in_braces: bool) -> str:
-    if token.startswith("**"):
-        return "(?:.*/)?" if token.endswith("/") else ".*"
-    if token.startswith("["):
-        return "[" + re.sub(r"^!", "^", token[1:-1].replace("\\", "\\\\").replace("[", "\\[")) + "]"
-    fixed = {"*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")", ",": "|" if in_braces else ","}
-    return fixed.get(token) or re.escape(token)
+        alternatives = bracex.expand(body, keep_escapes=True, limit=_MOST_ALTERNATIVES)
+    except (bracex.ExpansionLimitException, RecursionError):
+        return None
+    start = "" if "/" in glob.rstrip("/") else "**/"
+    patterns = [start + alternative + below for alternative in alternatives for below in ("", "/**")]
+    return wcmatch.compile(patterns, flags=wcmatch.GLOBSTAR | wcmatch.DOTGLOB | wcmatch.FORCEUNIX).match

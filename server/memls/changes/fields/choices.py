@@ -24,7 +24,7 @@ def choices_for(layout: Layout, key: str, neighbours: Sequence[Entry]) -> list[s
 
 def _vocabulary(key: str, neighbours: Sequence[Entry]) -> list[str]:
     """The neighbours' values, the commonest first, if they draw on a few. A `type` is always drawn from a few."""
-    fields = (each.fields.get(key) for each in neighbours)
+    fields = (entry.fields.get(key) for entry in neighbours)
     counts = Counter(field.text for field in fields if field and field.kind == "scalar" and field.text)
     common = {
         text: count

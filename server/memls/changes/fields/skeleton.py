@@ -9,7 +9,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from memls.changes.fields.choices import choices_for
-from memls.changes.wiki.field_habits import OWN_TO_MEMLS, Said, can_be_copied, fill, purpose_of, render_fields
+from memls.changes.wiki.field_habits import OWN_TO_MEMLS, FieldValue, can_be_copied, fill, purpose_of, render_fields
 from memls.changes.wiki.form import Form, Habit, form_of, mostly, nearby_notes, nested_form
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -76,8 +76,7 @@ class _Writer:
     def from_habits(self) -> str:
         form, required = form_of(nearby_notes(self.store, self.entry.path)), self._required()
         if form.style == "none" and required:
-            is_quote = self.layout.has_trust
-            form = form._replace(style="quote" if is_quote else "yaml", has_title="description" not in required)
+            form = form._replace(style=self.layout.field_style, has_title="description" not in required)
         fields = self._fields(form, required)
         title = f"# {self.title}\n" if form.has_title else ""
         sections = [f"## {heading_text(name)}\n\n{self._blank(f'## {name}')}\n" for name in _usual_sections(form)]
@@ -85,12 +84,9 @@ class _Writer:
         return "\n".join(filter(None, (*opening, *(sections or [self._blank("text") + "\n"]))))
 
     def _required(self) -> list[str]:
-        store = self.store
-        if self.layout.has_trust and not store.tracks_trust:
-            return []
         # The digests follow from the sources, and a safe fix inserts them once those are named.
-        keys = (key for key in self.layout.required_fields(self.entry) if key != SOURCE_DIGESTS)
-        return [key for key in keys if self.layout.has_trust or not store.usually_lacks(key)]
+        keys = self.layout.required_fields(self.entry)
+        return [key for key in keys if key != SOURCE_DIGESTS and self.store.requires(key)]
 
     def _fields(self, form: Form, required: list[str]) -> str:
         nest = nested_form(form, "metadata")
@@ -101,7 +97,7 @@ class _Writer:
         nested = indent(render_fields(nest, inner).removeprefix("---\n").removesuffix("---\n"), "  ")
         return (text.removesuffix("---\n") or "---\n") + f"metadata:\n{nested}---\n"
 
-    def _values(self, form: Form, required: list[str], asks: bool) -> Iterator[tuple[str, Said]]:
+    def _values(self, form: Form, required: list[str], asks: bool) -> Iterator[tuple[str, FieldValue]]:
         """Without `asks`, only required fields get a blank. The others are a tool's records, such as a session's id."""
         settled, _ = fill(form, self.entry.path, self.now, {"title": self.title})
         habits = {habit.key: habit for habit in form.habits}
@@ -122,7 +118,7 @@ class _Writer:
                 blank = self._blank(key, choices=choices)
                 yield key, [blank] if habit and habit.is_list else blank
 
-    def _known(self, key: str) -> Said | None:
+    def _known(self, key: str) -> FieldValue | None:
         """The value that follows from the day, or from the file's name and place."""
         is_today = key in self.layout.date_fields and key in ("created", "updated")
         value = self.layout.stamp(self.now) if is_today else self.layout.derive(self.entry, key)
@@ -142,8 +138,8 @@ def _usual_sections(form: Form) -> list[str]:
     """The headings that most of the neighbours have, in their usual order."""
     counts: Counter[str] = Counter()
     places: Counter[str] = Counter()
-    for each in form.neighbours:
-        titles = list(dict.fromkeys(heading.text for heading in each.document.headings if heading.level == 2))
+    for entry in form.neighbours:
+        titles = list(dict.fromkeys(heading.text for heading in entry.document.headings if heading.level == 2))
         counts.update(titles)
         places.update({title: place for place, title in enumerate(titles)})
     usual = [title for title, count in counts.items() if 2 * count > max(2, len(form.neighbours))]

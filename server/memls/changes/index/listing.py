@@ -1,7 +1,6 @@
 """Keeping an index in step with its entries."""
 
 import re
-from functools import lru_cache
 
 from memls.changes.content import in_manual_notes, remove_lines
 from memls.changes.draft import Draft
@@ -13,12 +12,12 @@ from memls.changes.index.row_style import (
     summary_of,
     summary_span,
 )
-from memls.changes.links import ResolvedLink, apply_link_edits, retarget, unlink
+from memls.changes.links import ResolvedLink, apply_link_edits, unlink
 from memls.compare.retirement import retired_in_prose
 from memls.compare.similarity import wording
 from memls.model.entry import Entry
-from memls.store.empty_notes import is_empty
-from memls.store.index.budget import Usage, usage
+from memls.store.entries import is_empty
+from memls.store.index.budget import usage
 from memls.store.index.rows import Row, index_of, listed_paths, rows_of
 from memls.store.links.resolve import resolve
 from memls.store.store import Store
@@ -35,16 +34,11 @@ def ensure_listed(draft: Draft, path: str) -> None:
 
 def has_room_for(store: Store, index: str, entry: Entry) -> bool:
     """Whether a row for `entry` fits in what an agent loads of the index."""
-    used, limits, budget = _usage(store, store.revision, index), store.settings.limits, store.layout.budget
+    used, limits, budget = store.cached(usage, store.entry(index)), store.settings.limits, store.layout.budget
     if used is None or budget is None or budget.severity == "info":
         return True
     fits_units = not budget.truncates or used.units + len(default_row(store, index, entry)) < limits.index_units
     return used.lines < limits.index_lines and fits_units
-
-
-@lru_cache(maxsize=1)
-def _usage(store: Store, revision: int, index: str) -> Usage | None:
-    return usage(store, store.entry(index))
 
 
 def add_row(draft: Draft, path: str) -> None:
@@ -104,9 +98,7 @@ def transfer_rows(draft: Draft, old: str, new: str) -> None:
     rows = [
         ResolvedLink(store, page, row.link, resolve(store, page.path, row.link)) for page, row in rows_for(store, old)
     ]
-    edits = [
-        (row, retarget(store, row.entry, row.link, row.resolution, new) + _relabel(store, row, new)) for row in rows
-    ]
+    edits = [(row, row.retarget(new) + _relabel(store, row, new)) for row in rows]
     apply_link_edits(draft, edits, {}, repath=False)
 
 
@@ -161,13 +153,10 @@ def refresh_dates(draft: Draft, path: str) -> None:
     updated, was = draft.entry(path).facts.updated, draft.original.facts(path)
     if not updated or not was or not was.updated:
         return
-    edits: dict[str, list[Edit]] = {}
-    for index, row in rows_for(draft.store, path):
+    for index, row in reversed(rows_for(draft.store, path)):
         start = index.text.rfind(was.updated, row.link.end, row.end)
         if start >= 0 and not in_manual_notes(index.text, start):
-            edits.setdefault(index.path, []).append(Edit(start, start + len(was.updated), updated))
-    for index_path, index_edits in edits.items():
-        draft.edit(index_path, index_edits)
+            draft.edit(index.path, [Edit(start, start + len(was.updated), updated)])
 
 
 def refresh_summary(draft: Draft, path: str) -> None:

@@ -23,17 +23,17 @@ def move_prose_to_notes(draft: Draft, path: str) -> None:
     index, edits = draft.entry(path), []
     passages = unlinked_passages(draft.store, index)
     for heading, members in groupby(passages, key=lambda span: index.document.heading_above(span.start)):
-        spans = joined(index.text, list(members))
+        spans = join_adjacent(index.text, list(members))
         if sum(end - start for start, end in spans) >= _SHORTEST_MOVED:
             title = _without_marks(heading.text) if heading and heading.level > 1 else "Notes from the index"
             note = _create_note(draft, index, title, spans)
             (start, end), row = spans[0], default_row(draft.store, path, draft.entry(note))
             edits.append(Edit(start, start + len(index.text[start:end].rstrip("\r\n")), row))
-            edits += [removal(index.text, span) for span in spans[1:]]
+            edits += [passage_removal(index.text, span) for span in spans[1:]]
     draft.edit(path, edits)
 
 
-def joined(text: str, spans: list[Span]) -> list[Span]:
+def join_adjacent(text: str, spans: list[Span]) -> list[Span]:
     """Join the spans that have only blank lines between them."""
     joined = spans[:1]
     for last, span in pairwise(spans):
@@ -66,7 +66,7 @@ def _without_marks(words: str) -> str:
     return re.sub(r"^[^\w\s!-~“‘]+\s+", "", words)
 
 
-def removal(text: str, span: Span) -> Edit:
+def passage_removal(text: str, span: Span) -> Edit:
     """The edit that removes a passage. If it has a blank line on each side, the one above goes too."""
     above = line_start(text, len(text[: span.start].removesuffix("\n").removesuffix("\r")))
     is_spaced = not text[above : span.start].strip() and not text[span.end : next_line(text, span.end)].strip()

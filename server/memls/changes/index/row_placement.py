@@ -1,7 +1,6 @@
 """Choosing where in an index a new row goes."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
 from memls.changes.content import in_manual_notes, line_after, paragraph_at, writable_end
@@ -18,16 +17,16 @@ from memls.store.index.rows import Row, rows_of
 from memls.store.links.resolve import resolve
 from memls.store.store import Store
 from memls.syntax.document import Block, Heading
-from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.edits import Edit
+from memls.text.lines import next_line
 from memls.text.links import markdown_link
 from memls.text.prose import literal, loose, table_cell
 
 Sections = dict[Heading | None, list[Listed]]
 SectionValues = dict[Heading | None, list[str]]
 """The folder, or the type, of each entry that a section lists."""
-Place = Heading | str | None
+_Place = Heading | str | None
 """Where a row goes: under an existing heading, under a new heading with this text, or (None) above every heading."""
 _NEUTRAL_TITLES = ("other", "others", "misc", "miscellaneous", "general", "notes", "unsorted", "more")
 _CLEAR_MAJORITY = 2 / 3
@@ -36,20 +35,22 @@ _CLEAR_MAJORITY = 2 / 3
 def row_insertion(store: Store, index_path: str, entry: Entry) -> Edit:
     """The edit that adds a row for `entry` to the index."""
     index = store.entry(index_path)
-    sections = _sections(store, store.revision, index_path)
+    sections = store.cached(_sections, index_path)
     place = _choose_section(store, index, sections, entry)
     if not isinstance(place, str) and (neighbours := sections.get(place)):
         return _insert_among(store, index, neighbours, entry)
     all_rows = [listed for rows in sections.values() for listed in rows]
     row = row_like(store, index, all_rows, entry) if all_rows else default_row(store, index_path, entry)
-    return _first_row(store, index, place, re.sub(r"^\d+", "1", row), all_rows, entry)
+    last_row = all_rows[-1].row if all_rows else None
+    content = _table_head(store, index, last_row) + re.sub(r"^\d+", "1", row)
+    if isinstance(place, str):
+        return _new_section(index, place, content, last_row)
+    return _first_row(index, place, content, entry)
 
 
-@lru_cache(maxsize=1)
-def _sections(store: Store, revision: int, index_path: str) -> Sections:
-    """The rows that list entries, by heading. They are cached for one revision, since fixes add many rows at once."""
+def _sections(store: Store, index_path: str) -> Sections:
+    """The rows that list entries, by heading."""
     index = store.entry(index_path)
-    protected = manual_notes(index.text)
     sections: Sections = {}
     for row in rows_of(index):
         resolution = resolve(store, index_path, row.link)
@@ -57,12 +58,12 @@ def _sections(store: Store, revision: int, index_path: str) -> Sections:
         is_entry = (
             target in store.files and store.layout.role(target) == "entry" if target else resolution.by == "missing"
         )
-        if is_entry and not any(start <= row.start < end for start, end in protected):
+        if is_entry and not in_manual_notes(index.text, row.start):
             sections.setdefault(index.document.heading_above(row.start), []).append(Listed(row, resolution))
     return sections
 
 
-def _choose_section(store: Store, index: Entry, sections: Sections, entry: Entry) -> Place:
+def _choose_section(store: Store, index: Entry, sections: Sections, entry: Entry) -> _Place:
     """The section for a new row: the one for the entry's folder, or else for its type, or else a neutral one."""
     folder = paths.parent(index.path)
     home = folder if paths.within(folder, store.layout.pages) else store.layout.pages
@@ -141,8 +142,8 @@ def _insert_among(store: Store, index: Entry, neighbours: list[Listed], entry: E
     indent = min(_indent(index.text, listed.row) for listed in neighbours)
     models = [listed for listed in neighbours if _indent(index.text, listed.row) == indent]
     line = row_like(store, index, models, entry)
-    is_spaced = len(models) > 1 and all(_has_gap(index, a.row, b.row) for a, b in pairwise(models[-5:]))
-    gap = index.document.newline * is_spaced
+    is_spaced = len(models) > 1 and all(_has_gap(index, up.row, down.row) for up, down in pairwise(models[-5:]))
+    gap = index.document.newline if is_spaced else ""
     is_numbered = line.lstrip()[:1].isdigit()
     if len(models) > 1 and not is_numbered and (following := _next_in_order(index, models, line, entry.path)):
         return Edit.insert(following.start, line + index.document.newline + gap)
@@ -180,12 +181,9 @@ def end_with_children(index: Entry, row: Row) -> int:
     return end
 
 
-def _first_row(store: Store, index: Entry, place: Place, row: str, all_rows: list[Listed], entry: Entry) -> Edit:
-    """Insert the first row of a section, with the heading and the table head that it needs."""
+def _first_row(index: Entry, place: Heading | None, content: str, entry: Entry) -> Edit:
+    """Insert `content` in a section that has no rows, or else a row in the empty table that ends the section."""
     document = index.document
-    last_row = all_rows[-1].row if all_rows else None
-    if isinstance(place, str):
-        return _new_section(index, place, _table_head(store, index, last_row) + row, last_row)
     end = writable_end(document)
     if place:
         end = min(end, next((heading.start for heading in document.headings if heading.start > place.start), end))
@@ -195,24 +193,24 @@ def _first_row(store: Store, index: Entry, place: Place, row: str, all_rows: lis
         return _first_row_of_table(index, blocks[-1], entry)
     if place:
         end = blocks[-1].end if blocks else place.end
-    return paragraph_at(document, end, _table_head(store, index, last_row) + row)
+    return paragraph_at(document, end, content)
 
 
 def _first_row_of_table(index: Entry, head: Block, entry: Entry) -> Edit:
     names = [index.text[start:end].strip() for start, end in cells(index.text, head.start, head.end)]
     link = table_cell(markdown_link(entry.title, entry.path, paths.parent(index.path)))
     line = "| " + " | ".join([link, *table_values(names, 0, entry)[1:]]) + " |"
-    return line_after(index.document, _line_below(index, head.end), line)
+    return line_after(index.document, next_line(index.text, head.end), line)
 
 
 def _table_head(store: Store, index: Entry, last_row: Row | None) -> str:
     """The two lines that open a new table in this index. It is empty if the index's rows are not in tables."""
     if last_row is None:
-        return f"{TABLE_HEAD}\n" if store.layout.row_form == "table" else ""
+        return f"{TABLE_HEAD}\n" if store.layout.row_form.kind == "table" else ""
     if last_row.block.kind != "row":
         return ""
-    head = next(b for b in reversed(index.document.blocks) if b.kind == "columns" and b.start < last_row.start)
-    return index.text[head.start : _line_below(index, head.end)]
+    head = index.document.table_head(last_row.start)
+    return index.text[head.start : next_line(index.text, head.end)]
 
 
 def _new_section(index: Entry, title: str, content: str, last_row: Row | None) -> Edit:
@@ -225,9 +223,3 @@ def _new_section(index: Entry, title: str, content: str, last_row: Row | None) -
     gap = "" if index.text[last.end : last.end + 1].strip() else "\n"
     section = f"{'#' * last.level} {literal(title)}\n{gap}{content}"
     return paragraph_at(document, min(end, document.section(last).end), section)
-
-
-def _line_below(index: Entry, offset: int) -> int:
-    lines = index.document.lines
-    below = lines.line(offset) + 1
-    return lines.starts[below] if below < len(lines.starts) else len(index.text)

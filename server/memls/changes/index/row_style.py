@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from itertools import accumulate
 from typing import NamedTuple
 
-from memls.changes.links import spell
+from memls.changes.links import ResolvedLink
 from memls.model.entry import Entry
 from memls.safety.screen import may_be_repeated
 from memls.store.index.rows import MISSING_MARK, Row
@@ -79,16 +78,16 @@ def _opening(description: str) -> str:
 
 def default_row(store: Store, index: str, entry: Entry) -> str:
     """The row that the layout's specification gives."""
-    layout, folder = store.layout, paths.parent(index)
-    link = markdown_link(entry.stem if layout.row_label == "stem" else _title(entry), entry.path, folder)
-    if layout.row_form == "table":
+    form, folder = store.layout.row_form, paths.parent(index)
+    link = markdown_link(entry.stem if form.label == "stem" else _title(entry), entry.path, folder)
+    if form.kind == "table":
         return f"| {table_cell(link)} | {table_cell(summary_of(entry))} | {entry.facts.updated} |"
-    if layout.row_form == "code":
+    if form.kind == "code":
         sentence = opening_no_block(as_typed(entry.title))
-        return f"- {_with_stop(sentence, True)}{layout.row_separator}`{paths.relative(entry.path, folder)}`"
+        return f"- {_with_stop(sentence, has_stop=True)}{form.separator}`{paths.relative(entry.path, folder)}`"
     has_fields = entry.facts.type and entry.facts.updated
-    suffix = layout.row_suffix.format(type=literal(entry.facts.type), updated=entry.facts.updated) if has_fields else ""
-    return f"{layout.row_marker}{link}{layout.row_separator}{summary_of(entry)}{suffix}"
+    suffix = form.suffix.format(type=literal(entry.facts.type), updated=entry.facts.updated) if has_fields else ""
+    return f"{form.marker}{link}{form.separator}{summary_of(entry)}{suffix}"
 
 
 def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry) -> str:
@@ -105,7 +104,7 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
         return marker + _summary_before_link(store, entry, before, has_stop) + link + _unless_words(after)
     opening = marker + ISO_DATE.sub(entry.facts.updated, before) + link
     if bracketed := _BRACKETED.fullmatch(after):
-        return opening + bracketed[1] + _with_stop(summary_of(entry), False) + bracketed[2]
+        return opening + bracketed[1] + _with_stop(summary_of(entry), has_stop=False) + bracketed[2]
     if separator := _SEPARATOR.match(after):
         tail = "".join(_tail(store, model, part, entry) for part in after.split(" · ")[1:])
         return opening + separator[0] + _with_stop(_summary_after_link(store, entry, link), has_stop) + tail
@@ -137,7 +136,7 @@ def _unless_words(text: str) -> str:
 def _summary_before_link(store: Store, entry: Entry, example: str, has_stop: bool) -> str:
     """The entry's summary, followed by the separator with which `example` ends."""
     separator = re.search(r"[^\w.!?`)\"*]*$", one_line(example + "x")[:-1])
-    sentence = as_typed(entry.title) if store.layout.row_form == "code" else summary_of(entry)
+    sentence = as_typed(entry.title) if store.layout.row_form.kind == "code" else summary_of(entry)
     return _with_stop(opening_no_block(sentence), has_stop) + (separator[0] if separator else " ")
 
 
@@ -153,9 +152,10 @@ def _summary_after_link(store: Store, entry: Entry, link: str) -> str:
 def _most_typical(index: Entry, neighbours: list[Listed]) -> Listed:
     """The last of the rows that open in the commonest way. Of two ways that are as common, the shorter wins."""
     # In a row of several links, what follows the first one is no summary.
-    neighbours = [each for each in neighbours if "](" not in index.text[each.row.link.end : each.row.end]] or neighbours
+    single = [listed for listed in neighbours if "](" not in index.text[listed.row.link.end : listed.row.end]]
+    neighbours = single or neighbours
     openings = [
-        re.sub(r"\d+", "0", index.text[row.start : row.link.start]) + "**" * row.link.label.startswith("**")
+        re.sub(r"\d+", "0", index.text[row.start : row.link.start]) + ("**" if row.link.label.startswith("**") else "")
         for row, _ in neighbours
     ]
     counts = Counter(openings)
@@ -180,10 +180,8 @@ def summary_span(index: Entry, row: Row) -> Span:
     else:
         start = max(row.start, row.block.content_start)
         end = start + len(text[start : row.link.start].rstrip("*_").rstrip(" →—–-:("))
-    return Span(
-        end - len(text[start:end].lstrip()),
-        max(start + len(text[start:end].rstrip()), end - len(text[start:end].lstrip())),
-    )
+    start = end - len(text[start:end].lstrip())
+    return Span(start, start + len(text[start:end].rstrip()))
 
 
 def _description(text: str, row: Row) -> str:
@@ -221,22 +219,22 @@ def _link_like(store: Store, index: Entry, model: Listed, entry: Entry) -> str:
     link, was = model.row.link, model.resolution
     if link.kind == "definition":
         return markdown_link(_title(entry), entry.path, paths.parent(index.path))
-    target = spell(store, index.path, index.text, link, was, entry.path)
+    target = ResolvedLink(store, index, link, was).spell(entry.path)
     edits = [Edit(link.target_start - link.start, link.destination_end - link.start, target)]
     written = index.text[link.start : link.end]
     # Marks around the whole label are style; a code span at one end of it is part of the words.
     if label := link.label.strip("`*") if re.fullmatch(r"[`*]+[^`*]+[`*]+", link.label) else link.label:
         facts = store.facts(was.path) if was.path else None
-        forms: list[tuple[bool, Callable[[], str]]] = [
-            (label == link.target, lambda: target),
-            (label == paths.name(link.target), lambda: paths.name(entry.path)),
-            (label == paths.stem(link.target), lambda: entry.stem),
-            (
-                bool(facts and label in facts.names and label != facts.title),
-                lambda: (*entry.facts.names, entry.stem)[0],
-            ),
-        ]
-        new = next((form() for fits, form in forms if fits), _title(entry))
+        if label == link.target:
+            new = target
+        elif label == paths.name(link.target):
+            new = paths.name(entry.path)
+        elif label == paths.stem(link.target):
+            new = entry.stem
+        elif facts and label in facts.names and label != facts.title:
+            new = (*entry.facts.names, entry.stem)[0]
+        else:
+            new = _title(entry)
         label_follows = link.kind == "wiki" and written.startswith("[[") and not store.layout.dialect.label_first
         start = written.rindex(label) if label_follows else written.find(label)
         new = re.sub(r"[\[\]|]+", " ", new) if written.startswith("[[") else literal(new)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from memls.changes.content import paragraph_at
 from memls.changes.draft import Draft
-from memls.changes.index.prose_to_notes import joined, removal
-from memls.changes.links import retarget
+from memls.changes.index.prose_to_notes import join_adjacent, passage_removal
+from memls.changes.links import ResolvedLink
 from memls.model.entry import Entry
 from memls.model.layout import heading_text
 from memls.store.index.parts import Part, Rank
@@ -27,7 +27,7 @@ _WORTH_A_POINTER = 300
 """One line with fewer characters stays, because its pointer would save nothing."""
 
 
-class Page(NamedTuple):
+class SubIndex(NamedTuple):
     """A sub-index, and the parts that go into it."""
 
     path: str
@@ -37,7 +37,7 @@ class Page(NamedTuple):
 
 
 class Folding(NamedTuple):
-    pages: list[Page]
+    pages: list[SubIndex]
     edits: list[Edit]
     """The edits to the index."""
 
@@ -50,11 +50,11 @@ def by_section(draft: Draft, index: Entry, moved: Iterable[Part]) -> Folding:
         if not rest and next_line(text, first.start) >= first.end and first.end - first.start < _WORTH_A_POINTER:
             continue
         title = _title(index, heading)
-        page = Page(_place(draft, index, title, parts, [each.path for each in folding.pages]), title, parts)
-        place, *others = joined(text, [Span(part.start, part.end) for part in parts])
+        page = SubIndex(_place(draft, index, title, parts, [known.path for known in folding.pages]), title, parts)
+        place, *others = join_adjacent(text, [Span(part.start, part.end) for part in parts])
         pointer = Edit(place.start, len(text[: place.end].rstrip("\r\n")), _pointer(index, page, first))
         folding.pages.append(page)
-        folding.edits.extend([pointer, *(removal(text, span) for span in others)])
+        folding.edits.extend([pointer, *(passage_removal(text, span) for span in others)])
     return folding
 
 
@@ -63,11 +63,11 @@ def together(draft: Draft, index: Entry, moved: Iterable[Part], parts: Sequence[
     text, chosen = index.text, sorted(moved)
     if not chosen:
         return Folding([], [])
-    page = Page(_place(draft, index, "More", chosen, []), "More", chosen, has_sections=True)
+    page = SubIndex(_place(draft, index, "More", chosen, []), "More", chosen, has_sections=True)
     spans = [*chosen, *_left_empty(index, chosen, parts, linked)]
-    removed = joined(text, sorted(Span(each.start, each.end) for each in spans))
+    removed = join_adjacent(text, sorted(Span(span.start, span.end) for span in spans))
     top = parts[0].end if parts[0].rank == Rank.FIXED and _is_opening(index, parts[0]) else index.prose_start
-    shortened = apply_edits(text, [removal(text, span) for span in removed if span.start >= top])
+    shortened = apply_edits(text, [passage_removal(text, span) for span in removed if span.start >= top])
     pointer = paragraph_at(parse(shortened), min(top, len(shortened)), _pointer(index, page, None))
     return Folding([page], edits_between(text, apply_edits(shortened, [pointer])))
 
@@ -91,7 +91,7 @@ def _title(index: Entry, heading: Heading | None) -> str:
     if heading is None or heading.level == 1:
         return "More"
     is_shared = sum(other.text == heading.text for other in index.document.headings) > 1
-    titles = [each.text for each in headings_over(index, heading.start)] if is_shared else [heading.text]
+    titles = [above.text for above in headings_over(index, heading.start)] if is_shared else [heading.text]
     return ": ".join(shorten(plain(title), _LONGEST_TITLE) for title in titles)
 
 
@@ -105,25 +105,27 @@ def _place(draft: Draft, index: Entry, title: str, parts: list[Part], taken: lis
         if len(folders) == 1 and home not in folders and store.owns(own) and not draft.exists(own) and own not in taken:
             return own
     stem, number = paths.join(home, f"_index-{slugify(shorten(title, _LONGEST_NAME), 'more')}"), 1
-    while (path := f"{stem}{f'-{number}' * (number > 1)}.md") in taken or draft.exists(path):
+    path = f"{stem}.md"
+    while path in taken or draft.exists(path):
         number += 1
+        path = f"{stem}-{number}.md"
     return path
 
 
-def contents(page: Page) -> str:
+def contents(page: SubIndex) -> str:
     """What the page holds, as in `12 rows and 1 passage`."""
     rows = sum(part.row is not None for part in page.parts)
     counts = ((rows, "row"), (len(page.parts) - rows, "passage"))
     return " and ".join(count_with_noun(count, noun) for count, noun in counts if count)
 
 
-def _pointer(index: Entry, page: Page, like: Part | None) -> str:
+def _pointer(index: Entry, page: SubIndex, like: Part | None) -> str:
     """The row for `page`, in the form of the part whose place it takes."""
     link = markdown_link(page.title, page.path, paths.parent(index.path))
     names = [literal(paths.stem(part.row.link.target)) for part in page.parts if part.row]
     if page.has_sections:
         over = (headings_over(index, part.start) for part in page.parts)
-        titles = dict.fromkeys(literal(shorten(plain(each[0].text), _LONGEST_TITLE)) for each in over if each)
+        titles = dict.fromkeys(literal(shorten(plain(chain[0].text), _LONGEST_TITLE)) for chain in over if chain)
         names = list(titles) or names
     about = contents(page) + (f": {list_first_few(names, 6 if page.has_sections else 3)}" if names else "")
     if like and like.block.kind == "row":
@@ -133,14 +135,14 @@ def _pointer(index: Entry, page: Page, like: Part | None) -> str:
     return f"{'' if is_bare_line else marker}{link} — {about}"
 
 
-def page_text(draft: Draft, index: Entry, page: Page) -> str:
+def page_text(draft: Draft, index: Entry, page: SubIndex) -> str:
     text, newline = index.text, index.document.newline
     pieces, shown = [f"# {heading_text(page.title)}{newline}"], set[Heading]()
     last: Part | None = None
     for part in page.parts:
-        headings = [each for each in headings_over(index, part.start) if page.has_sections and each not in shown]
+        headings = [above for above in headings_over(index, part.start) if page.has_sections and above not in shown]
         shown.update(headings)
-        pieces += [newline + text[each.start : each.end].rstrip("\r\n") + newline for each in headings]
+        pieces += [newline + text[above.start : above.end].rstrip("\r\n") + newline for above in headings]
         head = _table_head(index, part)
         is_same_list = last and last.block.kind == part.block.kind != "code" and head == _table_head(index, last)
         is_tight = last and (last.end == part.start or (part.block.kind != "paragraph" and not _is_spaced(text, last)))
@@ -156,8 +158,7 @@ def _is_spaced(text: str, part: Part) -> bool:
 
 
 def _table_head(index: Entry, part: Part) -> Block | None:
-    above = (block for block in reversed(index.document.blocks) if block.kind == "columns" and block.start < part.start)
-    return next(above, None) if part.block.kind == "row" else None
+    return index.document.table_head(part.start) if part.block.kind == "row" else None
 
 
 def _moved_text(draft: Draft, index: Entry, part: Part, path: str) -> str:
@@ -166,6 +167,6 @@ def _moved_text(draft: Draft, index: Entry, part: Part, path: str) -> str:
     for link in part.links:
         was = resolve(store, index.path, link)
         if was.path and was.by != "self" and resolve(store, path, link).path != was.path:
-            edits += retarget(store, index, link, was._replace(base=paths.parent(path)), was.path, path)
+            edits += ResolvedLink(store, index, link, was._replace(base=paths.parent(path))).retarget(was.path, path)
     shifted = (Edit(start - part.start, end - part.start, new) for start, end, new in edits)
     return apply_edits(index.text[part.start : part.end], shifted)

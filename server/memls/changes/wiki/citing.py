@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from memls.changes.content import add_to_list, in_manual_notes, paragraph_at, set_fields, writable_end
 from memls.changes.draft import Draft
-from memls.changes.links import links_in, spell, spell_name
-from memls.changes.wiki.field_habits import Said, as_text
+from memls.changes.links import ResolvedLink, links_in, spell_name
+from memls.changes.wiki.field_habits import FieldValue, as_text
 from memls.changes.wiki.filing import folder_of, source_pages_folder
 from memls.changes.wiki.form import Form, form_in, mostly, usual
 from memls.model.entry import Entry
@@ -64,7 +64,7 @@ def uses_wikilinks(pages: Sequence[Entry]) -> bool:
     return mostly(link.kind == "wiki" for link in links if "://" not in link.target)
 
 
-def citing_field(store: Store, path: str, form: Form, raw: str) -> dict[str, Said]:
+def citing_field(store: Store, path: str, form: Form, raw: str) -> dict[str, FieldValue]:
     """The frontmatter field by which a new page at `path` cites `raw`, if its neighbours have one."""
     example = _usual_example(store, form.neighbours) if form.style == "yaml" else None
     if example is None or (example.field.key == "raw" and store.tracks_trust):
@@ -82,7 +82,7 @@ def cite(draft: Draft, path: str, raw: str) -> None:
     has_raw = "raw" in page.fields or (example and example.field.key == "raw")
     needs_raw = store.tracks_trust or has_raw or not neighbours
     summary = _link_to_summary(draft, page, neighbours, raw)
-    if example and example.field.key != "raw" and all(each.resolution.path != raw for each in own):
+    if example and example.field.key != "raw" and all(other.resolution.path != raw for other in own):
         set_fields(draft, path, {example.field.key: Added(_item(store, path, example, raw))})
     elif not (example or needs_raw or raw in cited(store, page)):
         _cite_in_prose(draft, page, neighbours, _reference(store, page, neighbours, draft.entry(raw), summary))
@@ -138,9 +138,9 @@ def _examples(store: Store, page: Entry) -> Iterator[Example]:
 
 def _usual_example(store: Store, pages: Sequence[Entry]) -> Example | None:
     found = [example for page in pages if (example := next(_examples(store, page), None))]
-    way = usual((each.field.key, each.link.kind) for each in found)
-    is_habit = 3 * len(found) >= len(pages)
-    return next((each for each in found[::-1] if is_habit and (each.field.key, each.link.kind) == way), None)
+    ways = [(example.field.key, example.link.kind) for example in found]
+    way = usual(ways)
+    return dict(zip(ways, found, strict=True))[way] if way and 3 * len(found) >= len(pages) else None
 
 
 def _item(store: Store, path: str, example: Example, raw: str) -> str:
@@ -151,7 +151,7 @@ def _item(store: Store, path: str, example: Example, raw: str) -> str:
         return _wikilink(store, path, raw)
     if was.base == paths.parent(example.page.path):
         was = was._replace(base=paths.parent(path))
-    target = spell(store, path, example.page.text, link, was, raw)
+    target = ResolvedLink(store, example.page, link, was).spell(raw, origin=path)
     return f"[[{target}]]" if link.kind == "wiki" else target
 
 
@@ -166,7 +166,7 @@ def _wikilink(store: Store, path: str, raw: str) -> str:
 def _cite_in_prose(draft: Draft, page: Entry, neighbours: Sequence[Entry], reference: str) -> None:
     """Cite in the section that lists sources, or else on a closing line."""
     listing = [
-        (each, heading) for each in (page, *neighbours) if (heading := each.document.heading_named(*SOURCE_SECTIONS))
+        (other, heading) for other in (page, *neighbours) if (heading := other.document.heading_named(*SOURCE_SECTIONS))
     ]
     if listing and (listing[0][0] is page or 2 * len(listing) > len(neighbours)):
         section = listing[0][1].text if listing[0][0] is page else usual(heading.text for _, heading in listing)
@@ -180,8 +180,8 @@ def _reference(store: Store, page: Entry, neighbours: Sequence[Entry], source: E
     """A link to the raw file if the neighbours link theirs. Otherwise its path, which no clone finds broken."""
     kinds = [
         found.link.kind
-        for each in neighbours
-        for found in links_in(store, each)
+        for other in neighbours
+        for found in links_in(store, other)
         if found.resolution.path and store.layout.role(found.resolution.path) == "source"
     ]
     if usual(kinds) == "wiki":

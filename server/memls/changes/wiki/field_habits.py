@@ -17,7 +17,7 @@ from memls.text.lines import line_start
 from memls.text.prose import literal, loose, one_line
 
 Purpose = Literal["trust", "title", "stem", "today", "published", "address", "author", "summary", "citation", "other"]
-Said = str | date | list[str]
+FieldValue = str | date | list[str]
 
 OWN_TO_MEMLS = re.compile(
     r"trust|raw|collector|archived|redacted|sanitizer findings|superseded.by|.*(?:review|verif|sha-?256).*"
@@ -59,9 +59,11 @@ def purpose_of(habit: Habit) -> Purpose:
     return named.get(key, "other")
 
 
-def fill(form: Form, path: str, now: datetime, known: Mapping[Purpose, str]) -> tuple[dict[str, Said], list[Habit]]:
+def fill(
+    form: Form, path: str, now: datetime, known: Mapping[Purpose, str]
+) -> tuple[dict[str, FieldValue], list[Habit]]:
     """The values for a new file at `path`, and the fields for which neither `known` nor the neighbours have one."""
-    values: dict[str, Said] = {}
+    values: dict[str, FieldValue] = {}
     unsettled = []
     for habit in form.habits:
         purpose = purpose_of(habit)
@@ -90,7 +92,7 @@ def _type_named_after(habit: Habit, folder: str) -> str | None:
     return usual(text for text in habit.texts if _is_named_after(text, habit.uses[0][0].path))
 
 
-def _shared(habit: Habit, folder: str) -> Said | None:
+def _shared(habit: Habit, folder: str) -> FieldValue | None:
     """The value on which the neighbours agree. Of a list, it is the items that all of them have."""
     if habit.key in ("type", "kind", "category") and mostly(
         _is_named_after(field.text, entry.path) for entry, field in habit.uses
@@ -129,28 +131,24 @@ def open_field(habit: Habit) -> OpenField:
     """A field to ask for, with the values that several neighbours give it."""
     counts = Counter(habit.texts).most_common(_MOST_EXAMPLES)
     examples = [one_line(text) for text, count in counts if count > 1 and can_be_copied(text)]
-    hint = ", separated by commas" * habit.is_list + (f" (others have {', '.join(examples)})" if examples else "")
-    return {"key": habit.key, "question": f"The page's {habit.key}{hint}"}
+    question = f"The page's {habit.key}, separated by commas" if habit.is_list else f"The page's {habit.key}"
+    return {"key": habit.key, "question": f"{question} (others have {', '.join(examples)})" if examples else question}
 
 
-def render_fields(form: Form, values: Mapping[str, Said]) -> str:
+def render_fields(form: Form, values: Mapping[str, FieldValue]) -> str:
     """The frontmatter or the quoted header for `values`, in the neighbours' order and spelling."""
-    habits = {habit.key: habit for habit in form.habits}
-    keys = [*(key for key in habits if key in values), *(key for key in values if key not in habits)]
+    known = {habit.key: habit for habit in form.habits if habit.key in values}
+    habits = [*known.values(), *(Habit(key, ()) for key in values if key not in known)]
     if form.style == "quote":
-        return "".join(_header_line(key, values[key], habits.get(key)) for key in keys)
-    lines = "".join(_yaml_line(key, values[key], habits.get(key)) for key in keys)
+        return "".join(_header_line(values[habit.key], habit) for habit in habits)
+    lines = "".join(_yaml_line(values[habit.key], habit) for habit in habits)
     return f"---\n{lines}---\n" if lines else ""
 
 
-def _header_line(key: str, value: Said, habit: Habit | None) -> str:
-    labels = (
-        (entry.text[line_start(entry.text, field.key_start) : field.start] for entry, field in habit.uses)
-        if habit
-        else ()
-    )
+def _header_line(value: FieldValue, habit: Habit) -> str:
+    labels = (entry.text[line_start(entry.text, field.key_start) : field.start] for entry, field in habit.uses)
     text = ", ".join(value) if isinstance(value, list) else str(value)
-    return f"{(usual(labels) or f'> {key.capitalize()}:').rstrip()} {as_text(text)}".rstrip() + "\n"
+    return f"{(usual(labels) or f'> {habit.key.capitalize()}:').rstrip()} {as_text(text)}".rstrip() + "\n"
 
 
 def as_text(value: str) -> str:
@@ -158,9 +156,9 @@ def as_text(value: str) -> str:
     return value if re.fullmatch(r"https?://[^\s\[\]<>`]+", value) else literal(value)
 
 
-def _list_dash(habit: Habit | None) -> str:
+def _list_dash(habit: Habit) -> str:
     """What opens each item, where the neighbours write this list one item to a line. Empty if they use brackets."""
-    lists = [(entry.text, field) for entry, field in (habit.uses if habit else ()) if field.children]
+    lists = [(entry.text, field) for entry, field in habit.uses if field.children]
     if not mostly(text[field.start] != "[" for text, field in lists):
         return ""
     starts = ((text, field.children[0].start) for text, field in lists)
@@ -168,22 +166,22 @@ def _list_dash(habit: Habit | None) -> str:
     return dash if dash.strip() == "-" else "  - "
 
 
-def _yaml_line(key: str, value: Said, habit: Habit | None) -> str:
-    uses = habit.uses if habit else ()
+def _yaml_line(value: FieldValue, habit: Habit) -> str:
+    key, uses = habit
     spellings = (entry.text[field.key_start : field.key_start + len(key)] for entry, field in uses)
-    name = usual(each for each in spellings if each.lower() == key) or key
+    name = usual(spelling for spelling in spellings if spelling.lower() == key) or key
     name = name if re.fullmatch(r"\w[\w -]*", name) else quoted(name)
     is_quoted = mostly(entry.text[item.start] == '"' for entry, field in uses for item in field.items if item.text)
     if not isinstance(value, list):
         return f"{name}: {_scalar(value, is_quoted, habit)}".rstrip() + "\n"
     if value and (dash := _list_dash(habit)):
         return f"{name}:\n" + "".join(f"{dash}{_scalar(item, is_quoted, habit)}\n" for item in value)
-    items = (_scalar(item, True, habit) if is_quoted or "[[" in item else yaml_value([item])[1:-1] for item in value)
+    items = (quoted(one_line(item)) if is_quoted or "[[" in item else yaml_value([item])[1:-1] for item in value)
     return f"{name}: [{', '.join(items)}]\n"
 
 
-def _scalar(value: str | date, is_quoted: bool, habit: Habit | None) -> str:
+def _scalar(value: str | date, is_quoted: bool, habit: Habit) -> str:
     if is_quoted or "[[" in str(value):
         return quoted(one_line(str(value)))
-    is_typed = habit and mostly(map(_PLAIN_SCALAR.fullmatch, habit.texts)) and _PLAIN_SCALAR.fullmatch(str(value))
+    is_typed = mostly(map(_PLAIN_SCALAR.fullmatch, habit.texts)) and _PLAIN_SCALAR.fullmatch(str(value))
     return str(value) if is_typed or value == "" else yaml_value(value)

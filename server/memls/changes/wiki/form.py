@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple, TypeVar
 
 from memls.model.entry import Entry, Role
-from memls.store.empty_notes import is_empty
+from memls.store.entries import is_empty
 from memls.store.store import Store
 from memls.syntax.document import Field
 from memls.text import paths
@@ -60,10 +60,10 @@ def usual(values: Iterable[Seen]) -> Seen | None:
 def models(store: Store, role: Role) -> list[Entry]:
     """The pages or raw sources that a new one may take after."""
     found = (store.entry(path) for path in store.documents() if store.layout.role(path) == role)
-    readable = (each for each in found if _is_readable(each))
+    readable = (entry for entry in found if _is_readable(entry))
     if role == "source":
-        return [each for each in readable if each.stem.lower() != "readme" and not each.facts.is_quarantined]
-    return [each for each in readable if each.is_live and not is_withheld(store, each)]
+        return [entry for entry in readable if entry.stem.lower() != "readme" and not entry.facts.is_quarantined]
+    return [entry for entry in readable if entry.is_live and not is_withheld(store, entry)]
 
 
 def _is_readable(entry: Entry) -> bool:
@@ -72,8 +72,8 @@ def _is_readable(entry: Entry) -> bool:
 
 def form_in(store: Store, folder: str, role: Role = "entry", is_answer: bool = False) -> Form:
     """The form of the files in `folder`, or of the whole store if that folder has none."""
-    everything = [each for each in models(store, role) if is_answer or not each.is_saved_answer]
-    return form_of([each for each in everything if paths.parent(each.path) == folder] or everything)
+    everything = [entry for entry in models(store, role) if is_answer or not entry.is_saved_answer]
+    return form_of([entry for entry in everything if paths.parent(entry.path) == folder] or everything)
 
 
 def nearby_notes(store: Store, path: str) -> list[Entry]:
@@ -81,8 +81,8 @@ def nearby_notes(store: Store, path: str) -> list[Entry]:
     others = [other for other in store.documents() if other != path and store.layout.role(other) == "entry"]
     for files in ([other for other in others if paths.parent(other) == paths.parent(path)], others):
         sample = map(store.entry, files[:: len(files) // _SAMPLE + 1])
-        usable = (each for each in sample if _is_readable(each) and each.is_live and not each.is_saved_answer)
-        if found := [each for each in usable if not is_withheld(store, each) and not is_empty(store.layout, each)]:
+        usable = (entry for entry in sample if _is_readable(entry) and entry.is_live and not entry.is_saved_answer)
+        if found := [entry for entry in usable if not is_withheld(store, entry) and not is_empty(store.layout, entry)]:
             return found
     return []
 
@@ -95,17 +95,17 @@ def nested_form(form: Form, key: str) -> Form:
 
 def form_of(neighbours: list[Entry]) -> Form:
     style = _usual_style(neighbours)
-    alike = [each for each in neighbours if _style(each) == style]
-    openings = [_opening(each) for each in alike]
+    alike = [entry for entry in neighbours if _style(entry) == style]
+    openings = [_opening(entry) for entry in alike]
     opening = usual(openings) or ""
     return Form(
         neighbours,
         style,
         _habits(
-            [(each, block.fields if (block := each.header or each.document.frontmatter) else ()) for each in alike]
+            [(entry, block.fields if (block := entry.header or entry.document.frontmatter) else ()) for entry in alike]
         ),
-        has_title=style != "yaml" or mostly(each.prose_start > each.body_start for each in alike),
-        opening=opening if mostly(each == opening for each in openings) and openings.count(opening) > 1 else "",
+        has_title=style != "yaml" or mostly(entry.prose_start > entry.body_start for entry in alike),
+        opening=opening if mostly(other == opening for other in openings) and openings.count(opening) > 1 else "",
     )
 
 
@@ -131,14 +131,14 @@ def _habits(alike: list[tuple[Entry, tuple[Field, ...]]]) -> tuple[Habit, ...]:
 
 
 def _opening(entry: Entry) -> str:
-    first = next((each for each in entry.document.headings if each.start >= entry.prose_start), None)
+    first = next((heading for heading in entry.document.headings if heading.start >= entry.prose_start), None)
     return first.text if first and first.level == 2 and not entry.text[entry.prose_start : first.start].strip() else ""
 
 
 def name_like(neighbours: Sequence[Entry], title: str, day: str) -> str:
     """A file name for `title`, with the date, separator and capitals that the neighbours' names have."""
-    dates = [_DATED.match(each.stem) for each in neighbours]
-    stems = [each.stem[found.end() if found else 0 :] for each, found in zip(neighbours, dates, strict=True)]
+    dates = [_DATED.match(entry.stem) for entry in neighbours]
+    stems = [entry.stem[found.end() if found else 0 :] for entry, found in zip(neighbours, dates, strict=True)]
     separator = usual(found[0] for stem in stems if (found := re.search(r"[-_ ]", stem))) or "-"
     name = slugify(title).replace("-", separator if len(stems) > 1 else "-")
     if len(stems) > 1 and mostly(stem[:1].isupper() for stem in stems):

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from types import MappingProxyType
+from typing import NamedTuple
 
 from memls.changes.content import set_fields, sibling_of
 from memls.changes.draft import Draft
 from memls.changes.wiki.field_habits import (
     OWN_TO_MEMLS,
+    FieldValue,
     Purpose,
-    Said,
     as_text,
     fill,
     is_open,
@@ -31,6 +31,14 @@ from memls.text import paths
 from memls.text.dates import DATE_OF_CHANGE, timestamp
 
 _ASSIGNMENT = re.compile(r"\s*([^\W\d][\w -]{0,39}?)\s*=(.*)", re.DOTALL)
+
+
+class NewPage(NamedTuple):
+    note: Note
+    settled: Mapping[str, FieldValue] = {}
+    """The values that the caller has already."""
+    origin: Mapping[Purpose, str] = {}
+    """What is known of its source."""
 
 
 def given_fields(assignments: Sequence[str]) -> dict[str, str]:
@@ -55,25 +63,17 @@ def open_fields(store: Store, topic: str, is_answer: bool) -> list[OpenField]:
 def create_entry(draft: Draft, path: str, note: Note) -> None:
     """Create an entry that has no raw source, in any layout. In a wiki it takes after its neighbours."""
     store = draft.original
-    if not store.layout.has_trust or store.tracks_trust:
+    if not store.layout.is_wiki or store.tracks_trust:
         draft.create(path, store.layout.compose(path, note, sibling_of(draft, path)))
         return
-    note_left_out(draft, create_page(draft, path, note, form_in(store, paths.parent(path))), can_be_given=False)
+    note_left_out(
+        draft, create_page(draft, path, form_in(store, paths.parent(path)), NewPage(note)), can_be_given=False
+    )
 
 
-def create_page(
-    draft: Draft,
-    path: str,
-    note: Note,
-    form: Form,
-    origin: Mapping[Purpose, str] = MappingProxyType({}),
-    settled: Mapping[str, Said] = MappingProxyType({}),
-) -> list[OpenField]:
-    """Create the page, and return the fields that its neighbours have and that it had to leave out.
-
-    `origin` is what is known of its source, and `settled` holds the values that the caller has already.
-    """
-    store = draft.original
+def create_page(draft: Draft, path: str, form: Form, page: NewPage) -> list[OpenField]:
+    """Create the page, and return the fields that its neighbours have and that it had to leave out."""
+    store, (note, settled, origin) = draft.original, page
     if not form.neighbours or (store.tracks_trust and form.style == "none"):
         draft.create(path, store.layout.compose(path, note, sibling_of(draft, path)))
         change_fields(draft, path, settled)
@@ -85,7 +85,7 @@ def create_page(
         values["trust"] = "unverified"
     lists = {habit.key for habit in form.habits if habit.is_list} | {"tags", "aliases"}
     values |= {key: _items(value) if key in lists else value for key, value in settled.items() if value}
-    opening = form.opening or "Overview" * (store.tracks_trust and form.style == "quote")
+    opening = form.opening or ("Overview" if store.tracks_trust and form.style == "quote" else "")
     text = _page_text(form, values, note, opening)
     if read_entry(store.layout, path, text).fields.keys() - values.keys():
         # Prose that stands directly under the title would be read as the page's own fields.
@@ -100,11 +100,11 @@ def note_left_out(draft: Draft, left_out: list[OpenField], can_be_given: bool = 
         draft.note(f"Left out {names}: the neighbouring pages differ there, so memls has no value to take.", remedy)
 
 
-def _items(value: Said) -> Said:
+def _items(value: FieldValue) -> FieldValue:
     return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
 
 
-def _page_text(form: Form, values: Mapping[str, Said], note: Note, opening: str) -> str:
+def _page_text(form: Form, values: Mapping[str, FieldValue], note: Note, opening: str) -> str:
     body = body_below(note).strip("\n")
     body = f"## {opening}\n\n{body}" if opening and not body.startswith("## ") else body
     names_itself = any(purpose_of(habit) == "title" for habit in form.habits)
@@ -114,7 +114,7 @@ def _page_text(form: Form, values: Mapping[str, Said], note: Note, opening: str)
     return "\n".join(filter(None, (*parts, body and body + "\n")))
 
 
-def change_fields(draft: Draft, path: str, given: Mapping[str, Said]) -> None:
+def change_fields(draft: Draft, path: str, given: Mapping[str, FieldValue]) -> None:
     """Set a caller's values in an existing page. A field that is a list there stays one."""
     page = draft.entry(path)
     values: dict[str, Value | None] = {}
@@ -134,7 +134,7 @@ def mark_updated(draft: Draft, path: str) -> None:
     if store.tracks_trust or (page.header and not keys):
         keys.append("updated")
     elif not keys and page.fields:
-        keys = [each.key for each in form_in(store, paths.parent(path)).habits if DATE_OF_CHANGE.fullmatch(each.key)]
+        keys = [key for key, _ in form_in(store, paths.parent(path)).habits if DATE_OF_CHANGE.fullmatch(key)]
     if keys:
         set_fields(
             draft, path, {key: timestamp(draft.now) if ":" in page.value(key) else draft.now.date() for key in keys}

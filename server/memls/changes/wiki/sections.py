@@ -21,21 +21,23 @@ CLOSING_SECTIONS = (*FURTHER_READING, *SOURCE_SECTIONS)
 _CITATION_LINE = re.compile(r"\[[^\[\]]+\]:\s|[*_]*Sources?[*_]*:")
 
 
-class Section(NamedTuple):
+class ProseSection(NamedTuple):
     heading: Heading
     whole: str
     content: str
 
 
-def split_sections(prose: str) -> tuple[str, list[Section]]:
+def split_sections(prose: str) -> tuple[str, list[ProseSection]]:
     """The prose before the first heading, and the outermost sections."""
     document = parse(prose)
-    sections: list[Section] = []
+    sections: list[ProseSection] = []
     end = 0
     for heading in document.headings:
         if heading.start >= end:
             end = document.section(heading).end
-            sections.append(Section(heading, prose[heading.start : end].strip(), prose[heading.end : end].strip("\n")))
+            sections.append(
+                ProseSection(heading, prose[heading.start : end].strip(), prose[heading.end : end].strip("\n"))
+            )
     return prose[: sections[0].heading.start if sections else None].strip("\n"), sections
 
 
@@ -110,7 +112,7 @@ def _same_heading(page: Entry, wanted: Heading) -> Heading | None:
 
 
 def _refuse_ambiguous(draft: Draft, page: Entry, heading: Heading) -> None:
-    if sum(_name(each) == _name(heading) and each.level == heading.level for each in _own_headings(page)) > 1:
+    if sum(_name(other) == _name(heading) and other.level == heading.level for other in _own_headings(page)) > 1:
         raise Refusal(
             "invalid-argument",
             f"{draft.original.display(page.path)} has several sections “{heading.text}”. "
@@ -121,14 +123,15 @@ def _refuse_ambiguous(draft: Draft, page: Entry, heading: Heading) -> None:
 def _end_of(page: Entry, heading: Heading) -> int:
     """Where a section ends. Manual Notes below it are no part of it."""
     end = page.document.section(heading).end
-    later = (each.start for each in page.document.headings if heading.start < each.start < end)
+    later = (other.start for other in page.document.headings if heading.start < other.start < end)
     return next((start for start in later if in_manual_notes(page.text, start)), end)
 
 
 def _opening(page: Entry) -> Span:
     """The paragraphs before the first heading, or else those under it. Notices above them stay."""
     starts = [heading.start for heading in _own_headings(page)] + [len(page.text)]
-    blocks = [b for b in page.document.blocks if b.start >= page.prose_start and not b.quoted and b.kind != "html"]
+    prose = (block for block in page.document.blocks if block.start >= page.prose_start)
+    blocks = [block for block in prose if not block.quoted and block.kind != "html"]
     if blocks and blocks[0].start < starts[0]:
         return Span(blocks[0].start, starts[0])
     first = next(iter(_own_headings(page)), None)
@@ -137,17 +140,19 @@ def _opening(page: Entry) -> Span:
     return Span(starts[0], starts[0])
 
 
-def _relevelled(section: Section, heading: Heading) -> str:
+def _relevelled(section: ProseSection, heading: Heading) -> str:
     """The section's content, with its own headings as far below `heading` as they were below theirs."""
     content = section.content
-    for inner in reversed(parse(content).headings) if heading.level != section.heading.level else ():
+    if heading.level == section.heading.level:
+        return content.rstrip()
+    for inner in reversed(parse(content).headings):
         level = min(6, inner.level + heading.level - section.heading.level)
         words = content[inner.text_start : inner.text_end]
         content = f"{content[: inner.start]}{'#' * level} {words}\n{content[inner.end :]}"
     return content.rstrip()
 
 
-def _append(draft: Draft, page: Entry, section: Section) -> None:
+def _append(draft: Draft, page: Entry, section: ProseSection) -> None:
     end = writable_end(page.document)
     for heading in reversed(_own_headings(page)):
         if heading.level <= 2 and heading.start < end:
@@ -162,7 +167,7 @@ def _append(draft: Draft, page: Entry, section: Section) -> None:
 def _extend(draft: Draft, page: Entry, heading: Heading, content: str) -> None:
     """Add to a section's own text, above its subsections. A list item that it has is not repeated."""
     document = page.document
-    end = next((each.start for each in document.headings if each.start > heading.start), len(page.text))
+    end = next((other.start for other in document.headings if other.start > heading.start), len(page.text))
     end = _end_of(page, heading) if parse(content).headings else end
     old = [block for block in document.blocks if heading.end <= block.start < end]
     if old and old[-1].kind == "item" and all(line.startswith(("- ", "* ")) for line in content.splitlines()):
@@ -182,8 +187,8 @@ def _replace(draft: Draft, page: Entry, span: Span, content: str) -> None:
     start, end = span.start + len(old) - len(old.lstrip("\r\n")), span.start + len(old.rstrip())
     text = "\n\n".join(filter(None, (content, "\n".join(_citation_lines(page, span, content)))))
     kept = {_name(heading) for heading in parse(content).headings}
-    inner = (each for each in document.headings if span.start <= each.start < span.end)
-    if gone := [f"“{each.text}”" for each in inner if _name(each) not in kept]:
+    inner = (other for other in document.headings if span.start <= other.start < span.end)
+    if gone := [f"“{other.text}”" for other in inner if _name(other) not in kept]:
         draft.note(f"The replaced text of {draft.original.display(page.path)} includes {list_first_few(gone)}.")
     draft.edit(page.path, [Edit(start, end, text.replace("\n", document.newline))])
 

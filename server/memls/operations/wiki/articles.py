@@ -13,7 +13,7 @@ from memls.changes.wiki.citing import cite, citing_field, raws_of, safe_title
 from memls.changes.wiki.field_habits import Purpose
 from memls.changes.wiki.filing import topic_for_page
 from memls.changes.wiki.form import form_in, name_like
-from memls.changes.wiki.new_page import change_fields, create_page, mark_updated
+from memls.changes.wiki.new_page import NewPage, change_fields, create_page, mark_updated
 from memls.changes.wiki.sections import add_sections, replace_draft, replace_sections
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -62,7 +62,7 @@ def create_article(draft: Draft, source: Entry, wishes: Wishes) -> tuple[str, li
     )
     path = free_entry_path(draft, paths.join(folder, name))
     settled = citing_field(draft.store, path, form, source.path) | dict(wishes.fields)
-    left_out = create_page(draft, path, note, form, _origin(source), settled)
+    left_out = create_page(draft, path, form, NewPage(note, settled, _origin(source)))
     cite(draft, path, source.path)
     return path, left_out
 
@@ -100,7 +100,7 @@ def work_into(draft: Draft, source: Entry, path: str, wishes: Wishes, drafted_fr
     change_fields(draft, path, wishes.fields)
     remove_notices(draft, path, [source.path])
     still_cited = raws_of(draft.store, draft.entry(path))
-    for raw in (*(each for each in raws_of(draft.original, article) if each not in still_cited), source.path):
+    for raw in (*(cited for cited in raws_of(draft.original, article) if cited not in still_cited), source.path):
         cite(draft, path, raw)
     if draft.text(path) != article.text:
         _record_change(draft, article)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from memls.changes.draft import Draft
-from memls.changes.links import retarget
+from memls.changes.links import ResolvedLink
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
 from memls.model.source import Prose
@@ -13,8 +13,7 @@ from memls.store.entries import read_entry
 from memls.store.links.resolution import Resolution
 from memls.store.links.resolve import resolve
 from memls.syntax.document import Link
-from memls.syntax.markdown import parse
-from memls.syntax.open_blocks import with_blocks_closed
+from memls.syntax.markdown import parse, with_blocks_closed
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import BOM, next_line, to_lf
@@ -47,7 +46,9 @@ def supplied_prose(draft: Draft, markdown: str, path: str, folder: str) -> tuple
             continue
         for base in filter(None, (paths.parent(path), folder, store.root, store.layout.pages)):
             if target := resolve(store, paths.join(base, "_"), link).path:
-                edits += retarget(store, entry, link, Resolution((target,), "path", paths.parent(path)), target)
+                edits += ResolvedLink(store, entry, link, Resolution((target,), "path", paths.parent(path))).retarget(
+                    target
+                )
                 break
     return entry.facts.title, with_blocks_closed(apply_edits(entry.text, edits).strip("\n"))
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from memls.changes.content import add_notice
 from memls.changes.draft import Draft
 from memls.changes.wiki.citing import pages_citing
-from memls.changes.wiki.field_habits import Purpose, Said, as_text, fill, purpose_of, render_fields
+from memls.changes.wiki.field_habits import FieldValue, Purpose, as_text, fill, purpose_of, render_fields
 from memls.changes.wiki.form import Form, form_in, mostly, name_like, usual
 from memls.model.entry import Entry, digest
 from memls.model.layout import heading_text
@@ -28,7 +28,7 @@ _TRACKING = re.compile(r"utm_\w+=|fbclid=|gclid=")
 _NOTICE = re.compile(r"> \*\*Source changed\.\*\* [^\r\n]*?`([^`\r\n]+)`[^\r\n]*(?:\r\n?|\n){0,2}")
 
 
-def own_text(raw: Entry) -> str:
+def _own_text(raw: Entry) -> str:
     """A raw source's text without its title, its fields and a line that gives its address."""
     text = to_lf(raw.text[raw.prose_start :])
     return text[line.end() if (line := _ADDRESS_LINE.match(text)) else 0 :].strip()
@@ -54,7 +54,9 @@ def stored_file(store: Store, source: Source) -> str | None:
 def stored_text(store: Store, source: Source) -> str | None:
     """The raw file that holds the text of `source`, under whatever title and fields."""
     checksum, text = digest(source.text), source.text.strip()
-    return next((raw.path for raw in _raws(store) if checksum in raw.facts.digests[-2:] or own_text(raw) == text), None)
+    return next(
+        (raw.path for raw in _raws(store) if checksum in raw.facts.digests[-2:] or _own_text(raw) == text), None
+    )
 
 
 def keep_raw(draft: Draft, folder: str, source: Source, collector: str) -> str:
@@ -93,14 +95,14 @@ def _with_trust_fields(draft: Draft, source: Source, collector: str) -> str:
 def _like_neighbours(draft: Draft, path: str, source: Source, form: Form) -> str | None:
     """The raw file's text. It always says where it came from. None if the source's own words would pass for fields."""
     assert source.title
-    unknown = "Unknown" * (form.style == "quote")
+    unknown = "Unknown" if form.style == "quote" else ""
     known: dict[Purpose, str] = {"title": source.title, "address": source.uri, "citation": source.uri}
     known |= {"author": source.author or "", "published": source.published or unknown}
-    values: dict[str, Said] = fill(form, path, draft.now, known)[0]
+    values: dict[str, FieldValue] = fill(form, path, draft.now, known)[0]
     if not any(purpose_of(habit) in ("address", "citation") for habit in form.habits):
         values["source uri" if form.style == "quote" and "source" in values else "source"] = source.uri
     has_title = form.has_title or "title" not in values
-    title = f"# {heading_text(source.title)}\n" * has_title
+    title = f"# {heading_text(source.title)}\n" if has_title else ""
     if form.style == "yaml":
         parts = (render_fields(form, values), title)
     elif label := _address_label(form, source):
@@ -144,8 +146,8 @@ def other_versions(store: Store, raw: Entry, needs_same_title: bool = False) -> 
     is_file = bool(re.search(r"\.\w{1,8}$", origin))
     if not (is_file or "?" in origin):
         return []
-    same = (each for each in _raws(store) if each.path != raw.path and _origin(each) == origin)
-    return [each.path for each in same if each.title == raw.title or not (needs_same_title or is_file)]
+    same = (other for other in _raws(store) if other.path != raw.path and _origin(other) == origin)
+    return [other.path for other in same if other.title == raw.title or not (needs_same_title or is_file)]
 
 
 def awaits_revision(store: Store, raw: str) -> bool:

@@ -15,21 +15,21 @@ def field_name(context: Context, key: str) -> str:
     return f"`{spelling(key) if context.store.layout.prefers_header(context.entry) else key}`"
 
 
-def choices(context: Context, key: str) -> list[str]:
+def field_choices(context: Context, key: str) -> list[str]:
     return choices_for(context.store.layout, key, nearby_notes(context.store, context.entry.path))
 
 
-def setting(context: Context, key: str, value: Value, shown: str = "") -> Fix:
+def _setting(context: Context, key: str, value: Value, shown: str = "") -> Fix:
     """The value is the author's word, so no command chooses this fix."""
     title = f"Set {field_name(context, key)} to {shown or f'`{value}`'}"
     return Fix(title, partial(set_fields, path=context.entry.path, values={key: value}), needs_choice=True)
 
 
-def settings(context: Context, key: str) -> Iterator[Fix]:
+def value_fixes(context: Context, key: str) -> Iterator[Fix]:
     layout = context.store.layout
     if key in layout.date_fields:
-        yield setting(context, key, layout.stamp(context.now), "today")
+        yield _setting(context, key, layout.stamp(context.now), "today")
     elif layout.has_trust and key in ("raw", "sources (sha-256)") and not context.entry.sources:
-        yield setting(context, key, "none")
+        yield _setting(context, key, "none")
     else:
-        yield from (setting(context, key, value) for value in choices(context, key))
+        yield from (_setting(context, key, value) for value in field_choices(context, key))

@@ -1,17 +1,18 @@
-"""The fixes that the link rules share."""
+"""The files that a broken link may have meant, and the fixes that the link rules share."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from urllib.parse import unquote
 
 from memls.changes.draft import Draft
 from memls.changes.fields.skeleton import as_plain_text, skeleton_for
-from memls.changes.links import retarget, unlink
+from memls.changes.links import ResolvedLink, unlink
 from memls.rules.rule import Context, Fix
-from memls.rules.support.link_candidates import is_allowed_target, same_named_files, wanted_path
 from memls.store.entries import read_entry
 from memls.store.index.rows import listed_paths, rows_of
 from memls.store.links.names import unprefixed
+from memls.store.links.outside import written_path
 from memls.store.links.resolution import MISSING, Resolution
 from memls.store.links.resolve import matching_anchor, names_a_heading, resolve
 from memls.store.repository import is_safe_to_follow
@@ -51,7 +52,7 @@ def misspelled_rows(store: Store, revision: int, index: str) -> dict[Link, str]:
 def pointing_at(context: Context, link: Link, path: str, safe: bool = False, was: Resolution = MISSING) -> Fix:
     if was is MISSING and link.kind != "wiki" and "." not in paths.name(link.target):
         was = Resolution((path,))
-    edits = retarget(context.store, context.entry, link, was, path)
+    edits = ResolvedLink(context.store, context.entry, link, was).retarget(path)
     return Fix.editing(f"Change to `{edits[0].text}`", context.entry.path, edits, safe, repath=safe)
 
 
@@ -143,3 +144,48 @@ def unlinking(context: Context, link: Link) -> Iterator[Fix]:
     in_metadata = link.start < context.entry.body_start
     if link.kind in ("inline", "wiki") and not in_metadata:
         yield Fix.editing("Remove the link and keep its text", context.entry.path, [unlink(context.entry.text, link)])
+
+
+def wanted_path(context: Context, link: Link) -> str:
+    return written_path(context.store, context.entry.path, link)
+
+
+def first_missing(context: Context, link: Link) -> str:
+    """The link's target or, if its folder is missing too, the outermost such folder."""
+    places = takewhile(lambda place: not context.store.locate(place), paths.ancestors(wanted_path(context, link)))
+    return [wanted_path(context, link), *places][-1]
+
+
+def same_named_files(context: Context, link: Link) -> list[str]:
+    """The files with the link's file name, in any letter case. A Raw link can only mean a source."""
+    store, wanted = context.store, wanted_path(context, link)
+    alike = store.files_like(paths.stem(wanted))
+    if found := _in_any_case(store, wanted):
+        return [found]
+    name = paths.nfc(paths.name(wanted)).casefold()
+    found_paths = [
+        path
+        for path in alike
+        if paths.nfc(paths.name(path)).casefold() in (name, name + ".md") and path != context.entry.path
+    ]
+    return [path for path in found_paths if is_allowed_target(context, link, path)]
+
+
+def is_allowed_target(context: Context, link: Link, path: str) -> bool:
+    """Whether the link could mean `path`. A link to a source cannot mean a page, and the reverse."""
+    layout, entry = context.store.layout, context.entry
+    if layout.sources is None:
+        return True
+    raw = entry.fields.get("raw")
+    is_cited = link.kind == "citation" or bool(raw and raw.start <= link.start < raw.end)
+    wants_source = is_cited or f"{paths.name(layout.sources)}/" in link.target
+    return paths.within(path, layout.sources) == wants_source or not paths.is_markdown(path)
+
+
+def _in_any_case(store: Store, path: str) -> str | None:
+    if found := store.locate(path):
+        return found
+    folder = _in_any_case(store, paths.parent(path)) if "/" in path.strip("/") else None
+    wanted = paths.nfc(paths.name(path)).casefold()
+    names = [name for name in store.host.listing(folder) if paths.nfc(name).casefold() == wanted] if folder else []
+    return store.locate(paths.join(folder, names[0])) if folder and len(names) == 1 else None

@@ -39,7 +39,9 @@ def _named_one_by_one(store: Store, text: str) -> Iterator[str]:
 def _named_by_pattern(store: Store, text: str) -> Iterator[str]:
     globs = {paths.stem(found[1] or found[2]) for found in _GLOB.finditer(text)} if "*" in text else set()
     ranges = [(paths.stem(found[1]), paths.stem(found[2])) for found in _ranges_in(text)]
-    for path in store.all_documents() if globs or ranges else ():
+    if not globs and not ranges:
+        return
+    for path in store.all_documents():
         stem = paths.stem(path)
         if any(fnmatchcase(stem, glob) for glob in globs) or any(_is_between(stem, *bounds) for bounds in ranges):
             yield path

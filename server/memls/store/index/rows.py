@@ -1,7 +1,6 @@
 """The rows of an index, and which entries they list."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from memls.model.entry import Entry
@@ -65,22 +64,13 @@ def listed_paths(store: Store, cut: int | None = None) -> frozenset[str]:
 
     With `cut`, only those that the main index reaches before that offset.
     """
-    listed, recorded = _listing(store, store.revision, cut)
-    store.depend_on_all(recorded)
-    return listed
+    return store.cached(_follow_indexes, cut)
 
 
 def part_of(store: Store, path: str) -> str:
     """The folder directly below the store's pages that holds `path`. It is empty for a file that lies in none."""
     top, slash, _ = paths.relative(path, store.layout.pages).partition("/")
     return top if slash else ""
-
-
-@lru_cache(maxsize=2)
-def _listing(store: Store, revision: int, cut: int | None) -> tuple[frozenset[str], set[str]]:
-    """The listed files with their dependency keys. Each edit to an index asks for them twice."""
-    with store.recording() as recorded:
-        return _follow_indexes(store, cut), recorded
 
 
 def _follow_indexes(store: Store, cut: int | None) -> frozenset[str]:

@@ -57,8 +57,8 @@ def _in_fields(entry: Entry) -> Iterator[tuple[int, int, bool]]:
 
 def _in_body(entry: Entry) -> Iterator[tuple[int, int, bool]]:
     text = entry.text
-    for path in _RAW_PATH.finditer(text, entry.body_start) if "raw/" in text else ():
-        yield *path.span(path.lastindex or 0), True
+    if "raw/" in text:
+        yield from ((*path.span(path.lastindex or 0), True) for path in _RAW_PATH.finditer(text, entry.body_start))
     for start, end in source_lists(entry):
         yield from ((*name.span(), True) for name in _FILE_NAME.finditer(text, start, end))
 

@@ -1,6 +1,5 @@
 """What a link may reach outside its store, and which missing targets cannot be checked on this machine."""
 
-from functools import lru_cache
 from urllib.parse import unquote
 
 from memls.model.host import files_under
@@ -36,22 +35,22 @@ def find_outside_store(store: Store, name: str) -> list[str]:
         return []
     key, tail = loose(paths.stem(name)), "/" + paths.without_markdown_suffix(name).casefold()
     store.depend_on_all((keys.VAULT, keys.vault_files_named(paths.stem(name))))
-    alike = _vault_files(store, vault, store.revision).get(key, [])
+    alike = store.cached(_vault_files, vault).get(key, [])
     return [path for path in alike if paths.without_markdown_suffix(path).casefold().endswith(tail)][:1]
 
 
-@lru_cache(maxsize=2)
-def _vault_files(store: Store, vault: str, revision: int) -> dict[str, list[str]]:
+def _vault_files(store: Store, vault: str) -> dict[str, list[str]]:
     by_name: dict[str, list[str]] = {}
-    for path in files_under(store.host, vault, store.layout.folders) if vault not in store.layout.folders else ():
-        by_name.setdefault(loose(paths.stem(path)), []).append(path)
+    if vault not in store.layout.folders:
+        for path in files_under(store.host, vault, store.layout.folders):
+            by_name.setdefault(loose(paths.stem(path)), []).append(path)
     return by_name
 
 
-def expected_path(store: Store, origin: str, link: Link) -> str:
+def written_path(store: Store, origin: str, link: Link) -> str:
     """Where a link says its target is."""
     layout, target = store.layout, unquote(link.target).replace("\\", "/")
-    base = store.root if link.kind == "code" and layout.row_form == "code" else paths.parent(origin)
+    base = store.root if link.kind == "code" and layout.row_form.kind == "code" else paths.parent(origin)
     if link.kind == "citation" and layout.sources and not target.startswith("."):
         base = paths.parent(layout.sources) if "/" in target else layout.sources
     elif link.kind == "wiki" and layout.dialect.label_first:
@@ -67,16 +66,16 @@ def unverifiable_links(store: Store, origin: str, links: list[Link]) -> set[Link
     Such a target lies in another repository, or git ignores it. Links within a store that is itself ignored are always
     checked.
     """
-    places = {link: expected_path(store, origin, link) for link in links}
+    if not links:
+        return set()
+    places = {link: written_path(store, origin, link) for link in links}
     unknown = {link for link, path in places.items() if _is_in_another_repository(store, link, path)}
     # A pattern for folders matches only a path that ends with `/`.
-    spellings = {link: [path] + [path + "/"] * ("." not in paths.name(path)) for link, path in places.items()}
-    ignored = (
-        ignored_files(store, [origin, *(path for each in spellings.values() for path in each)]) if links else set()
-    )
+    folders = [path + "/" for path in places.values() if "." not in paths.name(path)]
+    ignored = ignored_files(store, [origin, *places.values(), *folders])
     for link, path in places.items():
         is_judged_anyway = origin in ignored and paths.within(path, store.root)
-        if not ignored.isdisjoint(spellings[link]) and not is_judged_anyway:
+        if (path in ignored or path + "/" in ignored) and not is_judged_anyway:
             unknown.add(link)
     return unknown
 

@@ -1,7 +1,6 @@
 """Resolving links to files and headings."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from urllib.parse import unquote
 
 from memls.model.entry import Entry
@@ -49,23 +48,16 @@ def may_name_unreadable(store: Store, link: Link) -> bool:
     return link.kind == "wiki" and store.holds_unreadable
 
 
-@lru_cache(maxsize=2)
-def _index_links(store: Store, index: Entry, revision: int) -> tuple[list[tuple[Link, Resolution]], set[str]]:
-    """The resolved links of an index, and the dependency keys that resolving them recorded."""
-    with store.recording() as recorded:
-        return [(link, resolve(store, index.path, link)) for link in index.links], recorded
-
-
 def resolved_links(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
     """The entry's links with their resolutions.
 
     Those of an index are cached until the store changes, since both its check and the listing need them all.
     """
-    if entry.role != "index":
-        return [(link, resolve(store, entry.path, link)) for link in entry.links]
-    links, recorded = _index_links(store, entry, store.revision)
-    store.depend_on_all(recorded)
-    return links
+    return store.cached(_resolve_all, entry) if entry.role == "index" else _resolve_all(store, entry)
+
+
+def _resolve_all(store: Store, entry: Entry) -> list[tuple[Link, Resolution]]:
+    return [(link, resolve(store, entry.path, link)) for link in entry.links]
 
 
 def _is_foreign_absolute(store: Store, target: str) -> bool:

@@ -64,9 +64,8 @@ def first_parents(repository: str, head: str, most: int) -> list[str]:
 
 def trees_of(repository: str, head: str, most: int) -> list[str]:
     """The top tree of `head` and of each commit before it."""
-    return required(repository, "rev-list", "--first-parent", f"--max-count={most}", "--format=%T", head, "--").split()[
-        2::3
-    ]
+    listed = required(repository, "rev-list", "--first-parent", f"--max-count={most}", "--format=%T", head, "--")
+    return listed.split()[2::3]
 
 
 def files_at(repository: str, commit: str) -> list[Change]:
@@ -151,11 +150,12 @@ def changed_since(repository: str, commit: str) -> list[Difference]:
     for letter in fields:
         path = next(fields)
         if letter.startswith("R"):
-            found += [Difference(path, True, renamed := next(fields)), Difference(renamed, False)]
+            renamed = next(fields)
+            found += [Difference(path, is_in_commit=True, renamed_to=renamed), Difference(renamed, is_in_commit=False)]
         else:
             found.append(Difference(path, letter != "A"))
     untracked = required(repository, "ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
-    return [*(Difference(path, False) for path in untracked), *found]
+    return [*(Difference(path, is_in_commit=False) for path in untracked), *found]
 
 
 def words_in_use(repository: str, words: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -178,7 +178,9 @@ def _blob_sizes(repository: str, wanted: Iterable[str]) -> Iterator[tuple[str, i
 
 def _read_batch(repository: str, batch: list[tuple[str, int]]) -> Iterator[tuple[str, bytes]]:
     given = "".join(name + "\n" for name, _ in batch)
-    data, start = required_bytes(repository, "cat-file", "--batch=", given=given) if batch else b"", 1
-    for name, size in batch if data else ():
+    if not batch or not (data := required_bytes(repository, "cat-file", "--batch=", given=given)):
+        return
+    start = 1
+    for name, size in batch:
         yield name, data[start : start + size]
         start += size + 2
