@@ -16,7 +16,7 @@ from memls.system.templates import MAX_TEMPLATE_SIZE, render
 from memls.text import paths
 from memls.text.prose import loose
 
-FileSignature = tuple[int, int, int]
+Signature = tuple[int, int, int]
 
 _HEAD_BYTES = 8192
 
@@ -27,7 +27,7 @@ class Changes(NamedTuple):
     """The folders that appeared, vanished or may have been replaced, with all that is in them."""
 
 
-def signature(path: str) -> FileSignature | None:
+def signature(path: str) -> Signature | None:
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -35,7 +35,7 @@ def signature(path: str) -> FileSignature | None:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
-def is_recent(known: FileSignature) -> bool:
+def is_recent(known: Signature) -> bool:
     """Whether the file changed within the last clock tick, so that it could change again and keep its signature.
 
     Disks that keep whole seconds tick as slowly as every two; the others at least every 20 ms.
@@ -50,7 +50,7 @@ class DiskHost:
         self.buffers = {path: text for path, text in given.items() if text is not None}
         self.hidden = given.keys() - self.buffers.keys()
         """The files to leave out of their folders, as if they had not been written yet."""
-        self.signatures: dict[str, FileSignature | None] = {}
+        self.signatures: dict[str, Signature | None] = {}
         """The signature of each file from just before it was read."""
         self.unsettled: set[str] = set()
         """Files that were read so soon after a write that their signatures prove nothing."""
