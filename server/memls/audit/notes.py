@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from memls.compare.retirement import is_record
 from memls.compare.similarity import LONGEST_COMPARED, terms
 from memls.compare.statements import Statement, sentences_of, statement_in
-from memls.language.sentences import clause_spans
+from memls.language.sentences import spans_of_clauses
 from memls.model.entry import Entry
 from memls.store.entries import FURTHER_READING
 from memls.store.store import Store
@@ -101,6 +101,6 @@ def _statements(entry: Entry, text: str) -> list[Statement]:
     """Its clauses, without those that are struck out or only point to further reading."""
     document, text = entry.document, _STRUCK.sub(lambda struck: " " * len(struck[0]), text)
     skipped = [document.section(heading) for heading in document.headings if heading.text.lower() in FURTHER_READING]
-    clauses = takewhile(lambda clause: clause.start < LONGEST_COMPARED, sentences_of(entry, text, clause_spans))
+    clauses = takewhile(lambda clause: clause.start < LONGEST_COMPARED, sentences_of(entry, text, spans_of_clauses))
     kept = (clause for clause in clauses if not any(first <= clause.start < last for first, last in skipped))
     return [said for clause in kept if len((said := statement_in(text, clause)).words) > 3]

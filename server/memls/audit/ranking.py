@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memls.audit.changed_code import changed_code
 from memls.audit.conflicts import overruled_notes, state_conflicts, statement_conflicts
 from memls.audit.copies import copy_item, namesakes, near_copies, same_subjects
-from memls.audit.descriptions import outdated_descriptions
 from memls.audit.items import Item, quote
 from memls.audit.neighbours import Neighbours
 from memls.audit.notes import Note
-from memls.audit.plans import passed_plans
+from memls.audit.outdated import changed_code, outdated_descriptions, passed_plans
 from memls.audit.verdicts import recorded_lines, verdict_line
 from memls.compare.similarity import Rarity
 from memls.model.finding import Finding

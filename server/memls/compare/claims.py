@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memls.compare.peers import CLAIM
 from memls.compare.similarity import term_hashes
 from memls.compare.statements import Sentence, sentences_of
-from memls.language.words import MONTHS, NUMBERS, words_of
+from memls.language.words import MONTHS, NUMBERS, listed_words
 from memls.model.entry import Entry
 from memls.store.entries import FURTHER_READING
 from memls.text.patterns import regex
@@ -57,4 +57,4 @@ def _leading_sentences(entry: Entry) -> Iterator[tuple[Sentence, bool]]:
 
 @cache
 def _words_of_values() -> frozenset[int]:
-    return term_hashes(" ".join((*NUMBERS, *MONTHS, *words_of("negations", "emphasis", "before a date"))))
+    return term_hashes(" ".join((*NUMBERS, *MONTHS, *listed_words("negations", "emphasis", "before a date"))))

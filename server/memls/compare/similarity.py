@@ -10,7 +10,7 @@ from zlib import crc32
 
 from Stemmer import Stemmer
 
-from memls.language.words import NUMBERS, STOP_WORDS, words_of
+from memls.language.words import NUMBERS, STOP_WORDS, listed_words
 from memls.model.entry import Entry
 from memls.text.patterns import regex
 
@@ -38,7 +38,7 @@ _WORD_OR_SIGN = regex(
     r"|(?<=\S )[+*/>](?= )|(?<=\w)>|>(?=[\d$€£])|[~^](?=\d)"
 )
 # A contraction falls apart into two words.
-_NEGATIONS = frozenset(word.rpartition("'")[2] for word in words_of("negations", "absence"))
+_NEGATIONS = frozenset(word.rpartition("'")[2] for word in listed_words("negations", "absence"))
 _MOST_REMEMBERED = 500_000
 _NOT_WORDS = regex(r"\]\([^()\s]*\)|https?://\S+")
 

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from memls.compare.similarity import terms
 from memls.language.dates import dates_in
-from memls.language.sentences import sentence_spans
-from memls.language.words import NUMBER, in_digits, spaced, unspaced, words_of
+from memls.language.sentences import spans_of_sentences
+from memls.language.words import NUMBER, in_digits, listed_words, spaced, unspaced
 from memls.model.entry import Entry
 from memls.text.edits import Span
 from memls.text.patterns import regex
@@ -48,7 +48,7 @@ _VALUE = regex(
     rf"|(?<![\w-])(?!(?<=to )avoid)(?P<negation>{spaced('negations', 'refusals')})(?![\w,-])"
     rf"|\b(?P<word>{NUMBER}|{spaced('weekdays', 'frequencies')})s?\b"
 )
-_EMPHASIS = frozenset(terms(" ".join(words_of("emphasis"))))
+_EMPHASIS = frozenset(terms(" ".join(listed_words("emphasis"))))
 _ASIDE = regex(r"[(—,→]|\b(?:when|if|unless|but|so|because|that|which)\b")
 _LINE_PREFIX = regex(r"(?<=[\r\n])[ \t>]+")
 _LONGEST = 600
@@ -91,7 +91,7 @@ class Statement(NamedTuple):
 
 
 def sentences_of(
-    entry: Entry, text: str = "", split: Callable[[str], Iterator[Span]] = sentence_spans
+    entry: Entry, text: str = "", split: Callable[[str], Iterator[Span]] = spans_of_sentences
 ) -> Iterator[Sentence]:
     """The sentences of the description, and then of the body. `text` may be the entry's own with parts masked."""
     text, document = text or entry.text, entry.document

@@ -35,6 +35,10 @@ WORDS = {
         historical, historically, symptom, missing, fixed, resolved""",
     "plans": "will, would, plan, planned, proposed, todo, to be, yet",
     "examples": "e.g, for example",
+    # Before a date, these say that it lay ahead when the note was written, or already behind.
+    "intentions": """will, going to, plan to, plans to, planning to, next step, next steps, todo, to-do, must, need to,
+        needs to, have to, has to, should, revisit, remember to, expected, upcoming, do not, don't""",
+    "hindsight": "was, were, had, did, said, as of, originally",
     # These tell where a sentence's subject ends, which is then a title.
     "articles": "a, an, the, our, my, your, all",
     "openers": "always, please, now, note, remember",

@@ -27,7 +27,7 @@ def _listed(table: dict[str, str], kind: str) -> list[str]:
     return [word.strip() for word in table.get(kind, "").split(",") if word.strip()]
 
 
-def words_of(*kinds: str) -> list[str]:
+def listed_words(*kinds: str) -> list[str]:
     return [word for table in _TABLES for kind in kinds for word in _listed(table, kind)]
 
 
@@ -44,11 +44,11 @@ def _either(words: list[str]) -> str:
 
 def spaced(*kinds: str) -> str:
     """A pattern for these kinds' words in scripts with spaces. The caller says what must lie around them."""
-    return _either([word for word in words_of(*kinds) if word < _FIRST_UNSPACED_LETTER])
+    return _either([word for word in listed_words(*kinds) if word < _FIRST_UNSPACED_LETTER])
 
 
 def unspaced(*kinds: str) -> str:
-    return _either([word for word in words_of(*kinds) if word >= _FIRST_UNSPACED_LETTER])
+    return _either([word for word in listed_words(*kinds) if word >= _FIRST_UNSPACED_LETTER])
 
 
 def any_word(*kinds: str) -> str:
@@ -56,7 +56,7 @@ def any_word(*kinds: str) -> str:
     return rf"(?:\b{spaced(*kinds)}\b|{unspaced(*kinds)})"
 
 
-STOP_WORDS = frozenset(words_of("stop words"))
+STOP_WORDS = frozenset(listed_words("stop words"))
 MONTHS = _numbered("months", 1)
 MONTH = _either(list(MONTHS))
 _TENS = _numbered("tens", 20, 10)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations, islice
 from typing import Annotated, Literal
 
 from memls.changes.content import log_event, logged_path, paragraph_at, scaffold, writable_end
@@ -12,7 +12,9 @@ from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed, set_row_summary
 from memls.changes.wiki.new_page import create_entry
 from memls.compare.closest import Neighbour, closest, live_texts
+from memls.compare.conflict import Strength, conflict, least_shared
 from memls.compare.similarity import terms, wording
+from memls.compare.statements import read_statement
 from memls.model.arguments import EVERYONE, PEOPLE, Argument
 from memls.model.bases import BaseSpec
 from memls.model.entry import Entry
@@ -40,17 +42,16 @@ from memls.operations.base.prompts import (
 )
 from memls.operations.notes.naming import title_for
 from memls.operations.notes.nodes import choose_node, create_from_template, routing_result
-from memls.operations.notes.opposing import opposing_notes
 from memls.operations.notes.placement import existing_topic, keep_verbatim, place
 from memls.operations.notes.privacy import check_privacy
-from memls.operations.notes.revise import Revision, revise, says, sentences_to_choose_from
+from memls.operations.notes.revise import Revision, revise, says, sentences_to_choose_from, statements
 from memls.operations.notes.shaping import has_lines, labelled, paragraphs, points, shaped, stated, summary_for
 from memls.operations.supersede import supersede
 from memls.operations.wiki.prose import supplied_prose
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.links import markdown_link
-from memls.text.prose import as_typed, one_line, shorten
+from memls.text.prose import as_typed, one_line, plain, shorten
 from memls.trust.cascade import finish, refuse_withheld
 from memls.trust.lineage import is_withheld
 
@@ -59,6 +60,8 @@ _WORDS_SEARCHED = 3
 _SAME_SUBJECT = 0.5
 _NEEDS_RATIONALE = ("preference", "decision", "project", "feedback")
 _ADD_AS_SOURCE = Remedy("add text as a source", command="ingest")
+_NEAREST = 20
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,11 +151,11 @@ class Remember(Operation):
         if others:
             draft.note("Closest: " + ", ".join(f"{name(match.path)} ({match.score:.0%})" for match in others) + ".")
         opposing = [
-            other
-            for other in opposing_notes(draft.original, self.text)
-            if other.path not in (self.update, self.supersedes)
+            found
+            for found in _opposing_notes(draft.original, self.text)
+            if found[0] not in (self.update, self.supersedes)
         ]
-        result["conflicts"] = [other.path for other in opposing]
+        result["conflicts"] = [path for path, _ in opposing]
         for path, statement in opposing:
             remedy = Remedy("retire that entry", "supersedes", value=path) if is_new and not self.supersedes else None
             draft.note(f"This may conflict with {name(path)}, which says “{shorten(statement, 120)}”.", remedy)
@@ -321,3 +324,30 @@ def _check_choice(layout: Layout, key: str, value: str) -> None:
 def _tier(draft: Draft) -> str:
     store = draft.original
     return f", in {paths.name(store.root)} ({store.layout.tier})" if store.layout.tier else ""
+
+
+def _opposing_notes(store: Store, text: str) -> list[tuple[str, str]]:
+    """The path of each entry that `text` may contradict, with the sentence in question."""
+    claims, live = [read_statement(plain(point)) for point in points(text)], live_texts(store)
+    holders = (path for claim in claims for path in live.holding_together(claim.terms, least_shared(len(claim.terms))))
+    nearest = (match.path for match in closest(store, text, _NEAREST, floor=0))
+
+    def is_opposed(words: str) -> bool:
+        # Reading a statement takes several times as long as finding its terms.
+        held = set(terms(words))
+        near = (claim for claim in claims if len(claim.terms & held) >= 2)
+        return any(conflict(claim, read_statement(words)).strength >= Strength.POSSIBLE for claim in near)
+
+    def search() -> Iterator[tuple[str, str]]:
+        for path in dict.fromkeys(chain(nearest, holders)):
+            entry = store.entry(path)
+            stated = [
+                *(words for _, words in statements(entry)),
+                entry.value("description", "summary"),
+                entry.facts.title,
+            ]
+            other = next(filter(is_opposed, stated), None)
+            if other and not entry.secrets and not is_withheld(store, entry):
+                yield path, other
+
+    return list(islice(search(), _MOST_NAMED))

@@ -114,10 +114,9 @@ class Supersede(Operation):
         copy = draft.entry(path := _copy(draft, old.path, note.title))
         body = shaped(layout, note, self.text) or ("" if copy.document.title else typed_block(self.text))
         newline = copy.document.newline
-        gap = newline * (copy.prose_start > copy.body_start and bool(body))
-        draft.edit(
-            path, [Edit(copy.prose_start, len(copy.text), gap + (body + "\n" * bool(body)).replace("\n", newline))]
-        )
+        gap = newline if body and copy.prose_start > copy.body_start else ""
+        lines = f"{body}\n".replace("\n", newline) if body else ""
+        draft.edit(path, [Edit(copy.prose_start, len(copy.text), gap + lines)])
         values: dict[str, Value | None] = {key: summary for key in ("description", "summary") if key in copy.fields}
         origin = layout.source_value(one_line(self.source) or "user-stated")
         if "source" in copy.fields and not copy.header:

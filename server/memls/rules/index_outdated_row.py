@@ -1,9 +1,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from memls.changes.index.row_style import cells, column_names, summary_span
-from memls.compare.figures import corrections, figures
+from memls.compare.conflict import figures_agree
+from memls.compare.similarity import LONGEST_COMPARED, terms
+from memls.language.words import MONTHS, NUMBER, in_digits
 from memls.model.entry import SUMMARY_LENGTH, Facts
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
@@ -16,6 +19,15 @@ from memls.trust.lineage import is_withheld
 
 _DATED = regex(r"updated:?\s*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
 _TYPED = regex(r"·\s*(\w+)\s*(?=·|$)")
+_FIGURE = regex(
+    # A year, or a part of a date, a range, a path or an identifier, is no figure.
+    r"(?<![\w.,:/#–-])(?!20[1-4]\d\b)(?:(?>\d{1,3}(?:,\d{3})+|\d+(?:[.:]\d+)*)(?=(?!st|nd|rd|th)[a-z]{0,3}\b)"
+    rf"|{NUMBER}\b)(?![/+]|[,–-]\d)",
+    re.IGNORECASE,
+)
+_BEFORE = regex(r"\b([^\W\d_]+)[*_`]*:? [*_`~$€£]*\Z")
+_AFTER = regex(r"[*_`]*[ -]?[*_`]*(%|[^\W\d_]+)")
+_REACH = 40
 
 
 class IndexOutdatedRow(Rule):
@@ -51,7 +63,9 @@ class IndexOutdatedRow(Rule):
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         related = finding.related[0]
-        for row in () if related.field else context.rows.values():
+        if related.field:
+            return
+        for row in context.rows.values():
             if row.start <= finding.start < row.end:
                 edits = (edit for edit in _figure_edits(context, row, related.path) if edit.start == finding.start)
                 yield from (Fix.editing(f"Change to `{edit.text}`", finding.path, [edit]) for edit in edits)
@@ -76,14 +90,14 @@ def _figure_edits(context: Context, row: Row, path: str) -> Iterator[Edit]:
     end = min([summary.end, *(link.start for link in index.links[following : following + 1])])
     # A row of a whole paragraph is a text of its own, with figures from other notes.
     is_summary = summary.end - summary.start <= 2 * SUMMARY_LENGTH
-    claimed = list(figures(index.text, Span(summary.start, end))) if is_summary else []
+    claimed = list(_figures(index.text, Span(summary.start, end))) if is_summary else []
     if not claimed or not (facts := store.facts(path)) or not facts.is_live:
         return
     entry = store.entry(path)
     text = mask_secrets(entry.text) if entry.secrets else entry.text
     # The description goes first, because a body may also recall the old figure.
     for source in (mask_secrets(entry.value("description", "summary")), text):
-        if (found := list(corrections(claimed, source))) and not is_withheld(store, entry):
+        if (found := list(_corrections(claimed, source))) and not is_withheld(store, entry):
             for claim, actual in found:
                 written = source[actual.start : actual.end].lower()
                 yield Edit(
@@ -126,3 +140,59 @@ def _stated(text: str, row: Row, columns: list[str]) -> Iterator[tuple[str, int,
     for name, (start, end) in zip(columns, cells(text, row.start, row.end), strict=False):
         if (key := name.removeprefix("last ")) in ("updated", "type"):
             yield key, end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
+
+
+class _Figure(NamedTuple):
+    start: int
+    end: int
+    value: str
+    """The figure in digits, so that `12` and `twelve` are equal."""
+    label: str
+    unit: str
+    """The stems of the words directly before and after it. Each is empty unless that word has a meaning of its own."""
+    nearby: str
+    """The text around it on its line."""
+
+    @property
+    def subject(self) -> set[str]:
+        return {term for term in terms(self.nearby) if not term[0].isdigit()}
+
+
+def _figures(text: str, span: Span) -> Iterator[_Figure]:
+    for found in _FIGURE.finditer(text, *span):
+        start, end = found.span()
+        left = text[max(span.start, start - _REACH) : start].rpartition("\n")[2]
+        right = text[end : min(span.end, end + _REACH)].partition("\n")[0]
+        beside = [word[1].lower() if word else "" for word in (_BEFORE.search(left), _AFTER.match(right))]
+        if MONTHS.keys().isdisjoint(beside):
+            label, unit = (word if word in ("%", "s") else "".join(terms(word)) for word in beside)
+            yield _Figure(start, end, in_digits(found[0]), label, unit, f"{left} {right}")
+
+
+def _corrections(claimed: list[_Figure], text: str) -> Iterator[tuple[_Figure, _Figure]]:
+    """Each claimed figure that `text` does not bear out, with the one figure that it gives for the same thing."""
+    stated = list(_figures(text, Span(0, min(len(text), LONGEST_COMPARED))))
+    for claim in claimed:
+        if any(_agrees(claim, other) for other in stated):
+            continue
+        alike = [other for other in stated if _counts_the_same(claim, other)]
+        # A text that counts one thing in several ways is about several things, and the summary may add them up.
+        if len({other.value for other in alike}) == 1 and not any(_agrees(own, alike[0]) for own in claimed):
+            enough = min(2, len(claim.subject))
+            same = (other for other in alike if len(claim.subject & other.subject) >= enough)
+            if found := next(same, None):
+                yield claim, found
+
+
+def _agrees(claim: _Figure, other: _Figure) -> bool:
+    # A short figure can turn up by chance, and a long one cannot.
+    is_long = min(len(claim.value), len(other.value)) > 2
+    return figures_agree(claim.value, other.value) and (
+        is_long or _counts_the_same(claim, other) or not claim.subject.isdisjoint(other.subject)
+    )
+
+
+def _counts_the_same(claim: _Figure, other: _Figure) -> bool:
+    if claim.unit and other.unit:
+        return claim.unit == other.unit
+    return bool(claim.label) and claim.label == other.label

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memls.changes.content import in_manual_notes
 from memls.changes.draft import Draft
 from memls.language.dates import dates_with_year
-from memls.language.sentences import clause_spans
+from memls.language.sentences import spans_of_clauses
 from memls.language.words import NUMBER, spaced
 from memls.model.entry import Entry
 from memls.model.finding import Finding
@@ -115,8 +115,8 @@ def _undated_passages(entry: Entry) -> Iterator[Span]:
     text, document = entry.text, entry.document
     first_date = _first_date(text)
     if first_date is None and (field := entry.fields.get("description")):
-        is_quoted = text.startswith(("'", '"'), field.start)
-        yield Span(field.start + is_quoted, field.end - is_quoted)
+        quote = 1 if text.startswith(("'", '"'), field.start) else 0
+        yield Span(field.start + quote, field.end - quote)
     for block in document.blocks:
         if block.start < entry.body_start or block.quoted or block.kind not in ("paragraph", "item", "row"):
             continue
@@ -154,7 +154,7 @@ def _first_date(text: str) -> int | None:
 def _clause_around(text: str, passage: Span, phrase: Span) -> tuple[str, str]:
     """What stands before and after the phrase, in its clause and its table cell."""
     first = max(passage.start, phrase.start - _LONGEST_SENTENCE)
-    clauses = clause_spans(text[first : min(passage.end, phrase.end + _LONGEST_SENTENCE)])
+    clauses = spans_of_clauses(text[first : min(passage.end, phrase.end + _LONGEST_SENTENCE)])
     start, end = next(clause for clause in clauses if first + clause.end > phrase.start)
     return text[first + start : phrase.start].rpartition("|")[2], text[phrase.end : first + end].partition("|")[0]
 

@@ -38,7 +38,7 @@ def _model() -> tuple[Any, Any]:
             return str(hf_hub_download(source, name, revision=revision, local_files_only=True))
         except OSError:
             if name.endswith(".onnx"):
-                size = " (87 MB)" * (source == MODEL)
+                size = " (87 MB)" if source == MODEL else ""
                 notice = "Downloading the model %s%s from Hugging Face, once. MEMLS_MODEL=off does without it."
                 logging.getLogger(__name__).warning(notice, source, size)
             return str(hf_hub_download(source, name, revision=revision))

@@ -74,8 +74,10 @@ def _sentences(entry: Entry, text: str, passage: Span) -> Iterator[_Sentence]:
         if block.start >= passage.end and not is_first:
             return
         position = max(block.content_start, passage.start)
-        content = text[position : min(block.end, max(passage.end, position + _MOST_READ * is_first))]
-        for sentence in re.split(r"[\r\n]+", content) if block.kind == "code" else sentences(content):
+        end = max(passage.end, position + _MOST_READ) if is_first else passage.end
+        content = text[position : min(block.end, end)]
+        parts = re.split(r"[\r\n]+", content) if block.kind == "code" else sentences(content)
+        for sentence in parts:
             position = text.index(sentence, position)
             if sentence.strip() and not sentence.lstrip().startswith(("```", "~~~")):
                 is_first = False

@@ -14,8 +14,8 @@ from weakref import WeakKeyDictionary
 
 from memls.model.entry import Entry
 from memls.search.index_files import outdated, remove_other_forms, search_cache
-from memls.search.passages import Searchable, joined, pieces, searchable
-from memls.search.words import Question, Word, day_term, index_terms
+from memls.search.passages import Searchable, pieces, runs_of, searchable
+from memls.search.words import SearchQuery, Word, day_term, index_terms
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span
@@ -58,7 +58,7 @@ class Filters(NamedTuple):
         return is_type and is_trust and tags.issuperset(self.tags)
 
 
-class Part(NamedTuple):
+class IndexedPart(NamedTuple):
     path: str
     weight: float
     updated: date | None
@@ -72,7 +72,7 @@ class Part(NamedTuple):
 class Found(NamedTuple):
     """The parts that match a query, and the counts of the whole index that scoring needs."""
 
-    parts: list[Part]
+    parts: list[IndexedPart]
     holders: dict[Word, int]
     """How many parts hold each word."""
     part_count: int
@@ -81,7 +81,7 @@ class Found(NamedTuple):
     """Why the index on disk could not be used, if it could not."""
 
 
-def find_parts(store: Store, question: Question, filters: Filters, most: int) -> Found:
+def find_parts(store: Store, question: SearchQuery, filters: Filters, most: int) -> Found:
     """The best parts of at most `most` entries.
 
     A damaged cache is rebuilt, and an unwritable one is replaced by an index in memory.
@@ -100,7 +100,7 @@ def find_parts(store: Store, question: Question, filters: Filters, most: int) ->
     return _search(":memory:", store, question, filters, most)._replace(cache_problem=problem)
 
 
-def _search(file: str, store: Store, question: Question, filters: Filters, most: int) -> Found:
+def _search(file: str, store: Store, question: SearchQuery, filters: Filters, most: int) -> Found:
     database = sqlite3.connect(file, timeout=30)
     try:
         # Replaced text must not linger in free pages.
@@ -121,10 +121,10 @@ def _search(file: str, store: Store, question: Question, filters: Filters, most:
 
 def _expression(word: Word) -> str:
     """Every term is quoted, so that nothing is syntax."""
-    return " OR ".join(f'"{term}"' + "*" * word.is_prefix for term in word.terms)
+    return " OR ".join(f'"{term}"*' if word.is_prefix else f'"{term}"' for term in word.terms)
 
 
-def _holders(database: sqlite3.Connection, question: Question) -> dict[Word, int]:
+def _holders(database: sqlite3.Connection, question: SearchQuery) -> dict[Word, int]:
     """How many parts hold each word. A last word that matches nothing may be half typed, and is taken as a prefix."""
 
     def count(word: Word) -> int:
@@ -163,13 +163,13 @@ def _best_rows(database: sqlite3.Connection, words: list[Word], filters: Filters
     return [rows[:_PARTS_OF_ONE_ENTRY] for rows in best.values()]
 
 
-def _part(database: sqlite3.Connection, store: Store, row: int) -> Part:
+def _part(database: sqlite3.Connection, store: Store, row: int) -> IndexedPart:
     name, weight, updated, heading, body, offsets = database.execute(
         "SELECT path, abs(weight), updated, heading, body, offsets FROM parts"
         " JOIN files ON files.id = file JOIN words ON words.rowid = parts.id WHERE parts.id = ?",
         (row,),
     ).fetchone()
-    return Part(
+    return IndexedPart(
         paths.join(store.root, os.fsdecode(name)),
         weight,
         date.fromisoformat(updated) if updated else None,
@@ -230,6 +230,6 @@ def _parts(entry: Entry, found: Searchable, tags: str) -> Iterator[tuple[list[st
     labels = (found.heading, tags, *without_secret_values(entry, entry.facts.aliases), *_KEYWORDS.findall(text, start))
     heading = [day_term(entry.updated)] if entry.updated else []
     heading += index_terms(" ".join(labels))
-    for spans in joined(text, pieces(entry, text), _PART_LENGTH) or [[Span(start, start)]]:
+    for spans in runs_of(text, pieces(entry, text), _PART_LENGTH) or [[Span(start, start)]]:
         yield heading, [index_terms(text[slice(*span)]) for span in spans], [*(s.start for s in spans), spans[-1].end]
         heading = heading[:_REPEATED_TERMS]

@@ -55,7 +55,7 @@ def pieces(entry: Entry, text: str) -> Iterator[Span]:
             yield Span(start, end)
 
 
-def joined(text: str, spans: Iterable[Span], length: int) -> list[list[Span]]:
+def runs_of(text: str, spans: Iterable[Span], length: int) -> list[list[Span]]:
     """Runs of neighbouring spans, each of at most `length` characters unless it is one span."""
     runs: list[list[Span]] = []
     room = 0

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from memls.model.entry import Entry
 from memls.search.embedding import Unavailable, embed
 from memls.search.index_files import search_cache
-from memls.search.passages import Searchable, joined, pieces, searchable
+from memls.search.passages import Searchable, pieces, runs_of, searchable
 from memls.search.vectors import Near, Wanted, open_vectors
 from memls.store.store import Store
 from memls.text import paths
@@ -64,7 +64,7 @@ def openings(store: Store, wanted: Collection[str]) -> dict[str, bytes]:
 def _passages(entry: Entry) -> dict[str, Span]:
     if (found := searchable(entry)) is None:
         return {}
-    runs = joined(found.text, pieces(entry, found.text), _PASSAGE_LENGTH)
+    runs = runs_of(found.text, pieces(entry, found.text), _PASSAGE_LENGTH)
     spans = [Span(run[0].start, run[-1].end) for run in runs] or [Span(entry.prose_start, entry.prose_start)]
     return {_titled(entry, found, plain(found.text[slice(*span)])): span for span in spans}
 

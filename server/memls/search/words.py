@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memls.compare.similarity import search_terms
 from memls.language.dates import Period, dates_in, dates_with_year
-from memls.language.words import words_of
+from memls.language.words import listed_words
 from memls.text.patterns import regex
 
 # Accents, but for the breve of `й`; Hebrew points; Arabic vowels and the tatweel; soft hyphens, joiners and selectors.
@@ -36,7 +36,7 @@ class Word(NamedTuple):
         return set(self.terms).intersection(terms)
 
 
-class Question(NamedTuple):
+class SearchQuery(NamedTuple):
     words: list[Word]
     """The words in the order of the query."""
     period: Period | None
@@ -55,13 +55,13 @@ def index_terms(text: str) -> list[str]:
     return search_terms(_unaccented(text)) + [day_term(day) for day in days_in(text)]
 
 
-def read_query(query: str, today: date) -> Question:
+def read_query(query: str, today: date) -> SearchQuery:
     text = _unaccented(query)
     written = set(_LETTERS.findall(text.lower()))
     terms = search_terms(text, keep_stop_words=False) or search_terms(text)
     # One character of a script without spaces is indexed only as the start of a pair.
     words = (Word(_forms(term, written), is_prefix=len(term) == 1 and not term.isascii()) for term in terms)
-    return Question(list(dict.fromkeys(words))[:_MOST_WORDS], period_of(query, today))
+    return SearchQuery(list(dict.fromkeys(words))[:_MOST_WORDS], period_of(query, today))
 
 
 def _forms(term: str, written: set[str]) -> tuple[str, ...]:
@@ -72,7 +72,7 @@ def _forms(term: str, written: set[str]) -> tuple[str, ...]:
 
 @cache
 def _irregular() -> dict[str, tuple[tuple[str, ...], tuple[str, ...]]]:
-    stemmed = ((forms, tuple(dict.fromkeys(search_terms(forms)))) for forms in words_of("irregular forms"))
+    stemmed = ((forms, tuple(dict.fromkeys(search_terms(forms)))) for forms in listed_words("irregular forms"))
     return {stem: (tuple(forms.split()), stems) for forms, stems in stemmed for stem in stems}
 
 

@@ -31,7 +31,9 @@ def readings(text: str) -> list[date]:
         return _valid([day_first] if found[2] == "." else [day_first, (found[4], found[1], found[3])])
     day = found[1] if (found := _IN_WORDS.fullmatch(text)) else text
     words = " ".join(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\b[Ss]ep)t\b|[-,./]", " ", day).split())
-    for form in _WORDED if len(words) >= 8 else ():
+    if len(words) < 8:
+        return []
+    for form in _WORDED:
         try:
             return [datetime.strptime(words, form).date()]
         except ValueError:

@@ -1,6 +1,6 @@
 """A short title for a memory: its subject, in its own words."""
 
-from memls.language.words import STOP_WORDS, spaced, words_of
+from memls.language.words import STOP_WORDS, listed_words, spaced
 from memls.model.layout import Layout
 from memls.text.patterns import regex
 from memls.text.prose import shorten, without_stop
@@ -11,11 +11,11 @@ _LONGEST_UNSPACED = 16
 _WORD = regex(r"`[^`]+`|\S+")
 _CLAUSE_END = regex(r"(?<=[^\W\d])[,;:](?= )| [—–(-] ?(?=\w)|[，；：。、（]")
 _NEGATION = regex(spaced("negations"))
-_ARTICLES = words_of("articles")
-_OPENERS = words_of("openers")
-_VERBS_OF_BEING = words_of("auxiliaries")
-_PLAIN_VERBS = words_of("plain verbs")
-_JOINERS = STOP_WORDS.union(words_of("joiners"))
+_ARTICLES = listed_words("articles")
+_OPENERS = listed_words("openers")
+_VERBS_OF_BEING = listed_words("auxiliaries")
+_PLAIN_VERBS = listed_words("plain verbs")
+_JOINERS = STOP_WORDS.union(listed_words("joiners"))
 
 
 def title_for(layout: Layout, sentence: str) -> str:

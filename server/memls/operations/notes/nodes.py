@@ -23,14 +23,14 @@ _TITLE = "\ue000"
 """A stand-in for the title while a template runs, so that the title can be escaped to suit where it lands."""
 
 
-class Placed(NamedTuple):
+class PlacedNode(NamedTuple):
     path: str
     node: Node
     values: dict[str, str]
     segments: tuple[str, ...]
 
 
-def choose_node(draft: Draft, base: BaseSpec, written: str, text: str) -> Placed:
+def choose_node(draft: Draft, base: BaseSpec, written: str, text: str) -> PlacedNode:
     """The node at the path that the user gave, or else the one whose description clearly fits `text`."""
     segments = _segments(base, written) if written else _described(base, text)
     matches = list(base.matches(segments))
@@ -54,7 +54,7 @@ def choose_node(draft: Draft, base: BaseSpec, written: str, text: str) -> Placed
             f"The node {node.route} is a .{node.extension} file, and memls writes only Markdown. Choose another.",
         )
     _repair_drift(draft, base, path)
-    return Placed(path, node, values, segments)
+    return PlacedNode(path, node, values, segments)
 
 
 def _segments(base: BaseSpec, written: str) -> tuple[str, ...]:
@@ -97,7 +97,7 @@ def _repair_drift(draft: Draft, base: BaseSpec, path: str) -> None:
             draft.note(f"{draft.original.display(drifted[0])} had drifted from its schema, and moves first.")
 
 
-def create_from_template(draft: Draft, placed: Placed, title: str = "") -> None:
+def create_from_template(draft: Draft, placed: PlacedNode, title: str = "") -> None:
     """Create this node's file, and no other."""
     node = placed.node
     title = title or " ".join(placed.segments[1:] or placed.segments)
@@ -109,7 +109,7 @@ def create_from_template(draft: Draft, placed: Placed, title: str = "") -> None:
     draft.create(placed.path, apply_edits(text, edits).replace(_TITLE, literal(title)))
 
 
-def routing_result(base: BaseSpec | None, placed: Placed | None = None) -> Result:
+def routing_result(base: BaseSpec | None, placed: PlacedNode | None = None) -> Result:
     """What a caller needs in order to audit the routing and to load the base's skill."""
     if base is None:
         return {}

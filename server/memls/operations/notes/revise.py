@@ -329,7 +329,7 @@ def _replace_body(draft: Draft, path: str, text: str, body: str) -> list[str]:
     entry = draft.entry(path)
     end = max(entry.prose_start, writable_end(entry.document, *KEPT_SECTIONS))
     old, newline = to_lf(entry.text[entry.prose_start : end]).strip("\n"), entry.document.newline
-    new = f"\n{typed_block(text)}\n\n{body}\n" + "\n" * (end < len(entry.text))
+    new = f"\n{typed_block(text)}\n\n{body}\n" + ("\n" if end < len(entry.text) else "")
     draft.edit(path, [Edit(entry.prose_start, end, new.replace("\n", newline))])
     return [old] if old.strip() else []
 

@@ -129,7 +129,8 @@ def merge_copies(checklist: Checklist, kept: tuple[str, ...]) -> None:
         is_unverified, is_stray = entry.facts.trust != "verified", entry.path not in listed
         return is_stale, is_unverified, is_stray, entry.value("created"), len(entry.stem), entry.path
 
-    for group in [] if draft.store.layout.names_are_subjects else list(_copies(draft.store)):
+    groups = [] if draft.store.layout.names_are_subjects else list(_copies(draft.store))
+    for group in groups:
         winner, *losers = sorted(group, key=lambda entry: (wishes.get(entry.path, 0), precedence(entry)))
         description = f"Merge into {name(winner.path)}, which says exactly the same."
         for loser in losers:
