@@ -105,8 +105,8 @@ def test_a_copy_keeps_the_permissions_of_its_original(project, line, copy):
 
 
 def test_a_fix_with_nothing_to_fix_recovers_an_interrupted_write(project):
-    killed = "import os, sys; from memls.frontends.cli.main import run; from memls.commit.actions import Action\n"
-    killed += "Action.perform = lambda *_: os._exit(9)\nrun(sys.argv[1:])"
+    killed = "import os, sys; from memls.frontends.cli.main import run; from memls.commit.actions import FileAction\n"
+    killed += "FileAction.perform = lambda *_: os._exit(9)\nrun(sys.argv[1:])"
     before = project.write(AGENT).snapshot()
     subprocess.run([sys.executable, "-c", killed, "remember", "Glazes are sieved twice.", "--yes"])
     assert project.snapshot() != before

@@ -22,9 +22,9 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs modes and syml
 KILLED_AFTER_ONE_STEP = """
 import os, sys
 from memls.frontends.cli.main import run
-from memls.commit.actions import Action
-perform = Action.perform
-Action.perform = lambda *arguments: (perform(*arguments), os.kill(os.getpid(), 9))
+from memls.commit.actions import FileAction
+perform = FileAction.perform
+FileAction.perform = lambda *arguments: (perform(*arguments), os.kill(os.getpid(), 9))
 run(sys.argv[1:])
 """
 FACTS = (
@@ -95,7 +95,7 @@ def test_modes_and_a_symlinked_index_survive_an_operation_and_its_undo(project):
         project.do(line)
         assert os.readlink(memory / "MEMORY.md") == ".index"
         assert f"({name})" in project.read("memory/.index")
-        found = [stat.S_IMODE((memory / each).stat().st_mode) for each in (".index", "release.md", name)]
+        found = [stat.S_IMODE((memory / file).stat().st_mode) for file in (".index", "release.md", name)]
         assert found == list(modes.values())
 
 

@@ -14,7 +14,7 @@ from memls.text.edits import Edit, apply_edits, invert
 
 
 @dataclass(frozen=True)
-class Action:
+class FileAction:
     kind: Literal["create", "move", "rewrite", "delete"]
     path: str
     target: str
@@ -44,7 +44,7 @@ class Action:
 
     def is_ready(self) -> bool:
         is_free = self.kind != "move" or not os.path.lexists(self.target) or files.same_name(self.path, self.target)
-        return is_free and _digest_of(self.path) == self.before
+        return is_free and files.digest_at(self.path) == self.before
 
     def perform(self, tag: str) -> None:
         temporary = self.temporary(tag)
@@ -57,19 +57,19 @@ class Action:
 
     def resume(self, tag: str) -> bool:
         """Perform whatever is left of this action. False if someone else has changed the file."""
-        if self.is_ready() and (self.kind in ("move", "delete") or _digest_of(self.temporary(tag)) == self.after):
+        if self.is_ready() and (self.kind in ("move", "delete") or files.digest_at(self.temporary(tag)) == self.after):
             self.perform(tag)
         elif self._is_half_moved():
             os.unlink(self.path)
-        return _digest_of(self.target) == self.after
+        return files.digest_at(self.target) == self.after
 
     def revert(self, tag: str) -> bool:
         """Take back whatever was done of this action. False if someone else has changed the file."""
         if self.kind == "move":
             return self._move_back(tag)
         current = files.content(self.path)
-        if files.digest(current) != self.after:
-            return files.digest(current) == self.before
+        if files.digest_bytes(current) != self.after:
+            return files.digest_bytes(current) == self.before
         if self.kind == "create":
             os.unlink(self.path)
             return True
@@ -99,20 +99,16 @@ class Action:
         """Whether a move has made the new name, but not yet removed the old one."""
         return (
             self.kind == "move"
-            and _digest_of(self.path) == _digest_of(self.target) == self.before
+            and files.digest_at(self.path) == files.digest_at(self.target) == self.before
             and not files.same_name(self.path, self.target)
         )
-
-
-def _digest_of(path: str) -> str | None:
-    return files.digest(files.content(path))
 
 
 def stale(path: str) -> StalePlan:
     return StalePlan(f"{path} changed after the operation was planned. Nothing was written; run it again.")
 
 
-def simulate(plan: Plan) -> list[tuple[Action, bytes | None]]:
+def simulate(plan: Plan) -> list[tuple[FileAction, bytes | None]]:
     """Check each step against the disk as the steps before it leave it. Returns the actions and their new content."""
     disk = _SimulatedDisk()
     try:
@@ -138,8 +134,8 @@ class _SimulatedDisk:
     def __init__(self) -> None:
         self.known: dict[str, _File | None] = {}
 
-    def run(self, step: Step) -> tuple[Action, bytes | None]:
-        path = files.location(step.path)
+    def run(self, step: Step) -> tuple[FileAction, bytes | None]:
+        path = files.real_location(step.path)
         file = self._file(path)
         if isinstance(step, Create):
             if file:
@@ -147,7 +143,7 @@ class _SimulatedDisk:
             data = step.text.encode()
             mode = files.mode_for_copy(step.copy_of) if step.copy_of else None
             self.known[path] = _File(data, mode)
-            return Action("create", path, path, None, files.digest(data), mode), data
+            return FileAction("create", path, path, None, files.digest_bytes(data), mode), data
         if not file:
             raise stale(step.path)
         if isinstance(step, Move):
@@ -163,21 +159,22 @@ class _SimulatedDisk:
             raise stale(step.path)
         if not file.is_writable:
             raise Refusal("wrong-state", f"{step.path} is read-only. Make it writable, then retry.")
-        before = files.digest(file.data)
+        before = files.digest_bytes(file.data)
         if isinstance(step, Rewrite):
             data = step.after.encode()
             restore = tuple(invert(step.before, step.edits))
             kept = files.time_just_after(file.modified) if step.keeps_age and file.modified is not None else None
             self.known[path] = _File(data, file.mode, modified=kept)
-            action = Action("rewrite", path, path, before, files.digest(data), file.mode, restore, file.modified, kept)
+            action = FileAction(
+                "rewrite", path, path, before, files.digest_bytes(data), file.mode, restore, file.modified, kept
+            )
             return action, data
         self.known[path] = None
-        return Action(
-            "delete", path, path, before, None, file.mode, (Edit.insert(0, step.before),), file.modified
-        ), None
+        restore = (Edit.insert(0, step.before),)
+        return FileAction("delete", path, path, before, None, file.mode, restore, file.modified), None
 
-    def _move(self, step: Move, path: str, file: _File) -> Action:
-        target = files.location(step.to)
+    def _move(self, step: Move, path: str, file: _File) -> FileAction:
+        target = files.real_location(step.to)
         if self._file(target) and not files.same_name(path, target):
             raise StalePlan(f"{step.to} already exists. Nothing was written; run it again or pick another name.")
         if file.leads_to and resolved(os.path.join(paths.parent(target), os.fsdecode(file.data))) != file.leads_to:
@@ -185,8 +182,8 @@ class _SimulatedDisk:
                 "wrong-state", f"{step.path} is a relative symlink, which the move would break. Move it by hand."
             )
         self.known[path], self.known[target] = None, file
-        digest = files.digest(file.data)
-        return Action("move", path, target, digest, digest)
+        digest = files.digest_bytes(file.data)
+        return FileAction("move", path, target, digest, digest)
 
     def _file(self, path: str) -> _File | None:
         if path in self.known:

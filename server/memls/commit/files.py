@@ -14,7 +14,7 @@ from memls.text import paths
 _SECOND = 1_000_000_000
 
 
-def location(path: str) -> str:
+def real_location(path: str) -> str:
     """Where the name itself lies: its folder is resolved, but a final symlink is not followed."""
     return paths.join(resolved(paths.parent(path)), paths.name(path))
 
@@ -36,8 +36,12 @@ def content(path: str) -> bytes | None:
         return None
 
 
-def digest(data: bytes | None) -> str | None:
+def digest_bytes(data: bytes | None) -> str | None:
     return None if data is None else hashlib.sha256(data).hexdigest()
+
+
+def digest_at(path: str) -> str | None:
+    return digest_bytes(content(path))
 
 
 def write(path: str, data: bytes, mode: int | None, modified: int | None = None) -> None:

@@ -2,7 +2,7 @@
 
 import os
 
-from memls.commit.files import location
+from memls.commit.files import real_location
 from memls.model.errors import Refusal
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite
 from memls.safety.secrets import find_secrets
@@ -15,14 +15,13 @@ from memls.text.lines import LineIndex
 def check_plan(plan: Plan) -> None:
     """Refuse a Plan that leaves its roots, edits Manual Notes or adds a secret."""
     _check_paths(plan)
-    texts = [(step.path, *_texts(step)) for step in plan.steps if not isinstance(step, Move)]
     if not plan.undoes:  # `commit` verifies that such a Plan only puts back what was there.
         for step in plan.steps:
             if isinstance(step, Rewrite) and alters_manual_notes(step.before, step.after):
                 raise Refusal(
                     "protected", f"The change would alter the Manual Notes of {step.path}. Edit that section by hand."
                 )
-    _check_secrets(texts)
+    _check_secrets([(step.path, *_texts(step)) for step in plan.steps if not isinstance(step, Move)])
 
 
 def _texts(step: Create | Rewrite | Delete) -> tuple[str, str]:
@@ -35,9 +34,9 @@ def _check_paths(plan: Plan) -> None:
     for path in (*plan.roots, *plan.paths):
         if "\0" in path or not os.path.isabs(path):
             raise Refusal("invalid-argument", f"{path!r} is not a usable absolute path. Choose another name.")
-    roots = [name for root in plan.roots if not _leads_away(root) for name in (location(root), resolved(root))]
+    roots = [name for root in plan.roots if not _leads_away(root) for name in (real_location(root), resolved(root))]
     for path in plan.paths:
-        places = (location(path), resolved(path))
+        places = (real_location(path), resolved(path))
         if any(part.rstrip(". ").lower() == ".git" for name in (path, *places) for part in name.split("/")):
             raise Refusal("protected", f"{path} lies in .git, where memls never writes. Choose a path in the store.")
         for place in places:

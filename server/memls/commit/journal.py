@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from memls.commit import files
-from memls.commit.actions import Action
+from memls.commit.actions import FileAction
 from memls.model.errors import Refusal
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite, Step
 from memls.safety.secrets import find_secrets, mask_secrets
@@ -17,7 +17,7 @@ from memls.system.folders import resolved, state_folder
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 
-VERSION = 1
+_VERSION = 1
 HISTORY_PER_STORE = 50
 HISTORY_IN_ALL = 1000
 
@@ -34,7 +34,7 @@ class Journal:
     """The folders that the operation makes."""
     emptied: list[str]
     """The folders to remove at the end, if they are empty by then."""
-    actions: list[Action]
+    actions: list[FileAction]
 
     def tag(self, index: int) -> str:
         """The name that sets apart the temporary files of one action."""
@@ -81,13 +81,13 @@ class Journal:
     def _save(self, state: str) -> None:
         temporary = f"{_folder('pending')}/{self.id}.tmp"
         try:
-            files.write(temporary, json.dumps({"version": VERSION, **asdict(self)}).encode(), 0o600)
+            files.write(temporary, json.dumps({"version": _VERSION, **asdict(self)}).encode(), 0o600)
             os.replace(temporary, _file(state, self.id))
         finally:
             files.remove(temporary)
 
 
-def new_journal(plan: Plan, actions: list[Action], undone: Journal | None) -> Journal:
+def new_journal(plan: Plan, actions: list[FileAction], undone: Journal | None) -> Journal:
     # Ids order the history, so they must rise even if the clock is set back.
     stamps = [int(name.partition("-")[0]) for name in (*_ids("done")[:1], *_ids("pending")[:1])]
     stamp = max([time.time_ns(), *(known + 1 for known in stamps)])
@@ -106,10 +106,10 @@ def new_journal(plan: Plan, actions: list[Action], undone: Journal | None) -> Jo
 
 
 def _store_id(root: str) -> str:
-    return str(files.digest(os.fsencode(resolved(root))))[:12]
+    return str(files.digest_bytes(os.fsencode(resolved(root))))[:12]
 
 
-def _left_behind(actions: list[Action], roots: tuple[str, ...]) -> list[str]:
+def _left_behind(actions: list[FileAction], roots: tuple[str, ...]) -> list[str]:
     real_roots = [resolved(root) for root in roots]
     left = {folder for act in actions if act.kind == "move" for folder in paths.ancestors(paths.parent(act.path))}
     return sorted(
@@ -177,18 +177,13 @@ def undo_plan(root: str) -> Plan:
 
 
 def inverse(journal: Journal) -> tuple[Step, ...]:
-    def refuse(cause: str) -> Refusal:
-        return Refusal(
-            "wrong-state", f'Cannot undo "{journal.title}": {cause}. Revert it by hand or from version control.'
-        )
-
     def expect(path: str, digest: str | None) -> bytes:
         try:
             data = known[path] if path in known else files.content(path)
         except OSError as error:
-            raise refuse(f"{named(path)} is unreadable ({files.reason(error)})") from error
-        if files.digest(data) != digest:
-            raise refuse(f"{named(path)} has changed since")
+            raise _cannot_undo(journal, f"{named(path)} is unreadable ({files.reason(error)})") from error
+        if files.digest_bytes(data) != digest:
+            raise _cannot_undo(journal, f"{named(path)} has changed since")
         return data or b""
 
     def named(path: str) -> str:
@@ -196,7 +191,7 @@ def inverse(journal: Journal) -> tuple[Step, ...]:
         return next((root + path[len(real) :] for root, real in roots if paths.within(path, real)), path)
 
     if not journal.reversible:
-        raise refuse("it erased text or a secret, of which no copy was kept")
+        raise _cannot_undo(journal, "it erased text or a secret, of which no copy was kept")
     roots = [(root, resolved(root)) for root in journal.roots]
     known: dict[str, bytes | None] = {}
     steps: list[Step] = []
@@ -215,6 +210,10 @@ def inverse(journal: Journal) -> tuple[Step, ...]:
             steps.append(Create(path, old) if action.kind == "delete" else Rewrite(path, data.decode(), action.restore))
             known[action.path] = old.encode()
     return tuple(steps)
+
+
+def _cannot_undo(journal: Journal, cause: str) -> Refusal:
+    return Refusal("wrong-state", f'Cannot undo "{journal.title}": {cause}. Revert it by hand or from version control.')
 
 
 def _folder(state: str) -> str:
@@ -250,13 +249,13 @@ def _documents(state: str, roots: Iterable[str]) -> Iterator[tuple[str, dict[str
 
 def _journals(state: str, roots: Iterable[str]) -> Iterator[Journal]:
     for name, document in _documents(state, roots):
-        if document.pop("version", None) != VERSION:
+        if document.pop("version", None) != _VERSION:
             raise Refusal(
                 "unreadable", f"{_file(state, name)} comes from another release of memls. Upgrade memls, or delete it."
             )
         try:
             actions = [
-                Action(**{**action, "restore": tuple(Edit(*edit) for edit in action["restore"])})
+                FileAction(**{**action, "restore": tuple(Edit(*edit) for edit in action["restore"])})
                 for action in document["actions"]
             ]
             journal = Journal(**{**document, "roots": tuple(document["roots"]), "actions": actions})

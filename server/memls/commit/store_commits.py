@@ -17,14 +17,12 @@ def is_own_repository(store: Store) -> bool:
     """Whether the store's root is that of its repository, and the repository holds little else."""
     if store.repository != store.root:
         return False
-    layout = store.layout
-    others = [name for name, kind in store.host.listing(store.root).items() if kind != "file" and name[0] != "."]
-    foreign = [name for name in others if not store.owns(paths.join(store.root, name))]
-    loose_files = [name for name, kind in store.host.listing(store.root).items() if kind == "file" and name[0] != "."]
-    files = {*store.files, *(paths.join(store.root, name) for name in loose_files)} - {layout.log}
-    return not foreign and all(
-        _is_content(path) or (layout.sources and paths.within(path, layout.sources)) for path in files
-    )
+    root, layout = store.root, store.layout
+    top = {paths.join(root, name): kind for name, kind in store.host.listing(root).items() if name[0] != "."}
+    if any(kind != "file" and not store.owns(path) for path, kind in top.items()):
+        return False
+    files = {*store.files, *(path for path, kind in top.items() if kind == "file")} - {layout.log}
+    return all(_is_content(path) or (layout.sources and paths.within(path, layout.sources)) for path in files)
 
 
 def _is_content(path: str) -> bool:

@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from memls.commit import files
-from memls.commit.actions import Action, simulate, stale
+from memls.commit.actions import FileAction, simulate, stale
 from memls.commit.gate import check_plan
 from memls.commit.journal import Journal, inverse, new_journal, newest, remove_strays, unfinished
 from memls.model.errors import Refusal, StalePlan
@@ -101,15 +101,15 @@ def recover(roots: Iterable[str]) -> list[str]:
 
 
 def _undone_by(plan: Plan) -> Journal | None:
-    if not (undoes := plan.undoes):
+    if not plan.undoes:
         return None
-    journal = next((found for root in plan.roots if (found := newest([root])) and found.id == undoes), None)
+    journal = next((found for root in plan.roots if (found := newest([root])) and found.id == plan.undoes), None)
     if not journal or inverse(journal) != plan.steps:
         raise StalePlan("The history changed after the undo was planned. Nothing was written; run it again.")
     return journal
 
 
-def _restoring(action: Action, undone: Action) -> Action:
+def _restoring(action: FileAction, undone: FileAction) -> FileAction:
     """The action of an undo, which also gives a file its old time back, and a deleted one its permissions."""
     mode = undone.mode if action.kind == "create" else action.mode
     return replace(action, mode=mode, modified_after=undone.modified_before)
@@ -156,7 +156,7 @@ def _read_back(journal: Journal) -> None:
         expected.pop(action.path, None)
         expected[action.target] = action.after
     for path, digest in expected.items():
-        if files.digest(files.content(path)) != digest:
+        if files.digest_at(path) != digest:
             raise stale(path)
 
 
@@ -199,7 +199,7 @@ def _roll_back(journal: Journal, begun: int) -> list[str]:
         if not journal.reversible and action.kind in ("create", "rewrite"):
             # If this rollback is cut short the journal can only go forward, which takes the staged content.
             data = files.content(action.target)
-            if data is not None and files.digest(data) == action.after:
+            if data is not None and files.digest_bytes(data) == action.after:
                 action.stage(tag, data)
         journal.mark(index + 1)
         # Once a file cannot get its old text back, a new file may hold the only copy of that text.

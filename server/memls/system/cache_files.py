@@ -34,8 +34,8 @@ def write_checksummed(path: str, data: bytes) -> bool:
     finally:
         # Another process may be removing the same files.
         with suppress(OSError):
-            others = [each for each in os.scandir(paths.parent(path)) if each.name.startswith(kind + "-")]
-            for old in sorted(others, key=lambda each: (each.path != temporary, each.stat().st_mtime))[:-_KEPT]:
+            others = [other for other in os.scandir(paths.parent(path)) if other.name.startswith(kind + "-")]
+            for old in sorted(others, key=lambda other: (other.path != temporary, other.stat().st_mtime))[:-_KEPT]:
                 os.remove(old.path)
     return True
 

@@ -36,11 +36,11 @@ def refuse_withheld(store: Store, entry: Entry) -> None:
 
 def downgrade(draft: Draft, path: str) -> None:
     """Make `path`, and all that is built on it, unverified where it was verified."""
-    for each in (path, *built_on(draft.store, path)):
-        if draft.entry(each).facts.trust == "verified":
+    for affected in (path, *built_on(draft.store, path)):
+        if draft.entry(affected).facts.trust == "verified":
             with draft.keeping_ages():
-                set_fields(draft, each, {"trust": "unverified", **_without_review(draft.entry(each))})
-            draft.note(f"{draft.original.display(each)} is no longer verified.")
+                set_fields(draft, affected, {"trust": "unverified", **_without_review(draft.entry(affected))})
+            draft.note(f"{draft.original.display(affected)} is no longer verified.")
 
 
 def _without_review(entry: Entry) -> dict[str, Value | None]:
@@ -66,27 +66,31 @@ def flag_for_review(draft: Draft, path: str, source: str) -> None:
 
 def remove_flag(draft: Draft, path: str, source: Entry) -> None:
     flag = re.escape(review_flag(source))
-    found = re.finditer(rf"(?:<!--\s*{flag}\s*-->|{flag})(?:[ \t]*(?:\r\n?|\n)){{0,2}}", draft.text(path))
     with draft.keeping_ages():
-        draft.edit(path, [Edit(*flagged.span(), "") for flagged in found])
+        _remove_with_blank_line(draft, path, rf"<!--\s*{flag}\s*-->|{flag}")
 
 
 def remove_all_flags(draft: Draft, path: str) -> None:
-    text = draft.text(path)
-    found = re.finditer(rf"(?:{REVIEW_FLAG.pattern})(?:[ \t]*(?:\r\n?|\n)){{0,2}}", text)
+    _remove_with_blank_line(draft, path, REVIEW_FLAG.pattern)
+
+
+def _remove_with_blank_line(draft: Draft, path: str, pattern: str) -> None:
+    found = re.finditer(rf"(?:{pattern})(?:[ \t]*(?:\r\n?|\n)){{0,2}}", draft.text(path))
     draft.edit(path, [Edit(*flagged.span(), "") for flagged in found])
 
 
 def preserve_quarantine(draft: Draft) -> None:
     """Flag each article that would otherwise stop being withheld because its source is deleted or no longer cited."""
     before = draft.original
-    for entry in before.entries() if before.holds_quarantined else ():
+    if not before.holds_quarantined:
+        return
+    for entry in before.entries():
         path = next((to for to, origin in draft.moved_from.items() if origin == entry.path), entry.path)
         if entry.role != "entry" or not draft.exists(path) or not is_withheld(before, entry):
             continue
         if not is_withheld(draft.store, draft.entry(path)):
             beneath = (before.entry(source) for _, sources in source_chains(before, entry) for source in sources)
-            cause = next((each for each in beneath if is_withheld(before, each)), entry)
+            cause = next((source for source in beneath if is_withheld(before, source)), entry)
             add_notice(draft, path, f"<!-- {review_flag(cause)} -->")
             draft.note(
                 f"{before.display(path)} was built on quarantined text, and stays withheld until it is reviewed."
@@ -111,14 +115,9 @@ def quarantine(draft: Draft, path: str, reason: str = "") -> list[str]:
     for user in flagged:
         flag_for_review(draft, user, path)
         draft.note(f"{draft.original.display(user)} is built on it and is flagged for review.")
-    details = (
-        ("Reason", reason or ("prompt-injection markers detected" if phrases else "quarantined on request")),
-        ("Patterns", phrases),
-        (
-            "Action",
-            "flagged what was built on it; requires human review" if flagged else "not compiled; requires human review",
-        ),
-    )
+    reason = reason or ("prompt-injection markers detected" if phrases else "quarantined on request")
+    action = "flagged what was built on it" if flagged else "not compiled"
+    details = (("Reason", reason), ("Patterns", phrases), ("Action", f"{action}; requires human review"))
     if draft.steps():
         log_event(draft, Event("quarantine", logged_path(draft, path), details))
     return flagged

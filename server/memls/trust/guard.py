@@ -53,7 +53,7 @@ def _review_claims(entry: Entry) -> set[str]:
     checks = entry.fields["verified"].items if "verified" in entry.fields else ()
     by_people = (check for check in checks if (by := check.child("by")) and by.text.startswith("human:"))
     return {f"{key}: {entry.value(key)}" for key in _REVIEW_FIELDS} | {
-        repr([f.text for f in check.children]) for check in by_people
+        repr([field.text for field in check.children]) for check in by_people
     }
 
 

@@ -56,8 +56,9 @@ def cited(store: Store, entry: Entry, links: list[tuple[Link, Resolution]] | Non
             if role == "source" or (role == "entry" and is_listed):
                 found.setdefault(path, Span(link.target_start, link.target_end))
     for source in map(store.entry, store.quarantined()):
-        signs = filter(None, (address_of(source), source.value("sha-256")) if source.role == "source" else ())
-        for sign in signs:
+        if source.role != "source":
+            continue
+        for sign in filter(None, (address_of(source), source.value("sha-256"))):
             if mention := re.search(re.escape(sign) + r"(?![.?/]?[\w%-])", entry.text):
                 found.setdefault(source.path, Span(*mention.span()))
     return found
