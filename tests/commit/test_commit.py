@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -13,10 +14,12 @@ import pytest
 
 from memls.commit import files
 from memls.commit import transaction as committing
-from memls.commit.journal import undo_plan
-from memls.commit.transaction import commit, locked, pending, recover
+from memls.commit.actions import FileAction
+from memls.commit.journal import Journal, undo_plan
+from memls.commit.transaction import commit, locked, pending, recording_writes, recover
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite
+from memls.system.folders import path_on_disk
 from memls.text.edits import Edit
 
 WRITING_CALLS = ("mkdir", "fsync", "chmod", "truncate", "replace", "rename", "link", "unlink", "rmdir")
@@ -307,3 +310,253 @@ def test_pending_is_cheap_and_creates_nothing(store):
     code = "import sys, memls.commit.transaction as c; print(c.pending([sys.argv[1]]), 'filelock' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code, store], text=True) == "[] False\n"
     assert not Path(os.environ["XDG_STATE_HOME"]).exists()
+
+
+class Stopped(BaseException):
+    pass
+
+
+def interrupt(plan, done):
+    """Leave the disk as a kill does that comes as the action after the first `done` begins. Returns the journal."""
+    perform, calls = FileAction.perform, count()
+
+    def stop(*arguments):
+        raise Stopped(*arguments)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(FileAction, "perform", lambda *call: stop() if next(calls) == done else perform(*call))
+        patch.setattr(committing, "_abandon", stop)
+        patch.setattr(committing, "_finish", stop)
+        with pytest.raises(Stopped) as stopped:
+            commit(plan)
+    return stopped.value.args[0]
+
+
+def state_files(store):
+    return [path.name for path in store.parent.glob("state/memls/journals/pending/*")]
+
+
+@pytest.mark.parametrize("done", range(7))
+@pytest.mark.parametrize("erases", [False, True])
+def test_recovery_says_which_way_it_went_and_leaves_nothing_behind(store, erases, done):
+    interrupt(big_plan(store, erases), done)
+    goes_on = erases or done == 6
+    assert recover([str(store)]) == [f'{"Finished" if goes_on else "Rolled back"} the interrupted "Reorganise".']
+    assert snapshot(store) == (AFTER if goes_on else BEFORE)
+    assert state_files(store) == []
+
+
+@pytest.mark.parametrize(
+    ("erases", "done", "way"), [(False, 5, "_roll_back"), (True, 5, "_roll_back"), (True, 0, "_roll_forward")]
+)
+def test_a_rollback_or_recovery_that_is_stopped_ends_whole_and_blames_nobody(store, erases, done, way):
+    for point in count():
+        journal = interrupt(big_plan(reset(store), erases), done)
+
+        def stop(number, *_, point=point):
+            if number >= point:
+                raise Stopped
+
+        with pytest.MonkeyPatch.context() as patch, suppress(Stopped):
+            before_each_write(patch, stop)
+            getattr(committing, way)(journal, done + 1)
+            break
+        assert "Someone else" not in "".join(recover([str(store)])), point
+        assert snapshot(store) in (BEFORE, AFTER), point
+
+
+@pytest.mark.parametrize("done", range(7))
+@pytest.mark.parametrize("erases", [False, True])
+def test_a_journal_that_has_lost_its_progress_is_still_recovered(store, erases, done):
+    interrupt(big_plan(store, erases), done)
+    next(store.parent.rglob("*.progress")).unlink()
+    recover([str(store)])
+    assert snapshot(store).items() >= (AFTER if erases else BEFORE).items()
+
+
+def test_an_erasure_does_not_go_on_with_staged_text_that_is_damaged(store):
+    interrupt(replace(plan_of(store, Rewrite(f"{store}/b.md", "beta\n", (Edit(0, 4, "z"),))), erases=True), 0)
+    next(store.glob(".memls-*")).write_text("")
+    assert "b.md" in recover([str(store)])[0]
+    assert snapshot(store) == BEFORE
+
+
+@pytest.mark.parametrize("erases", [False, True])
+def test_a_file_is_deleted_after_a_failed_write_only_if_it_is_to_be_erased(store, erases):
+    secret = "ghp_" + "Zq8Lm3Vt7Rk2Xw9Bn4Hc6Jd1Fs5Gy0PaUe3T"
+    (store / "b.md").write_text(secret)
+    index, delete, log = big_plan(store).steps[3], Delete(f"{store}/b.md", secret), big_plan(store).steps[5]
+    interrupt(replace(plan_of(store, index, delete, log), erases=erases), 0)
+    (store / "index.md").write_text("theirs")
+    [message] = recover([str(store)])
+    assert (store / "b.md").exists() != erases
+    assert ("b.md" in message) != erases
+    assert (store / "log.md").read_text() == AFTER["log.md"]
+
+
+def test_a_file_with_a_secret_is_deleted_when_recovery_meets_no_obstacle(store):
+    secret = "ghp_" + "Zq8Lm3Vt7Rk2Xw9Bn4Hc6Jd1Fs5Gy0PaUe3T"
+    (store / "b.md").write_text(secret)
+    interrupt(plan_of(store, Delete(f"{store}/b.md", secret)), 0)
+    recover([str(store)])
+    assert not (store / "b.md").exists()
+
+
+@pytest.mark.parametrize("kind", ["move", "delete"])
+def test_a_rollback_makes_a_folder_again_that_someone_has_removed(store, kind):
+    step = Move(f"{store}/old/a.md", f"{store}/a.md") if kind == "move" else Delete(f"{store}/old/a.md", "alpha\n")
+    interrupt(plan_of(store, step, Create(f"{store}/c.md", "")), 1)
+    (store / "old").rmdir()
+    recover([str(store)])
+    assert snapshot(store) == BEFORE
+
+
+def test_a_move_is_not_taken_back_onto_a_new_file(store):
+    interrupt(plan_of(store, Move(f"{store}/b.md", f"{store}/c.md"), Create(f"{store}/d.md", "")), 1)
+    (store / "b.md").write_text("theirs")
+    assert "c.md" in recover([str(store)])[0]
+    assert snapshot(store) == {**BEFORE, "b.md": "theirs", "c.md": "beta\n"}
+
+
+def test_a_recovery_that_fails_says_so_and_can_be_repeated(store):
+    interrupt(big_plan(store), 5)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "truncate", lambda *_: os.listdir(store / "log.md"))
+        with pytest.raises(Refusal, match=r"Could not recover .*: Not a directory \("):
+            recover([str(store)])
+    recover([str(store)])
+    assert snapshot(store) == BEFORE
+
+
+def test_a_rollback_names_the_file_that_it_had_to_leave(store, monkeypatch):
+    before_each_write(monkeypatch, lambda *call: replacing("log.md")(*call) and (store / "index.md").write_text("x"))
+    with pytest.raises(Refusal, match=r"was rolled back.*index\.md"):
+        commit(big_plan(store))
+
+
+def test_the_same_text_that_takes_a_name_at_the_last_moment_stays(store, monkeypatch):
+    before_each_write(monkeypatch, lambda _, name, __: name == "link" and (store / "c.md").write_text("same"))
+    with pytest.raises(StalePlan):
+        commit(plan_of(store, Create(f"{store}/c.md", "same")))
+    assert snapshot(store) == {**BEFORE, "c.md": "same"}
+
+
+def test_a_file_that_is_gone_makes_the_plan_stale(store):
+    (store / "link.md").symlink_to("gone.md")
+    for step in (Move(f"{store}/gone.md", f"{store}/c.md"), Rewrite(f"{store}/link.md", "", (Edit.insert(0, "x"),))):
+        with pytest.raises(StalePlan, match="changed after"):
+            commit(plan_of(store, step))
+
+
+def test_each_step_sees_what_the_steps_before_it_leave_and_so_does_the_undo(store):
+    name = f"{store}/b.md"
+    commit(plan_of(store, Delete(name, "beta\n"), Create(name, "new"), Rewrite(name, "new", (Edit(0, 1, "f"),))))
+    assert (store / "b.md").read_text() == "few"
+    commit(undo_plan(str(store)))
+    assert snapshot(store) == BEFORE
+
+
+def test_a_symlink_moves_to_a_folder_from_which_it_leads_to_the_same_file(store):
+    (store / "old/link.md").symlink_to("../b.md")
+    commit(plan_of(store, Move(f"{store}/old/link.md", f"{store}/new/link.md")))
+    assert (store / "new/link.md").read_text() == "beta\n"
+
+
+def test_a_symlink_stays_one_across_devices(store, monkeypatch):
+    def fail(_, name, arguments):
+        if name == "link" and arguments[0].endswith("link.md"):
+            raise OSError(errno.EXDEV, "Another device")
+
+    (store / "link.md").symlink_to("b.md")
+    before_each_write(monkeypatch, fail)
+    monkeypatch.delattr(os, "rename")
+    commit(plan_of(store, Move(f"{store}/link.md", f"{store}/moved.md")))
+    assert os.readlink(store / "moved.md") == "b.md"
+
+
+def test_only_a_move_removes_a_folder_that_it_empties(store):
+    commit(plan_of(store, Delete(f"{store}/old/a.md", "alpha\n")))
+    assert (store / "old").is_dir()
+
+
+def test_a_store_behind_a_symlink_is_the_same_store(store):
+    alias = store.with_name("alias")
+    alias.symlink_to(store)
+    move = Move(f"{alias}/old/a.md", f"{alias}/a.md")
+    commit(Plan("Move", (str(alias), f"{store}-2"), (move,)))
+    assert not (store / "old").exists()
+    assert undo_plan(str(alias)).steps == undo_plan(str(store)).steps == (Move(move.to, move.path),)
+
+
+@pytest.fixture
+def ignoring_case(store, monkeypatch):
+    """The store on a disk that opens `B.md` for `b.md`, as those of macOS and Windows do."""
+
+    def on_disk(path):
+        is_in_store = isinstance(path, str) and path.startswith(f"{store}/")
+        return (is_in_store and path_on_disk(path)) or path
+
+    def folding(call):
+        return lambda *arguments, **options: call(*map(on_disk, arguments), **options)
+
+    for name in ("lstat", "stat", "link", "unlink"):
+        monkeypatch.setattr(os, name, folding(getattr(os, name)))
+    monkeypatch.setattr(files, "open", folding(open), raising=False)
+    return store
+
+
+def test_a_change_of_case_is_written_and_undone_where_case_is_ignored(ignoring_case):
+    store = ignoring_case
+    commit(plan_of(store, Move(f"{store}/b.md", f"{store}/B.md")))
+    assert snapshot(store).keys() ^ BEFORE.keys() == {"b.md", "B.md"}
+    commit(undo_plan(str(store)))
+    assert snapshot(store) == BEFORE
+
+
+def test_a_change_of_case_is_rolled_back_where_case_is_ignored(ignoring_case):
+    store = ignoring_case
+    interrupt(plan_of(store, Move(f"{store}/b.md", f"{store}/B.md"), Create(f"{store}/c.md", "")), 1)
+    recover([str(store)])
+    assert snapshot(store) == BEFORE
+
+
+def test_only_what_was_written_inside_the_block_is_recorded(store):
+    with recording_writes() as titles:
+        commit(big_plan(store))
+    commit(undo_plan(str(store)))
+    assert titles == ["Reorganise"]
+
+
+def test_an_empty_plan_leaves_no_state(store):
+    assert commit(plan_of(store)) == []
+    assert not Path(os.environ["XDG_STATE_HOME"]).exists()
+
+
+def test_the_lock_is_held_for_a_whole_commit_and_a_whole_recovery(store, monkeypatch):
+    monkeypatch.setattr(committing, "LOCK_TIMEOUT_SECONDS", 0)
+    refusals = []
+
+    def rival():
+        try:
+            with locked():
+                pass
+        except Refusal as refusal:
+            refusals.append(refusal)
+
+    def run_rival(_folders):
+        thread = threading.Thread(target=rival)
+        thread.start()
+        thread.join()
+
+    interrupt(big_plan(store), 1)
+    monkeypatch.setattr(files, "remove_empty", run_rival)
+    recover([str(store)])
+    commit(big_plan(store))
+    assert len(refusals) == 2
+    rival()
+    assert len(refusals) == 2
+
+
+def test_a_history_that_cannot_be_saved_is_no_cause_for_alarm_unless_text_was_erased(store, monkeypatch):
+    monkeypatch.setattr(Journal, "finish", lambda _: os.stat(store / "gone"))
+    assert commit(big_plan(store)) == []

@@ -83,3 +83,30 @@ def test_a_symlink_outside_the_store_is_not_the_stores_because_it_leads_there(st
     (store / "a.md").write_text("x")
     (tmp_path / "alias.md").symlink_to(store / "a.md")
     assert "outside the store" in verdict(store, Delete(f"{tmp_path}/alias.md", "x"))
+
+
+def test_a_root_is_absolute_too(store):
+    assert "not a usable absolute path" in verdict("store", Create(f"{store}/a.md", "x"))
+
+
+def test_a_store_may_be_a_symlink_to_a_folder_far_away(store, tmp_path):
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project/memory").symlink_to(store)
+    assert verdict(tmp_path / "project/memory", Create(f"{tmp_path}/project/memory/a.md", "x")) == "passes"
+
+
+def test_a_named_file_may_link_within_a_folder_that_is_itself_a_symlink(store, tmp_path):
+    (tmp_path / "alias").symlink_to(store)
+    (store / "CLAUDE.md").symlink_to("AGENTS.md")
+    assert verdict(tmp_path / "alias/CLAUDE.md", Create(f"{tmp_path}/alias/CLAUDE.md", "x")) == "passes"
+
+
+def test_a_dot_git_that_is_a_symlink_is_not_written_either(store):
+    (store / ".git").symlink_to("repository")
+    assert "lies in .git" in verdict(store, Create(f"{store}/.git/config", "x"))
+
+
+def test_a_refusal_says_where_a_symlink_leads(store, tmp_path):
+    (store / "link.md").symlink_to(tmp_path / "x.md")
+    assert f"leads to {tmp_path}/x.md," in verdict(store, Create(f"{store}/link.md", "x"))
+    assert "x.md lies outside" in verdict(store, Create(f"{tmp_path}/x.md", "x"))

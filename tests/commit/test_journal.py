@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from memls.commit.transaction import commit, pending, recover
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite
 from memls.text.edits import Edit
+from support.stores import sha
 
 TOKEN = "ghp_" + "Zq8Lm3Vt7Rk2Xw9Bn4Hc6Jd1Fs5Gy0PaUe3T"
 
@@ -163,3 +165,130 @@ def test_history_is_bounded_and_kept_apart_per_store(store, monkeypatch):
     assert last_roots([str(Path(store).parent)]) == (store,)
     purge([store])
     assert (last_roots([store]), last_roots([store, other])) == (None, (other,))
+
+
+def test_the_history_of_all_stores_together_is_bounded(store, monkeypatch):
+    monkeypatch.setattr(journal, "HISTORY_IN_ALL", 2)
+    for number in range(3):
+        create(f"{store}-{number}", "a.md")
+    assert last_roots([f"{store}-0"]) is None
+    assert len(journal_files(store)) == 2
+
+
+def test_the_history_keeps_its_order_when_the_clock_is_set_back(store, monkeypatch):
+    create(store, "a.md")
+    monkeypatch.setattr(journal.time, "time_ns", lambda: 5)
+    for name in "bcd":
+        create(store, name)
+        assert undo_plan(store).title == f"Undo: Create {name}"
+    assert len(journal_files(store)) == 4
+
+
+def test_a_journal_comes_after_one_that_is_unfinished_whatever_the_clock_says(store, monkeypatch):
+    plant(store, "pending", '{"roots": []}')
+    monkeypatch.setattr(journal.time, "time_ns", lambda: 5)
+    create(store, "a.md")
+    assert undo_plan(store).undoes > VERSION_1_ID
+
+
+def test_the_folders_of_the_journals_are_private(store):
+    create(store, "a.md")
+    state = Path(store).parent / "state/memls"
+    assert {(state / name).stat().st_mode & 0o777 for name in (".", "journals/done", "journals/pending")} == {0o700}
+
+
+def test_a_secret_in_a_title_is_not_journalled(store):
+    commit(Plan(f"Remember {TOKEN}", (store,), (Create(f"{store}/a.md", "x"),)))
+    assert TOKEN not in journal_text(store)
+
+
+def test_an_edit_right_beside_a_secret_can_be_undone(store):
+    Path(store, "a.md").write_text(f"({TOKEN})")
+    assert reversible(change(store, "(", "["))
+    assert reversible(change(store, ")", "]"))
+
+
+def test_one_step_that_removes_a_secret_is_enough_to_end_undo(store):
+    assert not reversible(Plan("Delete", (store,), (Create(f"{store}/b.md", "x"), Delete(f"{store}/a.md", TOKEN))))
+
+
+def test_a_purge_takes_a_damaged_journal_under_any_name_of_the_store(store):
+    os.symlink(store, store + "-alias")
+    create(store, "a.md")
+    [file] = journal_files(store)
+    assert file.stem.partition("-")[2] == sha(os.path.realpath(store))[:12]
+    file.write_text("{")
+    purge([store + "-alias"])
+    assert journal_files(store) == []
+
+
+def test_a_purge_takes_the_journal_of_another_store_that_wrote_to_this_one(store):
+    commit(Plan("Promote", (store + "-2", store), (Create(f"{store}/a.md", "x"),)))
+    purge([store])
+    assert journal_files(store) == []
+
+
+def test_a_write_removes_the_leftovers_of_a_kill_and_nothing_else(store):
+    folder = plant(store, "pending", '{"roots": []}')
+    for name in ("1-a.tmp", "1-a.progress", "notes.txt", f"{VERSION_1_ID}.progress"):
+        (folder / name).touch()
+    create(store, "a.md")
+    assert set(os.listdir(folder)) == {"notes.txt", f"{VERSION_1_ID}.json", f"{VERSION_1_ID}.progress"}
+
+
+def test_foreign_and_damaged_files_among_the_journals_hide_no_other(store):
+    create(store, "a.md")
+    for name in ("copy.json", "9-a.json"):
+        journal_files(store)[0].with_name(name).write_text("{")
+    create(store, "b.md")
+    assert undo_plan(store).title == "Undo: Create b.md"
+
+
+def test_a_journal_with_missing_fields_is_named(store):
+    plant(store, "done", '{"version": 1, "roots": ["STORE"]}')
+    with pytest.raises(Refusal, match=f"{VERSION_1_ID}.json is damaged"):
+        undo_plan(store)
+
+
+def test_undo_works_from_a_folder_inside_the_store(store):
+    create(store, "sub/a.md")
+    assert last_roots([f"{store}/sub"]) == (store,)
+
+
+def test_a_move_is_not_undone_onto_a_new_file(store):
+    create(store, "a.md")
+    commit(Plan("Move", (store,), (Move(f"{store}/a.md", f"{store}/b.md"),)))
+    Path(store, "a.md").write_text("theirs")
+    with pytest.raises(Refusal, match=r"a\.md has changed since"):
+        undo_plan(store)
+    Path(store, "a.md").unlink()
+    Path(store, "a.md").mkdir()
+    with pytest.raises(Refusal, match=r"a\.md is unreadable \(Not a regular file\)"):
+        undo_plan(store)
+
+
+def test_an_undo_is_stale_once_the_history_has_changed(store):
+    create(store, "a.md")
+    plan = undo_plan(store)
+    purge([store])
+    with pytest.raises(StalePlan, match="history changed"):
+        commit(plan)
+    Path(store, "a.md").unlink()
+    create(store, "a.md")
+    with pytest.raises(StalePlan, match="history changed"):
+        commit(plan)
+
+
+def test_an_undo_keeps_permissions_that_the_user_has_set_since(store):
+    create(store, "a.md", "one")
+    commit(change(store, "one", "two"))
+    Path(store, "a.md").chmod(0o600)
+    commit(undo_plan(store))
+    assert Path(store, "a.md").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_rewrite_that_is_not_mechanical_renews_the_files_time(store):
+    create(store, "a.md", "one")
+    os.utime(f"{store}/a.md", (0, 0))
+    commit(change(store, "one", "two"))
+    assert os.path.getmtime(f"{store}/a.md") > 1000

@@ -52,8 +52,7 @@ def _leads_away(root: str) -> bool:
 
     A cloned repository can ship `.gitignore` as a symlink to any of the user's files.
     """
-    is_linked_file = os.path.islink(root) and not os.path.isdir(root)
-    return is_linked_file and not paths.within(resolved(root), resolved(paths.parent(root)))
+    return not os.path.isdir(root) and not paths.within(resolved(root), resolved(paths.parent(root)))
 
 
 def _check_secrets(texts: list[tuple[str, str, str]]) -> None:

@@ -48,10 +48,13 @@ class Journal:
 
     def progress(self) -> int:
         """How many actions were begun; one more than there are once all are done and read back."""
-        return os.path.getsize(self._progress_file) if os.path.exists(self._progress_file) else len(self.actions)
+        if os.path.exists(self._progress_file):
+            return os.path.getsize(self._progress_file)
+        return len(self.actions) if self.reversible else 1  # Recovery then looks at every action.
 
     def mark(self, progress: int) -> None:
-        os.truncate(self._progress_file, progress)  # A length needs no free space, so it works on a full disk.
+        with suppress(FileNotFoundError):  # A power cut can lose the file, or it could not be written.
+            os.truncate(self._progress_file, progress)  # A length needs no free space, so it works on a full disk.
 
     def finish(self) -> None:
         """Move the journal into the history. This is safe to repeat after a kill at any point."""

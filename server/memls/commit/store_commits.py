@@ -2,6 +2,7 @@
 
 import os
 
+from memls.model.host import files_under
 from memls.model.plan import Plan
 from memls.safety.secrets import find_secrets, mask_secrets
 from memls.store.store import Store
@@ -19,9 +20,12 @@ def is_own_repository(store: Store) -> bool:
         return False
     root, layout = store.root, store.layout
     top = {paths.join(root, name): kind for name, kind in store.host.listing(root).items() if name[0] != "."}
-    if any(kind != "file" and not store.owns(path) for path, kind in top.items()):
+    folders = [path for path, kind in top.items() if kind != "file"]
+    if not all(map(store.owns, folders)):
         return False
-    files = {*store.files, *(path for path, kind in top.items() if kind == "file")} - {layout.log}
+    # A flat store does not read its folders, which may be full of code.
+    below = (path for folder in folders for path in files_under(store.host, folder, store.nested))
+    files = {*top, *below} - {*folders, layout.log}
     return all(_is_content(path) or (layout.sources and paths.within(path, layout.sources)) for path in files)
 
 

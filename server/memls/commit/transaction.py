@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
@@ -205,8 +205,7 @@ def _roll_back(journal: Journal, begun: int) -> list[str]:
         # Once a file cannot get its old text back, a new file may hold the only copy of that text.
         if (kept and action.kind == "create") or not action.revert(tag):
             kept.append(action.target)
-    with suppress(FileNotFoundError):  # The journal itself may be what could not be written.
-        journal.mark(0)
+    journal.mark(0)
     _remove_temporaries(journal)
     files.remove_empty(journal.made)
     journal.discard()
