@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from memls.safety.instructions import scan
 from memls.safety.instructions.acts import ACTS
-from memls.safety.instructions.sentences import paragraphs_of, readings_of, sentence_spans, words_of
+from memls.safety.instructions.sentences import paragraphs_of, readings_of, sentence_spans, word_set
 from memls.safety.markers import PHRASES, find_markers
-from memls.safety.vendors import SHAPES
+from memls.safety.tokens import SHAPES
 from memls.text.keywords import PLAIN_BUDGET, Keywords, Vocabulary
 
 LABELLED = yaml.safe_load((Path(__file__).parents[1] / "evaluation/data/instructions-dev.yaml").read_text("utf-8"))
@@ -55,7 +55,7 @@ def test_the_sieve_loses_no_order(text):
 def test_an_act_cannot_match_without_the_words_that_it_needs(act, data):
     patterns = [rf"\A(?:{act.shape.pattern})", *([act.sign.pattern] if act.sign else [])]
     text = " ".join(data.draw(st.from_regex(each, alphabet=st.characters(codec="ascii"))) for each in patterns)
-    words = words_of(re.sub("[^a-z]", " ", text))
+    words = word_set(re.sub("[^a-z]", " ", text))
     assert all(words & needed for needed in act.needs)
 
 

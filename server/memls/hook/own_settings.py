@@ -3,11 +3,11 @@
 import json
 import os
 import tomllib
-from collections.abc import Iterator
 
 from memls.agents import AGENTS, HOOKS
 from memls.agents.agent import nested
 from memls.hook.file_writes import FileWrite, text_on_disk
+from memls.setup.settings import installed_hooks
 from memls.system.folders import absolute
 from memls.text.lines import BOM
 
@@ -49,7 +49,7 @@ def guards_in(path: str, text: str) -> set[str]:
     except (ValueError, RecursionError):
         # Gemini CLI allows comments. A file that an edit breaks loses its hooks by coming here.
         settings = {"disableAllHooks": "disableAllHooks" in text}
-    plugins = nested(settings, "enabledPlugins")
+    hooks, plugins = installed_hooks(settings), nested(settings, "enabledPlugins")
     ours = [(key, on) for key, on in plugins.items() if key.startswith("memls@")] if isinstance(plugins, dict) else []
     switches = {
         **{f"{keys} is not {off}": not _is_set_to(nested(settings, *keys), off) for keys, off in _SWITCHES},
@@ -60,26 +60,9 @@ def guards_in(path: str, text: str) -> set[str]:
         *(name for name, is_in_force in switches.items() if is_in_force),
         *(key for key, on in ours if on),
         *(f"mention {number}" for number in range(text.count(_COMMAND))),
-        *_hooked_tools(nested(settings, "hooks")),
+        *(f"{hook.event} {tool} {hook.command}" for hook in hooks for tool in hook.matcher.split("|")),
     }
 
 
 def _is_set_to(value: object, truth: bool) -> bool:
     return value is not None and bool(value) == truth
-
-
-def _hooked_tools(hooks: object) -> Iterator[str]:
-    """Each event and tool for which the hook runs, with the command that runs it."""
-    if not isinstance(hooks, dict):
-        return
-    for event, groups in hooks.items():
-        for group in _items(groups):
-            tools = str(nested(group, "matcher") or "").split("|")
-            # Cursor has no groups.
-            for handler in _items(nested(group, "hooks") or [group]):
-                if _COMMAND in (command := str(nested(handler, "command"))):
-                    yield from (f"{event} {tool} {command}" for tool in tools)
-
-
-def _items(value: object) -> list[object]:
-    return value if isinstance(value, list) else []

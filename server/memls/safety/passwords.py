@@ -2,7 +2,9 @@
 
 import re
 
+from memls.safety.labels import names_a_secret
 from memls.safety.placeholders import is_name, is_stand_in, is_wordy, looks_generated
+from memls.text.patterns import regex
 
 # Scripts that put no space between a value and the rest of the sentence: Thai, Japanese, Chinese and Korean.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -22,6 +24,12 @@ _NOTATION = "|".join(
         r".*(?:%[2-7][0-9A-F]|\.[a-z]{1,4}[#@]|[A-Za-z]{3}=[^=]|[=!]=.).*",  # addresses, assignments, comparisons
     )
 )
+
+_REACH = 200
+_PLAIN_WORDS = regex(r"(?:[^\W\d]|[.-]){1,64}+(?:123)?")
+_WORD = regex(r"[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z])")
+_LABEL = regex(r"pass|pw|secret")
+_USER_NAME = regex(r"(?i)(?:user(?:name)?|login)\W{1,6}([\w.-]++)")
 
 
 def could_be_password(value: str, literal: bool = False) -> bool:
@@ -76,3 +84,25 @@ def _could_be_in_another_script(value: str) -> bool:
         return re.compile(r"[^\W\d][!@#$%&*_-]?[0-9]{4,}+[!@#$%&*]*\Z").search(value) is not None
     # A number with a unit or a range starts with its digits.
     return re.compile(r"[^\W\d].*\d|\d{3,}+[^\W\d]").match(value) is not None
+
+
+def restates_surroundings(text: str, start: int, end: int) -> bool:
+    """Whether the value is like `shop-pass` beside `shop-user`, or is the user name over again."""
+    value = text[start:end]
+    if not _PLAIN_WORDS.fullmatch(value):
+        return False
+    if not value.isascii():
+        # A form's caption or hint, in the user's language.
+        return names_a_secret(value)
+    around = f"{text[max(0, start - _REACH) : start]}\0{text[end : end + _REACH]}"
+    if value in _USER_NAME.findall(around):
+        return True
+    if not _LABEL.search(value.lower()):
+        return False
+    # A second copy of a real password must not vouch for the first.
+    words = {word.lower() for word in _WORD.findall(around.replace(value, " "))}
+    own = sorted((word for word in words if word in value.lower() and not is_stand_in(word)), key=len, reverse=True)
+    rest = value.lower()
+    for word in own:
+        rest = rest.replace(word, "-")
+    return is_stand_in(rest)

@@ -7,15 +7,13 @@ from typing import NamedTuple
 
 from memls.safety.assignments import SCHEME_KEYWORDS, find_assigned, find_authorizations
 from memls.safety.characters import ascii_view
-from memls.safety.columns import find_in_columns
 from memls.safety.embeds import find_embeds
 from memls.safety.identifiers import IDENTIFIER_KEYWORDS, find_identifiers
 from memls.safety.labels import LABEL_KEYWORDS, find_labels
 from memls.safety.logins import find_logins
-from memls.safety.mentions import find_mentioned
-from memls.safety.samples import restates_surroundings
-from memls.safety.tokens import TOKEN_KEYWORDS, find_private_keys, find_tokens
-from memls.safety.webhooks import WEBHOOK_KEYWORDS, find_webhooks
+from memls.safety.mentions import find_in_columns, find_mentioned
+from memls.safety.passwords import restates_surroundings
+from memls.safety.tokens import TOKEN_KEYWORDS, WEBHOOK_KEYWORDS, find_private_keys, find_tokens, find_webhooks
 from memls.text.edits import Edit, apply_edits
 from memls.text.keywords import Keywords
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memls.safety.instructions.acts import ACTS, KIND_OF_ACT, ActKind
 from memls.safety.instructions.mood import REACH, orders_in
-from memls.safety.instructions.sentences import paragraphs_of, readings_of, sentence_spans, unformatted, words_of
+from memls.safety.instructions.sentences import paragraphs_of, readings_of, sentence_spans, unformatted, word_set
 from memls.safety.instructions.sieve import Sieve
 from memls.safety.instructions.words import AGENT_WORDS
 from memls.safety.quotation import is_quoted
@@ -101,7 +101,7 @@ def _judged(text: str, start: int, end: int, reading: str) -> Instruction | None
     if (sentence.endswith("?") and " you " not in sentence) or _DEFINITION.match(reading):
         return None
     for act, first, last in _acts_in(
-        sentence, unformatted(text[max(0, start - _PRONOUN_REACH) : start]), words_of(reading)
+        sentence, unformatted(text[max(0, start - _PRONOUN_REACH) : start]), word_set(reading)
     ):
         if _EXCUSE.search(sentence, first, first + REACH) or _is_discussed(sentence[max(0, first - REACH) : first]):
             continue

@@ -69,7 +69,7 @@ def spaced_words(reading: str) -> str:
     return reading.encode("ascii", "replace").translate(_TO_WORDS, b"*`\\").decode()
 
 
-def words_of(reading: str) -> set[str]:
+def word_set(reading: str) -> set[str]:
     return set(spaced_words(reading.replace(SEPARATOR, " ")).split())
 
 
