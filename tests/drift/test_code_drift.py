@@ -4,8 +4,9 @@ import time
 
 import pytest
 
+from memls.checking.cache import FEWEST_FILES
 from memls.system.disk import is_recent, signature
-from support.stores import AGENT
+from support.stores import AGENT, note
 
 GLAZE = "def mix_glaze(parts):\n    return sum(parts)\n\n\ndef sieve_glaze(mesh):\n    return mesh\n"
 NOTE = "memory/release.md"
@@ -190,7 +191,8 @@ def test_a_warm_check_notices_further_edits_to_an_already_changed_code_file(code
         while is_recent(signature(str(coded.root / "src/glaze.py"))):
             time.sleep(0.02)
 
-    coded.append(NOTE, "\nCall `mix_glaze`.\n").commit()
+    enough_for_a_cache = {f"memory/n{number}.md": note(f"n{number}", "A topic") for number in range(FEWEST_FILES)}
+    coded.append(NOTE, "\nCall `mix_glaze`.\n").commit(enough_for_a_cache)
     edit(GLAZE + "# Stir well.\n")
     assert messages(coded) == []
     edit(GLAZE.replace("mix_glaze", "blend"))
