@@ -23,16 +23,10 @@ class Base(Layout):
     def detect(cls, host: Host, folder: str) -> Self | None:
         """A vault is a folder with Dendron's `root.md`, in or below the folder of a `dendron.yml`."""
         listing = host.listing(folder)
-        has_vault_below = (
-            any("root.md" in host.listing(paths.join(folder, name)) for name in listing)
-            if "dendron.yml" in listing
-            else True
-        )
-        return (
-            cls.at(host, folder)
-            if not has_vault_below or ("root.md" in listing and _in_dendron(host, folder))
-            else None
-        )
+        vaults_below = ("root.md" in host.listing(paths.join(folder, name)) for name in listing)
+        if "dendron.yml" in listing and not any(vaults_below):
+            return cls.at(host, folder)
+        return cls.at(host, folder) if "root.md" in listing and _in_dendron(host, folder) else None
 
     @classmethod
     def at(cls, host: Host, folder: str) -> Self:

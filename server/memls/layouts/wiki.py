@@ -49,10 +49,8 @@ class Wiki(Layout):
             return cls.at(host, folder)
         if not _index_in(host, folder):
             return None
-        is_wiki = _has_own_sub_index(host, folder) or any(
-            _has_companions(host, place) for place in _places(host, folder)
-        )
-        return cls.at(host, folder) if is_wiki else None
+        companions = (_has_companions(host, place) for place in _places(host, folder))
+        return cls.at(host, folder) if _has_own_sub_index(host, folder) or any(companions) else None
 
     @classmethod
     def at(cls, host: Host, folder: str) -> Self:

@@ -171,10 +171,8 @@ def revise_pages(draft: Draft, compiled: Compiled, wanted: Iterable[Wishes]) -> 
 
 def outcome(compiled: list[Compiled]) -> Result:
     sources = [
-        CompiledSource(
-            source=source.source, article=source.article, quarantined=source.quarantined, related=list(source.related)
-        )
-        for source in compiled
+        CompiledSource(source=raw, article=article, quarantined=quarantined, related=list(related))
+        for raw, article, quarantined, related, *_ in compiled
     ]
     result: Result = {"sources": sources, "quarantined": any(source.quarantined for source in compiled)}
     if left_out := {field["key"]: field for source in compiled for field in source.left_out}:

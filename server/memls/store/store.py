@@ -70,9 +70,7 @@ class Store:
         self._unlistable: list[str] | None = None
         self._files_revision = 0
         self._cached: dict[str, tuple[int, dict[Hashable, tuple[Any, set[str]]]]] = {}
-        """For each of the two counters, the value at which results were kept, and those results with their keys."""
-        self._first_document = (-1, "")
-        self._indexes: tuple[int, list[str]] = (-1, [])
+        """For each counter, the value at which results were kept, and those results with their keys."""
 
     @property
     def root(self) -> str:
@@ -280,11 +278,11 @@ class Store:
 
     def indexes(self) -> list[str]:
         self.depend_on(keys.INDEXES)
-        if self._indexes[0] != self._files_revision:
-            known = [path for path, facts in self._facts.by_path.items() if facts.role == "index"]
-            unread = [path for path in self._unread if self.layout.role(path) == "index"]
-            self._indexes = (self._files_revision, sorted(known + unread))
-        return list(self._indexes[1])
+        return list(self._kept("files", self._files_revision, Store._find_indexes, ()))
+
+    def _find_indexes(self) -> list[str]:
+        known = [path for path, facts in self._facts.by_path.items() if facts.role == "index"]
+        return sorted(known + [path for path in self._unread if self.layout.role(path) == "index"])
 
     @property
     def tracks_trust(self) -> bool:
@@ -332,10 +330,10 @@ class Store:
     def _front_page(self) -> str:
         if self.layout.index in self.files:
             return str(self.layout.index)
-        if self._first_document[0] != self._files_revision:
-            first = min(filter(paths.is_markdown, self.files), default=self.layout.index or self.root)
-            self._first_document = (self._files_revision, first)
-        return self._first_document[1]
+        return self._kept("files", self._files_revision, Store._first_document, ())
+
+    def _first_document(self) -> str:
+        return min(filter(paths.is_markdown, self.files), default=self.layout.index or self.root)
 
     @property
     def unread(self) -> int:

@@ -112,8 +112,5 @@ def _is_users_own(folder: str) -> bool:
     home = resolved(home_folder())
     is_for_settings = paths.parent(folder) == home and paths.name(folder).startswith(".")
     moved = (os.environ.get(name) for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME"))
-    return (
-        is_for_settings
-        or paths.within(home, folder)
-        or folder in (resolved(absolute(place)) for place in moved if place)
-    )
+    is_moved_there = folder in map(resolved, map(absolute, filter(None, moved)))
+    return is_for_settings or is_moved_there or paths.within(home, folder)
