@@ -145,7 +145,7 @@ async def test_advice_names_the_tools_arguments_not_flags(project):
 async def test_archive_takes_a_list_of_entries(project):
     async with serving(project.write(AGENT)) as call:
         assert "needs `entry`" in await call.refusal("archive", reason="old")
-        await call("archive", entries=["release", "database"], reason="old")
+        await call("archive", entry=["release", "database"], reason="old")
     assert ".md" not in project.read("memory/MEMORY.md")
 
 

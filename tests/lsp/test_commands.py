@@ -192,6 +192,6 @@ def test_a_malformed_call_is_invalid(start, command, arguments):
 
 def test_archive_takes_a_list_of_entries(start, project):
     editor = start(AGENT)
-    outcome = editor.do("archive", entries=[editor.uri(DATABASE), "release"])
+    outcome = editor.do("archive", entry=[editor.uri(DATABASE), "release"])
     assert outcome["result"]["paths"] == [editor.path(name).as_posix() for name in (DATABASE, RELEASE)]
     assert all("status: archived" in project.read(name) for name in (DATABASE, RELEASE))

@@ -10,15 +10,15 @@ from memls.model.arguments import EVERYONE
 from memls.model.entry import Entry
 from memls.model.plan import Plan
 from memls.model.records import Event
-from memls.operations.base.arguments import EntryName, MoreEntries, Reason
-from memls.operations.base.operation import BatchOperation, CodeAction, live_entry, refuse_unsafe
-from memls.operations.base.prompts import REASON, Answers, AskEntry, Prompt, has_any, is_live
+from memls.operations.base.arguments import EntryNames, Reason
+from memls.operations.base.operation import CodeAction, Operation, live_entry, refuse_unsafe, shown_entries
+from memls.operations.base.prompts import REASON, Answers, AskEntry, Prompt, is_live
 from memls.store.store import Store
 from memls.trust.cascade import finish
 
 
 @dataclass(frozen=True, kw_only=True)
-class Archive(BatchOperation):
+class Archive(Operation):
     """Retire one entry or several, keeping their text."""
 
     name = "archive"
@@ -28,18 +28,12 @@ class Archive(BatchOperation):
     opens_result = False
     repairs_links = True
 
-    entry: EntryName = ""
-    entries: MoreEntries = ()
+    entry: EntryNames
     reason: Reason = ""
-
-    @property
-    def named(self) -> tuple[str, ...]:
-        return self.entry, *self.entries
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        if not has_any(answers, "entries"):
-            yield AskEntry("entry", "Which entry should be archived?", is_live)
+        yield AskEntry("entry", "Which entry should be archived?", is_live)
         yield REASON
 
     @classmethod
@@ -47,8 +41,10 @@ class Archive(BatchOperation):
         return CodeAction("Archive this entry", {"entry": entry.path}) if entry.is_live else None
 
     def plan(self, draft: Draft) -> Plan:
-        archived = [self._archive(draft, path) for path in self.subjects]
-        return finish(draft, f"Archive {self.shown_subjects(draft)}", result={"path": archived[0], "paths": archived})
+        archived = [self._archive(draft, path) for path in self.entry]
+        return finish(
+            draft, f"Archive {shown_entries(draft, self.entry)}", result={"path": archived[0], "paths": archived}
+        )
 
     def _archive(self, draft: Draft, path: str) -> str:
         final, entry = archive(draft, path, self.reason), draft.original.entry(path)

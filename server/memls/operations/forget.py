@@ -18,8 +18,8 @@ from memls.model.records import Event
 from memls.model.remedy import Remedy
 from memls.model.results import Result
 from memls.operations.archive import archive
-from memls.operations.base.arguments import EntryName, MoreEntries, Reason
-from memls.operations.base.operation import BatchOperation
+from memls.operations.base.arguments import EntryNames, Reason
+from memls.operations.base.operation import Operation, shown_entries
 from memls.operations.base.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_any, is_live
 from memls.operations.notes.erased_copies import (
     note_promotion,
@@ -41,34 +41,27 @@ _DELETE = Remedy("delete the file", argument="hard_delete")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Forget(BatchOperation):
+class Forget(Operation):
     """Archive the one entry that each TARGET names, or destroy its text. Each is shown in full first."""
 
     name = "forget"
     title_in_menus = "Forget Entry"
     opens_result = False
     repairs_links = True
-    entry_key = "target"
 
-    target: EntryName = ""
-    targets: MoreEntries = ()
+    target: EntryNames
     redact: Annotated[bool, Argument("Erase its text, fields and name, and keep a file that links lead to.")] = False
     hard_delete: Annotated[bool, Argument("Delete the file.")] = False
     reason: Reason = ""
 
     @property
-    def named(self) -> tuple[str, ...]:
-        return self.target, *self.targets
-
-    @property
     def matches_partly(self) -> bool:
         """A phrase without its quotes arrives as several words, and must not destroy an entry for each."""
-        return len(self.subjects) == 1 or not (self.redact or self.hard_delete)
+        return len(set(self.target)) == 1 or not (self.redact or self.hard_delete)
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        if not has_any(answers, "targets"):
-            yield AskEntry("target", "Which entry should be forgotten?", is_any)
+        yield AskEntry("target", "Which entry should be forgotten?", is_any)
         if not has_any(answers, "redact", "hard_delete"):
             options = (
                 Option("Archive", "Keeps the text, and can be undone", fits=is_live),
@@ -81,8 +74,8 @@ class Forget(BatchOperation):
     def plan(self, draft: Draft) -> Plan:
         if self.redact and self.hard_delete:
             raise Refusal("invalid-argument", "An entry cannot be both redacted and deleted. Choose one.")
-        entries = list(map(draft.entry, self.subjects))
-        shown = "\n".join(mask_secrets(draft.text(path)) for path in self.subjects)
+        entries = list(map(draft.entry, self.target))
+        shown = "\n".join(mask_secrets(draft.text(path)) for path in self.target)
         mode = "redact" if self.redact else "hard-delete" if self.hard_delete else "archive"
         if mode == "archive":
             for entry in entries:
@@ -93,8 +86,10 @@ class Forget(BatchOperation):
             self._erase_all(draft, entries, mode)
             for entry in entries:
                 report_remaining_copies(draft, entry, list(filter(draft.exists, _kept_inputs(draft.original, entry))))
-        result: Result = {"mode": mode, "path": entries[0].path, "paths": self.subjects, "shown": shown}
-        return finish(draft, f"Forget {self.shown_subjects(draft)} ({mode})", result=result, erases=mode != "archive")
+        result: Result = {"mode": mode, "path": entries[0].path, "paths": list(self.target), "shown": shown}
+        return finish(
+            draft, f"Forget {shown_entries(draft, self.target)} ({mode})", result=result, erases=mode != "archive"
+        )
 
     def _erase_promoted_copies(self, draft: Draft, entries: list[Entry], mode: str) -> None:
         copies: dict[Store, list[Entry]] = {}

@@ -13,9 +13,9 @@ from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.model.remedy import Remedy
-from memls.operations.base.arguments import EntryName, MoreEntries
-from memls.operations.base.operation import BatchOperation, CodeAction, live_entry, refuse_unsafe
-from memls.operations.base.prompts import Answers, AskEntry, Choose, Option, Prompt, has_any
+from memls.operations.base.arguments import EntryNames
+from memls.operations.base.operation import CodeAction, Operation, live_entry, refuse_unsafe, shown_entries
+from memls.operations.base.prompts import Answers, AskEntry, Choose, Option, Prompt
 from memls.operations.compile import compile_source
 from memls.store.entries import has_changed
 from memls.store.links.resolve import sources_of
@@ -36,24 +36,19 @@ from memls.trust.lineage import (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Review(BatchOperation):
+class Review(Operation):
     """Mark one entry or several as verified or, in a layout without trust, reconfirm them."""
 
     name = "review"
     title_in_menus = "Mark as Reviewed"
 
-    entry: EntryName = ""
-    entries: MoreEntries = ()
+    entry: EntryNames
     reviewer: Annotated[str, Argument("Who vouches for it.", metavar="NAME")]
     release: Annotated[bool, Argument("Lift a quarantine, and compile the source if no article uses it.")] = False
 
-    @property
-    def named(self) -> tuple[str, ...]:
-        return self.entry, *self.entries
-
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        if has_any(answers, "entries"):
+        if isinstance(named := answers.get("entry"), list) and len(named) > 1:
             return
         if answers.get("release"):
             yield AskEntry("entry", "Which file have you found harmless?", _is_in_quarantine)
@@ -82,9 +77,9 @@ class Review(BatchOperation):
             )
         draft.is_review = True
         # A file can be verified only after its sources, in whatever order they were named.
-        entries = sorted(map(draft.entry, self.subjects), key=lambda e: (e.role != "source", e.is_saved_answer))
+        entries = sorted(map(draft.entry, self.entry), key=lambda e: (e.role != "source", e.is_saved_answer))
         articles = [self._review(draft, entry.path, reviewer) for entry in entries]
-        title = f"{'Release' if self.release else 'Review'} {self.shown_subjects(draft)}"
+        title = f"{'Release' if self.release else 'Review'} {shown_entries(draft, self.entry)}"
         return finish(draft, title, next(filter(None, articles), None))
 
     def _review(self, draft: Draft, path: str, reviewer: str) -> str | None:

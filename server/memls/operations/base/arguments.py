@@ -7,13 +7,13 @@ from memls.model.arguments import PEOPLE, Argument, ForAgents
 _ENTRY_HELP = ForAgents(help="An entry's path, file name or `name`.")
 
 EntryName = Annotated[str, Argument("The entry.", "entry", is_positional=True, for_agents=_ENTRY_HELP)]
-MoreEntries = Annotated[
+EntryNames = Annotated[
     tuple[str, ...],
     Argument(
-        "Several entries of one store.",
+        "One entry, or several of one store. All are changed, or none.",
         "entry",
         is_positional=True,
-        for_agents=ForAgents(help="Several entries of one store, for one change. Give this or `entry`."),
+        for_agents=ForAgents(help="An entry's path, file name or `name`, or a list of several in one store."),
     ),
 ]
 Reason = Annotated[str, Argument("Why. It is recorded with the change.", for_agents=ForAgents(is_required=True))]

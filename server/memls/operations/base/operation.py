@@ -51,28 +51,8 @@ class Operation(Command):
         raise NotImplementedError
 
 
-class BatchOperation(Operation):
-    """An operation on one entry or several. It changes all of them in one Plan, or refuses and changes none."""
-
-    entry_key: ClassVar[str] = "entry"
-    """The name of the argument for one entry."""
-
-    def __post_init__(self) -> None:
-        if not self.subjects:
-            raise Refusal("missing-argument", f"{self.name} needs `{self.entry_key}`. Give it, then retry.")
-
-    @property
-    def named(self) -> tuple[str, ...]:
-        """The values of the argument for one entry and of the argument for several."""
-        raise NotImplementedError
-
-    @property
-    def subjects(self) -> list[str]:
-        """Each named entry once, in the order given."""
-        return list(dict.fromkeys(filter(None, self.named)))
-
-    def shown_subjects(self, draft: Draft) -> str:
-        return list_first_few([draft.original.display(path) for path in self.subjects])
+def shown_entries(draft: Draft, entries: tuple[str, ...]) -> str:
+    return list_first_few([draft.original.display(path) for path in entries])
 
 
 def live_entry(draft: Draft, path: str, purpose: str) -> Entry:
