@@ -111,11 +111,11 @@ def hook():
 def recall():
     from memls.engine.commands.query import Call
     from memls.engine.queries.recall import Recall
-    from memls.engine.workspace.workspace import Workspace
+    from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 
     for size in (1000, 10_000):
         root = store(size).as_posix()
-        workspace = Workspace([root], uses_cache=False)
+        workspace = Workspace([root], WorkspaceOptions(uses_cache=False))
         (checker,) = workspace.checkers.values()
         checker.all_findings()
         figures = {

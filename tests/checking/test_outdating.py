@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import memls
-from memls.engine.workspace.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.hook.protocol import respond
 from memls.system.disk import is_recent, signature
 from support.lsp import Editor
@@ -144,7 +144,7 @@ def test_a_secret_with_separators_stays_out_of_the_cache_in_a_wikilink_too(proje
 def test_a_file_with_a_secret_is_the_only_one_that_a_warm_run_reads(project):
     text = concept("Signup", "password: " + "Vb7q" + "Lm2Zx9Kt")
     project.write(SHOP | {SIGNUP: text}).check()
-    (checker,) = Workspace([project.root.as_posix()], date.fromisoformat(TODAY)).checkers.values()
+    (checker,) = Workspace([project.root.as_posix()], WorkspaceOptions(date.fromisoformat(TODAY))).checkers.values()
     assert "secret" in [finding.rule for finding in checker.all_findings(store_wide=True)]
     assert [entry.stem for entry in checker.store.loaded_entries()] == ["signup"]
 

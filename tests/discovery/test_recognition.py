@@ -8,7 +8,7 @@ SIGNED = "---\ntype: Table\nverified:\n  - {by: human:ann, at: 2026-01-01T00:00:
 
 
 def found(project):
-    stores = Workspace([project.root.as_posix()], None).stores
+    stores = Workspace([project.root.as_posix()]).stores
     return sorted(f"{s.layout.name} {s.layout.pages.removeprefix(project.root.as_posix()) or '/'}" for s in stores)
 
 

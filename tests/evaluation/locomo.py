@@ -21,7 +21,7 @@ from statistics import mean
 
 from memls.engine.commands.query import Call
 from memls.engine.queries.recall import Recall
-from memls.engine.workspace.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.search import semantic
 
 TODAY = date(2026, 12, 1)
@@ -74,7 +74,7 @@ def memls_store(notes, root):
     (root / "memory/INDEX.md").write_text("# Index\n")
     for number, text in notes.items():
         (root / f"memory/chat-{number}.md").write_text(text, encoding="utf-8")
-    workspace = Workspace([root.as_posix()], TODAY)
+    workspace = Workspace([root.as_posix()], WorkspaceOptions(TODAY))
 
     def search(question):
         hits = Recall(query=question, limit=HITS).run(Call(workspace, workspace.targets[0], "terminal"))

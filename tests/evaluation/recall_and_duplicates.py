@@ -15,7 +15,7 @@ import yaml
 
 from memls.engine.commands.query import Call
 from memls.engine.queries.recall import Recall
-from memls.engine.workspace.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.language.words import STOP_WORDS
 from memls.search import semantic
 
@@ -38,7 +38,7 @@ def write_store(root, notes):
         texts[note["id"]] = f"# {note['title']}\n\n{note['text']}\n{keywords}"
         header = f"---\nupdated: {TODAY}\nsource: test\ntype: {note.get('type', 'fact')}\n---\n\n"
         (folder / f"{note['id']}.md").write_text(header + texts[note["id"]], encoding="utf-8")
-    return Workspace([root.as_posix()], TODAY), texts
+    return Workspace([root.as_posix()], WorkspaceOptions(TODAY)), texts
 
 
 def grep_words(text):

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from memls.checking import cache as snapshots
 from memls.checking.workers import check_in_parallel
 from memls.engine.api import Engine
-from memls.engine.workspace.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.hook.after_write import faults_of_writes
 from memls.hook.file_writes import FileWrite
 from memls.model.errors import Refusal
@@ -130,13 +130,13 @@ def test_incremental_and_cached_findings_equal_a_fresh_run(layout, steps):
         (root / ".git").mkdir()
         for name, text in STORES[layout].items():
             put(root / name, text)
-        live = Workspace([root.as_posix()], TODAY, uses_cache=False)
+        live = Workspace([root.as_posix()], WorkspaceOptions(TODAY, uses_cache=False))
         live.all_findings()
         for step in steps:
             live.sync([path.as_posix() for path in take_step(root, layout, live, step)])
-            fresh = Workspace([root.as_posix()], live.options.today, uses_cache=False).all_findings()
+            fresh = Workspace([root.as_posix()], WorkspaceOptions(live.options.today, uses_cache=False)).all_findings()
             assert live.all_findings() == fresh
-            cached = Workspace([root.as_posix()], live.options.today)
+            cached = Workspace([root.as_posix()], WorkspaceOptions(live.options.today))
             assert cached.all_findings() == fresh
             # The files here are always just written, which would otherwise keep them out of the cache.
             cached.host.unsettled.clear()
@@ -165,10 +165,10 @@ def test_an_operation_from_the_cache_gives_the_plan_of_a_fresh_read(layout, text
         (root / ".git").mkdir()
         for name, text in STORES[layout].items():
             put(root / name, text)
-        pages = Path(Workspace([root.as_posix()], uses_cache=False).stores[0].layout.pages)
+        pages = Path(Workspace([root.as_posix()], WorkspaceOptions(uses_cache=False)).stores[0].layout.pages)
         for name, text in texts.items():
             put(pages / f"{name}.md", text)
-        first = Workspace([root.as_posix()], TODAY)
+        first = Workspace([root.as_posix()], WorkspaceOptions(TODAY))
         first.all_findings()
         first.host.unsettled.clear()
         first.save_caches()
@@ -181,7 +181,9 @@ def test_an_operation_from_the_cache_gives_the_plan_of_a_fresh_read(layout, text
             ("remember", {"text": "The cache holds 7 carts per user.", "title": "Wide Title"}),
             ("forget", {"target": one, "hard_delete": True}),
         ):
-            cached, fresh = (Workspace([root.as_posix()], TODAY, uses_cache=uses) for uses in (True, False))
+            cached, fresh = (
+                Workspace([root.as_posix()], WorkspaceOptions(TODAY, uses_cache=uses)) for uses in (True, False)
+            )
             assert plan_of(cached, root, name, given_) == plan_of(fresh, root, name, given_)
     finally:
         shutil.rmtree(root)
@@ -189,18 +191,18 @@ def test_an_operation_from_the_cache_gives_the_plan_of_a_fresh_read(layout, text
 
 def test_an_operation_from_the_cache_parses_only_what_it_touches(project):
     notes = {f"memory/n{n}.md": concept(f"N{n}", f"See [x](n{n + 1}.md).") for n in range(30)}
-    first = Workspace([project.write(CONCEPT | notes).root.as_posix()], TODAY)
+    first = Workspace([project.write(CONCEPT | notes).root.as_posix()], WorkspaceOptions(TODAY))
     first.all_findings()
     first.host.unsettled.clear()
     first.save_caches()
-    cached = Workspace([project.root.as_posix()], TODAY)
+    cached = Workspace([project.root.as_posix()], WorkspaceOptions(TODAY))
     plan = plan_of(cached, project.root, "move", {"old": "memory/n7.md", "new": "memory/seven.md"})
     assert (project.root / "memory/n6.md").as_posix() in plan.paths
     assert len(cached.stores[0].loaded_entries()) < 8
 
 
 def faults(root, path):
-    workspace = Workspace([path.as_posix()], uses_cache=False)
+    workspace = Workspace([path.as_posix()], WorkspaceOptions(uses_cache=False))
     found = (each for each in workspace.all_findings() if each.severity != "info" and each.rule != "secret")
     return Counter((os.path.relpath(each.path, root), each.rule, each.message) for each in found)
 
@@ -214,13 +216,16 @@ def test_the_hook_reports_the_difference_between_two_fresh_runs(layout, writes):
         (root / ".git").mkdir()
         for name, text in STORES[layout].items():
             put(root / name, text)
-        shape = Workspace([root.as_posix()], uses_cache=False).stores[0].layout
+        shape = Workspace([root.as_posix()], WorkspaceOptions(uses_cache=False)).stores[0].layout
         for name, text, is_by_agent in writes:
             path = Path(shape.index if name == "index" and shape.index else f"{shape.pages}/{name}.md")
             earlier = path.read_text() if path.exists() else None
             before = faults(root, Path(shape.pages))
             put(path, (earlier or "") + text if name == "index" else text)
-            if is_by_agent and Workspace([root.as_posix()], uses_cache=False).stores[0].layout == shape:
+            if (
+                is_by_agent
+                and Workspace([root.as_posix()], WorkspaceOptions(uses_cache=False)).stores[0].layout == shape
+            ):
                 report = faults_of_writes([([str(path)], FileWrite(text, earlier=earlier))], str(root), "")
                 told = Counter(re.findall(r"(?m)^- (.*?):\d+ \w+ ([\w-]+): ", report))
                 assert told == Counter(key[:2] for key in (faults(root, path) - before).elements())
@@ -238,14 +243,17 @@ def test_workers_find_what_one_process_finds(project, layout):
         for n in range(len(LINES))
     }
     targets = [project.write(STORES[layout] | notes).root.as_posix()]
-    shared = Workspace(targets, TODAY)
+    shared = Workspace(targets, WorkspaceOptions(TODAY))
     (checker,) = shared.checkers.values()
     check_in_parallel(checker, shared.host, workers=3)
     assert not checker.dirty and not checker.store_wide.has_work()
-    assert shared.all_findings() == Workspace(targets, TODAY, uses_cache=False).all_findings()
+    assert shared.all_findings() == Workspace(targets, WorkspaceOptions(TODAY, uses_cache=False)).all_findings()
     shared.save_caches()
     project.write({f"{folder}/n3.md": None})
-    assert Workspace(targets, TODAY).all_findings() == Workspace(targets, TODAY, uses_cache=False).all_findings()
+    assert (
+        Workspace(targets, WorkspaceOptions(TODAY)).all_findings()
+        == Workspace(targets, WorkspaceOptions(TODAY, uses_cache=False)).all_findings()
+    )
 
 
 def test_a_file_that_was_read_just_after_a_write_is_not_cached_as_settled(project, monkeypatch):
@@ -257,11 +265,13 @@ def test_a_file_that_was_read_just_after_a_write_is_not_cached_as_settled(projec
         monkeypatch.setattr(
             module, "signature", lambda name, real=disk.signature: just_written if Path(name) == path else real(name)
         )
-    first = Workspace([project.root.as_posix()], TODAY)
+    first = Workspace([project.root.as_posix()], WorkspaceOptions(TODAY))
     assert first.all_findings() == []
     first.save_caches()
     project.append("memory/web/signup.md", "\n[x](gone.md)\n")
-    assert [finding.rule for finding in Workspace(first.targets, TODAY).all_findings()] == ["broken-link"]
+    assert [finding.rule for finding in Workspace(first.targets, WorkspaceOptions(TODAY)).all_findings()] == [
+        "broken-link"
+    ]
 
 
 def cache_files(home):
@@ -269,11 +279,11 @@ def cache_files(home):
 
 
 def test_a_warm_run_parses_nothing(project):
-    first = Workspace([project.write(CONCEPT).root.as_posix()], TODAY)
+    first = Workspace([project.write(CONCEPT).root.as_posix()], WorkspaceOptions(TODAY))
     first.all_findings()
     first.host.unsettled.clear()
     first.save_caches()
-    second = Workspace(first.targets, TODAY)
+    second = Workspace(first.targets, WorkspaceOptions(TODAY))
     assert second.all_findings() == [] and second.stores[0].loaded_entries() == []
 
 
@@ -322,11 +332,11 @@ def test_the_cache_holds_no_secret(project, home):
 
 
 def test_a_new_note_has_no_other_file_read_or_checked(project):
-    first = Workspace([project.write(CONCEPT).root.as_posix()], TODAY)
+    first = Workspace([project.write(CONCEPT).root.as_posix()], WorkspaceOptions(TODAY))
     first.all_findings()
     first.host.unsettled.clear()
     first.save_caches()
     project.write({"memory/web/tea.md": concept("Tea", "Green.")})
-    (checker,) = Workspace(first.targets, TODAY).checkers.values()
+    (checker,) = Workspace(first.targets, WorkspaceOptions(TODAY)).checkers.values()
     assert [finding.rule for finding in checker.all_findings()] == ["index-missing-entry"]
     assert [entry.stem for entry in checker.store.loaded_entries()] == ["tea"]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from memls.changes.content import in_manual_notes, log_event
 from memls.changes.draft import Draft
@@ -105,11 +105,8 @@ class FixOptions(NamedTuple):
     """It has the last word on each fix, given its file's text and its title."""
 
 
-def fix_all(
-    checker: Checker, now: datetime, wanted: Callable[[Finding], bool], options: Any = None, **fields: Any
-) -> Plan:
+def fix_all(checker: Checker, now: datetime, wanted: Callable[[Finding], bool], options: FixOptions) -> Plan:
     """Apply fixes in rounds until none is left."""
-    options = options or FixOptions(**fields)
     total = Draft(checker.store, now)
 
     def check(store: Store) -> tuple[Checker, list[Finding]]:

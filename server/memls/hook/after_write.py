@@ -3,7 +3,7 @@
 from collections import Counter
 
 from memls.discovery.stores import project_of
-from memls.engine.workspace.workspace import Workspace
+from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.hook.before_write import take_earlier
 from memls.hook.file_writes import FileWrite
 from memls.hook.protected_parts import keeps, protected_parts
@@ -33,7 +33,9 @@ def _caused(targets: list[str], folder: str, write: FileWrite, session: HookSess
     for path in map(absolute, targets):
         # The earlier state comes first, because that is what the cache holds.
         earlier = {path: take_earlier(path, write)}
-        workspace = Workspace([path], buffers=earlier, working_folders=[absolute(folder)], with_auto_memory=False)
+        workspace = Workspace(
+            [path], WorkspaceOptions(buffers=earlier, working_folders=[absolute(folder)], with_auto_memory=False)
+        )
         known = _faults(workspace, path)
         workspace.set_buffer(path, None)
         if workspace.checker_for(path) or path in workspace.discovery.findings:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 from memls.checking.cache import CheckCache
 from memls.checking.checker import Checker
@@ -51,9 +51,8 @@ class WorkspaceOptions:
 
 
 class Workspace:
-    def __init__(self, targets: Sequence[str], options: Any = None, **fields: Any) -> None:
-        options = options if isinstance(options, WorkspaceOptions) else WorkspaceOptions(options, **fields)
-        self.options: WorkspaceOptions = replace(options) if options else WorkspaceOptions()
+    def __init__(self, targets: Sequence[str], options: WorkspaceOptions | None = None) -> None:
+        self.options = replace(options) if options else WorkspaceOptions()
         self.host = DiskHost(self.options.buffers)
         self.targets = list(targets)
         """The files and folders whose stores are loaded."""

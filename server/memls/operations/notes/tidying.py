@@ -11,7 +11,7 @@ from memls.changes.links import apply_link_edits, links_to, repoint, retarget, u
 from memls.changes.merging import BlockText, block_texts
 from memls.changes.retiring import retire
 from memls.checking.checker import Checker
-from memls.checking.fixing import fix_all, replay
+from memls.checking.fixing import FixOptions, fix_all, replay
 from memls.compare.similarity import terms, wording
 from memls.model.entry import Entry
 from memls.model.finding import Finding
@@ -84,7 +84,7 @@ def _apply_safe_fixes(checklist: Checklist, kind: ItemKind, rules: tuple[str, ..
         return checklist.offer(kind, _subject(draft.original, finding, text), f"{title}. {finding.message}.")
 
     checker = Checker(draft.store, draft.now)
-    replay(draft, fix_all(checker, draft.now, is_wanted, chosen=is_chosen, store_wide=kind == "index"))
+    replay(draft, fix_all(checker, draft.now, is_wanted, FixOptions(chosen=is_chosen, store_wide=kind == "index")))
 
 
 def _subject(store: Store, finding: Finding, text: str) -> str:
