@@ -13,7 +13,7 @@ from lsprotocol import types
 import memls
 from memls.engine.api import signatures
 from memls.frontends.cli.check import check
-from memls.frontends.cli.table import COMMANDS
+from memls.frontends.cli.table import CLICK_COMMANDS
 from support.lsp import Editor
 from support.mcp import serving
 from support.stores import AGENT
@@ -43,7 +43,7 @@ def test_every_path_exists_but_those_of_the_examples():
 
 def test_the_commands_that_are_declared_by_hand_are_named():
     (named,) = re.findall(r"^- (.*) are not in the table", PAGE, re.MULTILINE)
-    commands = {command.name for command in (check, *COMMANDS)}
+    commands = {command.name for command in (check, *CLICK_COMMANDS)}
     assert set(re.findall(r"`(\w+)`", named)) == commands - signatures("terminal").keys()
 
 

@@ -18,7 +18,7 @@ from memls.store.store import Store
 from memls.store.unread import report_unread
 from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
-from memls.trust.withholding import holds_facts, own_text
+from memls.trust.view import holds_facts, own_text
 
 _STRUCK = regex(r"(?s)~~.{1,500}?~~")
 _NUMBER = regex(r"\d+[a-z]?(?![a-z])")

@@ -13,7 +13,7 @@ from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import BOM, newline_of, split_lines, to_lf
-from memls.trust.withholding import sanitised
+from memls.trust.view import sanitised
 
 VERDICT_FILE = ".memls-audit.jsonl"
 

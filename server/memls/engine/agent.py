@@ -34,7 +34,7 @@ from memls.safety.screen import visible_text
 from memls.search.recall import provenance
 from memls.system.folders import located, resolved
 from memls.text import paths
-from memls.trust.withholding import is_hidden_from_agents, refuse_to_show, sanitised, without_quotations
+from memls.trust.view import is_hidden_from_agents, refuse_to_show, sanitised, without_quotations
 
 _LINK_RULES = ("broken-link", "dangling-wikilink", "broken-anchor")
 

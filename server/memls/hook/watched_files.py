@@ -8,7 +8,7 @@ from memls.agents.agent import Files
 from memls.discovery.context import AgentContext
 from memls.discovery.instructions import read_text
 from memls.discovery.stores import home_folder
-from memls.engine.workspace.agent_workspace import AgentWorkspace, is_hidden_from_agents
+from memls.engine.workspace.agent_workspace import AgentWorkspace
 from memls.engine.workspace.selection import reach_everything
 from memls.engine.write_guard import unsafe_instructions
 from memls.hook.after_write import UNVERIFIED, fault_key, fault_line, trust_level
@@ -21,6 +21,7 @@ from memls.model.entry import digest
 from memls.model.finding import Finding
 from memls.system.folders import resolved
 from memls.text import paths
+from memls.trust.view import is_hidden_from_agents
 
 
 class WatchedFiles:

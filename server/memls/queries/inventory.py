@@ -15,7 +15,7 @@ from memls.text.lines import BOM
 from memls.text.prose import plain, shorten
 from memls.trust.lineage import is_withheld
 from memls.trust.state import shown_trust
-from memls.trust.withholding import withheld_row_removals
+from memls.trust.view import withheld_row_removals
 
 _CACHED_TEXTS = 50_000
 """An editor lists every entry again after each edit, and looking for secrets is the slow part."""

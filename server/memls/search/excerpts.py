@@ -9,7 +9,7 @@ from memls.model.entry import Entry
 from memls.search.words import Word, index_terms
 from memls.text.edits import Span
 from memls.text.prose import plain, shorten
-from memls.trust.withholding import own_text
+from memls.trust.view import own_text
 
 _LENGTH = 240
 _MOST_READ = 8 * _LENGTH

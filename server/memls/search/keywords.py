@@ -20,7 +20,7 @@ from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span
 from memls.text.patterns import regex
-from memls.trust.withholding import without_secret_values
+from memls.trust.view import without_secret_values
 
 HEADING_WEIGHT = 3
 

@@ -8,7 +8,7 @@ from memls.language.sentences import SENTENCE_END
 from memls.model.entry import Entry
 from memls.text.edits import Span
 from memls.text.patterns import regex
-from memls.trust.withholding import holds_facts, own_text
+from memls.trust.view import holds_facts, own_text
 
 _LONGEST_PIECE = 450
 # The last sentence end, or else the last line end, or else the last space.

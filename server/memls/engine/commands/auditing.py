@@ -10,7 +10,6 @@ from memls.audit.ranking import AuditInputs
 from memls.drift.history import GitHistory
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.query import Call
-from memls.engine.workspace.agent_workspace import is_hidden_from_agents, refuse_to_show
 from memls.engine.workspace.selection import find_entry, located, named_store
 from memls.engine.workspace.workspace import Workspace
 from memls.model.history import History
@@ -19,6 +18,7 @@ from memls.operations.stand import Stand
 from memls.search.semantic import nearest_pairs
 from memls.store.repository import is_ignored
 from memls.store.store import Store
+from memls.trust.view import is_hidden_from_agents, refuse_to_show
 
 _RULES_OF_PAIRS = ("duplicate", "contradiction")
 

@@ -31,7 +31,7 @@ from memls.text import paths
 from memls.text.lines import to_lf
 from memls.text.prose import without_controls
 from memls.trust.lineage import is_withheld
-from memls.trust.withholding import sanitised
+from memls.trust.view import sanitised
 
 
 def fetch(request: Ingest, read: Callable[[str], Source], progress: FetchProgress | None, folder: str = "") -> Ingest:

@@ -46,7 +46,7 @@ from memls.store.store import Store
 from memls.system.folders import located
 from memls.text import paths
 from memls.text.prose import portability_problem
-from memls.trust.withholding import is_hidden_from_agents
+from memls.trust.view import is_hidden_from_agents
 
 Preparer = Callable[[Call, Any], Prepared]
 

@@ -18,7 +18,7 @@ from memls.operations.base.command import StoreName
 from memls.search.recall import provenance
 from memls.system.folders import located
 from memls.text import paths
-from memls.trust.withholding import index_for_agents, message_for_agents, text_for_agents
+from memls.trust.view import index_for_agents, message_for_agents, text_for_agents
 
 MOST_TEXT = 40_000
 _MOST_FINDINGS = 100

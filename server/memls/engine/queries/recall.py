@@ -23,7 +23,7 @@ from memls.search.recall import recall
 from memls.store.unread import report_unread
 from memls.system.folders import config_folder, located, resolved
 from memls.text import paths
-from memls.trust.withholding import hits_for_agents, sanitised
+from memls.trust.view import hits_for_agents, sanitised
 
 _NOTES_PER_ANSWER = 6
 _SINGLE = ForAgents(is_single=True)

@@ -5,8 +5,7 @@ from memls.engine.workspace.selection import personal_folders
 from memls.engine.workspace.workspace import Workspace
 from memls.system.folders import resolved
 from memls.text import paths
-from memls.trust.withholding import is_hidden_from_agents as is_hidden_from_agents
-from memls.trust.withholding import refuse_to_show as refuse_to_show
+from memls.trust.view import refuse_to_show
 
 
 class AgentWorkspace(Workspace):

@@ -10,7 +10,6 @@ from typing import Any
 import click
 
 from memls.engine.api import Engine, terminal_engine
-from memls.engine.text import mask_secrets
 from memls.engine.workspace.selection import shown
 from memls.frontends.cli import consent
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
@@ -19,6 +18,7 @@ from memls.model.arguments import Signature
 from memls.model.audit import Action, AuditItem
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
+from memls.safety.secrets import mask_secrets
 from memls.text.prose import count_with_noun, one_line
 
 _NARROWEST_FOR_COLUMNS = 80

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from memls.engine.text import mask_secrets
 from memls.engine.workspace.selection import shown
 from memls.frontends.cli.options import working_folder
 from memls.frontends.cli.terminal import say
 from memls.model.answers import StoreInfo
 from memls.model.checkup import AgentSetup, Checkup
+from memls.safety.secrets import mask_secrets
 from memls.text.prose import count_with_noun
 
 

@@ -10,11 +10,11 @@ import click
 
 from memls import __version__
 from memls.engine.dialogue import recording_writes
-from memls.engine.text import mask_secrets
 from memls.frontends.cli.check import check
 from memls.frontends.cli.options import remedy_as_flags
 from memls.frontends.cli.terminal import printable
 from memls.model.errors import Refusal
+from memls.safety.secrets import mask_secrets
 from memls.text.prose import one_line
 
 _JOBS = {
@@ -54,9 +54,9 @@ class _Commands(click.Group):
 
 @cache
 def _other_commands() -> dict[str, click.Command]:
-    from memls.frontends.cli.table import COMMANDS
+    from memls.frontends.cli.table import CLICK_COMMANDS
 
-    return {str(command.name): command for command in COMMANDS}
+    return {str(command.name): command for command in CLICK_COMMANDS}
 
 
 @click.group(

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from memls.engine.text import absolute
 from memls.model.arguments import Parameter, Signature
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
+from memls.system.folders import absolute
 from memls.text.dates import read_date
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

@@ -40,7 +40,7 @@ def operation_command(signature: Signature) -> click.Command:
     return click_command(signature, run, yes_option, dry_run_option, today_option, format_option)
 
 
-COMMANDS = (
+CLICK_COMMANDS = (
     *tools.TOOLS,
     *(
         operation_command(signature) if signature.writes else query_command(signature)

@@ -8,10 +8,10 @@ from pygls.exceptions import JsonRpcException
 
 from memls.engine.api import signatures
 from memls.engine.editor.offers import offer_for, offer_to_edit
-from memls.engine.text import mask_secrets
 from memls.frontends.lsp.session import ClientSession
 from memls.model.errors import Refusal, UnsavedChanges
 from memls.model.remedy import Remedy
+from memls.safety.secrets import mask_secrets
 
 _NOT_ABOUT_TEXT = ("not-found", "ambiguous", "wrong-layout", "wrong-state", "quarantined", "unsaved", "stale")
 

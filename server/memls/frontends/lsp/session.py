@@ -13,10 +13,10 @@ from pygls.uris import from_fs_path, to_fs_path
 
 from memls.engine.editor.api import Editor
 from memls.engine.editor.navigation import FileSpan
-from memls.engine.text import absolute
 from memls.frontends.lsp.progress import Progress
 from memls.model.finding import Finding
 from memls.model.plan import Plan, Rewrite
+from memls.system.folders import absolute
 from memls.text import paths
 from memls.text.lines import Encoding, LineIndex
 

@@ -15,10 +15,10 @@ from mcp.server.stdio import stdio_server
 from memls import __version__
 from memls.engine.agent import AgentEngine
 from memls.engine.api import signatures
-from memls.engine.text import mask_secrets
 from memls.model.arguments import Parameter, Signature
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy, Wording
+from memls.safety.secrets import mask_secrets
 
 _INSTRUCTIONS = """\
 Keeps this project's Markdown memory consistent. Use `recall` before you assume or look something up, and these \
