@@ -61,5 +61,4 @@ def test_recall_and_the_queue_agree_on_trust(start):
     entries = {entry["path"]: entry for entry in editor.do("entries")}
     for query, trust in (("Mondays", None), ("kilns", "unverified")):
         hit = editor.do("recall", query=query)[0]
-        assert (hit["trust_state"], entries[hit["path"]]["trust"], entries[hit["path"]]["review"]) == (trust,) * 3
-        assert hit["trust"] == "unverified"
+        assert (hit["trust"], entries[hit["path"]]["trust"], entries[hit["path"]]["review"]) == (trust,) * 3

@@ -60,7 +60,7 @@ export interface Hit {
   title: string;
   excerpt: string;
   warning?: string;
-  trust_state: string | null;
+  trust: string | null;
   age_days: number | null;
 }
 

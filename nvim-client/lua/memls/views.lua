@@ -41,7 +41,7 @@ local function stores(client)
 end
 
 local function describe_hit(hit)
-  local facts = { hit.trust_state }
+  local facts = { hit.trust }
   if hit.age_days then
     table.insert(facts, counted(math.max(0, hit.age_days), "day", "days") .. " old")
   end

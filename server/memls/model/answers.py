@@ -64,8 +64,8 @@ class Provenance(TypedDict):
     title: str
     type: str | None
     tags: list[str]
-    trust: str
-    """How far an agent may rely on the text: `verified` or `unverified`."""
+    trust: str | None
+    """`verified` or `unverified`. A hit has neither where the store does not track trust."""
     source: str | None
     updated: str | None
     age_days: int | None
@@ -77,8 +77,6 @@ class Caution(TypedDict, total=False):
 
 
 class Hit(Provenance, Caution):
-    trust_state: str | None
-    """The state that people are shown. There is none where the store does not track trust."""
     line: int
     excerpt: str
     score: float

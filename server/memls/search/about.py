@@ -40,7 +40,7 @@ def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filter
                 hits.append(
                     {
                         **about,
-                        "trust_state": shown_trust(store, entry),
+                        "trust": shown_trust(store, entry),
                         "line": line,
                         "excerpt": excerpt,
                         "score": score,

@@ -39,7 +39,7 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
         line, excerpt = best_excerpt(entry, passage if heir == path else None, ranking.weights)
         results[heir] = {
             **provenance(store, entry, today),
-            "trust_state": shown_trust(store, entry),
+            "trust": shown_trust(store, entry),
             "line": line,
             "excerpt": excerpt,
             "score": round(score, 4),

@@ -88,7 +88,7 @@ function itemsFor(hits: Hit[]): HitItem[] {
   if (!hits.length) return [notice("Nothing found")];
   return hits.map((hit) => ({
     label: plain(hit.title),
-    description: dotted(hit.trust_state, age(hit.age_days), `${shortPath(hit.path)}:${hit.line}`),
+    description: dotted(hit.trust, age(hit.age_days), `${shortPath(hit.path)}:${hit.line}`),
     detail: dotted(hit.warning, hit.excerpt),
     iconPath: entryIcon(hit),
     // VS Code would hide a hit whose title lacks the query.

@@ -108,9 +108,7 @@ def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
         say("Nothing found.")
     for hit in found:
         age = "" if hit["age_days"] is None else f"{count_with_noun(max(0, hit['age_days']), 'day')} old"
-        about = ", ".join(
-            filter(None, (hit["type"], hit["trust_state"], age, hit["supersedes"] and "successor of a match"))
-        )
+        about = ", ".join(filter(None, (hit["type"], hit["trust"], age, hit["supersedes"] and "successor of a match")))
         click.secho(printable(f"{hit['path']}:{hit['line']}"), bold=True, nl=False)
         say(f"  {hit['title']} ({about})\n    {hit['excerpt']}")
         if "warning" in hit:
