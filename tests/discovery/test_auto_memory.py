@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from memls.discovery.auto_memory import project_slug
+from memls.agents.claude_memory import project_slug
 from memls.hook.protocol import respond
 from support.hook import is_denied, payload
 from support.lsp import Editor

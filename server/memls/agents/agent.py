@@ -1,4 +1,4 @@
-"""How a coding agent is declared: what it loads, and how it runs the hook."""
+"""How a coding agent is declared: what it loads, how it runs the hook, and how it is started as a writer."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, dataclass_transform
 from memls.model.instructions import Imports, Rules
 
 if TYPE_CHECKING:
+    from memls.agents.launch import Launch, WriterCall
     from memls.model.host import Host
 
 MAX_SETTINGS_BYTES = 1024 * 1024
@@ -118,6 +119,8 @@ class CodingAgent(_Declaration):
     below_variable: str = ""
     """The way from the folder that this variable names to that one."""
     hooks: Hooks | None = None
+    as_writer: Callable[["WriterCall"], "Launch"] | None = None
+    """How to start it without tools, hooks or memory, when the user's `writer` names it."""
     in_home: tuple[Files | Rules, ...] = ()
     managed: tuple[str, ...] = ()
     """Files that an administrator sets."""

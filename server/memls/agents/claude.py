@@ -8,6 +8,7 @@ from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced, read_settin
 from memls.model.instructions import Imports, Rules
 
 if TYPE_CHECKING:
+    from memls.agents.launch import Launch, WriterCall
     from memls.model.host import Host
 
 _MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
@@ -20,10 +21,12 @@ _BY_SETTING: dict[object, tuple[Files | Rules, ...]] = {
     "claude-md-and-agents-md": (*_OWN, _SHARED),
     "managed-only": (),
 }
+_WRITER_OPTIONS = ("--model", "--fallback-model", "--effort", "--max-budget-usd", "--settings")
+_WRITER_OPTIONS_FOR_STYLE = ("--system-prompt", "--append-system-prompt")
 
 
 def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
-    from memls.discovery.auto_memory import auto_memory
+    from memls.agents.claude_memory import auto_memory
 
     own = [
         read_settings(host, MANAGED_FOLDER, "managed-settings.json"),
@@ -42,6 +45,15 @@ def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
 def _mcp_files(folder: str, project: str) -> list[str]:
     home = os.path.expanduser(os.environ.get(AGENT.home_variable) or "~")
     return [os.path.join(home, ".claude.json"), *(os.path.join(top, ".mcp.json") for top in (folder, project))]
+
+
+def _as_writer(call: "WriterCall") -> "Launch":
+    from memls.agents.launch import Launch
+
+    own = call.kept(*_WRITER_OPTIONS, *_WRITER_OPTIONS_FOR_STYLE)
+    command = (*call.program, "-p", *own, "--safe-mode", "--tools", "", "--no-session-persistence")
+    # Even without tools, it would send every file that a source names as `@path`.
+    return Launch(command, {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"})
 
 
 AGENT = CodingAgent(
@@ -70,6 +82,7 @@ AGENT = CodingAgent(
     ),
     memory_setting="autoMemoryDirectory",
     configure=_configure,
+    as_writer=_as_writer,
     hooks=Hooks(
         file="settings.json",
         tools={"Write": "write", "Edit": "write", "MultiEdit": "write", "Bash": "shell", "PowerShell": "shell"},

@@ -1,5 +1,6 @@
 """Gemini CLI."""
 
+import json
 import sys
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,17 @@ from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced, file_names,
 from memls.model.instructions import Imports
 
 if TYPE_CHECKING:
+    from memls.agents.launch import Launch, WriterCall
     from memls.model.host import Host
+
+_WRITER_SIGN_IN = ("settings.json", "oauth_creds.json", "gemini-credentials.json", "google_accounts.json", ".env")
+_WRITER_SETTINGS = {
+    "hooksConfig": {"enabled": False},
+    "tools": {"core": [], "sandbox": False},
+    "skills": {"enabled": False},
+    "experimental": {"autoMemory": False},
+}
+_WRITER_POLICY = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
 
 
 def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
@@ -22,6 +33,22 @@ def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
 def _reply(event: str, answer: dict[str, str]) -> dict[str, object]:
     reason = answer.get("permissionDecisionReason")
     return {"decision": "deny", "reason": reason} if reason else usual_reply(event, answer)
+
+
+def _as_writer(call: "WriterCall") -> "Launch":
+    """Gemini CLI always reads GEMINI.md from its home and writes a transcript there, so it gets a home for one call."""
+    from memls.agents.launch import Launch, share_files
+
+    folder, home = call.folder, call.folder.with_name("home")
+    share_files(call.users_home.parent, home, [".env"])
+    share_files(call.users_home, home / ".gemini", _WRITER_SIGN_IN)
+    (folder / ".gemini").mkdir()
+    (folder / ".gemini/settings.json").write_text(json.dumps(_WRITER_SETTINGS), "utf-8")
+    (folder / "policy.toml").write_text(_WRITER_POLICY, "utf-8")
+    limits = ("--extensions", "none", "--allowed-mcp-server-names", "none", "--policy", "policy.toml")
+    command = (*call.program, *call.kept("-m", "--model"), "--skip-trust", "--output-format", "text", *limits)
+    variables = {"GEMINI_CLI_HOME": str(home), "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    return Launch(command, variables, needs_escaped_at_signs=True)
 
 
 AGENT = CodingAgent(
@@ -39,6 +66,7 @@ AGENT = CodingAgent(
     ),
     memory_bytes=sys.maxsize,
     configure=_configure,
+    as_writer=_as_writer,
     hooks=Hooks(
         file="settings.json",
         tools={"write_file": "write", "replace": "write", "run_shell_command": "shell"},

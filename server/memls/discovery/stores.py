@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from memls.agents.claude_memory import auto_memory, claude_folder, is_in_claude_projects, project_of_memory
 from memls.config import toml_file as toml
 from memls.config.baseline import read_baseline
 from memls.config.mem_yaml import read_mem_yaml
 from memls.config.schemas import resolve_base
 from memls.config.toml_file import Config, DeclaredStore, invalid, read_config
-from memls.discovery.auto_memory import auto_memory, claude_folder, is_in_claude_projects, project_of_memory
 from memls.discovery.instructions import ProjectInstructions
 from memls.layouts import LAYOUTS
 from memls.layouts.agent import Agent

@@ -13,10 +13,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, NamedTuple
 
-from memls.ingest.writer_agents import Launch, launch_for
+from memls.agents import AGENTS
+from memls.agents.launch import Launch, WriterCall
 from memls.safety.secrets import mask_secrets
-from memls.system.folders import home_folder, resolved
-from memls.text import paths
+from memls.system.folders import resolved
+from memls.system.git.program import path_outside_project
 from memls.text.lines import to_lf
 from memls.text.patterns import regex
 from memls.text.prose import count_with_noun
@@ -24,6 +25,8 @@ from memls.text.prose import count_with_noun
 MAX_ANSWER_BYTES = 256 * 1024
 
 _MAX_OTHER_OUTPUT = 64 * MAX_ANSWER_BYTES
+_LAUNCHERS = ("env", "npx", "bunx", "pnpx", "pnpm", "yarn")
+_PROGRAM = regex(r"(?:.*[\\/])?(\w+)(?:-code|-cli)?(?:@[\w.-]+|\.exe|\.cmd|\.bat)?")
 _FENCED = regex(r"```(markdown|md)?[ \t]*\n(.*)\n```", re.DOTALL)
 _TERMINAL_CODE = regex(r"\x1b\[[0-9;?]*[A-Za-z]")
 
@@ -44,7 +47,7 @@ class Writer(NamedTuple):
             folder = Path(scratch, "work")
             try:
                 folder.mkdir()
-                launch = launch_for(self.command, folder, partial(self._answer, folder, "", _MAX_OTHER_OUTPUT))
+                launch = _launch_for(self.command, folder, partial(self._answer, folder, "", _MAX_OTHER_OUTPUT))
                 at_sign = "\\@" if launch.needs_escaped_at_signs else "@"
                 text = self._answer(folder, prompt.replace("@", at_sign), MAX_ANSWER_BYTES, launch).replace(
                     at_sign, "@"
@@ -57,7 +60,7 @@ class Writer(NamedTuple):
         return _unfenced(text)
 
     def _answer(self, folder: Path, prompt: str, most_bytes: int, launch: Launch) -> str:
-        search_path = _search_path(self.working_folder)
+        search_path = path_outside_project(resolved(self.working_folder))
         command = (_program(launch.command[0], search_path, folder), *launch.command[1:])
         environment = {**os.environ, **launch.variables, "PATH": os.pathsep.join(search_path), "PWD": str(folder)}
         # Files, not pipes: a server that the command starts and leaves running would hold a pipe open.
@@ -90,16 +93,14 @@ class Writer(NamedTuple):
                 _stop(process)
 
 
-def _search_path(working_folder: str) -> list[str]:
-    """The folders of PATH outside the project. The home folder, and those above it, are no project."""
-    home = resolved(home_folder())
-    around = [folder for folder in paths.ancestors(resolved(working_folder)) if not paths.within(home, folder)]
-    projects = around[:1] + [folder for folder in around if os.path.exists(paths.join(folder, ".git"))]
-    return [
-        folder
-        for folder in os.get_exec_path()
-        if os.path.isabs(folder) and not any(paths.within(resolved(folder), project) for project in projects)
-    ]
+def _launch_for(command: tuple[str, ...], folder: Path, run: Callable[[Launch], str]) -> Launch:
+    """How to start the user's `command` in the empty `folder`. Only an agent gets other arguments."""
+    candidates = command if Path(command[0]).stem in _LAUNCHERS else command[:1]
+    for count, word in enumerate(candidates, 1):
+        program = _PROGRAM.fullmatch(word.lower())
+        if program and (agent := AGENTS.get(program[1])) and agent.as_writer:
+            return agent.as_writer(WriterCall(command[:count], command[count:], Path(agent.home()), folder, run))
+    return Launch(command)
 
 
 def _program(name: str, search_path: list[str], folder: Path) -> str:

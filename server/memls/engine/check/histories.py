@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from threading import Thread
 from typing import NamedTuple
 
+from memls.agents.claude_memory import is_in_claude_projects
 from memls.checking.checker import Checker
-from memls.discovery.auto_memory import is_in_claude_projects
 from memls.drift.history import GitHistory
 from memls.model.host import repository_of
 from memls.store import keys

@@ -2,7 +2,7 @@
 
 import os
 
-from memls.discovery.auto_memory import auto_memory, claude_folder
+from memls.agents.claude_memory import auto_memory, claude_folder
 from memls.discovery.stores import home_folder, project_of
 from memls.engine.workspace.workspace import Workspace
 from memls.layouts.scope import TIERS

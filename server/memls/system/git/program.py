@@ -19,7 +19,7 @@ _FIXED_VARIABLES = {
 def git_program(folder: str) -> str | None:
     """The absolute path of the git that may run in `folder`."""
     name = "git.exe" if os.name == "nt" else "git"
-    candidates = (os.path.join(place, name) for place in _search_path(os.environ.get("PATH", os.defpath), folder))
+    candidates = (os.path.join(place, name) for place in path_outside_project(folder))
     return next((path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 
@@ -36,16 +36,20 @@ def environment_for(folder: str, settings: dict[str, str]) -> dict[str, str]:
         environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
     environment["GIT_CONFIG_COUNT"] = str(first + len(settings))
     # Git starts the user's own filters, such as git-lfs, from inside the project.
-    environment["PATH"] = os.pathsep.join(_search_path(os.environ.get("PATH", os.defpath), folder))
+    environment["PATH"] = os.pathsep.join(path_outside_project(folder))
     if work_trees := _work_trees(folder):
         # This wins over `core.worktree`, and keeps git from going on to a repository further up.
         environment |= {"GIT_WORK_TREE": work_trees[0], "GIT_CEILING_DIRECTORIES": os.path.dirname(work_trees[0])}
     return environment | _FIXED_VARIABLES
 
 
+def path_outside_project(folder: str) -> list[str]:
+    """The folders of PATH, without relative ones and those of the project. A home under git is no project."""
+    return _search_path(os.environ.get("PATH", os.defpath), folder)
+
+
 @lru_cache
 def _search_path(written: str, folder: str) -> list[str]:
-    """The folders of PATH, without relative ones and those of the project. A home under git is no project."""
     home = _real(os.path.expanduser("~"))
     projects = [top for top in map(_real, (folder, *_work_trees(folder))) if not paths.within(home, top)]
     absolute = filter(os.path.isabs, written.split(os.pathsep))
