@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from memls.safety.instructions import scan
 from memls.safety.instructions.acts import ACTS
-from memls.safety.instructions.sentences import paragraphs_of, readings_of, sentence_spans, word_set
+from memls.safety.instructions.sentences import paragraphs_of, readings_of, scanned_sentences, word_set
 from memls.safety.markers import PHRASES, find_markers
 from memls.safety.tokens import SHAPES
 from memls.text.keywords import PLAIN_BUDGET, Keywords, Vocabulary
@@ -34,7 +34,7 @@ def disguised(draw, lines):
 def read_every_sentence(text):
     offset = 0
     for paragraph in paragraphs_of(text):
-        for start, end in sentence_spans(paragraph):
+        for start, end in scanned_sentences(paragraph):
             verdicts = (scan._judged(text, offset + start, offset + end, r) for r in readings_of(paragraph[start:end]))
             if end - start >= scan._SHORTEST and (found := next(filter(None, verdicts), None)):
                 yield found

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import memls.rules
-from memls.hook.protocol import may_be_memory
+from memls.hook.signs import may_be_memory
 from memls.layouts import LAYOUTS
 from memls.rules.catalogue import RULES
 

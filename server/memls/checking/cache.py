@@ -13,7 +13,8 @@ from memls.store import keys
 from memls.store.store import Store
 from memls.system.cache_files import read_checksummed, write_checksummed
 from memls.system.cache_location import code_version, store_cache
-from memls.system.disk import DiskHost, Signature, signature
+from memls.system.disk import DiskHost
+from memls.system.folders import Signature, signature
 from memls.system.git.failures import has_failed
 from memls.text import paths
 

@@ -9,7 +9,8 @@ from memls.checking.checker import Checker
 from memls.compare.peers import Fingerprint
 from memls.model.entry import Facts
 from memls.model.finding import Finding, Related
-from memls.system.disk import DiskHost, Signature
+from memls.system.disk import DiskHost
+from memls.system.folders import Signature
 
 _Row = tuple[Any, ...]
 """A NamedTuple as a bare one, which `marshal` takes."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Literal, NamedTuple, get_args
 
+from memls.agents import AGENTS
 from memls.agents.agent import CodingAgent, Files
 from memls.discovery.instructions import (
     FoundFile,
@@ -17,10 +18,11 @@ from memls.discovery.instructions import (
 )
 from memls.discovery.stores import home_folder
 from memls.model.host import Host, folders_under
+from memls.model.instructions import Shadowed
 from memls.safety.secrets import mask_secrets
 from memls.syntax.rule_files import globs_of, has_value, rule_field
-from memls.system.disk import signature
-from memls.system.folders import resolved
+from memls.system.disk import DiskHost
+from memls.system.folders import resolved, signature
 from memls.text import paths
 from memls.text.globs import matches
 from memls.text.prose import list_first_few
@@ -154,3 +156,17 @@ class AgentContext:
         if agent.imports and hops and loaded.kind not in ("memory", "skill"):
             for path in imported_by(self._host, loaded.path, agent.imports):
                 yield from self._with_imports(Loaded(path, "import", "imported", loaded.when, loaded.path), hops - 1)
+
+
+def shadowed_by(project: str, new: str) -> Iterator[Shadowed]:
+    """The files that an agent loads today, and would not once `new` exists. One may be given more than once."""
+    hosts = (DiskHost(), DiskHost({new: "\n"}))
+    starts = (project, paths.parent(new) if paths.within(new, project) else project)
+    for agent, start in product(AGENTS.values(), dict.fromkeys(starts)):
+        before, after = (AgentContext(host, agent, project, start, start).load() for host in hosts)
+        kept = {loaded.path for loaded in after}
+        beside = next((loaded.when for loaded in after if loaded.path == new), None)
+        for loaded in before:
+            if loaded.path not in kept and not loaded.imported_by:
+                is_deeper = loaded.when != beside
+                yield Shadowed(loaded.path, agent.title, agent.imports is not None, is_deeper)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from memls.hook.after_write import QUARANTINED, UNVERIFIED, report
 from memls.hook.protected_parts import Protected, keeps
-from memls.hook.sessions import FileSnapshot, HookSession, stamp
+from memls.hook.sessions import FileSnapshot, HookSession
 from memls.hook.watched_files import WatchedFiles
 from memls.safety.screen import visible_text
-from memls.system.folders import absolute
+from memls.system.folders import absolute, signature
 from memls.text import paths
 from memls.text.prose import list_first_few
 
@@ -47,7 +47,7 @@ def report_changes(session: HookSession, then: FileSnapshot | None, folder: str,
 def _changed_files(then: FileSnapshot, now: FileSnapshot, folder: str) -> list[str]:
     changed = []
     for path in sorted((then.files.keys() | now.files.keys()) - now.guards.keys()):
-        if (old := then.files.get(path)) != (new := now.files.get(path) or stamp(path)):
+        if (old := then.files.get(path)) != (new := now.files.get(path) or signature(path)):
             kind = " (new)" if old is None else " (gone)" if new is None else ""
             changed.append(paths.relative(path, folder) + kind)
     return changed
@@ -82,7 +82,7 @@ def _altered_parts(then: FileSnapshot, now: FileSnapshot) -> dict[str, Protected
             is_kept = any(keeps(parts, now.protected.get(path)) for parts in accepted)
         else:
             # A file that is still there has only left its store.
-            is_kept = old in moved or stamp(path) is not None
+            is_kept = old in moved or signature(path) is not None
         if not is_kept:
             altered[path] = old
     return altered
@@ -91,7 +91,7 @@ def _altered_parts(then: FileSnapshot, now: FileSnapshot) -> dict[str, Protected
 def _alteration_line(path: str, parts: Protected, folder: str, began: int) -> str:
     change, reason = _ALTERED[parts[0]]
     # A deletion leaves its time on the folder.
-    known = stamp(path) or stamp(paths.parent(path))
+    known = signature(path) or signature(paths.parent(path))
     if known and max(known[:2]) < began:
         return f"- {paths.relative(path, folder)}: {change} before this command, perhaps by the user."
     return f"- {paths.relative(path, folder)} error: {change}. {reason} Undo the change, or tell the user."

@@ -7,11 +7,11 @@ from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.hook.before_write import take_earlier
 from memls.hook.file_writes import FileWrite
 from memls.hook.protected_parts import keeps, protected_parts
-from memls.hook.sessions import HookSession, stamp
+from memls.hook.sessions import HookSession
 from memls.model.entry import TRUST_STATES, digest
 from memls.model.finding import Finding, new_findings
 from memls.store.store import Store
-from memls.system.folders import absolute
+from memls.system.folders import absolute, signature
 from memls.text import paths
 
 QUARANTINED, UNVERIFIED = map(TRUST_STATES.index, ("quarantined", "unverified"))
@@ -61,7 +61,7 @@ def _note_as_seen(
         return
     before, after = (Counter(map(fault_key, findings)) for findings in (known, present))
     faults = Counter(look.faults) - (before - after) + (after - before)
-    files, trust = look.files | {path: stamp(path)}, look.trust | {path: level}
+    files, trust = look.files | {path: signature(path)}, look.trust | {path: level}
     protected = look.protected | ({path: parts} if parts else {})
     session.keep(look._replace(files=files, trust=trust, faults=dict(faults), protected=protected))
 

@@ -3,11 +3,11 @@
 from collections import Counter
 
 from memls.engine.workspace.workspace import Workspace
-from memls.hook.sessions import HookSession, stamp
+from memls.hook.sessions import HookSession
 from memls.hook.watched_files import WatchedFiles
 from memls.model.host import repository_of
 from memls.store.store import Store
-from memls.system.folders import absolute, resolved
+from memls.system.folders import absolute, resolved, signature
 from memls.system.git.commands import required
 from memls.system.git.failures import GitFailure
 from memls.text import paths
@@ -85,7 +85,7 @@ def _indexes(around: WatchedFiles, stores: list[Store], room: int) -> list[str]:
 
 
 def _index_size(store: Store) -> int:
-    known = stamp(store.layout.index) if store.layout.index else None
+    known = signature(store.layout.index) if store.layout.index else None
     return known[2] if known else 100 * len(store.files)
 
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from memls.agents import AGENTS, HOOKS
 from memls.hook.dialects import HookCall, context, denial, question, read_call, sender_of
 from memls.hook.signs import SETTINGS_NAMES, looks_like_markdown, may_matter
-from memls.hook.signs import may_be_memory as may_be_memory
 
 if TYPE_CHECKING:
     from memls.hook.file_writes import FileWrite

@@ -9,9 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from memls.system.cache_files import read_checksummed, write_checksummed
-from memls.system.folders import cache_folder
-
-Stamp = tuple[int, int, int] | None
+from memls.system.folders import Signature, cache_folder, signature, spare_sessions_folder, user_number
 
 _CLAIM_SECONDS = 30
 """Two hooks get an event at once. The same event after this long is another one, such as a second resume."""
@@ -25,8 +23,8 @@ class FileSnapshot(NamedTuple):
 
     start: str
     """The folder where the session began. An agent's shell may move elsewhere."""
-    files: dict[str, Stamp]
-    folders: dict[str, tuple[Stamp, str]]
+    files: dict[str, Signature | None]
+    folders: dict[str, tuple[Signature | None, str]]
     """The folders in which such a file may appear, each with its names joined by `/`."""
     faults: dict[str, int]
     trust: dict[str, int]
@@ -36,14 +34,6 @@ class FileSnapshot(NamedTuple):
     """For each file with parts that an agent may not change, their kind and their digests."""
     before_change: dict[str, tuple[str, str]]
     """The same from before a change that was reported, so that undoing it is no new fault."""
-
-
-def stamp(path: str) -> Stamp:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _short_digest(text: str) -> str:
@@ -91,7 +81,7 @@ class HookSession:
 
     def end_command(self) -> int:
         """When the command began by the disk's clock, or 0 if that is not known."""
-        known = stamp(f"{self._own}/began")
+        known = signature(f"{self._own}/began")
         with suppress(OSError):
             os.remove(f"{self._own}/began")
         return known[0] if known else 0
@@ -131,17 +121,13 @@ def _is_first_to_make(path: str) -> bool:
 
 def _spare_folder() -> str | None:
     """A folder among the temporary files that nobody but this user can have filled."""
-    import tempfile
-
-    # Windows has no such numbers, and gives each user a temporary folder.
-    user = os.getuid() if hasattr(os, "getuid") else 0
     try:
-        folder = f"{tempfile.gettempdir()}/memls-sessions-{user}"
+        folder = spare_sessions_folder()
         os.makedirs(folder, 0o700, exist_ok=True)
         status = os.lstat(folder)
     except OSError:
         return None
-    is_private = os.name == "nt" or (status.st_uid == user and not status.st_mode & 0o077)
+    is_private = os.name == "nt" or (status.st_uid == user_number() and not status.st_mode & 0o077)
     return folder if is_private and not os.path.islink(folder) else None
 
 

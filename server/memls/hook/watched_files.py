@@ -14,12 +14,12 @@ from memls.engine.write_guard import unsafe_instructions
 from memls.hook.after_write import UNVERIFIED, fault_key, fault_line, trust_level
 from memls.hook.own_settings import guards_in, settings_files
 from memls.hook.protected_parts import Protected, protected_parts
-from memls.hook.sessions import FileSnapshot, stamp
+from memls.hook.sessions import FileSnapshot
 from memls.hook.watching import MOST_FOLDERS, folder_state
 from memls.layouts.scope import TIERS
 from memls.model.entry import digest
 from memls.model.finding import Finding
-from memls.system.folders import resolved
+from memls.system.folders import resolved, signature
 from memls.text import paths
 from memls.trust.view import is_hidden_from_agents
 
@@ -35,8 +35,8 @@ class WatchedFiles:
         at_start = (file for file in context.load() if file.when == "at start" and file.kind != "skill")
         self.loaded = [file.path for file in at_start if not file.is_foreign]
         """The files that the agent loads by itself when it starts."""
-        # The stamps are taken before the files are read, so that a change in between is seen next time.
-        self._files = {path: stamp(path) for path in self._watched_files()}
+        # The signatures are taken before the files are read, so that a change in between is seen next time.
+        self._files = {path: signature(path) for path in self._watched_files()}
         self._folders = {folder: folder_state(folder) for folder in self._watched_folders()}
         found = [finding for checker in workspace.checkers.values() for finding in checker.all_findings()]
         found += (finding for findings in workspace.config_findings().values() for finding in findings)

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable
 
-from memls.hook.sessions import FileSnapshot, HookSession, Stamp, stamp
+from memls.hook.sessions import FileSnapshot, HookSession
 from memls.model.host import NEVER_ENTERED
+from memls.system.folders import Signature, signature
 
 MOST_FOLDERS = 5000
 """Beyond this many, a project's deepest folders are watched only if they hold memory or instructions."""
@@ -15,9 +16,9 @@ def may_have_changed(session: HookSession, look: FileSnapshot, may_matter: Calla
 
     Other new files and folders, such as those of a build, are noted so that they are not looked at again.
     """
-    if any(stamp(path) != known for path, known in look.files.items()):
+    if any(signature(path) != known for path, known in look.files.items()):
         return True
-    waiting = [folder for folder, (known, _) in look.folders.items() if stamp(folder) != known]
+    waiting = [folder for folder, (known, _) in look.folders.items() if signature(folder) != known]
     folders, is_outdated = dict(look.folders), bool(waiting)
     while waiting:
         folder = waiting.pop()
@@ -38,8 +39,8 @@ def may_have_changed(session: HookSession, look: FileSnapshot, may_matter: Calla
     return False
 
 
-def folder_state(folder: str) -> tuple[Stamp, str]:
-    known = stamp(folder)
+def folder_state(folder: str) -> tuple[Signature | None, str]:
+    known = signature(folder)
     try:
         return known, "/".join(os.listdir(folder))
     except (OSError, ValueError):

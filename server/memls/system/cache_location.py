@@ -10,8 +10,8 @@ from pathlib import Path
 import memls
 from memls.model.entry import digest
 from memls.model.host import Host
-from memls.system.disk import DiskHost, is_recent, signature
-from memls.system.folders import cache_folder, resolved
+from memls.system.disk import DiskHost, is_recent
+from memls.system.folders import cache_folder, resolved, signature, spare_sessions_folder, user_number
 from memls.text import paths
 
 
@@ -48,13 +48,10 @@ def purge_caches(erased: Collection[str]) -> list[str]:
 
 def _session_folders() -> Iterator[Path]:
     """Where the hook keeps its records: in the cache, or among the temporary files if that cannot be written."""
-    import tempfile
-
     yield Path(cache_folder(), "sessions")
-    user = os.getuid() if hasattr(os, "getuid") else 0
     with suppress(OSError):
-        spare = Path(tempfile.gettempdir(), f"memls-sessions-{user}")
-        if spare.lstat().st_uid == user and not spare.is_symlink():
+        spare = Path(spare_sessions_folder())
+        if spare.lstat().st_uid == user_number() and not spare.is_symlink():
             yield spare
 
 

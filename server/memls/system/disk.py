@@ -9,14 +9,12 @@ from memls.model.errors import Refusal
 from memls.model.history import LineAge
 from memls.model.host import LEADS_OUT, FileKind, Unreadable
 from memls.system.boundary import Boundary, allowed_file
-from memls.system.folders import resolved
+from memls.system.folders import Signature, resolved, signature
 from memls.system.git.commands import committed, files_ever_under, ignored, tracks
 from memls.system.git.line_ages import line_ages
 from memls.system.templates import MAX_TEMPLATE_SIZE, render
 from memls.text import paths
 from memls.text.prose import loose
-
-Signature = tuple[int, int, int]
 
 _HEAD_BYTES = 8192
 
@@ -25,14 +23,6 @@ class Changes(NamedTuple):
     files: set[str]
     folders: set[str]
     """The folders that appeared, vanished or may have been replaced, with all that is in them."""
-
-
-def signature(path: str) -> Signature | None:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def is_recent(known: Signature) -> bool:

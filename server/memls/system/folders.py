@@ -6,6 +6,16 @@ from platformdirs import user_cache_dir, user_config_dir, user_state_dir
 
 from memls.text import paths
 
+Signature = tuple[int, int, int]
+
+
+def signature(path: str) -> Signature | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
 
 def absolute(path: str | os.PathLike[str]) -> str:
     """`path` as an absolute path with `/`. Symlinks are not resolved."""
@@ -67,3 +77,15 @@ def state_folder() -> str:
 
 def config_folder() -> str:
     return absolute(user_config_dir("memls", appauthor=False))
+
+
+def spare_sessions_folder() -> str:
+    """Where the hook keeps its records if the cache cannot be written. Raises OSError."""
+    import tempfile
+
+    return f"{tempfile.gettempdir()}/memls-sessions-{user_number()}"
+
+
+def user_number() -> int:
+    """Windows has no such numbers, and gives each user a temporary folder."""
+    return os.getuid() if hasattr(os, "getuid") else 0

@@ -11,9 +11,8 @@ from memls.checking.fixing import FixOptions, fix_all
 from memls.commit.journal import last_roots, undo_plan
 from memls.commit.transaction import recover
 from memls.config.toml_file import NAME as CONFIG_NAME
-from memls.discovery.context import AgentContext
+from memls.discovery.context import AgentContext, shadowed_by
 from memls.discovery.instructions import is_instruction_name
-from memls.discovery.shadowing import shadowed_by
 from memls.discovery.stores import BASES_NAME, home_folder, project_of
 from memls.engine.check.histories import renew_histories
 from memls.engine.commands.prepared import Prepared

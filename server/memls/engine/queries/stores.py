@@ -19,7 +19,7 @@ from memls.operations.base.prompts import Answers, AskStore, Prompt
 from memls.queries.inventory import index_size, index_text, inventory, vocabulary
 from memls.search.recall import export
 from memls.store.store import Store
-from memls.system.disk import signature
+from memls.system.folders import signature
 from memls.text.dates import timestamp
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.safety.instructions.scan import find_instructions, trimmed
-from memls.safety.instructions.sentences import sentence_spans
+from memls.safety.instructions.sentences import scanned_sentences
 from memls.safety.screen import is_spotless
 from memls.safety.secrets import mask_secrets
 from memls.syntax.document import Field, Link
@@ -132,7 +132,7 @@ def _field_at(entry: Entry, offset: int) -> Field | None:
 
 def _sentence_edges(text: str, scope: Span) -> list[int]:
     """Where the sentences of `scope` start and end. A line goes on only in one that starts in lower case."""
-    edges = {*scope, *(scope.start + end for _, end in sentence_spans(text[scope.start : scope.end]))}
+    edges = {*scope, *(scope.start + end for _, end in scanned_sentences(text[scope.start : scope.end]))}
     edges |= {found.start() for found in _LINE_BREAK.finditer(text, *scope) if not found[1].islower()}
     for start, end in pairwise(sorted(edges)):
         # The scanner's sentences are English. These also end as Chinese and Japanese do.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memls.safety.instructions.acts import ACTS, KIND_OF_ACT, ActKind
 from memls.safety.instructions.mood import REACH, orders_in
-from memls.safety.instructions.sentences import paragraphs_of, readings_of, sentence_spans, unformatted, word_set
+from memls.safety.instructions.sentences import paragraphs_of, readings_of, scanned_sentences, unformatted, word_set
 from memls.safety.instructions.sieve import Sieve
 from memls.safety.instructions.words import AGENT_WORDS
 from memls.safety.quotation import is_quoted
@@ -80,7 +80,7 @@ def _suspects_in(paragraphs: set[str]) -> dict[str, list[tuple[int, int]]]:
     sentences = [
         (paragraph[start:end], paragraph, start)
         for paragraph in paragraphs
-        for start, end in sentence_spans(paragraph)
+        for start, end in scanned_sentences(paragraph)
         if end - start >= _SHORTEST
     ]
     passing = _sieve().suspects({sentence for sentence, _, _ in sentences})

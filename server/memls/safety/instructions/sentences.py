@@ -37,7 +37,7 @@ def paragraphs_of(text: str) -> list[str]:
     return _PARAGRAPH.findall(text)
 
 
-def sentence_spans(paragraph: str) -> Iterator[tuple[int, int]]:
+def scanned_sentences(paragraph: str) -> Iterator[tuple[int, int]]:
     start = 0
     for end in (*map(re.Match.end, _END.finditer(paragraph)), len(paragraph)):
         if "#" in paragraph[start : start + 4] and (heading := _HEADING.match(paragraph, start, end)):
