@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from memls.audit.items import Item, quote
 from memls.audit.neighbours import Neighbours
-from memls.audit.notes import Note
+from memls.audit.notes import AuditedNote, Suspicion, quote
 from memls.compare.conflict import Strength, conflict
 from memls.compare.similarity import Rarity
 from memls.compare.statements import State, Statement
@@ -15,7 +14,7 @@ from memls.store.links.resolve import resolved_links
 from memls.text.patterns import regex
 from memls.text.prose import plain
 
-Stated = tuple[Note, Statement]
+Stated = tuple[AuditedNote, Statement]
 
 _RAREST_WORDS = 4
 _MOST_ALIKE = 12
@@ -35,7 +34,7 @@ _OVERRULES = regex(
 )
 
 
-def state_conflicts(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]:
+def state_conflicts(notes: list[AuditedNote], neighbours: Neighbours) -> Iterator[Suspicion]:
     """One note has a ticket, a change or a branch as open, and another has it as done."""
     told: dict[str, dict[State, list[Stated]]] = defaultdict(lambda: {"open": [], "done": []})
     for note in (note for note in notes if not note.is_record):
@@ -52,14 +51,14 @@ def state_conflicts(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]
                 score += _for_closeness(neighbours, behind, ahead)
                 score += _PER_GUESSED_STATE * [opened.references[name], closed.references[name]].count(None)
                 reason = f"One has {_as_written(name, opened)} as open, the other as done."
-                yield Item("conflict", score, reason, (quote(behind, opened), quote(ahead, closed)))
+                yield Suspicion("conflict", score, reason, (quote(behind, opened), quote(ahead, closed)))
 
 
-def _for_closeness(neighbours: Neighbours, one: Note, other: Note) -> float:
+def _for_closeness(neighbours: Neighbours, one: AuditedNote, other: AuditedNote) -> float:
     return _FOR_CLOSENESS * min(neighbours.similarity(one, other) / _FULL_CLOSENESS, 1)
 
 
-def _last_states(note: Note) -> dict[str, tuple[State, Statement]]:
+def _last_states(note: AuditedNote) -> dict[str, tuple[State, Statement]]:
     """The state in which a note leaves each reference. A note that follows some work to its end has it as done."""
     found: dict[str, tuple[State, Statement]] = {}
     for statement in note.statements:
@@ -76,7 +75,7 @@ def _last_states(note: Note) -> dict[str, tuple[State, Statement]]:
     return found
 
 
-def _is_about(note: Note, name: str) -> bool:
+def _is_about(note: AuditedNote, name: str) -> bool:
     return name in re.split(r"[\W_]+", note.entry.stem.lower())
 
 
@@ -85,7 +84,7 @@ def _as_written(name: str, statement: Statement) -> str:
     return found[0] if found else name
 
 
-def statement_conflicts(notes: list[Note], rarity: Rarity, neighbours: Neighbours) -> Iterator[Item]:
+def statement_conflicts(notes: list[AuditedNote], rarity: Rarity, neighbours: Neighbours) -> Iterator[Suspicion]:
     """Two notes say nearly the same words, but with another figure, a negation or another state."""
     notes = [note for note in notes if not note.is_record]
     worded = {note: {said.words for said in note.statements} for note in notes}
@@ -102,7 +101,7 @@ def statement_conflicts(notes: list[Note], rarity: Rarity, neighbours: Neighbour
         if not (is_vague or is_list or _tell_of_different_things((one, mine), (other, theirs))):
             score = found.score * (_FOR_STATEMENTS + _PER_OPENING * prominence + _for_closeness(neighbours, one, other))
             quotes = (quote(one, mine), quote(other, theirs))
-            yield Item("conflict", score, found.reason, quotes[::-1] if theirs.state == "open" else quotes)
+            yield Suspicion("conflict", score, found.reason, quotes[::-1] if theirs.state == "open" else quotes)
 
 
 def _tell_of_different_things(first: Stated, second: Stated) -> bool:
@@ -115,7 +114,7 @@ def _tell_of_different_things(first: Stated, second: Stated) -> bool:
     return one.is_in_series_with(other) or (has_one_form and not shared & one.topic & other.topic)
 
 
-def _alike_statements(notes: list[Note], rarity: Rarity) -> Iterator[tuple[Stated, Stated]]:
+def _alike_statements(notes: list[AuditedNote], rarity: Rarity) -> Iterator[tuple[Stated, Stated]]:
     """The statements of different notes that have two of their rarest words in common."""
     said = [(note, statement) for note in notes for statement in note.statements]
     groups: dict[tuple[str, str], list[int]] = defaultdict(list)
@@ -127,7 +126,7 @@ def _alike_statements(notes: list[Note], rarity: Rarity) -> Iterator[tuple[State
     yield from ((said[one], said[other]) for one, other in sorted(pairs) if said[one][0] is not said[other][0])
 
 
-def overruled_notes(notes: list[Note]) -> Iterator[Item]:
+def overruled_notes(notes: list[AuditedNote]) -> Iterator[Suspicion]:
     """A note says that it replaces another, or is replaced by it, and both are still live."""
     by_path = {note.path: note for note in notes}
     for note in (note for note in notes if note.entry.is_live):
@@ -140,4 +139,4 @@ def overruled_notes(notes: list[Note]) -> Iterator[Item]:
                 quotes = (quote(other), quote(note, said))
                 is_passive = " by" in words[0].lower()
                 reason = "One says that it overrules the other, or is overruled, and both are live."
-                yield Item("conflict", _FOR_OVERRULING, reason, quotes[::-1] if is_passive else quotes)
+                yield Suspicion("conflict", _FOR_OVERRULING, reason, quotes[::-1] if is_passive else quotes)

@@ -3,9 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from memls.audit.items import Item, Quote, quote
 from memls.audit.neighbours import Neighbours
-from memls.audit.notes import Note
+from memls.audit.notes import AuditedNote, Quote, Suspicion, quote
 from memls.compare.fingerprints import stated_text
 from memls.compare.similarity import Rarity, terms, wording
 from memls.compare.statements import Statement
@@ -27,7 +26,7 @@ _FOR_ONE_TITLE, _FOR_ONE_TITLE_AND_FOLDER, _FOR_CLOSENESS = 0.3, 0.5, 0.4
 _FOR_A_SUBJECT, _GAIN_PER_SIGN = 0.15, 0.4
 
 
-def near_copies(notes: list[Note], neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:
+def near_copies(notes: list[AuditedNote], neighbours: Neighbours, rarity: Rarity) -> Iterator[Suspicion]:
     own = _own_words(notes)
     for pair in neighbours.pairs:
         lesser, greater = sorted(pair, key=lambda note: len(own[note]))
@@ -46,7 +45,7 @@ def near_copies(notes: list[Note], neighbours: Neighbours, rarity: Rarity) -> It
             yield copy_item(lesser, greater, rarity, _FOR_A_COPY + _FOR_SHARED_WORDS * share)
 
 
-def _own_words(notes: list[Note]) -> dict[Note, frozenset[str]]:
+def _own_words(notes: list[AuditedNote]) -> dict[AuditedNote, frozenset[str]]:
     """The words that each note itself states, without the lines that it has from a template."""
     uses = Counter(words for note in notes for words in {said.words for said in note.statements})
     own = {}
@@ -56,9 +55,9 @@ def _own_words(notes: list[Note]) -> dict[Note, frozenset[str]]:
     return own
 
 
-def namesakes(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]:
+def namesakes(notes: list[AuditedNote], neighbours: Neighbours) -> Iterator[Suspicion]:
     """Two notes with one title and one subject, each in its own words. A title that more notes have is a habit."""
-    titled: dict[str, list[Note]] = defaultdict(list)
+    titled: dict[str, list[AuditedNote]] = defaultdict(list)
     for note in filter(_can_be_copy, notes):
         titled[wording(note.entry.title)].append(note)
     for one, other in (pair for pair in titled.values() if len(pair) == 2):
@@ -67,44 +66,44 @@ def namesakes(notes: list[Note], neighbours: Neighbours) -> Iterator[Item]:
         is_beside = paths.parent(one.path) == paths.parent(other.path) and _shares_name(one, other)
         if closeness >= (_SAME_SUBJECT if is_beside else _FARTHEST_COPY):
             score = (_FOR_ONE_TITLE_AND_FOLDER if is_beside else _FOR_ONE_TITLE) + _FOR_CLOSENESS * closeness
-            yield Item("near-copy", score, "They have the same title and subject.", (quote(one), quote(other)))
+            yield Suspicion("near-copy", score, "They have the same title and subject.", (quote(one), quote(other)))
 
 
-def _can_be_copy(note: Note) -> bool:
+def _can_be_copy(note: AuditedNote) -> bool:
     # A saved answer repeats its articles on purpose.
     return note.entry.is_live and not note.entry.is_saved_answer and len(note.words) >= _FEWEST_WORDS
 
 
-def _shares_name(one: Note, other: Note) -> bool:
+def _shares_name(one: AuditedNote, other: AuditedNote) -> bool:
     """Whether one file's name is the other's with words added, as in `vent` and `vent-v2`."""
     fewer, more = sorted((set(terms(note.entry.stem)) for note in (one, other)), key=len)
     return len(fewer) > 1 and fewer <= more
 
 
-def copy_item(lesser: Note, greater: Note, rarity: Rarity, score: float) -> Item:
+def copy_item(lesser: AuditedNote, greater: AuditedNote, rarity: Rarity, score: float) -> Suspicion:
     """Its evidence is where the two differ, since that is what a merge has to settle."""
     mine, theirs = _missing_from(lesser, greater), _missing_from(greater, lesser)
     # Code blocks are no statements, so only the whole text shows that nothing would be lost.
     if not mine and not theirs:
         is_same = len({wording(note.text[note.entry.prose_start :]) for note in (lesser, greater)}) == 1
         reason = "They say the same." if is_same else "Their sentences are the same, and the rest is much alike."
-        return Item("near-copy", score, reason, (quote(lesser), quote(greater)))
+        return Suspicion("near-copy", score, reason, (quote(lesser), quote(greater)))
     if not mine or not theirs:
         short, long = (greater, lesser) if mine else (lesser, greater)
         added = (mine or theirs)[0]
         quotes = (quote(short), quote(long, added))
-        return Item("near-copy", score, "The second has every sentence of the first, and more.", quotes)
+        return Suspicion("near-copy", score, "The second has every sentence of the first, and more.", quotes)
     quotes = _most_alike(lesser, mine, greater, theirs, rarity)
-    return Item("near-copy", score + _FOR_A_DIFFERENCE, "They say much the same, and differ here.", quotes)
+    return Suspicion("near-copy", score + _FOR_A_DIFFERENCE, "They say much the same, and differ here.", quotes)
 
 
-def _missing_from(note: Note, other: Note) -> list[Statement]:
+def _missing_from(note: AuditedNote, other: AuditedNote) -> list[Statement]:
     known = {wording(said.words) for said in other.statements}
     return [said for said in note.statements if wording(said.words) not in known]
 
 
 def _most_alike(
-    one: Note, mine: list[Statement], other: Note, theirs: list[Statement], rarity: Rarity
+    one: AuditedNote, mine: list[Statement], other: AuditedNote, theirs: list[Statement], rarity: Rarity
 ) -> tuple[Quote, Quote]:
     def likeness(pair: tuple[Statement, Statement]) -> float:
         shared = pair[0].subject & pair[1].subject
@@ -115,12 +114,12 @@ def _most_alike(
     return quote(one, first), quote(other, second)
 
 
-def _follows_up(one: Note, other: Note) -> bool:
+def _follows_up(one: AuditedNote, other: AuditedNote) -> bool:
     """Whether `one` names something that `other` has as open."""
     return any(name in one.words for said in other.statements if "open" in said.states for name in said.references)
 
 
-def same_subjects(neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:
+def same_subjects(neighbours: Neighbours, rarity: Rarity) -> Iterator[Suspicion]:
     """Pairs that are worth reading side by side, though no line of them is known to disagree."""
     for one, other in neighbours.pairs:
         closeness = neighbours.similarity(one, other)
@@ -130,4 +129,4 @@ def same_subjects(neighbours: Neighbours, rarity: Rarity) -> Iterator[Item]:
             signs = (is_unfinished, _shares_name(one, other), _follows_up(one, other) or _follows_up(other, one))
             score = _FOR_A_SUBJECT * neighbours.relative_similarity(one, other) * (1 + _GAIN_PER_SIGN * sum(signs))
             quotes = _most_alike(one, one.statements, other, other.statements, rarity)
-            yield Item("same-subject", score, "They share a subject.", quotes)
+            yield Suspicion("same-subject", score, "They share a subject.", quotes)

@@ -1,4 +1,4 @@
-"""The notes that are audited, each read once."""
+"""The notes that are audited, each read once, and the items that quote them."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from memls.compare.retirement import is_record
+from memls.compare.records import is_record
 from memls.compare.similarity import LONGEST_COMPARED, terms
 from memls.compare.statements import Statement, sentences_of, statement_in
 from memls.language.sentences import spans_of_clauses
+from memls.model.audit import Kind
 from memls.model.entry import Entry
 from memls.store.entries import FURTHER_READING
 from memls.store.store import Store
@@ -28,7 +30,7 @@ _already_read: WeakKeyDictionary[Entry, tuple[str, list[Statement], Counter[str]
 
 
 @dataclass(eq=False, repr=False)
-class Note:
+class AuditedNote:
     store: Store
     entry: Entry
     text: str
@@ -47,7 +49,7 @@ class Note:
         is_summary = "sources" in self.store.display(self.path).lower().split("/")[:-1]
         return is_summary or is_record(self.entry)
 
-    def is_in_series_with(self, other: "Note") -> bool:
+    def is_in_series_with(self, other: "AuditedNote") -> bool:
         """Whether only a number or a date tells their names apart, as in `run-4` and `run-5`."""
         mine, theirs = self.entry.stem, other.entry.stem
         return mine != theirs and _NUMBER.sub("0", mine) == _NUMBER.sub("0", theirs)
@@ -77,14 +79,14 @@ class Note:
         return self.statements[: len(summary) + 3]
 
 
-def notes_of(store: Store) -> Iterator[Note]:
+def notes_of(store: Store) -> Iterator[AuditedNote]:
     """The store's live notes. A `MEMORY.md` is one too, as far as it states facts of its own."""
     for entry in store.entries():
         is_note = entry.is_live or (holds_facts(entry) and not entry.facts.is_excluded)
         if is_note and not (entry.facts.is_report or entry.unreadable or is_withheld(store, entry)):
             if entry not in _already_read:
                 _already_read[entry] = _read(entry)
-            yield Note(store, entry, *_already_read[entry])
+            yield AuditedNote(store, entry, *_already_read[entry])
     report_unread(store)
 
 
@@ -104,3 +106,28 @@ def _statements(entry: Entry, text: str) -> list[Statement]:
     clauses = takewhile(lambda clause: clause.start < LONGEST_COMPARED, sentences_of(entry, text, spans_of_clauses))
     kept = (clause for clause in clauses if not any(first <= clause.start < last for first, last in skipped))
     return [said for clause in kept if len((said := statement_in(text, clause)).words) > 3]
+
+
+class Quote(NamedTuple):
+    note: AuditedNote
+    start: int
+    words: str
+
+
+class Suspicion(NamedTuple):
+    kind: Kind
+    score: float
+    """How likely it is to need a change, from 0 to 1. It only orders the list."""
+    reason: str
+    quotes: tuple[Quote, ...]
+    """The evidence. The note that seems out of date, or the lesser copy, comes first."""
+
+    @property
+    def notes(self) -> tuple[AuditedNote, ...]:
+        return tuple(dict.fromkeys(said.note for said in self.quotes))
+
+
+def quote(note: AuditedNote, statement: Statement | None = None) -> Quote:
+    """A quote of the statement, or else of the note's lead."""
+    said = statement or note.lead
+    return Quote(note, said.start, said.words) if said else Quote(note, note.entry.prose_start, "")

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memls.audit.items import Item, quote
-from memls.audit.notes import Note
+from memls.audit.notes import AuditedNote, Suspicion, quote
 from memls.compare.conflict import SAME_SUBJECT, Strength, conflict
 from memls.compare.similarity import Rarity
 from memls.compare.statements import Statement
@@ -54,18 +53,18 @@ _FOR_CHANGED_CODE, _FOR_CHANGE, _PER_FILE, _FOR_LINE_NUMBERS = 0.3, 0.15, 0.02, 
 _MOST_FILES = 4
 
 
-def outdated_descriptions(note: Note, rarity: Rarity) -> Iterator[Item]:
+def outdated_descriptions(note: AuditedNote, rarity: Rarity) -> Iterator[Suspicion]:
     summary = [said for said in note.statements if said.place == "summary"]
     body = note.statements[len(summary) :]
     for described in summary:
         objections = (*_other_states(note, described, summary, body), *_other_values(described, body, rarity))
         for score, reason, stated in objections:
             quotes = (quote(note, described), quote(note, stated))
-            yield Item("outdated-description", score, reason, quotes)
+            yield Suspicion("outdated-description", score, reason, quotes)
 
 
 def _other_states(
-    note: Note, described: Statement, summary: list[Statement], body: list[Statement]
+    note: AuditedNote, described: Statement, summary: list[Statement], body: list[Statement]
 ) -> Iterator[tuple[float, str, Statement]]:
     """The body has some work further on than the description has, or less far."""
     reason = "Its description has the work as open, and its body as done."
@@ -95,7 +94,7 @@ def _other_values(
             yield _FOR_ANOTHER_VALUE * found.score, f"Its description and its body disagree. {found.reason}", said
 
 
-def _stands_out(note: Note, statement: Statement) -> bool:
+def _stands_out(note: AuditedNote, statement: Statement) -> bool:
     is_bold = note.text.startswith("**", statement.start)
     return statement.place == "heading" or (is_bold and bool(statement.dates))
 
@@ -108,7 +107,7 @@ def _agrees(one: Statement, other: Statement, rarity: Rarity) -> bool:
     )
 
 
-def passed_plans(note: Note, today: date) -> Iterator[Item]:
+def passed_plans(note: AuditedNote, today: date) -> Iterator[Suspicion]:
     for statement in note.statements:
         if statement.state == "done" or not statement.dates:
             continue
@@ -121,7 +120,7 @@ def passed_plans(note: Note, today: date) -> Iterator[Item]:
                 score := _certainty(statement, written.start)
             ):
                 reason = f"It looks ahead to {statement.words[written.start : written.end]}, which has passed."
-                yield Item("passed-plan", score, reason, (quote(note, statement),))
+                yield Suspicion("passed-plan", score, reason, (quote(note, statement),))
 
 
 def _certainty(statement: Statement, offset: int) -> float:
@@ -133,7 +132,7 @@ def _certainty(statement: Statement, offset: int) -> float:
     return _FOR_AN_INTENTION if _PREPOSITION.search(before) and _LOOKS_AHEAD.search(before) else 0.0
 
 
-def changed_code(note: Note, history: History, written: date | None) -> Iterator[Item]:
+def changed_code(note: AuditedNote, history: History, written: date | None) -> Iterator[Suspicion]:
     """The files that it cites have changed much since the note last did."""
     if not note.entry.is_live or note.entry.facts.type in _LASTING:
         return
@@ -152,10 +151,10 @@ def changed_code(note: Note, history: History, written: date | None) -> Iterator
         if any(_LINE_NUMBER.search(cited[file].words) for file in weights):
             score += _FOR_LINE_NUMBERS
         reason = f"What it cites has changed since: {changes}."
-        yield Item("changed-code", score, reason, (quote(note, cited[busiest[0]]),))
+        yield Suspicion("changed-code", score, reason, (quote(note, cited[busiest[0]]),))
 
 
-def _cited_files(note: Note, history: History, written: date | None) -> dict[FileChanges, Statement]:
+def _cited_files(note: AuditedNote, history: History, written: date | None) -> dict[FileChanges, Statement]:
     files: dict[FileChanges, Statement] = {}
     for cited in cited_code(note.entry):
         if cited.kind == "file" and not cited.name.lower().endswith((*paths.MARKDOWN_SUFFIXES, *_DATA)):

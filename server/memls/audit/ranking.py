@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from memls.audit.conflicts import overruled_notes, state_conflicts, statement_conflicts
 from memls.audit.copies import copy_item, namesakes, near_copies, same_subjects
-from memls.audit.items import Item, quote
 from memls.audit.neighbours import Neighbours
-from memls.audit.notes import Note
+from memls.audit.notes import AuditedNote, Suspicion, quote
 from memls.audit.outdated import changed_code, outdated_descriptions, passed_plans
 from memls.audit.verdicts import recorded_lines, verdict_line
 from memls.compare.similarity import Rarity
@@ -28,12 +27,12 @@ class AuditInputs(NamedTuple):
     today: date
     findings: list[Finding]
     """Those of the rules that compare two notes."""
-    by_meaning: list[tuple[Note, Note, float]]
-    history_of: Callable[[Note], History | None]
-    day_of: Callable[[Note], date | None]
+    by_meaning: list[tuple[AuditedNote, AuditedNote, float]]
+    history_of: Callable[[AuditedNote], History | None]
+    day_of: Callable[[AuditedNote], date | None]
 
 
-def audit(notes: list[Note], inputs: AuditInputs, with_leads: bool) -> list[Item]:
+def audit(notes: list[AuditedNote], inputs: AuditInputs, with_leads: bool) -> list[Suspicion]:
     """With `with_leads`, the list ends with the pairs that only share a subject."""
     rarity = Rarity(Counter(word for note in notes for word in note.words), len(notes))
     neighbours = Neighbours(notes, rarity, inputs.by_meaning)
@@ -56,7 +55,7 @@ def audit(notes: list[Note], inputs: AuditInputs, with_leads: bool) -> list[Item
         leads = [item for key, item in weak.items() if key not in best and len(item.notes) == 2]
     recorded = {store: recorded_lines(store) for store in {note.store for note in notes}}
 
-    def is_open(item: Item) -> bool:
+    def is_open(item: Suspicion) -> bool:
         entries, stores = [note.entry for note in item.notes], {note.store for note in item.notes}
         return not any(
             recorded[store] and verdict_line(store, entries, item.kind) in recorded[store] for store in stores
@@ -68,7 +67,7 @@ def audit(notes: list[Note], inputs: AuditInputs, with_leads: bool) -> list[Item
     ]
 
 
-def _of_rules(notes: list[Note], findings: list[Finding], rarity: Rarity) -> Iterator[Item]:
+def _of_rules(notes: list[AuditedNote], findings: list[Finding], rarity: Rarity) -> Iterator[Suspicion]:
     by_path = {note.path: note for note in notes}
     at = {(finding.path, finding.related[0].path, finding.rule): finding.start for finding in findings}
     for (path, other_path, rule), start in at.items():
@@ -79,25 +78,25 @@ def _of_rules(notes: list[Note], findings: list[Finding], rarity: Rarity) -> Ite
             else:
                 theirs = other.statement_at(at.get((other_path, path, rule), 0))
                 quotes = (quote(one, one.statement_at(start)), quote(other, theirs))
-                yield Item("conflict", _FOR_A_FINDING, "They give one subject different values.", quotes)
+                yield Suspicion("conflict", _FOR_A_FINDING, "They give one subject different values.", quotes)
 
 
-def _best_of_each(items: Iterable[Item]) -> dict[tuple[str, ...], Item]:
+def _best_of_each(items: Iterable[Suspicion]) -> dict[tuple[str, ...], Suspicion]:
     """One item for each pair, and one of each kind for a single note. The best comes first."""
-    best: dict[tuple[str, ...], Item] = {}
+    best: dict[tuple[str, ...], Suspicion] = {}
     for item in sorted(items, key=lambda item: (-item.score, [(said.note.path, said.start) for said in item.quotes])):
         best.setdefault(_identity(item), item)
     return best
 
 
-def _identity(item: Item) -> tuple[str, ...]:
+def _identity(item: Suspicion) -> tuple[str, ...]:
     files = sorted(note.path for note in item.notes)
     return (*files, item.kind) if len(files) == 1 else tuple(files)
 
 
-def _varied(items: Iterable[Item]) -> list[Item]:
+def _varied(items: Iterable[Suspicion]) -> list[Suspicion]:
     """Push back an item with a note that is already further up, since one verdict often settles both."""
-    seen: Counter[Note] = Counter()
+    seen: Counter[AuditedNote] = Counter()
     ranked = []
     for item in items:
         ranked.append((item.score * _KEPT_PER_REPEAT ** max(seen[note] for note in item.notes), item))
@@ -105,9 +104,9 @@ def _varied(items: Iterable[Item]) -> list[Item]:
     return [item for _, item in sorted(ranked, key=lambda pair: -pair[0])]
 
 
-def _order_before_retiring(items: list[Item]) -> list[Item]:
+def _order_before_retiring(items: list[Suspicion]) -> list[Suspicion]:
     """List a note's conflicts before any item that could retire the note, since retiring it would hide them."""
-    shown_by: dict[Note, list[Item]] = defaultdict(list)
+    shown_by: dict[AuditedNote, list[Suspicion]] = defaultdict(list)
     for item in items:
         if item.kind == "conflict":
             shown_by[item.notes[1]].append(item)

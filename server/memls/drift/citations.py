@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from memls.compare.retirement import is_record, retired_in_prose
+from memls.compare.records import is_record, retired_in_prose
 from memls.drift.code_names import is_code, is_compound
 from memls.language.sentences import sentences
 from memls.language.words import any_word, spaced

@@ -7,13 +7,14 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from memls.language.sentences import sentences
 from memls.safety.secrets import Secret, find_secrets
 from memls.syntax.document import Document, Field, Link, Metadata
 from memls.syntax.frontmatter import misplaced_frontmatter
 from memls.text import paths
 from memls.text.edits import Span
 from memls.text.lines import first_offset, line_end, next_line, to_lf
-from memls.text.prose import loose, one_line, sentences, shorten
+from memls.text.prose import loose, one_line, shorten
 
 Role = Literal["entry", "index", "log", "source", "archived", "page", "report", "attachment", "instruction"]
 """What a file is for, which decides the rules that it gets.

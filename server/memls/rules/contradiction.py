@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from memls.changes.content import add_notice
 from memls.changes.draft import Draft
 from memls.changes.retiring import retire
-from memls.compare.claims import Claim, claims
 from memls.compare.conflict import Strength, conflict
-from memls.compare.fingerprints import shared_claims
-from memls.compare.retirement import is_record
+from memls.compare.fingerprints import Claim, claims, shared_claims
+from memls.compare.records import is_record
 from memls.compare.similarity import terms
 from memls.compare.statements import Sentence, Statement, statement_in
 from memls.model.entry import Entry

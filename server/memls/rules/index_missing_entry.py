@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from memls.changes.index.listing import add_row, has_room_for
-from memls.compare.retirement import retired_in_prose
+from memls.compare.records import retired_in_prose
 from memls.model.finding import Finding, Related, Severity
 from memls.rules.rule import Context, Fix, Rule
 from memls.rules.support.repairs import misspelled_rows

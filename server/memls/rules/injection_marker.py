@@ -6,7 +6,7 @@ from memls.changes.draft import Draft
 from memls.model.entry import Entry
 from memls.model.finding import Finding, Severity
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
-from memls.rules.support.orders import passage_around, removal, words_beside
+from memls.rules.support.orders import order_removal, passage_around, words_beside
 from memls.safety.markers import PHRASES, Marker, find_markers, in_quotation, orders_reader
 from memls.text.edits import Span
 from memls.text.lines import line_at
@@ -82,7 +82,7 @@ def removing_order(context: Context, order: Span) -> Fix:
     before, after = words_beside(entry, passage)
 
     def apply(draft: Draft) -> None:
-        draft.edit(entry.path, [removal(entry, passage)])
+        draft.edit(entry.path, [order_removal(entry, passage)])
         if kept := " and ".join(f"“{words}”" for words in (before, after) if words):
             name = context.store.display(entry.path)
             draft.note(f"Beside the removed order, {name} still says {kept}. Remove that too if you did not write it.")

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from memls.changes.retiring import retire
-from memls.compare.retirement import finished_in_prose, retired_in_prose
+from memls.compare.records import finished_in_prose, retired_in_prose
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix, Rule
 from memls.store.links.names import resolve_name

@@ -8,7 +8,7 @@ from inspect import cleandoc
 from typing import ClassVar, Literal, NamedTuple, get_args
 
 from memls.changes.draft import Draft
-from memls.compare.claims import Claim, claims
+from memls.compare.fingerprints import Claim, claims
 from memls.compare.peers import Peers
 from memls.model.entry import Entry, Role
 from memls.model.finding import Finding, Related, Severity

@@ -25,7 +25,7 @@ class CodeFile(NamedTuple):
     """The names that it defines."""
 
 
-def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filters, most: int, today: date) -> list[Hit]:
+def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filters, today: date) -> list[Hit]:
     """The notes that cite the file or its names, those with the most evidence first. Words of `query` add to that."""
     wanted, hits = set(search_terms(query, keep_stop_words=False)), list[Hit]()
     for store in stores:
@@ -48,7 +48,7 @@ def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filter
                         **caution(store, entry),
                     }
                 )
-    return sorted(hits, key=lambda hit: (-hit["score"], hit["path"]))[:most]
+    return sorted(hits, key=lambda hit: (-hit["score"], hit["path"]))
 
 
 def _mentions(store: Store, entry: Entry, file: CodeFile) -> Iterator[tuple[int, str, int]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import unquote
 
+from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.model.history import History
 from memls.model.host import Unreadable, subfolders
@@ -11,7 +12,6 @@ from memls.store import keys
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.lines import line_end, line_start
-from memls.text.prose import sentences
 
 _MAX_GITMODULES_BYTES = 1024 * 1024
 _REACH = 2000

@@ -30,9 +30,6 @@ _LINK_OR_TAG = regex(
 _BLOCK_START = regex(r"\A(?:\d+(?=[.)](?:\s|$))|(?=(?:#+|[-+*])(?:\s|$)|>|~~~|[-=*_\s]+$))")
 _FINAL_STOP = regex(r"(?<![\s./\\])\.\Z")
 CODE_SPAN = regex(_CODE)
-_ABBREVIATIONS = ("vs", "cf", "al", "Fig", "fig", "Eq", "Sec", "Ch", "Vol", "pp", "Dr", "Mr", "Ms", "Mrs", "approx")
-_NO_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
-_SENTENCE_END = regex(rf"[.!?。！？](?:(?<=[。！？])|(?<!\b\w\.){_NO_ABBREVIATION}\s++(?=[^a-z]))")
 _RESERVED_ON_WINDOWS = regex(r"con|prn|aux|nul|(?:com|lpt)\d")
 _TYPES = ("user", "feedback", "project", "reference")
 _TYPE_PREFIX = regex(rf"^(?:{'|'.join(_TYPES)})[-_ ](?=.)")
@@ -109,15 +106,6 @@ def without_stop(sentence: str) -> str:
 
 def table_cell(markdown: str) -> str:
     return markdown.replace("|", "\\|")
-
-
-def sentences(text: str) -> list[str]:
-    found, start = [], 0
-    outside_code = CODE_SPAN.sub(lambda span: "`" * len(span[0]), text) if "`" in text else text
-    for stop in _SENTENCE_END.finditer(outside_code):
-        found.append(text[start : stop.start() + 1])
-        start = stop.end()
-    return [*found, text[start:]] if start < len(text) else found
 
 
 def shorten(text: str, length: int) -> str:

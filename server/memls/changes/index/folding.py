@@ -14,7 +14,7 @@ from memls.changes.index.sub_indexes import Folding, SubIndex, by_section, conte
 from memls.model.entry import Entry
 from memls.store.entries import read_entry
 from memls.store.index.budget import Usage, lost_entries, usage
-from memls.store.index.parts import Part, Rank, parts_of
+from memls.store.index.parts import Part, Rank, index_parts
 from memls.store.index.passages import headings_over
 from memls.store.links.resolve import matching_anchor, resolve
 from memls.store.store import Store
@@ -41,12 +41,12 @@ def fold(draft: Draft, path: str) -> None:
     used = usage(draft.store, before)
     if used is None or used.cut is None:
         return
-    parts, shortened = parts_of(draft.store, before), 0
+    parts, shortened = index_parts(draft.store, before), 0
     folding = _without_standing_rules(draft, before, parts)
     if folding is None:
         shortened = _shorten_standing_rows(draft, before, parts)
         index = draft.entry(path)
-        left = parts_of(draft.store, index)
+        left = index_parts(draft.store, index)
         folding = _without_standing_rules(draft, index, left) or _at_any_cost(draft, index, left)
     index = draft.entry(path)
     for page, text in [(page, page_text(draft, index, page)) for page in folding.pages]:
@@ -158,7 +158,7 @@ def _preview_notes(
     else:
         yield f"After: {_size(store, now)}. {store.display(after.path)} is still over its budget."
         yield "The rest cannot be moved: Manual Notes, imports, footnotes, headings or rows of sub-indexes. Shorten it."
-    loaded = [part for part in parts_of(store, after) if now.cut is None or part.end <= now.cut]
+    loaded = [part for part in index_parts(store, after) if now.cut is None or part.end <= now.cut]
     keys = {_identity(after, part) for part in loaded}
     gained = [part for part in late if _identity(before, part) in keys]
     yield from _gains(store, before, gained)

@@ -13,7 +13,7 @@ from memls.changes.index.row_style import (
     summary_span,
 )
 from memls.changes.links import ResolvedLink, apply_link_edits, unlink
-from memls.compare.retirement import retired_in_prose
+from memls.compare.records import retired_in_prose
 from memls.compare.similarity import wording
 from memls.model.entry import Entry
 from memls.store.entries import is_empty

@@ -7,12 +7,13 @@ from memls.changes.content import sibling_of
 from memls.changes.draft import Draft
 from memls.changes.entry_paths import free_entry_path
 from memls.changes.index.row_style import default_row
+from memls.language.sentences import sentences
 from memls.model.entry import SUMMARY_LENGTH, Entry
 from memls.model.records import Note
 from memls.store.index.passages import unlinked_passages
 from memls.text.edits import Edit, Span
 from memls.text.lines import line_start, next_line, to_lf
-from memls.text.prose import sentences, shorten, slugify
+from memls.text.prose import shorten, slugify
 
 _SHORTEST_MOVED = 2 * SUMMARY_LENGTH
 """Less prose than this stays, because its row would save little."""

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from memls.changes.links import ResolvedLink
+from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.safety.screen import may_be_repeated
 from memls.store.index.rows import MISSING_MARK, Row
@@ -23,7 +24,6 @@ from memls.text.prose import (
     literal,
     one_line,
     opening_no_block,
-    sentences,
     shorten,
     slugify,
     table_cell,

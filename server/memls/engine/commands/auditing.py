@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from functools import cache
 
-from memls.audit.notes import Note
+from memls.audit.notes import AuditedNote
 from memls.audit.ranking import AuditInputs
 from memls.drift.history import GitHistory
 from memls.engine.commands.prepared import Prepared
@@ -23,7 +23,7 @@ from memls.trust.view import is_hidden_from_agents, refuse_to_show
 _RULES_OF_PAIRS = ("duplicate", "contradiction")
 
 
-def clues_for(workspace: Workspace, notes: list[Note]) -> AuditInputs:
+def clues_for(workspace: Workspace, notes: list[AuditedNote]) -> AuditInputs:
     stores = list(dict.fromkeys(note.store for note in notes))
     findings = [
         finding
@@ -43,7 +43,7 @@ def clues_for(workspace: Workspace, notes: list[Note]) -> AuditInputs:
     return AuditInputs(workspace.now.date(), findings, near, lambda note: history_of(note.store.project), _day_of)
 
 
-def _day_of(note: Note) -> date | None:
+def _day_of(note: AuditedNote) -> date | None:
     try:
         return note.entry.updated or date.fromtimestamp(os.path.getmtime(note.path))
     except (OSError, OverflowError, ValueError):

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from memls.audit.items import Item, Quote
-from memls.audit.notes import Note, notes_of
+from memls.audit.notes import AuditedNote, Quote, Suspicion, notes_of
 from memls.audit.ranking import audit
 from memls.discovery.stores import project_of
 from memls.engine.commands.auditing import clues_for
@@ -69,13 +68,13 @@ class Audit(Query[list[AuditItem]]):
         return [_described(call, item) for item in items[: self.limit or None]]
 
 
-def _id(item: Item) -> str:
+def _id(item: Suspicion) -> str:
     """It is the same on every machine, and for as long as the notes keep their names."""
     names = sorted(shown(note.path, note.store.repository or note.store.root) for note in item.notes)
     return digest("\0".join(names if names[1:] else (*names, item.kind)))[:8]
 
 
-def _described(call: Call, item: Item) -> AuditItem:
+def _described(call: Call, item: Suspicion) -> AuditItem:
     offered = {verdict.name for verdict in (Supersede, Merge, Archive, Stand) if call.caller in verdict.callers}
     return {
         "id": _id(item),
@@ -92,11 +91,11 @@ def _evidence(quote: Quote) -> Evidence:
     return {"path": quote.note.path, "line": line, "text": shorten(visible_text(quote.words), _QUOTE_LENGTH)}
 
 
-def _actions(item: Item, folder: str) -> Iterator[Action]:
+def _actions(item: Suspicion, folder: str) -> Iterator[Action]:
     notes, first, second = item.notes, item.notes[0], item.notes[-1]
     is_name_shared = first is not second and paths.name(first.path) == paths.name(second.path)
 
-    def name(note: Note) -> str:
+    def name(note: AuditedNote) -> str:
         return visible_text(shown(note.path, folder) if is_name_shared else paths.name(note.path))
 
     reason = "a copy of another note" if item.kind == "near-copy" else "out of date"
@@ -118,7 +117,7 @@ def _actions(item: Item, folder: str) -> Iterator[Action]:
     yield Action(key="b", title="Both stand" if notes[1:] else "It stands", command="stand", arguments=arguments)
 
 
-def _with_proposal(call: Call, items: list[Item], wanted: str) -> AuditItem:
+def _with_proposal(call: Call, items: list[Suspicion], wanted: str) -> AuditItem:
     own = call.workspace.discovery.user
     if not own.writer:
         raise Refusal("unsupported", f"A proposal needs a model. Set `writer` in {config_folder()}/config.toml.")

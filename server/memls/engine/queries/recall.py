@@ -73,7 +73,7 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
         stores = [*chosen(workspace, call.folder, self.store, self.all or is_agent), *instructions]
         if self.about:
             file = _code_file(call, self.about)
-            hits = notes_about(stores, file, self.query, self._filters(), self.limit, workspace.now.date())
+            hits = notes_about(stores, file, self.query, self._filters(), workspace.now.date())[: self.limit]
         elif self.query.strip():
             hits = recall(stores, self.query, self._filters(), self.limit, workspace.now.date())
         else:

@@ -55,7 +55,7 @@ def passage_around(entry: Entry, order: Span) -> Span:
     return Span(min(start, order.start), max(end, order.end))
 
 
-def removal(entry: Entry, passage: Span) -> Edit:
+def order_removal(entry: Entry, passage: Span) -> Edit:
     """Remove `passage` with the space beside it, and its comment or its line if nothing else is there."""
     text, (start, end) = entry.text, passage
     if text[:start].rstrip().endswith("<!--") and text[end:].lstrip().startswith("-->"):

@@ -45,7 +45,7 @@ class Part(NamedTuple):
         return self.row.link if self.row and self.row.link.start - self.start <= _LONGEST_MARK else None
 
 
-def parts_of(store: Store, index: Entry) -> list[Part]:
+def index_parts(store: Store, index: Entry) -> list[Part]:
     rows = {row.start: row for row in rows_of(index) if index.text[row.start] not in " \t"}
     row_starts, link_starts = sorted(rows), [link.start for link in index.links]
     unmovable = _Unmovable(index)
