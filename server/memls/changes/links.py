@@ -136,10 +136,6 @@ def _spell_citation(store: Store, origin: str, link: Link, path: str) -> str:
     return paths.name(bare) if is_enough else paths.relative(bare, sources)
 
 
-def retarget(store: Store, entry: Entry, link: Link, was: Resolution, path: str, origin: str = "") -> list[Edit]:
-    return ResolvedLink(store, entry, link, was).retarget(path, origin)
-
-
 def repoint(store: Store, entry: Entry, link: Link, was: Resolution, path: str) -> list[Edit]:
     """The edits that point `link` at another entry, and drop a fragment that the entry does not have."""
     edits = ResolvedLink(store, entry, link, was).retarget(path)

@@ -13,7 +13,7 @@ from memls.changes.index.listing import (
     transfer_rows,
     unlist,
 )
-from memls.changes.links import retarget, unlink
+from memls.changes.links import ResolvedLink, unlink
 from memls.changes.retiring import retire, transfer_links
 from memls.changes.wiki.field_habits import OWN_TO_MEMLS
 from memls.compare.similarity import wording
@@ -136,7 +136,7 @@ def _carry_text(draft: Draft, old: Entry, winner: str) -> None:
                 edits.append(unlink(old.text, link))
             elif resolve(draft.store, winner, link).path != was.path:
                 base = was._replace(base=paths.parent(winner)) if was.base == paths.parent(old.path) else was
-                edits += retarget(draft.store, old, link, base, was.path, winner)
+                edits += ResolvedLink(draft.store, old, link, base).retarget(was.path, winner)
     rest = _as_subsections(to_lf(apply_edits(old.text, edits)))
     known = wording(f"{new.title} {new.value('description', 'summary')} {new.body} {rest}")
     known += wording(" ".join(row_summaries(draft.store, winner)))

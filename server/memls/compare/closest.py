@@ -1,7 +1,7 @@
 """Finding the entries that are most like a text."""
 
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cached_property
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -65,11 +65,10 @@ class LiveTexts:
 
 
 def live_texts(store: Store) -> LiveTexts:
-    return _live_texts(store, store.revision)
+    return store.cached(_live_texts)
 
 
-@lru_cache(maxsize=1)
-def _live_texts(store: Store, revision: int) -> LiveTexts:
+def _live_texts(store: Store) -> LiveTexts:
     return LiveTexts(store)
 
 

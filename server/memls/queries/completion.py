@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
-from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -116,8 +115,7 @@ def _finish(offset: int, typed: str, candidates: Iterator[Completion], closing: 
     return Completions(offset - len(typed), ordered, closing)
 
 
-@lru_cache(maxsize=4)
-def _catalogue(store: Store, facts_revision: int) -> list[tuple[str, str]]:
+def _catalogue(store: Store) -> list[tuple[str, str]]:
     """Each file with the words that it can be found by, live ones first. It reads no file that is still unread."""
     rows = []
     for path in store.files:
@@ -134,7 +132,7 @@ def _catalogue(store: Store, facts_revision: int) -> list[tuple[str, str]]:
 def matching(store: Store, typed: str) -> Iterator[str]:
     """The files whose path, title or name holds every word typed."""
     first, *rest = [word for word in re.split(r"[\s/]+", typed.lower()) if word.strip(".")] or [""]
-    rows = _catalogue(store, store.facts_revision)
+    rows = store.cached_by_facts(_catalogue)
     return (path for path, words in rows if first in words and all(word in words for word in rest))
 
 

@@ -61,7 +61,7 @@ class Duplicate(Rule):
         if first != entry.path and len(term_hashes(stated_text(entry))) >= _SHORT:
             message = f"This source has the same text as `{store.display(first)}`"
             help, related = "Cite that one, and remove this copy", Related(first, "The other copy")
-            yield self.finding(context, entry.span(), message, help, related, cause=paths.parent(entry.path))
+            yield self.finding(context, entry.span(), message, help, related).caused_by(paths.parent(entry.path))
 
     def _entry_copies(self, context: Context) -> Iterator[Finding]:
         store, entry, shares = context.store, context.entry, _shares_with_likely_copies(context)
@@ -74,7 +74,7 @@ class Duplicate(Rule):
         for other in islice(filter(is_copy, sorted(shares, key=lambda path: (-shares[path], path))), _MOST_REPORTED):
             message = f"This entry shares {shares[other]:.0%} of its words with `{store.display(other)}`"
             help, related = "Merge them, or supersede one", Related(other, "The other entry")
-            yield self.finding(context, entry.span(), message, help, related, cause=paths.parent(entry.path))
+            yield self.finding(context, entry.span(), message, help, related).caused_by(paths.parent(entry.path))
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         if context.entry.role == "source":

@@ -93,5 +93,5 @@ def _is_safe(context: Context, finding: Finding) -> bool:
     # A program would write its index again without the row.
     if reason_to_leave_out(context) or _GENERATED.search(store.entry(index).text, 0, _OPENING):
         return False
-    is_meant = finding.path in misspelled_rows(store, store.revision, index).values()
+    is_meant = finding.path in store.cached(misspelled_rows, index).values()
     return context.entry.fields_readable and has_room_for(store, index, context.entry) and not is_meant

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from functools import lru_cache
 
 from memls.compare.fingerprints import mention_key, mentions
 from memls.model.entry import Entry
@@ -55,11 +54,10 @@ def _is_covered(context: Context, name: str) -> bool:
     """Whether some entry has `name` in its title, an alias or its file name."""
     store, wanted = context.store, loose(name).removesuffix("s")
     store.depend_on(keys.TITLES)
-    return wanted in _subjects(store, store.facts_revision)
+    return wanted in store.cached_by_facts(_subjects)
 
 
-@lru_cache(maxsize=4)
-def _subjects(store: Store, facts_revision: int) -> str:
+def _subjects(store: Store) -> str:
     known = ((path, store.known_facts(path)) for path in store.documents())
     return "|".join(
         loose(name)

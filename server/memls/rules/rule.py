@@ -177,10 +177,9 @@ class Rule:
         help: str,
         *related: Related,
         severity: Severity | None = None,
-        cause: str = "",
     ) -> Finding:
         level = severity or context.store.layout.levels.get(self.name, self.level)
-        return Finding(context.entry.path, span[0], span[1], self.name, level, message, help, related, cause=cause)
+        return Finding(context.entry.path, span[0], span[1], self.name, level, message, help, related)
 
 
 def target_span(link: Link) -> tuple[int, int]:

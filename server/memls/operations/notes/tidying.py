@@ -7,7 +7,7 @@ from memls.changes.content import in_manual_notes, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index.folding import fold
 from memls.changes.index.listing import add_row, relist_dropped, row_removal, unlist
-from memls.changes.links import apply_link_edits, links_to, repoint, retarget, unlink
+from memls.changes.links import ResolvedLink, apply_link_edits, links_to, repoint, unlink
 from memls.changes.merging import BlockText, block_texts
 from memls.changes.retiring import retire
 from memls.checking.checker import Checker
@@ -54,10 +54,10 @@ def _respell_rows(checklist: Checklist, path: str) -> None:
     """Point each broken row at its renamed note, so that its hand-written summary stays."""
     store, index = checklist.draft.store, checklist.draft.entry(path)
     edits = []
-    for link, meant in misspelled_rows(store, store.revision, path).items():
+    for link, meant in store.cached(misspelled_rows, path).items():
         description = f"Point the row to {store.display(meant)}, which is not listed."
         if not in_manual_notes(index.text, link.start) and checklist.offer("index", link.target, description):
-            edits += retarget(store, index, link, MISSING, meant)
+            edits += ResolvedLink(store, index, link, MISSING).retarget(meant)
     checklist.draft.edit(path, edits, repath=True)
 
 

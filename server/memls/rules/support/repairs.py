@@ -1,7 +1,6 @@
 """The files that a broken link may have meant, and the fixes that the link rules share."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import takewhile
 from urllib.parse import unquote
 
@@ -35,8 +34,7 @@ def nearest(word: str, choices: Sequence[str], cutoff: float = 0.7) -> list[int]
     return [position for _, _, position in found]
 
 
-@lru_cache(maxsize=1)
-def misspelled_rows(store: Store, revision: int, index: str) -> dict[Link, str]:
+def misspelled_rows(store: Store, index: str) -> dict[Link, str]:
     """The rows that lead nowhere, each with the unlisted entry that it most likely means."""
     page = store.entry(index)
     broken = [row.link for row in rows_of(page) if resolve(store, index, row.link) is MISSING]
