@@ -13,7 +13,7 @@ from memls.compare.records import is_record
 from memls.compare.similarity import LONGEST_COMPARED, terms
 from memls.compare.statements import Statement, sentences_of, statement_in
 from memls.language.sentences import spans_of_clauses
-from memls.model.audit import Kind
+from memls.model.answers import AuditKind
 from memls.model.entry import Entry
 from memls.store.entries import FURTHER_READING
 from memls.store.store import Store
@@ -115,7 +115,7 @@ class Quote(NamedTuple):
 
 
 class Suspicion(NamedTuple):
-    kind: Kind
+    kind: AuditKind
     score: float
     """How likely it is to need a change, from 0 to 1. It only orders the list."""
     reason: str

@@ -70,7 +70,7 @@ def merge(draft: Draft, loser: str, winner: str) -> None:
 def _refuse_unmergeable(store: Store, old: Entry, new: Entry) -> None:
     for entry in (old, new):
         refuse_withheld(store, entry)
-        if store.layout.has_trust and entry.is_saved_answer:
+        if store.layout.is_wiki and entry.is_saved_answer:
             name = store.display(entry.path)
             raise Refusal("wrong-state", f"{name} is a saved answer, and those are never merged. Archive it instead.")
     # In one file the first definition of a label wins, and the other's claim would cite the wrong source.
@@ -225,7 +225,7 @@ def _carry_origins(draft: Draft, old: Entry, winner: str) -> None:
     for source in _listed_sources(old):
         if source not in _listed_sources(draft.entry(winner)):
             set_fields(draft, winner, {"sources": Added(source)})
-    if layout.has_trust:
+    if layout.is_wiki:
         _carry_raw_sources(draft, old, winner)
 
 

@@ -14,7 +14,7 @@ from memls.store.store import Store
 from memls.system.cache_files import read_checksummed, write_checksummed
 from memls.system.cache_location import code_version, store_cache
 from memls.system.disk import DiskHost
-from memls.system.folders import Signature, signature
+from memls.system.folders import FileSignature, signature
 from memls.system.git.failures import has_failed
 from memls.text import paths
 
@@ -37,11 +37,11 @@ class _Saved(NamedTuple):
     listing_is_stale: bool
     withheld: list[str]
     """The files whose Facts hold a secret, and are left out. All that rests on them is checked again."""
-    signatures: dict[str, Signature | None]
+    signatures: dict[str, FileSignature | None]
     digests: dict[str, str]
     files: list[str]
     unlistable: list[str]
-    git: list[Signature | None] | None
+    git: list[FileSignature | None] | None
     history: str | None
     now: str
 
@@ -154,7 +154,7 @@ def _is_worth_caching(store: Store) -> bool:
     return store.layout.is_store and len(store.files) >= FEWEST_FILES
 
 
-def _git_state(store: Store) -> list[Signature | None]:
+def _git_state(store: Store) -> list[FileSignature | None]:
     """A value that changes with a commit, a checkout, or a change to the ignore rules in or above the store."""
     if store.repository is None:
         return []

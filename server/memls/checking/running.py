@@ -29,7 +29,7 @@ def rules_by_role(store: Store, is_store_wide: bool) -> dict[Role, list[Rule]]:
 
 
 def _applies(store: Store, rule: Rule) -> bool:
-    is_off = not rule.is_on or (rule.for_wikis and not store.layout.has_trust)
+    is_off = not rule.is_on or (rule.for_wikis and not store.layout.is_wiki)
     is_unasked = is_off and rule.name not in store.settings.levels
     return not is_unasked and not (rule.conventional and store.layout.links_only)
 

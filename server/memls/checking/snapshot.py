@@ -10,7 +10,7 @@ from memls.compare.peers import Fingerprint
 from memls.model.entry import Facts
 from memls.model.finding import Finding, Related
 from memls.system.disk import DiskHost
-from memls.system.folders import Signature
+from memls.system.folders import FileSignature
 
 _Row = tuple[Any, ...]
 """A NamedTuple as a bare one, which `marshal` takes."""
@@ -28,7 +28,7 @@ class Snapshot:
     store_wide_findings: dict[str, list[_Row]] = field(default_factory=dict)
     store_wide_dependencies: dict[str, str] = field(default_factory=dict)
     path_lookups: dict[str, Any] = field(default_factory=dict)
-    signatures: dict[str, Signature | None] = field(default_factory=dict)
+    signatures: dict[str, FileSignature | None] = field(default_factory=dict)
     unsettled: set[str] = field(default_factory=set)
     outside_read: set[str] = field(default_factory=set)
     fingerprinted: Sequence[str] = ()

@@ -47,11 +47,11 @@ def is_code(path: str) -> bool:
 
 
 def words_in(code: bytes) -> list[bytes]:
-    """Each word of some code. A hyphen is part of a word, as in CSS and Lisp, so see `parts_of` too."""
+    """Each word of some code. A hyphen is part of a word, as in CSS and Lisp, so see `word_parts` too."""
     return code.translate(_SPACE_FOR_SIGNS).split()
 
 
-def parts_of(word: bytes) -> list[bytes]:
+def word_parts(word: bytes) -> list[bytes]:
     """The word, and the words between its hyphens, since those may be minus signs."""
     return [word, *word.replace(b"-", b" ").split()] if b"-" in word else [word]
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
-from memls.drift.code_names import MAX_CODE_BYTES, is_code, own_names_in, parts_of, scripts_in, text_of, words_in
+from memls.drift.code_names import MAX_CODE_BYTES, is_code, own_names_in, scripts_in, text_of, word_parts, words_in
 from memls.system.git.commits import Change, Commit, read_blobs
 
 _LENGTHS = range(3, 100)
@@ -128,7 +128,7 @@ class _Tally:
         totals: dict[bytes, tuple[int, int]] = {}
         for whole in self._added.keys() | self._removed.keys():
             growth, last_removal = self._added[whole] - self._removed[whole], self._last_removal.get(whole, -1)
-            for word in parts_of(whole):
+            for word in word_parts(whole):
                 if len(word) in _LENGTHS and not word[:1].isdigit():
                     so_far = totals.get(word, (0, -1))
                     totals[word] = so_far[0] + growth, max(so_far[1], last_removal)

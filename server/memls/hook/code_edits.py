@@ -2,7 +2,7 @@
 
 import os
 
-from memls.drift.code_names import MAX_CODE_BYTES, is_code, own_names_in, parts_of, scripts_in, words_in
+from memls.drift.code_names import MAX_CODE_BYTES, is_code, own_names_in, scripts_in, word_parts, words_in
 from memls.hook.file_writes import FileWrite, text_on_disk
 
 
@@ -35,5 +35,5 @@ def _earlier(path: str, now: str, write: FileWrite) -> str:
 
 def _words(path: str, text: str) -> set[str]:
     code = text.encode(errors="replace")
-    words = {part for word in set(words_in(code)) for part in parts_of(word)} | scripts_in(path, code)
+    words = {part for word in set(words_in(code)) for part in word_parts(word)} | scripts_in(path, code)
     return {word.decode(errors="replace") for word in words}

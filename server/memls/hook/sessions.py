@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from memls.system.cache_files import read_checksummed, write_checksummed
-from memls.system.folders import Signature, cache_folder, signature, spare_sessions_folder, user_number
+from memls.system.folders import FileSignature, cache_folder, signature, spare_sessions_folder, user_number
 
 _CLAIM_SECONDS = 30
 """Two hooks get an event at once. The same event after this long is another one, such as a second resume."""
@@ -23,8 +23,8 @@ class FileSnapshot(NamedTuple):
 
     start: str
     """The folder where the session began. An agent's shell may move elsewhere."""
-    files: dict[str, Signature | None]
-    folders: dict[str, tuple[Signature | None, str]]
+    files: dict[str, FileSignature | None]
+    folders: dict[str, tuple[FileSignature | None, str]]
     """The folders in which such a file may appear, each with its names joined by `/`."""
     faults: dict[str, int]
     trust: dict[str, int]

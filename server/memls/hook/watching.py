@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from memls.hook.sessions import FileSnapshot, HookSession
 from memls.model.host import NEVER_ENTERED
-from memls.system.folders import Signature, signature
+from memls.system.folders import FileSignature, signature
 
 MOST_FOLDERS = 5000
 """Beyond this many, a project's deepest folders are watched only if they hold memory or instructions."""
@@ -39,7 +39,7 @@ def may_have_changed(session: HookSession, look: FileSnapshot, may_matter: Calla
     return False
 
 
-def folder_state(folder: str) -> tuple[Signature | None, str]:
+def folder_state(folder: str) -> tuple[FileSignature | None, str]:
     known = signature(folder)
     try:
         return known, "/".join(os.listdir(folder))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memls.ingest.writer import Writer, WriterFailed
-from memls.model.audit import AuditItem, Proposal
+from memls.model.answers import AuditItem, Proposal
 from memls.model.errors import Refusal
 from memls.model.source import Prose
 from memls.operations.base.operation import refuse_unsafe

@@ -4,6 +4,8 @@ from typing import Literal, NotRequired, TypedDict
 
 from memls.model.results import Result
 
+AuditKind = Literal["conflict", "near-copy", "outdated-description", "passed-plan", "changed-code", "same-subject"]
+
 
 class IndexSize(TypedDict):
     path: str
@@ -166,3 +168,76 @@ class Outcome(TypedDict):
     result: Result
     token: NotRequired[str]
     offers: NotRequired[list[Offer]]
+
+
+class Problem(TypedDict):
+    problem: str
+    remedy: str
+
+
+class PluginSetup(TypedDict):
+    state: str
+    """`ready`, `waiting`, `failed` or `disabled`."""
+    folder: str
+    failure: str | None
+
+
+class AgentSetup(TypedDict):
+    name: str
+    title: str
+    found: bool
+    program: str | None
+    hook: list[str]
+    """The settings files that run the hook."""
+    mcp: list[str]
+    """The settings files that start the MCP server."""
+    plugin: PluginSetup | None
+    problems: list[Problem]
+    notes: list[str]
+    """The steps that only the user can confirm."""
+
+
+class Checkup(TypedDict):
+    version: str
+    python: str
+    program: str | None
+    """The `memls` on PATH."""
+    git: str | None
+    extras: dict[str, bool]
+    stores: list[StoreInfo]
+    agents: list[AgentSetup]
+    problems: list[Problem]
+    """Those that belong to no agent."""
+
+
+class Evidence(TypedDict):
+    path: str
+    line: int
+    text: str
+
+
+class AuditAction(TypedDict):
+    """A command that would settle an item."""
+
+    key: str
+    """The key that chooses it in the terminal."""
+    title: str
+    command: str
+    arguments: dict[str, str]
+
+
+class Proposal(TypedDict):
+    """What the user's writer would do."""
+
+    key: str
+    reason: str
+
+
+class AuditItem(TypedDict):
+    id: str
+    kind: AuditKind
+    paths: list[str]
+    reason: str
+    evidence: list[Evidence]
+    actions: list[AuditAction]
+    proposal: NotRequired[Proposal]

@@ -136,7 +136,7 @@ class Forget(Operation):
             return  # It was the kept input of an entry that has just been erased.
         copies = _own_copies(draft, entry)
         remove_from_history(draft, entry)
-        if draft.original.layout.has_trust:
+        if draft.original.layout.is_wiki:
             downgrade(draft, entry.path)
         if self.redact:
             blank_rows(draft, entry.path)
@@ -156,7 +156,7 @@ def _kept_inputs(store: Store, entry: Entry) -> list[str]:
 
 def _own_copies(draft: Draft, entry: Entry) -> list[str]:
     """The verbatim input that was kept for this entry alone. A wiki's raw sources never count as such."""
-    kept = [] if draft.store.layout.has_trust else _kept_inputs(draft.store, entry)
+    kept = [] if draft.store.layout.is_wiki else _kept_inputs(draft.store, entry)
     return [path for path in kept if all(found.entry.path == entry.path for found in links_to(draft, path))]
 
 

@@ -27,7 +27,7 @@ from memls.trust.cascade import finish
 
 
 @dataclass(frozen=True, kw_only=True)
-class Move(Operation):
+class MovePath(Operation):
     """Move a file or folder, and repair the links to it and in it."""
 
     name = "move"

@@ -296,7 +296,7 @@ class Remember(Operation):
 
     def _keep_raw(self, draft: Draft, path: str, note: Note) -> None:
         layout = draft.original.layout
-        kept = None if layout.has_trust else keep_verbatim(draft, note.title, paragraphs(self.text, self.body))
+        kept = None if layout.is_wiki else keep_verbatim(draft, note.title, paragraphs(self.text, self.body))
         if kept is None:
             raise Refusal(
                 "wrong-layout",

@@ -8,9 +8,9 @@ from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from memls.changes.fields.choices import choices_for
 from memls.changes.fields.skeleton import Blank, Skeleton, as_plain_text, skeleton_for
 from memls.changes.links import spell_name
+from memls.changes.wiki.field_habits import choices_for
 from memls.changes.wiki.form import nearby_notes
 from memls.model.entry import RETIRED_STATES, Entry
 from memls.safety.secrets import mask_secrets

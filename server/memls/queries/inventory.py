@@ -30,7 +30,7 @@ class GroupedEntry(EntryInfo):
 
 def listed_entries(store: Store) -> Iterator[Entry]:
     """The store's entries, live or not, and a wiki's raw sources."""
-    roles = ("entry", "archived", "source") if store.layout.has_trust else ("entry", "archived")
+    roles = ("entry", "archived", "source") if store.layout.is_wiki else ("entry", "archived")
     return (entry for entry in store.entries() if entry.role in roles)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from memls.agents.agent import MAX_SETTINGS_BYTES, nested
 from memls.discovery.stores import project_of
-from memls.model.checkup import AgentSetup, PluginSetup, Problem
+from memls.model.answers import AgentSetup, PluginSetup, Problem
 from memls.model.host import Unreadable
 from memls.safety.secrets import mask_secrets
 from memls.setup.json_edits import parsed

@@ -9,7 +9,7 @@ from memls.model.errors import Refusal
 from memls.model.history import LineAge
 from memls.model.host import LEADS_OUT, FileKind, Unreadable
 from memls.system.boundary import Boundary, allowed_file
-from memls.system.folders import Signature, resolved, signature
+from memls.system.folders import FileSignature, resolved, signature
 from memls.system.git.commands import committed, files_ever_under, ignored, tracks
 from memls.system.git.line_ages import line_ages
 from memls.system.templates import MAX_TEMPLATE_SIZE, render
@@ -25,7 +25,7 @@ class Changes(NamedTuple):
     """The folders that appeared, vanished or may have been replaced, with all that is in them."""
 
 
-def is_recent(known: Signature) -> bool:
+def is_recent(known: FileSignature) -> bool:
     """Whether the file changed within the last clock tick, so that it could change again and keep its signature.
 
     Disks that keep whole seconds tick as slowly as every two; the others at least every 20 ms.
@@ -40,7 +40,7 @@ class DiskHost:
         self.buffers = {path: text for path, text in given.items() if text is not None}
         self.hidden = given.keys() - self.buffers.keys()
         """The files to leave out of their folders, as if they had not been written yet."""
-        self.signatures: dict[str, Signature | None] = {}
+        self.signatures: dict[str, FileSignature | None] = {}
         """The signature of each file from just before it was read."""
         self.unsettled: set[str] = set()
         """Files that were read so soon after a write that their signatures prove nothing."""

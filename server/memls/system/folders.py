@@ -6,10 +6,10 @@ from platformdirs import user_cache_dir, user_config_dir, user_state_dir
 
 from memls.text import paths
 
-Signature = tuple[int, int, int]
+FileSignature = tuple[int, int, int]
 
 
-def signature(path: str) -> Signature | None:
+def signature(path: str) -> FileSignature | None:
     try:
         status = os.stat(path)
     except (OSError, ValueError):

@@ -8,8 +8,15 @@ from datetime import date, datetime
 from textwrap import indent
 from typing import NamedTuple
 
-from memls.changes.fields.choices import choices_for
-from memls.changes.wiki.field_habits import OWN_TO_MEMLS, FieldValue, can_be_copied, fill, purpose_of, render_fields
+from memls.changes.wiki.field_habits import (
+    OWN_TO_MEMLS,
+    FieldValue,
+    can_be_copied,
+    choices_for,
+    fill,
+    purpose_of,
+    render_fields,
+)
 from memls.changes.wiki.form import Form, Habit, form_of, mostly, nearby_notes, nested_form
 from memls.model.entry import Entry
 from memls.model.errors import Refusal

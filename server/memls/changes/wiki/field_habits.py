@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Literal
 
 from memls.changes.wiki.form import Form, Habit, mostly, usual
+from memls.model.entry import Entry
+from memls.model.layout import Layout
 from memls.model.results import OpenField
 from memls.safety.screen import is_spotless
 from memls.store.links.cited_sources import is_source_key
@@ -14,6 +16,7 @@ from memls.syntax.fields import quoted, yaml_value
 from memls.text import paths
 from memls.text.dates import DATE_OF_CHANGE, read_date, timestamp
 from memls.text.lines import line_start
+from memls.text.patterns import regex
 from memls.text.prose import literal, loose, one_line
 
 Purpose = Literal["trust", "title", "stem", "today", "published", "address", "author", "summary", "citation", "other"]
@@ -32,6 +35,8 @@ _PLAIN_SCALAR = re.compile(r"true|false|\d+(?:\.\d+)?")
 _CLAIMS_REVIEW = re.compile(r"verified|reviewed|approved", re.IGNORECASE)
 _NEARLY_ALL = 0.95
 _MOST_EXAMPLES = 5
+_WORDS = regex(r"[^\W\d_][\w./-]{0,30}(?: [\w./-]{1,30}){0,2}")
+_MOST_CHOICES = 12
 
 
 def purpose_of(habit: Habit) -> Purpose:
@@ -185,3 +190,25 @@ def _scalar(value: str | date, is_quoted: bool, habit: Habit) -> str:
         return quoted(one_line(str(value)))
     is_typed = mostly(map(_PLAIN_SCALAR.fullmatch, habit.texts)) and _PLAIN_SCALAR.fullmatch(str(value))
     return str(value) if is_typed or value == "" else yaml_value(value)
+
+
+def choices_for(layout: Layout, key: str, neighbours: Sequence[Entry]) -> list[str]:
+    """The layout's values, and the store's own where it may have some. Only a review or a quarantine sets trust."""
+    if key == "trust":
+        return ["unverified"]
+    known = list(layout.choices.get(key, ()))
+    if (known and not layout.open_choices) or OWN_TO_MEMLS.fullmatch(key):
+        return known
+    return known + [value for value in _vocabulary(key, neighbours) if value.lower() not in known]
+
+
+def _vocabulary(key: str, neighbours: Sequence[Entry]) -> list[str]:
+    """The neighbours' values, the commonest first, if they draw on a few. A `type` is always drawn from a few."""
+    fields = (entry.fields.get(key) for entry in neighbours)
+    counts = Counter(field.text for field in fields if field and field.kind == "scalar" and field.text)
+    common = {
+        text: count
+        for text, count in counts.most_common(_MOST_CHOICES)
+        if (count > 1 or key == "type") and _WORDS.fullmatch(text) and can_be_copied(text)
+    }
+    return list(common) if key == "type" or 2 * sum(common.values()) > counts.total() else []

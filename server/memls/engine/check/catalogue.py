@@ -7,8 +7,7 @@ from typing import TypedDict
 from memls.model.errors import Refusal
 from memls.model.finding import Severity
 from memls.model.remedy import Remedy
-from memls.rules.catalogue import RULES
-from memls.rules.manual import rules_manual
+from memls.rules.catalogue import RULES, rules_manual
 
 
 class RuleInfo(TypedDict):

@@ -82,7 +82,7 @@ def prepare_ingest(call: Call, request: Ingest) -> Prepared:
     store = prepare_operation(call, request, store or (None if request.into else _default_store(call))).store
     request = replace(request, fetched=tuple(_with_origin(source, store, call.folder) for source in request.fetched))
     prepared = prepare_operation(call, request, store)
-    if (writer := _writer(call, request)) and prepared.layout.has_trust:
+    if (writer := _writer(call, request)) and prepared.layout.is_wiki:
         # A plan without prose shows which sources would be refused, quarantined or known. No model reads those.
         plan = prepare_operation(call, replace(request, replace=False, revise=False), prepared.store).plan()
         jobs = {

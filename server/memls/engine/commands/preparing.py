@@ -38,7 +38,7 @@ from memls.model.remedy import Remedy
 from memls.operations.archive_answer import ArchiveAnswer
 from memls.operations.base.operation import Operation
 from memls.operations.init import Init
-from memls.operations.move import Move
+from memls.operations.move import MovePath
 from memls.operations.promote import Promote
 from memls.operations.remember import Remember
 from memls.store.store import Store
@@ -74,7 +74,7 @@ def _named(call: Call, operation: Operation) -> Store | None:
 
 
 def only_wiki(call: Call) -> Store | None:
-    wikis = [store for store in nearby_stores(call.workspace, call.folder) if store.layout.has_trust]
+    wikis = [store for store in nearby_stores(call.workspace, call.folder) if store.layout.is_wiki]
     return single_store(call.workspace, call.folder, wikis) if wikis else None
 
 
@@ -111,7 +111,7 @@ def prepare_promote(call: Call, request: Promote) -> Prepared:
     return prepare_operation(call, replace(request, destination=destination))
 
 
-def prepare_move(call: Call, request: Move) -> Prepared:
+def prepare_move(call: Call, request: MovePath) -> Prepared:
     workspace, folder, new = call.workspace, call.folder, request.new
     store, source = _named(call, request), located(folder, request.old)
     if workspace.host.kind(source):

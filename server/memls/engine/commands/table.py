@@ -23,7 +23,7 @@ from memls.operations.forget import Forget
 from memls.operations.ingest import Ingest
 from memls.operations.init import Init
 from memls.operations.merge import Merge
-from memls.operations.move import Move
+from memls.operations.move import MovePath
 from memls.operations.promote import Promote
 from memls.operations.quarantine import Quarantine
 from memls.operations.remember import Remember
@@ -56,7 +56,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Stand: prepare_stand,
     Quarantine: None,
     Forget: None,
-    Move: preparing.prepare_move,
+    MovePath: preparing.prepare_move,
     Promote: preparing.prepare_promote,
     Init: preparing.prepare_init,
     Adopt: None,

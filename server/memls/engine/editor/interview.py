@@ -244,7 +244,7 @@ class Interview:
             return EditorQuestion(kind="text", key=prompt.key, prompt="Fill in each placeholder", initial=pattern)
         store = self._settled_store()
         values = vocabulary(store)[prompt.listing] if store else []
-        more = prompt.in_a_wiki if store and store.layout.has_trust else ()
+        more = prompt.in_a_wiki if store and store.layout.is_wiki else ()
         if not (options := [*map(Option, values), *more]):
             return self._answer(prompt, "")
         automatic = PickItem(label="Let memls choose", description="", detail="", sets={prompt.key: ""})
@@ -260,7 +260,7 @@ class Interview:
     def _fields(self, prompt: AskFields) -> EditorQuestion | None:
         """Ask for one field at a time. The answers are gathered into one argument after the last."""
         store, topic = self._settled_store(), str(self._answers.get("topic", ""))
-        fields = open_fields(store, topic, prompt.is_answer) if store and store.layout.has_trust else []
+        fields = open_fields(store, topic, prompt.is_answer) if store and store.layout.is_wiki else []
         keys = {f"?field {field['key']}": field for field in fields}
         for key, field in keys.items():
             if key not in self._answers:

@@ -12,8 +12,8 @@ from memls.engine.commands.query import Call, Query
 from memls.engine.workspace.selection import shown, some_stores
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_verdict
+from memls.model.answers import AuditAction, AuditItem, Evidence
 from memls.model.arguments import EVERYONE, Argument
-from memls.model.audit import Action, AuditItem, Evidence
 from memls.model.entry import digest
 from memls.model.errors import Refusal
 from memls.operations.archive import Archive
@@ -91,7 +91,7 @@ def _evidence(quote: Quote) -> Evidence:
     return {"path": quote.note.path, "line": line, "text": shorten(visible_text(quote.words), _QUOTE_LENGTH)}
 
 
-def _actions(item: Suspicion, folder: str) -> Iterator[Action]:
+def _actions(item: Suspicion, folder: str) -> Iterator[AuditAction]:
     notes, first, second = item.notes, item.notes[0], item.notes[-1]
     is_name_shared = first is not second and paths.name(first.path) == paths.name(second.path)
 
@@ -103,18 +103,20 @@ def _actions(item: Suspicion, folder: str) -> Iterator[Action]:
     if first is not second and first.store is second.store and first.entry.is_live and second.entry.is_live:
         for key, old, new in (("1", first, second), ("2", second, first)):
             arguments = {"old": old.path, "new": new.path, "reason": reason}
-            yield Action(
+            yield AuditAction(
                 key=key, title=f"Supersede {name(old)} with {name(new)}", command="supersede", arguments=arguments
             )
         for key, old, new in (("m", first, second), ("w", second, first)):
             arguments = {"loser": old.path, "winner": new.path}
-            yield Action(key=key, title=f"Merge {name(old)} into {name(new)}", command="merge", arguments=arguments)
+            yield AuditAction(
+                key=key, title=f"Merge {name(old)} into {name(new)}", command="merge", arguments=arguments
+            )
     for key, note in zip("az", notes, strict=False):
         if note.entry.is_live:
             arguments = {"entry": note.path, "reason": reason}
-            yield Action(key=key, title=f"Archive {name(note)}", command="archive", arguments=arguments)
+            yield AuditAction(key=key, title=f"Archive {name(note)}", command="archive", arguments=arguments)
     arguments = {"entry": first.path, **({"other": second.path} if notes[1:] else {"kind": item.kind})}
-    yield Action(key="b", title="Both stand" if notes[1:] else "It stands", command="stand", arguments=arguments)
+    yield AuditAction(key="b", title="Both stand" if notes[1:] else "It stands", command="stand", arguments=arguments)
 
 
 def _with_proposal(call: Call, items: list[Suspicion], wanted: str) -> AuditItem:

@@ -10,7 +10,7 @@ from memls import __version__
 from memls.agents import HOOKS
 from memls.engine.commands.query import Call, Query
 from memls.engine.queries.stores import Stores
-from memls.model.checkup import Checkup, Problem
+from memls.model.answers import Checkup, Problem
 from memls.search import semantic
 from memls.setup.survey import Survey
 from memls.system.disk import DiskHost

@@ -14,8 +14,8 @@ from memls.engine.workspace.selection import shown
 from memls.frontends.cli import consent
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
 from memls.frontends.cli.terminal import print_json, printable, say
+from memls.model.answers import AuditAction, AuditItem
 from memls.model.arguments import Signature
-from memls.model.audit import Action, AuditItem
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.safety.secrets import mask_secrets
@@ -165,7 +165,7 @@ class AuditSession:
             return False
         return True
 
-    def _carry_out(self, item: AuditItem, action: Action, previews: bool) -> None:
+    def _carry_out(self, item: AuditItem, action: AuditAction, previews: bool) -> None:
         plan = self._write(action["command"], action["arguments"], previews)
         if plan.steps:
             self._written += plan.roots[:1]

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from memls.engine.workspace.selection import shown
 from memls.frontends.cli.options import working_folder
 from memls.frontends.cli.terminal import say
-from memls.model.answers import StoreInfo
-from memls.model.checkup import AgentSetup, Checkup
+from memls.model.answers import AgentSetup, Checkup, StoreInfo
 from memls.safety.secrets import mask_secrets
 from memls.text.prose import count_with_noun
 

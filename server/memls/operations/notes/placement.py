@@ -32,7 +32,7 @@ def existing_topic(draft: Draft, topic: str) -> str:
 def place(draft: Draft, note: Note, topic: str = "") -> str:
     """A free path for a new entry. Where entries are filed by folder, it goes beside the entry most like it."""
     store, layout = draft.store, draft.original.layout
-    if not topic and layout.has_trust and not files_by_topic(store):
+    if not topic and layout.is_wiki and not files_by_topic(store):
         topic = likeliest_topic(store, f"{note.title}\n{note.summary}\n{note.body}")
     elif not topic and layout.sections_by == "folder":
         nearest = closest(store, f"{note.title}\n{note.summary}\n{note.body}", 1, floor=0.15)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memls.changes.content import set_fields
-from memls.changes.fields.choices import choices_for
+from memls.changes.wiki.field_habits import choices_for
 from memls.changes.wiki.form import nearby_notes
 from memls.rules.rule import Context, Fix
 from memls.syntax.fields import Value
