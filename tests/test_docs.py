@@ -19,7 +19,6 @@ def test_the_readme_and_the_manual_have_no_broken_link(project):
     # A copy in one folder, because memls does not check a README that lies outside every store.
     for path in (ROOT / "README.md", ROOT / "CHANGELOG.md", *PAGES):
         project.write({f"manual/{path.relative_to(ROOT).as_posix()}": path.read_text(encoding="utf-8")})
-    project.write({"manual/docs/architecture.md": "# Architecture\n"})
     project.write({f"manual/docs/images/{image.name}": "" for image in (ROOT / "docs/images").iterdir()})
     assert project.faults("--select broken-link,broken-anchor,undefined-reference manual") == []
 

@@ -1,4 +1,4 @@
-"""The figures of docs/performance.md, each beside its peer from the same run. Linux only.
+"""The figures of docs/measurements.md, each beside its peer from the same run. Linux only.
 
 usage: python tests/benchmarks/run.py [server] [requests] [check] [operations] [lychee] [hook] [recall] [scale] [CLONES]
 

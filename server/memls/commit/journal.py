@@ -1,4 +1,4 @@
-"""The record of each operation, for recovery and undo. docs/writing.md specifies the format."""
+"""The record of each operation, for recovery and undo. docs/guarantees.md specifies the format."""
 
 import json
 import os
