@@ -49,8 +49,8 @@ class Agent:
             subprocess.run(command, shell=True, cwd=self.root, check=True)
             self.call(f"after {label}", report, hook_event_name="PostToolUse", **call)
 
-    def add(self, label, path, anchor, text, report="", denial=""):
-        self.write(label, path, report, denial, old_string=anchor, new_string=anchor + text)
+    def add(self, label, path, anchor, text, **expected):
+        self.write(label, path, **{"report": ""} | expected, old_string=anchor, new_string=anchor + text)
 
 
 def measure(memls, root, outside):

@@ -1,6 +1,6 @@
 import pytest
 
-from memls.safety.secrets import Secret, find_secrets, mask_secrets
+from memls.safety.secrets import FoundSecret, find_secrets, mask_secrets
 
 COMPLEX = "Gl4ze!Raku58"
 RANDOM = "Hq72xWd9Ks3m"
@@ -101,7 +101,7 @@ CASES = [(template, value) for template in ANY_PASSWORD for value in (COMPLEX, R
 @pytest.mark.parametrize(("template", "value"), CASES)
 def test_a_password_is_found_as_people_write_it(template, value):
     start, text = template.index("§"), template.replace("§", value)
-    assert find_secrets(text) == [Secret(start, start + len(value), "password")]
+    assert find_secrets(text) == [FoundSecret(start, start + len(value), "password")]
     assert find_secrets(mask_secrets(text)) == []
     assert find_secrets(template.replace("§", "[REDACTED]")) == []
 

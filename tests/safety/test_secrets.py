@@ -1,6 +1,6 @@
 import pytest
 
-from memls.safety.secrets import Secret, find_secrets, mask_secrets
+from memls.safety.secrets import FoundSecret, find_secrets, mask_secrets
 
 RANDOM = "Zq7vT2mX" + "k9LpR4wb"
 LONG = RANDOM + "H3nC8sYd" + "F6gJ1uEa" + "5tKo"
@@ -42,7 +42,7 @@ SECRETS = [
 @pytest.mark.parametrize(("template", "value", "category"), SECRETS)
 def test_the_span_is_the_value(template: str, value: str, category: str) -> None:
     start = template.index("§")
-    assert find_secrets(template.replace("§", value)) == [Secret(start, start + len(value), category)]
+    assert find_secrets(template.replace("§", value)) == [FoundSecret(start, start + len(value), category)]
 
 
 @pytest.mark.parametrize(("template", "value"), [case[:2] for case in SECRETS])
@@ -54,7 +54,10 @@ def test_masking_and_redacting_leave_no_finding(template: str, value: str) -> No
 
 
 def test_secrets_come_in_order() -> None:
-    assert find_secrets(f"token={RANDOM} password={RANDOM}") == [Secret(6, 22, "token"), Secret(32, 48, "password")]
+    assert find_secrets(f"token={RANDOM} password={RANDOM}") == [
+        FoundSecret(6, 22, "token"),
+        FoundSecret(32, 48, "password"),
+    ]
 
 
 @pytest.mark.parametrize(

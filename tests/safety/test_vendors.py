@@ -1,6 +1,6 @@
 import pytest
 
-from memls.safety.secrets import Secret, find_secrets
+from memls.safety.secrets import FoundSecret, find_secrets
 
 ALNUM = ("Zq7vT2mX" + "k9LpR4wb" + "H3nC8sYd") * 8
 HEX = "9f3c1e7a" * 8
@@ -49,7 +49,7 @@ TOKENS = [
 
 @pytest.mark.parametrize(("prefix", "rest", "category"), TOKENS, ids=[prefix for prefix, _, _ in TOKENS])
 def test_a_token_is_found_whole_without_a_label(prefix, rest, category):
-    assert find_secrets(f"Use {prefix}{rest} here.") == [Secret(4, 4 + len(prefix + rest), category)]
+    assert find_secrets(f"Use {prefix}{rest} here.") == [FoundSecret(4, 4 + len(prefix + rest), category)]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ WEBHOOKS = [
 @pytest.mark.parametrize(("address", "secret"), WEBHOOKS, ids=[address[:24] for address, _ in WEBHOOKS])
 def test_a_webhooks_address_is_a_secret(address, secret):
     opening = f"Post to https://{address}"
-    assert find_secrets(f"{opening}{secret}.") == [Secret(len(opening), len(opening + secret), "token")]
+    assert find_secrets(f"{opening}{secret}.") == [FoundSecret(len(opening), len(opening + secret), "token")]
 
 
 @pytest.mark.parametrize(

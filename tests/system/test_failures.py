@@ -60,11 +60,13 @@ def test_since_names_the_real_cause(drifted, monkeypatch):
 
 
 def test_the_audit_says_so(drifted, monkeypatch):
+    drifted.append("memory/well.md", "\nSee `src/pump.py`.\n")
     refuse(monkeypatch)
     assert drifted.run("audit").err.count("safe.directory") == 1
 
 
 async def test_an_agent_is_told(drifted, monkeypatch):
+    drifted.append("memory/well.md", "\nSee `src/pump.py`.\n")
     refuse(monkeypatch)
     async with serving(drifted) as call:
         assert "safe.directory" in (await call("check"))["notices"][0]

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from memls.language.sentences import sentences
-from memls.safety.secrets import Secret, find_secrets
+from memls.safety.secrets import FoundSecret, find_secrets
 from memls.syntax.document import Document, Field, Link, Metadata
 from memls.syntax.frontmatter import misplaced_frontmatter
 from memls.text import paths
@@ -201,7 +201,7 @@ class Entry:
         return both if body.endswith(b"\n") else both[::-1]
 
     @cached_property
-    def secrets(self) -> list[Secret]:
+    def secrets(self) -> list[FoundSecret]:
         return find_secrets(self.text)
 
     def leaks_into(self, text: str) -> bool:

@@ -18,7 +18,6 @@ class AmbiguousLink(Rule):
 
     name = "ambiguous-link"
     level = "warning"
-    reads_one_row = True
     roles = ("entry", "report", "index", "page")
 
     def check(self, context: Context) -> Iterator[Finding]:

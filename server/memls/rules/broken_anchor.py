@@ -22,7 +22,6 @@ class BrokenAnchor(Rule):
 
     name = "broken-anchor"
     level = "warning"
-    reads_one_row = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         store = context.store

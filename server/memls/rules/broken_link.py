@@ -37,7 +37,6 @@ class BrokenLink(Rule):
 
     name = "broken-link"
     level = "error"
-    reads_one_row = True
 
     def check(self, context: Context) -> Iterator[Finding]:
         for link in context.broken_links:

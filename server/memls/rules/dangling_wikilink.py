@@ -29,7 +29,6 @@ class DanglingWikilink(Rule):
 
     name = "dangling-wikilink"
     level = "warning"
-    reads_one_row = True
     roles = ("entry", "index", "page")
 
     def check(self, context: Context) -> Iterator[Finding]:

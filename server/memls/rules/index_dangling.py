@@ -24,7 +24,6 @@ class IndexDangling(Rule):
 
     name = "index-dangling"
     level = "error"
-    reads_one_row = True
     roles = ("index",)
 
     def check(self, context: Context) -> Iterator[Finding]:

@@ -30,7 +30,6 @@ class LinkToRetired(Rule):
 
     name = "link-to-retired"
     level = "warning"
-    reads_one_row = True
     roles = ("entry", "index", "page")
 
     def check(self, context: Context) -> Iterator[Finding]:

@@ -126,8 +126,6 @@ class Rule:
     """Whether the rule checks a layout's conventions, and so does not apply to a plain store."""
     about_file: ClassVar[bool] = False
     """Whether the rule concerns the file as a whole, so that a suppression comment works anywhere in it."""
-    reads_one_row: ClassVar[bool] = False
-    """Whether the rule can judge a row of an index by that row alone, and so can answer while a long one is typed."""
     needs_all: ClassVar[bool] = False
     """Whether the rule needs every file of the store, and so waits while the store is still being read."""
     is_store_wide: ClassVar[bool] = False

@@ -21,13 +21,13 @@ _MOST_TRACED = 1000
 _KEYWORDS = Keywords((*LABEL_KEYWORDS, *IDENTIFIER_KEYWORDS, *SCHEME_KEYWORDS, *TOKEN_KEYWORDS, *WEBHOOK_KEYWORDS))
 
 
-class Secret(NamedTuple):
+class FoundSecret(NamedTuple):
     start: int
     end: int
     category: str
 
 
-def find_secrets(text: str) -> list[Secret]:
+def find_secrets(text: str) -> list[FoundSecret]:
     """The span of each secret value, without its label. The spans are sorted and never overlap."""
     view = ascii_view(text)
     lowered = view.lower().decode()
@@ -47,14 +47,14 @@ def find_secrets(text: str) -> list[Secret]:
     # The sort is stable, so a value's own shape names its category ahead of its label.
     ordered = sorted(candidates, key=lambda candidate: candidate[0])
     embeds = find_embeds(text) if ordered else []
-    secrets: list[Secret] = []
+    secrets: list[FoundSecret] = []
     for start, end, category in ordered:
         if _is_inside(embeds, start, end) or (category == "password" and restates_surroundings(text, start, end)):
             continue
         if secrets and start < secrets[-1].end:
             secrets[-1] = secrets[-1]._replace(end=max(end, secrets[-1].end))
         else:
-            secrets.append(Secret(start, end, category))
+            secrets.append(FoundSecret(start, end, category))
     return secrets
 
 

@@ -23,7 +23,7 @@ from memls.trust.view import is_hidden_from_agents, refuse_to_show
 _RULES_OF_PAIRS = ("duplicate", "contradiction")
 
 
-def clues_for(workspace: Workspace, notes: list[AuditedNote]) -> AuditInputs:
+def audit_inputs(workspace: Workspace, notes: list[AuditedNote]) -> AuditInputs:
     stores = list(dict.fromkeys(note.store for note in notes))
     findings = [
         finding

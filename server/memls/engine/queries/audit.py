@@ -7,7 +7,7 @@ from typing import Annotated
 from memls.audit.notes import AuditedNote, Quote, Suspicion, notes_of
 from memls.audit.ranking import audit
 from memls.discovery.stores import project_of
-from memls.engine.commands.auditing import clues_for
+from memls.engine.commands.auditing import audit_inputs
 from memls.engine.commands.query import Call, Query
 from memls.engine.workspace.selection import shown, some_stores
 from memls.ingest.writer import Writer
@@ -62,7 +62,7 @@ class Audit(Query[list[AuditItem]]):
             project = project_of(workspace.host, call.folder)
             stores = [store for store in workspace.stores if store in stores or paths.within(store.root, project)]
         notes = [note for store in stores for note in notes_of(store) if not workspace.leads_outside(note.path)]
-        items = audit(notes, clues_for(workspace, notes), with_leads=not self.limit or bool(self.propose))
+        items = audit(notes, audit_inputs(workspace, notes), with_leads=not self.limit or bool(self.propose))
         if self.propose:
             return [_with_proposal(call, items, self.propose)]
         return [_described(call, item) for item in items[: self.limit or None]]
