@@ -375,9 +375,11 @@ def test_a_journal_that_has_lost_its_progress_is_still_recovered(store, erases, 
 
 
 def test_an_erasure_does_not_go_on_with_staged_text_that_is_damaged(store):
-    interrupt(replace(plan_of(store, Rewrite(f"{store}/b.md", "beta\n", (Edit(0, 4, "z"),))), erases=True), 0)
-    next(store.glob(".memls-*")).write_text("")
-    assert "b.md" in recover([str(store)])[0]
+    steps = Create(f"{store}/c.md", "c"), Rewrite(f"{store}/b.md", "beta\n", (Edit(0, 4, "z"),))
+    interrupt(replace(plan_of(store, *steps), erases=True), 0)
+    for staged in store.glob(".memls-*"):
+        staged.write_text("")
+    assert f"{store}/c.md, {store}/b.md" in recover([str(store)])[0]
     assert snapshot(store) == BEFORE
 
 
@@ -450,7 +452,8 @@ def test_a_file_that_is_gone_makes_the_plan_stale(store):
 
 def test_each_step_sees_what_the_steps_before_it_leave_and_so_does_the_undo(store):
     name = f"{store}/b.md"
-    commit(plan_of(store, Delete(name, "beta\n"), Create(name, "new"), Rewrite(name, "new", (Edit(0, 1, "f"),))))
+    rewrite = Rewrite(name, "new", (Edit(0, 1, "f"),), keeps_age=True)
+    commit(plan_of(store, Delete(name, "beta\n"), Create(name, "new"), rewrite))
     assert (store / "b.md").read_text() == "few"
     commit(undo_plan(str(store)))
     assert snapshot(store) == BEFORE
@@ -553,10 +556,32 @@ def test_the_lock_is_held_for_a_whole_commit_and_a_whole_recovery(store, monkeyp
     recover([str(store)])
     commit(big_plan(store))
     assert len(refusals) == 2
-    rival()
+    run_rival([])
     assert len(refusals) == 2
 
 
 def test_a_history_that_cannot_be_saved_is_no_cause_for_alarm_unless_text_was_erased(store, monkeypatch):
     monkeypatch.setattr(Journal, "finish", lambda _: os.stat(store / "gone"))
     assert commit(big_plan(store)) == []
+
+
+def test_a_folder_that_someone_makes_meanwhile_is_no_obstacle(store, monkeypatch):
+    before_each_write(monkeypatch, lambda _, name, __: name == "fsync" and (store / "archive").mkdir(exist_ok=True))
+    commit(big_plan(store))
+    assert snapshot(store) == AFTER
+
+
+def test_a_journal_that_cannot_be_put_in_place_leaves_no_copy(store, monkeypatch):
+    before_each_write(monkeypatch, lambda *call: replacing(".json")(*call) and os.stat(store / "gone"))
+    with pytest.raises(Refusal, match="Nothing was changed"):
+        commit(big_plan(store))
+    assert state_files(store) == []
+
+
+def test_a_recovery_that_only_has_to_tidy_up_takes_no_later_edit_for_a_rivals(store):
+    interrupt(big_plan(store, erases=True), 0)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Journal, "finish", lambda _: None)
+        recover([str(store)])
+    (store / "log.md").write_text("later")
+    assert recover([str(store)]) == ['Finished the interrupted "Reorganise".']

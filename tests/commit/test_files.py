@@ -1,5 +1,6 @@
 """The single calls of a commit, on disks and under users that allow less than usual."""
 
+import errno
 import os
 
 import pytest
@@ -96,3 +97,16 @@ def test_a_rename_overwrites_nothing_on_a_disk_without_hard_links(note, monkeypa
 
 def test_an_error_without_a_number_still_gives_its_reason():
     assert files.reason(OSError("Not allowed")) == "Not allowed"
+
+
+def test_a_move_across_devices_starts_its_copy_anew(note, monkeypatch):
+    def link(source, target):
+        if source.endswith("link.md"):
+            raise OSError(errno.EXDEV, "Another device")
+        os.symlink(os.readlink(source), target)
+
+    monkeypatch.setattr(os, "link", lambda source, target, **_: link(source, target))
+    note.with_name("link.md").symlink_to("a.md")
+    note.with_name("spare").write_text("half")
+    files.rename(*(str(note.with_name(name)) for name in ("link.md", "moved.md", "spare")))
+    assert os.readlink(note.with_name("moved.md")) == "a.md"

@@ -14,6 +14,7 @@ from support.stores import AGENT, LOOSE_WIKI, SCOPE, WIKI
 
 OWN = {name.removeprefix("memory/"): text for name, text in AGENT.items()}
 OWN_WIKI = {name.removeprefix("llmmem/"): text for name, text in WIKI.items()}
+OWN_SCOPE = {name.removeprefix("memory/garden/"): text for name, text in SCOPE.items()}
 TOKEN = "ghp_" + "Zq8Lm3Vt7Rk2Xw9Bn4Hc6Jd1Fs5Gy0PaUe3T"
 
 
@@ -36,6 +37,8 @@ def warning(project, name):
         (OWN_WIKI | {"mem/app.py": ""}, False),
         (OWN_WIKI | {"app.py": ""}, False),
         (LOOSE_WIKI | {"src/app.py": ""}, False),
+        (OWN_SCOPE, True),
+        (OWN_SCOPE | {"app.py": ""}, False),
         (AGENT, False),
     ],
 )
@@ -46,6 +49,7 @@ def test_a_repository_is_the_stores_own_if_it_holds_little_else(project, files, 
 def test_a_folder_without_git_is_no_repository_and_keeps_no_history(project):
     shutil.rmtree(project.write(OWN).root / ".git")
     assert not is_own_repository(store_of(project))
+    assert "not under version control" in first_warning(store_of(project))[0]
     assert warning(project, "release.md") == []
 
 
@@ -76,6 +80,7 @@ def test_a_commit_that_git_refuses_is_reported_with_its_reason(project):
     [said] = commit(project.append("release.md", "More.\n").write({".git/index.lock": ""}), "release.md")
     assert "git did not commit them (" in said
     assert "()" not in said
+    assert "did not answer" not in said
 
 
 def test_a_git_that_does_not_answer_is_reported(project, monkeypatch):
@@ -92,10 +97,10 @@ def test_a_git_that_does_not_answer_is_reported(project, monkeypatch):
 def test_git_keeps_a_copy_of_what_is_staged_or_was_once_committed(project):
     assert warning(project.write(AGENT), "memory/release.md") == []
     project.git("add", "-A")
-    assert warning(project, "memory/release.md") != []
+    assert "git history keeps a copy" in warning(project, "memory/release.md")[0]
     project.commit()
     project.git("rm", "--cached", "memory/release.md")
-    assert warning(project, "memory/release.md") != []
+    assert "git history keeps a copy" in warning(project, "memory/release.md")[0]
 
 
 def test_a_committed_log_is_no_copy_of_erased_text(project):

@@ -157,3 +157,17 @@ def test_the_version_is_that_of_the_text_that_was_read(tmp_path):
     host, path = DiskHost(), str(put(tmp_path / "a.md"))
     host.signatures[path] = (1, 1, 1)
     assert version_of(host, path) == "(1, 1, 1)"
+
+
+@pytest.mark.parametrize("user", [7, None])
+def test_the_temporary_folder_is_found_by_the_users_id_or_by_zero_without_one(cache, tmp_path, monkeypatch, user):
+    if os.getuid():
+        pytest.skip("needs to give a folder away")
+    record = put(tmp_path / f"memls-sessions-{user or 0}/one/record", "quince")
+    os.chown(record.parents[1], user or 0, -1)
+    if user:
+        monkeypatch.setattr(os, "getuid", lambda: user)
+    else:
+        monkeypatch.delattr(os, "getuid")
+    purge_caches(["quince"])
+    assert not record.exists()

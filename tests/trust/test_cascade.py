@@ -170,3 +170,19 @@ def test_a_new_page_takes_over_no_link(project, at):
     draft.create(at("wiki/backoff.md"), "# Another\n")
     cascade.finish(draft, "Add")
     assert "concepts/backoff" in draft.text(at("wiki/a.md"))
+
+
+def test_the_flag_goes_to_the_article_and_not_to_another_that_moves(project, at):
+    draft = draft_of(project.write(QUARANTINED))
+    draft.move(at(OTHER), at("llmmem/mem/net/limits.md"))
+    draft.delete(at(RAW))
+    cascade.preserve_quarantine(draft)
+    assert [path for path, text in draft.texts.items() if FLAG in (text or "")] == [at(ARTICLE)]
+
+
+def test_an_article_that_goes_with_its_source_does_not_come_back_flagged(project, at):
+    draft = draft_of(project.write(QUARANTINED))
+    for name in (RAW, ARTICLE):
+        draft.delete(at(name))
+    cascade.preserve_quarantine(draft)
+    assert not draft.exists(at(ARTICLE))

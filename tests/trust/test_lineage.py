@@ -1,8 +1,11 @@
 """What counts as drawing on a file, and what follows from it."""
 
+import shutil
+
 import pytest
 
 from memls.trust.lineage import (
+    address_of,
     built_on,
     cited,
     is_quarantined,
@@ -121,3 +124,55 @@ def test_a_review_is_found_in_the_log_by_the_files_path_in_the_repository(ask):
 def test_only_raw_sources_have_digests_to_list(ask):
     text = WIKI[ARTICLE].replace("> Raw: ", "> Raw: [D](deadlines.md); [N](../../../notes.md); ")
     assert ask(source_digests, ARTICLE, WIKI | {ARTICLE: text, "notes.md": "# Notes\n"}) == sha(RETRIES)
+
+
+def test_an_address_may_stand_in_the_first_line(ask):
+    files = LOOSE_WIKI | {"raw/a.md": "URL: https://example.org/a\n"}
+    assert ask(lambda _, entry: address_of(entry), "raw/a.md", files) == "https://example.org/a"
+
+
+@pytest.mark.parametrize("value", ["b", "[[b]]", '"[[b]]"'])
+def test_a_field_may_name_one_page_as_a_source(ask, value):
+    files = {A: f"# A\n\n> Sources: {value}\n", B: page("B", "", "Bee."), C: f"---\nsources: {value}\n---\n"}
+    assert names(ask(cited, A, LOOSE_WIKI | files)) == ["b.md"]
+    assert names(ask(cited, C, {})) == ["b.md"]
+
+
+def test_a_listed_file_outside_the_store_is_none_of_its_sources(ask):
+    files = {A: "# A\n\n## Sources\n\n- [N](../../notes/n.md)\n", "notes/n.md": "# N\n"}
+    assert ask(cited, A, LOOSE_WIKI | files) == {}
+
+
+def test_a_quarantined_article_hides_no_quarantined_source(ask):
+    files = {
+        ARTICLE: WIKI[ARTICLE].replace("unverified", "quarantined"),
+        "llmmem/raw/z.md": raw("Z", "Text.\n", "quarantined"),
+        "llmmem/mem/a.md": "# A\n\n" + sha("Text.\n"),
+    }
+    assert names(ask(cited, "llmmem/mem/a.md", WIKI | files)) == ["z.md"]
+
+
+def test_a_source_that_is_no_markdown_withholds_nothing(ask):
+    files = {
+        ARTICLE: WIKI[ARTICLE].replace("retries.md)", "retries.md); [P](../../raw/paper.pdf)")
+        + "[P](../../raw/paper.pdf)",
+        "llmmem/raw/paper.pdf": "",
+        "llmmem/raw/z.md": raw("Z", "Text.\n", "quarantined"),
+    }
+    assert not ask(is_withheld, ARTICLE, WIKI | files)
+    assert ask(source_digests, ARTICLE, {}) == sha(RETRIES)
+
+
+def test_a_source_that_two_pages_share_is_listed_once(ask):
+    files = {A: page("A", "b", "Ay."), B: page("B", "c, retries.md", "Bee."), C: page("C", "retries.md", "Sea.")}
+    [(_, chain)] = ask(lambda *pair: list(source_chains(*pair)), A, LOOSE_WIKI | files)
+    assert names(chain) == ["b.md", "c.md", "retries.md"]
+
+
+def test_a_log_names_a_file_from_the_repository_or_else_from_beside_the_store(project, ask):
+    files = {f"docs/{name}": text for name, text in WIKI.items()}
+    assert ask(
+        was_reviewed_with_digest, f"docs/{ARTICLE}", files | {f"docs/{LOG}": f"review docs/{ARTICLE} reviewer: A"}
+    )
+    shutil.rmtree(project.root / ".git")
+    assert ask(was_reviewed_with_digest, f"docs/{ARTICLE}", {f"docs/{LOG}": f"review {ARTICLE} reviewer: A"})

@@ -76,6 +76,6 @@ def _only_adds(layout: Layout, before: str, after: str) -> bool:
     """
     old, new = (to_lf(text.removeprefix(BOM)) for text in (before, after))
     if layout.needs_log:
-        return (new.rstrip("\n") + "\n").startswith(old.rstrip("\n") + "\n") or not old.strip()
+        return (new + "\n").startswith(old.rstrip("\n") + "\n") or not old.strip()
     remaining = iter(line.rstrip() for line in split_lines(new))
     return all(line.rstrip() in remaining for line in split_lines(old) if line.strip())
