@@ -40,8 +40,9 @@ def stashes(home):
     return list(home.rglob("before-*"))
 
 
-def test_an_instruction_file_outside_any_project_is_judged(judge, tmp_path):
-    assert "prompt-injection" in judge(tmp_path / "far/CLAUDE.md", None, ORDER)
+def test_an_instruction_file_outside_any_project_is_judged(judge, tmp_path, home):
+    for name in (tmp_path / "far/CLAUDE.md", home / ".claude/CLAUDE.md", "node_modules/x/AGENTS.md", ".old/CLAUDE.md"):
+        assert "prompt-injection" in judge(name, None, ORDER)
 
 
 def test_code_and_attachments_are_no_concern_even_where_the_index_links_them(project, judge):
@@ -91,6 +92,13 @@ def test_an_instruction_file_inside_a_store_is_judged_as_a_file_of_that_store(pr
     assert "never changes" in judge("llmmem/raw/CLAUDE.md", "One.\n", "Two.\n")
 
 
+def test_a_store_inside_another_answers_for_its_own_files(project, judge):
+    declared = '[[store]]\npath = "llmmem/raw/drafts"\nlayout = "plain"\n'
+    project.write(WIKI | {CONFIG: declared, "llmmem/raw/drafts/a.md": "One.\n"})
+    assert judge("llmmem/raw/drafts/a.md", "One.\n", "Two.\n") == ""
+    assert judge("llmmem/other/a.md", None, ORDER) is None
+
+
 def test_hidden_text_is_stopped(project, judge):
     project.write(AGENT)
     assert "Write it without them" in judge(NOTE, "", "Fine.\U000e0068\U000e0069\n")
@@ -121,10 +129,11 @@ def test_an_edit_that_finds_no_place_is_judged_with_the_text_that_is_there(proje
 
 
 def test_the_earlier_text_is_kept_privately_and_given_once(project, at, home):
-    project.write(AGENT)
     for write in (FileWrite("New.\n"), FileWrite(patched=lambda _: "New.\n")):
+        project.write(AGENT)
         reason_to_deny([at(NOTE)], at("."), write)
         assert stashes(home)[0].parent.stat().st_mode & 0o077 == 0
+        project.write({NOTE: "New.\n"})
         assert take_earlier(at(NOTE), write) == AGENT[NOTE]
         assert stashes(home) == []
 

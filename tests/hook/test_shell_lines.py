@@ -30,6 +30,7 @@ def nested(line, depth):
         "cat <<A\n<<B\nA\nmemls undo\nB",
         "A\ncat <<A\nmemls undo",
         "sh <<A\nmemls undo\nA",
+        "sh <<'A'\nmemls undo 'x'\nA",
         nested("memls undo", 4),
     ],
 )
@@ -45,6 +46,7 @@ def test_the_users_command_is_found(line):
         "cat <<A\n\nmemls undo\nA\n\n\necho done | sh build.sh",
         "\n\nmemls check | sh",
         "env -n memls undo",
+        "<<A cat\nmemls undo\nA",
     ],
 )
 def test_a_line_that_only_looks_like_it_may_run(line):

@@ -141,6 +141,7 @@ def test_a_field_may_name_one_page_as_a_source(ask, value):
 def test_a_listed_file_outside_the_store_is_none_of_its_sources(ask):
     files = {A: "# A\n\n## Sources\n\n- [N](../../notes/n.md)\n", "notes/n.md": "# N\n"}
     assert ask(cited, A, LOOSE_WIKI | files) == {}
+    assert ask(cited, A, {A: "# A\n\n[N](../../raw/.old/n.md)\n", "raw/.old/n.md": "# N\n"}) == {}
 
 
 def test_a_quarantined_article_hides_no_quarantined_source(ask):
