@@ -249,7 +249,7 @@ def test_a_name_in_a_note_whose_title_is_a_secret_is_missed_when_it_goes(project
     saved(start(project.append(ELM, "\n[[key]]\n")))
     assert SECRET.lower().encode() not in cached_bytes(home)
     assert findings(start(project)) == fresh(project)
-    assert "elm" in parsed(start(project.write({ASH: TREES[ASH]})))
+    assert "elm" in parsed(start(project.write({ASH: "Nameless.\n"})))
     assert findings(start(project)) == fresh(project)
 
 
