@@ -294,3 +294,10 @@ def test_a_secret_in_a_cited_path_stays_out_of_what_the_store_wide_rules_depend_
     checker_of(workspace).set_history(shallow)
     assert "dead-evidence" in [finding.rule for finding in saved(workspace)]
     assert SECRET.lower().encode() not in cached_bytes(home)
+
+
+def test_a_withheld_note_that_comes_to_say_nothing_of_itself_loses_its_name(project):
+    project.write({"memory/MEMORY.md": None, ".memls.toml": '[[store]]\npath = "memory"\nlayout = "plain"\n'})
+    project.write({ASH: f"---\nname: key\n---\n\n# Key {SECRET}\n\npassword: {SECRET}\n"}).append(ELM, "\n[[key]]\n")
+    saved(start(project))
+    assert "elm" in parsed(start(project.write({ASH: "Nameless.\n"})))

@@ -10,7 +10,7 @@ from memls.commit.unversioned import first_warning
 from memls.model.plan import Delete, Plan
 from memls.system.git.failures import GitFailure
 from support.drafts import store_of, stores_of
-from support.stores import AGENT, LOOSE_WIKI, OKF, SCOPE, WIKI
+from support.stores import AGENT, LOOSE_WIKI, SCOPE, WIKI
 
 OWN = {name.removeprefix("memory/"): text for name, text in AGENT.items()}
 OWN_WIKI = {name.removeprefix("llmmem/"): text for name, text in WIKI.items()}
@@ -39,7 +39,7 @@ def warning(project, name):
         (LOOSE_WIKI | {"src/app.py": ""}, False),
         (OWN_SCOPE, True),
         (OWN_SCOPE | {"app.py": ""}, False),
-        ({name.removeprefix("bundle/"): text for name, text in OKF.items()} | {"app.py": ""}, False),
+        ({".memls.toml": '[[store]]\npath = "."\nlayout = "plain"\n', "a.md": "# A\n", "app.py": ""}, False),
         (AGENT, False),
     ],
 )
