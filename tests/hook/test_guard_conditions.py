@@ -191,9 +191,9 @@ def test_an_edit_to_settings_that_finds_no_place_is_asked_about_if_it_could_matt
         (SETTINGS, '{"enabledPlugins": {"memls@memls": false}}', "{}", False),
     ],
 )
-def test_settings_are_read_however_they_are_spelled_and_saved(project, at, name, before, after, is_asked):
-    project.write({name: before})
-    assert reason_to_ask_user(at(name), FileWrite(after)).startswith(f"This edit to {name} may") == is_asked
+def test_settings_are_read_however_they_are_spelled_and_saved(project, name, before, after, is_asked):
+    path = project.write({name: before}).root / name
+    assert reason_to_ask_user(path.as_posix(), FileWrite(after)).startswith(f"This edit to {name} may") == is_asked
 
 
 def test_settings_are_known_in_a_folder_with_capitals(project, at):

@@ -132,4 +132,4 @@ async def test_a_note_that_leads_outside_the_project_is_not_named_as_related(pro
     path.symlink_to(path.rename(tmp_path / "backoff.md"))
     async with serving(project) as call:
         kept = await call("ingest", title="Jitter", text="Callers give up on deadlines when each retry waits longer.")
-        assert [each["title"] for each in kept["related"]] == ["Deadlines"]
+        assert [found["title"] for found in kept["related"]] == ["Deadlines"]
