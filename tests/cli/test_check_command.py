@@ -125,3 +125,9 @@ def test_demo_shows_faults_and_keeps_the_users_edits(project):
     edited = project.append("tour/README.md", "Mine.\n").snapshot()
     assert project.run("demo tour").status == 0
     assert project.snapshot() == edited
+
+
+def test_a_named_file_that_lies_in_no_store_is_not_passed_over_in_silence(project):
+    result = project.write(AGENT | {"README.md": "[x](gone.md)\n"}).run("check README.md memory/release.md")
+    assert result.err.count("was not checked") == 1
+    assert "README.md lies in no store" in result.err

@@ -154,11 +154,16 @@ class CheckRun:
 
     def notes(self) -> list[str]:
         memories = self._workspace.discovery.auto_memories.values() if self.looks_elsewhere else ()
-        return [
+        refused = [
             f"{paths.relative(memory.refused, self.folder)} moves auto-memory outside the repository, and only your "
             "own settings can send memls there. To check that folder, name it."
             for memory in memories
             if memory.refused
+        ]
+        return refused + [
+            f"{paths.relative(path, self.folder)} lies in no store, and was not checked. Name its folder."
+            for path in self.targets
+            if paths.is_markdown(path) and os.path.isfile(path) and not self._workspace.reporter_of(path)
         ]
 
     def take_notices(self) -> list[Notice]:
