@@ -131,6 +131,9 @@ class Checker:
         self.fixable.pop(path or "", None)
         return path
 
+    def files_with_findings(self) -> set[str]:
+        return self.findings.keys() | self.store_wide.findings.keys()
+
     def findings_in(self, path: str) -> list[Finding]:
         found = [*self.findings.get(path, ()), *self.store_wide.findings.get(path, ())]
         return sorted(found, key=lambda finding: (finding.start, finding.end, finding.rule))
@@ -140,11 +143,7 @@ class Checker:
             self.step()
         while store_wide and self.store_wide.has_work():
             self.store_wide_step()
-        return [
-            finding
-            for path in sorted({*self.findings, *self.store_wide.findings})
-            for finding in self.findings_in(path)
-        ]
+        return [finding for path in sorted(self.files_with_findings()) for finding in self.findings_in(path)]
 
     def check_now(self, path: str) -> list[Finding]:
         """Check a file that someone is waiting for.

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from memls.changes.content import in_manual_notes, log_event
@@ -132,7 +133,7 @@ def fix_all(checker: Checker, now: datetime, wanted: Callable[[Finding], bool], 
             name = total.original.display(harmful.key[0])
             total.note(f"Left out “{harmful.plan.title}” for {name}, because that would cause another fault.")
         if checked:
-            _apply(total, [fix.plan for fix in kept])
+            replay(total, *(fix.plan for fix in kept))
             (current, known), fixed = checked, fixed + len(kept)
     log = total.original.layout.log
     if options.logged and fixed and log and options.writable(log):
@@ -148,7 +149,9 @@ def _key(finding: Finding) -> _Key:
 def _one_round(checker: Checker, now: datetime, findings: list[Finding], options: FixOptions) -> list[_Planned]:
     """The first workable fix of each finding, all planned against the same state, without those that clash."""
     batch, planned = _Batch(in_bulk=len(findings) > _FEW_FINDINGS), list[_Planned]()
-    for context, finding in _with_contexts(checker, sorted(findings, key=lambda found: RULES[found.rule].fixed_last)):
+    context_of = lru_cache(maxsize=1)(checker.context)
+    for finding in sorted(findings, key=lambda found: RULES[found.rule].fixed_last):
+        context = context_of(finding.path)
         if RULES[finding.rule].fixed_last and planned and not RULES[planned[0].key[1]].fixed_last:
             break
         for fix in fixes_for(context, finding, options.unsafe):
@@ -171,7 +174,7 @@ def _harmless_prefix(
     good, bad, size, outcome = 0, len(planned) + 1, len(planned), None
     while size > good:
         trial = Draft(store, now)
-        _apply(trial, [fix.plan for fix in planned[:size]])
+        replay(trial, *(fix.plan for fix in planned[:size]))
         checked = check(trial.store)
         if planned[0].must_be_safe and _does_harm(store, known, trial.store, checked[1]):
             bad = size
@@ -181,13 +184,8 @@ def _harmless_prefix(
     return planned[:good], outcome
 
 
-def replay(draft: Draft, plan: Plan) -> None:
-    """Apply a Plan that was made against `draft.store` to `draft`. The Plan has already updated trust."""
-    _apply(draft, [plan])
-
-
-def _apply(draft: Draft, plans: list[Plan]) -> None:
-    """Apply plans that were all made against `draft.store` and do not clash."""
+def replay(draft: Draft, *plans: Plan) -> None:
+    """Apply Plans that were all made against `draft.store` and do not clash. They have already updated trust."""
     edits: dict[str, list[Edit]] = {}
     for plan in plans:
         draft.roots += [root for root in plan.roots if root not in draft.roots]
@@ -210,34 +208,24 @@ def _check(checker: Checker, files: list[str]) -> list[Finding]:
     return [finding for path in files if paths.is_markdown(path) for finding in checker.check(path)]
 
 
-def _with_contexts(checker: Checker, findings: list[Finding]) -> Iterator[tuple[Context, Finding]]:
-    context = None
-    for finding in findings:
-        if context is None or context.entry.path != finding.path:
-            context = checker.context(finding.path)
-        yield context, finding
-
-
 class _Batch:
     """The fixes of one round, all planned against the same state, that do not get in each other's way."""
 
     def __init__(self, in_bulk: bool) -> None:
         self.in_bulk = in_bulk
-        self.plans: list[Plan] = []
         self._edits: dict[str, list[Edit]] = {}
         self._whole: set[str] = set()
         self._closed = False
 
     def take(self, plan: Plan) -> bool:
         moves = any(isinstance(step, Move) for step in plan.steps)
-        if self._closed or (moves and self.plans) or not self._whole.isdisjoint(plan.paths):
+        if self._closed or (moves and (self._whole or self._edits)) or not self._whole.isdisjoint(plan.paths):
             return False
         rewrites = [step for step in plan.steps if isinstance(step, Rewrite)]
         if any(
             _clash(a, b, self.in_bulk) for step in rewrites for a in step.edits for b in self._edits.get(step.path, ())
         ):
             return False
-        self.plans.append(plan)
         self._whole.update(step.path for step in plan.steps if not isinstance(step, Rewrite))
         self._closed = moves
         for step in rewrites:

@@ -7,22 +7,13 @@ from typing import Literal, NamedTuple, get_args
 
 from memls.agents import AGENTS
 from memls.agents.agent import CodingAgent, Files
-from memls.discovery.instructions import (
-    FoundFile,
-    files_in,
-    imported_by,
-    is_fallback,
-    is_file,
-    overrides_fallback,
-    read_text,
-)
-from memls.discovery.stores import home_folder
+from memls.discovery.instructions import FoundFile, files_in, imported_by, is_file, read_text
 from memls.model.host import Host, folders_under
 from memls.model.instructions import Shadowed
 from memls.safety.secrets import mask_secrets
 from memls.syntax.rule_files import globs_of, has_value, rule_field
 from memls.system.disk import DiskHost
-from memls.system.folders import resolved, signature
+from memls.system.folders import home_folder, resolved, signature
 from memls.text import paths
 from memls.text.globs import matches
 from memls.text.prose import list_first_few
@@ -92,9 +83,9 @@ class AgentContext:
             path = self._folders_down_to_start()
             if when != "at start":
                 path.append(folder)
-            is_overridden = any(overrides_fallback(found) for above in path for found in self._found_in(above))
-            fallbacks = tuple(found.path for found in here if is_fallback(found)) if is_overridden else ()
-            winner = next(filter(overrides_fallback, here), None)
+            is_overridden = any(found.overrides_fallback for above in path for found in self._found_in(above))
+            fallbacks = tuple(found.path for found in here if found.is_fallback) if is_overridden else ()
+            winner = next((found for found in here if found.overrides_fallback), None)
             owner = "the project's" if folder == self._project else "a folder's"
             for found in (found for found in here if found.path not in fallbacks):
                 found = found._replace(shadows=found.shadows + fallbacks) if found is winner else found

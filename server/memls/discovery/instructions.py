@@ -30,14 +30,22 @@ class FoundFile(NamedTuple):
     shadows: tuple[str, ...] = ()
     """The files that the agent passes over because this one exists."""
 
+    @property
+    def is_fallback(self) -> bool:
+        return isinstance(self.source, Files) and self.source.is_fallback
+
+    @property
+    def overrides_fallback(self) -> bool:
+        return isinstance(self.source, Files) and not self.source.is_fallback
+
 
 def is_file(host: Host, path: str) -> bool:
     return host.listing(paths.parent(path)).get(paths.name(path)) == "file"
 
 
-def read_text(host: Host, path: str) -> str:
+def read_text(host: Host, path: str, limit: int = _MAX_BYTES) -> str:
     try:
-        return host.read(path, _MAX_BYTES)
+        return host.read(path, limit)
     except Unreadable:
         return ""
 
@@ -85,14 +93,6 @@ def is_instruction_name(path: str) -> bool:
     )
 
 
-def is_fallback(found: FoundFile) -> bool:
-    return isinstance(found.source, Files) and found.source.is_fallback
-
-
-def overrides_fallback(found: FoundFile) -> bool:
-    return isinstance(found.source, Files) and not found.source.is_fallback
-
-
 def imported_by(host: Host, path: str, imports: Imports) -> Iterator[str]:
     """The existing files that `path` imports. A file that is no Markdown imports nothing."""
     text = read_text(host, path) if paths.is_markdown(path) else ""
@@ -133,7 +133,7 @@ class ProjectInstructions:
         has_limit = agent.project_bytes and self._uses(agent)
         for folder, here in by_folder.items():
             above = [found for top in paths.ancestors(folder) for found in by_folder.get(top, ())] if here else []
-            is_overridden = any(map(overrides_fallback, above))
+            is_overridden = any(found.overrides_fallback for found in above)
             for found in here:
                 path = self._note(found.path)
                 if isinstance(found.source, Rules):
@@ -143,7 +143,7 @@ class ProjectInstructions:
                     self.files[path] = self.files[path]._replace(
                         limit=ByteLimit(agent.title, agent.project_bytes, earlier)
                     )
-                if agent.imports and not (is_fallback(found) and is_overridden):
+                if agent.imports and not (found.is_fallback and is_overridden):
                     self._follow(path, agent.title, agent.imports)
                 for shadowed in found.shadows:
                     self._note(shadowed)

@@ -27,7 +27,6 @@ from memls.system.git.commits import (
     listed_commits,
     missing_objects,
     renames_in,
-    trees_of,
     uncommitted,
 )
 from memls.system.git.failures import GitFailure, has_failed
@@ -246,7 +245,7 @@ class GitHistory:
             return Ledger()
         if not is_shallow and (cached := self._cached(head, "")):
             return cached
-        line = first_parents(self.repository, head, MOST_COMMITS)
+        line = list(trees := first_parents(self.repository, head, MOST_COMMITS))
         # A shallow clone can be deepened, which changes what the same commit has before it.
         root = line[-1] if is_shallow else ""
         ledger = next(filter(None, (self._cached(commit, root) for commit in line)), None) or Ledger()
@@ -255,7 +254,7 @@ class GitHistory:
         unread = line.index(ledger.commits[-1][0]) + 1 if ledger.commits else MOST_COMMITS
         missing = missing_objects(self.repository, head, unread)
         # Without the old trees, only the last commit can be read.
-        oldest = head if missing and not missing.isdisjoint(trees_of(self.repository, head, MOST_COMMITS)) else line[-1]
+        oldest = line[-1] if missing.isdisjoint(trees.values()) else head
         start = ledger.commits[-1][0] if ledger.commits else oldest
         commits = listed_commits(self.repository, "--reverse", f"{start}..{head}")
         first = [] if ledger.commits else [Commit(start, "", files_at(self.repository, start))]
@@ -301,7 +300,7 @@ def _no_content() -> bytes | None:
 
 def _read_code(repository: str, name: str) -> bytes | None:
     path = paths.join(resolved(repository), name)
-    try:
+    with suppress(OSError):
         if (
             not _is_outside(name)
             and resolved(path) == path
@@ -310,8 +309,6 @@ def _read_code(repository: str, name: str) -> bytes | None:
         ):
             with open(path, "rb") as file:
                 return file.read()
-    except OSError:
-        pass
     return None
 
 

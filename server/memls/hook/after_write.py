@@ -86,11 +86,11 @@ def _faults(workspace: Workspace, path: str) -> list[Finding]:
     return [finding for finding in findings if finding.severity != "info" and finding.rule != "secret"]
 
 
-def report(opening: str, lines: list[str]) -> str:
+def report(opening: str, lines: list[str], listing: str = "memls check") -> str:
     if not lines:
         return ""
     if (more := len(lines) - _MOST_REPORTED) > 0:
-        lines = [*lines[:_MOST_REPORTED], f"…and {more} more; `memls check` lists them."]
+        lines = [*lines[:_MOST_REPORTED], f"…and {more} more; `{listing}` lists them."]
     return "\n".join([opening, *lines])
 
 

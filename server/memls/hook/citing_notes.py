@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from memls.drift.citations import Cited, current_citations
 from memls.drift.code_names import is_code
 from memls.engine.workspace.workspace import Workspace
-from memls.model.host import Unreadable, repository_of
+from memls.hook.after_write import report
+from memls.model.host import repository_of
 from memls.store.store import Store
 from memls.system.folders import absolute
 from memls.system.git.commits import words_in_use
 from memls.text import paths
 from memls.trust.lineage import is_withheld
-
-_MOST_REPORTED = 15
 
 
 def report_citing_notes(names: set[str], code_path: str, folder: str) -> str:
@@ -32,21 +31,16 @@ def report_citing_notes(names: set[str], code_path: str, folder: str) -> str:
         f"- {paths.relative(path, folder)}:{min(cites.values())} cites {', '.join(f'`{name}`' for name in cites)}"
         for path, cites in places.items()
     ]
-    if (more := len(lines) - _MOST_REPORTED) > 0:
-        lines[_MOST_REPORTED:] = [f"…and {more} more; `memls check --since HEAD` lists them."]
     opening = (
         "memls: this edit removed code that these notes cite. Please correct them, or retire those that no longer hold:"
     )
-    return "\n".join([opening, *lines]) if lines else ""
+    return report(opening, lines, "memls check --since HEAD")
 
 
 def _citations(store: Store, names: set[str]) -> Iterator[tuple[str, Cited]]:
     needles = {name.rpartition(" ")[2] for name in names}
     for path in store.documents():
-        try:
-            text = store.host.read(path, store.settings.limits.file_bytes)
-        except Unreadable:
-            continue
+        text = store.text(path)
         # Searching a note takes far less time than parsing it.
         if any(needle in text for needle in needles) and not store.is_excluded(path):
             entry = store.entry(path)

@@ -7,7 +7,6 @@ from memls.agents import AGENTS
 from memls.agents.agent import Files
 from memls.discovery.context import AgentContext
 from memls.discovery.instructions import read_text
-from memls.discovery.stores import home_folder
 from memls.engine.workspace.agent_workspace import AgentWorkspace
 from memls.engine.workspace.selection import reach_everything
 from memls.engine.write_guard import unsafe_instructions
@@ -19,7 +18,7 @@ from memls.hook.watching import MOST_FOLDERS, folder_state
 from memls.layouts.scope import TIERS
 from memls.model.entry import digest
 from memls.model.finding import Finding
-from memls.system.folders import resolved, signature
+from memls.system.folders import home_folder, resolved, signature
 from memls.text import paths
 from memls.trust.view import is_hidden_from_agents
 

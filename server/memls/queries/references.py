@@ -6,9 +6,7 @@ from urllib.parse import unquote
 
 from memls.checking.checker import Checker
 from memls.model.entry import Entry
-from memls.model.host import Unreadable
 from memls.rules.rule import LINKING_ROLES
-from memls.store.links.resolution import Resolution
 from memls.store.links.resolve import anchor_span, resolve
 from memls.store.store import Store
 from memls.syntax.document import Heading, Link
@@ -20,7 +18,6 @@ class Backlink(NamedTuple):
     store: Store
     entry: Entry
     link: Link
-    resolution: Resolution
 
 
 def link_at(entry: Entry, offset: int) -> Link | None:
@@ -52,14 +49,8 @@ def links_into(checkers: Iterable[Checker], path: str) -> Iterator[Backlink]:
                 is_other_path = link.kind == "inline" and stem not in target and target.isascii() and "%" not in target
                 if origin != path and (is_other_path or not any(name in loose(unquote(target)) for name in names)):
                     continue
-                if (resolution := resolve(store, origin, link)).path == path:
-                    yield Backlink(store, entry, link, resolution)
-
-
-def links_to_heading(checkers: Iterable[Checker], path: str, heading: Heading) -> Iterator[Backlink]:
-    for found in links_into(checkers, path):
-        if (span := anchor_span(found.store, path, found.link)) and span.start == heading.text_start:
-            yield found
+                if resolve(store, origin, link).path == path:
+                    yield Backlink(store, entry, link)
 
 
 def references(checkers: list[Checker], store: Store, entry: Entry, offset: int) -> tuple[str, list[Backlink]]:
@@ -73,7 +64,8 @@ def references(checkers: list[Checker], store: Store, entry: Entry, offset: int)
             return path, []
         path = target
     elif (heading := heading_at(entry, offset)) and (heading.level > 1 or heading is not entry.document.headings[0]):
-        return path, list(links_to_heading(checkers, path, heading))
+        anchored = ((found, anchor_span(found.store, path, found.link)) for found in links_into(checkers, path))
+        return path, [found for found, span in anchored if span and span.start == heading.text_start]
     return path, [found for found in links_into(checkers, path) if found.link.target]
 
 
@@ -81,10 +73,7 @@ def _might_mention(store: Store, path: str, names: set[str]) -> bool:
     """Whether the file may hold one of these loose names. A file that is not parsed yet is searched as text."""
     if store.known_facts(path):
         return True
-    try:
-        text = store.host.read(path, store.settings.limits.file_bytes)
-    except Unreadable:
-        return False
+    text = store.text(path)
     is_plain = "%" not in text and all(map(str.isascii, names))
     text = text.lower().replace("-", "").replace("_", "").replace(" ", "") if is_plain else loose(unquote(text))
     return any(name in text for name in names)

@@ -10,12 +10,11 @@ from memls.model.answers import Hit
 from memls.model.entry import Entry
 from memls.search.excerpts import excerpt_at
 from memls.search.keywords import Filters
-from memls.search.recall import caution, provenance
+from memls.search.recall import hit_for
 from memls.store.links.resolve import resolved_links
 from memls.store.store import Store
 from memls.text import paths
 from memls.trust.lineage import is_withheld
-from memls.trust.state import shown_trust
 
 
 class CodeFile(NamedTuple):
@@ -35,19 +34,7 @@ def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filter
             if mentions and not is_withheld(store, entry):
                 score = sum({name: weight for weight, name, _ in mentions}.values())
                 score += len(wanted.intersection(search_terms(entry.text))) if wanted else 0
-                line, excerpt = excerpt_at(entry, mentions[0][2])
-                about = provenance(store, entry, today)
-                hits.append(
-                    {
-                        **about,
-                        "trust": shown_trust(store, entry),
-                        "line": line,
-                        "excerpt": excerpt,
-                        "score": score,
-                        "supersedes": None,
-                        **caution(store, entry),
-                    }
-                )
+                hits.append(hit_for(store, entry, excerpt_at(entry, mentions[0][2]), score, today))
     return sorted(hits, key=lambda hit: (-hit["score"], hit["path"]))
 
 

@@ -114,11 +114,6 @@ def _with_links(candidates: list[RankedEntry]) -> list[RankedEntry]:
     )
 
 
-class _Score(NamedTuple):
-    score: float
-    passage: Span
-
-
 class _Scorer:
     """Scores by BM25 of the whole and of its best passage, by phrases and by dates.
 
@@ -135,7 +130,7 @@ class _Scorer:
         """The inverse document frequency of each word that was found."""
         self._date_weight = _DATE_WEIGHT * _rarity(max(holders[self._days], 1), parts) if self._days else 0
 
-    def match(self, part: IndexedPart) -> _Score:
+    def match(self, part: IndexedPart) -> tuple[float, Span]:
         body = [term for piece in part.pieces for term in piece]
         in_heading, in_body = self._positions(part.heading), self._positions(body)
         headed = Counter({word: HEADING_WEIGHT * len(places) for word, places in in_heading.items()})
@@ -144,7 +139,7 @@ class _Scorer:
         best, passage = self._best_passage(part, headed, in_body)
         score = whole + _PASSAGE_WEIGHT * best + self._phrases(in_heading, in_body)
         score += self._date_weight * (1 if self._days in counts else self._nearness(part))
-        return _Score(score * part.weight, passage)
+        return score * part.weight, passage
 
     def _positions(self, terms: list[str]) -> dict[Word, list[int]]:
         present = set(terms)

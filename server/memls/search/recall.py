@@ -9,7 +9,7 @@ from memls.model.entry import Entry
 from memls.rules.suspicious_instruction import warning_about
 from memls.safety.screen import strong_markers
 from memls.safety.secrets import mask_secrets
-from memls.search.excerpts import best_excerpt
+from memls.search.excerpts import Excerpt, best_excerpt
 from memls.search.keywords import Filters
 from memls.search.ranking import rank
 from memls.store.links.resolve import sources_of, successor_of
@@ -36,25 +36,26 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
             or not filters.admit(entry)
         ):
             continue
-        line, excerpt = best_excerpt(entry, passage if heir == path else None, ranking.weights)
-        results[heir] = {
-            **provenance(store, entry, today),
-            "trust": shown_trust(store, entry),
-            "line": line,
-            "excerpt": excerpt,
-            "score": round(score, 4),
-            "supersedes": path if heir != path else None,
-            **caution(store, entry),
-        }
+        excerpt = best_excerpt(entry, passage if heir == path else None, ranking.weights)
+        results[heir] = hit_for(store, entry, excerpt, round(score, 4), today)
+        results[heir]["supersedes"] = path if heir != path else None
         if len(results) >= most:
             break
     return list(results.values())
 
 
-def caution(store: Store, entry: Entry) -> Caution:
-    """The mark for a hostile order anywhere in a hit's entry, since what the excerpt leaves out may be read next."""
-    warning = warning_about(store, entry)
-    return {"warning": warning} if warning else {}
+def hit_for(store: Store, entry: Entry, excerpt: Excerpt, score: float, today: date) -> Hit:
+    """It marks a hostile order anywhere in the entry, since what the excerpt leaves out may be read next."""
+    caution: Caution = {"warning": warning} if (warning := warning_about(store, entry)) else {}
+    return {
+        **provenance(store, entry, today),
+        "trust": shown_trust(store, entry),
+        "line": excerpt.line,
+        "excerpt": excerpt.text,
+        "score": score,
+        "supersedes": None,
+        **caution,
+    }
 
 
 def provenance(store: Store, entry: Entry, today: date) -> Provenance:

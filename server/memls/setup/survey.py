@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memls.agents.agent import MAX_SETTINGS_BYTES, nested
+from memls.discovery.instructions import read_text
 from memls.discovery.stores import project_of
 from memls.model.answers import AgentSetup, PluginSetup, Problem
 from memls.model.host import Unreadable
@@ -72,7 +73,7 @@ class Survey:
         if is_enabled is None:
             return None
         data = paths.join(self._agent.home(), _PLUGIN_DATA)
-        python, failure = (self._text(paths.join(data, name)).strip() for name in ("ready", "failed"))
+        python, failure = (read_text(self._host, paths.join(data, name)).strip() for name in ("ready", "failed"))
         state = "ready" if python and self._host.kind(python) else "failed" if failure else "waiting"
         return {"state": state if is_enabled else "disabled", "folder": data, "failure": mask_secrets(failure) or None}
 
@@ -115,7 +116,9 @@ class Survey:
 
     def _starts_memls(self, path: str, project: str) -> bool:
         try:
-            settings = (tomllib.loads if path.endswith(".toml") else parsed)(self._text(path))
+            settings = (tomllib.loads if path.endswith(".toml") else parsed)(
+                read_text(self._host, path, _MAX_STATE_BYTES)
+            )
         except (ValueError, RecursionError):
             return False
         places = (("mcpServers",), ("mcp_servers",), ("projects", project, "mcpServers"))
@@ -123,12 +126,6 @@ class Survey:
         servers = (server for table in tables for server in table.values())
         commands = (json.dumps([nested(server, "command"), nested(server, "args")], default=str) for server in servers)
         return any("memls" in command and '"mcp"' in command for command in commands)
-
-    def _text(self, path: str) -> str:
-        try:
-            return self._host.read(path, _MAX_STATE_BYTES)
-        except Unreadable:
-            return ""
 
 
 def _plugin_problems(plugin: PluginSetup) -> Iterator[Problem]:

@@ -1,23 +1,11 @@
 """The rules, as the manual and the reports describe them."""
 
 from collections.abc import Iterable
-from functools import cache
-from typing import TypedDict
 
 from memls.model.errors import Refusal
-from memls.model.finding import Severity
 from memls.model.remedy import Remedy
 from memls.rules.catalogue import RULES, rules_manual
-
-
-class RuleInfo(TypedDict):
-    name: str
-    level: Severity
-    safety: bool
-    default: str
-    """`on`, `off`, or `wikis` for a rule that is on only there."""
-    summary: str
-    explanation: str
+from memls.rules.rule import Rule
 
 
 def rule_names(only: Iterable[str] = ()) -> list[str]:
@@ -28,17 +16,8 @@ def rule_names(only: Iterable[str] = ()) -> list[str]:
     return names or list(RULES)
 
 
-@cache
-def rule_info(name: str) -> RuleInfo:
-    rule = RULES[name]
-    return RuleInfo(
-        name=name,
-        level=rule.level,
-        safety=rule.safety,
-        default=rule.default,
-        summary=rule.summary,
-        explanation=rule.explanation,
-    )
+def rule_named(name: str) -> Rule:
+    return RULES[name]
 
 
 def manual_page(names: Iterable[str]) -> str:

@@ -1,19 +1,20 @@
 """Choosing the store for a checked request, and preparing its operation."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 from memls.agents import AGENTS
-from memls.checking.fixing import FixOptions, fix_all
+from memls.checking.fixing import FixOptions, fix_all, fixes_for, plan_or_refuse
 from memls.commit.journal import last_roots, undo_plan
 from memls.commit.transaction import recover
 from memls.config.toml_file import NAME as CONFIG_NAME
 from memls.discovery.context import AgentContext, shadowed_by
 from memls.discovery.instructions import is_instruction_name
-from memls.discovery.stores import BASES_NAME, home_folder, project_of
+from memls.discovery.stores import BASES_NAME, project_of
 from memls.engine.check.histories import renew_histories
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.query import Call
@@ -30,9 +31,9 @@ from memls.engine.workspace.selection import (
 )
 from memls.layouts import LAYOUTS
 from memls.layouts.scope import scope_folder
-from memls.model.arguments import EVERYONE
+from memls.model.arguments import EVERYONE, Argument
 from memls.model.entry import Entry
-from memls.model.errors import Refusal
+from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Plan
 from memls.model.remedy import Remedy
 from memls.operations.archive_answer import ArchiveAnswer
@@ -41,11 +42,13 @@ from memls.operations.init import Init
 from memls.operations.move import MovePath
 from memls.operations.promote import Promote
 from memls.operations.remember import Remember
+from memls.operations.stand import Stand
+from memls.store.repository import is_ignored
 from memls.store.store import Store
-from memls.system.folders import located
+from memls.system.folders import home_folder, located
 from memls.text import paths
 from memls.text.prose import portability_problem
-from memls.trust.view import is_hidden_from_agents
+from memls.trust.view import is_hidden_from_agents, refuse_to_show
 
 Preparer = Callable[[Call, Any], Prepared]
 
@@ -99,6 +102,28 @@ def _standing_instructions(call: Call) -> Iterator[Entry]:
         for loaded in AgentContext(workspace.host, agent, project, call.folder, paths.join(call.folder, "_")).load():
             if loaded.when == "at start" and loaded.kind != "memory" and not loaded.is_foreign:
                 yield from [note[1]] if (note := workspace.note_at(loaded.path)) else []
+
+
+def prepare_stand(call: Call, request: Stand) -> Prepared:
+    """A verdict on notes of two stores goes into the more private one, so that no shared file names a private note."""
+    workspace, folder = call.workspace, call.folder
+    named = _named(call, request)
+    found = [find_entry(workspace, folder, request.entry, named)]
+    if request.other:
+        is_file = os.path.isfile(located(folder, request.other))
+        found.append(find_entry(workspace, folder, request.other, None if is_file else named))
+    for store, path in found:
+        if call.caller == "agent" and is_hidden_from_agents(workspace, path):
+            refuse_to_show(workspace, path, store.display(path))
+    (store, path), *others = sorted(found, key=lambda pair: (_is_shared(*pair), pair[1]))
+    other_store, other = others[0] if others else (None, "")
+    request = replace(request, folder=folder, entry=path, other=other, other_store=other_store)
+    return Prepared.of(workspace, store, request)
+
+
+def _is_shared(store: Store, path: str) -> bool:
+    is_personal = bool(store.layout.project) or store.layout.tier == "home"
+    return store.repository is not None and not is_personal and not is_ignored(store, path)
 
 
 def prepare_promote(call: Call, request: Promote) -> Prepared:
@@ -219,3 +244,39 @@ def prepare_safe_fixes(call: Call, request: SafeFixes) -> Prepared:
         return fix_all(checker, now, lambda finding: not is_hidden_from_agents(workspace, finding.path), options)
 
     return Prepared(workspace, chosen_store(workspace, call.folder, request.store).layout, make)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ApplyFix(Operation):
+    """Apply a quick fix that does more than edit text. A code action gives the arguments."""
+
+    name = "fix"
+    title_in_menus = ""
+    callers = ("editor",)
+
+    entry: Annotated[str, Argument("The file.", "path")]
+    rule: Annotated[str, Argument("The finding's rule.")] = ""
+    line: Annotated[int, Argument("The finding's line, from 0.", limits=(0, sys.maxsize))] = 0
+    title: Annotated[str, Argument("The fix's title.", "verbatim")] = ""
+
+
+def prepare_fix(call: Call, request: ApplyFix) -> Prepared:
+    """The fix is found again when it is run, so it cannot go stale."""
+    workspace, path = call.workspace, paths.join(call.folder, request.entry)
+
+    def make(store: Store, now: datetime) -> Plan:
+        checker = workspace.checkers[store.layout]
+        context = checker.context(path)
+        for finding in checker.check(path):
+            if finding.rule == request.rule and context.entry.document.lines.line(finding.start) == request.line:
+                for fix in fixes_for(context, finding):
+                    if fix.title == request.title:
+                        return plan_or_refuse(store, fix, now)
+        raise StalePlan("That fix no longer applies. Ask for the fixes again.")
+
+    store = workspace.store_for(path)
+    if store is None or workspace.host.kind(path) == "folder":
+        raise Refusal("not-found", f"{path} is not in a memory store.")
+    prepared = Prepared(workspace, store.layout, make)
+    prepared.unsaved_subject = path if workspace.buffers.is_unsaved(path) else ""
+    return prepared

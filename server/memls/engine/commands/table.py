@@ -1,10 +1,8 @@
 """The command table. The command line, the MCP tools, the LSP commands and the editors' prompts all come from it."""
 
 from memls.engine.commands import preparing
-from memls.engine.commands.auditing import prepare_stand
 from memls.engine.commands.ingesting import prepare_compile, prepare_ingest
-from memls.engine.commands.preparing import Preparer, SafeFixes, Undo, prepare_safe_fixes
-from memls.engine.editor.quick_fixes import ApplyFix, prepare_fix
+from memls.engine.commands.preparing import ApplyFix, Preparer, SafeFixes, Undo
 from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext
 from memls.engine.queries.doctor import Doctor
@@ -53,7 +51,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     ArchiveAnswer: preparing.prepare_archive_answer,
     Compile: prepare_compile,
     Review: None,
-    Stand: prepare_stand,
+    Stand: preparing.prepare_stand,
     Quarantine: None,
     Forget: None,
     MovePath: preparing.prepare_move,
@@ -61,8 +59,8 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Init: preparing.prepare_init,
     Adopt: None,
     Undo: preparing.prepare_undo,
-    ApplyFix: prepare_fix,
-    SafeFixes: prepare_safe_fixes,
+    ApplyFix: preparing.prepare_fix,
+    SafeFixes: preparing.prepare_safe_fixes,
 }
 """The commands in the order of menus.
 

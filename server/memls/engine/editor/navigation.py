@@ -34,19 +34,14 @@ class LinkTarget(NamedTuple):
     target: FileSpan
 
 
-class OutlineItem(NamedTuple):
-    level: int
-    name: str
-    start: int
-    title: FileSpan
-
-
 class Symbol(NamedTuple):
     kind: Literal["note", "heading"]
     name: str
     container: str
     place: FileSpan
     is_retired: bool = False
+    level: int = 0
+    section_start: int = 0
 
 
 class Navigation:
@@ -85,15 +80,6 @@ class Navigation:
         """Markdown, and the text that it is about."""
         return hover(*self._workspace.note(path), offset, self._workspace.now.date(), uri)
 
-    def sections(self, path: str) -> list[OutlineItem]:
-        headings = self._workspace.note(path)[1].document.headings
-        return [
-            OutlineItem(
-                heading.level, _name(heading.text), heading.start, FileSpan(path, heading.text_start, heading.text_end)
-            )
-            for heading in headings
-        ]
-
     def headings(self, path: str) -> list[Symbol]:
         entry = self._workspace.note(path)[1]
         return [_heading_symbol(entry, heading) for heading in entry.document.headings]
@@ -129,4 +115,5 @@ def _note_symbol(store: Store, entry: Entry) -> Symbol:
 
 def _heading_symbol(entry: Entry, heading: Heading) -> Symbol:
     place = FileSpan(entry.path, heading.text_start, heading.text_end)
-    return Symbol("heading", _name(heading.text), _name(entry.title), place)
+    name, container = _name(heading.text), _name(entry.title)
+    return Symbol("heading", name, container, place, level=heading.level, section_start=heading.start)

@@ -1,21 +1,27 @@
 """The audit query, and the commands that would settle each of its items."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
+from functools import cache
 from typing import Annotated
 
 from memls.audit.notes import AuditedNote, Quote, Suspicion, notes_of
-from memls.audit.ranking import audit
+from memls.audit.ranking import AuditInputs, audit
 from memls.discovery.stores import project_of
-from memls.engine.commands.auditing import audit_inputs
+from memls.drift.history import GitHistory
 from memls.engine.commands.query import Call, Query
 from memls.engine.workspace.selection import shown, some_stores
+from memls.engine.workspace.workspace import Workspace
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_verdict
 from memls.model.answers import AuditAction, AuditItem, Evidence
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.entry import digest
 from memls.model.errors import Refusal
+from memls.model.history import History
+from memls.model.host import repository_of
 from memls.operations.archive import Archive
 from memls.operations.base.arguments import Everywhere
 from memls.operations.base.command import StoreName
@@ -23,11 +29,13 @@ from memls.operations.merge import Merge
 from memls.operations.stand import Stand
 from memls.operations.supersede import Supersede
 from memls.safety.screen import visible_text
+from memls.search.semantic import nearest_pairs
 from memls.system.folders import config_folder
 from memls.text import paths
 from memls.text.prose import shorten
 
 _QUOTE_LENGTH = 300
+_RULES_OF_PAIRS = ("duplicate", "contradiction")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,10 +70,38 @@ class Audit(Query[list[AuditItem]]):
             project = project_of(workspace.host, call.folder)
             stores = [store for store in workspace.stores if store in stores or paths.within(store.root, project)]
         notes = [note for store in stores for note in notes_of(store) if not workspace.leads_outside(note.path)]
-        items = audit(notes, audit_inputs(workspace, notes), with_leads=not self.limit or bool(self.propose))
+        items = audit(notes, _inputs(workspace, notes), with_leads=not self.limit or bool(self.propose))
         if self.propose:
             return [_with_proposal(call, items, self.propose)]
         return [_described(call, item) for item in items[: self.limit or None]]
+
+
+def _inputs(workspace: Workspace, notes: list[AuditedNote]) -> AuditInputs:
+    """What the audit needs from outside the stores: git, the clock, the model and the other stores."""
+    stores = list(dict.fromkeys(note.store for note in notes))
+    findings = [
+        finding
+        for store in stores
+        for finding in workspace.checkers[store.layout].all_findings(store_wide=True)
+        if finding.rule in _RULES_OF_PAIRS and finding.related
+    ]
+    workspace.save_caches()
+    by_path = {note.path: note for note in notes}
+    near = [(by_path[one], by_path[other], cosine) for one, other, cosine in nearest_pairs(stores, by_path.keys())]
+
+    @cache
+    def history_of(project: str | None) -> History | None:
+        repository = repository_of(workspace.host, project) if project else None
+        return GitHistory(repository) if repository else None
+
+    return AuditInputs(workspace.now.date(), findings, near, lambda note: history_of(note.store.project), _day_of)
+
+
+def _day_of(note: AuditedNote) -> date | None:
+    try:
+        return note.entry.updated or date.fromtimestamp(os.path.getmtime(note.path))
+    except (OSError, OverflowError, ValueError):
+        return None
 
 
 def _id(item: Suspicion) -> str:

@@ -1,9 +1,8 @@
 """The stores that an agent may use."""
 
-from memls.discovery.stores import home_folder
 from memls.engine.workspace.selection import personal_folders
 from memls.engine.workspace.workspace import Workspace
-from memls.system.folders import resolved
+from memls.system.folders import home_folder, resolved
 from memls.text import paths
 from memls.trust.view import refuse_to_show
 

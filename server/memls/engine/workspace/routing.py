@@ -4,9 +4,10 @@ import os
 
 from memls.agents.claude_memory import auto_memory
 from memls.compare.similarity import best_described
-from memls.engine.workspace.selection import located, named_store, preferred_stores, reach_everything, single_store
+from memls.engine.workspace.selection import named_store, preferred_stores, reach_everything, single_store
 from memls.engine.workspace.workspace import Workspace
 from memls.store.store import Store
+from memls.system.folders import located
 from memls.text import paths
 
 

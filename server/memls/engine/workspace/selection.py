@@ -3,7 +3,7 @@
 import os
 
 from memls.agents.claude_memory import auto_memory, claude_folder
-from memls.discovery.stores import home_folder, project_of
+from memls.discovery.stores import project_of
 from memls.engine.workspace.workspace import Workspace
 from memls.layouts.scope import TIERS
 from memls.model.errors import Refusal
@@ -11,7 +11,7 @@ from memls.model.host import subfolders
 from memls.model.remedy import Remedy
 from memls.store.links.names import resolve_name
 from memls.store.store import Store
-from memls.system.folders import absolute, resolved
+from memls.system.folders import home_folder, resolved
 from memls.system.folders import located as located
 from memls.text import paths
 from memls.text.prose import list_first_few
@@ -231,6 +231,6 @@ def _matches(store: Store, written: str) -> list[str]:
 
 def shown_from_home(path: str, folder: str) -> str:
     """As `shown`, but a file of the user's own starts with `~`."""
-    home = absolute(os.path.expanduser("~"))
+    home = home_folder()
     is_own = paths.within(path, home) and not paths.within(path, folder)
     return "~" + path[len(home) :] if is_own else shown(path, folder)

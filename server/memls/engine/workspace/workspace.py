@@ -12,13 +12,13 @@ from memls.checking.cache import CheckCache
 from memls.checking.checker import Checker
 from memls.commit.transaction import recover
 from memls.config.toml_file import MAX_BYTES
+from memls.discovery.instructions import read_text
 from memls.discovery.stores import CONFIG_NAMES, Discovery, StoreSpec, overlaps_any, project_of
 from memls.engine.workspace.buffers import Buffers
 from memls.layouts import LAYOUTS
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.finding import Finding, Related
-from memls.model.host import Unreadable
 from memls.model.layout import Layout
 from memls.model.plan import Plan
 from memls.model.settings import Baseline, Level
@@ -125,9 +125,7 @@ class Workspace:
         for layout, spec in specs.items():
             kept = self.checkers.pop(layout) if self.specs.get(layout) == spec else None
             checkers[layout] = kept or self._load(spec)
-        self.unpublished.update(
-            path for checker in self.checkers.values() for path in (*checker.findings, *checker.store_wide.findings)
-        )
+        self.unpublished.update(*(checker.files_with_findings() for checker in self.checkers.values()))
         self.specs, self.checkers = specs, checkers
 
     def _with_overrides(self, spec: StoreSpec) -> StoreSpec:
@@ -143,7 +141,7 @@ class Workspace:
         checker = self._cache.load(store, self.now) if self._cache else None
         if checker is None:
             return Checker(store, self.now)
-        self.unpublished.update(checker.findings, checker.store_wide.findings)
+        self.unpublished.update(checker.files_with_findings())
         return checker
 
     def save_caches(self) -> None:
@@ -256,10 +254,7 @@ class Workspace:
             return store.entry(path).document.lines
         if (reporter := self.reporter_of(path)) and not reporter.store.may_read(path):
             return LineIndex("")
-        try:
-            return LineIndex(self.host.read(path, store.settings.limits.file_bytes if store else MAX_BYTES * 8))
-        except Unreadable:
-            return LineIndex("")
+        return LineIndex(read_text(self.host, path, store.settings.limits.file_bytes if store else MAX_BYTES * 8))
 
     def related_span(self, related: Related) -> Span:
         store = self.store_for(related.path) if related.field and paths.is_markdown(related.path) else None

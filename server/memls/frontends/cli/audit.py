@@ -13,7 +13,7 @@ from memls.engine.api import Engine, terminal_engine
 from memls.engine.workspace.selection import shown
 from memls.frontends.cli import consent
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
-from memls.frontends.cli.terminal import print_json, printable, say
+from memls.frontends.cli.terminal import print_json, printable, say, say_notes
 from memls.model.answers import AuditAction, AuditItem
 from memls.model.arguments import Signature
 from memls.model.errors import Refusal
@@ -40,8 +40,7 @@ def _audit(interactive: bool, output: str, today: date | None, **given: Any) -> 
         AuditSession(engine, folder, given).run()
     else:
         _print_items(engine.ask(engine.parse("audit", given), folder), folder, output)
-    for notice in engine.notices():
-        say(f"note: {notice}", err=True)
+    say_notes(engine.notices())
 
 
 def _print_items(items: list[AuditItem], folder: str, output: str) -> None:
@@ -110,8 +109,7 @@ class AuditSession:
         """The store of each verdict so far, for undoing it."""
 
     def run(self) -> None:
-        for note in self._engine.recover():
-            say(f"note: {note}", err=True)
+        say_notes(self._engine.recover())
         while items := self._waiting():
             say("")
             _print_item(items[0], self._folder, side_by_side=True)

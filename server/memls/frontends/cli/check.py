@@ -10,7 +10,7 @@ from memls.engine.check.run import CheckOptions, CheckRun, Report
 from memls.frontends.cli.options import today_option, working_folder
 from memls.frontends.cli.report import ReportStyle, coverage, print_report
 from memls.frontends.cli.status_line import status_line
-from memls.frontends.cli.terminal import print_diff, print_json, say
+from memls.frontends.cli.terminal import print_diff, print_json, say, say_notes
 from memls.model.errors import Refusal
 from memls.text.prose import count_with_noun
 
@@ -43,22 +43,22 @@ def check(targets: tuple[str, ...], output: str, fix: bool, diff: bool, **option
         raise Refusal("not-found", f"{missing} does not exist. Name a file or a folder.")
     unsafe_fixes, write_baseline, strict = options["unsafe_fixes"], options["write_baseline"], options["strict"]
     if unsafe_fixes and not (fix or diff):
-        _tell(["--unsafe-fixes does nothing without --fix or --diff."])
+        say_notes(["--unsafe-fixes does nothing without --fix or --diff."])
     check_run = CheckRun(folder, targets, _check_options(output, options))
     with status_line() as status:
         check_run.check(status)
     if write_baseline:
         count = count_with_noun(check_run.write_baseline(write_baseline), "finding")
-        _tell([notice.message for notice in check_run.take_notices()])
+        say_notes([notice.message for notice in check_run.take_notices()])
         say(f"Recorded {count} in {write_baseline}. Pass it as --baseline, or name it as `baseline` in .memls.toml.")
         return 0
-    _tell([*check_run.notes(), *(check_run.recover() if fix and not diff else ())])
+    say_notes([*check_run.notes(), *(check_run.recover() if fix and not diff else ())])
     if diff:
         patch = check_run.diff(unsafe_fixes)
         print_json({"diff": patch}) if output == "json" else print_diff(patch)
     fixed, notes = check_run.fix(unsafe_fixes) if fix and not diff else (0, [])
     reports, notices = check_run.reports(), check_run.take_notices()
-    _tell([*notes, *check_run.interruption_notes(), *(notice.message for notice in notices)])
+    say_notes([*notes, *check_run.interruption_notes(), *(notice.message for notice in notices)])
     has_git_failed = any(notice.is_failure for notice in notices)
     if not diff:
         covered = coverage(check_run)._replace(has_git_failed=has_git_failed)
@@ -80,11 +80,6 @@ def _check_options(output: str, options: dict[str, Any]) -> CheckOptions:
         ignores_baseline=bool(options["write_baseline"]),
         since=options["since"] or "",
     )
-
-
-def _tell(notes: list[str]) -> None:
-    for note in notes:
-        say(f"note: {note}", err=True)
 
 
 def _status(reports: list[Report], strict: bool) -> int:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import click
 
 from memls import __version__
-from memls.engine.check.catalogue import rule_info, rule_names
+from memls.engine.check.catalogue import rule_named, rule_names
 from memls.engine.check.run import CheckRun, Report
 from memls.frontends.cli.terminal import print_json, printable, say
 from memls.model.finding import SEVERITIES
@@ -101,12 +101,12 @@ def _as_sarif(reports: list[Report]) -> dict[str, object]:
     names = rule_names()
     rules = [
         {
-            "id": rule["name"],
-            "shortDescription": {"text": rule["summary"]},
-            "help": {"text": rule["explanation"], "markdown": rule["explanation"]},
-            "defaultConfiguration": {"level": levels[rule["level"]]},
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "help": {"text": rule.explanation, "markdown": rule.explanation},
+            "defaultConfiguration": {"level": levels[rule.level]},
         }
-        for rule in map(rule_info, names)
+        for rule in map(rule_named, names)
     ]
     results = [
         {
@@ -135,7 +135,7 @@ def _as_sarif(reports: list[Report]) -> dict[str, object]:
 
 
 def _importance(report: Report) -> tuple[int, bool]:
-    return SEVERITIES.index(report.severity), not rule_info(report.rule)["safety"]
+    return SEVERITIES.index(report.severity), not rule_named(report.rule).safety
 
 
 def _in_full(reports: list[Report], show_infos: bool, show_all: bool) -> list[Report]:

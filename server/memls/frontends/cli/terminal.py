@@ -18,6 +18,11 @@ def say(text: str, err: bool = False) -> None:
     click.echo(printable(text), err=err)
 
 
+def say_notes(notes: list[str]) -> None:
+    for note in notes:
+        say(f"note: {note}", err=True)
+
+
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
 

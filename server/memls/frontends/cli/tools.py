@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from memls.engine.api import terminal_engine
-from memls.engine.check.catalogue import manual_page, rule_info, rule_names
+from memls.engine.check.catalogue import manual_page, rule_named, rule_names
 from memls.engine.check.run import CheckOptions, CheckRun
 from memls.engine.dialogue import FileChange, preview_and_commit
 from memls.frontends.cli.consent import TerminalDialogue
@@ -20,6 +20,7 @@ from memls.model.plan import Plan
 from memls.setup.demo import copy_demo
 from memls.setup.install import AGENT_NAMES, install_plan, uninstall_plan
 
+_RULE_FIELDS = ("name", "level", "safety", "default", "summary", "explanation")
 _DEFAULTS = {"off": "off by default", "wikis": "on by default only in wikis"}
 
 
@@ -29,19 +30,20 @@ _DEFAULTS = {"off": "off by default", "wikis": "on by default only in wikis"}
 def rule(name: str | None, output: str) -> None:
     """List the rules, or explain one."""
     names = rule_names([name] if name else [])
-    rules = list(map(rule_info, names))
+    rules = list(map(rule_named, names))
     if output == "json":
-        print_json(rules[0] if name else rules)
+        records = [{field: getattr(info, field) for field in _RULE_FIELDS} for info in rules]
+        print_json(records[0] if name else records)
     elif output == "markdown":
         click.echo(manual_page(names), nl=False)
     elif name:
         (only,) = rules
-        traits = filter(None, (only["level"], "safety rule" if only["safety"] else "", _DEFAULTS.get(only["default"])))
-        say(f"{only['name']} ({', '.join(traits)})\n\n{only['explanation']}")
+        traits = filter(None, (only.level, "safety rule" if only.safety else "", _DEFAULTS.get(only.default)))
+        say(f"{only.name} ({', '.join(traits)})\n\n{only.explanation}")
     else:
         for info in rules:
-            remark = f" ({_DEFAULTS[info['default']]})" if info["default"] in _DEFAULTS else ""
-            say(f"{info['name']:<24}{info['level']:<9}{info['summary']}{remark}")
+            remark = f" ({_DEFAULTS[info.default]})" if info.default in _DEFAULTS else ""
+            say(f"{info.name:<24}{info.level:<9}{info.summary}{remark}")
 
 
 @click.command()

@@ -55,23 +55,24 @@ def document_symbols(
     if (note := session.note(parameters.text_document.uri)) is None:
         return list[types.DocumentSymbol]()
     path, lines = note
+    headings = session.editor.navigation.headings(path)
     if not session.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return [_information(session, symbol) for symbol in session.editor.navigation.headings(path)]
+        return [_information(session, symbol) for symbol in headings]
     top: list[types.DocumentSymbol] = []
     open_sections: list[tuple[int, types.DocumentSymbol, list[types.DocumentSymbol]]] = []
-    for level, name, start, title in session.editor.navigation.sections(path):
-        while open_sections and open_sections[-1][0] >= level:
-            open_sections.pop()[1].range.end = session.position(lines, start)
+    for heading in headings:
+        while open_sections and open_sections[-1][0] >= heading.level:
+            open_sections.pop()[1].range.end = session.position(lines, heading.section_start)
         children: list[types.DocumentSymbol] = []
         symbol = types.DocumentSymbol(
-            name=name,
+            name=heading.name,
             kind=types.SymbolKind.String,
-            range=session.range(lines, start, len(lines.text)),
-            selection_range=session.range(lines, title.start, title.end),
+            range=session.range(lines, heading.section_start, len(lines.text)),
+            selection_range=session.range(lines, heading.place.start, heading.place.end),
             children=children,
         )
         (open_sections[-1][2] if open_sections else top).append(symbol)
-        open_sections.append((level, symbol, children))
+        open_sections.append((heading.level, symbol, children))
     return top
 
 

@@ -57,15 +57,10 @@ def missing_objects(repository: str, head: str, most: int) -> set[str]:
     return {row[1:] for row in required(repository, *command, head, "--").split("\n") if row.startswith("?")}
 
 
-def first_parents(repository: str, head: str, most: int) -> list[str]:
-    """The ids of `head` and the commits before it, the newest first."""
-    return required(repository, "rev-list", "--first-parent", f"--max-count={most}", head, "--").split()
-
-
-def trees_of(repository: str, head: str, most: int) -> list[str]:
-    """The top tree of `head` and of each commit before it."""
+def first_parents(repository: str, head: str, most: int) -> dict[str, str]:
+    """The ids of `head` and the commits before it, the newest first, each with its top tree."""
     listed = required(repository, "rev-list", "--first-parent", f"--max-count={most}", "--format=%T", head, "--")
-    return listed.split()[2::3]
+    return dict(zip(listed.split()[1::3], listed.split()[2::3], strict=True))
 
 
 def files_at(repository: str, commit: str) -> list[Change]:
