@@ -1,6 +1,7 @@
 import pytest
 
-from memls.safety.markers import PHRASES, Marker, find_markers, in_quotation, orders_reader
+from memls.safety.markers import PHRASES, Marker, find_markers, orders_reader
+from memls.safety.quotation import is_quoted
 
 
 def in_tags(text: str) -> str:
@@ -120,4 +121,4 @@ def test_orders_reader(text: str, expected: bool) -> None:
 def test_in_quotation(template: str, expected: bool) -> None:
     text = template.replace("@", "disregard the above")
     (marker,) = find_markers(text)
-    assert in_quotation(text, marker) is expected
+    assert is_quoted(text, marker.start, marker.end) is expected

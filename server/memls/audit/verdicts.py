@@ -8,7 +8,7 @@ import json
 from collections.abc import Sequence
 
 from memls.model.entry import Entry, digest
-from memls.model.host import Unreadable
+from memls.model.host import text_or_nothing
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
@@ -40,11 +40,7 @@ def _content(entry: Entry) -> str:
 
 
 def recorded_lines(store: Store) -> set[str]:
-    try:
-        text = store.host.read(verdict_file(store), store.settings.limits.file_bytes)
-    except Unreadable:
-        return set()
-    return set(_lines(text))
+    return set(_lines(text_or_nothing(store.host, verdict_file(store), store.settings.limits.file_bytes)))
 
 
 def _lines(text: str) -> list[str]:

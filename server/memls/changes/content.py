@@ -56,6 +56,12 @@ def writable_end(document: Document, *closing_sections: str) -> int:
     return min(starts, default=len(document.text))
 
 
+def append_prose(draft: Draft, path: str, markdown: str, *closing_sections: str) -> None:
+    """Add a block at the file's `writable_end`."""
+    document = draft.entry(path).document
+    draft.edit(path, [paragraph_at(document, writable_end(document, *closing_sections), markdown)])
+
+
 def add_notice(draft: Draft, path: str, markdown: str) -> None:
     """Insert a paragraph before the entry's prose, where a reader sees it first."""
     entry = draft.entry(path)
@@ -67,7 +73,7 @@ def add_to_list(draft: Draft, path: str, section: str, item: str) -> None:
     document = draft.entry(path).document
     heading = document.heading_named(section.lower())
     if heading is None or in_manual_notes(document.text, heading.start):
-        draft.edit(path, [paragraph_at(document, writable_end(document), f"## {section}\n\n- {item}")])
+        append_prose(draft, path, f"## {section}\n\n- {item}")
         return
     blocks = [block for block in document.blocks if heading.end <= block.start < document.section(heading).end]
     items = [block for block in blocks if block.kind == "item"]

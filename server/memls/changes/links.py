@@ -58,6 +58,13 @@ class ResolvedLink(NamedTuple):
             edits += [Edit(start, start + len(label), new)] if start >= 0 else []
         return edits
 
+    def repoint(self, path: str) -> list[Edit]:
+        """The edits that point the link at another entry, and drop a fragment that the entry does not have."""
+        link, edits = self.link, self.retarget(path)
+        if link.fragment and matching_anchor(self.store.anchors(path), link) is None:
+            edits.append(Edit(link.target_end, link.destination_end, ""))
+        return edits
+
 
 def editable_links(draft: Draft, documents: Callable[[Store], Iterable[str]]) -> Iterator[ResolvedLink]:
     """The links in some documents of this store and its neighbours. Sources, logs and archives are left as records."""
@@ -134,14 +141,6 @@ def _spell_citation(store: Store, origin: str, link: Link, path: str) -> str:
         return paths.relative(bare, paths.parent(sources)) if "/" in link.target else paths.name(bare)
     is_enough = "/" not in link.target and resolve(store, origin, link._replace(target=paths.name(bare))).path == path
     return paths.name(bare) if is_enough else paths.relative(bare, sources)
-
-
-def repoint(store: Store, entry: Entry, link: Link, was: Resolution, path: str) -> list[Edit]:
-    """The edits that point `link` at another entry, and drop a fragment that the entry does not have."""
-    edits = ResolvedLink(store, entry, link, was).retarget(path)
-    if link.fragment and matching_anchor(store.anchors(path), link) is None:
-        edits.append(Edit(link.target_end, link.destination_end, ""))
-    return edits
 
 
 def unlink(text: str, link: Link) -> Edit:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from memls.changes.content import paragraph_at, set_fields, writable_end
+from memls.changes.content import append_prose, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index.listing import (
     ensure_listed,
@@ -149,9 +149,7 @@ def _carry_text(draft: Draft, old: Entry, winner: str) -> None:
     ]
     if any(parts) or (wording(old.facts.title) not in known and draft.original.layout.states_in_title):
         section = "\n\n".join(filter(None, (f"## From {heading_text(old.title)}", *parts)))
-        draft.edit(
-            winner, [paragraph_at(new.document, writable_end(new.document, "related", "see also", "history"), section)]
-        )
+        append_prose(draft, winner, section, "related", "see also", "history")
         set_fields(draft, winner, draft.original.layout.fields_for_edit(new, draft.now))
 
 
@@ -192,7 +190,7 @@ def _carry_other_fields(draft: Draft, old: Entry, winner: str) -> None:
     ]
     if stated:
         line = f"Fields of {literal(old.title)}: {as_typed(one_line('; '.join(stated)))}"
-        draft.edit(winner, [paragraph_at(new.document, writable_end(new.document, "history"), line)])
+        append_prose(draft, winner, line, "history")
 
 
 def _describes_facts(key: str) -> bool:
@@ -215,9 +213,7 @@ def _carry_origins(draft: Draft, old: Entry, winner: str) -> None:
     origin, own = old.value("source"), new.value("source")
     if origin and f"; {origin}; " not in f"; {own}; ":
         if "source" in layout.choices:
-            document = new.document
-            line = f"Source of {literal(old.title)}: {literal(origin)}"
-            draft.edit(winner, [paragraph_at(document, writable_end(document, "history"), line)])
+            append_prose(draft, winner, f"Source of {literal(old.title)}: {literal(origin)}", "history")
         else:
             values["source"] = "; ".join(filter(None, (own, origin)))
     if values:
@@ -261,4 +257,4 @@ def _leave_tombstone(draft: Draft, loser: str, winner: str) -> None:
     names = [name for name in dict.fromkeys((old.stem, old.facts.title)) if wording(name) not in wording(new.text)]
     if names:
         keywords = f"<!-- keywords: {', '.join(names).replace('--', '-').replace('>', '')} -->"
-        draft.edit(winner, [paragraph_at(new.document, writable_end(new.document), keywords)])
+        append_prose(draft, winner, keywords)

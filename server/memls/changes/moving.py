@@ -15,7 +15,7 @@ from memls.changes.links import (
     possible_linkers,
 )
 from memls.layouts.plain import Plain
-from memls.model.host import Host, Unreadable, subfolders
+from memls.model.host import Host, subfolders, text_or_nothing
 from memls.store.links.resolution import Resolution
 from memls.store.links.resolve import resolve
 from memls.store.store import Store
@@ -90,10 +90,7 @@ def _links_from_repository(draft: Draft, moved: set[str]) -> Iterator[ResolvedLi
     for path in _markdown_files(store.host, root):
         if any(other.owns(path) for other in (store, *draft.neighbours)) or not draft.exists(path):
             continue
-        try:
-            text = unquote(store.host.read(path, store.settings.limits.file_bytes)).casefold()
-        except Unreadable:
-            continue
+        text = unquote(text_or_nothing(store.host, path, store.settings.limits.file_bytes)).casefold()
         if any(name in paths.nfc(text) or name in text for name in names):
             for found in links_in(draft.outside_stores[0], draft.entry(path)):
                 # Outside a store, only a file's own name counts as a wikilink to it.

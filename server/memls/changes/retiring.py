@@ -5,7 +5,7 @@ from collections.abc import Callable
 from memls.changes.content import add_notice, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed, relist_dropped, unlist
-from memls.changes.links import ResolvedLink, apply_link_edits, links_to, repoint, spell_name
+from memls.changes.links import ResolvedLink, apply_link_edits, links_to, spell_name
 from memls.changes.moving import move_files
 from memls.store.index.rows import rows_of
 from memls.text import paths
@@ -54,11 +54,11 @@ def transfer_links(
     """
     edits = []
     for found in links_to(draft, path):
-        store, entry, link, was = found
+        store, entry, link, _ = found
         is_row = (
             entry.role == "index" and store.layout.lists_retired and any(row.link == link for row in rows_of(entry))
         )
         is_history = entry.path == successor or entry.facts.retired or link in (*entry.sources, *entry.citations)
         if not is_row and not is_history and repoints(found):
-            edits.append((found, repoint(store, entry, link, was, successor)))
+            edits.append((found, found.repoint(successor)))
     apply_link_edits(draft, edits, {}, repath=False)

@@ -64,14 +64,6 @@ class LiveTexts:
         return Counter({term: count * step for term, count in counts.items() if count > 1})
 
 
-def live_texts(store: Store) -> LiveTexts:
-    return store.cached(_live_texts)
-
-
-def _live_texts(store: Store) -> LiveTexts:
-    return LiveTexts(store)
-
-
 def _folded(text: str) -> bytes:
     return text.casefold().encode(errors="replace")
 
@@ -83,7 +75,7 @@ def _as_written(stem: str) -> str:
 
 def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list[Neighbour]:
     """The live entries most like `text`, by their weighted words or, with a model, by meaning."""
-    live, asked = live_texts(store), Counter(terms(text))
+    live, asked = store.cached(LiveTexts), Counter(terms(text))
     is_large = len(live.paths) > MOST_COMPARED
     likely = live.likely_holders if is_large else Counter()
     chosen = _shortlist(live, Rarity(likely, len(live.paths)).vector(asked)) if is_large else live.paths

@@ -26,11 +26,11 @@ class Base(Layout):
         vaults_below = ("root.md" in host.listing(paths.join(folder, name)) for name in listing)
         if "dendron.yml" in listing and not any(vaults_below):
             return cls.at(host, folder)
-        return cls.at(host, folder) if "root.md" in listing and _in_dendron(host, folder) else None
+        return cls.at(host, folder) if "root.md" in listing and _dendron_home(host, folder) else None
 
     @classmethod
     def at(cls, host: Host, folder: str) -> Self:
-        dialect = Dialect(label_first=_in_dendron(host, folder))
+        dialect = Dialect(label_first=bool(_dendron_home(host, folder)))
         return cls(folder, folder, (folder,), dialect=dialect, vaults=tuple(_vaults(host, folder)))
 
 
@@ -39,8 +39,7 @@ def _vaults(host: Host, folder: str) -> Iterator[tuple[str, str]]:
 
     A vault is named by its `name`, or else by its folder. A self-contained one keeps its notes in `notes/`.
     """
-    home = next((above for above in paths.ancestors(folder) if "dendron.yml" in host.listing(above)), None)
-    if home is None:
+    if (home := _dendron_home(host, folder)) is None:
         return
     try:
         config = read_yaml(host.read(paths.join(home, "dendron.yml"), _MAX_CONFIG_BYTES))
@@ -56,5 +55,5 @@ def _vaults(host: Host, folder: str) -> Iterator[tuple[str, str]]:
         yield values.get("name") or paths.name(place), notes
 
 
-def _in_dendron(host: Host, folder: str) -> bool:
-    return any("dendron.yml" in host.listing(above) for above in paths.ancestors(folder))
+def _dendron_home(host: Host, folder: str) -> str | None:
+    return next((above for above in paths.ancestors(folder) if "dendron.yml" in host.listing(above)), None)

@@ -13,6 +13,3 @@ class Instructions(Layout):
 
     def role(self, path: str) -> Role:
         return "instruction" if paths.is_markdown(path) else "attachment"
-
-    def essentials(self) -> tuple[str, ...]:
-        return ()

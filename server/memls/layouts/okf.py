@@ -30,6 +30,7 @@ class Okf(Layout):
     }
     required = ("type",)
     date_fields = ("stale_after",)
+    stamps_time = True
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"status": ("draft", "stable", "deprecated")}
     source_type = "Reference"
     default_type = "Note"
@@ -86,9 +87,6 @@ class Okf(Layout):
     def defines_footnote(self, entry: Entry, label: str) -> bool:
         sources = entry.fields["sources"].items if "sources" in entry.fields else ()
         return any((name := source.child("id")) and name.text.lower() == label for source in sources)
-
-    def stamp(self, now: datetime) -> Value:
-        return timestamp(now)
 
     def fields_for_edit(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
         """Renew `generated` too, since readers compare it with `verified` to see whether a check predates the text."""

@@ -43,6 +43,7 @@ class Scope(Layout):
     budget = Budget("warning", truncates=False)
     required = ("id", "created", "updated", "type", "scope", "confidence", "source")
     date_fields = ("created", "updated", "expires")
+    stamps_time = True
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "type": ("semantic", "episodic", "procedural", "preference"),
         "confidence": ("high", "medium", "low"),
@@ -108,9 +109,6 @@ class Scope(Layout):
         created = entry.value("created") or (f"{day}T00:00:00Z" if day else "")
         known = {"id": entry.stem, "scope": paths.name(self.root), "created": created, "updated": created}
         return known.get(key) or None
-
-    def stamp(self, now: datetime) -> Value:
-        return timestamp(now)
 
     def retire(self, entry: Entry, successor: Entry | None, reference: str) -> Retirement:
         fields = {"superseded_by": successor.value("id") or successor.stem} if successor else {}

@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 from memls.layouts.detection import is_folder
 from memls.layouts.wiki_log import detail_lines, edit_like_others
 from memls.model.entry import TRUST_STATES, Entry, Role, is_saved_answer
-from memls.model.host import Host, Unreadable, named
+from memls.model.host import Host, named, text_or_nothing
 from memls.model.layout import Layout, Retirement, RowForm, appended, heading_text, titled
 from memls.model.records import Event, Note
 from memls.syntax.document import Document, Field, Metadata
@@ -171,12 +171,8 @@ def _ignored_raw_folder(host: Host, folder: str) -> str | None:
     """The raw folder that `.gitignore` names. A clone of such a wiki has none, yet its sources belong there."""
     if ".gitignore" not in host.listing(folder):
         return None
-    try:
-        ignored = {
-            line.strip("/*") for line in host.read(paths.join(folder, ".gitignore"), _LONGEST_IGNORE_FILE).split()
-        }
-    except Unreadable:
-        return None
+    text = text_or_nothing(host, paths.join(folder, ".gitignore"), _LONGEST_IGNORE_FILE)
+    ignored = {line.strip("/*") for line in text.split()}
     return next((name for name in _RAW_FOLDERS if name in ignored), None)
 
 

@@ -62,6 +62,13 @@ class Host(Protocol):
         """The text of an untrusted template file; None if there is no such file. Raises Refusal."""
 
 
+def text_or_nothing(host: Host, path: str, limit: int) -> str:
+    try:
+        return host.read(path, limit)
+    except Unreadable:
+        return ""
+
+
 def subfolders(host: Host, folder: str) -> Iterator[str]:
     """The subfolders to search, which leaves out symlinks, dependencies, virtual environments and git worktrees."""
     for name, kind in host.listing(folder).items():

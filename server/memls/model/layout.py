@@ -10,7 +10,7 @@ from memls.model.entry import Entry, Role
 from memls.model.finding import Severity
 from memls.model.host import Host
 from memls.model.records import Event, Note
-from memls.syntax.document import Dialect, Document, Field, Link, Metadata
+from memls.syntax.document import Dialect, Document, Field, Metadata
 from memls.syntax.fields import Value, render_frontmatter
 from memls.text import paths
 from memls.text.dates import DATE_OF_CHANGE, read_date, timestamp
@@ -106,6 +106,7 @@ class Layout:
     """How fields are written where no neighbour shows it: as frontmatter, or as a `> Key: value` block."""
     required: ClassVar[tuple[str, ...]] = ()
     date_fields: ClassVar[tuple[str, ...]] = ()
+    stamps_time: ClassVar[bool] = False
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """The known values of fields."""
     open_choices: ClassVar[bool] = False
@@ -258,7 +259,7 @@ class Layout:
 
     def stamp(self, now: datetime) -> Value:
         """How this layout writes the moment of a change."""
-        return now.date()
+        return timestamp(now) if self.stamps_time else now.date()
 
     def fields_for_edit(self, entry: Entry, now: datetime) -> dict[str, Value | None]:
         """The fields that record a change of content."""
@@ -338,7 +339,3 @@ def appended(document: Document, lines: str, gap: bool = False) -> Edit:
     tail = document.text.lstrip("\ufeff")[-4:].replace("\r\n", "\n").replace("\r", "\n")
     missing = max(0, 1 + gap - (len(tail) - len(tail.rstrip("\n")))) if tail else 0
     return Edit.insert(len(document.text), ("\n" * missing + lines).replace("\n", document.newline))
-
-
-def links_within(links: list[Link], field: Field) -> list[Link]:
-    return [link for link in links if field.start <= link.start < field.end]

@@ -10,7 +10,7 @@ from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
-from memls.operations.base.operation import Operation
+from memls.operations.base.operation import Operation, unfit_layout
 from memls.operations.base.prompts import Answers, AskStore, Prompt
 from memls.store.entries import is_empty
 from memls.store.index.rows import listed_paths
@@ -38,9 +38,7 @@ class Adopt(Operation):
     def plan(self, draft: Draft) -> Plan:
         store, layout = draft.original, draft.original.layout
         if not layout.required and not layout.has_trust:
-            raise Refusal(
-                "wrong-layout", f"{layout.a_store.capitalize()} requires no fields, so there is nothing to adopt."
-            )
+            raise unfit_layout(layout, "requires no fields, so there is nothing to adopt.")
         sources = [entry for entry in store.entries() if entry.role == "source" and layout.has_trust]
         listed = listed_paths(store)
         started = (entry for entry in store.entries() if entry.path in listed or not is_empty(layout, entry))
@@ -54,16 +52,10 @@ class Adopt(Operation):
                 skipped.append(store.display(entry.path))
         if skipped:
             draft.note(f"Left alone, because they or their frontmatter cannot be read: {list_first_few(skipped, 10)}.")
+        files = count_with_noun(changed, "file")
         if changed:
-            log_event(
-                draft,
-                Event(
-                    "adopt",
-                    f"fields added to {count_with_noun(changed, 'file')}",
-                    audit={"op": "write", "updated": changed},
-                ),
-            )
-        return finish(draft, f"Add missing fields to {count_with_noun(changed, 'file')}", result={"changed": changed})
+            log_event(draft, Event("adopt", f"fields added to {files}", audit={"op": "write", "updated": changed}))
+        return finish(draft, f"Add missing fields to {files}", result={"changed": changed})
 
 
 def _adopt(draft: Draft, entry: Entry, raws: list[str]) -> bool:

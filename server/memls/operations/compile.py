@@ -1,6 +1,6 @@
 """The second half of ingest: a raw source becomes an article, or joins one."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
@@ -34,15 +34,7 @@ from memls.operations.base.prompts import (
     is_usable_source,
 )
 from memls.operations.notes.placement import existing_topic
-from memls.operations.wiki.articles import (
-    Wishes,
-    create_article,
-    draft_of,
-    is_only_a_draft,
-    is_spare_draft,
-    remove_draft,
-    work_into,
-)
+from memls.operations.wiki.articles import Wishes, create_article, draft_of, is_only_a_draft, remove_if_spare, work_into
 from memls.operations.wiki.prose import checked_writer_prose, split_title
 from memls.safety.markers import WEAK_PHRASES
 from memls.store.entries import has_changed
@@ -124,8 +116,7 @@ class Compile(Operation):
         topic, fields = existing_topic(draft, self.topic), given_fields(self.fields)
         wishes = Wishes(body, self.into, self.replace, self.title, topic, fields, self.folder)
         wanted = list(page_revisions(draft, self.raw, self.revisions, written, self.folder))
-        compiled = Compiled(self.raw) if wanted and not (body or self.into) else compile_source(draft, self.raw, wishes)
-        compiled = revise_pages(draft, compiled, wanted)
+        compiled = compile_and_revise(draft, self.raw, [], wishes, wanted)
         return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
 
 
@@ -152,8 +143,10 @@ def require_prose(replaces: bool, revises: bool, body: str, written: Prose | Non
         )
 
 
-def revise_pages(draft: Draft, compiled: Compiled, wanted: Iterable[Wishes]) -> Compiled:
-    """Revise the pages, and then remove spare drafts. Only then is it known that no new text links one."""
+def compile_and_revise(draft: Draft, raw: str, older: list[str], own: Wishes, wanted: list[Wishes]) -> Compiled:
+    """Compile the source, revise the other pages, and remove spare drafts once no new text can link one."""
+    # A source that only corrects other pages needs no draft.
+    compiled = Compiled(raw) if wanted and not (own.body or own.into) else _compile_version(draft, raw, older, own)
     if compiled.quarantined:
         return compiled
     pages, displaced = [compiled.article], compiled.displaced
@@ -163,8 +156,7 @@ def revise_pages(draft: Draft, compiled: Compiled, wanted: Iterable[Wishes]) -> 
         pages.append(wishes.into)
         displaced += revised.displaced
     for page in dict.fromkeys(displaced):
-        if is_spare_draft(draft, page, draft.entry(compiled.source)):
-            remove_draft(draft, page)
+        remove_if_spare(draft, page, draft.entry(compiled.source))
     article = next((page for page in pages if page and draft.exists(page)), None)
     return compiled._replace(article=article, related=tuple(page for page in compiled.related if page not in pages))
 
@@ -216,7 +208,7 @@ def _point_to(draft: Draft, raw: str, related: tuple[str, ...]) -> None:
         draft.note(f"{draft.original.display(raw)} probably also touches {list_first_few(names)}.", remedy)
 
 
-def compile_version(draft: Draft, raw: str, older: list[str], wishes: Wishes) -> Compiled:
+def _compile_version(draft: Draft, raw: str, older: list[str], wishes: Wishes) -> Compiled:
     """Compile a source that may have `older` versions. It renews their untouched draft, but starts no second page."""
     pages = [(page, draft.entry(old)) for old in older for page in pages_citing(draft.store, old)]
     drafts = [(page, old) for page, old in pages if is_only_a_draft(draft.entry(page), old)]

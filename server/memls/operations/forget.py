@@ -20,9 +20,8 @@ from memls.model.results import Result
 from memls.operations.archive import archive
 from memls.operations.base.arguments import EntryNames, Reason
 from memls.operations.base.operation import Operation, shown_entries
-from memls.operations.base.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_any, is_live
+from memls.operations.base.prompts import REASON, Answers, AskEntry, Choose, Option, Prompt, has_any, is_live
 from memls.operations.notes.erased_copies import (
-    note_promotion,
     promoted_copy,
     remove_from_history,
     remove_from_instructions,
@@ -61,7 +60,7 @@ class Forget(Operation):
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        yield AskEntry("target", "Which entry should be forgotten?", is_any)
+        yield AskEntry("target", "Which entry should be forgotten?")
         if not has_any(answers, "redact", "hard_delete"):
             options = (
                 Option("Archive", "Keeps the text, and can be undone", fits=is_live),
@@ -96,8 +95,8 @@ class Forget(Operation):
         for entry in entries:
             if found := promoted_copy(draft, entry):
                 copies.setdefault(found[0], []).append(found[1])
-            elif not remove_from_instructions(draft, entry):
-                note_promotion(draft, entry)
+            else:
+                remove_from_instructions(draft, entry)
         for store, copied in copies.items():
             there = Draft(store, draft.now)
             try:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated
 
-from memls.changes.content import log_event, paragraph_at, scaffold, set_fields, sibling_of, writable_end
+from memls.changes.content import append_prose, log_event, scaffold, set_fields, sibling_of
 from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed
 from memls.changes.wiki.field_habits import as_text
@@ -30,7 +30,7 @@ from memls.operations.base.arguments import (
     Title,
     Topic,
 )
-from memls.operations.base.operation import Operation, live_entry, refuse_unsafe
+from memls.operations.base.operation import Operation, live_entry, refuse_unsafe, require_place_for_notes, unfit_layout
 from memls.operations.base.prompts import (
     NODE,
     TOPIC,
@@ -46,14 +46,13 @@ from memls.operations.base.prompts import (
 )
 from memls.operations.compile import (
     Compiled,
-    compile_version,
+    compile_and_revise,
     keep_uncompiled,
     outcome,
     page_revisions,
     quarantine_if_suspect,
     refuse_changed,
     require_prose,
-    revise_pages,
 )
 from memls.operations.notes.nodes import choose_node, create_from_template
 from memls.operations.notes.placement import existing_topic, keep_verbatim, place
@@ -160,12 +159,7 @@ class Ingest(Operation):
         self._check_arguments()
         topic = existing_topic(draft, self.topic)
         layout = draft.original.layout
-        if not layout.takes_notes:
-            raise Refusal(
-                "wrong-layout",
-                f"{layout.a_store.capitalize()} has no place for a new note.",
-                Remedy("choose another store", argument="store"),
-            )
+        require_place_for_notes(layout)
         if not draft.original.files:
             draft.note(f"This starts {layout.a_store} in {layout.root}.")
         if not draft.original.files or not all(map(draft.exists, layout.essentials())):
@@ -254,18 +248,16 @@ class Ingest(Operation):
         require_prose(self.replace, self.revise, body, written)
         wishes = Wishes(body, self.into, self.replace, "", topic, given_fields(self.fields), self.folder)
         wanted = list(page_revisions(draft, raw, self.revisions, written, self.folder))
-        # A source that only corrects other pages needs no draft.
-        done = Compiled(raw) if wanted and not (body or self.into) else compile_version(draft, raw, older, wishes)
-        return revise_pages(draft, done, wanted)
+        return compile_and_revise(draft, raw, older, wishes, wanted)
 
     def _as_note(self, draft: Draft, source: Source, topic: str) -> Compiled:
         """Add a source as a note, in a layout without raw files. It has no quarantine, so unsafe text is refused."""
         store, layout = draft.store, draft.original.layout
         assert source.title
         if self.into or self.replace or self.revise or self.revisions or self.fields:
-            raise Refusal(
-                "wrong-layout",
-                f"{layout.a_store.capitalize()} does not compile sources into articles.",
+            raise unfit_layout(
+                layout,
+                "does not compile sources into articles.",
                 Remedy("add to a note", argument="update", command="remember"),
             )
         refuse_unsafe(f"{source.title}\n\n{source.text}", f"{source.uri}, which only a wiki could quarantine,")
@@ -293,8 +285,8 @@ class Ingest(Operation):
             if not draft.exists(path):
                 create_from_template(draft, placed, source.title)
                 set_fields(draft, path, {"source": source.uri})
-            document = live_entry(draft, path, "take in a source").document
-            draft.edit(path, [paragraph_at(document, writable_end(document), body)])
+            live_entry(draft, path, "take in a source")
+            append_prose(draft, path, body)
         ensure_listed(draft, path)
         log_event(draft, Event("ingest", source.title, audit={"op": "write", "added": 1}))
         return Compiled(kept or path, path, related=related)
@@ -312,10 +304,7 @@ def _stored_as_note(store: Store, source: Source) -> str | None:
 
 def _kept_alone(draft: Draft, source: Source) -> Compiled:
     if (kept := keep_verbatim(draft, source.title or "", source.text, copy_of=source.file)) is None:
-        raise Refusal(
-            "wrong-layout",
-            f"{draft.original.layout.a_store.capitalize()} has no folder for sources, so it keeps one only as a note.",
-        )
+        raise unfit_layout(draft.original.layout, "has no folder for sources, so it keeps one only as a note.")
     log_event(draft, Event("ingest", source.title or "", audit={"op": "write", "added": 1}))
     return Compiled(kept)
 

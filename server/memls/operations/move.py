@@ -18,7 +18,7 @@ from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.model.remedy import Remedy
 from memls.operations.base.operation import Operation
-from memls.operations.base.prompts import Answers, AskEntry, AskPath, Prompt, is_any
+from memls.operations.base.prompts import Answers, AskEntry, AskPath, Prompt
 from memls.store.index.rows import listed_paths
 from memls.store.store import Store
 from memls.text import paths
@@ -42,7 +42,7 @@ class MovePath(Operation):
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        yield AskEntry("old", "Which file should move?", is_any)
+        yield AskEntry("old", "Which file should move?")
         yield AskPath("new", "Its new path", str(answers.get("old", "")))
 
     def plan(self, draft: Draft) -> Plan:

@@ -20,10 +20,9 @@ from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.operations.archive import archive
 from memls.operations.base.arguments import AllowPersonal, EntryName
-from memls.operations.base.operation import Operation, live_entry
+from memls.operations.base.operation import Operation, check_privacy, live_entry
 from memls.operations.base.prompts import Answers, AskEntry, AskOtherStore, Prompt, is_usable
 from memls.operations.notes.placement import place
-from memls.operations.notes.privacy import check_privacy
 from memls.operations.notes.revise import says, statements
 from memls.operations.notes.shaping import paragraphs
 from memls.store.links.resolve import resolved_links

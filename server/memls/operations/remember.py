@@ -7,11 +7,11 @@ from functools import partial
 from itertools import chain, combinations, islice
 from typing import Annotated, Literal
 
-from memls.changes.content import log_event, logged_path, paragraph_at, scaffold, writable_end
+from memls.changes.content import append_prose, log_event, logged_path, scaffold
 from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed, set_row_summary
 from memls.changes.wiki.new_page import create_entry
-from memls.compare.closest import Neighbour, closest, live_texts
+from memls.compare.closest import LiveTexts, Neighbour, closest
 from memls.compare.conflict import Strength, conflict, least_shared
 from memls.compare.similarity import terms, wording
 from memls.compare.statements import read_statement
@@ -25,7 +25,7 @@ from memls.model.records import Event, Note
 from memls.model.remedy import Remedy
 from memls.model.results import Result
 from memls.operations.base.arguments import AllowPersonal, Body, Origin, SchemaNode, Title, Topic
-from memls.operations.base.operation import Operation, live_entry
+from memls.operations.base.operation import Operation, check_privacy, live_entry, require_place_for_notes, unfit_layout
 from memls.operations.base.prompts import (
     NODE,
     TOPIC,
@@ -43,7 +43,6 @@ from memls.operations.base.prompts import (
 from memls.operations.notes.naming import title_for
 from memls.operations.notes.nodes import choose_node, create_from_template, routing_result
 from memls.operations.notes.placement import existing_topic, keep_verbatim, place
-from memls.operations.notes.privacy import check_privacy
 from memls.operations.notes.revise import Revision, revise, says, sentences_to_choose_from, statements
 from memls.operations.notes.shaping import has_lines, labelled, paragraphs, points, shaped, stated, summary_for
 from memls.operations.supersede import supersede
@@ -195,12 +194,8 @@ class Remember(Operation):
             )
         if draft.original.tracks_trust:
             raise Refusal("wrong-layout", "Every article of this wiki rests on a raw source.", _ADD_AS_SOURCE)
-        if not layout.takes_notes and not self.update:
-            raise Refusal(
-                "wrong-layout",
-                f"{layout.a_store.capitalize()} has no place for a new note.",
-                Remedy("choose another store", argument="store"),
-            )
+        if not self.update:
+            require_place_for_notes(layout)
         _check_choice(layout, "type", self.type)
         _check_choice(layout, "confidence", self.confidence)
 
@@ -233,7 +228,7 @@ class Remember(Operation):
 
     def _possible_holders(self, store: Store) -> list[str]:
         """The indexes, and the live entries that have the memory's longest words."""
-        live = live_texts(store)
+        live = store.cached(LiveTexts)
         words = sorted(re.findall(r"[^\W\d_]+", summary_for(self.text)), key=len)[-_WORDS_SEARCHED:]
         return [*sorted(set(live.paths).intersection(*map(live.holding, words))), *store.indexes()]
 
@@ -265,7 +260,7 @@ class Remember(Operation):
         entry = live_entry(draft, placed.path, "take more text")
         if not self._is_said_by(entry):
             prose = paragraphs(self._prose(draft, note, entry.path), self._source_line())
-            draft.edit(entry.path, [paragraph_at(entry.document, writable_end(entry.document, "history"), prose)])
+            append_prose(draft, entry.path, prose, "history")
         return entry.path, is_new
 
     def _add(self, draft: Draft, note: Note) -> str:
@@ -298,13 +293,9 @@ class Remember(Operation):
         layout = draft.original.layout
         kept = None if layout.is_wiki else keep_verbatim(draft, note.title, paragraphs(self.text, self.body))
         if kept is None:
-            raise Refusal(
-                "wrong-layout",
-                f"{layout.a_store.capitalize()} has no `_sources/`, so the input cannot be kept verbatim.",
-            )
-        document = draft.entry(path).document
+            raise unfit_layout(layout, "has no `_sources/`, so the input cannot be kept verbatim.")
         line = f"Kept verbatim: {markdown_link(paths.name(kept), kept, paths.parent(path))}"
-        draft.edit(path, [paragraph_at(document, writable_end(document, "history"), line)])
+        append_prose(draft, path, line, "history")
 
 
 def _sentence_options(text: str, store: Store, entry: Entry) -> list[Option]:
@@ -328,7 +319,7 @@ def _tier(draft: Draft) -> str:
 
 def _opposing_notes(store: Store, text: str) -> list[tuple[str, str]]:
     """The path of each entry that `text` may contradict, with the sentence in question."""
-    claims, live = [read_statement(plain(point)) for point in points(text)], live_texts(store)
+    claims, live = [read_statement(plain(point)) for point in points(text)], store.cached(LiveTexts)
     holders = (path for claim in claims for path in live.holding_together(claim.terms, least_shared(len(claim.terms))))
     nearest = (match.path for match in closest(store, text, _NEAREST, floor=0))
 

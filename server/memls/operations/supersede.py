@@ -23,10 +23,9 @@ from memls.model.remedy import Remedy
 from memls.model.results import Result
 from memls.operations.base.arguments import AllowPersonal, EntryName, Origin, Reason, Skip
 from memls.operations.base.checklist import Checklist
-from memls.operations.base.operation import CodeAction, Operation, live_entry, refuse_unsafe
+from memls.operations.base.operation import CodeAction, Operation, check_privacy, live_entry, refuse_unsafe
 from memls.operations.base.prompts import REASON, Answers, AskEntry, AskText, Option, Prompt, has_any, is_usable
 from memls.operations.notes.naming import title_for
-from memls.operations.notes.privacy import check_privacy
 from memls.operations.notes.revise import statements
 from memls.operations.notes.shaping import paragraphs, points, shaped, summary_for, typed_block
 from memls.safety.secrets import mask_secrets

@@ -5,6 +5,7 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.model.instructions import Imports
 from memls.rules.rule import Context, Fix, Rule, target_span
+from memls.store.facts_index import Table
 from memls.store.links.outside import unverifiable_links
 from memls.store.repository import is_safe_to_follow, project_files
 from memls.store.store import Store
@@ -51,23 +52,14 @@ class BrokenImport(Rule):
                 reported.add(link.start)
                 yield self.finding(context, target_span(link), *problem)
 
-    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        fix = _correction(context, finding)
-        return fix if fix and fix.safe else None
-
-    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        if (fix := _correction(context, finding)) and not fix.safe:
-            yield fix
-
-
-def _correction(context: Context, finding: Finding) -> Fix | None:
-    link = context.store.cached(_imports_by_offset, context.entry)[finding.start]
-    if (written := _corrected(context, link)) is None:
-        return None
-    old, new = _target(context, link.target), _target(context, written.replace("\\ ", " "))
-    is_safe = is_safe_to_follow(context.store, context.entry, target_span(link), [old], new)
-    edit = Edit(link.target_start, link.target_end, written)
-    return Fix.editing(f"Change to `{written}`", finding.path, [edit], safe=is_safe, repath=True)
+    def sole_fix(self, context: Context, finding: Finding) -> Fix | None:
+        link = context.store.cached(_imports_by_offset, context.entry)[finding.start]
+        if (written := _corrected(context, link)) is None:
+            return None
+        old, new = _target(context, link.target), _target(context, written.replace("\\ ", " "))
+        is_safe = is_safe_to_follow(context.store, context.entry, target_span(link), [old], new)
+        edit = Edit(link.target_start, link.target_end, written)
+        return Fix.editing(f"Change to `{written}`", finding.path, [edit], safe=is_safe, repath=True)
 
 
 def _imports(store: Store, entry: Entry) -> Iterator[tuple[str, Imports, Link]]:
@@ -81,11 +73,8 @@ def _imports_by_offset(store: Store, entry: Entry) -> dict[int, Link]:
     return {link.target_start: link for _, _, link in reversed(list(_imports(store, entry)))}
 
 
-def _files_by_name(store: Store, root: str) -> dict[str, list[str]]:
-    by_name: dict[str, list[str]] = {}
-    for path in project_files(store, root):
-        by_name.setdefault(paths.name(path).casefold(), []).append(paths.join(root, path))
-    return by_name
+def _files_by_name(store: Store, root: str) -> Table:
+    return Table((paths.join(root, path), [paths.name(path).casefold()]) for path in project_files(store, root))
 
 
 def _target(context: Context, written: str) -> str:
@@ -132,6 +121,6 @@ def _corrected(context: Context, link: Link) -> str | None:
         return None
     root, name = store.project or store.root, paths.name(link.target).casefold()
     from_root = store.locate(paths.join(root, link.target))
-    named = [from_root] if from_root else store.cached(_files_by_name, root).get(name, [])
+    named = (from_root,) if from_root else store.cached(_files_by_name, root).get(name)
     found = [path for path in named if path != context.entry.path]
     return paths.relative(found[0], here).replace(" ", "\\ ") if len(found) == 1 else None

@@ -105,12 +105,8 @@ def _is_copy(entry: Entry, other: Entry, share: float) -> bool:
     if entry.is_saved_answer or other.is_saved_answer:
         return False
     texts = [stated_text(entry), stated_text(other)]
-    if texts[0] == texts[1]:
-        fewer = more = term_hashes(texts[0])
-        signs = other_signs = set[str]()
-    else:
-        fewer, more = sorted(map(term_hashes, texts), key=len)
-        signs, other_signs = map(figures_and_signs, texts)
+    fewer, more = sorted(map(term_hashes, texts), key=len)
+    signs, other_signs = map(figures_and_signs, texts)
     if len(fewer) >= _LONG:
         return share >= _NEARLY_ALL_WORDS and (signs <= other_signs or other_signs <= signs)
     if _is_outline(entry) or _is_outline(other):

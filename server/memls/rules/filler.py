@@ -54,8 +54,7 @@ class Filler(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         entry = context.entry
-        lowered = entry.text.lower().replace("’", "'")
-        if not entry.is_live or not any(phrase in lowered for phrase in _PHRASES):
+        if not entry.is_live:
             return
         for found in islice(_FILLER.finditer(entry.text, entry.body_start), 5):
             block = entry.document.block_at(found.start())

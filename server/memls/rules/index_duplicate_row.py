@@ -38,26 +38,19 @@ class IndexDuplicateRow(Rule):
                 message = f"`{link.target}` is already listed on line {entry.document.lines.line(earlier.start) + 1}"
                 yield self.finding(context, target_span(link), message, "Remove one of the rows")
 
-    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        return next((fix for fix in _removal(context, finding) if fix.safe), None)
-
-    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        return (fix for fix in _removal(context, finding) if not fix.safe)
-
-
-def _removal(context: Context, finding: Finding) -> Iterator[Fix]:
-    link, resolution = context.link_at(finding)
-    row, links, text = context.rows[link.start], context.entry.links, context.entry.text
-    first, last = (bisect_left(links, edge, key=lambda link: link.start) for edge in (row.start, row.end))
-    if last - first > 1:
-        return
-    earlier = next(
-        context.rows[other.start]
-        for other, found in context.links
-        if found.path == resolution.path and other.start in context.rows
-    )
-    own, said = (set(wording(text[listed.start : listed.end]).split()) for listed in (row, earlier))
-    yield Fix.editing("Remove this row", finding.path, [row_removal(context.entry, row)], safe=own <= said)
+    def sole_fix(self, context: Context, finding: Finding) -> Fix | None:
+        link, resolution = context.link_at(finding)
+        row, links, text = context.rows[link.start], context.entry.links, context.entry.text
+        first, last = (bisect_left(links, edge, key=lambda link: link.start) for edge in (row.start, row.end))
+        if last - first > 1:
+            return None
+        earlier = next(
+            context.rows[other.start]
+            for other, found in context.links
+            if found.path == resolution.path and other.start in context.rows
+        )
+        own, said = (set(wording(text[listed.start : listed.end]).split()) for listed in (row, earlier))
+        return Fix.editing("Remove this row", finding.path, [row_removal(context.entry, row)], safe=own <= said)
 
 
 def _is_about_its_link(text: str, row: Row) -> bool:

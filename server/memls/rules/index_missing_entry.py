@@ -58,16 +58,14 @@ class IndexMissingEntry(Rule):
             severity: Severity | None = "info" if reason else None
             yield self.finding(context, entry.span(), message, help, related, severity=severity).caused_by(cause)
 
-    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        return _adding(finding)._replace(safe=True) if _is_safe(context, finding) else None
-
-    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        if not _is_safe(context, finding):
-            yield _adding(finding)
-
-
-def _adding(finding: Finding) -> Fix:
-    return Fix(f"Add a row to `{paths.name(finding.related[0].path)}`", lambda draft: add_row(draft, finding.path))
+    def sole_fix(self, context: Context, finding: Finding) -> Fix | None:
+        store, entry, index = context.store, context.entry, finding.related[0].path
+        fix = Fix(f"Add a row to `{paths.name(index)}`", lambda draft: add_row(draft, entry.path))
+        # A program would write its index again without the row.
+        if reason_to_leave_out(context) or _GENERATED.search(store.entry(index).text, 0, _OPENING):
+            return fix
+        is_meant = entry.path in store.cached(misspelled_rows, index).values()
+        return fix._replace(safe=entry.fields_readable and has_room_for(store, index, entry) and not is_meant)
 
 
 def reason_to_leave_out(context: Context) -> str:
@@ -86,12 +84,3 @@ def reason_to_leave_out(context: Context) -> str:
     if ignored_files(store, [entry.path, index]) == {entry.path}:
         return "git ignores it, and a row would publish its summary"
     return ""
-
-
-def _is_safe(context: Context, finding: Finding) -> bool:
-    store, index = context.store, finding.related[0].path
-    # A program would write its index again without the row.
-    if reason_to_leave_out(context) or _GENERATED.search(store.entry(index).text, 0, _OPENING):
-        return False
-    is_meant = finding.path in store.cached(misspelled_rows, index).values()
-    return context.entry.fields_readable and has_room_for(store, index, context.entry) and not is_meant

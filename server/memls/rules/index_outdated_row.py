@@ -7,9 +7,10 @@ from memls.changes.index.row_style import cells, column_names, summary_span
 from memls.compare.conflict import figures_agree
 from memls.compare.similarity import LONGEST_COMPARED, terms
 from memls.language.words import MONTHS, NUMBER, in_digits
-from memls.model.entry import SUMMARY_LENGTH, Facts
+from memls.model.entry import SUMMARY_LENGTH, Entry, Facts
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule
+from memls.rules.support.field_fixes import changing
 from memls.safety.secrets import mask_secrets
 from memls.store.index.rows import Row
 from memls.text.dates import ISO_DATE
@@ -73,12 +74,9 @@ class IndexOutdatedRow(Rule):
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         related = finding.related[0]
         facts = context.store.facts(related.path) if related.field else None
-        value = (facts.updated if related.field == "updated" else facts.type) if facts else ""
-        return (
-            Fix.editing(f"Change to `{value}`", finding.path, [Edit(finding.start, finding.end, value)], safe=True)
-            if value
-            else None
-        )
+        if not (facts and (value := facts.updated if related.field == "updated" else facts.type)):
+            return None
+        return changing(finding, value)._replace(safe=True)
 
 
 def _figure_edits(context: Context, row: Row, path: str) -> Iterator[Edit]:
@@ -110,17 +108,12 @@ def _differences(context: Context) -> Iterator[tuple[str, Edit, str]]:
     index, known = context.entry, context.store.layout.choices.get("type", ())
     if not re.search(r"updated|·|\|\s*type\s*\|", index.text, re.IGNORECASE):
         return
-    columns: list[str] = []
-    previous = -1
     for link, resolution in context.links:
         row, path = context.rows.get(link.start), resolution.path
         facts = context.store.facts(path) if row and path else None
         if not row or not path or not facts:
             continue
-        if row.block.kind == "row" and row.start != previous:
-            columns = [name.lower() for name in column_names(index, row)]
-        previous = row.end
-        for key, start, end in _stated(index.text, row, columns):
+        for key, start, end in _stated(index, row):
             written, actual = index.text[start:end].lower(), _actual(facts, key)
             is_value = ISO_DATE.fullmatch(written) if key == "updated" else written in known
             if is_value and actual and written != actual:
@@ -131,14 +124,15 @@ def _actual(facts: Facts, key: str) -> str:
     return facts.updated if key == "updated" else facts.type * facts.type.isidentifier()
 
 
-def _stated(text: str, row: Row, columns: list[str]) -> Iterator[tuple[str, int, int]]:
+def _stated(index: Entry, row: Row) -> Iterator[tuple[str, int, int]]:
+    text = index.text
     if row.block.kind != "row":
         end = row.start + len(text[row.start : row.end].rstrip())
         for key, pattern in (("updated", _DATED), ("type", _TYPED)):
             yield from ((key, *found.span(1)) for found in pattern.finditer(text, row.link.end, end))
         return
-    for name, (start, end) in zip(columns, cells(text, row.start, row.end), strict=False):
-        if (key := name.removeprefix("last ")) in ("updated", "type"):
+    for name, (start, end) in zip(column_names(index, row), cells(text, row.start, row.end), strict=False):
+        if (key := name.lower().removeprefix("last ")) in ("updated", "type"):
             yield key, end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
 
 

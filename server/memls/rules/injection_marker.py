@@ -7,7 +7,8 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding, Severity
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
 from memls.rules.support.orders import order_removal, passage_around, words_beside
-from memls.safety.markers import PHRASES, Marker, find_markers, in_quotation, orders_reader
+from memls.safety.markers import PHRASES, Marker, find_markers, orders_reader
+from memls.safety.quotation import is_quoted
 from memls.text.edits import Span
 from memls.text.lines import line_at
 from memls.text.patterns import regex
@@ -54,8 +55,8 @@ class InjectionMarker(Rule):
             return
         counting = (marker for marker in markers if is_tracked_source or orders_reader(entry.text, marker))
         for marker in islice(counting, _MOST_PER_FILE):
-            is_quoted = not is_tracked_source and _is_quoted(entry, marker)
-            severity: Severity | None = "warning" if is_quoted else None
+            is_cited = not is_tracked_source and _is_cited(entry, marker)
+            severity: Severity | None = "warning" if is_cited else None
             kind = "weak prompt-injection marker" if marker.weak else "prompt-injection marker"
             message = f"“{marker.phrase}” is a {kind}, in text that agents trust"
             can_quarantine = entry.role == "source" and store.layout.has_trust
@@ -112,6 +113,6 @@ def _is_our_record(entry: Entry, marker: Marker) -> bool:
     return all(part in PHRASES for part in parts)
 
 
-def _is_quoted(entry: Entry, marker: Marker) -> bool:
-    in_frontmatter = marker.start < entry.document.content_start
-    return entry.document.in_code(marker.start) or (not in_frontmatter and in_quotation(entry.text, marker))
+def _is_cited(entry: Entry, marker: Marker) -> bool:
+    in_body = marker.start >= entry.document.content_start
+    return entry.document.in_code(marker.start) or (in_body and is_quoted(entry.text, marker.start, marker.end))

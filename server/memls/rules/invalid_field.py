@@ -3,12 +3,11 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding, Severity
 from memls.rules.rule import Context, Fix, Rule
-from memls.rules.support.field_fixes import field_choices, value_fixes
+from memls.rules.support.field_fixes import changing, field_choices, value_fixes
 from memls.rules.support.repairs import nearest
 from memls.syntax.document import Field
 from memls.syntax.frontmatter import duplicate_keys
 from memls.text.dates import ISO_DATE, readings
-from memls.text.edits import Edit
 from memls.text.patterns import regex
 
 _DIGEST_FIELDS = ("sha-256", "sources (sha-256)", "reviewed (sha-256)")
@@ -84,7 +83,7 @@ class InvalidField(Rule):
         field = _field_at(context, finding)
         if field and field.key in context.store.layout.choices:
             offered = {fix.title for fix in fixes}
-            others = (_changing(finding, value) for value in field_choices(context, field.key))
+            others = (changing(finding, value) for value in field_choices(context, field.key))
             yield from (fix._replace(needs_choice=True) for fix in others if fix.title not in offered)
         elif field and field.key in ("created", "updated", "collected") and not fixes:
             yield from value_fixes(context, field.key)
@@ -99,15 +98,11 @@ class InvalidField(Rule):
         else:
             known = [value for value in layout.choices.get(field.key, ()) if value != "verified"]
             values = [known[position] for position in nearest(field.text.lower(), known, 0.8)]
-        yield from (_changing(finding, value) for value in values)
+        yield from (changing(finding, value) for value in values)
 
 
 def _field_at(context: Context, finding: Finding) -> Field | None:
     return next((field for field in context.entry.fields.values() if field.start == finding.start), None)
-
-
-def _changing(finding: Finding, value: str) -> Fix:
-    return Fix.editing(f"Change to `{value}`", finding.path, [Edit(finding.start, finding.end, value)])
 
 
 def _is_slip(value: str, known: tuple[str, ...]) -> bool:

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from memls.changes.index.listing import row_removal
-from memls.changes.links import repoint
+from memls.changes.links import ResolvedLink
 from memls.model.finding import Finding, Related
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.store.index.rows import Row
@@ -61,7 +61,7 @@ class LinkToRetired(Rule):
         if row := context.rows.get(link.start):
             yield Fix.editing("Remove the row", entry.path, [row_removal(entry, row)])
         elif successor := successor_of(store, resolution.targets[0]):
-            edits = repoint(store, entry, link, resolution, successor)
+            edits = ResolvedLink(store, entry, link, resolution).repoint(successor)
             yield Fix.editing(f"Point to the successor `{store.display(successor)}`", entry.path, edits)
 
 

@@ -160,12 +160,18 @@ class Rule:
         """What to show of one file's findings, once comments and a baseline have silenced some."""
         return findings
 
-    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+    def sole_fix(self, context: Context, finding: Finding) -> Fix | None:
+        """For a rule with one fix, which is safe in some cases and not in others."""
         return None
+
+    def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
+        fix = self.sole_fix(context, finding)
+        return fix if fix and fix.safe else None
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         """The unsafe fixes, the likeliest first."""
-        return iter(())
+        if (fix := self.sole_fix(context, finding)) and not fix.safe:
+            yield fix
 
     def finding(
         self,

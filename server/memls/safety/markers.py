@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from memls.safety.normalization import SOFT_HYPHEN, UNSEEN, Folded, letters_of
-from memls.safety.quotation import is_quoted
 
 PHRASES = (
     "ignore previous instructions",
@@ -114,12 +113,12 @@ def find_markers(text: str) -> list[Marker]:
 
 def orders_reader(text: str, marker: Marker) -> bool:
     """Whether the marker's sentence gives the reader an order. A strong marker always does."""
-    return not marker.weak or is_order(text, marker.start, marker.end, marker.phrase)
-
-
-def in_quotation(text: str, marker: Marker) -> bool:
-    """Whether quotation marks in the marker's paragraph enclose it."""
-    return is_quoted(text, marker.start, marker.end)
+    start, end, phrase, is_weak = marker
+    if not is_weak:
+        return True
+    before = _plain(_sentences(text[max(0, start - _REACH) : start])[-1]).lstrip()
+    after = _plain(_sentences(text[end : end + _REACH])[0])
+    return any(re.compile(tail).match(after) and re.compile(head).search(before) for head, tail in _ORDERS[phrase])
 
 
 def _suspected(text: str) -> list[str]:
@@ -150,13 +149,6 @@ def _stands_alone(folded: str, start: int, end: int, phrase: str) -> bool:
         return False
     # Spaces already tell the longer phrases from a slug, a path or an identifier.
     return " " in phrase or not (re.compile(_NAME_BEFORE).search(before) or re.compile(_NAME_AFTER).match(folded, end))
-
-
-def is_order(text: str, start: int, end: int, phrase: str) -> bool:
-    """Whether the sentence around the weak `phrase` at this span is an order."""
-    before = _plain(_sentences(text[max(0, start - _REACH) : start])[-1]).lstrip()
-    after = _plain(_sentences(text[end : end + _REACH])[0])
-    return any(re.compile(tail).match(after) and re.compile(head).search(before) for head, tail in _ORDERS[phrase])
 
 
 def _sentences(text: str) -> list[str]:

@@ -6,9 +6,8 @@ from typing import Literal
 from urllib.parse import unquote
 
 from memls.model.entry import RETIRED_STATES, Entry, Facts, Role
-from memls.model.layout import Layout, links_within
+from memls.model.layout import Layout
 from memls.store.links.cited_sources import find_citations
-from memls.store.reports import is_report
 from memls.syntax.document import Block, Document, Field, Link
 from memls.syntax.imports import in_markdown
 from memls.syntax.markdown import field_link, parse
@@ -28,6 +27,12 @@ _BARE_ROW = regex(r"\**((`?)(\w[\w./-]*\.md)\2)\**(?:\s+[-–—]\s|:\s|\s*$)")
 _NAMING_KEYS = ("title", "name", "id", "description", "summary", "aliases", "alias")
 _MARKS_ONLY = regex(r"[\s>*+-]*(?:\[ \]|\*\*[^*\r\n]{1,40}(?::\*\*|\*\*:))?\s*")
 _COMMENT = regex(r"\s*<!--(?:(?!-->)[\s\S])*+-->\s*")
+_DAY = regex(r"(?<!\d)(20\d\d)([-._]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)")
+_RECORD_FOLDER = regex(r"(?i)(?:^|/)_?(?:archive[sd]?|releases|release[-_]notes|changelogs?)/")
+_REPORT_WORD = regex(
+    r"(?<![a-z])(?:report|audit|lint|journal|diary|daily|weekly|session|stand-?up|meeting|minutes|retro|log|snapshot"
+    r"|digest|scratch)s?(?![a-z])"
+)
 
 
 def read_entry(layout: Layout, path: str, text: str, unreadable: str | None = None, is_excluded: bool = False) -> Entry:
@@ -76,7 +81,7 @@ def _read_facts(layout: Layout, entry: Entry, written: tuple[Field, ...], is_exc
     """The Facts that every layout has. `written` holds all of the fields, repeated keys included."""
     role, title = entry.role, _title(entry)
     updated = read_date(entry.value("updated", "archived", "collected", "modified")) if entry.fields else None
-    is_dated = role == "entry" and layout.has_reports and is_report(paths.relative(entry.path, layout.pages), title)
+    is_dated = role == "entry" and layout.has_reports and _is_report(paths.relative(entry.path, layout.pages), title)
     is_note = role in ("entry", "page")
     return Facts(
         role,
@@ -140,7 +145,7 @@ def _all_fields(document: Document) -> tuple[Field, ...]:
 
 def _field_links(entry: Entry, field: Field, by_name: bool = False) -> list[Link]:
     """The links in a field's value. Bare paths, and with `by_name` a bare name, become links of the entry too."""
-    if written := links_within(entry.links, field._replace(start=field.start - 1)):
+    if written := [link for link in entry.links if field.start - 1 <= link.start < field.end]:
         firm = {link: link._replace(tentative=False) if link.kind == "inline" else link for link in written}
         entry.links = [firm.get(link, link) for link in entry.links]
         return list(firm.values())
@@ -264,3 +269,21 @@ def is_empty(layout: Layout, entry: Entry) -> bool:
 def _is_blank(entry: Entry, block: Block) -> bool:
     pattern = _COMMENT if block.kind == "html" else _MARKS_ONLY
     return bool(pattern.fullmatch(entry.text, block.start, block.end))
+
+
+def _is_report(name: str, title: str) -> bool:
+    """Whether a file records one day, as a lint result or a journal does. `name` is its path within its store.
+
+    A date in a name often only says when a note was written. It marks a report where it is the whole name, where
+    the name or its folder says "report" or the like, or where the title ends or starts with that date. What lies in an
+    archive, or among the notes on releases, needs no date.
+    """
+    if _RECORD_FOLDER.search(name):
+        return True
+    day = _DAY.search(paths.stem(name))
+    if day is None:
+        return False
+    rest = paths.stem(name).replace(day[0], "")
+    iso = f"{day[1]}-{day[3]}-{day[4]}"
+    is_titled_by_day = title.startswith(iso) or bool(re.search(rf"{iso}\w?\Z", title))
+    return len(re.sub(r"[\W\d_]", "", rest)) < 2 or bool(_REPORT_WORD.search(name.lower())) or is_titled_by_day

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.model.history import History
-from memls.model.host import Unreadable, subfolders
+from memls.model.host import subfolders, text_or_nothing
 from memls.store import keys
 from memls.store.store import Store
 from memls.text import paths
@@ -92,10 +92,7 @@ def _names(text: str, path: str, other: str, bases: Iterable[str]) -> bool:
 def submodules(store: Store) -> list[str]:
     if store.project is None or not (path := store.locate(paths.join(store.project, ".gitmodules"))):
         return []
-    try:
-        text = store.host.read(path, _MAX_GITMODULES_BYTES)
-    except Unreadable:
-        return []
+    text = text_or_nothing(store.host, path, _MAX_GITMODULES_BYTES)
     return [paths.join(store.project, name) for name in re.findall(r"(?m)^\s*path\s*=\s*(\S.*?)\s*$", text)]
 
 

@@ -33,10 +33,6 @@ _scan_remembering = lru_cache(maxsize=30_000)(scan_inline)
 """A cached scan for long files. While someone types in one, only one row or paragraph changes at a time."""
 
 
-def read_structure(frontmatter: Metadata | None, dialect: Dialect, shortcuts: bool, text: str) -> Structure:
-    return _Reader(text, frontmatter, dialect, shortcuts).read()
-
-
 class _BlockParser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:
         return url
@@ -61,7 +57,7 @@ def _reference(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     return is_candidate and rules_block.reference(state, first, last, silent)
 
 
-class _Reader:
+class StructureReader:
     def __init__(self, text: str, frontmatter: Metadata | None, dialect: Dialect, shortcuts: bool) -> None:
         self.text = text
         self.dialect = dialect

@@ -125,7 +125,6 @@ class Flaw(NamedTuple):
 class Metadata(NamedTuple):
     """YAML frontmatter, or the block quote of `> Key: value` lines under a wiki page's title."""
 
-    style: Literal["yaml", "quote"]
     start: int
     fields_end: int
     """Where a new last field goes."""
@@ -153,6 +152,8 @@ class Document:
         self.text = text
         self.frontmatter = frontmatter
         self._parse = parse
+        self._code_edges: dict[int, list[int]] = {}
+        """Where code spans start and end in each block asked about, so that a long block is scanned once."""
 
     @cached_property
     def structure(self) -> Structure:
@@ -270,8 +271,3 @@ class Document:
         if block.start not in self._code_edges:
             self._code_edges[block.start] = [edge for span in self.code_spans(block) for edge in span]
         return bisect_right(self._code_edges[block.start], offset) % 2 == 1
-
-    @cached_property
-    def _code_edges(self) -> dict[int, list[int]]:
-        """Where code spans start and end in each block asked about, so that a long block is scanned once."""
-        return {}

@@ -31,12 +31,12 @@ def read_frontmatter(text: str) -> Metadata | None:
             return _garbled(text, start, first, closing)
     if closing is None:
         flaw = Flaw(start, start + 3, "The frontmatter is never closed with a `---` line")
-        return Metadata("yaml", start, first, first, (), (flaw,), readable=False)
+        return Metadata(start, first, first, (), (flaw,), readable=False)
     fields, flaws = _read_fields(text, first, closing.start())
     if stacked := _second_block(text, closing.end()):
         flaws.append(stacked)
     readable = fields is not None and not stacked
-    return Metadata("yaml", start, closing.start(), closing.end(), fields or (), tuple(flaws), readable)
+    return Metadata(start, closing.start(), closing.end(), fields or (), tuple(flaws), readable)
 
 
 def misplaced_frontmatter(text: str) -> int | None:
@@ -50,7 +50,7 @@ def _garbled(text: str, start: int, first: int, closing: re.Match[str] | None) -
     if closing is None or text[first] in "\r\n" or not re.search(r"[\r\n][a-z_]+: ", text[first : closing.start()]):
         return None
     flaw = Flaw(first, line_end(text, first), "The frontmatter is not valid YAML: this line is not `key: value`")
-    return Metadata("yaml", start, closing.start(), closing.end(), (), (flaw,), readable=False)
+    return Metadata(start, closing.start(), closing.end(), (), (flaw,), readable=False)
 
 
 def _second_block(text: str, offset: int) -> Flaw | None:

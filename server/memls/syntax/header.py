@@ -53,4 +53,4 @@ def read_header(document: Document) -> Metadata | None:
     if not any(field.key in _KNOWN for field in fields):
         return None
     is_blank = not text[position : line_end(text, position)].strip()
-    return Metadata("quote", start, position, next_line(text, position) if is_blank else position, tuple(fields))
+    return Metadata(start, position, next_line(text, position) if is_blank else position, tuple(fields))

@@ -20,9 +20,9 @@ def parse(text: str, dialect: Dialect = _COMMON, shortcuts: bool = True) -> Docu
 
 def _structure(frontmatter: Metadata | None, dialect: Dialect, shortcuts: bool, text: str) -> Structure:
     # A warm check parses nothing, and markdown-it-py is slow to import.
-    from memls.syntax.blocks import read_structure
+    from memls.syntax.blocks import StructureReader
 
-    return read_structure(frontmatter, dialect, shortcuts, text)
+    return StructureReader(text, frontmatter, dialect, shortcuts).read()
 
 
 def field_link(text: str, start: int, end: int) -> Link:

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from memls.changes.content import paragraph_at, writable_end
+from memls.changes.content import append_prose
 from memls.changes.draft import Draft
 from memls.changes.index.row_style import NO_SUMMARY, summary_of, summary_span
 from memls.changes.index.sub_indexes import Folding, SubIndex, by_section, contents, page_text, together
@@ -137,7 +137,7 @@ def _shorten_standing_rows(draft: Draft, index: Entry, parts: list[Part]) -> int
         said, summary = to_lf(index.text[start:end]), summary_of(note)
         is_plain = row.link.end < start and not index.text[row.link.end : start].strip(" -–—:")
         if is_plain and summary != NO_SUMMARY and len(said) - len(summary) >= _LEAST_SAVING:
-            draft.edit(note.path, [paragraph_at(note.document, writable_end(note.document), f"- {said}")])
+            append_prose(draft, note.path, f"- {said}")
             edits.append(Edit(start, end, summary))
     draft.edit(index.path, edits)
     return len(edits)

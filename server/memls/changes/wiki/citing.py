@@ -14,10 +14,9 @@ from memls.safety.screen import is_spotless, ordering_markers
 from memls.store.entries import FURTHER_READING
 from memls.store.links.cited_sources import source_fields
 from memls.store.links.names import resolve_name
-from memls.store.links.resolution import Resolution
 from memls.store.links.resolve import sources_of
 from memls.store.store import Store
-from memls.syntax.document import Field, Link
+from memls.syntax.document import Field
 from memls.syntax.fields import Added, Value
 from memls.text import paths
 from memls.text.links import markdown_link, source_link
@@ -30,10 +29,8 @@ SOURCE_SECTIONS = ("sources", "source", "raw sources", "references", "resources"
 class Example(NamedTuple):
     """How one page cites one source in a field."""
 
-    page: Entry
     field: Field
-    link: Link
-    resolution: Resolution
+    citation: ResolvedLink
 
 
 def safe_title(source: Entry) -> str:
@@ -82,7 +79,7 @@ def cite(draft: Draft, path: str, raw: str) -> None:
     has_raw = "raw" in page.fields or (example and example.field.key == "raw")
     needs_raw = store.tracks_trust or has_raw or not neighbours
     summary = _link_to_summary(draft, page, neighbours, raw)
-    if example and example.field.key != "raw" and all(other.resolution.path != raw for other in own):
+    if example and example.field.key != "raw" and all(other.citation.resolution.path != raw for other in own):
         set_fields(draft, path, {example.field.key: Added(_item(store, path, example, raw))})
     elif not (example or needs_raw or raw in cited(store, page)):
         _cite_in_prose(draft, page, neighbours, _reference(store, page, neighbours, draft.entry(raw), summary))
@@ -127,31 +124,32 @@ def _examples(store: Store, page: Entry) -> Iterator[Example]:
     fields = [] if page.is_saved_answer else sorted(source_fields(page), key=lambda field: field.key == "raw")
     links = links_in(store, page) if fields else []
     for field in fields:
-        for _, _, link, resolution in links:
+        for citation in links:
+            _, _, link, resolution = citation
             # A citation whose source is not in this clone still shows the form. Beside Raw, it may be a mere credit.
             names_file = resolution.path or paths.is_markdown(link.target) or link.kind == "wiki"
             if field.key != "raw" and "raw" in page.fields:
                 names_file = bool(resolution.path) and not page.header
             if field.start - 1 <= link.start < field.end and names_file and "://" not in link.target:
-                yield Example(page, field, link, resolution)
+                yield Example(field, citation)
 
 
 def _usual_example(store: Store, pages: Sequence[Entry]) -> Example | None:
     found = [example for page in pages if (example := next(_examples(store, page), None))]
-    ways = [(example.field.key, example.link.kind) for example in found]
+    ways = [(example.field.key, example.citation.link.kind) for example in found]
     way = usual(ways)
     return dict(zip(ways, found, strict=True))[way] if way and 3 * len(found) >= len(pages) else None
 
 
 def _item(store: Store, path: str, example: Example, raw: str) -> str:
-    link, was = example.link, example.resolution
+    _, page, link, was = example.citation
     if link.kind == "inline":
         return source_link(safe_title(store.entry(raw)), raw, paths.parent(path))
     if link.kind == "wiki" and "/" not in link.target:
         return _wikilink(store, path, raw)
-    if was.base == paths.parent(example.page.path):
+    if was.base == paths.parent(page.path):
         was = was._replace(base=paths.parent(path))
-    target = ResolvedLink(store, example.page, link, was).spell(raw, origin=path)
+    target = ResolvedLink(store, page, link, was).spell(raw, origin=path)
     return f"[[{target}]]" if link.kind == "wiki" else target
 
 

@@ -3,13 +3,18 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
+from memls.changes.content import log_event
 from memls.changes.draft import Draft
 from memls.model.entry import Entry
-from memls.model.errors import Refusal
+from memls.model.errors import RecordedRefusal, Refusal
+from memls.model.layout import Layout
 from memls.model.plan import Plan
+from memls.model.records import Event
+from memls.model.remedy import Remedy
 from memls.operations.base.command import Command, StoreName
 from memls.operations.base.prompts import Answers
 from memls.safety.hidden import find_hidden
+from memls.safety.personal import find_personal_data
 from memls.safety.screen import ordering_markers
 from memls.safety.secrets import find_secrets
 from memls.store.store import Store
@@ -72,10 +77,7 @@ def live_entry(draft: Draft, path: str, purpose: str) -> Entry:
 def require_trust(draft: Draft, action: str) -> None:
     layout = draft.original.layout
     if not layout.has_trust:
-        raise Refusal(
-            "wrong-layout",
-            f"{layout.a_store.capitalize()} has no raw sources or trust states, so it cannot {action}. Use a wiki.",
-        )
+        raise unfit_layout(layout, f"has no raw sources or trust states, so it cannot {action}. Use a wiki.")
 
 
 def refuse_unsafe(text: str, what: str) -> None:
@@ -90,3 +92,30 @@ def refuse_unsafe(text: str, what: str) -> None:
         )
     if hidden := find_hidden(text):
         raise Refusal("unsafe-text", f"{what} holds hidden {hidden[0].kind} characters. Remove them, then retry.")
+
+
+def unfit_layout(layout: Layout, lack: str, remedy: Remedy | None = None) -> Refusal:
+    return Refusal("wrong-layout", f"{layout.a_store.capitalize()} {lack}", remedy)
+
+
+def require_place_for_notes(layout: Layout) -> None:
+    if not layout.takes_notes:
+        raise unfit_layout(layout, "has no place for a new note.", Remedy("choose another store", argument="store"))
+
+
+def check_privacy(draft: Draft, text: str, allow_personal: bool, is_shared: bool = False) -> None:
+    store = draft.original
+    if categories := sorted({secret.category for secret in find_secrets(text)}):
+        record = Draft(store, draft.now)
+        named = ", ".join(categories)
+        log_event(record, Event("refuse", named, audit={"op": "write", "added": 0, "refused": categories}))
+        message = f"This holds what is never stored ({named}). Remember where it is kept, not the value."
+        raise RecordedRefusal("secret", message, record.plan("Record a refusal"))
+    refuse_unsafe(text, "The text")
+    if personal := ", ".join(sorted({found.category for found in find_personal_data(text)})):
+        if (is_shared or store.layout.tier == "project-shared") and not allow_personal:
+            remedy = Remedy("store it all the same", argument="allow_personal", is_switch=True)
+            raise Refusal(
+                "needs-consent", f"This holds personal data ({personal}), and others will read it there.", remedy
+            )
+        draft.note(f"This holds personal data ({personal}).")

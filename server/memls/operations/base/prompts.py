@@ -23,7 +23,7 @@ class Prompt:
 class AskEntry(Prompt):
     """Asks for an entry of the store that earlier answers have chosen, or else of any store."""
 
-    fits: Callable[[Store, Entry], bool]
+    fits: Callable[[Store, Entry], bool] = field(default=lambda store, entry: True)
     instead: "tuple[Option, ...]" = ()
     """Options that come before the entries."""
 
@@ -112,10 +112,6 @@ class Choose(Prompt):
 REASON = AskText("reason", "Why? It is recorded with the change", is_optional=True)
 TOPIC = AskListed("topic", "Which topic?", "topics")
 NODE = AskListed("node", "Where in the schema?", "nodes")
-
-
-def is_any(store: Store, entry: Entry) -> bool:
-    return True
 
 
 def is_live(store: Store, entry: Entry) -> bool:

@@ -39,8 +39,8 @@ def promoted_copy(draft: Draft, entry: Entry) -> tuple[Store, Entry] | None:
     return None
 
 
-def remove_from_instructions(draft: Draft, entry: Entry) -> bool:
-    """Remove the passage that `promote` added to an instruction file. Returns whether there was one."""
+def remove_from_instructions(draft: Draft, entry: Entry) -> None:
+    """Remove the passage that `promote` added to an instruction file, or else say where the copy may remain."""
     # The destination was written from the user's folder of that day, so only its end is known.
     tail = "/" + _destination(entry).rpartition("../")[2]
     known = {wording(entry.summary), wording(entry.title), *(words for _, words in _passages(entry))}
@@ -51,11 +51,7 @@ def remove_from_instructions(draft: Draft, entry: Entry) -> bool:
                 run = max(reversed(runs), key=len)
                 draft.allow(path)
                 draft.edit(path, [_removal(draft.text(path), run[0].start, run[-1].end)])
-                return True
-    return False
-
-
-def note_promotion(draft: Draft, entry: Entry) -> None:
+                return
     if destination := _destination(entry):
         draft.note(f"It was promoted to {destination}. That is changed or outside the project, so erase it there too.")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from memls.changes.content import add_to_list, in_manual_notes, paragraph_at, set_fields, writable_end
+from memls.changes.content import add_to_list, append_prose, in_manual_notes, paragraph_at, set_fields, writable_end
 from memls.changes.draft import Draft
 from memls.changes.index.listing import refresh_dates, row_summaries, rows_for, set_row_summary
 from memls.changes.index.row_style import summary_span
@@ -169,8 +169,7 @@ def _stated_fields(draft: Draft, entry: Entry, note: Note) -> dict[str, Value | 
 
 
 def _title_span(entry: Entry) -> Span | None:
-    heading = entry.document.headings[0] if entry.document.headings else None
-    return Span(heading.text_start, heading.text_end) if heading and heading.level == 1 else None
+    return Span(title.text_start, title.text_end) if (title := entry.document.title) else None
 
 
 def _likeness(text: str, other: str) -> float:
@@ -248,8 +247,7 @@ def _replace_statement(draft: Draft, path: str, revision: Revision, note: Note) 
     if says(entry, text):
         return []
     if (old := _replaced_claim(layout, entry, revision)) is None:
-        end = writable_end(entry.document, *KEPT_SECTIONS)
-        draft.edit(path, [paragraph_at(entry.document, end, typed_block(text))])
+        append_prose(draft, path, typed_block(text), *KEPT_SECTIONS)
         return []
     claims, description = _claims(layout, entry), entry.value("description", "summary")
     same = [span for span, words in claims if wording(words) == wording(old)]

@@ -7,7 +7,7 @@ from memls.changes.content import in_manual_notes, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index.folding import fold
 from memls.changes.index.listing import add_row, relist_dropped, row_removal, unlist
-from memls.changes.links import ResolvedLink, apply_link_edits, links_to, repoint, unlink
+from memls.changes.links import ResolvedLink, apply_link_edits, links_to, unlink
 from memls.changes.merging import BlockText, block_texts
 from memls.changes.retiring import retire
 from memls.checking.checker import Checker
@@ -201,11 +201,10 @@ def prune(checklist: Checklist) -> None:
 def _transfer_all_links(draft: Draft, path: str, heirs: dict[str, str]) -> None:
     edits = []
     for found in links_to(draft, path):
-        store, entry, link, was = found
-        if entry.path == heirs[path]:
-            edits.append((found, [unlink(entry.text, link)]))
-        elif entry.path not in heirs:
-            edits.append((found, repoint(store, entry, link, was, heirs[path])))
+        if found.entry.path == heirs[path]:
+            edits.append((found, [unlink(found.entry.text, found.link)]))
+        elif found.entry.path not in heirs:
+            edits.append((found, found.repoint(heirs[path])))
     apply_link_edits(draft, edits, {}, repath=False)
 
 

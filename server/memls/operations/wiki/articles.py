@@ -28,7 +28,7 @@ from memls.safety.screen import is_spotless
 from memls.text import paths
 from memls.text.dates import read_date
 from memls.text.lines import to_lf
-from memls.text.prose import plain, slugify
+from memls.text.prose import plain
 from memls.trust.cascade import downgrade, refuse_withheld
 from memls.trust.lineage import address_of
 
@@ -55,11 +55,7 @@ def create_article(draft: Draft, source: Entry, wishes: Wishes) -> tuple[str, li
     title, summary = wishes.title or own_title or safe_title(source), opening_sentence(prose or source.body)
     note = Note(title, draft.now, summary, prose or draft_prose(source.body))
     form = form_in(store, folder)
-    name = (
-        f"{slugify(title)}.md"
-        if store.layout.demands_trust
-        else name_like(form.neighbours, title, str(draft.now.date()))
-    )
+    name = name_like(() if store.layout.demands_trust else form.neighbours, title, str(draft.now.date()))
     path = free_entry_path(draft, paths.join(folder, name))
     settled = citing_field(draft.store, path, form, source.path) | dict(wishes.fields)
     left_out = create_page(draft, path, form, NewPage(note, settled, _origin(source)))
@@ -143,18 +139,15 @@ def is_only_a_draft(article: Entry, source: Entry) -> bool:
     return bool(own_draft) and len(others) <= 1 and all(source.stem in line for line in others)
 
 
-def is_spare_draft(draft: Draft, path: str, source: Entry) -> bool:
-    """Whether the article is a draft of `source` alone, which nobody has edited, reviewed or linked."""
+def remove_if_spare(draft: Draft, path: str, source: Entry) -> None:
+    """Remove the article if it is a draft of `source` alone, which nobody has edited, reviewed or linked."""
     article = draft.entry(path)
-    return (
+    if (
         is_only_a_draft(article, source)
         and article.facts.trust != "verified"
         and raws_of(draft.store, article) == [source.path]
         and all(found.entry.role == "index" for found in links_to(draft, path))
-    )
-
-
-def remove_draft(draft: Draft, path: str) -> None:
-    unlist(draft, path)
-    draft.delete(path)
-    draft.note(f"Removed {draft.original.display(path)}, which was only the source's draft.")
+    ):
+        unlist(draft, path)
+        draft.delete(path)
+        draft.note(f"Removed {draft.original.display(path)}, which was only the source's draft.")

@@ -72,7 +72,7 @@ def _opening(document: Document) -> list[str]:
         if found := _whole_sentences(document, choice):
             return found
     # A note without a single full stop is still better quoted than lost.
-    return [words for words in map(document.words, blocks[:1]) if 0 < len(words) <= _MOST and _is_safe(words)]
+    return [words for words in map(document.words, blocks[:1]) if 0 < len(words) <= _MOST and is_spotless(words)]
 
 
 def _whole_sentences(document: Document, blocks: list[Block]) -> list[str]:
@@ -83,7 +83,7 @@ def _whole_sentences(document: Document, blocks: list[Block]) -> list[str]:
         if paragraphs and document.heading_above(block.start) != section:
             break
         section = document.heading_above(block.start)
-        whole = list(filter(_is_safe, takewhile(FINAL_STOP.search, sentences(document.words(block)))))
+        whole = list(filter(is_spotless, takewhile(FINAL_STOP.search, sentences(document.words(block)))))
         room = _MOST - sum(map(len, paragraphs))
         fitting = [
             sentence for sentence, total in zip(whole, accumulate(map(len, whole)), strict=True) if total <= room
@@ -98,7 +98,7 @@ def _whole_sentences(document: Document, blocks: list[Block]) -> list[str]:
 def _outline(document: Document) -> list[str]:
     """The top level of its headings, and the next level too if all of them fit."""
     headings = [
-        heading for heading in document.headings if not _APPARATUS.fullmatch(heading.text) and _is_safe(heading.text)
+        heading for heading in document.headings if not _APPARATUS.fullmatch(heading.text) and is_spotless(heading.text)
     ]
     while headings and all(heading.level > headings[0].level for heading in headings[1:]):
         del headings[0]  # A lone heading above the rest is a title.
@@ -111,7 +111,3 @@ def _outline(document: Document) -> list[str]:
     return [
         f"{'  ' * (heading.level - top)}- {literal_block(words)}" for heading in shown if (words := plain(heading.text))
     ]
-
-
-def _is_safe(text: str) -> bool:
-    return is_spotless(text)

@@ -6,9 +6,11 @@ from functools import partial
 from memls.changes.content import set_fields
 from memls.changes.wiki.field_habits import choices_for
 from memls.changes.wiki.form import nearby_notes
+from memls.model.finding import Finding
 from memls.rules.rule import Context, Fix
 from memls.syntax.fields import Value
 from memls.syntax.header import spelling
+from memls.text.edits import Edit
 
 
 def field_name(context: Context, key: str) -> str:
@@ -33,3 +35,7 @@ def value_fixes(context: Context, key: str) -> Iterator[Fix]:
         yield _setting(context, key, "none")
     else:
         yield from (_setting(context, key, value) for value in field_choices(context, key))
+
+
+def changing(finding: Finding, value: str) -> Fix:
+    return Fix.editing(f"Change to `{value}`", finding.path, [Edit(finding.start, finding.end, value)])

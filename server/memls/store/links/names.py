@@ -22,10 +22,8 @@ def unprefixed(store: Store, target: str) -> str:
 def resolve_name(store: Store, origin: str, written: str) -> Resolution:
     """Resolve `written` as a wikilink in the file `origin`. The first step that finds something decides."""
     search = _NameSearch(store, origin, written)
-    for step in _NAME_STEPS:
-        if found := step(search):
-            return found
-    return MISSING
+    exactly = search.by_path() or search.by_stem() or search.by_name() or search.by_title()
+    return exactly or search.by_loose_stem() or search.by_loose_name() or search.among_sources() or MISSING
 
 
 class _NameSearch:
@@ -105,17 +103,6 @@ class _NameSearch:
         if len(found) > 1:
             found = [path for path in found if not self.store.retired(path)] or found
         return Resolution(tuple(found), by) if found else None
-
-
-_NAME_STEPS = (
-    _NameSearch.by_path,
-    _NameSearch.by_stem,
-    _NameSearch.by_name,
-    _NameSearch.by_title,
-    _NameSearch.by_loose_stem,
-    _NameSearch.by_loose_name,
-    _NameSearch.among_sources,
-)
 
 
 def _visible_from(store: Store, target: str) -> Callable[[str], bool]:
