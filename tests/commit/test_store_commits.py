@@ -5,8 +5,7 @@ import shutil
 import pytest
 
 from memls.commit import store_commits
-from memls.commit.store_commits import commit_sample, commit_store, history_warning, is_own_repository
-from memls.commit.unversioned import first_warning
+from memls.commit.store_commits import commit_sample, commit_store, first_warning, history_warning, is_own_repository
 from memls.model.plan import Delete, Plan
 from memls.system.git.failures import GitFailure
 from support.drafts import store_of, stores_of

@@ -11,13 +11,13 @@ from memls.trust.lineage import (
     is_quarantined,
     is_withheld,
     review_flag,
+    shown_trust,
     source_chains,
     source_digests,
     tracks_trust,
     trust_of,
     was_reviewed_with_digest,
 )
-from memls.trust.state import shown_trust
 from support.drafts import store_of
 from support.stores import AGENT, LOOSE_WIKI, OKF, RETRIES, WIKI, page, raw, sha
 

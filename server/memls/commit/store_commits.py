@@ -1,11 +1,15 @@
-"""Committing around an operation, only in a store that is its own repository."""
+"""A store and git: commits around an operation in its own repository, and warnings about its history."""
 
 import os
+from contextlib import suppress
 
+from memls.model.entry import digest
 from memls.model.host import files_under
 from memls.model.plan import Plan
 from memls.safety.secrets import find_secrets, mask_secrets
+from memls.store.repository import is_ignored
 from memls.store.store import Store
+from memls.system.folders import state_folder
 from memls.system.git.commands import commit_obstacle, git, output, status, tracks
 from memls.system.git.failures import GitFailure
 from memls.text import paths
@@ -102,3 +106,16 @@ def commit_sample(folder: str, message: str) -> bool:
     start = ("--git-dir=.git", "--work-tree=.", "init", "--quiet")
     steps = (start, ("add", "--all", "--force"), (*identity, "commit", "--no-gpg-sign", "-m", message))
     return all((answer := git(folder, *step)) and not answer.returncode for step in steps)
+
+
+def first_warning(store: Store) -> list[str]:
+    """The warning, given once, that a store has no history but the journal."""
+    if store.repository and not is_ignored(store, store.front_page):
+        return []
+    marker = paths.join(state_folder(), "warned", digest(store.root)[:16])
+    if os.path.exists(marker):
+        return []
+    with suppress(OSError):
+        os.makedirs(paths.parent(marker), exist_ok=True)
+        open(marker, "w").close()
+    return ["This store is not under version control, so only undo in memls can restore text. See `git init`."]

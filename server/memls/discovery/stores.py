@@ -29,8 +29,7 @@ from memls.model.settings import Baseline, Limits, Settings
 from memls.rules.catalogue import RULES
 from memls.system.boundary import allowed_file
 from memls.system.disk import DiskHost
-from memls.system.folders import config_folder, resolved
-from memls.system.folders import home_folder as home_folder
+from memls.system.folders import config_folder, home_folder, resolved
 from memls.text import paths
 
 BASES_NAME = ".mem.yaml"

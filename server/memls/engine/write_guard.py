@@ -11,7 +11,7 @@ from memls.checking.running import run_rules
 from memls.compare.peers import Peers
 from memls.config import toml_file as toml
 from memls.discovery.instructions import is_instruction_name
-from memls.discovery.stores import CONFIG_NAMES, Discovery, home_folder, project_of, specs_at
+from memls.discovery.stores import CONFIG_NAMES, Discovery, project_of, specs_at
 from memls.layouts.instructions import Instructions
 from memls.model.entry import Entry
 from memls.model.finding import Finding
@@ -27,7 +27,7 @@ from memls.store.entries import read_entry
 from memls.store.index.rows import listed_paths
 from memls.store.store import Store
 from memls.system.disk import DiskHost
-from memls.system.folders import config_folder, resolved
+from memls.system.folders import config_folder, home_folder, resolved
 from memls.text import paths
 from memls.text.lines import to_lf
 from memls.trust.guard import INEXACT, forbidden_changes

@@ -13,8 +13,7 @@ from memls.text import paths
 from memls.text.edits import apply_edits
 from memls.text.lines import BOM
 from memls.text.prose import plain, shorten
-from memls.trust.lineage import is_withheld
-from memls.trust.state import shown_trust
+from memls.trust.lineage import is_withheld, shown_trust
 from memls.trust.view import withheld_row_removals
 
 _CACHED_TEXTS = 50_000

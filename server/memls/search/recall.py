@@ -16,8 +16,7 @@ from memls.store.links.resolve import sources_of, successor_of
 from memls.store.store import Store
 from memls.store.unread import report_unread
 from memls.text.lines import to_lf
-from memls.trust.lineage import is_withheld
-from memls.trust.state import shown_trust
+from memls.trust.lineage import is_withheld, shown_trust
 from memls.trust.view import holds_facts, own_text, without_secret_values
 
 _CANDIDATES = 30

@@ -127,3 +127,9 @@ def source_digests(store: Store, entry: Entry) -> str:
         facts.digests[0] for _, path in sources_of(store, entry) if (facts := store.facts(path)) and facts.digests
     )
     return "; ".join(dict.fromkeys(listed))
+
+
+def shown_trust(store: Store, entry: Entry) -> str | None:
+    """What the entry states. One that states nothing is unverified only in a wiki that tracks trust."""
+    is_tracked = store.tracks_trust and entry.role in ("entry", "source") and not entry.is_saved_answer
+    return entry.facts.trust or ("unverified" if is_tracked else None)

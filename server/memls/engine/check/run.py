@@ -19,7 +19,7 @@ from memls.engine.check.full_check import check_all
 from memls.engine.check.histories import Notice, asking_git_meanwhile, renew_histories, take_notices
 from memls.engine.check.since import FindingsAtRevision
 from memls.engine.commands.prepared import Prepared
-from memls.engine.workspace.selection import located, shown_store, stores_at
+from memls.engine.workspace.selection import shown_store, stores_at
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.model.finding import Finding, Severity
 from memls.model.host import repository_of
@@ -30,7 +30,7 @@ from memls.rules.catalogue import RULES
 from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
 from memls.system.disk import DiskHost
-from memls.system.folders import resolved
+from memls.system.folders import located, resolved
 from memls.text import paths
 from memls.text.edits import edits_between
 from memls.text.lines import line_at

@@ -12,9 +12,8 @@ from memls.changes.draft import Draft
 from memls.checking.checker import Checker
 from memls.commit.gate import check_plan
 from memls.commit.journal import reversible
-from memls.commit.store_commits import commit_store, history_warning, is_own_repository
+from memls.commit.store_commits import commit_store, first_warning, history_warning, is_own_repository
 from memls.commit.transaction import commit, locked, recover
-from memls.commit.unversioned import first_warning
 from memls.config.baseline import baseline_text, read_baseline
 from memls.engine.workspace.workspace import Workspace
 from memls.model.bases import BaseSpec

@@ -15,9 +15,9 @@ from memls.engine.commands.ingesting import user_name
 from memls.engine.commands.query import Call, Query
 from memls.engine.commands.requests import signature_of
 from memls.engine.commands.table import commands_for
+from memls.engine.editor.edits import Edits
 from memls.engine.editor.interview import Interview, InterviewStep, OpenFile, TypedTexts
 from memls.engine.editor.navigation import FileSpan, Navigation
-from memls.engine.editor.quick_fixes import Edits
 from memls.engine.editor.scheduler import Listener, Scheduler
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.model.errors import Refusal

@@ -11,8 +11,7 @@ from memls.model.host import subfolders
 from memls.model.remedy import Remedy
 from memls.store.links.names import resolve_name
 from memls.store.store import Store
-from memls.system.folders import home_folder, resolved
-from memls.system.folders import located as located
+from memls.system.folders import home_folder, located, resolved
 from memls.text import paths
 from memls.text.prose import list_first_few
 

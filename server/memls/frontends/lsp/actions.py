@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from memls.engine.editor.quick_fixes import QuickFix
+from memls.engine.editor.edits import QuickFix
 from memls.frontends.lsp.session import ClientSession, path_of
 from memls.model.plan import Plan
 from memls.text import paths
