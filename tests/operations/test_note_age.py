@@ -1,6 +1,7 @@
 """Agents judge a note's age by its file's time, so only a change to what it says may renew that."""
 
 import os
+import time
 
 import pytest
 
@@ -100,3 +101,10 @@ def test_the_step_shows_on_a_disk_that_keeps_only_even_seconds():
 
 def test_a_file_that_was_just_written_gets_no_time_in_the_future(project):
     assert time_just_after(modified(project.write({"a": ""}), "a") + SECOND) is None
+
+
+def test_the_same_change_after_an_undo_gets_another_millisecond():
+    """An editor that sees the same time and size again does not reload the file."""
+    first = time_just_after(LONG_AGO)
+    time.sleep(0.002)
+    assert time_just_after(LONG_AGO) // 1_000_000 != first // 1_000_000

@@ -62,10 +62,10 @@ def time_just_after(modified: int) -> int | None:
     """A modification time that is as old as `modified`, yet shows a change. None if the present time will do.
 
     Git, editors and backups may compare only the size and whole seconds, and FAT keeps only even ones. The clock's
-    last digits tell apart two changes that an undo lies between.
+    fraction of a second tells apart two changes that an undo lies between. VS Code compares milliseconds.
     """
     seconds, now = 2 if modified % (2 * _SECOND) == 0 else 1, time.time_ns()
-    later = (modified // _SECOND + seconds) * _SECOND + now % 1_000_000
+    later = (modified // _SECOND + seconds) * _SECOND + now % _SECOND
     return later if later < now else None
 
 
