@@ -7,7 +7,7 @@ INDEX = "memory/INDEX.md"
 
 def test_it_is_checked_after_a_pause_or_before_the_next_request(start):
     notes = {f"memory/n{n}.md": concept(f"N{n}", f"Fact{n}.") for n in range(40)}
-    rows = "".join(f"- [N{n}](n{n}.md) — {'word ' * 160}\n" for n in range(40))
+    rows = "".join(f"- [N{n}](n{n}.md) — {'word ' * 1300}\n" for n in range(40))
     editor = start(CONCEPT | notes | {INDEX: f"{CONCEPT[INDEX]}\n{rows}"})
     editor.open(INDEX)
     editor.replace(INDEX, "(n39.md)", "(gone.md)")

@@ -60,7 +60,12 @@ class GitHistory:
         signatures = [signature(paths.join(self.repository, file.path)) for file in counted]
         if any(known and is_recent(known) for known in signatures):
             return ""
-        added_or_deleted = [file for file in self._uncommitted if file.is_in_commit != self._is_on_disk(file.path)]
+        # Git has just seen each untracked file, and there can be many thousands.
+        added_or_deleted = [
+            (file.path, file.is_in_commit, file.renamed_to)
+            for file in self._uncommitted
+            if not file.is_tracked or file.is_in_commit != self._is_on_disk(file.path)
+        ]
         return digest(repr((self._head, self._holdings, signatures, added_or_deleted)))
 
     @property
@@ -209,7 +214,7 @@ class GitHistory:
     def _changes_at_hand(self) -> list[Difference]:
         """A file that a partial clone could not check out was not deleted."""
         head, changes = self._head[0], uncommitted(self.repository, finds_renames=False)
-        if all(self._is_on_disk(change.path) for change in changes) or not head:
+        if not head or all(self._is_on_disk(change.path) for change in changes if change.is_tracked):
             return changes
         if not (missing := missing_objects(self.repository, head, 1)):
             return uncommitted(self.repository, finds_renames=True)

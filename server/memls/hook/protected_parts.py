@@ -22,6 +22,8 @@ def protected_parts(store: Store, path: str) -> Protected | None:
         # Lowering its trust may change the fields above the text. Known Facts save reading a large file.
         facts = store.facts(path)
         return role, min((facts.digests if facts else ())[-2:] or store.entry(path).body_digests)[:12]
+    if role != "log" and (facts := store.facts(path)) and not facts.has_manual_notes:
+        return None
     try:
         text = to_lf(store.host.read(path, store.settings.limits.file_bytes).removeprefix(BOM))
     except Unreadable:

@@ -57,6 +57,7 @@ class Facts(NamedTuple):
     """Whether the file has the review flag, which a quarantine leaves in all that was built on the source."""
     records_adoption: bool = False
     """Whether the file shows that `memls adopt` was run on its store."""
+    has_manual_notes: bool = False
     is_report: bool = False
     is_excluded: bool = False
     """Whether configuration excludes the file."""

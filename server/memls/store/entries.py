@@ -11,6 +11,7 @@ from memls.store.links.cited_sources import find_citations
 from memls.syntax.document import Block, Document, Field, Link
 from memls.syntax.imports import in_markdown
 from memls.syntax.markdown import field_link, parse
+from memls.syntax.protected import manual_notes
 from memls.text import paths
 from memls.text.dates import read_date
 from memls.text.patterns import regex
@@ -93,6 +94,7 @@ def _read_facts(layout: Layout, entry: Entry, written: tuple[Field, ...], is_exc
         retired=_retired(entry, role),
         trust=layout.trust(written) if role in ("entry", "source") else "",
         records_adoption=layout.records_adoption(entry),
+        has_manual_notes=role != "source" and bool(manual_notes(entry.text)),
         is_report=is_dated,
         is_excluded=is_excluded,
         lacks=_lacking_fields(layout, entry),

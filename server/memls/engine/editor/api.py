@@ -34,7 +34,7 @@ from memls.system.folders import cache_folder, located
 from memls.text import paths
 from memls.text.lines import LineIndex
 
-_LONG_INDEX = 30_000
+_LONG_INDEX = 250_000
 """In characters. A shorter index is checked between two keystrokes."""
 
 

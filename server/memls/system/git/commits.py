@@ -118,9 +118,12 @@ def uncommitted(repository: str, *, finds_renames: bool) -> list[Difference]:
     rows = iter(status(repository, "--untracked-files=all", "--renames" if finds_renames else "--no-renames"))
     for row in rows:
         letters, path = row[:2], row[3:]
+        if letters == "??":
+            found.append(Difference(path, is_in_commit=False, is_tracked=False))
+            continue
         if "R" in letters:
             found.append(Difference(next(rows), is_in_commit=True, renamed_to=path))
-        found.append(Difference(path, letters == "AA" or not set(letters) & set("?AR"), is_tracked=letters != "??"))
+        found.append(Difference(path, letters == "AA" or not set(letters) & set("AR")))
     return found
 
 
