@@ -122,8 +122,8 @@ class CheckCache:
         for path in sorted(changed):
             checker.file_changed(path, path in present if store.owns(path) else host.kind(path) is not None)
         store.forget_deleted()
-        # A withheld file's old names are not cached, but every file that relied on them has recorded one of these keys.
-        checker.invalidate([key for path in saved.withheld for key in (keys.facts(path), keys.location(path))])
+        # A withheld file's old names are not cached, but every file that relied on them has asked for its Facts.
+        checker.invalidate(list(map(keys.facts, saved.withheld)))
         if store.layout.private_folder or saved.git != _git_state(store):
             checker.invalidate([keys.GIT])
         checker.invalidate([keys.VAULT, keys.PROJECT_FILES, *map(keys.location, store.locator.outdated(store.files))])
