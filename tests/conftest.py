@@ -1,3 +1,4 @@
+import gc
 import os
 from fnmatch import fnmatch
 from functools import partial
@@ -101,6 +102,12 @@ def pytest_terminal_summary(terminalreporter, config):
         terminalreporter.section("This was the quick run")
         terminalreporter.line("The rest: `pytest -m slow`, `-m editor` or `-m agent`; `pytest --all`; or name a file.")
         terminalreporter.line("`.ci/run` installs the editors and agents, and runs everything.")
+
+
+@pytest.fixture(autouse=True)
+def garbage_collection():
+    """`memls check` turns it off for the rest of its process, which is a test's too."""
+    gc.enable()
 
 
 @pytest.fixture(autouse=True)

@@ -13,8 +13,7 @@ import pytest
 import memls
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.hook.protocol import respond
-from memls.system.disk import is_recent
-from memls.system.folders import signature
+from memls.system.folders import is_recent, signature
 from support.lsp import Editor
 from support.mcp import serving
 from support.project import TODAY, Project

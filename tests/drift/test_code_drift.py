@@ -5,8 +5,7 @@ import time
 import pytest
 
 from memls.checking.cache import FEWEST_FILES
-from memls.system.disk import is_recent
-from memls.system.folders import signature
+from memls.system.folders import is_recent, signature
 from support.stores import AGENT, note
 
 GLAZE = "def mix_glaze(parts):\n    return sum(parts)\n\n\ndef sieve_glaze(mesh):\n    return mesh\n"

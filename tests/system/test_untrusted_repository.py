@@ -54,6 +54,16 @@ def test_no_program_that_the_configuration_names_runs(merged, program, file):
     assert not has_run(program, merged)
 
 
+@pytest.mark.parametrize("file", [".git/config", "included"])
+def test_a_filter_that_is_set_while_memls_runs_does_not_run(merged, program, file, monkeypatch):
+    monkeypatch.setattr("memls.system.git.commands.is_recent", lambda _: False)
+    if file == "included":
+        merged.git("config", "include.path", "../included")
+    assert not has_run(program, merged)
+    merged.git("config", "--file", file, "filter.own.clean", str(program))
+    assert not has_run(program, merged)
+
+
 def test_a_filter_whose_name_is_not_utf_8_does_not_run(merged, program):
     config = merged.read(".git/config").encode() + b'[filter "\xff"]\nclean = ' + bytes(program) + b"\n"
     merged.write({".git/config": config, ".gitattributes": b"* filter=\xff\n"})

@@ -5,18 +5,19 @@ of the other shares: first facts, anchors and fingerprints, then who links to wh
 """
 
 import marshal
-import multiprocessing
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from multiprocessing.connection import Connection
-from typing import Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from memls.checking.checker import Checker
 from memls.checking.snapshot import Snapshot, plain_findings
 from memls.compare.fingerprints import fingerprint
 from memls.system.disk import DiskHost
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 FILES_PER_WORKER = 300
 MOST_WORKERS = 8
@@ -70,7 +71,9 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0, status
     first, rest = others[: weight * (workers - 1)], others[weight * (workers - 1) :]
     *shares, own = _split_evenly(rest, workers)
     shares = [early + late for early, late in zip(_split_evenly(first, workers - 1), shares, strict=True)]
-    context = multiprocessing.get_context("fork")
+    from multiprocessing import get_context  # It is slow to import, and a warm check needs none.
+
+    context = get_context("fork")
     pipes, children = [], []
     try:
         for share in shares:
@@ -95,7 +98,7 @@ def _split_evenly(files: list[str], count: int) -> list[list[str]]:
     return [[path for place, path in enumerate(files) if place // run % count == share] for share in range(count)]
 
 
-def _gather(pipes: list[Connection], own: Snapshot, to: str) -> list[Snapshot]:
+def _gather(pipes: list["Connection"], own: Snapshot, to: str) -> list[Snapshot]:
     received = [pipe.recv_bytes() for pipe in pipes]
     if to == "all":
         everything = [*received, own.packed()]
@@ -104,7 +107,9 @@ def _gather(pipes: list[Connection], own: Snapshot, to: str) -> list[Snapshot]:
     return list(map(Snapshot.unpack, received))
 
 
-def _child(checker: Checker, host: DiskHost, share: list[str], pipe: Connection, inherited: list[Connection]) -> None:
+def _child(
+    checker: Checker, host: DiskHost, share: list[str], pipe: "Connection", inherited: list["Connection"]
+) -> None:
     def exchange(own: Snapshot, to: str) -> list[Snapshot]:
         pipe.send_bytes(own.packed())
         return list(map(Snapshot.unpack, marshal.loads(pipe.recv_bytes()))) if to == "all" else []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from heapq import merge
 from typing import Literal, NamedTuple
 
@@ -48,7 +49,7 @@ _VALUE = regex(
     rf"|(?<![\w-])(?!(?<=to )avoid)(?P<negation>{spaced('negations', 'refusals')})(?![\w,-])"
     rf"|\b(?P<word>{NUMBER}|{spaced('weekdays', 'frequencies')})s?\b"
 )
-_EMPHASIS = frozenset(terms(" ".join(listed_words("emphasis"))))
+
 _ASIDE = regex(r"[(—,→]|\b(?:when|if|unless|but|so|because|that|which)\b")
 _LINE_PREFIX = regex(r"(?<=[\r\n])[ \t>]+")
 _LONGEST = 600
@@ -136,7 +137,7 @@ def read_statement(words: str, start: int = 0, place: SentencePlace = "body") ->
             return found[0]
         return " "
 
-    subject = frozenset(terms(_VALUE.sub(take, rest.lower()))) - _EMPHASIS
+    subject = frozenset(terms(_VALUE.sub(take, rest.lower()))) - _emphasis()
     return Statement(
         start,
         place,
@@ -154,7 +155,7 @@ def read_statement(words: str, start: int = 0, place: SentencePlace = "body") ->
 
 def _denied(negation: re.Match[str]) -> frozenset[str] | None:
     before, after = negation.string[: negation.start()], negation.string[negation.end() :]
-    following = [word for word in terms(_ASIDE.split(after)[0]) if word not in _EMPHASIS]
+    following = [word for word in terms(_ASIDE.split(after)[0]) if word not in _emphasis()]
     return None if _ASIDE.search(before) or after.startswith((" just ", " only ")) else frozenset(following[:1])
 
 
@@ -176,3 +177,8 @@ def _nearest_state(prose: str, reference: re.Match[str], states: list[tuple[re.M
 
     near = [(distance(found), state) for found, state in states]
     return min(near)[1] if near and min(near)[0] <= _FARTHEST_STATE else None
+
+
+@cache
+def _emphasis() -> frozenset[str]:
+    return frozenset(terms(" ".join(listed_words("emphasis"))))

@@ -13,8 +13,7 @@ from memls.model.entry import digest
 from memls.model.history import CitedKind, FileChanges, Loss
 from memls.system.cache_files import read_checksummed, write_checksummed
 from memls.system.cache_location import code_version, store_cache
-from memls.system.disk import is_recent
-from memls.system.folders import resolved, signature
+from memls.system.folders import is_recent, resolved, signature
 from memls.system.git.commands import ignored
 from memls.system.git.commits import (
     Change,

@@ -7,7 +7,6 @@ from memls.checking.workers import Status
 from memls.commit.gate import check_plan
 from memls.commit.journal import reversible
 from memls.commit.transaction import commit
-from memls.commit.transaction import recording_writes as recording_writes
 from memls.engine.commands.prepared import Prepared
 from memls.model.answers import ChangedFile, Outcome
 from memls.model.errors import RecordedRefusal

@@ -10,8 +10,8 @@ from pathlib import Path
 import memls
 from memls.model.entry import digest
 from memls.model.host import Host
-from memls.system.disk import DiskHost, is_recent
-from memls.system.folders import cache_folder, resolved, signature, spare_sessions_folder, user_number
+from memls.system.disk import DiskHost
+from memls.system.folders import cache_folder, is_recent, resolved, signature, spare_sessions_folder, user_number
 from memls.text import paths
 
 

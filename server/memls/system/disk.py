@@ -1,7 +1,6 @@
 """The real file system as a Host, with the editor's buffers laid over it."""
 
 import os
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from memls.model.errors import Refusal
 from memls.model.history import LineAge
 from memls.model.host import LEADS_OUT, FileKind, Unreadable
 from memls.system.boundary import Boundary, allowed_file
-from memls.system.folders import FileSignature, resolved, signature
+from memls.system.folders import FileSignature, is_recent, resolved, signature
 from memls.system.git.commands import committed, files_ever_under, ignored, tracks
 from memls.system.git.line_ages import line_ages
 from memls.system.templates import MAX_TEMPLATE_SIZE, render
@@ -23,15 +22,6 @@ class Changes(NamedTuple):
     files: set[str]
     folders: set[str]
     """The folders that appeared, vanished or may have been replaced, with all that is in them."""
-
-
-def is_recent(known: FileSignature) -> bool:
-    """Whether the file changed within the last clock tick, so that it could change again and keep its signature.
-
-    Disks that keep whole seconds tick as slowly as every two; the others at least every 20 ms.
-    """
-    changed = max(known[:2])
-    return time.time_ns() - changed < (2_100_000_000 if changed % 1_000_000_000 == 0 else 30_000_000)
 
 
 class DiskHost:

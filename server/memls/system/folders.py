@@ -1,6 +1,7 @@
 """The user's folders, read from the environment at each call."""
 
 import os
+import time
 
 from platformdirs import user_cache_dir, user_config_dir, user_state_dir
 
@@ -15,6 +16,15 @@ def signature(path: str) -> FileSignature | None:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def is_recent(known: FileSignature) -> bool:
+    """Whether the file changed within the last clock tick, so that it could change again and keep its signature.
+
+    Disks that keep whole seconds tick as slowly as every two; the others at least every 20 ms.
+    """
+    changed = max(known[:2])
+    return time.time_ns() - changed < (2_100_000_000 if changed % 1_000_000_000 == 0 else 30_000_000)
 
 
 def absolute(path: str | os.PathLike[str]) -> str:

@@ -12,6 +12,7 @@ from memls.checking.running import baseline_digest, line_digest
 from memls.checking.workers import Status, ignore_status
 from memls.commit.files import is_read_only
 from memls.commit.transaction import commit, pending
+from memls.commit.transaction import recording_writes as recording_writes
 from memls.config.baseline import baseline_text, read_baseline
 from memls.discovery.stores import project_of
 from memls.engine.check.catalogue import rule_names

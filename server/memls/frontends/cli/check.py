@@ -37,7 +37,6 @@ def check(targets: tuple[str, ...], output: str, fix: bool, diff: bool, **option
 
     # Nearly all that a check allocates lives until it ends, so looking for garbage only costs time.
     gc.disable()
-    click.get_current_context().call_on_close(gc.enable)
     folder = working_folder()
     if missing := next((target for target in targets if not os.path.exists(target)), None):
         raise Refusal("not-found", f"{missing} does not exist. Name a file or a folder.")

@@ -9,7 +9,7 @@ from functools import cache
 import click
 
 from memls import __version__
-from memls.engine.dialogue import recording_writes
+from memls.engine.check.run import recording_writes
 from memls.frontends.cli.check import check
 from memls.frontends.cli.options import remedy_as_flags
 from memls.frontends.cli.terminal import printable

@@ -10,6 +10,7 @@ import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 
+from memls.system.folders import FileSignature, is_recent, signature
 from memls.system.git.failures import GitFailure
 from memls.system.git.program import environment_for, git_program
 from memls.text import paths
@@ -38,6 +39,7 @@ _PROGRAM_KEYS = (
     r"|gpg\.(.*\.)?program|gpg\.ssh\.defaultkeycommand)$"
 )
 _FILE_KEYS = r"^core\.(excludesfile|attributesfile)$"
+_INCLUDING_KEYS = r"^(include(if)?\.|extensions\.worktreeconfig$)"
 _READS_WORK_TREE = ("status", "diff", "add", "commit", "grep", "blame", "check-ignore", "ls-files")
 _LONE_SURROGATE = regex("[\ud800-\udc7f\udd00-\udfff]")
 """Those that stand for no byte of a file's name, and so cannot be encoded."""
@@ -50,6 +52,9 @@ _UNFINISHED = {
     "sequencer": "a cherry-pick or revert",
     "BISECT_LOG": "a bisect",
 }
+
+_plain_configurations: dict[str, FileSignature] = {}
+"""The configuration files that have none of those keys. Asking git again would double the wait at each broken link."""
 
 
 def required(repository: str, *arguments: str, given: str = "") -> str:
@@ -87,7 +92,13 @@ def _text(printed: bytes) -> str:
 def _settings_for(repository: str, arguments: Sequence[str]) -> dict[str, str]:
     if not any(argument in _READS_WORK_TREE for argument in arguments):
         return _SETTINGS
-    return _SETTINGS | dict.fromkeys(_own_keys(repository, f"{_PROGRAM_KEYS}|{_FILE_KEYS}"), "")
+    known = signature(paths.join(repository, ".git", "config"))
+    if known and _plain_configurations.get(repository) == known:
+        return _SETTINGS
+    own = _own_keys(repository, f"{_PROGRAM_KEYS}|{_FILE_KEYS}|{_INCLUDING_KEYS}")
+    if known and not own and not is_recent(known):
+        _plain_configurations[repository] = known
+    return _SETTINGS | {key: "" for key in own if not re.match(_INCLUDING_KEYS, key)}
 
 
 def _run(
