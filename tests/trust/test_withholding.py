@@ -68,12 +68,10 @@ async def test_a_weak_order_in_a_source_is_shown_only_after_a_review(project, tr
         assert ("okapi" in (await call("read", entry="llmmem/raw/ai/p.md"))["text"]) == is_shown
 
 
-def test_a_row_for_a_file_outside_the_store_stays_whatever_that_file_says_of_trust(project):
-    project.write(
-        AGENT | {"memory/held.md": "---\ntrust: quarantined\n---\n", "guide.md": "---\ntrust: quarantined\n---\n"}
-    )
-    project.append("memory/MEMORY.md", "- [Held](held.md) — an okapi\n- [Guide](../guide.md) — a tapir\n")
-    assert [word in briefing(project) for word in ("okapi", "tapir")] == [False, True]
+def test_a_row_for_an_attachment_stays_even_if_its_text_looks_like_a_quarantined_source(project):
+    project.write(HELD | {"llmmem/raw/net/sample.txt": HELD[RAW]})
+    project.append(INDEX, "| [Sample](../raw/net/sample.txt) | A tapir | 2026-11-20 |\n")
+    assert [words in briefing(project) for words in ("Backoff", "tapir")] == [False, True]
 
 
 def test_an_index_is_shown_without_hidden_characters(project):
