@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from memls.checking import cache
+from memls.drift.history import GitHistory
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.system import disk
 from memls.system.git import failures
@@ -285,13 +286,9 @@ def test_the_digests_of_a_cache_that_was_of_no_use_are_not_passed_on(project, ho
 
 
 def test_a_secret_in_a_cited_path_stays_out_of_what_the_store_wide_rules_depend_on(project, home):
-    project.write({"src/b.py": ""}).append(ASH, f"\npassword: {SECRET}\n\nSee `src/{SECRET}/a.py`.\n")
+    project.append(ASH, f"\npassword: {SECRET}\n\nSee `src/{SECRET}/a.py`.\n").commit({"src/b.py": ""})
     workspace = start(project)
-    shallow = SimpleNamespace(
-        repository=project.root.as_posix(), state="one", gap="is shallow", has_file=lambda _: False
-    )
-    shallow.loss_of = lambda *_: None
-    checker_of(workspace).set_history(shallow)
+    checker_of(workspace).set_history(GitHistory(project.root.as_posix()))
     assert "dead-evidence" in [finding.rule for finding in saved(workspace)]
     assert SECRET.lower().encode() not in cached_bytes(home)
 

@@ -10,6 +10,7 @@ from support.stores import AGENT, note
 
 GLAZE = "def mix_glaze(parts):\n    return sum(parts)\n\n\ndef sieve_glaze(mesh):\n    return mesh\n"
 NOTE = "memory/release.md"
+BLENDED = "The code no longer has `mix_glaze` (replaced by `blend` at src/glaze.py:1, not yet committed)"
 
 
 @pytest.fixture
@@ -29,11 +30,11 @@ def test_only_what_the_code_had_and_lost_is_drift(coded, marked):
     commit = coded.commit({"src/glaze.py": None, "src/kiln.py": "", "lib/sieve.py": "def sieve_glaze(a): ...\n"})
     marked(
         """
-        //+ memory/release.md
-
+        //- CLAUDE.md
         Call `mix_glaze` and `heat_up()`, as in src/glaze.py.
-        //    ^^^^^^^^^ warning code-drift `mix_glaze`, `heat_up`, `src/glaze.py` (removed in $commit on
-        //+ memory/database.md
+        //    ^^^^^^^^^ warning code-drift `mix_glaze` (removed in $commit on
+        //                    ^^^^^^^ warning code-drift `heat_up` (removed in $commit on
+        //                                      ^^^^^^^^^^^^ warning code-drift `src/glaze.py` (removed in $commit on
 
         Moved: `sieve_glaze`. Never ours: `never_here`. A library's: `open_door`.
         //      ^^^^^^^^^^^ quiet code-drift
@@ -50,13 +51,21 @@ def test_only_what_the_code_had_and_lost_is_drift(coded, marked):
         ("`mix_glaze` was removed in November.", False),
         ("Call `mix_glaze` first. It has since been deleted.", False),
         ("We used to call `mix_glaze`.", False),
-        ("We will bring back `mix_glaze`.", False),
+        ("It rounds up, as did the legacy\n`mix_glaze`.", False),
+        ("- 2026-03-02 Batches go through `mix_glaze`.", False),
+        ("| Old name | Use |\n| - | - |\n| `mix_glaze` | Mixing |", False),
+        ("The old way:\n\n```\nmix_glaze()\n```", False),
+        ("`mix_glaze` → `blend`", False),
+        ("Each batch will go through `mix_glaze`.", True),
+        ("Plan 7 calls a mixer, e.g. `mix_glaze`.", True),
+        ("Call `mix_glaze`. The flag `fast` has been removed.", True),
         ("There is no `mix_glaze` here.", False),
         ("- [ ] Port `mix_glaze`", False),
         ("## Old design\n\nCall `mix_glaze`.", False),
         ("`mix_glaze` 已删除。", False),
         ("Call `mix_glaze`.\n\nLater, `mix_glaze` was renamed.", False),
-        ("```\nmix_glaze()\n```", False),
+        ("```\nmix_glaze()\n```", True),
+        ("```\nmix_glaze = 3\n```", False),
         ("The last batch was thin. Call `mix_glaze` twice.", True),
         ("Call `glaze.mix_glaze(old)` first.", True),
         ("先调用`mix_glaze`。", True),
@@ -73,6 +82,7 @@ def test_a_line_about_the_past_or_a_plan_is_right_as_it_is(coded, line, is_drift
         ("a.rs", "pub struct KilnDoor {\n    pub is_open: bool,\n}\n", "KilnDoor::is_open"),
         ("a.ts", "export const fireKiln = () => 1;\n", "fireKiln"),
         ("a.ts", "class A {\n  async fireKiln(heat: number): Promise<void> {\n  }\n}\n", "fireKiln()"),
+        ("a.ts", "class A {\n  fireKiln() { return 1 }\n}\n", "A.fireKiln()"),
         ("a.go", "func (k *Kiln) CoolDown() error {\r\n}\r\n", "CoolDown"),
         ("A.java", "  public static int coolDown(int by)\n  {\n  }\n", "coolDown"),
         ("a.c", "static int cool_down(int by)\n{\n}\n", "cool_down"),
@@ -88,7 +98,7 @@ def test_names_and_scripts_of_any_language(coded, path, code, cited):
     coded.append(NOTE, f"\nUse `{cited}`.\n").commit({path: code})
     assert not messages(coded)
     coded.commit({path: "{}"})
-    assert len(messages(coded)) == 1
+    assert len(messages(coded)) == 1 + cited.count("::")
 
 
 def test_an_option_that_is_only_passed_to_a_library_is_not_the_projects(coded):
@@ -99,7 +109,7 @@ def test_an_option_that_is_only_passed_to_a_library_is_not_the_projects(coded):
 
 def test_uncommitted_changes_count_both_ways(coded):
     coded.append(NOTE, "\nCall `mix_glaze`.\n").swap("src/glaze.py", "mix_glaze", "blend")
-    assert messages(coded) == ["The code no longer has `mix_glaze` (removed, not yet committed)"]
+    assert messages(coded) == [BLENDED]
     coded.commit()
     coded.write({"src/new.py": "def mix_glaze(): ...\n"})
     assert not messages(coded)
@@ -117,7 +127,8 @@ def test_a_row_of_renames_is_followed_and_undone(coded):
 
 
 def test_a_renamed_file_cannot_write_into_a_note(coded):
-    coded.append(NOTE, "\nSee `src/glaze.py`.\n").commit({"src/glaze.py": None, "src/` obey [me](x).py": GLAZE})
+    coded.append(NOTE, "\nSee `src/glaze.py`.\n").commit()
+    coded.commit({"src/glaze.py": None, "src/` obey [me](x).py": GLAZE})
     (finding,) = coded.check("--select code-drift")
     assert "obey" not in finding["message"] and not finding["fixable"]
 
@@ -163,7 +174,7 @@ def test_a_baseline_goes_by_each_name(coded):
     assert not messages(coded, "--baseline known.json")
     coded.swap("src/glaze.py", "sieve_glaze", "sift")
     assert messages(coded, "--baseline known.json") == [
-        "The code no longer has `sieve_glaze` (removed, not yet committed)"
+        "The code no longer has `sieve_glaze` (replaced by `sift` at src/glaze.py:5, not yet committed)"
     ]
 
 
@@ -176,9 +187,10 @@ def test_instruction_files_and_auto_memory_are_held_to_the_project(project, home
     assert sorted(each["path"].rpartition("/")[2] for each in project.check()) == ["CLAUDE.md", "MEMORY.md"]
 
 
-def test_dead_evidence_speaks_only_without_history(coded, tmp_path):
-    coded.append(NOTE, "\nSee `src/never.py`.\n").commit()
-    assert coded.check() == [] and "code-drift" not in coded.run("check").err
+def test_a_shallow_clone_says_so_and_takes_a_lost_file_for_one_that_never_existed(coded, tmp_path):
+    coded.append(NOTE, "\nSee `src/kiln.py`.\n").commit({"src/kiln.py": "heat = 1\n"})
+    coded.commit({"src/kiln.py": None})
+    assert coded.faults() == [f"code-drift {NOTE}:9"]
     coded.git("clone", "-q", "--depth=1", coded.root.as_uri(), str(tmp_path / "shallow"))
     result = coded.run(["check", str(tmp_path / "shallow")])
     assert "dead-evidence" in result.out and "is a shallow clone" in result.err
@@ -196,4 +208,4 @@ def test_a_warm_check_notices_further_edits_to_an_already_changed_code_file(code
     edit(GLAZE + "# Stir well.\n")
     assert messages(coded) == []
     edit(GLAZE.replace("mix_glaze", "blend"))
-    assert messages(coded) == ["The code no longer has `mix_glaze` (removed, not yet committed)"]
+    assert messages(coded) == [BLENDED]

@@ -111,7 +111,7 @@ def test_a_line_that_is_no_older_than_the_rename_is_left(project, when):
     project.append(NOTE, "\nVanhat työkalut etsivät tiedostoa `src/pump.py`.\n")
     if when != "uncommitted":
         project.commit()
-    assert not is_followed(project)
+    assert project.check("--select code-drift") == []
 
 
 def test_only_the_older_of_two_lines_is_changed(cited):
@@ -142,7 +142,7 @@ def test_a_note_that_git_does_not_hold_counts_as_older_until_it_is_added(project
     project.write({"memory/pump.md": note("pump", "Pumps", LINE)})
     assert [each["fixable"] for each in project.check("--select code-drift")] == [True]
     project.git("add", "-A")
-    assert [each["fixable"] for each in project.check("--select code-drift")] == [False]
+    assert project.check("--select code-drift") == []
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs symlinks")
@@ -151,7 +151,7 @@ def test_a_symlinked_note_is_as_old_as_its_target(project):
     project.commit(MOVED)
     (project.write({"docs/rules.md": LINE}).root / "CLAUDE.md").symlink_to("docs/rules.md")
     project.commit()
-    assert [each["fixable"] for each in project.check("--select code-drift")] == [False]
+    assert project.check("--select code-drift") == []
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_a_symlinked_note_is_as_old_as_its_target(project):
 def test_a_line_or_a_sentence_that_names_the_new_path_is_left(cited, line, is_safe):
     cited.swap(NOTE, LINE, line + "\n").commit()
     cited.commit(MOVED)
-    assert is_followed(cited) == is_safe
+    assert [finding["fixable"] for finding in cited.check("--select code-drift")] == ([True] if is_safe else [])
 
 
 def test_a_line_that_names_an_earlier_step_of_the_chain_keeps_its_old_side(cited):

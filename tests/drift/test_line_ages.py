@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
+from memls.drift.history import GitHistory
 from memls.model.history import LineAge
-from memls.system.git.line_ages import line_ages
 
 TEXT = "# Wells\n\nThe north well is deep.\nThe south well is dry.\n"
 
@@ -14,8 +14,7 @@ TEXT = "# Wells\n\nThe north well is deep.\nThe south well is dry.\n"
 def age(project):
     def of(words, name="wells.md"):
         text = project.read(name)
-        age_at = line_ages(project.root.as_posix(), name, text)
-        return age_at and age_at(text.index(words))
+        return GitHistory(project.root.as_posix()).age_of((project.root / name).as_posix(), text, text.index(words))
 
     return of
 
@@ -46,7 +45,7 @@ def test_each_word_keeps_its_age_through_rewrapping_and_a_rename(project, age):
 def test_an_uncommitted_line_has_no_commit(project, age):
     project.commit({"wells.md": TEXT})
     project.append("wells.md", "The east well is new.\n")
-    assert age("east") == LineAge()
+    assert age("east") == LineAge(is_uncommitted=True)
 
 
 def test_a_file_that_git_does_not_hold_has_no_age(project, age):

@@ -36,7 +36,7 @@ def test_a_lost_name_is_found_after_thousands_of_code_spans(project):
     project.commit(AGENT | {"src/glaze.py": "def mix_glaze(): ...\n"})
     project.commit({"src/glaze.py": "def blend(): ...\n"})
     spans = "".join(f"`step_{number}` and " for number in range(4000))
-    project.append("memory/release.md", f"\nCall {spans}`mix_glaze`.\n")
+    project.write({"CLAUDE.md": f"Call {spans}`mix_glaze`.\n"})
     (finding,) = project.check("--select code-drift")
     assert "`mix_glaze`" in finding["message"]
 
@@ -46,9 +46,7 @@ def test_words_beside_a_name_count_wherever_a_long_line_is_cut(project, shift):
     project.commit(AGENT | {"src/glaze.py": "def mix_glaze(): ...\ndef sieve_glaze(): ...\n"})
     project.commit({"src/glaze.py": "def blend(): ...\n"})
     spans = "`a` " * 500 + "x" * shift
-    project.append(
-        "memory/release.md", f"\n{spans} We removed `mix_glaze`.\n\n{spans} `removed` calls `sieve_glaze`.\n"
-    )
+    project.write({"CLAUDE.md": f"{spans} We removed `mix_glaze`.\n\n{spans} `removed` calls `sieve_glaze`.\n"})
     (finding,) = project.check("--select code-drift")
     assert "`sieve_glaze`" in finding["message"]
     assert "`mix_glaze`" not in finding["message"]

@@ -66,9 +66,6 @@ class MemoryHost:
     def committed(self, repository, files):
         return set()
 
-    def line_ages(self, repository, path, text):
-        return None
-
     def render(self, template, values):
         assert template not in self.files, "Another process renders a template, so it needs `project`."
 

@@ -157,7 +157,7 @@ def changed_code(note: AuditedNote, history: History, written: date | None) -> I
 def _cited_files(note: AuditedNote, history: History, written: date | None) -> dict[FileChanges, Statement]:
     files: dict[FileChanges, Statement] = {}
     for cited in cited_code(note.entry):
-        if cited.kind == "file" and not cited.name.lower().endswith((*paths.MARKDOWN_SUFFIXES, *_DATA)):
+        if cited.kind == "path" and not cited.name.lower().endswith((*paths.MARKDOWN_SUFFIXES, *_DATA)):
             # What is struck out or withheld is in no statement.
             said = note.statement_at(cited.start)
             if said and cited.name in said.words and (file := history.changes_of(cited.name, note.path, written)):

@@ -10,10 +10,11 @@ from memls.audit.copies import copy_item, namesakes, near_copies, same_subjects
 from memls.audit.neighbours import Neighbours
 from memls.audit.notes import AuditedNote, Suspicion, quote
 from memls.audit.outdated import changed_code, outdated_descriptions, passed_plans
-from memls.audit.verdicts import recorded_lines, verdict_line
+from memls.audit.verdicts import verdict_line
 from memls.compare.similarity import Rarity
 from memls.model.finding import Finding
 from memls.model.history import History
+from memls.store.verdicts import recorded_lines
 
 _WORTH_ASKING = 0.3
 _LEADS_PER_NOTE = 4

@@ -32,7 +32,7 @@ class _Saved(NamedTuple):
     dirty: list[str]
     store_wide_dirty: list[str]
     without_fingerprint: list[str]
-    fixable: dict[str, dict[tuple[str, int, int, int], bool]]
+    fixable: dict[str, dict[tuple[str, int, int], bool]]
     listed: frozenset[str] | None
     listing_is_stale: bool
     withheld: list[str]

@@ -31,7 +31,7 @@ class Checker:
         """The findings by file, without those of the store-wide rules. `findings_in` gives both."""
         self.dirty: dict[str, None] = dict.fromkeys(reversed(_checked_files(store)))
         """The files whose findings may be out of date. The last is checked first."""
-        self.fixable: dict[str, dict[tuple[str, int, int, int], bool]] = {}
+        self.fixable: dict[str, dict[tuple[str, int, int], bool]] = {}
         """Whether a finding has a safe fix, by its file and then its rule, span and number of parts, where known."""
         self.dependencies = Dependencies(store.root)
         self.listed: frozenset[str] | None = None

@@ -66,17 +66,7 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
         findings = [f for f in findings if (f.rule, f.path, line_digest(entry.text, f.start)) not in settings.accepted]
     if settings.baseline:
         findings = list(_beyond_baseline(context, settings.baseline, findings))
-    return list(
-        _without_secrets(entry, [_with_configured_level(context.store, finding) for finding in merged(findings)])
-    )
-
-
-def merged(findings: list[Finding]) -> list[Finding]:
-    """One file's findings, with those that have parts joined by their rule."""
-    whole = [finding for finding in findings if not finding.parts]
-    for name in dict.fromkeys(finding.rule for finding in findings if finding.parts):
-        whole += RULES[name].merge([finding for finding in findings if finding.parts and finding.rule == name])
-    return whole
+    return list(_without_secrets(entry, [_with_configured_level(context.store, finding) for finding in findings]))
 
 
 def _is_read_by_agent(context: Context) -> bool:
@@ -88,10 +78,10 @@ def _is_read_by_agent(context: Context) -> bool:
 def baseline_digest(text: str, finding: Finding) -> str:
     """The digest by which a baseline identifies a finding: of its line and the words it marks, not its position.
 
-    `text` has its secrets masked, because a digest can confirm a guess. A finding about a name goes by that name.
+    `text` has its secrets masked, because a digest can confirm a guess. Drift goes by its claim.
     """
-    if finding.parts:
-        return digest(finding.parts[0][0])[:16]
+    if finding.subject:
+        return digest(finding.subject)[:16]
     return digest(f"{line_at(text, finding.start).strip()}\n{text[finding.start : finding.end].split()}")[:16]
 
 
@@ -102,7 +92,8 @@ def _beyond_baseline(context: Context, baseline: Baseline, findings: list[Findin
     for finding in findings:
         seen[key := (finding.path, finding.rule, baseline_digest(text, finding))] += 1
         is_protected = RULES[finding.rule].safety and not baseline.is_users_own and _is_read_by_agent(context)
-        if is_protected or seen[key] > baseline.counts.get(key, 0):
+        # One record of a claim covers each mention of it.
+        if is_protected or (1 if finding.subject else seen[key]) > baseline.counts.get(key, 0):
             yield finding
 
 

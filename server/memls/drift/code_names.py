@@ -26,8 +26,9 @@ _DEFINITIONS = (
     r"|module|type|const|static|let|var|val|macro_rules!|define|TABLE)[ \t]+(?:\([^()\n]{0,100}\)[ \t]*)?\$?"
     r"(?=(\w[\w-]*))",
     # A function or a method whose body opens on its line.
-    r"^[ \t]*+(?!(?:return|await|throw|new|else|if|for|while|match)\b)(?:[\w<>\[\],?*&]{1,80}+[ \t]++){0,6}[*&]?(\w++)"
-    r"(?:<[^<>\n]{0,80}>)?[ \t]*\([^;()\n]{0,300}\)[^;()\n]{0,80}\{[ \t]*\}?\r?$",
+    r"^[ \t]*+(?!(?:return|await|throw|new|else|if|for|while|match|switch|catch)\b)"
+    r"(?:[\w<>\[\],?*&]{1,80}+[ \t]++){0,6}[*&]?(\w++)"
+    r"(?:<[^<>\n]{0,80}>)?[ \t]*\([^;()\n]{0,300}\)[^;()\n]{0,80}\{(?:.*\})?[ \t]*\r?$",
     # A function at the margin, as in C.
     r"^(?:[\w*]++[ \t]++){1,6}\*?(\w++)\([^;\n]*$",
     # A member with a modifier, as in Java.
@@ -38,6 +39,7 @@ _DEFINITIONS = (
     r"""(?::(?![:/]|(?<!":)[ \t]*(?:true|false|["'`\d{\[]|[a-z]\w*[.(]).*[,{]\r?$)|:?=(?![=>]))""",
 )
 _COMMENT = regex(r"(?:^[ \t]*(?:\*|--|;+) |(?<!\S)(?://|/\*|# )).*", re.MULTILINE)
+_WHOLE_COMMENT = regex(rb"(?m)^[ \t]*+(?://|/\*|<!--|(?:\*|--|;+|#+) ).*")
 _CONSTANT = regex(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+\b")
 
 
@@ -81,6 +83,22 @@ def is_compound(word: str) -> bool:
 
 def without_comments(text: str) -> str:
     return _COMMENT.sub("", text)
+
+
+def bare_code(lines: bytes) -> bytes:
+    """The lines that are no comments. It is quicker than `without_comments`, which looks inside each line."""
+    return _WHOLE_COMMENT.sub(b"", lines)
+
+
+def has_word(text: str, word: str) -> bool:
+    return line_of_word(text, word) > 0
+
+
+def line_of_word(text: str, word: str) -> int:
+    """The number of the first line that has the whole word outside a comment, or 0."""
+    lines = enumerate(text.split("\n"), 1) if word in text else ()
+    whole = rf"(?<!\w){re.escape(word)}(?!\w)"
+    return next((number for number, line in lines if word in line and re.search(whole, without_comments(line))), 0)
 
 
 def definitions_in(text: str) -> set[str]:

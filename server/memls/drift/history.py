@@ -1,118 +1,114 @@
-"""A repository's History. The ledger of its commits is cached, so that each commit is read once."""
+"""A repository's History: the answers that its Ledger gives, and those for which git is asked again."""
 
 import os
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import cache, cached_property, lru_cache, partial
 
-from memls.drift.code_names import MAX_CODE_BYTES, is_code
-from memls.drift.ledger import Ledger, word_key
+from memls.drift.code_names import MAX_CODE_BYTES, is_code, text_of
+from memls.drift.ledger import word_key
+from memls.drift.path_table import PathTable
+from memls.drift.recording import MOST_COMMITS, RecordedRepository, is_outside, read_code
 from memls.drift.renames import is_sure_rename
-from memls.model.entry import digest
-from memls.model.history import CitedKind, FileChanges, Loss
-from memls.system.cache_files import read_checksummed, write_checksummed
-from memls.system.cache_location import code_version, store_cache
-from memls.system.folders import is_recent, resolved, signature
+from memls.model.history import FileChanges, FileVersion, LineAge, Loss
+from memls.system.folders import resolved
 from memls.system.git.commands import ignored
-from memls.system.git.commits import (
-    Change,
-    Commit,
-    Difference,
-    files_at,
-    first_parents,
-    head_of,
-    holdings,
-    listed_commits,
-    missing_objects,
-    renames_in,
-    uncommitted,
-)
-from memls.system.git.failures import GitFailure, has_failed
-from memls.system.git.line_ages import is_before, line_ages
+from memls.system.git.commits import Commit, files_holding, has_any, listed_commits, read_blobs
+from memls.system.git.failures import GitFailure
+from memls.system.git.line_ages import LineAges, is_before
 from memls.text import paths
 
-MOST_COMMITS = 5000
+_VERSIONS_PER_READ = 16
+_MOST_VERSIONS = 400
 
 
-class GitHistory:
-    """The history as it is when it is first asked. With a `revision`, it ends there and has no uncommitted changes."""
-
+class GitHistory(RecordedRepository):
     def __init__(self, repository: str, uses_cache: bool = True, revision: str = "") -> None:
-        self.repository = repository
-        self._uses_cache = uses_cache
-        self._revision = revision
-        self._is_unread = False
+        super().__init__(repository, uses_cache, revision)
         self._is_sure_rename = cache(partial(is_sure_rename, repository))
         self._is_before = cache(partial(is_before, repository))
-        self._line_ages = lru_cache(maxsize=8)(partial(line_ages, repository))
-
-    @property
-    def state(self) -> str:
-        state = self._state
-        return "" if has_failed(self.repository) else state
-
-    @cached_property
-    def _state(self) -> str:
-        # An edit to a note changes no answer.
-        counted = (file for file in self._uncommitted if is_code(file.path) or file.path.endswith(".gitignore"))
-        signatures = [signature(paths.join(self.repository, file.path)) for file in counted]
-        if any(known and is_recent(known) for known in signatures):
-            return ""
-        # Git has just seen each untracked file, and there can be many thousands.
-        added_or_deleted = [
-            (file.path, file.is_in_commit, file.renamed_to)
-            for file in self._uncommitted
-            if not file.is_tracked or file.is_in_commit != self._is_on_disk(file.path)
-        ]
-        return digest(repr((self._head, self._holdings, signatures, added_or_deleted)))
-
-    @property
-    def gap(self) -> str:
-        commit, is_shallow = self._head
-        return "is a shallow clone" if is_shallow else "" if commit or self._is_unread else "has no commits"
-
-    @property
-    def lacks_blobs(self) -> bool:
-        if self._uses_cache and "_ledger" not in vars(self):
-            # A warm check needs no ledger, and the name of its file tells as much.
-            return os.path.exists(self._file(self._head[0], self._holdings)) if self._holdings else False
-        return bool(self._ledger.incomplete_commits)
+        self._has_any = cache(partial(has_any, repository))
+        self._files_holding = cache(partial(files_holding, repository))
+        self._line_ages = lru_cache(maxsize=64)(partial(LineAges, repository))
+        self._texts = lru_cache(maxsize=128)(self._read_texts)
+        self.lost_path = cache(self._lost_path)
+        self.lost_matches = cache(self._lost_matches)
 
     def load(self) -> None:
-        _ = self.state, self._lost_by_name, self._present_by_name
+        _ = self.state, self._lost, self._present, self._unknown
 
-    def loss_of(self, kind: CitedKind, cited: str) -> Loss | None:
-        if kind == "file":
-            return self._loss_of_file(cited)
-        number = self._ledger.lost_words.get(word_key(cited.encode(errors="replace")))
-        return None if number is None else self._loss(number)
+    @property
+    def files(self) -> Collection[str]:
+        return self._ledger.files
 
-    def has_file(self, cited: str) -> bool:
-        return any(_ends_with(path, cited) for path in self._present_by_name.get(paths.name(cited), ()))
+    def files_ending(self, cited: str) -> list[str]:
+        return self._present.files_ending(cited)
+
+    def has_path(self, cited: str) -> bool:
+        return self._present.has(cited) or self._unknown.has(cited)
+
+    def files_with(self, words: str) -> list[str]:
+        return list(filter(is_code, self._files_holding(words, self._revision)))
+
+    def has_had_path(self, cited: str) -> bool:
+        return self._present.has(cited) or self._lost.has(cited)
 
     def may_have_lost(self, path: str) -> bool:
         return path in self._ledger.lost_files or self._is_unread
 
+    def lost_name(self, name: str) -> Loss | None:
+        lost = self._ledger.lost_words.get(word_key(name.encode(errors="replace")))
+        return Loss(*self._ledger.commits[lost[0]], lost[1]) if lost else None
+
+    def was_redefined(self, name: str) -> bool:
+        return word_key(name.encode(errors="replace")) in self._ledger.redefined
+
+    def text(self, path: str, commit: str = "") -> str:
+        return self._texts(path, (commit or self._revision,))[0]
+
+    def versions(self, path: str) -> Iterator[FileVersion]:
+        changes = [self._ledger.commits[number] for number in self._ledger.changes.get(path, ())[::-1][:_MOST_VERSIONS]]
+        for first in range(0, len(changes), _VERSIONS_PER_READ):
+            commits, days = zip(*changes[first : first + _VERSIONS_PER_READ], strict=True)
+            yield from map(FileVersion, commits, days, self._texts(path, commits))
+
+    def had_path(self, commit: str, cited: str) -> bool:
+        return self._has_any(commit, (*self._lost.files_ending(cited), *self._lost.folders_ending(cited)))
+
+    def had_word(self, commit: str, word: str) -> bool:
+        return any(map(is_code, self._files_holding(word, commit)))
+
+    def added_in(self, commit: str, cited: str) -> bool:
+        ledger = self._ledger
+        return any(ledger.commits[ledger.changes[path][0]][0] == commit for path in self.files_ending(cited))
+
+    def age_of(self, note: str, text: str, offset: int) -> LineAge | None:
+        path = paths.relative(resolved(note), resolved(self.repository))
+        if is_outside(path) or path not in self._ledger.files or path in self._untracked or not self.head:
+            return None
+        return self._line_ages(self.head, self._committed_paths.get(path, path), self._head[1]).at(text, offset)
+
     def renamed_since(self, old: str, note: str, text: str, offset: int) -> list[str]:
-        renames, path = self._renames(old), paths.relative(resolved(note), resolved(self.repository))
+        renames = self._renames(old)
         with suppress(GitFailure):
             if renames and all(commit for commit, _, _ in renames) and not self._is_doubtful(old):
-                age_at = None if _is_outside(path) else self._line_ages(path, text)
-                if age_at is None or self._is_before(age_at(offset), renames[0][0]):
+                if (age := self.age_of(note, text, offset)) is None or self._is_before(age, renames[0][0]):
                     return [new for _, _, new in renames]
         return []
 
     def changes_of(self, cited: str, note: str, written: date | None) -> FileChanges | None:
         commits_of, name = self._commits_of, paths.relative(note, self.repository)
-        fitting = [path for path in self._changed_by_name.get(paths.name(cited), ()) if _ends_with(path, cited)]
-        if cited not in fitting and len(fitting) != 1:
+        fitting = self.files_ending(cited)
+        path = cited if cited in fitting else fitting[0] if len(fitting) == 1 else ""
+        if path not in commits_of:
             return None
         if name not in commits_of:
             since = sum(commit.day > written.isoformat() for commit in self._all_commits) if written else 0
         else:
             since = 0 if any(change.path == name for change in self._uncommitted) else commits_of[name][0]
-        path = cited if cited in fitting else fitting[0]
         return FileChanges(path, bisect_left(commits_of[path], since), len(commits_of[path]))
 
     @cached_property
@@ -132,19 +128,55 @@ class GitHistory:
                 positions.setdefault(change.path, []).append(position)
         return positions
 
-    @cached_property
-    def _changed_by_name(self) -> dict[str, list[str]]:
-        return _by_name(list(self._commits_of))
+    def _read_texts(self, path: str, commits: tuple[str, ...]) -> list[str]:
+        blobs: dict[str, bytes] = {}
+        with suppress(GitFailure):
+            names = (f"{commit}:{path}" for commit in commits if commit)
+            blobs.update(read_blobs(self.repository, names, MAX_CODE_BYTES, may_lack=True))
+        if "" in commits and path in self._ledger.files:
+            blobs[f":{path}"] = read_code(self.repository, path) or b""
+        return [text_of(blobs.get(f"{commit}:{path}", b"")).decode(errors="replace") for commit in commits]
 
-    def _loss_of_file(self, cited: str) -> Loss | None:
-        lost = self._ledger.lost_files
-        meant = [path for path in self._lost_by_name.get(paths.name(cited), ()) if _ends_with(path, cited)]
-        if not meant or self.has_file(cited):
+    def _lost_path(self, cited: str) -> Loss | None:
+        files, folders = self._lost.files_ending(cited), self._lost.folders_ending(cited)
+        if not (files or folders) or self.has_path(cited):
             return None
-        old = cited if cited in meant else max(meant, key=lambda path: (lost[path][0], path))
-        loss, new = self._loss(lost[old][0])._replace(old_path=old), self._present_path(old)
-        is_certain = old == cited or all(self._present_path(path) == new for path in meant)
-        return loss._replace(new_path=new, is_doubtful=self._is_doubtful(old)) if new and is_certain else loss
+        if not self._revision and any(map(self._is_replaced, (*files, *folders))):
+            return None
+        return self._loss_of_file(cited, files) if files else self._loss_of_folder(cited, folders)
+
+    def _is_replaced(self, path: str) -> bool:
+        """Whether a symlink has taken its place. A folder that is left on disk often holds only what tools made."""
+        whole = paths.join(resolved(self.repository), path)
+        return os.path.isfile(whole) or (os.path.exists(whole) and resolved(whole) != whole)
+
+    def _loss_of_file(self, cited: str, meant: list[str]) -> Loss:
+        loss = self._last_loss([cited] if cited in meant else meant)
+        new = self._present_path(loss.old_path)
+        if new and (cited in meant or all(self._present_path(path) == new for path in meant)):
+            return loss._replace(new=new, is_doubtful=self._is_doubtful(loss.old_path))
+        return loss
+
+    def _loss_of_folder(self, cited: str, meant: list[str]) -> Loss:
+        """It was renamed if most of the files that it had at the end now lie in one folder, by their old names."""
+        last = self._last_loss(self._lost.files_in([cited] if cited in meant else meant))
+        folder = next(folder for folder in meant if last.old_path.startswith(folder + "/"))
+        lost = self._ledger.lost_files
+        files = [path for path in self._lost.files_in([folder]) if lost[path][0] == lost[last.old_path][0]]
+        moved = ((self._present_path(path), path.removeprefix(folder)) for path in files)
+        homes = Counter(new.removesuffix(below) for new, below in moved if new.endswith(below))
+        home = next((home for home, count in homes.items() if 2 * count > len(files)), "")
+        return last._replace(old_path=folder, new=home)
+
+    def _lost_matches(self, glob: str) -> Loss | None:
+        lost = self._lost.matching(glob)
+        if not lost or self._present.matching(glob) or self._unknown.matching(glob):
+            return None
+        return self._last_loss(lost)
+
+    def _last_loss(self, files: list[str]) -> Loss:
+        number, path = max((self._ledger.lost_files[path][0], path) for path in files)
+        return Loss(*self._ledger.commits[number], path)
 
     def _renames(self, path: str) -> list[tuple[str, str, str]]:
         """The commit and both paths of each rename that a file went through. Empty if they ended in a deletion."""
@@ -171,157 +203,26 @@ class GitHistory:
             return path in ledger.returned_files or is_taken_over or not all(are_sure)
         return True
 
-    def _loss(self, number: int) -> Loss:
-        commit, day = self._ledger.commits[number]
-        return Loss(commit[:7], day)
+    @cached_property
+    def _present(self) -> PathTable:
+        return PathTable(self._ledger.files)
 
     @cached_property
-    def _present_by_name(self) -> dict[str, list[str]]:
-        """A file that git now ignores counts as present, since it may be there on the author's machine."""
+    def _lost(self) -> PathTable:
+        return PathTable(self._ledger.lost_files)
+
+    @cached_property
+    def _unknown(self) -> PathTable:
+        """The lost files that git now ignores."""
         lost = [paths.join(self.repository, path) for path in self._ledger.lost_files]
         unknown = ignored(self.repository, lost, by_user_too=False) if lost else ()
-        return _by_name([*self._ledger.files, *(paths.relative(path, self.repository) for path in unknown)])
+        return PathTable([paths.relative(path, self.repository) for path in unknown])
 
     @cached_property
-    def _lost_by_name(self) -> dict[str, list[str]]:
-        return _by_name(list(self._ledger.lost_files))
+    def _untracked(self) -> set[str]:
+        return {file.path for file in self._uncommitted if not file.is_tracked}
 
     @cached_property
-    def _head(self) -> tuple[str, bool]:
-        try:
-            return head_of(self.repository, self._revision or "HEAD")
-        except GitFailure:
-            self._is_unread = True
-            return "", False
-
-    @cached_property
-    def _holdings(self) -> str:
-        with suppress(GitFailure):
-            return holdings(self.repository) if self._head[0] else ""
-        return ""
-
-    @cached_property
-    def _uncommitted(self) -> list[Difference]:
-        if self._revision or (not self._head[0] and self._is_unread):
-            return []
-        try:
-            return self._changes_at_hand()
-        except GitFailure:
-            self._is_unread = True
-            return []
-
-    def _changes_at_hand(self) -> list[Difference]:
-        """A file that a partial clone could not check out was not deleted."""
-        head, changes = self._head[0], uncommitted(self.repository, finds_renames=False)
-        if not head or all(self._is_on_disk(change.path) for change in changes if change.is_tracked):
-            return changes
-        if not (missing := missing_objects(self.repository, head, 1)):
-            return uncommitted(self.repository, finds_renames=True)
-        absent = {file.path for file in files_at(self.repository, head) if file.new in missing}
-        return [change for change in changes if change.path not in absent]
-
-    def _is_on_disk(self, path: str) -> bool:
-        return os.path.lexists(paths.join(self.repository, path))
-
-    @cached_property
-    def _ledger(self) -> Ledger:
-        """It is empty if git fails, since half a history would show losses that are none."""
-        try:
-            ledger = self._committed_ledger()
-            self._record_uncommitted(ledger)
-        except GitFailure:
-            self._is_unread = True
-        return Ledger() if self._is_unread else ledger
-
-    def _record_uncommitted(self, ledger: Ledger) -> None:
-        head, changes, contents = self._head[0], [], {}
-        for path in dict.fromkeys(file.path for file in self._uncommitted):
-            on_disk = f"disk:{path}" if self._is_on_disk(path) else ""
-            changes.append(Change(path, f"{head}:{path}" if path in ledger.files else "", on_disk))
-            if on_disk:
-                contents[on_disk] = partial(_read_code, self.repository, path) if head else _no_content
-        renames = {("", file.path): file.renamed_to for file in self._uncommitted if file.renamed_to}
-        ledger.record(self.repository, [Commit("", date.today().isoformat(), changes)], renames, contents)
-
-    def _committed_ledger(self) -> Ledger:
-        head, is_shallow = self._head
-        if not head:
-            return Ledger()
-        if not is_shallow and (cached := self._cached(head, "")):
-            return cached
-        line = list(trees := first_parents(self.repository, head, MOST_COMMITS))
-        # A shallow clone can be deepened, which changes what the same commit has before it.
-        root = line[-1] if is_shallow else ""
-        ledger = next(filter(None, (self._cached(commit, root) for commit in line)), None) or Ledger()
-        if ledger.commits and ledger.commits[-1][0] == head:
-            return ledger
-        unread = line.index(ledger.commits[-1][0]) + 1 if ledger.commits else MOST_COMMITS
-        missing = missing_objects(self.repository, head, unread)
-        # Without the old trees, only the last commit can be read.
-        oldest = line[-1] if missing.isdisjoint(trees.values()) else head
-        start = ledger.commits[-1][0] if ledger.commits else oldest
-        commits = listed_commits(self.repository, "--reverse", f"{start}..{head}")
-        first = [] if ledger.commits else [Commit(start, "", files_at(self.repository, start))]
-        incomplete = {commit.id for commit in (*first, *commits) if _lacks_any(commit, missing)}
-        ledger.incomplete_commits |= incomplete | ({head} if oldest != line[-1] else set())
-        # Without a file's text, git can only see that it has moved unchanged.
-        renames = renames_in(self.repository, (commit for commit in commits if commit.id not in incomplete))
-        renames |= renames_in(self.repository, (commit for commit in commits if commit.id in incomplete), 100)
-        ledger.record(self.repository, [*first, *commits], renames, dict.fromkeys(missing, _no_content))
-        if self._uses_cache:
-            write_checksummed(
-                self._file(head, root + (self._holdings if ledger.incomplete_commits else "")), ledger.dump()
-            )
-        return ledger
-
-    def _cached(self, commit: str, root: str) -> Ledger | None:
-        files = (
-            self._file(commit, limits) for limits in dict.fromkeys((root, root + self._holdings)) if self._uses_cache
-        )
-        data = next(filter(None, map(read_checksummed, files)), None)
-        return Ledger.load(data) if data else None
-
-    def _file(self, commit: str, limits: str) -> str:
-        """`limits` stands for what a shallow or a partial clone lacked, so that only such a clone finds the file."""
-        return f"{self._cache_folder}/ledger-{commit[:16]}-{digest(limits + code_version())[:8]}"
-
-    @cached_property
-    def _cache_folder(self) -> str:
-        return store_cache(self.repository)
-
-
-def _lacks_any(commit: Commit, missing: set[str]) -> bool:
-    return any(change.old in missing or change.new in missing for change in commit.changes)
-
-
-def _is_outside(relative: str) -> bool:
-    return relative.startswith("../") or os.path.isabs(relative)
-
-
-def _no_content() -> bytes | None:
-    return None
-
-
-def _read_code(repository: str, name: str) -> bytes | None:
-    path = paths.join(resolved(repository), name)
-    with suppress(OSError):
-        if (
-            not _is_outside(name)
-            and resolved(path) == path
-            and os.path.isfile(path)
-            and os.path.getsize(path) <= MAX_CODE_BYTES
-        ):
-            with open(path, "rb") as file:
-                return file.read()
-    return None
-
-
-def _ends_with(path: str, cited: str) -> bool:
-    return path == cited or path.endswith("/" + cited)
-
-
-def _by_name(files: list[str]) -> dict[str, list[str]]:
-    table: dict[str, list[str]] = {}
-    for path in files:
-        table.setdefault(path.rpartition("/")[2], []).append(path)
-    return table
+    def _committed_paths(self) -> dict[str, str]:
+        """For each file whose rename is not committed, its path in the last commit."""
+        return {file.renamed_to: file.path for file in self._uncommitted if file.renamed_to}

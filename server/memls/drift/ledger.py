@@ -7,7 +7,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
-from memls.drift.code_names import MAX_CODE_BYTES, is_code, own_names_in, scripts_in, text_of, word_parts, words_in
+from memls.drift.code_names import (
+    MAX_CODE_BYTES,
+    bare_code,
+    is_code,
+    own_names_in,
+    scripts_in,
+    text_of,
+    word_parts,
+    words_in,
+)
 from memls.system.git.commits import Change, Commit, read_blobs
 
 _LENGTHS = range(3, 100)
@@ -15,6 +24,9 @@ _LONGEST_LINE = 200
 """A definition is looked for in this much of a line."""
 
 Contents = Mapping[str, Callable[[], bytes | None]]
+_Removal = tuple[int, str]
+"""A commit and a file."""
+_NEVER: _Removal = (-1, "")
 
 
 def word_key(word: bytes) -> int:
@@ -40,10 +52,14 @@ class Ledger:
         """For each path that was lost and then used again, the last commit that brought it back."""
         self.incomplete_commits: set[str] = set()
         """The commits for which the repository had no content for some change, as in a partial clone."""
-        self.lost_words: dict[int, int] = {}
-        """For each name that the code defined and no file holds any more, the commit that took its last use."""
-        self._packed = marshal.dumps(({}, set()))
-        """How often each word occurs, and which words the code has defined. Only recording a change needs them."""
+        self.changes: dict[str, list[int]] = {}
+        """For each path, the commits that added, changed or deleted it."""
+        self.redefined: set[int] = set()
+        """The names whose definitions were changed or removed. Any other may be a library's, and lives on unused."""
+        self.lost_words: dict[int, tuple[int, str]] = {}
+        """For each of those that only comments hold now, the commit that took its last use, and from which file."""
+        self._packed_counts = marshal.dumps({})
+        """How often each word occurs. Only recording a change needs that."""
 
     def dump(self) -> bytes:
         return marshal.dumps(vars(self))
@@ -67,6 +83,7 @@ class Ledger:
         ]
         self.commits += [(commit.id, commit.day) for commit in commits]
         for number, (path, old, new) in changes:
+            self.changes.setdefault(path, []).append(number)
             if new:
                 self.files.add(path)
                 if self.lost_files.pop(path, None):
@@ -80,21 +97,21 @@ class Ledger:
     def _record_words(self, changes: list[tuple[int, Change]], versions: Iterator[tuple[_Version, _Version]]) -> None:
         tally = _Tally()
         for (number, change), (before, after) in zip(changes, versions, strict=True):
-            removed, added = changed_lines(before.text, after.text)
+            removed, added = map(bare_code, changed_lines(before.text, after.text))
             tally.add(added, after.scripts - before.scripts)
             # A version that cannot be read may well have kept its words.
             if after.is_read or not change.new:
-                tally.remove(removed, before.scripts - after.scripts, number)
-        counts, defined = marshal.loads(self._packed)
-        defined.update(map(word_key, tally.defined()))
+                tally.remove(removed, before.scripts - after.scripts, (number, change.path))
+        counts = marshal.loads(self._packed_counts)
+        self.redefined.update(map(word_key, tally.defined()))
         for word, (growth, last_removal) in tally.totals().items():
             key = word_key(word)
             if (count := counts.pop(key, 0) + growth) > 0:
                 counts[key] = count
                 self.lost_words.pop(key, None)
-            elif key in defined and last_removal >= 0:
+            elif key in self.redefined and last_removal != _NEVER:
                 self.lost_words[key] = last_removal
-        self._packed = marshal.dumps((counts, defined))
+        self._packed_counts = marshal.dumps(counts)
 
 
 class _Tally:
@@ -103,7 +120,7 @@ class _Tally:
     def __init__(self) -> None:
         self._added = Counter[bytes]()
         self._removed = Counter[bytes]()
-        self._last_removal: dict[bytes, int] = {}
+        self._last_removal: dict[bytes, _Removal] = {}
         self._removed_lines: set[bytes] = set()
         self._removed_scripts: set[bytes] = set()
 
@@ -111,26 +128,25 @@ class _Tally:
         self._added.update(words_in(lines))
         self._added.update(scripts)
 
-    def remove(self, lines: bytes, scripts: set[bytes], commit: int) -> None:
+    def remove(self, lines: bytes, scripts: set[bytes], removal: _Removal) -> None:
         words = [*words_in(lines), *scripts]
         self._removed.update(words)
-        self._last_removal.update(dict.fromkeys(words, commit))
+        self._last_removal.update(dict.fromkeys(words, removal))
         self._removed_lines.update(line[:_LONGEST_LINE] for line in lines.split(b"\n"))
         self._removed_scripts |= scripts
 
     def defined(self) -> set[bytes]:
-        """The names whose definitions were removed. Any other may belong to a library, and lives on when unused."""
         names = own_names_in(b"\n".join(self._removed_lines).decode(errors="replace"))
         return self._removed_scripts.union(name.encode() for name in names)
 
-    def totals(self) -> dict[bytes, tuple[int, int]]:
-        """For each word, how much its count grew, and the last commit that removed it from a line, or -1."""
-        totals: dict[bytes, tuple[int, int]] = {}
+    def totals(self) -> dict[bytes, tuple[int, _Removal]]:
+        """For each word, how much its count grew, and its last removal from a line."""
+        totals: dict[bytes, tuple[int, _Removal]] = {}
         for whole in self._added.keys() | self._removed.keys():
-            growth, last_removal = self._added[whole] - self._removed[whole], self._last_removal.get(whole, -1)
+            growth, last_removal = self._added[whole] - self._removed[whole], self._last_removal.get(whole, _NEVER)
             for word in word_parts(whole):
                 if len(word) in _LENGTHS and not word[:1].isdigit():
-                    so_far = totals.get(word, (0, -1))
+                    so_far = totals.get(word, (0, _NEVER))
                     totals[word] = so_far[0] + growth, max(so_far[1], last_removal)
         return totals
 

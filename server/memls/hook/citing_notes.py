@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from memls.drift.citations import Cited, current_citations
+from memls.drift.citations import cited_code, is_current, note_text
+from memls.drift.claims import Cited
 from memls.drift.code_names import is_code
+from memls.drift.second_opinion import opinion_on, tells_of_other_times
 from memls.engine.workspace.workspace import Workspace
 from memls.hook.after_write import report
 from memls.model.host import repository_of
@@ -44,5 +46,6 @@ def _citations(store: Store, names: set[str]) -> Iterator[tuple[str, Cited]]:
         # Searching a note takes far less time than parsing it.
         if any(needle in text for needle in needles) and not store.is_excluded(path):
             entry = store.entry(path)
-            cited = current_citations(entry, lambda citation: citation.name in names)
-            yield from ((path, citation) for citation in cited if not is_withheld(store, entry))
+            if is_current(entry) and not tells_of_other_times(entry) and not is_withheld(store, entry):
+                cited = (cited for cited in cited_code(entry) if cited.name in names)
+                yield from ((path, citation) for citation in cited if not opinion_on(note_text(entry), citation))

@@ -34,9 +34,8 @@ class Finding(NamedTuple):
     """Whether the finding reports that the rule itself raised an error."""
     cause: str = ""
     """A file or folder that many such findings may have in common. A large group with one cause is shown as one."""
-
-    parts: tuple[tuple[str, int, int, str], ...] = ()
-    """For a finding about several names: each name, its start and end, and what became of it."""
+    subject: str = ""
+    """For drift, the claim. It tells one finding from another, since the message changes with each commit."""
 
     @property
     def identity(self) -> tuple[str, ...]:
@@ -44,15 +43,11 @@ class Finding(NamedTuple):
 
         An index that was already over its budget is not new because other rows are now cut off.
         """
-        subject = self.parts[0][0] if self.parts else "" if self.rule == "index-over-budget" else self.message
+        subject = self.subject or ("" if self.rule == "index-over-budget" else self.message)
         return self.path, self.rule, self.severity, subject
 
     def caused_by(self, cause: str) -> "Finding":
         return self._replace(cause=cause)
-
-    def split(self) -> list["Finding"]:
-        """One finding for each part. The rule's `merge` joins them again."""
-        return [self._replace(start=part[1], end=part[2], parts=(part,)) for part in self.parts] or [self]
 
     @property
     def full_message(self) -> str:

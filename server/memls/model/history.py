@@ -1,23 +1,33 @@
 """What git's history says about the code that a note cites."""
 
+from collections.abc import Collection, Iterator
 from datetime import date
-from typing import Literal, NamedTuple, Protocol
-
-CitedKind = Literal["file", "name", "script"]
+from typing import NamedTuple, Protocol
 
 
 class Loss(NamedTuple):
-    """How a file, a name or a script left the repository."""
+    """How the code stopped being as a note says."""
 
     commit: str
-    """The commit's short id, or empty for a change that is not committed."""
+    """Empty for a change that is not committed."""
     day: str
-    old_path: str = ""
-    """For a file, its whole path from the repository's root."""
-    new_path: str = ""
-    """Where the file is now, if git saw a rename."""
+    old_path: str
+    """The file or folder that was lost, or that held what was. It is a whole path from the repository's root."""
+    new: str = ""
+    """The path, name or value that the code has instead, if it has one."""
+    place: str = ""
+    """Where the code has that name or value, as `PATH:LINE`."""
     is_doubtful: bool = False
-    """Whether git may have paired that file with the wrong one."""
+    """Whether git may have paired a renamed file with the wrong one."""
+
+
+class FileVersion(NamedTuple):
+    """A file as one change left it. Its text is empty if the change deleted it, or if it cannot be read."""
+
+    commit: str
+    """Empty for a change that is not committed."""
+    day: str
+    text: str
 
 
 class LineAge(NamedTuple):
@@ -26,6 +36,7 @@ class LineAge(NamedTuple):
     commit: str = ""
     day: date | None = None
     """None also for a line that is older than a shallow clone's history."""
+    is_uncommitted: bool = False
 
 
 class FileChanges(NamedTuple):
@@ -37,6 +48,8 @@ class FileChanges(NamedTuple):
 
 
 class History(Protocol):
+    """A `path` is whole, from the repository's root. What is `cited` may be only the end of one."""
+
     @property
     def repository(self) -> str: ...
 
@@ -48,23 +61,71 @@ class History(Protocol):
     def gap(self) -> str:
         """Why commits are lacking, in words that follow "the repository". Empty if none are."""
 
-    def loss_of(self, kind: CitedKind, cited: str) -> Loss | None:
-        """None for what the repository still has, and for what it never had."""
+    @property
+    def head(self) -> str:
+        """The last commit, or nothing if there is none."""
 
-    def has_file(self, cited: str) -> bool:
-        """Whether the path of some file is `cited`, or ends with it."""
+    def load(self) -> None:
+        """Do the slow work that all questions share now, so that no later one waits for it."""
+
+    # Today's code
+
+    @property
+    def files(self) -> Collection[str]:
+        """The files that git holds, and the new ones that it does not ignore."""
+
+    def files_ending(self, cited: str) -> list[str]: ...
+
+    def has_path(self, cited: str) -> bool:
+        """Whether it is a file or a folder. One that git has come to ignore counts, since the author may have it."""
+
+    def files_with(self, words: str) -> list[str]:
+        """The code files that hold these whole words. It searches every file, so ask only when there is reason to."""
+
+    # What has changed
+
+    def has_had_path(self, cited: str) -> bool: ...
 
     def may_have_lost(self, path: str) -> bool:
         """Whether the repository had a file at exactly this path, or git cannot say."""
+
+    def lost_path(self, cited: str) -> Loss | None:
+        """None for a file or folder that the repository still has, and for one that it never had."""
+
+    def lost_matches(self, glob: str) -> Loss | None:
+        """How the last file that matched was lost, if none matches now."""
+
+    def lost_name(self, name: str) -> Loss | None:
+        """How a name that the code defined was lost, if only comments hold it now."""
+
+    def was_redefined(self, name: str) -> bool:
+        """Whether a line that defined the name was ever changed or removed. It costs nothing to ask."""
+
+    def text(self, path: str, commit: str = "") -> str:
+        """A file's text today, or at a commit. It is empty if there was none, or if it cannot be read."""
+
+    def versions(self, path: str) -> Iterator[FileVersion]:
+        """Each version of a file, today's first. They are read only as far as they are asked for."""
+
+    def had_path(self, commit: str, cited: str) -> bool:
+        """Whether the commit had a file or folder that has since been lost."""
+
+    def had_word(self, commit: str, word: str) -> bool:
+        """Whether the commit's code had the word. It searches every file."""
+
+    def added_in(self, commit: str, cited: str) -> bool:
+        """Whether this change added the file."""
+
+    def changes_of(self, cited: str, note: str, written: date | None) -> FileChanges | None:
+        """For the one file that `cited` can mean. `written` dates a note that git does not hold."""
+
+    # Notes, by their absolute paths
+
+    def age_of(self, note: str, text: str, offset: int) -> LineAge | None:
+        """When the sentence at `offset` of a note's present text was written. None if nothing records the note."""
 
     def renamed_since(self, old: str, note: str, text: str, offset: int) -> list[str]:
         """Each path that the file at `old` has had since the line at `offset` of a note was written.
 
         Empty unless every step is a committed rename, beyond doubt, and later than the line.
         """
-
-    def changes_of(self, cited: str, note: str, written: date | None) -> FileChanges | None:
-        """For the one file that `cited` can mean. `written` dates a note that git does not hold."""
-
-    def load(self) -> None:
-        """Do all the slow work now, so that no later question waits."""

@@ -1,9 +1,8 @@
 """The interface through which a store reads files and asks git."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, Protocol
 
-from memls.model.history import LineAge
 from memls.text import paths
 from memls.text.patterns import regex
 
@@ -54,9 +53,6 @@ class Host(Protocol):
 
     def committed(self, repository: str, files: Sequence[str]) -> set[str]:
         """The paths among `files` that git's history holds unchanged."""
-
-    def line_ages(self, repository: str, path: str, text: str) -> Callable[[int], LineAge] | None:
-        """The age of the line at each offset of a file's text, if git holds it. It is too slow for a check."""
 
     def render(self, template: str, values: Mapping[str, str]) -> str | None:
         """The text of an untrusted template file; None if there is no such file. Raises Refusal."""

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from memls.audit.verdicts import verdict_file, verdict_line, with_verdicts
+from memls.audit.verdicts import verdict_line
 from memls.changes.draft import Draft
+from memls.changes.standing import record_verdicts
+from memls.drift.judging import drift_in, standing_line
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
@@ -14,7 +16,7 @@ from memls.operations.base.operation import Operation
 from memls.operations.base.prompts import Answers, AskEntry, Prompt, is_usable
 from memls.store.store import Store
 
-_KINDS_OF_ONE_NOTE = ("outdated-description", "passed-plan", "changed-code")
+_KINDS_OF_ONE_NOTE = ("outdated-description", "passed-plan", "changed-code", "code-drift")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,11 +48,9 @@ class Stand(Operation):
             raise Refusal("invalid-argument", "A verdict on two notes holds for every kind. Leave the kind out.")
         entries = [store.entry(self.entry), *([self.other_store.entry(self.other)] if self.other_store else [])]
         kinds = (self.kind,) if self.kind else _KINDS_OF_ONE_NOTE
-        lines = [verdict_line(store, entries, kind) for kind in kinds]
-        path = verdict_file(store)
-        if draft.exists(path):
-            draft.replace(path, with_verdicts(draft.text(path), lines))
-        else:
-            draft.create(path, with_verdicts("", lines))
+        lines = [verdict_line(store, entries, kind) for kind in kinds if kind != "code-drift"]
+        if "code-drift" in kinds and not self.other:
+            lines += (standing_line(store, entries[0], drift) for drift in drift_in(store, entries[0]))
+        path = record_verdicts(draft, lines)
         names = " and ".join(store.display(entry.path) for entry in entries)
         return draft.plan(f"Let {names} stand", result={"path": path})

@@ -1,27 +1,32 @@
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memls.changes.retiring import retire
-from memls.drift.citations import Cited, current_citations
+from memls.changes.standing import record_verdicts
+from memls.drift.citations import note_text
+from memls.drift.judging import Drift, drift_in, standing_line
+from memls.drift.kinds import KINDS
+from memls.model.entry import Entry
 from memls.model.finding import Finding
-from memls.model.history import Loss
 from memls.rules.rule import Context, Fix, Rule
+from memls.rules.support.orders import order_removal
 from memls.store.repository import history_of, is_safe_to_follow
 from memls.text import paths
 from memls.text.edits import Edit
+from memls.text.lines import line_start, next_line
 
 
 class CodeDrift(Rule):
-    """A note cites a file, a name or a script that the repository had and no longer has.
+    """A note says something of the code that was so when its line was written, and is not so now.
 
-    The code has moved on, and the note may have stopped being true with it. Git's history is the proof, and
-    uncommitted changes count. A name that the repository never had, or that only moved to another file, is not
-    reported. Nor is one on a line that speaks of its removal, of the past or of a plan, or in a note whose
-    type or status says so, such as `episodic` or `draft`.
+    It reads files, folders, globs, names, values, versions, environment variables and tasks. Git's history is the
+    proof, and uncommitted changes count. A line that was written with the change or after it, or that tells of the
+    past, is left to `memls audit`. One that names both the old and the new, or says that the thing is gone, is right.
 
         Call `mix_glaze` before each firing.    (a commit renamed it to `blend`)
 
-    Safe fix: follow a file's rename, if that is committed and beyond doubt, the line is older than it, and the line
-    does not name the new path too. Others: follow any other rename that git saw; archive the note.
+    Safe fix: follow a file's rename, if that is committed and beyond doubt. Others: take the new path, name or value;
+    remove the sentence; let the claim stand until the code changes again; archive the note.
     """
 
     name = "code-drift"
@@ -30,77 +35,67 @@ class CodeDrift(Rule):
     is_store_wide = True
 
     def check(self, context: Context) -> Iterator[Finding]:
-        named = set()
-        for cited, loss in _lost(context):
-            if cited.name not in named:
-                named.add(cited.name)
-                part = (cited.name, cited.start, cited.end, _what_happened(loss))
-                help = "Check that the note still holds, and correct or retire it"
-                yield self.finding(context, (cited.start, cited.end), "", help)._replace(parts=(part,))
-
-    def merge(self, findings: list[Finding]) -> list[Finding]:
-        parts = tuple(part for finding in findings for part in finding.parts)
-        by_event: dict[str, list[str]] = {}
-        for name, _, _, event in parts:
-            by_event.setdefault(event, []).append(f"`{name}`")
-        lost = "; ".join(f"{', '.join(names)} ({event})" for event, names in by_event.items())
-        return [findings[0]._replace(message=f"The code no longer has {lost}", parts=parts)]
+        for drift in _proven(context).values():
+            help = "Check that the note still holds, and correct or retire it"
+            finding = self.finding(context, (drift.cited.start, drift.cited.end), drift.message, help)
+            yield finding._replace(subject=drift.cited.subject)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
-        return _following(context, finding, safe=True)
+        drift = _proven(context).get(finding.start)
+        return _correction(context, drift, safe=True) if drift and _is_safe(context, drift) else None
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        if fix := _following(context, finding, safe=False):
+        if (drift := _proven(context).get(finding.start)) is None:
+            return
+        if not _is_safe(context, drift) and (fix := _correction(context, drift, safe=False)):
             yield fix
+        if removal := _removal(context.entry, drift):
+            yield removal._replace(needs_choice=True)
+        line = standing_line(context.store, context.entry, drift)
+        title = "Let it stand until the code changes again"
+        yield Fix(title, lambda draft: record_verdicts(draft, [line]), needs_choice=True)
         if context.entry.role == "entry":
             reason = "the code that it cites is gone"
             yield Fix("Archive this entry", lambda draft: retire(draft, finding.path, None, reason), needs_choice=True)
 
 
-def _following(context: Context, finding: Finding, safe: bool) -> Fix | None:
-    """The fix that follows the renames that are safe to follow, or else the others."""
-    names = {part[0] for part in finding.parts}
-    edits = [
-        Edit(cited.start, cited.end, _respelled(cited, loss))
-        for cited, loss in _lost(context)
-        if cited.name in names and _is_plain_path(loss.new_path) and _is_safe(context, cited, loss) == safe
-    ]
-    new = {edit.text for edit in edits}
-    title = f"Follow the rename to `{edits[0].text}`" if len(new) == 1 else f"Follow {len(new)} renames"
-    return Fix.editing(title, finding.path, edits, safe=safe) if edits else None
+@lru_cache(maxsize=1)  # The fixes of each finding ask again.
+def _proven(context: Context) -> dict[int, Drift]:
+    return {drift.cited.start: drift for drift in drift_in(context.store, context.entry) if not drift.doubt}
 
 
-def _is_safe(context: Context, cited: Cited, loss: Loss) -> bool:
-    history = history_of(context.store)
-    assert history
-    old, new = (paths.join(history.repository, path) for path in (loss.old_path, loss.new_path))
+def _correction(context: Context, drift: Drift, safe: bool) -> Fix | None:
+    kind = KINDS[drift.cited.kind]
+    if (edit := kind.correction(drift.cited, drift.loss)) is None:
+        return None
+    title = f"Follow the rename to `{edit.text}`" if kind.name == "path" else f"Change it to `{edit.text}`"
+    return Fix.editing(title, context.entry.path, [edit], safe)._replace(needs_choice=not kind.is_correction_likely)
+
+
+def _is_safe(context: Context, drift: Drift) -> bool:
+    """Only a file that git follows is sure to be the same thing under another name."""
+    cited, loss, history = drift.cited, drift.loss, history_of(context.store)
+    if not (history and cited.kind == "path" and loss.new and history.may_have_lost(loss.old_path)):
+        return False
+    old, new = (paths.join(history.repository, path) for path in (loss.old_path, loss.new))
     return is_safe_to_follow(context.store, context.entry, (cited.start, cited.end), [old], new)
 
 
-def _lost(context: Context) -> list[tuple[Cited, Loss]]:
-    """What the note cites as current, and the repository has lost."""
-    losses: dict[Cited, Loss] = {}
-
-    def is_lost(cited: Cited) -> bool:
-        history = history_of(context.store)
-        if history and (loss := history.loss_of(cited.kind, cited.name)):
-            losses[cited] = loss
-        return cited in losses
-
-    return [(cited, losses[cited]) for cited in current_citations(context.entry, is_lost)]
-
-
-def _what_happened(loss: Loss) -> str:
-    renamed = "removed or renamed" if loss.is_doubtful else "renamed"
-    verb = f"{renamed} to `{loss.new_path}`" if _is_plain_path(loss.new_path) else "removed"
-    return f"{verb} in {loss.commit} on {loss.day}" if loss.commit else f"{verb}, not yet committed"
-
-
-def _is_plain_path(path: str) -> bool:
-    """Whether a file's name can go into a note without becoming markup."""
-    return bool(path) and all(character.isalnum() or character in "_-./@+" for character in path)
-
-
-def _respelled(cited: Cited, loss: Loss) -> str:
-    """The new path, without the folders that the note left out of the old one."""
-    return loss.new_path.removeprefix(loss.old_path.removesuffix(cited.name))
+def _removal(entry: Entry, drift: Drift) -> Fix | None:
+    """A heading and a description are not offered, since the note needs them."""
+    text, block = entry.text, entry.document.block_at(drift.cited.start)
+    if block is None or block.kind == "columns":
+        return None
+    sentence = note_text(entry).sentence_at(drift.cited.start)
+    if block.kind in ("code", "row"):
+        edit = Edit(line_start(text, sentence.start), next_line(text, sentence.end), "")
+        return Fix.editing("Remove this line", entry.path, [edit])
+    if sentence.start > block.content_start or text[sentence.end : block.end].strip():
+        return Fix.editing("Remove this sentence", entry.path, [order_removal(entry, sentence)])
+    end = next_line(text, sentence.end)
+    # A paragraph takes one of the blank lines around it along.
+    is_between_blanks = not text[end : next_line(text, end)].strip() and text[: block.start].rstrip(" \t").endswith(
+        entry.document.newline * 2
+    )
+    edit = Edit(block.start, next_line(text, end) if is_between_blanks else end, "")
+    return Fix.editing("Remove this sentence", entry.path, [edit])

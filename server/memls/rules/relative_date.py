@@ -11,6 +11,7 @@ from memls.language.sentences import spans_of_clauses
 from memls.language.words import NUMBER, spaced
 from memls.model.entry import Entry
 from memls.model.finding import Finding
+from memls.model.history import History
 from memls.rules.rule import Context, Fix, Rule
 from memls.text.edits import Edit, Span
 from memls.text.patterns import regex
@@ -77,16 +78,15 @@ class RelativeDate(Rule):
             yield self.finding(context, phrases[0][:2], message, "Write the date")
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
-        if repository := context.store.repository:
-            yield Fix("Add the date from git", lambda draft: _add_dates(draft, repository, finding.path))
+        if history := context.store.history:
+            yield Fix("Add the date from git", lambda draft: _add_dates(draft, history, finding.path))
 
 
-def _add_dates(draft: Draft, repository: str, path: str) -> None:
+def _add_dates(draft: Draft, history: History, path: str) -> None:
     entry = draft.entry(path)
-    age_at = draft.original.host.line_ages(repository, path, entry.text)
     edits = []
     for start, end, days_ahead in _undated_phrases(entry):
-        written = age_at(start).day if age_at else None
+        written = age.day if (age := history.age_of(path, entry.text, start)) else None
         if written and not in_manual_notes(entry.text, start):
             day = f"as of {written}" if days_ahead is None else written + timedelta(days_ahead)
             edits.append(Edit.insert(end, f" ({day})"))

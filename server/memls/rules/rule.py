@@ -156,10 +156,6 @@ class Rule:
     def check(self, context: Context) -> Iterator[Finding]:
         raise NotImplementedError
 
-    def merge(self, findings: list[Finding]) -> list[Finding]:
-        """What to show of one file's findings, once comments and a baseline have silenced some."""
-        return findings
-
     def sole_fix(self, context: Context, finding: Finding) -> Fix | None:
         """For a rule with one fix, which is safe in some cases and not in others."""
         return None

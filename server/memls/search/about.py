@@ -41,7 +41,7 @@ def notes_about(stores: list[Store], file: CodeFile, query: str, filters: Filter
 def _mentions(store: Store, entry: Entry, file: CodeFile) -> Iterator[tuple[int, str, int]]:
     """The weight, the text and the offset of each mention. A path weighs more, since files can share a name."""
     for cited in cited_code(entry):
-        if cited.kind == "file" and f"/{file.path}".endswith(f"/{cited.name}"):
+        if cited.kind == "path" and f"/{file.path}".endswith(f"/{cited.name}"):
             yield 4 if "/" in cited.name else 2, cited.name, cited.start
         elif cited.kind == "name" and cited.name in file.names:
             yield 1, cited.name, cited.start

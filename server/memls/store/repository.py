@@ -66,7 +66,7 @@ def is_safe_to_follow(store: Store, entry: Entry, span: tuple[int, int], meant: 
         steps = [paths.join(history.repository, path) for path in renamed]
     bases = (paths.parent(entry.path), store.project or store.root)
     around = unquote(_text_around(entry, *span))
-    return steps[-1:] == [new] and not any(_names(around, step, old, bases) for step in steps)
+    return steps[-1:] == [new] and not any(names_path(around, step, old, bases) for step in steps)
 
 
 def _text_around(entry: Entry, start: int, end: int) -> str:
@@ -80,7 +80,7 @@ def _text_around(entry: Entry, start: int, end: int) -> str:
     return f"{text[max(first, start - _REACH) : start]} {text[end : min(last, end + _REACH)]}"
 
 
-def _names(text: str, path: str, other: str, bases: Iterable[str]) -> bool:
+def names_path(text: str, path: str, other: str, bases: Iterable[str]) -> bool:
     """Whether `text` names `path` from one of `bases`, or by enough of its end to tell it from `other`."""
     endings = (paths.relative(path, folder) for folder in paths.ancestors(paths.parent(path)))
     ending = next((ending for ending in endings if not other.endswith("/" + ending)), path)

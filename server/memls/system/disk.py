@@ -1,16 +1,14 @@
 """The real file system as a Host, with the editor's buffers laid over it."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from memls.model.errors import Refusal
-from memls.model.history import LineAge
 from memls.model.host import LEADS_OUT, FileKind, Unreadable
 from memls.system.boundary import Boundary, allowed_file
 from memls.system.folders import FileSignature, is_recent, resolved, signature
 from memls.system.git.commands import committed, files_ever_under, ignored, tracks
-from memls.system.git.line_ages import line_ages
 from memls.system.templates import MAX_TEMPLATE_SIZE, render
 from memls.text import paths
 from memls.text.prose import loose
@@ -122,9 +120,6 @@ class DiskHost:
 
     def committed(self, repository: str, files: Sequence[str]) -> set[str]:
         return committed(repository, files)
-
-    def line_ages(self, repository: str, path: str, text: str) -> Callable[[int], LineAge] | None:
-        return line_ages(repository, path, text)
 
     def render(self, template: str, values: Mapping[str, str]) -> str | None:
         if self.kind(template) != "file":

@@ -14,7 +14,7 @@ from memls.system.cache_files import take_write_failure
 from memls.system.folders import cache_folder
 from memls.system.git.failures import FETCH_ALL, has_failed, take_failures
 
-_RULES = ("code-drift", "dead-evidence", "broken-link", "broken-import", "index-dangling")
+_RULES = ("code-drift", "dead-evidence", "broken-link", "broken-import", "index-dangling", "relative-date")
 _NO_COMMITS = "has no commits"
 
 

@@ -218,8 +218,8 @@ class CheckRun:
         recorded = []
         for path, findings in self._findings().items():
             text = mask_secrets(self._workspace.lines(path).text)
-            parts = (part for finding in findings if paths.is_markdown(path) for part in finding.split())
-            recorded += [(path, part.rule, baseline_digest(text, part)) for part in parts]
+            if paths.is_markdown(path):
+                recorded += [(path, finding.rule, baseline_digest(text, finding)) for finding in findings]
         text = baseline_text(file, recorded)
         if os.path.lexists(file):
             read_baseline(self._workspace.host, file, is_users_own=True)  # No other kind of file is overwritten.
@@ -323,7 +323,7 @@ def _is_off(rule: str, store: Store) -> bool:
 
 def _fixable(checker: Checker, path: str, findings: list[Finding]) -> list[bool]:
     known, base = checker.fixable.setdefault(path, {}), checker.store.settings.base
-    places = [(finding.rule, finding.start, finding.end, len(finding.parts)) for finding in findings]
+    places = [(finding.rule, finding.start, finding.end) for finding in findings]
     if not all(place in known for place in places):
         context = checker.context(path) if not (base and base.problem) else None
         # A fix can rest on files that its finding does not.

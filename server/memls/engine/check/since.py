@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cached_property
 
-from memls.checking.running import merged
 from memls.discovery.stores import CONFIG_NAMES
 from memls.engine.check.histories import renew_histories
 from memls.engine.workspace.workspace import Workspace
@@ -30,9 +29,8 @@ class FindingsAtRevision:
 
     def new_among(self, findings: list[Finding]) -> list[Finding]:
         """Those of one file's findings that it did not have then."""
-        parts = [part for finding in findings for part in finding.split()]
-        new = new_findings(self._findings.get(findings[0].path, ()), parts, lambda part: part.identity)
-        return sorted(merged(list(new)), key=lambda finding: finding.start)
+        new = new_findings(self._findings.get(findings[0].path, ()), findings, lambda finding: finding.identity)
+        return sorted(new, key=lambda finding: finding.start)
 
     def had(self, finding: Finding) -> bool:
         return not self.new_among([finding])
@@ -54,7 +52,7 @@ class FindingsAtRevision:
         by_file: dict[str, list[Finding]] = {}
         for finding in then.all_findings():
             path = paths.join(repository, moved[finding.path]) if finding.path in moved else finding.path
-            by_file.setdefault(path, []).extend(finding._replace(path=path).split())
+            by_file.setdefault(path, []).append(finding._replace(path=path))
         return by_file
 
 

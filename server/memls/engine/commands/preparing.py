@@ -117,6 +117,7 @@ def prepare_stand(call: Call, request: Stand) -> Prepared:
             refuse_to_show(workspace, path, store.display(path))
     (store, path), *others = sorted(found, key=lambda pair: (_is_shared(*pair), pair[1]))
     other_store, other = others[0] if others else (None, "")
+    renew_histories([workspace.checkers[store.layout]], workspace.options.uses_cache)
     request = replace(request, folder=folder, entry=path, other=other, other_store=other_store)
     return Prepared.of(workspace, store, request)
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from memls.audit.verdicts import verdict_file, without_note
 from memls.changes.content import in_manual_notes, logged_path
 from memls.changes.draft import Draft
 from memls.changes.erasing import REDACTED_NAME, keeps_name, names_of
@@ -15,6 +14,7 @@ from memls.model.errors import Refusal
 from memls.operations.notes.revise import says, statements
 from memls.store.links.resolve import successor_of
 from memls.store.store import Store
+from memls.store.verdicts import verdict_file, without_note
 from memls.text import paths
 from memls.text.edits import Edit, Span
 from memls.text.lines import next_line

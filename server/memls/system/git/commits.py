@@ -11,6 +11,7 @@ from memls.system.git.failures import FETCH_ALL, GitFailure
 
 _ORDINARY_FILE = "100"
 _BYTES_PER_READ = 32 * 1024 * 1024
+_MOST_PATHS = 100
 
 
 class Change(NamedTuple):
@@ -127,10 +128,12 @@ def uncommitted(repository: str, *, finds_renames: bool) -> list[Difference]:
     return found
 
 
-def read_blobs(repository: str, names: Iterable[str], most_bytes: int) -> Iterator[tuple[str, bytes]]:
+def read_blobs(
+    repository: str, names: Iterable[str], most_bytes: int, may_lack: bool = False
+) -> Iterator[tuple[str, bytes]]:
     """Each of these blobs that is no larger than `most_bytes`, in order. A name may be `REVISION:PATH`."""
     batch, total = list[tuple[str, int]](), 0
-    for name, size in _blob_sizes(repository, names):
+    for name, size in _blob_sizes(repository, names, may_lack):
         if size <= most_bytes:
             batch.append((name, size))
             total += size
@@ -163,12 +166,25 @@ def words_in_use(repository: str, words: Sequence[str]) -> Iterator[tuple[str, s
     return ((path, word) for path, _, word in (line.partition("\0") for line in found.split("\n")))
 
 
-def _blob_sizes(repository: str, wanted: Iterable[str]) -> Iterator[tuple[str, int]]:
+def files_holding(repository: str, words: str, commit: str = "") -> list[str]:
+    """The files of a commit, or of the work tree, that hold these whole words."""
+    command = ("grep", "-I", "-z", "-l", "-w", "-F", "--no-color", "-f", "-", commit or "--untracked", "--")
+    found = output(repository, *command, given=words).split("\0")[:-1]
+    return [path.removeprefix(f"{commit}:") for path in found] if commit else found
+
+
+def has_any(repository: str, commit: str, wanted: Sequence[str]) -> bool:
+    """Whether a commit has one of these files or folders."""
+    return bool(wanted and output(repository, "ls-tree", commit, "--", *wanted[:_MOST_PATHS]))
+
+
+def _blob_sizes(repository: str, wanted: Iterable[str], may_lack: bool) -> Iterator[tuple[str, int]]:
     names = [name for name in wanted if "\n" not in name]
     given = "".join(name + "\n" for name in names)
-    rows = required(repository, "cat-file", "--batch-check=%(objecttype) %(objectsize)", given=given) if names else ""
+    ask = output if may_lack else required
+    rows = ask(repository, "cat-file", "--batch-check=%(objecttype) %(objectsize)", given=given) if names else ""
     for name, row in zip(names, rows.split("\n"), strict=False):
-        if row.endswith(" missing"):
+        if row.endswith(" missing") and not may_lack:
             raise GitFailure(repository, f"it lacks the object {name!r}", FETCH_ALL)
         if row.startswith("blob "):
             yield name, int(row[5:])

@@ -1,0 +1,104 @@
+"""Which of a note's claims the code has left behind, and whether time proves it."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from memls.drift.citations import cited_code, is_current, note_text
+from memls.drift.claims import Cited, around
+from memls.drift.code_names import has_word, is_compound
+from memls.drift.kinds import KINDS
+from memls.drift.second_opinion import beside, opinion_on, tells_of_other_times
+from memls.model.entry import Entry, digest
+from memls.model.history import History, Loss
+from memls.store.repository import history_of, submodules
+from memls.store.store import Store
+from memls.store.verdicts import recorded_lines
+from memls.text import paths
+
+Doubt = Literal["", "unproven", "past"]
+"""Why a reader must judge: the claim was not so when its line was written, or that line seems to tell of the past."""
+
+_NEIGHBOURS = 8
+
+
+class Drift(NamedTuple):
+    cited: Cited
+    loss: Loss
+    doubt: Doubt = ""
+
+    @property
+    def message(self) -> str:
+        return KINDS[self.cited.kind].message(self.cited, self.loss)
+
+
+def drift_in(store: Store, entry: Entry) -> list[Drift]:
+    """The claims that the code no longer bears out. Those that say so themselves, or were let stand, are left out."""
+    lost = list(_lost(store, entry))
+    if not lost or (history := history_of(store)) is None:
+        return []
+    note, standing = note_text(entry), recorded_lines(store)
+    opinions = {drift.cited: opinion_on(note, drift.cited) for drift in lost}
+    # A note that says once that something is gone need not say so at each mention.
+    told = {
+        cited.subject
+        for cited, loss, _ in lost
+        if opinions[cited] == "gone" or _names_both(entry, cited, loss, history)
+    }
+    is_record, found = tells_of_other_times(entry), []
+    for drift in lost:
+        if drift.cited.subject not in told and standing_line(store, entry, drift) not in standing:
+            is_past = is_record or opinions[drift.cited]
+            found.append(
+                drift._replace(doubt="past" if is_past else "" if _is_proven(entry, drift, history) else "unproven")
+            )
+    return found
+
+
+def standing_line(store: Store, entry: Entry, drift: Drift) -> str:
+    """The verdict that a claim stands. It lasts through edits to the note, until the code has yet something else."""
+    about = {"notes": [paths.nfc(store.display(entry.path))], "kind": "code-drift", "cited": drift.cited.subject}
+    return json.dumps({**about, "digest": digest(drift.loss.new)[:16]}, ensure_ascii=False)
+
+
+def _lost(store: Store, entry: Entry) -> Iterator[Drift]:
+    """Each claim is given once for a sentence or a code block, and each place in the text once."""
+    citations = cited_code(entry) if is_current(entry) else []
+    kinds = {name for name in {cited.kind for cited in citations} if KINDS[name].applies_to(store)}
+    if not kinds or (history := history_of(store)) is None:
+        return
+    note, seen, end = note_text(entry), set[tuple[str, int]](), 0
+    for cited in citations:
+        if cited.start < end or cited.kind not in kinds or not (loss := KINDS[cited.kind].loss(cited, history)):
+            continue
+        block = entry.document.block_at(cited.start) if cited.setting in ("block", "tree") else None
+        place = cited.subject, (block or note.sentence_at(cited.start)).start
+        lost_at = paths.join(history.repository, loss.old_path)
+        if place not in seen and not any(paths.within(lost_at, folder) for folder in submodules(store)):
+            yield Drift(cited, loss)
+        end = cited.end
+        seen.add(place)
+
+
+def _is_proven(entry: Entry, drift: Drift, history: History) -> bool:
+    """Whether the claim was true when its line was written. A line of unknown age counts as older than the change."""
+    age = history.age_of(entry.path, entry.text, drift.cited.start)
+    commit = history.head if age and age.is_uncommitted else age.commit if age else ""
+    return not commit or KINDS[drift.cited.kind].held_at(commit, drift.cited, drift.loss, history)
+
+
+def _names_both(entry: Entry, cited: Cited, loss: Loss, history: History) -> bool:
+    """Whether the sentence also gives what the code has instead, or a file or a name that came with the change."""
+    note, citations = note_text(entry), cited_code(entry)
+    if KINDS[cited.kind].names_the_new(beside(note, cited), cited, loss):
+        return True
+    start, end = note.sentence_at(cited.start)
+    position = bisect_left(citations, cited.start, key=lambda other: other.start)
+    near = citations[max(position - _NEIGHBOURS, 0) : position + _NEIGHBOURS]
+    others = [other for other in near if start <= other.start < end and other.name != cited.name]
+    if any(history.added_in(loss.commit, other.name) for other in others if other.kind == "path"):
+        return True
+    names = [other.name for other in others if other.kind == "name" and is_compound(other.name)]
+    before, after = around(history, loss) if names and cited.kind == "name" else ("", "")
+    return any(has_word(after, name) and not has_word(before, name) for name in names)

@@ -1,0 +1,110 @@
+"""A file or a folder: `src/glaze.py`, `tools/glaze/`, a row of a drawn tree, or an argument in a shell block."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from memls.drift.claims import Cited, ClaimKind, Setting, with_commit
+from memls.drift.code_names import has_word, is_code
+from memls.drift.note_text import NoteText
+from memls.drift.trees import tree_rows
+from memls.model.history import History, Loss
+from memls.store.repository import names_path
+from memls.text.edits import Edit
+from memls.text.patterns import regex
+
+_STEP = r"(?:[A-Za-z0-9_.@\[\]-]{1,100}+|\([\w-]{1,40}\)(?=/))"
+_PATH = regex(
+    rf"(?<![A-Za-z0-9_./\\@~$*{{}}>:\[\])-])(?:\./|@/|/(?=\S{{1,100}}/))?+(?P<path>(?:{_STEP}/){{0,20}}+{_STEP}?)"
+    r"(?<![./\]]\.)(?![A-Za-z0-9_/\\*{(<$?])"
+)
+_SUFFIX = regex(r"\.[A-Za-z]\w{0,9}\Z")
+_WORD_WITH_SLASH = regex(r"(?<![^\s(])[^\s/]{0,200}+/\S{0,200}+")
+
+
+class Paths(ClaimKind):
+    name = "path"
+
+    def cited_in(self, note: NoteText) -> list[Cited]:
+        return cited_paths(note)
+
+    def loss(self, cited: Cited, history: History) -> Loss | None:
+        loss = history.lost_path(path := whole_path(cited, history))
+        if loss is None:
+            return None
+        if cited.setting == "tree" and history.lost_path(path.rpartition("/")[0]) and _is_drawn_under(cited):
+            return None  # The row of its folder says so.
+        # A bare name such as `README.md` may mean any project's file.
+        if "/" not in path and not is_code(path) and loss.old_path != path:
+            return None
+        return None if not loss.new and _is_named_by_code(path, loss, history) else loss
+
+    def held_at(self, commit: str, cited: Cited, loss: Loss, history: History) -> bool:
+        return history.had_path(commit, whole_path(cited, history))
+
+    def message(self, cited: Cited, loss: Loss) -> str:
+        renamed = "removed or renamed" if loss.is_doubtful else "renamed"
+        event = f"{renamed} to `{loss.new}`" if _is_plain(loss.new) else "removed"
+        name = cited.name if loss.old_path.endswith(cited.name) else loss.old_path
+        return f"The code no longer has `{name}` ({with_commit(event, loss)})"
+
+    def correction(self, cited: Cited, loss: Loss) -> Edit | None:
+        """The new path, without the folders that the note left out of the old one."""
+        left_out = loss.old_path[: max(0, len(loss.old_path) - (cited.end - cited.start))]
+        # A row of a tree cannot say that it lies in another folder.
+        if not _is_plain(loss.new) or (cited.setting == "tree" and not loss.new.startswith(left_out)):
+            return None
+        return Edit(cited.start, cited.end, loss.new.removeprefix(left_out))
+
+    def names_the_new(self, beside: str, cited: Cited, loss: Loss) -> bool:
+        return bool(loss.new) and names_path(beside, f"/{loss.new}", f"/{loss.old_path}", ["/"])
+
+
+@lru_cache(maxsize=1)  # Placements are made of them.
+def cited_paths(note: NoteText) -> list[Cited]:
+    text, found = note.text, list[Cited]()
+    for start, end in note.code_spans:
+        found += _paths(text, start, end, "span", takes_any=True)
+    for block in note.code_blocks:
+        rows = [Cited("path", *row, "tree") for row in tree_rows(text, block.start, block.end)]
+        taken = {row.end for row in rows}
+        others = _paths(text, block.start, block.end, "block", takes_any=block.is_shell and not rows)
+        found += [*rows, *(path for path in others if path.end not in taken)]
+    for start, end in note.prose():
+        for word in _WORD_WITH_SLASH.finditer(text, start, end) if text.find("/", start, end) >= 0 else ():
+            found += _paths(text, *word.span(), "prose", takes_any=False)
+    return found
+
+
+def whole_path(cited: Cited, history: History) -> str:
+    """The top of a tree is often the name of the project."""
+    top, _, rest = cited.name.partition("/")
+    is_label = cited.setting == "tree" and rest and not history.has_had_path(cited.name)
+    return rest if is_label and (not history.has_had_path(top) or rest in history.files) else cited.name
+
+
+def has_suffix(path: str) -> bool:
+    return bool(_SUFFIX.search(path))
+
+
+def _paths(text: str, start: int, end: int, setting: Setting, takes_any: bool) -> Iterator[Cited]:
+    """Without `takes_any`, a path needs a folder, and a suffix or a final slash, which "and/or" has not."""
+    for found in _PATH.finditer(text, start, end):
+        written = found["path"].removesuffix(".")
+        path, signs = written.removesuffix("/"), ("/" in written, written.endswith("/") or has_suffix(written))
+        if (any(signs) if takes_any else all(signs)) and path.strip(".") and not path.startswith("../"):
+            yield Cited("path", path, found.start("path"), found.start("path") + len(path), setting)
+
+
+def _is_drawn_under(cited: Cited) -> bool:
+    return cited.end - cited.start < len(cited.name)
+
+
+def _is_named_by_code(path: str, loss: Loss, history: History) -> bool:
+    """Code that names a file which the repository no longer holds makes it, or finds it on the user's machine."""
+    is_file = history.may_have_lost(loss.old_path)
+    return is_file and any(has_word(history.text(file), path) for file in history.files_with(path)[:20])
+
+
+def _is_plain(path: str) -> bool:
+    """Whether a file's name can go into a note without becoming markup."""
+    return bool(path) and all(character.isalnum() or character in "_-./@+" for character in path)

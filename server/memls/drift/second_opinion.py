@@ -1,0 +1,78 @@
+"""What a note's own words say against a claim being about today. They can only lower drift to an audit item."""
+
+import re
+from typing import Literal
+
+from memls.compare.records import is_record, retired_in_prose
+from memls.drift.claims import Cited
+from memls.drift.note_text import NoteText
+from memls.language.dates import dates_with_year
+from memls.language.sentences import sentences
+from memls.language.words import any_word, spaced
+from memls.model.entry import Entry
+from memls.text.patterns import regex
+
+Opinion = Literal["", "past", "gone"]
+"""The words tell of an earlier time, or they say that the cited thing is not there."""
+
+_REMOVAL = regex(rf"{any_word('removed')}|~~", re.IGNORECASE)
+_PAST = regex(any_word("past"), re.IGNORECASE)
+_AHEAD = regex(rf"{any_word('plans', 'examples')}|\[ \]", re.IGNORECASE)
+_DENIAL = regex(rf"(?i)\b{spaced('negations', 'absence')}(?: [\w-]+){{0,2}} (?:`[^`]*`(?:/|, | or ))*`?\Z")
+_NOT_PROSE = regex(r"`+|\]\([^()]*\)|(?<!\S)\S*[\w)]/\S*")
+_TYPES_OF_WORK = ("task", "plan", "requirement", "analysis", "critique", "review")
+_STATUSES_OF_WORK = ("draft", "proposed", "planned", "pending", "todo", "done", "complete", "completed", "rejected")
+_DENIAL_REACH = 80
+_REACH = 400
+"""Only this much of a sentence is read on either side, or one of many citations would take quadratic time."""
+
+
+def tells_of_other_times(entry: Entry) -> bool:
+    """Whether the whole note is a record or a plan, by its type, its status or its name."""
+    is_marked = entry.facts.type.lower() in _TYPES_OF_WORK or entry.value("status").lower() in _STATUSES_OF_WORK
+    is_on_a_removal = _REMOVAL.search(entry.stem.replace("_", " "))
+    return bool(is_record(entry) or is_marked or is_on_a_removal or retired_in_prose(entry))
+
+
+def opinion_on(note: NoteText, cited: Cited) -> Opinion:
+    words = _words_about(note, cited)
+    is_denied = _DENIAL.search(note.text, max(0, cited.start - _DENIAL_REACH), cited.start)
+    if is_denied or _REMOVAL.search(words) or _REMOVAL.search(_sequel(note, cited)):
+        return "gone"
+    return "past" if _PAST.search(words) or words.startswith("[ ]") or any(dates_with_year(words)) else ""
+
+
+def looks_ahead(note: NoteText, cited: Cited) -> bool:
+    """Whether it is given as a plan or an example. That counts only where history has nothing to say."""
+    return bool(_AHEAD.search(_words_about(note, cited)))
+
+
+def beside(note: NoteText, cited: Cited) -> str:
+    """The rest of the citation's sentence."""
+    start, end = _within_reach(note, cited)
+    return f"{note.text[start : cited.start]} {note.text[cited.end : end]}"
+
+
+def _within_reach(note: NoteText, cited: Cited) -> tuple[int, int]:
+    start, end = note.sentence_at(cited.start)
+    return max(start, cited.start - _REACH), min(end, cited.end + _REACH)
+
+
+def _words_about(note: NoteText, cited: Cited) -> str:
+    """Its sentence and its heading without code, with the head of its table or the sentence before its code block."""
+    document, (start, end) = note.entry.document, _within_reach(note, cited)
+    heading, block = document.heading_above(cited.start), document.block_at(cited.start)
+    spans = [(start, cited.start), (cited.end, end), *([(heading.text_start, heading.text_end)] if heading else [])]
+    if block and block.kind == "row":
+        spans.append(document.table_head(block.start)[1:3])
+    elif block and block.kind == "code" and (lead := note.passage_before(block.start)):
+        first, last = note.sentence_at(lead.end - 1)
+        spans.append((max(first, last - _REACH), last))
+    return _NOT_PROSE.sub("X", " ".join(note.words[first:last] for first, last in spans))
+
+
+def _sequel(note: NoteText, cited: Cited) -> str:
+    """The next sentence of its paragraph, as in "It has since been deleted", unless that cites something else."""
+    block, end = note.passage_at(cited.start), note.sentence_at(cited.start).end
+    following = sentences(note.words[end : min(block.end, end + _REACH)].strip())[:1] if block else []
+    return "".join(sentence for sentence in following if "`" not in sentence)
