@@ -8,9 +8,9 @@ NOTE = "memory/release.md"
 
 def test_the_findings_of_a_store_go_with_its_branch(project, home):
     project.commit({"src/pump.py": "def open_valve(): ...\n"})
-    project.commit({"src/pump.py": ""})
     project.git("checkout", "-qb", "notes")
     project.write(AGENT).append(NOTE, "\nCall `open_valve`.\n").commit()
+    project.commit({"src/pump.py": ""})
     with Editor(home, project.root) as editor:
         editor.expect(f"code-drift {NOTE}")
         project.git("checkout", "-q", "-")
