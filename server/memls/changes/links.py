@@ -10,6 +10,7 @@ from memls.changes.draft import Draft
 from memls.model.entry import Entry
 from memls.store import keys
 from memls.store.links.names import resolve_name
+from memls.store.links.outside import mdc_root
 from memls.store.links.resolution import Resolution
 from memls.store.links.resolve import matching_anchor, resolve, resolved_links
 from memls.store.store import Store
@@ -45,6 +46,8 @@ class ResolvedLink(NamedTuple):
         is_name = link.kind == "field" and "/" not in link.target and not paths.is_markdown(link.target)
         if link.kind == "wiki" or is_name:
             return spell_name(store, origin, path, link, was)
+        if link.is_mdc and not was.base:
+            was = was._replace(base=mdc_root(store, origin))
         return _spell_path(origin, entry.text, link, was, path)
 
     def retarget(self, path: str, origin: str = "") -> list[Edit]:
@@ -52,7 +55,7 @@ class ResolvedLink(NamedTuple):
         link, target = self.link, self.spell(path, origin)
         edits = [Edit(link.target_start, link.target_end, target)]
         label = link.label.strip("`")
-        if link.kind == "inline" and paths.is_markdown(label) and label in (link.target, paths.name(link.target)):
+        if link.kind == "inline" and "." in label and label in (link.target, paths.name(link.target)):
             start = self.entry.text.find(label, link.start, link.target_start)
             new = target if label == link.target else encode_path(paths.name(path), keep_spaces=True)
             edits += [Edit(start, start + len(label), new)] if start >= 0 else []

@@ -9,6 +9,7 @@ from memls.rules.support.repairs import (
     creation,
     first_missing,
     fix_by_file_name,
+    fix_by_rename,
     near_spellings,
     same_named_files,
     unlinking,
@@ -26,13 +27,14 @@ class BrokenLink(Rule):
 
     An agent that follows the link finds nothing, and carries on without what it needed.
     A path is tried from the linking file, then from the repository's root, and with `.md` added.
+    Cursor's `[x](mdc:path)` starts from the folder that holds its `.cursor`.
     Letter case counts, because it does on Linux. Web addresses are never fetched. A path into another repository,
     or one that git ignores, cannot be judged and is left alone.
 
         See [the schema](databse.md).
 
-    Safe fixes: point to the only file of that name; in a wiki that tracks trust, drop a dead See Also row.
-    Others: a near spelling; create the file; remove the link.
+    Safe fixes: follow a committed rename; point to the only file of that name; in a wiki that tracks trust, drop a dead
+    See Also row. Others: a near spelling; create the file; remove the link.
     """
 
     name = "broken-link"
@@ -52,6 +54,8 @@ class BrokenLink(Rule):
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         link, _ = context.link_at(finding)
+        if renamed := fix_by_rename(context, link):
+            return renamed if renamed.safe else None
         # Removing the row is llm-mem's own rule. In another wiki it may stand for a page that is still to be written.
         return fix_by_file_name(context, link) or (
             _dead_see_also(context, link) if context.store.tracks_trust else None
@@ -59,6 +63,8 @@ class BrokenLink(Rule):
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         link, _ = context.link_at(finding)
+        if (renamed := fix_by_rename(context, link)) and not renamed.safe:
+            yield renamed
         yield from near_spellings(context, link)
         yield from creation(context, link)
         yield from unlinking(context, link)

@@ -53,12 +53,12 @@ class Link(NamedTuple):
     embed: bool = False
     tentative: bool = False
     """Whether it may be prose, like `[a](b c)`. It counts as a link if it resolves, and is no fault if it does not."""
+    is_mdc: bool = False
+    """Whether it is Cursor's `[x](mdc:path)`, which starts from the project's root. The target is without `mdc:`."""
 
     def shifted(self, by: int) -> "Link":
-        kind, start, end, first, last, past, target, fragment, label, embed, tentative = self
-        return Link(
-            kind, start + by, end + by, first + by, last + by, past + by, target, fragment, label, embed, tentative
-        )
+        kind, start, end, first, last, past = self[:6]
+        return Link(kind, start + by, end + by, first + by, last + by, past + by, *self[6:])
 
 
 class Reference(NamedTuple):

@@ -85,10 +85,13 @@ def path_link(kind: LinkKind, source: str, whole: tuple[int, int], written: tupl
     start, end = written
     if source.startswith("<", start) and source.endswith(">", start, end):
         start, end = start + 1, end - 1
+    if is_mdc := source.startswith("mdc:", start, end):
+        start += len("mdc:")
     mark = _FRAGMENT_MARK.search(source, start, end)
     target_end = mark.start() if mark else end
     target, fragment = unescapeAll(source[start:target_end]), unescapeAll(source[target_end + 1 : end])
-    return Link(kind, *whole, start, target_end, end, target, fragment, label, source.startswith("!", whole[0]))
+    embed = source.startswith("!", whole[0])
+    return Link(kind, *whole, start, target_end, end, target, fragment, label, embed, is_mdc=is_mdc)
 
 
 def wikilink(source: str, position: int, dialect: Dialect) -> Link | None:

@@ -14,7 +14,7 @@ from memls.store.links.names import unprefixed
 from memls.store.links.outside import written_path
 from memls.store.links.resolution import MISSING, Resolution
 from memls.store.links.resolve import matching_anchor, names_a_heading, resolve
-from memls.store.repository import is_safe_to_follow
+from memls.store.repository import history_of, is_safe_to_follow
 from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
@@ -74,6 +74,21 @@ def fix_by_file_name(context: Context, link: Link) -> Fix | None:
     meant = [path + suffix for path in (wanted_path(context, link), from_top) for suffix in ("", ".md")]
     is_safe = is_safe_to_follow(context.store, context.entry, (link.start, link.end), meant, found[0])
     return pointing_at(context, link, found[0], safe=True) if is_safe else None
+
+
+def fix_by_rename(context: Context, link: Link) -> Fix | None:
+    """The fix that points a broken link at the path to which git has followed a file outside the store."""
+    store, wanted = context.store, wanted_path(context, link)
+    if link.kind not in ("inline", "definition") or store.owns(wanted) or (history := history_of(store)) is None:
+        return None
+    old = paths.relative(wanted, history.repository)
+    if (loss := history.lost_path(old)) is None or loss.old_path != old or not loss.new:
+        return None
+    new = paths.join(history.repository, loss.new)
+    if new in same_named_files(context, link):
+        return None  # The fixes that go by its name offer it.
+    is_safe = not link.fragment and is_safe_to_follow(store, context.entry, (link.start, link.end), [wanted], new)
+    return pointing_at(context, link, new, safe=is_safe)
 
 
 def near_spellings(context: Context, link: Link) -> Iterator[Fix]:

@@ -47,11 +47,19 @@ def _vault_files(store: Store, vault: str) -> dict[str, list[str]]:
     return by_name
 
 
+def mdc_root(store: Store, origin: str) -> str:
+    """The folder that Cursor has open: the one that holds this file's `.cursor`, or else the project's root."""
+    holder, is_rule, _ = origin.rpartition("/.cursor/")
+    return holder if is_rule else store.project or store.root
+
+
 def written_path(store: Store, origin: str, link: Link) -> str:
     """Where a link says its target is."""
     layout, target = store.layout, unquote(link.target).replace("\\", "/")
     base = store.root if link.kind == "code" and layout.row_form.kind == "code" else paths.parent(origin)
-    if link.kind == "citation" and layout.sources and not target.startswith("."):
+    if link.is_mdc:
+        base = mdc_root(store, origin)
+    elif link.kind == "citation" and layout.sources and not target.startswith("."):
         base = paths.parent(layout.sources) if "/" in target else layout.sources
     elif link.kind == "wiki" and layout.dialect.label_first:
         base = store.project or store.root

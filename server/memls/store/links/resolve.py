@@ -1,11 +1,12 @@
 """Resolving links to files and headings."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from urllib.parse import unquote
 
 from memls.model.entry import Entry
 from memls.store.links.names import resolve_name
-from memls.store.links.outside import find_outside_store
+from memls.store.links.outside import find_outside_store, mdc_root
 from memls.store.links.resolution import EXTERNAL, MISSING, Resolution
 from memls.store.store import Store
 from memls.syntax.document import Link
@@ -35,7 +36,7 @@ def resolve(store: Store, origin: str, link: Link) -> Resolution:
         return Resolution((path,), "path", paths.parent(origin)) if path else MISSING
     if _ELSEWHERE.match(target):
         return EXTERNAL
-    found = _resolve_path(store, origin, target, link.kind)
+    found = _resolve_mdc(store, origin, target) if link.is_mdc else _resolve_path(store, origin, target, link.kind)
     if found is MISSING and link.kind == "field" and "/" not in target:
         found = resolve_name(store, origin, target)
     if found is MISSING and (_TEMPLATE.search(target) or _is_foreign_absolute(store, target)):
@@ -79,6 +80,17 @@ def _resolve_path(store: Store, origin: str, target: str, kind: str) -> Resoluti
             path = paths.join(base, spelling.lstrip("/"))
             if found := store.locate(path) or (not paths.is_markdown(path) and store.locate(path + ".md")):
                 return Resolution((found,), "path", base)
+    return MISSING
+
+
+def _resolve_mdc(store: Store, origin: str, target: str) -> Resolution:
+    """Cursor also puts `mdc:` before a link from the file's own folder, and before the name of a workspace's folder."""
+    root = mdc_root(store, origin)
+    is_named = target.startswith(paths.name(root) + "/")
+    bases = (root, store.project or root, paths.parent(origin), *([paths.parent(root)] if is_named else []))
+    for spelling, base in product(_spellings(target), bases):
+        if found := store.locate(paths.join(base, spelling.lstrip("/"))):
+            return Resolution((found,), "path", base)
     return MISSING
 
 
