@@ -55,6 +55,8 @@ class CheckCache:
     def save(self, checkers: Collection[Checker]) -> None:
         """Write the state of each checker that has got further since it was last saved or loaded."""
         for checker in checkers:
+            if checker.store.history:
+                checker.store.history.save()
             if self._saved_states.get(checker) != _progress(checker) and _is_worth_caching(checker.store):
                 write_checksummed(_file(checker.store), marshal.dumps(tuple(self._saved(checker))))
         self._saved_states = {checker: _progress(checker) for checker in checkers}

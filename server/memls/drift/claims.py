@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import ClassVar, Literal, NamedTuple
 
-from memls.drift.code_names import has_word
+from memls.drift.code_names import definitions_in, has_word
 from memls.drift.note_text import NoteText
 from memls.model.history import FileVersion, History, Loss
 from memls.store.store import Store
@@ -11,6 +11,8 @@ from memls.text.edits import Edit
 
 Setting = Literal["prose", "span", "block", "tree"]
 """Where a citation stands: in prose, a code span, a code block or a drawn tree."""
+
+_MOST_HOLDERS = 40
 
 
 class Cited(NamedTuple):
@@ -23,6 +25,8 @@ class Cited(NamedTuple):
     value: str = ""
     """What the note says of it, as written, if that is more than that it exists."""
     value_start: int = 0
+    folder: str = ""
+    """For a path in an instruction file, that file's folder, from which it may start."""
 
     @property
     def subject(self) -> str:
@@ -81,6 +85,17 @@ def first_without(history: History, path: str, holds: Callable[[str], bool]) -> 
             return later
         later = version
     return None
+
+
+def defines(text: str, name: str) -> bool:
+    return name in text and name in definitions_in("\n".join(line for line in text.split("\n") if name in line))
+
+
+def places_defining(history: History, name: str) -> list[str]:
+    """Where today's code defines the name, each as `PATH:LINE`."""
+    texts = ((path, history.text(path)) for path in history.files_with(name)[:_MOST_HOLDERS])
+    lines = ((path, *row) for path, text in texts for row in enumerate(text.split("\n"), 1))
+    return [f"{path}:{number}" for path, number, line in lines if defines(line, name)]
 
 
 def around(history: History, loss: Loss) -> tuple[str, str]:

@@ -3,34 +3,36 @@
 import os
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import cache, cached_property, lru_cache, partial
 
 from memls.drift.code_names import MAX_CODE_BYTES, is_code, text_of
 from memls.drift.ledger import word_key
+from memls.drift.memo import Memo
 from memls.drift.path_table import PathTable
 from memls.drift.recording import MOST_COMMITS, RecordedRepository, is_outside, read_code
 from memls.drift.renames import is_sure_rename
-from memls.model.history import FileChanges, FileVersion, LineAge, Loss
+from memls.model.entry import digest
+from memls.model.history import AnswerT, FileChanges, FileVersion, LineAge, Loss
+from memls.system.cache_location import code_version
 from memls.system.folders import resolved
 from memls.system.git.commands import ignored
 from memls.system.git.commits import Commit, files_holding, has_any, listed_commits, read_blobs
-from memls.system.git.failures import GitFailure
+from memls.system.git.failures import GitFailure, has_failed
 from memls.system.git.line_ages import LineAges, is_before
 from memls.text import paths
 
 _VERSIONS_PER_READ = 16
 _MOST_VERSIONS = 400
 
+_digest = lru_cache(maxsize=1)(digest)
+
 
 class GitHistory(RecordedRepository):
     def __init__(self, repository: str, uses_cache: bool = True, revision: str = "") -> None:
         super().__init__(repository, uses_cache, revision)
-        self._is_sure_rename = cache(partial(is_sure_rename, repository))
-        self._is_before = cache(partial(is_before, repository))
-        self._has_any = cache(partial(has_any, repository))
         self._files_holding = cache(partial(files_holding, repository))
         self._line_ages = lru_cache(maxsize=64)(partial(LineAges, repository))
         self._texts = lru_cache(maxsize=128)(self._read_texts)
@@ -39,6 +41,13 @@ class GitHistory(RecordedRepository):
 
     def load(self) -> None:
         _ = self.state, self._lost, self._present, self._unknown
+
+    def remembered(self, question: tuple[object, ...], find: Callable[[], AnswerT]) -> AnswerT:
+        return self._memo.answer(question, find) if question[0] else find()
+
+    def save(self) -> None:
+        if "_memo" in vars(self) and not has_failed(self.repository):
+            self._memo.save()
 
     @property
     def files(self) -> Collection[str]:
@@ -76,7 +85,7 @@ class GitHistory(RecordedRepository):
             yield from map(FileVersion, commits, days, self._texts(path, commits))
 
     def had_path(self, commit: str, cited: str) -> bool:
-        return self._has_any(commit, (*self._lost.files_ending(cited), *self._lost.folders_ending(cited)))
+        return has_any(self.repository, commit, (*self._lost.files_ending(cited), *self._lost.folders_ending(cited)))
 
     def had_word(self, commit: str, word: str) -> bool:
         return any(map(is_code, self._files_holding(word, commit)))
@@ -89,13 +98,24 @@ class GitHistory(RecordedRepository):
         path = paths.relative(resolved(note), resolved(self.repository))
         if is_outside(path) or path not in self._ledger.files or path in self._untracked or not self.head:
             return None
-        return self._line_ages(self.head, self._committed_paths.get(path, path), self._head[1]).at(text, offset)
+        path = self._committed_paths.get(path, path)
+        changes = (self._ledger.commits[number][0] for number in reversed(self._ledger.changes[path]))
+        if not (last_change := next(filter(None, changes), "")):
+            return LineAge(is_uncommitted=True)
+
+        def find() -> tuple[str, int, bool]:
+            age = self._line_ages(last_change, path, self._head[1]).at(text, offset)
+            return age.commit, age.day.toordinal() if age.day else 0, age.is_uncommitted
+
+        commit, day, is_uncommitted = self.remembered((last_change, path, _digest(text), offset), find)
+        return LineAge(commit, date.fromordinal(day) if day else None, is_uncommitted)
 
     def renamed_since(self, old: str, note: str, text: str, offset: int) -> list[str]:
         renames = self._renames(old)
         with suppress(GitFailure):
             if renames and all(commit for commit, _, _ in renames) and not self._is_doubtful(old):
-                if (age := self.age_of(note, text, offset)) is None or self._is_before(age, renames[0][0]):
+                age, first = self.age_of(note, text, offset), renames[0][0]
+                if age is None or self.remembered((first, age.commit), partial(is_before, self.repository, age, first)):
                     return [new for _, _, new in renames]
         return []
 
@@ -195,13 +215,16 @@ class GitHistory(RecordedRepository):
         ledger, renames = self._ledger, self._renames(path)
         is_taken_over = any(ledger.returned_files.get(new, -1) > ledger.lost_files[old][0] for _, old, new in renames)
         with suppress(GitFailure):
-            are_sure = (
-                self._is_sure_rename(commit, old, new, commit in ledger.incomplete_commits)
-                for commit, old, new in renames
-                if commit
-            )
+            steps = ((*rename, rename[0] in ledger.incomplete_commits) for rename in renames if rename[0])
+            are_sure = (self.remembered(step, partial(is_sure_rename, self.repository, *step)) for step in steps)
             return path in ledger.returned_files or is_taken_over or not all(are_sure)
         return True
+
+    @cached_property
+    def _memo(self) -> Memo:
+        """A shallow or a partial clone may come to know more of the same commits."""
+        is_lasting = self._uses_cache and not self._head[1] and not self._ledger.incomplete_commits
+        return Memo(f"{self._cache_folder}/answers-{digest(code_version())[:8]}" if is_lasting else None)
 
     @cached_property
     def _present(self) -> PathTable:

@@ -9,7 +9,7 @@ from memls.drift.citations import cited_code, is_current, note_text
 from memls.drift.claims import Cited, around
 from memls.drift.code_names import has_word, is_compound
 from memls.drift.kinds import KINDS
-from memls.drift.second_opinion import beside, opinion_on, tells_of_other_times
+from memls.drift.second_opinion import beside, opinion_on, opinion_on_note
 from memls.model.entry import Entry, digest
 from memls.model.history import History, Loss
 from memls.store.repository import history_of, submodules
@@ -46,10 +46,11 @@ def drift_in(store: Store, entry: Entry) -> list[Drift]:
         for cited, loss, _ in lost
         if opinions[cited] == "gone" or _names_both(entry, cited, loss, history)
     }
-    is_record, found = tells_of_other_times(entry), []
+    of_note, found = opinion_on_note(entry, store.display(entry.path)), []
     for drift in lost:
         if drift.cited.subject not in told and standing_line(store, entry, drift) not in standing:
-            is_past = is_record or opinions[drift.cited]
+            said, has_moved = {of_note, opinions[drift.cited]}, drift.cited.kind == "path" and drift.loss.new
+            is_past = "past" in said or ("account" in said and not has_moved)
             found.append(
                 drift._replace(doubt="past" if is_past else "" if _is_proven(entry, drift, history) else "unproven")
             )
@@ -85,7 +86,9 @@ def _is_proven(entry: Entry, drift: Drift, history: History) -> bool:
     """Whether the claim was true when its line was written. A line of unknown age counts as older than the change."""
     age = history.age_of(entry.path, entry.text, drift.cited.start)
     commit = history.head if age and age.is_uncommitted else age.commit if age else ""
-    return not commit or KINDS[drift.cited.kind].held_at(commit, drift.cited, drift.loss, history)
+    cited, loss, _ = drift
+    question = (commit, cited.kind, cited.subject, loss.old_path)
+    return not commit or history.remembered(question, lambda: KINDS[cited.kind].held_at(commit, cited, loss, history))
 
 
 def _names_both(entry: Entry, cited: Cited, loss: Loss, history: History) -> bool:
@@ -100,5 +103,11 @@ def _names_both(entry: Entry, cited: Cited, loss: Loss, history: History) -> boo
     if any(history.added_in(loss.commit, other.name) for other in others if other.kind == "path"):
         return True
     names = [other.name for other in others if other.kind == "name" and is_compound(other.name)]
-    before, after = around(history, loss) if names and cited.kind == "name" else ("", "")
-    return any(has_word(after, name) and not has_word(before, name) for name in names)
+
+    def has_new_name() -> bool:
+        before, after = around(history, loss)
+        return any(has_word(after, name) and not has_word(before, name) for name in names)
+
+    return (
+        bool(names) and cited.kind == "name" and history.remembered((loss.commit, loss.old_path, names), has_new_name)
+    )

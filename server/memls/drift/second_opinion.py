@@ -8,30 +8,48 @@ from memls.drift.claims import Cited
 from memls.drift.note_text import NoteText
 from memls.language.dates import dates_with_year
 from memls.language.sentences import sentences
-from memls.language.words import any_word, spaced
+from memls.language.words import any_word, spaced, unspaced
 from memls.model.entry import Entry
+from memls.store.index.passages import headings_over
 from memls.text.patterns import regex
 
-Opinion = Literal["", "past", "gone"]
-"""The words tell of an earlier time, or they say that the cited thing is not there."""
+Opinion = Literal["", "account", "past", "gone"]
+"""The words give an account of some work, or tell of an earlier time, or say that the cited thing is not there.
+
+An account stays true when its subject is removed, but its pointer to a file that has moved is worth mending.
+"""
 
 _REMOVAL = regex(rf"{any_word('removed')}|~~", re.IGNORECASE)
 _PAST = regex(any_word("past"), re.IGNORECASE)
+_CHANGELOG = regex(any_word("changelogs"), re.IGNORECASE)
+_ACCOUNT = regex(any_word("accounts"), re.IGNORECASE)
+_CHANGE = regex(rf"(?:^|\W\s)[*_]*{spaced('changes')}\b|{unspaced('changes')}", re.IGNORECASE)
+_FINISHED = regex(rf"\b{spaced('closed').upper()}\b|✅")
+_COMMIT = regex(r"(?<![\w#/-])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,10}(?![\w-])|\bPR ?#\d")
 _AHEAD = regex(rf"{any_word('plans', 'examples')}|\[ \]", re.IGNORECASE)
 _DENIAL = regex(rf"(?i)\b{spaced('negations', 'absence')}(?: [\w-]+){{0,2}} (?:`[^`]*`(?:/|, | or ))*`?\Z")
 _NOT_PROSE = regex(r"`+|\]\([^()]*\)|(?<!\S)\S*[\w)]/\S*")
 _TYPES_OF_WORK = ("task", "plan", "requirement", "analysis", "critique", "review")
 _STATUSES_OF_WORK = ("draft", "proposed", "planned", "pending", "todo", "done", "complete", "completed", "rejected")
+_STANDING_TYPES = ("feedback", "user", "reference")
+_OPENING = 60
+_BEFORE_A_DATE = 16
 _DENIAL_REACH = 80
 _REACH = 400
 """Only this much of a sentence is read on either side, or one of many citations would take quadratic time."""
 
 
+def opinion_on_note(entry: Entry, name: str) -> Opinion:
+    """What its type, its status and its `name` within its store say of the whole note."""
+    is_marked = entry.facts.type in _TYPES_OF_WORK or entry.value("status").lower() in _STATUSES_OF_WORK
+    if is_record(entry) or is_marked or _REMOVAL.search(entry.stem.replace("_", " ")) or retired_in_prose(entry):
+        return "past"
+    is_standing = entry.role != "entry" or entry.facts.type in _STANDING_TYPES
+    return "account" if not is_standing and _ACCOUNT.search(name.replace("_", " ")) else ""
+
+
 def tells_of_other_times(entry: Entry) -> bool:
-    """Whether the whole note is a record or a plan, by its type, its status or its name."""
-    is_marked = entry.facts.type.lower() in _TYPES_OF_WORK or entry.value("status").lower() in _STATUSES_OF_WORK
-    is_on_a_removal = _REMOVAL.search(entry.stem.replace("_", " "))
-    return bool(is_record(entry) or is_marked or is_on_a_removal or retired_in_prose(entry))
+    return bool(opinion_on_note(entry, entry.stem))
 
 
 def opinion_on(note: NoteText, cited: Cited) -> Opinion:
@@ -39,7 +57,16 @@ def opinion_on(note: NoteText, cited: Cited) -> Opinion:
     is_denied = _DENIAL.search(note.text, max(0, cited.start - _DENIAL_REACH), cited.start)
     if is_denied or _REMOVAL.search(words) or _REMOVAL.search(_sequel(note, cited)):
         return "gone"
-    return "past" if _PAST.search(words) or words.startswith("[ ]") or any(dates_with_year(words)) else ""
+    headings = [note.words[heading.text_start : heading.text_end] for heading in headings_over(note.entry, cited.start)]
+    block = note.passage_at(cited.start)
+    opening = note.words[block.content_start : min(block.end, block.content_start + _OPENING)] if block else ""
+    sentence = note.text[slice(*_within_reach(note, cited))]
+    is_logged = any(map(_starts_with_date, (opening, *headings))) or any(map(_CHANGELOG.search, headings))
+    if is_logged or _PAST.search(words) or words.startswith("[ ]") or any(dates_with_year(_prose(note, cited))):
+        return "past"
+    is_dated = any(date for heading in headings for date in dates_with_year(heading)) or _COMMIT.search(sentence)
+    tells_of_work = _FINISHED.search(opening) or _CHANGE.search(words) or any(map(_ACCOUNT.search, headings))
+    return "account" if is_dated or tells_of_work else ""
 
 
 def looks_ahead(note: NoteText, cited: Cited) -> bool:
@@ -76,3 +103,11 @@ def _sequel(note: NoteText, cited: Cited) -> str:
     block, end = note.passage_at(cited.start), note.sentence_at(cited.start).end
     following = sentences(note.words[end : min(block.end, end + _REACH)].strip())[:1] if block else []
     return "".join(sentence for sentence in following if "`" not in sentence)
+
+
+def _prose(note: NoteText, cited: Cited) -> str:
+    return _NOT_PROSE.sub("X", note.words[slice(*_within_reach(note, cited))])
+
+
+def _starts_with_date(words: str) -> bool:
+    return any(date.start < _BEFORE_A_DATE for date in dates_with_year(words))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memls.text.patterns import regex
 
 _ROW = regex(
-    r"(?m)^(?P<lead>(?:[ \t\xa0│┃|]|(?P<branch>[├└┣┗╰+`\\|][─━-]+┬?|[├└]))*+)(?:[📁📂📄] ?)?"
+    r"(?m)^(?P<lead>(?:(?P<branch>[├└┣┗╰+`\\|][─━-]+┬?|[├└])|[ \t\xa0│┃|])*+)(?:[📁📂📄] ?)?"
     r"(?P<name>/?[\w.@\[(][\w.@\[\]()$+/-]*+)(?=[ \t]*+\r?$|[ \t]{2}|[ \t](?:[#(←→—–:]|//|<?--? )|:)"
 )
 _DEEPEST = 20

@@ -1,1 +1,1 @@
-WORDS = {"removed": "eliminad?, eliminad?s, renombrad?, renombrad?s"}
+WORDS = {"removed": "eliminad?, eliminad?s, eliminó, eliminaron, renombrad?, renombrad?s"}

@@ -1,8 +1,10 @@
 """What git's history says about the code that a note cites."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import date
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
+
+AnswerT = TypeVar("AnswerT")
 
 
 class Loss(NamedTuple):
@@ -67,6 +69,12 @@ class History(Protocol):
 
     def load(self) -> None:
         """Do the slow work that all questions share now, so that no later one waits for it."""
+
+    def remembered(self, question: tuple[object, ...], find: Callable[[], AnswerT]) -> AnswerT:
+        """An answer that rests only on the commit which `question` starts with. It is plain values, and no secret."""
+
+    def save(self) -> None:
+        """Keep those answers for later runs."""
 
     # Today's code
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from memls.drift.claims import Cited, ClaimKind, Setting, around
+from memls.drift.claims import Cited, ClaimKind, Setting, around, places_defining
 from memls.drift.code_names import has_word, is_compound, line_of_word, without_comments
 from memls.drift.note_text import NoteText
 from memls.model.history import History, Loss
+from memls.safety.secrets import mask_secrets
 from memls.text.patterns import regex
 
 _WORD = regex(
@@ -26,7 +27,11 @@ class Names(ClaimKind):
 
     def loss(self, cited: Cited, history: History) -> Loss | None:
         loss = history.lost_name(cited.name)
-        return loss and _with_successor(cited.name, loss, history)
+        if loss is None:
+            return None
+        new = history.remembered((loss.commit, cited.name), lambda: _successor(cited.name, *around(history, loss)))
+        places = places_defining(history, new) or _places_of_use(history, new) if new else []
+        return loss._replace(new=new, place=places[0]) if places else loss
 
     def held_at(self, commit: str, cited: Cited, loss: Loss, history: History) -> bool:
         return has_word(history.text(loss.old_path, commit), cited.name) or history.had_word(commit, cited.name)
@@ -56,9 +61,14 @@ def _is_called(text: str, name: Cited) -> bool:
     return text.startswith("(", name.end)
 
 
-def _with_successor(name: str, loss: Loss, history: History) -> Loss:
+def _places_of_use(history: History, name: str) -> list[str]:
+    """An environment variable is only ever read."""
+    lines = ((path, line_of_word(history.text(path), name)) for path in history.files_with(name)[:3])
+    return [f"{path}:{line}" for path, line in lines if line]
+
+
+def _successor(name: str, before: str, after: str) -> str:
     """The name was replaced if a line of it stayed the same but for one word, which is new to the file."""
-    before, after = around(history, loss)
     old_lines = [_TOKEN.findall(without_comments(line)) for line in before.split("\n") if name in line]
     new_lines = map(_TOKEN.findall, set(after.split("\n")) - set(before.split("\n")))
     replaced = {
@@ -69,7 +79,6 @@ def _with_successor(name: str, loss: Loss, history: History) -> Loss:
         if new == [new[old.index(name)] if token == name else token for token in old]
     }
     words = [word for word in replaced if word.replace("-", "_").isidentifier() and not has_word(before, word)]
-    moved = history.lost_path(loss.old_path)
-    path = moved.new if moved else loss.old_path
-    line = line_of_word(history.text(path), words[0]) if len(words) == 1 else 0
-    return loss._replace(new=words[0], place=f"{path}:{line}") if line else loss
+    # The word is shown and cached, so it must not be the value of a password.
+    line = next((line for line in after.split("\n") if has_word(line, words[0])), "") if len(words) == 1 else ""
+    return words[0] if line and words[0] in mask_secrets(line) else ""

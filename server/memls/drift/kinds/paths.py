@@ -9,15 +9,22 @@ from memls.drift.note_text import NoteText
 from memls.drift.trees import tree_rows
 from memls.model.history import History, Loss
 from memls.store.repository import names_path
+from memls.text import paths
 from memls.text.edits import Edit
 from memls.text.patterns import regex
 
 _STEP = r"(?:[A-Za-z0-9_.@\[\]-]{1,100}+|\([\w-]{1,40}\)(?=/))"
 _PATH = regex(
-    rf"(?<![A-Za-z0-9_./\\@~$*{{}}>:\[\])-])(?:\./|@/|/(?=\S{{1,100}}/))?+(?P<path>(?:{_STEP}/){{0,20}}+{_STEP}?)"
+    rf"(?<![A-Za-z0-9_./\\@~$*{{}}>:\[\])-])(?:\./|@/|/(?=\S{{1,100}}/\S{{1,100}}\.\w))?+(?P<path>(?:{_STEP}/){{0,20}}+{_STEP}?)"
     r"(?<![./\]]\.)(?![A-Za-z0-9_/\\*{(<$?])"
 )
 _SUFFIX = regex(r"\.[A-Za-z]\w{0,9}\Z")
+_PROGRAM = regex(
+    r"\.(?:astro|bat|c|cc|cjs|clj|cpp|cs|css|dart|erb|erl|ex|exs|fs|gd|go|h|hpp|hs|java|js|jsx|kt|kts|lua|m|mjs|ml|mts"
+    r"|php|pl|ps1|py|r|rb|rs|scala|scss|sh|sql|svelte|swift|tf|ts|tsx|vue|zig)\Z"
+)
+_PATH_WITH_SPACES = regex(r"[\w.-]{1,100}/[\w./-]{0,200} [\w ./-]{1,200}\.\w{1,9}")
+_MOST_HOLDERS = 10
 _WORD_WITH_SLASH = regex(r"(?<![^\s(])[^\s/]{0,200}+/\S{0,200}+")
 
 
@@ -36,7 +43,8 @@ class Paths(ClaimKind):
         # A bare name such as `README.md` may mean any project's file.
         if "/" not in path and not is_code(path) and loss.old_path != path:
             return None
-        return None if not loss.new and _is_named_by_code(path, loss, history) else loss
+        is_moved_far = loss.new and "/" in path
+        return None if not is_moved_far and is_named_by_code(path, history) else loss
 
     def held_at(self, commit: str, cited: Cited, loss: Loss, history: History) -> bool:
         return history.had_path(commit, whole_path(cited, history))
@@ -64,6 +72,8 @@ def cited_paths(note: NoteText) -> list[Cited]:
     text, found = note.text, list[Cited]()
     for start, end in note.code_spans:
         found += _paths(text, start, end, "span", takes_any=True)
+        if _PATH_WITH_SPACES.fullmatch(text, start, end):
+            found.append(Cited("path", text[start:end], start, end))
     for block in note.code_blocks:
         rows = [Cited("path", *row, "tree") for row in tree_rows(text, block.start, block.end)]
         taken = {row.end for row in rows}
@@ -72,11 +82,19 @@ def cited_paths(note: NoteText) -> list[Cited]:
     for start, end in note.prose():
         for word in _WORD_WITH_SLASH.finditer(text, start, end) if text.find("/", start, end) >= 0 else ():
             found += _paths(text, *word.span(), "prose", takes_any=False)
-    return found
+    folder = paths.parent(note.entry.path)
+    return [path._replace(folder=folder) for path in found] if note.entry.role == "instruction" else found
 
 
 def whole_path(cited: Cited, history: History) -> str:
-    """The top of a tree is often the name of the project."""
+    """As much of the path as is known. The top of a tree is often only the name of the project."""
+    if cited.folder and cited.name not in history.files:
+        own = paths.relative(paths.join(cited.folder, cited.name), history.repository)
+        # Another package may well have a file of the same name.
+        if history.may_have_lost(own) and not any(
+            path.startswith(own.removesuffix(cited.name)) for path in history.files_ending(cited.name)
+        ):
+            return own
     top, _, rest = cited.name.partition("/")
     is_label = cited.setting == "tree" and rest and not history.has_had_path(cited.name)
     return rest if is_label and (not history.has_had_path(top) or rest in history.files) else cited.name
@@ -99,10 +117,18 @@ def _is_drawn_under(cited: Cited) -> bool:
     return cited.end - cited.start < len(cited.name)
 
 
-def _is_named_by_code(path: str, loss: Loss, history: History) -> bool:
-    """Code that names a file which the repository no longer holds makes it, or finds it on the user's machine."""
-    is_file = history.may_have_lost(loss.old_path)
-    return is_file and any(has_word(history.text(file), path) for file in history.files_with(path)[:20])
+def is_named_by_code(path: str, history: History) -> bool:
+    """Code that names a data file or a folder which git does not hold makes it, or finds it on the user's machine."""
+    if is_program(path):
+        return False
+    # A folder's name alone can be any word.
+    spellings = [path] if "/" in path or has_suffix(path) else [f'"{path}"', f"'{path}'"]
+    holders = ((file, words) for words in spellings for file in history.files_with(words)[:_MOST_HOLDERS])
+    return any(has_word(history.text(file), words) for file, words in holders)
+
+
+def is_program(path: str) -> bool:
+    return bool(_PROGRAM.search(path))
 
 
 def _is_plain(path: str) -> bool:

@@ -3,15 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from memls.drift.claims import Cited, ClaimKind, first_without, with_commit
-from memls.drift.code_names import definitions_in, has_word, is_code, line_of_word
+from memls.drift.claims import Cited, ClaimKind, defines, first_without, places_defining, with_commit
+from memls.drift.code_names import has_word, is_code
 from memls.drift.kinds.names import cited_names
 from memls.drift.kinds.paths import cited_paths, has_suffix
 from memls.drift.note_text import NoteText
 from memls.model.history import History, Loss
 from memls.store.repository import names_path
-
-_MOST_HOLDERS = 40
 
 
 class Placements(ClaimKind):
@@ -34,18 +32,19 @@ class Placements(ClaimKind):
 
     def loss(self, cited: Cited, history: History) -> Loss | None:
         name, files = cited.name, history.files_ending(cited.value)
-        if len(files) != 1 or not history.was_redefined(name) or has_word(history.text(files[0]), name):
+        if len(files) != 1 or not history.was_redefined(name) or history.lost_name(name):
             return None
-        if (version := first_without(history, files[0], lambda text: _defines(text, name))) is None:
+        # A file that is too large to read has no text.
+        if not (today := history.text(files[0])) or has_word(today, name):
+            return None
+        if (version := first_without(history, files[0], lambda text: defines(text, name))) is None:
             return None
         loss = Loss(version.commit, version.day, files[0])
-        homes = [file for file in history.files_with(name)[:_MOST_HOLDERS] if _defines(history.text(file), name)]
-        if len(homes) != 1:
-            return loss
-        return loss._replace(new=homes[0], place=f"{homes[0]}:{line_of_word(history.text(homes[0]), name)}")
+        homes = {place.rpartition(":")[0]: place for place in reversed(places_defining(history, name))}
+        return loss._replace(new=min(homes), place=homes[min(homes)]) if len(homes) == 1 else loss
 
     def held_at(self, commit: str, cited: Cited, loss: Loss, history: History) -> bool:
-        return _defines(history.text(loss.old_path, commit), cited.name)
+        return defines(history.text(loss.old_path, commit), cited.name)
 
     def message(self, cited: Cited, loss: Loss) -> str:
         event = f"now at {loss.place}, moved" if loss.new else "removed from it"
@@ -53,7 +52,3 @@ class Placements(ClaimKind):
 
     def names_the_new(self, beside: str, cited: Cited, loss: Loss) -> bool:
         return bool(loss.new) and names_path(beside, f"/{loss.new}", f"/{loss.old_path}", ["/"])
-
-
-def _defines(text: str, name: str) -> bool:
-    return name in text and name in definitions_in("\n".join(line for line in text.split("\n") if name in line))

@@ -1,0 +1,41 @@
+"""What a note cites, and the repository never had."""
+
+import pytest
+
+CODE = {"src/pages/index.astro": "<h1>Ferry</h1>\n", "src/app.py": "port = 1\n", ".gitignore": "local.py\ncache/\n"}
+
+
+def unknown(project, text, code=CODE):
+    project.commit(code | {"CLAUDE.md": f"{text}\n"})
+    return [finding["message"].split("`")[1] for finding in project.check("--select dead-evidence")]
+
+
+@pytest.mark.parametrize("path", ["src/pages/booking/form.astro", "src/pages/booking"])
+def test_a_source_path_under_a_folder_that_exists(project, path):
+    assert unknown(project, f"The form is in `{path}`.") == [path]
+
+
+def test_a_row_of_a_tree(project):
+    assert unknown(project, "```\nferry/\n└── src/\n    ├── app.py\n    └── kiosk.py\n```") == ["src/kiosk.py"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See `lib/form.py`.",
+        "See `src/local.py`.",
+        "See `src/pages/cache`.",
+        "See `src/report.csv`.",
+        "See `src/pages/booking/form`.",
+        "Run `src/test_foo.py`.",
+        "We will add `src/form.py`.",
+        "The shop has `src/cart.py`, `src/till.py` and `src/app.py`.",
+    ],
+)
+def test_what_may_well_be_elsewhere_or_to_come_is_left(project, text):
+    assert unknown(project, text) == []
+
+
+def test_what_the_repository_once_had_is_for_code_drift(project):
+    project.commit({"src/form.py": "fields = 1\n"})
+    assert unknown(project, "See `src/form.py`.", CODE | {"src/form.py": None}) == []
