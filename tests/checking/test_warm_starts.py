@@ -220,7 +220,10 @@ def test_the_state_of_the_history_is_kept_unless_git_has_failed_to_give_it(proje
     workspace = start(project)
     findings(workspace)
     store = workspace.stores[0]
-    store.history_state, store.history = used, None if history is None else SimpleNamespace(state=history)
+    store.history_state, store.history = (
+        used,
+        None if history is None else SimpleNamespace(save=lambda: None, state=history),
+    )
     workspace.save_caches()
     assert start(project).stores[0].history_state == kept
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memls.text.patterns import regex
 
 _ROW = regex(
-    r"(?m)^(?P<lead>(?:(?P<branch>[├└┣┗╰+`\\|][─━-]+┬?|[├└])|[ \t\xa0│┃|])*+)(?:[📁📂📄] ?)?"
+    r"(?m)^(?P<lead>(?:[├└┣┗╰+`\\|][─━-]+┬?|[├└]|[ \t\xa0│┃|])*+)(?:[📁📂📄] ?)?"
     r"(?P<name>/?[\w.@\[(][\w.@\[\]()$+/-]*+)(?=[ \t]*+\r?$|[ \t]{2}|[ \t](?:[#(←→—–:]|//|<?--? )|:)"
 )
 _DEEPEST = 20
@@ -24,16 +24,15 @@ def tree_rows(text: str, start: int, end: int) -> Iterator[TreeRow]:
     above: list[tuple[int, str]] = []
     for row in _ROW.finditer(text, start, end):
         column, name = len(row["lead"]), row["name"].removeprefix("./").strip("/")
+        has_branch = bool(row["lead"].strip(" \t\xa0│┃|"))
         while above and above[-1][0] >= column:
             above.pop()
         path = "/".join(filter(None, (above[-1][1] if above else "", name.removesuffix("."))))
-        if path and (row["branch"] or above or row["name"].endswith("/")):
+        if path and (has_branch or above or row["name"].endswith("/")):
             first = row.start("name") + row["name"].index(name)
             yield TreeRow(path, first, first + len(name))
         # Without branches, only a slash tells a folder from a command whose next line is indented.
-        is_folder = (
-            row["name"].endswith("/") or row["branch"] or text.startswith(tuple("├└"), _next_row(text, row.end()))
-        )
+        is_folder = row["name"].endswith("/") or has_branch or text.startswith(tuple("├└"), _next_row(text, row.end()))
         if is_folder and len(above) < _DEEPEST:
             above.append((column, path))
 
