@@ -1,6 +1,5 @@
 """The names in a source file of any language, found without parsing it. This module loads no parser."""
 
-import json
 import re
 from codecs import BOM_UTF8
 
@@ -18,7 +17,6 @@ _NOT_CODE = (
     *(".db", ".sqlite", ".sqlite3"),
 )
 _SPACE_FOR_SIGNS = bytes(byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else 32 for byte in range(256))
-_MAKE_TARGETS = regex(rb"^([\w][\w ./-]*):(?!:?=)", re.MULTILINE)
 _COMPOUND = regex(r"[^\W_][_-]+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
 _DEFINITIONS = (
     # After a keyword.
@@ -40,6 +38,8 @@ _DEFINITIONS = (
 )
 _COMMENT = regex(r"(?:^[ \t]*(?:\*|--|;+) |(?<!\S)(?://|/\*|# )).*", re.MULTILINE)
 _WHOLE_COMMENT = regex(rb"(?m)^[ \t]*+(?://|/\*|<!--|(?:\*|--|;+|#+) ).*")
+_HEADER = regex(r"\b(?:def|function|fun|func|constructor)\b[^()\n]{0,100}+(\([^\n]{0,300}+)")
+_DEFAULTED = regex(r"[(,] ?\$?(\w++)(?:: [^,=()]{1,60}+| )?=(?![=>])")
 _CONSTANT = regex(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+\b")
 
 
@@ -61,19 +61,6 @@ def word_parts(word: bytes) -> list[bytes]:
 def text_of(content: bytes) -> bytes:
     """A file without its byte order mark. A binary file has no text."""
     return b"" if b"\0" in content[:8000] else content.removeprefix(BOM_UTF8)
-
-
-def scripts_in(path: str, content: bytes) -> set[bytes]:
-    """The scripts that a file declares, each as `npm run NAME` or `make NAME`."""
-    name = paths.name(path)
-    if name.lower() in ("makefile", "gnumakefile") or name.endswith(".mk"):
-        return {b"make " + target for line in _MAKE_TARGETS.findall(content) for target in line.split()}
-    if name != "package.json":
-        return set()
-    try:
-        return {f"npm run {script}".encode() for script in json.loads(content).get("scripts", ())}
-    except (ValueError, AttributeError, TypeError, RecursionError):
-        return set()
 
 
 def is_compound(word: str) -> bool:
@@ -108,5 +95,8 @@ def definitions_in(text: str) -> set[str]:
 
 
 def own_names_in(text: str) -> set[str]:
-    """What some code defines, and its names in capitals, because an environment variable is only ever read."""
-    return definitions_in(text).union(_CONSTANT.findall(text))
+    """What some code defines, and its parameters that have defaults.
+
+    Names in capitals count wherever they stand, because an environment variable is only ever read.
+    """
+    return definitions_in(text).union(_CONSTANT.findall(text), _DEFAULTED.findall("\n".join(_HEADER.findall(text))))

@@ -12,7 +12,6 @@ from memls.drift.code_names import (
     bare_code,
     is_code,
     own_names_in,
-    scripts_in,
     text_of,
     word_parts,
     words_in,
@@ -38,7 +37,6 @@ class _Version(NamedTuple):
     is_read: bool
     """False if there is no file, or if it is too large or not at hand."""
     text: bytes
-    scripts: set[bytes]
 
 
 class Ledger:
@@ -98,10 +96,10 @@ class Ledger:
         tally = _Tally()
         for (number, change), (before, after) in zip(changes, versions, strict=True):
             removed, added = map(bare_code, changed_lines(before.text, after.text))
-            tally.add(added, after.scripts - before.scripts)
+            tally.add(added)
             # A version that cannot be read may well have kept its words.
             if after.is_read or not change.new:
-                tally.remove(removed, before.scripts - after.scripts, (number, change.path))
+                tally.remove(removed, (number, change.path))
         counts = marshal.loads(self._packed_counts)
         self.redefined.update(map(word_key, tally.defined()))
         for word, (growth, last_removal) in tally.totals().items():
@@ -122,22 +120,19 @@ class _Tally:
         self._removed = Counter[bytes]()
         self._last_removal: dict[bytes, _Removal] = {}
         self._removed_lines: set[bytes] = set()
-        self._removed_scripts: set[bytes] = set()
 
-    def add(self, lines: bytes, scripts: set[bytes]) -> None:
+    def add(self, lines: bytes) -> None:
         self._added.update(words_in(lines))
-        self._added.update(scripts)
 
-    def remove(self, lines: bytes, scripts: set[bytes], removal: _Removal) -> None:
-        words = [*words_in(lines), *scripts]
+    def remove(self, lines: bytes, removal: _Removal) -> None:
+        words = words_in(lines)
         self._removed.update(words)
         self._last_removal.update(dict.fromkeys(words, removal))
         self._removed_lines.update(line[:_LONGEST_LINE] for line in lines.split(b"\n"))
-        self._removed_scripts |= scripts
 
     def defined(self) -> set[bytes]:
         names = own_names_in(b"\n".join(self._removed_lines).decode(errors="replace"))
-        return self._removed_scripts.union(name.encode() for name in names)
+        return {name.encode() for name in names}
 
     def totals(self) -> dict[bytes, tuple[int, _Removal]]:
         """For each word, how much its count grew, and its last removal from a line."""
@@ -160,18 +155,18 @@ def _versions(repository: str, changes: list[Change], contents: Contents) -> Ite
     blobs = read_blobs(repository, wanted, MAX_CODE_BYTES)
     upcoming = next(blobs, None)
 
-    def version(path: str, blob: str) -> _Version:
+    def version(blob: str) -> _Version:
         nonlocal upcoming
         content = contents[blob]() if blob in contents else None
         if upcoming and upcoming[0] == blob:
             content, upcoming = upcoming[1], next(blobs, None)
-        return _Version(content is not None, text_of(content or b""), scripts_in(path, content or b""))
+        return _Version(content is not None, text_of(content or b""))
 
     changes_left = Counter(change.path for change in changes)
     latest: dict[str, _Version] = {}
     for path, old, new in changes:
-        before = latest.pop(path) if path in latest else version(path, old)
-        after = version(path, new)
+        before = latest.pop(path) if path in latest else version(old)
+        after = version(new)
         changes_left[path] -= 1
         if changes_left[path]:
             latest[path] = after

@@ -2,7 +2,8 @@
 
 import os
 
-from memls.drift.code_names import MAX_CODE_BYTES, is_code, own_names_in, scripts_in, word_parts, words_in
+from memls.drift.code_names import MAX_CODE_BYTES, is_code, own_names_in, word_parts, words_in
+from memls.drift.runners import removed_tasks
 from memls.hook.file_writes import FileWrite, text_on_disk
 
 
@@ -12,9 +13,9 @@ def notes_outdated_by(path: str, folder: str, write: FileWrite) -> str:
         return ""
     now = text_on_disk(path) or ""
     before = _earlier(path, now, write)
-    gone = _words(path, before) - _words(path, now)
+    gone = _words(before) - _words(now)
     removed_lines = set(before.splitlines()) - set(now.splitlines()) if gone else set()
-    if not (own := gone & {*own_names_in("\n".join(removed_lines)), *(word for word in gone if " " in word)}):
+    if not (own := (gone & own_names_in("\n".join(removed_lines))) | removed_tasks(path, before, now)):
         return ""
     from memls.hook.citing_notes import report_citing_notes
 
@@ -33,7 +34,7 @@ def _earlier(path: str, now: str, write: FileWrite) -> str:
     return now
 
 
-def _words(path: str, text: str) -> set[str]:
+def _words(text: str) -> set[str]:
     code = text.encode(errors="replace")
-    words = {part for word in set(words_in(code)) for part in word_parts(word)} | scripts_in(path, code)
+    words = {part for word in set(words_in(code)) for part in word_parts(word)}
     return {word.decode(errors="replace") for word in words}

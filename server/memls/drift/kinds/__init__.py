@@ -6,5 +6,9 @@ from memls.drift.kinds.names import Names
 from memls.drift.kinds.paths import Paths
 from memls.drift.kinds.placements import Placements
 from memls.drift.kinds.tasks import Tasks
+from memls.drift.kinds.values import Values
+from memls.drift.kinds.variables import Variables, VariableValues
+from memls.drift.kinds.versions import Versions
 
-KINDS: dict[str, ClaimKind] = {kind.name: kind for kind in (Tasks(), Paths(), Globs(), Names(), Placements())}
+_IN_ORDER = (Tasks, Paths, Globs, Names, Placements, Variables, Values, VariableValues, Versions)
+KINDS: dict[str, ClaimKind] = {kind.name: kind() for kind in _IN_ORDER}
