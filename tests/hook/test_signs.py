@@ -6,7 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from memls.hook.signs import CONFIGURATION, FOLDER_WORDS, INSTRUCTION_FILES, RULE_FOLDERS, STORE_SIGNS
+from memls.hook.signs import (
+    CONFIGURATION,
+    FOLDER_WORDS,
+    INSTRUCTION_FILES,
+    ON_DEMAND_FOLDERS,
+    RULE_FOLDERS,
+    STORE_SIGNS,
+)
 from support.hook import payload
 
 DETECT = (Path(__file__).parents[2] / "vscode-client/src/server/detect.ts").read_text("utf-8")
@@ -22,6 +29,10 @@ def test_the_client_knows_the_instruction_files_of_every_agent():
 
 def test_the_client_knows_the_rule_folders_of_every_agent():
     assert listed("RULE_FOLDERS") == RULE_FOLDERS
+
+
+def test_the_client_knows_where_every_agent_keeps_skills_subagents_and_commands():
+    assert listed("ON_DEMAND_FOLDERS") == ON_DEMAND_FOLDERS
 
 
 def test_the_client_knows_the_signs_of_a_store():

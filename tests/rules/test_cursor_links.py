@@ -11,6 +11,8 @@ def rule(body):
 
 
 def test_an_mdc_link_starts_from_the_folder_that_holds_its_cursor_folder(marked, project):
+    project.commit({"web/src/main.ts": "export const port = 1\n"})
+    project.commit({"web/src/main.ts": None})
     marked("""
         //- web/src/app.ts
         //- docs/guide.md
@@ -21,6 +23,8 @@ def test_an_mdc_link_starts_from_the_folder_that_holds_its_cursor_folder(marked,
         See [app](mdc:web/src/app.ts), [the site](mdc:https:/ferry.example/docs) and [any](mdc:src/*.ts).
         See [the old one](mdc:src/main.ts).
         //                    ^^^^^^^^^^^ error broken-link does not exist
+        Write links like [this](mdc:db/schema.sql).
+        //                          ^^^^^^^^^^^^^ info broken-link never had it
     """)
 
 

@@ -11,6 +11,7 @@ _NAMES = (
     "gemini",
     "cursor",
     "copilot",
+    "kiro",
 )
 
 AGENTS: dict[str, CodingAgent] = {name: __import__(f"{__name__}.{name}", fromlist=["AGENT"]).AGENT for name in _NAMES}

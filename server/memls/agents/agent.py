@@ -26,6 +26,13 @@ class Files(NamedTuple):
     is_top_only: bool = False
 
 
+class Prompts(NamedTuple):
+    """A project's folder of subagents or commands. Each file loads only when it is called."""
+
+    folder: str
+    suffix: str = ".md"
+
+
 class Misplaced(NamedTuple):
     """Files that look like the agent's instructions, and that it passes over."""
 
@@ -138,6 +145,7 @@ class CodingAgent(_Declaration):
     skills: tuple[str, ...] = ()
     """Folders of skills, in the user's home and in the project."""
     skill_characters: int = sys.maxsize
+    prompts: tuple[Prompts, ...] = ()
     misplaced: tuple[Misplaced, ...] = ()
     memory_setting: str = ""
     """The setting that can move its memory to any folder."""

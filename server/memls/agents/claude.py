@@ -4,7 +4,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced, read_settings, strings
+from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced, Prompts, read_settings, strings
 from memls.model.instructions import Imports, Rules
 
 if TYPE_CHECKING:
@@ -72,6 +72,7 @@ AGENT = CodingAgent(
     file_bytes=4 * 1024 * 1024,
     skills=(".claude/skills",),
     skill_characters=1536,
+    prompts=(Prompts(".claude/agents"), Prompts(".claude/commands")),
     misplaced=(
         Misplaced(
             ".claude/rules/**/*.{mdc,markdown}", "Claude Code loads only `.md` files as rules", "Rename it to `.md`"

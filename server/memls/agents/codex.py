@@ -5,7 +5,7 @@ import os
 import re
 from typing import TYPE_CHECKING, Any
 
-from memls.agents.agent import CodingAgent, Files, Hooks, file_names, nested, read_settings
+from memls.agents.agent import CodingAgent, Files, Hooks, Prompts, file_names, nested, read_settings
 
 if TYPE_CHECKING:
     from memls.agents.launch import Launch, WriterCall
@@ -119,6 +119,8 @@ AGENT = CodingAgent(
     signs=(".codex", "AGENTS.override.md"),
     home_variable="CODEX_HOME",
     in_home=(Files(_NAMES, takes_first=True),),
+    skills=(".agents/skills", ".codex/skills"),
+    prompts=(Prompts(".codex/agents", ".toml"),),
     loads_on_access=False,
     project_bytes=32_768,
     memory_bytes=10_000,

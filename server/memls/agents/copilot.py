@@ -1,6 +1,6 @@
 """GitHub Copilot in VS Code. It promises no order."""
 
-from memls.agents.agent import CodingAgent, Files, Misplaced
+from memls.agents.agent import CodingAgent, Files, Misplaced, Prompts
 from memls.model.instructions import Rules
 
 AGENT = CodingAgent(
@@ -14,6 +14,8 @@ AGENT = CodingAgent(
         Rules(".github/instructions", ".instructions.md", "applyTo", "alwaysApply", "description", is_top_only=True),
     ),
     signs=(".github/copilot-instructions.md", ".github/instructions"),
+    skills=(".github/skills", ".agents/skills", ".claude/skills"),
+    prompts=(Prompts(".github/agents"), Prompts(".github/prompts", ".prompt.md")),
     misplaced=(
         Misplaced(
             ".github/instructions/**/*.md", "Copilot loads only `.instructions.md` files from here", "Rename it so"

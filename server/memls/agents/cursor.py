@@ -1,6 +1,6 @@
 """Cursor. A user's own rules live in the app's settings, where memls cannot see them."""
 
-from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced
+from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced, Prompts
 from memls.model.instructions import Rules
 
 
@@ -20,6 +20,8 @@ AGENT = CodingAgent(
         Files(("AGENTS.md",)),
     ),
     signs=(".cursor", ".cursorrules"),
+    skills=(".cursor/skills", ".agents/skills", ".claude/skills"),
+    prompts=(Prompts(".cursor/agents"), Prompts(".cursor/commands")),
     misplaced=(Misplaced(".cursor/rules/*.md", "Cursor loads only `.mdc` files as rules", "Rename it to `.mdc`"),),
     other_programs=("cursor-agent",),
     hooks=Hooks(

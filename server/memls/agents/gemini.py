@@ -4,7 +4,17 @@ import json
 import sys
 from typing import TYPE_CHECKING
 
-from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced, file_names, nested, read_settings, usual_reply
+from memls.agents.agent import (
+    CodingAgent,
+    Files,
+    Hooks,
+    Misplaced,
+    Prompts,
+    file_names,
+    nested,
+    read_settings,
+    usual_reply,
+)
 from memls.model.instructions import Imports
 
 if TYPE_CHECKING:
@@ -61,6 +71,7 @@ AGENT = CodingAgent(
     below_variable=".gemini",
     imports=Imports("words", 5),
     skills=(".gemini/skills", ".agents/skills"),
+    prompts=(Prompts(".gemini/agents"), Prompts(".gemini/commands", ".toml")),
     misplaced=(
         Misplaced(".gemini/GEMINI.md", "Gemini CLI looks for this file beside `.gemini`", "Move it up one folder"),
     ),

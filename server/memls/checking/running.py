@@ -12,6 +12,7 @@ from memls.model.settings import Baseline
 from memls.rules.catalogue import RULES
 from memls.rules.rule import EVERY_ROLE, Context, Rule
 from memls.safety.secrets import mask_secrets
+from memls.store.authorship import is_skill_material, is_vendored_or_generated
 from memls.store.store import Store
 from memls.text.lines import line_at, line_end, line_start
 from memls.text.patterns import regex
@@ -23,6 +24,8 @@ _COMMENT = regex(
 )
 """`<!-- memls: ignore RULE, … -->` for one line, and `<!-- memls: ignore-file RULE, … -->`."""
 _SPACE = regex(r"\s*")
+_ABOUT_REFERENCES = ("broken-link", "broken-anchor", "undefined-reference", "code-drift", "dead-evidence")
+"""The rules that hold what a text refers to against the project."""
 
 
 def line_digest(text: str, offset: int) -> str:
@@ -48,6 +51,8 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
         rules = [rule for rule in rules if rule.name == "unreadable-file"]
     if entry.facts.is_excluded:
         rules = [rule for rule in rules if rule.safety and _is_read_by_agent(context)]
+    elif is_skill_material(context.store, entry.path):
+        rules = [rule for rule in rules if rule.name not in _ABOUT_REFERENCES]
     findings: list[Finding] = []
     for rule in rules:
         try:
@@ -61,7 +66,11 @@ def run_rules(context: Context, rules: list[Rule]) -> list[Finding]:
             )
     if not findings:
         return findings
-    findings = _unsuppressed(entry, findings)
+    findings = [
+        finding
+        for finding in _unsuppressed(entry, findings)
+        if not (finding.rule in _ABOUT_REFERENCES and is_vendored_or_generated(context.store, entry, finding.start))
+    ]
     if settings.accepted:
         findings = [f for f in findings if (f.rule, f.path, line_digest(entry.text, f.start)) not in settings.accepted]
     if settings.baseline:

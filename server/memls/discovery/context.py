@@ -11,7 +11,7 @@ from memls.discovery.instructions import FoundFile, files_in, imported_by, is_fi
 from memls.model.host import Host, folders_under
 from memls.model.instructions import Shadowed
 from memls.safety.secrets import mask_secrets
-from memls.syntax.rule_files import globs_of, has_value, rule_field
+from memls.syntax.rule_files import globs_of, has_value, rule_field, rule_mode
 from memls.system.disk import DiskHost
 from memls.system.folders import home_folder, resolved, signature
 from memls.text import paths
@@ -100,7 +100,10 @@ class AgentContext:
             return Loaded(found.path, "instructions", f"{owner} instructions", when, shadows=found.shadows)
         rules, text = found.source, read_text(self._host, found.path)
         globs = globs_of(rule_field(text, rules.globs_key))
-        if has_value(text, rules.always_key) or "**" in globs or not (globs or rules.always_key):
+        mode = rule_mode(text, rules.mode_key)
+        globs = globs if mode in ("", "filematch") else []
+        is_always = mode == "always" or has_value(text, rules.always_key) or not (globs or rules.always_key or mode)
+        if is_always or "**" in globs:
             return Loaded(found.path, "rule", f"{owner} rule", when)
         if not globs:
             return Loaded(found.path, "rule", "a rule that is asked for by name or description", "on demand")

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from memls.agents import AGENTS
 from memls.agents.agent import CodingAgent, Files
-from memls.model.host import Host, Unreadable
+from memls.discovery.vendoring import is_in_vendor_folder, is_published, locked_skills
+from memls.model.host import NEVER_ENTERED, Host, Unreadable
 from memls.model.instructions import ByteLimit, Imports, InstructionFile, Rules
 from memls.syntax.imports import FINDERS, ImportSyntax
 from memls.syntax.markdown import parse
@@ -20,6 +21,8 @@ from memls.text.patterns import regex
 
 _MAX_BYTES = 4 * 1024 * 1024
 _BINARY = regex(r"\.(?:pdf|png|jpe?g|gif|webp|ico|zip|gz|docx|xlsx)$", re.IGNORECASE)
+_PROMPTS = [prompts for agent in AGENTS.values() for prompts in agent.prompts]
+_SKILLS = list(dict.fromkeys(folder for agent in AGENTS.values() for folder in agent.skills))
 
 
 class FoundFile(NamedTuple):
@@ -93,6 +96,12 @@ def is_instruction_name(path: str) -> bool:
     )
 
 
+def is_on_demand_name(path: str) -> bool:
+    """Whether a file at `path` would be a subagent, a command or a part of a skill, going by its name alone."""
+    places = (*_PROMPTS, *((folder, ".md") for folder in _SKILLS))
+    return any(f"/{folder}/" in path and path.endswith(suffix) for folder, suffix in places)
+
+
 def imported_by(host: Host, path: str, imports: Imports) -> Iterator[str]:
     """The existing files that `path` imports. A file that is no Markdown imports nothing."""
     text = read_text(host, path) if paths.is_markdown(path) else ""
@@ -119,10 +128,46 @@ class ProjectInstructions:
         self._agents = [agent.configure(agent, host, project) for agent in AGENTS.values()]
         self.files: dict[str, InstructionFile] = {}
         """By the real path, so that a symlink and its target are one file."""
+        self._entered: set[tuple[str, str]] = set()
         folders = sorted(folders)
         for agent in self._agents:
             self._add_agent(agent, folders)
         self._add_misplaced(folders)
+        self._add_on_demand(folders)
+        for path in (path for path in self.files if is_in_vendor_folder(path, project)):
+            self.files[path] = self.files[path]._replace(is_vendored=True)
+
+    def _add_on_demand(self, folders: list[str]) -> None:
+        for folder in folders:
+            for below, suffix in _PROMPTS:
+                for path in self._files_inside(folder, below, suffix):
+                    self.files.setdefault(path, InstructionFile(is_on_demand=True))
+            for below in _SKILLS:
+                self._add_skills(folder, list(self._files_inside(folder, below, ".md")))
+
+    def _add_skills(self, folder: str, files: list[str]) -> None:
+        """A skill may send the agent to any file in its folder."""
+        skills = {paths.parent(path) for path in files if paths.name(path) == "SKILL.md"}
+        locked = locked_skills(self._host, folder) if skills else set()
+        installed = {skill for skill in skills if paths.name(skill) in locked or is_published(self._host, skill)}
+        for path in files:
+            if skill := next((above for above in paths.ancestors(path) if above in skills), None):
+                known = self.files.get(path, InstructionFile(is_on_demand=True))
+                self.files[path] = known._replace(skill=skill, is_vendored=known.is_vendored or skill in installed)
+
+    def _files_inside(self, folder: str, below: str, suffix: str) -> Iterator[str]:
+        """By their real paths. Users often link their own skills in from elsewhere, and those are not the project's."""
+        waiting = [paths.join(folder, below)] if _top(below) in self._host.listing(folder) else []
+        while waiting:
+            top = self._real(waiting.pop())
+            if top is None or (top, suffix) in self._entered or paths.within(folder, top):
+                continue
+            self._entered.add((top, suffix))
+            for name, kind in self._host.listing(top).items():
+                if kind != "file" and name not in NEVER_ENTERED and name[0] != ".":
+                    waiting.append(paths.join(top, name))
+                elif kind == "file" and name.endswith(suffix) and (path := self._real(paths.join(top, name))):
+                    yield path
 
     def _add_agent(self, agent: CodingAgent, folders: list[str]) -> None:
         # Its own folder holds its settings, and is no place where it works.

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from memls.checking.running import run_rules
 from memls.compare.peers import Peers
 from memls.config import toml_file as toml
-from memls.discovery.instructions import is_instruction_name
+from memls.discovery.instructions import is_instruction_name, is_on_demand_name
 from memls.discovery.stores import CONFIG_NAMES, Discovery, project_of, specs_at
 from memls.layouts.instructions import Instructions
 from memls.model.entry import Entry
@@ -51,13 +51,13 @@ def objections(path: str, folder: str, before: str | None, after: str, is_exact:
         return list(_to_configuration(path, before or "", after, is_exact))
     # The store as it is, or else the one that this file would start.
     store = _store_of(path, folder, DiskHost()) or _store_of(path, folder, DiskHost({path: after}))
-    if store is None and is_instruction_name(path):
+    if store is None and (is_instruction_name(path) or is_on_demand_name(path)):
         store = _lone_store(path)
     if store is None:
         if not paths.is_markdown(path) or (store := _store_leading_to(path, folder, after)) is None:
             return None
         return list(_unsafe_text(store, *(read_entry(store.layout, path, text) for text in (before or "", after))))
-    is_text = paths.is_markdown(path) or path in store.settings.instructions
+    is_text = paths.is_markdown(path) or path in store.settings.instructions or is_on_demand_name(path)
     if not is_text and store.layout.role(path) not in ("log", "source"):
         return None
     old, new = (read_entry(store.layout, path, text) for text in (before or "", after))

@@ -23,6 +23,9 @@ FOLDER_WORDS = ("mem", "raw", "_sources")
 _SOURCES = [source for agent in AGENTS.values() for source in agent.in_project]
 INSTRUCTION_FILES = {name for source in _SOURCES if isinstance(source, Files) for name in source.names}
 RULE_FOLDERS = {source.folder for source in _SOURCES if not isinstance(source, Files)}
+ON_DEMAND_FOLDERS = {
+    folder for agent in AGENTS.values() for folder in (*agent.skills, *(prompts.folder for prompts in agent.prompts))
+}
 SETTINGS_NAMES = {name for hooks in HOOKS.values() for name in hooks.settings_names}
 
 
@@ -59,6 +62,8 @@ def _may_be_instructions(path: str) -> bool:
     slashed = path.replace("\\", "/")
     is_rule = any(f"/{rules}/" in slashed for rules in RULE_FOLDERS)
     if is_rule or any(slashed.endswith(f"/{known}") for known in INSTRUCTION_FILES):
+        return True
+    if slashed.endswith((".md", ".toml")) and any(f"/{folder}/" in slashed for folder in ON_DEMAND_FOLDERS):
         return True
     folder, name = os.path.split(path)
     while name.endswith((".md", ".txt")):

@@ -59,6 +59,8 @@ class Facts(NamedTuple):
     """Whether the file shows that `memls adopt` was run on its store."""
     has_manual_notes: bool = False
     is_report: bool = False
+    is_on_demand: bool = False
+    """Whether it is a subagent, a command or a part of a skill. Those are checked, but are no memory to search."""
     is_excluded: bool = False
     """Whether configuration excludes the file."""
     lacks: tuple[str, ...] = ()

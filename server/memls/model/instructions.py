@@ -26,6 +26,8 @@ class Rules(NamedTuple):
     request_key: str = ""
     """The field that lets the model ask for a rule."""
     is_top_only: bool = False
+    mode_key: str = ""
+    """The field that says when a rule loads: `always`, as without it, `fileMatch` for its globs, or else on request."""
 
 
 class ByteLimit(NamedTuple):
@@ -57,3 +59,9 @@ class InstructionFile(NamedTuple):
     limit: ByteLimit | None = None
     misplaced: tuple[str, str] | None = None
     """Why no agent loads it, and what to do about that."""
+    is_on_demand: bool = False
+    """Whether it is a subagent, a command or a part of a skill, which loads only when that is used."""
+    skill: str = ""
+    """The folder of the skill that it lies in."""
+    is_vendored: bool = False
+    """Whether it was installed from another project."""

@@ -1,9 +1,10 @@
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from memls.changes.content import remove_lines
 from memls.changes.index.listing import has_children
-from memls.model.finding import Finding, Related
+from memls.model.finding import Finding, Related, Severity
 from memls.rules.rule import Context, Fix, Rule, as_written, target_span
 from memls.rules.support.repairs import (
     creation,
@@ -13,8 +14,12 @@ from memls.rules.support.repairs import (
     near_spellings,
     same_named_files,
     unlinking,
+    wanted_path,
 )
+from memls.store.entries import is_in_archive
 from memls.store.index.rows import Row
+from memls.store.repository import history_of
+from memls.store.store import Store
 from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.patterns import regex
@@ -30,6 +35,10 @@ class BrokenLink(Rule):
     Cursor's `[x](mdc:path)` starts from the folder that holds its `.cursor`.
     Letter case counts, because it does on Linux. Web addresses are never fetched. A path into another repository,
     or one that git ignores, cannot be judged and is left alone.
+
+    It is only an info where git never had the target, and the link may be an example or lead to a repository beside
+    this one: an `mdc:` link, a link in a skill, a subagent or a command, or `../NAME/…` out of the store. It is an
+    info too in a wiki's archive or release notes, which are records.
 
         See [the schema](databse.md).
 
@@ -50,7 +59,12 @@ class BrokenLink(Rule):
             if related:
                 help = f"Point the link to `{paths.relative(related[0].path, paths.parent(context.entry.path))}`"
             cause = first_missing(context, link)
-            yield self.finding(context, target_span(link), message, help, *related).caused_by(cause)
+            severity: Severity | None = None
+            if context.entry.facts.is_report and is_in_archive(context.store.display(context.entry.path)):
+                severity = "info"
+            elif not related and (reason := _reason_to_doubt(context, link)):
+                help, severity = f"That may be meant, since {reason}. If not, correct the path", "info"
+            yield self.finding(context, target_span(link), message, help, *related, severity=severity).caused_by(cause)
 
     def safe_fix(self, context: Context, finding: Finding) -> Fix | None:
         link, _ = context.link_at(finding)
@@ -70,6 +84,31 @@ class BrokenLink(Rule):
         yield from unlinking(context, link)
         if not context.store.tracks_trust and (removal := _dead_see_also(context, link)):
             yield removal._replace(safe=False)
+
+
+def _reason_to_doubt(context: Context, link: Link) -> str:
+    """The sign that the link was never meant to lead to a file of this project, if there is one."""
+    store, entry, wanted = context.store, context.entry, wanted_path(context, link)
+    known = store.settings.instructions.get(entry.path)
+    if known and known.skill and paths.within(paths.parent(paths.parent(wanted)), known.skill):
+        if not store.locate(paths.join(store.project or store.root, link.target.lstrip("/").partition("/")[0])):
+            return ""  # A part of the skill is missing.
+    if link.is_mdc or entry.facts.is_on_demand:
+        return "the project never had it, and it may be an example" if _never_had(store, wanted) else ""
+    top, _, below = unquote(link.target).lstrip("./").partition("/")
+    if not (link.target.startswith("../") and below and store.project) or store.owns(wanted):
+        return ""
+    # With too many or too few `../`, the path still starts with a folder that lies on the way up.
+    places = [paths.join(above, top) for above in paths.ancestors(entry.path) if paths.within(above, store.project)]
+    is_foreign = not any(map(store.locate, places)) and all(_never_had(store, place) for place in places)
+    return f"the project never had a folder `{top}`, which may be another repository" if is_foreign else ""
+
+
+def _never_had(store: Store, path: str) -> bool:
+    """Where there is a history that has not been read yet, the link gets the benefit of the doubt."""
+    if (history := history_of(store)) is None:
+        return store.repository is not None
+    return bool(history.head) and not history.has_had_path(paths.relative(path, history.repository))
 
 
 def _dead_see_also(context: Context, link: Link) -> Fix | None:

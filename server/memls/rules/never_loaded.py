@@ -6,7 +6,7 @@ from memls.model.instructions import Rules
 from memls.rules.rule import LINKING_ROLES, Context, Rule
 from memls.store.index.budget import instruction_cut
 from memls.store.repository import ignored_files, project_files
-from memls.syntax.rule_files import RuleField, globs_of, has_value, rule_field
+from memls.syntax.rule_files import RuleField, globs_of, has_value, rule_field, rule_mode
 from memls.text import paths
 from memls.text.globs import matches
 from memls.text.lines import line_end
@@ -54,6 +54,8 @@ def _dead_globs(context: Context, rules: Rules, base: str) -> RuleField | None:
     field = rule_field(text, rules.globs_key)
     globs = [glob for glob in globs_of(field) if not glob.startswith("!")]
     if not globs or has_value(text, rules.always_key) or has_value(text, rules.request_key):
+        return None
+    if rule_mode(text, rules.mode_key) not in ("", "filematch"):
         return None
     is_alive = any(matches(glob, path) for path in project_files(context.store, base) for glob in globs)
     # What git ignores may exist on the author's machine.

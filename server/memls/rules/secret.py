@@ -9,7 +9,8 @@ class Secret(Rule):
     """The text holds a password, key, token, card or bank number, or a government or medical id.
 
     Memory is copied into prompts, logs and repositories. Placeholders and references to variables are left alone.
-    No message, excerpt, diff, cache or journal of memls shows the value.
+    No message, excerpt, diff, cache or journal of memls shows the value. A password in the example code of a skill
+    that was installed from elsewhere is only an info.
 
         password: <a real one>
 
@@ -22,11 +23,15 @@ class Secret(Rule):
     safety = True
 
     def check(self, context: Context) -> Iterator[Finding]:
+        known = context.store.settings.instructions.get(context.entry.path)
+        is_vendored = bool(known and known.is_vendored)
         for start, end, category in context.entry.secrets:
             message = (
                 f"This looks like {'an' if category[0] in 'AEIOU' else 'a'} {category}, which memory must never hold"
             )
-            yield self.finding(context, (start, end), message, "Redact it, and replace the real one if it was shared")
+            help = "Redact it, and replace the real one if it was shared"
+            is_example = category == "password" and is_vendored and context.entry.document.in_code(start)
+            yield self.finding(context, (start, end), message, help, severity="info" if is_example else None)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
         entry = context.entry

@@ -26,7 +26,7 @@ def searchable(entry: Entry) -> Searchable | None:
     """What recall may search of an entry. It is None for a file that recall never returns."""
     is_dead_end = entry.facts.retired and (entry.successor is None or entry.facts.retired == "redacted")
     is_memory = entry.role in ("entry", "archived", "source", "instruction") or holds_facts(entry)
-    if not is_memory or entry.facts.is_quarantined or is_dead_end:
+    if not is_memory or entry.facts.is_quarantined or entry.facts.is_on_demand or is_dead_end:
         return None
     text = own_text(entry)
     fields = (field for key in ("name", "description", "summary") if (field := entry.fields.get(key)))

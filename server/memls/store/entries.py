@@ -273,6 +273,11 @@ def _is_blank(entry: Entry, block: Block) -> bool:
     return bool(pattern.fullmatch(entry.text, block.start, block.end))
 
 
+def is_in_archive(name: str) -> bool:
+    """Whether this path within a store lies in an archive, or among the notes on releases."""
+    return bool(_RECORD_FOLDER.search(name))
+
+
 def _is_report(name: str, title: str) -> bool:
     """Whether a file records one day, as a lint result or a journal does. `name` is its path within its store.
 
@@ -280,7 +285,7 @@ def _is_report(name: str, title: str) -> bool:
     the name or its folder says "report" or the like, or where the title ends or starts with that date. What lies in an
     archive, or among the notes on releases, needs no date.
     """
-    if _RECORD_FOLDER.search(name):
+    if is_in_archive(name):
         return True
     day = _DAY.search(paths.stem(name))
     if day is None:

@@ -270,6 +270,9 @@ class Store:
         return self._find(keys.wikilinks_to(loose(name)))
 
     def is_excluded(self, path: str) -> bool:
+        """Whether only the safety rules apply to it, by configuration or because it belongs to another project."""
+        if (known := self.settings.instructions.get(path)) and known.is_vendored:
+            return True
         globs = self.settings.excluded
         return any(paths.within(path, top) and matches(glob, paths.relative(path, top)) for top, glob in globs)
 
@@ -450,6 +453,8 @@ class Store:
             entry = read_entry(self.layout, path, text, is_excluded=self.is_excluded(path))
         except Unreadable as reason:
             entry = read_entry(self.layout, path, "", str(reason), self.is_excluded(path))
+        if (known := self.settings.instructions.get(path)) and known.is_on_demand:
+            entry.facts = entry.facts._replace(is_on_demand=True)
         if path not in self.files or not paths.is_markdown(path):
             self._outside[path] = entry
             self.outside_read.add(path)

@@ -26,6 +26,12 @@ def rule_field(text: str, key: str) -> RuleField | None:
     return RuleField(Span(*found.span(1)), _COMMENT.sub("", found[2]).strip()) if found else None
 
 
+def rule_mode(text: str, key: str) -> str:
+    """What a rule's field says of when it loads, in lower case. It is empty for a kind of rule without such a field."""
+    field = rule_field(text, key) if key else None
+    return field.value.strip("\"'").lower() if field and field.value else "always" if key else ""
+
+
 def globs_of(field: RuleField | None) -> list[str]:
     """From a list in either of YAML's forms, or from a line of globs with commas between them."""
     value = field.value if field else ""

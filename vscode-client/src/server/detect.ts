@@ -16,14 +16,33 @@ const INSTRUCTIONS = [
   ".cursorrules",
   "copilot-instructions.md",
 ];
-const RULE_FOLDERS = [".claude/rules", ".cursor/rules", ".github/instructions"];
+const RULE_FOLDERS = [".claude/rules", ".cursor/rules", ".github/instructions", ".kiro/steering"];
+const ON_DEMAND_FOLDERS = [
+  ".agents/skills",
+  ".claude/agents",
+  ".claude/commands",
+  ".claude/skills",
+  ".codex/agents",
+  ".codex/skills",
+  ".cursor/agents",
+  ".cursor/commands",
+  ".cursor/skills",
+  ".gemini/agents",
+  ".gemini/commands",
+  ".gemini/skills",
+  ".github/agents",
+  ".github/prompts",
+  ".github/skills",
+  ".kiro/skills",
+];
+const LOADED_FOLDERS = [...RULE_FOLDERS, ...ON_DEMAND_FOLDERS];
 const PATTERNS = [
   `**/{${[...MARKERS, ...INSTRUCTIONS].join(",")}}`,
   `**/{${FOLDERS.join(",")}}/**/*.md`,
-  `**/{${RULE_FOLDERS.join(",")}}/**`,
+  `**/{${LOADED_FOLDERS.join(",")}}/**`,
 ];
 const WIKI_PARTS = ["index.md", "log.md", "raw"];
-const AGENT_FOLDERS = RULE_FOLDERS.map((folder) => path.posix.dirname(folder));
+const AGENT_FOLDERS = LOADED_FOLDERS.map((folder) => path.posix.dirname(folder));
 const SKIPPED_FOLDERS = ["node_modules", ".git", ".venv", "venv"];
 const SKIPPED = `**/{${SKIPPED_FOLDERS.join(",")}}/**`;
 const DEEPEST_LOOK = 3;

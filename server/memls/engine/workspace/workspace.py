@@ -12,8 +12,9 @@ from memls.checking.cache import CheckCache
 from memls.checking.checker import Checker
 from memls.commit.transaction import recover
 from memls.config.toml_file import MAX_BYTES
-from memls.discovery.instructions import read_text
+from memls.discovery.instructions import is_on_demand_name, read_text
 from memls.discovery.stores import CONFIG_NAMES, Discovery, StoreSpec, overlaps_any, project_of
+from memls.discovery.vendoring import SKILL_LOCKS
 from memls.engine.workspace.buffers import Buffers
 from memls.layouts import LAYOUTS
 from memls.model.entry import Entry
@@ -362,4 +363,6 @@ class Workspace:
 
 def _may_affect_discovery(path: str) -> bool:
     markers = (marker for layout in LAYOUTS.values() for marker in layout.markers)
-    return paths.is_markdown(path) or paths.name(path) in (*CONFIG_NAMES, "config.toml", "schema.yaml", *markers)
+    if paths.is_markdown(path) or is_on_demand_name(path) or path.endswith(SKILL_LOCKS):
+        return True
+    return paths.name(path) in (*CONFIG_NAMES, "config.toml", "schema.yaml", *markers)

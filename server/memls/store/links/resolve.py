@@ -16,7 +16,10 @@ from memls.text.patterns import regex
 from memls.text.prose import anchor_slug, loose
 
 _ELSEWHERE = regex(r"[A-Za-z][\w+.-]*:(?![\d ])|//|~/|www\.|[^/\s]+@[^/\s]+\.(?!md$)\w+$")
-_TEMPLATE = regex(r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path)$|^/?path/to/")
+_TEMPLATE = regex(
+    r"[{}*…]|\$[A-Z({]|(?:^|/)\.\.\.(?:/|$)|<.*>|^(?i:url|uri|link|href|path|filename)$|^/?path/to/"
+    r"|(?:^|/)(?:foo|bar|baz|xxx)\.\w+$"
+)
 _DOCUMENT_SUFFIX = regex(r"\.(?:pdf|txt|html?)$")
 _LINE_SUFFIX = regex(r"(?<=\w):\d+(?:[-:]\d+)?$")
 _LINE_ANCHOR = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|:~:.*|\^(?:begin|end)")
