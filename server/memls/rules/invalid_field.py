@@ -13,6 +13,8 @@ from memls.text.patterns import regex
 _DIGEST_FIELDS = ("sha-256", "sources (sha-256)", "reviewed (sha-256)")
 _DIGEST_LIST = regex(r"none|(?:[\s`;,]|sha-?256:|[0-9a-f]{64}(?![0-9a-f]))*+", re.IGNORECASE)
 _NO_DATE = ("unknown", "never", "null", "none", "~", "n/a")
+_LONGEST_DATE = 4
+"""In words."""
 
 
 class InvalidField(Rule):
@@ -57,6 +59,8 @@ class InvalidField(Rule):
         days = readings(value)
         if len(days) > 1:
             yield self.finding(context, span, f"`{value}` could mean {days[0]} or {days[1]}", "Write it as YYYY-MM-DD")
+        elif not days and field.key == "archived" and len(value.split()) > _LONGEST_DATE:
+            return  # A notice such as "> **Archived:** The new guide replaces this one" only looks like the field.
         elif not days and value.lower() not in (*_NO_DATE, "true", "false"):
             yield self.finding(context, span, f"`{value}` is not a date", "Write it as YYYY-MM-DD")
         elif days and not ISO_DATE.match(value):

@@ -60,7 +60,9 @@ def _is_no_note(context: Context) -> bool:
     """Whether it has none of the layout's fields, and the store keeps it out of its index too."""
     entry = context.entry
     is_unlisted = entry.role == "entry" and bool(context.store.layout.index) and not context.is_listed(entry.path)
-    return is_unlisted and not entry.facts.follows_convention and bool(reason_to_leave_out(context))
+    is_blank = (required := context.store.layout.required) and not any(map(entry.value, required))
+    has_fields = entry.facts.follows_convention and not (is_blank and entry.fields_readable)
+    return is_unlisted and not has_fields and bool(reason_to_leave_out(context))
 
 
 def _names(context: Context, keys: list[str]) -> str:

@@ -44,6 +44,8 @@ _HABIT = regex(
 )
 """In a sentence with one of these, "yesterday" is the reader's and not the writer's."""
 _NOT_A_TIME = regex(r"\b(?:the|a|its|their|our|your|than) \Z|\w's \Z", re.IGNORECASE)
+_CONTRAST = regex(r"\btoday\b.*\bagain \Z", re.IGNORECASE)
+"""As in "run it today and again next month", which means any two times."""
 _EVENT = regex(
     r"\b(?:was|were|had|did|went|got|made|ran|broke|found|sent|met|said|told|wrote|began|due|earlier|later"
     r"|(?:I|we|they|he|she) \w+(?<!e)ed)\b|\A[\W_]*\w+(?<!e)ed\b",
@@ -163,6 +165,8 @@ def _names_a_time(before: str, words: str, after: str) -> bool:
     """Whether `words`, in the sentence around them, count from the day of writing."""
     is_name = words[0].isupper() and bool(re.search(r"\w[*_]* [*_]*\Z", before))
     if is_name or _NOT_A_TIME.search(before) or _HABIT.search(f"{before} {after}"):
+        return False
+    if words.lower() != "today" and _CONTRAST.search(before):
         return False
     # "Today" and "this year" mostly mean "at present", which every note implies. They count if they date an event.
     return words.lower() not in ("today", "this year") or bool(

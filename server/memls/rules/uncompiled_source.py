@@ -1,14 +1,18 @@
 from collections.abc import Iterator
 
+from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
 from memls.text import paths
+from memls.text.patterns import regex
+
+_LINKING_ROW = regex(r"\s*+(?:[-*+|]|\d+\.)[^\[]{0,200}+\[(?:\[|[^\]]{0,200}+\]\([^):]{1,300}+\))")
 
 
 class UncompiledSource(Rule):
     """No article draws on this raw source.
 
-    It was collected, but agents read the articles. `check --strict` fails on it.
+    It was collected, but agents read the articles. `check --strict` fails on it. A table of contents needs no article.
 
         raw/limits/leaky-bucket.md, which no article links or names.
     """
@@ -22,10 +26,19 @@ class UncompiledSource(Rule):
 
     def check(self, context: Context) -> Iterator[Finding]:
         store, entry = context.store, context.entry
-        is_readme = entry.stem.lower() == "readme"
-        if store.layout.is_wiki and not entry.facts.is_quarantined and not is_readme and not store.citing(entry.path):
+        if not store.layout.is_wiki or entry.facts.is_quarantined or store.citing(entry.path):
+            return
+        if not _is_table_of_contents(entry):
             message, help = "No article draws on this source", "Compile it into an article"
             yield self.finding(context, entry.span(), message, help).caused_by(_collection(context))
+
+
+def _is_table_of_contents(entry: Entry) -> bool:
+    """By its name, or because most of its lines are rows that link other local files."""
+    if entry.stem.lower() in ("readme", "index", "_index") or entry.stem == "SUMMARY":
+        return True
+    lines = [line for line in entry.text[entry.body_start :].splitlines() if line.strip() and line[0] != "#"]
+    return len(lines) > 2 and 2 * sum(bool(_LINKING_ROW.match(line)) for line in lines) > len(lines)
 
 
 def _collection(context: Context) -> str:
