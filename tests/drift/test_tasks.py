@@ -3,7 +3,9 @@
 import pytest
 
 from memls.drift.runners import removed_tasks
+from memls.hook.protocol import respond
 from support.drift import corrected, drift_after
+from support.hook import payload
 
 SCRIPTS = '{"scripts": {"NAME": "kiln --hot"}}'
 
@@ -72,3 +74,13 @@ def test_a_cargo_target_that_was_a_file(project, call, path):
 def test_a_file_that_an_edit_left_unreadable_has_lost_no_task():
     assert removed_tasks("/a/package.json", SCRIPTS, "{}") == {"npm run NAME"}
     assert not removed_tasks("/a/package.json", SCRIPTS, "{")
+
+
+@pytest.mark.parametrize(
+    ("call", "path", "text"), [("npm run fire", "package.json", SCRIPTS), ("just fire", "justfile", "NAME:\n  kiln\n")]
+)
+def test_an_agent_that_removes_a_task_is_told_which_notes_cite_it(project, call, path, text):
+    project.commit({"CLAUDE.md": f"Run `{call}`.\n", path: text.replace("NAME", "fire")})
+    project.swap(path, "fire", "bake")
+    answer = respond(payload(project, path, "PostToolUse", old_string="fire", new_string="bake"))
+    assert f"CLAUDE.md:1 cites `{call}`" in answer["additionalContext"]

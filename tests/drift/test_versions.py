@@ -47,6 +47,8 @@ def test_a_version_is_corrected_at_the_precision_that_the_note_gives(project, fo
         ("Astro 4", package(astro="^4.0.0 || ^5.0.0")),
         ("Astro 4", package(astro="latest")),
         ("Astro 4", {"package.json": '{"astro" <<<<<<<'}),
+        ("Islands are lazy since Astro 4.", package(astro="^5.0.0")),
+        ("We ran astro 4 times.", package(astro="^5.0.0")),
         ("Astro 4 → 5", package(astro="^5.0.0")),
         ("Astro 4", package(astro="^5.0.0") | package("docs/package.json", astro="4.0.1")),
     ],

@@ -6,6 +6,7 @@ from typing import TypeVar, TypeVarTuple
 from weakref import WeakKeyDictionary
 
 from memls.drift.claims import first_without
+from memls.model.entry import digest
 from memls.model.history import History, Loss
 from memls.text.patterns import regex
 
@@ -45,8 +46,17 @@ def nearest_the_root(files: Iterable[str]) -> list[str]:
     return sorted(files, key=lambda path: (is_aside(path), path.count("/"), path))[:_MOST_FILES]
 
 
-def last_loss(history: History, files: Iterable[str], holds: Callable[[str, str], bool]) -> Loss | None:
-    """The change since which none of these files has passed `holds`, which takes a path and a text."""
-    ends = ((path, first_without(history, path, partial(holds, path))) for path in files)
-    losses = [Loss(version.commit, version.day, path) for path, version in ends if version]
+def last_loss(history: History, files: Iterable[str], claim: str, holds: Callable[[str, str], bool]) -> Loss | None:
+    """The change since which none of these files has passed `holds`, which takes a path and a text.
+
+    `claim` stands for that test, so that the answer can be kept.
+    """
+
+    def end(path: str) -> tuple[str, str, str] | None:
+        version = first_without(history, path, partial(holds, path))
+        return (version.commit, version.day, path) if version else None
+
+    questions = {path: (history.head, claim, path, digest(history.text(path))) for path in files}
+    ends = (history.remembered(question, partial(end, path)) for path, question in questions.items())
+    losses = [Loss(*found) for found in ends if found]
     return max(losses, key=lambda loss: (not loss.commit, loss.day), default=None)

@@ -82,7 +82,7 @@ def _loss(history: History, call: str) -> Loss | None:
     elif deleted := history.lost_path(runner.usual_file):
         files.append(deleted.old_path)
     word = task.rpartition(":")[2]
-    loss = last_loss(history, files, lambda _, text: word in text and task in (declared(runner, text) or ()))
+    loss = last_loss(history, files, call, lambda _, text: word in text and task in (declared(runner, text) or ()))
     if loss:
         return _with_new_name(history, runner, task, loss)
     return next((lost._replace(new="") for lost in map(history.lost_path, _task_files(call)) if lost), None)

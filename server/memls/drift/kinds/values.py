@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from memls.drift.claims import Cited, ClaimKind, Setting, with_commit
 from memls.drift.code_names import is_compound
@@ -126,7 +127,7 @@ def _loss(history: History, name: str, value: str) -> Loss | None:
     homes = _homes(history, name)
     if any(meaning(literal) == value for definitions in homes.values() for literal, _ in definitions):
         return None
-    if (loss := last_loss(history, homes, lambda path, text: _gives(name, value, path, text))) is None:
+    if (loss := last_loss(history, homes, f"{name} = {value}", partial(_gives, name, value))) is None:
         return None
     before = history.text(loss.old_path, f"{loss.commit}^" if loss.commit else history.head)
     earlier = {meaning(literal) for literal, _ in definitions_of(name, loss.old_path, before)}

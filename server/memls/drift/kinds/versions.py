@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from memls.drift.claims import Cited, ClaimKind, Setting, with_commit
 from memls.drift.manifests import RUNTIMES, Requirement, is_manifest, package_key, requirements_in
 from memls.drift.note_text import NoteText
 from memls.drift.tracing import is_aside, last_loss, nearest_the_root, once_per_history
+from memls.language.defaults import RELEASE_OF
 from memls.language.words import MONTHS, STOP_WORDS, listed_words
 from memls.model.history import History, Loss
 from memls.store.store import Store
@@ -25,6 +27,8 @@ _NAME_BEFORE = regex(
 )
 _REACH = 60
 _NUMBERS = regex(r"\d++(?:\.\d++)*+", re.ASCII)
+_NEXT_WORD = regex(r" [a-z]")
+_RELEASE_OF = regex(rf"{RELEASE_OF} [*`]*+\Z")
 _NO_PACKAGES = frozenset((*STOP_WORDS, *MONTHS, *listed_words("parts", "tickets")))
 _USUAL_MANIFESTS = ("package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "go.mod", "Gemfile")
 
@@ -44,7 +48,7 @@ class Versions(ClaimKind):
         text = note.text
         for digits in _DIGITS.finditer(text, note.entry.document.content_start):
             named = _NAME_BEFORE.search(text, max(digits.start() - _REACH, 0), digits.start())
-            if named and named["name"].lower() not in _NO_PACKAGES:
+            if named and _may_be_a_claim(text, named, digits):
                 first = named.start("sign") if named["sign"] else digits.start()
                 setting: Setting = "prose" if note.passage_at(first) else "block"
                 for start in dict.fromkeys((named.start(), named.start("name"))):
@@ -83,6 +87,21 @@ class Versions(ClaimKind):
         old, new = _claim(cited).version, _numbers(loss.new)
         others = (_numbers(found[0]) for found in _DIGITS.finditer(beside) if not _is_anothers(beside, found, cited))
         return any(_agree(other, new) and not _agree(other, old) for other in others)
+
+
+def _may_be_a_claim(text: str, named: re.Match[str], digits: re.Match[str]) -> bool:
+    """It is none in "phase 2" and "the next 14 days". Nor is "new in Rails 8" about the project's version."""
+    name = named["name"]
+    if name.lower() in _NO_PACKAGES:
+        return False
+    if package_key(name) in RUNTIMES:
+        return True
+    is_count = name.islower() and named[0].endswith(f"{name} ") and digits[0].isdigit()
+    if is_count and _NEXT_WORD.match(text, digits.end()):
+        return False
+    return not any(
+        _RELEASE_OF.search(text, max(start - 12, 0), start) for start in (named.start(), named.start("name"))
+    )
 
 
 def _is_anothers(text: str, digits: re.Match[str], cited: Cited) -> bool:
@@ -143,7 +162,7 @@ def _loss(history: History, claim: _Claim) -> Loss | None:
         today = [(path, each) for path, each in today if each.sign == ">="] or today
     if any(_allows(each, claim) for _, each in today):
         return None
-    if (loss := last_loss(history, dict(today), lambda path, text: _states(claim, path, text))) is None:
+    if (loss := last_loss(history, dict(today), repr(claim), partial(_states, claim))) is None:
         return None
     now = dict(today)[loss.old_path]
     return loss._replace(new=now.version, place=f"{loss.old_path}:{_line(history.text(loss.old_path), now)}")
@@ -154,7 +173,7 @@ def _removal(history: History, name: str, claim: _Claim) -> Loss | None:
     spellings = (name.lower().replace(" ", "-"), claim.key)
     if claim.key in RUNTIMES or not any(map(history.lost_name, spellings)):
         return None
-    return last_loss(history, _manifests(history), lambda path, text: _states(claim, path, text))
+    return last_loss(history, _manifests(history), repr(claim), partial(_states, claim))
 
 
 def _line(manifest: str, requirement: Requirement) -> int:
