@@ -28,6 +28,8 @@ def test_the_message_gives_the_value_its_place_and_the_commit(project):
         ("- `max_retries` (`int`): how often to try (default: `{}`)", 3, 6),
         ('`mode` defaults to `"{}"`.', "slow", "fast"),
         ("`max_retries` のデフォルトは {}", 3, 6),
+        ("上限はMAX_SEATS={}です。", 8, 5),
+        ("`max_retries` has a default ({}).", 3, 6),
         ("| Name | Most | Default |\r\n| - | - | - |\r\n| `max_retries` | 9 | `{}` |\r", 3, 6),
         ("```python\nMAX_SEATS = {}  # a booking\n```", 8, 5),
         ("```python\ndef pay(\n    card,\n    max_retries: int = {},\n): ...\n```", 3, 6),

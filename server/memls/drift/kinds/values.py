@@ -30,10 +30,10 @@ _STATED = regex(
 )
 _DEFAULTED = regex(
     rf"{_CLOSING}(?:[^`\n.;。]|`(?:bool|boolean|int|float|number|str|string)`){{0,120}}?"
-    rf"(?i:{DEFAULT})[*_]{{0,2}}+(?: ?[=:：は为為])?[*_]{{0,2}}+ ?{_IN_PROSE}"
+    rf"(?i:{DEFAULT})[*_]{{0,2}}+(?: ?[=:：は为為])?[*_]{{0,2}}+ ?\(?{_IN_PROSE}"
 )
 _WHOLE_NAME = regex(_NAME)
-_CONSTANT = regex(r"(?<![\w$./-])(?P<name>[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++)(?!\w)")
+_CONSTANT = regex(r"(?<![\w$./-])(?P<name>[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++)(?!\w)", re.ASCII)
 _SPANNED = regex(
     rf"(?:{DECLARATION})?{_NAME}{ANNOTATION} ?(?::?=|:(?= )) ?(?P<value>{_LITERAL}(?=[;,]?\Z)|{BARE})[;,]?"
 )
@@ -55,7 +55,7 @@ class Values(ClaimKind):
 
     def cited_in(self, note: NoteText) -> Iterator[Cited]:
         for name, found, setting in self.statements(note):
-            if not may_be_secret(name, found["value"]):
+            if "`" not in found["value"] and not may_be_secret(name, found["value"]):
                 yield Cited(self.name, name, *found.span("value"), setting, found["value"], found.start("value"))
 
     def statements(self, note: NoteText) -> Iterator[tuple[str, re.Match[str], Setting]]:
