@@ -58,7 +58,7 @@ async def test_no_tool_reviews_releases_or_deletes(project):
         tools = (await call.client.list_tools()).tools
         assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
             **dict.fromkeys(("stores", "read", "recall", "check", "context", "audit"), True),
-            **dict.fromkeys(("stand", "merge", "move", "consolidate", "fix", "undo"), False),
+            **dict.fromkeys(("stand", "correct", "merge", "move", "consolidate", "fix", "undo"), False),
             **dict.fromkeys(("ingest", "compile", "archive_answer", "remember", "supersede", "archive"), False),
         }
         assert all(("dry_run" in t.input_schema["properties"]) != t.annotations.read_only_hint for t in tools)

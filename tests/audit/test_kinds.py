@@ -143,32 +143,6 @@ def test_notes_that_share_only_a_template_are_no_copies(store, listed):
     assert listed() == []
 
 
-def test_cited_code_that_changed_much(store, listed):
-    project = store(fan="The speed is set in `fan.py`.", lid="The latch is in `src/lid.py`.")
-    for number in range(6):
-        project.write({"src/fan.py": f"speed = {number}\n", "src/lid.py": f"latch = {min(number, 1)}\n"})
-        project.git("add", ".")
-        project.git("commit", "-qm", "Tune")
-    assert listed() == ["changed-code fan"]
-    assert "src/fan.py in 5 commits" in project.run("audit").out
-    project.append("memory/fan.md", "\nIt is five.\n")
-    assert listed() == []
-
-
-@pytest.mark.parametrize("file", ["app/[id]/page.tsx", "conf/app.properties"])
-def test_the_commits_of_a_merged_branch_count_for_any_path_that_drift_finds(store, file):
-    project = store(fan=f"The speed is set in `{file}`.")
-    for number in range(6):
-        project.write({file: f"speed = {number}\n"})
-        project.git("add", ".")
-        project.git("commit", "-qm", "Tune")
-        if number == 0:
-            project.git("checkout", "-qb", "tuning")
-    project.git("checkout", "-q", "-")
-    project.git("merge", "-q", "--no-ff", "-m", "Merge", "tuning")
-    assert f"{file} in 5 commits" in project.run("audit").out
-
-
 def test_pairs_that_only_share_a_subject_come_last_and_only_with_all(store, listed):
     store(slip="Celadon slip cracks on porcelain rims.", rims="Thin porcelain rims take celadon badly, says Ida.")
     store(work="The licence is due on 2026-07-08.", more="The permit expires in May 2025.")
@@ -217,3 +191,65 @@ def test_the_model_pairs_notes_that_share_no_word(store, listed, monkeypatch):
     if not semantic.is_enabled():
         pytest.skip("The `semantic` extra is not installed")
     assert listed("--limit 0")[0] == "same-subject dog pet"
+
+
+@pytest.mark.parametrize(
+    ("description", "body", "is_listed"),
+    [
+        ("The glaze mixer design v3", "The glaze mixer design v1.", False),
+        ("The glaze mixer design v1", "The glaze mixer design v3.", True),
+    ],
+)
+def test_a_note_on_a_later_revision_may_tell_of_an_earlier(store, listed, description, body, is_listed):
+    store(work=(description, body))
+    assert listed() == ["outdated-description work"] * is_listed
+
+
+@pytest.mark.parametrize(
+    ("row", "description", "body", "kinds"),
+    [
+        ("researched, NOT built", "Mirror glaze; all phases DONE", "It shines.", ["outdated-row"]),
+        ("the kiln holds 12 shelves", "About the kiln", "The kiln holds 14 shelves.", ["outdated-row"]),
+        ("the vent is installed", "The vent", "The vent is not yet installed.", ["outdated-row"]),
+        ("the vent, not started", "The vent, not started", "The vent is installed.", ["outdated-description"]),
+        ("the vent is installed, the fan is pending", "The vent", "The vent is installed.", []),
+        ("the fan is pending", "A fan that is still pending", "The vent is installed.", ["outdated-description"]),
+        ("the kiln holds 14 shelves", "About the kiln", "The kiln holds 14 shelves.", []),
+    ],
+)
+def test_an_index_row_against_its_note(store, row, description, body, kinds):
+    project = store(work=(description, body)).append("memory/MEMORY.md", f"- [Work](work.md) — {row}\n")
+    assert [item["kind"] for item in project.run("audit --format json").json] == kinds
+
+
+def test_a_row_stands_through_edits_to_other_rows(store, listed):
+    project = store(work="The vent is installed.").append("memory/MEMORY.md", "- [Work](work.md) — NOT built\n")
+    (item,) = project.run("audit --format json").json
+    (action,) = item["actions"]
+    assert "NOT built" in item["evidence"][0]["text"]
+    project.do(["stand", action["arguments"]["entry"], "--claim", action["arguments"]["claim"]])
+    project.append("memory/MEMORY.md", "\n## More\n")
+    assert listed() == []
+    project.swap("memory/MEMORY.md", "NOT built", "still pending")
+    assert listed() == ["outdated-row MEMORY work"]
+
+
+def test_totals_of_tests_are_one_item_and_no_conflict(store, listed):
+    suite = "The kiln controller suite has {} tests."
+    project = store(a=("Suite", suite.format(410)), b=("Suite", suite.format("1,655")), c="All 77 unit tests pass.")
+    assert [item for item in listed() if "near-copy" not in item] == ["running-total a b c"]
+    assert not project.infos("contradiction")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("On 2026-03-02 the kiln suite had {} tests.", []),
+        ("## 2026-03-02\n\n- {} tests", []),
+        ("The shared runner takes at most {} tests.", ["conflict"]),
+        ("The shared runner starts {} tests per minute.", ["conflict"]),
+    ],
+)
+def test_a_dated_count_a_limit_and_a_rate_are_no_totals(store, listed, text, expected):
+    store(a=text.format(40), b=text.format(65))
+    assert [item.split()[0] for item in listed() if "near-copy" not in item] == expected

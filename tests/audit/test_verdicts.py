@@ -155,3 +155,39 @@ def test_a_proposal_is_previewed_before_it_is_written(store, home):
     assert "proposes: Supersede vent.md with timer.md. The change has landed." in printed
     assert printed.count("Nothing was written.") == 2 and "+++ b/memory/vent.md" in printed
     assert "superseded" in project.read("memory/vent.md")
+
+
+CORRECTION = "c: It has landed.\nOLD: still awaits review\nNEW: was merged\nEVIDENCE: memory/timer.md\nQUOTE: {}"
+
+
+def test_the_writer_corrects_a_sentence(store, home):
+    project = store(**CONFLICT)
+    configure_writer(project, home, CORRECTION.format("Change 88 was merged."))
+    assert "memory/timer.md says “Change 88 was merged.”" in at_a_terminal("p", "y\n")
+    assert "Change 88 was merged. See" in project.read("memory/vent.md")
+
+
+@pytest.mark.parametrize(("quote", "says"), [("Change 88 has landed.", "does not hold"), ("", "quote its evidence")])
+def test_a_correction_by_the_writer_needs_a_true_quote(store, home, quote, says):
+    project = store(**CONFLICT)
+    configure_writer(project, home, CORRECTION.format(quote))
+    (item,) = project.run("audit --format json").json
+    (judged,) = project.run(f"audit --propose {item['id']} --format json").json
+    assert (judged["proposal"]["key"], judged["actions"]) == ("", item["actions"])
+    assert says in judged["proposal"]["reason"]
+
+
+def test_the_editor_opens_at_the_evidence(store, home, monkeypatch):
+    project = store(work=f"Intro.\n\n{PLAN}").write({home / "vim": f'#!/bin/sh\necho "$@" > {home}/opened\n'})
+    (home / "vim").chmod(0o755)
+    monkeypatch.setenv("VISUAL", str(home / "vim"))
+    at_a_terminal("e", "q")
+    line = project.read("memory/work.md").split("\n").index(PLAN) + 1
+    assert (home / "opened").read_text("utf-8") == f"+{line} {project.root}/memory/work.md\n"
+
+
+def test_archiving_an_item_leaves_no_link_to_mend(store):
+    project = store(work=PLAN, rent="Pay it with [the licence](work.md), and see [[work]].")
+    at_a_terminal("a")
+    assert "(work.md) (archived), and see [[work]] (archived)." in project.read("memory/rent.md")
+    assert not [fault for fault in project.faults() if fault.startswith("link-to-retired")]

@@ -18,7 +18,8 @@ export interface AuditItem {
   kind: string;
   paths: string[];
   reason: string;
-  evidence: { path: string; line: number; text: string }[];
+  evidence: { path: string; line: number; text: string; now?: string }[];
+  code?: { path: string; line: number; before: string[]; after: string[] };
   actions: { title: string; command: string; arguments: Arguments }[];
 }
 

@@ -37,13 +37,31 @@ local function show_evidence(first, second)
   vim.cmd.redraw()
 end
 
+--- What the code had, and what it has now.
+local function code_lines(item)
+  local lines = {}
+  for _, quote in ipairs(item.evidence) do
+    lines[#lines + 1] = quote.now
+  end
+  for _, line in ipairs(item.code and item.code.before or {}) do
+    lines[#lines + 1] = "- " .. line
+  end
+  for _, line in ipairs(item.code and item.code.after or {}) do
+    lines[#lines + 1] = "+ " .. line
+  end
+  return lines
+end
+
 --- Returns whether to go on.
 local function settle(client, item)
-  show_evidence(unpack(item.evidence))
+  show_evidence(item.evidence[1], item.code or item.evidence[2])
   local choices = vim.tbl_map(function(action)
     return { label = action.title, value = action }
   end, item.actions)
   vim.list_extend(choices, { { label = "Edit the notes", value = "edit" }, { label = "Back to the list", value = "back" } })
+  for _, line in ipairs(code_lines(item)) do
+    table.insert(choices, { label = "  " .. line, value = "back" })
+  end
   local action = ui.select(item.reason, choices)
   if action.command == "stand" then
     -- It changes no note, so there is nothing to preview.

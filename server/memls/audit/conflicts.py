@@ -45,7 +45,7 @@ def state_conflicts(notes: list[AuditedNote], neighbours: Neighbours) -> Iterato
         for (behind, opened), (ahead, closed) in product(*few):
             # "#88" means one thing in a project. "M1" or "P2" is given anew in each list of findings.
             is_unique = not name.isalnum() or _is_about(behind, name) or _is_about(ahead, name)
-            if is_unique or neighbours.similarity(behind, ahead) > _SAME_WORK:
+            if (is_unique or neighbours.similarity(behind, ahead) > _SAME_WORK) and behind.is_read_with(ahead):
                 score = _FOR_UNIQUE_NAME if is_unique else _FOR_REUSED_NAME
                 score += _FOR_OPEN_IN_SUMMARY if opened in behind.opening else 0
                 score += _for_closeness(neighbours, behind, ahead)
@@ -98,7 +98,9 @@ def statement_conflicts(notes: list[AuditedNote], rarity: Rarity, neighbours: Ne
         is_vague = len(mine.subject & theirs.subject) < 3 and prominence < 2
         # A note that holds both statements lists cases, and does not disagree.
         is_list = mine.words in worded[other] or theirs.words in worded[one]
-        if not (is_vague or is_list or _tell_of_different_things((one, mine), (other, theirs))):
+        if one.is_read_with(other) and not (
+            is_vague or is_list or _tell_of_different_things((one, mine), (other, theirs))
+        ):
             score = found.score * (_FOR_STATEMENTS + _PER_OPENING * prominence + _for_closeness(neighbours, one, other))
             quotes = (quote(one, mine), quote(other, theirs))
             yield Suspicion("conflict", score, found.reason, quotes[::-1] if theirs.state == "open" else quotes)
@@ -110,7 +112,7 @@ def _tell_of_different_things(first: Stated, second: Stated) -> bool:
     shared = mine.subject & theirs.subject
     if (mine.subject - shared) & (one.topic - other.topic) and (theirs.subject - shared) & (other.topic - one.topic):
         return True
-    has_one_form = len(one.headings & other.headings) > 1
+    has_one_form = len(one.headings & other.headings) > 1 and not (one.is_always_read and other.is_always_read)
     return one.is_in_series_with(other) or (has_one_form and not shared & one.topic & other.topic)
 
 

@@ -123,7 +123,8 @@ def same_subjects(neighbours: Neighbours, rarity: Rarity) -> Iterator[Suspicion]
     """Pairs that are worth reading side by side, though no line of them is known to disagree."""
     for one, other in neighbours.pairs:
         closeness = neighbours.similarity(one, other)
-        if closeness >= _SAME_SUBJECT and one.statements and other.statements:
+        are_notes = not (one.is_instruction or other.is_instruction)
+        if closeness >= _SAME_SUBJECT and one.statements and other.statements and are_notes:
             # A note on unfinished work is the kind that a neighbour overtakes.
             is_unfinished = any("open" in said.states for note in (one, other) for said in note.opening)
             signs = (is_unfinished, _shares_name(one, other), _follows_up(one, other) or _follows_up(other, one))

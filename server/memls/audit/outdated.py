@@ -1,24 +1,24 @@
-"""What shows one note to be out of date: its own body, the calendar, or the code that it cites."""
+"""What shows a description, an index row or a plan to be out of date: the note's own body, or the calendar."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 
-from memls.audit.notes import AuditedNote, Suspicion, quote
+from memls.audit.notes import AuditedNote, Quote, Suspicion, claim_id, quote
 from memls.compare.conflict import SAME_SUBJECT, Strength, conflict
-from memls.compare.similarity import Rarity
-from memls.compare.statements import Statement
-from memls.drift.citations import cited_code
+from memls.compare.similarity import Rarity, wording
+from memls.compare.statements import Sentence, Statement, statement_in
 from memls.language.dates import dates_in
+from memls.language.sentences import spans_of_clauses
 from memls.language.words import any_word, spaced
-from memls.model.history import FileChanges, History
-from memls.text import paths
+from memls.store.index.rows import rows_of
+from memls.store.links.resolve import resolve
 from memls.text.patterns import regex
-from memls.text.prose import count_with_noun, list_first_few
 
 # The weights `_FOR_…` make up an item's score.
 _FOR_NAMED_WORK, _FOR_LEADING_NEWS, _FOR_LATER_NEWS, _FOR_REOPENED_WORK = 0.8, 0.75, 0.6, 0.55
 _FOR_ANOTHER_VALUE = 0.8
+_REVISION = regex(r"\bv(\d{1,4})\b(?!\.\d)")
 
 _WEEKDAY = rf"(?:{spaced('weekdays')},? )?"
 _DEADLINE = regex(
@@ -41,17 +41,6 @@ _REACH = 70
 _FOR_A_DEADLINE, _FOR_AN_INTENTION = 0.65, 0.6
 _PART_OF_A_NAME = regex(r"[\w/-]")
 
-_LINE_NUMBER = regex(r"\.[A-Za-z]\w{0,7}`?(?::|#L|,? \(?lines? ~?)\d")
-_LASTING = ("feedback", "user")
-"""These types cite a file only as an example."""
-_DATA = (".json", ".lock", ".toml", ".mdx", ".txt", ".sum", ".mod")
-"""Manifests, translations and manuals grow with every feature, while what a note says of them stays true."""
-_LEAST_CHANGE = 0.2
-_FEWEST_COMMITS = 3
-_MANY_COMMITS = 10
-_FOR_CHANGED_CODE, _FOR_CHANGE, _PER_FILE, _FOR_LINE_NUMBERS = 0.3, 0.15, 0.02, 0.08
-_MOST_FILES = 4
-
 
 def outdated_descriptions(note: AuditedNote, rarity: Rarity) -> Iterator[Suspicion]:
     summary = [said for said in note.statements if said.place == "summary"]
@@ -60,27 +49,54 @@ def outdated_descriptions(note: AuditedNote, rarity: Rarity) -> Iterator[Suspici
         objections = (*_other_states(note, described, summary, body), *_other_values(described, body, rarity))
         for score, reason, stated in objections:
             quotes = (quote(note, described), quote(note, stated))
-            yield Suspicion("outdated-description", score, reason, quotes)
+            yield Suspicion("outdated-description", score, reason.format("Its description", "its body"), quotes)
+
+
+def outdated_rows(index: AuditedNote, notes: Mapping[str, AuditedNote], rarity: Rarity) -> Iterator[Suspicion]:
+    """An agent reads the row every day, and the note only if the row makes it look."""
+    for row in rows_of(index.entry):
+        note = notes.get(resolve(index.store, index.path, row.link).path or "")
+        if note is None or not note.entry.is_live or note.is_record:
+            continue
+        start = row.link.end
+        end = next((link.start for link in index.entry.links if start <= link.start < row.end), row.end)
+        clauses = (
+            Sentence(start + a, start + b, "summary") for a, b in spans_of_clauses(index.text[start:end].rstrip())
+        )
+        summary = [statement_in(index.text, clause) for clause in clauses]
+        whole = statement_in(index.text, Sentence(row.block.content_start, row.end, "summary"))
+        for listed in summary:
+            # What the row has from the description is the description's fault, which is an item of its own.
+            if any(said.place == "summary" and wording(said.words) == wording(listed.words) for said in note.opening):
+                continue
+            body = note.statements
+            for score, reason, stated in (
+                *_other_states(note, listed, summary, body),
+                *_other_values(listed, body, rarity),
+            ):
+                quotes = (Quote(index, row.link.start, whole.words), quote(note, stated))
+                claim = claim_id(whole.words, stated.words)
+                yield Suspicion("outdated-row", score, reason.format("The row", "its note"), quotes, claim)
 
 
 def _other_states(
     note: AuditedNote, described: Statement, summary: list[Statement], body: list[Statement]
 ) -> Iterator[tuple[float, str, Statement]]:
-    """The body has some work further on than the description has, or less far."""
-    reason = "Its description has the work as open, and its body as done."
+    """The body has some work further on than the summary has, or less far. A reason has a place for each's name."""
+    reason = "{} has the work as open, and {} as done."
     unfinished = [name for name, state in described.references.items() if state == "open"]
     yield from (
         (_FOR_NAMED_WORK, reason, said) for said in body for name in unfinished if said.references.get(name) == "done"
     )
     state = described.state if all(set(said.states) <= {described.state} for said in summary) else None
-    latest = next((said for said in note.opening[len(summary) :] if said.state), None)
+    latest = next((said for said in note.opening if said.state and said in body[: len(note.opening)]), None)
     if state == "open":
         # The body's news is at its top, or stands out further down.
         news = (said for said in body if said.state == "done" and (said is latest or _stands_out(note, said)))
         yield from ((_FOR_LEADING_NEWS if said is latest else _FOR_LATER_NEWS, reason, said) for said in news)
     if state == "done" and latest and latest.state == "open":
         if not any(said.state == "done" for said in body):
-            yield _FOR_REOPENED_WORK, "Its description has the work as done, and its body as open.", latest
+            yield _FOR_REOPENED_WORK, "{} has the work as done, and {} as open.", latest
 
 
 def _other_values(
@@ -90,8 +106,16 @@ def _other_values(
     if any(_agrees(described, said, rarity) for said in body):
         return
     for said in body:
-        if (found := conflict(described, said, rarity)).strength >= Strength.LIKELY:
-            yield _FOR_ANOTHER_VALUE * found.score, f"Its description and its body disagree. {found.reason}", said
+        if (found := conflict(described, said, rarity)).strength >= Strength.LIKELY and not _is_earlier(
+            said, described
+        ):
+            yield _FOR_ANOTHER_VALUE * found.score, "{} and {} disagree. " + found.reason, said
+
+
+def _is_earlier(one: Statement, other: Statement) -> bool:
+    """A note on v3 of something also tells of its v1."""
+    mine, theirs = (list(map(int, _REVISION.findall(said.words))) for said in (one, other))
+    return bool(mine and theirs) and max(mine) < max(theirs)
 
 
 def _stands_out(note: AuditedNote, statement: Statement) -> bool:
@@ -130,36 +154,3 @@ def _certainty(statement: Statement, offset: int) -> float:
     if _DEADLINE.search(before) or _ORDER.search(statement.words[:offset]):
         return _FOR_A_DEADLINE
     return _FOR_AN_INTENTION if _PREPOSITION.search(before) and _LOOKS_AHEAD.search(before) else 0.0
-
-
-def changed_code(note: AuditedNote, history: History, written: date | None) -> Iterator[Suspicion]:
-    """The files that it cites have changed much since the note last did."""
-    if not note.entry.is_live or note.entry.facts.type in _LASTING:
-        return
-    cited = _cited_files(note, history, written)
-    # A file that always changes says little. What counts is the share of its life that is new.
-    weights = {
-        file: min(file.since_note / _MANY_COMMITS, 1) * file.since_note / file.in_all
-        for file in cited
-        if _FEWEST_COMMITS <= file.since_note < file.in_all
-    }
-    if weights and (change := sum(weights.values()) / len(cited)) >= _LEAST_CHANGE:
-        busiest = sorted(weights, key=lambda file: -weights[file])
-        changes = list_first_few([f"{file.path} in {count_with_noun(file.since_note, 'commit')}" for file in busiest])
-        # Several changed files say more than one, and a line number does not outlast many commits.
-        score = _FOR_CHANGED_CODE + _FOR_CHANGE * change + _PER_FILE * min(len(weights), _MOST_FILES)
-        if any(_LINE_NUMBER.search(cited[file].words) for file in weights):
-            score += _FOR_LINE_NUMBERS
-        reason = f"What it cites has changed since: {changes}."
-        yield Suspicion("changed-code", score, reason, (quote(note, cited[busiest[0]]),))
-
-
-def _cited_files(note: AuditedNote, history: History, written: date | None) -> dict[FileChanges, Statement]:
-    files: dict[FileChanges, Statement] = {}
-    for cited in cited_code(note.entry):
-        if cited.kind == "path" and not cited.name.lower().endswith((*paths.MARKDOWN_SUFFIXES, *_DATA)):
-            # What is struck out or withheld is in no statement.
-            said = note.statement_at(cited.start)
-            if said and cited.name in said.words and (file := history.changes_of(cited.name, note.path, written)):
-                files.setdefault(file, said)
-    return files

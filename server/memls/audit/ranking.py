@@ -5,21 +5,27 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
+from memls.audit.changed_code import changed_code, names_cited
+from memls.audit.code_files import CodeFiles
 from memls.audit.conflicts import overruled_notes, state_conflicts, statement_conflicts
 from memls.audit.copies import copy_item, namesakes, near_copies, same_subjects
+from memls.audit.drifted import drifted_claims
+from memls.audit.instructions import parted_copies
 from memls.audit.neighbours import Neighbours
 from memls.audit.notes import AuditedNote, Suspicion, quote
-from memls.audit.outdated import changed_code, outdated_descriptions, passed_plans
-from memls.audit.verdicts import verdict_line
+from memls.audit.outdated import outdated_descriptions, outdated_rows, passed_plans
+from memls.audit.totals import running_totals
+from memls.audit.verdicts import claim_line, verdict_line
 from memls.compare.similarity import Rarity
+from memls.drift.judging import drift_in
 from memls.model.finding import Finding
-from memls.model.history import History
+from memls.store.repository import history_of
 from memls.store.verdicts import recorded_lines
 
 _WORTH_ASKING = 0.3
 _LEADS_PER_NOTE = 4
 _FOR_A_FINDING = 0.75
-_KEPT_PER_REPEAT = 0.8
+_KEPT_PER_REPEAT, _KEPT_PER_KIND = 0.8, 0.97
 
 
 class AuditInputs(NamedTuple):
@@ -27,50 +33,90 @@ class AuditInputs(NamedTuple):
 
     today: date
     findings: list[Finding]
-    """Those of the rules that compare two notes."""
+    """Those of `check`."""
     by_meaning: list[tuple[AuditedNote, AuditedNote, float]]
-    history_of: Callable[[AuditedNote], History | None]
+    indexes: list[AuditedNote]
     day_of: Callable[[AuditedNote], date | None]
+    may_show: Callable[[str], bool]
+    """Whether the lines of a code file may be shown."""
 
 
 def audit(notes: list[AuditedNote], inputs: AuditInputs, with_leads: bool) -> list[Suspicion]:
-    """With `with_leads`, the list ends with the pairs that only share a subject."""
+    """With `with_leads`, the list ends with the weak items, and with the pairs that only share a subject."""
     rarity = Rarity(Counter(word for note in notes for word in note.words), len(notes))
     neighbours = Neighbours(notes, rarity, inputs.by_meaning)
+    # The tickets, dates and counts in a skill or a command are examples.
+    factual = [note for note in notes if not note.entry.facts.is_on_demand]
     found = [
         *_of_rules(notes, inputs.findings, rarity),
         *near_copies(notes, neighbours, rarity),
         *namesakes(notes, neighbours),
-        *state_conflicts(notes, neighbours),
+        *state_conflicts(factual, neighbours),
         *statement_conflicts(notes, rarity, neighbours),
         *overruled_notes(notes),
+        *parted_copies(notes, rarity),
+        *running_totals(factual),
+        *_against_code(notes, inputs),
     ]
-    for note in (note for note in notes if not note.is_record):
-        found += [*outdated_descriptions(note, rarity), *passed_plans(note, inputs.today)]
-        if history := inputs.history_of(note):
-            found += changed_code(note, history, inputs.day_of(note))
+    by_path = {note.path: note for note in notes}
+    found += (item for index in inputs.indexes for item in outdated_rows(index, by_path, rarity))
+    for note in (note for note in factual if not note.is_record):
+        # A rule's description says when to use it, and does not sum it up.
+        found += () if note.is_instruction else outdated_descriptions(note, rarity)
+        found += passed_plans(note, inputs.today)
     best = _best_of_each(item for item in found if item.score >= _WORTH_ASKING)
     leads = []
     if with_leads:
         weak = _best_of_each([*found, *same_subjects(neighbours, rarity)])
-        leads = [item for key, item in weak.items() if key not in best and len(item.notes) == 2]
-    recorded = {store: recorded_lines(store) for store in {note.store for note in notes}}
+        leads = [
+            item
+            for key, item in weak.items()
+            if key not in best and (item.claim or item.notes[1:] or item.kind == "code-drift")
+        ]
+    recorded = {store: recorded_lines(store) for store in {note.store for note in (*notes, *inputs.indexes)}}
 
     def is_open(item: Suspicion) -> bool:
         entries, stores = [note.entry for note in item.notes], {note.store for note in item.notes}
+        first = item.notes[0]
+        if item.claim and claim_line(first.store, first.entry, item.claim) in recorded[first.store]:
+            return False
         return not any(
             recorded[store] and verdict_line(store, entries, item.kind) in recorded[store] for store in stores
         )
 
+    pairs = [item for item in leads if item.notes[1:] and not item.claim][: _LEADS_PER_NOTE * len(notes)]
     return [
         *_order_before_retiring(_varied(filter(is_open, best.values()))),
-        *filter(is_open, leads[: _LEADS_PER_NOTE * len(notes)]),
+        *filter(is_open, (item for item in leads if item.claim or not item.notes[1:])),
+        *filter(is_open, pairs),
     ]
+
+
+def _against_code(notes: list[AuditedNote], inputs: AuditInputs) -> Iterator[Suspicion]:
+    """A warning that the user has silenced for `check` is silent here too."""
+    warned = {(finding.path, finding.start) for finding in inputs.findings if finding.rule == "code-drift"}
+    drifted: dict[str, list[int]] = {}
+    for note in {note.path: note for note in (*notes, *inputs.indexes)}.values():
+        drifts = drift_in(note.store, note.entry) if note.store.settings.levels.get("code-drift") != "off" else []
+        drifted[note.path] = [drift.cited.start for drift in drifts]
+        yield from drifted_claims(
+            note, [each for each in drifts if each.doubt or (note.path, each.cited.start) in warned]
+        )
+    by_history = defaultdict(list)
+    for note in notes:
+        if not note.is_record and (history := history_of(note.store)):
+            by_history[history].append(note)
+    for history, citing in by_history.items():
+        code = CodeFiles(history, inputs.may_show)
+        code.look_for(names_cited(citing))
+        for note in citing:
+            yield from changed_code(note, code, inputs.day_of(note), drifted[note.path])
 
 
 def _of_rules(notes: list[AuditedNote], findings: list[Finding], rarity: Rarity) -> Iterator[Suspicion]:
     by_path = {note.path: note for note in notes}
-    at = {(finding.path, finding.related[0].path, finding.rule): finding.start for finding in findings}
+    of_pairs = (finding for finding in findings if finding.rule in ("duplicate", "contradiction") and finding.related)
+    at = {(finding.path, finding.related[0].path, finding.rule): finding.start for finding in of_pairs}
     for (path, other_path, rule), start in at.items():
         if (one := by_path.get(path)) and (other := by_path.get(other_path)):
             if rule == "duplicate":
@@ -83,7 +129,7 @@ def _of_rules(notes: list[AuditedNote], findings: list[Finding], rarity: Rarity)
 
 
 def _best_of_each(items: Iterable[Suspicion]) -> dict[tuple[str, ...], Suspicion]:
-    """One item for each pair, and one of each kind for a single note. The best comes first."""
+    """One item for each pair and each claim, and one of each kind for a single note. The best comes first."""
     best: dict[tuple[str, ...], Suspicion] = {}
     for item in sorted(items, key=lambda item: (-item.score, [(said.note.path, said.start) for said in item.quotes])):
         best.setdefault(_identity(item), item)
@@ -92,16 +138,22 @@ def _best_of_each(items: Iterable[Suspicion]) -> dict[tuple[str, ...], Suspicion
 
 def _identity(item: Suspicion) -> tuple[str, ...]:
     files = sorted(note.path for note in item.notes)
-    return (*files, item.kind) if len(files) == 1 else tuple(files)
+    return (*files, item.kind, item.claim.partition("-")[0]) if item.claim or len(files) == 1 else tuple(files)
 
 
 def _varied(items: Iterable[Suspicion]) -> list[Suspicion]:
-    """Push back an item with a note that is already further up, since one verdict often settles both."""
+    """Push back an item with a note that is already further up, since one verdict often settles both.
+
+    The many items of one kind are pushed back too, or they would hide the best of the others.
+    """
     seen: Counter[AuditedNote] = Counter()
+    kinds: Counter[str] = Counter()
     ranked = []
     for item in items:
-        ranked.append((item.score * _KEPT_PER_REPEAT ** max(seen[note] for note in item.notes), item))
+        kept = _KEPT_PER_REPEAT ** max(seen[note] for note in item.notes) * _KEPT_PER_KIND ** kinds[item.kind]
+        ranked.append((item.score * kept, item))
         seen.update(item.notes)
+        kinds[item.kind] += 1
     return [item for _, item in sorted(ranked, key=lambda pair: -pair[0])]
 
 

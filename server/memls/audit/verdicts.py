@@ -19,6 +19,13 @@ def verdict_line(store: Store, entries: Sequence[Entry], kind: str) -> str:
     return json.dumps({"notes": [name for name, _ in named], **about, "digest": stamp}, ensure_ascii=False)
 
 
+def claim_line(store: Store, entry: Entry, claim: str) -> str:
+    """The line by which `store` records that one claim stands, until it or its evidence changes."""
+    words, _, evidence = claim.partition("-")
+    about = {"notes": [paths.nfc(store.display(entry.path))], "claim": words, "digest": evidence}
+    return json.dumps(about, ensure_ascii=False)
+
+
 def _content(entry: Entry) -> str:
     """The text without its links' targets, which change whenever another note is moved or superseded."""
     edits, end = [], 0

@@ -50,6 +50,13 @@ _VALUE = regex(
     rf"|\b(?P<word>{NUMBER}|{spaced('weekdays', 'frequencies')})s?\b"
 )
 
+_TOTAL = regex(
+    # A limit, such as "at most 20 tests", is a rule that someone chose. A small count is seldom a whole.
+    rf"\b{spaced('limits')} \d[\d,]*+|(?<![\w.#/:,-])(?P<total>\d{{1,3}}(?:,\d{{3}})+|\d{{2,7}})(?:/\d+|\+)?"
+    rf"(?=(?: (?!{spaced('stop words', 'auxiliaries')} )[a-z][\w-]{{0,19}})?"
+    rf" {spaced('tallied')}\b(?! {spaced('rates')}\b))"
+)
+
 _ASIDE = regex(r"[(—,→]|\b(?:when|if|unless|but|so|because|that|which)\b")
 _LINE_PREFIX = regex(r"(?<=[\r\n])[ \t>]+")
 _LONGEST = 600
@@ -79,6 +86,8 @@ class Statement(NamedTuple):
     states: frozenset[State]
     references: dict[str, State | None]
     """The tickets, changes and branches that it names, each with the state that is said right beside it."""
+    totals: tuple[str, ...]
+    """The counts that change by themselves, such as that of the tests. They are not among its figures."""
 
     @property
     def state(self) -> State | None:
@@ -137,7 +146,9 @@ def read_statement(words: str, start: int = 0, place: SentencePlace = "body") ->
             return found[0]
         return " "
 
-    subject = frozenset(terms(_VALUE.sub(take, rest.lower()))) - _emphasis()
+    totals = tuple(in_digits(found["total"]) for found in _TOTAL.finditer(prose.lower()) if found["total"])
+    rest = _TOTAL.sub(lambda found: " " if found["total"] else found[0], rest.lower()) if totals else rest.lower()
+    subject = frozenset(terms(_VALUE.sub(take, rest))) - _emphasis()
     return Statement(
         start,
         place,
@@ -150,6 +161,7 @@ def read_statement(words: str, start: int = 0, place: SentencePlace = "body") ->
         frozenset(day.value for day in dates),
         frozenset(state for _, state in states),
         {_reference_name(found): _nearest_state(prose, found, states) for found in _REFERENCE.finditer(words)},
+        totals,
     )
 
 

@@ -89,32 +89,55 @@ A check raised this doubt: {doubt}
 
 Choose what to do:
 {choices}
+c: Correct one sentence, if the code or another file that is shown above proves it wrong
 n: None of these, or you cannot tell
 
-Answer in one line: the letter or digit of your choice, a colon, and your reason in one sentence.
+Answer in one line: the letter or digit of your choice, a colon, and your reason in one sentence. Only after c, add \
+these four lines:
+OLD: the wrong words, copied exactly from the note
+NEW: the words to put in their place
+EVIDENCE: the path of the file that proves it, which is not that note
+QUOTE: one line that this file has now, copied exactly
 """
+CORRECTING = "c"
+_CORRECTION = ("old", "new", "evidence", "quote")
+_PART_OF_A_CORRECTION = regex(r"^[*_ ]*(OLD|NEW|EVIDENCE|QUOTE)[*_]*:(?:\*\*)?(.*)", re.MULTILINE)
 _CHOICE = regex(r"^[\W_]*(\w)[*_`]*[:.)][ *_]*(.*)", re.MULTILINE)
 
 
-def ask_for_verdict(writer: Writer, item: AuditItem, notes: Sequence[tuple[str, str]]) -> Proposal:
-    """The writer's choice among the item's actions, with an empty key if it has none. `notes` are (name, text)."""
+def ask_for_verdict(
+    writer: Writer, item: AuditItem, notes: Sequence[tuple[str, str]], folder: str
+) -> tuple[Proposal, dict[str, str]]:
+    """The writer's choice, with an empty key if it has none, and the arguments of a correction if it chose one.
+
+    `notes` are (name, text).
+    """
     share = _MOST_SOURCE // len(notes)
     material = (_as_material(f"{name}\n\n{text}", share) for name, text in notes)
-    quoted = "".join(f"\n- {evidence['text']}" for evidence in item["evidence"])
+    quoted = "".join(f"\n- {evidence['text']} {evidence.get('now', '')}".rstrip() for evidence in item["evidence"])
+    if code := item.get("code"):
+        before, after = ("\n".join(lines) for lines in (code["before"], code["after"]))
+        quoted += f"\n\n{paths.relative(code['path'], folder)} had:\n{before}\n\nIt has now:\n{after}"
     prompt = _VERDICT.format(
         notes="\n\n".join(f"<source>\n{note}\n</source>" for note in material),
         doubt=f"\n<source>\n{_as_material(item['reason'] + quoted)}\n</source>",
         choices="\n".join(f"{action['key']}: {action['title']}" for action in item["actions"]),
     )
     try:
-        found = _CHOICE.search(writer.write(prompt))
+        found = _CHOICE.search(answer := writer.write(prompt))
     except WriterFailed as reason:
         raise Refusal("io", f"The writer failed: {reason}. Check `writer` in your configuration.") from None
     if found is None:
-        return {"key": "", "reason": "Its answer named none of the choices."}
+        return {"key": "", "reason": "Its answer named none of the choices."}, {}
     refuse_unsafe(found[2], "The writer's answer")
+    why = shorten(one_line(found[2]), 300)
+    if found[1].lower() == CORRECTING:
+        parts = {name.lower(): words.strip() for name, words in _PART_OF_A_CORRECTION.findall(answer)}
+        if not all(map(parts.get, _CORRECTION)):
+            return {"key": "", "reason": "Its correction did not give the words and quote its evidence."}, {}
+        return {"key": CORRECTING, "reason": why}, parts | {"evidence": parts["evidence"].strip("`")}
     key = next((action["key"] for action in item["actions"] if action["key"] == found[1].lower()), "")
-    return {"key": key, "reason": shorten(one_line(found[2]), 300)}
+    return {"key": key, "reason": why}, {}
 
 
 class Job(NamedTuple):

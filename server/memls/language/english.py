@@ -15,6 +15,10 @@ WORDS = {
     # The number after one of these may do so, or be a value: "node 3" and "Node 22".
     "countables": """room, floor, note, bip, case, node, team, server, host, worker, shard, customer, user, topic,
         entry, fact""",
+    # A count of one of these grows with the work, unless it is a limit or a rate.
+    "tallied": "tests, test cases, test files, specs, assertions, passing, passed, lines of code, loc",
+    "limits": "at most, at least, up to, no more than, max, maximum, maximum of, limit of, every, first, last",
+    "rates": "per, each, at once, at a time, in parallel",
     "negations": "no, not, never, cannot, *n't",
     "absence": "without",
     "refusals": "zero, avoid, disabled, forbidden",

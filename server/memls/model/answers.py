@@ -4,7 +4,17 @@ from typing import Literal, NotRequired, TypedDict
 
 from memls.model.results import Result
 
-AuditKind = Literal["conflict", "near-copy", "outdated-description", "passed-plan", "changed-code", "same-subject"]
+AuditKind = Literal[
+    "conflict",
+    "near-copy",
+    "outdated-description",
+    "outdated-row",
+    "passed-plan",
+    "code-drift",
+    "changed-code",
+    "running-total",
+    "same-subject",
+]
 
 
 class IndexSize(TypedDict):
@@ -214,6 +224,17 @@ class Evidence(TypedDict):
     path: str
     line: int
     text: str
+    now: NotRequired[str]
+    """What the code has instead, where, and since which commit."""
+
+
+class CodeChange(TypedDict):
+    """A few lines of code as they were when a claim was written, and those that stand in their place."""
+
+    path: str
+    line: int
+    before: list[str]
+    after: list[str]
 
 
 class AuditAction(TypedDict):
@@ -223,7 +244,7 @@ class AuditAction(TypedDict):
     """The key that chooses it in the terminal."""
     title: str
     command: str
-    arguments: dict[str, str]
+    arguments: dict[str, str | bool]
 
 
 class Proposal(TypedDict):
@@ -240,4 +261,5 @@ class AuditItem(TypedDict):
     reason: str
     evidence: list[Evidence]
     actions: list[AuditAction]
+    code: NotRequired[CodeChange]
     proposal: NotRequired[Proposal]

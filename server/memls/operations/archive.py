@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
 
 from memls.changes.content import log_event, logged_path
 from memls.changes.draft import Draft
+from memls.changes.links import apply_link_edits, links_to
 from memls.changes.retiring import retire
-from memls.model.arguments import EVERYONE
+from memls.model.arguments import EVERYONE, Argument
 from memls.model.entry import Entry
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.base.arguments import EntryNames, Reason
 from memls.operations.base.operation import CodeAction, Operation, live_entry, refuse_unsafe, shown_entries
 from memls.operations.base.prompts import REASON, Answers, AskEntry, Prompt, is_live
+from memls.store.index.rows import rows_of
 from memls.store.store import Store
+from memls.text.edits import Edit
 from memls.trust.cascade import finish
+
+_MARK = " (archived)"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +36,7 @@ class Archive(Operation):
 
     entry: EntryNames
     reason: Reason = ""
+    mark_links: Annotated[bool, Argument("Put “(archived)” after each link to it in a live note.")] = False
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
@@ -42,6 +49,8 @@ class Archive(Operation):
 
     def plan(self, draft: Draft) -> Plan:
         archived = [self._archive(draft, path) for path in self.entry]
+        for path in archived if self.mark_links else ():
+            _mark_links(draft, path)
         return finish(
             draft, f"Archive {shown_entries(draft, self.entry)}", result={"path": archived[0], "paths": archived}
         )
@@ -52,6 +61,19 @@ class Archive(Operation):
         details = (("Entry", logged_path(draft, final)), ("Reason", self.reason))
         log_event(draft, Event("archive", entry.title, details, audit))
         return final
+
+
+def _mark_links(draft: Draft, path: str) -> None:
+    """The link stays, since its sentence may need it. Rows, lists of sources and retired notes are records."""
+    edits = []
+    for found in links_to(draft, path):
+        _, entry, link, _ = found
+        is_record = entry.facts.retired or link in (*entry.sources, *entry.citations) or link.start < entry.body_start
+        is_row = entry.role == "index" and any(row.link == link for row in rows_of(entry))
+        is_prose = link.kind in ("inline", "wiki") and not link.embed and entry.role != "instruction"
+        if is_prose and not (is_record or is_row or entry.text.startswith(_MARK, link.end)):
+            edits.append((found, [Edit(link.end, link.end, _MARK)]))
+    apply_link_edits(draft, edits, {}, repath=False)
 
 
 def archive(draft: Draft, path: str, reason: str) -> str:

@@ -1,10 +1,11 @@
 """Record that the notes of an audit item are right as they are."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from memls.audit.verdicts import verdict_line
+from memls.audit.verdicts import claim_line, verdict_line
 from memls.changes.draft import Draft
 from memls.changes.standing import record_verdicts
 from memls.drift.judging import drift_in, standing_line
@@ -33,6 +34,7 @@ class Stand(Operation):
     entry: EntryName
     other: Annotated[str, Argument("The other note of a pair, in any store.", "entry", is_positional=True)] = ""
     kind: Annotated[str, Argument("For one note: only the item of this kind.", choices=_KINDS_OF_ONE_NOTE)] = ""
+    claim: Annotated[str, Argument("For one note: only this claim, as the audit names it.", metavar="ID")] = ""
     other_store: Store | None = None
     """The store of `other`, which the engine fills in."""
 
@@ -47,8 +49,11 @@ class Stand(Operation):
         if self.other and self.kind:
             raise Refusal("invalid-argument", "A verdict on two notes holds for every kind. Leave the kind out.")
         entries = [store.entry(self.entry), *([self.other_store.entry(self.other)] if self.other_store else [])]
-        kinds = (self.kind,) if self.kind else _KINDS_OF_ONE_NOTE
+        if self.claim and (self.other or not re.fullmatch(r"[0-9a-f]{8}-[0-9a-f]{8}", self.claim)):
+            raise Refusal("invalid-argument", "Give one note, and the claim as an action of `audit` has it.")
+        kinds = () if self.claim else (self.kind,) if self.kind else _KINDS_OF_ONE_NOTE
         lines = [verdict_line(store, entries, kind) for kind in kinds if kind != "code-drift"]
+        lines += [claim_line(store, entries[0], self.claim)] if self.claim else []
         if "code-drift" in kinds and not self.other:
             lines += (standing_line(store, entries[0], drift) for drift in drift_in(store, entries[0]))
         path = record_verdicts(draft, lines)

@@ -26,7 +26,12 @@ export async function audit(server: Server, preview: Preview): Promise<void> {
     const { item } = await pick({ title: "Audit", prompt: "What do you want to judge?" }, items.map(row));
     await showEvidence(item);
     const verdicts = item.actions.map((action) => ({ label: plain(action.title), action }));
-    const verdict = await pick({ title: plain(item.reason), prompt: "Your verdict?" }, [...verdicts, EDIT, BACK]);
+    const verdict = await pick({ title: plain(item.reason), prompt: "Your verdict?" }, [
+      ...verdicts,
+      EDIT,
+      BACK,
+      ...codeLines(item).map((line) => ({ label: "", description: plain(line), action: undefined })),
+    ]);
     if (verdict === EDIT) return;
     if (!verdict.action) continue;
     const { command, arguments: given } = verdict.action;
@@ -44,8 +49,18 @@ function row(item: AuditItem) {
   };
 }
 
-async function showEvidence({ evidence }: AuditItem): Promise<void> {
-  for (const [number, { path: file, line }] of evidence.entries()) {
+/** What the code had, and what it has now. */
+function codeLines({ evidence, code }: AuditItem): string[] {
+  return [
+    ...evidence.flatMap(({ now }) => now ?? []),
+    ...(code?.before ?? []).map((line) => `- ${line}`),
+    ...(code?.after ?? []).map((line) => `+ ${line}`),
+  ];
+}
+
+async function showEvidence({ evidence, code }: AuditItem): Promise<void> {
+  const places = [...evidence, ...(code ? [code] : [])].slice(0, 2);
+  for (const [number, { path: file, line }] of places.entries()) {
     await window.showTextDocument(Uri.file(file), {
       viewColumn: number ? ViewColumn.Two : ViewColumn.One,
       selection: new Range(line - 1, 0, line, 0),

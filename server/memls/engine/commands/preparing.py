@@ -42,13 +42,11 @@ from memls.operations.init import Init
 from memls.operations.move import MovePath
 from memls.operations.promote import Promote
 from memls.operations.remember import Remember
-from memls.operations.stand import Stand
-from memls.store.repository import is_ignored
 from memls.store.store import Store
 from memls.system.folders import home_folder, located
 from memls.text import paths
 from memls.text.prose import portability_problem
-from memls.trust.view import is_hidden_from_agents, refuse_to_show
+from memls.trust.view import is_hidden_from_agents
 
 Preparer = Callable[[Call, Any], Prepared]
 
@@ -102,29 +100,6 @@ def _standing_instructions(call: Call) -> Iterator[Entry]:
         for loaded in AgentContext(workspace.host, agent, project, call.folder, paths.join(call.folder, "_")).load():
             if loaded.when == "at start" and loaded.kind != "memory" and not loaded.is_foreign:
                 yield from [note[1]] if (note := workspace.note_at(loaded.path)) else []
-
-
-def prepare_stand(call: Call, request: Stand) -> Prepared:
-    """A verdict on notes of two stores goes into the more private one, so that no shared file names a private note."""
-    workspace, folder = call.workspace, call.folder
-    named = _named(call, request)
-    found = [find_entry(workspace, folder, request.entry, named)]
-    if request.other:
-        is_file = os.path.isfile(located(folder, request.other))
-        found.append(find_entry(workspace, folder, request.other, None if is_file else named))
-    for store, path in found:
-        if call.caller == "agent" and is_hidden_from_agents(workspace, path):
-            refuse_to_show(workspace, path, store.display(path))
-    (store, path), *others = sorted(found, key=lambda pair: (_is_shared(*pair), pair[1]))
-    other_store, other = others[0] if others else (None, "")
-    renew_histories([workspace.checkers[store.layout]], workspace.options.uses_cache)
-    request = replace(request, folder=folder, entry=path, other=other, other_store=other_store)
-    return Prepared.of(workspace, store, request)
-
-
-def _is_shared(store: Store, path: str) -> bool:
-    is_personal = bool(store.layout.project) or store.layout.tier == "home"
-    return store.repository is not None and not is_personal and not is_ignored(store, path)
 
 
 def prepare_promote(call: Call, request: Promote) -> Prepared:

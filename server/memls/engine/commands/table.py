@@ -3,6 +3,7 @@
 from memls.engine.commands import preparing
 from memls.engine.commands.ingesting import prepare_compile, prepare_ingest
 from memls.engine.commands.preparing import ApplyFix, Preparer, SafeFixes, Undo
+from memls.engine.commands.settling import prepare_correct, prepare_stand
 from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext
 from memls.engine.queries.doctor import Doctor
@@ -17,6 +18,7 @@ from memls.operations.archive_answer import ArchiveAnswer
 from memls.operations.base.command import Command
 from memls.operations.compile import Compile
 from memls.operations.consolidate import Consolidate
+from memls.operations.correct import Correct
 from memls.operations.forget import Forget
 from memls.operations.ingest import Ingest
 from memls.operations.init import Init
@@ -51,7 +53,8 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     ArchiveAnswer: preparing.prepare_archive_answer,
     Compile: prepare_compile,
     Review: None,
-    Stand: preparing.prepare_stand,
+    Stand: prepare_stand,
+    Correct: prepare_correct,
     Quarantine: None,
     Forget: None,
     MovePath: preparing.prepare_move,

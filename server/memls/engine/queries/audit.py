@@ -4,38 +4,38 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
 from typing import Annotated
 
-from memls.audit.notes import AuditedNote, Quote, Suspicion, notes_of
+from memls.audit.notes import AuditedNote, Quote, Suspicion, indexes_of, notes_of
 from memls.audit.ranking import AuditInputs, audit
 from memls.discovery.stores import project_of
-from memls.drift.history import GitHistory
+from memls.engine.check.histories import histories_for
 from memls.engine.commands.query import Call, Query
-from memls.engine.workspace.selection import shown, some_stores
+from memls.engine.commands.requests import parse_request
+from memls.engine.commands.settling import prepare_correct
+from memls.engine.workspace.selection import chosen_stores, instructions_at, shown, some_stores
 from memls.engine.workspace.workspace import Workspace
 from memls.ingest.writer import Writer
-from memls.ingest.writer_prompts import ask_for_verdict
+from memls.ingest.writer_prompts import CORRECTING, ask_for_verdict
 from memls.model.answers import AuditAction, AuditItem, Evidence
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.entry import digest
 from memls.model.errors import Refusal
-from memls.model.history import History
-from memls.model.host import repository_of
 from memls.operations.archive import Archive
 from memls.operations.base.arguments import Everywhere
 from memls.operations.base.command import StoreName
+from memls.operations.correct import Correct
 from memls.operations.merge import Merge
 from memls.operations.stand import Stand
 from memls.operations.supersede import Supersede
-from memls.safety.screen import visible_text
+from memls.safety.screen import ordering_markers, visible_text
 from memls.search.semantic import nearest_pairs
+from memls.store.store import Store
 from memls.system.folders import config_folder
 from memls.text import paths
-from memls.text.prose import shorten
+from memls.text.prose import one_line, shorten
 
 _QUOTE_LENGTH = 300
-_RULES_OF_PAIRS = ("duplicate", "contradiction")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +46,9 @@ class Audit(Query[list[AuditItem]]):
     title_in_menus = "Audit"
     callers = EVERYONE
     agent_help = (
-        "List notes that may conflict, be outdated or be copies, the most important first. Read an item's notes and "
-        "check the facts. Then correct the note, or call the tool of one of its `actions`."
+        "List notes and instruction files that may conflict, be outdated or be copies, the most important first. An "
+        "item's `code` has the lines that changed since its claim was written. Check the facts. Then call `correct`, "
+        "or the tool of one of its `actions`."
     )
     answer_key = "items"
     is_slow = True
@@ -56,7 +57,7 @@ class Audit(Query[list[AuditItem]]):
     all: Everywhere = False
     limit: Annotated[
         int,
-        Argument("The most items to give. 0 gives all, and then the pairs that share a subject.", limits=(0, 100_000)),
+        Argument("The most items to give. 0 gives all, and then the weak ones too.", limits=(0, 100_000)),
     ] = 20
     propose: Annotated[
         str, Argument("Give only this item, with your writer's verdict.", metavar="ID", callers=("terminal",))
@@ -64,37 +65,41 @@ class Audit(Query[list[AuditItem]]):
 
     def run(self, call: Call) -> list[AuditItem]:
         workspace = call.workspace
-        stores = some_stores(workspace, call.folder, self.store, self.all)
-        if not self.store:
-            # A copy or a conflict may lie in any store of the project, also in one that is nested in another.
-            project = project_of(workspace.host, call.folder)
-            stores = [store for store in workspace.stores if store in stores or paths.within(store.root, project)]
+        stores = self._stores(call)
         notes = [note for store in stores for note in notes_of(store) if not workspace.leads_outside(note.path)]
-        items = audit(notes, _inputs(workspace, notes), with_leads=not self.limit or bool(self.propose))
+        items = audit(notes, _inputs(workspace, stores, notes), with_leads=not self.limit or bool(self.propose))
         if self.propose:
             return [_with_proposal(call, items, self.propose)]
         return [_described(call, item) for item in items[: self.limit or None]]
 
+    def _stores(self, call: Call) -> list[Store]:
+        workspace, folder = call.workspace, call.folder
+        choose = chosen_stores if instructions_at(workspace, folder) else some_stores
+        chosen = choose(workspace, folder, self.store, self.all)
+        if self.store:
+            return chosen
+        # A copy or a conflict may lie in any store of the project, also in one that is nested in another.
+        project = project_of(workspace.host, folder)
+        return [store for store in workspace.checked_stores if store in chosen or paths.within(store.root, project)]
 
-def _inputs(workspace: Workspace, notes: list[AuditedNote]) -> AuditInputs:
+
+def _inputs(workspace: Workspace, stores: list[Store], notes: list[AuditedNote]) -> AuditInputs:
     """What the audit needs from outside the stores: git, the clock, the model and the other stores."""
-    stores = list(dict.fromkeys(note.store for note in notes))
-    findings = [
-        finding
-        for store in stores
-        for finding in workspace.checkers[store.layout].all_findings(store_wide=True)
-        if finding.rule in _RULES_OF_PAIRS and finding.related
-    ]
+    checkers = [workspace.checkers[store.layout] for store in stores]
+    for checker, history in histories_for(checkers, workspace.options.uses_cache):
+        # A queue asks again after every verdict, and the History that it has remembers what git said.
+        known = checker.store.history
+        if not (known and history.state and known.state == history.state):
+            checker.set_history(history)
+    findings = [finding for checker in checkers for finding in checker.all_findings(store_wide=True)]
     workspace.save_caches()
     by_path = {note.path: note for note in notes}
-    near = [(by_path[one], by_path[other], cosine) for one, other, cosine in nearest_pairs(stores, by_path.keys())]
-
-    @cache
-    def history_of(project: str | None) -> History | None:
-        repository = repository_of(workspace.host, project) if project else None
-        return GitHistory(repository) if repository else None
-
-    return AuditInputs(workspace.now.date(), findings, near, lambda note: history_of(note.store.project), _day_of)
+    pairs = nearest_pairs([store for store in stores if store.layout.is_store], by_path.keys())
+    near = [(by_path[one], by_path[other], cosine) for one, other, cosine in pairs]
+    indexes = [index for store in stores for index in indexes_of(store) if not workspace.leads_outside(index.path)]
+    # A file in a store may be a quarantined source.
+    kept = {path for store in workspace.stores for path in store.files}
+    return AuditInputs(workspace.now.date(), findings, near, indexes, _day_of, lambda path: path not in kept)
 
 
 def _day_of(note: AuditedNote) -> date | None:
@@ -107,12 +112,13 @@ def _day_of(note: AuditedNote) -> date | None:
 def _id(item: Suspicion) -> str:
     """It is the same on every machine, and for as long as the notes keep their names."""
     names = sorted(shown(note.path, note.store.repository or note.store.root) for note in item.notes)
-    return digest("\0".join(names if names[1:] else (*names, item.kind)))[:8]
+    about = (item.kind, item.claim.partition("-")[0]) if item.claim else () if names[1:] else (item.kind,)
+    return digest("\0".join((*names, *about)))[:8]
 
 
 def _described(call: Call, item: Suspicion) -> AuditItem:
     offered = {verdict.name for verdict in (Supersede, Merge, Archive, Stand) if call.caller in verdict.callers}
-    return {
+    described: AuditItem = {
         "id": _id(item),
         "kind": item.kind,
         "paths": [note.path for note in item.notes],
@@ -120,15 +126,19 @@ def _described(call: Call, item: Suspicion) -> AuditItem:
         "evidence": list(map(_evidence, item.quotes)),
         "actions": [action for action in _actions(item, call.folder) if action["command"] in offered],
     }
+    return {**described, "code": item.code()} if item.code else described
 
 
 def _evidence(quote: Quote) -> Evidence:
     line = quote.note.entry.document.lines.line(quote.start) + 1
-    return {"path": quote.note.path, "line": line, "text": shorten(visible_text(quote.words), _QUOTE_LENGTH)}
+    found: Evidence = {"path": quote.note.path, "line": line, "text": shorten(visible_text(quote.words), _QUOTE_LENGTH)}
+    return {**found, "now": visible_text(quote.now)} if quote.now and not ordering_markers(quote.now) else found
 
 
 def _actions(item: Suspicion, folder: str) -> Iterator[AuditAction]:
-    notes, first, second = item.notes, item.notes[0], item.notes[-1]
+    notes = () if item.kind == "running-total" else item.notes[:1] if item.claim else item.notes
+    first, second = item.notes[0], (notes or item.notes[:1])[-1]
+    arguments: dict[str, str | bool]
     is_name_shared = first is not second and paths.name(first.path) == paths.name(second.path)
 
     def name(note: AuditedNote) -> str:
@@ -149,9 +159,10 @@ def _actions(item: Suspicion, folder: str) -> Iterator[AuditAction]:
             )
     for key, note in zip("az", notes, strict=False):
         if note.entry.is_live:
-            arguments = {"entry": note.path, "reason": reason}
+            arguments = {"entry": note.path, "reason": reason, "mark_links": True}
             yield AuditAction(key=key, title=f"Archive {name(note)}", command="archive", arguments=arguments)
-    arguments = {"entry": first.path, **({"other": second.path} if notes[1:] else {"kind": item.kind})}
+    about = {"claim": item.claim} if item.claim else {"other": second.path} if notes[1:] else {"kind": item.kind}
+    arguments = {"entry": first.path, **about}
     yield AuditAction(key="b", title="Both stand" if notes[1:] else "It stands", command="stand", arguments=arguments)
 
 
@@ -164,4 +175,21 @@ def _with_proposal(call: Call, items: list[Suspicion], wanted: str) -> AuditItem
         raise Refusal("not-found", f"The audit has no item {wanted!r}. It may be settled already.")
     described = _described(call, item)
     notes = [(shown(note.path, call.folder), note.text) for note in item.notes]
-    return {**described, "proposal": ask_for_verdict(Writer(own.writer, own.writer_timeout), described, notes)}
+    proposal, correction = ask_for_verdict(Writer(own.writer, own.writer_timeout), described, notes, call.folder)
+    if correction:
+        try:
+            described["actions"].insert(0, _correcting(call, item, correction))
+        except Refusal as refusal:
+            proposal = {"key": "", "reason": f"Its correction was refused: {visible_text(str(refusal))}"}
+    return {**described, "proposal": proposal}
+
+
+def _correcting(call: Call, item: Suspicion, correction: dict[str, str]) -> AuditAction:
+    """The action that makes the writer's correction. It is planned once, so that a false quote is refused now."""
+    holding = (note for note in item.notes if one_line(correction["old"]) in one_line(note.text))
+    arguments: dict[str, str | bool] = {"entry": next(holding, item.notes[0]).path, **correction}
+    request = parse_request(Correct, call.caller, arguments)
+    assert isinstance(request, Correct)
+    prepare_correct(call, request).plan()
+    title = f"Change “{request.old}” to “{request.new}”, since {request.evidence} says “{request.quote}”"
+    return AuditAction(key=CORRECTING, title=visible_text(title), command=Correct.name, arguments=arguments)

@@ -12,6 +12,7 @@ import click
 from memls.engine.api import Engine, terminal_engine
 from memls.engine.workspace.selection import shown
 from memls.frontends.cli import consent
+from memls.frontends.cli.editing import edit_at
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
 from memls.frontends.cli.terminal import print_json, printable, say, say_notes
 from memls.model.answers import AuditAction, AuditItem
@@ -58,7 +59,9 @@ def _with_short_paths(item: AuditItem, folder: str) -> AuditItem:
     for evidence in item["evidence"]:
         evidence["path"] = short[evidence["path"]]
     for action in item["actions"]:
-        action["arguments"] = {name: short.get(value, value) for name, value in action["arguments"].items()}
+        action["arguments"] = {name: short.get(str(value), value) for name, value in action["arguments"].items()}
+    if code := item.get("code"):
+        code["path"] = shown(code["path"], folder)
     return {**item, "paths": list(short.values())}
 
 
@@ -69,12 +72,25 @@ def _print_item(item: AuditItem, folder: str, side_by_side: bool = False) -> Non
     width = shutil.get_terminal_size().columns
     # Columns only line up where each character is one cell wide.
     is_narrow = all(character < "\u2e80" for quote in quotes for character in "".join(quote))
-    if side_by_side and len(quotes) == 2 and width >= _NARROWEST_FOR_COLUMNS and is_narrow:
+    if (
+        side_by_side
+        and len(quotes) == 2
+        and width >= _NARROWEST_FOR_COLUMNS
+        and is_narrow
+        and item["kind"] != "code-drift"
+    ):
         _print_columns(quotes, (width - 6) // 2)
     else:
-        for place, text in quotes:
+        for (place, text), evidence in zip(quotes, item["evidence"], strict=True):
             click.secho(printable(f"  {place}"), fg="cyan")
             say(f"    {text}")
+            if now := evidence.get("now"):
+                click.secho(printable(f"    → {now}"), fg="yellow")
+    if code := item.get("code"):
+        click.secho(printable(f"  {shown(code['path'], folder)}:{code['line']}"), fg="cyan")
+        for sign, lines, colour in (("-", code["before"], "red"), ("+", code["after"], "green")):
+            for line in lines:
+                click.secho(printable(f"    {sign} {line}"), fg=colour)
     if proposal := item.get("proposal"):
         title = next((action["title"] for action in item["actions"] if action["key"] == proposal["key"]), "Nothing")
         say(f"  The writer proposes: {title}. {proposal['reason']}")
@@ -147,14 +163,16 @@ class AuditSession:
         elif key == "p":
             say("Asking the writer…")
             request = self._engine.parse("audit", self._given | {"propose": item["id"]})
-            proposal = self._engine.ask(request, self._folder)[0]["proposal"]
-            action = actions.get(proposal["key"])
+            (judged,) = self._engine.ask(request, self._folder)
+            proposal = judged["proposal"]
+            action = next((action for action in judged["actions"] if action["key"] == proposal["key"]), None)
             say(f"The writer proposes: {action['title'] if action else 'Nothing'}. {proposal['reason']}")
             if action is None:
                 return False
             self._carry_out(item, action, previews=True)
         elif key == "e":
-            click.edit(filename=item["paths"])
+            for path in item["paths"]:
+                edit_at(path, next(quote["line"] for quote in item["evidence"] if quote["path"] == path))
         elif key == "u":
             self._undo()
         elif key == "s":

@@ -1,0 +1,51 @@
+"""Instruction files that are copies of each other on purpose, such as `CLAUDE.md` and `AGENTS.md`."""
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from memls.audit.notes import AuditedNote, Suspicion, claim_id, quote
+from memls.compare.similarity import Rarity, wording
+from memls.compare.statements import Statement
+from memls.model.history import History
+from memls.store.repository import history_of
+from memls.text import paths
+from memls.text.prose import plain
+
+_SHARED_BY_COPIES = 0.5
+_SAME_LINE = 0.4
+_MOST_VERSIONS, _MOST_STATEMENTS, _MOST_ITEMS = 32, 200, 3
+_FEWEST_WORDS = 4
+_FOR_PARTED_LINES = 0.5
+
+
+def parted_copies(notes: list[AuditedNote], rarity: Rarity) -> Iterator[Suspicion]:
+    """A line that both files had was changed in only one. Lines that always differed, such as an agent's name, stay."""
+    general = [note for note in notes if note.is_instruction and note.is_always_read]
+    for pair in combinations(general, 2):
+        mine, theirs = ({said.words for said in note.statements} for note in pair)
+        if len(mine & theirs) > _SHARED_BY_COPIES * min(len(mine), len(theirs)) and (
+            history := history_of(pair[0].store)
+        ):
+            for behind, ahead in (pair, pair[::-1]):
+                yield from islice(_left_behind(behind, ahead, rarity, history), _MOST_ITEMS)
+
+
+def _left_behind(behind: AuditedNote, ahead: AuditedNote, rarity: Rarity, history: History) -> Iterator[Suspicion]:
+    kept, reworded = _only_in(behind, ahead), _only_in(ahead, behind)
+    if not kept or not reworded:
+        return
+    versions = islice(history.versions(paths.relative(ahead.path, history.repository)), _MOST_VERSIONS)
+    earlier = [wording(plain(version.text)) for version in versions]
+    for said in kept:
+        if any(wording(said.words) in text for text in earlier):
+            overlap, new = max((rarity.overlap(said.terms, new.terms), new.start) for new in reworded)
+            if overlap >= _SAME_LINE and (stated := ahead.statement_at(new)):
+                reason = "These files are copies, and this line was changed only in the second."
+                quotes = (quote(behind, said), quote(ahead, stated))
+                yield Suspicion("conflict", _FOR_PARTED_LINES, reason, quotes, claim_id(said.words, stated.words))
+
+
+def _only_in(note: AuditedNote, other: AuditedNote) -> list[Statement]:
+    known = wording(plain(other.text))
+    stated = (said for said in note.statements[: 10 * _MOST_STATEMENTS] if len(said.terms) >= _FEWEST_WORDS)
+    return [said for said in stated if wording(said.words) not in known][:_MOST_STATEMENTS]
