@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from memls.model.finding import Finding
 from memls.rules.rule import EVERY_ROLE, Context, Fix, Rule
+from memls.store.authorship import is_vendored
 from memls.text.edits import Edit
 
 
@@ -23,14 +24,13 @@ class Secret(Rule):
     safety = True
 
     def check(self, context: Context) -> Iterator[Finding]:
-        known = context.store.settings.instructions.get(context.entry.path)
-        is_vendored = bool(known and known.is_vendored)
+        is_installed = is_vendored(context.store, context.entry.path)
         for start, end, category in context.entry.secrets:
             message = (
                 f"This looks like {'an' if category[0] in 'AEIOU' else 'a'} {category}, which memory must never hold"
             )
             help = "Redact it, and replace the real one if it was shared"
-            is_example = category == "password" and is_vendored and context.entry.document.in_code(start)
+            is_example = category == "password" and is_installed and context.entry.document.in_code(start)
             yield self.finding(context, (start, end), message, help, severity="info" if is_example else None)
 
     def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:

@@ -14,6 +14,10 @@ _GENERATED = regex(r"(?i)generated\b|\bdo not edit\b|\bmanaged by\b")
 _TEMPLATE = regex(r"(?i)(?<![a-z])(?:template|example|sample|asset|fixture)s?(?![a-z])")
 
 
+def is_vendored(store: Store, path: str) -> bool:
+    return (known := store.settings.instructions.get(path)) is not None and known.is_vendored
+
+
 def is_vendored_or_generated(store: Store, entry: Entry, offset: int) -> bool:
     """Whether the text at `offset` came from another project or from a program, which would undo a correction."""
     if (known := store.settings.instructions.get(entry.path)) is None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from memls.discovery.stores import project_of
-from memls.drift.code_names import MAX_CODE_BYTES, definitions_in, is_code
 from memls.engine.commands.query import Call, Query
 from memls.engine.workspace.selection import chosen_stores, instructions_at, some_stores
 from memls.ingest.writer import Writer
@@ -13,12 +13,12 @@ from memls.ingest.writer_prompts import ask_for_answer
 from memls.model.answers import Hit, WrittenAnswer
 from memls.model.arguments import EVERYONE, Argument, ForAgents
 from memls.model.errors import Refusal
-from memls.model.host import Unreadable
 from memls.operations.base.arguments import Everywhere
 from memls.operations.base.command import StoreName
 from memls.operations.base.prompts import Answers, AskText, Prompt
 from memls.search.about import CodeFile, notes_about
 from memls.search.keywords import Filters
+from memls.search.own_names import namesakes, own_names
 from memls.search.recall import recall
 from memls.store.unread import report_unread
 from memls.system.folders import config_folder, located, resolved
@@ -42,7 +42,7 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
     answer_key = "hits"
 
     query: Annotated[str, Argument("Plain words. There is no query syntax.", "words", is_positional=True)] = ""
-    about: Annotated[str, Argument("Only the notes that cite this file, or a name that it defines.", "path")] = ""
+    about: Annotated[str, Argument("Only the notes that cite this file, or a name that only it defines.", "path")] = ""
     store: StoreName = ""
     all: Everywhere = False
     type: Annotated[
@@ -101,11 +101,8 @@ def _code_file(call: Call, written: str) -> CodeFile:
         raise Refusal("protected", f"{written} is outside the project. Name a file inside it.")
     if host.kind(path) in ("folder", "linked folder"):
         raise Refusal("invalid-argument", f"{written} is a folder. Name a file.")
-    try:
-        names = definitions_in(host.read_disk(path, MAX_CODE_BYTES)) if is_code(path) else set()
-    except Unreadable:
-        names = set()
-    return CodeFile(paths.relative(path, project), frozenset(names))
+    name = paths.relative(path, project)
+    return CodeFile(name, partial(own_names, host, project, name), namesakes(project, name))
 
 
 def _listed(values: tuple[str, ...]) -> tuple[str, ...]:
