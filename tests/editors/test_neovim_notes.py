@@ -52,3 +52,12 @@ def test_an_index_is_brought_under_its_budget_from_the_finding_or_the_lens(proje
     project.write(store())
     play("budget")
     assert project.read(INDEX).endswith(RULES) and project.faults() == []
+
+
+def test_drift_shows_its_commit_and_can_be_let_stand(project):
+    glaze = note("glaze", "How to glaze", "Call `mix_glaze` first.", "reference")
+    files = {"memory/glaze.md": glaze, INDEX: "- [Glaze](glaze.md) — how to glaze\n"}
+    project.commit(files | {"glaze.py": "def mix_glaze(parts):\n    return parts\n"})
+    project.commit({"glaze.py": "READY = True\n"})
+    play("drift")
+    assert "mix_glaze" in project.read("memory/.memls-audit.jsonl") and project.faults() == []

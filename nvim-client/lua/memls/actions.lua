@@ -13,12 +13,18 @@ local function run_operation(command, context)
   end)
 end
 
--- Only operations appear on code actions, so any other command of the server is one.
+-- Any command that is not named below is one of the server's operations.
 setmetatable(M, {
   __index = function(_, name)
     return type(name) == "string" and vim.startswith(name, "memls.") and run_operation or nil
   end,
 })
+
+M["memls.showCommit"] = function(command, context)
+  vim.lsp.get_client_by_id(context.client_id):request("workspace/executeCommand", command, function(refusal)
+    return refusal and ui.tell(refusal.message)
+  end)
+end
 
 M["memls.client.save"] = function(command)
   buffers.save(buffers.modified(command.arguments[1]))

@@ -40,7 +40,7 @@ def file_previews(plan: Plan) -> list[FilePreview]:
 
 
 def unified_diff(plan: Plan, base_folder: str) -> str:
-    return "".join(line for file in _files(plan) for line in _file_diff(file, base_folder))
+    return "".join(line for file in _files(plan) for line in file_diff(file, base_folder))
 
 
 def _files(plan: Plan) -> list[FilePreview]:
@@ -86,7 +86,7 @@ def _masked(file: FilePreview) -> FilePreview:
     return replace(file, before=mask(file.before), after=mask(file.after))
 
 
-def _file_diff(file: FilePreview, base_folder: str) -> Iterator[str]:
+def file_diff(file: FilePreview, base_folder: str) -> Iterator[str]:
     old_name, name = (paths.relative(path, base_folder) for path in (file.old_path or file.path, file.path))
     yield f"diff --git {_quoted('a/' + old_name)} {_quoted('b/' + name)}\n"
     if file.old_path:

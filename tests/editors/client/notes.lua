@@ -79,4 +79,20 @@ function scenes.budget()
   end)
 end
 
+function scenes.drift()
+  user.open("memory/glaze.md")
+  user.go_to("code-drift")
+  user.start(code_action, "Show the commit")
+  user.wait("the diff", function()
+    return vim.bo.filetype == "diff"
+  end)
+  has(user.text(), "-def mix_glaze(parts):")
+  user.open("memory/glaze.md")
+  user.go_to("code-drift")
+  user.start(code_action, "Let it stand")
+  user.wait("the finding to go", function()
+    return not user.finding("code-drift")
+  end)
+end
+
 scenes[arg[1]]()

@@ -15,6 +15,7 @@ from memls.engine.commands.ingesting import user_name
 from memls.engine.commands.query import Call, Query
 from memls.engine.commands.requests import signature_of
 from memls.engine.commands.table import commands_for
+from memls.engine.editor.commits import commit_diff
 from memls.engine.editor.edits import Edits
 from memls.engine.editor.interview import Interview, InterviewStep, OpenFile, TypedTexts
 from memls.engine.editor.navigation import FileSpan, Navigation
@@ -184,10 +185,13 @@ class Editor(Engine):
         if has_written or self.scheduler.has_work():
             self.scheduler.wake()
 
+    def commit_diff(self, path: str, offset: int) -> str:
+        return commit_diff(self._workspace, path, offset)
+
     @contextmanager
-    def diff_file(self, diff: str) -> Iterator[str]:
+    def diff_file(self, diff: str, name: str = "preview") -> Iterator[str]:
         """A file that holds `diff` for a while, for a client that can show only files."""
-        path = paths.join(cache_folder(), f"preview-{uuid.uuid4().hex[:8]}.diff")
+        path = paths.join(cache_folder(), f"{name}-{uuid.uuid4().hex[:8]}.diff")
         os.makedirs(cache_folder(), 0o700, exist_ok=True)
         with open(path, "w", encoding="utf-8", newline="") as file:
             file.write(diff)

@@ -15,8 +15,10 @@ from memls.model.finding import Finding
 from memls.model.plan import Plan, Rewrite
 from memls.operations.base.operation import Operation
 from memls.operations.base.prompts import Answers
+from memls.operations.review import Review
 from memls.queries.renaming import Subject, plan_link_repairs, plan_rename, subject_at
 from memls.rules.catalogue import RULES
+from memls.rules.code_drift import CodeDrift
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.lines import LineIndex
@@ -66,6 +68,13 @@ class Edits:
                     is_preferred, is_first = is_first and not fix.needs_choice, False
                     yield QuickFix(finding, fix.title, is_preferred, plan if only_edits else None, fix.is_large)
 
+    def drift_at(self, path: str, start: int, end: int) -> list[Finding]:
+        """The findings at the cursor that have a commit to show."""
+        if (checker := self._workspace.checker_for(path)) is None:
+            return []
+        touched = _at_cursor(checker.check_now(path), self._workspace.lines(path), start, end)
+        return [finding for finding in touched[:_MOST_FINDINGS] if finding.rule == CodeDrift.name]
+
     def budget_fixes(self, path: str) -> Iterator[QuickFix]:
         """The fix for an index that is over its budget."""
         checker = self._workspace.checker_for(path)
@@ -88,6 +97,10 @@ class Edits:
     def operations(self, path: str) -> list[ApplicableOperation]:
         store, entry = self._workspace.note(path)
         operations = (command for command in commands_for("editor").values() if issubclass(command, Operation))
+        findings = self._workspace.checkers[store.layout].check_now(path)
+        if not entry.facts.trust and any(finding.rule == CodeDrift.name for finding in findings):
+            # To confirm the note would only renew its date. Each finding has the fixes that settle it.
+            operations = (operation for operation in operations if operation is not Review)
         return [
             ApplicableOperation(operation.name, *action)
             for operation in operations

@@ -15,6 +15,7 @@ OPERATION = "refactor.rewrite"
 KINDS = ["quickfix", FIX_ALL, f"{FIX_ALL}.memls", OPERATION]
 
 _SHORTEST_SELECTION = 20
+_SHOWS_FILES = "window.show_document.support"
 _LITERALS = "code_action.code_action_literal_support"
 
 
@@ -64,6 +65,10 @@ def _quick_fixes(
         else:
             action.command = fix_command(session, lines, fix)
             yield action
+    for finding in session.editor.edits.drift_at(path, start, end) if session.supports(_SHOWS_FILES) else ():
+        place = {"entry": session.uri(path), "offset": finding.start}
+        command = types.Command("Show the commit", "memls.showCommit", arguments=[place])
+        yield types.CodeAction(command.title, "quickfix", [session.diagnostic(lines, finding)], command=command)
 
 
 def fix_command(session: ClientSession, lines: LineIndex, fix: QuickFix) -> types.Command:

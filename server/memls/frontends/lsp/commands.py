@@ -1,6 +1,7 @@
 """The command table as `workspace/executeCommand`. docs/protocol.md is the contract."""
 
 import asyncio
+import atexit
 import os
 import uuid
 from collections.abc import Callable
@@ -23,7 +24,7 @@ from memls.text import paths
 from memls.text.prose import list_first_few
 
 _SIGNATURES = signatures("editor")
-COMMAND_NAMES = [f"memls.{name}" for name in (*_SIGNATURES, "apply", "commands", "prompt")]
+COMMAND_NAMES = [f"memls.{name}" for name in (*_SIGNATURES, "apply", "commands", "prompt", "showCommit")]
 _KEPT_PREVIEWS = 8
 
 ValueT = TypeVar("ValueT")
@@ -89,6 +90,9 @@ class Commands:
         self._session = session
         self._editor = session.editor
         self._previews: dict[str, tuple[Ending[Any], _EditorDialogue]] = {}
+        self._shown_commit = ExitStack()
+        """The file of the commit that was shown last. An editor marks a file that goes while it is open."""
+        atexit.register(self._shown_commit.close)
 
     async def execute(self, parameters: types.ExecuteCommandParams) -> object:
         given = parameters.arguments or [{}]
@@ -111,6 +115,8 @@ class Commands:
             return await self._prompt(given)
         if name == "apply":
             return self._apply(given)
+        if name == "showCommit":
+            return await self._show_commit(given)
         is_dry_run, must_confirm = (_take(name, given, key, default=False) for key in ("dryRun", "confirm"))
         folder = self._take_folder(name, given)
         request = self._editor.parse(name, given)
@@ -155,6 +161,17 @@ class Commands:
         step = self._editor.prompt(name, answers, folder, open_file, takes_open_file)
         return {**step, "answers": {**step["answers"], "folder": folder}}
 
+    async def _show_commit(self, given: dict[str, object]) -> object:
+        entry, offset = _take("showCommit", given, "entry", ""), _take("showCommit", given, "offset", 0)
+        _refuse_others("showCommit", given)
+        await self._editor.scheduler.finished()
+        diff = self._editor.commit_diff(path_of(entry) or entry, offset)
+        if self._session.supports("window.show_document.support"):
+            self._shown_commit.close()
+            uri = self._session.uri(self._shown_commit.enter_context(self._editor.diff_file(diff, "commit")))
+            await self._session.server.window_show_document_async(types.ShowDocumentParams(uri, take_focus=True))
+        return {"diff": diff}
+
     def _keep(self, preview: Ending[Any], dialogue: _EditorDialogue) -> Outcome:
         token = uuid.uuid4().hex
         self._previews = dict([*self._previews.items(), (token, (preview, dialogue))][-_KEPT_PREVIEWS:])
@@ -196,7 +213,7 @@ def _take(command: str, given: dict[str, object], key: str, default: ValueT) -> 
     if value is None:
         return default
     if not isinstance(value, type(default)):
-        wanted = {bool: "true or false", str: "a string"}.get(type(default), "an object")
+        wanted = {bool: "true or false", str: "a string", int: "a number"}.get(type(default), "an object")
         raise Refusal("invalid-argument", f"`{key}` of {command} must be {wanted}. Correct it, then retry.")
     return value
 
