@@ -60,7 +60,7 @@ def test_a_layout_is_recognised(project, files, expected):
         {"content/wiki/_index.md": "---\ntitle: Wiki\n---\nWelcome.\n", "content/wiki/a.md": DEAD},
         {"docs/MEMORY.md": "# How the allocator works\n" + DEAD, "docs/cpu.md": ""},
         {"src/memory/README.md": DEAD, "src/memory/pool.c": ""},
-        {".claude/agents/critic.md": note("critic", "Reviews", DEAD)},
+        {".claude/agents/critic.md": note("critic", "Reviews", "Read the change twice.")},
         under("node_modules/pkg", AGENT),
         under(".git/x", AGENT),
         {**under("env/lib", AGENT), "env/pyvenv.cfg": ""},
