@@ -8,7 +8,7 @@ from support.stores import AGENT
 
 NOTE, CODE = "memory/release.md", "src/glaze.py"
 GLAZE = "def mix_glaze(parts):\n    return sum(parts)\n\n\ndef sieve_glaze(mesh):\n    return mesh\n"
-TEXT = "\nCall `mix_glaze` first.\n\nThen call `sieve_glaze` twice.\n"
+TEXT = "\nCall `mix_glaze` first. Then call `sieve_glaze` twice.\n"
 PASSWORD = "k7-Harbour-" + "x92q"
 
 

@@ -234,6 +234,9 @@ class ApplyFix(Operation):
     rule: Annotated[str, Argument("The finding's rule.")] = ""
     line: Annotated[int, Argument("The finding's line, from 0.", limits=(0, sys.maxsize))] = 0
     title: Annotated[str, Argument("The fix's title.", "verbatim")] = ""
+    column: Annotated[
+        int, Argument("Which finding of that line: its column in code points, from 0.", limits=(0, sys.maxsize))
+    ] = 0
 
 
 def prepare_fix(call: Call, request: ApplyFix) -> Prepared:
@@ -243,8 +246,9 @@ def prepare_fix(call: Call, request: ApplyFix) -> Prepared:
     def make(store: Store, now: datetime) -> Plan:
         checker = workspace.checkers[store.layout]
         context = checker.context(path)
-        for finding in checker.check(path):
-            if finding.rule == request.rule and context.entry.document.lines.line(finding.start) == request.line:
+        for finding in sorted(checker.check(path), key=lambda finding: finding.start):
+            line, column = context.entry.document.lines.position(finding.start)
+            if finding.rule == request.rule and line == request.line and column >= request.column:
                 for fix in fixes_for(context, finding):
                     if fix.title == request.title:
                         return plan_or_refuse(store, fix, now)

@@ -74,7 +74,8 @@ def _quick_fixes(
 def fix_command(session: ClientSession, lines: LineIndex, fix: QuickFix) -> types.Command:
     """The command by which the server makes a fix itself."""
     finding = fix.finding
-    place = {"entry": session.uri(finding.path), "rule": finding.rule, "line": lines.line(finding.start)}
+    line, column = lines.position(finding.start)
+    place = {"entry": session.uri(finding.path), "rule": finding.rule, "line": line, "column": column}
     asking = {"confirm": True} if fix.is_large else {}
     return types.Command(fix.title, "memls.fix", arguments=[{**place, "title": fix.title, **asking}])
 
