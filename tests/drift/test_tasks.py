@@ -84,3 +84,8 @@ def test_an_agent_that_removes_a_task_is_told_which_notes_cite_it(project, call,
     project.swap(path, "fire", "bake")
     answer = respond(payload(project, path, "PostToolUse", old_string="fire", new_string="bake"))
     assert f"CLAUDE.md:1 cites `{call}`" in answer["additionalContext"]
+
+
+def test_a_task_goes_with_the_package_that_had_it(project):
+    before = {"package.json": "{}", "web/package.json": SCRIPTS}
+    assert len(drift_after(project, "`npm run NAME`", before, {"web/package.json": None})) == 1

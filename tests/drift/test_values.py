@@ -131,3 +131,13 @@ def test_long_lines_take_linear_time(project):
     start = time.process_time()
     assert not project.check("--select code-drift")
     assert time.process_time() - start < 10
+
+
+@pytest.mark.parametrize(("on_the_way", "moved"), [(8, 5), (5, 5), (8, 8)])
+def test_a_constant_is_followed_into_another_file(project, on_the_way, moved):
+    project.commit({"CLAUDE.md": "`MAX_SEATS = 8`\n", "app.py": "MAX_SEATS = 8\n"})
+    project.commit({"app.py": f"MAX_SEATS = {on_the_way}\nrun()\n"})
+    project.commit({"app.py": "run()\n", "limits.py": f"MAX_SEATS = {moved}\n"})
+    project.commit({"limits.py": "ROWS = 2\nMAX_SEATS = 5\n"})
+    [finding] = project.check("--select code-drift")
+    assert finding["message"].startswith("`MAX_SEATS` is now `5`, not `8` (at limits.py:2, ")

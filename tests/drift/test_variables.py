@@ -61,3 +61,10 @@ def test_a_local_dotenv_file_is_not_read(project):
 def test_what_may_be_a_secret_is_never_compared(project, name, count):
     before, after = ({".env.example": f"{name}={value}\n"} for value in (12, 34))
     assert len(drift_after(project, f"```\n{name}=12\n```", before, after)) == count
+
+
+@pytest.mark.parametrize(
+    "code", [{"Dockerfile": "ENV FERRY_DOCK=3\n"}, {"examples/app.py": 'os.environ["FERRY_DOCK"]\n'}]
+)
+def test_a_variable_that_only_another_program_read_is_not_the_projects(project, code):
+    assert not drift_after(project, "Set FERRY_DOCK first.", code, dict.fromkeys(code))

@@ -59,8 +59,15 @@ class GitHistory(RecordedRepository):
     def has_path(self, cited: str) -> bool:
         return self._present.has(cited) or self._unknown.has(cited)
 
-    def files_with(self, words: str) -> list[str]:
-        return list(filter(is_code, self._files_holding(words, self._revision)))
+    def files_with(self, words: str, commit: str = "") -> list[str]:
+        def find() -> list[str]:
+            return list(filter(is_code, self._files_holding(words, commit or self._revision)))
+
+        return self.remembered((commit, "files with", words), find)
+
+    @property
+    def lost_files(self) -> Collection[str]:
+        return self._ledger.lost_files
 
     def has_had_path(self, cited: str) -> bool:
         return self._present.has(cited) or self._lost.has(cited)

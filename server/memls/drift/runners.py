@@ -20,7 +20,6 @@ class Runner(NamedTuple):
     command: str
     """What comes before a task's name, in the one spelling by which memls knows it."""
     files: re.Pattern[str]
-    usual_file: str
     read: Callable[[str], Tasks]
 
 
@@ -117,26 +116,26 @@ def _cargo_targets(kind: str) -> Callable[[str], Tasks]:
     return read
 
 
-def _runner(command: str, files: str, usual_file: str, read: Callable[[str], Tasks]) -> tuple[str, Runner]:
-    return command, Runner(command, regex(rf"(?i)(?:^|/)(?:{files})$"), usual_file, read)
+def _runner(command: str, files: str, read: Callable[[str], Tasks]) -> tuple[str, Runner]:
+    return command, Runner(command, regex(rf"(?i)(?:^|/)(?:{files})$"), read)
 
 
 _MISE_FILES = r"\.?mise[\w.]*\.toml|\.?mise/config\.toml"
 RUNNERS = dict(
     [
-        _runner("npm run", r"package\.json", "package.json", _tables(json.loads, "scripts")),
-        _runner("make", r"(?:gnu)?makefile(?:\.\w+)?|[^/]*\.mk", "Makefile", _rules(_MAKE_RULE)),
-        _runner("just", r"\.?justfile|[^/]*\.just", "justfile", _rules(_JUST_RECIPE)),
-        _runner("task", r"taskfile[^/]*\.ya?ml|\.?taskfiles/.*\.ya?ml", "Taskfile.yml", _taskfile),
-        _runner("mise run", _MISE_FILES, "mise.toml", _tables(parsed_toml, "tasks")),
-        _runner("deno task", r"deno\.jsonc?", "deno.json", _tables(_json_with_comments, "tasks")),
-        _runner("composer run", r"composer\.json", "composer.json", _tables(json.loads, "scripts")),
-        _runner("poe", r"pyproject\.toml", "pyproject.toml", _tables(parsed_toml, "tool.poe.tasks")),
-        _runner("pdm run", r"pyproject\.toml", "pyproject.toml", _tables(parsed_toml, "tool.pdm.scripts")),
-        _runner("hatch run", r"pyproject\.toml", "pyproject.toml", _tables(parsed_toml, "tool.hatch.envs.*.scripts")),
-        _runner("rake", r"rakefile|[^/]*\.rake", "Rakefile", _rakefile),
-        _runner("cargo", r"\.cargo/config(?:\.toml)?", ".cargo/config.toml", _tables(parsed_toml, "alias")),
-        _runner("cargo run --bin", r"cargo\.toml", "Cargo.toml", _cargo_targets("bin")),
-        _runner("cargo test --test", r"cargo\.toml", "Cargo.toml", _cargo_targets("test")),
+        _runner("npm run", r"package\.json", _tables(json.loads, "scripts")),
+        _runner("make", r"(?:gnu)?makefile(?:\.\w+)?|[^/]*\.mk", _rules(_MAKE_RULE)),
+        _runner("just", r"\.?justfile|[^/]*\.just", _rules(_JUST_RECIPE)),
+        _runner("task", r"taskfile[^/]*\.ya?ml|\.?taskfiles/.*\.ya?ml", _taskfile),
+        _runner("mise run", _MISE_FILES, _tables(parsed_toml, "tasks")),
+        _runner("deno task", r"deno\.jsonc?", _tables(_json_with_comments, "tasks")),
+        _runner("composer run", r"composer\.json", _tables(json.loads, "scripts")),
+        _runner("poe", r"pyproject\.toml", _tables(parsed_toml, "tool.poe.tasks")),
+        _runner("pdm run", r"pyproject\.toml", _tables(parsed_toml, "tool.pdm.scripts")),
+        _runner("hatch run", r"pyproject\.toml", _tables(parsed_toml, "tool.hatch.envs.*.scripts")),
+        _runner("rake", r"rakefile|[^/]*\.rake", _rakefile),
+        _runner("cargo", r"\.cargo/config(?:\.toml)?", _tables(parsed_toml, "alias")),
+        _runner("cargo run --bin", r"cargo\.toml", _cargo_targets("bin")),
+        _runner("cargo test --test", r"cargo\.toml", _cargo_targets("test")),
     ]
 )

@@ -87,10 +87,17 @@ class History(Protocol):
     def has_path(self, cited: str) -> bool:
         """Whether it is a file or a folder. One that git has come to ignore counts, since the author may have it."""
 
-    def files_with(self, words: str) -> list[str]:
-        """The code files that hold these whole words. It searches every file, so ask only when there is reason to."""
+    def files_with(self, words: str, commit: str = "") -> list[str]:
+        """The code files that hold these whole words, today or at a commit.
+
+        It searches every file, so ask only when there is reason to.
+        """
 
     # What has changed
+
+    @property
+    def lost_files(self) -> Collection[str]:
+        """The paths that the repository had, and has no more."""
 
     def has_had_path(self, cited: str) -> bool: ...
 

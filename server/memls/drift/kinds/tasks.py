@@ -76,11 +76,8 @@ def _loss(history: History, call: str) -> Loss | None:
     runner, task = _parts(call)
     if _can_be_run(history, call):
         return None
-    files = [path for path in _files(history, runner) if not is_aside(path)]
-    if history.may_have_lost(runner.usual_file):
-        files.append(runner.usual_file)
-    elif deleted := history.lost_path(runner.usual_file):
-        files.append(deleted.old_path)
+    deleted = nearest_the_root(filter(runner.files.search, history.lost_files))
+    files = [path for path in (*_files(history, runner), *deleted) if not is_aside(path)]
     word = task.rpartition(":")[2]
     loss = last_loss(history, files, call, lambda _, text: word in text and task in (declared(runner, text) or ()))
     if loss:
@@ -102,7 +99,7 @@ def _can_be_run(history: History, call: str) -> bool:
             return task.partition(":")[2].lstrip(":") in names
         case "npm run":
             # pnpm, yarn and bun also run the program of a dependency.
-            return task in requirements_in(runner.usual_file, history.text(runner.usual_file))
+            return task in requirements_in("package.json", history.text("package.json"))
     return any(map(history.has_path, _task_files(call)))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from memls.drift.claims import Cited, ClaimKind, Setting, with_commit
 from memls.drift.code_names import is_compound
@@ -70,7 +71,10 @@ class Values(ClaimKind):
         return _loss(history, cited.name, meaning(cited.value)) if history.was_redefined(cited.name) else None
 
     def held_at(self, commit: str, cited: Cited, loss: Loss, history: History) -> bool:
-        return _gives(cited.name, meaning(cited.value), loss.old_path, history.text(loss.old_path, commit))
+        def gives(path: str) -> bool:
+            return _gives(cited.name, meaning(cited.value), path, history.text(path, commit))
+
+        return gives(loss.old_path) or any(map(gives, _own_files(history, cited.name, commit)))
 
     def message(self, cited: Cited, loss: Loss) -> str:
         now = f"is now `{loss.new}`" if loss.new else "now has another value"
@@ -127,23 +131,45 @@ def _loss(history: History, name: str, value: str) -> Loss | None:
     homes = _homes(history, name)
     if any(meaning(literal) == value for definitions in homes.values() for literal, _ in definitions):
         return None
-    if (loss := last_loss(history, homes, f"{name} = {value}", partial(_gives, name, value))) is None:
-        return None
+    trace = partial(last_loss, history, claim=f"{name} = {value}", holds=partial(_gives, name, value))
+    if (loss := trace(homes)) is None:
+        # A constant may have been moved to today's file with another value, or after it got one.
+        if len(homes) != 1 or not (is_compound(name) and name.isupper()):
+            return None
+        [(home, definitions)] = homes.items()
+        loss = trace(_earlier_homes(history, name, home))
+        return loss and _with_value(loss, name, home, definitions)
     before = history.text(loss.old_path, f"{loss.commit}^" if loss.commit else history.head)
     earlier = {meaning(literal) for literal, _ in definitions_of(name, loss.old_path, before)}
     # A value that stood beside the cited one belongs to something else of that name.
     successors = [each for each in homes[loss.old_path] if meaning(each.literal) not in earlier]
-    if not successors:
-        return None
-    is_clear = len({meaning(literal) for literal, _ in successors}) == 1
-    new = fit_to_show(name, successors[0].literal) if is_clear else ""
-    return loss._replace(new=new, place=f"{loss.old_path}:{successors[0].line}")
+    return _with_value(loss, name, loss.old_path, successors) if successors else None
+
+
+def _with_value(loss: Loss, name: str, path: str, definitions: list[Definition]) -> Loss:
+    is_clear = len({meaning(literal) for literal, _ in definitions}) == 1
+    new = fit_to_show(name, definitions[0].literal) if is_clear else ""
+    return loss._replace(new=new, place=f"{path}:{definitions[0].line}")
+
+
+def _earlier_homes(history: History, name: str, home: str) -> list[str]:
+    """The files that held the name just before it came to this one. It has none until that is committed."""
+
+    def arrival() -> str:
+        defining = takewhile(lambda version: definitions_of(name, home, version.text), history.versions(home))
+        return next(reversed([version.commit for version in defining]), "")
+
+    commit = history.remembered((history.head, "arrival", name, home), arrival)
+    return _own_files(history, name, f"{commit}^") if commit else []
+
+
+def _own_files(history: History, name: str, commit: str = "") -> list[str]:
+    return nearest_the_root(path for path in history.files_with(name, commit) if not is_aside(path))
 
 
 def _homes(history: History, name: str) -> dict[str, list[Definition]]:
     """The project's files that give the name a literal. One that was never committed may hold local secrets."""
-    files = nearest_the_root(path for path in history.files_with(name) if not is_aside(path))
-    shared = (path for path in files if not _is_dotenv(path) or history.text(path, history.head))
+    shared = (path for path in _own_files(history, name) if not _is_dotenv(path) or history.text(path, history.head))
     return {path: found for path in shared if (found := definitions_of(name, path, history.text(path)))}
 
 

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from memls.drift.claims import Cited, Setting
+from memls.drift.code_names import without_comments
 from memls.drift.kinds.names import Names
 from memls.drift.kinds.values import Values
 from memls.drift.literals import BARE, QUOTED
 from memls.drift.note_text import CodeBlock, NoteText
+from memls.drift.tracing import is_aside, nearest_the_root
+from memls.model.history import History, Loss
 from memls.text.patterns import regex
 
 _NAME = r"[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++"
@@ -37,6 +41,12 @@ class Variables(Names):
             for found in pattern.finditer(note.text, start, end)
         ]
 
+    def loss(self, cited: Cited, history: History) -> Loss | None:
+        if (loss := super().loss(cited, history)) is None:
+            return None
+        is_own = partial(_was_own, history, cited.name, f"{loss.commit}^" if loss.commit else history.head)
+        return loss if history.remembered((loss.commit, "own variable", cited.name), is_own) else None
+
 
 class VariableValues(Values):
     name = "variable-value"
@@ -44,6 +54,13 @@ class VariableValues(Values):
     def statements(self, note: NoteText) -> Iterator[tuple[str, re.Match[str], Setting]]:
         for start, end, _ in _blocks(note):
             yield from ((found["name"], found, "block") for found in _SETTING.finditer(note.text, start, end))
+
+
+def _was_own(history: History, name: str, commit: str) -> bool:
+    """One that the code only set for another program, or used only in tests and examples, may well live on."""
+    use = re.compile(rf"""\b{name}\b(?!=|["']?: ?["'\d])""")
+    files = nearest_the_root(path for path in history.files_with(name, commit) if not is_aside(path))
+    return any(use.search(without_comments(history.text(path, commit))) for path in files)
 
 
 def _blocks(note: NoteText) -> list[CodeBlock]:
