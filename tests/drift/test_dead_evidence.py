@@ -39,3 +39,26 @@ def test_what_may_well_be_elsewhere_or_to_come_is_left(project, text):
 def test_what_the_repository_once_had_is_for_code_drift(project):
     project.commit({"src/form.py": "fields = 1\n"})
     assert unknown(project, "See `src/form.py`.", CODE | {"src/form.py": None}) == []
+
+
+JOBS = {f"jobs/{name}_job.rb": f"class {name.title()}Job\nend\n" for name in ("sync", "import", "mail")}
+
+
+def test_a_type_that_is_named_like_a_family_of_files(project):
+    project.commit(JOBS | {"CLAUDE.md": "Accounts are read by `SyncAccountsJob`.\n"})
+    (finding,) = project.check("--select dead-evidence")
+    assert finding["message"].startswith("`SyncAccountsJob` is not in the code, which has `jobs/sync_job.rb`")
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("ActiveJob", JOBS),
+        ("SyncAccountsJob", JOBS | {"jobs/all.rb": "SyncAccountsJob.run\n"}),
+        ("SyncAccountsJob", {"jobs/sync_job.rb": "class SyncJob\nend\n"}),
+        ("MailJob", JOBS | {"jobs/mail_job.rb": None, "jobs/daily_mail_job.rb": "class DailyMailJob\nend\n"}),
+    ],
+    ids=["a library's", "in use", "no family", "a family's ending"],
+)
+def test_any_other_type_is_left(project, name, code):
+    assert unknown(project, f"See `{name}`.", {path: text for path, text in code.items() if text}) == []

@@ -79,6 +79,10 @@ class GitHistory(RecordedRepository):
         lost = self._ledger.lost_words.get(word_key(name.encode(errors="replace")))
         return Loss(*self._ledger.commits[lost[0]], lost[1]) if lost else None
 
+    def never_had_word(self, word: str) -> bool:
+        is_whole = not self.gap and not self._ledger.incomplete_commits
+        return is_whole and not self.lost_name(word) and word_key(word.encode(errors="replace")) not in self._counts
+
     def was_redefined(self, name: str) -> bool:
         return word_key(name.encode(errors="replace")) in self._ledger.redefined
 
@@ -232,6 +236,10 @@ class GitHistory(RecordedRepository):
         """A shallow or a partial clone may come to know more of the same commits."""
         is_lasting = self._uses_cache and not self._head[1] and not self._ledger.incomplete_commits
         return Memo(f"{self._cache_folder}/answers-{digest(code_version())[:8]}" if is_lasting else None)
+
+    @cached_property
+    def _counts(self) -> dict[int, int]:
+        return self._ledger.counts()
 
     @cached_property
     def _present(self) -> PathTable:

@@ -12,6 +12,7 @@ from memls.drift.kinds import KINDS
 from memls.drift.second_opinion import beside, opinion_on, opinion_on_note
 from memls.model.entry import Entry, digest
 from memls.model.history import History, Loss
+from memls.store.authorship import is_skill_material, is_vendored_or_generated
 from memls.store.repository import history_of, submodules
 from memls.store.store import Store
 from memls.store.verdicts import recorded_lines
@@ -65,7 +66,7 @@ def standing_line(store: Store, entry: Entry, drift: Drift) -> str:
 
 def _lost(store: Store, entry: Entry) -> Iterator[Drift]:
     """Each claim is given once for a sentence or a code block, and each place in the text once."""
-    citations = cited_code(entry) if is_current(entry) else []
+    citations = cited_code(entry) if is_current(entry) and not is_skill_material(store, entry.path) else []
     kinds = {name for name in {cited.kind for cited in citations} if KINDS[name].applies_to(store)}
     if not kinds or (history := history_of(store)) is None:
         return
@@ -76,7 +77,8 @@ def _lost(store: Store, entry: Entry) -> Iterator[Drift]:
         block = entry.document.block_at(cited.start) if cited.setting in ("block", "tree") else None
         place = cited.subject, (block or note.sentence_at(cited.start)).start
         lost_at = paths.join(history.repository, loss.old_path)
-        if place not in seen and not any(paths.within(lost_at, folder) for folder in submodules(store)):
+        is_foreign = any(paths.within(lost_at, folder) for folder in submodules(store))
+        if place not in seen and not (is_foreign or is_vendored_or_generated(store, entry, cited.start)):
             yield Drift(cited, loss)
         end = cited.end
         seen.add(place)

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import blake2b
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 from memls.drift.code_names import (
     MAX_CODE_BYTES,
@@ -57,7 +57,10 @@ class Ledger:
         self.lost_words: dict[int, tuple[int, str]] = {}
         """For each of those that only comments hold now, the commit that took its last use, and from which file."""
         self._packed_counts = marshal.dumps({})
-        """How often each word occurs. Only recording a change needs that."""
+        """How often each word occurs. Few checks need that, and it is slow to unpack."""
+
+    def counts(self) -> dict[int, int]:
+        return cast(dict[int, int], marshal.loads(self._packed_counts))
 
     def dump(self) -> bytes:
         return marshal.dumps(vars(self))
@@ -100,7 +103,7 @@ class Ledger:
             # A version that cannot be read may well have kept its words.
             if after.is_read or not change.new:
                 tally.remove(removed, (number, change.path))
-        counts = marshal.loads(self._packed_counts)
+        counts = self.counts()
         self.redefined.update(map(word_key, tally.defined()))
         for word, (growth, last_removal) in tally.totals().items():
             key = word_key(word)

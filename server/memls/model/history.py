@@ -113,6 +113,9 @@ class History(Protocol):
     def lost_name(self, name: str) -> Loss | None:
         """How a name that the code defined was lost, if only comments hold it now."""
 
+    def never_had_word(self, word: str) -> bool:
+        """Whether the code lacks the word, and never defined it. False if some of the history is not at hand."""
+
     def was_redefined(self, name: str) -> bool:
         """Whether a line that defined the name was ever changed or removed. It costs nothing to ask."""
 

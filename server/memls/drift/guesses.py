@@ -1,0 +1,111 @@
+"""Paths and names that the repository never had, and that look like its own. Their writer may have guessed them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memls.drift.citations import cited_code, is_current, note_text
+from memls.drift.claims import Cited
+from memls.drift.kinds.paths import is_named_by_code, is_program, whole_path
+from memls.drift.second_opinion import looks_ahead, opinion_on, opinion_on_note
+from memls.drift.tracing import is_aside, once_per_history
+from memls.model.entry import Entry
+from memls.model.history import History
+from memls.store.repository import history_of, is_ignored, submodules
+from memls.store.store import Store
+from memls.text import paths
+from memls.text.patterns import regex
+
+_MADE_BY_TOOLS = ("build", "dist", "target", "out", "tmp", "node_modules", "vendor", "coverage", ".git", ".venv")
+_PLACEHOLDERS = frozenset(("foo", "bar", "baz", "xxx", "x", "my", "your", "name", "some", "new"))
+_DEEP_FOLDER = regex(r"(?:[\w-]+/){2,}[A-Za-z_-]+")
+_TYPE = regex(r"(?:[A-Z][a-z\d]+){2,}")
+_PART = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_SMALLEST_FAMILY = 3
+
+
+class Guess(NamedTuple):
+    cited: Cited
+    message: str
+
+
+def guesses_in(store: Store, entry: Entry) -> list[Guess]:
+    """The first mention of each. With no history to go by, the words for a plan or an example do count."""
+    citations = [cited for cited in cited_code(entry) if _may_be_own(entry, cited)] if is_current(entry) else []
+    if not citations or opinion_on_note(entry, store.display(entry.path)) or (history := history_of(store)) is None:
+        return []
+    if _is_about_other_code([cited for cited in citations if cited.kind == "path"], history):
+        return []
+    note, found = note_text(entry), list(_unknown(store, entry, citations, history))
+    said = ((cited, opinion_on(note, cited)) for cited, _ in found)
+    excused = {cited.name for cited, opinion in said if opinion in ("past", "gone") or looks_ahead(note, cited)}
+    return list({guess.cited.name: guess for guess in reversed(found) if guess.cited.name not in excused}.values())
+
+
+def _may_be_own(entry: Entry, cited: Cited) -> bool:
+    """A type, a program's file, or a folder that lies too deep to be an option, a route or a package."""
+    if cited.kind == "name":
+        is_shaped = cited.setting == "span" and _TYPE.fullmatch(cited.name)
+    else:
+        is_folder = _DEEP_FOLDER.fullmatch(cited.name) and entry.text.startswith(("`", "/"), cited.end)
+        is_path = cited.kind == "path" and cited.setting in ("span", "tree") and "/" in cited.name
+        is_shaped = is_path and (is_folder or is_program(cited.name))
+    return bool(is_shaped) and "..." not in cited.name and _PLACEHOLDERS.isdisjoint(_parts(cited.name))
+
+
+def _is_about_other_code(cited_paths: list[Cited], history: History) -> bool:
+    """Whether most of several source paths are unknown here. A shallow clone knows too little to tell."""
+    names = {whole_path(cited, history) for cited in cited_paths}
+    unknown = sum(not history.has_had_path(name) for name in names)
+    return not history.gap and unknown > 1 and 2 * unknown > len(names)
+
+
+def _unknown(store: Store, entry: Entry, citations: list[Cited], history: History) -> Iterator[Guess]:
+    for cited in citations:
+        if cited.kind == "path":
+            if _never_existed(store, entry, name := whole_path(cited, history), history):
+                yield Guess(cited, f"`{name}` is not in the repository")
+        elif (sibling := _sibling(cited.name, history)) and history.never_had_word(cited.name):
+            yield Guess(cited, f"`{cited.name}` is not in the code, which has `{sibling}`")
+
+
+def _never_existed(store: Store, entry: Entry, name: str, history: History) -> bool:
+    top, path = name.partition("/")[0], paths.join(history.repository, name)
+    if top in _MADE_BY_TOOLS or history.has_had_path(name) or not store.locate(paths.join(history.repository, top)):
+        return False
+    if any(store.locate(paths.join(base, name)) for base in (history.repository, store.root, paths.parent(entry.path))):
+        return False
+    if is_ignored(store, path) or any(paths.within(path, folder) for folder in submodules(store)):
+        return False
+    if is_program(name):
+        return True
+    is_made = is_ignored(store, f"{path}/_") or is_named_by_code(name, history)
+    return not is_made and history.has_path(name.rpartition("/")[0])
+
+
+def _sibling(name: str, history: History) -> str:
+    """A file such as `sync_job.rb` for `SyncAccountsJob`, in a family of files that end alike.
+
+    There is none for the family's own ending, nor for a library's type, which shares no other word with a file.
+    """
+    *words, ending = _parts(name)
+    family = _families(history).get(ending, {})
+    if len(family) < _SMALLEST_FAMILY or any(parts[-len(words) :] == words for parts in family.values()):
+        return ""
+    shared = {path: len(set(parts) & set(words)) / len({*parts, *words}) for path, parts in family.items()}
+    best = max(sorted(shared), key=shared.__getitem__)
+    return best if shared[best] and re.fullmatch(r"[\w./-]+", best) else ""
+
+
+@once_per_history
+def _families(history: History) -> dict[str, dict[str, list[str]]]:
+    """The programs' files by the last word of their names, each with the words before it."""
+    families: dict[str, dict[str, list[str]]] = {}
+    for path in (path for path in history.files if is_program(path) and not is_aside(path)):
+        if len(parts := _parts(paths.name(path).partition(".")[0])) > 1:
+            families.setdefault(parts[-1], {})[path] = parts[:-1]
+    return families
+
+
+def _parts(name: str) -> list[str]:
+    return [part.lower() for part in _PART.findall(name)]
