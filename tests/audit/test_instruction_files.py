@@ -56,6 +56,8 @@ def test_copies_are_no_item_until_a_line_is_changed_in_only_one(project, listed)
     own = "- This file guides {} in the ferry repository.\n"
     project.commit({"CLAUDE.md": RULES + own.format("Claude"), "AGENTS.md": RULES + own.format("Codex")})
     assert listed("--limit 0") == []
+    project.swap("CLAUDE.md", "whole coins", "whole silver coins").commit()
+    assert listed() == []
     project.swap("CLAUDE.md", "prettier", "biome").commit()
     assert listed() == ["conflict AGENTS CLAUDE"]
     assert "Format all source code before each commit with biome." in project.run("audit").out

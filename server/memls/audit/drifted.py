@@ -7,8 +7,9 @@ from memls.compare.statements import Sentence, statement_in
 from memls.drift.citations import note_text
 from memls.drift.judging import Doubt, Drift
 
-_SCORES: dict[Doubt, float] = {"": 0.8, "unproven": 0.45, "past": 0.1}
+_SCORES: dict[Doubt, float] = {"": 0.8, "unproven": 0.35, "past": 0.1}
 _PER_CLAIM, _FOR_ALWAYS_READ = 0.02, 0.05
+_KEPT_IN_AN_EXAMPLE = 0.6
 _MOST_QUOTED = 6
 _ADDED: dict[Doubt, str] = {
     "": "",
@@ -22,14 +23,20 @@ def drifted_claims(note: AuditedNote, drifts: list[Drift]) -> Iterator[Suspicion
     shown = [drift for drift in drifts if note.can_mend(drift.cited)]
     shown = [drift for drift in shown if drift.doubt != "past"] or shown
     firsts: dict[str, Drift] = {}
-    for drift in sorted(shown, key=lambda drift: -_SCORES[drift.doubt]):
+    for drift in sorted(shown, key=_score, reverse=True):
         firsts.setdefault(drift.cited.subject, drift)
     if claims := list(firsts.values()):
         quoted = claims[:_MOST_QUOTED]
-        reason = f"{len(claims)} of its claims do not fit the code." if claims[1:] else "It does not fit the code."
+        reason = f"{len(claims)} of its claims do not fit the code." if claims[1:] else "A claim does not fit the code."
         reason += f" These are the first {len(quoted)}." if claims[len(quoted) :] else ""
-        score = _SCORES[claims[0].doubt] + _PER_CLAIM * len(quoted) + _FOR_ALWAYS_READ * note.is_always_read
+        score = _score(claims[0]) + _PER_CLAIM * len(quoted) + _FOR_ALWAYS_READ * note.is_always_read
         yield Suspicion("code-drift", score, reason, tuple(_quote(note, drift) for drift in quoted))
+
+
+def _score(drift: Drift) -> float:
+    """A name in a code block is often only an example."""
+    is_example = drift.cited.kind == "name" and drift.cited.setting == "block"
+    return _SCORES[drift.doubt] * (_KEPT_IN_AN_EXAMPLE if is_example else 1)
 
 
 def _quote(note: AuditedNote, drift: Drift) -> Quote:

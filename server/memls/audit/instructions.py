@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from memls.audit.notes import AuditedNote, Suspicion, claim_id, quote
+from memls.audit.notes import AuditedNote, Suspicion, quote
 from memls.compare.similarity import Rarity, wording
 from memls.compare.statements import Statement
 from memls.model.history import History
 from memls.store.repository import history_of
 from memls.text import paths
-from memls.text.prose import plain
+from memls.text.prose import count_with_noun, plain
 
 _SHARED_BY_COPIES = 0.5
 _SAME_LINE = 0.4
-_MOST_VERSIONS, _MOST_STATEMENTS, _MOST_ITEMS = 32, 200, 3
+_MOST_VERSIONS, _MOST_STATEMENTS = 32, 200
 _FEWEST_WORDS = 4
 _FOR_PARTED_LINES = 0.5
 
@@ -27,22 +27,26 @@ def parted_copies(notes: list[AuditedNote], rarity: Rarity) -> Iterator[Suspicio
             history := history_of(pair[0].store)
         ):
             for behind, ahead in (pair, pair[::-1]):
-                yield from islice(_left_behind(behind, ahead, rarity, history), _MOST_ITEMS)
+                yield from _left_behind(behind, ahead, rarity, history)
 
 
 def _left_behind(behind: AuditedNote, ahead: AuditedNote, rarity: Rarity, history: History) -> Iterator[Suspicion]:
+    """One item for the pair. A line to which the other file only added is still true."""
     kept, reworded = _only_in(behind, ahead), _only_in(ahead, behind)
     if not kept or not reworded:
         return
     versions = islice(history.versions(paths.relative(ahead.path, history.repository)), _MOST_VERSIONS)
     earlier = [wording(plain(version.text)) for version in versions]
-    for said in kept:
-        if any(wording(said.words) in text for text in earlier):
-            overlap, new = max((rarity.overlap(said.terms, new.terms), new.start) for new in reworded)
-            if overlap >= _SAME_LINE and (stated := ahead.statement_at(new)):
-                reason = "These files are copies, and this line was changed only in the second."
-                quotes = (quote(behind, said), quote(ahead, stated))
-                yield Suspicion("conflict", _FOR_PARTED_LINES, reason, quotes, claim_id(said.words, stated.words))
+    parted = []
+    for said in (said for said in kept if any(wording(said.words) in text for text in earlier)):
+        overlap, position = max((rarity.overlap(said.terms, new.terms), at) for at, new in enumerate(reworded))
+        if overlap >= _SAME_LINE and said.terms - reworded[position].terms:
+            parted.append((overlap, (quote(behind, said), quote(ahead, reworded[position]))))
+    if parted:
+        reason = (
+            f"These files are copies, and only the second has had a change to {count_with_noun(len(parted), 'line')}."
+        )
+        yield Suspicion("conflict", _FOR_PARTED_LINES, reason, max(parted, key=lambda found: found[0])[1])
 
 
 def _only_in(note: AuditedNote, other: AuditedNote) -> list[Statement]:

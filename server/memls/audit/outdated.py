@@ -25,7 +25,7 @@ _DEADLINE = regex(
     r"\b(?:due(?: on| by| date)?|deadline(?: is| of)?|(?:scheduled|planned|slated|postponed) (?:for|to|until)"
     r"|target(?:ed|ing|s| date)?(?: for| is)?|eta|expires?(?: on| in)?"
     r"|(?:valid|frozen|blocked|on hold) (?:until|through)"
-    rf"|(?:starts|begins|ends) (?:on|in))[:\s(~]*{_WEEKDAY}\Z",
+    rf"|(?:starts|begins|ends|closes?) (?:on|in))[:\s(~]*{_WEEKDAY}\Z",
     re.IGNORECASE,
 )
 _PREPOSITION = regex(rf"\b(?:before|by|until|till|on|in|after|for|from)(?: the end of)? {_WEEKDAY}\Z", re.IGNORECASE)

@@ -23,7 +23,7 @@ from memls.store.repository import history_of
 from memls.store.verdicts import recorded_lines
 
 _WORTH_ASKING = 0.3
-_LEADS_PER_NOTE = 4
+_LEADS_PER_NOTE = 1.5
 _FOR_A_FINDING = 0.75
 _KEPT_PER_REPEAT, _KEPT_PER_KIND = 0.8, 0.97
 
@@ -84,7 +84,7 @@ def audit(notes: list[AuditedNote], inputs: AuditInputs, with_leads: bool) -> li
             recorded[store] and verdict_line(store, entries, item.kind) in recorded[store] for store in stores
         )
 
-    pairs = [item for item in leads if item.notes[1:] and not item.claim][: _LEADS_PER_NOTE * len(notes)]
+    pairs = [item for item in leads if item.notes[1:] and not item.claim][: int(_LEADS_PER_NOTE * len(factual))]
     return [
         *_order_before_retiring(_varied(filter(is_open, best.values()))),
         *filter(is_open, (item for item in leads if item.claim or not item.notes[1:])),
@@ -161,7 +161,7 @@ def _order_before_retiring(items: list[Suspicion]) -> list[Suspicion]:
     """List a note's conflicts before any item that could retire the note, since retiring it would hide them."""
     shown_by: dict[AuditedNote, list[Suspicion]] = defaultdict(list)
     for item in items:
-        if item.kind == "conflict":
+        if item.kind == "conflict" and item.notes[1].entry.is_live:
             shown_by[item.notes[1]].append(item)
     ordered = {_identity(placed): placed for item in items for placed in (*shown_by.pop(item.notes[0], ()), item)}
     return list(ordered.values())

@@ -6,19 +6,21 @@ from memls.audit.notes import AuditedNote, Quote, Suspicion, claim_id, quote
 from memls.compare.statements import Statement
 from memls.drift.second_opinion import tells_of_other_times
 from memls.store.repository import history_of
+from memls.text import paths
 
 _FOR_LOADED, _FOR_DIFFERENT, _FOR_ONE = 0.45, 0.33, 0.1
 _MOST_QUOTED = 6
 
 
 def running_totals(notes: list[AuditedNote]) -> Iterator[Suspicion]:
-    """A count with a date, or in a record, says how things were, and stays true."""
+    """A count with a date, or in a record, says how things were. One beside a file's name is seldom relied on."""
     counted = [
         (note, said)
         for note in notes
         for said in note.statements
         if said.totals and not _is_dated(note, said) and not (note.is_record or tells_of_other_times(note.entry))
     ]
+    counted = [(note, said) for note, said in counted if not _cites_a_file(note, said)]
     if not counted:
         return
     by_count: dict[tuple[str, ...], Quote] = {}
@@ -31,6 +33,11 @@ def running_totals(notes: list[AuditedNote]) -> Iterator[Suspicion]:
     score = _FOR_LOADED if first.note.is_always_read and is_old else _FOR_DIFFERENT if quotes[1:] else _FOR_ONE
     reason = "Such counts go out of date by themselves. Leave them out, date them, or name the command that counts."
     yield Suspicion("running-total", score, reason, quotes, claim_id("", " ".join(said.words for said in quotes)))
+
+
+def _cites_a_file(note: AuditedNote, said: Statement) -> bool:
+    files = (cited for cited in note.citations if cited.kind == "path" and "." in paths.name(cited.name))
+    return any(cited.name in said.words for cited in files)
 
 
 def _is_dated(note: AuditedNote, said: Statement) -> bool:

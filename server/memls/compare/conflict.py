@@ -17,6 +17,7 @@ _TRUST_IN_NO_WORDS, _TRUST_PER_WORD = 0.55, 0.15
 _WEIGHT_OF_STATES = 0.25
 _LONG_SUBJECT = 5
 _MAY_BE_A_NAME = regex(rf"(?i)\b{spaced('countables')} \d")
+_ORDERED = regex(rf"\b(?=(\w++) ({spaced('orderings')}) (?:{spaced('articles')} )?(\w++))")
 _EVEN_WEIGHTS = Rarity({}, 0)
 
 
@@ -50,7 +51,15 @@ def conflict(one: Statement, other: Statement, rarity: Rarity = _EVEN_WEIGHTS) -
                 return Conflict(strength, min(1.0, score + _WEIGHT_OF_STATES), reason)
         elif overlap >= SAME_SUBJECT and (reason := _other_value(one, other)):
             return Conflict(strength, score, reason)
+    if one.terms == other.terms and one.value == other.value and are_reversed(one.words, other.words):
+        return Conflict(Strength.LIKELY, 1.0, "They put two things in opposite orders.")
     return Conflict(Strength.POSSIBLE if _may_differ(one, other) else Strength.NONE)
+
+
+def are_reversed(one: str, other: str) -> bool:
+    """Whether one text has "tabs over spaces" where the other has "spaces over tabs"."""
+    mine, theirs = (set(_ORDERED.findall(text.casefold())) for text in (one, other))
+    return any((last, word, first) in theirs - mine for first, word, last in mine - theirs)
 
 
 def figures_agree(one: str, other: str) -> bool:
@@ -76,7 +85,8 @@ def _other_value(one: Statement, other: Statement) -> str:
     # A line that is mostly figures is a record of something, such as a test run.
     most_figures = 1 if len(shared) < _LONG_SUBJECT else 3
     # If several figures differ, they count different things.
-    if len(one.figures) == len(other.figures) <= most_figures and _differing_figures(one, other) == 1:
+    is_few = sum(figure[0].isdigit() for figure in one.figures) <= most_figures
+    if is_few and len(one.figures) == len(other.figures) and _differing_figures(one, other) == 1:
         return f"They give different figures: {' and '.join(one.figures)} against {' and '.join(other.figures)}."
     return ""
 

@@ -28,6 +28,7 @@ _STATE = regex(
     r"|planned(?! (?!for|but|and|to|in|as)[a-z])"
     r"|(?:(?<=is )|(?<=are )|(?<=still )|(?<=remains )|(?<=stays ))(?:open|next|blocked|broken)(?![ -](?:source|to)\b)"
     r"|(?:open|opened|blocked|proposed|next|remains?)(?= ?(?:[,.;:)]|$))"
+    r"|\Aopen(?= (?:bug|issue|problem|question) ?[,:—–(])"
     r"|next(?: steps?| up| session)?(?= ?[:=]| (?-i:[A-Z]+-?\d))|remaining(?= ?[:=]))"
     # "Once merged" and "a fixed size" say nothing of how far the work is.
     rf"|(?:once|when|until|if|unless|before|a|an|the)(?: it| it's| is| this)* {_DONE}"

@@ -19,9 +19,12 @@ WORDS = {
     "tallied": "tests, test cases, test files, specs, assertions, passing, passed, lines of code, loc",
     "limits": "at most, at least, up to, no more than, max, maximum, maximum of, limit of, every, first, last",
     "rates": "per, each, at once, at a time, in parallel",
+    # What stands before one of these and what stands after it cannot change places.
+    "orderings": "over, before, after, than, rather than, instead of, to, into, above, below",
     "negations": "no, not, never, cannot, *n't",
     "absence": "without",
     "refusals": "zero, avoid, disabled, forbidden",
+    "bad practice": "anti-pattern*, antipattern*, mistakes, pitfalls, don'ts",
     # These change nothing in what a statement says.
     "emphasis": "always, now, currently, still, longer, yet, enabled, allowed, use",
     "open": """unmerged, unfinished, unresolved, unreleased, unfixed, unpushed, uncommitted, awaits, awaiting,

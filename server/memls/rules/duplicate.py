@@ -4,6 +4,7 @@ from itertools import islice
 
 from memls.changes.merging import merge
 from memls.changes.retiring import retire
+from memls.compare.conflict import are_reversed
 from memls.compare.fingerprints import overlap, sketched_words, stated_text
 from memls.compare.similarity import figures_and_signs, term_hashes
 from memls.model.entry import Entry
@@ -113,7 +114,7 @@ def _is_copy(entry: Entry, other: Entry, share: float) -> bool:
         return False
     if len(fewer) < _SHORT and _has_own_subject(entry, other) and _has_own_subject(other, entry):
         return False
-    return len(fewer) >= _FEWEST_WORDS and fewer <= more and signs == other_signs
+    return len(fewer) >= _FEWEST_WORDS and fewer <= more and signs == other_signs and not are_reversed(*texts)
 
 
 def _is_template(path: str) -> bool:
