@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from support.mcp import serving
+from support.stores import CONCEPT, WIKI
 
 TOKEN = "ghp_" + "k3Jd9Qw7Zr2Lm5Xv8Bn1Tc4Hy6Fp0Gs3Ae7U"
 GIVEN = {"old": "holds 8 seats", "new": "holds 5 seats", "evidence": "limits.py", "quote": "MAX_SEATS = 5"}
@@ -70,3 +71,19 @@ async def test_only_a_person_corrects_an_instruction_file(booked):
         assert "only for a person" in await call.refusal("correct", entry="CLAUDE.md", **GIVEN)
     booked.do(line("CLAUDE.md"))
     assert booked.read("CLAUDE.md") == "\ufeff# Ferry\r\n\r\nA booking holds 5 seats.\r\n"
+
+
+@pytest.mark.parametrize(("files", "page"), [(WIKI, "llmmem/mem/net/backoff.md"), (CONCEPT, "memory/mail/relay.md")])
+def test_a_correction_leaves_any_store_healthy_and_its_page_unverified(project, files, page):
+    project.write(files | {"limits.py": "MAX_SEATS = 5\n"}).append(page, "\nA booking holds 8 seats.\n")
+    sources = [name for name in files if "/raw/" in name and name.endswith(".md")]
+    project.do(["review", *sources, page, "--reviewer", "Ida"])
+    before = project.faults()
+    project.do(line(page))
+    assert project.faults() == before and "Trust: verified" not in project.read(page)
+
+
+def test_a_quarantined_page_is_no_evidence(project):
+    project.write(WIKI | {"llmmem/mem/net/odd.md": "# Odd\n\n> Trust: quarantined\n\nMAX_SEATS = 5\n"})
+    project.append("llmmem/mem/net/backoff.md", "\nA booking holds 8 seats.\n")
+    assert "quarantined" in project.refused(line("backoff", evidence="llmmem/mem/net/odd.md"))

@@ -58,7 +58,7 @@ def test_copies_are_no_item_until_a_line_is_changed_in_only_one(project, listed)
     assert listed("--limit 0") == []
     project.swap("CLAUDE.md", "whole coins", "whole silver coins").commit()
     assert listed() == []
-    project.swap("CLAUDE.md", "prettier", "biome").commit()
+    project.swap("CLAUDE.md", "whole silver", "whole").swap("CLAUDE.md", "prettier", "biome").commit()
     assert listed() == ["conflict AGENTS CLAUDE"]
     assert "Format all source code before each commit with biome." in project.run("audit").out
 

@@ -4,6 +4,7 @@ No rule can tell whether a statement on behaviour is still true. This finds the 
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import partial
@@ -38,6 +39,8 @@ _FULL_LOSS, _FULL_TIE = 1.2, 2.5
 _LEAST_TIE = 0.6
 _FOR_LOST_WORDS, _FOR_A_REWRITE = 0.7, 0.2
 _REWRITTEN = 0.5
+_MOST_ALIKE = 3
+"""A file of data has thousands of lines that share the same words with a sentence."""
 
 
 class Subject(NamedTuple):
@@ -146,9 +149,12 @@ def _change(tokens: frozenset[str], subject: Subject, then: Source, now: Source)
         return None
     removed = [at for at in before if then.bare[at] and then.bare[at] not in now.distinct]
     own = tokens - tokens_of(subject.name) - tokens_of(paths.stem(subject.path))
-    found = []
+    found, seen = [], Counter[frozenset[str]]()
     for at in removed:
         shared = own & tokens_of(then.bare[at])
+        seen[shared] += 1
+        if seen[shared] > _MOST_ALIKE:
+            continue
         shares = {token: _share_lost(token, shared, now, after) for token in shared}
         lost = frozenset(token for token in shared if shares[token])
         tie = sum(1 / math.sqrt(len(then.holders[token])) for token in shared - _with_parts(lost))

@@ -9,8 +9,7 @@ from memls.audit.neighbours import Neighbours
 from memls.audit.notes import AuditedNote, Suspicion, quote
 from memls.compare.conflict import Strength, conflict
 from memls.compare.similarity import Rarity
-from memls.compare.statements import State, Statement
-from memls.language.words import any_word
+from memls.compare.statements import State, Statement, is_warned_of
 from memls.store.links.resolve import resolved_links
 from memls.text.patterns import regex
 from memls.text.prose import plain
@@ -28,7 +27,6 @@ _FOR_UNIQUE_NAME, _FOR_REUSED_NAME, _FOR_OPEN_IN_SUMMARY, _PER_GUESSED_STATE = 0
 _FOR_STATEMENTS, _PER_OPENING = 0.5, 0.1
 _FOR_CLOSENESS, _FULL_CLOSENESS = 0.25, 0.5
 _FOR_OVERRULING = 0.7
-_WARNS = regex(any_word("negations", "refusals", "bad practice"), re.IGNORECASE)
 _OVERRULES = regex(
     r"\b(?:supersed(?:es|ed by|ing)|overrides|overrules|obsoletes|reverses|replaces|replaced by|corrects)"
     r"(?: \w+){0,4}\W{0,6}\Z|(?:推翻|取代|作废)[^。；，]{0,12}\Z",
@@ -95,7 +93,8 @@ def statement_conflicts(notes: list[AuditedNote], rarity: Rarity, neighbours: Ne
         found = conflict(mine, theirs, rarity)
         if found.strength < Strength.LIKELY or max(uses[mine.subject], uses[theirs.subject]) > _MOST_USES:
             continue
-        if mine.negations != theirs.negations and (_is_warned_of(one, mine) or _is_warned_of(other, theirs)):
+        note, affirmed = (other, theirs) if mine.negations else (one, mine)
+        if mine.negations != theirs.negations and is_warned_of(note.entry, affirmed.start):
             continue
         prominence = (mine in one.opening) + (theirs in other.opening)
         # Two words name a subject only at the top of a note. Further down, they take it from what is around them.
@@ -108,12 +107,6 @@ def statement_conflicts(notes: list[AuditedNote], rarity: Rarity, neighbours: Ne
             score = found.score * (_FOR_STATEMENTS + _PER_OPENING * prominence + _for_closeness(neighbours, one, other))
             quotes = (quote(one, mine), quote(other, theirs))
             yield Suspicion("conflict", score, found.reason, quotes[::-1] if theirs.state == "open" else quotes)
-
-
-def _is_warned_of(note: AuditedNote, said: Statement) -> bool:
-    """An item under a heading such as "What to avoid" has its denial there."""
-    heading, block = note.entry.document.heading_above(said.start), note.entry.document.block_at(said.start)
-    return bool(heading and block and block.kind == "item" and not said.negations and _WARNS.search(heading.text))
 
 
 def _tell_of_different_things(first: Stated, second: Stated) -> bool:

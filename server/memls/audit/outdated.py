@@ -1,6 +1,7 @@
 """What shows a description, an index row or a plan to be out of date: the note's own body, or the calendar."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from datetime import date
 
@@ -54,12 +55,14 @@ def outdated_descriptions(note: AuditedNote, rarity: Rarity) -> Iterator[Suspici
 
 def outdated_rows(index: AuditedNote, notes: Mapping[str, AuditedNote], rarity: Rarity) -> Iterator[Suspicion]:
     """An agent reads the row every day, and the note only if the row makes it look."""
+    links = sorted(link.start for link in index.entry.links)
     for row in rows_of(index.entry):
         note = notes.get(resolve(index.store, index.path, row.link).path or "")
         if note is None or not note.entry.is_live or note.is_record:
             continue
         start = row.link.end
-        end = next((link.start for link in index.entry.links if start <= link.start < row.end), row.end)
+        # What follows another link is about that one.
+        end = min([row.end, *links[(following := bisect_left(links, start)) : following + 1]])
         clauses = (
             Sentence(start + a, start + b, "summary") for a, b in spans_of_clauses(index.text[start:end].rstrip())
         )

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from memls.compare.peers import CLAIM, COPY, MENTION, Fingerprint
 from memls.compare.similarity import LONGEST_COMPARED, term_hashes
-from memls.compare.statements import Sentence, sentences_of
+from memls.compare.statements import Sentence, is_warned_of, sentences_of
 from memls.language.words import MONTHS, NUMBERS, STOP_WORDS, listed_words
 from memls.model.entry import Entry
 from memls.safety.secrets import mask_secrets
@@ -70,7 +70,7 @@ def _leading_sentences(entry: Entry) -> Iterator[tuple[Sentence, bool]]:
             yield sentence, True
         elif sentence.place == "body" and sentence.start >= entry.prose_start:
             if sentence.end - sentence.start <= _LONGEST_CLAIM and text[sentence.end - 1] not in ":?":
-                yield sentence, is_first
+                yield from () if is_warned_of(entry, sentence.start) else [(sentence, is_first)]
             is_first = False
 
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from memls.compare.similarity import terms
 from memls.language.dates import dates_in
 from memls.language.sentences import spans_of_sentences
-from memls.language.words import NUMBER, in_digits, listed_words, spaced, unspaced
+from memls.language.words import NUMBER, any_word, in_digits, listed_words, spaced, unspaced
 from memls.model.entry import Entry
 from memls.text.edits import Span
 from memls.text.patterns import regex
@@ -58,6 +58,7 @@ _TOTAL = regex(
     rf" {spaced('tallied')}\b(?! {spaced('rates')}\b))"
 )
 
+_WARNS = regex(any_word("negations", "refusals", "bad practice"), re.IGNORECASE)
 _ASIDE = regex(r"[(—,→]|\b(?:when|if|unless|but|so|because|that|which)\b")
 _LINE_PREFIX = regex(r"(?<=[\r\n])[ \t>]+")
 _LONGEST = 600
@@ -118,6 +119,12 @@ def sentences_of(
         if start >= entry.body_start or place == "summary":
             for span in split(text[start:end].rstrip()):
                 yield Sentence(start + span.start, start + span.end, place)
+
+
+def is_warned_of(entry: Entry, offset: int) -> bool:
+    """Whether it is in an item under a heading such as "What to avoid", and so may have its denial there."""
+    heading, block = entry.document.heading_above(offset), entry.document.block_at(offset)
+    return bool(heading and heading.level > 1 and block and block.kind == "item" and _WARNS.search(heading.text))
 
 
 def statement_in(text: str, sentence: Sentence) -> Statement:
