@@ -137,3 +137,9 @@ def test_drift_that_is_turned_off_is_not_listed(store, listed):
     project.commit({"src/fan.py": FAN})
     project.commit({"src/fan.py": "SPEED = 1\n", ".memls.toml": '[rules]\ncode-drift = "off"\n'})
     assert listed() == []
+
+
+def test_a_paragraph_is_one_item_and_its_sentences_share_what_it_cites(changed):
+    project = changed("See `cool_kiln`. It makes 3 attempts. All 3 attempts are quick.", "range(3)", "range(5)")
+    (item,) = project.run("audit --format json").json
+    assert item["evidence"][0]["text"] == "It makes 3 attempts."

@@ -28,7 +28,7 @@ _NOT_STATED = regex(
 )
 """A path, a line's number and a ticket say where something is, and not how it behaves."""
 _PIECE = regex(r"\d[\d_.,]*\d|\w+(?:-\w+)*")
-_MOST_FILES_AROUND = 3
+_MOST_CITED_AROUND = 8
 _IN_SENTENCE, _IN_PASSAGE, _IN_SECTION = 1.0, 0.85, 0.7
 """How surely a sentence is about a file, by how near to it the file is cited."""
 _FOR_A_NUMBER, _FOR_A_NAME, _FOR_A_WORD = 1.0, 1.0, 0.55
@@ -67,6 +67,14 @@ def changed_code(note: AuditedNote, code: CodeFiles, written: date | None, drift
     """`written` dates a note that git does not hold. The claims at the offsets `drifted` have an item already."""
     if not note.citations or tells_of_other_times(note.entry):
         return
+    # Whoever corrects one sentence of a paragraph reads the others.
+    by_passage: dict[object, Suspicion] = {}
+    for item in sorted(_items(note, code, written, drifted), key=lambda item: -item.score):
+        by_passage.setdefault(note.entry.document.block_at(item.quotes[0].start), item)
+    yield from by_passage.values()
+
+
+def _items(note: AuditedNote, code: CodeFiles, written: date | None, drifted: list[int]) -> Iterator[Suspicion]:
     settled = [note.statement_at(offset) for offset in drifted]
     for said, subjects in _subjects(note, code):
         tokens = _stated(said.words)
@@ -76,8 +84,7 @@ def changed_code(note: AuditedNote, code: CodeFiles, written: date | None, drift
         age = code.history.age_of(note.path, note.entry.text, said.start) or LineAge()
         commits = {subject: age.commit or _commit_by(written, subject.path, code) for subject in subjects}
         items = (_item(quote(note, said), subject, code, commit) for subject, commit in commits.items() if commit)
-        if not age.is_uncommitted and (best := max(filter(None, items), key=lambda item: item.score, default=None)):
-            yield best
+        yield from () if age.is_uncommitted else filter(None, items)
 
 
 def _tells_of_the_past(note: AuditedNote, said: Statement) -> bool:
@@ -97,16 +104,14 @@ def _subjects(note: AuditedNote, code: CodeFiles) -> Iterator[tuple[Statement, l
         meant = [(path, cited.name) for path in code.definers(cited.name)] if cited.kind == "name" else []
         meant += [(path, "")] if cited.kind == "path" and (path := code.file_meant(cited.name)) else []
         for find, certainty in places if cited.setting in ("prose", "span") else ():
-            # A name that is only near a sentence says little of what the sentence is about.
-            if certainty > _IN_SECTION or cited.kind == "path":
-                place = find(cited.start)
-                cited_in.setdefault((certainty, place.start if place else -1), {}).update(dict.fromkeys(meant))
+            place = find(cited.start)
+            cited_in.setdefault((certainty, place.start if place else -1), {}).update(dict.fromkeys(meant))
     for said in (said for said in note.statements if said.place != "heading"):
         subjects: dict[tuple[str, str], Subject] = {}
         for find, certainty in places:
             near = cited_in.get((certainty, place.start if (place := find(said.start)) else -1), {})
-            if not subjects and (certainty == _IN_SENTENCE or len(near) <= _MOST_FILES_AROUND):
-                subjects = {key: Subject(*key, certainty) for key in near}
+            if certainty == _IN_SENTENCE or len(near) <= _MOST_CITED_AROUND:
+                subjects = {key: Subject(*key, certainty) for key in near} | subjects
         yield said, list(subjects.values())
 
 
