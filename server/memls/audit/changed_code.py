@@ -10,7 +10,7 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from memls.audit.code_files import CodeFiles, Source, shown_change, tokens_of
+from memls.audit.code_files import CodeFiles, CodeVersion, shown_change, tokens_of
 from memls.audit.notes import AuditedNote, Quote, Suspicion, claim_id, quote
 from memls.compare.statements import Statement
 from memls.drift.citations import note_text
@@ -43,7 +43,7 @@ _MOST_ALIKE = 3
 """A file of data has thousands of lines that share the same words with a sentence."""
 
 
-class Subject(NamedTuple):
+class CitedPart(NamedTuple):
     """What a sentence is about: a file, or one definition in it."""
 
     path: str
@@ -91,7 +91,7 @@ def _tells_of_the_past(note: AuditedNote, said: Statement) -> bool:
     return bool(opinion_on(note_text(note.entry), Cited("name", "", said.start, said.start)))
 
 
-def _subjects(note: AuditedNote, code: CodeFiles) -> Iterator[tuple[Statement, list[Subject]]]:
+def _subjects(note: AuditedNote, code: CodeFiles) -> Iterator[tuple[Statement, list[CitedPart]]]:
     """Each statement with the code that it, its passage or its section cites."""
     document = note.entry.document
     places = (
@@ -107,15 +107,15 @@ def _subjects(note: AuditedNote, code: CodeFiles) -> Iterator[tuple[Statement, l
             place = find(cited.start)
             cited_in.setdefault((certainty, place.start if place else -1), {}).update(dict.fromkeys(meant))
     for said in (said for said in note.statements if said.place != "heading"):
-        subjects: dict[tuple[str, str], Subject] = {}
+        subjects: dict[tuple[str, str], CitedPart] = {}
         for find, certainty in places:
             near = cited_in.get((certainty, place.start if (place := find(said.start)) else -1), {})
             if certainty == _IN_SENTENCE or len(near) <= _MOST_CITED_AROUND:
-                subjects = {key: Subject(*key, certainty) for key in near} | subjects
+                subjects = {key: CitedPart(*key, certainty) for key in near} | subjects
         yield said, list(subjects.values())
 
 
-def _may_have_changed(tokens: frozenset[str], subject: Subject, code: CodeFiles) -> bool:
+def _may_have_changed(tokens: frozenset[str], subject: CitedPart, code: CodeFiles) -> bool:
     once = tokens & code.once_had(subject.path)
     kept = code.source(subject.path).holders
     return bool(once) and (bool(subject.name) or any(token not in kept or token[0].isdigit() for token in once))
@@ -131,7 +131,7 @@ def _commit_by(day: date | None, path: str, code: CodeFiles) -> str:
     return next((version.commit for version in versions if version.commit and version.day <= str(day)), "")
 
 
-def _item(said: Quote, subject: Subject, code: CodeFiles, commit: str) -> Suspicion | None:
+def _item(said: Quote, subject: CitedPart, code: CodeFiles, commit: str) -> Suspicion | None:
     tokens = _stated(said.words)
     then, now = code.source(subject.path, commit), code.source(subject.path)
     if not (then.text and now.text and (change := _change(tokens, subject, then, now))):
@@ -146,7 +146,7 @@ def _item(said: Quote, subject: Subject, code: CodeFiles, commit: str) -> Suspic
     return Suspicion("changed-code", change.score * subject.certainty, reason, (said,), claim, shown)
 
 
-def _change(tokens: frozenset[str], subject: Subject, then: Source, now: Source) -> Change | None:
+def _change(tokens: frozenset[str], subject: CitedPart, then: CodeVersion, now: CodeVersion) -> Change | None:
     """The removed lines that had something of the sentence which the code now lacks, and more of it besides."""
     before = then.definition(subject.name) if subject.name else range(len(then.lines))
     after = now.definition(subject.name) if subject.name else range(len(now.lines))
@@ -175,7 +175,7 @@ def _change(tokens: frozenset[str], subject: Subject, then: Source, now: Source)
     return Change(_FOR_A_REWRITE, frozenset(), telling) if is_rewritten and len(before) > 1 else None
 
 
-def _share_lost(token: str, shared: frozenset[str], now: Source, region: range) -> float:
+def _share_lost(token: str, shared: frozenset[str], now: CodeVersion, region: range) -> float:
     """A number is common, so it counts as kept only in its definition or beside its words."""
     holders = now.holders.get(token, ())
     if not token[0].isdigit():

@@ -41,7 +41,7 @@ def tokens_of(line: str) -> frozenset[str]:
     return frozenset((*numbers, *names, *stems))
 
 
-class Source:
+class CodeVersion:
     """One version of a file, without its comments. To reword a comment changes no behaviour."""
 
     def __init__(self, text: str) -> None:
@@ -87,8 +87,8 @@ class CodeFiles:
         self.source = lru_cache(maxsize=256)(self._source)
         self.once_had = cache(self._once_had)
 
-    def _source(self, path: str, commit: str = "") -> Source:
-        return Source(self.history.text(path, commit))
+    def _source(self, path: str, commit: str = "") -> CodeVersion:
+        return CodeVersion(self.history.text(path, commit))
 
     def _is_readable(self, path: str) -> bool:
         is_private = paths.name(path).startswith(".env")
@@ -137,7 +137,9 @@ def _defines(text: str, name: str) -> bool:
     return False
 
 
-def shown_change(path: str, then: Source, now: Source, removed: list[int], said: frozenset[str]) -> CodeChange:
+def shown_change(
+    path: str, then: CodeVersion, now: CodeVersion, removed: list[int], said: frozenset[str]
+) -> CodeChange:
     """The first of the `removed` lines with those near it, and the lines that stand in their place today."""
     gone = sorted([at for at in removed if abs(at - removed[0]) <= _NEAR][:_MOST_SHOWN])
     first = _place_today(then, now, range(gone[0], -1, -1), -1)
@@ -156,13 +158,13 @@ def shown_change(path: str, then: Source, now: Source, removed: list[int], said:
     return {"path": path, "line": line, "before": _inert(then, gone), "after": _inert(now, added)}
 
 
-def _place_today(then: Source, now: Source, positions: range, otherwise: int) -> int:
+def _place_today(then: CodeVersion, now: CodeVersion, positions: range, otherwise: int) -> int:
     """Where today's file has the first of these lines that occurs once in both."""
     kept = (then.bare[at] for at in positions if then.distinct[then.bare[at]] == now.distinct[then.bare[at]] == 1)
     return next((now.bare.index(line) for line in kept), otherwise)
 
 
-def _inert(source: Source, positions: list[int]) -> list[str]:
+def _inert(source: CodeVersion, positions: list[int]) -> list[str]:
     """The whole file is masked, since a secret may have its label on another line."""
     lines = mask_secrets(source.text).split("\n") if positions else []
     shown = [one_line(visible_text(lines[at])) for at in positions if at < len(lines)]
