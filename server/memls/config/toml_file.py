@@ -21,7 +21,7 @@ NAME = ".memls.toml"
 MAX_BYTES = 1024 * 1024
 
 _LIMITS = {name.replace("_", "-"): name for name in Limits._fields}
-_SHARED_KEYS = ("store", "rules", "limits", "accept", "schemas", "exclude", "baseline")
+_SHARED_KEYS = ("store", "rules", "limits", "accept", "schemas", "exclude", "baseline", "bring-notes")
 _USER_KEYS = ("writer", "writer-timeout", "agents")
 _STORE_KEYS = ("path", "layout", "name", "link-prefixes", "require-trust")
 
@@ -44,6 +44,7 @@ class Config:
         self.schema_folders: list[str] = []
         self.excluded: list[str] = []
         self.baseline = ""
+        self.brings_notes = True
         self.writer: tuple[str, ...] = ()
         self.writer_timeout = 120
         self.agent_folders: list[str] = []
@@ -129,6 +130,7 @@ class _Reader:
         self.config.excluded = [str(glob).replace("\\", "/") for glob in self._typed(top, "exclude", list, [])]
         if (baseline := self._typed(top, "baseline", str, "")) and self._is_in_reach(baseline):
             self.config.baseline = self._located(baseline)
+        self.config.brings_notes = self._typed(top, "bring-notes", bool, default=True)
         return self.config
 
     def _report_syntax(self, error: str) -> None:

@@ -113,6 +113,11 @@ class Discovery:
         """The folders that configuration names, wherever they are."""
         return [*self._declared, *self.bases]
 
+    def brings_notes(self, folder: str) -> bool:
+        """Whether the hook may bring notes to an agent that works in `folder`. Any configuration can say no."""
+        own = (self._configs[above] for above in self._searched_ancestors(folder) if above in self._configs)
+        return all(config.brings_notes for config in (self.user, *own))
+
     def specs(self) -> list[StoreSpec]:
         layouts = sorted(self._layouts, key=lambda layout: (layout.root, layout.pages))
         specs = [self._spec_for(layout, layouts) for layout in layouts]

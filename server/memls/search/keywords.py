@@ -5,7 +5,6 @@ A row is a part of an entry. Most entries are one part. A long one is several, o
 
 import json
 import os
-import re
 import sqlite3
 from collections.abc import Iterator
 from datetime import date
@@ -14,12 +13,11 @@ from weakref import WeakKeyDictionary
 
 from memls.model.entry import Entry
 from memls.search.index_files import outdated, remove_other_forms, search_cache
-from memls.search.passages import Searchable, pieces, runs_of, searchable
+from memls.search.passages import Searchable, labels_of, pieces, runs_of, searchable
 from memls.search.words import SearchQuery, Word, day_term, index_terms
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span
-from memls.text.patterns import regex
 from memls.trust.view import without_secret_values
 
 HEADING_WEIGHT = 3
@@ -36,7 +34,6 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
 );
 """
 _FILE = "recall-4.sqlite"
-_KEYWORDS = regex(r"<!--\s*keywords?:(.{0,2000}?)-->", re.IGNORECASE | re.DOTALL)
 _SHORTEST_PREFIX = 3
 _SOURCE_WEIGHT = 0.6
 _PART_LENGTH = 8000
@@ -217,19 +214,18 @@ def _add(database: sqlite3.Connection, name: str, version: str, entry: Entry) ->
     weight = _SOURCE_WEIGHT if entry.role == "source" else -0.9 if entry.facts.retired else 1.0
     kind = "".join(without_secret_values(entry, [entry.facts.type]))
     tags = "\n".join(["", *(tag.lower() for tag in without_secret_values(entry, entry.values("tags"))), ""])
-    for heading, terms, offsets in _parts(entry, found, tags):
+    for heading, terms, offsets in _parts(entry, found):
         facts = (file, sum(map(len, terms)), weight, kind, entry.facts.trust or "unverified", tags)
         row = database.execute("INSERT INTO parts VALUES (NULL, ?, ?, ?, ?, ?, ?)", facts).lastrowid
         columns = (" ".join(heading), "\n".join(map(" ".join, terms)), json.dumps(offsets, separators=(",", ":")))
         database.execute("INSERT INTO words(rowid, heading, body, offsets) VALUES (?, ?, ?, ?)", (row, *columns))
 
 
-def _parts(entry: Entry, found: Searchable, tags: str) -> Iterator[tuple[list[str], list[list[str]], list[int]]]:
+def _parts(entry: Entry, found: Searchable) -> Iterator[tuple[list[str], list[list[str]], list[int]]]:
     """The heading, the pieces and the offsets of each part. An entry without prose has one empty piece."""
     text, start = found.text, entry.prose_start
-    labels = (found.heading, tags, *without_secret_values(entry, entry.facts.aliases), *_KEYWORDS.findall(text, start))
     heading = [day_term(entry.updated)] if entry.updated else []
-    heading += index_terms(" ".join(labels))
+    heading += index_terms(labels_of(entry, found))
     for spans in runs_of(text, pieces(entry, text), _PART_LENGTH) or [[Span(start, start)]]:
         yield heading, [index_terms(text[slice(*span)]) for span in spans], [*(s.start for s in spans), spans[-1].end]
         heading = heading[:_REPEATED_TERMS]

@@ -1,6 +1,6 @@
 """Which names of a code file belong to it alone. It asks git about the work tree, and never about history."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from memls.drift.code_names import MAX_CODE_BYTES, definitions_in, is_code, is_compound
 from memls.model.host import Host, text_or_nothing
@@ -11,6 +11,8 @@ from memls.text.patterns import regex
 
 _PARENTHESES = regex(r"[()]")
 _INDENTED = regex(r"(?m)^[ \t].*")
+_NAME = regex(r"\w[\w-]*")
+_MOST_READ = 30_000_000
 _MOST_USERS = 50
 """A member's name that more files hold is common, and they are not read to see which of them define it."""
 
@@ -31,6 +33,22 @@ def own_names(host: Host, project: str, path: str, wanted: Collection[str]) -> s
         outer -= their_outer
         members -= their_outer | their_members
     return outer | members
+
+
+def owners(host: Host, project: str, files: Iterable[str], wanted: set[str]) -> dict[str, str]:
+    """`own_names` for all files at once: the file of each name that has one. A huge project is left out."""
+    outer: dict[str, list[str]] = {}
+    members: dict[str, list[str]] = {}
+    room = _MOST_READ
+    for file in filter(is_code, files if wanted else ()):
+        text = text_or_nothing(host, paths.join(project, file), MAX_CODE_BYTES)
+        if (room := room - len(text)) < 0:
+            return {}
+        if not wanted.isdisjoint(_NAME.findall(text)):
+            for definers, names in zip((outer, members), _names_in(host, project, file), strict=True):
+                for name in names & wanted:
+                    definers.setdefault(name, []).append(file)
+    return {name: definers[0] for name, definers in (members | outer).items() if len(definers) == 1}
 
 
 def namesakes(project: str, path: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The text of an entry that is searched, and how it is cut into passages."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from memls.language.sentences import SENTENCE_END
 from memls.model.entry import Entry
 from memls.text.edits import Span
 from memls.text.patterns import regex
-from memls.trust.view import holds_facts, own_text
+from memls.trust.view import holds_facts, own_text, without_secret_values
 
+_KEYWORDS = regex(r"<!--\s*keywords?:(.{0,2000}?)-->", re.IGNORECASE | re.DOTALL)
 _LONGEST_PIECE = 450
 # The last sentence end, or else the last line end, or else the last space.
 _BREAKS = (regex(f"(?s).*{SENTENCE_END}"), regex(r"(?s).*[\r\n]"), regex(r"(?s).*\s"))
@@ -34,6 +36,12 @@ def searchable(entry: Entry) -> Searchable | None:
     if (title := entry.document.title) and title.text != entry.facts.title and title.end <= entry.prose_start:
         heading.append(text[title.text_start : title.text_end])
     return Searchable(" ".join((entry.stem, *heading)), text)
+
+
+def labels_of(entry: Entry, found: Searchable) -> str:
+    """All that says what the entry is about: its heading, tags, aliases and keywords."""
+    values = without_secret_values(entry, [*entry.values("tags"), *entry.facts.aliases])
+    return " ".join((found.heading, *values, *_KEYWORDS.findall(found.text, entry.prose_start)))
 
 
 def pieces(entry: Entry, text: str) -> Iterator[Span]:

@@ -15,6 +15,8 @@ from memls.search.ranking import rank
 from memls.store.links.resolve import sources_of, successor_of
 from memls.store.store import Store
 from memls.store.unread import report_unread
+from memls.system.folders import home_folder, signature
+from memls.text.dates import read_date
 from memls.text.lines import to_lf
 from memls.trust.lineage import is_withheld, shown_trust
 from memls.trust.view import holds_facts, own_text, without_secret_values
@@ -72,6 +74,7 @@ def provenance(store: Store, entry: Entry, today: date) -> Provenance:
     origin = entry.value("source uri", "source") or "; ".join(
         [uri or store.display(path) for path, uri in raws] or resources
     )
+    written = last_written(store, entry)
     return {
         "path": entry.path,
         "store": store.root,
@@ -81,8 +84,17 @@ def provenance(store: Store, entry: Entry, today: date) -> Provenance:
         "trust": entry.facts.trust or "unverified",
         "source": safe(origin),
         "updated": entry.facts.updated or None,
-        "age_days": (today - entry.updated).days if entry.updated else None,
+        "age_days": (today - written).days if written else None,
     }
+
+
+def last_written(store: Store, entry: Entry) -> date | None:
+    """The day that the entry states, or else its file's. In a repository, that would only tell of the checkout."""
+    if stated := [day for day in (entry.updated, read_date(entry.value("modified"))) if day]:
+        return max(stated)
+    is_checked_out = store.repository and store.repository == store.project and store.repository != home_folder()
+    known = None if is_checked_out else signature(entry.path)
+    return date.fromtimestamp(known[0] / 1e9) if known else None
 
 
 def export(stores: list[Store], today: date) -> Iterator[ExportedEntry]:

@@ -19,6 +19,7 @@ _OPTIONAL_MARKS = regex(
 _STROKED = str.maketrans("øØłŁđĐıٱ", "oOlLdDiا")
 """The letters whose mark Unicode does not take apart."""
 _LETTERS = regex("[a-z]+")
+_SPACED_WORD = regex(r"[^\W_]+")
 _MOST_WORDS = 64
 _RELATIVE = regex(r"\b(?:yesterday|(?:this|last) (?:week|month))\b")
 
@@ -52,7 +53,17 @@ class SearchQuery(NamedTuple):
 
 def index_terms(text: str) -> list[str]:
     """The stems of `text` without their accents, and a term for each day that it names."""
-    return search_terms(_unaccented(text)) + [day_term(day) for day in days_in(text)]
+    return plain_terms(text) + [day_term(day) for day in days_in(text)]
+
+
+def plain_terms(text: str) -> list[str]:
+    return search_terms(_unaccented(text))
+
+
+def as_written(terms: list[str], text: str) -> list[str]:
+    """Each term as `text` has it, since a stem is often no word."""
+    words = {found[0]: word for word in _SPACED_WORD.findall(text[:4000]) if len(found := plain_terms(word)) == 1}
+    return [words.get(term, term) for term in terms]
 
 
 def read_query(query: str, today: date) -> SearchQuery:

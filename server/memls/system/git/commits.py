@@ -4,6 +4,8 @@ Only first parents are followed, so that a merged branch counts as one change, m
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date
 from typing import NamedTuple
 
 from memls.system.git.commands import output, required, required_bytes, status
@@ -88,6 +90,24 @@ def listed_commits(repository: str, *wanted: str, first_parents_only: bool = Tru
         else:
             changes = commits[field].changes
     return list(commits.values())
+
+
+def days_of_last_changes(repository: str, folder: str) -> dict[str, date]:
+    """The day of the last commit to each file in `folder`, but for those that have changed since."""
+    rows = required(
+        repository, "rev-list", "--ignore-missing", "--max-count=5000", "--format=%cs", "HEAD", "--", folder
+    )
+    commits = dict(zip(rows.split()[1::3], rows.split()[2::3], strict=True))
+    given, days, day = "".join(f"{commit}\n" for commit in commits), dict[str, date](), ""
+    command = ("diff-tree", "--stdin", "--root", "-r", "-z", "--name-only", "--", folder)
+    for field in required(repository, *command, given=given).split("\0")[:-1]:
+        if field in commits:
+            day = commits[field]
+        else:
+            with suppress(ValueError):
+                days.setdefault(field, date.fromisoformat(day))
+    changed = {file.path for file in uncommitted(repository, finds_renames=False)}
+    return {path: day for path, day in days.items() if path not in changed}
 
 
 def _blob(mode: str, name: str) -> str:
