@@ -114,3 +114,29 @@ def test_an_answer_that_was_kept_is_not_used_for_a_line_that_has_changed(coded):
     coded.commit(GONE)
     assert doubts(coded) == doubts(coded) == [""]
     assert doubts(coded.swap(NOTE, "Prices", "Tariff")) == ["unproven"]
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("review-findings", "{}"),
+        ("fares", "## Root cause\n\n{}"),
+        ("fares", "Added rounding. See a1b2c3d: {}"),
+        ("fares", "- **Step 3 DONE.** {}"),
+        ("fares", "Fixed: {}"),
+    ],
+)
+def test_an_account_of_work_is_held_only_to_the_files_that_have_moved(coded, name, body):
+    coded.commit({"src/seats.py": "def free_seats():\n    return 2\n"})
+    coded.git("mv", "src/seats.py", "src/chairs.py")
+    coded.commit(GONE)
+    for cited, doubt in (("`price_for`", "past"), ("`src/seats.py`", "")):
+        coded.write({f"memory/{name}.md": note(name, "Fares", body.format(f"{cited} rounds."))})
+        assert doubts(coded, f"memory/{name}.md") == [doubt]
+
+
+@pytest.mark.parametrize("body", ["## Changelog\n\n### Fares\n\n{}", "- 2026-03-02: A new year. {}"])
+def test_a_changelog_is_not_held_even_to_those(coded, body):
+    coded.git("mv", "src/fares.py", "src/prices.py")
+    coded.write({"memory/fares.md": note("fares", "Fares", body.format("`src/fares.py` rounds."))})
+    assert doubts(coded, "memory/fares.md") == ["past"]

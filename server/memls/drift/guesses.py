@@ -45,12 +45,12 @@ def guesses_in(store: Store, entry: Entry) -> list[Guess]:
 def _may_be_own(entry: Entry, cited: Cited) -> bool:
     """A type, a program's file, or a folder that lies too deep to be an option, a route or a package."""
     if cited.kind == "name":
-        is_shaped = cited.setting == "span" and _TYPE.fullmatch(cited.name)
+        is_shaped = cited.setting == "span" and bool(_TYPE.fullmatch(cited.name))
     else:
         is_folder = _DEEP_FOLDER.fullmatch(cited.name) and entry.text.startswith(("`", "/"), cited.end)
         is_path = cited.kind == "path" and cited.setting in ("span", "tree") and "/" in cited.name
-        is_shaped = is_path and (is_folder or is_program(cited.name))
-    return bool(is_shaped) and "..." not in cited.name and _PLACEHOLDERS.isdisjoint(_parts(cited.name))
+        is_shaped = is_path and bool(is_folder or is_program(cited.name))
+    return is_shaped and "..." not in cited.name and _PLACEHOLDERS.isdisjoint(_parts(cited.name))
 
 
 def _is_about_other_code(cited_paths: list[Cited], history: History) -> bool:

@@ -1,7 +1,6 @@
 """A repository's History: the answers that its Ledger gives, and those for which git is asked again."""
 
 import os
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
@@ -12,14 +11,14 @@ from memls.drift.code_names import MAX_CODE_BYTES, is_code, text_of
 from memls.drift.ledger import word_key
 from memls.drift.memo import Memo
 from memls.drift.path_table import PathTable
-from memls.drift.recording import MOST_COMMITS, RecordedRepository, is_outside, read_code
+from memls.drift.recording import RecordedRepository, is_outside, read_code
 from memls.drift.renames import is_sure_rename
 from memls.model.entry import digest
-from memls.model.history import AnswerT, FileChanges, FileVersion, LineAge, Loss
+from memls.model.history import AnswerT, FileVersion, LineAge, Loss
 from memls.system.cache_location import code_version
 from memls.system.folders import resolved
 from memls.system.git.commands import ignored
-from memls.system.git.commits import Commit, files_holding, has_any, listed_commits, read_blobs
+from memls.system.git.commits import files_holding, has_any, read_blobs
 from memls.system.git.failures import GitFailure, has_failed
 from memls.system.git.line_ages import LineAges, is_before
 from memls.text import paths
@@ -129,35 +128,6 @@ class GitHistory(RecordedRepository):
                 if age is None or self.remembered((first, age.commit), partial(is_before, self.repository, age, first)):
                     return [new for _, _, new in renames]
         return []
-
-    def changes_of(self, cited: str, note: str, written: date | None) -> FileChanges | None:
-        commits_of, name = self._commits_of, paths.relative(note, self.repository)
-        fitting = self.files_ending(cited)
-        path = cited if cited in fitting else fitting[0] if len(fitting) == 1 else ""
-        if path not in commits_of:
-            return None
-        if name not in commits_of:
-            since = sum(commit.day > written.isoformat() for commit in self._all_commits) if written else 0
-        else:
-            since = 0 if any(change.path == name for change in self._uncommitted) else commits_of[name][0]
-        return FileChanges(path, bisect_left(commits_of[path], since), len(commits_of[path]))
-
-    @cached_property
-    def _all_commits(self) -> list[Commit]:
-        """The latest first. Unlike the ledger it follows all parents, since a merged branch is many changes."""
-        with suppress(GitFailure):
-            wanted = (f"--max-count={MOST_COMMITS}", "--date-order", "--ignore-missing", self._revision or "HEAD")
-            return listed_commits(self.repository, *wanted, first_parents_only=False)
-        return []
-
-    @cached_property
-    def _commits_of(self) -> dict[str, list[int]]:
-        """For each file, the positions in `_all_commits` of those that changed it."""
-        positions: dict[str, list[int]] = {}
-        for position, commit in enumerate(self._all_commits):
-            for change in commit.changes:
-                positions.setdefault(change.path, []).append(position)
-        return positions
 
     def _read_texts(self, path: str, commits: tuple[str, ...]) -> list[str]:
         blobs: dict[str, bytes] = {}

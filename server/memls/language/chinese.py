@@ -9,4 +9,6 @@ WORDS = {
     "changelogs": "更新日志, 变更记录",
     "accounts": "根因, 修法, 复盘",
     "plans": "计划",
+    "defaults": "默认, 默认值, 預設, 預設值",
+    "values": "值",
 }

@@ -37,9 +37,16 @@ WORDS = {
     "retired": "deprecated, obsolete, superseded, archived, retired, outdated, out of date, withdrawn",
     "removed": """removed, removal, deleted, deletion, renamed, replaced, deprecated, superseded, retired, eliminated,
         obsolete, no longer, not exist, not * exist, not * exists, no * exist, no * exists""",
-    "past": """was, were, had, used to, gone, dropped, moved, split, merged, migrated, reverted, replace, replaces,
-        commit, old, older, former, formerly, previous, previously, original, originally, earlier, legacy, stale,
-        historical, historically, symptom, missing, fixed, resolved""",
+    "past": """was, were, had, used to be, used to have, we used to, it used to, gone, dropped, moved, migrated,
+        reverted, replaces, old, older, former, formerly, previously, originally, legacy, historical, historically""",
+    # At the start of a sentence or a clause, these tell of a change that was made.
+    "changes": """added, created, introduced, implemented, extended, extracted, refactored, updated, changed, split,
+        merged, fixed, resolved, fix, symptom, root cause""",
+    # In a heading, these open a list of what happened.
+    "changelogs": "changelog, change log, recent changes, release notes, history, session log, completed work",
+    # In a heading or a file's name, these mark an account of one piece of work.
+    "accounts": """findings, audit, analysis, critique, evaluation, reviews, incident, postmortem, retrospective,
+        history, changelog, adr, root cause, symptom, fixes, resolved, last session""",
     "plans": "will, would, plan, planned, proposed, todo, to be, yet",
     "examples": "e.g, for example",
     # Before a date, these say that it lay ahead when the note was written, or already behind.
@@ -76,4 +83,10 @@ WORDS = {
         write wrote written, analysis analyses, child children, criterion criteria, foot feet, half halves,
         index indices, knife knives, man men, matrix matrices, mouse mice, person people, shelf shelves, tooth teeth,
         vertex vertices, wife wives, woman women""",
+    # These give a name its value.
+    "defaults": "default, defaults, defaults to, default to, default is, default of, default value, default value is",
+    "equals": "is, is set to, is currently, equals, of",
+    "values": "value, values",
+    # Before a version, these tell of that release, and not of the one that is in use.
+    "before a release": "in, since, until, before, after, from, as of",
 }

@@ -1,1 +1,6 @@
-WORDS = {"removed": "supprimé*, renommé*", "past": "ancien, ancienne"}
+WORDS = {
+    "removed": "supprimé*, renommé*",
+    "past": "ancien, ancienne",
+    "defaults": "défaut",
+    "values": "valeur",
+}

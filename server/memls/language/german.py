@@ -1,1 +1,6 @@
-WORDS = {"removed": "entfernt, gelöscht, umbenannt", "past": "früher"}
+WORDS = {
+    "removed": "entfernt, gelöscht, umbenannt",
+    "past": "früher",
+    "defaults": "standard, standardwert",
+    "values": "wert",
+}

@@ -1,1 +1,5 @@
-WORDS = {"removed": "removid?, removid?s, renomead?, renomead?s"}
+WORDS = {
+    "removed": "removid?, removid?s, renomead?, renomead?s",
+    "defaults": "padrão",
+    "values": "valor",
+}

@@ -1,1 +1,5 @@
-WORDS = {"removed": "eliminad?, eliminad?s, eliminó, eliminaron, renombrad?, renombrad?s"}
+WORDS = {
+    "removed": "eliminad?, eliminad?s, eliminó, eliminaron, renombrad?, renombrad?s",
+    "defaults": "defecto",
+    "values": "valor",
+}

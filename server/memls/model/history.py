@@ -41,14 +41,6 @@ class LineAge(NamedTuple):
     is_uncommitted: bool = False
 
 
-class FileChanges(NamedTuple):
-    """How many commits have changed a file."""
-
-    path: str
-    since_note: int
-    in_all: int
-
-
 class History(Protocol):
     """A `path` is whole, from the repository's root. What is `cited` may be only the end of one."""
 
@@ -133,9 +125,6 @@ class History(Protocol):
 
     def added_in(self, commit: str, cited: str) -> bool:
         """Whether this change added the file."""
-
-    def changes_of(self, cited: str, note: str, written: date | None) -> FileChanges | None:
-        """For the one file that `cited` can mean. `written` dates a note that git does not hold."""
 
     # Notes, by their absolute paths
 

@@ -11,7 +11,7 @@ from memls.drift.definitions import ANNOTATION, DECLARATION, HEADER, Definition,
 from memls.drift.literals import BARE, KEYWORD, NUMBER, QUOTED, fit_to_show, may_be_secret, meaning, spelled_like
 from memls.drift.note_text import NoteText
 from memls.drift.tracing import is_aside, last_loss, nearest_the_root, once_per_history
-from memls.language.defaults import DEFAULT, EQUALS, VALUE
+from memls.language.words import any_word
 from memls.model.history import History, Loss
 from memls.syntax.document import Block
 from memls.text.edits import Edit
@@ -26,12 +26,12 @@ _IN_PROSE = (
 )
 _CLOSING = r"`?[*_]{0,2}+"
 _STATED = regex(
-    rf"{_CLOSING}(?: ?[=:：＝] ?| {EQUALS} "
+    rf"{_CLOSING}(?: ?[=:：＝] ?| {any_word('equals')} "
     rf"| ?[(（](?:= ?|(?=[^()\n,]{{1,40}}[)）,]))){_IN_PROSE}"
 )
 _DEFAULTED = regex(
     rf"{_CLOSING}(?:[^`\n.;。]|`(?:bool|boolean|int|float|number|str|string)`){{0,120}}?"
-    rf"(?i:{DEFAULT})[*_]{{0,2}}+(?: ?[=:：は为為])?[*_]{{0,2}}+ ?\(?{_IN_PROSE}"
+    rf"(?i:{any_word('defaults')})[*_]{{0,2}}+(?: ?[=:：は为為])?[*_]{{0,2}}+ ?\(?{_IN_PROSE}"
 )
 _WHOLE_NAME = regex(_NAME)
 _CONSTANT = regex(r"(?<![\w$./-])(?P<name>[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++)(?!\w)", re.ASCII)
@@ -47,7 +47,7 @@ _PARAMETER = regex(rf"[(,]\s*+{_NAME}{ANNOTATION} ?= ?(?P<value>{_LITERAL})(?=\s
 _CELL = regex(r"(?:\\.|[^|\\\r\n])++")
 _NAME_CELL = regex(rf"\s*+[*`]*+{_NAME}[*`]*+\s*+")
 _VALUE_CELL = regex(rf"\s*+{_IN_PROSE}{_CLOSING}(?: ?[a-z%]{{1,8}})?(?: \([^()]*+\))?\s*+")
-_VALUE_HEAD = regex(f"{DEFAULT}|{VALUE}", re.IGNORECASE)
+_VALUE_HEAD = regex(any_word("defaults", "values"), re.IGNORECASE)
 _ANY_LITERAL = regex(rf"(?<![\w.])(?:{_LITERAL}|{BARE})")
 
 

@@ -9,8 +9,7 @@ from memls.drift.claims import Cited, ClaimKind, Setting, with_commit
 from memls.drift.manifests import RUNTIMES, Requirement, is_manifest, package_key, requirements_in
 from memls.drift.note_text import NoteText
 from memls.drift.tracing import is_aside, last_loss, nearest_the_root, once_per_history
-from memls.language.defaults import RELEASE_OF
-from memls.language.words import MONTHS, STOP_WORDS, listed_words
+from memls.language.words import MONTHS, STOP_WORDS, any_word, listed_words
 from memls.model.history import History, Loss
 from memls.store.store import Store
 from memls.text import paths
@@ -28,7 +27,7 @@ _NAME_BEFORE = regex(
 _REACH = 60
 _NUMBERS = regex(r"\d++(?:\.\d++)*+", re.ASCII)
 _NEXT_WORD = regex(r" [a-z]")
-_RELEASE_OF = regex(rf"{RELEASE_OF} [*`]*+\Z")
+_RELEASE_OF = regex(rf"(?i){any_word('before a release')} [*`]*+\Z")
 _NO_PACKAGES = frozenset((*STOP_WORDS, *MONTHS, *listed_words("parts", "tickets")))
 _USUAL_MANIFESTS = ("package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "go.mod", "Gemfile")
 
