@@ -1,7 +1,7 @@
 """What a hook may bring to an agent. It runs at every prompt and read, so this module imports little."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -16,8 +16,8 @@ MOST_NOTES = 3
 
 _CANDIDATES = 30
 _PASSAGE_LENGTH = 400
-_LEAD = 0.12
-"""A note that is less relevant than the best one by more than this only shares some of its words."""
+_CLOSE = 0.65
+"""A note with less than this share of the best one's evidence only has some of its words."""
 _ORDINAL_OF_1970 = 719163
 
 
@@ -67,23 +67,25 @@ class Catalogue:
         """The notes on the prompt's subject. No lesser note takes the place of one whose path is `skipped`."""
         if not self._overview.note_count:
             return []
-        from memls.search.relevance import RELEVANT, Relevance, prompt_terms
+        from memls.search.relevance import RELEVANT, Relevance, subject_of
 
-        terms = prompt_terms(text)
-        holders = {term: self._records.get("term", term) or ((), ()) for term in dict.fromkeys(terms)}
+        subject = subject_of(text)
+        holders = {term: self._records.get("term", term) or ((), ()) for term in subject.weights}
         counts = {term: len(headed) + len(others) for term, (headed, others) in holders.items()}
-        relevance = Relevance(terms, counts, self._overview.note_count)
-        likely = Counter[int]()
+        relevance = Relevance(subject, counts, self._overview.note_count)
+        likely = defaultdict[int, float](float)
         for term, (headed, others) in holders.items():
-            likely.update(dict.fromkeys(headed, 2 * relevance.weights[term]))
-            likely.update(dict.fromkeys(others, relevance.weights[term]))
+            for numbers, weight in ((headed, 1.5 * relevance.in_heading[term]), (others, relevance.in_text[term])):
+                for number in numbers:
+                    likely[number] += weight
         matches = [
             (note, relevance.of(note.heading.split(), [terms.split() for _, _, terms in note.pieces]))
-            for note in self._notes(number for number, _ in likely.most_common(_CANDIDATES))
+            for note in self._notes(sorted(likely, key=likely.__getitem__, reverse=True)[:_CANDIDATES])
         ]
         matches.sort(key=lambda pair: (-pair[1].relevance, pair[0].path))
-        least = max(RELEVANT, matches[0][1].relevance - _LEAD) if matches else RELEVANT
-        close = [(note, match) for note, match in matches if match.relevance >= least]
+        close = [
+            pair for pair in matches if pair[1].relevance >= RELEVANT and pair[1].odds >= _CLOSE * matches[0][1].odds
+        ]
         # The best match keeps its place among the few, however many decisions come near it.
         chosen = [*close[:1], *sorted(close[1:], key=lambda pair: not pair[0].is_guidance)][:MOST_NOTES]
         return [
@@ -147,7 +149,7 @@ class Catalogue:
             if len(words) + len(following) > _PASSAGE_LENGTH:
                 break
             words += f" {following}"
-        shared = ", ".join(as_written(match.words[:6], prompt))
+        shared = ", ".join(as_written(match.terms[:6], prompt))
         return self._brought(note, line, words, f"relevance {match.relevance:.2f}, by the words: {shared}")
 
     def _brought(self, note: NoteRecord, line: int, passage: str, why: str) -> BroughtNote:

@@ -37,12 +37,13 @@ _MOST_PAUSES = 55
 """Together they outlast the tick of the slowest disk's clock."""
 
 
-def build_catalogue(folder: str, agent: str) -> None:
+def build_catalogue(folder: str, agent: str, with_history: bool = True) -> None:
     """Write the catalogue of an agent that starts in `folder`: first without the history, and then with it."""
     build = _Build(absolute(folder), agent)
     build.write()
-    build.add_history()
-    build.write()
+    if with_history:
+        build.add_history()
+        build.write()
 
 
 class _Build:

@@ -20,75 +20,142 @@ RELEVANT = 0.5
 """From this relevance on, a prompt is on a note's subject."""
 
 _LONGEST_PROMPT = 4000
-_MOST_WORDS = 120
+_MOST_TERMS = 120
 _ADDED_CONTEXT = ("<hook_context>", "</hook_context>")
 _UNSPACED = regex("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]")
+_SIGNS_OF_A_MACHINE = regex(r"^\s|[=(){}\[\]<>]|:\d|\b[A-Z]{3,}\b[:!]|\w(?:Error|Exception)\b")
+
+# What a term of a prompt weighs, where an uncommon word weighs 1. `tests/evaluation/prompts.py` measures these values.
+_WORKING_WORD = 0.25
+_COMMON_WORD = 0.5
+_PAIR_OF_CHARACTERS = 0.7
+_PART_OF_A_NAME = 0.5
+_PASTED = 0.6
+_UNKNOWN_WORD = 0.8
+_UNKNOWN_PAIR = 0.35
+"""A pair of characters that no note has mostly lies across two words."""
+
+# How much of that weight counts as evidence for a note.
+_IN_BEST_PIECE = 0.75
+_ELSEWHERE = 0.4
+_REPEATED = 0.25
+_PHRASE = 0.35
+_LEAST_IN_HEADING = 0.75
+_LEAST_IN_TEXT = 0.4
+"""A word that all notes have still shows that the prompt is about this project."""
+_ENOUGH_EVIDENCE = 0.54
+
+
+class Subject(NamedTuple):
+    """What a prompt is about."""
+
+    weights: dict[str, float]
+    """How much each of its terms says, whatever the store."""
+    phrases: set[frozenset[str]]
+    """The terms that follow each other."""
 
 
 class Match(NamedTuple):
-    relevance: float
-    """From 0 to 1."""
-    words: list[str]
-    """The terms that the note shares with the prompt, the most telling first."""
+    odds: float
+    """The evidence, as a multiple of what is enough."""
+    terms: list[str]
+    """Those that the note shares with the prompt, the most telling first."""
     piece: int
     """The piece of the note that holds the most of them."""
 
+    @property
+    def relevance(self) -> float:
+        """From 0 to 1."""
+        return self.odds / (self.odds + 1)
 
-def prompt_terms(prompt: str) -> list[str]:
-    """The terms that may name the prompt's subject, in order."""
+
+def subject_of(prompt: str) -> Subject:
     if prompt.lstrip().startswith(_ADDED_CONTEXT[0]):
         prompt = prompt.rpartition(_ADDED_CONTEXT[1])[2]
     if len(prompt) > _LONGEST_PROMPT:
         # The request stands before or after what was pasted.
-        prompt = f"{prompt[: _LONGEST_PROMPT // 2]} {prompt[-_LONGEST_PROMPT // 2 :]}"
-    if _UNSPACED.search(prompt):
-        empty = set(EMPTY_WORDS.split())
-        prompt = _unspaced_words().sub(lambda word: " " if word[0] in empty else f" {word[0]} ", prompt)
-    terms = [term for term in plain_terms(prompt) if _weight_anywhere(term)]
-    kept = set(list(dict.fromkeys(terms))[:_MOST_WORDS])
-    return [term for term in terms if term in kept]
+        prompt = f"{prompt[: _LONGEST_PROMPT // 2]}\n{prompt[-_LONGEST_PROMPT // 2 :]}"
+    lines = prompt.strip().splitlines()
+    pasted = [line for line in lines if _SIGNS_OF_A_MACHINE.search(line)] if lines[1:] else []
+    weights: dict[str, float] = {}
+    phrases: set[frozenset[str]] = set()
+    for share, part in ((1, [line for line in lines if line not in pasted]), (_PASTED, pasted)):
+        text = _with_spaces("\n".join(part))
+        terms, whole = list(filter(_weight_anywhere, plain_terms(text))), set(plain_terms(text.lower()))
+        for term in terms:
+            if len(weights) < _MOST_TERMS:
+                weights.setdefault(term, share * _weight_anywhere(term) * (1 if term in whole else _PART_OF_A_NAME))
+        phrases.update(pair for pair in map(frozenset, pairwise(terms)) if len(pair) == 2 and pair <= weights.keys())
+    return Subject(weights, phrases)
 
 
 class Relevance:
-    def __init__(self, terms: Sequence[str], holders: Mapping[str, int], note_count: int) -> None:
-        """`terms` are a prompt's. `holders` says how many of the notes have each."""
-        self.weights = {term: _weight_anywhere(term) * _rarity(holders.get(term, 0), note_count) for term in terms}
-        self._pairs = {(one, other) for one, other in pairwise(terms) if one != other}
+    def __init__(self, subject: Subject, holders: Mapping[str, int], note_count: int) -> None:
+        """`holders` says how many of the notes have each term."""
+        self._phrases = subject.phrases
+        rarities = {term: _rarity(holders.get(term, 0), note_count) for term in subject.weights}
+        self.in_heading, self.in_text = (
+            {term: weight * (least + (1 - least) * rarities[term]) for term, weight in subject.weights.items()}
+            for least in (_LEAST_IN_HEADING, _LEAST_IN_TEXT)
+        )
+        self._whole = sum(
+            weight * (1 if holders.get(term) else _UNKNOWN_PAIR if _UNSPACED.match(term) else _UNKNOWN_WORD)
+            for term, weight in self.in_text.items()
+        )
+        # Among more notes, one is more likely to share some words by chance.
+        self._enough = _ENOUGH_EVIDENCE * ((note_count + 10) / 40) ** 0.2
 
     def of(self, heading: Sequence[str], pieces: Sequence[Sequence[str]]) -> Match:
-        """`heading` has the terms of the note's name and description, and `pieces` those of its text."""
-        weights = self.weights
-        headed, held = weights.keys() & heading, [weights.keys() & piece for piece in pieces]
-        counts = Counter(term for terms in held for term in terms)
-        best = max(range(len(held)), key=lambda number: self.weight_of(held[number]), default=0)
-        near = held[best] if held else set()
+        """`heading` has the terms of the note's name and description, and `pieces` those of its text.
+
+        The evidence is the weight of what the two share. It counts for less if much of the prompt is left unexplained.
+        """
+        headed, held = self.in_text.keys() & heading, [self.in_text.keys() & piece for piece in pieces]
+        if not (headed or any(held)):
+            return Match(0, [], 0)
+        fits = [self.weight_of(terms - headed) + self.weight_of(terms & headed) / 2 for terms in held]
+        best = fits.index(max(fits)) if fits else 0
+        # A long note has more words by chance.
+        brevity = (max(len(pieces), 8) / 8) ** -0.15
         shared = {
-            term: weights[term] * (1 if term in headed else 0.7 if term in near else 0.4) for term in {*headed, *counts}
-        }
-        evidence = sum(shared.values())
-        score = evidence * math.sqrt(evidence / sum(weights.values())) if shared else 0
-        return Match(score / (score + 1.1), sorted(shared, key=lambda term: (-shared[term], term)), best)
+            term: self.in_text[term]
+            * ((_IN_BEST_PIECE if term in held[best] else _ELSEWHERE) + _REPEATED * (1 - 1 / count))
+            * brevity
+            for term, count in Counter(term for terms in held for term in terms).items()
+        } | {term: self.in_heading[term] for term in headed}
+        texts = (heading, *(piece for piece, terms in zip(pieces, held, strict=True) if len(terms) > 1))
+        phrases = self._phrases.intersection(frozenset(pair) for text in texts for pair in pairwise(text))
+        evidence = math.fsum((*shared.values(), *(_PHRASE * min(self.in_text[t] for t in pair) for pair in phrases)))
+        odds = evidence * math.sqrt(min(1, evidence / self._whole)) / self._enough
+        return Match(odds, sorted(shared, key=lambda term: (-shared[term], term)), best)
 
     def weight_of(self, terms: Iterable[str]) -> float:
-        return sum(self.weights[term] for term in sorted(self.weights.keys() & terms))
+        return math.fsum(self.in_text[term] for term in self.in_text.keys() & terms)
 
 
 def _rarity(holders: int, note_count: int) -> float:
-    """It is 1 for a word of one note. In a handful of notes, no word counts as common."""
+    """It is 1 for a word of few notes. In a handful of notes, no word counts as very common."""
     return min(1, math.log((note_count + 10) / max(holders, 1)) / math.log(min(note_count, 30) + 10))
 
 
 def _weight_anywhere(term: str) -> float:
-    """How much a term says of a subject, whatever the store."""
     if len(term) == 1 or term.replace(".", "").isdigit():
-        return 0 if len(term) < 3 else 0.3
-    return _everyday().get(term, 0.7 if _UNSPACED.match(term) else 1)
+        return 0 if len(term) < 3 else _WORKING_WORD
+    return _everyday().get(term, _PAIR_OF_CHARACTERS if _UNSPACED.match(term) else 1)
 
 
 @cache
 def _everyday() -> dict[str, float]:
-    lists = ((COMMON_WORDS, 0.6), (WORKING_WORDS, 0.25), (f"{EMPTY_WORDS} {' '.join(STOP_WORDS)}", 0))
+    lists = ((COMMON_WORDS, _COMMON_WORD), (WORKING_WORDS, _WORKING_WORD), (f"{EMPTY_WORDS} {' '.join(STOP_WORDS)}", 0))
     return {term: weight for words, weight in lists for term in plain_terms(words)}
+
+
+def _with_spaces(text: str) -> str:
+    """In scripts without spaces, the everyday words are set apart, so that fewer terms lie across two words."""
+    if text.isascii() or not _UNSPACED.search(text):
+        return text
+    empty = set(EMPTY_WORDS.split())
+    return _unspaced_words().sub(lambda word: " " if word[0] in empty else f" {word[0]} ", text)
 
 
 @cache
