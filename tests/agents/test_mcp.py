@@ -42,7 +42,7 @@ async def test_a_source_is_ingested_compiled_recalled_and_superseded(project):
         await write("supersede", old="backoff", new="llmmem/mem/net/jitter.md", reason="newer")
         old = await call("read", entry="backoff")
         assert (old["retired"], old["trust"], old["source"]) == ("superseded", "unverified", "handbook")
-        checked = [{"store": str(project.root / "llmmem"), "files": 9}]
+        checked = [{"store": "llmmem", "files": 9}]
         assert await call("check") == {
             "total": 0,
             "findings": [],

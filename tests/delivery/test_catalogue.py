@@ -12,24 +12,7 @@ from memls.delivery.records import catalogue_file
 from memls.engine.delivery import build_catalogue
 from memls.system.cache_location import purge_caches
 from memls.system.folders import config_folder
-from support.stores import AGENT
-
-PROMPT = "switch the glaze to tenmoku for the next firing"
-BODY = "Use celadon and never tenmoku, which ran off the pots. The recipe is in `src/glaze.py`, as `mix_glaze`.\n"
-
-
-def note(name, description, body, kind="project", more=""):
-    return f"---\nname: {name}\ndescription: {description}\ntype: {kind}\n{more}---\n{body}"
-
-
-GLAZE = note("glaze", "Celadon was chosen over tenmoku", BODY, "feedback")
-
-
-@pytest.fixture
-def pottery(project):
-    code = {"src/glaze.py": "def mix_glaze():\n    return 1\n", "src/wheel.py": "def spin_wheel():\n    return 1\n"}
-    project.commit(AGENT | code | {"memory/glaze.md": GLAZE})
-    return project
+from support.pottery import BODY, GLAZE, PROMPT, note
 
 
 def built(project, agent="claude"):

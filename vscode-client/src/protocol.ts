@@ -61,6 +61,7 @@ export interface Hit {
   title: string;
   excerpt: string;
   warning?: string;
+  outdated?: string[];
   trust: string | null;
   age_days: number | null;
 }

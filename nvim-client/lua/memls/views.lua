@@ -51,6 +51,9 @@ local function describe_hit(hit)
   if hit.warning then
     table.insert(facts, "suspicious instruction")
   end
+  if hit.outdated then
+    table.insert(facts, "outdated: " .. table.concat(hit.outdated, "; "))
+  end
   local place = vim.fn.fnamemodify(hit.path, ":~:.")
   return { label = ("%s:%d  %s  (%s)"):format(place, hit.line, hit.excerpt, table.concat(facts, ", ")), value = hit }
 end

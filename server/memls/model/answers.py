@@ -35,7 +35,12 @@ class StoreVocabulary(TypedDict):
     has_trust: bool
 
 
-class StoreInfo(StoreVocabulary):
+class Outdated(TypedDict, total=False):
+    outdated: list[str]
+    """Present only if the text that is served has claims that the code has left behind, each with what it has now."""
+
+
+class StoreInfo(StoreVocabulary, Outdated):
     name: str
     root: str
     layout: str
@@ -88,10 +93,12 @@ class Caution(TypedDict, total=False):
     """Present only if the entry holds a suspicious instruction."""
 
 
-class Hit(Provenance, Caution):
+class Hit(Provenance, Caution, Outdated):
     line: int
     excerpt: str
     score: float
+    relevance: float
+    """From 0 to 1, by the words that it shares with the query. From 0.5 on, the query is on the entry's subject."""
     supersedes: str | None
 
 
@@ -135,6 +142,26 @@ class LoadedFile(TypedDict):
     """Its statements that an earlier file has made."""
     marks: list[str]
     """The cut, the shadows and the repeats in words, for a view to show."""
+
+
+class NoteForPrompt(TypedDict):
+    path: str
+    line: int
+    passage: str
+    age_days: int | None
+    type: str | None
+    outdated: list[str]
+    why: str
+
+
+class PromptContext(TypedDict):
+    """What the hook would add to a prompt."""
+
+    is_on: bool
+    notes: list[NoteForPrompt]
+    text: str
+    """The very words that the agent would get."""
+    tokens: int
 
 
 class Cut(TypedDict):

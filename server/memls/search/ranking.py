@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from memls.search import semantic
 from memls.search.keywords import HEADING_WEIGHT, Filters, Found, IndexedPart, find_parts
+from memls.search.relevance import RELEVANT, Relevance, subject_of
 from memls.search.vectors import Near
 from memls.search.words import SearchQuery, Word, read_query
 from memls.store.links.resolve import resolve
@@ -20,6 +21,7 @@ from memls.trust.lineage import is_withheld
 
 _WEAKEST_MEANING = 0.2
 _KEYWORD_SHARE = 0.25
+_LEAST_CONFIDENCE = 0.05
 _LINKING_HITS = 3
 _LINK_SHARE = 0.2
 _SPARE_FOR_FILTERS = 10
@@ -47,6 +49,8 @@ class Ranking(NamedTuple):
     """The best first."""
     weights: dict[Word, float]
     """How much each word of the query tells."""
+    relevance: dict[str, float]
+    """That of each entry that has a word of the query."""
 
 
 def rank(stores: list[Store], query: str, filters: Filters, most: int, today: date) -> Ranking:
@@ -65,7 +69,28 @@ def rank(stores: list[Store], query: str, filters: Filters, most: int, today: da
     )
     by_words = [hit._replace(score=hit.score / by_words[0].score) for hit in by_words]
     blended = _with_meaning(by_words, stores, query, most * (_SPARE_FOR_FILTERS if any(filters) else 1))
-    return Ranking(_with_links(blended), scorer.weights)
+    relevance = _relevance(query, found)
+    if blended is by_words:
+        # The best of some poor matches must not score as a good one does.
+        confidence = min(1, max([_LEAST_CONFIDENCE, *(value / RELEVANT for value in relevance.values())]))
+        blended = [hit._replace(score=hit.score * confidence) for hit in by_words]
+    return Ranking(_with_links(blended), scorer.weights, relevance)
+
+
+def _relevance(query: str, found: Sequence[Found]) -> dict[str, float]:
+    holders = sum((Counter(matches.holders) for matches in found), Counter[Word]())
+    counts = {term: count for word, count in holders.items() for term in word.terms}
+    measure = Relevance(subject_of(query), counts, sum(matches.part_count for matches in found))
+    half_typed = next((word.terms[0] for word in holders if word.is_prefix), None)
+
+    def as_typed(terms: list[str]) -> list[str]:
+        return [half_typed if term.startswith(half_typed) else term for term in terms] if half_typed else terms
+
+    best: dict[str, float] = {}
+    for part in (part for matches in found for part in matches.parts):
+        match = measure.of(as_typed(part.heading), list(map(as_typed, part.pieces)))
+        best[part.path] = max(best.get(part.path, 0), match.relevance)
+    return best
 
 
 def _best_of_each_entry(candidates: list[RankedEntry]) -> list[RankedEntry]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memls.model.answers import Caution, ExportedEntry, Hit, Provenance
+from memls.model.answers import ExportedEntry, Hit, Provenance
 from memls.model.entry import Entry
 from memls.rules.suspicious_instruction import warning_about
 from memls.safety.screen import strong_markers
@@ -39,6 +39,7 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
             continue
         excerpt = best_excerpt(entry, passage if heir == path else None, ranking.weights)
         results[heir] = hit_for(store, entry, excerpt, round(score, 4), today)
+        results[heir]["relevance"] = round(ranking.relevance.get(path, 0), 2)
         results[heir]["supersedes"] = path if heir != path else None
         if len(results) >= most:
             break
@@ -47,16 +48,18 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
 
 def hit_for(store: Store, entry: Entry, excerpt: Excerpt, score: float, today: date) -> Hit:
     """It marks a hostile order anywhere in the entry, since what the excerpt leaves out may be read next."""
-    caution: Caution = {"warning": warning} if (warning := warning_about(store, entry)) else {}
-    return {
+    hit: Hit = {
         **provenance(store, entry, today),
         "trust": shown_trust(store, entry),
         "line": excerpt.line,
         "excerpt": excerpt.text,
         "score": score,
+        "relevance": 1,
         "supersedes": None,
-        **caution,
     }
+    if warning := warning_about(store, entry):
+        hit["warning"] = warning
+    return hit
 
 
 def provenance(store: Store, entry: Entry, today: date) -> Provenance:

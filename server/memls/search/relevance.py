@@ -43,6 +43,7 @@ _PHRASE = 0.35
 _LEAST_IN_HEADING = 0.75
 _LEAST_IN_TEXT = 0.4
 """A word that all notes have still shows that the prompt is about this project."""
+_ONLY_WORKING_WORDS = 0.6
 _ENOUGH_EVIDENCE = 0.54
 
 
@@ -127,6 +128,8 @@ class Relevance:
         phrases = self._phrases.intersection(frozenset(pair) for text in texts for pair in pairwise(text))
         evidence = math.fsum((*shared.values(), *(_PHRASE * min(self.in_text[t] for t in pair) for pair in phrases)))
         odds = evidence * math.sqrt(min(1, evidence / self._whole)) / self._enough
+        if all(_weight_anywhere(term) <= _WORKING_WORD for term in shared):
+            odds *= _ONLY_WORKING_WORDS
         return Match(odds, sorted(shared, key=lambda term: (-shared[term], term)), best)
 
     def weight_of(self, terms: Iterable[str]) -> float:

@@ -89,7 +89,7 @@ function itemsFor(hits: Hit[]): HitItem[] {
   return hits.map((hit) => ({
     label: plain(hit.title),
     description: dotted(hit.trust, age(hit.age_days), `${shortPath(hit.path)}:${hit.line}`),
-    detail: dotted(hit.warning, hit.excerpt),
+    detail: dotted(hit.warning, hit.outdated && `Outdated: ${hit.outdated.join("; ")}`, hit.excerpt),
     iconPath: entryIcon(hit),
     // VS Code would hide a hit whose title lacks the query.
     alwaysShow: true,

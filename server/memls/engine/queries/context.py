@@ -14,7 +14,7 @@ from memls.discovery.stores import project_of
 from memls.engine.commands.query import Call, Query
 from memls.engine.workspace.selection import shown_from_home
 from memls.layouts.agent import Agent
-from memls.model.answers import Cut, LoadedFile, Repeat
+from memls.model.answers import Cut, LoadedFile, NoteForPrompt, PromptContext, Repeat
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.host import Host
@@ -23,7 +23,7 @@ from memls.store.index.budget import byte_cut, instruction_cut, usage
 from memls.store.store import Store
 from memls.syntax.markdown import parse
 from memls.syntax.rule_files import rule_field
-from memls.system.folders import located, resolved
+from memls.system.folders import cache_folder, located, resolved
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 from memls.text.lines import LineIndex
@@ -35,7 +35,7 @@ _SHORTEST_REPEAT = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class ShowContext(Query[list[LoadedFile]]):
+class ShowContext(Query[list[LoadedFile] | PromptContext]):
     """Show every file that an agent loads when it works at PATH: in order, with why, when and how much."""
 
     name = "context"
@@ -46,8 +46,14 @@ class ShowContext(Query[list[LoadedFile]]):
 
     path: Annotated[str, Argument("A file or a folder. Default: the working folder.", "path", is_positional=True)] = ""
     agent: Annotated[str, Argument("The agent. Default: claude.", choices=tuple(AGENTS))] = ""
+    prompt: Annotated[
+        str,
+        Argument("Show the notes that the hook would bring for this prompt, and why.", callers=("terminal",)),
+    ] = ""
 
-    def run(self, call: Call) -> list[LoadedFile]:
+    def run(self, call: Call) -> list[LoadedFile] | PromptContext:
+        if self.prompt:
+            return _for_prompt(self.prompt, located(call.folder, self.path or "."), self.agent or "claude")
         host, target = call.workspace.host, located(call.folder, self.path or ".")
         project = project_of(host, call.folder)
         if not paths.within(resolved(target), resolved(project)):
@@ -59,6 +65,42 @@ class ShowContext(Query[list[LoadedFile]]):
         for file in files:
             file["marks"] = list(_marks(file, call.folder))
         return files
+
+
+def _for_prompt(prompt: str, place: str, agent: str) -> PromptContext:
+    """The agent starts at `place`."""
+    from memls.delivery.catalogue import Catalogue
+    from memls.delivery.wording import brought
+    from memls.engine.delivery import build_catalogue
+
+    folder = place if os.path.isdir(place) else paths.parent(place)
+    catalogue = Catalogue.open(folder, agent)
+    if not (catalogue and catalogue.has_history) or catalogue.has_changed_notes() or catalogue.has_changed_code():
+        del catalogue  # Windows replaces no open file.
+        build_catalogue(folder, agent)
+        catalogue = Catalogue.open(folder, agent)
+    if catalogue is None:
+        remedy = "Make that folder writable, or set XDG_CACHE_HOME to one that is."
+        raise Refusal("unsupported", f"No note can be brought, since {cache_folder()} cannot be written. {remedy}")
+    notes = catalogue.for_prompt(prompt)
+    text = brought(notes, folder)
+    described: list[NoteForPrompt] = [
+        {
+            "path": note.path,
+            "line": note.line,
+            "passage": note.passage,
+            "age_days": note.age,
+            "type": note.type or None,
+            "outdated": note.outdated,
+            "why": note.why,
+        }
+        for note in notes
+    ]
+    return {"is_on": catalogue.is_on, "notes": described, "text": text, "tokens": _tokens(text)}
+
+
+def _tokens(text: str) -> int:
+    return -(-len(text.encode(errors="replace")) // _BYTES_PER_TOKEN)
 
 
 def _marks(file: LoadedFile, folder: str) -> Iterator[str]:
@@ -90,7 +132,7 @@ class _Measurer:
                 "kind": loaded.kind,
                 "reason": loaded.reason,
                 "when": loaded.when,
-                "tokens": -(-len(sent.encode(errors="replace")) // _BYTES_PER_TOKEN),
+                "tokens": _tokens(sent),
                 "cut_at_line": None if cut is None else LineIndex(text).line(cut) + 1,
                 "imported_by": loaded.imported_by or None,
                 "shadows": [

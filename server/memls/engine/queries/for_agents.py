@@ -8,9 +8,10 @@ from memls.checking.crowds import FindingGroups
 from memls.engine.check.catalogue import rule_names
 from memls.engine.check.histories import renew_histories
 from memls.engine.commands.query import Call, Query
+from memls.engine.queries.outdated import outdated_in
 from memls.engine.workspace.selection import chosen_store, chosen_stores, look_up_entry
 from memls.engine.workspace.workspace import Workspace
-from memls.model.answers import Provenance
+from memls.model.answers import Outdated, Provenance
 from memls.model.arguments import Argument
 from memls.model.finding import Finding
 from memls.operations.base.arguments import EntryName
@@ -33,14 +34,14 @@ class TextPage(TypedDict):
     next_offset: int | None
 
 
-class IndexText(TextPage):
+class IndexText(TextPage, Outdated):
     store: str
     layout: str
     trust: str
     source: str | None
 
 
-class EntryText(Provenance, TextPage):
+class EntryText(Provenance, TextPage, Outdated):
     retired: str | None
 
 
@@ -82,11 +83,15 @@ class ReadForAgent(Query[IndexText | EntryText]):
         if not self.entry:
             store = chosen_store(workspace, call.folder, self.store)
             text = index_for_agents(workspace, store, store.layout.index)
+            index = store.layout.index or ""
+            # A claim may stand in a row that is withheld.
+            is_whole = not (store.holds_quarantined or workspace.leads_outside(index))
             return IndexText(
                 store=store.root,
                 layout=store.layout.name,
                 trust="unverified",
                 source=store.layout.index,
+                **(outdated_in(call, [index])[index] if is_whole else Outdated()),
                 **self._page(text),
             )
         stores = chosen_stores(workspace, call.folder, self.store)
@@ -96,6 +101,7 @@ class ReadForAgent(Query[IndexText | EntryText]):
         return EntryText(
             **provenance(store, entry, workspace.now.date()),
             retired=entry.facts.retired or None,
+            **outdated_in(call, [path])[path],
             **self._page(text),
         )
 

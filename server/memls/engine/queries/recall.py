@@ -7,6 +7,7 @@ from typing import Annotated
 
 from memls.discovery.stores import project_of
 from memls.engine.commands.query import Call, Query
+from memls.engine.queries.outdated import outdated_in
 from memls.engine.workspace.selection import chosen_stores, instructions_at, some_stores
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_answer
@@ -37,7 +38,8 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
     title_in_menus = "Recall"
     callers = EVERYONE
     agent_help = (
-        "Search memory, the best hit first. Each has an excerpt, its trust, source and age; `read` gives the rest."
+        "Search memory, the best hit first. Each has an excerpt, its trust, source and age, and any claims that are "
+        "`outdated`; `read` gives the rest. A hit with a `relevance` far below 0.5 is probably on another subject."
     )
     answer_key = "hits"
 
@@ -82,7 +84,9 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
             report_unread(store)
         if self.answer:
             return {"answer": _written_answer(call, self.query, hits)}
-        return hits_for_agents(workspace, hits) if is_agent else hits
+        hits = hits_for_agents(workspace, hits) if is_agent else hits
+        outdated = outdated_in(call, (hit["path"] for hit in hits))
+        return [{**hit, **outdated[hit["path"]]} for hit in hits]
 
     def _filters(self) -> Filters:
         states = tuple(state for state in _listed(self.trust) if state != "any")

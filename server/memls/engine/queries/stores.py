@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from memls.engine.commands.query import Call, Query
+from memls.engine.queries.outdated import outdated_in
 from memls.engine.workspace.selection import chosen_store, chosen_stores, reach_everything, some_stores
 from memls.engine.workspace.workspace import Workspace
 from memls.model.answers import EntryInfo, ExportedEntry, StoreInfo
@@ -56,7 +57,8 @@ class Read(Query[StoreInfo]):
 
     def run(self, call: Call) -> StoreInfo:
         store = chosen_store(call.workspace, call.folder, self.store)
-        return {**_described(call.workspace, store), "text": index_text(store)}
+        index = store.layout.index or ""
+        return {**_described(call.workspace, store), "text": index_text(store), **outdated_in(call, [index])[index]}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,14 +7,29 @@ import click
 from memls.engine.workspace.selection import shown_from_home
 from memls.frontends.cli.options import working_folder
 from memls.frontends.cli.terminal import say
-from memls.model.answers import LoadedFile
+from memls.model.answers import LoadedFile, PromptContext
 from memls.text import paths
 from memls.text.prose import count_with_noun, list_first_few
 
 _MOST_ON_DEMAND = 8
 
 
-def print_context(files: list[LoadedFile]) -> None:
+def print_context(answer: list[LoadedFile] | PromptContext) -> None:
+    if isinstance(answer, list):
+        _print_files(answer)
+    elif not answer["is_on"]:
+        say("Nothing is brought, because a configuration file says `bring-notes = false`.")
+    elif not answer["notes"]:
+        say("Nothing would be brought: no note that the hook may bring is clearly on this subject.")
+    else:
+        click.secho(f"With this prompt: about {count_with_noun(answer['tokens'], 'token')}", bold=True)
+        say(answer["text"])
+        click.secho("\nWhy:", bold=True)
+        for note in answer["notes"]:
+            say(f"  {shown_from_home(note['path'], working_folder())}: {note['why']}")
+
+
+def _print_files(files: list[LoadedFile]) -> None:
     if not files:
         say("This agent loads no instructions here.")
         return

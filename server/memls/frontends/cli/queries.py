@@ -15,12 +15,14 @@ from memls.frontends.cli.context import print_context
 from memls.frontends.cli.doctor import print_checkup
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
 from memls.frontends.cli.terminal import print_json, printable, say
-from memls.model.answers import Drawing, ExportedEntry, Hit, IndexSize, StoreInfo, WrittenAnswer
+from memls.model.answers import Drawing, ExportedEntry, Hit, IndexSize, Outdated, StoreInfo, WrittenAnswer
 from memls.model.arguments import Signature
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
 from memls.text.prose import count_with_noun
 
+_WEAK = 0.15
+_MOST_OUTDATED = 3
 _GRAPH_SUFFIXES = {"json": "json", "mmd": "mermaid", "dot": "dot", "gv": "dot"}
 
 
@@ -98,6 +100,15 @@ def _print_index(store: StoreInfo) -> None:
     if store.get("skill"):
         notes.append(f"skill: {store['skill']}")
     say(f"\n({'; '.join(notes)})")
+    _print_outdated(store, "")
+
+
+def _print_outdated(served: Outdated, indent: str) -> None:
+    messages = served.get("outdated", [])
+    for message in messages[:_MOST_OUTDATED]:
+        say(f"{indent}Outdated: {message}")
+    if left := messages[_MOST_OUTDATED:]:
+        say(f"{indent}Outdated: {count_with_noun(len(left), 'more claim')}; `memls check` lists them")
 
 
 def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
@@ -106,6 +117,8 @@ def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
         return
     if not found:
         say("Nothing found.")
+    elif max(hit["relevance"] for hit in found) < _WEAK:
+        say("No note shares a telling word with this. These are the nearest:")
     for hit in found:
         age = "" if hit["age_days"] is None else f"{count_with_noun(max(0, hit['age_days']), 'day')} old"
         about = ", ".join(filter(None, (hit["type"], hit["trust"], age, hit["supersedes"] and "successor of a match")))
@@ -113,6 +126,7 @@ def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
         say(f"  {hit['title']} ({about})\n    {hit['excerpt']}")
         if "warning" in hit:
             say(f"    Warning: {hit['warning']}")
+        _print_outdated(hit, "    ")
 
 
 def _print_lines(records: list[ExportedEntry]) -> None:
