@@ -77,3 +77,11 @@ def test_an_old_total_in_an_instruction_file_is_listed(project, listed):
     assert listed() == []
     project.commit({"test_fares.py": "x = 1\n"})
     assert listed() == ["running-total CLAUDE"]
+
+
+def test_two_commands_are_not_held_against_each_other(project):
+    commands = {"commit": 72, "review": 70}
+    project.write(
+        {f".claude/commands/{name}.md": f"Keep the title under {size} characters.\n" for name, size in commands.items()}
+    )
+    assert project.run("audit --format json").json == []

@@ -56,6 +56,7 @@ def test_only_what_the_code_had_and_lost_is_drift(coded, marked):
         ("| Old name | Use |\n| - | - |\n| `mix_glaze` | Mixing |", False),
         ("The old way:\n\n```\nmix_glaze()\n```", False),
         ("`mix_glaze` → `blend`", False),
+        ("`mix_glaze` is used to thin a batch.", True),
         ("Each batch will go through `mix_glaze`.", True),
         ("Plan 7 calls a mixer, e.g. `mix_glaze`.", True),
         ("Call `mix_glaze`. The flag `fast` has been removed.", True),

@@ -62,3 +62,21 @@ def test_a_type_that_is_named_like_a_family_of_files(project):
 )
 def test_any_other_type_is_left(project, name, code):
     assert unknown(project, f"See `{name}`.", {path: text for path, text in code.items() if text}) == []
+
+
+@pytest.mark.parametrize(("name", "is_slip"), [("task.md", True), ("Tasks.md", True), ("plan.md", False)])
+def test_a_document_counts_only_as_a_slip_for_its_neighbour(project, name, is_slip):
+    assert bool(unknown(project, f"Read `docs/{name}`.", CODE | {"docs/tasks.md": "Sail.\n"})) == is_slip
+
+
+@pytest.mark.parametrize(
+    ("names", "found"),
+    [
+        ("book_seat get_seats free_seat", ["get_seats"]),
+        ("book_seat get_seats", []),
+        ("book_seat get_seats drop_seats", []),
+    ],
+)
+def test_a_name_in_a_list_of_the_codes_own(project, names, found):
+    code = {"src/seats.py": "def book_seat(): ...\ndef free_seat(): ...\ndef list_seats(): ...\n"}
+    assert unknown(project, "\n".join(f"- `{name}`: does so" for name in names.split()), code) == found

@@ -27,6 +27,7 @@ def test_the_message_gives_the_version_its_place_and_the_commit(project):
     [
         ("Built with Next.js {} (App Router).", "14", "15"),
         ("- **Next.js**: v{}.x", "14", "15"),
+        ("- **Next.js**: the framework ({})", "14", "15"),
         ("| Tool | Version |\n| - | - |\n| Next.js | {} |", "14.2", "15.1"),
         ("Pin `next@{}`.", "14.2.3", "15.1.0"),
         ('```json\n"next": "^{}",\n```', "14.2.3", "15.1.0"),
@@ -111,3 +112,8 @@ def test_the_common_manifests(name, path, text):
 @pytest.mark.parametrize("text", ["", "[1]", "{", "project = 1\ndependencies = 1"])
 def test_a_broken_manifest_asks_for_nothing(path, text):
     assert requirements_in(path, text) == {}
+
+
+def test_a_workflow_that_runs_the_cited_version_bears_it_out(project):
+    workflow = {".github/workflows/build.yml": "with:\n  node-version: [20, '22']\n"}
+    assert drift_after(project, "Use Node 22.", workflow | {".nvmrc": "22\n"}, {".nvmrc": "24\n"}) == []

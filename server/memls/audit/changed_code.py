@@ -164,7 +164,8 @@ def _change(tokens: frozenset[str], subject: CitedPart, then: CodeVersion, now: 
         lost = frozenset(token for token in shared if shares[token])
         tie = sum(1 / math.sqrt(len(then.holders[token])) for token in shared - _with_parts(lost))
         tie += _FOR_A_DEFINITION if subject.name else 0
-        if lost and tie >= _LEAST_TIE:
+        # Plain words come and go in a file, so they count only in a definition that the note names.
+        if lost and tie >= _LEAST_TIE and (subject.name or max(map(_weight, lost)) > _FOR_A_WORD):
             loss = sum(_weight(token) * shares[token] for token in _without_parts(lost))
             found.append((_FOR_LOST_WORDS * min(loss / _FULL_LOSS, 1) * math.sqrt(min(tie / _FULL_TIE, 1)), at, lost))
     found.sort(key=lambda each: (-each[0], each[1]))

@@ -7,12 +7,13 @@ from memls.compare.statements import Sentence, statement_in
 from memls.drift.citations import note_text
 from memls.drift.judging import Doubt, Drift
 
-_SCORES: dict[Doubt, float] = {"": 0.8, "unproven": 0.35, "past": 0.1}
+_SCORES: dict[Doubt, float] = {"": 0.8, "minor": 0.45, "unproven": 0.35, "past": 0.1}
 _PER_CLAIM, _FOR_ALWAYS_READ = 0.02, 0.05
 _KEPT_IN_AN_EXAMPLE = 0.6
 _MOST_QUOTED = 6
 _ADDED: dict[Doubt, str] = {
     "": "",
+    "minor": "",
     "unproven": " That was already so when the line was committed.",
     "past": " The line may tell of the past.",
 }

@@ -68,9 +68,8 @@ class AuditedNote:
 
     def is_read_with(self, other: "AuditedNote") -> bool:
         """Two skills, or the instructions for two folders, each hold for their own work."""
-        is_beside = paths.parent(self.path) == paths.parent(other.path) and not (
-            self.entry.fields or other.entry.fields
-        )
+        has_own_work = any(note.entry.fields or note.entry.facts.is_on_demand for note in (self, other))
+        is_beside = paths.parent(self.path) == paths.parent(other.path) and not has_own_work
         return is_beside or any(not note.is_instruction or note.is_always_read for note in (self, other))
 
     @cached_property

@@ -38,6 +38,8 @@ class ClaimKind:
     name: ClassVar[str]
     is_correction_likely: ClassVar[bool] = True
     """Whether `--unsafe-fixes` may make the correction. If not, only a person can choose it."""
+    needs_reader: ClassVar[bool] = False
+    """Whether its drift is only ever an item of the audit."""
 
     def cited_in(self, note: NoteText) -> Iterable[Cited]:
         """It may take too much for a claim, since only what the code once had is ever reported."""

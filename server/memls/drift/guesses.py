@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from memls.drift.citations import cited_code, is_current, note_text
 from memls.drift.claims import Cited
-from memls.drift.kinds.paths import is_named_by_code, is_program, whole_path
+from memls.drift.code_names import is_compound
+from memls.drift.kinds.paths import has_suffix, is_named_by_code, is_program, whole_path
+from memls.drift.note_text import NoteText
 from memls.drift.second_opinion import looks_ahead, opinion_on, opinion_on_note
 from memls.drift.tracing import is_aside, once_per_history
 from memls.model.entry import Entry
@@ -21,7 +24,9 @@ _PLACEHOLDERS = frozenset(("foo", "bar", "baz", "xxx", "x", "my", "your", "name"
 _DEEP_FOLDER = regex(r"(?:[\w-]+/){2,}[A-Za-z_-]+")
 _TYPE = regex(r"(?:[A-Z][a-z\d]+){2,}")
 _PART = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_LEAD = regex(r"[|*` \t]*+")
 _SMALLEST_FAMILY = 3
+_SHORTEST_LIST = 3
 
 
 class Guess(NamedTuple):
@@ -34,22 +39,23 @@ def guesses_in(store: Store, entry: Entry) -> list[Guess]:
     citations = [cited for cited in cited_code(entry) if _may_be_own(entry, cited)] if is_current(entry) else []
     if not citations or opinion_on_note(entry, store.display(entry.path)) or (history := history_of(store)) is None:
         return []
-    if _is_about_other_code([cited for cited in citations if cited.kind == "path"], history):
+    if _is_about_other_code([cited for cited in citations if is_program(cited.name)], history):
         return []
-    note, found = note_text(entry), list(_unknown(store, entry, citations, history))
+    note = note_text(entry)
+    found = [*_unknown(store, entry, citations, history), *_odd_ones_out(note, citations, history)]
     said = ((cited, opinion_on(note, cited)) for cited, _ in found)
     excused = {cited.name for cited, opinion in said if opinion in ("past", "gone") or looks_ahead(note, cited)}
     return list({guess.cited.name: guess for guess in reversed(found) if guess.cited.name not in excused}.values())
 
 
 def _may_be_own(entry: Entry, cited: Cited) -> bool:
-    """A type, a program's file, or a folder that lies too deep to be an option, a route or a package."""
+    """A name, a file, or a folder that lies too deep to be an option, a route or a package."""
     if cited.kind == "name":
-        is_shaped = cited.setting == "span" and bool(_TYPE.fullmatch(cited.name))
+        is_shaped = cited.setting == "span" and is_compound(cited.name) and not entry.facts.is_on_demand
     else:
         is_folder = _DEEP_FOLDER.fullmatch(cited.name) and entry.text.startswith(("`", "/"), cited.end)
         is_path = cited.kind == "path" and cited.setting in ("span", "tree") and "/" in cited.name
-        is_shaped = is_path and bool(is_folder or is_program(cited.name))
+        is_shaped = is_path and bool(is_folder or has_suffix(cited.name))
     return is_shaped and "..." not in cited.name and _PLACEHOLDERS.isdisjoint(_parts(cited.name))
 
 
@@ -65,8 +71,27 @@ def _unknown(store: Store, entry: Entry, citations: list[Cited], history: Histor
         if cited.kind == "path":
             if _never_existed(store, entry, name := whole_path(cited, history), history):
                 yield Guess(cited, f"`{name}` is not in the repository")
-        elif (sibling := _sibling(cited.name, history)) and history.never_had_word(cited.name):
+        elif (
+            _TYPE.fullmatch(cited.name)
+            and (sibling := _sibling(cited.name, history))
+            and history.never_had_word(cited.name)
+        ):
             yield Guess(cited, f"`{cited.name}` is not in the code, which has `{sibling}`")
+
+
+def _odd_ones_out(note: NoteText, citations: list[Cited], history: History) -> Iterator[Guess]:
+    """The unknown names in a list whose items each start with a name, and nearly all with one of the code's."""
+    names = {cited.start: cited for cited in citations if cited.kind == "name"}
+    marks = (
+        _LEAD.match(note.text, block.content_start) if block.kind in ("item", "row") else None
+        for block in note.passages
+    )
+    leads = (mark and names.get(mark.end()) for mark in marks)
+    for _, run in groupby(leads, key=bool):
+        if len(listed := list(filter(None, run))) >= _SHORTEST_LIST:
+            unknown = [cited for cited in listed if history.never_had_word(cited.name)]
+            for cited in unknown if _SHORTEST_LIST * len(unknown) <= len(listed) else ():
+                yield Guess(cited, f"`{cited.name}` is not in the code, unlike the names that are listed with it")
 
 
 def _never_existed(store: Store, entry: Entry, name: str, history: History) -> bool:
@@ -79,8 +104,19 @@ def _never_existed(store: Store, entry: Entry, name: str, history: History) -> b
         return False
     if is_program(name):
         return True
-    is_made = is_ignored(store, f"{path}/_") or is_named_by_code(name, history)
-    return not is_made and history.has_path(name.rpartition("/")[0])
+    # A document may be one that is yet to be written, so it counts only as a slip for its neighbour's name.
+    is_likely = _has_namesake(store, path) if has_suffix(name) else history.has_path(name.rpartition("/")[0])
+    return is_likely and not (is_ignored(store, f"{path}/_") or is_named_by_code(name, history))
+
+
+def _has_namesake(store: Store, path: str) -> bool:
+    """Whether a file beside it differs only in a plural, in letter case or in its separators."""
+    wanted = _singular(paths.name(path))
+    return any(_singular(name) == wanted for name in store.host.listing(paths.parent(path)))
+
+
+def _singular(name: str) -> list[str]:
+    return [part.removesuffix("s") for part in re.split(r"[\W_]+", name.lower())]
 
 
 def _sibling(name: str, history: History) -> str:

@@ -18,13 +18,14 @@ from memls.model.history import AnswerT, FileVersion, LineAge, Loss
 from memls.system.cache_location import code_version
 from memls.system.folders import resolved
 from memls.system.git.commands import ignored
-from memls.system.git.commits import files_holding, has_any, read_blobs
+from memls.system.git.commits import files_at, files_holding, has_any, read_blobs
 from memls.system.git.failures import GitFailure, has_failed
 from memls.system.git.line_ages import LineAges, is_before
 from memls.text import paths
 
 _VERSIONS_PER_READ = 16
 _MOST_VERSIONS = 400
+_MOST_LISTED = 1000
 
 _digest = lru_cache(maxsize=1)(digest)
 
@@ -75,12 +76,16 @@ class GitHistory(RecordedRepository):
         return path in self._ledger.lost_files or self._is_unread
 
     def lost_name(self, name: str) -> Loss | None:
-        lost = self._ledger.lost_words.get(word_key(name.encode(errors="replace")))
+        return self.lost_word(name) if self.was_redefined(name) else None
+
+    def lost_word(self, word: str) -> Loss | None:
+        lost = self._ledger.lost_words.get(word_key(word.encode(errors="replace")))
         return Loss(*self._ledger.commits[lost[0]], lost[1]) if lost else None
 
     def never_had_word(self, word: str) -> bool:
-        is_whole = not self.gap and not self._ledger.incomplete_commits
-        return is_whole and not self.lost_name(word) and word_key(word.encode(errors="replace")) not in self._counts
+        is_recorded = self.lost_word(word) or word_key(word.encode(errors="replace")) in self._counts
+        # The ledger leaves out comments, and files that are too large or not at hand.
+        return not (is_recorded or self.files_with(word))
 
     def was_redefined(self, name: str) -> bool:
         return word_key(name.encode(errors="replace")) in self._ledger.redefined
@@ -93,6 +98,23 @@ class GitHistory(RecordedRepository):
         for first in range(0, len(changes), _VERSIONS_PER_READ):
             commits, days = zip(*changes[first : first + _VERSIONS_PER_READ], strict=True)
             yield from map(FileVersion, commits, days, self._texts(path, commits))
+
+    def listings(self, folder: str) -> Iterator[tuple[str, str, Collection[str]]]:
+        ledger, present, lost = self._ledger, self._present.files_in([folder]), self._lost.files_in([folder])
+        steps: dict[int, set[str]] = {}
+        for path in (*present, *lost) if len(present) + len(lost) <= _MOST_LISTED else ():
+            for number in (ledger.changes[path][0], *ledger.lost_files.get(path, ())[:1]):
+                steps.setdefault(number, set()).add(path.removeprefix(f"{folder}/"))
+        files = {path.removeprefix(f"{folder}/") for path in present}
+        for number in sorted(steps, reverse=True):
+            yield *ledger.commits[number], files
+            files = files ^ steps[number]
+
+    def files_in(self, folder: str, commit: str) -> list[str]:
+        with suppress(GitFailure):
+            held = (file.path for file in files_at(self.repository, commit))
+            return [path.removeprefix(f"{folder}/") for path in held if path.startswith(f"{folder}/")]
+        return []
 
     def had_path(self, commit: str, cited: str) -> bool:
         return has_any(self.repository, commit, (*self._lost.files_ending(cited), *self._lost.folders_ending(cited)))
@@ -204,8 +226,8 @@ class GitHistory(RecordedRepository):
     @cached_property
     def _memo(self) -> Memo:
         """A shallow or a partial clone may come to know more of the same commits."""
-        is_lasting = self._uses_cache and not self._head[1] and not self._ledger.incomplete_commits
-        return Memo(f"{self._cache_folder}/answers-{digest(code_version())[:8]}" if is_lasting else None)
+        limits = self._holdings if self._head[1] or self._ledger.incomplete_commits else ""
+        return Memo(f"{self._cache_folder}/answers-{digest(limits + code_version())[:8]}" if self._uses_cache else None)
 
     @cached_property
     def _counts(self) -> dict[int, int]:

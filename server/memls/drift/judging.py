@@ -9,7 +9,7 @@ from memls.drift.citations import cited_code, is_current, note_text
 from memls.drift.claims import Cited, around
 from memls.drift.code_names import has_word, is_compound
 from memls.drift.kinds import KINDS
-from memls.drift.second_opinion import beside, opinion_on, opinion_on_note
+from memls.drift.second_opinion import Opinion, beside, looks_ahead, opinion_on, opinion_on_note
 from memls.model.entry import Entry, digest
 from memls.model.history import History, Loss
 from memls.store.authorship import is_skill_material, is_vendored_or_generated
@@ -18,8 +18,8 @@ from memls.store.store import Store
 from memls.store.verdicts import recorded_lines
 from memls.text import paths
 
-Doubt = Literal["", "unproven", "past"]
-"""Why a reader must judge: the claim was not so when its line was written, or that line seems to tell of the past."""
+Doubt = Literal["", "minor", "unproven", "past"]
+"""Why a reader must judge: it may not matter, it was not so when it was written, or it tells of the past."""
 
 _NEIGHBOURS = 8
 
@@ -47,15 +47,22 @@ def drift_in(store: Store, entry: Entry) -> list[Drift]:
         for cited, loss, _ in lost
         if opinions[cited] == "gone" or _names_both(entry, cited, loss, history)
     }
-    of_note, found = opinion_on_note(entry, store.display(entry.path)), []
-    for drift in lost:
-        if drift.cited.subject not in told and standing_line(store, entry, drift) not in standing:
-            said, has_moved = {of_note, opinions[drift.cited]}, drift.cited.kind == "path" and drift.loss.new
-            is_past = "past" in said or ("account" in said and not has_moved)
-            found.append(
-                drift._replace(doubt="past" if is_past else "" if _is_proven(entry, drift, history) else "unproven")
-            )
-    return found
+    of_note = opinion_on_note(entry, store.display(entry.path))
+    open_ones = (drift for drift in lost if drift.cited.subject not in told)
+    judged = (
+        drift._replace(doubt=_doubt(entry, drift, {of_note, opinions[drift.cited]}, history)) for drift in open_ones
+    )
+    return [drift for drift in judged if standing_line(store, entry, drift) not in standing]
+
+
+def _doubt(entry: Entry, drift: Drift, opinions: set[Opinion], history: History) -> Doubt:
+    has_moved = drift.cited.kind == "path" and drift.loss.new
+    if "past" in opinions or ("account" in opinions and not has_moved):
+        return "past"
+    needs_reader = KINDS[drift.cited.kind].needs_reader
+    if _is_proven(entry, drift, history):
+        return "minor" if needs_reader else ""
+    return "past" if needs_reader or looks_ahead(note_text(entry), drift.cited) else "unproven"
 
 
 def standing_line(store: Store, entry: Entry, drift: Drift) -> str:

@@ -55,7 +55,7 @@ class Ledger:
         self.redefined: set[int] = set()
         """The names whose definitions were changed or removed. Any other may be a library's, and lives on unused."""
         self.lost_words: dict[int, tuple[int, str]] = {}
-        """For each of those that only comments hold now, the commit that took its last use, and from which file."""
+        """For each word that only comments hold now, the commit that took its last use, and from which file."""
         self._packed_counts = marshal.dumps({})
         """How often each word occurs. Few checks need that, and it is slow to unpack."""
 
@@ -110,7 +110,7 @@ class Ledger:
             if (count := counts.pop(key, 0) + growth) > 0:
                 counts[key] = count
                 self.lost_words.pop(key, None)
-            elif key in self.redefined and last_removal != _NEVER:
+            elif last_removal != _NEVER:
                 self.lost_words[key] = last_removal
         self._packed_counts = marshal.dumps(counts)
 

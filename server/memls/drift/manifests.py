@@ -36,13 +36,18 @@ def package_key(name: str) -> str:
 
 
 def is_manifest(path: str) -> bool:
-    return bool(_ANY_NAME.fullmatch(paths.name(path)))
+    return bool(_ANY_NAME.fullmatch(_name(path)))
+
+
+def _name(path: str) -> str:
+    """A workflow can have any name, and is known by its folder."""
+    return path if path.startswith(".github/workflows/") else paths.name(path)
 
 
 @lru_cache(maxsize=256)  # Each claim walks through the same versions.
 def requirements_in(path: str, text: str) -> dict[str, list[Requirement]]:
     """By their `package_key`. A file that cannot be parsed has none."""
-    read = next(read for names, read in _READERS.items() if re.fullmatch(names, paths.name(path)))
+    read = next(read for names, read in _READERS.items() if re.fullmatch(names, _name(path)))
     found: dict[str, list[Requirement]] = {}
     try:
         for package, wanted in read(text.replace("\r\n", "\n")):
@@ -138,6 +143,11 @@ def _images(text: str) -> _Pairs:
     return re.findall(image, text)
 
 
+def _workflow(text: str) -> _Pairs:
+    for runtime, listed in re.findall(r"(?m)^[ \t]*+([a-z]++)-version: (.*+)", text):
+        yield from ((runtime, version) for version in re.findall(r"(?<![\w.])\d[\d.]*+", listed.partition("#")[0]))
+
+
 def _pin(runtime: str) -> Callable[[str], _Pairs]:
     return lambda text: [(runtime, line.removeprefix(f"{runtime}-")) for line in text.split()[:8]]
 
@@ -163,5 +173,6 @@ _READERS: dict[str, Callable[[str], _Pairs]] = {
     r"\.tool-versions": lambda text: re.findall(r"(?m)^([\w-]++)[ \t]++(\S++)", text),
     r"\.?mise\.toml": lambda text: _versions(parsed_toml(text).get("tools", {})),
     r"Dockerfile(?:\.\w+)?|(?:docker-)?compose[\w.-]*\.ya?ml": _images,
+    r"\.github/workflows/.*\.ya?ml": _workflow,
 }
 _ANY_NAME = regex("|".join(_READERS))

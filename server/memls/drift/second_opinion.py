@@ -8,7 +8,7 @@ from memls.drift.claims import Cited
 from memls.drift.note_text import NoteText
 from memls.language.dates import dates_with_year
 from memls.language.sentences import sentences
-from memls.language.words import any_word, spaced, unspaced
+from memls.language.words import any_word, listed_words, spaced, unspaced
 from memls.model.entry import Entry
 from memls.store.index.passages import headings_over
 from memls.text.patterns import regex
@@ -20,13 +20,15 @@ An account stays true when its subject is removed, but its pointer to a file tha
 """
 
 _REMOVAL = regex(rf"{any_word('removed')}|~~", re.IGNORECASE)
-_PAST = regex(any_word("past"), re.IGNORECASE)
+_PAST = regex("".join(rf"(?<!\b{word} )" for word in listed_words("present")) + any_word("past"), re.IGNORECASE)
 _CHANGELOG = regex(any_word("changelogs"), re.IGNORECASE)
 _ACCOUNT = regex(any_word("accounts"), re.IGNORECASE)
+_NAMED_ACCOUNT = regex(any_word("accounts", "named accounts"), re.IGNORECASE)
 _CHANGE = regex(rf"(?:^|\W\s)[*_]*{spaced('changes')}\b|{unspaced('changes')}", re.IGNORECASE)
 _FINISHED = regex(rf"\b{spaced('closed').upper()}\b|✅")
 _COMMIT = regex(r"(?<![\w#/-])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,10}(?![\w-])|\bPR ?#\d")
 _AHEAD = regex(rf"{any_word('plans', 'examples')}|\[ \]", re.IGNORECASE)
+_NEGATION = regex(any_word("negations", "refusals"), re.IGNORECASE)
 _DENIAL = regex(rf"(?i)\b{spaced('negations', 'absence')}(?: [\w-]+){{0,2}} (?:`[^`]*`(?:/|, | or ))*`?\Z")
 _NOT_PROSE = regex(r"`+|\]\([^()]*\)|(?<!\S)\S*[\w)]/\S*")
 _TYPES_OF_WORK = ("task", "plan", "requirement", "analysis", "critique", "review")
@@ -45,7 +47,7 @@ def opinion_on_note(entry: Entry, name: str) -> Opinion:
     if is_record(entry) or is_marked or _REMOVAL.search(entry.stem.replace("_", " ")) or retired_in_prose(entry):
         return "past"
     is_standing = entry.role != "entry" or entry.facts.type in _STANDING_TYPES
-    return "account" if not is_standing and _ACCOUNT.search(name.replace("_", " ")) else ""
+    return "account" if not is_standing and _NAMED_ACCOUNT.search(name.replace("_", " ")) else ""
 
 
 def tells_of_other_times(entry: Entry) -> bool:
@@ -71,7 +73,11 @@ def opinion_on(note: NoteText, cited: Cited) -> Opinion:
 
 def looks_ahead(note: NoteText, cited: Cited) -> bool:
     """Whether it is given as a plan or an example. That counts only where history has nothing to say."""
-    return bool(_AHEAD.search(_words_about(note, cited)))
+    return bool(_AHEAD.search(f"{note.entry.stem.replace('_', ' ')} {_words_about(note, cited)}"))
+
+
+def has_negation(note: NoteText, cited: Cited) -> bool:
+    return bool(_NEGATION.search(_words_about(note, cited)))
 
 
 def beside(note: NoteText, cited: Cited) -> str:

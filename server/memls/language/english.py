@@ -35,10 +35,12 @@ WORDS = {
     # Those of "done" that, in capitals, close a whole piece of work.
     "closed": "complete, completed, done, finished, merged, shipped, resolved, canceled, cancelled, abandoned",
     "retired": "deprecated, obsolete, superseded, archived, retired, outdated, out of date, withdrawn",
-    "removed": """removed, removal, deleted, deletion, renamed, replaced, deprecated, superseded, retired, eliminated,
-        obsolete, no longer, not exist, not * exist, not * exists, no * exist, no * exists""",
-    "past": """was, were, had, used to be, used to have, we used to, it used to, gone, dropped, moved, migrated,
-        reverted, replaces, old, older, former, formerly, previously, originally, legacy, historical, historically""",
+    "removed": """gone, removed, removal, deleted, deletion, renamed, replaced, deprecated, superseded, retired,
+        eliminated, obsolete, no longer, not exist, not * exist, not * exists, no * exist, no * exists""",
+    "past": """was, were, had, used to, dropped, moved, migrated, reverted, replaces, old, older, former, formerly,
+        previously, originally, legacy, historical, historically""",
+    # After one of these, such a word is about today, as in "is used to".
+    "present": "is, are, be, gets",
     # At the start of a sentence or a clause, these tell of a change that was made.
     "changes": """added, created, introduced, implemented, extended, extracted, refactored, updated, changed, split,
         merged, fixed, resolved, fix, symptom, root cause""",
@@ -47,6 +49,8 @@ WORDS = {
     # In a heading or a file's name, these mark an account of one piece of work.
     "accounts": """findings, audit, analysis, critique, evaluation, reviews, incident, postmortem, retrospective,
         history, changelog, adr, root cause, symptom, fixes, resolved, last session""",
+    # These do so only in a name. As a heading, "Review" is a step.
+    "named accounts": "review, scan, retro",
     "plans": "will, would, plan, planned, proposed, todo, to be, yet",
     "examples": "e.g, for example",
     # Before a date, these say that it lay ahead when the note was written, or already behind.

@@ -105,8 +105,11 @@ class History(Protocol):
     def lost_name(self, name: str) -> Loss | None:
         """How a name that the code defined was lost, if only comments hold it now."""
 
+    def lost_word(self, word: str) -> Loss | None:
+        """The same for any word that the code had, its own or not."""
+
     def never_had_word(self, word: str) -> bool:
-        """Whether the code lacks the word, and never defined it. False if some of the history is not at hand."""
+        """Whether the code lacks the word, and always has, as far as the history is at hand."""
 
     def was_redefined(self, name: str) -> bool:
         """Whether a line that defined the name was ever changed or removed. It costs nothing to ask."""
@@ -116,6 +119,12 @@ class History(Protocol):
 
     def versions(self, path: str) -> Iterator[FileVersion]:
         """Each version of a file, today's first. They are read only as far as they are asked for."""
+
+    def listings(self, folder: str) -> Iterator[tuple[str, str, Collection[str]]]:
+        """Each commit that added or removed a file below a folder, the latest first, with its day and what it left."""
+
+    def files_in(self, folder: str, commit: str) -> list[str]:
+        """What a commit has below a folder, from that folder."""
 
     def had_path(self, commit: str, cited: str) -> bool:
         """Whether the commit had a file or folder that has since been lost."""

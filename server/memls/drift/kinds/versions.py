@@ -24,6 +24,11 @@ _NAME_BEFORE = regex(
     r"""[*`"]{0,3}+(?:@|:| ?[:|(=] ?| |(?=[>=~^≥]))[*`" ]{0,4}+(?:\{ version = ")?(?P<sign>>=|≥|[~^=>]{0,2}+) ?v?\Z""",
     re.ASCII,
 )
+_LABELLED = regex(
+    r"[*`]{0,3}+(?P<name>[A-Za-z][\w. -]{0,30}?)[*`]{0,3}+(?::| [-–—])[^()\d\n]{0,80}+"
+    r"\((?:version )?(?P<version>(?:>= ?|[≥^~v])?\d{1,3}(?:\.\d{1,4}){0,2}\+?)\)"
+)
+"""An item such as "**Node.js**: the runtime (>=18)"."""
 _REACH = 60
 _NUMBERS = regex(r"\d++(?:\.\d++)*+", re.ASCII)
 _NEXT_WORD = regex(r" [a-z]")
@@ -53,6 +58,10 @@ class Versions(ClaimKind):
                 for start in dict.fromkeys((named.start(), named.start("name"))):
                     name, version = text[start : named.end("name")], text[first : digits.end()]
                     yield Cited(self.name, name, start, digits.end(), setting, version, first)
+        for item in (block for block in note.passages if block.kind == "item"):
+            if found := _LABELLED.match(text, item.content_start, item.end):
+                start, end = found.span("version")
+                yield Cited(self.name, found["name"], start, end, "prose", found["version"], start)
 
     def applies_to(self, store: Store) -> bool:
         """A wiki is full of numbers, and is seldom about the repository that it lies in."""
