@@ -26,3 +26,17 @@ def test_the_strength_of_a_conflict_is_the_same_from_both_sides(one, other, stre
     first, second = read_statement(one), read_statement(other)
     assert conflict(first, second).strength == strength
     assert conflict(second, first).strength == strength
+
+
+def test_the_numbers_of_two_sections_are_no_figures():
+    one, other = (read_statement(f"{number} The event queue", place="heading") for number in ("3.", "4.2"))
+    assert conflict(one, other).strength < Strength.LIKELY
+
+
+def test_a_rows_figure_is_not_held_against_a_sentence():
+    row = read_statement("Event queue design | 100%", place="aside")
+    assert conflict(row, read_statement("The 4 event queue design")).strength < Strength.LIKELY
+
+
+def test_a_total_of_tests_in_chinese():
+    assert read_statement("共197 个用例").totals == ("197",)

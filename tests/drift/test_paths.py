@@ -129,3 +129,25 @@ def test_a_nested_instruction_file_speaks_of_its_own_package(project):
 def test_code_that_became_a_submodule_is_not_lost(project):
     modules = {".gitmodules": '[submodule "g"]\n\tpath = src/glaze\n\turl = ../g\n'}
     assert lost(project, "`mix_glaze` is in `src/glaze/mix.py`.", NO_GLAZE | modules) == []
+
+
+def test_the_top_of_a_tree_may_share_its_name_with_a_file(project):
+    assert lost(project, TREE, NO_GLAZE, CODE | {"pottery.csproj": "<Project/>\n"}) == ["glaze"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The parts of `src/`:\n- **glaze/**: mixing\n- **kiln.py**: heat",
+        "## src/\n\n- `glaze/` mixes",
+        "- `src/`\n  - glaze/ - mixing",
+        "Under `src/`:\n\n| Folder | Job |\n| - | - |\n| `glaze/` | Mixing |",
+    ],
+)
+def test_an_item_lies_in_the_folder_that_its_list_is_about(project, text):
+    deeper = {path.replace("src/", "src/wet/"): CODE[path] for path in NO_GLAZE}
+    assert lost(project, text, NO_GLAZE | deeper) == ["glaze"]
+
+
+def test_a_word_that_starts_another_list_is_no_path(project):
+    assert lost(project, "In `voice/`:\n- **glaze**: a word\n\nOthers:\n- **glaze**: a word", NO_GLAZE) == []

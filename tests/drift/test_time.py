@@ -119,7 +119,6 @@ def test_an_answer_that_was_kept_is_not_used_for_a_line_that_has_changed(coded):
 @pytest.mark.parametrize(
     ("name", "body"),
     [
-        ("review-findings", "{}"),
         ("fares", "## Root cause\n\n{}"),
         ("fares", "Added rounding. See a1b2c3d: {}"),
         ("fares", "- **Step 3 DONE.** {}"),
@@ -133,6 +132,12 @@ def test_an_account_of_work_is_held_only_to_the_files_that_have_moved(coded, nam
     for cited, doubt in (("`price_for`", "past"), ("`src/seats.py`", "")):
         coded.write({f"memory/{name}.md": note(name, "Fares", body.format(f"{cited} rounds."))})
         assert doubts(coded, f"memory/{name}.md") == [doubt]
+
+
+@pytest.mark.parametrize("name", ["review-findings", "phase2_notes", "fares-refactoring"])
+def test_a_note_on_one_piece_of_work_is_left_to_a_reader(coded, name):
+    coded.commit(GONE)
+    assert doubts(coded.write({f"memory/{name}.md": note(name, "Fares", LINE)}), f"memory/{name}.md") == ["minor"]
 
 
 @pytest.mark.parametrize("body", ["## Changelog\n\n### Fares\n\n{}", "- 2026-03-02: A new year. {}"])

@@ -77,6 +77,9 @@ def _other_value(one: Statement, other: Statement) -> str:
     """How two statements on one subject differ by a denial or a figure. Empty if they do not."""
     if _differ(one.dates, other.dates) or one.words.endswith("?") or other.words.endswith("?"):
         return ""
+    # The figures of a table's row stand in columns of their own, which a sentence elsewhere is not about.
+    if (one.place == "aside") != (other.place == "aside") and "|" in one.words + other.words:
+        return ""
     shared = one.subject & other.subject
     if bool(one.negations) != bool(other.negations):
         denied = one.denied if one.negations else other.denied

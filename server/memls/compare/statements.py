@@ -53,10 +53,11 @@ _VALUE = regex(
 
 _TOTAL = regex(
     # A limit, such as "at most 20 tests", is a rule that someone chose. A small count is seldom a whole.
-    rf"\b{spaced('limits')} \d[\d,]*+|(?<![\w.#/:,-])(?P<total>\d{{1,3}}(?:,\d{{3}})+|\d{{2,7}})(?:/\d+|\+)?"
+    rf"\b{spaced('limits')} \d[\d,]*+|(?<![a-z\d_.#/:,-])(?P<total>\d{{1,3}}(?:,\d{{3}})+|\d{{2,7}})(?:/\d+|\+)?"
     rf"(?=(?: (?!{spaced('stop words', 'auxiliaries')} )[a-z][\w-]{{0,19}})?"
-    rf" {spaced('tallied')}\b(?! {spaced('rates')}\b))"
+    rf" {spaced('tallied')}\b(?! {spaced('rates')}\b)| ?{unspaced('tallied')})"
 )
+_NUMBERING = regex(r"\A\W*+\d++(?:(?:\.\d++)++[.)]?|[.)]) ")
 
 _WARNS = regex(any_word("negations", "refusals", "bad practice"), re.IGNORECASE)
 _ASIDE = regex(r"[(—,→]|\b(?:when|if|unless|but|so|because|that|which)\b")
@@ -138,7 +139,8 @@ def read_statement(words: str, start: int = 0, place: SentencePlace = "body") ->
     prose = _CODE.sub(lambda code: "_" * len(code[0]), words)
     states = [(found, state) for found in _STATE.finditer(prose) if (state := _state_of(found))]
     dates = list(dates_in(words))
-    rest = words
+    # The number of a section says only where it stands.
+    rest = _NUMBERING.sub(lambda found: " " * len(found[0]), words) if place == "heading" else words
     for first, last in (*(found.span() for found, _ in states), *((day.lead_start, day.end) for day in dates)):
         rest = rest[:first] + " " * (last - first) + rest[last:]
     figures: list[str] = []

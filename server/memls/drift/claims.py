@@ -9,8 +9,8 @@ from memls.model.history import FileVersion, History, Loss
 from memls.store.store import Store
 from memls.text.edits import Edit
 
-Setting = Literal["prose", "span", "block", "tree"]
-"""Where a citation stands: in prose, a code span, a code block or a drawn tree."""
+Setting = Literal["prose", "span", "block", "tree", "item"]
+"""Where a citation stands: in prose, a code span, a code block, a drawn tree, or bare at the start of an item."""
 
 _MOST_HOLDERS = 40
 
@@ -27,6 +27,8 @@ class Cited(NamedTuple):
     value_start: int = 0
     folder: str = ""
     """For a path in an instruction file, that file's folder, from which it may start."""
+    listed_in: str = ""
+    """For a path that starts an item, the folder that its list is about."""
 
     @property
     def subject(self) -> str:

@@ -50,16 +50,17 @@ def drift_in(store: Store, entry: Entry) -> list[Drift]:
     of_note = opinion_on_note(entry, store.display(entry.path))
     open_ones = (drift for drift in lost if drift.cited.subject not in told)
     judged = (
-        drift._replace(doubt=_doubt(entry, drift, {of_note, opinions[drift.cited]}, history)) for drift in open_ones
+        drift._replace(doubt=_doubt(entry, drift, of_note, opinions[drift.cited], history)) for drift in open_ones
     )
     return [drift for drift in judged if standing_line(store, entry, drift) not in standing]
 
 
-def _doubt(entry: Entry, drift: Drift, opinions: set[Opinion], history: History) -> Doubt:
+def _doubt(entry: Entry, drift: Drift, of_note: Opinion, of_sentence: Opinion, history: History) -> Doubt:
     has_moved = drift.cited.kind == "path" and drift.loss.new
-    if "past" in opinions or ("account" in opinions and not has_moved):
+    if "past" in (of_note, of_sentence) or (of_sentence == "account" and not has_moved):
         return "past"
-    needs_reader = KINDS[drift.cited.kind].needs_reader
+    # A plan or a review whose subject is gone has no line to mend, but may be worth archiving.
+    needs_reader = KINDS[drift.cited.kind].needs_reader or (of_note == "account" and not has_moved)
     if _is_proven(entry, drift, history):
         return "minor" if needs_reader else ""
     return "past" if needs_reader or looks_ahead(note_text(entry), drift.cited) else "unproven"

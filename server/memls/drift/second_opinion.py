@@ -46,6 +46,8 @@ def opinion_on_note(entry: Entry, name: str) -> Opinion:
     is_marked = entry.facts.type in _TYPES_OF_WORK or entry.value("status").lower() in _STATUSES_OF_WORK
     if is_record(entry) or is_marked or _REMOVAL.search(entry.stem.replace("_", " ")) or retired_in_prose(entry):
         return "past"
+    if _CHANGELOG.fullmatch(entry.stem):
+        return "past"
     is_standing = entry.role != "entry" or entry.facts.type in _STANDING_TYPES
     return "account" if not is_standing and _NAMED_ACCOUNT.search(name.replace("_", " ")) else ""
 

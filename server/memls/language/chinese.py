@@ -8,6 +8,7 @@ WORDS = {
     "changes": "新增, 落地",
     "changelogs": "更新日志, 变更记录",
     "accounts": "根因, 修法, 复盘",
+    "tallied": "个用例, 个测试, 项测试, 条用例",
     "plans": "计划",
     "defaults": "默认, 默认值, 預設, 預設值",
     "values": "值",

@@ -50,7 +50,7 @@ WORDS = {
     "accounts": """findings, audit, analysis, critique, evaluation, reviews, incident, postmortem, retrospective,
         history, changelog, adr, root cause, symptom, fixes, resolved, last session""",
     # These do so only in a name. As a heading, "Review" is a step.
-    "named accounts": "review, scan, retro",
+    "named accounts": "review, scan, retro, refactoring, handoff, phase*",
     "plans": "will, would, plan, planned, proposed, todo, to be, yet",
     "examples": "e.g, for example",
     # Before a date, these say that it lay ahead when the note was written, or already behind.

@@ -1,5 +1,6 @@
 """A file or a folder: `src/glaze.py`, `tools/glaze/`, a row of a drawn tree, or an argument in a shell block."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -24,6 +25,7 @@ _PROGRAM = regex(
     r"|php|pl|ps1|py|r|rb|rs|scala|scss|sh|sql|svelte|swift|tf|ts|tsx|vue|zig)\Z"
 )
 _PATH_WITH_SPACES = regex(r"[\w.-]{1,100}/[\w./-]{0,200} [\w ./-]{1,200}\.\w{1,9}")
+_LEAD = regex(r"[|*` \t]*+(?P<name>[\w.-]{1,80}+)(?:(?P<slash>/)(?![\w.])|(?<=\w)(?=[*`:]| [-–—|]))")
 _MOST_HOLDERS = 10
 _WORD_WITH_SLASH = regex(r"(?<![^\s(])[^\s/]{0,200}+/\S{0,200}+")
 
@@ -35,8 +37,9 @@ class Paths(ClaimKind):
         return cited_paths(note)
 
     def loss(self, cited: Cited, history: History) -> Loss | None:
-        loss = history.lost_path(path := whole_path(cited, history))
-        if loss is None:
+        path = whole_path(cited, history)
+        # A word that starts an item is a path only in its list's folder.
+        if (cited.setting == "item" and path == cited.name) or (loss := history.lost_path(path)) is None:
             return None
         if cited.setting == "tree" and history.lost_path(path.rpartition("/")[0]) and _is_drawn_under(cited):
             return None  # The row of its folder says so.
@@ -59,7 +62,8 @@ class Paths(ClaimKind):
         """The new path, without the folders that the note left out of the old one."""
         left_out = loss.old_path[: max(0, len(loss.old_path) - (cited.end - cited.start))]
         # A row of a tree cannot say that it lies in another folder.
-        if not _is_plain(loss.new) or (cited.setting == "tree" and not loss.new.startswith(left_out)):
+        is_row = cited.setting == "tree" or cited.listed_in
+        if not _is_plain(loss.new) or (is_row and not loss.new.startswith(left_out)):
             return None
         return Edit(cited.start, cited.end, loss.new.removeprefix(left_out))
 
@@ -82,12 +86,33 @@ def cited_paths(note: NoteText) -> list[Cited]:
     for start, end in note.prose():
         for word in _WORD_WITH_SLASH.finditer(text, start, end) if text.find("/", start, end) >= 0 else ():
             found += _paths(text, *word.span(), "prose", takes_any=False)
+    found = _with_listed(note, found)
     folder = paths.parent(note.entry.path)
     return [path._replace(folder=folder) for path in found] if note.entry.role == "instruction" else found
 
 
+def _with_listed(note: NoteText, found: list[Cited]) -> list[Cited]:
+    """An item that starts with a name lies in the folder that its list is about: a tree without the lines."""
+    folders = sorted((path for path in found if note.text.startswith("/", path.end)), key=lambda path: path.start)
+    by_start = {path.start: path for path in found}
+    above: list[tuple[int, str]] = []
+    for block in (block for block in note.passages if folders and block.kind != "columns"):
+        depth = block.content_start - block.start if block.kind in ("item", "row") else -1
+        above = [(level, folder) for level, folder in above if level < depth]
+        if depth >= 0 and above and (lead := _LEAD.match(note.text, block.content_start, block.end)):
+            path = by_start.get(lead.start("name")) or Cited("path", lead["name"], *lead.span("name"), "item")
+            by_start[path.start] = path._replace(listed_in=above[-1][1])
+            above += [(depth, f"{above[-1][1]}/{path.name}")] if lead["slash"] else []
+        else:
+            first, past = (bisect_left(folders, edge, key=lambda path: path.start) for edge in (block.start, block.end))
+            above += [(depth, folders[first].name)] if past - first == 1 else []
+    return [*by_start.values(), *(path for path in found if by_start[path.start].end != path.end)]
+
+
 def whole_path(cited: Cited, history: History) -> str:
     """As much of the path as is known. The top of a tree is often only the name of the project."""
+    if cited.listed_in and history.has_had_path(listed := f"{cited.listed_in}/{cited.name}"):
+        return listed
     if cited.folder and cited.name not in history.files:
         own = paths.relative(paths.join(cited.folder, cited.name), history.repository)
         # Another package may well have a file of the same name.
@@ -97,7 +122,9 @@ def whole_path(cited: Cited, history: History) -> str:
             return own
     top, _, rest = cited.name.partition("/")
     is_label = cited.setting == "tree" and rest and not history.has_had_path(cited.name)
-    return rest if is_label and (not history.has_had_path(top) or rest in history.files) else cited.name
+    # A project's name is often that of a file or a package in it too.
+    is_whole = rest in history.files or history.may_have_lost(rest) or ("/" in rest and history.has_had_path(rest))
+    return rest if is_label and (is_whole or not history.has_had_path(top)) else cited.name
 
 
 def has_suffix(path: str) -> bool:

@@ -116,7 +116,8 @@ def _in_row(note: NoteText, row: Block) -> Iterator[tuple[str, re.Match[str]]]:
 def _copied(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     """Constants, typed fields and parameters. Any other assignment is an example's own."""
     if "=" in text[start:end]:
-        yield from (found for found in _COPIED.finditer(text, start, end) if found["name"].isupper() or found["type"])
+        copied = (found for found in _COPIED.finditer(text, start, end) if _is_distinct(found["name"]))
+        yield from (found for found in copied if found["name"].isupper() or found["type"])
         for header in _PARAMETERS.finditer(text, start, end):
             yield from _PARAMETER.finditer(text, *header.span())
 
