@@ -54,3 +54,7 @@ def test_a_name_that_has_left_its_file_is_given_with_its_new_place(project, line
 )
 def test_a_name_is_not_misplaced(project, line, change):
     assert message(project, line, change) == ""
+
+
+def test_a_name_that_is_now_that_of_a_file_lives_on(project):
+    assert message(project, "Run `mix_glaze`.", {"src/glaze.py": SIEVE, "bin/mix_glaze.py": "print(1)\n"}) == ""

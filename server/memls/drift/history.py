@@ -80,7 +80,8 @@ class GitHistory(RecordedRepository):
 
     def lost_word(self, word: str) -> Loss | None:
         lost = self._ledger.lost_words.get(word_key(word.encode(errors="replace")))
-        return Loss(*self._ledger.commits[lost[0]], lost[1]) if lost else None
+        # A module or a program is named by its file, and no line need say so.
+        return Loss(*self._ledger.commits[lost[0]], lost[1]) if lost and not self._present.has(word) else None
 
     def never_had_word(self, word: str) -> bool:
         is_recorded = self.lost_word(word) or word_key(word.encode(errors="replace")) in self._counts
