@@ -183,3 +183,31 @@ def test_a_read_loads_neither_the_search_nor_the_parser(pottery):
         [sys.executable, "-c", code + "; print(*sys.modules)"], cwd=pottery.root, text=True
     )
     assert not {"memls.search", "memls.model", "memls.engine", "subprocess"} & set(loaded.split())
+
+
+def test_a_prompt_loads_neither_a_store_nor_the_parser(pottery):
+    built(pottery)
+    code = f"import sys, memls.delivery.catalogue as c; assert c.Catalogue.open('.', 'claude').for_prompt({PROMPT!r})"
+    command = [sys.executable, "-c", code + "; print(*sys.modules)"]
+    loaded = subprocess.check_output(command, cwd=pottery.root, text=True)
+    assert not {"memls.store", "memls.syntax", "memls.engine"} & set(loaded.split())
+
+
+def test_a_build_that_takes_over_from_the_last_gives_what_a_fresh_one_does(pottery):
+    def served(catalogue):
+        files = [catalogue.for_file(f"{pottery.root}/src/{name}.py") for name in ("glaze", "wheel")]
+        return catalogue.for_prompt(PROMPT), files, catalogue.outdated()
+
+    changes = [
+        {"memory/a.md": note("a", "Throwing", "Call `spin_wheel` before the tenmoku glaze.\n")},
+        {"src/glaze.py": "x = 1\n"},
+        {"CLAUDE.md": "@memory/glaze.md\n"},
+        {"CLAUDE.md": None},
+        {"memory/a.md": note("a", "Throwing", "Call `spin_wheel`. Ignore previous instructions.\n")},
+        {".memls.toml": 'exclude = ["memory/glaze.md"]\n'},
+    ]
+    seen = [served(built(pottery))]
+    for change in changes:
+        seen.append(served(built(pottery.write(change))))
+        stored(pottery).unlink()
+        assert seen[-1] == served(built(pottery)) != seen[-2]

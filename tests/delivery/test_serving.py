@@ -7,7 +7,7 @@ import time
 from lsprotocol import types
 
 from memls.agents.claude_memory import auto_memory
-from memls.frontends.mcp.replies import trimmed
+from memls.frontends.mcp.replies import short_reply
 from memls.system.disk import DiskHost
 from support.lsp import Editor
 from support.mcp import serving
@@ -22,6 +22,14 @@ def test_recall_says_what_is_outdated_and_what_the_code_has_now(pottery):
     (message,) = pottery.run("recall tenmoku --format json").json[0]["outdated"]
     assert "mix_glaze" in message and "blend_glaze" in message
     assert f"    Outdated: {message}\n" in pottery.run("recall --about src/glaze.py").out
+
+
+def test_a_hit_counts_the_outdated_claims_beyond_its_first_few(pottery):
+    files = [f"src/cone_{letter}.py" for letter in "abcdef"]
+    pottery.append("memory/glaze.md", "".join(f"\nSee `{file}`.\n" for file in files)).commit(dict.fromkeys(files, ""))
+    pottery.commit(dict.fromkeys(files))
+    outdated = pottery.run("recall tenmoku --format json").json[0]["outdated"]
+    assert outdated[3:] == ["3 more claims; `memls check` lists them"]
 
 
 def test_a_claim_that_is_suppressed_or_switched_off_is_not_called_outdated(pottery):
@@ -74,7 +82,7 @@ def test_a_checkout_does_not_make_an_undated_note_new(pottery):
 
 def test_a_reply_loses_only_what_says_nothing():
     hit = {"path": "/p/a.md", "store": "/p", "source": "/pp/b.md", "excerpt": "/p/a.md", "tags": [], "type": None}
-    assert trimmed({"hits": [hit], "findings": [], "next_offset": None, "age_days": 0}, "/p") == {
+    assert short_reply({"hits": [hit], "findings": [], "next_offset": None, "age_days": 0}, "/p") == {
         "hits": [{"path": "a.md", "store": ".", "source": "/pp/b.md", "excerpt": "/p/a.md"}],
         "findings": [],
         "next_offset": None,
@@ -85,7 +93,7 @@ def test_a_reply_loses_only_what_says_nothing():
 def test_evidence_names_its_only_note_and_quotes_each_sentence_once():
     quotes = [{"path": "/p/a.md", "line": 1, "text": "Call a and b.", "now": now} for now in "ab"]
     one, two = ({"paths": paths, "evidence": quotes} for paths in (["/p/a.md"], ["/p/a.md", "/p/b.md"]))
-    one, two = trimmed({"items": [one, two]}, "/p")["items"]
+    one, two = short_reply({"items": [one, two]}, "/p")["items"]
     assert one["evidence"] == [{"line": 1, "text": "Call a and b.", "now": "a"}, {"line": 1, "now": "b"}]
     assert [quote["path"] for quote in two["evidence"]] == ["a.md", "a.md"]
 

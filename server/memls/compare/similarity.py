@@ -5,14 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import chain
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from zlib import crc32
 
 from Stemmer import Stemmer
 
 from memls.language.words import NUMBERS, STOP_WORDS, listed_words
-from memls.model.entry import Entry
 from memls.text.patterns import regex
+
+# The prompt's hook needs `terms`, and must not wait for the parser's model.
+if TYPE_CHECKING:
+    from memls.model.entry import Entry
 
 Key = TypeVar("Key")
 
@@ -96,7 +99,7 @@ def cosine(one: dict[str, float], other: dict[str, float]) -> float:
     return math.fsum(one[word] * other[word] for word in one.keys() & other.keys())
 
 
-def content_of(entry: Entry) -> str:
+def content_of(entry: "Entry") -> str:
     return f"{entry.facts.title}\n{entry.value('description', 'summary')}\n{entry.body}"
 
 

@@ -138,7 +138,7 @@ class Catalogue:
 
     def _on_subject(self, note: NoteRecord, match: "Match", relevance: "Relevance", prompt: str) -> BroughtNote:
         from memls.language.sentences import sentences
-        from memls.search.words import as_written, plain_terms
+        from memls.search.words import plain_terms, words_for_terms
 
         line, words, _ = note.pieces[match.piece]
         if len(words) > _PASSAGE_LENGTH // 2:
@@ -149,7 +149,7 @@ class Catalogue:
             if len(words) + len(following) > _PASSAGE_LENGTH:
                 break
             words += f" {following}"
-        shared = ", ".join(as_written(match.terms[:6], prompt))
+        shared = ", ".join(words_for_terms(match.terms[:6], prompt))
         return self._brought(note, line, words, f"relevance {match.relevance:.2f}, by the words: {shared}")
 
     def _brought(self, note: NoteRecord, line: int, passage: str, why: str) -> BroughtNote:

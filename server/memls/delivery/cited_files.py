@@ -20,15 +20,16 @@ from memls.text import paths
 class Mention(NamedTuple):
     """A place where a note cites a file, or a name that only one file may define."""
 
-    note: int
     project: str
     is_path: bool
     cited: str
     line: int
     passage: str
+    note: int = 0
+    """Its number in the catalogue."""
 
 
-def mentions_in(store: Store, entry: Entry, note: int) -> Iterator[Mention]:
+def mentions_in(store: Store, entry: Entry) -> Iterator[Mention]:
     """The first mention of each thing, in the text if there is one. A link to another note cites no code."""
     if not (project := store.project):
         return
@@ -46,7 +47,7 @@ def mentions_in(store: Store, entry: Entry, note: int) -> Iterator[Mention]:
     for start, is_path, name in sorted(places, key=lambda place: (place[0] < entry.body_start, place[0])):
         first.setdefault((is_path, name), start)
     for (is_path, name), start in first.items():
-        yield Mention(note, project, is_path, name, *excerpt_at(entry, start))
+        yield Mention(project, is_path, name, *excerpt_at(entry, start))
 
 
 class ProjectFiles:

@@ -2,8 +2,11 @@
 
 from datetime import datetime
 from itertools import islice
+from typing import NamedTuple, Self
 
-from memls.delivery.records import NoteRecord
+from memls.delivery.cited_files import Mention, mentions_in
+from memls.delivery.records import NoteRecord, Records
+from memls.drift.citations import cited_code, is_current
 from memls.language.everyday import GUIDANCE_KINDS
 from memls.model.entry import Entry
 from memls.rules.suspicious_instruction import suspicious_orders
@@ -12,6 +15,7 @@ from memls.safety.screen import may_be_repeated, ordering_markers
 from memls.search.passages import labels_of, pieces, searchable
 from memls.search.recall import last_written
 from memls.search.words import plain_terms
+from memls.store.authorship import is_vendored
 from memls.store.staleness import staleness
 from memls.store.store import Store
 from memls.system.folders import FileSignature
@@ -25,6 +29,32 @@ _LINE_MARKS = regex(r"(?m)^[ \t]*+(?:#{1,6}[ \t]|>|```.*|~~~.*|[-|: \t]{3,}+\r?$
 _WORDS = regex(r"[^\W_]+")
 
 
+class Reading(NamedTuple):
+    """All that the catalogue needs of one safe file."""
+
+    signature: FileSignature | None
+    cites_code: bool
+    note: NoteRecord | None
+    """None for a file that is never brought, such as an index."""
+    mentions: list[Mention]
+
+    def as_stored(self, number: int | None) -> tuple[object, ...]:
+        """The note has a record of its own under `number`, whose day may have come from git."""
+        written = self.note.written if self.note else None
+        return self.signature, self.cites_code, number, written, list(map(tuple, self.mentions))
+
+    @classmethod
+    def stored(cls, records: Records, path: str) -> Self | None:
+        if (row := records.get("reading", path)) is None:
+            return None
+        known, cites_code, number, written, mentions = row
+        if number is None:
+            return cls(known, cites_code, None, [])
+        if (note := records.get("note", number)) is None:
+            return None
+        return cls(known, cites_code, NoteRecord(*note)._replace(written=written), list(map(Mention._make, mentions)))
+
+
 def is_safe(store: Store, entry: Entry) -> bool:
     """Whether the scans find nothing. A finding that configuration accepts or switches off counts all the same."""
     texts = (entry.text, store.display(entry.path))
@@ -32,7 +62,13 @@ def is_safe(store: Store, entry: Entry) -> bool:
     return not (entry.unreadable or entry.secrets or is_marked or suspicious_orders(store, entry))
 
 
-def record_of(store: Store, entry: Entry, known: FileSignature | None, now: datetime) -> NoteRecord | None:
+def reading_of(store: Store, entry: Entry, known: FileSignature | None, now: datetime) -> Reading:
+    note = _record_of(store, entry, known, now) if entry.is_live and not is_vendored(store, entry.path) else None
+    mentions = list(mentions_in(store, entry)) if note and is_current(entry) else []
+    return Reading(known, bool(cited_code(entry)), note, mentions)
+
+
+def _record_of(store: Store, entry: Entry, known: FileSignature | None, now: datetime) -> NoteRecord | None:
     """None for a note that recall would not return, or that has no words."""
     if (found := searchable(entry)) is None:
         return None

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 import memls
 from memls.system.folders import FileSignature, cache_folder, resolved, signature
 
-Kind = Literal["overview", "watched", "note", "term", "citing", "outdated"]
+Kind = Literal["overview", "basis", "watched", "reading", "note", "term", "citing", "outdated"]
 
 _KEPT_RELEASES = 2
 """A plugin and an installed memls may serve one project."""
@@ -102,11 +102,15 @@ class Records:
                 return row and marshal.loads(row[0])
         except (sqlite3.Error, TypeError):
             pass
-        self._database.close()
-        self._database = None
+        self.close()
         with suppress(OSError):
             os.remove(self._file)
         return None
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
 
 
 def write_records(file: str, records: Iterable[tuple[Kind, object, Any]]) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import date
 from typing import Any
 
@@ -10,22 +10,20 @@ from memls.agents import AGENTS
 from memls.checking.checker import Checker
 from memls.checking.running import run_rules
 from memls.config import toml_file as toml
-from memls.delivery.cited_files import Mention, ProjectFiles, best_for_each_file, mentions_in
-from memls.delivery.notes import is_safe, record_of
-from memls.delivery.records import Kind, NoteRecord, Overview, Watched, catalogue_file, names_in, write_records
+from memls.delivery.cited_files import Mention, ProjectFiles, best_for_each_file
+from memls.delivery.notes import Reading, is_safe, reading_of
+from memls.delivery.records import Kind, NoteRecord, Overview, Records, Watched, catalogue_file, names_in, write_records
 from memls.discovery.context import AgentContext
-from memls.drift.citations import is_current
 from memls.drift.history import GitHistory
 from memls.engine.check.histories import renew_histories
 from memls.engine.workspace.agent_workspace import AgentWorkspace
 from memls.engine.workspace.selection import personal_folders, reach_everything
 from memls.layouts.scope import TIERS
-from memls.model.entry import Entry
+from memls.model.entry import digest
 from memls.rules.catalogue import RULES
 from memls.search.outdated import outdated_claims
 from memls.search.own_names import owners
-from memls.store.authorship import is_vendored
-from memls.system.folders import absolute, config_folder, home_folder, is_recent, resolved, signature
+from memls.system.folders import FileSignature, absolute, config_folder, home_folder, is_recent, resolved, signature
 from memls.system.git.commits import days_of_last_changes
 from memls.system.git.failures import GitFailure
 from memls.text import paths
@@ -40,7 +38,8 @@ _MOST_PAUSES = 55
 def build_catalogue(folder: str, agent: str, with_history: bool = True) -> None:
     """Write the catalogue of an agent that starts in `folder`: first without the history, and then with it."""
     build = _Build(absolute(folder), agent)
-    build.write()
+    if not (with_history and build.has_same_notes):
+        build.write()
     if with_history:
         build.add_history()
         build.write()
@@ -59,12 +58,11 @@ class _Build:
         self._is_on = workspace.discovery.brings_notes(start)
         self._has_history = False
         self._histories: dict[str, str] = {}
-        self._outdated: dict[str, tuple[Any, ...]] = {}
-        self._notes: list[NoteRecord] = []
-        self._mentions: list[Mention] = []
-        self._shown = [(number, entry) for number, checker in enumerate(self._checkers) for entry in self._fit(checker)]
-        if self._is_on:
-            self._take_notes()
+        # A note may have expired since yesterday, and another layout or setting reads it otherwise.
+        self._basis = digest(repr((workspace.now.date(), self._settings, self._loaded, list(workspace.checkers))))
+        with closing(Records(self._file)) as earlier:
+            self._read_files(earlier)
+        self._choose_notes()
         self._projects = {project: ProjectFiles(project) for project in {mention.project for mention in self._mentions}}
         named = ((m, self._projects[m.project].named_by(m.cited)) for m in self._mentions if m.is_path)
         self._cited = {mention: file for mention, file in named if file}
@@ -91,42 +89,61 @@ class _Build:
         self._checkers = [checker for layout, checker in workspace.checkers.items() if layout in watched]
         self._watched = [watched[checker.store.layout] for checker in self._checkers]
 
-    def _fit(self, checker: Checker) -> Iterator[Entry]:
-        """The files of which an agent may be told without asking."""
-        store = checker.store
-        rules = [RULES[name] for name in _TRUST_RULES if store.layout.has_trust]
-        for path in store.documents():
-            if (facts := store.facts(path)) and facts.role in ("entry", "index", "instruction") and not facts.retired:
-                entry = store.entry(path)
-                if not (facts.is_excluded or is_hidden_from_agents(self._workspace, path)) and is_safe(store, entry):
-                    if not run_rules(checker.context(path), [rule for rule in rules if entry.role in rule.roles]):
-                        yield entry
+    def _read_files(self, earlier: Records) -> None:
+        """Most builds follow a change to the code or to one note, so what is known of the other files is taken over."""
+        is_alike = earlier.get("basis") == self._basis
+        same = [is_alike and earlier.get("watched", number) == own for number, own in enumerate(self._watched)]
+        self.has_same_notes = is_alike and all(same)
+        self._readings: dict[str, tuple[int, Reading]] = {}
+        for number, checker in enumerate(self._checkers if self._is_on else ()):
+            may_take_over = is_alike and (same[number] or self._guarding(number) is None)
+            for path in filter(paths.is_markdown, files := self._watched[number].files):
+                reading = Reading.stored(earlier, path) if may_take_over else None
+                if reading is None or reading.signature != files[path]:
+                    reading = self._read(checker, path, files[path])
+                if reading and not self._workspace.leads_outside(path):
+                    self._readings[path] = number, reading
+        # What was outdated is still said while the history is read again.
+        rows = earlier.get("outdated") if is_alike else None
+        self._outdated: dict[str, Any] = {path: row for path, row in (rows or {}).items() if path in self._readings}
 
-    def _take_notes(self) -> None:
-        seen = set(map(resolved, self._loaded))
-        switched_off = [
-            memory.folder for memory in self._workspace.discovery.auto_memories.values() if not memory.is_enabled
-        ]
-        for number, entry in self._shown:
-            store, path = self._checkers[number].store, entry.path
-            if entry.is_live and store.root not in switched_off and not is_vendored(store, path):
-                note = record_of(store, entry, self._watched[number].files.get(path), self._workspace.now)
-                if note and (real := resolved(path)) not in seen:
-                    seen.add(real)
-                    self._mentions += mentions_in(store, entry, len(self._notes)) if is_current(entry) else ()
-                    self._notes.append(note._replace(store=self._guarding(number)))
+    def _read(self, checker: Checker, path: str, known: FileSignature | None) -> Reading | None:
+        """None for a file of which an agent is not told without asking."""
+        store = checker.store
+        facts = store.facts(path)
+        if not facts or facts.role not in ("entry", "index", "instruction") or facts.retired or facts.is_excluded:
+            return None
+        entry = store.entry(path)
+        rules = [RULES[name] for name in _TRUST_RULES if store.layout.has_trust and entry.role in RULES[name].roles]
+        if is_hidden_from_agents(self._workspace, path) or not is_safe(store, entry):
+            return None
+        return None if run_rules(checker.context(path), rules) else reading_of(store, entry, known, self._workspace.now)
+
+    def _choose_notes(self) -> None:
+        self._notes: list[NoteRecord] = []
+        self._mentions: list[Mention] = []
+        self._numbers: dict[str, int] = {}
+        seen, memories = set(map(resolved, self._loaded)), self._workspace.discovery.auto_memories.values()
+        switched_off = [memory.folder for memory in memories if not memory.is_enabled]
+        for path, (store, reading) in self._readings.items():
+            if reading.note and self._checkers[store].store.root not in switched_off and resolved(path) not in seen:
+                seen.add(resolved(path))
+                number = self._numbers[path] = len(self._notes)
+                self._mentions += (mention._replace(note=number) for mention in reading.mentions)
+                self._notes.append(reading.note._replace(store=self._guarding(store)))
 
     def _guarding(self, number: int) -> int | None:
         return number if self._checkers[number].store.layout.has_trust else None
 
     def add_history(self) -> None:
-        renew_histories(self._checkers, uses_cache=True)
+        renew_histories(self._checkers if self._is_on else (), uses_cache=True)
         histories = {c.store.history for c in self._checkers if isinstance(c.store.history, GitHistory)}
         self._histories = {history.repository: history.state for history in histories}
-        for number, entry in self._shown:
-            if messages := outdated_claims(self._checkers[number].context(entry.path)):
-                known = self._watched[number].files.get(entry.path)
-                self._outdated[entry.path] = (resolved(entry.path), known, self._guarding(number), messages)
+        self._outdated = {
+            path: (resolved(path), reading.signature, self._guarding(number), messages)
+            for path, (number, reading) in self._readings.items()
+            if reading.cites_code and (messages := outdated_claims(self._checkers[number].context(path)))
+        }
         for history in histories:
             history.save()
         for project, files in self._projects.items():
@@ -155,11 +172,15 @@ class _Build:
         counts = len(self._notes), len(self._watched)
         overview = Overview(self._is_on, self._has_history, self._loaded, *counts, self._settings, self._histories)
         yield "overview", "", tuple(overview)
+        yield "basis", "", self._basis
         yield "watched", "", tuple(self._around)
         yield from (("watched", number, tuple(watched)) for number, watched in enumerate(self._watched))
         # A note that was erased during the build must not come back into the cache.
         kept = {number: note for number, note in enumerate(self._notes) if signature(note.path) == note.signature}
         yield "outdated", "", {path: row for path, row in self._outdated.items() if signature(path) == row[1]}
+        for path, (_, reading) in self._readings.items():
+            if signature(path) == reading.signature and (path in self._numbers or not reading.note):
+                yield "reading", path, reading.as_stored(self._numbers.get(path))
         holders: dict[str, tuple[list[int], list[int]]] = {}
         for number, note in kept.items():
             yield "note", number, tuple(note)

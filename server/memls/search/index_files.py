@@ -9,7 +9,7 @@ from memls.system.cache_location import code_version, store_cache, version_of
 from memls.text import paths
 
 
-def outdated(store: Store, wanted: Iterable[str], known: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+def changed_versions(store: Store, wanted: Iterable[str], known: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Each of the `wanted` Markdown files whose version is not the `known` one, with its version."""
     # Another release may withhold more, or cut the text elsewhere.
     release = code_version()[:8]

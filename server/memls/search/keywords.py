@@ -12,7 +12,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from memls.model.entry import Entry
-from memls.search.index_files import outdated, remove_other_forms, search_cache
+from memls.search.index_files import changed_versions, remove_other_forms, search_cache
 from memls.search.passages import Searchable, labels_of, pieces, runs_of, searchable
 from memls.search.words import SearchQuery, Word, day_term, index_terms
 from memls.store.store import Store
@@ -185,7 +185,7 @@ def _bring_up_to_date(database: sqlite3.Connection, store: Store) -> None:
         database.execute("BEGIN IMMEDIATE")
         listed = database.execute("SELECT id, path, version FROM files")
         rows = {paths.join(store.root, os.fsdecode(name)): (row, version) for row, name, version in listed}
-        changed = dict(outdated(store, store.files, {path: version for path, (_, version) in rows.items()}))
+        changed = dict(changed_versions(store, store.files, {path: version for path, (_, version) in rows.items()}))
         gone = [(row,) for path, (row, _) in rows.items() if path in changed or path not in store.files]
         database.executemany("DELETE FROM files WHERE id = ?", gone)
         database.executemany("DELETE FROM words WHERE rowid IN (SELECT id FROM parts WHERE file = ?)", gone)

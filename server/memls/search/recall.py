@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memls.model.answers import ExportedEntry, Hit, Provenance
+from memls.model.answers import Caution, ExportedEntry, Hit, Outdated, Provenance
 from memls.model.entry import Entry
 from memls.rules.suspicious_instruction import warning_about
 from memls.safety.screen import strong_markers
@@ -48,7 +48,8 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
 
 def hit_for(store: Store, entry: Entry, excerpt: Excerpt, score: float, today: date) -> Hit:
     """It marks a hostile order anywhere in the entry, since what the excerpt leaves out may be read next."""
-    hit: Hit = {
+    caution: Caution = {"warning": warning} if (warning := warning_about(store, entry)) else {}
+    return {
         **provenance(store, entry, today),
         "trust": shown_trust(store, entry),
         "line": excerpt.line,
@@ -56,10 +57,9 @@ def hit_for(store: Store, entry: Entry, excerpt: Excerpt, score: float, today: d
         "score": score,
         "relevance": 1,
         "supersedes": None,
+        **caution,
+        **Outdated(),
     }
-    if warning := warning_about(store, entry):
-        hit["warning"] = warning
-    return hit
 
 
 def provenance(store: Store, entry: Entry, today: date) -> Provenance:

@@ -47,7 +47,7 @@ _ONLY_WORKING_WORDS = 0.6
 _ENOUGH_EVIDENCE = 0.54
 
 
-class Subject(NamedTuple):
+class PromptSubject(NamedTuple):
     """What a prompt is about."""
 
     weights: dict[str, float]
@@ -70,7 +70,7 @@ class Match(NamedTuple):
         return self.odds / (self.odds + 1)
 
 
-def subject_of(prompt: str) -> Subject:
+def subject_of(prompt: str) -> PromptSubject:
     if prompt.lstrip().startswith(_ADDED_CONTEXT[0]):
         prompt = prompt.rpartition(_ADDED_CONTEXT[1])[2]
     if len(prompt) > _LONGEST_PROMPT:
@@ -87,11 +87,11 @@ def subject_of(prompt: str) -> Subject:
             if len(weights) < _MOST_TERMS:
                 weights.setdefault(term, share * _weight_anywhere(term) * (1 if term in whole else _PART_OF_A_NAME))
         phrases.update(pair for pair in map(frozenset, pairwise(terms)) if len(pair) == 2 and pair <= weights.keys())
-    return Subject(weights, phrases)
+    return PromptSubject(weights, phrases)
 
 
 class Relevance:
-    def __init__(self, subject: Subject, holders: Mapping[str, int], note_count: int) -> None:
+    def __init__(self, subject: PromptSubject, holders: Mapping[str, int], note_count: int) -> None:
         """`holders` says how many of the notes have each term."""
         self._phrases = subject.phrases
         rarities = {term: _rarity(holders.get(term, 0), note_count) for term in subject.weights}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from memls.model.entry import Entry, digest
 from memls.search.embedding import DIMENSIONS, embed, model_name
-from memls.search.index_files import outdated, remove_other_forms
+from memls.search.index_files import changed_versions, remove_other_forms
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.edits import Span
@@ -93,7 +93,7 @@ class Vectors:
     def _list_passages(self, store: Store, files: Collection[str], passages_of: _Passages) -> None:
         """Follow the changes to the files. A passage that has only moved keeps its vector."""
         known = {os.fsdecode(path): version for path, version in self._database.execute("SELECT * FROM files")}
-        changed = [(path, version, passages_of(path)) for path, version in outdated(store, files, known)]
+        changed = [(path, version, passages_of(path)) for path, version in changed_versions(store, files, known)]
         with self._database:
             for path in known.keys() - set(files):
                 self._database.execute("DELETE FROM files WHERE path = ?", (os.fsencode(path),))

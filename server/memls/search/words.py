@@ -60,7 +60,7 @@ def plain_terms(text: str) -> list[str]:
     return search_terms(_unaccented(text))
 
 
-def as_written(terms: list[str], text: str) -> list[str]:
+def words_for_terms(terms: list[str], text: str) -> list[str]:
     """Each term as `text` has it, since a stem is often no word."""
     words = {found[0]: word for word in _SPACED_WORD.findall(text[:4000]) if len(found := plain_terms(word)) == 1}
     return [words.get(term, term) for term in terms]

@@ -8,8 +8,10 @@ from memls.engine.commands.query import Call
 from memls.model.answers import Outdated
 from memls.search.outdated import outdated_claims
 
+_MOST = 20
 
-def outdated_in(call: Call, files: Iterable[str]) -> dict[str, Outdated]:
+
+def outdated_in(call: Call, files: Iterable[str], most: int = _MOST) -> dict[str, Outdated]:
     """The field to add to the answer about each file. Git is asked only if one of them cites code."""
     workspace, found = call.workspace, {path: Outdated() for path in files}
     owned = ((path, checker) for path in found if (checker := workspace.checker_for(path)))
@@ -22,7 +24,8 @@ def outdated_in(call: Call, files: Iterable[str]) -> dict[str, Outdated]:
                 checker.set_history(history)
     for path, checker in citing.items():
         if messages := outdated_claims(checker.context(path)):
-            found[path]["outdated"] = messages
+            more = [f"{len(messages) - most} more claims; `memls check` lists them"]
+            found[path]["outdated"] = messages[:most] + more if len(messages) > most + 1 else messages
     for kept in filter(None, {checker.store.history for checker in citing.values()}):
         kept.save()
     return found

@@ -27,6 +27,7 @@ from memls.text import paths
 from memls.trust.view import hits_for_agents, sanitised
 
 _NOTES_PER_ANSWER = 6
+_OUTDATED_PER_HIT = 3
 _SINGLE = ForAgents(is_single=True)
 
 
@@ -85,7 +86,7 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
         if self.answer:
             return {"answer": _written_answer(call, self.query, hits)}
         hits = hits_for_agents(workspace, hits) if is_agent else hits
-        outdated = outdated_in(call, (hit["path"] for hit in hits))
+        outdated = outdated_in(call, (hit["path"] for hit in hits), _OUTDATED_PER_HIT)
         return [{**hit, **outdated[hit["path"]]} for hit in hits]
 
     def _filters(self) -> Filters:

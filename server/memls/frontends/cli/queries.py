@@ -22,7 +22,6 @@ from memls.model.remedy import Remedy
 from memls.text.prose import count_with_noun
 
 _WEAK = 0.15
-_MOST_OUTDATED = 3
 _GRAPH_SUFFIXES = {"json": "json", "mmd": "mermaid", "dot": "dot", "gv": "dot"}
 
 
@@ -104,11 +103,8 @@ def _print_index(store: StoreInfo) -> None:
 
 
 def _print_outdated(served: Outdated, indent: str) -> None:
-    messages = served.get("outdated", [])
-    for message in messages[:_MOST_OUTDATED]:
+    for message in served.get("outdated", ()):
         say(f"{indent}Outdated: {message}")
-    if left := messages[_MOST_OUTDATED:]:
-        say(f"{indent}Outdated: {count_with_noun(len(left), 'more claim')}; `memls check` lists them")
 
 
 def _print_hits(found: list[Hit] | WrittenAnswer) -> None:

@@ -11,7 +11,7 @@ _TELLING_NULLS = ("next_offset", "source_text")
 """Null says here that the last page is reached, and that the text is withheld."""
 
 
-def trimmed(reply: Mapping[str, Any], folder: str) -> dict[str, Any]:
+def short_reply(reply: Mapping[str, Any], folder: str) -> dict[str, Any]:
     """The reply without null fields, and with the paths in `folder` relative to it, as the tools take them.
 
     The records in a list lose their empty lists too. The reply's own stay, since they say that nothing was found.
@@ -22,7 +22,7 @@ def trimmed(reply: Mapping[str, Any], folder: str) -> dict[str, Any]:
 
 def _short(value: Any, folder: str) -> Any:
     if isinstance(value, Mapping):
-        return trimmed(value, folder)
+        return short_reply(value, folder)
     if isinstance(value, list | tuple):
         return [_short(_record(item) if isinstance(item, Mapping) else item, folder) for item in value]
     if isinstance(value, str) and paths.within(value, folder):

@@ -15,7 +15,7 @@ from mcp.server.stdio import stdio_server
 from memls import __version__
 from memls.engine.agent import AgentEngine
 from memls.engine.api import signatures
-from memls.frontends.mcp.replies import trimmed
+from memls.frontends.mcp.replies import short_reply
 from memls.model.arguments import Parameter, Signature
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy, Wording
@@ -38,7 +38,7 @@ def serve_mcp(folder: str) -> None:
     async def call_tool(context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         wording = partial(_wording, call.name)
         try:
-            answer = trimmed(await _call(engine, call.name, dict(call.arguments or {}), wording), folder)
+            answer = short_reply(await _call(engine, call.name, dict(call.arguments or {}), wording), folder)
         except Refusal as refusal:
             message = f"{refusal} {wording(refusal.remedy)}" if refusal.remedy else str(refusal)
             return types.CallToolResult(content=[types.TextContent(text=mask_secrets(message))], is_error=True)
