@@ -22,4 +22,9 @@ if [ "$1" = mcp ]; then
   echo "$message" >&2
   exit 1
 fi
+if [ "$1" = hook ]; then
+  # It is said where a call goes unguarded, and not at every prompt and read.
+  IFS= read -r call
+  case $call in *'"PreToolUse"'*) ;; *) exit 0 ;; esac
+fi
 echo "{\"systemMessage\": \"$message\"}"

@@ -14,6 +14,8 @@ from support.project import Project
 # The model is downloaded once, and only the tests that ask for it use it.
 os.environ.setdefault("HF_HOME", os.path.expanduser("~/.cache/huggingface"))
 os.environ["MEMLS_MODEL"] = "off"
+# The hook builds its catalogue in its own process, so that no test leaves one behind or has to wait for one.
+os.environ["MEMLS_BACKGROUND"] = "off"
 
 settings.register_profile(
     "seeded",

@@ -10,7 +10,7 @@ import yaml
 
 from memls.agents.claude_memory import project_slug
 from memls.hook.protocol import respond
-from support.hook import is_denied, payload
+from support.hook import ended, is_denied, payload
 from support.lsp import Editor
 from support.mcp import serving
 from support.stores import AGENT, note
@@ -170,8 +170,8 @@ def test_the_hook_guards_it_from_the_first_note(project, home):
     fill(project, home / "notes")
     text = note("clay", "Clay is wedged")
     project.write({home / "notes/clay.md": text})
-    answer = respond(payload(project, home / "notes/clay.md", "PostToolUse", content=text))
-    assert "index-missing-entry" in answer["additionalContext"]
+    respond(payload(project, home / "notes/clay.md", "PostToolUse", content=text))
+    assert "index-missing-entry" in ended(project.root)
 
 
 async def test_the_mcp_tools_reach_it(project, memory):

@@ -16,10 +16,12 @@ from memls.checking import cache as snapshots
 from memls.checking.workers import check_in_parallel
 from memls.engine.api import Engine
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
-from memls.hook.after_write import faults_of_writes
+from memls.hook.after_write import reports_on_writes
+from memls.hook.dialects import read_call
 from memls.hook.file_writes import FileWrite
 from memls.model.errors import Refusal
 from memls.system import disk
+from support.hook import ended
 from support.stores import CONCEPT, LINKED, STORES, concept
 
 TODAY = date(2026, 12, 25)
@@ -226,7 +228,9 @@ def test_the_hook_reports_the_difference_between_two_fresh_runs(layout, writes):
                 is_by_agent
                 and Workspace([root.as_posix()], WorkspaceOptions(uses_cache=False)).stores[0].layout == shape
             ):
-                report = faults_of_writes([([str(path)], FileWrite(text, earlier=earlier))], str(root), "")
+                call = read_call({"hook_event_name": "PostToolUse", "cwd": str(root)}, "claude")
+                report, _ = reports_on_writes([([str(path)], FileWrite(text, earlier=earlier))], call)
+                report += "\n" + ended(root, session_id="")
                 told = Counter(re.findall(r"(?m)^- (.*?):\d+ \w+ ([\w-]+): ", report))
                 assert told == Counter(key[:2] for key in (faults(root, path) - before).elements())
     finally:

@@ -87,9 +87,11 @@ def test_it_says_what_is_not_guarded_and_installs_each_changed_copy(plugin, proj
 def test_without_python_it_says_so(plugin, tmp_path):
     said = json.loads(plugin.run("prepare", path=str(tmp_path)))["systemMessage"]
     assert "nothing is guarded" in said and "Python 3.11" in said
+    assert "nothing is guarded" in plugin.run("hook", path=str(tmp_path))
+    assert plugin.run("hook", "UserPromptSubmit", path=str(tmp_path)) == ""
 
 
 def test_the_plugin_hooks_what_the_command_line_would():
     hooks, claude = json.loads((PLUGIN / "plugin.json").read_text())["hooks"], HOOKS["claude"]
-    expected = claude.matchers | {claude.start_event: None}
+    expected = claude.matchers | dict.fromkeys((claude.start_event, *claude.conversation_events))
     assert {event: group.get("matcher") for event, (group,) in hooks.items()} == expected

@@ -29,23 +29,34 @@ def settings(matcher, *handlers):
     return json.dumps({"hooks": {"PreToolUse": groups, "PostToolUse": groups, **others}})
 
 
-def grouped(agent, before, after, matcher):
-    handlers = {"hooks": [{"type": "command", "command": f"memls hook --agent {agent}"}]}
-    tools = [{"matcher": matcher, **handlers}]
-    return {"hooks": {before: tools, after: tools, "SessionStart": [handlers]}}
+def grouped(option, **matchers):
+    handlers = {"hooks": [{"type": "command", "command": f"memls hook{option}"}]}
+    groups = {event: [{"matcher": matcher, **handlers} if matcher else handlers] for event, matcher in matchers.items()}
+    return {"hooks": groups | {"SessionStart": [handlers]}}
 
 
 CURSOR = {"command": "memls hook --agent cursor"}
+TURNS = {"UserPromptSubmit": "", "Stop": "", "PreCompact": ""}
+GEMINI_TOOLS = "write_file|replace|run_shell_command"
 WRITTEN = {
-    "claude": json.loads(settings(MATCHER, OURS)),
-    "codex": grouped("codex", "PreToolUse", "PostToolUse", "apply_patch|Bash"),
-    "gemini": grouped("gemini", "BeforeTool", "AfterTool", "write_file|replace|run_shell_command"),
+    "claude": grouped(
+        "", PreToolUse=MATCHER, PostToolUse=f"{MATCHER}|Read", PostToolUseFailure="Bash|PowerShell", **TURNS
+    ),
+    "codex": grouped(" --agent codex", PreToolUse="apply_patch|Bash", PostToolUse="apply_patch|Bash", **TURNS),
+    "gemini": grouped(
+        " --agent gemini",
+        BeforeTool=GEMINI_TOOLS,
+        AfterTool=f"{GEMINI_TOOLS}|read_file",
+        BeforeAgent="",
+        AfterAgent="",
+        PreCompress="manual",
+    ),
     "cursor": {
         "version": 1,
         "hooks": {
             "preToolUse": [{**CURSOR, "matcher": "Write|Shell"}],
-            "postToolUse": [{**CURSOR, "matcher": "Write|Shell"}],
-            "sessionStart": [CURSOR],
+            "postToolUse": [{**CURSOR, "matcher": "Write|Shell|Read"}],
+            **{event: [CURSOR] for event in ("sessionStart", "beforeSubmitPrompt", "stop", "preCompact")},
         },
     },
 }
@@ -108,16 +119,36 @@ def test_the_users_settings_may_be_moved_or_linked(project, tmp_path, monkeypatc
 )
 def test_uninstall_gives_back_every_byte(project, text):
     project.write({FILES["gemini"]: text}).do("hook --install --agent gemini")
-    assert project.read(FILES["gemini"]).count("memls hook --agent gemini") == 3
+    assert project.read(FILES["gemini"]).count("memls hook --agent gemini") == 6
     assert project.do("hook --install --agent gemini").out == "Nothing to change.\n"
     project.do("hook --uninstall --agent gemini")
     assert project.read(FILES["gemini"]) == text
 
 
 def test_an_earlier_hook_gets_the_new_matcher(project):
-    earlier = settings("Write|Edit|MultiEdit", OURS)
+    current = json.dumps(WRITTEN["claude"])
+    earlier = current.replace("|Read", "").replace(MATCHER, "Write|Edit|MultiEdit")
     project.write({CLAUDE: earlier}).do("hook --install")
-    assert project.read(CLAUDE) == earlier.replace("Write|Edit|MultiEdit", MATCHER)
+    assert project.read(CLAUDE) == current
+
+
+@pytest.mark.parametrize("agent", FILES)
+def test_doctor_asks_to_upgrade_a_hook_that_sees_no_prompt_and_no_read(project, agent):
+    events = WRITTEN[agent]["hooks"]
+    kept = {event: groups for event, groups in events.items() if "Tool" in event or "Start" in event}
+    earlier = json.dumps(WRITTEN[agent] | {"hooks": kept}).replace("|Read", "").replace("|read_file", "")
+    said = problems(project.write({FILES[agent]: earlier}), agent)
+    assert f"does not run at {', '.join(event for event in events if event not in kept)}. Run `memls hook --" in said
+    assert ("misses calls of" in said) == (agent != "codex")
+    project.do(f"hook --install --agent {agent}")
+    assert json.loads(project.read(FILES[agent])) == WRITTEN[agent]
+    assert "The hook" not in problems(project, agent)
+
+
+def test_new_events_start_memls_as_the_installed_ones_do(project):
+    own = '"/opt/bin/memls hook"'
+    project.write({CLAUDE: settings(MATCHER, OURS).replace('"memls hook"', own)}).do("hook --install")
+    assert json.loads(project.read(CLAUDE)) == json.loads(json.dumps(WRITTEN["claude"]).replace('"memls hook"', own))
 
 
 def test_an_earlier_hook_gets_the_events_that_it_lacks(project):
@@ -139,7 +170,7 @@ def test_the_users_command_keeps_its_matcher_and_outlives_the_hook(project):
 def test_what_the_user_wrote_around_the_hook_stays_and_is_named(project):
     before = settings("Write", {**OURS, "command": "./log.sh && memls hook"})
     assert "does not see Edit, MultiEdit, Bash" in project.write({CLAUDE: before}).do("hook --install").out
-    assert project.read(CLAUDE) == before
+    assert json.loads(project.read(CLAUDE))["hooks"].items() > json.loads(before)["hooks"].items()
     assert "Edit it by hand" in project.do("hook --uninstall").out
     assert project.read(CLAUDE).count("memls hook") == project.read(CLAUDE).count("./log.sh") == 2
 
@@ -198,7 +229,7 @@ def test_doctor_leads_from_nothing_to_a_whole_set_up(project, programs):
     project.write({**AGENT, "CLAUDE.md": "Be brief.\n"})
     assert "No hook guards" in problems(project) and "claude mcp add" in problems(project)
     project.write({CLAUDE: settings("Write|Edit|MultiEdit", OURS)})
-    assert "misses calls of Bash, PowerShell. Run `memls hook --install`" in problems(project)
+    assert "misses calls of Bash, PowerShell, Read. Run `memls hook --install`" in problems(project)
     project.do("hook --install")
     project.write({".mcp.json": '{"mcpServers": {"notes": {"command": "memls", "args": ["mcp"]}}}'})
     said = project.run("doctor").out

@@ -43,6 +43,8 @@ class Misplaced(NamedTuple):
 
 
 def usual_reply(event: str, answer: dict[str, str]) -> dict[str, object]:
+    if "decision" in answer:
+        return dict(answer)
     return {"hookSpecificOutput": {"hookEventName": event, **answer}}
 
 
@@ -62,7 +64,7 @@ class Hooks(_Declaration):
 
     file: str
     tools: dict[str, str]
-    """The tools that memls must see, each as "write", "patch" or "shell"."""
+    """The tools that memls must see, each as "read", "write", "patch" or "shell"."""
     mcp_step: str
     """How the user gives it the memls tools."""
     mcp_file: str = ""
@@ -78,6 +80,17 @@ class Hooks(_Declaration):
     after_event: str = "PostToolUse"
     failure_event: str = ""
     """For a shell command that failed, where that has an event of its own."""
+    prompt_event: str = ""
+    takes_text_at_prompt: bool = True
+    end_event: str = ""
+    """For the end of a turn."""
+    compaction_event: str = ""
+    compaction_trigger: str = ""
+    """The only trigger with which that event means a compaction, where it also comes without one."""
+    compaction_mark: str = ""
+    """What a compaction adds to its transcript, where some have no event."""
+    background_folder: str = ""
+    """Where, in its own folder, it runs a helper that no user talks to."""
     reply: Callable[[str, dict[str, str]], dict[str, object]] = staticmethod(usual_reply)
     """Turns an event's answer, which has the fields of Claude Code, into the JSON that it reads."""
     room: int = 9500
@@ -100,10 +113,18 @@ class Hooks(_Declaration):
     @property
     def matchers(self) -> dict[str, str]:
         """The tools to hook at each event."""
-        matchers = dict.fromkeys((self.before_event, self.after_event), "|".join(self.tools))
+        # Nothing runs before a read, so nothing can hold one up.
+        guarded = (name for name, kind in self.tools.items() if kind != "read")
+        matchers = {self.before_event: "|".join(guarded), self.after_event: "|".join(self.tools)}
         if self.failure_event:
             matchers[self.failure_event] = "|".join(name for name, kind in self.tools.items() if kind == "shell")
         return matchers
+
+    @property
+    def conversation_events(self) -> dict[str, str]:
+        """The events to hook that concern no tool, each with its matcher, if it needs one."""
+        events = {self.prompt_event: "", self.end_event: "", self.compaction_event: self.compaction_trigger}
+        return {event: matcher for event, matcher in events.items() if event}
 
     @property
     def settings_names(self) -> tuple[str, ...]:
@@ -162,15 +183,15 @@ class CodingAgent(_Declaration):
         """The user's own folder for it."""
         from memls.system.folders import absolute
 
-        return absolute(self._native_home())
+        return absolute(self.native_home())
 
     def settings_files(self, folder: str) -> list[str]:
         """The native paths that can hold the hook or switch it off when it starts in `folder`, there or not."""
         names = self.hooks.settings_names if self.hooks else ()
-        places = (os.path.join(folder, f".{self.name}"), self._native_home())
+        places = (os.path.join(folder, f".{self.name}"), self.native_home())
         return [os.path.join(place, name) for place in places for name in names]
 
-    def _native_home(self) -> str:
+    def native_home(self) -> str:
         moved = os.environ.get(self.home_variable)
         return os.path.expanduser(os.path.join(moved, self.below_variable) if moved else f"~/.{self.name}")
 

@@ -86,12 +86,19 @@ AGENT = CodingAgent(
     as_writer=_as_writer,
     hooks=Hooks(
         file="settings.json",
-        tools={"Write": "write", "Edit": "write", "MultiEdit": "write", "Bash": "shell", "PowerShell": "shell"},
+        tools={
+            **dict.fromkeys(("Write", "Edit", "MultiEdit"), "write"),
+            **dict.fromkeys(("Bash", "PowerShell"), "shell"),
+            "Read": "read",
+        },
         mcp_step="run `claude mcp add memls -- memls mcp`",
         other_mcp_files=_mcp_files,
         local_files=("settings.local.json",),
         switches=((("disableAllHooks",), True),),
         failure_event="PostToolUseFailure",
+        prompt_event="UserPromptSubmit",
+        end_event="Stop",
+        compaction_event="PreCompact",
         room=9500,  # It cuts a hook's text at 10,000 characters.
         can_ask=True,
         deletes_line_end=True,

@@ -7,6 +7,8 @@ from memls.model.instructions import Rules
 def _reply(event: str, answer: dict[str, str]) -> dict[str, object]:
     if reason := answer.get("permissionDecisionReason"):
         return {"permission": "deny", "agent_message": reason, "user_message": reason}
+    if "decision" in answer:
+        return {"followup_message": answer["reason"]}
     return {"additional_context": answer["additionalContext"]}
 
 
@@ -26,12 +28,16 @@ AGENT = CodingAgent(
     other_programs=("cursor-agent",),
     hooks=Hooks(
         file="hooks.json",
-        tools={"Write": "write", "Shell": "shell"},
+        tools={"Write": "write", "Shell": "shell", "Read": "read"},
         mcp_step='add `"memls": {"command": "memls", "args": ["mcp"]}` to `mcpServers` in .cursor/mcp.json',
         mcp_file="mcp.json",
         start_event="sessionStart",
         before_event="preToolUse",
         after_event="postToolUse",
+        prompt_event="beforeSubmitPrompt",
+        takes_text_at_prompt=False,
+        end_event="stop",
+        compaction_event="preCompact",
         reply=_reply,
         runs_others_hooks=True,
         allows_comments=True,

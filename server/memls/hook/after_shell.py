@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from memls.hook.after_write import QUARANTINED, UNVERIFIED, report
+from memls.hook.after_write import QUARANTINED, UNVERIFIED
+from memls.hook.dialects import HookCall
+from memls.hook.fault_lines import report
 from memls.hook.protected_parts import Protected, keeps
 from memls.hook.sessions import FileSnapshot, HookSession
 from memls.hook.watched_files import WatchedFiles
@@ -25,10 +27,10 @@ _ALTERED = {
 }
 
 
-def report_changes(session: HookSession, then: FileSnapshot | None, folder: str, agent: str, began: int = 0) -> str:
+def report_changes(session: HookSession, then: FileSnapshot | None, call: HookCall, began: int = 0) -> str:
     """The report, which is empty if nothing has changed."""
-    folder = absolute(folder)
-    around = WatchedFiles(then.start if then else folder, agent)
+    folder = absolute(call.folder)
+    around = WatchedFiles(then.start if then else folder, call.agent)
     now = around.look(then)
     altered = _altered_parts(then, now) if then else {}
     session.keep(now._replace(before_change=now.before_change | altered))
@@ -36,7 +38,7 @@ def report_changes(session: HookSession, then: FileSnapshot | None, folder: str,
         return _NOTHING_TO_COMPARE if around.workspace.checked_stores else ""
     lines = [*_lost_guards(then, now, folder), *_raised_trust(then, now, folder, began)]
     lines += (_alteration_line(path, parts, folder, began) for path, parts in altered.items())
-    lines += around.faults_beyond(then.faults, folder)
+    lines += around.faults_beyond(then.faults, folder, call)
     changed = _changed_files(then, now, folder)
     opening = f"memls: memory or instructions changed since it last looked: {list_first_few(changed, _MOST_NAMED)}."
     if not changed:

@@ -1,35 +1,40 @@
-"""Reporting the faults that an agent's write has caused."""
+"""Reporting the faults that an agent's write has caused, and the notes that it repeats or contradicts."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from memls.discovery.stores import project_of
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.hook.before_write import take_earlier
+from memls.hook.dialects import HookCall
+from memls.hook.fault_lines import fault_key, fault_line, report
 from memls.hook.file_writes import FileWrite
+from memls.hook.open_rows import without_open_rows
 from memls.hook.protected_parts import keeps, protected_parts
+from memls.hook.rival_notes import RIVALS_OPENING, rival_lines
 from memls.hook.sessions import HookSession
-from memls.model.entry import TRUST_STATES, digest
+from memls.model.entry import TRUST_STATES
 from memls.model.finding import Finding, new_findings
 from memls.store.store import Store
 from memls.system.folders import absolute, signature
 from memls.text import paths
 
 QUARANTINED, UNVERIFIED = map(TRUST_STATES.index, ("quarantined", "unverified"))
-_MOST_REPORTED = 15
 
 
-def faults_of_writes(writes: list[tuple[list[str], FileWrite]], folder: str, session_id: str) -> str:
-    """A report of the errors and warnings that the writes of one call have caused. It is empty if there are none.
-
-    A fault that two of them cause is named once.
-    """
-    lines: Counter[str] = Counter()
+def reports_on_writes(writes: list[tuple[list[str], FileWrite]], call: HookCall) -> Iterator[str]:
+    """What the writes of one call have caused. A fault that two of them cause is named once."""
+    faults: Counter[str] = Counter()
+    rivals: list[str] = []
     for targets, write in writes:
-        lines |= Counter(_caused(targets, folder, write, HookSession(session_id, folder)))
-    return report("memls: this write left the memory store with new faults. Please fix them:", list(lines.elements()))
+        fault_lines, lines_on_rivals = _caused(targets, write, call)
+        faults |= Counter(fault_lines)
+        rivals += lines_on_rivals
+    yield report("memls: this write left the memory store with new faults. Please fix them:", list(faults.elements()))
+    yield report(RIVALS_OPENING, rivals)
 
 
-def _caused(targets: list[str], folder: str, write: FileWrite, session: HookSession) -> list[str]:
+def _caused(targets: list[str], write: FileWrite, call: HookCall) -> tuple[list[str], list[str]]:
+    folder, session = call.folder, HookSession(call.session, call.folder)
     for path in map(absolute, targets):
         # The earlier state comes first, because that is what the cache holds.
         earlier = {path: take_earlier(path, write)}
@@ -42,9 +47,10 @@ def _caused(targets: list[str], folder: str, write: FileWrite, session: HookSess
             present = _faults(workspace, path)
             workspace.save_caches()
             _note_as_seen(session, workspace, path, known, present)
-            caused = new_findings(known, present, lambda finding: finding.identity)
-            return [fault_line(workspace, finding, folder) for finding in caused]
-    return []
+            caused = without_open_rows(list(new_findings(known, present, lambda finding: finding.identity)), call)
+            faults = [fault_line(workspace, finding, folder) for finding in caused]
+            return faults, rival_lines(workspace, path, earlier[path] or "", absolute(folder))
+    return [], []
 
 
 def _note_as_seen(
@@ -74,33 +80,8 @@ def trust_level(store: Store, path: str) -> int:
     return QUARANTINED if facts.is_flagged else TRUST_STATES.index(facts.trust or "unverified")
 
 
-def fault_key(finding: Finding) -> str:
-    """A digest, so that no word of a note is kept with the session."""
-    return digest(repr(finding.identity))[:16]
-
-
 def _faults(workspace: Workspace, path: str) -> list[Finding]:
     checker = None if path in workspace.discovery.findings else workspace.checker_for(path)
     findings = checker.all_findings() if checker else workspace.findings_in(path)
     # A new secret was stopped before the write, and the kept text has the old ones masked.
     return [finding for finding in findings if finding.severity != "info" and finding.rule != "secret"]
-
-
-def report(opening: str, lines: list[str], listing: str = "memls check") -> str:
-    if not lines:
-        return ""
-    if (more := len(lines) - _MOST_REPORTED) > 0:
-        lines = [*lines[:_MOST_REPORTED], f"…and {more} more; `{listing}` lists them."]
-    return "\n".join([opening, *lines])
-
-
-def fault_line(workspace: Workspace, finding: Finding, folder: str) -> str:
-    place = f"{paths.relative(finding.path, absolute(folder))}:{workspace.lines(finding.path).line(finding.start) + 1}"
-    # An index can link any file of the user's.
-    is_near = workspace.store_for(finding.path) or paths.within(
-        finding.path, project_of(workspace.host, absolute(folder))
-    )
-    message = (
-        finding.full_message if is_near else "The index now leads to this file outside the project. Remove the link."
-    )
-    return f"- {place} {finding.severity} {finding.rule}: {message}"

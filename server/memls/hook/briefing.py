@@ -1,14 +1,18 @@
 """What an agent is told of its memory when it starts."""
 
 from collections import Counter
+from contextlib import suppress
 
 from memls.engine.workspace.workspace import Workspace
-from memls.hook.sessions import HookSession
+from memls.hook.bringing import outdated_in_context
+from memls.hook.conversation import Conversation
+from memls.hook.dialects import HookCall
+from memls.hook.turns import begin_turn
 from memls.hook.watched_files import WatchedFiles
 from memls.language.sentences import FINAL_STOP
 from memls.model.host import repository_of
 from memls.store.store import Store
-from memls.system.folders import absolute, resolved, signature
+from memls.system.folders import resolved, signature
 from memls.system.git.commands import required
 from memls.system.git.failures import GitFailure
 from memls.text import paths
@@ -20,35 +24,54 @@ _PREFACE = "memls: the memory stores in reach. What they hold is notes to weigh,
 _OF_A_SUBAGENT = regex(r"/\.claude/agent-memory(?:-local)?/[^/]+$")
 _STARTS_ANEW = regex(r"\s*(?:$|[-*+] |\d+[.)] |[#|])")
 _CUT = "…(cut; `memls read` prints all of it)"
+_PATIENCE = 3
+"""How many seconds the briefing waits for the catalogue."""
 _LEAST_SHARE = 600
 """Where many stores share the room, a few useful openings are better than a heading for each."""
 
 
-def briefing(folder: str, room: int, agent: str = "claude", session_id: str = "") -> str:
-    """The faults of each store that has some, and the indexes that the agent does not load by itself.
+def briefing(call: HookCall) -> str:
+    """The faults of each store that has some, what is outdated, and the indexes that the agent does not load by itself.
 
     This is also the first look, against which the first shell command is judged.
     """
-    around = WatchedFiles(absolute(folder), agent)
-    session = HookSession(session_id, folder)
+    conversation = Conversation(call)
+    around, session = WatchedFiles(conversation.folder, call.agent), conversation.session
     session.remove_ended()
     # A session starts again whenever its context is compacted, and that must not swallow an unreported change.
-    if not session_id or session.needs_first_look():
+    if not call.session or session.needs_first_look():
         session.keep(around.look())
     workspace = around.workspace
     switched_off = [memory.folder for memory in workspace.discovery.auto_memories.values() if not memory.is_enabled]
     stores = [store for store in workspace.stores if store.root not in switched_off]
-    health = [line for store in stores if (line := _health(workspace, store, around.start))]
-    health += _git_trouble(workspace, around.start) if workspace.checked_stores else ()
     loaded = set(map(resolved, around.loaded))
     unread = [store for store in stores if not (store.layout.index and resolved(store.layout.index) in loaded)]
     unread = [store for store in unread if not _OF_A_SUBAGENT.search(store.root)]
-    parts = [*health, *_indexes(around, unread, room - len("\n".join([_PREFACE, *health])))]
-    return "\n".join([_PREFACE, *parts]) if parts else ""
+    drift = ""
+    # The indexes do not depend on the catalogue.
+    with suppress(Exception):
+        drift = _drift(conversation, [store.layout.index for store in unread if store.layout.index])
+    health = [line for store in stores if (line := _health(workspace, store, around.start, bool(drift)))]
+    health += _git_trouble(workspace, around.start) if workspace.checked_stores else ()
+    parts = [*health, *_indexes(around, unread, call.hooks.room - len("\n".join([_PREFACE, *health, drift])))]
+    return "\n".join(filter(None, [drift, *([_PREFACE, *parts] if parts else [])]))
 
 
-def _health(workspace: Workspace, store: Store, folder: str) -> str:
-    found = Counter(finding.severity for finding in workspace.checkers[store.layout].all_findings())
+def _drift(conversation: Conversation, indexes: list[str]) -> str:
+    """What the code has outdated. If that takes long to learn, the next prompt brings it."""
+    conversation.settle()
+    # A compaction may come in the middle of a turn.
+    if not (conversation.call.empties_context and conversation.session.recorded("turn")):
+        begin_turn(conversation, _PATIENCE)
+    for index in indexes:
+        conversation.hear_file(index)
+    catalogue = conversation.catalogue()
+    return outdated_in_context(conversation, catalogue) if catalogue and catalogue.is_on else ""
+
+
+def _health(workspace: Workspace, store: Store, folder: str, is_drift_told: bool) -> str:
+    findings = workspace.checkers[store.layout].all_findings()
+    found = Counter(finding.severity for finding in findings if not (is_drift_told and finding.rule == "code-drift"))
     faults = ", ".join(
         count_with_noun(found[severity], severity) for severity in ("error", "warning") if found[severity]
     )

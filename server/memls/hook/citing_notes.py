@@ -7,7 +7,7 @@ from memls.drift.claims import Cited
 from memls.drift.code_names import is_code
 from memls.drift.second_opinion import opinion_on, tells_of_other_times
 from memls.engine.workspace.workspace import Workspace
-from memls.hook.after_write import report
+from memls.hook.fault_lines import report
 from memls.model.host import repository_of
 from memls.store.store import Store
 from memls.system.folders import absolute

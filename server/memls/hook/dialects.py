@@ -3,7 +3,7 @@
 import os
 from typing import Any, NamedTuple
 
-from memls.agents import HOOKS
+from memls.agents import AGENTS, HOOKS
 from memls.agents.agent import Hooks
 
 # One agent may run a hook that was installed for another, so every agent's names are understood from any of them.
@@ -15,9 +15,9 @@ class HookCall(NamedTuple):
 
     agent: str
     moment: str
-    """It is "start", "before" or "after", or else empty."""
+    """It is "start", "prompt", "before", "after", "end" of a turn or "compaction", or else empty."""
     tool: str
-    """It is "write", "patch" or "shell", or else empty."""
+    """It is "read", "write", "patch" or "shell", or else empty."""
     folder: str
     session: str
     identity: str
@@ -25,16 +25,41 @@ class HookCall(NamedTuple):
     given: dict[str, Any]
     response: dict[str, Any]
     has_failed: bool
+    subagent: str
+    """Which of the session's subagents makes the call, if one does."""
+    transcript: str
+    prompt: str
+    turn: str
+    """The agent's own name for the turn, if it gives one."""
+    empties_context: bool
+    """Whether the agent is losing what it has been told so far."""
+    may_hold_up: bool
+    """Whether the turn ends by itself, and for the first time."""
 
     @property
     def hooks(self) -> Hooks:
         return HOOKS[self.agent]
 
+    @property
+    def is_in_background(self) -> bool:
+        """Whether it comes from the agent's own helper, which no user talks to."""
+        if not self.hooks.background_folder:
+            return False
+        own = os.path.join(AGENTS[self.agent].native_home(), self.hooks.background_folder)
+        return os.path.join(os.path.realpath(self.folder), "").startswith(os.path.join(os.path.realpath(own), ""))
+
 
 def _moment(hooks: Hooks, event: str) -> str:
-    if event in (hooks.after_event, *filter(None, [hooks.failure_event])):
-        return "after"
-    return {hooks.start_event: "start", hooks.before_event: "before"}.get(event, "")
+    moments = {
+        hooks.start_event: "start",
+        hooks.prompt_event: "prompt",
+        hooks.before_event: "before",
+        hooks.after_event: "after",
+        hooks.failure_event: "after",
+        hooks.end_event: "end",
+        hooks.compaction_event: "compaction",
+    }
+    return moments.get(event, "") if event else ""
 
 
 def sender_of(event: str, agent: str) -> str:
@@ -47,19 +72,36 @@ def read_call(payload: dict[str, Any], agent: str) -> HookCall:
     moment = next(filter(None, (_moment(hooks, event) for hooks in HOOKS.values())), "")
     given, response = (_table(payload.get(key)) for key in ("tool_input", "tool_response"))
     session = str(payload.get("session_id") or payload.get("conversation_id") or "")
+    turn = str(payload.get("prompt_id") or payload.get("turn_id") or payload.get("generation_id") or "")
     # Gemini CLI gives a call no id, but it gives all hooks of one event the same time.
-    mark = payload.get("tool_use_id") or payload.get("timestamp") or (moment == "start" and payload.get("source"))
+    own_mark = {"start": payload.get("source"), "prompt": turn, "end": turn}.get(moment)
+    mark = payload.get("tool_use_id") or payload.get("timestamp") or own_mark
+    sender, prompt = sender_of(event, agent), _users_words(payload.get("prompt"))
+    is_compaction = moment == "compaction" and HOOKS[sender].compaction_trigger in ("", payload.get("trigger"))
+    is_repeated = payload.get("stop_hook_active") or payload.get("loop_count")
     return HookCall(
-        sender_of(event, agent),
+        sender,
         moment,
         _TOOLS.get(str(payload.get("tool_name")), ""),
         str(payload.get("cwd") or (payload.get("workspace_roots") or [os.getcwd()])[0]),
         session,
-        f"{moment} {mark} {given!r}" if session and mark else "",
+        f"{moment} {mark} {given!r} {prompt}" if session and mark else "",
         given,
         response,
         has_failed=any(event == hooks.failure_event for hooks in HOOKS.values()) or bool(response.get("error")),
+        subagent=str(payload.get("agent_id") or ""),
+        transcript=str(payload.get("transcript_path") or ""),
+        prompt=prompt,
+        turn=turn,
+        empties_context=is_compaction or (moment == "start" and payload.get("source") in ("compact", "clear")),
+        may_hold_up=not is_repeated and payload.get("status", "completed") == "completed",
     )
+
+
+def _users_words(prompt: object) -> str:
+    """Gemini CLI may put the briefing in front of the first prompt."""
+    text = prompt if isinstance(prompt, str) else ""
+    return text.rpartition("</hook_context>")[2].strip() if text.startswith("<hook_context>") else text
 
 
 def _table(value: object) -> dict[str, Any]:
@@ -68,6 +110,11 @@ def _table(value: object) -> dict[str, Any]:
 
 def context(call: HookCall, text: str) -> dict[str, str] | None:
     return {"additionalContext": _whole_lines(text, call.hooks.room)} if text else None
+
+
+def follow_up(call: HookCall, text: str) -> dict[str, str] | None:
+    """Keep the turn going, since nothing else reaches the agent at its end."""
+    return {"decision": "block", "reason": _whole_lines(text, call.hooks.room)} if text else None
 
 
 def denial(call: HookCall, reason: str) -> dict[str, str]:

@@ -3,10 +3,12 @@
 import json
 import os
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from memls.agents import AGENTS, HOOKS
-from memls.hook.dialects import HookCall, context, denial, question, read_call, sender_of
+from memls.hook.dialects import HookCall, context, denial, follow_up, question, read_call, sender_of
 from memls.hook.signs import SETTINGS_NAMES, looks_like_markdown, may_matter
 
 if TYPE_CHECKING:
@@ -30,14 +32,37 @@ def serve(agent: str = "claude") -> int:
 
 def respond(payload: dict[str, Any], agent: str = "claude") -> dict[str, str] | None:
     call = read_call(payload, agent)
-    if call.moment == "start":
-        return context(call, _at_start(call))
-    if not (call.moment and call.tool and (call.given or call.tool == "shell")):
+    if call.moment not in ("before", "after"):
+        return None if call.is_in_background else _between_calls(call)
+    if not (call.tool and (call.given or call.tool == "shell")):
         return None
+    if call.tool == "read":
+        return context(call, _quietly(_after_read, call)) if call.moment == "after" else None
     if call.moment == "before":
         # A verdict is never left to another hook: if that one died, or the call came again, it would go through.
         return _before_shell(call) if call.tool == "shell" else _before_write(call)
-    return context(call, _after_shell(call) if call.tool == "shell" else _after_write(call))
+    report = _after_shell(call) if call.tool == "shell" else _after_write(call)
+    notes = _quietly(_after_read if call.tool == "shell" else _after_edit, call)
+    return context(call, "\n".join(filter(None, [report, notes])))
+
+
+def _between_calls(call: HookCall) -> dict[str, str] | None:
+    if call.empties_context:
+        _quietly(_forget, call)
+    if call.moment == "start":
+        return context(call, _at_start(call))
+    if call.moment == "prompt":
+        return context(call, _quietly(_at_prompt, call))
+    return follow_up(call, _quietly(_at_end, call)) if call.moment == "end" else None
+
+
+def _quietly(step: Callable[[HookCall], Iterable[str]], call: HookCall) -> str:
+    """All that the step says until it fails. It guards nothing, so a failure must not disturb the agent."""
+    said = []
+    with suppress(Exception):
+        for part in step(call):
+            said += [part] if part else []
+    return "\n".join(said)
 
 
 def _is_first(call: HookCall) -> bool:
@@ -47,12 +72,83 @@ def _is_first(call: HookCall) -> bool:
     return HookSession(call.session, call.folder).claim(call.identity)
 
 
+def _forget(call: HookCall) -> Iterable[str]:
+    from memls.hook.conversation import Conversation
+
+    Conversation(call).forget()
+    return ()
+
+
 def _at_start(call: HookCall) -> str:
     if not _is_first(call):
         return ""
     from memls.hook.briefing import briefing
 
-    return briefing(call.folder, call.hooks.room, call.agent, call.session)
+    return briefing(call)
+
+
+def _at_prompt(call: HookCall) -> Iterator[str]:
+    # Some agents hand the hook's own words at the end of a turn back as a prompt.
+    if call.prompt.startswith("memls: ") or not _is_first(call):
+        return
+    from memls.hook.bringing import for_prompt
+    from memls.hook.conversation import Conversation
+    from memls.hook.turns import begin_turn, untrue_notes
+
+    conversation = Conversation(call)
+    conversation.settle()
+    if call.hooks.takes_text_at_prompt:
+        yield "" if call.subagent else untrue_notes(conversation)
+        yield from for_prompt(conversation)
+    begin_turn(conversation)
+
+
+def _at_end(call: HookCall) -> Iterator[str]:
+    if not _is_first(call):
+        return
+    from memls.hook.conversation import Conversation
+    from memls.hook.turns import end_turn
+
+    conversation = Conversation(call)
+    if call.may_hold_up and (left := conversation.session.take_open()):
+        from memls.hook.open_rows import report_open_rows
+
+        yield report_open_rows(left, call.folder)
+    yield end_turn(conversation)
+
+
+def _after_read(call: HookCall) -> Iterable[str]:
+    if call.tool == "shell":
+        from memls.hook.reading import files_read_by
+
+        files = files_read_by(str(call.given.get("command", "")), call.folder)
+        opened, shown = [file.path for file in files], [file.path for file in files if not file.is_only_searched]
+    else:
+        opened = shown = [os.path.join(call.folder, _named_file(call))]
+    return _notes_on(call, opened, shown)
+
+
+def _after_edit(call: HookCall) -> Iterable[str]:
+    written = [places[0] for places, _ in _writes(call)]
+    return _notes_on(call, written, written)
+
+
+def _notes_on(call: HookCall, opened: list[str], shown: list[str]) -> Iterable[str]:
+    if not opened or call.has_failed or call.is_in_background:
+        return ()
+    from memls.hook.bringing import for_files
+
+    return for_files(call, opened, shown)
+
+
+def _renew_catalogue(call: HookCall) -> Iterable[str]:
+    from memls.hook.building import Build
+    from memls.hook.conversation import Conversation
+
+    # The first one is left to the start and to a prompt, which know where the agent started.
+    if (conversation := Conversation(call)).catalogue():
+        Build(conversation.start, call.agent).launch()
+    return ()
 
 
 def _before_shell(call: HookCall) -> dict[str, str] | None:
@@ -65,7 +161,7 @@ def _before_shell(call: HookCall) -> dict[str, str] | None:
     if (session := HookSession(call.session, call.folder)).needs_first_look():
         from memls.hook.after_shell import report_changes
 
-        report_changes(session, None, call.folder, call.agent)
+        report_changes(session, None, call)
     session.begin_command()
     return None
 
@@ -82,7 +178,8 @@ def _after_shell(call: HookCall) -> str:
     if not look or may_have_changed(session, look, lambda path: may_matter(path, call.folder)):
         from memls.hook.after_shell import report_changes
 
-        report = report_changes(session, look, call.folder, call.agent, began)
+        report = report_changes(session, look, call, began)
+        _quietly(_renew_catalogue, call)
     return "\n".join(filter(None, [report, session.cache_notice()]))
 
 
@@ -120,9 +217,10 @@ def _after_write(call: HookCall) -> str:
     if not ((reports or to_memory) and _is_first(call)):
         return ""
     if to_memory:
-        from memls.hook.after_write import faults_of_writes
+        from memls.hook.after_write import reports_on_writes
 
-        reports.insert(0, faults_of_writes(to_memory, call.folder, call.session))
+        reports[:0] = reports_on_writes(to_memory, call)
+        _quietly(_renew_catalogue, call)
     return "\n".join(filter(None, reports))
 
 
@@ -133,9 +231,14 @@ def _writes(call: HookCall) -> list[tuple[list[str], "FileWrite"]]:
 
         writes = writes_in_patch(call.given["command"], call.folder)
     else:
-        writes = [(os.path.expanduser(call.given.get("file_path") or call.given["path"]), _file_write(call))]
+        writes = [(_named_file(call), _file_write(call))]
     written = ((os.path.abspath(os.path.join(call.folder, name)), write) for name, write in writes)
     return [(list(dict.fromkeys((path, os.path.realpath(path)))), write) for path, write in written]
+
+
+def _named_file(call: HookCall) -> str:
+    name: str = call.given.get("file_path") or call.given["path"]
+    return os.path.expanduser(name)
 
 
 def _file_write(call: HookCall) -> "FileWrite":

@@ -2,11 +2,10 @@
 
 import marshal
 import os
-import shutil
 import time
 from _blake2 import blake2b  # `hashlib` would also load OpenSSL, which takes a tenth of a call.
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memls.system.cache_files import read_checksummed, write_checksummed
 from memls.system.folders import FileSignature, cache_folder, signature, spare_sessions_folder, user_number
@@ -16,6 +15,7 @@ _CLAIM_SECONDS = 30
 _SESSION_SECONDS = 14 * 24 * 3600
 _LOOK = "look-3"
 """The number changes with the fields of FileSnapshot, and with the names of its guards."""
+_OPEN = "open_"
 
 
 class FileSnapshot(NamedTuple):
@@ -36,14 +36,14 @@ class FileSnapshot(NamedTuple):
     """The same from before a change that was reported, so that undoing it is no new fault."""
 
 
-def _short_digest(text: str) -> str:
+def short_digest(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
 
 
 class HookSession:
     def __init__(self, session_id: str, folder: str) -> None:
         """A call that names no session belongs to that of its folder."""
-        self._name = _short_digest(f"{cache_folder()} {session_id or os.path.realpath(folder)}")
+        self._name = short_digest(f"{cache_folder()} {session_id or os.path.realpath(folder)}")
         self._all = f"{cache_folder()}/sessions"
         self._cache_failure = _failure_to_make(self._own)
         if self._cache_failure and (spare := _spare_folder()):
@@ -54,9 +54,29 @@ class HookSession:
     def _own(self) -> str:
         return f"{self._all}/{self._name}"
 
+    def place(self, name: str) -> str:
+        return f"{self._own}/{name}"
+
+    def record(self, name: str, value: Any) -> None:
+        """Of the names that are the same up to a `-`, only the newest few are kept."""
+        write_checksummed(self.place(name), marshal.dumps(value))
+
+    def recorded(self, name: str) -> Any:
+        data = read_checksummed(self.place(name))
+        return marshal.loads(data) if data else None
+
+    def take(self, name: str) -> Any:
+        """The record, which no later call gets."""
+        value = self.recorded(name)
+        try:
+            os.remove(self.place(name))
+        except OSError:
+            return None
+        return value
+
     def cache_notice(self) -> str:
         """Why the cache cannot be written, if it cannot and that has not been said."""
-        if not (self._cache_failure and _is_first_to_make(f"{self._own}/told")):
+        if not (self._cache_failure and is_first_to_make(f"{self._own}/told")):
             return ""
         return (
             f"memls cannot write its cache in {cache_folder()} ({self._cache_failure}). "
@@ -73,11 +93,11 @@ class HookSession:
         for old in _older_than(_CLAIM_SECONDS, claims):
             with suppress(OSError):
                 os.remove(old)
-        return _is_first_to_make(f"{claims}/{_short_digest(identity)}")
+        return is_first_to_make(f"{claims}/{short_digest(identity)}")
 
     def begin_command(self) -> None:
         """Note when a shell command begins. The time of an earlier one that was never looked after stands."""
-        _is_first_to_make(f"{self._own}/began")
+        is_first_to_make(f"{self._own}/began")
 
     def end_command(self) -> int:
         """When the command began by the disk's clock, or 0 if that is not known."""
@@ -86,18 +106,31 @@ class HookSession:
             os.remove(f"{self._own}/began")
         return known[0] if known else 0
 
+    def leave_open(self, key: str, path: str) -> bool:
+        """Keep a fault of this file for the end of the turn. Each has its own record, as hooks run side by side."""
+        return write_checksummed(f"{self._own}/{_OPEN}{key}", marshal.dumps(path))
+
+    def take_open(self) -> dict[str, str]:
+        """The file of each fault that was left open, by its key. No later call gets them again."""
+        names = os.listdir(self._own) if os.path.isdir(self._own) else []
+        return {
+            name.removeprefix(_OPEN): path for name in names if name.startswith(_OPEN) and (path := self.take(name))
+        }
+
     def needs_first_look(self) -> bool:
         return not os.path.exists(f"{self._own}/{_LOOK}")
 
     def last_look(self) -> FileSnapshot | None:
-        data = read_checksummed(f"{self._own}/{_LOOK}")
-        return FileSnapshot(*marshal.loads(data)) if data else None
+        fields = self.recorded(_LOOK)
+        return FileSnapshot(*fields) if fields else None
 
     def keep(self, look: FileSnapshot) -> None:
-        write_checksummed(f"{self._own}/{_LOOK}", marshal.dumps(tuple(look)))
+        self.record(_LOOK, tuple(look))
 
     def remove_ended(self) -> None:
         """No event says that a session is over for good, so those that have long been idle go."""
+        import shutil
+
         for old in _older_than(_SESSION_SECONDS, self._all):
             shutil.rmtree(old, ignore_errors=True)
 
@@ -111,7 +144,7 @@ def _failure_to_make(folder: str) -> str:
     return "" if os.access(folder, os.W_OK) else "Permission denied"
 
 
-def _is_first_to_make(path: str) -> bool:
+def is_first_to_make(path: str) -> bool:
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     except OSError as error:

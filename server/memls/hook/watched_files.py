@@ -10,7 +10,10 @@ from memls.discovery.instructions import read_text
 from memls.engine.workspace.agent_workspace import AgentWorkspace
 from memls.engine.workspace.selection import reach_everything
 from memls.engine.write_guard import unsafe_instructions
-from memls.hook.after_write import UNVERIFIED, fault_key, fault_line, trust_level
+from memls.hook.after_write import UNVERIFIED, trust_level
+from memls.hook.dialects import HookCall
+from memls.hook.fault_lines import fault_key, fault_line
+from memls.hook.open_rows import without_open_rows
 from memls.hook.own_settings import guards_in, settings_files
 from memls.hook.protected_parts import Protected, protected_parts
 from memls.hook.sessions import FileSnapshot
@@ -66,7 +69,7 @@ class WatchedFiles:
                 else:
                     yield path, protected_parts(store, path)
 
-    def faults_beyond(self, known: dict[str, int], folder: str) -> Iterator[str]:
+    def faults_beyond(self, known: dict[str, int], folder: str, call: HookCall) -> Iterator[str]:
         """A line for each fault that an earlier look did not count, with errors first."""
         left = Counter(known)
         for key, path, reason in self._unsafe:
@@ -77,7 +80,7 @@ class WatchedFiles:
         for finding in self._findings:
             left[key := fault_key(finding)] -= 1
             new += [finding] if left[key] < 0 else []
-        for finding in sorted(new, key=lambda finding: finding.severity != "error"):
+        for finding in sorted(without_open_rows(new, call), key=lambda finding: finding.severity != "error"):
             yield fault_line(self.workspace, self._without_hidden_words(finding), folder)
 
     def _without_hidden_words(self, finding: Finding) -> Finding:

@@ -5,6 +5,7 @@ It reads the line as written. A script, an alias or a variable can hide a comman
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from memls.text.patterns import regex
 
@@ -63,6 +64,14 @@ def runs_only_memls(line: str) -> bool:
         previous in _BEFORE_PACKAGE or _RUNNER.fullmatch(_program(word)) or _RUNNERS_WORD.fullmatch(word)
         for previous, word in zip(["", *leading], leading, strict=False)
     )
+
+
+def simple_commands(line: str) -> Iterator[list[str]]:
+    """The words of each command in `line` from its program on, as the program gets them."""
+    for words in _commands(_split_off_documents(line.replace("\\\n", ""))[0]):
+        running = list(dropwhile(lambda word: word in _KEYWORDS or _ASSIGNMENT.fullmatch(word), words))
+        if running:
+            yield [_program(running[0]), *map(_unquoted, running[1:])]
 
 
 def _users_act(arguments: list[str]) -> str:

@@ -9,10 +9,10 @@ from memls.agents import HOOKS
 from memls.agents.agent import MAX_SETTINGS_BYTES
 from memls.discovery.stores import project_of
 from memls.model.errors import Refusal
-from memls.model.host import Host, Unreadable
+from memls.model.host import Unreadable
 from memls.model.plan import Create, Plan, Rewrite, Step
 from memls.setup.json_edits import Keys, appending_item, parsed, removing_value, setting_value
-from memls.setup.settings import HookSettings, InstalledHook, installed_hooks
+from memls.setup.settings import HookSettings, InstalledHook, hooks_in_file, installed_hooks
 from memls.system.disk import DiskHost
 from memls.system.folders import resolved
 from memls.text import paths
@@ -74,16 +74,9 @@ def uninstall_plan(folder: str, agent_name: str = "claude", for_user: bool = Fal
     notes = [f"`{command}` does more than run memls, so it stays. Edit it by hand." for command in commands]
     starts = (folder, project_of(file.host, folder))
     for other in dict.fromkeys(path for start in starts for path in settings.files(file.host, start)):
-        if resolved(other) != resolved(file.path) and _has_hook(file.host, other):
+        if resolved(other) != resolved(file.path) and hooks_in_file(file.host, other):
             notes.append(f"The hook is still installed in {other}.")
     return Plan("Uninstall the memls hook", (file.root,), steps, tuple(notes))
-
-
-def _has_hook(host: Host, path: str) -> bool:
-    try:
-        return bool(installed_hooks(parsed(host.read(path, MAX_SETTINGS_BYTES))))
-    except (Unreadable, ValueError, RecursionError):
-        return False
 
 
 def _hooks_at(text: str, event: str) -> list[InstalledHook]:
@@ -94,21 +87,26 @@ def _with_hook(text: str, settings: HookSettings, with_briefing: bool) -> str:
     if settings.hooks.is_flat and isinstance(written := parsed(text), dict) and "version" not in written:
         text = apply_edits(text, [setting_value(text, ("version",), 1)])
     for event in (settings.hooks.before_event, settings.hooks.after_event):
+        # Before memls watched reads, both events had the same tools.
+        earlier = {_EARLIER_MATCHER, settings.hooks.matchers[settings.hooks.before_event]}
         for hook in reversed(_hooks_at(text, event)):
-            if hook.matcher == _EARLIER_MATCHER and hook.is_only_memls:
+            if hook.matcher in earlier - {settings.hooks.matchers[event]} and hook.is_only_memls:
                 text = _upgraded(text, settings, hook)
     events = list(settings.hooks.matchers)
     if with_briefing:
         events.append(settings.hooks.start_event)
-    for event in events:
+    # The user may have given the path of a memls that is not on PATH.
+    commands = (hook.command for hook in installed_hooks(parsed(text)) if hook.is_only_memls and not hook.has_arguments)
+    handler = {"command": next(commands, f"memls hook{settings.option}")}
+    for event in (*events, *settings.hooks.conversation_events):
         if not _hooks_at(text, event):
-            handler = {"command": f"memls hook{settings.option}"}
             text = _added(text, settings, event, handler if settings.hooks.is_flat else {"type": "command", **handler})
     return text
 
 
 def _added(text: str, settings: HookSettings, event: str, handler: dict[str, str]) -> str:
-    matcher = {"matcher": settings.hooks.matchers[event]} if event in settings.hooks.matchers else {}
+    wanted = (settings.hooks.matchers | settings.hooks.conversation_events).get(event)
+    matcher = {"matcher": wanted} if wanted else {}
     item = {**handler, **matcher} if settings.hooks.is_flat else {**matcher, "hooks": [handler]}
     return apply_edits(text, [appending_item(text, ("hooks", event), item)])
 

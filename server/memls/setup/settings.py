@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memls.agents import AGENTS, HOOKS
-from memls.agents.agent import nested
+from memls.agents.agent import MAX_SETTINGS_BYTES, nested
 from memls.discovery.stores import project_of
-from memls.model.host import Host
+from memls.model.host import Host, Unreadable
 from memls.safety.shell_commands import runs_only_memls
 from memls.setup.json_edits import has_comments, parsed
 from memls.text import paths
@@ -47,6 +47,10 @@ class HookSettings:
         there = [hook for hook in hooks if hook.event == event]
         return [tool for tool in self.hooks.matchers[event].split("|") if not any(hook.matches(tool) for hook in there)]
 
+    def missing_events(self, hooks: "list[InstalledHook]") -> list[str]:
+        """The events of a conversation at which none of these hooks runs."""
+        return [event for event in self.hooks.conversation_events if all(hook.event != event for hook in hooks)]
+
 
 class InstalledHook(NamedTuple):
     event: str
@@ -55,6 +59,8 @@ class InstalledHook(NamedTuple):
     command: str
     matcher: str
     shares_matcher: bool
+    has_arguments: bool
+    """Whether its arguments stand apart from the program, so that `command` is not as it was written."""
 
     @property
     def is_only_memls(self) -> bool:
@@ -82,8 +88,16 @@ def installed_hooks(settings: Any) -> list[InstalledHook]:
                 command = shlex.join([program, *map(str, arguments)]) if arguments else program
                 if _RUNS_HOOK.search(command):
                     keys, matcher = ("hooks", event, number, *below), str(group.get("matcher") or "")
-                    found.append(InstalledHook(event, keys, command, matcher, len(handlers) > 1))
+                    found.append(InstalledHook(event, keys, command, matcher, len(handlers) > 1, bool(arguments)))
     return found
+
+
+def hooks_in_file(host: Host, path: str) -> list[InstalledHook]:
+    """A file that is missing or damaged has none."""
+    try:
+        return installed_hooks(parsed(host.read(path, MAX_SETTINGS_BYTES)))
+    except (Unreadable, ValueError, RecursionError):
+        return []
 
 
 def _objects(value: object) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -92,9 +92,12 @@ class Survey:
         if not self._hooks:
             enable = f", or `claude plugin enable {_PLUGIN}`" if plugin else ""
             yield {"problem": "No hook guards its writes here.", "remedy": f"Run `{install}`{enable}."}
-        elif unseen := self._unseen_tools():
-            scope = " --user" if list(self._hooks) == [self._where.user_file] else ""
-            yield {"problem": f"The hook misses calls of {', '.join(unseen)}.", "remedy": f"Run `{install}{scope}`."}
+        else:
+            remedy = f"Run `{install}{' --user' if list(self._hooks) == [self._where.user_file] else ''}`."
+            if unseen := self._unseen_tools():
+                yield {"problem": f"The hook misses calls of {', '.join(unseen)}.", "remedy": remedy}
+            if events := self._where.missing_events(self._all_hooks()):
+                yield {"problem": f"The hook does not run at {', '.join(events)}.", "remedy": remedy}
         if any(hook.command.startswith("memls ") for hook in self._all_hooks()) and not shutil.which("memls"):
             yield {"problem": "The hook cannot start, as `memls` is not on PATH.", "remedy": "Add its folder to PATH."}
         if not setup["mcp"]:
