@@ -20,7 +20,7 @@ from beside_lychee import check_beside_lychee, operations_beside_check
 from servers import median_ms, race, requests
 from synthetic import name, write_store
 
-from hook import measure
+from hook import YARDSTICK, conversation_tokens, measure
 
 MEMLS = shutil.which("memls") or sys.exit("memls is not on PATH")
 
@@ -106,6 +106,14 @@ def hook():
     times = measure(MEMLS, root, outside)
     for label, taken in times.items():
         report(f"hook 1000, {label}", {"s": taken, "of_empty_pygls": taken / times["empty pygls server"]})
+    kinds = {
+        "read": ["a read that brings nothing"],
+        "prompt": ["a prompt that brings nothing", "a prompt that brings a note"],
+        "write": ["after a new note", "after a broken link", "after an index row"],
+    }
+    slowest = {kind: max(map(times.get, labels)) / times[YARDSTICK] for kind, labels in kinds.items()}
+    report(f"hook 1000, the slowest of each kind, of {YARDSTICK}", slowest)
+    report("hook 1000, tokens in thirty turns", conversation_tokens(MEMLS, root))
 
 
 def recall():

@@ -22,16 +22,16 @@ def program(name):
     return str(found[0])
 
 
-def _claude(url, home):
+def _claude(url, home, prompt):
     variables = {
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_API_KEY": "none",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
-    return ["-p", "Go on.", "--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__*"], variables
+    return ["-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__*"], variables
 
 
-def _codex(url, home):
+def _codex(url, home, prompt):
     (home / ".codex").mkdir(exist_ok=True)
     provider = f'model_providers.scripted={{name="scripted",base_url="{url}/v1",wire_api="responses"}}'
     settings = (provider, 'model_provider="scripted"', "check_for_update_on_startup=false", "analytics.enabled=false")
@@ -41,17 +41,17 @@ def _codex(url, home):
         *options,
         "--trust",
         "--dangerously-bypass-approvals-and-sandbox",
-        "Go on.",
+        prompt,
     ], {}
 
 
-def _gemini(url, home):
+def _gemini(url, home, prompt):
     file = home / ".gemini/settings.json"
     file.parent.mkdir(exist_ok=True)
     own = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
     file.write_text(json.dumps((json.loads(file.read_text()) if file.exists() else {}) | own))
     variables = {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "none", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
-    return ["-p", "Go on.", "--model", "gemini-2.5-flash", "--yolo"], variables
+    return ["-p", prompt, "--model", "gemini-2.5-flash", "--yolo"], variables
 
 
 def environment(home):
@@ -62,10 +62,10 @@ def environment(home):
     return own | {"HOME": str(home), "PATH": path, "HTTPS_PROXY": nowhere, "NO_PROXY": "127.0.0.1"}
 
 
-def run_agent(name, folder, home, *calls, options=()):
+def run_agent(name, folder, home, *calls, options=(), prompt="Go on."):
     """Returns the model, which has kept what it was sent."""
     with scripted_model(*calls) as model:
-        arguments, variables = {"claude": _claude, "codex": _codex, "gemini": _gemini}[name](model.url, home)
+        arguments, variables = {"claude": _claude, "codex": _codex, "gemini": _gemini}[name](model.url, home, prompt)
         done = subprocess.run(
             [program(name), *arguments, *options],
             cwd=folder,
