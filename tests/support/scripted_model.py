@@ -93,6 +93,14 @@ def scripted_model(*calls):
             route = self.path.partition("?")[0]
             formats = {"/messages": _anthropic, "/responses": _openai, ":streamGenerateContent": _google}
             events_for = next((events for end, events in formats.items() if route.endswith(end)), None)
+            if route.endswith(":generateContent"):
+                # Gemini CLI asks for a summary of the conversation without a stream.
+                model.all_requests.append(request)
+                self.send_response(200)
+                self.send_header("Content-Type", "application/json")
+                self.end_headers()
+                self.wfile.write(json.dumps(_google(None, 0)[0]).encode())
+                return
             self.send_response(200 if events_for else 404)
             self.send_header("Content-Type", "text/event-stream")
             self.end_headers()

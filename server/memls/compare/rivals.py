@@ -1,7 +1,7 @@
 """The notes that a new text repeats or contradicts. Someone waits for the answer, so only a few notes are parsed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from memls.compare.conflict import Strength, conflict
 from memls.compare.fingerprints import claims
 from memls.compare.records import is_record, retired_in_prose
 from memls.compare.similarity import terms, wording
-from memls.compare.statements import Statement, sentences_of, statement_in
+from memls.compare.statements import Sentence, Statement, sentences_of, statement_in
 from memls.model.entry import Entry
 from memls.store.store import Store
 
@@ -36,9 +36,11 @@ class Rival(NamedTuple):
 
 def rivals_of(store: Store, entry: Entry, earlier: str, may_name: Callable[[Entry], bool]) -> Iterator[Rival]:
     """The other notes that repeat or contradict what `entry` states and its `earlier` text did not."""
-    if not _is_about_today(entry) or not (new := _new_statements(entry, earlier)):
+    sentences = _new_sentences(entry, earlier) if _is_about_today(entry) else {}
+    if not (candidates := _candidates(store, entry.path, sentences.values())):
         return
-    for path in _candidates(store, entry.path, new):
+    new = [statement_in(entry.text, sentence) for sentence in sentences]
+    for path in candidates:
         other = store.entry(path)
         if _is_about_today(other) and (rival := _as_rival(entry, new, other)) and may_name(other):
             yield rival
@@ -49,25 +51,29 @@ def _is_about_today(entry: Entry) -> bool:
     return entry.is_live and not is_kept_apart
 
 
-def _statements(entry: Entry, is_wanted: Callable[[str], bool]) -> Iterator[Statement]:
-    """Reading a statement is slow, so `is_wanted` first looks at its text."""
+def _own_sentences(entry: Entry) -> Iterator[tuple[Sentence, str]]:
     for sentence in islice(sentences_of(entry), _MOST_SENTENCES):
-        is_own = sentence.place == "summary" or (sentence.place == "body" and sentence.start >= entry.prose_start)
-        if is_own and is_wanted(entry.text[sentence.start : sentence.end]):
-            yield statement_in(entry.text, sentence)
+        if sentence.place == "summary" or (sentence.place == "body" and sentence.start >= entry.prose_start):
+            yield sentence, entry.text[sentence.start : sentence.end]
 
 
-def _new_statements(entry: Entry, earlier: str) -> list[Statement]:
+def _new_sentences(entry: Entry, earlier: str) -> dict[Sentence, set[str]]:
+    """The first few, each with its terms."""
     known = f" {wording(earlier)} "
-    stated = _statements(entry, lambda text: f" {wording(text)} " not in known and not text.endswith((":", "?")))
-    return list(islice((said for said in stated if len(said.terms) >= _FEWEST_TERMS), _MOST_STATEMENTS))
+    new = (
+        (sentence, held)
+        for sentence, text in _own_sentences(entry)
+        if f" {wording(text)} " not in known and not text.endswith((":", "?"))
+        if len(held := set(terms(text))) >= _FEWEST_TERMS
+    )
+    return dict(islice(new, _MOST_STATEMENTS))
 
 
-def _candidates(store: Store, own: str, new: list[Statement]) -> list[str]:
-    """The notes that best hold the longest words of a statement in one paragraph."""
-    live, scores = store.cached(LiveTexts), Counter[str]()
-    for said in new:
-        probes = frozenset(nlargest(_PROBES, sorted(said.subject), key=len))
+def _candidates(store: Store, own: str, sentences: Iterable[set[str]]) -> list[str]:
+    """The notes that best hold the longest words of a sentence in one paragraph."""
+    scores = Counter[str]()
+    for held in sentences:
+        live, probes = store.cached(LiveTexts), frozenset(nlargest(_PROBES, sorted(held), key=len))
         for least in range(len(probes), max(1, len(probes) - 3), -1):
             if holders := [path for path in live.holding_together(probes, least) if path != own]:
                 if len(holders) <= _MOST_HOLDERS:
@@ -81,7 +87,7 @@ def _as_rival(entry: Entry, new: list[Statement], other: Entry) -> Rival | None:
         held = set(terms(text))
         return any(len(said.subject & held) >= 2 for said in new)
 
-    stated = list(_statements(other, is_near))
+    stated = [statement_in(other.text, sentence) for sentence, text in _own_sentences(other) if is_near(text)]
     same = {said.start: theirs for said in new for theirs in stated if _says_the_same(said, theirs)}
     headlines = [{claim.sentence.start for claim in claims(note) if claim.is_headline} for note in (entry, other)]
     for said in (said for said in new if said.start not in same):

@@ -5,7 +5,7 @@ import sys
 from typing import Literal, NamedTuple
 
 from memls.delivery.catalogue import Catalogue
-from memls.hook.conversation import claim_key
+from memls.hook.conversation import claim_key, work_tree_of
 from memls.hook.sessions import HookSession, short_digest
 from memls.system.folders import cache_folder, resolved
 
@@ -39,7 +39,8 @@ class Build(NamedTuple):
 
     @property
     def lock_file(self) -> str:
-        return f"{cache_folder()}/builds/{short_digest(resolved(self.start))}.lock"
+        """One for each project, since builds that start in different folders read the same history."""
+        return f"{cache_folder()}/builds/{short_digest(resolved(work_tree_of(self.start) or self.start))}.lock"
 
     def _has_room(self) -> bool:
         """Without a cache to write to, a build would serve nobody."""

@@ -29,7 +29,7 @@ class Conversation:
     def settle(self) -> None:
         """Keep the start, unless the agent begins anew or has gone on to another repository."""
         is_new = self.call.moment == "start" and not self.call.empties_context
-        if is_new or _repository(self.folder) != _repository(self.start):
+        if is_new or work_tree_of(self.folder) != work_tree_of(self.start):
             self.start = self.folder
         self.session.record("start", self.start)
 
@@ -65,5 +65,5 @@ class Conversation:
             self.session.record(name, file.tell())
 
 
-def _repository(folder: str) -> str | None:
+def work_tree_of(folder: str) -> str | None:
     return next((above for above in paths.ancestors(folder) if os.path.exists(f"{above}/.git")), None)

@@ -1,9 +1,8 @@
 """The user's folders, read from the environment at each call."""
 
 import os
+import sys
 import time
-
-from platformdirs import user_cache_dir, user_config_dir, user_state_dir
 
 from memls.text import paths
 
@@ -78,15 +77,25 @@ def home_folder() -> str:
 
 
 def cache_folder() -> str:
-    return absolute(user_cache_dir("memls", appauthor=False))
+    return _user_folder("cache", ".cache")
 
 
 def state_folder() -> str:
-    return absolute(user_state_dir("memls", appauthor=False))
+    return _user_folder("state", ".local/state")
 
 
 def config_folder() -> str:
-    return absolute(user_config_dir("memls", appauthor=False))
+    return _user_folder("config", ".config")
+
+
+def _user_folder(kind: str, below_home: str) -> str:
+    """The plain cases on Linux do without the library, whose import takes a quarter of the hook's time at a read."""
+    place = os.environ.get(f"XDG_{kind.upper()}_HOME") or os.path.join(os.environ.get("HOME", ""), below_home)
+    if sys.platform == "linux" and os.path.isabs(place) and "ANDROID_DATA" not in os.environ:
+        return absolute(f"{place}/memls")
+    import platformdirs
+
+    return absolute(getattr(platformdirs, f"user_{kind}_dir")("memls", appauthor=False))
 
 
 def spare_sessions_folder() -> str:
