@@ -80,3 +80,23 @@ def test_a_document_counts_only_as_a_slip_for_its_neighbour(project, name, is_sl
 def test_a_name_in_a_list_of_the_codes_own(project, names, found):
     code = {"src/seats.py": "def book_seat(): ...\ndef free_seat(): ...\ndef list_seats(): ...\n"}
     assert unknown(project, "\n".join(f"- `{name}`: does so" for name in names.split()), code) == found
+
+
+@pytest.mark.parametrize(
+    ("call", "files", "is_unknown"),
+    [
+        ("npm run sail", {"package.json": '{"scripts": {"dock": "x"}}'}, True),
+        ("npm run dock", {"package.json": '{"scripts": {"dock": "x"}}'}, False),
+        ("yarn sail", {"package.json": '{"scripts": {"dock": "x"}}'}, False),
+        ("npm run sail", {}, False),
+        ("make sail", {"Makefile": "dock:\n"}, True),
+        ("make sail", {"Makefile": "include other.inc\ndock:\n"}, False),
+    ],
+)
+def test_a_task_that_no_runner_has_declared(project, call, files, is_unknown):
+    assert unknown(project, f"Run `{call}`.", CODE | files) == ([call] if is_unknown else [])
+
+
+def test_a_path_under_a_folder_that_is_lost(project):
+    project.commit({"tools/mix.py": "parts = 1\n"})
+    assert unknown(project, "See `tools/sieve.py`.", CODE | {"tools/mix.py": None}) == ["tools/sieve.py"]

@@ -42,3 +42,8 @@ def test_another_number_beside_a_folder_is_no_count(project, line):
 
 def test_a_count_that_is_right_again_holds(project):
     assert told(project, "`db/` has 6 migrations.", MIGRATIONS, ONE_MORE | {"db/versions/0.py": None}) == []
+
+
+def test_a_name_in_prose(project):
+    said = told(project, "It waits in onHighTide.", {"src/app.py": USES}, {"src/app.py": "import sea\n"})
+    assert said == ["The code no longer uses `onHighTide` (last removed from src/app.py"]

@@ -58,3 +58,9 @@ def test_a_name_is_not_misplaced(project, line, change):
 
 def test_a_name_that_is_now_that_of_a_file_lives_on(project):
     assert message(project, "Run `mix_glaze`.", {"src/glaze.py": SIEVE, "bin/mix_glaze.py": "print(1)\n"}) == ""
+
+
+@pytest.mark.parametrize("path", [".gemini/commands/plan.toml", ".cursorrules"])
+def test_a_placeholder_of_a_prompt_is_no_name_of_the_code(project, path):
+    project.write({path: 'prompt = "Fill in [PROJECT_NAME]."\n'})
+    assert message(project, "Fill in `PROJECT_NAME`.", {path: None}) == ""

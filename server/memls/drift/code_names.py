@@ -16,6 +16,8 @@ _NOT_CODE = (
     *(".gif", ".webp", ".ico", ".pdf", ".zip", ".gz", ".woff", ".woff2", ".ttf", ".mp3", ".mp4", ".wav", ".ogg"),
     *(".db", ".sqlite", ".sqlite3"),
 )
+_PROMPT = regex(r"(?:^|/)\.\w+/(?:commands|agents|prompts)/.*\.toml\Z|(?:^|/)\.\w+rules\Z|\.mdc\Z")
+"""What is written for an agent is prose, whatever its suffix."""
 _SPACE_FOR_SIGNS = bytes(byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else 32 for byte in range(256))
 _COMPOUND = regex(r"[^\W_][_-]+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
 _DEFINITIONS = (
@@ -45,7 +47,8 @@ _CONSTANT = regex(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+\b")
 
 def is_code(path: str) -> bool:
     """Whether the names in this file are part of the program. Configuration counts, and prose and data do not."""
-    return not path.lower().endswith(_NOT_CODE) or paths.name(path) == "CMakeLists.txt"
+    is_prose = path.lower().endswith(_NOT_CODE) or _PROMPT.search(path)
+    return not is_prose or paths.name(path) == "CMakeLists.txt"
 
 
 def words_in(code: bytes) -> list[bytes]:

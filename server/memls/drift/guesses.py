@@ -9,6 +9,7 @@ from memls.drift.citations import cited_code, is_current, note_text
 from memls.drift.claims import Cited
 from memls.drift.code_names import is_compound
 from memls.drift.kinds.paths import has_suffix, is_named_by_code, is_program, whole_path
+from memls.drift.kinds.tasks import was_never_declared
 from memls.drift.note_text import NoteText
 from memls.drift.second_opinion import looks_ahead, opinion_on, opinion_on_note
 from memls.drift.tracing import is_aside, once_per_history
@@ -49,7 +50,9 @@ def guesses_in(store: Store, entry: Entry) -> list[Guess]:
 
 
 def _may_be_own(entry: Entry, cited: Cited) -> bool:
-    """A name, a file, or a folder that lies too deep to be an option, a route or a package."""
+    """A task, a name, a file, or a folder that lies too deep to be an option, a route or a package."""
+    if cited.kind == "task":
+        return not entry.facts.is_on_demand
     if cited.kind == "name":
         is_shaped = cited.setting == "span" and is_compound(cited.name) and not entry.facts.is_on_demand
     else:
@@ -71,6 +74,9 @@ def _unknown(store: Store, entry: Entry, citations: list[Cited], history: Histor
         if cited.kind == "path":
             if _never_existed(store, entry, name := whole_path(cited, history), history):
                 yield Guess(cited, f"`{name}` is not in the repository")
+        elif cited.kind == "task":
+            if was_never_declared(note_text(entry), cited, history):
+                yield Guess(cited, f"`{cited.name}` is no task of this repository")
         elif (
             _TYPE.fullmatch(cited.name)
             and (sibling := _sibling(cited.name, history))
@@ -96,7 +102,10 @@ def _odd_ones_out(note: NoteText, citations: list[Cited], history: History) -> I
 
 def _never_existed(store: Store, entry: Entry, name: str, history: History) -> bool:
     top, path = name.partition("/")[0], paths.join(history.repository, name)
-    if top in _MADE_BY_TOOLS or history.has_had_path(name) or not store.locate(paths.join(history.repository, top)):
+    if top in _MADE_BY_TOOLS or history.has_had_path(name):
+        return False
+    # What lived only on a merged branch is not in the ledger, though its folder may be.
+    if not (store.locate(paths.join(history.repository, top)) or history.lost_path(top)):
         return False
     if any(store.locate(paths.join(base, name)) for base in (history.repository, store.root, paths.parent(entry.path))):
         return False

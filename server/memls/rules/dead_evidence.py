@@ -6,7 +6,7 @@ from memls.rules.rule import Context, Rule
 
 
 class DeadEvidence(Rule):
-    """A note cites a source path or a name that the repository never had, though it looks like one of its own.
+    """A note cites a source path, a name or a task that the repository never had, though it looks like one of its own.
 
     A path counts under a folder that exists. A name counts if several files are named much like it, or if it stands in
     a list of the code's own names. Either may have been guessed. With no history to prove that, this is only an info.

@@ -34,6 +34,8 @@ _CALL = regex(
     r"(?: +|(?<=:))(?P<task>\w(?:[\w:./-]*\w)?+)(?![:./-]?[*{<$=\[])"
 )
 _COMMANDS = list(RUNNERS)
+_PLAIN = ("npm run", "make")
+_INCLUDE = regex(r"(?m)^(?:-?include |%:|\$\(.*\):)")
 _TASK_FILES = {
     "mise run": ("tasks/{}", "mise-tasks/{}", ".mise-tasks/{}"),
     "cargo run --bin": ("src/bin/{}.rs", "src/bin/{}/main.rs"),
@@ -64,6 +66,15 @@ class Tasks(ClaimKind):
 
     def correction(self, cited: Cited, loss: Loss) -> Edit | None:
         return Edit(cited.end - len(_parts(cited.name)[1]), cited.end, loss.new) if loss.new else None
+
+
+def was_never_declared(note: NoteText, cited: Cited, history: History) -> bool:
+    """Only these spellings cannot be a runner's own command, and only these files declare all their tasks by name."""
+    runner = _parts(cited.name)[0]
+    is_plain = note.text[cited.start : cited.end] in (cited.name, f"p{cited.name}") and runner.command in _PLAIN
+    has_includes = any(_INCLUDE.search(history.text(path)) for path in _files(history, runner)) if is_plain else True
+    is_declared = has_includes or not _files(history, runner) or _can_be_run(history, cited.name)
+    return not is_declared and not _loss(history, cited.name)
 
 
 def _parts(call: str) -> tuple[Runner, str]:

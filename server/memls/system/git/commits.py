@@ -72,11 +72,11 @@ def files_at(repository: str, commit: str) -> list[Change]:
     return [Change(path, "", about.split()[2]) for about, _, path in rows if about.startswith(_ORDINARY_FILE)]
 
 
-def listed_commits(repository: str, *wanted: str, first_parents_only: bool = True) -> list[Commit]:
-    """The commits that `rev-list` gives for `wanted`. Unless first parents are followed, a merge has no changes."""
-    flags = ("--parents", "--format=%cs", *(["--first-parent"] if first_parents_only else []))
+def listed_commits(repository: str, *wanted: str) -> list[Commit]:
+    """The commits that `rev-list` gives for `wanted`, along first parents."""
+    flags = ("--parents", "--format=%cs", "--first-parent")
     rows = required(repository, "rev-list", *flags, *wanted, "--").split("\n")
-    families = [row.split()[1 : 3 if first_parents_only else None] for row in rows[:-1:2]]
+    families = [row.split()[1:3] for row in rows[:-1:2]]
     commits = {
         family[0]: Commit(family[0], day, [], *family[1:2]) for family, day in zip(families, rows[1::2], strict=True)
     }
