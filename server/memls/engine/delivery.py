@@ -20,6 +20,7 @@ from memls.engine.workspace.agent_workspace import AgentWorkspace
 from memls.engine.workspace.selection import personal_folders, reach_everything
 from memls.layouts.scope import TIERS
 from memls.model.entry import digest
+from memls.model.host import Host
 from memls.rules.catalogue import RULES
 from memls.search.outdated import outdated_claims
 from memls.search.own_names import owners
@@ -74,9 +75,11 @@ class _Build:
         settings = (paths.join(config_folder(), "config.toml"), *(paths.join(folder, toml.NAME) for folder in above))
         self._settings = {path: signature(path) for path in (*settings, *workspace.discovery.findings)}
         homes = (workspace.project, paths.join(home_folder(), TIERS["home"]), *personal_folders(workspace, start))
-        self._around = _watched(self._loaded, set(homes))
+        self._around = _watched(workspace.host, self._loaded, set(homes))
         watched = {
-            store.layout: _watched(list(store.files), {*store.layout.folders, *map(paths.parent, store.files)})
+            store.layout: _watched(
+                store.host, list(store.files), {*store.layout.folders, *map(paths.parent, store.files)}
+            )
             for store in workspace.checked_stores
         }
         known = [*self._settings.values(), *(known for own in watched.values() for known in own.files.values())]
@@ -192,7 +195,9 @@ class _Build:
         yield from (("citing", file, best) for file, best in dict(best_for_each_file(cited, self._notes)).items())
 
 
-def _watched(files: list[str], folders: set[str]) -> Watched:
+def _watched(host: Host, files: list[str], folders: set[str]) -> Watched:
+    # A project's symlink may lead to any folder on the machine.
+    folders = {folder for folder in folders if not host.link_out(folder)}
     return Watched(
         {path: signature(path) for path in files}, {path: (signature(path), names_in(path)) for path in folders}
     )
