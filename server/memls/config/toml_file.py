@@ -22,7 +22,7 @@ MAX_BYTES = 1024 * 1024
 
 _LIMITS = {name.replace("_", "-"): name for name in Limits._fields}
 _SHARED_KEYS = ("store", "rules", "limits", "accept", "schemas", "exclude", "baseline", "bring-notes")
-_USER_KEYS = ("writer", "writer-timeout", "agents")
+_USER_KEYS = ("writer", "writer-timeout", "agents", "keep-history")
 _STORE_KEYS = ("path", "layout", "name", "link-prefixes", "require-trust")
 
 
@@ -152,6 +152,7 @@ class _Reader:
         except ValueError as error:
             self._report("writer", f"`writer` is not a command line ({error})", "Close the quote, or give a list")
         config.writer_timeout = max(1, self._typed(top, "writer-timeout", int, config.writer_timeout))
+        self._typed(top, "keep-history", bool, default=True)  # The record reads it itself, for the hook's sake.
         agents = self._table(top.get("agents", {}), ("folders", "private-addresses"), "agents")
         config.agent_folders = [self._located(str(folder)) for folder in self._typed(agents, "folders", list, [])]
         config.agent_private_addresses = self._typed(agents, "private-addresses", bool, default=False)
