@@ -50,6 +50,20 @@ def test_a_file_brings_the_notes_that_cite_its_path_or_its_own_names(pottery):
     assert found == {"glaze": ["glaze"], "wheel": ["wheel"], "other": []}
 
 
+def test_a_file_brings_the_decision_with_the_sentence_that_cites_it(pottery):
+    long = "Centre the clay first. " * 20 + "It turns in `src/wheel.py`.\n"
+    pottery.write({"memory/wheel.md": note("wheel", "Never throw dry", long)})
+    catalogue = built(pottery)
+    (glaze,), (wheel,) = (catalogue.for_file(f"{pottery.root}/src/{name}.py") for name in ("glaze", "wheel"))
+    assert glaze.passage == f"Celadon was chosen over tenmoku … {BODY.strip()}"
+    assert wheel.passage == "Never throw dry … It turns in `src/wheel.py`."
+
+
+def test_a_heading_is_set_apart_from_its_text(pottery):
+    pottery.write({"memory/glaze.md": note("glaze", "Celadon was chosen over tenmoku", f"## Choice\n\n{BODY}")})
+    assert built(pottery).for_prompt(PROMPT)[0].passage == f"Choice: {BODY.strip()}"
+
+
 def test_a_name_or_a_file_name_that_fits_two_files_brings_nothing(pottery):
     cites = note("wheel", "Throwing", "Call `spin_wheel` in `wheel.py`.\n")
     pottery.write({"memory/wheel.md": cites, "old/wheel.py": pottery.read("src/wheel.py")})

@@ -100,7 +100,7 @@ def test_evidence_names_its_only_note_and_quotes_each_sentence_once():
 
 def test_context_shows_what_a_prompt_brings_and_why(pottery):
     shown = pottery.run(["context", "--prompt", PROMPT]).out
-    assert "memory/glaze.md:6 (feedback, 0 days old" in shown and "by the words: glaze, tenmoku" in shown
+    assert "memory/glaze.md:6 (feedback, written today" in shown and "by the words: glaze, tenmoku" in shown
     pottery.write(RENAMED)
     answer = json.loads(pottery.run(["context", "--prompt", PROMPT, "--format", "json"]).out)
     assert answer["notes"][0]["outdated"][0] in answer["text"] and 0 < answer["tokens"] < 400

@@ -50,6 +50,7 @@ def test_only_what_the_code_had_and_lost_is_drift(coded, marked):
     [
         ("`mix_glaze` was removed in November.", False),
         ("Call `mix_glaze` first. It has since been deleted.", False),
+        ("Call `mix_glaze` first. See [the list](https://example.org/removed).", True),
         ("We used to call `mix_glaze`.", False),
         ("It rounds up, as did the legacy\n`mix_glaze`.", False),
         ("- 2026-03-02 Batches go through `mix_glaze`.", False),

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from support.lsp import Editor
+from support.pottery import CODE, GLAZE
 from support.stores import WIKI
 
 SOURCE = "# Jitter\n\nJitter spreads retries over time, says https://example.org/jitter today.\n"
@@ -149,6 +150,14 @@ def test_an_answer_cites_and_can_be_archived(project, writer):
     project.do("archive-answer - --title Waiting", answer)
     assert "> Sources: [Backoff](backoff.md)\n" in project.read("llmmem/mem/net/waiting.md")
     assert project.faults() == []
+
+
+def test_the_writer_of_an_answer_is_told_what_is_outdated(project, writer):
+    prompts = writer("Celadon [1].")
+    project.commit(CODE | {"memory/MEMORY.md": "- [Glaze](glaze.md) — which\n", "memory/glaze.md": GLAZE})
+    project.commit({"src/glaze.py": "def blend_glaze():\n    return 1\n"})
+    project.run("recall tenmoku --answer")
+    assert "Outdated: The code no longer has `mix_glaze`" in str(prompts())
 
 
 def test_an_answer_without_citations_says_so_and_an_unsafe_one_is_refused(project, writer):

@@ -15,6 +15,11 @@ from memls.store.store import Store
 from memls.system.folders import resolved
 from memls.system.git.commands import output
 from memls.text import paths
+from memls.text.prose import plain, shorten
+from memls.trust.view import own_text
+
+_LONGEST_WHOLE = 320
+_LONGEST_DESCRIPTION = 140
 
 
 class Mention(NamedTuple):
@@ -47,7 +52,19 @@ def mentions_in(store: Store, entry: Entry) -> Iterator[Mention]:
     for start, is_path, name in sorted(places, key=lambda place: (place[0] < entry.body_start, place[0])):
         first.setdefault((is_path, name), start)
     for (is_path, name), start in first.items():
-        yield Mention(project, is_path, name, *excerpt_at(entry, start))
+        line, sentence = excerpt_at(entry, start)
+        yield Mention(project, is_path, name, line, _with_its_point(entry, start, sentence))
+
+
+def _with_its_point(entry: Entry, offset: int, sentence: str) -> str:
+    """A citing sentence often says only where. What was decided stands before it, or in the note's description."""
+    block = entry.document.block_at(offset)
+    is_short = block is not None and block.kind != "code" and block.end - block.content_start <= _LONGEST_WHOLE
+    passage = plain(own_text(entry)[block.content_start : block.end]) if block and is_short else sentence
+    description = shorten(plain(entry.value("description") or entry.value("summary")), _LONGEST_DESCRIPTION)
+    if not description or offset < entry.body_start or description.rstrip(".…") in passage:
+        return passage
+    return f"{description} … {passage}"
 
 
 class ProjectFiles:

@@ -26,6 +26,7 @@ from memls.trust.lineage import shown_trust
 
 _MOST_PIECES = 300
 _LINE_MARKS = regex(r"(?m)^[ \t]*+(?:#{1,6}[ \t]|>|```.*|~~~.*|[-|: \t]{3,}+\r?$)")
+_HEADING = regex(r"(?m)^[ \t]*+#{1,6}[ \t]++(.*[^\s:#])[ \t:#]*+(?=\r?\n\s*\S)")
 _WORDS = regex(r"[^\W_]+")
 
 
@@ -77,7 +78,7 @@ def _record_of(store: Store, entry: Entry, known: FileSignature | None, now: dat
     worded = [
         (lines.line(_first_word(text, span)) + 1, words, " ".join(plain_terms(text[span.start : span.end])))
         for span in spans
-        if (words := plain(_LINE_MARKS.sub("", text[span.start : span.end])))
+        if (words := plain(_LINE_MARKS.sub("", _HEADING.sub(r"\1:", text[span.start : span.end]))))
     ]
     # Taking out the markup can join words that the scans saw apart.
     if not worded or not may_be_repeated(" ".join(words for _, words, _ in worded)):

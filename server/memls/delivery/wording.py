@@ -21,9 +21,8 @@ def brought(notes: Sequence[BroughtNote], folder: str) -> str:
     """About 400 tokens at most. It is empty without notes."""
     lines, room = [_BROUGHT], _ROOM - len(_BROUGHT)
     for number, note in enumerate(notes):
-        age = "age unknown" if note.age is None else f"{count_with_noun(note.age, 'day')} old"
         state = "partly outdated" if note.outdated else "nothing known to be outdated"
-        about = _inert(", ".join(filter(None, (shorten(note.type, 30), age, note.state, state))))
+        about = _inert(", ".join(filter(None, (shorten(note.type, 30), _age(note.age), note.state, state))))
         opening = f"- {_shown(note.path, folder)}:{note.line} ({about}): "
         warnings = [f"  Outdated: {message}" for message in _first(note.outdated, 3 if len(notes) == 1 else 1)]
         share = room // (len(notes) - number) - _size([opening, *warnings])
@@ -44,6 +43,12 @@ def outdated(messages: Mapping[str, Sequence[str]], folder: str) -> str:
     if left := files[_MOST_FILES:]:
         lines.append(f"- and {count_with_noun(len(left), 'more file')}; `memls check` lists them")
     return "\n".join([_OUTDATED, *lines]) if lines else ""
+
+
+def _age(days: int | None) -> str:
+    if days is None:
+        return "age unknown"
+    return f"{count_with_noun(days, 'day')} old" if days else "written today"
 
 
 def _first(messages: Sequence[str], most: int) -> list[str]:

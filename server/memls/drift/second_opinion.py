@@ -110,7 +110,7 @@ def _sequel(note: NoteText, cited: Cited) -> str:
     """The next sentence of its paragraph, as in "It has since been deleted", unless that cites something else."""
     block, end = note.passage_at(cited.start), note.sentence_at(cited.start).end
     following = sentences(note.words[end : min(block.end, end + _REACH)].strip())[:1] if block else []
-    return "".join(sentence for sentence in following if "`" not in sentence)
+    return "".join(_NOT_PROSE.sub("X", sentence) for sentence in following if "`" not in sentence)
 
 
 def _prose(note: NoteText, cited: Cited) -> str:

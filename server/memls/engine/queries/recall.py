@@ -125,5 +125,9 @@ def _written_answer(call: Call, question: str, hits: list[Hit]) -> str:
     entries = [(hit["title"], store.entry(hit["path"])) for hit, store in found if store]
     # An answer cites articles, and falls back on raw sources only where there are none.
     entries = [(title, entry) for title, entry in entries if entry.role != "source"] or entries
-    notes = [(entry.path, title, sanitised(entry)[entry.prose_start :]) for title, entry in entries]
+    outdated = outdated_in(call, (entry.path for _, entry in entries))
+    notes = []
+    for title, entry in entries:
+        warnings = "".join(f"Outdated: {message}\n" for message in outdated[entry.path].get("outdated", ()))
+        notes.append((entry.path, title, warnings + sanitised(entry)[entry.prose_start :]))
     return ask_for_answer(Writer(own.writer, own.writer_timeout), question, notes, call.folder)
