@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from memls.agents.reading import files_read_by
 from memls.delivery.catalogue import Catalogue
-from memls.hook.reading import files_read_by
 from support.hook import CODE, GLAZE, ON_GLAZE, POTTERY, Session
 
 BROUGHT = f"{GLAZE}:7 (feedback"

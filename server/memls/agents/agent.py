@@ -10,6 +10,7 @@ from memls.model.instructions import Imports, Rules
 
 if TYPE_CHECKING:
     from memls.agents.launch import Launch, WriterCall
+    from memls.agents.transcripts import Transcript
     from memls.model.host import Host
 
 MAX_SETTINGS_BYTES = 1024 * 1024
@@ -149,6 +150,8 @@ class CodingAgent(_Declaration):
     hooks: Hooks | None = None
     as_writer: Callable[["WriterCall"], "Launch"] | None = None
     """How to start it without tools, hooks or memory, when the user's `writer` names it."""
+    transcripts: Callable[[], type["Transcript"]] | None = None
+    """Imports the reader of its transcripts."""
     in_home: tuple[Files | Rules, ...] = ()
     managed: tuple[str, ...] = ()
     """Files that an administrator sets."""

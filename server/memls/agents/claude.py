@@ -9,6 +9,7 @@ from memls.model.instructions import Imports, Rules
 
 if TYPE_CHECKING:
     from memls.agents.launch import Launch, WriterCall
+    from memls.agents.transcripts import Transcript
     from memls.model.host import Host
 
 _MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
@@ -56,6 +57,12 @@ def _as_writer(call: "WriterCall") -> "Launch":
     return Launch(command, {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"})
 
 
+def _transcripts() -> type["Transcript"]:
+    from memls.agents.claude_transcript import ClaudeTranscript
+
+    return ClaudeTranscript
+
+
 AGENT = CodingAgent(
     name="claude",
     title="Claude Code",
@@ -84,6 +91,7 @@ AGENT = CodingAgent(
     memory_setting="autoMemoryDirectory",
     configure=_configure,
     as_writer=_as_writer,
+    transcripts=_transcripts,
     hooks=Hooks(
         file="settings.json",
         tools={

@@ -9,6 +9,7 @@ from memls.agents.agent import CodingAgent, Files, Hooks, Prompts, file_names, n
 
 if TYPE_CHECKING:
     from memls.agents.launch import Launch, WriterCall
+    from memls.agents.transcripts import Transcript
     from memls.model.host import Host
 
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
@@ -111,6 +112,12 @@ def _toml(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
+def _transcripts() -> type["Transcript"]:
+    from memls.agents.codex_transcript import CodexTranscript
+
+    return CodexTranscript
+
+
 AGENT = CodingAgent(
     name="codex",
     title="Codex",
@@ -126,6 +133,7 @@ AGENT = CodingAgent(
     memory_bytes=10_000,
     configure=_configure,
     as_writer=_as_writer,
+    transcripts=_transcripts,
     hooks=Hooks(
         file="hooks.json",
         tools={"apply_patch": "patch", "Bash": "shell"},

@@ -19,6 +19,7 @@ from memls.model.instructions import Imports
 
 if TYPE_CHECKING:
     from memls.agents.launch import Launch, WriterCall
+    from memls.agents.transcripts import Transcript
     from memls.model.host import Host
 
 _WRITER_SIGN_IN = ("settings.json", "oauth_creds.json", "gemini-credentials.json", "google_accounts.json", ".env")
@@ -61,6 +62,12 @@ def _as_writer(call: "WriterCall") -> "Launch":
     return Launch(command, variables, needs_escaped_at_signs=True)
 
 
+def _transcripts() -> type["Transcript"]:
+    from memls.agents.gemini_transcript import GeminiTranscript
+
+    return GeminiTranscript
+
+
 AGENT = CodingAgent(
     name="gemini",
     title="Gemini CLI",
@@ -78,6 +85,7 @@ AGENT = CodingAgent(
     memory_bytes=sys.maxsize,
     configure=_configure,
     as_writer=_as_writer,
+    transcripts=_transcripts,
     hooks=Hooks(
         file="settings.json",
         tools={"write_file": "write", "replace": "write", "run_shell_command": "shell", "read_file": "read"},

@@ -119,7 +119,7 @@ def _at_end(call: HookCall) -> Iterator[str]:
 
 def _after_read(call: HookCall) -> Iterable[str]:
     if call.tool == "shell":
-        from memls.hook.reading import files_read_by
+        from memls.agents.reading import files_read_by
 
         files = files_read_by(str(call.given.get("command", "")), call.folder)
         opened, shown = [file.path for file in files], [file.path for file in files if not file.is_only_searched]

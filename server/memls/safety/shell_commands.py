@@ -42,6 +42,7 @@ _TOKEN = regex(
 )
 _QUOTED = regex(r"""(?s)'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)""")
 _SUBSTITUTION = regex(r"(?<!\\)(?:\$\(([^()]*)\)|`([^`]*)`)")
+_INNER_COMMAND = regex(r"\$\(([^()]*)\)")
 _DEEPEST = 5
 
 
@@ -72,6 +73,17 @@ def simple_commands(line: str) -> Iterator[list[str]]:
         running = list(dropwhile(lambda word: word in _KEYWORDS or _ASSIGNMENT.fullmatch(word), words))
         if running:
             yield [_program(running[0]), *map(_unquoted, running[1:])]
+
+
+def commands_run_by(line: str, depth: int = _DEEPEST) -> Iterator[list[str]]:
+    """The simple commands, and also those that a runner, another shell or a quoted substitution starts."""
+    for words in simple_commands(line) if depth else ():
+        yield words
+        while _RUNNER.fullmatch(words[0]) and (running := list(dropwhile(_RUNNERS_WORD.fullmatch, words[1:]))):
+            yield (words := [_program(running[0]), *running[1:]])
+        scripts = words[1:] if words[0] in _SHELLS else []
+        for inner in (*scripts, *(found for word in words for found in _INNER_COMMAND.findall(word))):
+            yield from commands_run_by(inner, depth - 1)
 
 
 def _users_act(arguments: list[str]) -> str:

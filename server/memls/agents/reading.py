@@ -25,13 +25,13 @@ def _read_files(line: str, folder: str) -> Iterator[ReadFile]:
     for program, *arguments in simple_commands(line):
         operands = [word for word in arguments if not word.startswith("-")]
         if program == "cd" and operands:
-            folder = _located(folder, operands[0])
+            folder = located(folder, operands[0])
         elif program in _PRINTING or program in _SEARCHING:
             # A pattern may be the name of a file. An option's value seldom is.
             names = operands[1:] if program in _SEARCHING else operands
-            found = (path for name in names if os.path.isfile(path := _located(folder, name)))
+            found = (path for name in names if os.path.isfile(path := located(folder, name)))
             yield from (ReadFile(path, program in _SEARCHING) for path in found)
 
 
-def _located(folder: str, name: str) -> str:
+def located(folder: str, name: str) -> str:
     return os.path.abspath(os.path.join(folder, os.path.expanduser(name)))
