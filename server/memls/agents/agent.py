@@ -132,6 +132,19 @@ class Hooks(_Declaration):
         return self.file, *self.local_files, *self.switch_files
 
 
+class Memories(_Declaration):
+    """Where, in its own folder, it keeps its memory of all projects."""
+
+    projects: str
+    """This has a folder for each project, with the notes in `memory`."""
+    transcripts: str
+    """A glob for the conversations in such a folder."""
+    project_of: Callable[["CodingAgent", "Host", str, list[str]], str]
+    """The path that a memory's project has or had, or nothing. It also gets the projects that memls has seen."""
+    of_subagents: tuple[str, ...] = ()
+    """These have a folder of notes for each subagent."""
+
+
 class CodingAgent(_Declaration):
     name: str
     """Also the name of its program and, after a dot, of its own folder."""
@@ -171,6 +184,7 @@ class CodingAgent(_Declaration):
     skill_characters: int = sys.maxsize
     prompts: tuple[Prompts, ...] = ()
     misplaced: tuple[Misplaced, ...] = ()
+    memories: Memories | None = None
     memory_setting: str = ""
     """The setting that can move its memory to any folder."""
     configure: Callable[["CodingAgent", "Host", str], "CodingAgent"] = staticmethod(lambda agent, host, folder: agent)

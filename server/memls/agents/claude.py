@@ -4,7 +4,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from memls.agents.agent import CodingAgent, Files, Hooks, Misplaced, Prompts, read_settings, strings
+from memls.agents.agent import CodingAgent, Files, Hooks, Memories, Misplaced, Prompts, read_settings, strings
 from memls.model.instructions import Imports, Rules
 
 if TYPE_CHECKING:
@@ -41,6 +41,12 @@ def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
         excluded=tuple(glob for settings in (*own, *project) for glob in strings(settings.get("claudeMdExcludes"))),
         memory=f"{memory.folder}/MEMORY.md" if memory.is_enabled else "",
     )
+
+
+def _project_of(agent: CodingAgent, host: "Host", memory: str, known: list[str]) -> str:
+    from memls.agents.claude_memory import project_now_or_once
+
+    return project_now_or_once(memory, known)
 
 
 def _mcp_files(folder: str, project: str) -> list[str]:
@@ -87,6 +93,9 @@ AGENT = CodingAgent(
         Misplaced(
             ".claude/CLAUDE.local.md", "Claude Code looks for this file beside `.claude`", "Move it up one folder"
         ),
+    ),
+    memories=Memories(
+        projects="projects", transcripts="*.jsonl", project_of=_project_of, of_subagents=("agent-memory",)
     ),
     memory_setting="autoMemoryDirectory",
     configure=_configure,

@@ -1,9 +1,11 @@
 """Where Claude Code keeps its memory of a project. By default that is outside the project, in the user's home."""
 
+import glob
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from typing import NamedTuple
 
 from memls.agents import claude
@@ -13,6 +15,7 @@ from memls.system.folders import absolute, resolved
 from memls.text import paths
 
 _LONGEST_SLUG = 200
+_MOST_TRANSCRIPTS = 5
 
 
 class AutoMemory(NamedTuple):
@@ -67,6 +70,23 @@ def project_of_memory(folder: str) -> str | None:
     return next(_folders_with_slug(top, slug), None)
 
 
+def project_now_or_once(folder: str, known: Iterable[str]) -> str:
+    """Like `project_of_memory`, but a project that is gone may be among the `known` ones, or in a transcript."""
+    from memls.agents.claude_transcript import ClaudeTranscript
+
+    slug, gone = paths.name(paths.parent(folder)), ""
+    transcripts = glob.iglob(os.path.join(glob.escape(paths.parent(folder)), "*.jsonl"))
+    starts = filter(None, (ClaudeTranscript(file).folder for file in islice(transcripts, _MOST_TRANSCRIPTS)))
+    places = (above for start in starts if os.path.isabs(start) for above in paths.ancestors(absolute(start)))
+    alike = (path for path in known if len(path) == len(slug) or len(slug) > _LONGEST_SLUG or not path.isascii())
+    for project in chain(alike, places):
+        if project_slug(project) == slug:
+            if os.path.isdir(project):
+                return project
+            gone = project
+    return project_of_memory(folder) or gone
+
+
 def is_in_claude_projects(folder: str) -> bool:
     """Whether `folder` is where Claude Code keeps the memory of some project by default."""
     return paths.name(folder) == "memory" and paths.parent(paths.parent(folder)) == f"{claude_folder()}/projects"
@@ -104,6 +124,10 @@ def main_checkout(host: Host, project: str) -> str:
         return resolved(project)
     common = paths.parent(paths.parent(own))
     return paths.parent(common) if paths.name(common) == ".git" else common
+
+
+def is_slug(name: str) -> bool:
+    return name.startswith("-") or name[1:3] == "--"
 
 
 def project_slug(project: str) -> str:

@@ -1,6 +1,7 @@
 """Gemini CLI."""
 
 import json
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from memls.agents.agent import (
     CodingAgent,
     Files,
     Hooks,
+    Memories,
     Misplaced,
     Prompts,
     file_names,
@@ -39,6 +41,17 @@ def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
     known = file_names(nested(read_settings(host, agent.home(), "projects.json"), "projects", folder))
     memory = f"{agent.home()}/tmp/{known[0]}/memory/MEMORY.md" if known else ""
     return agent.replace(in_project=names, in_home=names, memory=memory)
+
+
+def _project_of(agent: CodingAgent, host: "Host", memory: str, known: list[str]) -> str:
+    from memls.system.folders import absolute
+    from memls.text import paths
+
+    own = paths.parent(memory)
+    names = nested(read_settings(host, agent.home(), "projects.json"), "projects")
+    listed = (path for path, name in names.items() if name == paths.name(own)) if isinstance(names, dict) else iter(())
+    written = next(listed, "") or host.head(f"{own}/.project_root").strip()
+    return absolute(written) if os.path.isabs(written) and "\0" not in written else ""
 
 
 def _reply(event: str, answer: dict[str, str]) -> dict[str, object]:
@@ -82,6 +95,7 @@ AGENT = CodingAgent(
     misplaced=(
         Misplaced(".gemini/GEMINI.md", "Gemini CLI looks for this file beside `.gemini`", "Move it up one folder"),
     ),
+    memories=Memories(projects="tmp", transcripts="chats/*.jsonl", project_of=_project_of),
     memory_bytes=sys.maxsize,
     configure=_configure,
     as_writer=_as_writer,

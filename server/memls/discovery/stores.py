@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from memls.agents import AGENTS
 from memls.agents.claude_memory import auto_memory, claude_folder, is_in_claude_projects, project_of_memory
 from memls.config import toml_file as toml
 from memls.config.baseline import read_baseline
@@ -13,6 +14,7 @@ from memls.config.mem_yaml import read_mem_yaml
 from memls.config.schemas import resolve_base
 from memls.config.toml_file import Config, DeclaredStore, invalid, read_config
 from memls.discovery.instructions import ProjectInstructions
+from memls.discovery.own_memories import OwnMemory
 from memls.layouts import LAYOUTS
 from memls.layouts.agent import Agent
 from memls.layouts.base import Base
@@ -77,6 +79,7 @@ class Discovery:
         self._configs: dict[str, Config] = {}
         self._declared: dict[str, DeclaredStore] = {}
         self._layouts: dict[Layout, None] = {}
+        self._own_memories: dict[str, OwnMemory] = {}
         self._projects: dict[str, set[str]] = {}
         """The folders that were searched, by their project. Those are where instruction files are looked for."""
         self.user = self._read_toml(paths.join(config_folder(), "config.toml"), is_users_own=True)
@@ -108,6 +111,16 @@ class Discovery:
         for above in self._searched_ancestors(layout.root):
             self._read_configs(above)
         self._layouts[layout] = None
+
+    def add_own_memories(self, memories: Iterable[OwnMemory]) -> None:
+        """Add memory that agents keep of any project. One that is a symlink to a known store is left out."""
+        known = {resolved(layout.root) for layout in self._layouts}
+        for memory in memories:
+            self._own_memories[memory.folder] = memory
+            if (real := resolved(memory.folder)) not in known:
+                known.add(real)
+                project = memory.project if os.path.isdir(memory.project) else ""
+                self.add(replace(Agent.at(self.host, memory.folder), project=project))
 
     def configured_folders(self) -> list[str]:
         """The folders that configuration names, wherever they are."""
@@ -169,7 +182,12 @@ class Discovery:
         others = (folder for other in all_layouts if other is not layout for folder in other.folders)
         nested = tuple(folder for folder in others if folder not in layout.folders and layout.owns(folder))
         name = (declared and declared.name) or (base and base.name) or paths.name(layout.root)
-        return StoreSpec(layout, self._settings_for(layout, declared, base), nested, name)
+        settings = self._settings_for(layout, declared, base)
+        if memory := self._own_memories.get(layout.root):
+            name = memory.name
+            if AGENTS[memory.agent].memory_bytes:  # The layout's budget is that of another agent.
+                settings = settings._replace(levels={"index-over-budget": "off", **settings.levels})
+        return StoreSpec(layout, settings, nested, name)
 
     def _declaration_of(self, layout: Layout) -> DeclaredStore | None:
         """The `[[store]]` table that names the store's pages, its root or the folder of its index."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
+from memls.discovery import moved_projects
 from memls.engine.workspace.workspace import Workspace
 from memls.hook.bringing import outdated_in_context
 from memls.hook.conversation import Conversation
@@ -53,6 +54,8 @@ def briefing(call: HookCall) -> str:
         drift = _drift(conversation, [store.layout.index for store in unread if store.layout.index])
     health = [line for store in stores if (line := _health(workspace, store, around.start, bool(drift)))]
     health += _git_trouble(workspace, around.start) if workspace.checked_stores else ()
+    moves = moved_projects.notices(workspace.host, workspace.project, is_starting=True)
+    health += (f"- Tell the user: {notice}" for notice in moves)
     parts = [*health, *_indexes(around, unread, call.hooks.room - len("\n".join([_PREFACE, *health, drift])))]
     return "\n".join(filter(None, [drift, *([_PREFACE, *parts] if parts else [])]))
 

@@ -102,6 +102,11 @@ class Hit(Provenance, Caution, Outdated):
     supersedes: str | None
 
 
+class HitInProject(Hit):
+    store_name: str
+    """It is the project's path, where that is known."""
+
+
 class WrittenAnswer(TypedDict):
     answer: str
 

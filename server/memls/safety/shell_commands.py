@@ -13,12 +13,14 @@ _USERS_COMMANDS = {
     "review": "review or release an entry",
     "undo": "undo an operation from a shell",
     "allow": "let a project lead outside itself",
+    "reclaim": "bring over the memory of another path",
 }
 _USERS_OPTIONS = {
     "--redact": "redact text",
     "--hard-delete": "delete an entry",
     "--prune": "prune entries",
     "--uninstall": "uninstall the hook",
+    "--all-projects": "look at the memory of other projects",
 }
 _WITHOUT_VALUE = (*_USERS_OPTIONS, "--release", "--yes", "-y")
 _ONLY_SHOWING = ("--dry-run", "--help", "-h")

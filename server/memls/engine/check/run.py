@@ -14,6 +14,8 @@ from memls.commit.files import is_read_only
 from memls.commit.transaction import commit, pending
 from memls.commit.transaction import recording_writes as recording_writes
 from memls.config.baseline import baseline_text, read_baseline
+from memls.discovery import moved_projects
+from memls.discovery.own_memories import all_own_memories
 from memls.discovery.stores import project_of
 from memls.engine.check.catalogue import rule_names
 from memls.engine.check.full_check import check_all
@@ -22,6 +24,7 @@ from memls.engine.check.since import FindingsAtRevision
 from memls.engine.commands.prepared import Prepared
 from memls.engine.workspace.selection import shown_store, stores_at
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
+from memls.model.errors import Refusal
 from memls.model.finding import Finding, Severity
 from memls.model.host import repository_of
 from memls.model.plan import Create, Plan, Rewrite
@@ -74,11 +77,15 @@ class CheckOptions(NamedTuple):
     baseline: str = ""
     ignores_baseline: bool = False
     since: str = ""
+    all_projects: bool = False
 
 
 class CheckRun:
     def __init__(self, folder: str, targets: Sequence[str], options: CheckOptions) -> None:
-        today, select, ignore, uses_cache, repository_only, baseline, ignores_baseline, since = options
+        today, select, ignore, uses_cache, repository_only, baseline, ignores_baseline, since, all_projects = options
+        if all_projects and (repository_only or since or ignores_baseline):
+            others = "--repository-only, --since, --write-baseline, or the formats sarif and github"
+            raise Refusal("invalid-argument", f"--all-projects does not go with {others}, which are for one project.")
         rule_names((*select, *ignore))
         levels: dict[str, Level] = {name: "off" for name in RULES if (select and name not in select) or name in ignore}
         self.folder = folder
@@ -91,7 +98,9 @@ class CheckRun:
         self.looks_elsewhere = not named and not repository_only
         """Whether the memory that agents keep outside the project is checked too."""
         is_wanted = levels.get("code-drift") != "off"
-        loading = WorkspaceOptions(today, uses_cache, levels, known, named, [folder], self.looks_elsewhere)
+        memories = all_own_memories(DiskHost()) if all_projects else []
+        self._own_memories = {memory.folder for memory in memories}
+        loading = WorkspaceOptions(today, uses_cache, levels, known, named, [folder], self.looks_elsewhere, memories)
         with asking_git_meanwhile(repository_of(DiskHost(), folder) if is_wanted else None, uses_cache) as begun:
             workspace = self._workspace = Workspace(self.targets, loading)
         if not named and not stores_at(workspace, folder):
@@ -111,6 +120,8 @@ class CheckRun:
         if any(paths.within(path, target) for target in self.targets):
             return True
         owner = self._workspace.store_for(path)
+        if owner and owner.root in self._own_memories:
+            return True
         if owner and owner.layout.project:
             return self.looks_elsewhere
         is_only_linked = owner is None and self._workspace.reporter_of(path) is not None
@@ -166,6 +177,10 @@ class CheckRun:
             for path in self.targets
             if paths.is_markdown(path) and os.path.isfile(path) and not self._workspace.reporter_of(path)
         ]
+
+    def move_notices(self) -> list[str]:
+        """Where an agent still keeps memory under an earlier path of the project."""
+        return moved_projects.notices(self._workspace.host, self.project) if self.looks_elsewhere else []
 
     def take_notices(self) -> list[Notice]:
         """What the check could not see or keep. Ask after `reports`."""
@@ -262,7 +277,8 @@ class CheckRun:
     def _shown(self, path: str) -> str:
         """The path to print, from the working folder. It is absolute for distant auto-memory that was not named."""
         store = self._workspace.store_for(path)
-        is_far = self._has_no_paths and store and store.layout.project and not paths.within(path, self.folder)
+        is_unnamed = store and (store.root in self._own_memories or (self._has_no_paths and store.layout.project))
+        is_far = is_unnamed and not paths.within(path, self.folder)
         return path if is_far else paths.relative(path, self.folder)
 
     def _reports(self, path: str, findings: list[Finding]) -> Iterator[Report]:

@@ -14,6 +14,8 @@ from memls.commit.transaction import recover
 from memls.config.toml_file import NAME as CONFIG_NAME
 from memls.discovery.context import AgentContext, shadowed_by
 from memls.discovery.instructions import is_instruction_name
+from memls.discovery.moved_projects import destination_for
+from memls.discovery.own_memories import OwnMemory
 from memls.discovery.stores import BASES_NAME, project_of
 from memls.engine.check.histories import renew_histories
 from memls.engine.commands.prepared import Prepared
@@ -28,6 +30,7 @@ from memls.engine.workspace.selection import (
     nearby_stores,
     preferred_stores,
     single_store,
+    stores_at,
 )
 from memls.layouts import LAYOUTS
 from memls.layouts.scope import scope_folder
@@ -188,17 +191,25 @@ class Undo(Operation):
 def prepare_undo(call: Call, request: Undo) -> Prepared:
     """Prepare an undo from the journal. With no store named, it undoes the latest operation on any store here."""
     named = _named(call, request)
-    stores = (
-        [named]
-        if named
-        else [*nearby_stores(call.workspace, call.folder), *instructions_at(call.workspace, call.folder)]
-    )
+    stores = [named] if named else _stores_to_undo_in(call)
     recover(store.root for store in stores)
     roots = last_roots(store.root for store in stores)
     if roots is None:
         raise Refusal("not-found", "There is nothing to undo here.", Remedy("look in another store", argument="store"))
     store = next((store for store in stores if store.root in roots), stores[0])
     return Prepared(call.workspace, store.layout, lambda store, now: undo_plan(roots[0]), is_versioned=True)
+
+
+def _stores_to_undo_in(call: Call) -> list[Store]:
+    """`reclaim` writes to any agent's memory of the project, and may leave it empty."""
+    workspace = call.workspace
+    project = project_of(workspace.host, call.folder)
+    folders = {name: destination_for(workspace.host, name, project) for name, own in AGENTS.items() if own.memories}
+    further = {name: folder for name, folder in folders.items() if folder and not stores_at(workspace, folder)}
+    if memories := [OwnMemory(name, folder, project) for name, folder in further.items() if last_roots([folder])]:
+        workspace.load_own_memories(memories)
+    others = (store for store in workspace.stores if store.root in further.values())
+    return [*nearby_stores(workspace, call.folder), *instructions_at(workspace, call.folder), *others]
 
 
 @dataclass(frozen=True, kw_only=True)

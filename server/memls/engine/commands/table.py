@@ -3,6 +3,7 @@
 from memls.engine.commands import preparing
 from memls.engine.commands.ingesting import prepare_compile, prepare_ingest
 from memls.engine.commands.preparing import ApplyFix, Preparer, SafeFixes, Undo
+from memls.engine.commands.reclaiming import prepare_reclaim
 from memls.engine.commands.settling import prepare_correct, prepare_stand
 from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext
@@ -26,6 +27,7 @@ from memls.operations.merge import Merge
 from memls.operations.move import MovePath
 from memls.operations.promote import Promote
 from memls.operations.quarantine import Quarantine
+from memls.operations.reclaim import Reclaim
 from memls.operations.remember import Remember
 from memls.operations.review import Review
 from memls.operations.stand import Stand
@@ -59,6 +61,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Forget: None,
     MovePath: preparing.prepare_move,
     Promote: preparing.prepare_promote,
+    Reclaim: prepare_reclaim,
     Init: preparing.prepare_init,
     Adopt: None,
     Undo: preparing.prepare_undo,

@@ -8,6 +8,8 @@ from importlib.util import find_spec
 
 from memls import __version__
 from memls.agents import HOOKS
+from memls.discovery.moved_projects import problems_of_moving
+from memls.discovery.stores import project_of
 from memls.engine.commands.query import Call, Query
 from memls.engine.queries.stores import Stores
 from memls.model.answers import Checkup, Problem
@@ -26,6 +28,7 @@ class Doctor(Query[Checkup]):
     callers = ("terminal",)
 
     def run(self, call: Call) -> Checkup:
+        host = call.workspace.host
         checkup: Checkup = {
             "version": __version__,
             "python": sys.executable,
@@ -36,7 +39,7 @@ class Doctor(Query[Checkup]):
             "agents": [Survey(DiskHost(), agent, call.folder).setup() for agent in HOOKS],
             "problems": [],
         }
-        checkup["problems"] = list(_problems(checkup))
+        checkup["problems"] = [*problems_of_moving(host, project_of(host, call.folder)), *_problems(checkup)]
         return checkup
 
 

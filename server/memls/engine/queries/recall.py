@@ -8,13 +8,13 @@ from typing import Annotated
 from memls.discovery.stores import project_of
 from memls.engine.commands.query import Call, Query
 from memls.engine.queries.outdated import outdated_in
-from memls.engine.workspace.selection import chosen_stores, instructions_at, some_stores
+from memls.engine.workspace.selection import chosen_stores, instructions_at, some_stores, stores_of_all_projects
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_answer
-from memls.model.answers import Hit, WrittenAnswer
+from memls.model.answers import Hit, HitInProject, WrittenAnswer
 from memls.model.arguments import EVERYONE, Argument, ForAgents
 from memls.model.errors import Refusal
-from memls.operations.base.arguments import Everywhere
+from memls.operations.base.arguments import AllProjects, Everywhere
 from memls.operations.base.command import StoreName
 from memls.operations.base.prompts import Answers, AskText, Prompt
 from memls.search.about import CodeFile, notes_about
@@ -48,6 +48,7 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
     about: Annotated[str, Argument("Only the notes that cite this file, or a name that only it defines.", "path")] = ""
     store: StoreName = ""
     all: Everywhere = False
+    all_projects: AllProjects = False
     type: Annotated[
         tuple[str, ...], Argument("Only entries of one of these types.", metavar="TYPE,…", for_agents=_SINGLE)
     ] = ()
@@ -72,8 +73,11 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
     def run(self, call: Call) -> list[Hit] | WrittenAnswer:
         workspace, is_agent = call.workspace, call.caller == "agent"
         instructions = [] if self.store else instructions_at(workspace, call.folder)
-        chosen = chosen_stores if instructions else some_stores
-        stores = [*chosen(workspace, call.folder, self.store, self.all or is_agent), *instructions]
+        if self.all_projects:
+            stores = [*stores_of_all_projects(workspace, call.folder, self.store), *instructions]
+        else:
+            chosen = chosen_stores if instructions else some_stores
+            stores = [*chosen(workspace, call.folder, self.store, self.all or is_agent), *instructions]
         if self.about:
             file = _code_file(call, self.about)
             hits = notes_about(stores, file, self.query, self._filters(), workspace.now.date())[: self.limit]
@@ -87,7 +91,8 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
             return {"answer": _written_answer(call, self.query, hits)}
         hits = hits_for_agents(workspace, hits) if is_agent else hits
         outdated = outdated_in(call, (hit["path"] for hit in hits), _OUTDATED_PER_HIT)
-        return [{**hit, **outdated[hit["path"]]} for hit in hits]
+        hits = [{**hit, **outdated[hit["path"]]} for hit in hits]
+        return [_with_store_name(call, hit) for hit in hits] if self.all_projects else hits
 
     def _filters(self) -> Filters:
         states = tuple(state for state in _listed(self.trust) if state != "any")
@@ -96,6 +101,11 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
                 "invalid-argument", f"Recall cannot return {unknown!r} text. Filter by verified or unverified."
             )
         return Filters(_listed(self.type), _listed(self.tag), states)
+
+
+def _with_store_name(call: Call, hit: Hit) -> HitInProject:
+    store = call.workspace.store_for(hit["path"])
+    return {**hit, "store_name": call.workspace.name_of(store) if store and store.layout.is_store else hit["store"]}
 
 
 def _code_file(call: Call, written: str) -> CodeFile:

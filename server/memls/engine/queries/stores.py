@@ -8,13 +8,19 @@ from typing import Annotated
 
 from memls.engine.commands.query import Call, Query
 from memls.engine.queries.outdated import outdated_in
-from memls.engine.workspace.selection import chosen_store, chosen_stores, reach_everything, some_stores
+from memls.engine.workspace.selection import (
+    chosen_store,
+    chosen_stores,
+    reach_everything,
+    some_stores,
+    stores_of_all_projects,
+)
 from memls.engine.workspace.workspace import Workspace
 from memls.model.answers import EntryInfo, ExportedEntry, StoreInfo
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
-from memls.operations.base.arguments import Everywhere
+from memls.operations.base.arguments import AllProjects, Everywhere
 from memls.operations.base.command import StoreName
 from memls.operations.base.prompts import Answers, AskStore, Prompt
 from memls.queries.inventory import index_size, index_text, inventory, vocabulary
@@ -35,9 +41,12 @@ class Stores(Query[list[StoreInfo]]):
     answer_key = "stores"
 
     all: Annotated[bool, Argument("Also those that are not open.", callers=("editor",))] = False
+    all_projects: AllProjects = False
 
     def run(self, call: Call) -> list[StoreInfo]:
-        if self.all or call.caller != "editor":
+        if self.all_projects:
+            stores_of_all_projects(call.workspace, call.folder)
+        elif self.all or call.caller != "editor":
             reach_everything(call.workspace, call.folder)
         return [_described(call.workspace, store) for store in call.workspace.stores]
 

@@ -3,6 +3,7 @@
 import os
 
 from memls.agents.claude_memory import auto_memory, claude_folder
+from memls.discovery.own_memories import all_own_memories
 from memls.discovery.stores import project_of
 from memls.engine.workspace.workspace import Workspace
 from memls.layouts.scope import TIERS
@@ -68,6 +69,15 @@ def reach_everything(workspace: Workspace, folder: str) -> None:
             and not any(paths.within(path, target) for target in workspace.targets)
         ):
             workspace.load_stores_at(path)
+
+
+def stores_of_all_projects(workspace: Workspace, folder: str, named: str = "") -> list[Store]:
+    """The stores in reach, and the memory that agents keep of every project."""
+    if named:
+        raise Refusal("invalid-argument", "Give either --store or --all-projects.")
+    reach_everything(workspace, folder)
+    workspace.load_own_memories(all_own_memories(workspace.host))
+    return workspace.stores
 
 
 def named_store(workspace: Workspace, folder: str, written: str) -> Store:

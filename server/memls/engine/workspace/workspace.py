@@ -13,6 +13,7 @@ from memls.checking.checker import Checker
 from memls.commit.transaction import recover
 from memls.config.toml_file import MAX_BYTES
 from memls.discovery.instructions import is_on_demand_name, read_text
+from memls.discovery.own_memories import OwnMemory
 from memls.discovery.stores import CONFIG_NAMES, Discovery, StoreSpec, overlaps_any, project_of
 from memls.discovery.vendoring import SKILL_LOCKS
 from memls.engine.workspace.buffers import Buffers
@@ -47,6 +48,8 @@ class WorkspaceOptions:
     """Where the user or the agent works, which decides where Claude Code keeps its memory."""
     with_auto_memory: bool = True
     """Whether that memory is loaded even where no target holds it."""
+    own_memories: Sequence[OwnMemory] = ()
+    """The further memory of agents to load, of any project."""
     buffers: Mapping[str, str | None] | None = None
     """The texts to start with in place of the disk's. None stands for a file that is not there."""
 
@@ -115,6 +118,8 @@ class Workspace:
         opened = self.buffers.paths()
         for path in opened:
             discovery.search(path)
+        discovery.add_own_memories(self.options.own_memories)
+        auto_memories += (memory.folder for memory in self.options.own_memories)
         for layout in self._planned:
             if not any(spec.layout.pages == layout.pages for spec in discovery.specs()):
                 discovery.add(layout)
@@ -157,6 +162,11 @@ class Workspace:
             self.targets.append(target)
             if named:
                 self.options.named = [*self.options.named, target]
+            self.discover()
+
+    def load_own_memories(self, memories: Iterable[OwnMemory]) -> None:
+        if not self.is_allowed_path:
+            self.options.own_memories = list(dict.fromkeys((*self.options.own_memories, *memories)))
             self.discover()
 
     @contextmanager

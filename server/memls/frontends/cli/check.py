@@ -31,6 +31,7 @@ from memls.text.prose import count_with_noun
 @click.option("--write-baseline", metavar="FILE", help="Record today's findings in FILE, and exit with 0.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 @click.option("--repository-only", is_flag=True, help="Leave out the memory that an agent keeps outside the project.")
+@click.option("--all-projects", is_flag=True, help="Also the memory that agents keep of every project.")
 @today_option
 def check(targets: tuple[str, ...], output: str, fix: bool, diff: bool, **options: Any) -> int:
     """Report what is wrong with the memory under each PATH. Without one: the project's, wherever it is kept."""
@@ -51,7 +52,8 @@ def check(targets: tuple[str, ...], output: str, fix: bool, diff: bool, **option
         say_notes([notice.message for notice in check_run.take_notices()])
         say(f"Recorded {count} in {write_baseline}. Pass it as --baseline, or name it as `baseline` in .memls.toml.")
         return 0
-    say_notes([*check_run.notes(), *(check_run.recover() if fix and not diff else ())])
+    moves = check_run.move_notices()
+    say_notes([*check_run.notes(), *moves, *(check_run.recover() if fix and not diff else ())])
     if diff:
         patch = check_run.diff(unsafe_fixes)
         print_json({"diff": patch}) if output == "json" else print_diff(patch)
@@ -60,7 +62,7 @@ def check(targets: tuple[str, ...], output: str, fix: bool, diff: bool, **option
     say_notes([*notes, *check_run.interruption_notes(), *(notice.message for notice in notices)])
     has_git_failed = any(notice.is_failure for notice in notices)
     if not diff:
-        covered = coverage(check_run)._replace(has_git_failed=has_git_failed)
+        covered = coverage(check_run)._replace(has_git_failed=has_git_failed, has_moved=bool(moves))
         is_narrowed = bool(options["select"])
         style = ReportStyle(output, options["show_infos"] or is_narrowed, options["show_all"] or is_narrowed)
         print_report(reports, covered, style, fixed)
@@ -78,6 +80,7 @@ def _check_options(output: str, options: dict[str, Any]) -> CheckOptions:
         baseline=options["baseline"] or "",
         ignores_baseline=bool(options["write_baseline"]),
         since=options["since"] or "",
+        all_projects=options["all_projects"],
     )
 
 

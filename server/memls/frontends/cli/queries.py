@@ -118,8 +118,9 @@ def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
     for hit in found:
         age = "" if hit["age_days"] is None else f"{count_with_noun(max(0, hit['age_days']), 'day')} old"
         about = ", ".join(filter(None, (hit["type"], hit["trust"], age, hit["supersedes"] and "successor of a match")))
+        about += f", in {name}" if (name := hit.get("store_name")) else ""
         click.secho(printable(f"{hit['path']}:{hit['line']}"), bold=True, nl=False)
-        say(f"  {hit['title']} ({about})\n    {hit['excerpt']}")
+        say(f"  {hit['title']} ({about.removeprefix(', ')})\n    {hit['excerpt']}")
         if "warning" in hit:
             say(f"    Warning: {hit['warning']}")
         _print_outdated(hit, "    ")

@@ -26,6 +26,7 @@ class Coverage(NamedTuple):
     statement: str
     is_empty: bool
     has_git_failed: bool = False
+    has_moved: bool = False
 
 
 def coverage(check_run: CheckRun) -> Coverage:
@@ -168,15 +169,16 @@ def _as_text(reports: list[Report], covered: Coverage, fixed: int, style: Report
     summary = ", ".join(count_with_noun(found[severity], severity) for severity in SEVERITIES if found[severity])
     parts.append(printable(covered.statement))
     if reports or not covered.is_empty:
-        passed = (
-            "Found nothing, but the checks that ask git are incomplete."
-            if covered.has_git_failed
-            else "All checks passed."
-        )
-        parts.append(f"Found {summary}." if reports else passed)
+        parts.append(f"Found {summary}." if reports else _nothing_found(covered))
     if fixable := sum(report.fixable for report in reports):
         parts.append(f"[*] {fixable:,} fixable with `memls check --fix`.")
     return "\n".join(parts)
+
+
+def _nothing_found(covered: Coverage) -> str:
+    if covered.has_git_failed:
+        return "Found nothing, but the checks that ask git are incomplete."
+    return "Found nothing, but memory lies under an earlier path." if covered.has_moved else "All checks passed."
 
 
 def _with_excerpt(report: Report) -> str:

@@ -41,6 +41,7 @@ Skip = Annotated[
     tuple[str, ...], Argument("Leave out an item of the preview by its id, or a kind of item.", metavar="ITEM")
 ]
 Everywhere = Annotated[bool, Argument("Every store in reach, the home tier's too.", callers=PEOPLE)]
+AllProjects = Annotated[bool, Argument("Also the memory that agents keep of every project.", callers=("terminal",))]
 Origin = Annotated[
     str,
     Argument(

@@ -49,6 +49,13 @@ def head_of(repository: str, revision: str = "HEAD") -> tuple[str, bool]:
     return commit, shallow == "true"
 
 
+def first_commit(repository: str) -> tuple[str, bool]:
+    """Like `head_of`, for the commit with which its history begins."""
+    head, is_shallow = head_of(repository)
+    roots = required(repository, "rev-list", "--first-parent", "--max-parents=0", head, "--") if head else ""
+    return roots.strip(), is_shallow
+
+
 def holdings(repository: str) -> str:
     """A string that changes whenever the repository gets more objects."""
     return required(repository, "count-objects", "-v")
