@@ -15,6 +15,9 @@ NOTES = {
         "Yes, go ahead and fix a failing test. Rename a variable if the build is slow. An error has a traceback.\n",
     ),
     "cooling": note("cooling", "窑炉冷却两晚才能开门", "提前打开窑门,釉面会开裂。修改这个函数之后,要继续运行测试。\n"),
+    "clay": note("clay", "Зберігання глини в підвалі", "Мішки лежать там, щоб вони завжди були вологі.\n"),
+    "wheel": note("wheel", "ろくろのペダルは固い", "説明は分かりやすくしておく。ユーティリティは棚にある。\n"),
+    "shelf": note("shelf", "Hyllyt pestään perjantaisin", "Se on niin, että kun ne ovat kuivia, niitä voi käyttää.\n"),
 }
 TRACE = """Traceback (most recent call last):
   File "shop/cart.py", line 42, in total
@@ -27,6 +30,9 @@ EVERYDAY = [
     "why is the build slow?",
     "好的,继续",
     "修改这个函数,然后运行测试",
+    "もう少し分かりやすくしておいて",
+    "зроби так, щоб вони завжди були там",
+    "onko niin, että kun ne ovat valmiita, niitä voi ajaa?",
     TRACE,
     f"<hook_context>{PROMPT}</hook_context>\n\nyes, go ahead",
     "",
@@ -39,6 +45,9 @@ ON_A_SUBJECT = {
     f"<hook_context>memls: the stores</hook_context>\n\n{PROMPT}": "glaze",
     f"{TRACE}\n\nThis happens since we went from celadon to tenmoku": "glaze",
     "今天能不能提前开窑门?": "cooling",
+    "де зберігати глину, у підвалах?": "clay",
+    "ペダルが固いのはなぜ?": "wheel",
+    "milloin hyllyt pestään?": "shelf",
 }
 
 

@@ -42,6 +42,7 @@ _WORD_OR_SIGN = regex(
 )
 # A contraction falls apart into two words.
 _NEGATIONS = frozenset(word.rpartition("'")[2] for word in listed_words("negations", "absence"))
+_CYRILLIC_STEM = 5
 _MOST_REMEMBERED = 500_000
 _NOT_WORDS = regex(r"\]\([^()\s]*\)|https?://\S+")
 
@@ -151,4 +152,7 @@ def search_terms(text: str, keep_stop_words: bool = True) -> list[str]:
     text = _SCHEME.sub("", text) if "://" in text else text
     split = _CAMEL_CASE.sub(lambda found: f"{found[0]} {_HUMP.sub(' ', found[0])}", text)
     found = terms(split, keep_stop_words)
+    if not text.isascii():
+        # No stemmer knows all the languages of this script, and their words have many endings.
+        found = [term[:_CYRILLIC_STEM] if "\u0430" <= term[0] <= "\u04ff" else term for term in found]
     return found + [term.partition(".")[0] for term in found if "." in term and keep_stop_words]

@@ -16,7 +16,7 @@ MOST_NOTES = 3
 
 _CANDIDATES = 30
 _PASSAGE_LENGTH = 400
-_CLOSE = 0.65
+_CLOSE = 0.5
 """A note with less than this share of the best one's evidence only has some of its words."""
 _ORDINAL_OF_1970 = 719163
 

@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memls.language.everyday import COMMON_WORDS, EMPTY_WORDS, WORKING_WORDS
+from memls.language.function_words import without_function_words
 from memls.language.words import STOP_WORDS
 from memls.search.words import plain_terms
 from memls.text.patterns import regex
@@ -23,12 +24,18 @@ _LONGEST_PROMPT = 4000
 _MOST_TERMS = 120
 _ADDED_CONTEXT = ("<hook_context>", "</hook_context>")
 _UNSPACED = regex("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]")
+_HIRAGANA = regex("[\u3040-\u309f]")
+_KATAKANA_WORD = regex("[\u30a1-\u30fa\u30fc]{2,}")
+_KOREAN_WORD = regex("[\uac00-\ud7a3]{2,}")
 _SIGNS_OF_A_MACHINE = regex(r"^\s|[=(){}\[\]<>]|:\d|\b[A-Z]{3,}\b[:!]|\w(?:Error|Exception)\b")
 
 # What a term of a prompt weighs, where an uncommon word weighs 1. `tests/evaluation/prompts.py` measures these values.
 _WORKING_WORD = 0.25
 _COMMON_WORD = 0.5
 _PAIR_OF_CHARACTERS = 0.7
+_WITH_AN_ENDING = 0.25
+_AFTER_THE_STEM = 0.25
+_PAIRS_IN_A_WORD = 1.6
 _PART_OF_A_NAME = 0.5
 _PASTED = 0.6
 _UNKNOWN_WORD = 0.8
@@ -81,11 +88,13 @@ def subject_of(prompt: str) -> PromptSubject:
     weights: dict[str, float] = {}
     phrases: set[frozenset[str]] = set()
     for share, part in ((1, [line for line in lines if line not in pasted]), (_PASTED, pasted)):
-        text = _with_spaces("\n".join(part))
+        text = _with_spaces(without_function_words("\n".join(part)))
         terms, whole = list(filter(_weight_anywhere, plain_terms(text))), set(plain_terms(text.lower()))
+        shares = _shares_of_pairs(text)
         for term in terms:
             if len(weights) < _MOST_TERMS:
-                weights.setdefault(term, share * _weight_anywhere(term) * (1 if term in whole else _PART_OF_A_NAME))
+                of_word = shares.get(term, 1) if term in whole else _PART_OF_A_NAME
+                weights.setdefault(term, share * _weight_anywhere(term) * of_word)
         phrases.update(pair for pair in map(frozenset, pairwise(terms)) if len(pair) == 2 and pair <= weights.keys())
     return PromptSubject(weights, phrases)
 
@@ -144,7 +153,20 @@ def _rarity(holders: int, note_count: int) -> float:
 def _weight_anywhere(term: str) -> float:
     if len(term) == 1 or term.replace(".", "").isdigit():
         return 0 if len(term) < 3 else _WORKING_WORD
+    if len(term) == 2 and (endings := len(_HIRAGANA.findall(term))):
+        return 0 if endings == 2 else _WITH_AN_ENDING
     return _everyday().get(term, _PAIR_OF_CHARACTERS if _UNSPACED.match(term) else 1)
+
+
+def _shares_of_pairs(text: str) -> dict[str, float]:
+    """A word that is spelled by its sounds has many pairs of characters, and is still one word."""
+    shares = {}
+    for word in _KATAKANA_WORD.findall(text):
+        shares |= dict.fromkeys(plain_terms(word), min(1, _PAIRS_IN_A_WORD / (len(word) - 1)))
+    for word in _KOREAN_WORD.findall(text):
+        stem, *endings = plain_terms(word)
+        shares = dict.fromkeys(endings, _AFTER_THE_STEM) | shares | {stem: 1}
+    return shares
 
 
 @cache
