@@ -84,13 +84,16 @@ class Transcript:
                 return folder
         return ""
 
-    def events(self) -> Iterator[Event]:
+    def events(self, most_bytes: float = float("inf")) -> Iterator[Event]:
         """Those after `place`, which moves on with each whole row. A file that has shrunk is read anew."""
         if self.offset > size_of(self.path):
             self.offset, self.open_ids = 0, {}
+        end = self.offset + most_bytes
         for offset, line in self._lines(self.offset):
             yield from self._known_events(line, offset)
             self.offset = offset + len(line)
+            if self.offset >= end:
+                return
 
     def events_at(self, offset: int) -> list[Event]:
         """Those of one row that was read before."""

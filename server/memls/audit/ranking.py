@@ -25,6 +25,7 @@ from memls.store.verdicts import recorded_lines
 _WORTH_ASKING = 0.3
 _LEADS_PER_NOTE = 1.5
 _FOR_A_FINDING = 0.75
+_OFTEN = 2
 _KEPT_PER_REPEAT, _KEPT_PER_KIND = 0.8, 0.97
 
 
@@ -39,6 +40,8 @@ class AuditInputs(NamedTuple):
     day_of: Callable[[AuditedNote], date | None]
     may_show: Callable[[str], bool]
     """Whether the lines of a code file may be shown."""
+    reads: Callable[[], dict[str, int]] = dict
+    """Counts how often agents have read each note."""
 
 
 def audit(notes: list[AuditedNote], inputs: AuditInputs, with_leads: bool) -> list[Suspicion]:
@@ -86,7 +89,7 @@ def audit(notes: list[AuditedNote], inputs: AuditInputs, with_leads: bool) -> li
 
     pairs = [item for item in leads if item.notes[1:] and not item.claim][: int(_LEADS_PER_NOTE * len(factual))]
     return [
-        *_order_before_retiring(_varied(filter(is_open, best.values()))),
+        *_order_before_retiring(_most_harmful_first(_varied(filter(is_open, best.values())), inputs)),
         *filter(is_open, (item for item in leads if item.claim or not item.notes[1:])),
         *filter(is_open, pairs),
     ]
@@ -155,6 +158,19 @@ def _varied(items: Iterable[Suspicion]) -> list[Suspicion]:
         seen.update(item.notes)
         kinds[item.kind] += 1
     return [item for _, item in sorted(ranked, key=lambda pair: -pair[0])]
+
+
+def _most_harmful_first(items: list[Suspicion], inputs: AuditInputs) -> list[Suspicion]:
+    """A false note misleads an agent each time that it is read."""
+    false = [item for item in items if item.kind == "code-drift" and item.score >= _FOR_A_FINDING]
+    reads = inputs.reads() if false else {}
+    counted = sorted(((reads.get(item.notes[0].path, 0), item) for item in false), key=lambda pair: -pair[0])
+    often = {_identity(item): (count, item) for count, item in counted if count >= _OFTEN}
+    first = [
+        item._replace(reason=f"Often read and now false: agents have read it {count:,} times. {item.reason}")
+        for count, item in often.values()
+    ]
+    return first + [item for item in items if _identity(item) not in often]
 
 
 def _order_before_retiring(items: list[Suspicion]) -> list[Suspicion]:

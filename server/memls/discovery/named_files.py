@@ -4,7 +4,7 @@ import glob
 import os
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 
 from memls.agents import AGENTS
 from memls.discovery.own_memories import OwnMemory
@@ -54,6 +54,6 @@ def _in_transcripts(memory: OwnMemory) -> Iterator[str]:
         return
     files = glob.glob(os.path.join(glob.escape(paths.parent(memory.folder)), agent.memories.transcripts))
     for file in sorted(files, key=lambda file: signature(file) or (0, 0, 0))[-_MOST_TRANSCRIPTS:]:
-        events = takewhile(lambda event: event.row < _MOST_BYTES, agent.transcripts()(file).events())
+        events = agent.transcripts()(file).events(_MOST_BYTES)
         read = {absolute(path) for event in events for path in event.read}
         yield from sorted(paths.relative(path, memory.project) for path in read if paths.within(path, memory.project))

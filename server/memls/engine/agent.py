@@ -17,7 +17,8 @@ from memls.engine.commands.query import Query
 from memls.engine.commands.requests import signature_of
 from memls.engine.dialogue import Dialogue, Fetcher, FileChange
 from memls.engine.queries.audit import Audit
-from memls.engine.queries.for_agents import MOST_TEXT, CheckForAgent
+from memls.engine.queries.for_agents import MOST_TEXT, CheckForAgent, ReadForAgent
+from memls.engine.queries.recall import Recall
 from memls.engine.workspace.agent_workspace import AgentWorkspace
 from memls.engine.workspace.workspace import Workspace
 from memls.ingest.addresses import PublicOnly
@@ -35,6 +36,7 @@ from memls.search.recall import provenance
 from memls.system.folders import located, resolved
 from memls.text import paths
 from memls.trust.view import is_hidden_from_agents, refuse_to_show, sanitised, without_quotations
+from memls.usage.counts import count_given
 
 _LINK_RULES = ("broken-link", "dangling-wikilink", "broken-anchor")
 
@@ -96,6 +98,10 @@ class AgentEngine(Engine):
         answer = {query.answer_key: found} if isinstance(query, Query) and query.answer_key else dict(found)
         if isinstance(query, CheckForAgent | Audit) and (notices := self.notices()):
             answer["notices"] = notices
+        if isinstance(query, ReadForAgent) and query.entry and not query.offset:
+            count_given([found["path"]], "served")
+        elif isinstance(query, Recall):
+            count_given((hit["path"] for hit in found), "served")
         return answer
 
     def fetcher(self, request: Command, folder: str) -> Fetcher | None:

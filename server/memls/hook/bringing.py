@@ -70,5 +70,7 @@ def _new_notes(conversation: Conversation, notes: list[BroughtNote]) -> str:
     if not new:
         return ""
     from memls.delivery.wording import brought
+    from memls.usage.counts import count_given
 
+    count_given((note.path for note in new), "brought")
     return brought(new, conversation.folder)

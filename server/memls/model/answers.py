@@ -107,6 +107,20 @@ class HitInProject(Hit):
     """It is the project's path, where that is known."""
 
 
+class NoteUsage(TypedDict):
+    path: str
+    store: str
+    reads: int
+    """The sum of `opened` by an agent, `brought` by the hook and `served` by an MCP tool."""
+    last_read: str | None
+    opened: int
+    brought: int
+    served: int
+    always_loaded: bool
+    standing: bool
+    """Whether its type applies to every task, so that it works from its row without being read."""
+
+
 class WrittenAnswer(TypedDict):
     answer: str
 

@@ -41,6 +41,8 @@ class Store:
 
         Without a model it finds none.
         """
+        self.reads: Callable[[], Mapping[str, int]] = dict
+        """Counts how often agents have read each note. It may be slow, and no finding may rest on it."""
         self.readers_of: Callable[[Collection[str]], Iterable[str]] | None = None
         """Finds the files whose check read any of some keys, or is still to come. The store's checker sets it."""
         self.changed_in_fork: set[str] | None = None

@@ -1,6 +1,7 @@
 """Bringing an index back under its budget, by choosing what to move into sub-indexes.
 
-What an agent can best spare goes first, and of that the bottom, since the bottom is what the agent loses anyway.
+What an agent can best spare goes first. Of that, it is what agents read least, and then the bottom, since the bottom is
+what the agent loses anyway.
 """
 
 from bisect import bisect_left
@@ -41,12 +42,13 @@ def fold(draft: Draft, path: str) -> None:
     used = usage(draft.store, before)
     if used is None or used.cut is None:
         return
-    parts, shortened = index_parts(draft.store, before), 0
+    reads = draft.original.reads()
+    parts, shortened = index_parts(draft.store, before, reads), 0
     folding = _without_standing_rules(draft, before, parts)
     if folding is None:
         shortened = _shorten_standing_rows(draft, before, parts)
         index = draft.entry(path)
-        left = index_parts(draft.store, index)
+        left = index_parts(draft.store, index, reads)
         folding = _without_standing_rules(draft, index, left) or _at_any_cost(draft, index, left)
     index = draft.entry(path)
     for page, text in [(page, page_text(draft, index, page)) for page in folding.pages]:
@@ -79,7 +81,12 @@ def _at_any_cost(draft: Draft, index: Entry, parts: list[Part]) -> Folding:
 
 
 def _in_order(parts: list[Part], highest: Rank) -> list[Part]:
-    return sorted((part for part in parts if part.rank <= highest), key=lambda part: (part.rank, -part.start))
+    return sorted((part for part in parts if part.rank <= highest), key=_importance)
+
+
+def _importance(part: Part) -> tuple[int, int, int]:
+    """A standing rule works from its row, so that it is unread says nothing."""
+    return part.rank, part.reads if part.rank < Rank.STANDING else 0, -part.start
 
 
 def _strategies(draft: Draft, index: Entry, parts: list[Part]) -> tuple[FoldStrategy, FoldStrategy]:
@@ -115,7 +122,7 @@ def _fits(store: Store, index: Entry, folding: Folding, share: float) -> bool:
 
 def _with_rest_of_section(index: Entry, order: list[Part], count: int) -> list[Part]:
     def kind(part: Part) -> object:
-        return part.rank, index.document.heading_above(part.start)
+        return part.rank, part.reads, index.document.heading_above(part.start)
 
     rest = [part for part in order[count:] if count and kind(part) == kind(order[count - 1])]
     is_section = rest and headings_over(index, rest[0].start)

@@ -13,6 +13,7 @@ from memls.engine.check.histories import histories_for
 from memls.engine.commands.query import Call, Query
 from memls.engine.commands.requests import parse_request
 from memls.engine.commands.settling import prepare_correct
+from memls.engine.workspace.reads import reads_in
 from memls.engine.workspace.selection import chosen_stores, instructions_at, shown, some_stores
 from memls.engine.workspace.workspace import Workspace
 from memls.ingest.writer import Writer
@@ -99,7 +100,8 @@ def _inputs(workspace: Workspace, stores: list[Store], notes: list[AuditedNote])
     indexes = [index for store in stores for index in indexes_of(store) if not workspace.leads_outside(index.path)]
     # A file in a store may be a quarantined source.
     kept = {path for store in workspace.stores for path in store.files}
-    return AuditInputs(workspace.now.date(), findings, near, indexes, _day_of, lambda path: path not in kept)
+    today = workspace.now.date()
+    return AuditInputs(today, findings, near, indexes, _day_of, lambda path: path not in kept, lambda: reads_in(stores))
 
 
 def _day_of(note: AuditedNote) -> date | None:

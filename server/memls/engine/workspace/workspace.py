@@ -17,6 +17,7 @@ from memls.discovery.own_memories import OwnMemory
 from memls.discovery.stores import CONFIG_NAMES, Discovery, StoreSpec, overlaps_any, project_of
 from memls.discovery.vendoring import SKILL_LOCKS
 from memls.engine.workspace.buffers import Buffers
+from memls.engine.workspace.reads import reads_in
 from memls.layouts import LAYOUTS
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
@@ -144,6 +145,7 @@ class Workspace:
     def _load(self, spec: StoreSpec) -> Checker:
         store = Store(spec.layout, self.host, spec.settings, spec.nested)
         store.by_meaning = partial(semantic.nearest_entries, store)
+        store.reads = partial(reads_in, [store])
         checker = self._cache.load(store, self.now) if self._cache else None
         if checker is None:
             return Checker(store, self.now)

@@ -1,7 +1,7 @@
 """The rows and passages of an index, each with how much it matters that an agent loads it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
@@ -38,6 +38,8 @@ class Part(NamedTuple):
     rank: Rank
     row: Row | None
     links: list[Link]
+    reads: int = 0
+    """How often agents have read the notes that it links."""
 
     @property
     def leading_link(self) -> Link | None:
@@ -45,7 +47,7 @@ class Part(NamedTuple):
         return self.row.link if self.row and self.row.link.start - self.start <= _LONGEST_MARK else None
 
 
-def index_parts(store: Store, index: Entry) -> list[Part]:
+def index_parts(store: Store, index: Entry, reads: Mapping[str, int] | None = None) -> list[Part]:
     rows = {row.start: row for row in rows_of(index) if index.text[row.start] not in " \t"}
     row_starts, link_starts = sorted(rows), [link.start for link in index.links]
     unmovable = _Unmovable(index)
@@ -59,6 +61,8 @@ def index_parts(store: Store, index: Entry) -> list[Part]:
             is_table_head = part.block.kind == "columns" and bool(inner)
             if not (is_table_head or unmovable.holds(part) or (not row and is_introduction(index, number, blocks))):
                 part = part._replace(rank=_rank(store, index, part))
+            if reads:
+                part = part._replace(reads=sum(reads.get(path, 0) for path in set(_targets(store, index, part))))
             parts.append(part)
     return parts
 

@@ -1,0 +1,1 @@
+"""How often agents read each note. Only paths, counts and times are kept."""
