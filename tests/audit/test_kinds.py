@@ -249,6 +249,11 @@ def test_totals_of_tests_are_one_item_and_no_conflict(store, listed):
     assert not project.infos("contradiction")
 
 
+def test_a_lower_bound_is_no_running_total(store, listed):
+    store(a="The kiln controller suite has 1,400+ tests.")
+    assert listed() == []
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

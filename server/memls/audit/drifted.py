@@ -14,7 +14,7 @@ _MOST_QUOTED = 6
 _ADDED: dict[Doubt, str] = {
     "": "",
     "minor": "",
-    "unproven": " That was already so when the line was committed.",
+    "unproven": " It did not hold when the line was committed either.",
     "past": " The line may tell of the past.",
 }
 

@@ -20,7 +20,7 @@ def running_totals(notes: list[AuditedNote]) -> Iterator[Suspicion]:
         for said in note.statements
         if said.totals and not _is_dated(note, said) and not (note.is_record or tells_of_other_times(note.entry))
     ]
-    counted = [(note, said) for note, said in counted if not _cites_a_file(note, said)]
+    counted = [(note, said) for note, said in counted if not (_cites_a_file(note, said) or _is_lower_bound(said))]
     if not counted:
         return
     by_count: dict[tuple[str, ...], Quote] = {}
@@ -33,6 +33,11 @@ def running_totals(notes: list[AuditedNote]) -> Iterator[Suspicion]:
     score = _FOR_LOADED if first.note.is_always_read and is_old else _FOR_DIFFERENT if quotes[1:] else _FOR_ONE
     reason = "Such counts go out of date by themselves. Leave them out, date them, or name the command that counts."
     yield Suspicion("running-total", score, reason, quotes, claim_id("", " ".join(said.words for said in quotes)))
+
+
+def _is_lower_bound(said: Statement) -> bool:
+    """A count such as 1,400+ stays true as the number grows."""
+    return all(f"{total}+" in said.words.replace(",", "") for total in said.totals)
 
 
 def _cites_a_file(note: AuditedNote, said: Statement) -> bool:
