@@ -46,7 +46,9 @@ class Misplaced(NamedTuple):
 def usual_reply(event: str, answer: dict[str, str]) -> dict[str, object]:
     if "decision" in answer:
         return dict(answer)
-    return {"hookSpecificOutput": {"hookEventName": event, **answer}}
+    for_user = {key: text for key, text in answer.items() if key == "systemMessage"}
+    own = {key: text for key, text in answer.items() if key not in for_user}
+    return {**for_user, "hookSpecificOutput": {"hookEventName": event, **own}} if own else dict(for_user)
 
 
 @dataclass_transform(kw_only_default=True)

@@ -15,12 +15,15 @@ from memls.drift.recording import RecordedRepository, is_outside, read_code
 from memls.drift.renames import is_sure_rename
 from memls.model.entry import digest
 from memls.model.history import AnswerT, FileVersion, LineAge, Loss
+from memls.record.ages import time_of_sentence
+from memls.record.versions import SECOND
 from memls.system.cache_location import code_version
 from memls.system.folders import resolved
 from memls.system.git.commands import ignored
 from memls.system.git.commits import files_at, files_holding, has_any, read_blobs
 from memls.system.git.failures import GitFailure, has_failed
 from memls.system.git.line_ages import LineAges, is_before
+from memls.system.git.note_history import commit_at
 from memls.text import paths
 
 _VERSIONS_PER_READ = 16
@@ -129,8 +132,10 @@ class GitHistory(RecordedRepository):
 
     def age_of(self, note: str, text: str, offset: int) -> LineAge | None:
         path = paths.relative(resolved(note), resolved(self.repository))
-        if is_outside(path) or path not in self._ledger.files or path in self._untracked or not self.head:
+        if not self.head:
             return None
+        if is_outside(path) or path not in self._ledger.files or path in self._untracked:
+            return self._age_in_record(note, text, offset)
         path = self._committed_paths.get(path, path)
         changes = (self._ledger.commits[number][0] for number in reversed(self._ledger.changes[path]))
         if not (last_change := next(filter(None, changes), "")):
@@ -143,12 +148,24 @@ class GitHistory(RecordedRepository):
         commit, day, is_uncommitted = self.remembered((last_change, path, _digest(text), offset), find)
         return LineAge(commit, date.fromordinal(day) if day else None, is_uncommitted)
 
+    def _age_in_record(self, note: str, text: str, offset: int) -> LineAge | None:
+        if (written := time_of_sentence(note, text, offset)) is None:
+            return None
+        seconds = written // SECOND
+        commit = self.remembered((self.head, "at", seconds), partial(commit_at, self.repository, self.head, seconds))
+        return LineAge(commit, date.fromtimestamp(seconds), is_by_clock=True) if commit else None
+
+    def is_older_than(self, age: LineAge, commit: str) -> bool:
+        with suppress(GitFailure):
+            return not commit or self.remembered((commit, age.commit), partial(is_before, self.repository, age, commit))
+        return False
+
     def renamed_since(self, old: str, note: str, text: str, offset: int) -> list[str]:
         renames = self._renames(old)
         with suppress(GitFailure):
             if renames and all(commit for commit, _, _ in renames) and not self._is_doubtful(old):
                 age, first = self.age_of(note, text, offset), renames[0][0]
-                if age is None or self.remembered((first, age.commit), partial(is_before, self.repository, age, first)):
+                if age is None or self.is_older_than(age, first):
                     return [new for _, _, new in renames]
         return []
 

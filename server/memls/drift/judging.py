@@ -97,6 +97,9 @@ def _is_proven(entry: Entry, drift: Drift, history: History) -> bool:
     age = history.age_of(entry.path, entry.text, drift.cited.start)
     commit = history.head if age and age.is_uncommitted else age.commit if age else ""
     cited, loss, _ = drift
+    # An agent often writes of code before that is committed.
+    if age and age.is_by_clock and history.is_older_than(age, loss.commit):
+        return True
     question = (commit, cited.kind, cited.subject, loss.old_path)
     return not commit or history.remembered(question, lambda: KINDS[cited.kind].held_at(commit, cited, loss, history))
 

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from memls.drift.code_names import MAX_CODE_BYTES
 from memls.drift.ledger import Ledger
 from memls.model.entry import digest
+from memls.record.ages import dates_mark
 from memls.system.cache_files import read_checksummed, write_checksummed
 from memls.system.cache_location import code_version, store_cache
 from memls.system.folders import is_recent, resolved, signature
@@ -45,11 +46,15 @@ class RecordedRepository:
 
     @property
     def state(self) -> str:
-        state = self._state
-        return "" if has_failed(self.repository) else state
+        state = self.state_in_git
+        return "" if has_failed(self.repository) or not state else f"{state} {self._dates_mark}"
 
     @cached_property
-    def _state(self) -> str:
+    def _dates_mark(self) -> int:
+        return dates_mark()
+
+    @cached_property
+    def state_in_git(self) -> str:
         # An edit to a note changes no answer.
         counted = (file for file in self._uncommitted if not paths.is_markdown(file.path))
         signatures = [signature(paths.join(self.repository, file.path)) for file in counted]

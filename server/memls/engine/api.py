@@ -15,6 +15,9 @@ from memls.engine.commands.query import Call, Query
 from memls.engine.commands.requests import parse_request, signature_of
 from memls.engine.commands.table import COMMANDS, commands_for
 from memls.engine.dialogue import Dialogue, Ending, Fetcher, preview_and_commit
+from memls.engine.history.blame import Blame
+from memls.engine.history.log import Log, ShowVersion
+from memls.engine.history.observing import observe
 from memls.engine.workspace.allowing import allow_plan
 from memls.engine.workspace.selection import stores_at
 from memls.engine.workspace.workspace import Workspace
@@ -25,6 +28,7 @@ from memls.model.plan import Plan
 from memls.operations.base.command import Command
 from memls.operations.base.operation import Operation
 from memls.operations.ingest import Ingest
+from memls.record.observing import Author
 from memls.text import paths
 
 
@@ -43,7 +47,11 @@ class Engine:
 
     def ask(self, query: Command, folder: str) -> Any:
         assert isinstance(query, Query)
-        return query.run(Call(self._workspace, folder, self._caller))
+        answer = query.run(Call(self._workspace, folder, self._caller))
+        # An editor records changes as they come, and these three have just done so.
+        if self._caller != "editor" and not isinstance(query, Log | Blame | ShowVersion):
+            observe(self._workspace)
+        return answer
 
     def notices(self) -> list[str]:
         """What the last check or audit could not see or keep."""
@@ -72,6 +80,7 @@ class Engine:
             prepared = self.prepare(with_fields(request, fields), folder)
         if prepared.writer_task:
             await dialogue.write_prose(prepared.writer_task)
+        observe(self._workspace)
         return await preview_and_commit(prepared, dialogue)
 
     def fetcher(self, request: Command, folder: str) -> Fetcher | None:
@@ -95,7 +104,9 @@ class Engine:
             workspace.options.working_folders = [*workspace.options.working_folders, folder]
             workspace.discover()
         preparer: Preparer = COMMANDS[type(request)] or prepare_operation
-        return preparer(Call(workspace, folder, self._caller), request)
+        prepared = preparer(Call(workspace, folder, self._caller), request)
+        prepared.author = Author("agent" if self._caller == "agent" else "memls", operation=request.name)
+        return prepared
 
 
 def terminal_engine(folder: str, today: date | None) -> Engine:

@@ -50,9 +50,9 @@ def objections(path: str, folder: str, before: str | None, after: str, is_exact:
     if paths.name(path) in CONFIG_NAMES:
         return list(_to_configuration(path, before or "", after, is_exact))
     # The store as it is, or else the one that this file would start.
-    store = _store_of(path, folder, DiskHost()) or _store_of(path, folder, DiskHost({path: after}))
+    store = store_of(path, folder, DiskHost()) or store_of(path, folder, DiskHost({path: after}))
     if store is None and (is_instruction_name(path) or is_on_demand_name(path)):
-        store = _lone_store(path)
+        store = lone_store(path)
     if store is None:
         if not paths.is_markdown(path) or (store := _store_leading_to(path, folder, after)) is None:
             return None
@@ -66,11 +66,11 @@ def objections(path: str, folder: str, before: str | None, after: str, is_exact:
 
 def unsafe_instructions(path: str, text: str) -> Iterator[str]:
     """Each marker, secret or hidden text in an instruction file that belongs to no project."""
-    store = _lone_store(path)
+    store = lone_store(path)
     return _unsafe_text(store, read_entry(store.layout, path, ""), read_entry(store.layout, path, text))
 
 
-def _lone_store(path: str) -> Store:
+def lone_store(path: str) -> Store:
     layout = Instructions(paths.parent(path), paths.parent(path), (), (path,))
     return Store(layout, DiskHost(), Settings(Discovery(DiskHost()).user.levels))
 
@@ -88,7 +88,7 @@ def _store_leading_to(path: str, folder: str, text: str) -> Store | None:
     return None
 
 
-def _store_of(path: str, folder: str, host: DiskHost) -> Store | None:
+def store_of(path: str, folder: str, host: DiskHost) -> Store | None:
     stores = (Store(spec.layout, host, spec.settings, spec.nested) for spec in specs_at(host, path, [folder]))
     return next((store for store in stores if store.owns(path)), None)
 

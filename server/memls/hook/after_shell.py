@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from memls.engine.history.observing import observe
 from memls.hook.after_write import QUARANTINED, UNVERIFIED
 from memls.hook.dialects import HookCall
 from memls.hook.fault_lines import report
 from memls.hook.protected_parts import Protected, keeps
+from memls.hook.recording import after_command
 from memls.hook.sessions import FileSnapshot, HookSession
 from memls.hook.watched_files import WatchedFiles
 from memls.safety.screen import visible_text
@@ -31,6 +33,10 @@ def report_changes(session: HookSession, then: FileSnapshot | None, call: HookCa
     """The report, which is empty if nothing has changed."""
     folder = absolute(call.folder)
     around = WatchedFiles(then.start if then else folder, call.agent)
+    if call.moment == "after":
+        after_command(call, session, around.workspace)
+    else:
+        observe(around.workspace)
     now = around.look(then)
     altered = _altered_parts(then, now) if then else {}
     session.keep(now._replace(before_change=now.before_change | altered))

@@ -4,10 +4,12 @@ from collections import Counter
 from contextlib import suppress
 
 from memls.discovery import moved_projects
+from memls.engine.history.losses import take_loss_notice
+from memls.engine.history.observing import observe
 from memls.engine.workspace.workspace import Workspace
 from memls.hook.bringing import outdated_in_context
 from memls.hook.conversation import Conversation
-from memls.hook.dialects import HookCall
+from memls.hook.dialects import HookCall, context
 from memls.hook.turns import begin_turn
 from memls.hook.watched_files import WatchedFiles
 from memls.language.sentences import FINAL_STOP
@@ -31,13 +33,23 @@ _LEAST_SHARE = 600
 """Where many stores share the room, a few useful openings are better than a heading for each."""
 
 
-def briefing(call: HookCall) -> str:
+def start_answer(call: HookCall) -> dict[str, str] | None:
+    """The briefing. A loss is also shown to the user directly, since an agent may not pass it on."""
+    conversation = Conversation(call)
+    around = WatchedFiles(conversation.folder, call.agent)
+    trouble = observe(around.workspace)
+    loss = take_loss_notice(around.workspace)
+    for_agent = [loss.for_agent if loss else "", f"memls: tell the user: {trouble}" if trouble else ""]
+    answer = context(call, "\n".join(filter(None, [*for_agent, _briefing(conversation, around)])))
+    return {**answer, "systemMessage": loss.for_user} if answer and loss else answer
+
+
+def _briefing(conversation: Conversation, around: WatchedFiles) -> str:
     """The faults of each store that has some, what is outdated, and the indexes that the agent does not load by itself.
 
     This is also the first look, against which the first shell command is judged.
     """
-    conversation = Conversation(call)
-    around, session = WatchedFiles(conversation.folder, call.agent), conversation.session
+    call, session = conversation.call, conversation.session
     session.remove_ended()
     # A session starts again whenever its context is compacted, and that must not swallow an unreported change.
     if not call.session or session.needs_first_look():

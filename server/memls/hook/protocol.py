@@ -50,7 +50,7 @@ def _between_calls(call: HookCall) -> dict[str, str] | None:
     if call.empties_context:
         _quietly(_forget, call)
     if call.moment == "start":
-        return context(call, _at_start(call))
+        return _at_start(call)
     if call.moment == "prompt":
         return context(call, _quietly(_at_prompt, call))
     return follow_up(call, _quietly(_at_end, call)) if call.moment == "end" else None
@@ -79,12 +79,12 @@ def _forget(call: HookCall) -> Iterable[str]:
     return ()
 
 
-def _at_start(call: HookCall) -> str:
+def _at_start(call: HookCall) -> dict[str, str] | None:
     if not _is_first(call):
-        return ""
-    from memls.hook.briefing import briefing
+        return None
+    from memls.hook.briefing import start_answer
 
-    return briefing(call)
+    return start_answer(call)
 
 
 def _at_prompt(call: HookCall) -> Iterator[str]:
@@ -152,6 +152,7 @@ def _renew_catalogue(call: HookCall) -> Iterable[str]:
 
 
 def _before_shell(call: HookCall) -> dict[str, str] | None:
+    from memls.hook.recording import before_command
     from memls.hook.sessions import HookSession
     from memls.safety.shell_commands import objection_to
 
@@ -162,6 +163,8 @@ def _before_shell(call: HookCall) -> dict[str, str] | None:
         from memls.hook.after_shell import report_changes
 
         report_changes(session, None, call)
+    with suppress(Exception):
+        before_command(call, session)
     session.begin_command()
     return None
 
@@ -197,7 +200,17 @@ def _before_write(call: HookCall) -> dict[str, str] | None:
             from memls.hook.own_settings import reason_to_ask_user
 
             doubt = doubt or reason_to_ask_user(path, write)
+    _record_write(call)
     return question(call, doubt) if doubt else None
+
+
+def _record_write(call: HookCall) -> None:
+    """It guards nothing, so a failure must not disturb the agent."""
+    if targets := [path for places, _ in _writes(call) for path in places if may_matter(path, call.folder)]:
+        from memls.hook.recording import around_write
+
+        with suppress(Exception):
+            around_write(call, targets)
 
 
 def _after_write(call: HookCall) -> str:
@@ -219,6 +232,7 @@ def _after_write(call: HookCall) -> str:
     if to_memory:
         from memls.hook.after_write import reports_on_writes
 
+        _record_write(call)
         reports[:0] = reports_on_writes(to_memory, call)
         _quietly(_renew_catalogue, call)
     return "\n".join(filter(None, reports))

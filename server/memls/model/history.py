@@ -39,6 +39,8 @@ class LineAge(NamedTuple):
     day: date | None = None
     """None also for a line that is older than a shallow clone's history."""
     is_uncommitted: bool = False
+    is_by_clock: bool = False
+    """Whether git does not hold the note. The commit is then only the one that the project had at the line's time."""
 
 
 class History(Protocol):
@@ -139,6 +141,9 @@ class History(Protocol):
 
     def age_of(self, note: str, text: str, offset: int) -> LineAge | None:
         """When the sentence at `offset` of a note's present text was written. None if nothing records the note."""
+
+    def is_older_than(self, age: LineAge, commit: str) -> bool:
+        """Whether the line was there before this commit, or before a change that is not committed."""
 
     def renamed_since(self, old: str, note: str, text: str, offset: int) -> list[str]:
         """Each path that the file at `old` has had since the line at `offset` of a note was written.

@@ -12,6 +12,7 @@ The hook imports this module, so it imports little.
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import NamedTuple
@@ -88,7 +89,7 @@ def _transaction(tables: Iterable[Table], writes: bool, even_if_off: bool = Fals
             _create(database, tables, "main" if writes else "temp")
             yield database
             database.execute("COMMIT")
-    except (sqlite3.Error, UnicodeEncodeError) as error:
+    except (sqlite3.Error, UnicodeError, zlib.error) as error:
         raise RecordError(_explained(error, path)) from error
 
 
@@ -134,7 +135,7 @@ def _create(database: Database, tables: Iterable[Table], schema: str) -> None:
 
 def _explained(error: Exception, path: str) -> str:
     name = getattr(error, "sqlite_errorname", "")
-    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+    if isinstance(error, zlib.error) or name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return f"The history in {path} is damaged, and was left as it is. Move it away to start a new one."
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return f"The history in {path} is in use by another program. Try again."

@@ -12,18 +12,21 @@ from memls.text.patterns import regex
 _USERS_COMMANDS = {
     "review": "review or release an entry",
     "undo": "undo an operation from a shell",
+    "restore": "restore an earlier version",
+    "show-version": "read an earlier version",
     "allow": "let a project lead outside itself",
     "reclaim": "bring over the memory of another path",
 }
 _USERS_OPTIONS = {
     "--redact": "redact text",
     "--hard-delete": "delete an entry",
+    "--patch": "read an earlier version",
     "--prune": "prune entries",
     "--uninstall": "uninstall the hook",
     "--all-projects": "look at the memory of other projects",
 }
 _WITHOUT_VALUE = (*_USERS_OPTIONS, "--release", "--yes", "-y")
-_ONLY_SHOWING = ("--dry-run", "--help", "-h")
+_HELP = ("--help", "-h")
 
 _KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd", "eval", "iex", "invoke-expression")
@@ -91,9 +94,11 @@ def commands_run_by(line: str, depth: int = _DEEPEST) -> Iterator[list[str]]:
 def _users_act(arguments: list[str]) -> str:
     arguments = arguments[1:] if arguments[:1] == ["--"] else arguments
     options = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    # The preview of a restore shows earlier text, which may have been quarantined since.
+    harmless = _HELP if options[:1] == ["restore"] else (*_HELP, "--dry-run")
     for previous, word in zip(["", *options], options, strict=False):
         # After another option, the word may be that option's value.
-        if word in _ONLY_SHOWING and (not previous.startswith("-") or previous in _WITHOUT_VALUE):
+        if word in harmless and (not previous.startswith("-") or previous in _WITHOUT_VALUE):
             return ""
     acts = [*map(_USERS_COMMANDS.get, options[:1]), *map(_USERS_OPTIONS.get, options)]
     return next(filter(None, acts), "")

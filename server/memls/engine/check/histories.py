@@ -85,7 +85,7 @@ def renew_histories(
 def asking_git_meanwhile(repository: str | None, uses_cache: bool) -> Iterator[list[GitHistory]]:
     """Let `git status` run during the block. In a large repository it takes a fifth of a warm check."""
     begun = [GitHistory(repository, uses_cache)] if repository else []
-    asking = Thread(target=lambda: [history.state for history in begun])
+    asking = Thread(target=lambda: [history.state_in_git for history in begun])
     asking.start()
     try:
         yield begun

@@ -15,6 +15,7 @@ from memls.commit.journal import reversible
 from memls.commit.store_commits import commit_store, first_warning, history_warning, is_own_repository
 from memls.commit.transaction import commit, locked, recover
 from memls.config.baseline import baseline_text, read_baseline
+from memls.engine.history.operations import recording
 from memls.engine.workspace.workspace import Workspace
 from memls.model.bases import BaseSpec
 from memls.model.errors import RecordedRefusal, Refusal, StalePlan, UnsavedChanges
@@ -25,6 +26,7 @@ from memls.model.plan import Delete, Move, Plan, Rewrite
 from memls.model.remedy import Remedy
 from memls.model.results import NewFault
 from memls.operations.notes.nodes import routing_result
+from memls.record.observing import Author
 from memls.store.store import Store
 from memls.system.cache_location import purge_caches
 from memls.text import paths
@@ -54,6 +56,8 @@ class Prepared:
 
         It touches no store, and may take long.
         """
+        self.author = Author("memls", operation="fix")
+        """Whom the record names for this change."""
         self._make = make
         self._is_versioned = is_versioned
         """Whether to commit to git, if the store is its own repository. Operations are committed, and fixes are not."""
@@ -142,12 +146,13 @@ class Prepared:
         if not plan.erases:
             for repository in repositories:
                 notes += commit_store(repository, f"before: {plan.title}", plan.paths)
-        try:
-            notes += commit(plan)
-        finally:
-            if plan.steps and not reversible(plan) and (kept := purge_caches(plan.paths if plan.erases else ())):
-                notes.append(f"Could not delete {', '.join(kept)}, which may hold the text. Delete that by hand.")
-            self._workspace.written(plan)
+        with recording(self._workspace, plan, self.author, notes):
+            try:
+                notes += commit(plan)
+            finally:
+                if plan.steps and not reversible(plan) and (kept := purge_caches(plan.paths if plan.erases else ())):
+                    notes.append(f"Could not delete {', '.join(kept)}, which may hold the text. Delete that by hand.")
+                self._workspace.written(plan)
         for repository in repositories:
             notes += commit_store(repository, plan.title, plan.paths)
         return notes + (first_warning(store) if is_versioned else [])

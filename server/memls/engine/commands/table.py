@@ -5,6 +5,9 @@ from memls.engine.commands.ingesting import prepare_compile, prepare_ingest
 from memls.engine.commands.preparing import ApplyFix, Preparer, SafeFixes, Undo
 from memls.engine.commands.reclaiming import prepare_reclaim
 from memls.engine.commands.settling import prepare_correct, prepare_stand
+from memls.engine.history.blame import Blame
+from memls.engine.history.log import Log, ShowVersion
+from memls.engine.history.restoring import prepare_restore
 from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext
 from memls.engine.queries.doctor import Doctor
@@ -29,6 +32,7 @@ from memls.operations.promote import Promote
 from memls.operations.quarantine import Quarantine
 from memls.operations.reclaim import Reclaim
 from memls.operations.remember import Remember
+from memls.operations.restore import Restore
 from memls.operations.review import Review
 from memls.operations.stand import Stand
 from memls.operations.supersede import Supersede
@@ -38,6 +42,9 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Read: None,
     Entries: None,
     Recall: None,
+    Log: None,
+    Blame: None,
+    ShowVersion: None,
     Audit: None,
     ShowContext: None,
     FindCut: None,
@@ -64,6 +71,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Reclaim: prepare_reclaim,
     Init: preparing.prepare_init,
     Adopt: None,
+    Restore: prepare_restore,
     Undo: preparing.prepare_undo,
     ApplyFix: preparing.prepare_fix,
     SafeFixes: preparing.prepare_safe_fixes,

@@ -10,6 +10,8 @@ from typing import Any, Protocol
 from memls.checking.checker import Checker
 from memls.checking.crowds import SMALLEST_CROWD, FindingGroups
 from memls.engine.check.histories import histories_for, take_notices
+from memls.engine.history.losses import take_loss_notice
+from memls.engine.history.observing import observer
 from memls.engine.workspace.workspace import Workspace
 from memls.model.finding import Finding
 from memls.rules.catalogue import RULES
@@ -59,6 +61,7 @@ class Scheduler:
         self._has_replaced_folders = False
         self._has_indexed = False
         self._is_history_stale = False
+        self._recorded_roots: set[str] | None = None
         self._saved_at = -float("inf")
         self._told: set[str] = set()
 
@@ -167,6 +170,7 @@ class Scheduler:
         """They give way as soon as there is anything else to do."""
         if after:
             await asyncio.wait([after])
+        await self._record_changes()
         await self._renew_histories()
         for checker in list(self._workspace.checkers.values()):
             while checker.store_wide.has_work() and not (self._edited or self.has_work()):
@@ -184,6 +188,19 @@ class Scheduler:
             if not notice.is_expected and notice.message not in self._told:
                 self._told.add(notice.message)
                 self._listener.tell(notice.message)
+
+    async def _record_changes(self) -> None:
+        """After a change on disk or for a new store, and never because of typing."""
+        roots = {store.root for store in self._workspace.checked_stores}
+        if self._recorded_roots == roots and not self._is_history_stale:
+            return
+        is_start, self._recorded_roots = self._recorded_roots is None, roots
+        trouble = await asyncio.to_thread(observer(self._workspace))
+        if trouble and trouble not in self._told:
+            self._told.add(trouble)
+            self._listener.tell(trouble)
+        if is_start and (notice := take_loss_notice(self._workspace)):
+            self._listener.tell(notice.for_user)
 
     async def _renew_histories(self) -> None:
         """git is asked after a change on disk or for a new store, and never because of typing."""

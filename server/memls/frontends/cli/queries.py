@@ -13,6 +13,7 @@ from memls.engine.workspace.selection import shown
 from memls.frontends.cli.audit import audit_command
 from memls.frontends.cli.context import print_context
 from memls.frontends.cli.doctor import print_checkup
+from memls.frontends.cli.history import print_blame, print_log, print_version
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
 from memls.frontends.cli.terminal import print_json, printable, say
 from memls.model.answers import Drawing, ExportedEntry, Hit, IndexSize, Outdated, StoreInfo, WrittenAnswer
@@ -137,4 +138,7 @@ _PRINTERS: dict[str, Callable[[Any], None]] = {
     "export": _print_lines,
     "context": print_context,
     "doctor": print_checkup,
+    "log": print_log,
+    "blame": print_blame,
+    "show-version": print_version,
 }

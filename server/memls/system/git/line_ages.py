@@ -17,7 +17,7 @@ _BLAMED_LINE = regex(r"^([0-9a-f]{40,64}) .*\n((?:[^\t\n].*\n)*)\t", re.MULTILIN
 _BLOCK_START = regex(r"\n[ \t>]*+(?:[\r\n|#│├└]|[-*+] |\d+[.)] |```)")
 _WORD = regex(r"[^\W_]+")
 _NUMBERING = regex(r"[\s>]*\d+[.)] ")
-_MOST_STEPS = 20
+MOST_STEPS = 20
 
 
 class _Version(NamedTuple):
@@ -35,17 +35,17 @@ class LineAges:
 
     def __init__(self, repository: str, commit: str, path: str, is_shallow: bool = False) -> None:
         self._is_shallow = is_shallow
-        self._blame = cache(partial(_blame, repository))
+        self._blame = cache(partial(blamed_lines, repository))
         self._version = cache(partial(_version, repository))
         self._last = self._version(f"{commit} {path}")
 
     def at(self, text: str, offset: int) -> LineAge:
         """`text` is what the file says now."""
         version, age = self._last, LineAge(is_uncommitted=True)
-        for _ in range(_MOST_STEPS):
-            if (same := _same_word(text, offset, version.text)) is None:
+        for _ in range(MOST_STEPS):
+            if (same := same_word(text, offset, version.text)) is None:
                 break
-            if not (lines := self._blame(version)):
+            if not (lines := self._blame(version.commit, version.path)):
                 return LineAge()
             commit, about = lines[min(version.text.count("\n", 0, same), len(lines) - 1)]
             # A shallow clone gives all older lines to its first commit.
@@ -59,11 +59,9 @@ def is_before(repository: str, age: LineAge, commit: str) -> bool:
     return age.commit not in ("", commit) and not required(repository, "rev-list", "-1", age.commit, f"^{commit}", "--")
 
 
-def _blame(repository: str, version: _Version) -> list[tuple[str, dict[str, str]]]:
+def blamed_lines(repository: str, commit: str, path: str) -> list[tuple[str, dict[str, str]]]:
     """Each line's commit, and what git says of it. A partial clone may lack the files to find a copy in, or all."""
-    answers = (
-        output(repository, *_BLAME, "--no-root", *copies, version.commit, "--", version.path) for copies in (["-C"], [])
-    )
+    answers = (output(repository, *_BLAME, "--no-root", *copies, commit, "--", path) for copies in (["-C"], []))
     return [
         (commit, {row.partition(" ")[0]: row.partition(" ")[2] for row in rows.split("\n")})
         for commit, rows in _BLAMED_LINE.findall(next(filter(None, answers), ""))
@@ -85,7 +83,7 @@ class _Words(NamedTuple):
     joined_starts: list[int]
 
 
-def _same_word(text: str, offset: int, earlier: str) -> int | None:
+def same_word(text: str, offset: int, earlier: str) -> int | None:
     """Where `earlier` has the word at `offset`, if it has that word's sentence too, and at least as often."""
     if text == earlier:
         return offset
