@@ -30,7 +30,8 @@ def recording(workspace: Workspace, plan: Plan, author: Author, notes: list[str]
         trouble = _purge(plan)
         if is_written:
             moves = {step.to: step.path for step in plan.steps if isinstance(step, Move)}
-            unrecorded = observe_written(workspace, plan.paths, author._replace(since=began), moves)
+            written = set(plan.paths) - _erased(plan)
+            unrecorded = observe_written(workspace, written, author._replace(since=began), moves)
             trouble = trouble or unrecorded
         notes += [trouble] if trouble else []
 
@@ -39,17 +40,23 @@ def _purge(plan: Plan) -> str:
     if not plan.erases:
         return ""
     rewrites = [step for step in plan.steps if isinstance(step, Rewrite)]
-    erased = {*plan.result.get("paths", ()), *(step.path for step in plan.steps if isinstance(step, Delete | Move))}
-    erased.update(plan.origin_of(step.path) for step in rewrites if _is_redaction(step))
     removed = {line for step in plan.steps if isinstance(step, Rewrite | Delete) for line in bare_lines(step.before)}
     left = {step.path: step.after for step in rewrites}
     left |= {step.path: step.text for step in plan.steps if isinstance(step, Create)}
     removed -= {line for text in left.values() for line in bare_lines(text)}
     try:
-        purge(erased, plan.roots, removed, left)
+        purge(_erased(plan), plan.roots, removed, left)
     except RecordError as error:
         return f"{error} It may still hold the text. If so, delete {database_path()} by hand."
     return ""
+
+
+def _erased(plan: Plan) -> set[str]:
+    if not plan.erases:
+        return set()
+    gone = (step.path for step in plan.steps if isinstance(step, Delete | Move))
+    redacted = (plan.origin_of(step.path) for step in plan.steps if isinstance(step, Rewrite) and _is_redaction(step))
+    return {*plan.result.get("paths", ()), *gone, *redacted}
 
 
 def _is_redaction(step: Rewrite) -> bool:
