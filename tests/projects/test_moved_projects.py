@@ -106,6 +106,15 @@ def test_a_folder_that_memls_never_saw_is_known_by_its_files(project, tmp_path, 
     assert [is_told(project), is_told(project)] == [is_same, is_same]
 
 
+@pytest.mark.parametrize("present", [4, 5])
+def test_five_files_are_enough_among_many_that_are_gone(project, present):
+    names = [f"src/glaze_{letter}.py" for letter in "abcdefghijkl"]
+    project.commit(dict.fromkeys(names[:present], ""))
+    claude_memory("/srv/old", {"MEMORY.md": "".join(f"- See `{name}`.\n" for name in names)})
+
+    assert is_told(project) == (present == 5)
+
+
 def test_the_notice_can_be_stopped(seen, moved):
     moved.do("reclaim --dismiss")
 

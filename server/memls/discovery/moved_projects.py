@@ -22,6 +22,8 @@ from memls.text import paths
 
 _FEWEST_FILES = 2
 _LEAST_SHARE = 0.6
+_ENOUGH_FILES = 5
+"""Real notes name many files that are gone, or only by the end of their paths."""
 
 
 class _Clues(NamedTuple):
@@ -112,7 +114,7 @@ def _is_same(host: Host, here: str, identity: Identity, earlier: Identity | None
         return False
     top = host.listing(here)
     present = sum(name.partition("/")[0] in top and os.path.isfile(f"{here}/{name}") for name in clues.files)
-    return present >= max(_FEWEST_FILES, _LEAST_SHARE * len(clues.files))
+    return present >= min(_ENOUGH_FILES, max(_FEWEST_FILES, _LEAST_SHARE * len(clues.files)))
 
 
 def _is_waiting(host: Host, here: str, memory: OwnMemory) -> bool:
