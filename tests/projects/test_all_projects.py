@@ -36,6 +36,12 @@ def test_a_search_names_the_project_of_each_hit(project):
     assert "tide.md" not in project.run("recall ferry").out
 
 
+def test_the_log_covers_every_project(project):
+    claude_memory("/srv/ferry", FERRY)
+    assert "tide.md" in project.run("log --all-projects").out
+    assert "tide.md" not in project.run("log").out
+
+
 def test_drift_is_held_against_each_projects_own_code(project, tmp_path):
     (tmp_path / "other").mkdir()
     other = Project(tmp_path / "other")

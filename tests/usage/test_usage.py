@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -117,7 +118,7 @@ def test_with_the_record_off_nothing_is_kept(project, home, memory, talk):
     Session(project, transcript_path=str(talk.path)).end()
 
     assert reads(project) == {"wheel.md": 1}
-    assert not (home / database_path()).exists()
+    assert not Path(database_path()).exists()
 
 
 def test_counts_follow_a_move_and_go_with_a_hard_delete(project, home, memory, talk):
@@ -130,11 +131,14 @@ def test_counts_follow_a_move_and_go_with_a_hard_delete(project, home, memory, t
     talk.read(memory / "treadle.md", SAID)
     project.do("forget treadle.md --hard-delete")
     assert reads(project) == {}
+    assert b"treadle" not in Path(database_path()).read_bytes()
 
 
 def test_history_and_counts_follow_reclaimed_notes(project, memory, talk, monkeypatch):
     project.commit({"a.txt": ""})
+    write_all(memory, {"clay.md": note("clay", "In the cellar")})
     project.run("check")
+    (memory / "clay.md").unlink()
     write_all(memory, {"kiln.md": NOTES["kiln.md"].replace("two", "three")})
     project.run("check")
     talk.read(memory / "kiln.md", SAID).shell(f"cat {memory}/wheel.md", SAID)
@@ -147,9 +151,16 @@ def test_history_and_counts_follow_reclaimed_notes(project, memory, talk, monkey
 
     assert reads(project) == {"kiln-2.md": 1, "wheel.md": 2}
     assert "two nights" in project.run("log kiln-2 --patch").out
+    assert "deleted" not in project.run("log wheel").out
+    assert "+It cools for two nights" in project.run("restore kiln-2 --dry-run").out
+    project.do("restore clay")
+    assert (new / "clay.md").read_text() == note("clay", "In the cellar")
+    project.do("undo")
     project.do("undo")
     project.do("reclaim")
     assert reads(project) == {"kiln-2.md": 1, "wheel.md": 2}
+    project.do("forget wheel --hard-delete")
+    assert b"wheel.md" not in Path(database_path()).read_bytes()
 
 
 def test_the_audit_puts_often_read_and_now_false_first(project, talk):

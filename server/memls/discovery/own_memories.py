@@ -1,7 +1,7 @@
 """The memory that agents keep in the user's home, of every project."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from memls.agents import AGENTS
@@ -39,6 +39,12 @@ def project_memories(agent: CodingAgent) -> Iterator[str]:
     """The folder that the agent would use for each project that it has seen. Most are not there."""
     if agent.memories:
         yield from (f"{folder}/memory" for folder in _children(paths.join(agent.home(), agent.memories.projects)))
+
+
+def project_memories_at(folders: Collection[str]) -> list[OwnMemory]:
+    """Those of `folders` that are an agent's memory of some project."""
+    found = ((agent, folder) for agent in AGENTS.values() for folder in project_memories(agent))
+    return [OwnMemory(agent.name, folder) for agent, folder in found if folder in folders]
 
 
 def holds_notes(folder: str) -> bool:

@@ -9,6 +9,7 @@ from memls.engine.history.observing import observe
 from memls.engine.workspace.workspace import Workspace
 from memls.hook.bringing import outdated_in_context
 from memls.hook.conversation import Conversation
+from memls.hook.counting import count_at_start
 from memls.hook.dialects import HookCall, context
 from memls.hook.turns import begin_turn
 from memls.hook.watched_files import WatchedFiles
@@ -34,14 +35,20 @@ _LEAST_SHARE = 600
 
 
 def start_answer(call: HookCall) -> dict[str, str] | None:
-    """The briefing. A loss is also shown to the user directly, since an agent may not pass it on."""
+    """The briefing. A loss or a move is also shown to the user directly, since an agent may not pass it on."""
     conversation = Conversation(call)
     around = WatchedFiles(conversation.folder, call.agent)
     trouble = observe(around.workspace)
     loss = take_loss_notice(around.workspace)
-    for_agent = [loss.for_agent if loss else "", f"memls: tell the user: {trouble}" if trouble else ""]
+    count_at_start(around.workspace.project)
+    moves = moved_projects.notices(around.workspace.host, around.workspace.project, is_starting=True)
+    for_agent = [
+        loss.for_agent if loss else "",
+        *(f"memls: tell the user: {said}" for said in (trouble, *moves) if said),
+    ]
     answer = context(call, "\n".join(filter(None, [*for_agent, _briefing(conversation, around)])))
-    return {**answer, "systemMessage": loss.for_user} if answer and loss else answer
+    for_user = "\n".join([*([loss.for_user] if loss else []), *(f"memls: {notice}" for notice in moves)])
+    return {**answer, "systemMessage": for_user} if answer and for_user else answer
 
 
 def _briefing(conversation: Conversation, around: WatchedFiles) -> str:
@@ -66,8 +73,7 @@ def _briefing(conversation: Conversation, around: WatchedFiles) -> str:
         drift = _drift(conversation, [store.layout.index for store in unread if store.layout.index])
     health = [line for store in stores if (line := _health(workspace, store, around.start, bool(drift)))]
     health += _git_trouble(workspace, around.start) if workspace.checked_stores else ()
-    moves = moved_projects.notices(workspace.host, workspace.project, is_starting=True)
-    health += (f"- Tell the user: {notice}" for notice in moves)
+
     parts = [*health, *_indexes(around, unread, call.hooks.room - len("\n".join([_PREFACE, *health, drift])))]
     return "\n".join(filter(None, [drift, *([_PREFACE, *parts] if parts else [])]))
 

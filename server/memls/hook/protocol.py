@@ -115,6 +115,10 @@ def _at_end(call: HookCall) -> Iterator[str]:
 
         yield report_open_rows(left, call.folder)
     yield end_turn(conversation)
+    if call.transcript:
+        from memls.hook.counting import count_at_end
+
+        count_at_end(call)
 
 
 def _after_read(call: HookCall) -> Iterable[str]:

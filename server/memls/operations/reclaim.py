@@ -21,6 +21,7 @@ class Reclaim(Operation):
 
     name = "reclaim"
     title_in_menus = "Reclaim Memory of an Earlier Path"
+    callers = ("terminal",)
     opens_result = False
     is_mechanical = True
 
@@ -48,6 +49,7 @@ class Reclaim(Operation):
         if naming := [draft.original.display(path) for path, text in texts if f"{self.earlier_project}/" in text]:
             draft.note(f"The earlier path still stands in the text of {list_first_few(naming)}.")
         result: Result = {"paths": sorted(takeover.moved.values()), "same": {**takeover.equal, **takeover.joined}}
+        result["taken_from"] = self.earlier.root
         return finish(draft, f"Bring over the memory of {self.earlier_project or self.earlier.root}", result=result)
 
     def _stop_notice(self, draft: Draft, earlier: Store) -> None:

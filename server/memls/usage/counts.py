@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -35,6 +35,13 @@ def count_given(files: Iterable[str], way: Way) -> None:
         with suppress(RecordError), writing(READS) as database:
             for path in counted:
                 add_read(database, path, way, time.time())
+
+
+def move_counts(moves: Mapping[str, str]) -> None:
+    """The record does this by itself only for a note that it knows, and under the name that it knows."""
+    with writing(READS) as database:
+        rows = [(resolved(new), resolved(old)) for old, new in moves.items()]
+        database.executemany("UPDATE reads SET path = ? WHERE path = ?", rows)
 
 
 def add_read(database: Database, path: str, way: Way, moment: float) -> None:

@@ -146,8 +146,9 @@ class _Counting:
         if self._progress:
             with self._opened() as database:
                 for digest, path, moment in self._reads:
-                    if database.execute("INSERT OR IGNORE INTO counted_calls VALUES (?)", (digest,)).rowcount:
-                        add_read(database, _after_moves(database, path), "opened", moment)
+                    is_new = database.execute("INSERT OR IGNORE INTO counted_calls VALUES (?)", (digest,)).rowcount
+                    if is_new and (now := _path_today(database, path)):
+                        add_read(database, now, "opened", moment)
                 rows = [(file, *progress) for file, progress in self._progress.items()]
                 database.executemany("INSERT OR REPLACE INTO counted_transcripts VALUES (?, ?, ?, ?)", rows)
         self._reads, self._progress, self._written = [], {}, time.monotonic()
@@ -177,15 +178,17 @@ def _moment(event: Event, transcript: Transcript) -> float:
     return time.time()
 
 
-def _after_moves(database: Database, path: str) -> str:
-    """Where a note is now that has moved since it was read."""
+def _path_today(database: Database, path: str) -> str:
+    """A note may have moved since it was read. One that is gone without a trace was erased, and its name with it."""
     query = "SELECT file FROM versions WHERE change = 'moved' AND old_file = ? ORDER BY id DESC"
     with suppress(sqlite3.OperationalError):  # No version was recorded yet.
         for _ in range(_MOST_MOVES):
             if os.path.lexists(path) or not (row := database.execute(query, (path,)).fetchone()):
                 break
             path = row[0]
-    return path
+        if database.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone():
+            return path
+    return path if os.path.lexists(path) else ""
 
 
 def _in_background() -> None:

@@ -13,6 +13,7 @@ from memls.store import keys
 from memls.system.cache_files import take_write_failure
 from memls.system.folders import cache_folder
 from memls.system.git.failures import FETCH_ALL, has_failed, take_failures
+from memls.text.prose import list_first_few
 
 _RULES = ("code-drift", "dead-evidence", "broken-link", "broken-import", "index-dangling", "relative-date")
 _NO_COMMITS = "has no commits"
@@ -46,6 +47,9 @@ def take_notices(checkers: Collection[Checker]) -> list[Notice]:
     failures = take_failures(set(filter(None, (*projects, *(store.repository for store in stores)))))
     lost = "Until then, `code-drift` and the other checks that ask git are incomplete."
     notices = [*(Notice(f"{failure} {lost}", is_failure=True) for failure in failures), *gaps]
+    if alone := [checker.store.root for checker in checkers if _lacks_its_project(checker)]:
+        subject = f"The project of {list_first_few(alone)}"
+        notices.append(Notice(f"{subject} was not found, so its notes were not compared with the code."))
     if cause := take_write_failure(cache_folder()):
         remedy = "Make that folder writable, or set XDG_CACHE_HOME to one that is."
         notices.append(
@@ -54,13 +58,17 @@ def take_notices(checkers: Collection[Checker]) -> list[Notice]:
     return notices
 
 
+def _lacks_its_project(checker: Checker) -> bool:
+    is_alone = is_in_claude_projects(checker.store.root) and not checker.store.layout.project
+    return is_alone and bool(checker.store_wide.dependencies.dependents_of([keys.HISTORY]))
+
+
 def _gaps(checker: Checker) -> Iterator[Notice]:
     """How the history falls short, if a note of this store cites code."""
-    store, history = checker.store, checker.store.history
+    history = checker.store.history
     if not checker.store_wide.dependencies.dependents_of([keys.HISTORY]):
         return
-    if is_in_claude_projects(store.root) and not store.layout.project:
-        yield Notice(f"The project of {store.root} was not found, so its notes were not compared with the code.")
+
     if not isinstance(history, GitHistory):
         return
     effect = "so `code-drift` cannot see all that the code has lost."

@@ -64,10 +64,6 @@ class Prepared:
 
     @classmethod
     def of(cls, workspace: Workspace, store: Store, operation: "Operation") -> "Prepared":
-        return cls(workspace, store.layout, cls.planner(workspace, operation), is_versioned=True)
-
-    @staticmethod
-    def planner(workspace: Workspace, operation: "Operation") -> Callable[[Store, datetime], Plan]:
         def make(store: Store, now: datetime) -> Plan:
             base = store.settings.base
             if base and base.problem:
@@ -85,7 +81,7 @@ class Prepared:
                 notes.append(f"The base {base.name} has its own rules, in the skill {base.skill}.")
             return replace(plan, notes=tuple(notes), result={**routing_result(base), **plan.result, "leaves": left})
 
-        return make
+        return cls(workspace, store.layout, make, is_versioned=True)
 
     @property
     def store(self) -> Store:

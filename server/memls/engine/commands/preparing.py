@@ -15,7 +15,7 @@ from memls.config.toml_file import NAME as CONFIG_NAME
 from memls.discovery.context import AgentContext, shadowed_by
 from memls.discovery.instructions import is_instruction_name
 from memls.discovery.moved_projects import destination_for
-from memls.discovery.own_memories import OwnMemory
+from memls.discovery.own_memories import OwnMemory, project_memories_at
 from memls.discovery.stores import BASES_NAME, project_of
 from memls.engine.check.histories import renew_histories
 from memls.engine.commands.prepared import Prepared
@@ -196,6 +196,8 @@ def prepare_undo(call: Call, request: Undo) -> Prepared:
     roots = last_roots(store.root for store in stores)
     if roots is None:
         raise Refusal("not-found", "There is nothing to undo here.", Remedy("look in another store", argument="store"))
+    if roots[1:] and (emptied := project_memories_at(roots[1:])):
+        call.workspace.load_own_memories(emptied)  # The record then sees that the notes go back there.
     store = next((store for store in stores if store.root in roots), stores[0])
     return Prepared(call.workspace, store.layout, lambda store, now: undo_plan(roots[0]), is_versioned=True)
 

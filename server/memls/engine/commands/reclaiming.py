@@ -1,8 +1,8 @@
 """Finding the earlier memory that `reclaim` brings over, and the store that takes it."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 
 from memls.agents.claude_memory import main_checkout
 from memls.discovery.known_projects import dismissal_file
@@ -11,15 +11,16 @@ from memls.discovery.own_memories import OwnMemory, all_own_memories
 from memls.discovery.stores import project_of
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.query import Call
-from memls.layouts.agent import Agent
+from memls.engine.workspace.workspace import Workspace
 from memls.model.errors import Refusal
-from memls.model.plan import Plan
 from memls.model.remedy import Remedy
 from memls.operations.reclaim import Reclaim
+from memls.record.database import RecordError
 from memls.store.store import Store
 from memls.system.folders import located, resolved
 from memls.text import paths
 from memls.text.prose import list_first_few
+from memls.usage.taking_in import all_sources, take_in
 
 
 def prepare_reclaim(call: Call, request: Reclaim) -> Prepared:
@@ -34,16 +35,17 @@ def prepare_reclaim(call: Call, request: Reclaim) -> Prepared:
     if paths.within(resolved(destination), project) and not request.dismiss:
         message = f"The agent's memory of this project lies in the repository, and the notes in {memory.folder} are "
         raise Refusal("protected", message + "private.", Remedy("share them one by one", command="promote"))
-    workspace.load_own_memories([OwnMemory(memory.agent, destination, project)])
-    store = next(store for store in workspace.stores if resolved(store.root) == resolved(destination))
+    workspace.load_own_memories([OwnMemory(memory.agent, destination, project), memory])
+    store, earlier = (_store_at(workspace, folder) for folder in (destination, memory.folder))
+    # The transcripts name the notes by their old paths.
+    with suppress(RecordError):
+        take_in(all_sources(), [memory.project] if memory.project else [])
     request = replace(request, earlier_project=memory.project, dismissal=dismissal_file(project, memory.folder))
+    return Prepared.of(workspace, store, replace(request, earlier=earlier))
 
-    def make(store: Store, now: datetime) -> Plan:
-        # It is read again for each Plan, so that a change after the preview is seen.
-        earlier = Store(replace(Agent.at(host, memory.folder), project=project), host, store.settings)
-        return Prepared.planner(workspace, replace(request, earlier=earlier))(store, now)
 
-    return Prepared(workspace, store.layout, make, is_versioned=True)
+def _store_at(workspace: Workspace, folder: str) -> Store:
+    return next(store for store in workspace.stores if resolved(store.root) == resolved(folder))
 
 
 def _found(call: Call, project: str) -> OwnMemory:

@@ -15,6 +15,7 @@ from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
 from memls.engine.queries.graph import DrawGraph
 from memls.engine.queries.recall import Recall
 from memls.engine.queries.stores import Entries, Export, Read, Stores
+from memls.engine.queries.usage import Usage
 from memls.model.arguments import Caller
 from memls.operations.adopt import Adopt
 from memls.operations.archive import Archive
@@ -50,6 +51,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     FindCut: None,
     DrawGraph: None,
     Export: None,
+    Usage: None,
     Doctor: None,
     ReadForAgent: None,
     CheckForAgent: None,

@@ -18,6 +18,7 @@ from memls.model.plan import Plan
 from memls.model.remedy import Remedy
 from memls.operations.restore import Restore, Reversal, TextChange
 from memls.store.store import Store
+from memls.text import paths
 from memls.text.lines import newline_of, to_lf
 
 _SEE_LOG = Remedy("see what is kept", command="log")
@@ -46,6 +47,13 @@ def prepare_restore(call: Call, request: Restore) -> Prepared:
 def _to_version(call: Call, timeline: Timeline, request: Restore) -> Reversal:
     path = find_note(call, timeline, request.entry, request.store)
     changes, name = changes_to(call, timeline, path), shown(path, call.folder)
+    if (
+        not request.to
+        and changes[1:]
+        and changes[0].old_path
+        and not paths.within(changes[0].old_path, changes[0].store)
+    ):
+        changes = changes[1:]  # `reclaim` has brought it here, and only `undo` takes that back.
     undone, place = changes[0], changes[0].before
     if request.to:
         chosen = find_change(changes, request.to)

@@ -21,7 +21,7 @@ _JOBS = {
     "Check memory": "check audit context rule",
     "Look things up": "recall read stores graph export",
     "Change notes": "remember supersede merge archive forget move promote correct stand consolidate reclaim undo",
-    "Look back": "log blame show-version restore",
+    "Look back": "log blame show-version restore usage",
     "Keep a wiki": "ingest compile archive-answer review quarantine",
     "Set up": "demo init adopt allow doctor",
     "Serve editors and agents": "server mcp hook",

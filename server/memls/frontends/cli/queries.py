@@ -16,6 +16,7 @@ from memls.frontends.cli.doctor import print_checkup
 from memls.frontends.cli.history import print_blame, print_log, print_version
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
 from memls.frontends.cli.terminal import print_json, printable, say
+from memls.frontends.cli.usage import print_usage
 from memls.model.answers import Drawing, ExportedEntry, Hit, IndexSize, Outdated, StoreInfo, WrittenAnswer
 from memls.model.arguments import Signature
 from memls.model.errors import Refusal
@@ -37,7 +38,7 @@ def query_command(signature: Signature) -> click.Command:
 
     def run(output: str, today: date | None, **given: object) -> None:
         answer = _ask(signature.name, today, given)
-        answer = _with_short_paths(answer) if signature.name in ("recall", "export") else answer
+        answer = _with_short_paths(answer) if signature.name in ("recall", "export", "usage") else answer
         (print_json if output == "json" else _PRINTERS.get(signature.name, print_json))(answer)
 
     as_lines = click.option("--format", "output", type=click.Choice(["jsonl", "json"]), default="jsonl")
@@ -138,6 +139,7 @@ _PRINTERS: dict[str, Callable[[Any], None]] = {
     "export": _print_lines,
     "context": print_context,
     "doctor": print_checkup,
+    "usage": print_usage,
     "log": print_log,
     "blame": print_blame,
     "show-version": print_version,
