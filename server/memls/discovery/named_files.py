@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from memls.agents import AGENTS
-from memls.discovery.own_memories import OwnMemory
+from memls.discovery.own_memories import OwnMemory, holds_notes
 from memls.drift.citations import cited_code
 from memls.layouts.agent import Agent
 from memls.model.host import Host
@@ -17,8 +17,8 @@ from memls.system.folders import absolute, signature
 from memls.text import paths
 from memls.text.patterns import regex
 
-_MOST_NOTES, _MOST_TRANSCRIPTS, _MOST_FILES = 40, 5, 40
-_MOST_BYTES = 2_000_000
+_MOST_NOTES, _MOST_TRANSCRIPTS, _MOST_FILES = 40, 3, 40
+_MOST_BYTES = 1_000_000
 _IN_MANY_PROJECTS = regex(
     r"(?:[\w.-]*[._-])?config|__\w+__|[A-Z_]+|index|main|app|App|lib|mod|cli|utils?|helpers?|types|constants|settings"
     r"|server|client|api|auth|db|database|models?|views|urls|routes?|schema|page|layout|middleware|globals|styles?"
@@ -29,6 +29,8 @@ _IN_MANY_PROJECTS = regex(
 
 def files_named_by(host: Host, memory: OwnMemory) -> tuple[str, ...]:
     """Their paths from the project's top, the most named first. Those that any project might have are left out."""
+    if not holds_notes(memory.folder):
+        return ()
     named = Counter(filter(_is_telling, (*_in_notes(host, memory), *_in_transcripts(memory))))
     return tuple(name for name, _ in named.most_common(_MOST_FILES))
 
