@@ -1,6 +1,7 @@
 """The figures of docs/measurements.md, each beside its peer from the same run. Linux only.
 
-usage: python tests/benchmarks/run.py [server] [requests] [check] [operations] [lychee] [hook] [recall] [scale] [CLONES]
+usage: python tests/benchmarks/run.py [server] [requests] [check] [operations] [history] [lychee] [hook] [recall] [scale]
+    [CLONES]
 
 With no part named, all but `scale`, which needs minutes and 3 GB. `marksman`, `rumdl` and `lychee` are measured if on
 PATH. `lychee` also times each repository in the folder CLONES.
@@ -17,6 +18,7 @@ from functools import cache
 from pathlib import Path
 
 from beside_lychee import check_beside_lychee, operations_beside_check
+from history import history_beside_check
 from servers import median_ms, race, requests
 from synthetic import name, write_store
 
@@ -92,6 +94,10 @@ def operations():
     report("operations 10000", operations_beside_check(MEMLS, store(10_000)))
 
 
+def history():
+    report("history 1000", history_beside_check(MEMLS, store(1000), Path(SCRATCH) / "history", seconds))
+
+
 def lychee():
     clones = [clone for folder in CLONES for clone in sorted(Path(folder).iterdir()) if clone.is_dir()]
     for root in (store(10_000), *clones) if shutil.which("lychee") else ():
@@ -152,6 +158,7 @@ if __name__ == "__main__":
         "requests": server_requests,
         "check": check,
         "operations": operations,
+        "history": history,
         "lychee": lychee,
         "hook": hook,
         "recall": recall,
@@ -161,7 +168,7 @@ if __name__ == "__main__":
     if unknown := [folder for folder in CLONES if not Path(folder).is_dir()]:
         sys.exit(f"{unknown[0]} is neither a part of the benchmark nor a folder")
     with tempfile.TemporaryDirectory() as SCRATCH:
-        os.environ |= {"XDG_CACHE_HOME": f"{SCRATCH}/cache", "MEMLS_MODEL": "off"}
+        os.environ |= {"XDG_CACHE_HOME": f"{SCRATCH}/cache", "XDG_STATE_HOME": f"{SCRATCH}/state", "MEMLS_MODEL": "off"}
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         for part in [argument for argument in sys.argv[1:] if argument in parts] or list(parts)[:-1]:
             parts[part]()

@@ -69,7 +69,7 @@ class Restore(Operation):
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        if not has_any(answers, "session", "lost"):
+        if not has_any(answers, "session", "lost", "to"):
             yield AskEntry("entry", "Which entry should get its earlier version back?")
 
     def plan(self, draft: Draft) -> Plan:
@@ -81,7 +81,7 @@ class Restore(Operation):
         for store, reversals in by_store.items():
             self._reverse(there := Draft(store, draft.now), reversals)
             replay(draft, finish(there, ""))
-        if not self.entry:
+        if self.session or self.lost:
             return finish(draft, "Restore the lost notes" if self.lost else f"Take back session {self.session}")
         first = self.reversals[0]
         path = first.old_path if first.old_path in draft.moved_from else first.path
@@ -109,7 +109,7 @@ class Restore(Operation):
         try:
             yield
         except Refusal as refusal:
-            if self.entry:
+            if not (self.session or self.lost):
                 raise
             draft.note(f"Not taken back in {draft.original.display(reversal.path)}: {refusal}")
 

@@ -60,6 +60,13 @@ def changes_to(call: Call, timeline: Timeline, path: str) -> list[PastChange]:
     raise Refusal("not-found", timeline.why_off or f"No version of {shown(path, call.folder)} is kept.")
 
 
+def changes_around(timeline: Timeline, number: str) -> list[PastChange]:
+    """All changes to the note that has this version. Another note may have taken its name since."""
+    if number.isdecimal() and (changes := timeline.recorded("note = (SELECT note FROM versions WHERE id = ?)", number)):
+        return changes
+    raise Refusal("not-found", f"No version has the number {number!r}. With a commit, name the entry too.", _SEE_LOG)
+
+
 def find_change(changes: Iterable[PastChange], written: str) -> PastChange:
     """A version's number must be whole. Of a commit, the start is enough."""
     for change in changes:

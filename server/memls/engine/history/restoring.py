@@ -7,7 +7,14 @@ from functools import partial
 from memls.changes.draft import Draft
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.query import Call
-from memls.engine.history.naming import changes_by_session, changes_to, find_change, find_note, timeline_for
+from memls.engine.history.naming import (
+    changes_around,
+    changes_by_session,
+    changes_to,
+    find_change,
+    find_note,
+    timeline_for,
+)
 from memls.engine.history.timeline import Blob, PastChange, Timeline
 from memls.engine.workspace.selection import instructions_at, nearby_stores, shown
 from memls.engine.workspace.workspace import Workspace
@@ -25,12 +32,10 @@ _SEE_LOG = Remedy("see what is kept", command="log")
 
 
 def prepare_restore(call: Call, request: Restore) -> Prepared:
-    if bool(request.entry) + bool(request.session) + request.lost != 1 or (request.to and not request.entry):
-        raise Refusal(
-            "invalid-argument", "Give one of: an entry with an optional version, a session, or the lost notes."
-        )
+    if bool(request.entry or request.to) + bool(request.session) + request.lost != 1:
+        raise Refusal("invalid-argument", "Give one of these: an entry or a version, a session, or the lost notes.")
     timeline = timeline_for(call, request.store, request.entry)
-    if request.entry:
+    if request.entry or request.to:
         reversals = [_to_version(call, timeline, request)]
     else:
         changes = timeline.losses() if request.lost else changes_by_session(timeline, request.session)
@@ -45,8 +50,12 @@ def prepare_restore(call: Call, request: Restore) -> Prepared:
 
 
 def _to_version(call: Call, timeline: Timeline, request: Restore) -> Reversal:
-    path = find_note(call, timeline, request.entry, request.store)
-    changes, name = changes_to(call, timeline, path), shown(path, call.folder)
+    if request.entry:
+        changes = changes_to(call, timeline, find_note(call, timeline, request.entry, request.store))
+    else:
+        changes = changes_around(timeline, request.to)
+    path = changes[0].path
+    name = shown(path, call.folder)
     if (
         not request.to
         and changes[1:]
