@@ -14,7 +14,7 @@ WITHOUT = ("--ignore", "code-drift,dead-evidence")
 
 
 def seconds(clone, cache, *options):
-    start, environment = time.perf_counter(), os.environ | {"XDG_CACHE_HOME": cache}
+    start, environment = time.perf_counter(), os.environ | {"XDG_CACHE_HOME": cache, "XDG_STATE_HOME": cache}
     done = subprocess.run(["memls", "check", *options], cwd=clone, env=environment, capture_output=True, check=False)
     assert done.returncode in (0, 1), done.stderr
     return time.perf_counter() - start

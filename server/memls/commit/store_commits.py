@@ -118,4 +118,4 @@ def first_warning(store: Store) -> list[str]:
     with suppress(OSError):
         os.makedirs(paths.parent(marker), exist_ok=True)
         open(marker, "w").close()
-    return ["This store is not under version control, so only undo in memls can restore text. See `git init`."]
+    return ["This store is not under version control, so only memls can bring back its earlier text. See `git init`."]
