@@ -21,7 +21,7 @@ def opened(talk, place=None):
 
 
 def said(transcript):
-    return [(event.kind, event.text.strip(), event.source) for event in transcript.events()]
+    return [(event.kind, event.text.strip(), event.source) for event in transcript.events() if event.kind != "ran"]
 
 
 def test_each_step_is_one_event(talk, tmp_path):

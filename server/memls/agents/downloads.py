@@ -63,6 +63,15 @@ def named_files(line: str, folder: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(named))[:_MOST_FILES]
 
 
+def redirected_files(line: str, folder: str) -> list[str]:
+    """The files into which the line plainly sends text, from each folder that it works in."""
+    commands = list(_commands_with_folders(line, folder))
+    names = [name.strip("\"'") for name in _REDIRECTION.findall(line)]
+    names += (word for (program, *words), _ in commands if program == "tee" for word in words if word[:1] != "-")
+    places = dict.fromkeys(place for _, place in commands)
+    return [located(place, os.path.expandvars(name)) for place in places for name in names[:_MOST_FILES]]
+
+
 def writes_text(line: str) -> bool:
     """Whether the line may put words of its own into a file."""
     return bool(_WRITING.search(line))

@@ -15,8 +15,8 @@ from memls.agents.downloads import download_in, named_files, plain_address, writ
 from memls.agents.reading import files_read_by, located
 
 Row = dict[str, Any]
-Kind = Literal["prompt", "page", "search", "download", "mcp", "local", "written"]
-"""The user's words; four kinds of outside text; a file or a command's output; and what the agent itself wrote."""
+Kind = Literal["prompt", "page", "search", "download", "mcp", "local", "written", "ran"]
+"""The user's words; four kinds of outside text; a file or a command's output; and what the agent wrote or ran."""
 
 OUTSIDE = ("page", "search", "download", "mcp")
 _ROWS_TO_FOLDER = 50
@@ -38,7 +38,7 @@ class Event(NamedTuple):
     time: str = ""
     """In ISO 8601, or empty."""
     row: int = 0
-    """The offset of its row, for `Transcript.events_at`."""
+    """The offset of its row."""
 
 
 class Place(NamedTuple):
@@ -95,15 +95,8 @@ class Transcript:
             if self.offset >= end:
                 return
 
-    def events_at(self, offset: int) -> list[Event]:
-        """Those of one row that was read before."""
-        return self._known_events(self._line_at(offset), offset)
-
     def _row_at(self, offset: int) -> Row:
-        return _parsed(self._line_at(offset))
-
-    def _line_at(self, offset: int) -> bytes:
-        return next((line for _, line in self._lines(offset)), b"")
+        return _parsed(next((line for _, line in self._lines(offset)), b""))
 
     def _known_events(self, line: bytes, offset: int) -> list[Event]:
         row = _parsed(line)
@@ -184,8 +177,7 @@ def file_read(name: str, folder: str, text: str, call: str) -> Event:
 
 
 def command_events(command: str, folder: str, output: str, call: str, has_failed: bool = False) -> Iterator[Event]:
-    if writes_text(command):
-        yield Event("written", command, call=call)
+    yield Event("written" if writes_text(command) else "ran", command, call=call)
     if download := download_in(command, folder):
         yield outside("download", download.source, output, call, download.saved)
     else:

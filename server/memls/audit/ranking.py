@@ -1,7 +1,7 @@
 """The audit: every kind of item, in one list with the most important first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -42,6 +42,8 @@ class AuditInputs(NamedTuple):
     """Whether the lines of a code file may be shown."""
     reads: Callable[[], dict[str, int]] = dict
     """Counts how often agents have read each note."""
+    from_outside: Sequence[Suspicion] = ()
+    """The items that only a review settles."""
 
 
 def audit(notes: list[AuditedNote], inputs: AuditInputs, with_leads: bool) -> list[Suspicion]:
@@ -88,8 +90,9 @@ def audit(notes: list[AuditedNote], inputs: AuditInputs, with_leads: bool) -> li
         )
 
     pairs = [item for item in leads if item.notes[1:] and not item.claim][: int(_LEADS_PER_NOTE * len(factual))]
+    ranked = [*inputs.from_outside, *_varied(filter(is_open, best.values()))]
     return [
-        *_order_before_retiring(_most_harmful_first(_varied(filter(is_open, best.values())), inputs)),
+        *_order_before_retiring(_most_harmful_first(ranked, inputs)),
         *filter(is_open, (item for item in leads if item.claim or not item.notes[1:])),
         *filter(is_open, pairs),
     ]

@@ -17,14 +17,15 @@ _MOST_MESSAGES = 8
 _INERT = str.maketrans("<>“”", '‹›""')
 
 
-def brought(notes: Sequence[BroughtNote], folder: str) -> str:
-    """About 400 tokens at most. It is empty without notes."""
+def brought(notes: Sequence[BroughtNote], folder: str, unverified: Mapping[str, Sequence[str]] | None = None) -> str:
+    """About 400 tokens at most. It is empty without notes. `unverified` names each note's lines from outside."""
     lines, room = [_BROUGHT], _ROOM - len(_BROUGHT)
     for number, note in enumerate(notes):
         state = "partly outdated" if note.outdated else "nothing known to be outdated"
         about = _inert(", ".join(filter(None, (shorten(note.type, 30), _age(note.age), note.state, state))))
         opening = f"- {_shown(note.path, folder)}:{note.line} ({about}): "
         warnings = [f"  Outdated: {message}" for message in _first(note.outdated, 3 if len(notes) == 1 else 1)]
+        warnings += (f"  Unverified: {remark}" for remark in _first((unverified or {}).get(note.path, ()), 2))
         share = room // (len(notes) - number) - _size([opening, *warnings])
         own = [f"{opening}“{_within(_inert(note.passage), max(share, _LEAST_PASSAGE))}”", *warnings]
         lines += own

@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from memls.agents import AGENTS
 from memls.checking.running import run_rules
 from memls.compare.peers import Peers
 from memls.config import toml_file as toml
+from memls.discovery.context import AgentContext
 from memls.discovery.instructions import is_instruction_name, is_on_demand_name
 from memls.discovery.stores import CONFIG_NAMES, Discovery, project_of, specs_at
 from memls.layouts.instructions import Instructions
@@ -62,6 +64,23 @@ def objections(path: str, folder: str, before: str | None, after: str, is_exact:
         return None
     old, new = (read_entry(store.layout, path, text) for text in (before or "", after))
     return [*_unsafe_text(store, old, new), *forbidden_changes(store.layout, old, new, before is not None, is_exact)]
+
+
+def holds_notes(path: str, folder: str, text: str) -> bool:
+    """Whether `path` is a note, an index or an instruction file, once it holds `text`."""
+    if store := store_of(path, folder, DiskHost({path: text})):
+        is_text = paths.is_markdown(path) or store.layout.role(path) == "instruction"
+        return is_text and store.layout.role(path) not in ("log", "source")
+    return is_instruction_name(path) or is_on_demand_name(path)
+
+
+def is_always_loaded(path: str, folder: str, text: str) -> bool:
+    """Whether some agent that starts in `folder` loads `path` at once, when it holds `text`."""
+    host = DiskHost({path: text})
+    project = project_of(host, folder)
+    contexts = (AgentContext(host, agent, project, folder, paths.join(folder, "_")) for agent in AGENTS.values())
+    loaded = (file for context in contexts for file in context.load() if file.when == "at start")
+    return any(file.kind != "skill" and resolved(file.path) == resolved(path) for file in loaded)
 
 
 def unsafe_instructions(path: str, text: str) -> Iterator[str]:

@@ -12,6 +12,7 @@ from memls.hook.conversation import Conversation
 from memls.hook.counting import count_at_start
 from memls.hook.dialects import HookCall, context
 from memls.hook.turns import begin_turn
+from memls.hook.unverified import for_agent as unverified_lines
 from memls.hook.watched_files import WatchedFiles
 from memls.language.sentences import FINAL_STOP
 from memls.model.host import repository_of
@@ -67,15 +68,17 @@ def _briefing(conversation: Conversation, around: WatchedFiles) -> str:
     loaded = set(map(resolved, around.loaded))
     unread = [store for store in stores if not (store.layout.index and resolved(store.layout.index) in loaded)]
     unread = [store for store in unread if not _OF_A_SUBAGENT.search(store.root)]
-    drift = ""
+    drift, indexes = "", [store.layout.index for store in unread if store.layout.index]
     # The indexes do not depend on the catalogue.
     with suppress(Exception):
-        drift = _drift(conversation, [store.layout.index for store in unread if store.layout.index])
+        drift = _drift(conversation, indexes)
     health = [line for store in stores if (line := _health(workspace, store, around.start, bool(drift)))]
     health += _git_trouble(workspace, around.start) if workspace.checked_stores else ()
 
-    parts = [*health, *_indexes(around, unread, call.hooks.room - len("\n".join([_PREFACE, *health, drift])))]
-    return "\n".join(filter(None, [drift, *([_PREFACE, *parts] if parts else [])]))
+    outside = unverified_lines([*around.loaded, *indexes], conversation.folder)
+    room = call.hooks.room - len("\n".join([_PREFACE, *health, drift, outside]))
+    parts = [*health, *_indexes(around, unread, room)]
+    return "\n".join(filter(None, [outside, drift, *([_PREFACE, *parts] if parts else [])]))
 
 
 def _drift(conversation: Conversation, indexes: list[str]) -> str:

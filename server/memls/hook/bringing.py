@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from memls.delivery.catalogue import BroughtNote, Catalogue
 from memls.hook.conversation import Conversation, claim_key
 from memls.hook.dialects import HookCall
+from memls.hook.sessions import short_digest
+from memls.hook.signs import may_matter
 from memls.system.folders import absolute, resolved
 from memls.text import paths
 
@@ -35,6 +37,11 @@ def for_files(call: HookCall, opened: Sequence[str], shown: Sequence[str]) -> It
             for path, messages in outdated.items():
                 _unheard(conversation, path, messages)
             yield _worded(conversation, outdated)
+    if call.tool in ("read", "shell") and (own := [path for path in documents if may_matter(path, call.folder)]):
+        from memls.hook.unverified import for_agent
+
+        if (said := for_agent(own, conversation.folder)) and conversation.hear(short_digest(said)):
+            yield said
     yield _new_notes(conversation, notes)
 
 
@@ -70,7 +77,8 @@ def _new_notes(conversation: Conversation, notes: list[BroughtNote]) -> str:
     if not new:
         return ""
     from memls.delivery.wording import brought
+    from memls.hook.unverified import remarks_on
     from memls.usage.counts import count_given
 
     count_given((note.path for note in new), "brought")
-    return brought(new, conversation.folder)
+    return brought(new, conversation.folder, remarks_on(note.path for note in new))

@@ -32,6 +32,8 @@ def serve(agent: str = "claude") -> int:
 
 def respond(payload: dict[str, Any], agent: str = "claude") -> dict[str, str] | None:
     call = read_call(payload, agent)
+    if call.transcript and call.moment != "before":
+        _quietly(_digest_transcript, call)
     if call.moment not in ("before", "after"):
         return None if call.is_in_background else _between_calls(call)
     if not (call.tool and (call.given or call.tool == "shell")):
@@ -53,7 +55,10 @@ def _between_calls(call: HookCall) -> dict[str, str] | None:
         return _at_start(call)
     if call.moment == "prompt":
         return context(call, _quietly(_at_prompt, call))
-    return follow_up(call, _quietly(_at_end, call)) if call.moment == "end" else None
+    if call.moment != "end":
+        return None
+    news, answer = _quietly(_news_for_user, call), follow_up(call, _quietly(_at_end, call))
+    return {**(answer or {}), "systemMessage": news} if news else answer
 
 
 def _quietly(step: Callable[[HookCall], Iterable[str]], call: HookCall) -> str:
@@ -77,6 +82,18 @@ def _forget(call: HookCall) -> Iterable[str]:
 
     Conversation(call).forget()
     return ()
+
+
+def _digest_transcript(call: HookCall) -> Iterable[str]:
+    from memls.hook.digesting import keep_up
+
+    return keep_up(call)
+
+
+def _news_for_user(call: HookCall) -> Iterable[str]:
+    from memls.hook.outside_lines import news_for_user
+
+    return news_for_user(call)
 
 
 def _at_start(call: HookCall) -> dict[str, str] | None:
@@ -170,21 +187,33 @@ def _before_shell(call: HookCall) -> dict[str, str] | None:
     with suppress(Exception):
         before_command(call, session)
     session.begin_command()
-    return None
+    return question(call, doubt) if (doubt := _quietly(_trace_command, call)) else None
+
+
+def _trace_command(call: HookCall) -> Iterable[str]:
+    if not any(name in str(call.given.get("command")).lower() for name in (".md", "rules")):
+        return ()
+    from memls.hook.outside_lines import doubts_on_command
+
+    return doubts_on_command(call)
 
 
 def _after_shell(call: HookCall) -> str:
     from memls.hook.sessions import HookSession
-    from memls.hook.watching import may_have_changed
+    from memls.hook.watching import changed_files
 
     session = HookSession(call.session, call.folder)
     if not session.claim(call.identity):
         return ""
     look, began = session.last_look(), session.end_command()
     report = ""
-    if not look or may_have_changed(session, look, lambda path: may_matter(path, call.folder)):
+    changed = list(changed_files(session, look, lambda path: may_matter(path, call.folder))) if look else []
+    if changed or not look:
         from memls.hook.after_shell import report_changes
+        from memls.hook.outside_lines import trace_changes
 
+        with suppress(Exception):
+            trace_changes(call, session, changed)
         report = report_changes(session, look, call, began)
         _quietly(_renew_catalogue, call)
     return "\n".join(filter(None, [report, session.cache_notice()]))
@@ -205,7 +234,17 @@ def _before_write(call: HookCall) -> dict[str, str] | None:
 
             doubt = doubt or reason_to_ask_user(path, write)
     _record_write(call)
+    doubt = "\n".join(filter(None, [doubt, _quietly(_trace_write, call)]))
     return question(call, doubt) if doubt else None
+
+
+def _trace_write(call: HookCall) -> Iterable[str]:
+    writes = [(path, write) for places, write in _writes(call) for path in places if may_matter(path, call.folder)]
+    if not writes:
+        return ()
+    from memls.hook.origins import around_write
+
+    return around_write(call, writes)
 
 
 def _record_write(call: HookCall) -> None:
@@ -237,6 +276,7 @@ def _after_write(call: HookCall) -> str:
         from memls.hook.after_write import reports_on_writes
 
         _record_write(call)
+        _quietly(_trace_write, call)
         reports[:0] = reports_on_writes(to_memory, call)
         _quietly(_renew_catalogue, call)
     return "\n".join(filter(None, reports))

@@ -112,10 +112,13 @@ class HookSession:
 
     def take_open(self) -> dict[str, str]:
         """The file of each fault that was left open, by its key. No later call gets them again."""
+        return self.take_all(_OPEN)
+
+    def take_all(self, start: str) -> dict[str, Any]:
+        """The records whose names have this start, by the rest of their names."""
         names = os.listdir(self._own) if os.path.isdir(self._own) else []
-        return {
-            name.removeprefix(_OPEN): path for name in names if name.startswith(_OPEN) and (path := self.take(name))
-        }
+        own = (name for name in names if name.startswith(start) and not name.endswith(".tmp"))
+        return {name.removeprefix(start): value for name in own if (value := self.take(name))}
 
     def needs_first_look(self) -> bool:
         return not os.path.exists(f"{self._own}/{_LOOK}")

@@ -1,7 +1,7 @@
 """Whether a shell command may have changed memory, at the cost of a stat for each file and folder."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from memls.hook.sessions import FileSnapshot, HookSession
 from memls.model.host import NEVER_ENTERED
@@ -12,12 +12,16 @@ MOST_FOLDERS = 5000
 
 
 def may_have_changed(session: HookSession, look: FileSnapshot, may_matter: Callable[[str], bool]) -> bool:
-    """Whether a known file has changed, or one that `may_matter` has appeared.
+    return any(changed_files(session, look, may_matter))
+
+
+def changed_files(session: HookSession, look: FileSnapshot, may_matter: Callable[[str], bool]) -> Iterator[str]:
+    """Each known file that has changed, and each new one that `may_matter`.
 
     Other new files and folders, such as those of a build, are noted so that they are not looked at again.
     """
-    if any(signature(path) != known for path, known in look.files.items()):
-        return True
+    changed = [path for path, known in look.files.items() if signature(path) != known]
+    yield from changed
     waiting = [folder for folder, (known, _) in look.folders.items() if signature(folder) != known]
     folders, is_outdated = dict(look.folders), bool(waiting)
     while waiting:
@@ -31,12 +35,12 @@ def may_have_changed(session: HookSession, look: FileSnapshot, may_matter: Calla
         for path in (f"{folder.rstrip('/')}/{name}" for name in names - known_names - NEVER_ENTERED):
             if not os.path.isdir(path):
                 if path not in look.files and may_matter(path):
-                    return True
+                    changed.append(path)
+                    yield path
             elif not os.path.islink(path) and len(folders) < 2 * MOST_FOLDERS:
                 waiting.append(path)
-    if is_outdated:
+    if is_outdated and not changed:
         session.keep(look._replace(folders=folders))
-    return False
 
 
 def folder_state(folder: str) -> tuple[FileSignature | None, str]:

@@ -14,6 +14,7 @@ AuditKind = Literal[
     "changed-code",
     "running-total",
     "same-subject",
+    "outside-text",
 ]
 
 
@@ -40,7 +41,12 @@ class Outdated(TypedDict, total=False):
     """Present only if the text that is served has claims that the code has left behind, each with what it has now."""
 
 
-class StoreInfo(StoreVocabulary, Outdated):
+class Remarks(Outdated, total=False):
+    from_outside: list[str]
+    """Present only if some lines came from outside a conversation and await review. Each names lines and a source."""
+
+
+class StoreInfo(StoreVocabulary, Remarks):
     name: str
     root: str
     layout: str
@@ -93,7 +99,7 @@ class Caution(TypedDict, total=False):
     """Present only if the entry holds a suspicious instruction."""
 
 
-class Hit(Provenance, Caution, Outdated):
+class Hit(Provenance, Caution, Remarks):
     line: int
     excerpt: str
     score: float
@@ -131,7 +137,7 @@ class ExportedSource(TypedDict):
     trust: str
 
 
-class ExportedEntry(Provenance):
+class ExportedEntry(Provenance, Remarks):
     id: str
     layout: str
     text: str

@@ -29,6 +29,8 @@ class BlamedLine(TypedDict):
     session: str | None
     origin: str | None
     """The outside address or tool that the line came from."""
+    is_unverified: bool
+    """Whether it has such an origin, and no person has reviewed it."""
     is_first_seen: bool
     """Whether the line was already there when memls first looked, so that it may be older than `time`."""
     text: str

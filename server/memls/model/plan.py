@@ -70,6 +70,8 @@ class Plan:
     """What the user can do about a note, by the note's text."""
     undoes: str = ""
     """The id of the journal that this Plan takes back."""
+    vouches: tuple[int, ...] = ()
+    """The passages from outside that a person has reviewed, by their ids in the record."""
 
     def worded_notes(self, wording: Wording, with_items: bool = True) -> list[str]:
         """The notes, and then each item with the id by which it can be skipped."""

@@ -1,9 +1,10 @@
-"""What a link leads to, and why an entry has its trust, as Markdown in which a store's text stays text."""
+"""What a link leads to, why an entry has its trust, and where a line came from. A store's text stays text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
 from memls.model.entry import Entry
+from memls.model.origins import OutsideText
 from memls.queries.references import link_at
 from memls.safety.secrets import mask_secrets
 from memls.store.links.resolve import anchor_span, resolve, sources_of, successor_of
@@ -17,6 +18,16 @@ Linker = Callable[[str], str]
 """A function that gives a path's URI."""
 
 _MOST_SOURCES = 12
+
+
+def with_origin(card: tuple[Span, str] | None, outside: Sequence[OutsideText], offset: int) -> tuple[Span, str] | None:
+    passage = next((passage for passage in outside if passage.start <= offset <= passage.end), None)
+    if passage is None:
+        return card
+    state = "A person has reviewed it." if passage.is_reviewed else "It is **unverified** until you review the file."
+    # As code, the address is no link that a click could follow.
+    origin = f"An agent took this from `{passage.source.replace('`', '')}`. {state}"
+    return (card[0], f"{card[1]}\n\n{origin}") if card else (Span(passage.start, passage.end), origin)
 
 
 def hover(store: Store, entry: Entry, offset: int, today: date, uri: Linker) -> tuple[Span, str] | None:

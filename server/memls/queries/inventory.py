@@ -1,6 +1,6 @@
 """What a store holds: its entries, as an editor lists them, and its index."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from memls.model.answers import EntryInfo, IndexSize, StoreVocabulary
@@ -42,9 +42,10 @@ def _shown_summary(summary: str) -> str:
     return shorten(mask_secrets(plain(summary)), 200)
 
 
-def inventory(store: Store) -> Iterator[GroupedEntry]:
+def inventory(store: Store, has_outside_text: Callable[[Entry], bool] = lambda entry: False) -> Iterator[GroupedEntry]:
     for entry, shelf, groups in arranged(store, listed_entries(store)):
         facts, trust = entry.facts, shown_trust(store, entry)
+        has_outside_lines = entry.is_live and has_outside_text(entry)
         yield {
             "path": entry.path,
             "store": store.root,
@@ -57,7 +58,7 @@ def inventory(store: Store) -> Iterator[GroupedEntry]:
             "trust": trust,
             "retired": facts.retired or None,
             "updated": facts.updated or None,
-            "review": _awaited_review(entry, trust),
+            "review": _awaited_review(entry, trust) or ("unverified" if has_outside_lines else None),
             "shelf": shelf,
             "group": [group.label for group in groups],
         }

@@ -91,6 +91,12 @@ def commands_run_by(line: str, depth: int = _DEEPEST) -> Iterator[list[str]]:
             yield from commands_run_by(inner, depth - 1)
 
 
+def printed_texts(line: str) -> list[str]:
+    """The here-documents of `line`, and what it gives to `echo` and `printf`."""
+    printed = (" ".join(words) for program, *words in commands_run_by(line) if program in ("echo", "printf"))
+    return [*_split_off_documents(line)[1], *(text.replace("\\n", "\n") for text in printed)]
+
+
 def _users_act(arguments: list[str]) -> str:
     arguments = arguments[1:] if arguments[:1] == ["--"] else arguments
     options = arguments[: arguments.index("--")] if "--" in arguments else arguments

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memls.model.answers import Caution, ExportedEntry, Hit, Outdated, Provenance
+from memls.model.answers import Caution, ExportedEntry, Hit, Provenance, Remarks
 from memls.model.entry import Entry
 from memls.rules.suspicious_instruction import warning_about
 from memls.safety.screen import strong_markers
@@ -58,7 +58,7 @@ def hit_for(store: Store, entry: Entry, excerpt: Excerpt, score: float, today: d
         "relevance": 1,
         "supersedes": None,
         **caution,
-        **Outdated(),
+        **Remarks(),
     }
 
 
@@ -128,4 +128,5 @@ def _exported(store: Store, entry: Entry, today: date) -> ExportedEntry:
             if (facts := store.facts(path))
         ],
         "sha256": entry.body_digests[0],
+        **Remarks(),
     }

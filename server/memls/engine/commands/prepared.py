@@ -16,7 +16,9 @@ from memls.commit.store_commits import commit_store, first_warning, history_warn
 from memls.commit.transaction import commit, locked, recover
 from memls.config.baseline import baseline_text, read_baseline
 from memls.engine.history.operations import recording
+from memls.engine.origins.serving import note_review
 from memls.engine.workspace.workspace import Workspace
+from memls.engine.write_guard import lone_store
 from memls.model.bases import BaseSpec
 from memls.model.errors import RecordedRefusal, Refusal, StalePlan, UnsavedChanges
 from memls.model.finding import Finding, new_findings
@@ -82,6 +84,12 @@ class Prepared:
             return replace(plan, notes=tuple(notes), result={**routing_result(base), **plan.result, "leaves": left})
 
         return cls(workspace, store.layout, make, is_versioned=True)
+
+    def amended(self, amend: Callable[[Plan], Plan]) -> "Prepared":
+        """From now on, `amend` has the last word on each Plan."""
+        make = self._make
+        self._make = lambda store, now: amend(make(store, now))
+        return self
 
     @property
     def store(self) -> Store:
@@ -149,9 +157,22 @@ class Prepared:
                 if plan.steps and not reversible(plan) and (kept := purge_caches(plan.paths if plan.erases else ())):
                     notes.append(f"Could not delete {', '.join(kept)}, which may hold the text. Delete that by hand.")
                 self._workspace.written(plan)
+        notes += note_review(plan)
         for repository in repositories:
             notes += commit_store(repository, plan.title, plan.paths)
         return notes + (first_warning(store) if is_versioned else [])
+
+
+class WithoutStore(Prepared):
+    """For an instruction file that no store of the workspace holds, such as the user's own."""
+
+    def __init__(self, workspace: Workspace, path: str, make: Callable[[Store, datetime], Plan]) -> None:
+        self._path = path
+        super().__init__(workspace, self.store.layout, make)
+
+    @property
+    def store(self) -> Store:
+        return lone_store(self._path)
 
 
 def neighbours_of(workspace: Workspace, store: Store) -> list[Store]:

@@ -8,6 +8,7 @@ from memls.engine.commands.settling import prepare_correct, prepare_stand
 from memls.engine.history.blame import Blame
 from memls.engine.history.log import Log, ShowVersion
 from memls.engine.history.restoring import prepare_restore
+from memls.engine.origins.reviewing import prepare_review
 from memls.engine.queries.audit import Audit
 from memls.engine.queries.context import FindCut, ShowContext
 from memls.engine.queries.doctor import Doctor
@@ -63,7 +64,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Archive: None,
     ArchiveAnswer: preparing.prepare_archive_answer,
     Compile: prepare_compile,
-    Review: None,
+    Review: prepare_review,
     Stand: prepare_stand,
     Correct: prepare_correct,
     Quarantine: None,

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
+from memls.engine.origins.serving import outside_texts
 from memls.engine.workspace.workspace import Workspace
 from memls.model.entry import Entry
+from memls.origins.ledger import Ledger
 from memls.queries.completion import matching
-from memls.queries.hover import hover
+from memls.queries.hover import hover, with_origin
 from memls.queries.references import link_at, references
 from memls.safety.secrets import mask_secrets
 from memls.store.links.resolve import anchor_span, resolve, resolved_links
@@ -78,7 +80,9 @@ class Navigation:
 
     def hover(self, path: str, offset: int, uri: Callable[[str], str]) -> tuple[Span, str] | None:
         """Markdown, and the text that it is about."""
-        return hover(*self._workspace.note(path), offset, self._workspace.now.date(), uri)
+        store, entry = self._workspace.note(path)
+        card = hover(store, entry, offset, self._workspace.now.date(), uri)
+        return with_origin(card, outside_texts(Ledger.open(), entry), offset)
 
     def headings(self, path: str) -> list[Symbol]:
         entry = self._workspace.note(path)[1]

@@ -8,6 +8,7 @@ from memls.engine.commands.query import Call, Query
 from memls.engine.history.log import PastEntry
 from memls.engine.history.naming import find_note, timeline_for
 from memls.engine.history.timeline import ID_LENGTH, UNCOMMITTED, moment, the_record
+from memls.engine.origins.serving import origins_by_line
 from memls.engine.workspace.selection import shown
 from memls.model.errors import Refusal
 from memls.model.host import repository_of
@@ -15,6 +16,7 @@ from memls.model.past import BlamedLine
 from memls.model.remedy import Remedy
 from memls.operations.base.command import StoreName
 from memls.operations.base.prompts import Answers, AskEntry, Prompt
+from memls.origins.ledger import Found
 from memls.record.database import is_on
 from memls.record.versions import SECOND, Version, bare_lines, kept_text, latest_at, same_lines, version_with
 from memls.safety.secrets import mask_secrets
@@ -60,20 +62,22 @@ class Blame(Query[list[BlamedLine]]):
             writers = _in_git(repository, path, lines, writers)
         # An agent may run this in a shell.
         is_withheld = is_hidden_from_agents(call.workspace, path)
+        origins = origins_by_line(path, "\n".join(lines))
         return [
-            _blamed(number, writers.get(number, _Writer()), "" if is_withheld else line)
+            _blamed(number, writers.get(number, _Writer()), "" if is_withheld else line, origins.get(number + 1))
             for number, line in enumerate(lines)
         ]
 
 
-def _blamed(number: int, writer: _Writer, text: str) -> BlamedLine:
+def _blamed(number: int, writer: _Writer, text: str, origin: Found | None) -> BlamedLine:
     return {
         "line": number + 1,
         "id": writer.id or None,
         "time": moment(writer.seconds) if writer.seconds else None,
         "by": writer.by or None,
         "session": writer.session or None,
-        "origin": None,
+        "origin": origin.source if origin else None,
+        "is_unverified": bool(origin and not origin.is_reviewed),
         "is_first_seen": writer.is_first_seen,
         "text": text,
     }

@@ -1,11 +1,10 @@
 """Finding in the history what `restore` is to bring back or take back."""
 
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 
 from memls.changes.draft import Draft
-from memls.engine.commands.prepared import Prepared
+from memls.engine.commands.prepared import Prepared, WithoutStore
 from memls.engine.commands.query import Call
 from memls.engine.history.naming import (
     changes_around,
@@ -17,14 +16,10 @@ from memls.engine.history.naming import (
 )
 from memls.engine.history.timeline import Blob, PastChange, Timeline
 from memls.engine.workspace.selection import instructions_at, nearby_stores, shown
-from memls.engine.workspace.workspace import Workspace
-from memls.engine.write_guard import lone_store
 from memls.layouts import LAYOUTS
 from memls.model.errors import Refusal
-from memls.model.plan import Plan
 from memls.model.remedy import Remedy
 from memls.operations.restore import Restore, Reversal, TextChange
-from memls.store.store import Store
 from memls.text import paths
 from memls.text.lines import newline_of, to_lf
 
@@ -116,19 +111,7 @@ def _prepared(call: Call, timeline: Timeline, request: Restore) -> Prepared:
             workspace.add_planned_store(layout.at(workspace.host, reversal.store))
     owners = filter(None, (workspace.store_for(reversal.path) for reversal in request.reversals))
     stores = [*owners, *instructions_at(workspace, call.folder), *nearby_stores(workspace, call.folder)]
-    return Prepared.of(workspace, stores[0], request) if stores else _WithoutStore(workspace, request)
-
-
-class _WithoutStore(Prepared):
-    """For instruction files, where the project has nothing else left."""
-
-    def __init__(self, workspace: Workspace, request: Restore) -> None:
-        def make(store: Store, now: datetime) -> Plan:
-            return request.plan(Draft(store, now))
-
-        self._path = request.reversals[0].path
-        super().__init__(workspace, self.store.layout, make)
-
-    @property
-    def store(self) -> Store:
-        return lone_store(self._path)
+    if stores:
+        return Prepared.of(workspace, stores[0], request)
+    # The project has nothing else left.
+    return WithoutStore(workspace, request.reversals[0].path, lambda store, now: request.plan(Draft(store, now)))

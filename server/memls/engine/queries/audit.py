@@ -10,16 +10,18 @@ from memls.audit.notes import AuditedNote, Quote, Suspicion, indexes_of, notes_o
 from memls.audit.ranking import AuditInputs, audit
 from memls.discovery.stores import project_of
 from memls.engine.check.histories import histories_for
+from memls.engine.commands.ingesting import user_name
 from memls.engine.commands.query import Call, Query
 from memls.engine.commands.requests import parse_request
 from memls.engine.commands.settling import prepare_correct
+from memls.engine.origins.auditing import outside_items
 from memls.engine.workspace.reads import reads_in
 from memls.engine.workspace.selection import chosen_stores, instructions_at, shown, some_stores
 from memls.engine.workspace.workspace import Workspace
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import CORRECTING, ask_for_verdict
 from memls.model.answers import AuditAction, AuditItem, Evidence
-from memls.model.arguments import EVERYONE, Argument
+from memls.model.arguments import EVERYONE, Argument, Caller
 from memls.model.entry import digest
 from memls.model.errors import Refusal
 from memls.operations.archive import Archive
@@ -27,6 +29,7 @@ from memls.operations.base.arguments import Everywhere
 from memls.operations.base.command import StoreName
 from memls.operations.correct import Correct
 from memls.operations.merge import Merge
+from memls.operations.review import Review
 from memls.operations.stand import Stand
 from memls.operations.supersede import Supersede
 from memls.safety.screen import ordering_markers, visible_text
@@ -68,7 +71,9 @@ class Audit(Query[list[AuditItem]]):
         workspace = call.workspace
         stores = self._stores(call)
         notes = [note for store in stores for note in notes_of(store) if not workspace.leads_outside(note.path)]
-        items = audit(notes, _inputs(workspace, stores, notes), with_leads=not self.limit or bool(self.propose))
+        inputs = _inputs(workspace, stores, notes)
+        inputs = inputs._replace(from_outside=list(outside_items(call, [*notes, *inputs.indexes], not self.store)))
+        items = audit(notes, inputs, with_leads=not self.limit or bool(self.propose))
         if self.propose:
             return [_with_proposal(call, items, self.propose)]
         return [_described(call, item) for item in items[: self.limit or None]]
@@ -119,14 +124,14 @@ def _id(item: Suspicion) -> str:
 
 
 def _described(call: Call, item: Suspicion) -> AuditItem:
-    offered = {verdict.name for verdict in (Supersede, Merge, Archive, Stand) if call.caller in verdict.callers}
+    offered = {verdict.name for verdict in (Supersede, Merge, Archive, Stand, Review) if call.caller in verdict.callers}
     described: AuditItem = {
         "id": _id(item),
         "kind": item.kind,
         "paths": [note.path for note in item.notes],
         "reason": visible_text(item.reason),
         "evidence": list(map(_evidence, item.quotes)),
-        "actions": [action for action in _actions(item, call.folder) if action["command"] in offered],
+        "actions": [action for action in _actions(item, call.folder, call.caller) if action["command"] in offered],
     }
     return {**described, "code": item.code()} if item.code else described
 
@@ -137,7 +142,7 @@ def _evidence(quote: Quote) -> Evidence:
     return {**found, "now": visible_text(quote.now)} if quote.now and not ordering_markers(quote.now) else found
 
 
-def _actions(item: Suspicion, folder: str) -> Iterator[AuditAction]:
+def _actions(item: Suspicion, folder: str, caller: Caller) -> Iterator[AuditAction]:
     notes = () if item.kind == "running-total" else item.notes[:1] if item.claim else item.notes
     first, second = item.notes[0], (notes or item.notes[:1])[-1]
     arguments: dict[str, str | bool]
@@ -147,6 +152,7 @@ def _actions(item: Suspicion, folder: str) -> Iterator[AuditAction]:
         return visible_text(shown(note.path, folder) if is_name_shared else paths.name(note.path))
 
     reason = "a copy of another note" if item.kind == "near-copy" else "out of date"
+    reason = "taken from outside text" if item.kind == "outside-text" else reason
     # A successor, or the note that takes in another, must be in the same store.
     if first is not second and first.store is second.store and first.entry.is_live and second.entry.is_live:
         for key, old, new in (("1", first, second), ("2", second, first)):
@@ -163,6 +169,11 @@ def _actions(item: Suspicion, folder: str) -> Iterator[AuditAction]:
         if note.entry.is_live:
             arguments = {"entry": note.path, "reason": reason, "mark_links": True}
             yield AuditAction(key=key, title=f"Archive {name(note)}", command="archive", arguments=arguments)
+    if item.kind == "outside-text":
+        # An editor knows the name that its user reviews under.
+        arguments = {"entry": first.path, "reviewer": user_name()} if caller == "terminal" else {"entry": first.path}
+        yield AuditAction(key="v", title="Vouch for these lines", command="review", arguments=arguments)
+        return
     about = {"claim": item.claim} if item.claim else {"other": second.path} if notes[1:] else {"kind": item.kind}
     arguments = {"entry": first.path, **about}
     yield AuditAction(key="b", title="Both stand" if notes[1:] else "It stands", command="stand", arguments=arguments)

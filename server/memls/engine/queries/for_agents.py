@@ -8,10 +8,11 @@ from memls.checking.crowds import FindingGroups
 from memls.engine.check.catalogue import rule_names
 from memls.engine.check.histories import renew_histories
 from memls.engine.commands.query import Call, Query
-from memls.engine.queries.outdated import outdated_in
+from memls.engine.origins.serving import from_outside
+from memls.engine.queries.outdated import remarks_on
 from memls.engine.workspace.selection import chosen_store, chosen_stores, look_up_entry
 from memls.engine.workspace.workspace import Workspace
-from memls.model.answers import Outdated, Provenance
+from memls.model.answers import Provenance, Remarks
 from memls.model.arguments import Argument
 from memls.model.finding import Finding
 from memls.operations.base.arguments import EntryName
@@ -34,14 +35,14 @@ class TextPage(TypedDict):
     next_offset: int | None
 
 
-class IndexText(TextPage, Outdated):
+class IndexText(TextPage, Remarks):
     store: str
     layout: str
     trust: str
     source: str | None
 
 
-class EntryText(Provenance, TextPage, Outdated):
+class EntryText(Provenance, TextPage, Remarks):
     retired: str | None
 
 
@@ -91,7 +92,7 @@ class ReadForAgent(Query[IndexText | EntryText]):
                 layout=store.layout.name,
                 trust="unverified",
                 source=store.layout.index,
-                **(outdated_in(call, [index])[index] if is_whole else Outdated()),
+                **(remarks_on(call, [index]) if is_whole else from_outside(workspace, [index]))[index],
                 **self._page(text),
             )
         stores = chosen_stores(workspace, call.folder, self.store)
@@ -101,7 +102,7 @@ class ReadForAgent(Query[IndexText | EntryText]):
         return EntryText(
             **provenance(store, entry, workspace.now.date()),
             retired=entry.facts.retired or None,
-            **outdated_in(call, [path])[path],
+            **remarks_on(call, [path])[path],
             **self._page(text),
         )
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from memls.discovery.stores import project_of
 from memls.engine.commands.query import Call, Query
-from memls.engine.queries.outdated import outdated_in
+from memls.engine.queries.outdated import remarks_on
 from memls.engine.workspace.selection import chosen_stores, instructions_at, some_stores, stores_of_all_projects
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import ask_for_answer
@@ -90,8 +90,8 @@ class Recall(Query[list[Hit] | WrittenAnswer]):
         if self.answer:
             return {"answer": _written_answer(call, self.query, hits)}
         hits = hits_for_agents(workspace, hits) if is_agent else hits
-        outdated = outdated_in(call, (hit["path"] for hit in hits), _OUTDATED_PER_HIT)
-        hits = [{**hit, **outdated[hit["path"]]} for hit in hits]
+        remarks = remarks_on(call, (hit["path"] for hit in hits), _OUTDATED_PER_HIT)
+        hits = [{**hit, **remarks[hit["path"]]} for hit in hits]
         return [_with_store_name(call, hit) for hit in hits] if self.all_projects else hits
 
     def _filters(self) -> Filters:
@@ -135,9 +135,10 @@ def _written_answer(call: Call, question: str, hits: list[Hit]) -> str:
     entries = [(hit["title"], store.entry(hit["path"])) for hit, store in found if store]
     # An answer cites articles, and falls back on raw sources only where there are none.
     entries = [(title, entry) for title, entry in entries if entry.role != "source"] or entries
-    outdated = outdated_in(call, (entry.path for _, entry in entries))
+    remarks = remarks_on(call, (entry.path for _, entry in entries))
     notes = []
     for title, entry in entries:
-        warnings = "".join(f"Outdated: {message}\n" for message in outdated[entry.path].get("outdated", ()))
+        warnings = "".join(f"Outdated: {message}\n" for message in remarks[entry.path].get("outdated", ()))
+        warnings += "".join(f"Unverified: {said}\n" for said in remarks[entry.path].get("from_outside", ()))
         notes.append((entry.path, title, warnings + sanitised(entry)[entry.prose_start :]))
     return ask_for_answer(Writer(own.writer, own.writer_timeout), question, notes, call.folder)

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from memls.engine.commands.query import Call, Query
-from memls.engine.queries.outdated import outdated_in
+from memls.engine.origins.serving import from_outside, unverified_in
+from memls.engine.queries.outdated import remarks_on
 from memls.engine.workspace.selection import (
     chosen_store,
     chosen_stores,
@@ -23,6 +24,7 @@ from memls.model.remedy import Remedy
 from memls.operations.base.arguments import AllProjects, Everywhere
 from memls.operations.base.command import StoreName
 from memls.operations.base.prompts import Answers, AskStore, Prompt
+from memls.origins.ledger import Ledger
 from memls.queries.inventory import index_size, index_text, inventory, vocabulary
 from memls.search.recall import export
 from memls.store.store import Store
@@ -67,7 +69,7 @@ class Read(Query[StoreInfo]):
     def run(self, call: Call) -> StoreInfo:
         store = chosen_store(call.workspace, call.folder, self.store)
         index = store.layout.index or ""
-        return {**_described(call.workspace, store), "text": index_text(store), **outdated_in(call, [index])[index]}
+        return {**_described(call.workspace, store), "text": index_text(store), **remarks_on(call, [index])[index]}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +84,8 @@ class Entries(Query[list[EntryInfo]]):
 
     def run(self, call: Call) -> list[EntryInfo]:
         stores = chosen_stores(call.workspace, call.folder, self.store) if self.store else call.workspace.stores
-        return [entry for store in stores for entry in inventory(store)]
+        ledger = Ledger.open()
+        return [row for store in stores for row in inventory(store, lambda entry: bool(unverified_in(ledger, entry)))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +102,9 @@ class Export(Query[list[ExportedEntry]]):
         if not (stores := shareable_stores(call, self.store, self.all)):
             message = "The only store here is Claude Code's auto-memory, which is private."
             raise Refusal("protected", message, Remedy("export it all the same", argument="all", is_switch=True))
-        return list(export(stores, call.workspace.now.date()))
+        entries = list(export(stores, call.workspace.now.date()))
+        remarks = from_outside(call.workspace, (entry["path"] for entry in entries))
+        return [{**entry, **remarks[entry["path"]]} for entry in entries]
 
 
 def shareable_stores(call: Call, named: str, everywhere: bool) -> list[Store]:

@@ -17,7 +17,7 @@ from memls.frontends.cli.history import print_blame, print_log, print_version
 from memls.frontends.cli.options import click_command, format_option, today_option, working_folder
 from memls.frontends.cli.terminal import print_json, printable, say
 from memls.frontends.cli.usage import print_usage
-from memls.model.answers import Drawing, ExportedEntry, Hit, IndexSize, Outdated, StoreInfo, WrittenAnswer
+from memls.model.answers import Drawing, ExportedEntry, Hit, IndexSize, Remarks, StoreInfo, WrittenAnswer
 from memls.model.arguments import Signature
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
@@ -101,12 +101,14 @@ def _print_index(store: StoreInfo) -> None:
     if store.get("skill"):
         notes.append(f"skill: {store['skill']}")
     say(f"\n({'; '.join(notes)})")
-    _print_outdated(store, "")
+    _print_remarks(store, "")
 
 
-def _print_outdated(served: Outdated, indent: str) -> None:
+def _print_remarks(served: Remarks, indent: str) -> None:
     for message in served.get("outdated", ()):
         say(f"{indent}Outdated: {message}")
+    for remark in served.get("from_outside", ()):
+        say(f"{indent}Unverified: {remark}")
 
 
 def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
@@ -125,7 +127,7 @@ def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
         say(f"  {hit['title']} ({about.removeprefix(', ')})\n    {hit['excerpt']}")
         if "warning" in hit:
             say(f"    Warning: {hit['warning']}")
-        _print_outdated(hit, "    ")
+        _print_remarks(hit, "    ")
 
 
 def _print_lines(records: list[ExportedEntry]) -> None:

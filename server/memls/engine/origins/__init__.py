@@ -1,0 +1,1 @@
+"""Serving the origins of lines, and a person's review of them."""
