@@ -184,3 +184,20 @@ def test_a_record_of_format_1_is_still_read(project):
     project.do("restore --lost")
     project.do("restore --session monday")
     assert {name: project.read(name) for name in NOTES} == NOTES
+
+
+@pytest.mark.slow
+def test_no_damaged_byte_breaks_a_check_a_start_or_an_operation(project, memory):
+    memory.edit("monday", WHEEL, "sticks", "squeaks")
+    project.write({KILN: None}).swap(INDEX, "- [Kiln](kiln.md) — how it cools\n", "").check()
+    whole, chance = Path(database_path()).read_bytes(), random.Random(1)
+    used = [offset for offset, byte in enumerate(whole) if byte]
+    for number in range(40):
+        damaged = bytearray(whole)
+        for offset in chance.sample(used, 3):
+            damaged[offset] ^= 1 << chance.randrange(8)
+        Path(database_path()).write_bytes(damaged)
+        project.append(WHEEL, f"Firing {number} went well.\n")
+        assert project.run("check").status == 0
+        Session(project, session_id=str(number)).start()
+        project.do("move memory/clay.md memory/mud.md" if number % 2 == 0 else "undo")

@@ -1,9 +1,12 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
+from memls.agents.claude_memory import auto_memory
 from memls.hook.protocol import respond
+from memls.system.disk import DiskHost
 from support.hook import Session
 from support.past import CLAY, INDEX, KILN, NOTES, TOKEN, WHEEL, Memory, all_that_is_kept
 from support.stores import note
@@ -153,3 +156,12 @@ def test_the_users_own_instructions_have_a_history(project, memory, home):
     assert own.read_text() == "Answer briefly.\n"
     project.do("undo")
     assert not own.exists()
+
+
+def test_auto_memory_comes_back_after_its_projects_folder_was_deleted(project, home):
+    folder = Path(auto_memory(DiskHost(), project.root.as_posix()).folder)
+    project.write({folder / Path(name).name: text for name, text in NOTES.items()}).check()
+    shutil.rmtree(folder.parent)
+    assert "4 notes vanished" in start(project)["systemMessage"]
+    project.do("restore --lost")
+    assert {name: (folder / Path(name).name).read_bytes().decode() for name in NOTES} == NOTES

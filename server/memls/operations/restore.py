@@ -14,7 +14,6 @@ from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.operations.base.operation import Operation
-from memls.operations.base.prompts import Answers, AskEntry, Prompt, has_any
 from memls.operations.notes.restoring import put_back, remove, restore_row, unlist_withheld
 from memls.record.merging import as_restored, take_back
 from memls.safety.secrets import mask_secrets
@@ -55,7 +54,7 @@ class Restore(Operation):
     """Bring back ENTRY as it was before its last change, with its index row, or take back a whole session."""
 
     name = "restore"
-    title_in_menus = "Restore Earlier Version"
+    title_in_menus = ""  # Only a list of versions can offer it.
     repairs_links = True
 
     entry: Annotated[
@@ -66,11 +65,6 @@ class Restore(Operation):
     lost: Annotated[bool, Argument("Bring back the notes that vanished or shrank much.")] = False
     reversals: tuple[Reversal, ...] = ()
     """The engine finds them in the history."""
-
-    @classmethod
-    def prompts(cls, answers: Answers) -> Iterator[Prompt]:
-        if not has_any(answers, "session", "lost", "to"):
-            yield AskEntry("entry", "Which entry should get its earlier version back?")
 
     def plan(self, draft: Draft) -> Plan:
         by_store: dict[Store, list[Reversal]] = {}

@@ -25,6 +25,9 @@ SETTING = "keep-history"
 WAIT_SECONDS = 2.0
 """How long to wait for another writer. The record must not hold up an agent."""
 
+_SIGNS_OF_DAMAGE = (zlib.error, AttributeError, LookupError, TypeError, ValueError)
+"""SQLite checks its pages but not the values in them, so a damaged one may fail only where it is used."""
+
 Database = sqlite3.Connection
 
 
@@ -89,7 +92,7 @@ def _transaction(tables: Iterable[Table], writes: bool, even_if_off: bool = Fals
             _create(database, tables, "main" if writes else "temp")
             yield database
             database.execute("COMMIT")
-    except (sqlite3.Error, UnicodeError, zlib.error) as error:
+    except (sqlite3.Error, *_SIGNS_OF_DAMAGE) as error:
         raise RecordError(_explained(error, path)) from error
 
 

@@ -22,7 +22,7 @@ from memls.engine.check.full_check import check_all
 from memls.engine.check.histories import Notice, asking_git_meanwhile, renew_histories, take_notices
 from memls.engine.check.since import FindingsAtRevision
 from memls.engine.commands.prepared import Prepared
-from memls.engine.history.observing import observe
+from memls.engine.history.observing import observer
 from memls.engine.workspace.selection import shown_store, stores_at
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.model.errors import Refusal
@@ -110,7 +110,7 @@ class CheckRun:
         _turn_on(workspace, [name for name in select if name not in ignore])
         self._has_no_paths = not named
         self._earlier = FindingsAtRevision(workspace, self.project, since) if since else None
-        self._unrecorded = observe(workspace)
+        self._unrecorded = observer(workspace, signatures=workspace.host.signatures)()
         renew_histories(workspace.checkers.values(), uses_cache, begun=begun)
 
     def check(self, status: Status = ignore_status) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from types import MappingProxyType
 
 from memls.agents import AGENTS
 from memls.agents.agent import Files
@@ -10,13 +11,13 @@ from memls.discovery.instructions import is_instruction_name
 from memls.engine.workspace.workspace import Workspace
 from memls.engine.write_guard import lone_store, store_of
 from memls.model.host import repository_of
-from memls.record.database import RecordError, RecordIsOff, reading
+from memls.record.database import RecordError, RecordIsOff, is_on, reading
 from memls.record.looking import Place
 from memls.record.observing import NOBODY, Author, take_in
 from memls.record.versions import TABLES, latest_at
 from memls.store.store import Store
 from memls.system.disk import DiskHost
-from memls.system.folders import resolved, signature
+from memls.system.folders import FileSignature, resolved, signature
 from memls.text import paths
 
 INSTRUCTIONS = "instructions"
@@ -27,8 +28,15 @@ def observe(workspace: Workspace, author: Author = NOBODY) -> str:
     return observer(workspace, author)()
 
 
-def observer(workspace: Workspace, author: Author = NOBODY) -> Callable[[], str]:
-    """The slow part of `observe`, which touches no store, and so may run on another thread."""
+def observer(
+    workspace: Workspace, author: Author = NOBODY, signatures: Mapping[str, FileSignature | None] = MappingProxyType({})
+) -> Callable[[], str]:
+    """The slow part of `observe`, which touches no store, and so may run on another thread.
+
+    `signatures` are those that were taken a moment ago.
+    """
+    if not is_on():
+        return lambda: ""
     roots = roots_in_reach(workspace)
     files: dict[str, list[str]] = {}
     for store in workspace.checked_stores:
@@ -42,7 +50,9 @@ def observer(workspace: Workspace, author: Author = NOBODY) -> Callable[[], str]
     def places() -> Iterator[Place]:
         for root, layout in roots.items():
             own = (*files.get(root, ()), *(() if root in loaded else _recorded_files(root)))
-            yield Place(root, layout, repositories[root], {path: signature(path) for path in own})
+            yield Place(
+                root, layout, repositories[root], {path: signatures.get(path) or signature(path) for path in own}
+            )
 
     return lambda: _recorded(workspace.host, places(), author, {})
 
@@ -96,14 +106,22 @@ def roots_in_reach(workspace: Workspace) -> dict[str, str]:
     roots = {store.root: store.layout.name for store in reversed(workspace.checked_stores)}
     own = _own_instructions() if workspace.options.with_auto_memory else []
     roots = {paths.parent(path): INSTRUCTIONS for path in own if os.path.exists(path)} | roots
-    wanted, homes = [*workspace.targets, *workspace.discovery.auto_memories], set(map(paths.parent, own))
+    homes = set(map(paths.parent, own))
     with suppress(RecordError), reading(*TABLES) as database:
         for root, layout in database.execute("SELECT root, layout FROM stores"):
-            # A project that has moved, or a drive that is not mounted, has deleted nothing.
-            is_there = os.path.isdir(root if layout == INSTRUCTIONS else paths.parent(root))
-            if is_there and (root in homes or any(paths.within(root, folder) for folder in wanted)):
+            if os.path.isdir(root) if root in homes else _is_in_reach(workspace, root, layout):
                 roots.setdefault(root, layout)
     return roots
+
+
+def _is_in_reach(workspace: Workspace, root: str, layout: str) -> bool:
+    """A project that has moved away, or a drive that is not mounted, has deleted nothing."""
+    if root in workspace.discovery.auto_memories:
+        return os.path.isdir(paths.parent(paths.parent(root)))
+    around = [folder for folder in workspace.targets if paths.within(root, folder)]
+    if layout == INSTRUCTIONS:
+        return bool(around) and os.path.isdir(root)
+    return any(os.path.isdir(paths.parent(root)) or os.path.exists(f"{folder}/.git") for folder in around)
 
 
 def _own_instructions() -> list[str]:
