@@ -83,6 +83,6 @@ def test_it_is_the_users_alone():
     tools = signatures("agent")
     assert "reclaim" not in tools
     assert not [tool for tool in tools.values() for parameter in tool.parameters if parameter.field == "all_projects"]
-    for line in ("memls recall ferry --all-projects", "uvx memls log --all-projects | head", "memls reclaim --yes"):
+    for line in ("memls recall ferry --all-projects", "uvx memls log --all-projects | head", "memls reclaim --dry-run"):
         assert "Only a person" in objection_to(line)
     assert not objection_to("memls recall ferry --all")

@@ -101,7 +101,8 @@ def _users_act(arguments: list[str]) -> str:
     arguments = arguments[1:] if arguments[:1] == ["--"] else arguments
     options = arguments[: arguments.index("--")] if "--" in arguments else arguments
     # The preview of a restore shows earlier text, which may have been quarantined since.
-    harmless = _HELP if options[:1] == ["restore"] else (*_HELP, "--dry-run")
+    # That of `reclaim` shows another project's memory.
+    harmless = _HELP if options[:1] in (["restore"], ["reclaim"]) else (*_HELP, "--dry-run")
     for previous, word in zip(["", *options], options, strict=False):
         # After another option, the word may be that option's value.
         if word in harmless and (not previous.startswith("-") or previous in _WITHOUT_VALUE):
