@@ -34,6 +34,11 @@ def test_a_note_that_a_commit_deleted_comes_back_with_its_row(project, memory):
     assert (project.read(WHEEL), project.read(INDEX)) == (NOTES[WHEEL], NOTES[INDEX])
 
 
+def test_a_note_that_only_left_the_index_is_not_deleted(project, memory):
+    project.git("rm", "-q", "--cached", WHEEL)
+    assert [change[1] for change in memory.changes("wheel")] == ["created"]
+
+
 def test_the_log_follows_a_rename(project, memory):
     project.commit({KILN: None, "memory/oven.md": NOTES[KILN]})
     assert [change[:2] for change in memory.changes("memory/oven.md")] == [("oven.md", "moved"), ("kiln.md", "created")]

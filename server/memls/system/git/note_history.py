@@ -1,5 +1,6 @@
 """What git knows of the past of notes: which it holds, their commits, and who wrote each line."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -79,6 +80,8 @@ def _changes(repository: str, fields: Iterator[str], commits: dict[str, Authored
         old_mode, new_mode, old, new, status = field[1:].split()
         first = paths.join(repository, next(fields))
         path, old_path = (paths.join(repository, next(fields)), first) if status[0] == "R" else (first, "")
+        if not commit.id and status == "D" and os.path.lexists(path):
+            continue  # It has only left git's index.
         # A symlink's blob is no text of a note, and a change of mode is no change to one.
         if {old_mode[:3], new_mode[:3]} <= {"100", "000"} and (old != new or old_path):
             yield NoteChange(commit, status[0], path, old_path, old, new)
