@@ -160,7 +160,7 @@ def _weight_anywhere(term: str) -> float:
 
 def _shares_of_pairs(text: str) -> dict[str, float]:
     """A word that is spelled by its sounds has many pairs of characters, and is still one word."""
-    shares = {}
+    shares: dict[str, float] = {}
     for word in _KATAKANA_WORD.findall(text):
         shares |= dict.fromkeys(plain_terms(word), min(1, _PAIRS_IN_A_WORD / (len(word) - 1)))
     for word in _KOREAN_WORD.findall(text):
