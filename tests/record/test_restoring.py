@@ -15,6 +15,15 @@ def test_a_deleted_note_gets_its_own_row_back_in_its_place(project, memory):
     assert project.read(WHEEL) == NOTES[WHEEL]
 
 
+def test_a_row_comes_back_though_it_has_another_link_and_a_hub_reaches_the_note(project, memory):
+    row = "- [Wheel](wheel.md) — its pedal, near [the kiln](kiln.md)\n"
+    hub = {"memory/tools.md": note("tools", "The tools", "".join(ROWS))}
+    index = project.write(hub).swap(INDEX, ROWS[1], row).append(INDEX, "- [Tools](tools.md) — all\n").read(INDEX)
+    project.check()
+    project.write({WHEEL: None}).swap(INDEX, row, "").do("restore wheel")
+    assert project.read(INDEX) == index
+
+
 def test_an_earlier_version_comes_with_the_row_of_its_time(project, memory):
     first = memory.log("wheel")[0]["id"]
     project.swap(WHEEL, "sticks", "is new").swap(INDEX, "its pedal", "new pedal").swap(
