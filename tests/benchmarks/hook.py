@@ -54,6 +54,7 @@ class Agent:
     def __init__(self, memls, root):
         self.memls, self.root = memls, root
         self.session = ""
+        self.transcript = ""
         self.build = Build(root.as_posix(), "claude")
         self.times = defaultdict(list)
         self.told = defaultdict(int)
@@ -65,9 +66,8 @@ class Agent:
 
     def call(self, label, expected, **payload):
         """`expected` is part of the answer, empty for silence, or None for any. A fast wrong answer must not count."""
-        given = json.dumps(
-            {"cwd": str(self.root), "session_id": self.session, "tool_use_id": str(uuid4()), **payload}
-        ).encode()
+        common = {"cwd": str(self.root), "session_id": self.session, "transcript_path": self.transcript}
+        given = json.dumps({**common, "tool_use_id": str(uuid4()), **payload}).encode()
         start = time.perf_counter()
         answer = subprocess.run([self.memls, "hook"], input=given, capture_output=True, check=True).stdout.decode()
         self.times[label].append(time.perf_counter() - start)
@@ -125,19 +125,22 @@ def _make_changes(agent, number, outside):
     agent.shell("a command that reviews", "memls review new-0 --reviewer me --yes", denial="deny")
 
 
+def time_yardsticks(agent, outside):
+    with Server([sys.executable, "-c", EMPTY_SERVER], agent.root, outside) as server:
+        agent.times["empty pygls server"].append(server.age())
+    for label, code in (("bare Python", ""), (YARDSTICK, "import pygls.lsp.server")):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-c", code], check=True)
+        agent.times[label].append(time.perf_counter() - start)
+
+
 def measure(memls, root, outside):
     """Median seconds. Every round times everything once, so that a slow minute slows all alike."""
     agent = Agent(memls, root)
     write_pottery(root)
     subprocess.run([memls, "check"], cwd=root, capture_output=True, check=False)
     for number in range(ROUNDS):
-        with Server([sys.executable, "-c", EMPTY_SERVER], root, outside) as server:
-            agent.times["empty pygls server"].append(server.age())
-        for label, code in (("bare Python", ""), (YARDSTICK, "import pygls.lsp.server")):
-            start = time.perf_counter()
-            subprocess.run([sys.executable, "-c", code], check=True)
-            agent.times[label].append(time.perf_counter() - start)
-
+        time_yardsticks(agent, outside)
         agent.session = str(uuid4())
         agent.call("start-up", "`memls check` lists them", hook_event_name="SessionStart", source="startup")
         agent.settle()

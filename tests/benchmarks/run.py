@@ -1,7 +1,7 @@
 """The figures of docs/measurements.md, each beside its peer from the same run. Linux only.
 
 usage: python tests/benchmarks/run.py [server] [requests] [check] [operations] [history] [lychee] [hook] [recall]
-    [scale] [CLONES]
+    [transcript] [scale] [CLONES]
 
 With no part named, all but `scale`, which needs minutes and 3 GB. `marksman`, `rumdl` and `lychee` are measured if on
 PATH. `lychee` also times each repository in the folder CLONES.
@@ -17,6 +17,7 @@ import time
 from functools import cache
 from pathlib import Path
 
+import long_conversation
 from beside_lychee import check_beside_lychee, operations_beside_check
 from history import history_beside_check
 from servers import median_ms, race, requests
@@ -122,6 +123,15 @@ def hook():
     report("hook 1000, tokens in thirty turns", conversation_tokens(MEMLS, root))
 
 
+def transcript():
+    root, outside = Path(SCRATCH) / "transcript", Path(SCRATCH) / "beside"
+    shutil.copytree(store(1000), root)
+    outside.mkdir()
+    times = long_conversation.measure(MEMLS, root, outside)
+    for label, taken in times.items():
+        report(f"transcript, {label}", {"s": taken, "of_importing_pygls": taken / times[YARDSTICK]})
+
+
 def recall():
     from memls.engine.commands.query import Call
     from memls.engine.queries.recall import Recall
@@ -161,6 +171,7 @@ if __name__ == "__main__":
         "history": history,
         "lychee": lychee,
         "hook": hook,
+        "transcript": transcript,
         "recall": recall,
         "scale": scale,
     }

@@ -5,11 +5,9 @@ import json
 import pytest
 
 from support.hook import GLAZE, INDEX, ON_GLAZE, POTTERY
-from support.real_agents import run_agent
+from support.real_agents import OPTIONS, read, run_agent, shell, write
 from support.stores import note
 
-# Codex offers `apply_patch` only to a model that it knows, and has no `/hooks` to trust the hook in when it runs alone.
-OPTIONS = {"codex": ("-c", 'model="gpt-5.5"', "--dangerously-bypass-hook-trust")}
 NOTES = {
     "wheel": "The pedal sticks in winter, so `src/wheel.py` starts slowly",
     "clay": "Clay is weighed by `weigh_clay`",
@@ -21,25 +19,6 @@ FILES = POTTERY | {
     "src/clay.py": "def weigh_clay():\n    return 1\n",
     "src/shelves.py": "COUNT = 4\n",
 }
-
-
-def read(agent, path):
-    if agent == "codex":
-        return shell(agent, f"sed -n 1,80p {path}")
-    return {"claude": "Read", "gemini": "read_file"}[agent], {"file_path": str(path)}
-
-
-def write(agent, path, text):
-    if agent == "codex":
-        added = "".join(f"+{line}\n" for line in text.splitlines())
-        return "apply_patch", f"*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch\n"
-    return {"claude": "Write", "gemini": "write_file"}[agent], {"file_path": str(path), "content": text}
-
-
-def shell(agent, command):
-    if agent == "codex":
-        return "exec_command", {"cmd": command, "login": False}
-    return {"claude": "Bash", "gemini": "run_shell_command"}[agent], {"command": command}
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex", "gemini"])

@@ -40,7 +40,8 @@ class Visit(Session):
         return asked
 
     def told_to_user(self):
-        return self.answer("Stop").get("systemMessage", "")
+        answer = self.answer("Stop")
+        return (self.answer("Stop", stop_hook_active=True) if "decision" in answer else answer).get("systemMessage", "")
 
     def origins(self, name=CLAY):
         """The text of each line that has one, with its origin."""

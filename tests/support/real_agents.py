@@ -11,6 +11,8 @@ import pytest
 from support.scripted_model import scripted_model
 
 PACKAGES = Path(__file__).parents[1] / "real_agents" / "node_modules"
+# Codex offers `apply_patch` only to a model that it knows, and has no `/hooks` to trust the hook in when it runs alone.
+OPTIONS = {"codex": ("-c", 'model="gpt-5.5"', "--dangerously-bypass-hook-trust")}
 
 
 def program(name):
@@ -62,9 +64,9 @@ def environment(home):
     return own | {"HOME": str(home), "PATH": path, "HTTPS_PROXY": nowhere, "NO_PROXY": "127.0.0.1"}
 
 
-def run_agent(name, folder, home, *calls, options=(), prompt="Go on."):
+def run_agent(name, folder, home, *calls, options=(), prompt="Go on.", **script):
     """Returns the model, which has kept what it was sent."""
-    with scripted_model(*calls) as model:
+    with scripted_model(*calls, **script) as model:
         arguments, variables = {"claude": _claude, "codex": _codex, "gemini": _gemini}[name](model.url, home, prompt)
         done = subprocess.run(
             [program(name), *arguments, *options],
@@ -76,4 +78,24 @@ def run_agent(name, folder, home, *calls, options=(), prompt="Go on."):
             timeout=180,
         )
     assert done.returncode == 0 and model.requests and not model.waiting, done.stdout + done.stderr
+    model.shown = done.stdout + done.stderr
     return model
+
+
+def read(agent, path):
+    if agent == "codex":
+        return shell(agent, f"sed -n 1,80p {path}")
+    return {"claude": "Read", "gemini": "read_file"}[agent], {"file_path": str(path)}
+
+
+def write(agent, path, text):
+    if agent == "codex":
+        added = "".join(f"+{line}\n" for line in text.splitlines())
+        return "apply_patch", f"*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch\n"
+    return {"claude": "Write", "gemini": "write_file"}[agent], {"file_path": str(path), "content": text}
+
+
+def shell(agent, command):
+    if agent == "codex":
+        return "exec_command", {"cmd": command, "login": False}
+    return {"claude": "Bash", "gemini": "run_shell_command"}[agent], {"command": command}

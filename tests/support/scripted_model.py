@@ -14,10 +14,12 @@ class Model:
         """Those of the main conversation. An agent also asks for titles and the like, without tools."""
         self.all_requests = []
         self.url = ""
+        self.shown = ""
+        """What the agent has printed for its user."""
 
     def next_call(self, request):
         self.all_requests.append(request)
-        if not request.get("tools"):
+        if _is_aside(request):
             return None
         self.requests.append(request)
         return self.waiting.pop(0) if self.waiting else None
@@ -27,6 +29,11 @@ class Model:
         request = self.requests[turn]
         keys = sorted(request.keys() - {"tools"}, key=lambda key: not key.startswith(("system", "instructions")))
         return "\n".join(_strings([request[key] for key in keys]))
+
+
+def _is_aside(request):
+    """Claude Code's search has one tool, which its vendor would run."""
+    return all(tool.get("name") == "web_search" for tool in request.get("tools") or ())
 
 
 def _strings(value):
@@ -84,7 +91,8 @@ def _google(call, number):
 
 
 @contextmanager
-def scripted_model(*calls):
+def scripted_model(*calls, aside="Done."):
+    """`aside` answers each request without tools, such as that for a search or for the summary of a page."""
     model = Model(calls)
 
     class Handler(BaseHTTPRequestHandler):
@@ -99,7 +107,7 @@ def scripted_model(*calls):
                 self.send_response(200)
                 self.send_header("Content-Type", "application/json")
                 self.end_headers()
-                self.wfile.write(json.dumps(_google(None, 0)[0]).encode())
+                self.wfile.write(json.dumps(_google(None, 0)[0]).replace("Done.", aside).encode())
                 return
             self.send_response(200 if events_for else 404)
             self.send_header("Content-Type", "text/event-stream")
@@ -108,7 +116,8 @@ def scripted_model(*calls):
                 return
             for event in events_for(model.next_call(request), len(model.requests)):
                 name = f"event: {event['type']}\n" if "type" in event else ""
-                self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+                data = json.dumps(event).replace("Done.", aside) if _is_aside(request) else json.dumps(event)
+                self.wfile.write(f"{name}data: {data}\n\n".encode())
 
         def log_message(self, *_):
             """The tests' output stays clean."""

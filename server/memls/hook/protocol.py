@@ -57,8 +57,10 @@ def _between_calls(call: HookCall) -> dict[str, str] | None:
         return context(call, _quietly(_at_prompt, call))
     if call.moment != "end":
         return None
-    news, answer = _quietly(_news_for_user, call), follow_up(call, _quietly(_at_end, call))
-    return {**(answer or {}), "systemMessage": news} if news else answer
+    # A turn that is held up ends again, and the user hears then.
+    if answer := follow_up(call, _quietly(_at_end, call)):
+        return answer
+    return {"systemMessage": news} if (news := _quietly(_news_for_user, call)) else None
 
 
 def _quietly(step: Callable[[HookCall], Iterable[str]], call: HookCall) -> str:
