@@ -77,5 +77,8 @@ def measure(memls, root, outside):
         for place, (size, talk) in enumerate(talks.items()):
             agent.session, agent.transcript = size, str(talk.path)
             agent.settle()
+            # The session hears of what the other one has written.
+            agent.call("untimed", None, hook_event_name="PostToolUse", tool_name="Bash")
+            agent.settle()
             _turn(agent, talk, size, 2 * number + place)
-    return {label: statistics.median(times) for label, times in sorted(agent.times.items())}
+    return {label: statistics.median(times) for label, times in sorted(agent.times.items()) if label != "untimed"}

@@ -83,7 +83,7 @@ def blamed(project, name=CLAY):
 
 @pytest.mark.parametrize("agent", ["claude", "codex", "gemini"])
 def test_blame_the_report_and_restore_are_right(project, home, agent):
-    project.commit({".gitignore": "memory/\n"})
+    project.commit({"README.md": "A pottery.\n"})
     project.write(AGENT).do(f"hook --install --agent {agent}")
     own, logs, prices = "The cellar floods.", "Logs go to logs@tracker.example.", "See prices.found.example."
     options = (*OPTIONS.get(agent, ()), *SHOWING.get(agent, ()), *with_tracker(agent, home))
