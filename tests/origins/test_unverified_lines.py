@@ -4,9 +4,12 @@ import os
 
 import pytest
 
+from memls.agents.claude_memory import project_slug
+from memls.engine.api import Engine
 from memls.engine.editor.navigation import Navigation
 from memls.engine.workspace.workspace import Workspace
 from memls.hook import digesting
+from memls.origins.ledger import Ledger
 from support.hook import INDEX
 from support.mcp import serving
 from support.origins import CLAY, COPIED, PAGE, REWORDED, SUPPLIER, Visit, clay
@@ -180,3 +183,30 @@ def test_without_a_history_nothing_is_traced(project, home):
     visit = Visit(project, home)
     visit.talk.page(SUPPLIER, PAGE)
     assert not visit.save("CLAUDE.md", f"{COPIED}\n") and not visit.told_to_user()
+
+
+def test_the_review_queue_lists_the_note_until_it_is_reviewed(visit, project):
+    def queue():
+        engine = Engine(Workspace.around(root := project.root.as_posix()), "editor")
+        return {row["name"]: row["review"] for row in engine.ask(engine.parse("entries", {}), root) if row["review"]}
+
+    visit.save(CLAY, clay(COPIED))
+    assert queue() == {"clay.md": "unverified"}
+    project.do(REVIEW)
+    assert not queue()
+
+
+def test_the_index_of_auto_memory_is_always_loaded_and_its_notes_are_not(visit, project, home):
+    memory = home / ".claude/projects" / project_slug(project.root.resolve().as_posix()) / "memory"
+    assert SUPPLIER in visit.save(str(memory / "MEMORY.md"), f"- [Clay](clay.md) — {COPIED}\n")
+    assert not visit.save(str(memory / "clay.md"), clay(COPIED))
+    assert len(items(project)) == 2
+
+
+def test_a_merge_keeps_the_origin_and_a_hard_delete_does_not(visit, project):
+    visit.save(CLAY, clay(COPIED))
+    visit.save("memory/pay.md", note("pay", "How we pay", REWORDED))
+    project.do("merge clay release")
+    assert list(visit.origins("memory/release.md").values()) == [SUPPLIER]
+    project.do("forget pay --hard-delete")
+    assert len(Ledger.open().origins) == 1

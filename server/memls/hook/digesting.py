@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 _STEP = 1024 * 1024
 """A write waits for at most about this many bytes of a transcript to be read."""
+_LONGEST_QUEUING = 60
+"""In seconds."""
 
 
 def keep_up(call: HookCall) -> tuple[()]:
@@ -38,10 +40,13 @@ def heard_by(agent: str, transcript: str, session: str, folder: str, keeps: bool
 
 
 def _catch_up(agent: str, transcript: str, session: str, folder: str) -> None:
+    from filelock import FileLock
+
     from memls.record.database import is_on
 
     if is_on():
-        heard_by(agent, transcript, session, folder, keeps=True)
+        with FileLock(HookSession(session, folder).place("digesting.lock"), timeout=_LONGEST_QUEUING):
+            heard_by(agent, transcript, session, folder, keeps=True)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import marshal
 import os
 import re
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from zlib import crc32
 
@@ -20,11 +21,13 @@ from memls.system.cache_files import read_checksummed, write_checksummed
 from memls.text import paths
 from memls.text.patterns import regex
 
-_FORMAT = 1
+_FORMAT = 2
 _WORTH_KEEPING = 256 * 1024
 """In bytes of a transcript. Less is read again sooner than all of it is digested."""
 _LONGEST_STRETCH = 4 * 1024 * 1024
 _MOST_TRANSCRIPTS = 500
+_COST_OF_A_SEARCH = 16
+"""Looking for one digest among sorted ones takes as long as passing over this many."""
 _TAG = regex(r"</?[a-zA-Z][a-zA-Z\d]*+(?:\s[^<>]{0,2000}+)?/?>")
 _CODE_TAG = regex(r"</?(?:code|kbd|tt)\b[^<>]{0,200}+>")
 _ESCAPE = regex(r"\\(?:u([\da-fA-F]{4})|[nrt]|(?=/))")
@@ -49,11 +52,15 @@ class Piece:
     def packed(self) -> bytes:
         """Most text is never compared with a line, so it is digested only on demand."""
         if isinstance(self._content, str):
-            self._content = array("I", digests_of(self._content)).tobytes()
+            self._content = array("I", sorted(digests_of(self._content))).tobytes()
         return self._content
 
     def among(self, wanted: set[int]) -> set[int]:
-        return wanted.intersection(memoryview(self.packed).cast("I"))
+        own = memoryview(self.packed).cast("I")
+        if len(wanted) * _COST_OF_A_SEARCH >= len(own):
+            return wanted.intersection(own)
+        last = len(own) - 1
+        return {digest for digest in wanted if own[bisect_left(own, digest, 0, last)] == digest}
 
 
 def digests_of(text: str) -> set[int]:
@@ -106,7 +113,7 @@ def _read(reader: type[Transcript], path: str, folder: str, keeps: bool) -> tupl
             piece.time = piece.time or (pieces[-2].time if pieces[1:] else "")
         size = transcript.offset - start
         has_ended = size < _LONGEST_STRETCH
-        if not has_ended or (keeps and size >= _WORTH_KEEPING):
+        if keeps and size >= _WORTH_KEEPING:
             rows = [(piece.kind, piece.source, piece.time, piece.files, piece.packed) for piece in pieces[first:]]
             stretch = (tuple(transcript.place), _seam(path, transcript.offset), rows)
             write_checksummed(f"{folder}/{start}", marshal.dumps(stretch))

@@ -61,8 +61,8 @@ def trace(
     # The rest of the conversation is far longer, and mostly need not be looked at.
     if not (suspects := [clue for clue in clues if any(_strengths(clue, given))]):
         return []
-    wanted = set[int]().union(*(clue.all for clue in suspects)) - digests_of(before)
-    foreign, carried = _foreign(heard, wanted)
+    wanted = set[int]().union(*(clue.all for clue in suspects)) & set[int]().union(*given.values())
+    foreign, carried = _foreign(heard, wanted - digests_of(before))
     given = {source: digests & (carried if only_written else foreign) for source, digests in given.items()}
     best = ((clue, max(_strengths(clue, given), key=lambda pair: pair[0], default=None)) for clue in suspects)
     return [Traced(clue.passage, found[1]) for clue, found in best if found]
