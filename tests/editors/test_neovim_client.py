@@ -77,20 +77,6 @@ def test_a_page_that_never_answers_can_be_cancelled(tour):
     assert tour.snapshot() == before
 
 
-def test_the_audit_queue_shows_notes_side_by_side_and_takes_verdicts(tour):
-    grow(tour)
-    texts = {
-        "vent": "Change 88 still awaits review.",
-        "timer": "Change 88 was merged.",
-        "kiln": "The big kiln holds 12 shelves.",
-        "oven": "The big kiln holds 14 shelves.",
-    }
-    tour.write({f"memory/{name}.md": f"---\nname: {name}\n---\n\n{text}\n" for name, text in texts.items()})
-    play("audit")
-    assert '["kiln.md", "oven.md"]' in tour.read("memory/.memls-audit.jsonl")
-    assert "superseded" in tour.read("memory/vent.md")
-
-
 def test_code_leads_to_its_notes_and_several_are_archived_at_once(tour):
     note = "---\nname: glaze\n---\n\nCall `mix_glaze` before each firing.\n"
     before = tour.write({"glaze.py": "def mix_glaze(): ...\n", "memory/glaze.md": note}).snapshot()

@@ -1,31 +1,13 @@
 """Two everyday jobs in a real Neovim, on a store of a few hundred notes."""
 
-import os
-import shutil
-import subprocess
-import sysconfig
-from pathlib import Path
+from functools import partial
 
-import pytest
-
+from support.neovim import play_scene
 from support.stores import note
 
-SCENES = Path(__file__).with_name("client")
+play = partial(play_scene, "notes.lua")
 INDEX = "memory/MEMORY.md"
 RULES = "\n## Working style\n\n- [Plain](plain.md) — plain words\n- Never push on Fridays.\n"
-
-
-def play(scene):
-    if not shutil.which("nvim"):
-        stop = pytest.fail if os.environ.get("MEMLS_REQUIRE_EDITORS") == "1" else pytest.skip
-        stop("Neovim 0.11 or later is not on PATH as `nvim`")
-    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    environment = os.environ | {"PATH": path, "MEMLS_CLIENT": str(Path(__file__).parents[2] / "nvim-client")}
-    command = ["nvim", "-n", "-i", "NONE", "-u", SCENES / "init.lua", "-l", SCENES / "notes.lua", scene]
-    ran = subprocess.run(
-        command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120
-    )
-    assert ran.returncode == 0 and "traceback" not in ran.stderr, ran.stdout + ran.stderr
 
 
 def store():

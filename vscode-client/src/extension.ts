@@ -1,19 +1,20 @@
 /** Wires the parts together. */
 
 import { commands, type ExtensionContext, Uri, workspace } from "vscode";
+import { showAudit } from "./audit/view";
 import { perform, type Target } from "./operations/flow";
 import { Preview, SCHEME } from "./operations/preview";
-import type { Arguments } from "./protocol";
+import type { Arguments, Change } from "./protocol";
 import { CALLBACKS } from "./server/callbacks";
 import { isMemory, onNewMemory, workspaceHasMemory } from "./server/detect";
 import { installServer, type Resume } from "./server/locate";
 import { Server } from "./server/server";
 import { coalesced } from "./coalesced";
 import { log, reporting } from "./ui/notify";
-import { audit } from "./views/audit";
 import { showContext } from "./views/context";
 import { showCutoff } from "./views/cutoff";
 import { Graphs } from "./views/graph";
+import { History } from "./views/history";
 import { Memory } from "./views/memory";
 import { about, recall } from "./views/recall";
 import { Row } from "./views/rows";
@@ -28,6 +29,7 @@ export function activate(context: ExtensionContext): void {
   const preview = new Preview();
   const memory = new Memory(server);
   const graphs = new Graphs(server, memory);
+  const history = new History(server, preview);
   let installing: Promise<boolean> | undefined;
 
   /** Code actions arrive here. Anything else is another extension's call, and goes straight through. */
@@ -47,7 +49,12 @@ export function activate(context: ExtensionContext): void {
     "memls.ui.run": operation(),
     "memls.ui.release": operation("review", { release: true }),
     "memls.ui.recall": (target: unknown) => recall(server, pathOf(target)),
-    "memls.ui.audit": () => audit(server, preview),
+    "memls.ui.audit": () => showAudit(server),
+    "memls.ui.history": (target: unknown) => history.ofNote(pathOf(target)),
+    "memls.ui.recentChanges": (target: unknown) => history.ofStore(pathOf(target)),
+    "memls.ui.changeOfLine": () => history.ofLine(),
+    "memls.ui.showChange": (change: Change) => history.open(change),
+    "memls.ui.restoreChange": (target: unknown) => history.restore(target),
     "memls.ui.about": (target: unknown) => about(server, pathOf(target)),
     "memls.ui.graph": (target: unknown) => graphs.show(pathOf(target)),
     "memls.ui.context": async () => {
@@ -83,6 +90,7 @@ export function activate(context: ExtensionContext): void {
       commands.registerCommand(id, (...args: never[]) => reporting(() => handler(...args))),
     ),
     ...showTrees(memory),
+    ...history.subscriptions,
     ...showStatus(server, memory),
     ...showCutoff(server),
     ...showContext(server),

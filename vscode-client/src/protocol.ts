@@ -18,9 +18,36 @@ export interface AuditItem {
   kind: string;
   paths: string[];
   reason: string;
-  evidence: { path: string; line: number; text: string; now?: string }[];
-  code?: { path: string; line: number; before: string[]; after: string[] };
-  actions: { title: string; command: string; arguments: Arguments }[];
+  excerpts: Excerpt[][];
+  actions: (Offer & { key: string })[];
+}
+
+export interface Excerpt {
+  path: string;
+  name: string;
+  line: number;
+  lines: { label: string; runs: { text: string; mark: "" | "quote" | "key" }[] }[];
+  remark: string;
+}
+
+export interface Change {
+  id: string;
+  time: string;
+  path: string;
+  change: "created" | "changed" | "moved" | "deleted";
+  by: string | null;
+  session: string | null;
+  summary: string | null;
+}
+
+export interface Version {
+  text: string | null;
+  before: string | null;
+  offers: Offer[];
+}
+
+export interface BlamedLine {
+  id: string | null;
 }
 
 export interface Store {
@@ -89,7 +116,9 @@ export interface Plan {
   notes: string[];
   focus: string | null;
   result?: { items?: PlanItem[] };
+  changes: string[];
   token?: string;
+  undo?: Offer;
   offers: Offer[];
 }
 

@@ -1,4 +1,4 @@
-/** Correcting a fact and working through the audit, in a store of realistic size, checked against the disk. */
+/** Correcting a fact in a store of realistic size, checked against the disk. */
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -11,8 +11,6 @@ import { until, type Workbench } from "./workbench";
 
 const ROW = ".quick-input-list .monaco-list-row";
 const NOTES = {
-  vent: "Change 88 still awaits review.",
-  timer: "Change 88 was merged.",
   kiln: "The big kiln holds 12 shelves.",
   oven: "The big kiln holds 14 shelves.",
 };
@@ -42,22 +40,6 @@ before(async () => {
   await ui.see('[id$="memls.health"]', /Memory\s+\d/);
 });
 after(() => session.close());
-
-void test("the audit shows two notes side by side, and takes one verdict after another", () =>
-  ui.step("audit", async () => {
-    await ui.command("memls: Audit");
-    await choose("What do you want to judge?", "kiln.md");
-    await ui.see('.monaco-editor[data-uri$="kiln.md"]', "12");
-    await ui.see('.monaco-editor[data-uri$="oven.md"]', "14");
-    await choose("Your verdict?", "Both stand");
-    await until("the verdict", () => session.read("memory/.memls-audit.jsonl").includes('["kiln.md", "oven.md"]'));
-
-    await choose("What do you want to judge?", "vent.md");
-    await choose("Your verdict?", "Supersede vent.md with timer.md");
-    await ui.apply("Supersede vent.md");
-    await ui.see(".notification-list-item", "Nothing needs judgement.");
-    assert.match(session.read("memory/vent.md"), /superseded/);
-  }));
 
 void test("a file of the code leads to the notes that cite it", () =>
   ui.step("about", async () => {

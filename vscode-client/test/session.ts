@@ -60,6 +60,10 @@ export class Session {
     execFileSync(which("memls"), args, { cwd: this.scratch, env: this.environment([]) });
   }
 
+  hook(event: object): void {
+    execFileSync(which("memls"), ["hook"], { cwd: this.project, env: this.environment([]), input: JSON.stringify(event) });
+  }
+
   /** The extension sees only `folders` on its PATH, beside code-server's own and the system's. */
   async open(folders: string[], { trusted = true, settings = {}, workspace = "" } = {}): Promise<Workbench> {
     this.write("../data/User/settings.json", JSON.stringify(SETTINGS));

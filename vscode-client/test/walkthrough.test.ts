@@ -52,6 +52,9 @@ void test("the walkthrough opens the demo, and ticks each step as it is done", a
 
     await ui.find(stepRow("audit")).click();
     await button(ui, "Start Audit");
+    await ui.frameWith("#evidence:focus");
+    await ui.photograph("walkthrough-audit");
+    await ui.page.keyboard.press("q");
     await isTicked("audit");
   });
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
-import type { Locator, Page } from "playwright-core";
+import type { Frame, Locator, Page } from "playwright-core";
 
 export const PATIENCE = 90_000;
 
@@ -116,6 +116,14 @@ export class Workbench {
         const found = frame.locator("body:has(#apply)").locator(selector, { hasText }).first();
         if (await found.count().catch(() => 0)) return found;
       }
+      return undefined;
+    });
+  }
+
+  /** The webview that has such an element. */
+  async frameWith(selector: string): Promise<Frame> {
+    return until(`a page with ${selector}`, async () => {
+      for (const frame of this.page.frames()) if (await frame.locator(selector).count().catch(() => 0)) return frame;
       return undefined;
     });
   }

@@ -21,6 +21,7 @@ local function subcommands(client)
   found.graph = graph.subcommand(all.graph)
   found.queue = vim.tbl_extend("force", all.entries, { title = "Review Queue" })
   found.cancel = { title = "Cancel What Is Running", takes = {}, words = {} }
+  found.history = vim.tbl_extend("force", all.log, { title = "History of This Note" })
   found.about = vim.tbl_extend("force", all.recall, { title = "Notes About This File", words = { "about" } })
   return found
 end
@@ -106,6 +107,8 @@ function M.run(call)
       waiting.cancel(client)
     elseif name == "about" then
       views.recall(client, vim.tbl_extend("keep", arguments, { about = vim.api.nvim_buf_get_name(0) }))
+    elseif name == "history" then
+      views.log(client, vim.tbl_extend("keep", arguments, { entry = vim.api.nvim_buf_get_name(0) }))
     elseif command.writes then
       flow.run(client, name, arguments)
     else

@@ -70,8 +70,10 @@ end
 
 return {
   audit = require("memls.audit").show,
+  blame = require("memls.history").blame,
   context = require("memls.context").show,
   graph = require("memls.graph").show,
+  log = require("memls.history").log,
   queue = require("memls.queue").show,
   read = read,
   recall = recall,

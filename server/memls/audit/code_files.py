@@ -6,10 +6,11 @@ from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from memls.compare.similarity import terms
+from memls.drift.claims import Cited
 from memls.drift.code_names import definitions_in, is_code, is_compound, without_comments, words_in
 from memls.language.words import in_digits
 from memls.model.answers import CodeChange
-from memls.model.history import History
+from memls.model.history import History, Loss
 from memls.safety.screen import ordering_markers, visible_text
 from memls.safety.secrets import mask_secrets
 from memls.text import paths
@@ -99,6 +100,19 @@ class CodeFiles:
         fitting = self.history.files_ending(cited)
         path = cited if cited in fitting else fitting[0] if len(fitting) == 1 else ""
         return path if path and self._is_readable(path) else ""
+
+    def lines_behind(self, cited: Cited, loss: Loss) -> CodeChange | None:
+        """The line that had a cited name before the loss, and the one that has its successor or new value today."""
+        home, _, line = loss.place.rpartition(":")
+        if cited.kind == "path" or not all(map(self._is_readable, {loss.old_path, home or loss.old_path})):
+            return None
+        then = self.source(loss.old_path, f"{loss.commit}^" if loss.commit else self.history.head)
+        had = [at for at, text in enumerate(then.bare) if cited.name in text and cited.value in text]
+        had.sort(key=lambda at: cited.name not in definitions_in(then.lines[at]))
+        after = _inert(self.source(home), [int(line) - 1]) if home else []
+        path = paths.join(self.history.repository, home or loss.old_path)
+        number = int(line) if home else had[0] + 1 if had else 0
+        return {"path": path, "line": number, "before": _inert(then, had[:1]), "after": after} if number else None
 
     def look_for(self, names: Iterable[str]) -> None:
         """Find the files that define these names, in one pass over the code."""

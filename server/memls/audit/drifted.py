@@ -6,6 +6,7 @@ from memls.audit.notes import AuditedNote, Quote, Suspicion
 from memls.compare.statements import Sentence, statement_in
 from memls.drift.citations import note_text
 from memls.drift.judging import Doubt, Drift
+from memls.text.edits import Span
 
 _SCORES: dict[Doubt, float] = {"": 0.8, "minor": 0.45, "unproven": 0.35, "past": 0.1}
 _PER_CLAIM, _FOR_ALWAYS_READ = 0.02, 0.05
@@ -41,5 +42,6 @@ def _score(drift: Drift) -> float:
 
 
 def _quote(note: AuditedNote, drift: Drift) -> Quote:
-    words = statement_in(note.text, Sentence(*note_text(note.entry).sentence_at(drift.cited.start), "body")).words
-    return Quote(note, drift.cited.start, words, f"{drift.message}.{_ADDED[drift.doubt]}")
+    span = Span(*note_text(note.entry).sentence_at(drift.cited.start))
+    words = statement_in(note.text, Sentence(*span, "body")).words
+    return Quote(note, drift.cited.start, words, f"{drift.message}.{_ADDED[drift.doubt]}", span, drift)

@@ -14,6 +14,7 @@ from memls.compare.similarity import LONGEST_COMPARED, terms, wording
 from memls.compare.statements import Statement, sentences_of, statement_in
 from memls.drift.citations import cited_code
 from memls.drift.claims import Cited
+from memls.drift.judging import Drift
 from memls.language.sentences import spans_of_clauses
 from memls.model.answers import AuditKind, CodeChange
 from memls.model.entry import Entry, digest
@@ -22,7 +23,7 @@ from memls.store.entries import FURTHER_READING
 from memls.store.store import Store
 from memls.store.unread import report_unread
 from memls.text import paths
-from memls.text.edits import Edit, apply_edits
+from memls.text.edits import Edit, Span, apply_edits
 from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
 from memls.trust.view import holds_facts, own_text, sanitised, withheld_row_removals
@@ -159,6 +160,9 @@ class Quote(NamedTuple):
     words: str
     now: str = ""
     """What the code has instead."""
+    span: Span | None = None
+    """Where the words are written. Without one, they reach from `start` to the end of its line."""
+    drift: Drift | None = None
 
 
 class Suspicion(NamedTuple):
@@ -186,4 +190,6 @@ def claim_id(words: str, evidence: str) -> str:
 def quote(note: AuditedNote, statement: Statement | None = None) -> Quote:
     """A quote of the statement, or else of the note's lead."""
     said = statement or note.lead
-    return Quote(note, said.start, said.words) if said else Quote(note, note.entry.prose_start, "")
+    if said is None:
+        return Quote(note, note.entry.prose_start, "")
+    return Quote(note, said.start, said.words, span=Span(said.start, said.end))

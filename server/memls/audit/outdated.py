@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from datetime import date
 
-from memls.audit.notes import AuditedNote, Quote, Suspicion, claim_id, quote
+from memls.audit.notes import AuditedNote, Suspicion, claim_id, quote
 from memls.compare.conflict import SAME_SUBJECT, Strength, conflict
 from memls.compare.similarity import Rarity, wording
 from memls.compare.statements import Sentence, Statement, statement_in
@@ -77,7 +77,7 @@ def outdated_rows(index: AuditedNote, notes: Mapping[str, AuditedNote], rarity: 
                 *_other_states(note, listed, summary, body),
                 *_other_values(listed, body, rarity),
             ):
-                quotes = (Quote(index, row.link.start, whole.words), quote(note, stated))
+                quotes = (quote(index, whole)._replace(start=row.link.start), quote(note, stated))
                 claim = claim_id(whole.words, stated.words)
                 yield Suspicion("outdated-row", score, reason.format("The row", "its note"), quotes, claim)
 

@@ -91,6 +91,7 @@ class Statement(NamedTuple):
     """The tickets, changes and branches that it names, each with the state that is said right beside it."""
     totals: tuple[str, ...]
     """The counts that change by themselves, such as that of the tests. They are not among its figures."""
+    end: int
 
     @property
     def state(self) -> State | None:
@@ -131,10 +132,11 @@ def is_warned_of(entry: Entry, offset: int) -> bool:
 def statement_in(text: str, sentence: Sentence) -> Statement:
     written = text[sentence.start : min(sentence.end, sentence.start + _LONGEST)]
     words = plain(_LINE_PREFIX.sub("", written)).strip('"| ')
-    return read_statement(words, sentence.start + len(written) - len(written.lstrip()), sentence.place)
+    end = sentence.start + len(written)
+    return read_statement(words, end - len(written.lstrip()), sentence.place, end)
 
 
-def read_statement(words: str, start: int = 0, place: SentencePlace = "body") -> Statement:
+def read_statement(words: str, start: int = 0, place: SentencePlace = "body", end: int = 0) -> Statement:
     """`words` are plain, without Markdown."""
     prose = _CODE.sub(lambda code: "_" * len(code[0]), words)
     states = [(found, state) for found in _STATE.finditer(prose) if (state := _state_of(found))]
@@ -172,6 +174,7 @@ def read_statement(words: str, start: int = 0, place: SentencePlace = "body") ->
         frozenset(state for _, state in states),
         {_reference_name(found): _nearest_state(prose, found, states) for found in _REFERENCE.finditer(words)},
         totals,
+        end,
     )
 
 

@@ -17,6 +17,7 @@ from memls.store.repository import history_of, submodules
 from memls.store.store import Store
 from memls.store.verdicts import recorded_lines
 from memls.text import paths
+from memls.text.edits import Edit
 
 Doubt = Literal["", "minor", "unproven", "past"]
 """Why a reader must judge: it may not matter, it was not so when it was written, or it tells of the past."""
@@ -32,6 +33,9 @@ class Drift(NamedTuple):
     @property
     def message(self) -> str:
         return KINDS[self.cited.kind].message(self.cited, self.loss)
+
+    def title_of(self, correction: Edit) -> str:
+        return f"{'Follow the rename' if self.cited.kind == 'path' else 'Change it'} to `{correction.text}`"
 
 
 def drift_in(store: Store, entry: Entry) -> list[Drift]:

@@ -14,7 +14,7 @@ from memls.model.plan import Plan
 from memls.model.remedy import Wording
 from memls.model.results import OpenField
 from memls.operations.base.command import Command
-from memls.queries.diff import file_previews, unified_diff
+from memls.queries.diff import changed_lines, file_previews, unified_diff
 
 FetchProgress = Callable[[int, int, str], object]
 """A callback that is given how many sources are read, how many there are, and which one is next."""
@@ -90,6 +90,9 @@ class Dialogue:
 
     def commit(self, change: Prepared | FileChange, previewed: Plan | None) -> Plan:
         return change.commit(previewed)
+
+    def changed_lines(self, plan: Plan) -> list[str]:
+        return changed_lines(plan, self.folder)
 
     def describe(self, plan: Plan, applied: bool, with_texts: bool = False) -> Outcome:
         """A Plan as JSON, the same for the command line, editors and agents."""

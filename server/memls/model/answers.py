@@ -2,6 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from memls.model.excerpts import Excerpt
 from memls.model.results import Result
 
 AuditKind = Literal[
@@ -230,6 +231,9 @@ class Outcome(TypedDict):
     result: Result
     token: NotRequired[str]
     offers: NotRequired[list[Offer]]
+    changes: NotRequired[list[str]]
+    """In an editor's dry run, the diff in short: each note's name, and then its lines with `-` or `+`."""
+    undo: NotRequired[Offer]
 
 
 class Problem(TypedDict):
@@ -296,7 +300,7 @@ class AuditAction(TypedDict):
     """The key that chooses it in the terminal."""
     title: str
     command: str
-    arguments: dict[str, str | bool]
+    arguments: dict[str, str | int]
 
 
 class Proposal(TypedDict):
@@ -315,3 +319,5 @@ class AuditItem(TypedDict):
     actions: list[AuditAction]
     code: NotRequired[CodeChange]
     proposal: NotRequired[Proposal]
+    excerpts: NotRequired[list[list[Excerpt]]]
+    """For an editor, the evidence in rows of one or two."""

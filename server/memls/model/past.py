@@ -2,6 +2,8 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from memls.model.answers import Offer
+
 Change = Literal["created", "changed", "moved", "deleted"]
 
 
@@ -45,3 +47,5 @@ class VersionText(TypedDict):
     before: str | None
     """The text before this change. None for a new note, and where it is no longer kept."""
     is_masked: bool
+    offers: NotRequired[list[Offer]]
+    """For an editor, the ways to restore from here."""

@@ -57,6 +57,8 @@ class Result(TypedDict, total=False):
     """The entries that a new memory may contradict."""
     paths: list[str]
     """Every entry that was archived or forgotten."""
+    marked_links: int
+    """How many links got “(archived)” after them."""
     taken_from: str
     """The store whose notes were brought over."""
     same: dict[str, str]

@@ -6,18 +6,21 @@ from typing import Annotated
 
 from memls.changes.content import log_event, logged_path
 from memls.changes.draft import Draft
-from memls.changes.links import apply_link_edits, links_to
+from memls.changes.links import ResolvedLink, apply_link_edits, links_to
 from memls.changes.retiring import retire
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.entry import Entry
 from memls.model.plan import Plan
 from memls.model.records import Event
+from memls.model.remedy import Remedy
+from memls.model.results import Result
 from memls.operations.base.arguments import EntryNames, Reason
 from memls.operations.base.operation import CodeAction, Operation, live_entry, refuse_unsafe, shown_entries
 from memls.operations.base.prompts import REASON, Answers, AskEntry, Prompt, is_live
 from memls.store.index.rows import rows_of
 from memls.store.store import Store
 from memls.text.edits import Edit
+from memls.text.prose import count_with_noun
 from memls.trust.cascade import finish
 
 _MARK = " (archived)"
@@ -49,11 +52,16 @@ class Archive(Operation):
 
     def plan(self, draft: Draft) -> Plan:
         archived = [self._archive(draft, path) for path in self.entry]
-        for path in archived if self.mark_links else ():
-            _mark_links(draft, path)
-        return finish(
-            draft, f"Archive {shown_entries(draft, self.entry)}", result={"path": archived[0], "paths": archived}
-        )
+        marks = [mark for path in archived for mark in _link_marks(draft, path)]
+        links = count_with_noun(len(marks), "link")
+        if marks and self.mark_links:
+            apply_link_edits(draft, marks, {}, repath=False)
+            draft.note(f"Puts “{_MARK.strip()}” after {links} in other notes.")
+        elif marks:
+            remedy = Remedy("mark the links as archived", argument="mark_links", is_switch=True)
+            draft.note(f"Other notes have {links} to what is archived.", remedy)
+        result: Result = {"path": archived[0], "paths": archived, "marked_links": len(marks) * self.mark_links}
+        return finish(draft, f"Archive {shown_entries(draft, self.entry)}", result=result)
 
     def _archive(self, draft: Draft, path: str) -> str:
         final, entry = archive(draft, path, self.reason), draft.original.entry(path)
@@ -63,7 +71,7 @@ class Archive(Operation):
         return final
 
 
-def _mark_links(draft: Draft, path: str) -> None:
+def _link_marks(draft: Draft, path: str) -> list[tuple[ResolvedLink, list[Edit]]]:
     """The link stays, since its sentence may need it. Rows, lists of sources and retired notes are records."""
     edits = []
     for found in links_to(draft, path):
@@ -73,7 +81,7 @@ def _mark_links(draft: Draft, path: str) -> None:
         is_prose = link.kind in ("inline", "wiki") and not link.embed and entry.role != "instruction"
         if is_prose and not (is_record or is_row or entry.text.startswith(_MARK, link.end)):
             edits.append((found, [Edit(link.end, link.end, _MARK)]))
-    apply_link_edits(draft, edits, {}, repath=False)
+    return edits
 
 
 def archive(draft: Draft, path: str, reason: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from typing import NamedTuple
 
 from memls.model.plan import Create, Move, Plan, Rewrite
@@ -41,6 +42,17 @@ def file_previews(plan: Plan) -> list[FilePreview]:
 
 def unified_diff(plan: Plan, base_folder: str) -> str:
     return "".join(line for file in _files(plan) for line in file_diff(file, base_folder))
+
+
+def changed_lines(plan: Plan, base_folder: str) -> list[str]:
+    """The diff without its context, for where there is little room. Files that are no notes are left out."""
+    lines: list[str] = []
+    for file in (file for file in _files(plan) if paths.is_markdown(file.path)):
+        names = (paths.relative(path, base_folder) for path in (file.old_path, file.path) if path)
+        hunks = dropwhile(lambda line: not line.startswith("@@"), split_lines("".join(file_diff(file, base_folder))))
+        if (changed := [line.rstrip("\r\n") for line in hunks if line[0] in "+-"]) or file.old_path:
+            lines += (f"In {' → '.join(names)}:", *changed)
+    return lines or ["No note is changed."]
 
 
 def _files(plan: Plan) -> list[FilePreview]:

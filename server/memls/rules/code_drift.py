@@ -68,8 +68,8 @@ def _correction(context: Context, drift: Drift, safe: bool) -> Fix | None:
     kind = KINDS[drift.cited.kind]
     if (edit := kind.correction(drift.cited, drift.loss)) is None:
         return None
-    title = f"Follow the rename to `{edit.text}`" if kind.name == "path" else f"Change it to `{edit.text}`"
-    return Fix.editing(title, context.entry.path, [edit], safe)._replace(needs_choice=not kind.is_correction_likely)
+    fix = Fix.editing(drift.title_of(edit), context.entry.path, [edit], safe)
+    return fix._replace(needs_choice=not kind.is_correction_likely)
 
 
 def _is_safe(context: Context, drift: Drift) -> bool:

@@ -82,19 +82,6 @@ function scenes.cancelling()
   has(user.preview("Memls archive cache", ""), "+++ b/memory/cache.md")
 end
 
-function scenes.audit()
-  user.open("memory/deploy.md")
-  local shown = user.preview("Memls audit", "kiln.md", "Both stand", "vent.md", "Supersede vent.md with timer.md")
-  has(shown, "+++ b/memory/vent.md")
-  local lines = vim.tbl_map(function(name)
-    local window = vim.fn.bufwinid("memory/" .. name)
-    return vim.fn.getbufoneline(vim.fn.winbufnr(window), vim.fn.line(".", window))
-  end, { "vent.md", "timer.md" })
-  assert(vim.deep_equal(lines, { "Change 88 still awaits review.", "Change 88 was merged." }), vim.inspect(lines))
-  user.press("a")
-  user.told("Nothing needs judgement")
-end
-
 function scenes.about()
   user.open("memory/deploy.md")
   vim.cmd.edit("glaze.py")

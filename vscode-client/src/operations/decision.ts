@@ -3,10 +3,10 @@
  * would stop the diff from scrolling, and a notification would time out.
  */
 
-import { randomUUID } from "node:crypto";
 import { commands, ViewColumn, window } from "vscode";
 import type { Offer, Plan } from "../protocol";
 import { confirm } from "../ui/notify";
+import { html, page, SCRIPTS_ONLY } from "../ui/page";
 import { counted } from "../ui/text";
 
 /** To apply the Plan, to do something else instead, or to discard it. */
@@ -33,11 +33,8 @@ const SCRIPT = `
 
 export async function decideBelow(plan: Plan, diffTitle: string): Promise<Decision> {
   await commands.executeCommand("workbench.action.newGroupBelow");
-  const panel = window.createWebviewPanel("memls.decision", "Apply?", ViewColumn.Active, {
-    enableScripts: true,
-    localResourceRoots: [],
-  });
-  panel.webview.html = page(plan);
+  const panel = window.createWebviewPanel("memls.decision", "Apply?", ViewColumn.Active, SCRIPTS_ONLY);
+  panel.webview.html = page(STYLE, SCRIPT, body(plan));
   const isDiff = ({ label }: { label: string }) => label.startsWith(diffTitle);
   const closing = window.tabGroups.onDidChangeTabs(({ closed }) => {
     if (closed.some(isDiff)) panel.dispose();
@@ -57,20 +54,11 @@ export async function decideBelow(plan: Plan, diffTitle: string): Promise<Decisi
   return plan.reversible || (await confirm(`${plan.title}?`, ["This cannot be undone."], "Apply")) ? "apply" : undefined;
 }
 
-function page({ title, files, notes, offers }: Plan): string {
-  const nonce = randomUUID();
-  return `<!doctype html>
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
-    <style nonce="${nonce}">${STYLE}</style>
-    <header>
-      <strong>${escaped(title)} (${counted(files.length, "file")})</strong>
+function body({ title, files, notes, offers }: Plan) {
+  return html`<header>
+      <strong>${title} (${counted(files.length, "file")})</strong>
       <button id="apply">Apply</button><button id="discard">Discard</button>
     </header>
-    <ul>${notes.map((note) => `<li>${escaped(note)}</li>`).join("")}</ul>
-    <nav>${offers.map((offer, number) => `<button id="${number}">${escaped(offer.title)}</button>`).join("")}</nav>
-    <script nonce="${nonce}">${SCRIPT}</script>`;
-}
-
-function escaped(text: string): string {
-  return text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+    <ul>${notes.map((note) => html`<li>${note}</li>`)}</ul>
+    <nav>${offers.map((offer, number) => html`<button id="${number}">${offer.title}</button>`)}</nav>`;
 }

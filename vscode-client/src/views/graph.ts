@@ -5,13 +5,13 @@ import type { Store } from "../protocol";
 import type { Server } from "../server/server";
 import { isSame, isWithin } from "../ui/files";
 import { log, reporting } from "../ui/notify";
+import { SCRIPTS_ONLY } from "../ui/page";
 import { pickStore } from "../ui/pick";
 import { messageOf, plain } from "../ui/text";
 import type { Memory } from "./memory";
 
 const VIEW_TYPE = "memls.graph";
 const PAUSE_MILLISECONDS = 1500;
-const CONTENT = { enableScripts: true, enableForms: false, localResourceRoots: [] };
 
 interface Drawing {
   text: string;
@@ -48,7 +48,7 @@ export class Graphs {
   }
 
   private create(store: Store, column: ViewColumn): GraphTab {
-    const options = { ...CONTENT, retainContextWhenHidden: true };
+    const options = { ...SCRIPTS_ONLY, retainContextWhenHidden: true };
     return this.adopt(window.createWebviewPanel(VIEW_TYPE, `Graph: ${plain(store.name)}`, column, options), store.root);
   }
 
@@ -79,7 +79,7 @@ export class Graphs {
       panel.dispose();
       return;
     }
-    panel.webview.options = CONTENT;
+    panel.webview.options = SCRIPTS_ONLY;
     this.adopt(panel, store.root).display(drawing);
   }
 }

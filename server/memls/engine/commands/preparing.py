@@ -187,6 +187,8 @@ class Undo(Operation):
     agent_help = "Take back your own last operation, unless something else has happened to the store since."
     opens_result = False
 
+    only: Annotated[str, Argument("Refuse unless the last operation has this title.", callers=("editor",))] = ""
+
 
 def prepare_undo(call: Call, request: Undo) -> Prepared:
     """Prepare an undo from the journal. With no store named, it undoes the latest operation on any store here."""
@@ -199,7 +201,14 @@ def prepare_undo(call: Call, request: Undo) -> Prepared:
     if roots[1:] and (emptied := project_memories_at(roots[1:])):
         call.workspace.load_own_memories(emptied)  # The record then sees that the notes go back there.
     store = next((store for store in stores if store.root in roots), stores[0])
-    return Prepared(call.workspace, store.layout, lambda store, now: undo_plan(roots[0]), is_versioned=True)
+
+    def make(store: Store, now: datetime) -> Plan:
+        plan = undo_plan(roots[0])
+        if request.only and (last := plan.title.removeprefix("Undo: ")) != request.only:
+            raise Refusal("stale", f"Nothing was undone, because the last operation on this store is now “{last}”.")
+        return plan
+
+    return Prepared(call.workspace, store.layout, make, is_versioned=True)
 
 
 def _stores_to_undo_in(call: Call) -> list[Store]:

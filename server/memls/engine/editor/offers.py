@@ -52,7 +52,16 @@ def offers_beside(plan: Plan, command: str, given: Answers, is_applied: bool) ->
     timely = dict.fromkeys(remedy for remedy in remedies if is_applied == bool(remedy.command and not remedy.value))
     if is_applied:
         given = {"folder": given["folder"]}
-    return [offer for remedy in timely if (offer := offer_for(remedy, command, given))]
+    offers = [offer for remedy in timely if (offer := offer_for(remedy, command, given))]
+    if plan.result.get("marked_links") and not is_applied:
+        arguments = {**given, "mark_links": False}
+        offers.append(Offer(title="Leave the links as they are", command=command, arguments=arguments))
+    return offers
+
+
+def offer_to_undo(plan: Plan) -> Offer:
+    """It is refused once another operation has come after this one."""
+    return Offer(title="Undo", command="undo", arguments={"store": plan.roots[0], "only": plan.title})
 
 
 def offer_to_edit(command: str, given: Answers, typed_keys: Iterable[str]) -> list[Offer]:

@@ -7,8 +7,16 @@ from datetime import datetime
 from typing import Annotated
 
 from memls.engine.commands.query import Call, Query
-from memls.engine.history.naming import changes_by_session, changes_to, find_change, find_note, timeline_for
+from memls.engine.history.naming import (
+    changes_by_session,
+    changes_to,
+    changes_with,
+    find_change,
+    find_note,
+    timeline_for,
+)
 from memls.engine.history.timeline import PastChange, Timeline, moment
+from memls.engine.history.ways_back import ways_back
 from memls.engine.workspace.selection import stores_of_all_projects
 from memls.model.arguments import Argument
 from memls.model.errors import Refusal
@@ -107,15 +115,16 @@ class ShowVersion(Query[VersionText]):
 
     def run(self, call: Call) -> VersionText:
         timeline = timeline_for(call, self.store, self.entry)
-        path = find_note(call, timeline, self.entry, self.store)
-        change = find_change(changes_to(call, timeline, path), self.id)
+        changes = changes_with(call, timeline, self.entry, self.id, self.store)
+        change = find_change(changes, self.id)
         before, after = timeline.text(change.before), timeline.text(change.after)
         if change.after and not after:
             raise Refusal("not-found", f"The text of version {change.id} is not kept.")
-        return {
+        version: VersionText = {
             "id": change.id,
             "path": change.path,
             "text": after.text if after else None,
             "before": before.text if before else None,
             "is_masked": bool(after and after.is_masked),
         }
+        return {**version, "offers": list(ways_back(change, changes))} if call.caller == "editor" else version

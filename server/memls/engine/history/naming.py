@@ -67,6 +67,19 @@ def changes_around(timeline: Timeline, number: str) -> list[PastChange]:
     raise Refusal("not-found", f"No version has the number {number!r}. With a commit, name the entry too.", _SEE_LOG)
 
 
+def changes_with(call: Call, timeline: Timeline, written: str, version: str, store: str) -> list[PastChange]:
+    """All changes to the note that had this name at that version. It may have moved since."""
+    path, since = located(call.folder, written), None
+    for change in reversed(timeline.changes()):
+        if (change.id, change.path) == (version, path):
+            since = change
+        elif since and change.old_path == path:
+            path = change.path
+    if since and since.note:
+        return changes_around(timeline, version)
+    return changes_to(call, timeline, path if since else find_note(call, timeline, written, store))
+
+
 def find_change(changes: Iterable[PastChange], written: str) -> PastChange:
     """A version's number must be whole. Of a commit, the start is enough."""
     for change in changes:

@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import Annotated
 
+from memls.audit.excerpts import excerpts_of
 from memls.audit.notes import AuditedNote, Quote, Suspicion, indexes_of, notes_of
 from memls.audit.ranking import AuditInputs, audit
 from memls.discovery.stores import project_of
+from memls.drift.kinds import KINDS
 from memls.engine.check.histories import histories_for
 from memls.engine.commands.ingesting import user_name
 from memls.engine.commands.query import Call, Query
@@ -76,7 +79,8 @@ class Audit(Query[list[AuditItem]]):
         items = audit(notes, inputs, with_leads=not self.limit or bool(self.propose))
         if self.propose:
             return [_with_proposal(call, items, self.propose)]
-        return [_described(call, item) for item in items[: self.limit or None]]
+        described = _with_excerpts if call.caller == "editor" else _described
+        return [described(call, item) for item in items[: self.limit or None]]
 
     def _stores(self, call: Call) -> list[Store]:
         workspace, folder = call.workspace, call.folder
@@ -103,10 +107,8 @@ def _inputs(workspace: Workspace, stores: list[Store], notes: list[AuditedNote])
     pairs = nearest_pairs([store for store in stores if store.layout.is_store], by_path.keys())
     near = [(by_path[one], by_path[other], cosine) for one, other, cosine in pairs]
     indexes = [index for store in stores for index in indexes_of(store) if not workspace.leads_outside(index.path)]
-    # A file in a store may be a quarantined source.
-    kept = {path for store in workspace.stores for path in store.files}
-    today = workspace.now.date()
-    return AuditInputs(today, findings, near, indexes, _day_of, lambda path: path not in kept, lambda: reads_in(stores))
+    today, may_show = workspace.now.date(), partial(_may_show, workspace)
+    return AuditInputs(today, findings, near, indexes, _day_of, may_show, lambda: reads_in(stores))
 
 
 def _day_of(note: AuditedNote) -> date | None:
@@ -136,6 +138,32 @@ def _described(call: Call, item: Suspicion) -> AuditItem:
     return {**described, "code": item.code()} if item.code else described
 
 
+def _with_excerpts(call: Call, item: Suspicion) -> AuditItem:
+    def name(path: str) -> str:
+        return visible_text(shown(path, call.folder))
+
+    described = _described(call, item)
+    described["actions"][:0] = _corrections(item)
+    return {**described, "excerpts": excerpts_of(item, name, partial(_may_show, call.workspace))}
+
+
+def _corrections(item: Suspicion) -> Iterator[AuditAction]:
+    """The quick fixes that make a claim say what the code has now. Each has its row's number for a key."""
+    for number, (note, *_, drift) in enumerate(item.quotes, 1):
+        if drift and not drift.doubt and (edit := KINDS[drift.cited.kind].correction(drift.cited, drift.loss)):
+            line, column = note.entry.document.lines.position(drift.cited.start)
+            place: dict[str, str | int] = {"entry": note.path, "rule": "code-drift", "line": line, "column": column}
+            title = visible_text(f"Change “{note.text[edit.start : edit.end]}” to “{edit.text}”")
+            if not ordering_markers(title):
+                arguments = place | {"title": drift.title_of(edit)}
+                yield AuditAction(key=str(number), title=title, command="fix", arguments=arguments)
+
+
+def _may_show(workspace: Workspace, path: str) -> bool:
+    """A file in a store may be a quarantined source."""
+    return not any(path in store.files for store in workspace.stores)
+
+
 def _evidence(quote: Quote) -> Evidence:
     line = quote.note.entry.document.lines.line(quote.start) + 1
     found: Evidence = {"path": quote.note.path, "line": line, "text": shorten(visible_text(quote.words), _QUOTE_LENGTH)}
@@ -145,7 +173,7 @@ def _evidence(quote: Quote) -> Evidence:
 def _actions(item: Suspicion, folder: str, caller: Caller) -> Iterator[AuditAction]:
     notes = () if item.kind == "running-total" else item.notes[:1] if item.claim else item.notes
     first, second = item.notes[0], (notes or item.notes[:1])[-1]
-    arguments: dict[str, str | bool]
+    arguments: dict[str, str | int]
     is_name_shared = first is not second and paths.name(first.path) == paths.name(second.path)
 
     def name(note: AuditedNote) -> str:
@@ -200,7 +228,7 @@ def _with_proposal(call: Call, items: list[Suspicion], wanted: str) -> AuditItem
 def _correcting(call: Call, item: Suspicion, correction: dict[str, str]) -> AuditAction:
     """The action that makes the writer's correction. It is planned once, so that a false quote is refused now."""
     holding = (note for note in item.notes if one_line(correction["old"]) in one_line(note.text))
-    arguments: dict[str, str | bool] = {"entry": next(holding, item.notes[0]).path, **correction}
+    arguments: dict[str, str | int] = {"entry": next(holding, item.notes[0]).path, **correction}
     request = parse_request(Correct, call.caller, arguments)
     assert isinstance(request, Correct)
     prepare_correct(call, request).plan()

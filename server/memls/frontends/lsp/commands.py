@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException
 
 from memls.engine.api import signatures
 from memls.engine.dialogue import Dialogue, Ending, Fetcher
-from memls.engine.editor.offers import offers_beside
+from memls.engine.editor.offers import offer_to_undo, offers_beside
 from memls.frontends.lsp.errors import refusals_as_errors, remedy_as_menu_item
 from memls.frontends.lsp.session import ClientSession, path_of
 from memls.model.answers import Outcome
@@ -136,7 +136,9 @@ class Commands:
 
     def _written(self, plan: Plan, dialogue: _EditorDialogue) -> Outcome:
         self._editor.typed.forget(dialogue.name)
-        return dialogue.describe(plan, applied=bool(plan.steps))
+        outcome = dialogue.describe(plan, applied=bool(plan.steps))
+        can_undo = outcome["applied"] and outcome["reversible"] and not plan.undoes
+        return {**outcome, "undo": offer_to_undo(plan)} if can_undo else outcome
 
     def _take_folder(self, name: str, given: dict[str, object]) -> str:
         """Also turns each `file:` URI among the arguments into a path."""
@@ -177,7 +179,8 @@ class Commands:
         self._previews = dict([*self._previews.items(), (token, (preview, dialogue))][-_KEPT_PREVIEWS:])
         if not preview.plan.steps:
             self._editor.typed.forget(dialogue.name)
-        return {**dialogue.describe(preview.plan, applied=False, with_texts=True), "token": token}
+        outcome = dialogue.describe(preview.plan, applied=False, with_texts=True)
+        return {**outcome, "token": token, "changes": dialogue.changed_lines(preview.plan)}
 
     def _apply(self, given: dict[str, object]) -> Outcome:
         token = _take("apply", given, "token", "")
