@@ -111,6 +111,12 @@ def test_a_fix_names_each_file_that_it_changed_outside(project, memory):
     assert f"Changed {memory}/MEMORY.md, outside the project." in project.run("check --fix").err
 
 
+def test_a_fix_of_many_files_outside_says_so_in_one_line(project, memory):
+    fill(project, memory, {f"clay-{number}.md": f"Clay {number} is wedged.\n" for number in range(3)})
+    (line,) = [line for line in project.run("check --fix").err.splitlines() if "outside the project" in line]
+    assert f"files in {memory}, outside the project." in line
+
+
 def test_worktrees_share_it_and_hold_no_second_copy(project, memory, monkeypatch):
     project.write(AGENT).git("add", "-A")
     project.git("commit", "-qm", "one")

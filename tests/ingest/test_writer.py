@@ -256,3 +256,23 @@ def test_a_page_that_is_too_long_to_correct_is_not_passed_over_in_silence(projec
     writer("## Overview\n\nWaits vary.")
     project.append("llmmem/mem/net/backoff.md", "\nA wait is a pause.\n" * 1300)
     assert "not given 1 page of more than 24,000" in project.do(f"{INGEST} --into backoff --replace", status=2).err
+
+
+def test_the_writer_is_told_the_conventions_and_pages_and_its_links_stay(project, writer):
+    prompts = writer("Jitter spreads out [backoff](net/backoff.md), unlike [luck](net/luck.md).")
+    schema = "# Schema\n\n## Page conventions\n\nUse short words.\n\n## Deploying\n\nAsk Ida.\n"
+    project.write({"llmmem/SCHEMA.md": schema}).do("quarantine deadlines --reason odd")
+    project.do(INGEST)
+    (prompt,) = prompts()
+    assert "Use short words." in prompt and "- [Backoff](net/backoff.md)" in prompt
+    assert "Ask Ida" not in prompt and "Deadlines" not in prompt
+    assert overview(project) == "Jitter spreads out [backoff](backoff.md), unlike luck."
+
+
+def test_the_writer_corrects_one_section_and_keeps_the_pages_own_links(project, writer):
+    text = "Waits are random, says [a talk](https://example.org/talk). See [deadlines](deadlines.md#overview)."
+    prompts, page = writer(f"## Waits\n\n{text}"), "llmmem/mem/net/backoff.md"
+    project.append(page, f"\n## Waits\n\n{text.replace('random', 'fixed')}\n")
+    project.do("ingest jitter.md --into backoff --section Waits")
+    assert "the new text of the section “Waits”" in prompts()[0]
+    assert project.read(page).endswith(f"Each retry waits longer.\n\n## Waits\n\n{text}\n")

@@ -75,3 +75,15 @@ def test_a_pdf_keeps_its_headings_paragraphs_and_code(project):
         "\\# is the sign for a sealed door on the plan.\n",
     ]
     assert "1 page without text" in said and "3 lines of running heads" in said
+
+
+@pytest.mark.parametrize(("key", "credit"), [("/Author", "Ada"), ("/Editor", "Bulkheads")])
+def test_a_wiki_that_credits_authors_gets_no_file_name_in_their_place(project, key, credit):
+    for name in ("kilns", "clay"):
+        header = f"> Sources: Ida, 2026-11-01\n> Raw: [{name}](../../raw/pots/{name}.md)"
+        project.write({f"raw/pots/{name}.md": f"# {name}\n\n> Source: https://example.org/{name}\n\nText.\n"})
+        project.write({f"wiki/pots/{name}.md": f"# {name}\n\n{header}\n\nAbout {name}.\n"})
+    project.write({"wiki/index.md": "# Index\n", "wiki/log.md": "# Log\n"})
+    project.write({"paper.pdf": pdf("One failure sinks no ship.").replace("/Author", key)})
+    project.do("ingest paper.pdf --topic pots")
+    assert f"> Sources: {credit}\n" in project.read("wiki/pots/bulkheads.md")

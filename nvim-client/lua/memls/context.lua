@@ -1,5 +1,6 @@
 -- What an agent reads when it works on the current file, in a window that follows that file.
 local buffers = require("memls.buffers")
+local cut = require("memls.cut")
 local server = require("memls.server")
 local ui = require("memls.ui")
 
@@ -9,8 +10,9 @@ local M = {}
 local view
 
 --- The lines of the view, and the file that each stands for.
-local function render(path, files)
-  local lines, rows, depths, totals = { ui.one_line(vim.fn.fnamemodify(path, ":~:.")) }, {}, {}, {}
+local function render(path, agent, files)
+  local title = ("%s, as %s reads it"):format(vim.fn.fnamemodify(path, ":~:."), agent)
+  local lines, rows, depths, totals = { ui.one_line(title) }, {}, {}, {}
   for _, file in ipairs(files) do
     totals[file.when] = (totals[file.when] or 0) + file.tokens
   end
@@ -31,7 +33,7 @@ end
 
 local function draw(shown, files)
   local lines
-  lines, shown.files = render(shown.arguments.path or vim.fn.getcwd(), files)
+  lines, shown.files = render(shown.arguments.path or vim.fn.getcwd(), shown.arguments.agent or "claude", files)
   vim.bo[shown.buffer].modifiable = true
   vim.api.nvim_buf_set_lines(shown.buffer, 0, -1, true, lines)
   vim.bo[shown.buffer].modifiable = false
@@ -68,6 +70,8 @@ end
 function M.show(client, arguments)
   arguments.path = arguments.path or current_file()
   local files = server.ask(client, "context", arguments)
+  cut.agent = arguments.agent
+  cut.refresh(client)
   if view then
     vim.api.nvim_buf_delete(view.buffer, {})
   end

@@ -6,9 +6,12 @@ local M = {}
 
 local namespace = vim.api.nvim_create_namespace("memls.cut")
 
+--- The agent that :Memls context was last asked about.
+M.agent = nil
+
 function M.draw(client, buffer)
   ui.task(function()
-    local cut = server.try(client, "cut", { path = vim.api.nvim_buf_get_name(buffer) })
+    local cut = server.try(client, "cut", { path = vim.api.nvim_buf_get_name(buffer), agent = M.agent })
     if not vim.api.nvim_buf_is_loaded(buffer) then
       return
     end

@@ -2,6 +2,7 @@
 local server = require("memls.server")
 local sources = require("memls.sources")
 local ui = require("memls.ui")
+local writing = require("memls.writing")
 
 local M = {}
 
@@ -18,6 +19,9 @@ local function typed(question, options)
 end
 
 function kinds.text(question)
+  if question.is_long then
+    return { [question.key] = writing.text(question) }
+  end
   return { [question.key] = typed(question, { default = question.initial }) }
 end
 

@@ -75,6 +75,22 @@ def _as_written(stem: str) -> str:
 
 def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list[Neighbour]:
     """The live entries most like `text`, by their weighted words or, with a model, by meaning."""
+    scores, live = _scores(store, text), store.cached(LiveTexts)
+    for path, nearness in store.by_meaning(text):
+        if nearness >= _NEAR_IN_MEANING and path in live.paths:
+            scores[path] = max(nearness, scores.get(path, 0.0))
+    return _best(scores, most, floor)
+
+
+def closest_in_words(store: Store, text: str, most: int, floor: float) -> list[Neighbour]:
+    """The live entries most like a whole document, which shares words with any entry on its subject.
+
+    The model is not asked. It reads only an opening, and finds all texts alike in a language that it does not know.
+    """
+    return _best(_scores(store, text), most, floor)
+
+
+def _scores(store: Store, text: str) -> dict[str, float]:
     live, asked = store.cached(LiveTexts), Counter(terms(text))
     is_large = len(live.paths) > MOST_COMPARED
     likely = live.likely_holders if is_large else Counter()
@@ -82,10 +98,10 @@ def closest(store: Store, text: str, most: int = 3, floor: float = 0.12) -> list
     compared = {path: Counter(terms(content_of(store.entry(path)))) for path in chosen}
     rarity = Rarity(likely | Counter(term for counts in compared.values() for term in counts), len(live.paths))
     wanted = rarity.vector(asked)
-    scores = {path: cosine(wanted, rarity.vector(counts)) for path, counts in compared.items() if asked & counts}
-    for path, nearness in store.by_meaning(text):
-        if nearness >= _NEAR_IN_MEANING and path in live.paths:
-            scores[path] = max(nearness, scores.get(path, 0.0))
+    return {path: cosine(wanted, rarity.vector(counts)) for path, counts in compared.items() if asked & counts}
+
+
+def _best(scores: dict[str, float], most: int, floor: float) -> list[Neighbour]:
     matches = (Neighbour(path, score) for path, score in scores.items() if score >= floor)
     return sorted(matches, key=lambda match: (-match.score, match.path))[:most]
 

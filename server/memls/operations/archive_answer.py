@@ -86,7 +86,9 @@ class ArchiveAnswer(Operation):
                 "wrong-layout", f"Only a wiki has saved answers, and this is {layout.a_store}.", _KEEP_AS_NOTE
             )
         if not (title := one_line(self.title)):
-            raise Refusal("missing-argument", "A saved answer needs a title.", Remedy("give one", argument="title"))
+            raise Refusal(
+                "missing-argument", "A saved answer needs a title.", Remedy("give the title", argument="title")
+            )
         refuse_unsafe("\n\n".join((title, self.text, *self.fields)), "The answer")
         topic = existing_topic(draft, self.topic)
         cited = self._cited(draft, paths.join(layout.pages, topic, "_.md"))

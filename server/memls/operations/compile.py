@@ -10,19 +10,33 @@ from memls.changes.index.listing import ensure_listed
 from memls.changes.index.row_update import date_rows
 from memls.changes.wiki.citing import pages_citing, safe_title
 from memls.changes.wiki.new_page import given_fields, note_left_out
-from memls.compare.closest import closest
+from memls.compare.closest import closest_in_words
 from memls.model.arguments import EVERYONE, Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
-from memls.model.remedy import RELEASE, Remedy
+from memls.model.remedy import Remedy
 from memls.model.results import CompiledSource, OpenField, Result
 from memls.model.source import Prose
-from memls.operations.base.arguments import Body, Fields, Into, NoWriter, Replace, Revise, Revisions, Title, Topic
+from memls.operations.base.arguments import (
+    Body,
+    Fields,
+    Harmless,
+    Into,
+    NoWriter,
+    Replace,
+    Reviewer,
+    Revise,
+    Revisions,
+    Section,
+    Title,
+    Topic,
+)
 from memls.operations.base.operation import Operation, refuse_unsafe, require_trust
 from memls.operations.base.prompts import (
     Answers,
+    AskCorrection,
     AskEntry,
     AskFields,
     AskText,
@@ -30,20 +44,22 @@ from memls.operations.base.prompts import (
     Option,
     Prompt,
     has_any,
-    is_usable,
     is_usable_source,
 )
 from memls.operations.notes.placement import existing_topic
 from memls.operations.wiki.articles import Wishes, create_article, draft_of, is_only_a_draft, remove_if_spare, work_into
 from memls.operations.wiki.prose import checked_writer_prose, split_title
-from memls.safety.markers import WEAK_PHRASES
+from memls.operations.wiki.questions import takes_sources
+from memls.operations.wiki.vetting import accept_mentions, quarantine_if_suspect, way_out
 from memls.store.entries import has_changed
 from memls.store.links.names import resolve_name
 from memls.store.store import Store
 from memls.text import paths
 from memls.text.lines import to_lf
 from memls.text.prose import list_first_few, loose
-from memls.trust.cascade import finish, marker_phrases, quarantine
+from memls.trust.cascade import finish
+
+_SAME_SUBJECT = 0.15
 
 
 class Compiled(NamedTuple):
@@ -76,27 +92,28 @@ class Compile(Operation):
     body: Body = ""
     into: Into = ""
     replace: Replace = False
+    section: Section = ""
     revise: Revise = False
     revisions: Revisions = ()
     title: Title = ""
     topic: Topic = ""
     fields: Fields = ()
     no_writer: NoWriter = False
+    harmless: Harmless = False
+    reviewer: Reviewer = ""
     written: Mapping[str, Prose] = field(default_factory=dict)
     """What a writer made of the source, by its path."""
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
         yield AskEntry("raw", "Which source should be compiled?", is_usable_source)
-        if not has_any(answers, "into", "title", "body"):
-            existing = Option("An existing article")
+        existing = Option("An existing article", "Correct one of its sections, or add one")
+        if not has_any(answers, "into", "title") and "body" not in answers:
             yield Choose("?where", "Where does it go?", (Option("A new article"), existing))
-            if answers.get("?where") == existing.label:
-                yield AskEntry("into", "Which article?", is_usable)
-            else:
-                yield AskText("title", "The article's title", is_optional=True)
-        if answers.get("?where") and not answers.get("into"):
-            yield AskFields()
+        if has_any(answers, "into") or answers.get("?where") == existing.label:
+            yield from (AskEntry("into", "Which article?", takes_sources), AskCorrection())
+        elif has_any(answers, "?where"):
+            yield from (AskText("title", "The article's title", is_optional=True), AskFields())
 
     def plan(self, draft: Draft) -> Plan:
         require_trust(draft, "compile a source")
@@ -107,17 +124,26 @@ class Compile(Operation):
                 f"{name} is not a readable raw source.",
                 Remedy("add a file from elsewhere", command="ingest"),
             )
-        if source.facts.is_quarantined:
-            raise Refusal("quarantined", f"{name} is quarantined.", RELEASE)
         refuse_changed(draft, source)
+        if self.harmless:
+            accept_mentions(draft, self.raw, self.reviewer)
+        if draft.entry(self.raw).facts.is_quarantined:
+            raise Refusal("quarantined", f"{name} is quarantined.", way_out(draft, self.raw))
         written = self.written.get(self.raw)
-        body = self.body or checked_writer_prose(draft, self.raw, written)
+        body = self.body or checked_writer_prose(draft, self.raw, written, self.into)
         require_prose(self.replace, self.revise, body, written)
         topic, fields = existing_topic(draft, self.topic), given_fields(self.fields)
-        wishes = Wishes(body, self.into, self.replace, self.title, topic, fields, self.folder)
+        wishes = Wishes(body, self.into, self.replace, self.title, topic, fields, self.folder, self.section)
         wanted = list(page_revisions(draft, self.raw, self.revisions, written, self.folder))
         compiled = compile_and_revise(draft, self.raw, [], wishes, wanted)
-        return finish(draft, f"Compile {name}", compiled.article, outcome([compiled]))
+        title = correction_title(draft, compiled, self.section) or f"Compile {name}"
+        return finish(draft, title, compiled.article, outcome([compiled]))
+
+
+def correction_title(draft: Draft, compiled: Compiled, section: str) -> str:
+    """Empty unless one section of a page is corrected."""
+    name = draft.original.display
+    return f"Correct {name(compiled.article)} from {name(compiled.source)}" if section and compiled.article else ""
 
 
 def refuse_changed(draft: Draft, source: Entry) -> None:
@@ -135,7 +161,7 @@ def require_prose(replaces: bool, revises: bool, body: str, written: Prose | Non
             if written and not written.text
             else "There are no new sections to put in place of the old."
         )
-        raise Refusal("missing-argument", cause, Remedy("give them", argument="body"))
+        raise Refusal("missing-argument", cause, Remedy("give the new text", argument="body"))
     if revises and written is None:
         raise Refusal(
             "unsupported",
@@ -186,7 +212,7 @@ def compile_source(draft: Draft, raw: str, wishes: Wishes = Wishes()) -> Compile
         draft.note(f"{name(raw)} is already compiled into {name(into)}.")
         return Compiled(raw, into)
     if wishes.replaces and not into:
-        raise Refusal("missing-argument", "There is no article to revise.", Remedy("name one", argument="into"))
+        raise Refusal("missing-argument", "There is no article to revise.", Remedy("name the article", argument="into"))
     displaced = tuple(path for path in users if path != into) if wishes.replaces or not into else ()
     related = _related_articles(draft.store, source, {into, *users})
     article, left_out = (into, []) if into else create_article(draft, source, wishes)
@@ -204,7 +230,7 @@ def compile_source(draft: Draft, raw: str, wishes: Wishes = Wishes()) -> Compile
 
 def _point_to(draft: Draft, raw: str, related: tuple[str, ...]) -> None:
     if names := [draft.original.display(path) for path in related]:
-        remedy = Remedy("add it there", argument="into", command="compile")
+        remedy = Remedy("add it there", "into", "compile", about=(("raw", raw),), candidates=related)
         draft.note(f"{draft.original.display(raw)} probably also touches {list_first_few(names)}.", remedy)
 
 
@@ -251,23 +277,11 @@ def _own_article(draft: Draft, source: Entry, users: list[str], wishes: Wishes) 
     return next(fitting, "")
 
 
-def quarantine_if_suspect(draft: Draft, raw: str) -> bool:
-    source = draft.entry(raw)
-    if source.facts.trust == "verified" or not (phrases := marker_phrases(source)):
-        return False
-    quarantine(draft, raw)
-    name = draft.original.display(raw)
-    named = ", ".join(
-        f"“{phrase}” (weak: common in ordinary text)" if phrase in WEAK_PHRASES else f"“{phrase}”" for phrase in phrases
-    )
-    draft.note(f"{name} is quarantined, not compiled. It holds the prompt-injection markers {named}.", RELEASE)
-    return True
-
-
 def _related_articles(store: Store, source: Entry, written: set[str]) -> tuple[str, ...]:
     """Up to three articles most like the source, apart from those that are `written` from it."""
-    nearest = closest(store, f"{source.title}\n{source.body}", 3 + len(written))
-    return tuple(match.path for match in nearest if match.path not in written)[:3]
+    nearest = closest_in_words(store, f"{source.title}\n{source.body}", 2 * (3 + len(written)), _SAME_SUBJECT)
+    others = (store.entry(match.path) for match in nearest if match.path not in written)
+    return tuple(page.path for page in others if takes_sources(store, page))[:3]
 
 
 def page_revisions(
@@ -283,7 +297,7 @@ def page_revisions(
         return
     for page, sections in written.revisions:
         remark = f"The writer has corrected {draft.original.display(page)}"
-        if checked := checked_writer_prose(draft, raw, Prose(sections, remark), "That page stays as it is."):
+        if checked := checked_writer_prose(draft, raw, Prose(sections, remark), page, "That page stays as it is."):
             yield Wishes(checked, page, replaces=True, folder=folder)
 
 

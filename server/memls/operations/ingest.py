@@ -21,12 +21,15 @@ from memls.model.source import Prose, Source
 from memls.operations.base.arguments import (
     Body,
     Fields,
+    Harmless,
     Into,
     NoWriter,
     Replace,
+    Reviewer,
     Revise,
     Revisions,
     SchemaNode,
+    Section,
     Title,
     Topic,
 )
@@ -37,20 +40,18 @@ from memls.operations.base.prompts import (
     Answers,
     AskFields,
     AskStore,
-    AskText,
     Choose,
     Option,
     Prompt,
-    TakeFromEditor,
     has_any,
 )
 from memls.operations.compile import (
     Compiled,
     compile_and_revise,
+    correction_title,
     keep_uncompiled,
     outcome,
     page_revisions,
-    quarantine_if_suspect,
     refuse_changed,
     require_prose,
 )
@@ -59,6 +60,7 @@ from memls.operations.notes.placement import existing_topic, keep_verbatim, plac
 from memls.operations.wiki.articles import Wishes
 from memls.operations.wiki.drafts import draft_in, draft_prose, opening_sentence
 from memls.operations.wiki.prose import checked_writer_prose, split_title, supplied_prose
+from memls.operations.wiki.questions import SOURCE_KINDS
 from memls.operations.wiki.raw_sources import (
     awaits_revision,
     flag_outdated,
@@ -68,6 +70,7 @@ from memls.operations.wiki.raw_sources import (
     stored_file,
     stored_text,
 )
+from memls.operations.wiki.vetting import accept_mentions, quarantine_if_suspect, way_out
 from memls.rules.suspicious_instruction import warning_about
 from memls.safety.hidden import find_hidden
 from memls.safety.markers import find_markers
@@ -121,6 +124,7 @@ class Ingest(Operation):
     body: Body = ""
     into: Into = ""
     replace: Replace = False
+    section: Section = ""
     revise: Revise = False
     revisions: Revisions = ()
     raw_only: Annotated[bool, Argument("Keep the source, and write no article or index row.")] = False
@@ -131,6 +135,8 @@ class Ingest(Operation):
         str, Argument("Who collected it. Default: your login name.", metavar="NAME", callers=PEOPLE)
     ] = ""
     no_writer: NoWriter = False
+    harmless: Harmless = False
+    reviewer: Reviewer = ""
     fetched: tuple[Source, ...] = ()
     """What the engine read from `sources` and `text`."""
     folder_notes: tuple[str, ...] = ()
@@ -141,14 +147,8 @@ class Ingest(Operation):
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
         if not has_any(answers, "sources", "text"):
-            ways: dict[object, Prompt] = {
-                "URL": AskText("sources", "The URL"),
-                "File": TakeFromEditor("sources", "Files to ingest", "files"),
-                "Selection": TakeFromEditor("text", "", "selection"),
-                "Clipboard": TakeFromEditor("text", "", "clipboard"),
-            }
-            yield Choose("?from", "What is the source?", tuple(Option(str(label)) for label in ways))
-            yield ways.get(answers.get("?from"), ways["URL"])
+            yield Choose("?from", "What is the source?", tuple(map(Option, SOURCE_KINDS)))
+            yield SOURCE_KINDS.get(str(answers.get("?from")), SOURCE_KINDS["URL"])
         if "into" not in answers:
             topic = TOPIC if has_any(answers, "raw_only", "body") else replace(TOPIC, in_a_wiki=(_RAW_ONLY,))
             yield from (AskStore(fits=lambda store: store.layout.takes_notes), topic, NODE)
@@ -176,7 +176,8 @@ class Ingest(Operation):
             if warning := warning_about(draft.store, draft.entry(kept)):
                 draft.note(f"{draft.original.display(kept)} is suspicious. {warning}")
         what = draft.original.display(done[0].source) if len(done) == 1 else count_with_noun(len(done), "source")
-        return finish(draft, f"Ingest {what}", done[-1].article or done[-1].source, outcome(done))
+        title = correction_title(draft, done[0], self.section) or f"Ingest {what}"
+        return finish(draft, title, done[-1].article or done[-1].source, outcome(done))
 
     def _cleaned(self, draft: Draft, source: Source) -> Source:
         """The source with a title, an author, a date and LF line ends, and without secrets."""
@@ -223,15 +224,18 @@ class Ingest(Operation):
         source = given if (raw := stored_file(store, given)) else self._cleaned(draft, given)
         older: list[str] = []
         if raw := raw or stored_text(store, source):
-            draft.note(f"{source.uri} is already stored as {name(raw)}.")
-            if store.entry(raw).facts.is_quarantined:
-                draft.note(f"{name(raw)} is quarantined.")
+            if raw != given.file or not self.into:
+                draft.note(f"{source.uri} is already stored as {name(raw)}.")
+            self._accept(draft, raw)
+            if draft.entry(raw).facts.is_quarantined:
+                draft.note(f"{name(raw)} is quarantined.", way_out(draft, raw))
                 return Compiled(raw, quarantined=True)
             if self.raw_only or (not (self.body or self.into) and awaits_revision(store, raw)):
                 return Compiled(raw)
             refuse_changed(draft, store.entry(raw))
         else:
             raw = keep_raw(draft, raw_folder(draft.original, topic, source.text, self.into), source, self.collector)
+            self._accept(draft, raw)
             # Two passages that were pasted or saved from one address are no versions of each other.
             older = other_versions(draft.store, draft.entry(raw), bool(given.file) or given.text == self.text)
         if older:
@@ -242,11 +246,15 @@ class Ingest(Operation):
         flagged = tuple(flag_outdated(draft, raw, older))
         return done._replace(flagged=flagged, related=tuple(dict.fromkeys((*flagged, *done.related))))
 
+    def _accept(self, draft: Draft, raw: str) -> None:
+        if self.harmless:
+            accept_mentions(draft, raw, self.reviewer)
+
     def _compile(self, draft: Draft, raw: str, older: list[str], given: Source, topic: str) -> Compiled:
         written = self.written.get(given.text)
-        body = self.body or checked_writer_prose(draft, raw, written)
+        body = self.body or checked_writer_prose(draft, raw, written, self.into)
         require_prose(self.replace, self.revise, body, written)
-        wishes = Wishes(body, self.into, self.replace, "", topic, given_fields(self.fields), self.folder)
+        wishes = Wishes(body, self.into, self.replace, "", topic, given_fields(self.fields), self.folder, self.section)
         wanted = list(page_revisions(draft, raw, self.revisions, written, self.folder))
         return compile_and_revise(draft, raw, older, wishes, wanted)
 

@@ -285,8 +285,8 @@ class Remember(Operation):
         if self.body:
             body = supplied_prose(draft, self.body, path, self.folder)[1]
             return paragraphs(stated(layout, note, self.text), rationale, body)
-        if (kind := note.type or layout.default_type) in _NEEDS_RATIONALE and not self.why:
-            draft.note(f"A {kind} is easier to apply with its reason.", Remedy("give one", argument="why"))
+        if (note.type or layout.default_type) in _NEEDS_RATIONALE and not self.why:
+            draft.note("The note gives no reason, which helps an agent to apply it.", Remedy("add the reason", "why"))
         return paragraphs(shaped(layout, note, self.text), rationale)
 
     def _keep_raw(self, draft: Draft, path: str, note: Note) -> None:

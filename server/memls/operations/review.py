@@ -7,29 +7,28 @@ from typing import Annotated
 from memls.changes.content import log_event, logged_path, set_fields
 from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed, refresh_dates
+from memls.changes.wiki.new_page import given_fields
 from memls.model.arguments import Argument
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.plan import Plan
 from memls.model.records import Event
 from memls.model.remedy import Remedy
-from memls.operations.base.arguments import EntryNames
+from memls.operations.base.arguments import EntryNames, Fields, Topic
 from memls.operations.base.operation import CodeAction, Operation, live_entry, refuse_unsafe, shown_entries
-from memls.operations.base.prompts import Answers, AskEntry, Choose, Option, Prompt
+from memls.operations.base.prompts import Answers, AskEntry, AskFields, Choose, Option, Prompt
 from memls.operations.compile import compile_source
-from memls.store.entries import has_changed
+from memls.operations.notes.placement import existing_topic
+from memls.operations.wiki.articles import Wishes
+from memls.operations.wiki.vetting import verify
 from memls.store.links.resolve import sources_of
 from memls.store.store import Store
-from memls.syntax.fields import Value
-from memls.text.prose import literal, one_line
+from memls.text.prose import one_line
 from memls.trust.cascade import finish, remove_all_flags, remove_flag
 from memls.trust.lineage import (
-    REVIEWED,
-    SOURCE_DIGESTS,
     built_on,
     is_quarantined,
     source_chains,
-    source_digests,
     tracks_trust,
     trust_of,
 )
@@ -45,6 +44,12 @@ class Review(Operation):
     entry: EntryNames
     reviewer: Annotated[str, Argument("Who vouches for it.", metavar="NAME")]
     release: Annotated[bool, Argument("Lift a quarantine, and compile the source if no article uses it.")] = False
+    topic: Topic = ""
+    fields: Fields = ()
+
+    @classmethod
+    def title_for(cls, answers: Answers) -> str:
+        return "Release from Quarantine" if answers.get("release") else cls.title_in_menus
 
     @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
@@ -55,8 +60,10 @@ class Review(Operation):
         else:
             yield AskEntry("entry", "Which entry have you checked?", _is_ready_for_review)
             release = Option("Release it as harmless", "", {"release": True}, _is_in_quarantine)
-            verify = Option("Verify it", fits=lambda store, entry: not _is_in_quarantine(store, entry))
-            yield Choose("?release", "It is quarantined. Have you read it?", (release, verify))
+            plain = Option("Verify it", fits=lambda store, entry: not _is_in_quarantine(store, entry))
+            yield Choose("?release", "It is quarantined. Have you read it?", (release, plain))
+        if answers.get("release"):
+            yield AskFields(fits=lambda store, entry: entry.role == "source" and not built_on(store, entry.path))
 
     @classmethod
     def code_action(cls, store: Store, entry: Entry) -> CodeAction | None:
@@ -73,7 +80,7 @@ class Review(Operation):
         refuse_unsafe(reviewer, "The reviewer's name")
         if not reviewer:
             raise Refusal(
-                "missing-argument", "A review needs a named reviewer.", Remedy("give one", argument="reviewer")
+                "missing-argument", "A review needs a named reviewer.", Remedy("name the reviewer", argument="reviewer")
             )
         draft.is_review = True
         # A file can be verified only after its sources, in whatever order they were named.
@@ -98,10 +105,11 @@ class Review(Operation):
             raise Refusal("wrong-state", f"{name} is not quarantined, so there is nothing to release.")
         _clear_flags(draft, entry)
         if tracks_trust(draft.original, entry) or (layout.has_trust and entry.role == "source"):
-            _verify(draft, entry, reviewer)
+            verify(draft, entry, reviewer)
         else:
             _reconfirm(draft, entry, reviewer)
-        article = _release(draft, entry) if self.release else None
+        wishes = Wishes(topic=existing_topic(draft, self.topic), fields=given_fields(self.fields))
+        article = _release(draft, entry, wishes) if self.release else None
         if draft.steps() != earlier_steps:
             audit: dict[str, object] = {"op": "write", "updated": 1, "ids": [entry.stem]}
             event = Event(
@@ -135,27 +143,6 @@ def _clear_flags(draft: Draft, entry: Entry) -> None:
         remove_all_flags(draft, entry.path)
 
 
-def _verify(draft: Draft, entry: Entry, reviewer: str) -> None:
-    store, name = draft.store, draft.original.display
-    sources = sources_of(store, entry)
-    if len(sources) < len(entry.sources):
-        raise Refusal("wrong-state", f"A source of {name(entry.path)} is missing. Repair the link, then review it.")
-    for path in (entry.path, *(path for _, path in sources)):
-        if path != entry.path and (trust := trust_of(store, path)) != "verified":
-            raise Refusal("wrong-state", f"Its source {name(path)} is {trust}. Review that first.")
-        if has_changed(store.entry(path)):
-            raise Refusal(
-                "wrong-state", f"{name(path)} has changed since it was collected. Restore or rehash it, then review it."
-            )
-    values: dict[str, Value | None] = {"trust": "verified", "reviewer": literal(reviewer) if entry.header else reviewer}
-    if digests := source_digests(store, entry):
-        values[SOURCE_DIGESTS] = digests
-    set_fields(draft, entry.path, values)
-    digest = draft.entry(entry.path).body_digests[0]
-    needs_digest = entry.role == "source" and not entry.value("sha-256")
-    set_fields(draft, entry.path, {REVIEWED: digest, **({"sha-256": digest} if needs_digest else {})})
-
-
 def _reconfirm(draft: Draft, entry: Entry, reviewer: str) -> None:
     layout = draft.original.layout
     values = layout.fields_for_review(entry, reviewer, draft.now, draft.original.settings.limits.stale_days)
@@ -163,7 +150,7 @@ def _reconfirm(draft: Draft, entry: Entry, reviewer: str) -> None:
     refresh_dates(draft, entry.path)
 
 
-def _release(draft: Draft, entry: Entry) -> str | None:
+def _release(draft: Draft, entry: Entry, wishes: Wishes) -> str | None:
     """Take back what quarantine did, and finish the ingest that it stopped."""
     # Read from the store as it was, where the source's address and digest still count as citing it.
     users = built_on(draft.original, entry.path)
@@ -171,4 +158,4 @@ def _release(draft: Draft, entry: Entry) -> str | None:
         remove_flag(draft, user, entry)
     if entry.role == "entry":
         ensure_listed(draft, entry.path)
-    return compile_source(draft, entry.path).article if entry.role == "source" and not users else None
+    return compile_source(draft, entry.path, wishes).article if entry.role == "source" and not users else None

@@ -26,6 +26,7 @@ from memls.operations.base.checklist import Checklist
 from memls.operations.base.operation import CodeAction, Operation, check_privacy, live_entry, refuse_unsafe
 from memls.operations.base.prompts import REASON, Answers, AskEntry, AskText, Option, Prompt, has_any, is_usable
 from memls.operations.notes.naming import title_for
+from memls.operations.notes.placement import named_like_neighbours
 from memls.operations.notes.revise import statements
 from memls.operations.notes.shaping import paragraphs, points, shaped, summary_for, typed_block
 from memls.safety.secrets import mask_secrets
@@ -168,7 +169,8 @@ def _copy(draft: Draft, path: str, title: str) -> str:
     topic = paths.relative(path, layout.pages).rpartition("/")[0]
     base = draft.original.settings.base
     parent_node = old.stem[: old.stem.rfind(".") + 1] if base and base.nodes else ""
-    new = free_entry_path(draft, layout.path_for(parent_node + slugify(title) if title else old.stem, note, topic))
+    wanted = layout.path_for(parent_node + slugify(title) if title else old.stem, note, topic)
+    new = free_entry_path(draft, named_like_neighbours(draft.original, wanted, old.facts.type) if title else wanted)
     edits = [Edit(start, end, "") for start, end in manual_notes(old.text)]
     if title and (heading := old.document.title):
         edits.append(Edit(heading.text_start, heading.text_end, heading_text(title)))

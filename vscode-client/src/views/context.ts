@@ -9,6 +9,14 @@ import { shortPath } from "../ui/files";
 import { counted, dotted, plain } from "../ui/text";
 import { fileRow, Row } from "./rows";
 
+const AGENTS: Record<string, string> = {
+  claude: "Claude Code",
+  codex: "Codex",
+  gemini: "Gemini CLI",
+  cursor: "Cursor",
+  copilot: "Copilot",
+};
+
 export function showContext(server: Server): { dispose(): unknown }[] {
   const changed = new EventEmitter<void>();
   let files: LoadedFile[] = [];
@@ -26,16 +34,13 @@ export function showContext(server: Server): { dispose(): unknown }[] {
     // A preview or a panel that takes the focus leaves the view as it is.
     if (uri?.scheme === "file" && workspace.getWorkspaceFolder(uri)) {
       asked = { ...activeFolder(), path: uri.fsPath };
-      view.description = plain(path.basename(uri.fsPath));
     }
     // The file's folder may have left the window.
-    if (asked.path && !workspace.getWorkspaceFolder(Uri.file(asked.path))) {
-      asked = {};
-      view.description = undefined;
-    }
-    if (!view.visible || !server.isRunning) return;
+    if (asked.path && !workspace.getWorkspaceFolder(Uri.file(asked.path))) asked = {};
     const mine = asked;
-    const agent = workspace.getConfiguration("memls", mine.path ? Uri.file(mine.path) : null).get("agent");
+    const agent = workspace.getConfiguration("memls", mine.path ? Uri.file(mine.path) : null).get("agent", "claude");
+    view.description = dotted(AGENTS[agent] ?? agent, path.basename(mine.path ?? ""));
+    if (!view.visible || !server.isRunning) return;
     const answer = await server.request<LoadedFile[]>("context", { ...mine, agent }).catch(() => []);
     if (mine !== asked || JSON.stringify(answer) === JSON.stringify(files)) return;
     files = answer;

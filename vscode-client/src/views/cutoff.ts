@@ -1,6 +1,6 @@
 /** Marks the line of an index or an instruction file at which an agent stops reading, and greys out the rest. */
 
-import { OverviewRulerLane, Range, type TextEditor, ThemeColor, window } from "vscode";
+import { OverviewRulerLane, Range, type TextEditor, ThemeColor, window, workspace } from "vscode";
 import type { Server } from "../server/server";
 
 export function showCutoff(server: Server): { dispose(): unknown }[] {
@@ -18,9 +18,10 @@ export function showCutoff(server: Server): { dispose(): unknown }[] {
 
   async function draw(editor: TextEditor): Promise<void> {
     const { document } = editor;
+    const asked = { path: document.fileName, agent: workspace.getConfiguration("memls", document.uri).get("agent") };
     const cut =
       server.isRunning && document.uri.scheme === "file"
-        ? await server.request<{ line: number } | null>("cut", { path: document.fileName }).catch(() => null)
+        ? await server.request<{ line: number } | null>("cut", asked).catch(() => null)
         : null;
     const lines = cut && cut.line <= document.lineCount ? [document.lineAt(cut.line - 1).range] : [];
     editor.setDecorations(rule, lines);
@@ -31,5 +32,11 @@ export function showCutoff(server: Server): { dispose(): unknown }[] {
   }
 
   const drawAll = () => Promise.all(window.visibleTextEditors.map(draw));
-  return [rule, unread, server.onDidChange(drawAll), window.onDidChangeVisibleTextEditors(drawAll)];
+  return [
+    rule,
+    unread,
+    server.onDidChange(drawAll),
+    window.onDidChangeVisibleTextEditors(drawAll),
+    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("memls.agent") && drawAll()),
+  ];
 }

@@ -21,8 +21,9 @@ from memls.store.index.budget import usage
 from memls.store.index.rows import Row, index_of, listed_paths, rows_of
 from memls.store.links.resolve import resolve
 from memls.store.store import Store
+from memls.text import paths
 from memls.text.edits import Edit
-from memls.text.prose import literal, one_line, opening_no_block, plain, table_cell, without_stop
+from memls.text.prose import literal, loose, one_line, opening_no_block, plain, table_cell, without_stop
 from memls.trust.lineage import is_withheld
 
 
@@ -132,6 +133,31 @@ def unlist(draft: Draft, path: str) -> None:
             edits.setdefault(index.path, []).append(row_removal(index, row))
     for index_path, removals in edits.items():
         draft.edit(index_path, removals)
+
+
+def unlist_with_section(draft: Draft, path: str) -> None:
+    """Remove the rows about `path`, and a section that then holds nothing, or only the head of a table."""
+    rows = rows_for(draft.store, path)
+    unlist(draft, path)
+    for index, row in rows:
+        above, now = index.document.heading_above(row.start), draft.entry(index.path)
+        heading = next((other for other in now.document.headings if above and other.start == above.start), None)
+        if heading is None or heading.level == 1:
+            continue
+        end = now.document.section(heading).end
+        left = [line for line in now.text[heading.end : end].splitlines() if line.strip()]
+        is_bare_table = len(left) == 2 and row.block.kind == "row" and not left[1].strip(" |:-")
+        # Only a section that came with the folder of this one page goes. Any other is the user's.
+        if (is_bare_table or not left) and _is_folder_of_only(draft.store, heading.text, path):
+            kept = now.text[: heading.start]
+            start = heading.start if end < len(now.text) else len(kept.rstrip() + now.document.newline)
+            draft.edit(index.path, [Edit(min(start, heading.start), end, "")])
+
+
+def _is_folder_of_only(store: Store, name: str, path: str) -> bool:
+    folder = paths.parent(path)
+    others = (other for other in store.files if other != path and paths.within(other, folder))
+    return loose(name) == loose(paths.name(folder)) and not any(others)
 
 
 def relist_dropped(draft: Draft) -> None:

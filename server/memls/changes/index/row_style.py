@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memls.changes.links import ResolvedLink
 from memls.language.sentences import sentences
@@ -12,6 +12,7 @@ from memls.safety.screen import may_be_repeated
 from memls.store.index.rows import MISSING_MARK, Row
 from memls.store.links.resolution import Resolution
 from memls.store.store import Store
+from memls.syntax.document import Link
 from memls.text import paths
 from memls.text.dates import ISO_DATE
 from memls.text.edits import Edit, Span, apply_edits
@@ -29,6 +30,8 @@ from memls.text.prose import (
     table_cell,
     without_stop,
 )
+
+LabelKind = Literal["target", "file", "stem", "name", "title"]
 
 NO_SUMMARY = "(no summary)"
 TABLE_HEAD = "| Article | Summary | Updated |\n|---------|---------|---------|"
@@ -94,7 +97,7 @@ def row_like(store: Store, index: Entry, neighbours: list[Listed], entry: Entry)
     """A row for `entry` in the style of the most typical of `neighbours`, without its line end."""
     model = _most_typical(index, neighbours)
     row, text = model.row, index.text
-    link = _link_like(store, index, model, entry)
+    link = _link_like(store, index, model, entry, _usual_label(store, neighbours))
     if row.block.kind == "row":
         return _table_row(index, row, table_cell(link.replace("\\|", "|")), entry)
     marker = _next_marker(text, neighbours[-1].row)
@@ -211,30 +214,45 @@ def _title(entry: Entry) -> str:
         return entry.facts.title
     if slugify(entry.summary) == entry.stem and len(entry.summary) <= SLUG_LENGTH:
         return without_stop(entry.summary)
-    words = entry.title if " " in entry.title else re.sub(r"[-_]+", " ", entry.title)
+    # A name such as `feedback_no_mocks` starts with the note's type, which is no part of its subject.
+    name = re.sub(rf"^{re.escape(entry.facts.type)}(?:_|-(?=.+-))(?=.)", "", entry.title)
+    words = entry.title if " " in entry.title else re.sub(r"[-_]+", " ", name)
     return words[:1].upper() + words[1:]
 
 
-def _link_like(store: Store, index: Entry, model: Listed, entry: Entry) -> str:
+def _bare_label(link: Link) -> str:
+    """Marks around the whole label are style. A code span at one end of it is part of the words."""
+    return link.label.strip("`*") if re.fullmatch(r"[`*]+[^`*]+[`*]+", link.label) else link.label
+
+
+def _label_kind(store: Store, listed: Listed) -> LabelKind:
+    link, path = listed.row.link, listed.resolution.path
+    label, facts = _bare_label(link), store.facts(path) if path else None
+    if label == link.target:
+        return "target"
+    if label in (paths.name(link.target), paths.stem(link.target)):
+        return "stem" if label == paths.stem(link.target) else "file"
+    # Many notes keep a title in `name`, and a new note's `name` is that of its file.
+    return "name" if facts and label in facts.names and label != facts.title and " " not in label else "title"
+
+
+def _usual_label(store: Store, neighbours: list[Listed]) -> LabelKind:
+    """What most labels show. Of two kinds that are as common, the later one wins."""
+    kinds = Counter(_label_kind(store, listed) for listed in reversed(neighbours) if listed.row.link.label)
+    return next((kind for kind, _ in kinds.most_common(1)), "title")
+
+
+def _link_like(store: Store, index: Entry, model: Listed, entry: Entry, kind: LabelKind) -> str:
     link, was = model.row.link, model.resolution
     if link.kind == "definition":
         return markdown_link(_title(entry), entry.path, paths.parent(index.path))
     target = ResolvedLink(store, index, link, was).spell(entry.path)
     edits = [Edit(link.target_start - link.start, link.destination_end - link.start, target)]
     written = index.text[link.start : link.end]
-    # Marks around the whole label are style; a code span at one end of it is part of the words.
-    if label := link.label.strip("`*") if re.fullmatch(r"[`*]+[^`*]+[`*]+", link.label) else link.label:
-        facts = store.facts(was.path) if was.path else None
-        if label == link.target:
-            new = target
-        elif label == paths.name(link.target):
-            new = paths.name(entry.path)
-        elif label == paths.stem(link.target):
-            new = entry.stem
-        elif facts and label in facts.names and label != facts.title:
-            new = (*entry.facts.names, entry.stem)[0]
-        else:
-            new = _title(entry)
+    if label := _bare_label(link):
+        name = (*entry.facts.names, entry.stem)[0]
+        labels = {"target": target, "file": paths.name(entry.path), "stem": entry.stem, "name": name}
+        new = labels.get(kind) or _title(entry)
         label_follows = link.kind == "wiki" and written.startswith("[[") and not store.layout.dialect.label_first
         start = written.rindex(label) if label_follows else written.find(label)
         new = re.sub(r"[\[\]|]+", " ", new) if written.startswith("[[") else literal(new)

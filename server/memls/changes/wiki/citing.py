@@ -1,6 +1,6 @@
 """Citing a raw source from a page, in the way that the page or its neighbours cite theirs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from memls.changes.content import add_to_list, in_manual_notes, paragraph_at, set_fields, writable_end
@@ -16,14 +16,17 @@ from memls.store.links.cited_sources import source_fields
 from memls.store.links.names import resolve_name
 from memls.store.links.resolve import sources_of
 from memls.store.store import Store
-from memls.syntax.document import Field
+from memls.syntax.document import Field, Heading
 from memls.syntax.fields import Added, Value
 from memls.text import paths
 from memls.text.links import markdown_link, source_link
+from memls.text.patterns import regex
 from memls.text.prose import literal, loose, plain
 from memls.trust.lineage import SOURCE_DIGESTS, address_of, cited, source_digests
 
 SOURCE_SECTIONS = ("sources", "source", "raw sources", "references", "resources")
+
+_FILE_NAME = regex(r"(?i)[^:]+\.(?:pdf|md|markdown|txt|html?)")
 
 
 class Example(NamedTuple):
@@ -70,15 +73,18 @@ def citing_field(store: Store, path: str, form: Form, raw: str) -> dict[str, Fie
     return {example.field.key: [item] if example.field.kind == "list" else item}
 
 
-def cite(draft: Draft, path: str, raw: str) -> None:
-    """Make the page cite `raw`, unless it does. A wiki that tracks trust gets its trust fields as well."""
+def cite(draft: Draft, path: str, raw: str, drafts: Collection[str] = ()) -> None:
+    """Make the page cite `raw`, unless it does. A wiki that tracks trust gets its trust fields as well.
+
+    None of `drafts` is linked as the source's own page.
+    """
     store, page = draft.store, draft.entry(path)
     neighbours = form_in(draft.original, paths.parent(path)).neighbours
     own = list(_examples(store, page))
     example = own[0] if own else _usual_example(draft.original, neighbours)
     has_raw = "raw" in page.fields or (example and example.field.key == "raw")
     needs_raw = store.tracks_trust or has_raw or not neighbours
-    summary = _link_to_summary(draft, page, neighbours, raw)
+    summary = _link_to_summary(draft, page, neighbours, raw, drafts)
     if example and example.field.key != "raw" and all(other.citation.resolution.path != raw for other in own):
         set_fields(draft, path, {example.field.key: Added(_item(store, path, example, raw))})
     elif not (example or needs_raw or raw in cited(store, page)):
@@ -101,16 +107,26 @@ def _list_address(draft: Draft, path: str, address: str) -> None:
 
 
 def _list_summary(draft: Draft, page: Entry, link: str) -> None:
-    """Add the link to the source's own page to the closing list, if the page has one."""
-    closing = page.document.heading_named(*SOURCE_SECTIONS, *FURTHER_READING)
+    """Add the link to the source's own page to the page's list of sources, if it has one."""
+    closing = page.document.heading_named(*SOURCE_SECTIONS) or _further_reading_with_sources(draft.original, page)
     if closing and link not in draft.text(page.path) and not in_manual_notes(page.text, closing.start):
         add_to_list(draft, page.path, closing.text.rstrip(":"), link)
 
 
-def _link_to_summary(draft: Draft, page: Entry, neighbours: Sequence[Entry], raw: str) -> str:
+def _further_reading_with_sources(store: Store, page: Entry) -> Heading | None:
+    """A list such as "See also" is one of sources only if it links the page of a source already."""
+    if (heading := page.document.heading_named(*FURTHER_READING)) is None:
+        return None
+    start, end = page.document.section(heading)
+    linked = (found.resolution.path for found in links_in(store, page) if start <= found.link.start < end)
+    folder = source_pages_folder(store)
+    return heading if any(path and folder_of(store, path) == folder for path in linked) else None
+
+
+def _link_to_summary(draft: Draft, page: Entry, neighbours: Sequence[Entry], raw: str, drafts: Collection[str]) -> str:
     """A link to the source's own page, in a wiki that has one for each source. Empty if `page` links it already."""
     store = draft.store
-    others = [path for path in pages_citing(store, raw) if path != page.path]
+    others = [path for path in pages_citing(store, raw) if path != page.path and path not in drafts]
     folder = source_pages_folder(draft.original) if others else ""
     own = next((path for path in others if folder and folder_of(store, path) == folder), None)
     if own is None or any(found.resolution.path == own for found in links_in(store, page)):
@@ -201,7 +217,10 @@ def _cite_as_raw(draft: Draft, path: str, source: Entry, credits: bool) -> None:
     in_header = draft.original.layout.prefers_header(article)
     published = source.value("published")
     day = published if published and published.lower() != "unknown" else source.value("collected")
-    origin = plain(source.value("source", "source uri")).replace(";", ",")
+    origin = plain(source.value("author", "source", "source uri"))
+    if _FILE_NAME.fullmatch(origin) and not draft.store.tracks_trust:
+        origin = source.title  # A credit names a person or a work, and the Raw field already names the file.
+    origin = origin.replace(";", ",")
     credit = ", ".join(filter(None, (origin if is_spotless(origin) else "", day)))
     link = source_link(safe_title(source), source.path, paths.parent(path))
     values: dict[str, Value | None] = {

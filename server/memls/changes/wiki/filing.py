@@ -1,7 +1,7 @@
 """Where a wiki files its raw sources, its pages and its saved answers."""
 
 from memls.changes.wiki.form import models, mostly, usual
-from memls.compare.closest import closest
+from memls.compare.closest import closest_in_words
 from memls.model.host import subfolders
 from memls.store.store import Store
 from memls.text import paths
@@ -40,7 +40,7 @@ def raw_folder(store: Store, topic: str, text: str, into: str = "") -> str:
     """The folder for a raw source with this text, whose page has this topic or is `into`."""
     sources = store.layout.sources or store.root
     if files_by_topic(store):
-        near = into or next((match.path for match in closest(store, "" if topic else text, 1, floor=0.2)), "")
+        near = into or next((match.path for match in closest_in_words(store, "" if topic else text, 1, 0.2)), "")
         return paths.join(sources, topic or (near and folder_of(store, near).partition("/")[0]) or _NO_TOPIC)
     known = _raw_folders(store)
     return paths.join(sources, topic if topic and topic in known else usual(known) or "")
@@ -71,7 +71,7 @@ def topic_for_page(store: Store, raw: str, text: str) -> str:
 def likeliest_topic(store: Store, text: str) -> str:
     """The folder of the page most like `text`, or else the one that most pages are in."""
     others = [page.path for page in models(store, "entry") if loose(folder_of(store, page.path)) not in _FOR_ANSWERS]
-    nearest = [match.path for match in closest(store, text, 5, floor=0.2) if match.path in others]
+    nearest = [match.path for match in closest_in_words(store, text, 5, 0.2) if match.path in others]
     return usual(folder_of(store, path) for path in nearest[:1] or others) or ""
 
 

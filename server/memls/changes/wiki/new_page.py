@@ -46,7 +46,7 @@ def given_fields(assignments: Sequence[str]) -> dict[str, str]:
     values = {}
     for assignment in assignments:
         if not (found := _ASSIGNMENT.fullmatch(assignment)):
-            raise Refusal("invalid-argument", f"{assignment!r} is not a field. Write it as KEY=VALUE.")
+            raise Refusal("invalid-argument", f"{assignment!r} is not a field with a value, such as tags=clay,glaze.")
         if OWN_TO_MEMLS.fullmatch(key := found[1].lower()):
             raise Refusal("protected", f"memls keeps the field `{key}` itself. Leave it out, then retry.")
         values[key] = found[2].strip()
@@ -96,7 +96,7 @@ def create_page(draft: Draft, path: str, form: Form, page: NewPage) -> list[Open
 
 def note_left_out(draft: Draft, left_out: list[OpenField], can_be_given: bool = True) -> None:
     if names := ", ".join(f"`{field['key']}`" for field in left_out):
-        remedy = Remedy("give a value as KEY=VALUE", argument="fields") if can_be_given else None
+        remedy = Remedy("fill in what is left out", argument="fields") if can_be_given else None
         draft.note(f"Left out {names}: the neighbouring pages differ there, so memls has no value to take.", remedy)
 
 

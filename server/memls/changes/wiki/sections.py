@@ -1,6 +1,7 @@
 """Working new prose into a page, section by section."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from memls.changes.content import in_manual_notes, line_after, paragraph_at, writable_end
@@ -8,6 +9,7 @@ from memls.changes.draft import Draft
 from memls.changes.wiki.citing import SOURCE_SECTIONS
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
+from memls.model.layout import heading_text
 from memls.model.remedy import Remedy
 from memls.store.entries import FURTHER_READING
 from memls.syntax.document import Heading
@@ -17,6 +19,8 @@ from memls.text.lines import to_lf
 from memls.text.prose import list_first_few, plain
 
 CLOSING_SECTIONS = (*FURTHER_READING, *SOURCE_SECTIONS)
+OPENING = "(opening)"
+"""The name of a page's text before its first heading."""
 
 _CITATION_LINE = re.compile(r"\[[^\[\]]+\]:\s|[*_]*Sources?[*_]*:")
 
@@ -25,6 +29,53 @@ class ProseSection(NamedTuple):
     heading: Heading
     whole: str
     content: str
+
+
+class PageSection(NamedTuple):
+    name: str
+    """Its heading in plain words. A heading that comes again has its number after it, as in "Example (2)"."""
+    level: int
+    span: Span
+    """Its text and its subsections, without its heading."""
+
+    def text_in(self, page: Entry) -> str:
+        return to_lf(page.text[self.span.start : self.span.end]).strip("\n").rstrip()
+
+
+def sections_of(page: Entry) -> list[PageSection]:
+    """The sections that new text may replace. Manual Notes and a list of sources are none."""
+    headings, opening = _own_headings(page), _opening(page)
+    has_opening = opening.start < opening.end and all(opening.end <= heading.start for heading in headings)
+    found = [PageSection(OPENING, 1, opening)] if has_opening else []
+    seen: Counter[str] = Counter()
+    for heading in headings:
+        seen[name := _name(heading)] += 1
+        if name and name not in SOURCE_SECTIONS and not in_manual_notes(page.text, heading.start):
+            number = f" ({seen[name]})" if seen[name] > 1 else ""
+            span = Span(heading.end, _end_of(page, heading))
+            found.append(PageSection(plain(heading.text) + number, heading.level, span))
+    return found
+
+
+def section_named(page: Entry, name: str) -> PageSection | None:
+    wanted = name.strip().casefold().rstrip(":")
+    return next((section for section in sections_of(page) if section.name.casefold().rstrip(":") == wanted), None)
+
+
+def replace_section(draft: Draft, path: str, name: str, text: str) -> None:
+    """Make `text` all that one section says, or add that section. Its own headings become subsections."""
+    page = draft.entry(path)
+    section = section_named(page, name)
+    first = next(iter(parse(text).headings), None)
+    if first and not text[: first.start].strip() and _name(first) == name.casefold().rstrip(":"):
+        text = text[first.end :].strip("\n")
+    top = min((heading.level for heading in parse(text).headings), default=0)
+    if section:
+        _replace(draft, page, section.span, _shifted(text, max(0, section.level + 1 - top)))
+    elif name == OPENING:
+        _replace(draft, page, _opening(page), _shifted(text, max(0, 2 - top)))
+    else:
+        replace_sections(draft, path, f"## {heading_text(name)}\n\n{_shifted(text, 3 - top)}")
 
 
 def split_sections(prose: str) -> tuple[str, list[ProseSection]]:
@@ -51,7 +102,7 @@ def add_sections(draft: Draft, path: str, prose: str) -> None:
         _extend(draft, page, heading, _relevelled(section, heading))
         draft.note(
             f"“{heading.text}” in {draft.original.display(path)} keeps its old text, with the new text below it.",
-            Remedy("replace the old text", argument="replace"),
+            Remedy("replace the old text", argument="replace", is_switch=True),
         )
 
 
@@ -142,11 +193,13 @@ def _opening(page: Entry) -> Span:
 
 def _relevelled(section: ProseSection, heading: Heading) -> str:
     """The section's content, with its own headings as far below `heading` as they were below theirs."""
-    content = section.content
-    if heading.level == section.heading.level:
-        return content.rstrip()
-    for inner in reversed(parse(content).headings):
-        level = min(6, inner.level + heading.level - section.heading.level)
+    return _shifted(section.content, heading.level - section.heading.level)
+
+
+def _shifted(content: str, levels: int) -> str:
+    """`content` with each heading that many levels deeper."""
+    for inner in reversed(parse(content).headings if levels else ()):
+        level = min(6, inner.level + levels)
         words = content[inner.text_start : inner.text_end]
         content = f"{content[: inner.start]}{'#' * level} {words}\n{content[inner.end :]}"
     return content.rstrip()

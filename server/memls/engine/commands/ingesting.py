@@ -13,6 +13,7 @@ from memls.engine.dialogue import FetchProgress
 from memls.engine.workspace.routing import store_and_node
 from memls.engine.workspace.selection import in_project, single_store
 from memls.ingest.folders import Documents, documents_in, origin_of
+from memls.ingest.wiki_guide import guide_to
 from memls.ingest.writer import Writer
 from memls.ingest.writer_prompts import Job, ask_for_article
 from memls.layouts.wiki import Wiki
@@ -79,12 +80,13 @@ def prepare_ingest(call: Call, request: Ingest) -> Prepared:
     store, node = store_and_node(call.workspace, call.folder, request.store) if request.store else (None, "")
     written: dict[str, Prose] = {}
     request = replace(request, node=request.node or node, collector=request.collector or user_name(), written=written)
+    request = replace(request, replace=request.replace or bool(request.section))
     store = prepare_operation(call, request, store or (None if request.into else _default_store(call))).store
     request = replace(request, fetched=tuple(_with_origin(source, store, call.folder) for source in request.fetched))
     prepared = prepare_operation(call, request, store)
     if (writer := _writer(call, request)) and prepared.layout.is_wiki:
         # A plan without prose shows which sources would be refused, quarantined or known. No model reads those.
-        plan = prepare_operation(call, replace(request, replace=False, revise=False), prepared.store).plan()
+        plan = prepare_operation(call, replace(request, replace=False, revise=False, section=""), prepared.store).plan()
         jobs = {
             source.text: _job(
                 prepared.store,
@@ -108,7 +110,8 @@ def _with_origin(source: Source, store: Store, working_folder: str) -> Source:
 
 def _job(store: Store, request: Ingest | Compile, source: str, compiled: CompiledSource, article: str) -> Job:
     related = (path for path in compiled["related"] if request.revise and _is_open(store, path))
-    return Job(source, article, request.replace, tuple((path, _prose_of(store, path)) for path in related))
+    pages = tuple((path, _prose_of(store, path)) for path in related)
+    return Job(source, article, request.replace, pages, request.section, guide_to(store, source, compiled["article"]))
 
 
 def _default_store(call: Call) -> Store:
@@ -127,9 +130,11 @@ def _default_store(call: Call) -> Store:
 
 def prepare_compile(call: Call, request: Compile) -> Prepared:
     written: dict[str, Prose] = {}
+    request = replace(request, replace=request.replace or bool(request.section))
     prepared = prepare_operation(call, replace(request, written=written))
     if writer := _writer(call, request):
-        store, plan = prepared.store, prepare_operation(call, replace(request, replace=False, revise=False)).plan()
+        without_prose = replace(request, replace=False, revise=False, section="")
+        store, plan = prepared.store, prepare_operation(call, without_prose).plan()
         (compiled,) = compiled_sources(plan)
         source, known = store.entry(compiled["source"]), _prose_of(store, compiled["article"])
         own_draft = draft_in(known, source.body)

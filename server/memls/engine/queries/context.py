@@ -195,8 +195,22 @@ class FindCut(Query[Cut | None]):
     callers = ("editor",)
 
     path: Annotated[str, Argument("The file.", "path")]
+    agent: Annotated[str, Argument("The agent. Default: any that is set up here.", choices=tuple(AGENTS))] = ""
 
     def run(self, call: Call) -> Cut | None:
+        line = self._line_for_agent(call)
+        return {"line": line} if line else self._known_cut(call)
+
+    def _line_for_agent(self, call: Call) -> int | None:
+        """The line that `context` gives, which does not depend on whether the agent is set up here."""
+        agent, path = AGENTS.get(self.agent), located(call.folder, self.path)
+        if not (agent and (agent.project_bytes or agent.memory_bytes) and paths.is_markdown(path)):
+            return None
+        files = ShowContext(path=path, agent=self.agent).run(call)
+        assert isinstance(files, list)
+        return next((file["cut_at_line"] for file in files if file["path"] == path), None)
+
+    def _known_cut(self, call: Call) -> Cut | None:
         if (note := call.workspace.note_at(located(call.folder, self.path))) is None:
             return None
         store, entry = note

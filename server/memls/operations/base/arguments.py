@@ -52,6 +52,14 @@ Origin = Annotated[
     ),
 ]
 Replace = Annotated[bool, Argument("Put the body's sections in place of the article's sections of the same heading.")]
+Section = Annotated[
+    str,
+    Argument("Make the body all that this one section of the article says.", metavar="HEADING", callers=PEOPLE),
+]
+Harmless = Annotated[
+    bool, Argument("You have read the source, and it only mentions a marker's words.", callers=("editor",))
+]
+Reviewer = Annotated[str, Argument("Who has found it harmless.", callers=("editor",))]
 Fields = Annotated[
     tuple[str, ...],
     Argument(

@@ -33,6 +33,11 @@ class Command:
     """The arguments that bare words fill on an editor's command line, if not the positional ones."""
 
     @classmethod
+    def title_for(cls, answers: Answers) -> str:
+        """The heading of an editor's questions."""
+        return cls.title_in_menus
+
+    @classmethod
     def prompts(cls, answers: Answers) -> Iterator[Prompt]:
         """What an editor asks, in order. This runs again after each answer, and skips what `answers` holds."""
         return iter(())

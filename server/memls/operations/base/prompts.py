@@ -70,6 +70,16 @@ class AskFields(Prompt):
     key: str = "fields"
     question: str = ""
     is_answer: bool = False
+    fits: Callable[[Store, Entry], bool] = field(default=lambda store, entry: True)
+    """Whether the entry that was chosen first leads to a new page."""
+
+
+@dataclass(frozen=True)
+class AskCorrection(Prompt):
+    """Asks which section of the page `into` a source corrects, and what that section says now."""
+
+    key: str = "body"
+    question: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,6 +88,14 @@ class AskText(Prompt):
     initial: str = ""
     takes_selection: bool = False
     """Whether text that is selected in the editor is offered as the answer."""
+
+
+@dataclass(frozen=True)
+class AskLongText(AskText):
+    """Asks for Markdown of several paragraphs, which the user writes in a window of its own."""
+
+    beside: str = ""
+    """A text to read while writing."""
 
 
 @dataclass(frozen=True)

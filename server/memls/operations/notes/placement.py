@@ -1,14 +1,20 @@
 """Where a new file goes."""
 
+import re
+
 from memls.changes.draft import Draft
 from memls.changes.entry_paths import free_entry_path
 from memls.changes.wiki.filing import files_by_topic, likeliest_topic
+from memls.changes.wiki.form import usual
 from memls.compare.closest import closest
 from memls.model.errors import Refusal
 from memls.model.host import subfolders
 from memls.model.records import Note
+from memls.store.store import Store
 from memls.text import paths
 from memls.text.prose import loose, slugify
+
+_FEWEST_NEIGHBOURS = 2
 
 
 def existing_topic(draft: Draft, topic: str) -> str:
@@ -39,7 +45,30 @@ def place(draft: Draft, note: Note, topic: str = "") -> str:
         topic = paths.relative(nearest[0].path, layout.pages).rpartition("/")[0] if nearest else ""
         is_flat = any(paths.parent(path) == layout.pages for path, facts in store.all_facts() if facts.role == "entry")
         topic = topic or ("" if is_flat else "general")
-    return free_entry_path(draft, layout.path_for(slugify(note.title), note, topic))
+    path = layout.path_for(slugify(note.title), note, topic)
+    return free_entry_path(draft, named_like_neighbours(draft.original, path, note.type or layout.default_type))
+
+
+def named_like_neighbours(store: Store, path: str, kind: str) -> str:
+    """`path` with the note's type before its name, and underscores in it, where most of its neighbours have those."""
+    folder, stem = paths.parent(path), paths.stem(path)
+    types = {
+        paths.stem(other): facts.type
+        for other, facts in store.all_facts()
+        if facts.role == "entry" and paths.parent(other) == folder
+    }
+    if len(types) < _FEWEST_NEIGHBOURS or (store.settings.base and store.settings.base.nodes) or stem[:1].isdigit():
+        return path
+    prefixed = [name for name, own in types.items() if own and name.startswith((f"{own}_", f"{own}-"))]
+    has_prefix = 2 * len(prefixed) > len(types)
+    # The sign after the type may differ from the one between the words, as in `feedback_no-mocks`.
+    words = (name[len(types[name]) + 1 :] if name in prefixed else name for name in types)
+    after_type = usual(name[len(types[name])] for name in prefixed) if has_prefix else None
+    between = usual(found[0] for name in words if (found := re.search("[-_]", name))) or after_type or "-"
+    stem = stem.replace("-", between)
+    if after_type and (prefix := slugify(kind, "")):
+        stem = prefix + after_type + re.sub(rf"^{re.escape(prefix)}[-_]", "", stem)
+    return paths.join(folder, f"{stem}.md")
 
 
 def keep_verbatim(draft: Draft, title: str, text: str, copy_of: str = "") -> str | None:

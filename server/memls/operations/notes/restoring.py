@@ -8,7 +8,7 @@ from memls.changes.draft import Draft
 from memls.changes.index.listing import ensure_listed, list_all, refresh_summary, rows_for, unlist
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
-from memls.model.remedy import RELEASE
+from memls.model.remedy import release_of
 from memls.record.merging import take_back
 from memls.safety.secrets import mask_secrets
 from memls.store.entries import REVIEW_FLAG, read_entry
@@ -32,7 +32,7 @@ def put_back(draft: Draft, path: str, text: str, last_text: str, is_masked: bool
     old, new = (read_entry(store.layout, path, version) for version in (current or last_text, text))
     if _lifts_quarantine(old, new):
         raise Refusal(
-            "quarantined", f"{name} is quarantined, and that version is not. Only a review ends that.", RELEASE
+            "quarantined", f"{name} is quarantined, and that version is not. Only a review ends that.", release_of(path)
         )
     if current is not None and store.owns(path) and new.role == "log":
         raise Refusal("protected", f"{name} is a log, which keeps all its lines.")

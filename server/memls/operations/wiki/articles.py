@@ -7,14 +7,14 @@ from typing import NamedTuple
 from memls.changes.content import set_fields
 from memls.changes.draft import Draft
 from memls.changes.entry_paths import free_entry_path
-from memls.changes.index.listing import refresh_dates, refresh_summary, unlist
+from memls.changes.index.listing import refresh_dates, refresh_summary, unlist_with_section
 from memls.changes.links import links_to
-from memls.changes.wiki.citing import cite, citing_field, raws_of, safe_title
+from memls.changes.wiki.citing import cite, citing_field, pages_citing, raws_of, safe_title
 from memls.changes.wiki.field_habits import Purpose
 from memls.changes.wiki.filing import topic_for_page
 from memls.changes.wiki.form import form_in, name_like
 from memls.changes.wiki.new_page import NewPage, change_fields, create_page, mark_updated
-from memls.changes.wiki.sections import add_sections, replace_draft, replace_sections
+from memls.changes.wiki.sections import add_sections, replace_draft, replace_section, replace_sections
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.layout import heading_text
@@ -22,7 +22,8 @@ from memls.model.records import Note
 from memls.model.results import OpenField
 from memls.operations.base.operation import live_entry
 from memls.operations.wiki.drafts import draft_in, draft_prose, opening_sentence
-from memls.operations.wiki.prose import supplied_prose
+from memls.operations.wiki.leftovers import note_leftovers
+from memls.operations.wiki.prose import section_prose, supplied_prose
 from memls.operations.wiki.raw_sources import remove_notices
 from memls.safety.screen import is_spotless
 from memls.text import paths
@@ -44,6 +45,8 @@ class Wishes(NamedTuple):
     fields: Mapping[str, str] = MappingProxyType({})
     folder: str = ""
     """The user's working folder, from which the body's links may start."""
+    section: str = ""
+    """The one section that the body replaces, if it is not a series of sections."""
 
 
 def create_article(draft: Draft, source: Entry, wishes: Wishes) -> tuple[str, list[OpenField]]:
@@ -81,6 +84,32 @@ def draft_of(article: Entry, source: Entry) -> str:
 def work_into(draft: Draft, source: Entry, path: str, wishes: Wishes, drafted_from: Entry | None = None) -> None:
     """Work a source into an article. Without `replaces`, only a draft of this source or of `drafted_from` gives way."""
     article = _open_article(draft, path, wishes)
+    if wishes.section:
+        _correct_section(draft, source, path, wishes)
+    else:
+        _add_prose(draft, source, article, wishes, drafted_from)
+    if _fields(draft.entry(path)) != _fields(article):
+        raise Refusal("unsafe-text", "The body's opening would be read as the article's own fields. Reword it.")
+    change_fields(draft, path, wishes.fields)
+    remove_notices(draft, path, [source.path])
+    still_cited = raws_of(draft.store, draft.entry(path))
+    for raw in (*(cited for cited in raws_of(draft.original, article) if cited not in still_cited), source.path):
+        others = pages_citing(draft.store, raw)
+        cite(draft, path, raw, [page for page in others if is_only_a_draft(draft.entry(page), draft.entry(raw))])
+    if draft.text(path) != article.text:
+        _record_change(draft, article)
+    if wishes.section:
+        note_leftovers(draft, article, wishes.section, source.path)
+
+
+def _correct_section(draft: Draft, source: Entry, path: str, wishes: Wishes) -> None:
+    replace_section(draft, path, wishes.section, section_prose(draft, wishes.body, path, wishes.folder))
+    if old := draft_of(draft.entry(path), source):
+        replace_draft(draft, path, old, "", replaces=True)
+
+
+def _add_prose(draft: Draft, source: Entry, article: Entry, wishes: Wishes, drafted_from: Entry | None) -> None:
+    path = article.path
     prose = supplied_prose(draft, wishes.body, path, wishes.folder)[1] or (
         draft_prose(source.body) if drafted_from else ""
     )
@@ -91,15 +120,6 @@ def work_into(draft: Draft, source: Entry, path: str, wishes: Wishes, drafted_fr
     elif prose not in to_lf(article.text) if prose else source.path not in raws_of(draft.original, article):
         heading = "" if prose.startswith("## ") else f"## From {heading_text(safe_title(source))}\n\n"
         add_sections(draft, path, heading + (prose or draft_prose(source.body)))
-    if _fields(draft.entry(path)) != _fields(article):
-        raise Refusal("unsafe-text", "The body's opening would be read as the article's own fields. Reword it.")
-    change_fields(draft, path, wishes.fields)
-    remove_notices(draft, path, [source.path])
-    still_cited = raws_of(draft.store, draft.entry(path))
-    for raw in (*(cited for cited in raws_of(draft.original, article) if cited not in still_cited), source.path):
-        cite(draft, path, raw)
-    if draft.text(path) != article.text:
-        _record_change(draft, article)
 
 
 def _open_article(draft: Draft, path: str, wishes: Wishes) -> Entry:
@@ -148,6 +168,6 @@ def remove_if_spare(draft: Draft, path: str, source: Entry) -> None:
         and raws_of(draft.store, article) == [source.path]
         and all(found.entry.role == "index" for found in links_to(draft, path))
     ):
-        unlist(draft, path)
+        unlist_with_section(draft, path)
         draft.delete(path)
         draft.note(f"Removed {draft.original.display(path)}, which was only the source's draft.")

@@ -1,7 +1,7 @@
 """The draft of an article: the source's own summary or opening, in whole sentences, and its outline."""
 
 import re
-from itertools import accumulate, takewhile
+from itertools import accumulate, dropwhile, takewhile
 
 from memls.compare.similarity import terms, wording
 from memls.language.sentences import FINAL_STOP, sentences
@@ -21,9 +21,13 @@ _APPARATUS = regex(
     re.IGNORECASE,
 )
 
+_ALL_BOLD = regex(r"(?:\d+\\?[.)] )?(\*\*|__)\d+\\?[.)] [^*_]+\1|\d+\\?[.)] (\*\*|__)[^*_]+\2")
+"""A numbered heading that is written as a bold line."""
+
 _ENOUGH = 300
 _MOST = 900
 _FEWEST_TERMS = 3
+_FEWEST_OPENING_TERMS = 2
 _MOST_HEADINGS = 20
 _READ_AT_MOST = 200_000
 
@@ -84,6 +88,9 @@ def _whole_sentences(document: Document, blocks: list[Block]) -> list[str]:
             break
         section = document.heading_above(block.start)
         whole = list(filter(is_spotless, takewhile(FINAL_STOP.search, sentences(document.words(block)))))
+        if not paragraphs:
+            is_heading = _ALL_BOLD.fullmatch(document.text[block.content_start : block.end].strip())
+            whole = [] if is_heading else list(dropwhile(_cannot_open, whole))
         room = _MOST - sum(map(len, paragraphs))
         fitting = [
             sentence for sentence, total in zip(whole, accumulate(map(len, whole)), strict=True) if total <= room
@@ -93,6 +100,11 @@ def _whole_sentences(document: Document, blocks: list[Block]) -> list[str]:
         if sum(map(len, paragraphs)) >= _ENOUGH:
             break
     return paragraphs
+
+
+def _cannot_open(sentence: str) -> bool:
+    """The first sentence becomes the page's summary, and a question or a bare "No." sums up nothing."""
+    return sentence.rstrip("\"'”’) ").endswith(("?", "？")) or len(terms(sentence)) < _FEWEST_OPENING_TERMS
 
 
 def _outline(document: Document) -> list[str]:

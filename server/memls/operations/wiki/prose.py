@@ -59,16 +59,29 @@ def _without_stray_rule(markdown: str) -> str:
     return markdown[next_line(markdown, block.start) :] if block and not (block.readable or block.fields) else markdown
 
 
+def section_prose(draft: Draft, markdown: str, path: str, folder: str) -> str:
+    """Supplied prose for one section. It has no title or fields, whatever its first lines look like."""
+    heading = "## Section\n\n"
+    return supplied_prose(draft, heading + markdown.removeprefix(BOM), path, folder)[1][len(heading) :].strip("\n")
+
+
 def checked_writer_prose(
-    draft: Draft, raw: str, prose: Prose | None, outcome: str = "The source is kept with a draft."
+    draft: Draft, raw: str, prose: Prose | None, page: str = "", outcome: str = "The source is kept with a draft."
 ) -> str:
-    """A writer's prose without a title, metadata or invented links. Empty if it is unfit, so that a draft is kept."""
+    """A writer's prose without a title, metadata or invented links. Empty if it is unfit, so that a draft is kept.
+
+    The links that `page` has already are not invented.
+    """
     if prose is None:
         return ""
     store, source = draft.store, draft.text(raw)
     origin = paths.join(store.layout.pages, "_.md")
+    known = {(link.target, link.fragment) for link in draft.entry(page).links} if page else set()
+    source += f"\n{draft.text(page)}" if page else ""
 
     def is_sound(link: Link) -> bool:
+        if (link.target, link.fragment) in known:
+            return True
         found = resolve(store, origin, link)
         if found.by == "external":
             return not link.embed and _has_address(source, link.target)
@@ -79,7 +92,8 @@ def checked_writer_prose(
     text, invented = without_links(_without_html_paragraphs(own), source, is_sound)
     # The text is checked last, because taking out a link joins the words around it.
     if failure := _rejection_reason(text) if prose.text else prose.remark:
-        draft.note(f"{failure}. {outcome}", Remedy("try again", command="compile"))
+        about = (("raw", raw), ("into", page), ("body", "")) if page else (("raw", raw), ("body", ""))
+        draft.note(f"{failure}. {outcome}", Remedy("try again", command="compile", about=about))
         return ""
     draft.note(f"{prose.remark}.")
     if invented:

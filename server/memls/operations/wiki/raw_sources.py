@@ -101,6 +101,9 @@ def _like_neighbours(draft: Draft, path: str, source: Source, form: Form) -> str
     values: dict[str, FieldValue] = fill(form, path, draft.now, known)[0]
     if not any(purpose_of(habit) in ("address", "citation") for habit in form.habits):
         values["source uri" if form.style == "quote" and "source" in values else "source"] = source.uri
+    credits = any(habit.key == "sources" for habit in form_in(draft.original, draft.original.layout.pages).habits)
+    if source.author and form.style == "quote" and credits and source.author not in values.values():
+        values["author"] = source.author  # Its pages will credit the author, as their neighbours do.
     has_title = form.has_title or "title" not in values
     title = f"# {heading_text(source.title)}\n" if has_title else ""
     if form.style == "yaml":
@@ -171,7 +174,7 @@ def flag_outdated(draft: Draft, raw: str, older: list[str]) -> list[str]:
     if pages:
         draft.note(
             f"Flagged as built on the old version: {list_first_few([name(page) for page in pages], 10)}.",
-            Remedy("revise a page from the new one", argument="into", command="compile"),
+            Remedy("revise a page from the new one", "into", "compile", about=(("raw", raw),), candidates=tuple(pages)),
         )
     return pages
 
