@@ -139,7 +139,7 @@ async def test_advice_names_the_tools_arguments_not_flags(project):
     async with serving(project) as call:
         assert "To choose one, pass `store`." in await call.refusal("remember", text="Tea is at four.")
         kept = await call("remember", text="Never pass --force.", type="feedback", store="memory")
-        assert "To give one, pass `why`." in " ".join(kept["notes"])
+        assert "To add the reason, pass `why`." in " ".join(kept["notes"])
 
 
 async def test_archive_takes_a_list_of_entries(project):

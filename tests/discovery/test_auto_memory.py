@@ -112,8 +112,10 @@ def test_a_fix_names_each_file_that_it_changed_outside(project, memory):
 
 
 def test_a_fix_of_many_files_outside_says_so_in_one_line(project, memory):
-    fill(project, memory, {f"clay-{number}.md": f"Clay {number} is wedged.\n" for number in range(3)})
-    (line,) = [line for line in project.run("check --fix").err.splitlines() if "outside the project" in line]
+    fill(project, memory, {f"clay-{n}.md": note(f"clay-{n}", f"Clay {n} is\u202e wedged") for n in range(3)})
+    (line,) = [
+        line for line in project.run("check --fix --unsafe-fixes").err.splitlines() if "outside the project" in line
+    ]
     assert f"files in {memory}, outside the project." in line
 
 
