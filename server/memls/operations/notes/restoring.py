@@ -5,7 +5,7 @@ from itertools import islice
 
 from memls.changes.content import in_manual_notes
 from memls.changes.draft import Draft
-from memls.changes.index.listing import ensure_listed, list_all, refresh_summary, rows_for, unlist
+from memls.changes.index.listing import ensure_listed, list_all, refresh_summary, row_removal, rows_for, unlist
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.remedy import release_of
@@ -85,25 +85,26 @@ def restore_row(draft: Draft, path: str, earlier_texts: Callable[[str], Iterable
     index = index_of(draft.store, path) if facts and facts.is_live else None
     if index is None or is_withheld(draft.store, draft.entry(path)):
         return
-    was_there = draft.original.facts(draft.moved_from.get(path, path)) is not None
-    if path in listed_paths(draft.store):
-        if follows_text and was_there and path in draft.texts:
-            _replace_row(draft, index, path, next(iter(earlier_texts(index)), ""))
-            refresh_summary(draft, path)
-    elif not was_there:
-        _insert_row(draft, index, path, islice(earlier_texts(index), _MOST_INDEXES))
-    elif path in listed_paths(draft.original):
-        ensure_listed(draft, path)
+    if draft.original.facts(draft.moved_from.get(path, path)) is None:
+        # A hub may reach it too, and that is no row.
+        if not any(page.role == "index" for page, _ in rows_for(draft.store, path)):
+            _insert_row(draft, index, path, islice(earlier_texts(index), _MOST_INDEXES))
+    elif path not in listed_paths(draft.store):
+        if path in listed_paths(draft.original):
+            ensure_listed(draft, path)
+    elif follows_text and path in draft.texts:
+        _replace_row(draft, index, path, next(iter(earlier_texts(index)), ""))
+        refresh_summary(draft, path)
 
 
 def _own_rows(store: Store, index: str, path: str) -> list[Row]:
-    """The rows that are about this note alone."""
+    """The rows that would go whole with this note, as opposed to those that list others too."""
     return [
         row
         for page, row in rows_for(store, path)
         if page.path == index
         and not in_manual_notes(page.text, row.start)
-        and sum(row.start <= link.start < row.end for link in page.links) == 1
+        and row_removal(page, row).end >= row.start + len(page.text[row.start : row.end].rstrip())
     ]
 
 
