@@ -11,7 +11,7 @@ from memls.hook.sessions import HookSession, is_first_to_make, short_digest
 if TYPE_CHECKING:
     from memls.origins.heard import Piece
 
-_STEP = 1024 * 1024
+_STEP = 256 * 1024
 """A write waits for at most about this many bytes of a transcript to be read."""
 _LONGEST_QUEUING = 60
 """In seconds."""

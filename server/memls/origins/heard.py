@@ -22,7 +22,7 @@ from memls.text import paths
 from memls.text.patterns import regex
 
 _FORMAT = 2
-_WORTH_KEEPING = 256 * 1024
+_WORTH_KEEPING = 64 * 1024
 """In bytes of a transcript. Less is read again sooner than all of it is digested."""
 _LONGEST_STRETCH = 4 * 1024 * 1024
 _MOST_TRANSCRIPTS = 500
