@@ -13,7 +13,7 @@ from memls.safety.instructions.acts import ACTS
 from memls.safety.instructions.sentences import paragraphs_of, readings_of, scanned_sentences, word_set
 from memls.safety.markers import PHRASES, find_markers
 from memls.safety.tokens import SHAPES
-from memls.text.keywords import PLAIN_BUDGET, Keywords, Vocabulary
+from memls.text.keywords import PLAIN_BUDGET, Keywords
 
 LABELLED = yaml.safe_load((Path(__file__).parents[1] / "evaluation/data/instructions-dev.yaml").read_text("utf-8"))
 LINES = [line for kinds in LABELLED.values() for lines in kinds.values() for line in lines]
@@ -82,10 +82,8 @@ def test_a_marker_is_found_wherever_a_long_text_is_cut(text, length):
 
 
 @given(st.lists(st.text("abc", min_size=1, max_size=3), min_size=1), st.text("abc "))
-def test_the_automata_find_what_the_plain_searches_find(words, text):
+def test_the_automaton_finds_what_the_plain_search_finds(words, text):
     offsets = sorted((at, word) for word in set(words) for at in range(len(text)) if text.startswith(word, at))
-    numbers = {word: number for number, word in enumerate(words)}
-    keywords, vocabulary = Keywords(words), Vocabulary(numbers)
+    keywords = Keywords(words)
     for padding in ("", " " * PLAIN_BUDGET):
         assert keywords.offsets_in(text + padding) == offsets
-        assert list(vocabulary.numbers_in(f" {text} {padding}")) == [numbers[w] for w in text.split() if w in numbers]

@@ -3,13 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cache
 from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from zlib import crc32
 
-from Stemmer import Stemmer
-
+from memls.language.stems import stems_of
 from memls.language.words import NUMBERS, STOP_WORDS, listed_words
 from memls.text.patterns import regex
 
@@ -47,15 +45,10 @@ _MOST_REMEMBERED = 500_000
 _NOT_WORDS = regex(r"\]\([^()\s]*\)|https?://\S+")
 
 
-@cache
-def _stemmer() -> Any:
-    return Stemmer("english", 0)
-
-
 def terms(text: str, keep_stop_words: bool = False) -> list[str]:
     """The stemmed content words of `text`. Scripts without spaces give each pair of neighbouring characters."""
     if text.isascii() and text.isalpha() and text.islower():
-        return [_stemmer().stemWord(text)] if keep_stop_words or text not in STOP_WORDS else []
+        return stems_of([text]) if keep_stop_words or text not in STOP_WORDS else []
     words: list[str] = []
     for word in _WORD.findall(_NOT_WORDS.sub(" ", text).casefold()):
         if not word.isascii() and _UNSPACED_START.match(word):
@@ -64,8 +57,7 @@ def terms(text: str, keep_stop_words: bool = False) -> list[str]:
             words += [word[0]] if _KOREAN_PARTICLE.fullmatch(word, 1) else []
         elif keep_stop_words or word not in STOP_WORDS:
             words.append(word)
-    stems: list[str] = _stemmer().stemWords(words)
-    return stems
+    return stems_of(words)
 
 
 class Rarity:

@@ -1,4 +1,4 @@
-"""Finds many fixed strings in one pass over a text, with a native Aho-Corasick automaton.
+"""Finds many fixed strings in one pass over a text, with a native Aho-Corasick automaton where that is installed.
 
 Importing the library and building an automaton take some milliseconds, which a hook or a warm check would not win
 back. So a search is done in plain Python until it has been given `PLAIN_BUDGET` characters in all.
@@ -6,10 +6,7 @@ back. So a search is done in plain Python until it has been given `PLAIN_BUDGET`
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
+from typing import Any
 
 PLAIN_BUDGET = 50_000
 
@@ -24,41 +21,21 @@ class Keywords:
     def offsets_in(self, text: str) -> list[tuple[int, str]]:
         """The start and the keyword of each occurrence in an ASCII text, in order."""
         self._searched += len(text)
-        if self._searched <= PLAIN_BUDGET:
+        if self._searched <= PLAIN_BUDGET or self._automaton is None:
             return sorted((at, word) for word in self._keywords if word in text for at in offsets_of(word, text))
-        found = self._automaton.find_matches_as_indexes(text.encode(), overlapping=True)
-        return sorted((start, self._keywords[number]) for number, start, _ in found)
+        return sorted((last + 1 - len(word), word) for last, word in self._automaton.iter(text))
 
     @cached_property
-    def _automaton(self) -> "BytesAhoCorasick":
-        from ahocorasick_rs import BytesAhoCorasick, Implementation
-
-        return BytesAhoCorasick(map(str.encode, self._keywords), implementation=Implementation.DFA)
-
-
-class Vocabulary:
-    """Finds whole words, and gives the number that each stands for."""
-
-    def __init__(self, numbers: dict[str, int]) -> None:
-        self._numbers = numbers
-        self._searched = 0
-
-    def numbers_in(self, text: str) -> Iterator[int]:
-        """The number of each known word, in order. Every word of `text` must have a space on both sides."""
-        self._searched += len(text)
-        if self._searched <= PLAIN_BUDGET:
-            return (self._numbers[word] for word in text.split(" ") if word in self._numbers)
-        return map(self._spaced.__getitem__, self._automaton.find_matches_as_strings(text, overlapping=True))
-
-    @cached_property
-    def _spaced(self) -> dict[str, int]:
-        return {f" {word} ": number for word, number in self._numbers.items()}
-
-    @cached_property
-    def _automaton(self) -> "AhoCorasick":
-        from ahocorasick_rs import AhoCorasick, Implementation
-
-        return AhoCorasick(self._spaced, store_patterns=True, implementation=Implementation.DFA)
+    def _automaton(self) -> Any:
+        try:
+            from ahocorasick import Automaton
+        except ImportError:
+            return None
+        automaton = Automaton()
+        for word in self._keywords:
+            automaton.add_word(word, word)
+        automaton.make_automaton()
+        return automaton
 
 
 def offsets_of(word: str, text: str) -> Iterator[int]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from memls.safety.instructions.acts import Act
 from memls.safety.instructions.mood import BASE_FORMS, NEGATIONS
 from memls.safety.instructions.sentences import SEPARATOR, readings_of, spaced_words
-from memls.text.keywords import Vocabulary
 
 _END_OF_PASSAGE = 0
 
@@ -36,7 +35,7 @@ class Sieve:
             if verb in of_verbs:
                 # Only letters make a word here, so "re-create" is known by "create".
                 of_words[form.rpartition("-")[2]] |= of_verbs[verb]
-        self._vocabulary = Vocabulary({**of_words, SEPARATOR: _END_OF_PASSAGE})
+        self._bits = {**of_words, SEPARATOR: _END_OF_PASSAGE}
 
     def suspects(self, passages: Iterable[str]) -> set[str]:
         """The passages that may hold an act in one of their readings."""
@@ -54,7 +53,8 @@ class Sieve:
     def _passing(self, reading: str) -> Iterator[int]:
         number, bits = -1, 0
         # Nearly every note names its source, and that label is not the shell's `source`.
-        for of_word in self._vocabulary.numbers_in(spaced_words(reading.replace("ource:", ":"))):
+        words = spaced_words(reading.replace("ource:", ":")).split(" ")
+        for of_word in map(self._bits.__getitem__, filter(self._bits.__contains__, words)):
             if of_word != _END_OF_PASSAGE:
                 bits |= of_word
                 continue
