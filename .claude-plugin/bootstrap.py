@@ -32,16 +32,28 @@ def _tell(event: str, message: str) -> None:
     print(json.dumps({"systemMessage": message, "hookSpecificOutput": for_agent}))
 
 
+def _is_before_a_tool() -> bool:
+    """A hook that failed may have read the call already."""
+    call = sys.stdin.buffer.read()
+    return bool(call) and json.loads(call).get("hook_event_name") == "PreToolUse"
+
+
 def main(task: str) -> None:
+    """`recover` follows a hook that has failed."""
+    has_broken = environment.forget_if_broken()
+    if task == "recover" and not has_broken and environment.installed_python():
+        sys.exit(1)
     if task == "mcp":
         _start_install()
         WaitingServer().serve()
     elif task == "prepare":
         if not environment.is_current():
             _tell("SessionStart", _start_install())
-    elif json.load(sys.stdin.buffer).get("hook_event_name") == "PreToolUse":
+    elif _is_before_a_tool():
         # Starting again revives an install that was killed. One that failed waits for the next session.
         _tell("PreToolUse", _state() if environment.failure() else _start_install())
+    elif has_broken:
+        _start_install()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ Claude Code gives up on a server that is slow to answer, and the first session w
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -64,7 +65,9 @@ class WaitingServer:
         while not (python := environment.installed_python()):
             time.sleep(0.5)
         command = [*environment.memls_command(python), "mcp"]
-        memls = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        # The launcher has left the project's folder, in which memls must start.
+        folder = os.environ["MEMLS_START_FOLDER"]
+        memls = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert memls.stdin and memls.stdout
         _send(memls.stdin, self._greeting[0])
         # The client has had its answer to that already.
