@@ -48,6 +48,7 @@ def after(project, files=None, **more):
     "line",
     [
         "memls review backoff --reviewer me --yes",
+        "memls.cmd review backoff",
         "memls review backoff --release --reviewer --dry-run -y",
         "memls forget backoff --redact",
         "memls ingest a.txt --redact",

@@ -182,7 +182,7 @@ def _from_program(words: list[str]) -> list[str]:
 def _program(word: str) -> str:
     """A backslash separates folders on Windows, and elsewhere it only quotes a letter."""
     name = _unquoted(word.replace("\\", "/") if word.count("\\") > 1 or ".exe" in word.lower() else word)
-    return name.rpartition("/")[2].lower().removesuffix(".exe")
+    return name.rpartition("/")[2].lower().removesuffix(".exe").removesuffix(".cmd")
 
 
 def _unquoted(word: str) -> str:
