@@ -243,7 +243,7 @@ class Problem(TypedDict):
 
 class PluginSetup(TypedDict):
     state: str
-    """`ready`, `waiting`, `failed` or `disabled`."""
+    """`ready`, `waiting`, `failed`, `broken` or `disabled`."""
     folder: str
     failure: str | None
 
