@@ -26,6 +26,14 @@ return {
       require("memls.queue").refresh(client)
       require("memls.cut").refresh(client)
       require("memls.context").refresh()
+      require("memls.code").refresh()
+    end,
+    ["memls/save"] = function(_, edited)
+      local buffers = require("memls.buffers")
+      buffers.save(buffers.modified(edited.uris))
+    end,
+    ["memls/codeRenamed"] = function(_, renamed, context)
+      require("memls.code").offer(context.client_id, renamed)
     end,
   },
 }

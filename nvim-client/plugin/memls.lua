@@ -16,3 +16,16 @@ end, {
     return require("memls.command").complete(word, line:sub(1, column))
   end,
 })
+
+local function on(events, name)
+  vim.api.nvim_create_autocmd(events, {
+    group = vim.api.nvim_create_augroup("memls.code." .. name, {}),
+    callback = function(event)
+      require("memls.code")[name](event.buf, event.match)
+    end,
+  })
+end
+
+on({ "BufWinEnter", "TextChanged", "InsertLeave" }, "draw")
+on("BufWritePre", "writing")
+on("BufFilePre", "renaming")

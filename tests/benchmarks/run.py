@@ -1,7 +1,7 @@
 """The figures of docs/measurements.md, each beside its peer from the same run. Linux only.
 
-usage: python tests/benchmarks/run.py [server] [requests] [check] [operations] [history] [lychee] [hook] [recall]
-    [transcript] [scale] [CLONES]
+usage: python tests/benchmarks/run.py [server] [requests] [lenses] [check] [operations] [history] [lychee] [hook]
+    [recall] [transcript] [scale] [CLONES]
 
 With no part named, all but `scale`, which needs minutes and 3 GB. `marksman`, `rumdl` and `lychee` are measured if on
 PATH. `lychee` also times each repository in the folder CLONES.
@@ -21,6 +21,7 @@ import long_conversation
 from beside_lychee import check_beside_lychee, operations_beside_check
 from history import history_beside_check
 from servers import median_ms, race, requests
+from source_lenses import lenses_and_typing, write_repository
 from synthetic import name, write_store
 
 from hook import YARDSTICK, conversation_tokens, measure
@@ -67,6 +68,11 @@ def server():
 
 def server_requests():
     report("requests 10000", requests([MEMLS, "server"], store(10_000), 10_000, tempfile.mkdtemp(dir=SCRATCH)))
+
+
+def lenses():
+    write_repository(root := Path(SCRATCH) / "lenses")
+    report("lenses, 10000 files", lenses_and_typing([MEMLS, "server"], root, tempfile.mkdtemp(dir=SCRATCH)))
 
 
 def check():
@@ -166,6 +172,7 @@ if __name__ == "__main__":
     parts = {
         "server": server,
         "requests": server_requests,
+        "lenses": lenses,
         "check": check,
         "operations": operations,
         "history": history,

@@ -133,8 +133,10 @@ def test_a_stale_preview_is_refused(start, project):
     editor = start(AGENT)
     preview = editor.do("archive", entry=editor.uri(DATABASE), dryRun=True)
     before = project.swap(INDEX, "orders are kept", "invoices are kept").snapshot()
-    assert "changed after the preview" in editor.refused("apply", token=preview["token"]).message
-    assert project.snapshot() == before
+    refusal = editor.refused("apply", token=preview["token"])
+    assert refusal.message.startswith("MEMORY.md changed after the preview") and project.snapshot() == before
+    (again,) = refusal.data["offers"]
+    assert editor.do(again["command"], **again["arguments"], dryRun=True)["title"] == preview["title"]
 
 
 def test_unsaved_buffers_are_refused_by_name(start, project):

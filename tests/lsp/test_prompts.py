@@ -136,3 +136,20 @@ def test_the_palette_has_the_titles_of_the_table(start):
     table = {f"memls.ui.{each['name']}": each["title"] for each in start(AGENT).do("commands")}
     shared = palette.keys() & table.keys()
     assert len(shared) > 15 and all(palette[name] == table[name] for name in shared)
+
+
+def test_a_discarded_fact_comes_back_only_for_its_own_note(start):
+    editor = start(AGENT | note("tea", "Tea is at four."))
+
+    def asked(old):
+        step = editor.do("prompt", name="supersede", answers={"old": old})
+        while step["question"]["kind"] == "pick":
+            step = editor.do(
+                "prompt", name="supersede", answers=step["answers"] | step["question"]["choices"][0]["sets"]
+            )
+        return step
+
+    step = asked("tea")
+    editor.do("prompt", name="supersede", answers=step["answers"] | {step["question"]["key"]: FACT})
+    assert asked("release")["question"]["initial"] != FACT
+    assert asked("tea")["question"]["initial"] == FACT

@@ -9,8 +9,10 @@ from html.parser import HTMLParser
 
 import pytest
 
+from memls.engine.workspace.workspace import Workspace
 from memls.queries.graph import FORMATS
 from memls.queries.graph.model import graph_of
+from memls.queries.inventory import inventory
 from support.stores import AGENT, STORES, WIKI, note
 
 ODD_TITLE = '</script><img src=x onerror=alert(1)> "]; x --> y %%{init: {}}%% `a` \\N &lt; $data'
@@ -169,6 +171,15 @@ def test_each_note_has_a_topic_and_a_category(project):
         "wiki/meta/lint-report-2026-03-01.md": ("meta", "report"),
         "wiki/sources/handbook.md": ("sources", "source"),
     }
+
+
+def test_the_reports_are_those_of_an_editors_tree(project):
+    retired = "---\nstatus: archived\n---\n\n# Lint report\n"
+    more = {"wiki/meta/lint-report-2026-02-01.md": retired, "wiki/sources/lint-report-2026-04-01.md": "# Lint\n"}
+    nodes, _ = graph(project.write(POTTERY | more))
+    (store,) = Workspace.around(project.root.as_posix()).stores
+    shelved = {entry["name"] for entry in inventory(store) if entry["shelf"] == "reports"}
+    assert {name for name, node in nodes.items() if node["category"] == "report"} == shelved and len(shelved) == 2
 
 
 def test_a_note_in_no_folder_has_its_type_for_a_topic(project):

@@ -1,6 +1,6 @@
 import pytest
 
-from support.stores import AGENT
+from support.stores import AGENT, note
 
 
 def test_a_key_may_not_appear_twice(marked):
@@ -53,6 +53,14 @@ def test_a_value_that_yaml_misreads_needs_quotes(marked):
         description: Orders are kept in SQLite, see #12
         //           ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning invalid-frontmatter unquoted ` #`
     """)
+
+
+@pytest.mark.parametrize("value", ["`make tag` cuts the release", "@ada cuts the release", "% of tags are cut"])
+def test_a_value_that_starts_with_a_reserved_sign_is_quoted_by_the_fix(project, value):
+    project.write(AGENT | {"memory/release.md": note("release", value, "Tags are cut on Mondays.")})
+    assert "invalid-frontmatter memory/release.md:3" in project.faults()
+    project.run("check --fix")
+    assert f'description: "{value}"\n' in project.read("memory/release.md")
 
 
 def test_a_comment_an_address_and_a_time_need_no_quotes(marked):

@@ -57,6 +57,8 @@ class Editor:
         self.root, self.encoding = root, encoding
         self.buffers, self.versions, self.published = {}, {}, {}
         self.answers, self.questions, self.shown = [], [], []
+        self.notices = []
+        """The method and the parameters of each `memls/save` and `memls/codeRenamed`."""
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._news = asyncio.Event()
         self.started = self._run(self._start(home, abilities or capabilities(encoding), options))
@@ -82,8 +84,16 @@ class Editor:
             self._news.set()
             return types.ShowDocumentResult(success=True)
 
+        def notice(method):
+            def receive(parameters):
+                self.notices.append((method, parameters))
+                self._news.set()
+
+            return receive
+
         self.client = LanguageClient(converter_factory=_converter)
         ours = {
+            **{method: notice(method) for method in ("memls/save", "memls/codeRenamed")},
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: publish,
             types.WINDOW_SHOW_MESSAGE: tell,
             types.WINDOW_SHOW_MESSAGE_REQUEST: ask,

@@ -18,6 +18,7 @@ import { History } from "./views/history";
 import { Memory } from "./views/memory";
 import { about, recall } from "./views/recall";
 import { Row } from "./views/rows";
+import { followSources } from "./views/sources";
 import { showStatus } from "./views/status";
 import { showTrees } from "./views/trees";
 import { followWalkthrough, openDemo, openDemoNote, openWalkthrough } from "./views/walkthrough";
@@ -93,6 +94,7 @@ export function activate(context: ExtensionContext): void {
     ...history.subscriptions,
     ...showStatus(server, memory),
     ...showCutoff(server),
+    ...followSources(server, preview),
     ...showContext(server),
     ...followWalkthrough(context, memory),
     ...onNewMemory(() => !server.isWanted, coalesced(() => startIf(workspaceHasMemory))),

@@ -51,6 +51,8 @@ export interface BlamedLine {
 }
 
 export interface Store {
+  /** Its name, or more where several stores share that. */
+  label: string;
   name: string;
   root: string;
   layout: string;

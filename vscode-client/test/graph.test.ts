@@ -154,7 +154,10 @@ step("a drag moves the view and opens nothing, and a click on a dot opens its no
   await opens(pointed);
 });
 
-step("a new note appears in the open graph", async () => {
+step("a new note appears in the open graph, and a half-typed search stays", async () => {
+  await graph("#find").fill("tieri");
   session.write("wiki/storage/tiering.md", "# Tiering\n\nCold data moves.\n");
   await graph(".topic", "storage 81").waitFor();
+  assert.equal(await graph("#find").inputValue(), "tieri");
+  await graph("#results .title", "Tiering").waitFor();
 });

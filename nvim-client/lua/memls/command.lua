@@ -1,4 +1,5 @@
 -- :Memls: its words to arguments, and its completion. The subcommands come from the server's command table.
+local code = require("memls.code")
 local flow = require("memls.flow")
 local graph = require("memls.graph")
 local prompts = require("memls.prompts")
@@ -23,6 +24,8 @@ local function subcommands(client)
   found.cancel = { title = "Cancel What Is Running", takes = {}, words = {} }
   found.history = vim.tbl_extend("force", all.log, { title = "History of This Note" })
   found.about = vim.tbl_extend("force", all.recall, { title = "Notes About This File", words = { "about" } })
+  found.notes = { title = "Notes on the Code at the Cursor", takes = {}, words = {} }
+  found.follow = { title = "Update Notes After a Rename", takes = {}, words = {} }
   return found
 end
 
@@ -109,6 +112,10 @@ function M.run(call)
       views.recall(client, vim.tbl_extend("keep", arguments, { about = vim.api.nvim_buf_get_name(0) }))
     elseif name == "history" then
       views.log(client, vim.tbl_extend("keep", arguments, { entry = vim.api.nvim_buf_get_name(0) }))
+    elseif name == "notes" then
+      code.show(client)
+    elseif name == "follow" then
+      code.follow(client)
     elseif command.writes then
       flow.run(client, name, arguments)
     else

@@ -55,8 +55,12 @@ local function toggled(items)
   return skip
 end
 
+--- After a refusal, it returns what the user chose to do instead.
 local function apply(client, operation, planned)
-  local outcome = server.ask(client, "apply", { token = planned.token })
+  local outcome, refusal = server.try(client, "apply", { token = planned.token })
+  if refusal then
+    return way_past(refusal)
+  end
   buffers.follow(outcome)
   if outcome.focus and operation.opens_result and vim.fn.filereadable(outcome.focus) == 1 then
     buffers.open(outcome.focus)
@@ -85,7 +89,7 @@ local function attempt(client, operation, arguments)
   elseif choice == "cancel" or #planned.files == 0 then
     return ui.tell("Nothing was written.")
   end
-  apply(client, operation, planned)
+  return apply(client, operation, planned)
 end
 
 --- Call it from a task. Only what `arguments` leaves open is asked.

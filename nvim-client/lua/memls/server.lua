@@ -28,6 +28,15 @@ function M.root_of(path)
   return root and not M.within(vim.uv.os_homedir(), root) and root or nil
 end
 
+--- The running server of the project that holds `path`.
+---@return vim.lsp.Client?
+function M.serving(path)
+  local root = path ~= "" and M.root_of(path)
+  return vim.iter(vim.lsp.get_clients({ name = "memls" })):find(function(client)
+    return root and client.root_dir == root and not client:is_stopped()
+  end)
+end
+
 local function attach_all(id, buffers)
   for _, buffer in ipairs(buffers) do
     if vim.api.nvim_buf_is_loaded(buffer) then
@@ -73,7 +82,7 @@ end
 --- The current buffer's server, or else that of the working folder, started if need be.
 ---@return vim.lsp.Client
 function M.client()
-  local attached = vim.lsp.get_clients({ name = "memls", bufnr = 0 })[1]
+  local attached = vim.lsp.get_clients({ name = "memls", bufnr = 0 })[1] or M.serving(vim.api.nvim_buf_get_name(0))
   if attached then
     return attached
   end

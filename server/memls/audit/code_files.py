@@ -64,12 +64,18 @@ class CodeVersion:
         return dict(found)
 
     def definition(self, name: str) -> range | None:
-        """The lines of the one definition of a name, which ends where the indentation does."""
+        """The lines of the one definition of a name."""
+        heads = self.heads(name)
+        return self.extent(heads[0]) if len(heads) == 1 else None
+
+    def heads(self, name: str) -> list[int]:
+        """The outermost lines that define a name. A name that many lines define is a variable or a key of data."""
         heads = [at for at, line in enumerate(self.lines) if name in line and name in definitions_in(line)]
-        outermost = [at for at in heads if self._depth(at) == min(map(self._depth, heads))] if len(heads) < 9 else []
-        if len(outermost) != 1:
-            return None
-        first = end = outermost[0]
+        return [at for at in heads if self._depth(at) == min(map(self._depth, heads))] if len(heads) < 9 else []
+
+    def extent(self, first: int) -> range:
+        """The lines of the definition that starts there, which ends where the indentation does."""
+        end = first
         for end in range(first + 1, min(first + _LONGEST_DEFINITION, len(self.lines))):
             if self.bare[end] and self._depth(end) <= self._depth(first) and self.bare[end][0] not in "){":
                 return range(first, end)

@@ -46,8 +46,8 @@ def move_files(draft: Draft, moves: Mapping[str, str], folders: Mapping[str, str
         store, entry, link, was = found
         if was.path is None or was.by == "self":
             continue
-        origin = moves.get(entry.path) or _moved_folder(entry.path, folders or {})
-        target = moves.get(was.path) or _moved_folder(was.path, folders or {})
+        origin = moves.get(entry.path) or paths.moved(entry.path, folders or {})
+        target = moves.get(was.path) or paths.moved(was.path, folders or {})
         now = draft.store if store is own else after[store]
         if store is not own and target == was.path:
             continue
@@ -66,10 +66,6 @@ def _still_leads(was: Resolution, now: Resolution, target: str) -> bool:
     One by file name must still be so, because Obsidian and Dendron do not follow a link by title.
     """
     return now.path == target and (now.by in _BY_FILE_NAME or was.by not in _BY_FILE_NAME)
-
-
-def _moved_folder(path: str, folders: Mapping[str, str]) -> str:
-    return next((to + path[len(folder) :] for folder, to in folders.items() if paths.within(path, folder)), path)
 
 
 def all_links_to(draft: Draft, path: str) -> list[ResolvedLink]:

@@ -43,7 +43,11 @@ def is_aside(path: str) -> bool:
 
 def nearest_the_root(files: Iterable[str]) -> list[str]:
     """The project's own files come first, and a repository with thousands is not read whole."""
-    return sorted(files, key=lambda path: (is_aside(path), path.count("/"), path))[:_MOST_FILES]
+    return sorted(files, key=distance_from_the_root)[:_MOST_FILES]
+
+
+def distance_from_the_root(path: str) -> tuple[bool, int, str]:
+    return is_aside(path), path.count("/"), path
 
 
 def last_loss(history: History, files: Iterable[str], claim: str, holds: Callable[[str, str], bool]) -> Loss | None:

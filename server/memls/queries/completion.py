@@ -32,6 +32,7 @@ MOST = 100
 _WIKILINK = regex(r"\[\[([^\[\]]*)$")
 _DESTINATION = regex(r"(?:\]\(<?|^ {0,3}\[[^\]^]+\]: +)([^()<>\s]*)$")
 _IMPORT = regex(r"(?<!\S)@(\S*)$")
+_PATH_ENDS = regex(r"[^\w./%+~-]")
 _CODE_LINK = regex(r"`(entries/[^`]*)$")
 _FIELD_VALUE = regex(r"(?:> ?)?[ \t]*([\w ()-]+):[ \t]+(?:\[?(?:[^,\[\]]*,[ \t]*)*)([^,\[\]]*)$")
 _LIST_ITEM = regex(r"[ \t]*- +([^,\[\]]*)$")
@@ -45,7 +46,7 @@ _OPEN_FRONTMATTER = regex(r"\ufeff?---[ \t]*\r?\n(?:(?!---)[^\r\n]+\r?\n)*+[^\r\
 
 class Completion(NamedTuple):
     text: str
-    kind: Literal["file", "folder", "heading", "field", "value", "note"]
+    kind: Literal["file", "folder", "heading", "field", "value", "note", "name"]
     detail: str = ""
     is_retired: bool = False
     label: str = ""
@@ -59,6 +60,10 @@ class Completions(NamedTuple):
     """The offset from which the typed text is replaced."""
     candidates: list[Completion]
     closing: str = ""
+    rest: int = 0
+    """How much of the text after the cursor is replaced too, as the end of the same word."""
+    is_partial: bool = False
+    """Whether more typing can bring other candidates, even if there are none now."""
 
 
 def complete(store: Store, entry: Entry, offset: int, now: datetime, takes_snippets: bool) -> Completions | None:
@@ -100,11 +105,12 @@ def _complete(store: Store, entry: Entry, offset: int, now: datetime) -> Complet
         path = resolve_name(store, entry.path, target).path if target else entry.path
         return _finish(offset, fragment, _headings(store, path, spelled_out=True), closing)
     if (found := _IMPORT.search(before)) and entry.path in store.settings.instructions:
-        return _finish(offset, found[1], _importable(store, entry, found[1]))
+        return _finish(offset, found[1], _importable(store, entry, found[1]))._replace(rest=_rest_of_path(after))
     if found := _DESTINATION.search(before):
         target, mark, fragment = found[1].partition("#")
         if not mark:
-            return None if ":" in target else _finish(offset, target, _files(store, entry, unquote(target)))
+            files = _finish(offset, target, _files(store, entry, unquote(target)))
+            return None if ":" in target else files._replace(rest=_rest_of_path(after) if ")" in after else 0)
         path = resolve(store, entry.path, Link("inline", 0, 0, 0, 0, 0, target, "", "")).path
         return _finish(offset, fragment, _headings(store, path, spelled_out=False))
     return _in_metadata(store, entry, offset, before, now)
@@ -113,6 +119,11 @@ def _complete(store: Store, entry: Entry, offset: int, now: datetime) -> Complet
 def _finish(offset: int, typed: str, candidates: Iterator[Completion], closing: str = "") -> Completions:
     ordered = sorted(islice(candidates, MOST), key=lambda candidate: candidate.is_retired)
     return Completions(offset - len(typed), ordered, closing)
+
+
+def _rest_of_path(after: str) -> int:
+    """The stop of a sentence is no part of it."""
+    return len(_PATH_ENDS.split(after, maxsplit=1)[0].rstrip("."))
 
 
 def _catalogue(store: Store) -> list[tuple[str, str]]:

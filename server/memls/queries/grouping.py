@@ -41,7 +41,7 @@ def arranged(store: Store, entries: Iterable[Entry]) -> list[ShelvedEntry]:
     """The entries in the order of the tree. A folder is a group, and a long one is divided further."""
     folders: dict[tuple[Shelf | None, str], list[Entry]] = defaultdict(list)
     for entry in entries:
-        folders[_shelf(entry), paths.parent(entry.path)].append(entry)
+        folders[shelf_of(entry), paths.parent(entry.path)].append(entry)
     placed = []
     for (shelf, folder), members in folders.items():
         above = tuple(Group(-1, name) for name in _folder_names(store, folder))
@@ -51,7 +51,7 @@ def arranged(store: Store, entries: Iterable[Entry]) -> list[ShelvedEntry]:
     return sorted(placed, key=lambda item: (_SHELVES.index(item.shelf), item.groups, item.entry.title.casefold()))
 
 
-def _shelf(entry: Entry) -> Shelf | None:
+def shelf_of(entry: Entry) -> Shelf | None:
     if entry.facts.retired:
         return "retired"
     return "sources" if entry.role == "source" else "reports" if entry.facts.is_report else None

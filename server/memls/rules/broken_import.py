@@ -5,6 +5,7 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.model.instructions import Imports
 from memls.rules.rule import Context, Fix, Rule, target_span
+from memls.rules.support.repairs import nearest
 from memls.store.facts_index import Table
 from memls.store.links.outside import unverifiable_links
 from memls.store.repository import is_safe_to_follow, project_files
@@ -30,6 +31,7 @@ class BrokenImport(Rule):
         @docs/testing.md    (in .claude/CLAUDE.md, where it means .claude/docs/testing.md)
 
     Fix: point to the only file of that name. If the file has moved, that is safe on the terms of `code-drift`.
+    Otherwise choose one of the files whose paths are spelled most like it.
     """
 
     name = "broken-import"
@@ -60,6 +62,14 @@ class BrokenImport(Rule):
         is_safe = is_safe_to_follow(context.store, context.entry, target_span(link), [old], new)
         edit = Edit(link.target_start, link.target_end, written)
         return Fix.editing(f"Change to `{written}`", finding.path, [edit], safe=is_safe, repath=True)
+
+    def other_fixes(self, context: Context, finding: Finding) -> Iterator[Fix]:
+        yield from super().other_fixes(context, finding)
+        link = context.store.cached(_imports_by_offset, context.entry)[finding.start]
+        for written in _respelled(context, link):
+            edit = Edit(link.target_start, link.target_end, written)
+            fix = Fix.editing(f"Change to `{written}`", finding.path, [edit], repath=True)
+            yield fix._replace(needs_choice=True)
 
 
 def _imports(store: Store, entry: Entry) -> Iterator[tuple[str, Imports, Link]]:
@@ -112,6 +122,24 @@ def _is_meant_as_file(context: Context, link: Link) -> bool:
     has_suffix = bool(re.search(r"\w\.[A-Za-z]\w{0,4}\W*$", target))
     starts_here = is_in_folder and has_suffix and store.locate(paths.join(store.project or store.root, top))
     return bool(_DOCUMENT.search(target) or target.startswith(("./", "../")) or starts_here)
+
+
+def _respelled(context: Context, link: Link) -> list[str]:
+    """The imports of the files, of the same kind, whose paths are nearest to one that is misspelled."""
+    store = context.store
+    if store.locate(_target(context, link.target)) or _corrected(context, link):
+        return []
+    written = store.cached(_importable, context.entry.path, paths.is_markdown(link.target))
+    # The folder that most of them share would make any two names look alike.
+    named = [written[at] for at in nearest(link.target.removeprefix("./"), written)]
+    alike = [path for path in named if nearest(paths.stem(link.target), [paths.stem(path)], cutoff=0.6)]
+    return [path.replace(" ", "\\ ") for path in alike[:3]]
+
+
+def _importable(store: Store, importer: str, is_markdown: bool) -> list[str]:
+    root = store.project or store.root
+    files = (paths.join(root, path) for path in project_files(store, root) if paths.is_markdown(path) == is_markdown)
+    return sorted(paths.relative(path, paths.parent(importer)) for path in files if path != importer)
 
 
 def _corrected(context: Context, link: Link) -> str | None:

@@ -10,7 +10,8 @@ class InvalidFrontmatter(Rule):
     """The YAML frontmatter does not say what its author meant.
 
     Bad YAML, a repeated key or a second block is an error: tools skip the file or disagree about it.
-    An unquoted `: ` or ` #7` in a one-line value is a warning, and memls still reads the other fields.
+    An unquoted `: ` or ` #7` in a one-line value, or a backtick, `@` or `%` at its start, is a warning, and memls still
+    reads the other fields.
 
         description: Rule: see PR #7 first
 

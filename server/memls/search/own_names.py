@@ -12,7 +12,7 @@ from memls.text.patterns import regex
 _PARENTHESES = regex(r"[()]")
 _INDENTED = regex(r"(?m)^[ \t].*")
 _NAME = regex(r"\w[\w-]*")
-_MOST_READ = 30_000_000
+MOST_READ = 30_000_000
 _MOST_USERS = 50
 """A member's name that more files hold is common, and they are not read to see which of them define it."""
 
@@ -39,7 +39,7 @@ def owners(host: Host, project: str, files: Iterable[str], wanted: set[str]) -> 
     """`own_names` for all files at once: the file of each name that has one. A huge project is left out."""
     outer: dict[str, list[str]] = {}
     members: dict[str, list[str]] = {}
-    room = _MOST_READ
+    room = MOST_READ
     for file in filter(is_code, files if wanted else ()):
         text = text_or_nothing(host, paths.join(project, file), MAX_CODE_BYTES)
         if (room := room - len(text)) < 0:
@@ -58,8 +58,12 @@ def namesakes(project: str, path: str) -> list[str]:
 
 
 def _names_in(host: Host, project: str, path: str) -> tuple[set[str], set[str]]:
+    return names_in(text_or_nothing(host, paths.join(project, path), MAX_CODE_BYTES) if is_code(path) else "")
+
+
+def names_in(code: str) -> tuple[set[str], set[str]]:
     """What it defines at the margin, and further in. A plain word further in that is never called is a variable."""
-    text = _without_arguments(text_or_nothing(host, paths.join(project, path), MAX_CODE_BYTES) if is_code(path) else "")
+    text = _without_arguments(code)
     inner = (name for name in definitions_in(text) if is_compound(name) or not name.islower() or f"{name}(" in text)
     return definitions_in(_INDENTED.sub("", text)), set(inner)
 

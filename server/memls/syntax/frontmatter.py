@@ -16,6 +16,8 @@ _PROSE_START = r"""[^\s"'\[{|>&*!#]|\*\*|(?:\[[^\[\]]*\]|"[^"\\]*")(?=:? +\w)"""
 _PLAIN_ENTRY = regex(rf"[ \t]*(?:- )?[^\W\d][\w .-]*:[ \t]+((?:{_PROSE_START}).*?)[ \t]*")
 _LOST_AFTER_HASH = regex(r"[ \t]+#[^\s#][^\r\n]*")
 _MISPLACED = regex(r"(?<=[\r\n])---[ \t]*\r?\n(?:[ \t]*(?:[a-z_][\w-]*:|- )[^\r\n]*\r?\n){2,}+---")
+_RESERVED = {"`": "A backtick", "@": "An `@`", "%": "A `%`"}
+"""The signs with which no plain value may start, and which mean nothing else there."""
 _MOST_REPAIRS = 20
 
 
@@ -69,7 +71,7 @@ def _read_fields(text: str, start: int, end: int) -> tuple[tuple[Field, ...] | N
             root = read_yaml(source, start)
             break
         except YamlError as error:
-            value = _value_with_colon(source, error.offset - start)
+            value = _value_to_quote(source, error.offset - start)
             if value is None or len(flaws) >= _MOST_REPAIRS:
                 if (space := text.find("\u00a0", start, end)) >= 0:
                     message = "The frontmatter is not valid YAML, and this no-break space may be why"
@@ -77,7 +79,8 @@ def _read_fields(text: str, start: int, end: int) -> tuple[tuple[Field, ...] | N
                 at = min(error.offset, len(text[:end].rstrip()) - 1)
                 return None, [Flaw(at, max(at + 1, line_end(text, at)), f"The frontmatter is not valid YAML: {error}")]
             first, last = value
-            message = "An unquoted `: ` makes this value invalid YAML"
+            cause = f"{_RESERVED[source[first]]} at its start" if source[first] in _RESERVED else "An unquoted `: `"
+            message = f"{cause} makes this value invalid YAML"
             flaws.append(Flaw(start + first, start + last, message, quotable=True))
             source = source[:first] + "x" * (last - first) + source[last:]
     if root is None:
@@ -92,9 +95,9 @@ def _read_fields(text: str, start: int, end: int) -> tuple[tuple[Field, ...] | N
     return fields, flaws + list(duplicate_keys(root))
 
 
-def _value_with_colon(source: str, offset: int) -> tuple[int, int] | None:
+def _value_to_quote(source: str, offset: int) -> tuple[int, int] | None:
     entry = _PLAIN_ENTRY.fullmatch(source, line_start(source, offset), line_end(source, offset))
-    return entry.span(1) if entry and re.search(r":(?:\s|$)", entry[1]) else None
+    return entry.span(1) if entry and (entry[1][0] in _RESERVED or re.search(r":(?:\s|$)", entry[1])) else None
 
 
 def _cut_by_hash(text: str, parent: Field) -> Iterator[Flaw]:

@@ -6,7 +6,7 @@ Windows drive (`C:/`) or from a network share (`//server/share`), and nothing cl
 
 import posixpath
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from memls.text.patterns import regex
 
@@ -58,6 +58,11 @@ def stem(path: str) -> str:
 
 def within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder if folder.endswith("/") else folder + "/")
+
+
+def moved(path: str, moves: Mapping[str, str]) -> str:
+    """Where `path` lies once these files and folders have moved."""
+    return next((new + path[len(old) :] for old, new in moves.items() if within(path, old)), path)
 
 
 def relative(path: str, folder: str) -> str:

@@ -16,6 +16,7 @@ export function settings(): Arguments {
     rules: configuration.get("rules"),
     reviewer: configuration.get("reviewer"),
     baseline: configuration.get("baseline"),
+    sourceFiles: configuration.get("sourceFiles"),
     clientCommands: true,
   };
 }

@@ -8,6 +8,7 @@ import {
   type CompletionItem,
   CompletionItemKind,
   type CompletionList,
+  CompletionTriggerKind,
   type DocumentLink,
   extensions,
   type Location,
@@ -29,6 +30,12 @@ const COMPLETIONS = "vscode.executeCompletionItemProvider";
 const SYMBOLS = "vscode.executeWorkspaceSymbolProvider";
 const LINKS = "vscode.executeLinkProvider";
 const LINK_KINDS = [CompletionItemKind.File, CompletionItemKind.Folder, CompletionItemKind.Reference];
+
+/** VS Code asks its own Markdown support only after these characters, or after none, as with Ctrl+Space. */
+const BUILT_IN_TRIGGERS = ["", ".", "/", "#"];
+
+/** Whether the open list of suggestions began at a character for which only this extension was asked. */
+let isCompletingAlone = false;
 
 type Place = Location | LocationLink;
 type Question = [command: string, subject: Uri | string, position?: Position];
@@ -129,10 +136,13 @@ export const withoutDuplicates: Middleware = {
   async provideCompletionItem(document, position, context, token, next) {
     const question: Question = [COMPLETIONS, document.uri, position];
     if (isEcho(question)) return [];
+    if (context.triggerKind !== CompletionTriggerKind.TriggerForIncompleteCompletions) {
+      isCompletingAlone = !BUILT_IN_TRIGGERS.includes(context.triggerCharacter ?? "");
+    }
     const ours = (await next(document, position, context, token)) as CompletionList | null | undefined;
     // An item with a filter text was found by its title. VS Code hides the others' item for that file.
     const mayRepeat = ({ kind, filterText }: CompletionItem) => !filterText && LINK_KINDS.some((each) => each === kind);
-    if (!ours?.items.some(mayRepeat)) return ours;
+    if (isCompletingAlone || !ours?.items.some(mayRepeat)) return ours;
     const others = (await askOthers<CompletionList>(question))?.items ?? [];
     // Words from the open files are offered only while no provider has an answer.
     const offered = others.filter(({ kind }) => kind !== CompletionItemKind.Text);

@@ -9,7 +9,8 @@ import {
   ResponseError,
   State,
 } from "vscode-languageclient/node";
-import type { Arguments } from "../protocol";
+import type { Arguments, Offer } from "../protocol";
+import { save } from "../ui/files";
 import { fail, log, Obstacle, reporting } from "../ui/notify";
 import { messageOf } from "../ui/text";
 import { type CommandHandler, createClient, settings } from "./client";
@@ -29,6 +30,9 @@ export class Server {
   private readonly changed = new EventEmitter<void>();
   /** The server started or stopped, or a store changed. */
   readonly onDidChange = this.changed.event;
+  private readonly codeRenamed = new EventEmitter<{ message: string; offer: Offer }>();
+  /** Code that notes cite was renamed or moved. */
+  readonly onCodeRenamed = this.codeRenamed.event;
   /** Whether a start was ever tried. */
   isWanted = false;
   phase: Phase = "stopped";
@@ -82,6 +86,16 @@ export class Server {
     }
   }
 
+  /** For what the user did not ask for. It starts no server, and a failure is only logged. */
+  async ask<T>(method: string, parameters: Arguments): Promise<T | undefined> {
+    try {
+      return this.isRunning ? await this.client?.sendRequest<T>(method, parameters) : undefined;
+    } catch (error) {
+      log.warn(`${method}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
   async sendSettings(): Promise<void> {
     if (!this.isRunning) return;
     await this.client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { memls: settings() } });
@@ -94,6 +108,10 @@ export class Server {
     const client = createClient(command, this.onCommand);
     client.onNotification("memls/changed", () => {
       this.changed.fire();
+    });
+    client.onNotification("memls/save", ({ uris }: { uris: string[] }) => reporting(() => save(uris)));
+    client.onNotification("memls/codeRenamed", (renamed: { message: string; offer: Offer }) => {
+      this.codeRenamed.fire(renamed);
     });
     // The client has logged the reason.
     await client.start().catch(() => undefined);

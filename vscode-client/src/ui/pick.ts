@@ -33,7 +33,7 @@ export function storeItems(stores: Store[]): (QuickPickItem & { store: Store })[
   if (!stores.length)
     throw new Obstacle('There is no store here that this applies to. "memls: Create Store" makes one.');
   return activeFirst(stores, (file, store) => isWithin(file, store.root)).map((store) => ({
-    label: plain(store.name),
+    label: plain(store.label),
     description: dotted(store.layout, store.tier, counted(store.entries, "entry", "entries"), shortPath(store.root)),
     store,
   }));

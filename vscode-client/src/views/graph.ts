@@ -49,7 +49,7 @@ export class Graphs {
 
   private create(store: Store, column: ViewColumn): GraphTab {
     const options = { ...SCRIPTS_ONLY, retainContextWhenHidden: true };
-    return this.adopt(window.createWebviewPanel(VIEW_TYPE, `Graph: ${plain(store.name)}`, column, options), store.root);
+    return this.adopt(window.createWebviewPanel(VIEW_TYPE, `Graph: ${plain(store.label)}`, column, options), store.root);
   }
 
   private adopt(panel: WebviewPanel, root: string): GraphTab {

@@ -17,8 +17,15 @@ export interface Listing {
   entries: Entry[];
 }
 
+export interface Health {
+  files: number;
+  errors: number;
+  warnings: number;
+}
+
 export class Memory {
   listings: Listing[] = [];
+  instructions: Health | undefined;
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private drawn = "";
@@ -43,8 +50,11 @@ export class Memory {
     const { phase, isRunning } = this.server;
     try {
       // The rows stay while the server restarts.
-      if (phase !== "starting") this.listings = isRunning ? await this.load() : [];
-      const state = JSON.stringify([phase, this.listings]);
+      if (phase !== "starting") {
+        this.instructions = isRunning ? await this.server.request<Health>("instruction-health") : undefined;
+        this.listings = isRunning ? await this.load() : [];
+      }
+      const state = JSON.stringify([phase, this.listings, this.instructions]);
       // Redrawing a tree drops the row on which the user may just be clicking.
       if (state !== this.drawn) this.changed.fire();
       this.drawn = state;

@@ -52,32 +52,40 @@ function search(find: (query: string) => Promise<Hit[]>): Promise<Hit | undefine
   picker.ignoreFocusOut = true;
   let timer: NodeJS.Timeout | undefined;
   let latest = 0;
+  /** Whether Enter came while the list was still that of an earlier query. */
+  let isAccepted = false;
+  let chosen: Hit | undefined;
+
+  function choose(item: HitItem | undefined): void {
+    if ((chosen = item?.hit)) picker.hide();
+  }
 
   async function show(query: string, turn: number): Promise<void> {
     const items = query ? await find(query).then(itemsFor, (error: unknown) => [notice(messageOf(error))]) : [];
     if (turn !== latest) return;
     picker.items = items;
     picker.busy = false;
+    if (isAccepted) choose(items[0]);
+    isAccepted = false;
   }
 
   picker.onDidChangeValue((typed) => {
     clearTimeout(timer);
     picker.busy = true;
+    isAccepted = false;
     const turn = ++latest;
     timer = setTimeout(() => void show(typed.trim(), turn), PAUSE_MILLISECONDS);
   });
   return new Promise((resolve) => {
     picker.onDidAccept(() => {
-      const hit = picker.selectedItems[0]?.hit;
-      if (!hit) return;
-      resolve(hit);
-      picker.hide();
+      if (picker.busy) isAccepted = true;
+      else choose(picker.selectedItems[0]);
     });
     picker.onDidHide(() => {
       clearTimeout(timer);
       // Drops an answer that is still on its way.
       latest++;
-      resolve(undefined);
+      resolve(chosen);
       picker.dispose();
     });
     picker.show();

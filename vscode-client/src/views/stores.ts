@@ -18,7 +18,7 @@ const LONGEST_LIST = 200;
 
 export function storeRow({ store, entries }: Listing): Row {
   const { index } = store;
-  const row = branch(store.root, store.name, "database", entries, () => {
+  const row = branch(store.root, store.label, "database", entries, () => {
     const unshelved = entries.filter(({ shelf }) => !shelf);
     const groups = rowsBelow(store.root, unshelved, 0, entries.length <= SMALL_STORE);
     const shelves = Object.entries(SHELVES).flatMap(([name, { label, icon }]) => {

@@ -29,8 +29,8 @@ class Names(ClaimKind):
         loss = history.lost_name(cited.name)
         if loss is None:
             return None
-        new = history.remembered((loss.commit, cited.name), lambda: _successor(cited.name, *around(history, loss)))
-        places = places_defining(history, new) or _places_of_use(history, new) if new else []
+        new = history.remembered((loss.commit, cited.name), lambda: successor(cited.name, *around(history, loss)))
+        places = places_defining(history, new) or places_of_use(history, new) if new else []
         return loss._replace(new=new, place=places[0]) if places else loss
 
     def held_at(self, commit: str, cited: Cited, loss: Loss, history: History) -> bool:
@@ -61,13 +61,13 @@ def _is_called(text: str, name: Cited) -> bool:
     return text.startswith("(", name.end)
 
 
-def _places_of_use(history: History, name: str) -> list[str]:
+def places_of_use(history: History, name: str) -> list[str]:
     """An environment variable is only ever read."""
     lines = ((path, line_of_word(history.text(path), name)) for path in history.files_with(name)[:3])
     return [f"{path}:{line}" for path, line in lines if line]
 
 
-def _successor(name: str, before: str, after: str) -> str:
+def successor(name: str, before: str, after: str) -> str:
     """The name was replaced if a line of it stayed the same but for one word, which is new to the file."""
     old_lines = [_TOKEN.findall(without_comments(line)) for line in before.split("\n") if name in line]
     new_lines = map(_TOKEN.findall, set(after.split("\n")) - set(before.split("\n")))

@@ -129,7 +129,7 @@ def _is_distinct(name: str) -> bool:
 
 @once_per_history
 def _loss(history: History, name: str, value: str) -> Loss | None:
-    homes = _homes(history, name)
+    homes = homes_of(history, name)
     if any(meaning(literal) == value for definitions in homes.values() for literal, _ in definitions):
         return None
     trace = partial(last_loss, history, claim=f"{name} = {value}", holds=partial(_gives, name, value))
@@ -168,7 +168,7 @@ def _own_files(history: History, name: str, commit: str = "") -> list[str]:
     return nearest_the_root(path for path in history.files_with(name, commit) if not is_aside(path))
 
 
-def _homes(history: History, name: str) -> dict[str, list[Definition]]:
+def homes_of(history: History, name: str) -> dict[str, list[Definition]]:
     """The project's files that give the name a literal. One that was never committed may hold local secrets."""
     shared = (path for path in _own_files(history, name) if not _is_dotenv(path) or history.text(path, history.head))
     return {path: found for path in shared if (found := definitions_of(name, path, history.text(path)))}

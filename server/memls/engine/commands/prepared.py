@@ -34,6 +34,7 @@ from memls.system.cache_location import purge_caches
 from memls.text import paths
 from memls.text.edits import edits_between
 from memls.text.lines import newline_of
+from memls.text.prose import list_first_few
 
 if TYPE_CHECKING:
     from memls.operations.base.operation import Operation
@@ -129,7 +130,7 @@ class Prepared:
                     commit(refusal.record)
                     raise
                 if previewed and plan.steps != previewed.steps:
-                    raise StalePlan("The store changed after the preview. Nothing was written; run it again.")
+                    raise StalePlan(_changed_after_preview(self.store, previewed, plan))
                 try:
                     return replace(plan, notes=tuple(dict.fromkeys((*recovered, *plan.notes, *self._write(plan)))))
                 except StalePlan:
@@ -179,6 +180,18 @@ def neighbours_of(workspace: Workspace, store: Store) -> list[Store]:
     """The other stores of the repository, and the instruction files. Their links into `store` must keep working."""
     others = (other for other in workspace.checked_stores if other is not store)
     return [other for other in others if other.repository == store.repository or not other.layout.is_store]
+
+
+def _changed_after_preview(store: Store, previewed: Plan, now: Plan) -> str:
+    differing = {step.path for step in set(previewed.steps) ^ set(now.steps)}
+    texts = [
+        {step.path: step.before for step in plan.steps if isinstance(step, Rewrite | Delete)}
+        for plan in (previewed, now)
+    ]
+    edited = {path for path in texts[0].keys() & texts[1].keys() if texts[0][path] != texts[1][path]}
+    names = list_first_few(sorted(map(store.display, edited or differing)))
+    subject = names if edited else f"What this would do to {names or 'the store'}"
+    return f"{subject} changed after the preview, so nothing was written."
 
 
 def _closed_base_message(base: BaseSpec) -> str:

@@ -5,6 +5,7 @@ from memls.engine.commands.ingesting import prepare_compile, prepare_ingest
 from memls.engine.commands.preparing import ApplyFix, Preparer, SafeFixes, Undo
 from memls.engine.commands.reclaiming import prepare_reclaim
 from memls.engine.commands.settling import prepare_correct, prepare_stand
+from memls.engine.editor.code.following import Follow, prepare_follow
 from memls.engine.history.blame import Blame
 from memls.engine.history.log import Log, ShowVersion
 from memls.engine.history.restoring import prepare_restore
@@ -15,7 +16,7 @@ from memls.engine.queries.doctor import Doctor
 from memls.engine.queries.for_agents import CheckForAgent, ReadForAgent
 from memls.engine.queries.graph import DrawGraph
 from memls.engine.queries.recall import Recall
-from memls.engine.queries.stores import Entries, Export, Read, Stores
+from memls.engine.queries.stores import Entries, Export, InstructionHealth, Read, Stores
 from memls.engine.queries.usage import Usage
 from memls.model.arguments import Caller
 from memls.operations.adopt import Adopt
@@ -43,6 +44,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Stores: None,
     Read: None,
     Entries: None,
+    InstructionHealth: None,
     Recall: None,
     Log: None,
     Blame: None,
@@ -76,6 +78,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Adopt: None,
     Restore: prepare_restore,
     Undo: preparing.prepare_undo,
+    Follow: prepare_follow,
     ApplyFix: preparing.prepare_fix,
     SafeFixes: preparing.prepare_safe_fixes,
 }

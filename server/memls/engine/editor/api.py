@@ -15,6 +15,9 @@ from memls.engine.commands.ingesting import user_name
 from memls.engine.commands.query import Call, Query
 from memls.engine.commands.requests import signature_of
 from memls.engine.commands.table import commands_for
+from memls.engine.editor.code.from_notes import CitedCode
+from memls.engine.editor.code.from_sources import CitingNotes
+from memls.engine.editor.code.reading import CodeReader
 from memls.engine.editor.commits import commit_diff
 from memls.engine.editor.edits import Edits
 from memls.engine.editor.interview import Interview, InterviewStep, OpenFile, TypedTexts
@@ -66,6 +69,9 @@ class Editor(Engine):
         super().__init__(Workspace([]), "editor")
         self.scheduler = Scheduler(self._workspace, listener)
         self.navigation = Navigation(self._workspace)
+        self.code_reader = CodeReader(self._workspace, self.scheduler, listener)
+        self.cited_code = CitedCode(self._workspace, self.code_reader)
+        self.citing_notes = CitingNotes(self.code_reader)
         self.edits = Edits(self._workspace)
         self.typed = TypedTexts()
         self.reviewer = ""

@@ -47,25 +47,25 @@ class TypedTexts:
 
     def __init__(self) -> None:
         self._asked: dict[str, dict[str, AskText]] = defaultdict(dict)
+        self._texts: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
 
-    def ask(self, command: str, prompt: AskText) -> AskText:
-        """The prompt, starting from its last answer."""
-        earlier = self._asked[command].get(prompt.key, prompt)
-        self._asked[command][prompt.key] = prompt = replace(prompt, initial=earlier.initial)
-        return prompt
+    def ask(self, command: str, entry: str, prompt: AskText) -> AskText:
+        """The prompt, starting from its last answer about the same entry, if the command has named one."""
+        self._asked[command][prompt.key] = prompt
+        return replace(prompt, initial=self._texts[command].get((entry, prompt.key), prompt.initial))
 
-    def keep(self, command: str, answers: Answers) -> None:
-        asked = self._asked[command]
-        for key, prompt in asked.items():
+    def keep(self, command: str, entry: str, answers: Answers) -> None:
+        for key in self._asked[command]:
             # Several lines came from a selection, which is still there, and would not fit in a prompt.
             if isinstance(text := answers.get(key), str) and "\n" not in text:
-                asked[key] = replace(prompt, initial=text)
+                self._texts[command][entry, key] = text
 
     def prompts(self, command: str) -> dict[str, AskText]:
         return self._asked[command]
 
     def forget(self, command: str) -> None:
         self._asked.pop(command, None)
+        self._texts.pop(command, None)
 
 
 class PickItem(TypedDict):
@@ -111,7 +111,7 @@ class Interview:
         self._open_file, self._takes_open_file = open_file
 
     def next_step(self) -> InterviewStep:
-        self._typed.keep(self._command.name, self._answers)
+        self._typed.keep(self._command.name, self._subject(), self._answers)
         while prompt := next((asked for asked in self._prompts() if asked.key not in self._answers), None):
             if question := self._question(prompt):
                 return {"answers": self._answers, "question": question}
@@ -155,7 +155,7 @@ class Interview:
                     key=key,
                     prompt=text,
                     is_optional=prompt.is_optional,
-                    initial=self._typed.ask(self._command.name, prompt).initial,
+                    initial=self._typed.ask(self._command.name, self._subject(), prompt).initial,
                     takes_selection=prompt.takes_selection,
                 )
             case AskPath():
@@ -278,6 +278,9 @@ class Interview:
         given = ((key, self._answers.get(key)) for key in keys)
         firsts = ((key, value[0] if isinstance(value, list) and value else value) for key, value in given)
         return {key: value for key, value in firsts if isinstance(value, str) and value}
+
+    def _subject(self) -> str:
+        return next(iter(self._named_entries().values()), "")
 
     def _first_entry(self) -> tuple[Store, Entry] | None:
         for written in self._named_entries().values():

@@ -64,6 +64,8 @@ class Scheduler:
         self._recorded_roots: set[str] | None = None
         self._saved_at = -float("inf")
         self._told: set[str] = set()
+        self.disk_changes = 0
+        """A counter that rises whenever something on disk may have changed."""
 
     def start(self) -> None:
         loop = asyncio.get_running_loop()
@@ -85,6 +87,7 @@ class Scheduler:
         in_git = {hint for hint in hints or () if "/.git/" in hint}
         changes = self._workspace.sync(hints and hints - in_git)
         self._is_history_stale = True
+        self.disk_changes += 1
         # A folder that was swapped for another of the same name has lost its watch.
         self._has_replaced_folders |= bool(changes.folders)
         if changes.files or changes.folders or in_git:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, TypedDict
 
+from memls.agents.claude_memory import is_in_claude_projects
 from memls.engine.commands.query import Call, Query
 from memls.engine.origins.serving import from_outside, unverified_in
 from memls.engine.queries.outdated import remarks_on
@@ -29,6 +30,7 @@ from memls.queries.inventory import index_size, index_text, inventory, vocabular
 from memls.search.recall import export
 from memls.store.store import Store
 from memls.system.folders import signature
+from memls.text import paths
 from memls.text.dates import timestamp
 
 
@@ -50,7 +52,45 @@ class Stores(Query[list[StoreInfo]]):
             stores_of_all_projects(call.workspace, call.folder)
         elif self.all or call.caller != "editor":
             reach_everything(call.workspace, call.folder)
-        return [_described(call.workspace, store) for store in call.workspace.stores]
+        described = [_described(call.workspace, store) for store in call.workspace.stores]
+        return [_labelled(store, described) for store in described] if call.caller == "editor" else described
+
+
+class LabelledStore(StoreInfo):
+    label: str
+
+
+def _labelled(store: StoreInfo, stores: list[StoreInfo]) -> StoreInfo:
+    """Where stores share a name, each says where it is: by its agent, or by as much of its path as differs."""
+    others = [other["root"] for other in stores if other is not store and other["name"] == store["name"]]
+    label, root = store["name"], store["root"]
+    if others and is_in_claude_projects(root) and not any(map(is_in_claude_projects, others)):
+        label += " (Claude Code)"
+    elif rivals := [other for other in others if is_in_claude_projects(root) or not is_in_claude_projects(other)]:
+        endings = (paths.relative(root, folder) for folder in paths.ancestors(paths.parent(root)))
+        label = next((end for end in endings if not any(rival.endswith(f"/{end}") for rival in rivals)), root)
+    return LabelledStore(**store, label=label)
+
+
+class Health(TypedDict):
+    files: int
+    errors: int
+    warnings: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class InstructionHealth(Query[Health]):
+    """Count the open projects' instruction files, and their errors and warnings."""
+
+    name = "instruction-health"
+    title_in_menus = ""
+    callers = ("editor",)
+
+    def run(self, call: Call) -> Health:
+        checkers = [checker for layout, checker in call.workspace.checkers.items() if not layout.is_store]
+        severities = Counter(finding.severity for checker in checkers for finding in checker.all_findings())
+        files = sum(len(checker.store.documents()) for checker in checkers)
+        return Health(files=files, errors=severities["error"], warnings=severities["warning"])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -81,11 +81,15 @@ def fix_command(session: ClientSession, lines: LineIndex, fix: QuickFix) -> type
 
 
 def _editing(session: ClientSession, path: str, plan: Plan, action: types.CodeAction) -> types.CodeAction:
-    """Editors leave an edit to another file unsaved. Ours are told which files to save."""
+    """Editors leave an edit to another file unsaved. Ours are told which files to save.
+
+    The note goes first, or its new row would lead to an empty file. A fix on saving is followed by that anyway.
+    """
     action.edit = session.workspace_edit(plan)
     others = [session.uri(other) for other in plan.paths if other != path and not session.editor.is_unsaved(other)]
     if others and session.options.get("clientCommands"):
-        action.command = types.Command("Save", "memls.client.save", arguments=[others])
+        own = [session.uri(path)] if action.kind == "quickfix" else []
+        action.command = types.Command("Save", "memls.client.save", arguments=[[*own, *others]])
     return action
 
 

@@ -14,18 +14,20 @@ _KINDS = {
     "field": types.CompletionItemKind.Property,
     "value": types.CompletionItemKind.Value,
     "note": types.CompletionItemKind.Snippet,
+    "name": types.CompletionItemKind.Variable,
 }
 
 
-def completion(session: ClientSession, parameters: types.CompletionParams) -> types.CompletionList | None:
+async def completion(session: ClientSession, parameters: types.CompletionParams) -> types.CompletionList | None:
     if (note := session.note(parameters.text_document.uri)) is None:
         return None
     path, lines = note
     offset = session.offset(lines, parameters.position)
     takes_snippets = bool(session.supports("text_document.completion.completion_item.snippet_support"))
-    if (answer := session.editor.complete(path, offset, takes_snippets)) is None:
+    answer = session.editor.complete(path, offset, takes_snippets)
+    if (answer := answer or await session.editor.cited_code.complete(path, offset)) is None:
         return None
-    replaced, typed = session.range(lines, answer.start, offset), lines.text[answer.start : offset]
+    replaced, typed = session.range(lines, answer.start, offset + answer.rest), lines.text[answer.start : offset]
     has_tags = not session.lacks("completion.completion_item.tag_support")
     items = [
         types.CompletionItem(
@@ -48,7 +50,8 @@ def completion(session: ClientSession, parameters: types.CompletionParams) -> ty
         for position, candidate in enumerate(answer.candidates)
     ]
     has_paths = any(candidate.kind in ("file", "folder") for candidate in answer.candidates)
-    return types.CompletionList(is_incomplete=has_paths or len(items) >= session.editor.most_completions, items=items)
+    is_incomplete = answer.is_partial or has_paths or len(items) >= session.editor.most_completions
+    return types.CompletionList(is_incomplete=is_incomplete, items=items)
 
 
 def code_lenses(session: ClientSession, parameters: types.CodeLensParams) -> list[types.CodeLens]:

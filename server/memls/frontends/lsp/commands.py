@@ -39,6 +39,10 @@ class _EditorDialogue(Dialogue):
         self.asks_user = False
         """Whether a preview is put to the user here. Otherwise it goes back to the client."""
 
+    @property
+    def arguments(self) -> dict[str, object]:
+        return {**self._given, "folder": self.folder}
+
     async def fetch(self, fetcher: Fetcher) -> Any:
         with self._session.progress("Reading sources", cancellable=True) as progress:
             soon = asyncio.get_running_loop().call_soon_threadsafe
@@ -58,7 +62,7 @@ class _EditorDialogue(Dialogue):
         return self.asks_user and bool(preview.steps) and await self._is_approved(self.describe(preview, applied=False))
 
     def describe(self, plan: Plan, applied: bool, with_texts: bool = False) -> Outcome:
-        offers = offers_beside(plan, self.name, {**self._given, "folder": self.folder}, applied)
+        offers = offers_beside(plan, self.name, self.arguments, applied)
         return {**super().describe(plan, applied, with_texts), "offers": offers}
 
     async def _is_approved(self, preview: Outcome) -> bool:
@@ -188,7 +192,8 @@ class Commands:
         if token not in self._previews:
             raise StalePlan("That preview has expired or was already applied. Run the command again.")
         preview, dialogue = self._previews[token]
-        plan = dialogue.commit(preview.change, preview.plan)
+        with refusals_as_errors(self._session, dialogue.name, dialogue.arguments, is_previewed=True):
+            plan = dialogue.commit(preview.change, preview.plan)
         del self._previews[token]
         return self._written(plan, dialogue)
 

@@ -9,7 +9,8 @@ from pygls.exceptions import JsonRpcException
 from memls.engine.api import signatures
 from memls.engine.editor.offers import offer_for, offer_to_edit
 from memls.frontends.lsp.session import ClientSession
-from memls.model.errors import Refusal, UnsavedChanges
+from memls.model.answers import Offer
+from memls.model.errors import Refusal, StalePlan, UnsavedChanges
 from memls.model.remedy import Remedy
 from memls.safety.secrets import mask_secrets
 
@@ -24,7 +25,7 @@ def remedy_as_menu_item(remedy: Remedy) -> str:
 
 @contextmanager
 def refusals_as_errors(
-    session: ClientSession, command: str = "", given: Mapping[str, object] | None = None
+    session: ClientSession, command: str = "", given: Mapping[str, object] | None = None, is_previewed: bool = False
 ) -> Iterator[None]:
     """With the command and its arguments, a refusal comes with buttons."""
     try:
@@ -36,6 +37,8 @@ def refusals_as_errors(
         offer = offer_for(remedy, command, given or {}) if remedy else None
         typed = session.editor.typed.prompts(command) if refusal.code not in _NOT_ABOUT_TEXT else {}
         offers = [*filter(None, [offer]), *offer_to_edit(command, given or {}, typed)]
+        if isinstance(refusal, StalePlan) and is_previewed:
+            offers.append(Offer(title="Preview it again", command=command, arguments=dict(given or {})))
         consent = (
             {"consent": remedy.argument, "question": message} if remedy and refusal.code == "needs-consent" else {}
         )

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from memls.engine.editor.navigation import Symbol
 from memls.frontends.lsp.session import ClientSession
+from memls.text.lines import LineIndex
 from memls.text.prose import plain
 
 
@@ -15,38 +16,60 @@ def find_references(session: ClientSession, parameters: types.ReferenceParams) -
     return list(map(session.location, places))
 
 
-def definition(session: ClientSession, parameters: types.DefinitionParams) -> list[types.Location]:
+async def definition(session: ClientSession, parameters: types.DefinitionParams) -> list[types.Location]:
     if (note := session.note(parameters.text_document.uri)) is None:
         return []
-    places = session.editor.navigation.definitions(note[0], session.offset(note[1], parameters.position))
-    return list(map(session.location, places))
+    path, offset = note[0], session.offset(note[1], parameters.position)
+    if places := session.editor.navigation.definitions(path, offset):
+        return list(map(session.location, places))
+    locations = []
+    for place in await session.editor.cited_code.definitions(path, offset):
+        line = LineIndex(place.before + place.name)
+        within = session.range(line, len(place.before), len(line.text))
+        within.start.line = within.end.line = place.line
+        locations.append(types.Location(session.uri(place.path), within))
+    return locations
 
 
-def document_links(session: ClientSession, parameters: types.DocumentLinkParams) -> list[types.DocumentLink]:
+async def document_links(session: ClientSession, parameters: types.DocumentLinkParams) -> list[types.DocumentLink]:
     if (note := session.note(parameters.text_document.uri)) is None:
         return []
     links = []
     for start, end, target in session.editor.navigation.links(note[0]):
         location = session.location(target)
-        line = location.range.start.line
-        uri = f"{location.uri}#L{line + 1}" if line else location.uri
-        links.append(types.DocumentLink(session.range(note[1], start, end), uri))
+        links.append(_link(session.range(note[1], start, end), location.uri, location.range.start.line))
+    for span, place in await session.editor.cited_code.links(note[0]):
+        links.append(_link(session.range(note[1], *span), session.uri(place.path), place.line))
     return links
 
 
-def hover_card(session: ClientSession, parameters: types.HoverParams) -> types.Hover | None:
+def _link(written: types.Range, uri: str, line: int) -> types.DocumentLink:
+    return types.DocumentLink(written, f"{uri}#L{line + 1}" if line else uri)
+
+
+async def hover_card(session: ClientSession, parameters: types.HoverParams) -> types.Hover | None:
     if (note := session.note(parameters.text_document.uri)) is None:
         return None
-    path, lines = note
-    if (
-        answer := session.editor.navigation.hover(path, session.offset(lines, parameters.position), session.uri)
-    ) is None:
+    (path, lines), editor = note, session.editor
+    asked = path, session.offset(lines, parameters.position), session.uri
+    if (answer := editor.navigation.hover(*asked) or await editor.cited_code.hover(*asked)) is None:
         return None
     span, markdown = answer
     content = types.MarkupContent(types.MarkupKind.Markdown, markdown)
     if session.lacks("hover.content_format", types.MarkupKind.Markdown):
-        content = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(map(plain, markdown.split("\n"))))
+        content = types.MarkupContent(types.MarkupKind.PlainText, _as_plain_text(markdown))
     return types.Hover(content, session.range(lines, *span))
+
+
+def _as_plain_text(markdown: str) -> str:
+    """Code keeps its indentation and its signs."""
+    lines, fence = [], ""
+    for line in markdown.split("\n"):
+        if line.startswith(fence or "```"):
+            fence = "" if fence else "`" * line.count("`")
+        else:
+            lines.append(line if fence else plain(line))
+    return "\n".join(lines)
 
 
 def document_symbols(

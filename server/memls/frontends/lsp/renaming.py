@@ -3,9 +3,11 @@
 from lsprotocol import types
 
 from memls.frontends.lsp.session import ClientSession, path_of
+from memls.frontends.lsp.source_files import offer_after_moves
 from memls.model.errors import Refusal
 from memls.model.plan import Move, Plan, Rewrite
 from memls.model.remedy import Remedy
+from memls.text import paths
 
 ANY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
@@ -17,6 +19,8 @@ class Renaming:
         self.session = session
         self._own: list[tuple[str, str]] = []
         """The renames in our last edit. An editor announces those too, when their links are already repaired."""
+        self._to_save: list[str] = []
+        """The files in which the editor is repairing links, and which held no other unsaved edit."""
 
     def prepare(self, parameters: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
         session = self.session
@@ -45,13 +49,27 @@ class Renaming:
         return session.workspace_edit(plan, self._own)
 
     def will_rename(self, parameters: types.RenameFilesParams) -> types.WorkspaceEdit | None:
-        pairs = ((path_of(file.old_uri), path_of(file.new_uri)) for file in parameters.files)
-        renames = [(old, new) for old, new in pairs if old and new and (old, new) not in self._own]
+        renames = [rename for rename in _renames(parameters) if rename not in self._own]
         self._own = []
         plan = self.session.editor.edits.repair_links(renames)
         self._announce(plan)
+        self._to_save = [path for path in plan.paths if not self.session.editor.is_unsaved(path)]
         return self.session.workspace_edit(plan) if any(isinstance(step, Rewrite) for step in plan.steps) else None
+
+    def did_rename(self, parameters: types.RenameFilesParams) -> None:
+        """Editors leave the repairs unsaved, and an agent would read a dead link."""
+        session, renames = self.session, _renames(parameters)
+        to_save, self._to_save = [paths.moved(path, dict(renames)) for path in self._to_save], []
+        session.editor.scheduler.disk_changed(path for rename in renames for path in rename)
+        if to_save and session.options.get("clientCommands"):
+            session.server.protocol.notify("memls/save", {"uris": list(map(session.uri, to_save))})
+        session.spawn(offer_after_moves(session, renames))
 
     def _announce(self, plan: Plan) -> None:
         if plan.notes:
             self.session.tell(" ".join(plan.notes), types.MessageType.Warning)
+
+
+def _renames(parameters: types.RenameFilesParams) -> list[tuple[str, str]]:
+    pairs = ((path_of(file.old_uri), path_of(file.new_uri)) for file in parameters.files)
+    return [(old, new) for old, new in pairs if old and new]

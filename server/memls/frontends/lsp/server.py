@@ -4,14 +4,14 @@ import gc
 import logging
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from memls import __version__
-from memls.frontends.lsp import actions, assistance, navigation
+from memls.frontends.lsp import actions, assistance, navigation, source_files
 from memls.frontends.lsp.commands import COMMAND_NAMES, Commands
 from memls.frontends.lsp.errors import refusals_as_errors
 from memls.frontends.lsp.lifecycle import Lifecycle
@@ -41,12 +41,14 @@ class Server(LanguageServer):
             self._handle(method, handler)
         self._answer(types.TEXT_DOCUMENT_CODE_ACTION, actions.code_actions, types.CodeActionOptions(actions.KINDS))
         self._answer(types.TEXT_DOCUMENT_REFERENCES, navigation.find_references)
-        self._answer(types.TEXT_DOCUMENT_DEFINITION, navigation.definition)
-        self._answer(types.TEXT_DOCUMENT_HOVER, navigation.hover_card)
-        self._answer(types.TEXT_DOCUMENT_DOCUMENT_LINK, navigation.document_links)
+        self._answer_later(types.TEXT_DOCUMENT_DEFINITION, navigation.definition)
+        self._answer_later(types.TEXT_DOCUMENT_HOVER, navigation.hover_card)
+        self._answer_later(types.TEXT_DOCUMENT_DOCUMENT_LINK, navigation.document_links)
+        self._answer_later(source_files.LENSES, source_files.lenses)
+        self._answer_later(source_files.SAVED, source_files.saved)
         self._answer(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, navigation.document_symbols)
         self._answer(types.WORKSPACE_SYMBOL, navigation.workspace_symbols)
-        self._answer(
+        self._answer_later(
             types.TEXT_DOCUMENT_COMPLETION, assistance.completion, types.CompletionOptions(assistance.TRIGGERS)
         )
         self._answer(types.TEXT_DOCUMENT_CODE_LENS, assistance.code_lenses)
@@ -55,6 +57,7 @@ class Server(LanguageServer):
         self._handle(types.TEXT_DOCUMENT_PREPARE_RENAME, renaming.prepare)
         self._handle(types.TEXT_DOCUMENT_RENAME, renaming.rename)
         self._handle(types.WORKSPACE_WILL_RENAME_FILES, renaming.will_rename, ANY_FILE)
+        self._handle(types.WORKSPACE_DID_RENAME_FILES, renaming.did_rename, ANY_FILE)
         self._offer(Commands(self.session))
 
     def _handle(self, method: str, handler: Callable[[Any], Any], options: Any = None) -> None:
@@ -68,6 +71,18 @@ class Server(LanguageServer):
 
     def _answer(self, method: str, handler: Callable[[ClientSession, Any], Any], options: Any = None) -> None:
         self._handle(method, lambda parameters: handler(self.session, parameters), options)
+
+    def _answer_later(
+        self, method: str, handler: Callable[[ClientSession, Any], Awaitable[Any]], options: Any = None
+    ) -> None:
+        """For a request that may wait for the code or for git. Other messages are served meanwhile."""
+
+        async def handle(parameters: Any) -> Any:
+            self.lifecycle.pass_on_typing()
+            with refusals_as_errors(self.session):
+                return await handler(self.session, parameters)
+
+        self.feature(method, options)(handle)
 
     def _offer(self, commands: Commands) -> None:
         async def execute(parameters: types.ExecuteCommandParams) -> object:

@@ -64,6 +64,10 @@ class ClientSession:
         offered = self.supports(f"text_document.{dotted}")
         return not offered or (member is not None and member not in offered)
 
+    @property
+    def serves_sources(self) -> bool:
+        return self.options.get("sourceFiles") is not False
+
     def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.ensure_future(work)
         self._tasks.add(task)
@@ -93,6 +97,7 @@ class ClientSession:
 
     def settled(self) -> None:
         """What one file shows depends on the others."""
+        self.editor.code_reader.start(with_notes=self.serves_sources and bool(self.options.get("clientCommands")))
         if self.supports("workspace.code_lens.refresh_support"):
             self.server.workspace_code_lens_refresh(None)
         if self.supports("workspace.inlay_hint.refresh_support"):

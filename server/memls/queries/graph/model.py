@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from memls.model.entry import Entry, Facts
 from memls.model.finding import Finding
+from memls.queries.grouping import shelf_of
 from memls.safety.secrets import mask_secrets
 from memls.store.links.cited_sources import is_source_key
 from memls.store.links.resolve import resolve, resolved_links
@@ -93,7 +94,7 @@ def _node(store: Store, entry: Entry, errors: int, warnings: int) -> GraphNode:
         retired=facts.retired or None,
         topic=_shown(topic) or "other",
         tags=[_shown(tag) for tag in entry.values("tags")],
-        category=_category(facts, topic),
+        category=_category(entry, topic),
         health=_health(facts, errors, warnings),
         errors=errors,
         warnings=warnings,
@@ -109,11 +110,12 @@ def _topic(store: Store, entry: Entry) -> str:
     return folder if is_filed else entry.facts.type
 
 
-def _category(facts: Facts, topic: str) -> Category:
-    """A page that summarises one source counts as a source. A wiki marks it by its type or its folder."""
-    if facts.role == "source" or is_source_key(facts.type.lower()) or is_source_key(topic.lower()):
-        return "source"
-    return "report" if facts.is_report else "note"
+def _category(entry: Entry, topic: str) -> Category:
+    """The reports are those of an editor's tree. A page that summarises one source counts as a source."""
+    if shelf_of(entry) == "reports":
+        return "report"
+    is_source = entry.role == "source" or is_source_key(entry.facts.type.lower()) or is_source_key(topic.lower())
+    return "source" if is_source else "note"
 
 
 def _health(facts: Facts, errors: int, warnings: int) -> str:

@@ -35,6 +35,10 @@ const actions = {
     Object.assign(place(), position);
     host.save(state);
   },
+  rememberSearch(typed) {
+    state.search = typed;
+    host.save(state);
+  },
 };
 const overview = new Overview(actions);
 const neighbours = new Neighbours(actions);
@@ -113,6 +117,7 @@ byId("whole").onclick = () => goTo({ centre: null });
 byId("around").onclick = () => actions.explore(actions.current());
 
 render();
+if (state.search) search.restore(state.search);
 const redraw = () => activeView().draw();
 new ResizeObserver(redraw).observe(document.querySelector("main"));
 // VS Code marks a change of theme on the body, and a browser by this query.

@@ -35,6 +35,14 @@ class Search {
     });
   }
 
+  /** A change to the store loads the page again, in the middle of a search too. */
+  restore({ text, isOpen }) {
+    this.input.value = text;
+    if (!isOpen) return;
+    this.input.focus();
+    this.search();
+  }
+
   search() {
     if (this.input.value.trim()) this.list(matching(this.input.value));
     else this.setOpen(false);
@@ -67,6 +75,7 @@ class Search {
   setOpen(isOpen) {
     this.panel.hidden = !isOpen;
     this.input.ariaExpanded = isOpen;
+    this.actions.rememberSearch({ text: this.input.value, isOpen });
   }
 
   select(number) {
