@@ -109,10 +109,9 @@ step("a lens on a definition shows the passages, and opens one", async () => {
 step("a rename by the file's own language server offers to update the notes", async () => {
   await ui.open(CODE);
   await ui.goTo(3, 12);
-  await until("the rename box", async () => {
-    await ui.page.keyboard.press("F2");
-    return ui.find(".rename-input").count();
-  });
+  // The breadcrumbs show that the language's own server has started.
+  await ui.see(".monaco-breadcrumb-item", "mixGlaze");
+  await ui.page.keyboard.press("F2");
   await ui.find(".rename-input").fill("blendGlaze");
   await ui.page.keyboard.press("Enter");
   await ui.see(".view-line", "blendGlaze");

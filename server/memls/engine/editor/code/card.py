@@ -19,6 +19,7 @@ _MOST_LINES, _MOST_CHANGED, _LONGEST_LINE, _MOST_OTHERS = 10, 6, 160, 4
 _PRIVATE = regex(
     r"(?i)(?:^|\.)(?:env|vars|npmrc|netrc|pem|key|p12|pfx)(?:rc)?\b|^id_[a-z\d]+$|^\.?(?:credentials|secrets)\b"
 )
+_CLOSING = regex(r"[}\]][)\];,]*|end")
 _GIVEN = regex(r"""([\w-]+)["']?[^=:\n]{0,3}[=:]""")
 
 
@@ -40,9 +41,11 @@ def card(found: Citation, places: list[CodePlace], uri: Callable[[str], str]) ->
     verdict, change = _since_written(found, first, text)
     parts = [f"{linked(first)} · {verdict}" if verdict else linked(first)]
     if may_show and text.strip():
-        lines = _shown_lines(path, text, _extent(text, first))
+        extent = _extent(text, first)
+        is_closed = len(extent) > 1 and _CLOSING.fullmatch("".join(code_version(text).bare[extent.stop :][:1]))
+        lines = _shown_lines(path, text, range(extent.start, extent.stop + bool(is_closed)))
         parts.append(_fenced(lines, _MOST_LINES, re.sub(r"\W", "", paths.name(path).rpartition(".")[2])))
-        parts += [_fenced(change, _MOST_CHANGED, "diff")] if change else []
+        parts += ["What has changed:", _fenced(change, _MOST_CHANGED, "diff")] if change else []
     if others:
         parts.append(f"Also at {', '.join(map(linked, others[:_MOST_OTHERS]))}{', …' * bool(others[_MOST_OTHERS:])}")
     return "\n\n".join(parts)
