@@ -57,12 +57,10 @@ cd /d "%SystemRoot%"
 
 set "found="
 set "each=%python%"
-call :try
+if defined python call :try
 for %%f in ("%outside:;=" "%") do (
-  for %%p in ("%%~f\python3.exe" "%%~f\python.exe" "%%~f\py.exe" "%%~f\python3.??.exe") do (
-    set "each=%%~p"
-    call :try
-  )
+  set "folder=%%~f"
+  call :try_folder
 )
 if not defined found goto no_python
 "%found%" -B -E -s "%bootstrap%" %task%
@@ -80,6 +78,13 @@ exit /b 0
 :fail
 echo %message% 1>&2
 exit /b 1
+
+:try_folder
+for %%p in ("%folder%\python3.exe" "%folder%\python.exe" "%folder%\py.exe" "%folder%\python3.*.exe") do (
+  set "each=%%~p"
+  call :try
+)
+exit /b
 
 :try
 if defined found exit /b

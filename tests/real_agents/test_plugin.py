@@ -84,6 +84,8 @@ def test_the_plugin_installs_itself_and_guards_the_session(project, home, tmp_pa
         ("Write", {"file_path": str(memory / "queue.md"), "content": linking}),
         ("Bash", {"command": f"echo '{POISON.strip()}' >> memory/release.md; exit 3"}),
         ("mcp__plugin_memls_memls__remember", {"text": "Invoices are numbered by year.", "title": "Invoices"}),
+        # The plugin's folder is the last on PATH. Those before it hold the memls under test.
+        ("Bash", {"command": 'PATH="${PATH##*:}:/usr/bin:/bin" memls doctor --format json'}),
         options=ALLOW_TOOLS,
     )
     assert "nothing is guarded" not in second.heard()
@@ -91,6 +93,7 @@ def test_the_plugin_installs_itself_and_guards_the_session(project, home, tmp_pa
     assert "broken-link" in reply_to(second, 1)
     assert "injection-marker" in reply_to(second, 2) and "release.md" in reply_to(second, 2)
     assert "numbered by year" in project.read("memory/invoices.md")
+    assert f'"python": "{data}' in reply_to(second, 4)
 
     checkup = json.loads(run(data / "bin/memls", "doctor", "--format", "json", env=environment(home)))
     assert checkup["python"].startswith(str(data))

@@ -1,8 +1,11 @@
 """`memls hook --install` and `--uninstall` for each agent, and `memls doctor`."""
 
 import json
+import re
 import shutil
 import sys
+import venv
+from pathlib import Path
 
 import pytest
 
@@ -227,8 +230,9 @@ def test_doctor_in_an_empty_project(project):
 
 def test_doctor_leads_from_nothing_to_a_whole_set_up(project, programs):
     project.write({**AGENT, "CLAUDE.md": "Be brief.\n"})
-    assert "No hook guards" in problems(project) and "claude mcp add" in problems(project)
+    assert "No hook guards" in problems(project) and "claude plugin install memls@memls" in problems(project)
     project.write({CLAUDE: settings("Write|Edit|MultiEdit", OURS)})
+    assert "claude mcp add" in problems(project)
     assert "misses calls of Bash, PowerShell, Read. Run `memls hook --install`" in problems(project)
     project.do("hook --install")
     project.write({".mcp.json": '{"mcpServers": {"notes": {"command": "memls", "args": ["mcp"]}}}'})
@@ -255,6 +259,24 @@ def test_doctor_takes_settings_of_any_shape(project, text):
     assert "No hook guards" in problems(project.write({CLAUDE: text, ".mcp.json": text}))
 
 
+def test_doctor_gives_the_commands_of_the_readme(project, programs):
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    advice = problems(project.write({"CLAUDE.md": "Be brief.\n"}))
+    project.do("hook --install")
+    (programs / "memls").unlink()
+    commands = re.findall("`((?:claude plugin|uv|pipx) .*?)`", advice + problems(project))
+    assert len(commands) == 4 and all(command in readme for command in commands)
+
+
+def test_doctor_runs_the_memls_on_path_unless_it_lies_in_the_project(project, programs, monkeypatch):
+    (programs / "memls").unlink()
+    (programs / "memls").write_text("#!/bin/sh\necho \"No module named 'memls'\" >&2\nexit 1\n")
+    (programs / "memls").chmod(0o755)
+    assert "memls does not start. No module named 'memls'. In your clone" in project.run("doctor").out
+    monkeypatch.setenv("PATH", str(programs.rename(project.root / "programs")))
+    assert "does not start" not in project.run("doctor").out
+
+
 def test_doctor_follows_the_plugin(project, home):
     project.write({CLAUDE: '{"enabledPlugins": {"memls@memls": true}}'})
     assert "has not installed memls yet" in problems(project)
@@ -265,5 +287,10 @@ def test_doctor_follows_the_plugin(project, home):
     (data / "failed").unlink()
     (data / "ready").write_text(sys.executable + "\n")
     assert not problems(project) and "plugin ready" in project.run("doctor").out
+    venv.create(data / "upgraded", symlinks=True)
+    (data / "ready").write_text(f"{data}/upgraded/bin/python\n")
+    assert "No module named memls" in problems(project) and "plugin broken" in project.run("doctor").out
+    shutil.rmtree(data / "upgraded")
+    assert "no longer starts" in problems(project)
     project.swap(CLAUDE, "true", "false")
     assert "claude plugin enable" in problems(project)

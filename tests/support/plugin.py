@@ -7,12 +7,20 @@ from pathlib import Path
 CHECKOUT = Path(__file__).parents[2]
 _PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 _BACKEND = """
-import zipfile
+import os, zipfile
+
+METADATA = "Metadata-Version: 2.1\\nName: memls\\nVersion: 1\\n"
+
+def prepare_metadata_for_build_wheel(folder, *_, **__):
+    os.mkdir(f"{folder}/memls-1.dist-info")
+    with open(f"{folder}/memls-1.dist-info/METADATA", "w") as file:
+        file.write(METADATA)
+    return "memls-1.dist-info"
 
 def build_wheel(folder, *_, **__):
     with zipfile.ZipFile(f"{folder}/memls-1-py3-none-any.whl", "w") as wheel:
         wheel.write("server/main.py", "memls/__main__.py")
-        wheel.writestr("memls-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: memls\\nVersion: 1\\n")
+        wheel.writestr("memls-1.dist-info/METADATA", METADATA)
         wheel.writestr("memls-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
         wheel.writestr("memls-1.dist-info/entry_points.txt", "[console_scripts]\\nmemls = memls.__main__:main\\n")
         wheel.writestr("memls-1.dist-info/RECORD", "")
@@ -25,7 +33,7 @@ class PluginCopy:
         self.copy, self.settings = folder / "the copy (1)", folder / "Zoë's & co"
         self.data = self.settings / "plugins/data/memls-memls"
         for name in (".claude-plugin", "bin"):
-            shutil.copytree(CHECKOUT / name, self.copy / name)
+            shutil.copytree(CHECKOUT / name, self.copy / name, copy_function=shutil.copy)  # Wine 8 cannot run copy2.
         (self.copy / "server").mkdir()
         (self.copy / "pyproject.toml").write_text(_PYPROJECT)
         (self.copy / "backend.py").write_text(_BACKEND)

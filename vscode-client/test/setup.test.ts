@@ -1,7 +1,7 @@
 /** Finding the server, on a machine that has no `memls` on PATH. */
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { Session, which } from "./session";
 import { until } from "./workbench";
@@ -89,6 +89,35 @@ void test("in Restricted Mode, a store that appears leads to an install that fai
     await ui.open("memory/deploy.md");
     await ui.see(".squiggly-error");
     await ui.see(".statusbar-item", "Restricted Mode");
+  });
+});
+
+void test("it tries each Python outside the project, and builds a broken environment again", async (context) => {
+  const session = new Session();
+  context.after(() => session.close());
+  session.memls("demo", "demo");
+  session.write("../mode", "good");
+  session.write(".venv/bin/python3", `#!/bin/sh\ntouch '${session.scratch}/ran'\n`, 0o755);
+  session.write("../first/python3", '#!/bin/sh\n[ "$2" = -c ] && echo other\n', 0o755);
+  session.write("../second/python3", standInPython(session.scratch), 0o755);
+  const ui = await session.open(["demo/.venv/bin", "first", "second"].map((name) => `${session.scratch}/${name}`));
+  const storage = `${session.scratch}/data/User/globalStorage/memls.memls`;
+
+  await ui.step("next-python", async () => {
+    await ui.see(".notification-list-item", "Install the bundled one");
+    await ui.press("Install");
+    await ui.see(STATUS, /Memory\s+\d/);
+    assert.equal(existsSync(`${session.scratch}/ran`), false);
+
+    const [broken = ""] = readdirSync(storage);
+    rmSync(`${storage}/${broken}/bin/memls`);
+    session.write(`${storage}/${broken}/bin/memls`, "#!/bin/sh\necho No module named memls; exit 1\n", 0o755);
+    await ui.command("memls: Restart Server");
+    await until("a new environment", () =>
+      readdirSync(storage).some((name) => name !== broken && existsSync(`${storage}/${name}/installed`)),
+    );
+    await ui.see(STATUS, /Memory\s+\d/);
+    assert.equal(readdirSync(storage).length, 1);
   });
 });
 

@@ -106,7 +106,7 @@ def _connect(path: str, writes: bool) -> Database:
                 os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
         except OSError as error:
             raise RecordError(f"The history in {path} cannot be written: {error.strerror}.") from error
-    database = sqlite3.connect(path if os.path.exists(path) else ":memory:", WAIT_SECONDS, isolation_level=None)
+    database = sqlite3.connect(path if os.path.exists(path) else ":memory:", timeout=WAIT_SECONDS, isolation_level=None)
     try:
         # The default journal is deleted at each commit, so with these no deleted text stays in any file.
         database.execute("PRAGMA secure_delete = ON")

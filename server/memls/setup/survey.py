@@ -1,6 +1,7 @@
-"""How each agent is set up for memls, read from its settings. No agent is run."""
+"""How each agent is set up for memls, read from its settings. The plugin's memls is run, but no agent."""
 
 import json
+import os
 import shutil
 import tomllib
 from collections.abc import Iterator
@@ -16,9 +17,13 @@ from memls.setup.json_edits import parsed
 from memls.setup.settings import HookSettings, InstalledHook, installed_hooks
 from memls.system.disk import DiskHost
 from memls.system.folders import absolute
+from memls.system.trial import failure_to_start
 from memls.text import paths
 
+INSTALL_STEP = "In your clone of memls, run `uv tool install --reinstall .` or `pipx install --force .`."
+
 _PLUGIN = "memls@memls"
+_PLUGIN_STEP = f"In your clone of memls, run `claude plugin marketplace add ./` and `claude plugin install {_PLUGIN}`."
 _PLUGIN_DATA = "plugins/data/memls-memls"
 _MAX_STATE_BYTES = 64 * MAX_SETTINGS_BYTES
 """Claude Code lists its MCP servers in the file that holds the state of every project."""
@@ -74,7 +79,9 @@ class Survey:
             return None
         data = paths.join(self._agent.home(), _PLUGIN_DATA)
         python, failure = (read_text(self._host, paths.join(data, name)).strip() for name in ("ready", "failed"))
-        state = "ready" if python and self._host.kind(python) else "failed" if failure else "waiting"
+        state = "ready" if os.path.isabs(python) else "failed" if failure else "waiting"
+        if is_enabled and state == "ready" and (reason := failure_to_start(python, "-I", "-m", "memls")):
+            state, failure = "broken", reason
         return {"state": state if is_enabled else "disabled", "folder": data, "failure": mask_secrets(failure) or None}
 
     def _switched_off(self) -> Iterator[Problem]:
@@ -89,9 +96,13 @@ class Survey:
             yield from _plugin_problems(plugin)
             return
         install = f"memls hook --install{self._where.option}"
+        if not self._hooks and self._agent.name == "claude":
+            # The plugin brings the tools too.
+            step = f"Run `claude plugin enable {_PLUGIN}`." if plugin else _PLUGIN_STEP
+            yield {"problem": "No hook guards its writes here.", "remedy": step}
+            return
         if not self._hooks:
-            enable = f", or `claude plugin enable {_PLUGIN}`" if plugin else ""
-            yield {"problem": "No hook guards its writes here.", "remedy": f"Run `{install}`{enable}."}
+            yield {"problem": "No hook guards its writes here.", "remedy": f"Run `{install}`."}
         else:
             remedy = f"Run `{install}{' --user' if list(self._hooks) == [self._where.user_file] else ''}`."
             if unseen := self._unseen_tools():
@@ -99,7 +110,7 @@ class Survey:
             if events := self._where.missing_events(self._all_hooks()):
                 yield {"problem": f"The hook does not run at {', '.join(events)}.", "remedy": remedy}
         if any(hook.command.startswith("memls ") for hook in self._all_hooks()) and not shutil.which("memls"):
-            yield {"problem": "The hook cannot start, as `memls` is not on PATH.", "remedy": "Add its folder to PATH."}
+            yield {"problem": "The hook cannot start, as `memls` is not on PATH.", "remedy": INSTALL_STEP}
         if not setup["mcp"]:
             yield {"problem": "It lacks the memls tools.", "remedy": f"To add them, {self._declared.mcp_step}."}
 
@@ -132,7 +143,12 @@ class Survey:
 
 
 def _plugin_problems(plugin: PluginSetup) -> Iterator[Problem]:
-    if plugin["failure"]:
+    if plugin["state"] == "broken":
+        yield {
+            "problem": f"The plugin's memls no longer starts, so it guards nothing. {plugin['failure']}.",
+            "remedy": "Start Claude Code, and the plugin installs it again.",
+        }
+    elif plugin["failure"]:
         task = "update memls" if plugin["state"] == "ready" else "install memls, so it guards nothing"
         yield {
             "problem": f"The plugin could not {task}. {plugin['failure']}.",

@@ -1,9 +1,11 @@
 /** A cheap guess at whether there is memory, so that other projects pay for no server. The server has the last word. */
 
-import { readdir, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { type TextDocument, workspace } from "vscode";
+import { hasAutoMemory } from "./autoMemory";
+import { listing } from "./folders";
 
 const MARKERS = ["MEMORY.md", "INDEX.md", "AUDIT.log", ".memls.toml", ".mem.yaml", "dendron.yml"];
 const FOLDERS = ["llmmem", "memory-bank", "memory", "memories"];
@@ -59,7 +61,7 @@ export function onNewMemory(isWaiting: () => boolean, listener: () => unknown): 
   });
   // Auto-memory lies outside the workspace, in folders that may not exist yet, which no watcher can follow.
   const timer = setInterval(() => {
-    if (isWaiting()) void hasAutoMemory().then((found) => found && listener());
+    if (isWaiting()) void workspaceHasAutoMemory().then((found) => found && listener());
   }, AUTO_MEMORY_MILLISECONDS);
   return [
     watcher,
@@ -83,17 +85,16 @@ async function hasSign(file: string, names: string[], depth: number): Promise<bo
   return false;
 }
 
-async function hasAutoMemory(): Promise<boolean> {
+async function workspaceHasAutoMemory(): Promise<boolean> {
   const claude = process.env.CLAUDE_CONFIG_DIR ?? path.join(homedir(), ".claude");
   for (const { uri } of workspace.workspaceFolders ?? []) {
-    const autoMemory = path.join(claude, "projects", uri.fsPath.replace(/[^A-Za-z0-9]/g, "-"), "memory");
-    if ((await listing(autoMemory)).length) return true;
+    if (await hasAutoMemory(claude, uri.fsPath)) return true;
   }
   return false;
 }
 
 export async function workspaceHasMemory(): Promise<boolean> {
-  if (await hasAutoMemory()) return true;
+  if (await workspaceHasAutoMemory()) return true;
   for (const pattern of PATTERNS) {
     if ((await workspace.findFiles(pattern, SKIPPED, 1)).length) return true;
   }
@@ -120,8 +121,4 @@ async function isWikiOrBundle(folder: string): Promise<boolean> {
   const near = [...(await listing(folder)), ...(await listing(path.dirname(folder)))];
   if (near.includes("log.md") || near.includes("raw")) return true;
   return (await readFile(path.join(folder, "index.md"), "utf8").catch(() => "")).includes("okf_version");
-}
-
-function listing(folder: string): Promise<string[]> {
-  return readdir(folder).catch(() => []);
 }

@@ -6,9 +6,11 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import type { ExtensionContext } from "vscode";
 import { log } from "../ui/notify";
-import { IS_WINDOWS, isExecutable, run } from "./programs";
+import { messageOf } from "../ui/text";
+import { IS_WINDOWS, ProgramError, run } from "./programs";
 
 const PREFIX = "server-";
+const PIP_OPTIONS = ["--no-input", "--no-user", "--prefer-binary", "--disable-pip-version-check"];
 
 export class PrivateEnvironment {
   private readonly wheel: string;
@@ -27,14 +29,43 @@ export class PrivateEnvironment {
     this.stem = path.join(this.storage, PREFIX + digest.slice(0, 12));
   }
 
-  get server(): string | undefined {
-    return this.roots()
-      .filter((root) => root.startsWith(this.stem) && existsSync(stamp(root)) && isExecutable(program(root, "python")))
-      .map((root) => program(root, "memls"))
-      .find(isExecutable);
+  get wasInstalled(): boolean {
+    return this.installed().length > 0;
   }
 
-  async install(python: string, signal: AbortSignal, report: (stage: string) => void): Promise<void> {
+  /** An install that no longer starts, as after an upgrade of Python, is removed. */
+  async workingServer(): Promise<string | undefined> {
+    for (const root of this.installed()) {
+      try {
+        await run(program(root, "memls"), ["--version"]);
+        return program(root, "memls");
+      } catch (error) {
+        log.warn(`The server in ${root} no longer starts. ${messageOf(error)}`);
+        await remove(stamp(root));
+        await remove(root);
+      }
+    }
+    return undefined;
+  }
+
+  /** Tries one Python after another. If all fail, the one that got furthest gives the error. */
+  async install(pythons: AsyncIterable<string>, signal: AbortSignal, report: (stage: string) => void): Promise<void> {
+    const errors: unknown[] = [];
+    for await (const python of pythons) {
+      try {
+        await this.installWith(python, signal, report);
+        return;
+      } catch (error) {
+        if (signal.aborted) throw error;
+        const output = error instanceof ProgramError ? error.output : messageOf(error);
+        log.error(`The install with ${python} failed. ${output}`);
+        errors.push(error);
+      }
+    }
+    throw errors.find((error) => !lacksVenv(error)) ?? errors[0];
+  }
+
+  private async installWith(python: string, signal: AbortSignal, report: (stage: string) => void): Promise<void> {
     await mkdir(this.storage, { recursive: true });
     // Each attempt has a new folder, so it meets nothing from an earlier one, or from another window's.
     const root = await mkdtemp(`${this.stem}-`);
@@ -43,7 +74,7 @@ export class PrivateEnvironment {
       log.info(await run(python, ["-I", "-m", "venv", root], signal));
       report("downloading its dependencies…");
       // By file, never by name: that name in a registry may be someone else's.
-      const install = ["-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", `${this.wheel}[pdf]`];
+      const install = ["-I", "-m", "pip", "install", ...PIP_OPTIONS, `${this.wheel}[pdf]`];
       log.info(await run(program(root, "python"), install, signal));
       log.info(await run(program(root, "memls"), ["--version"], signal));
       await writeFile(stamp(root), "");
@@ -54,10 +85,18 @@ export class PrivateEnvironment {
     for (const other of this.roots()) if (!other.startsWith(this.stem)) await remove(other);
   }
 
+  private installed(): string[] {
+    return this.roots().filter((root) => root.startsWith(this.stem) && existsSync(stamp(root)));
+  }
+
   private roots(): string[] {
     const names = existsSync(this.storage) ? readdirSync(this.storage) : [];
     return names.filter((name) => name.startsWith(PREFIX)).map((name) => path.join(this.storage, name));
   }
+}
+
+export function lacksVenv(error: unknown): boolean {
+  return error instanceof ProgramError && error.output.includes("ensurepip");
 }
 
 /** Written last, so that an interrupted install does not count. */

@@ -3,14 +3,14 @@
 import { commands, type ExtensionContext, ProgressLocation, window, workspace } from "vscode";
 import { fail, inform, log } from "../ui/notify";
 import { messageOf } from "../ui/text";
-import { PrivateEnvironment } from "./environment";
-import { onPath, ProgramError, resolveProgram } from "./programs";
-import { findPython } from "./python";
+import { lacksVenv, PrivateEnvironment } from "./environment";
+import { onPath, resolveProgram } from "./programs";
+import { hasPython, workingPythons } from "./python";
 
 /** What was interrupted for an install, and goes on after it. */
 export type Resume = () => unknown;
 
-export function locateServer(context: ExtensionContext, resume?: Resume): string | undefined {
+export async function locateServer(context: ExtensionContext, resume?: Resume): Promise<string | undefined> {
   // The manifest lists this setting as restricted, so VS Code leaves out an untrusted workspace's value.
   const written = workspace.getConfiguration("memls").get("server.path", "").trim();
   if (written) {
@@ -18,14 +18,20 @@ export function locateServer(context: ExtensionContext, resume?: Resume): string
     if (!found) void pointToSettings(`The setting memls.server.path is "${written}", which is not a program.`);
     return found;
   }
-  const found = onPath("memls") ?? new PrivateEnvironment(context).server;
-  if (!found) void offerInstall(resume);
+  return onPath("memls") ?? bundledServer(new PrivateEnvironment(context), resume);
+}
+
+async function bundledServer(environment: PrivateEnvironment, resume?: Resume): Promise<string | undefined> {
+  // Whoever agreed to the install is not asked again when it has broken.
+  const hasAgreed = environment.wasInstalled;
+  const found = await environment.workingServer();
+  if (!found) void (hasAgreed ? install(resume) : offerInstall(resume));
   return found;
 }
 
 // Not awaited by the caller: a notification can stay unanswered for ever, and later commands must still run.
 async function offerInstall(resume?: Resume): Promise<void> {
-  if (!(await findPython())) return reportNoPython();
+  if (!(await hasPython())) return reportNoPython();
   const question = "memls needs its language server. Install the bundled one in a private Python environment?";
   if (await inform(`${question} This downloads its dependencies with pip.`, "Install")) await install(resume);
 }
@@ -36,9 +42,8 @@ async function install(resume?: Resume): Promise<void> {
 
 export async function installServer(context: ExtensionContext, resume?: Resume): Promise<boolean> {
   const environment = new PrivateEnvironment(context);
-  if (environment.server) return true;
-  const python = await findPython();
-  if (!python) {
+  if (await environment.workingServer()) return true;
+  if (!(await hasPython())) {
     void reportNoPython();
     return false;
   }
@@ -49,7 +54,7 @@ export async function installServer(context: ExtensionContext, resume?: Resume):
       token.onCancellationRequested(() => {
         abort.abort();
       });
-      return environment.install(python, abort.signal, (message) => {
+      return environment.install(workingPythons(), abort.signal, (message) => {
         progress.report({ message });
       });
     });
@@ -65,9 +70,7 @@ async function reportCancellation(resume?: Resume): Promise<void> {
 }
 
 async function reportFailure(error: unknown, resume?: Resume): Promise<void> {
-  const output = error instanceof ProgramError ? error.output : messageOf(error);
-  log.error(output);
-  const reason = output.includes("ensurepip")
+  const reason = lacksVenv(error)
     ? "This Python cannot make virtual environments. On Debian or Ubuntu, install python3-venv."
     : messageOf(error);
   const choice = await fail(`The memls server could not be installed. ${reason}`, "Try Again", "Show Log");

@@ -6,6 +6,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { workspace } from "vscode";
+import { liesIn, repositoriesAround } from "./folders";
 
 export const IS_WINDOWS = process.platform === "win32";
 
@@ -20,11 +21,20 @@ export function isExecutable(file: string): boolean {
 
 export function onPath(name: string): string | undefined {
   const file = IS_WINDOWS && !name.endsWith(".exe") ? `${name}.exe` : name;
-  return (process.env.PATH ?? "")
-    .split(path.delimiter)
-    .filter((folder) => path.isAbsolute(folder))
-    .map((folder) => path.join(folder, file))
-    .find(isExecutable);
+  const folders = workspace.isTrusted ? foldersOfPath() : foldersOutsideProject();
+  return folders.map((folder) => path.join(folder, file)).find(isExecutable);
+}
+
+function foldersOfPath(): string[] {
+  return (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+}
+
+/** PATH without the workspace's own folders, such as an activated environment. What holds the home is no project. */
+export function foldersOutsideProject(): string[] {
+  const projects = (workspace.workspaceFolders ?? [])
+    .flatMap(({ uri }) => [uri.fsPath, ...repositoriesAround(uri.fsPath)])
+    .filter((top) => !liesIn(homedir(), top));
+  return foldersOfPath().filter((folder) => !projects.some((top) => liesIn(folder, top)));
 }
 
 /** A setting's value: a name on PATH, an absolute path, `~/…`, or a path in a trusted workspace. */
@@ -51,7 +61,10 @@ export class ProgramError extends Error {
 export async function run(program: string, args: string[], signal?: AbortSignal): Promise<string> {
   signal?.throwIfAborted();
   // In a process group of its own, so that an abort also ends what it has started, such as pip's builds.
-  const child = spawn(program, args, { cwd: homedir(), detached: !IS_WINDOWS, stdio: ["ignore", "pipe", "pipe"] });
+  const apart = { cwd: homedir(), detached: !IS_WINDOWS, windowsHide: true };
+  // Windows's `py` would otherwise start an activated environment, or install a Python unasked.
+  const env = { ...process.env, VIRTUAL_ENV: undefined, PYTHON_MANAGER_AUTOMATIC_INSTALL: "false" };
+  const child = spawn(program, args, { ...apart, env, stdio: ["ignore", "pipe", "pipe"] });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text: string) => (output += text));

@@ -102,7 +102,7 @@ export class Server {
   }
 
   private async launch(): Promise<LanguageClient> {
-    const command = locateServer(this.context);
+    const command = await locateServer(this.context);
     if (!command) throw new CancellationError();
     log.info(`Starting ${command}`);
     const client = createClient(command, this.onCommand);

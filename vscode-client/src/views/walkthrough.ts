@@ -41,7 +41,7 @@ export async function openWalkthrough(context: ExtensionContext, step?: string):
 }
 
 export async function openDemo(context: ExtensionContext): Promise<void> {
-  const program = locateServer(context, () => openDemo(context));
+  const program = await locateServer(context, () => openDemo(context));
   if (!program) return;
   const [parent] =
     (await window.showOpenDialog({

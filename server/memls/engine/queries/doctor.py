@@ -1,5 +1,6 @@
 """The query about memls's own set-up."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -13,10 +14,12 @@ from memls.discovery.stores import project_of
 from memls.engine.commands.query import Call, Query
 from memls.engine.queries.stores import Stores
 from memls.model.answers import Checkup, Problem
+from memls.safety.secrets import mask_secrets
 from memls.search import semantic
-from memls.setup.survey import Survey
+from memls.setup.survey import INSTALL_STEP, Survey
 from memls.system.disk import DiskHost
-from memls.system.git.program import git_program
+from memls.system.git.program import git_program, path_outside_project
+from memls.system.trial import failure_to_start
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,8 +42,20 @@ class Doctor(Query[Checkup]):
             "agents": [Survey(DiskHost(), agent, call.folder).setup() for agent in HOOKS],
             "problems": [],
         }
-        checkup["problems"] = [*problems_of_moving(host, project_of(host, call.folder)), *_problems(checkup)]
+        checkup["problems"] = [
+            *_broken_programs(checkup, call.folder),
+            *problems_of_moving(host, project_of(host, call.folder)),
+            *_problems(checkup),
+        ]
         return checkup
+
+
+def _broken_programs(checkup: Checkup, folder: str) -> Iterator[Problem]:
+    """A program that lies in the project is not run."""
+    outside = set(map(os.path.normpath, path_outside_project(folder)))
+    for program, remedy in ((checkup["program"], INSTALL_STEP), (checkup["git"], "Install git again.")):
+        if program and os.path.normpath(os.path.dirname(program)) in outside and (reason := failure_to_start(program)):
+            yield {"problem": f"{program} does not start. {mask_secrets(reason)}.", "remedy": remedy}
 
 
 def _problems(checkup: Checkup) -> Iterator[Problem]:

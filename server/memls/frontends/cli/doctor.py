@@ -12,7 +12,7 @@ from memls.text.prose import count_with_noun
 
 def print_checkup(checkup: Checkup) -> None:
     extras = [
-        f"{name} is on" if is_on else f"{name} is off (pip install '.[{name}]')"
+        f"{name} is on" if is_on else f'{name} is off (install ".[{name}]")'
         for name, is_on in checkup["extras"].items()
     ]
     tools = [
