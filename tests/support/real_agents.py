@@ -64,14 +64,14 @@ def environment(home):
     return own | {"HOME": str(home), "PATH": path, "HTTPS_PROXY": nowhere, "NO_PROXY": "127.0.0.1"}
 
 
-def run_agent(name, folder, home, *calls, options=(), prompt="Go on.", **script):
+def run_agent(name, folder, home, *calls, options=(), prompt="Go on.", own_variables=(), **script):
     """Returns the model, which has kept what it was sent."""
     with scripted_model(*calls, **script) as model:
         arguments, variables = {"claude": _claude, "codex": _codex, "gemini": _gemini}[name](model.url, home, prompt)
         done = subprocess.run(
             [program(name), *arguments, *options],
             cwd=folder,
-            env=environment(home) | variables,
+            env=environment(home) | variables | dict(own_variables),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
