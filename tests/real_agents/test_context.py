@@ -1,72 +1,94 @@
-"""What `memls context` says, against what each real agent sends to its model."""
+"""What `memls context` says of generated projects, against what each real agent sends to its model.
 
+MEMLS_TEST_SEEDS=0-199 runs more projects than the usual few.
+"""
+
+import html
+import io
+import json
+import os
 import re
+from contextlib import redirect_stdout
+from pathlib import Path
 
 import pytest
 
-from support.real_agents import run_agent
+from memls.agents import AGENTS
+from memls.frontends.cli.main import run
+from support.generated_projects import GeneratedProject
+from support.real_agents import read, run_agent
 
-PADDING = "".join(
-    f"Line {number} of a long file, which goes on for a while. <<{number}>>\n" for number in range(1, 701)
-)
-FILES = {
-    "CLAUDE.md": "Read @docs/one.md, and `@docs/quoted.md`.\n",
-    "CLAUDE.local.md": "",
-    ".claude/CLAUDE.md": "",
-    ".claude/rules/always.md": "",
-    ".claude/rules/sql.md": "---\npaths: ['**/*.sql']\n---\n",
-    ".claude/rules/web.md": "---\npaths: ['web/**']\n---\n",
-    ".claude/rules/passed-over.mdc": "",
-    "GEMINI.md": "Read @docs/one.md and not @docs/quoted.md.\n",
-    ".gemini/GEMINI.md": "",
-    "AGENTS.md": "",
-    "docs/one.md": "@two.md\n",
-    "docs/two.md": "@three.md\n",
-    "docs/three.md": "@four.md\n",
-    "docs/four.md": "@five.md\n",
-    "docs/five.md": "@six.md\n",
-    "docs/six.md": "",
-    "docs/quoted.md": "",
-    "db/CLAUDE.md": "",
-    "db/GEMINI.md": "",
-    "db/AGENTS.md": "",
-    "db/AGENTS.override.md": "",
-    "web/CLAUDE.md": "",
-    "web/AGENTS.md": "",
-}
-OWN = (".claude/CLAUDE.md", ".claude/rules/mine.md", ".codex/AGENTS.md", ".gemini/GEMINI.md")
-READS = {"claude": "Read", "gemini": "read_file"}
+FIRST, _, LAST = os.environ.get("MEMLS_TEST_SEEDS", "0-7").partition("-")
+MARK = re.compile(r"<<(\d+)(?::(\d+))?>>")
+SKILL_MARK = re.compile(r"(?:Mix|Fire) <<(\d+)>>")
 
 
-def write(path, text):
-    """Each file starts with its own path, by which it is known in a request."""
-    header, text = (text, "") if text.startswith("---") else ("", text)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"{header}FILE<{path}>\n\n{text}" + PADDING * (path.name in ("AGENTS.override.md", "MEMORY.md")))
+def readable(request):
+    """Claude Code escapes a skill's description, and Codex names the skill's file by a table of folders."""
+    folders = dict(re.findall(r"^- `(r\d+)` = `(.*)`$", request, re.MULTILINE))
+    files = (Path(folders[top], name) for top, name in re.findall(r"\(file: (r\d+)/(.*)\)", request))
+    return html.unescape(request) + "".join(file.read_text("utf-8") for file in files)
+
+
+def marks_in(text):
+    """The files, in order and each once."""
+    return list(dict.fromkeys(file for file, _ in MARK.findall(text)))
+
+
+def text_of(file):
+    return Path(file["path"]).read_text("utf-8")
+
+
+def marks_of(files, when):
+    """A file that is empty, or cut before its mark, sends none."""
+    loaded = (file for file in files if file["when"] == when and file["cut_at_line"] != 1)
+    return [mark for file in loaded for mark in marks_in(text_of(file))]
+
+
+def context(agent, path):
+    with redirect_stdout(io.StringIO()) as printed:
+        assert run(["context", str(path), "--agent", agent, "--format", "json"]) == 0
+    return json.loads(printed.getvalue())
+
+
+def comparisons(agent, heard, reads):
+    """Each is a subject, what the agent sent, and what memls said. `heard` has the request of each turn."""
+    heard = list(map(readable, heard))
+    said, sent = context(agent, "."), marks_in(heard[0])
+    skills = [file for file in said if file["kind"] == "skill"]
+    # The order of skills says nothing of what wins, so only their set is compared.
+    listed = SKILL_MARK.findall(heard[0])
+    yield "skills", sorted(set(listed)), sorted(marks_of(skills, "at start"))
+    files = [file for file in said if file not in skills]
+    yield "start", [mark for mark in sent if mark not in listed], marks_of(files, "at start")
+    for file in (file for file in files if file["when"] == "at start" and file["tokens"]):
+        lines, cut = text_of(file).split("\n"), file["cut_at_line"]
+        marked = [(number, found[0]) for number, line in enumerate(lines, 1) if (found := MARK.search(line))]
+        # The line of the cut may be sent in part, or quoted in a warning.
+        arrived = [number for number, mark in marked if number != cut and mark in heard[0]]
+        yield f"lines of {file['path']}", arrived, [number for number, _ in marked if not cut or number < cut]
+    for path, request in zip(reads, heard[1:], strict=True):
+        new = [mark for mark in marks_in(request) if mark not in sent]
+        expected = [mark for mark in marks_of(context(agent, path), "when it reads this") if mark not in sent]
+        listed = SKILL_MARK.findall(request)
+        yield f"read of {path}", *([mark for mark in marks if mark not in listed] for marks in (new, expected))
+        yield f"skills for {path}", *(sorted(set(marks) & set(listed)) for marks in (new, expected))
+        sent += new
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex", "gemini"])
-def test_context_says_what_the_agent_sends(project, home, agent):
-    memory = home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project.root)) / "memory/MEMORY.md"
-    for path, text in [*((project.root / n, t) for n, t in FILES.items()), *((home / n, "") for n in (*OWN, memory))]:
-        write(path, text)
-    project.write({"db/schema.sql": "select 1;\n"})
+@pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
+def test_context_says_what_the_agent_sends(tmp_path_factory, monkeypatch, seed, agent):
+    project = GeneratedProject(seed, tmp_path_factory.mktemp("generated").resolve())
+    # These two halve the time that Gemini CLI takes to start.
+    quick = {"GEMINI_CLI_NO_RELAUNCH": "true", "NODE_COMPILE_CACHE": str(tmp_path_factory.getbasetemp() / "node")}
+    reads = project.reads if AGENTS[agent].loads_on_access else project.reads[:1]
+    calls = [read(agent, path) for path in reads]
+    model = run_agent(agent, project.start, project.home, *calls, own_variables=project.variables | quick)
 
-    if agent in READS:
-        model = run_agent(agent, project.root, home, (READS[agent], {"file_path": str(project.root / "db/schema.sql")}))
-    else:
-        model = run_agent(agent, project.root / "db", home)
-    said = project.run(f"context db/schema.sql --agent {agent} --format json").json
-
-    at_start, in_all = (re.findall(r"FILE<(.*?)>", model.heard(turn)) for turn in (0, -1))
-    assert at_start == [file["path"] for file in said if file["when"] == "at start"]
-    assert sorted(in_all) == sorted(file["path"] for file in said)
-    assert len(in_all) > 2
-
-    for file in (file for file in said if file["cut_at_line"]):
-        with open(file["path"]) as whole:
-            lines = whole.read().split("\n")
-        # Claude Code quotes the first unread line in its warning, so the one after it is looked for.
-        last_read, unread = lines[file["cut_at_line"] - 2], lines[file["cut_at_line"]]
-        assert last_read in model.heard() and unread not in model.heard()
-    assert sum(bool(file["cut_at_line"]) for file in said) == (agent != "gemini")
+    monkeypatch.chdir(project.start)
+    for name, value in {"HOME": str(project.home), **project.variables}.items():
+        monkeypatch.setenv(name, value)
+    heard = [model.heard(turn) for turn in range(len(model.requests))]
+    for subject, sent, said in comparisons(agent, heard, reads):
+        assert said == sent, subject
