@@ -34,6 +34,7 @@ GLOBS = (
     *("*.ts", "**/*.sql", "SRC/**/*.TS", "api/**", "**/ui/*", "**/*.{js,{ts,tsx}}", "{src,Api}/*.?s", "*.[jt]s"),
     *("!src/hot/**", "!*.ts", "main.py", "lib/**", "ui", "src/[hot"),
 )
+CHOICES_OF_FILES = ("claude-md", "claude-md-and-agents-md")
 SKILL_FOLDERS = (".claude/skills", ".agents/skills", ".gemini/skills", ".codex/skills")
 
 
@@ -166,7 +167,7 @@ class GeneratedProject:
             "autoMemoryEnabled": self._chance(0.3),
             "env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": self._pick(["0", "1"])},
             "claudeMdExcludes": [self._pick(["**/src/CLAUDE.md", "**/rules/deep/**", "**/docs/*.md", "CLAUDE.md"])],
-            "instructionFiles": self._pick(["claude-md", "claude-md-and-agents-md"]),
+            "pluginConfigs": {"agents-md@builtin": {"options": {"instructionFiles": self._pick(CHOICES_OF_FILES)}}},
         }
         for name in ("settings.json", "settings.local.json"):
             if chosen := {key: value for key, value in claude.items() if self._chance(0.12)}:

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, dataclass_transform
 
 from memls.model.instructions import Imports, Rules
 
@@ -25,6 +25,8 @@ class Files(NamedTuple):
     is_fallback: bool = False
     """They are loaded only where the agent finds none of its other `Files`."""
     is_top_only: bool = False
+    loads_last: bool = False
+    """On a read, they come after all other files and rules."""
 
 
 class Prompts(NamedTuple):
@@ -32,6 +34,24 @@ class Prompts(NamedTuple):
 
     folder: str
     suffix: str = ".md"
+
+
+class SkillListing(NamedTuple):
+    """Which skills it names to its model."""
+
+    hiding_key: str = "disable-model-invocation"
+    globs_key: str = ""
+    """The field that holds a skill back until a file that matches is read."""
+    commands: str = ""
+    """A folder of commands that it lists among the skills."""
+    same_name: Literal["all", "first", "last"] = "all"
+    """Which it takes of those with one name. The user's own come first, and then those nearest to the start."""
+    is_start_only: bool = False
+    """It takes none from the project's folders above the start."""
+    looks_deeper: bool = False
+    """It adds those of a deeper folder, when it reads a file there."""
+    borrows_in_worktree: bool = False
+    """A worktree that lacks a folder of skills or of commands gets that of the main checkout."""
 
 
 class Misplaced(NamedTuple):
@@ -173,9 +193,19 @@ class CodingAgent(_Declaration):
     reads_above_repository: bool = False
     loads_on_access: bool = True
     """It also loads the instructions of a deeper folder, when it reads a file there."""
+    worktree_shares: tuple[str, ...] = ()
+    """In a worktree that lies inside the main checkout, it takes only files of these names from that checkout."""
+    sorts_by_path: bool = False
+    """It sorts the files of the start by their paths, and not from the top folder down."""
+    loads_memory_first: bool = False
+    """Its memory comes before the project's files."""
     imports: Imports | None = None
+    memory_imports: bool = False
+    """It follows the imports in the index of its memory too."""
+    repeats_imports: bool = False
+    """It follows the imports of a file each time that it is imported."""
     asks_beyond_start: bool = False
-    """An import from outside its start folder needs approval. Other agents refuse one from outside the project."""
+    """An import from outside its start folder needs approval. Other agents refuse one from outside the repository."""
     drops_comments: bool = False
     file_bytes: int = sys.maxsize
     """A larger file is skipped."""
@@ -183,6 +213,7 @@ class CodingAgent(_Declaration):
     """How much it reads of a project's files together. 0 is no limit."""
     skills: tuple[str, ...] = ()
     """Folders of skills, in the user's home and in the project."""
+    skill_listing: SkillListing = SkillListing()
     skill_characters: int = sys.maxsize
     prompts: tuple[Prompts, ...] = ()
     misplaced: tuple[Misplaced, ...] = ()
@@ -215,17 +246,18 @@ class CodingAgent(_Declaration):
         return os.path.expanduser(os.path.join(moved, self.below_variable) if moved else f"~/.{self.name}")
 
 
-def read_settings(host: "Host", folder: str, name: str) -> dict[str, Any]:
+def read_settings(host: "Host", folder: str, name: str, allows_comments: bool = False) -> dict[str, Any]:
     """The settings in a JSON or TOML file. A missing or damaged file has none, which is how agents treat it too."""
     import json
     import tomllib
 
     from memls.model.host import Unreadable
-    from memls.text import paths
+    from memls.text import json_edits, paths
 
+    parse_json = json_edits.parsed if allows_comments else json.loads
     try:
         text = host.read(paths.join(folder, name), MAX_SETTINGS_BYTES).removeprefix("\ufeff")
-        settings = tomllib.loads(text) if name.endswith(".toml") else json.loads(text)
+        settings = tomllib.loads(text) if name.endswith(".toml") else parse_json(text)
     except (Unreadable, ValueError, RecursionError):
         return {}
     return settings if isinstance(settings, dict) else {}

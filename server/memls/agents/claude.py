@@ -4,7 +4,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from memls.agents.agent import CodingAgent, Files, Hooks, Memories, Misplaced, Prompts, read_settings, strings
+from memls.agents.agent import CodingAgent, Files, Hooks, Memories, Misplaced, Prompts, SkillListing, nested, strings
 from memls.model.instructions import Imports, Rules
 
 if TYPE_CHECKING:
@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 _MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 MANAGED_FOLDER = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
 
-_OWN = (Files(("CLAUDE.md", ".claude/CLAUDE.md")), Rules(".claude/rules", ".md", "paths"), Files(("CLAUDE.local.md",)))
-_SHARED = Files(("AGENTS.md", ".claude/AGENTS.md"))
+_RULES = Rules(".claude/rules", ".md", "paths", is_like_gitignore=True)
+_OWN = (Files(("CLAUDE.md", ".claude/CLAUDE.md")), _RULES, Files(("CLAUDE.local.md",)))
+_SHARED = Files(("AGENTS.md", ".claude/AGENTS.md"), loads_last=True)
+_CHOICE_OF_FILES = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
 _BY_SETTING: dict[object, tuple[Files | Rules, ...]] = {
     "claude-md": _OWN,
     "claude-md-and-agents-md": (*_OWN, _SHARED),
@@ -27,18 +29,16 @@ _WRITER_OPTIONS_FOR_STYLE = ("--system-prompt", "--append-system-prompt")
 
 
 def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
-    from memls.agents.claude_memory import auto_memory
+    from memls.agents.claude_memory import auto_memory, settings_by_file
 
-    own = [
-        read_settings(host, MANAGED_FOLDER, "managed-settings.json"),
-        read_settings(host, agent.home(), "settings.json"),
-    ]
-    project = [read_settings(host, folder, f".claude/{name}") for name in ("settings.json", "settings.local.json")]
-    chosen = next((choice for settings in own for choice in strings(settings.get("instructionFiles"))), None)
-    memory = auto_memory(host, folder)
+    all_settings = list(settings_by_file(host, folder, is_start=True).values())
+    # A project cannot choose this.
+    own = (all_settings[0], all_settings[-1])
+    chosen = next((choice for settings in own for choice in strings(nested(settings, *_CHOICE_OF_FILES))), None)
+    memory = auto_memory(host, folder, is_start=True)
     return agent.replace(
         in_project=_BY_SETTING.get(chosen, agent.in_project),
-        excluded=tuple(glob for settings in (*own, *project) for glob in strings(settings.get("claudeMdExcludes"))),
+        excluded=tuple(glob for settings in all_settings for glob in strings(settings.get("claudeMdExcludes"))),
         memory=f"{memory.folder}/MEMORY.md" if memory.is_enabled else "",
     )
 
@@ -76,14 +76,18 @@ AGENT = CodingAgent(
     in_project=(*_OWN, _SHARED._replace(is_fallback=True)),
     signs=("CLAUDE.md", ".claude"),
     home_variable="CLAUDE_CONFIG_DIR",
-    in_home=(Files(("CLAUDE.md",)), Rules("rules", ".md", "paths")),
+    in_home=(Files(("CLAUDE.md",)), _RULES._replace(folder="rules")),
     managed=(f"{MANAGED_FOLDER}/CLAUDE.md",),
     reads_above_repository=True,
+    worktree_shares=("CLAUDE.local.md",),
     imports=Imports("markdown", 4, (".mdc", ".mdx", ".markdown", ".pdf", ".png", ".jpg", ".jpeg", ".gif")),
     asks_beyond_start=True,
     drops_comments=True,
     file_bytes=4 * 1024 * 1024,
     skills=(".claude/skills",),
+    skill_listing=SkillListing(
+        globs_key="paths", commands=".claude/commands", same_name="first", looks_deeper=True, borrows_in_worktree=True
+    ),
     skill_characters=1536,
     prompts=(Prompts(".claude/agents"), Prompts(".claude/commands")),
     misplaced=(

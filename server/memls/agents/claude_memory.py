@@ -6,16 +6,18 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memls.agents import claude
-from memls.agents.agent import read_settings
+from memls.agents.agent import nested, read_settings
 from memls.model.host import Host, repository_of
 from memls.system.folders import absolute, resolved
 from memls.text import paths
 
 _LONGEST_SLUG = 200
 _MOST_TRANSCRIPTS = 5
+_SWITCH = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+_YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
 class AutoMemory(NamedTuple):
@@ -31,22 +33,27 @@ def claude_folder() -> str:
     return claude.AGENT.home()
 
 
-def auto_memory(host: Host, folder: str) -> AutoMemory:
-    """The memory that Claude Code uses when it is started in `folder`."""
+def settings_by_file(host: Host, folder: str, is_start: bool) -> dict[str, dict[str, Any]]:
+    """An earlier file wins over a later one. The first is the administrator's, and the last the user's own.
+
+    Without `is_start`, Claude Code may also have started at the top of the repository.
+    """
     project = repository_of(host, folder) or folder
-    # An earlier file wins over a later one.
-    files = [
-        paths.join(claude.MANAGED_FOLDER, "managed-settings.json"),
-        *(
-            paths.join(top, ".claude", name)
-            for name in ("settings.local.json", "settings.json")
-            for top in (folder, project)
-        ),
-        paths.join(claude_folder(), "settings.json"),
-    ]
-    settings = {path: read_settings(host, paths.parent(path), paths.name(path)) for path in files}
-    switches = [said["autoMemoryEnabled"] for said in settings.values() if "autoMemoryEnabled" in said]
-    is_enabled = switches[:1] != [False] and os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") not in ("1", "true")
+    own = paths.join(claude_folder(), "settings.json")
+    of_project = (
+        *(paths.join(top, ".claude/settings.local.json") for top in (main_checkout(host, project), project, folder)),
+        *(paths.join(top, ".claude/settings.json") for top in ([folder] if is_start else [folder, project])),
+    )
+    files = (paths.join(claude.MANAGED_FOLDER, "managed-settings.json"), *(f for f in of_project if f != own), own)
+    return {path: read_settings(host, paths.parent(path), paths.name(path)) for path in files}
+
+
+def auto_memory(host: Host, folder: str, is_start: bool = False) -> AutoMemory:
+    """The memory that Claude Code uses when it works in `folder`."""
+    project = repository_of(host, folder) or folder
+    settings = settings_by_file(host, folder, is_start)
+    files = list(settings)
+    is_enabled = _is_enabled(list(settings.values()))
     refused = ""
     for path, said in settings.items():
         written = said.get(claude.AGENT.memory_setting)
@@ -59,6 +66,16 @@ def auto_memory(host: Host, folder: str) -> AutoMemory:
     name = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     name = name or project_slug(main_checkout(host, project))
     return AutoMemory(paths.join(claude_folder(), "projects", name, "memory"), project, is_enabled, refused)
+
+
+def _is_enabled(settings: list[dict[str, Any]]) -> bool:
+    """The variable decides either way, and the `env` table of a settings file wins over the environment."""
+    values = (*(nested(said, "env", _SWITCH) for said in settings), os.environ.get(_SWITCH))
+    value = next((str(value).strip().lower() for value in values if value is not None), "")
+    if value in _YES or value in _NO:
+        return value in _NO
+    switches = (said["autoMemoryEnabled"] for said in settings if "autoMemoryEnabled" in said)
+    return next(switches, True) is not False
 
 
 def project_of_memory(folder: str) -> str | None:

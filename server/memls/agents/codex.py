@@ -5,7 +5,7 @@ import os
 import re
 from typing import TYPE_CHECKING, Any
 
-from memls.agents.agent import CodingAgent, Files, Hooks, Prompts, file_names, nested, read_settings
+from memls.agents.agent import CodingAgent, Files, Hooks, Prompts, SkillListing, file_names, nested, read_settings
 
 if TYPE_CHECKING:
     from memls.agents.launch import Launch, WriterCall
@@ -49,12 +49,16 @@ _MODEL_WITHOUT_TOOLS: dict[str, object] = {
 
 def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
     from memls.model.host import repository_of
+    from memls.text import paths
 
     own = read_settings(host, agent.home(), "config.toml")
-    settings = own | read_settings(host, repository_of(host, folder) or folder, ".codex/config.toml")
+    top, settings = repository_of(host, folder) or folder, dict(own)
+    for above in reversed([above for above in paths.ancestors(folder) if paths.within(above, top)]):
+        settings |= read_settings(host, above, ".codex/config.toml")
     limit = settings.get("project_doc_max_bytes")
+    names = (*_NAMES, *file_names(settings.get("project_doc_fallback_filenames")))
     return agent.replace(
-        in_project=(Files((*_NAMES, *file_names(settings.get("project_doc_fallback_filenames"))), takes_first=True),),
+        in_project=() if limit == 0 else (Files(names, takes_first=True),),
         project_bytes=limit if isinstance(limit, int) and limit > 0 else agent.project_bytes,
         memory=f"{agent.home()}/memories/memory_summary.md" if nested(own, "features", "memories") else "",
     )
@@ -127,6 +131,7 @@ AGENT = CodingAgent(
     home_variable="CODEX_HOME",
     in_home=(Files(_NAMES, takes_first=True),),
     skills=(".agents/skills", ".codex/skills"),
+    skill_listing=SkillListing(hiding_key=""),
     prompts=(Prompts(".codex/agents", ".toml"),),
     loads_on_access=False,
     project_bytes=32_768,

@@ -9,6 +9,7 @@ AGENT = CodingAgent(
     source="VS Code's documentation of December 2026",
     in_project=(
         Files((".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"), is_top_only=True),
+        Files((".claude/CLAUDE.md", "CLAUDE.local.md"), is_top_only=True),
         Rules(".claude/rules", ".md", "paths", is_top_only=True),
         # It has no field for "always": a rule for every file says `applyTo: "**"`.
         Rules(".github/instructions", ".instructions.md", "applyTo", "alwaysApply", "description", is_top_only=True),

@@ -20,6 +20,7 @@ AGENT = CodingAgent(
         Files((".cursorrules",), is_top_only=True),
         Rules(".cursor/rules", ".mdc", "globs", always_key="alwaysApply", request_key="description"),
         Files(("AGENTS.md",)),
+        Files(("CLAUDE.md",), is_top_only=True),
     ),
     signs=(".cursor", ".cursorrules"),
     skills=(".cursor/skills", ".agents/skills", ".claude/skills"),

@@ -12,6 +12,7 @@ from memls.agents.agent import (
     Memories,
     Misplaced,
     Prompts,
+    SkillListing,
     file_names,
     nested,
     read_settings,
@@ -35,7 +36,9 @@ _WRITER_POLICY = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
 
 
 def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
-    both = (read_settings(host, agent.home(), "settings.json"), read_settings(host, folder, ".gemini/settings.json"))
+    both = (
+        read_settings(host, top, "settings.json", allows_comments=True) for top in (agent.home(), f"{folder}/.gemini")
+    )
     own, project = (file_names(nested(settings, "context", "fileName")) for settings in both)
     names = (Files(tuple(dict.fromkeys((*(project or own), "GEMINI.md")))),)
     known = file_names(nested(read_settings(host, agent.home(), "projects.json"), "projects", folder))
@@ -89,8 +92,13 @@ AGENT = CodingAgent(
     signs=("GEMINI.md", ".gemini"),
     home_variable="GEMINI_CLI_HOME",
     below_variable=".gemini",
+    sorts_by_path=True,
+    loads_memory_first=True,
     imports=Imports("words", 5),
+    memory_imports=True,
+    repeats_imports=True,
     skills=(".gemini/skills", ".agents/skills"),
+    skill_listing=SkillListing(hiding_key="", same_name="last", is_start_only=True),
     prompts=(Prompts(".gemini/agents"), Prompts(".gemini/commands", ".toml")),
     misplaced=(
         Misplaced(".gemini/GEMINI.md", "Gemini CLI looks for this file beside `.gemini`", "Move it up one folder"),

@@ -3,35 +3,22 @@
 import os
 from collections.abc import Iterator
 from itertools import product
-from typing import Literal, NamedTuple, get_args
+from typing import get_args
 
 from memls.agents import AGENTS
 from memls.agents.agent import CodingAgent, Files
-from memls.discovery.instructions import FoundFile, files_in, imported_by, is_file, read_text
-from memls.model.host import Host, folders_under
+from memls.agents.claude_memory import main_checkout
+from memls.discovery.instructions import FoundFile, files_in, imported_by, leads_to_file, overrides_fallback
+from memls.discovery.loaded import Loaded, Timing, When
+from memls.discovery.skills import listed_skills
+from memls.model.host import Host, folders_under, repository_of
 from memls.model.instructions import Shadowed
-from memls.safety.secrets import mask_secrets
-from memls.syntax.rule_files import globs_of, has_value, rule_field, rule_mode
 from memls.system.disk import DiskHost
-from memls.system.folders import home_folder, resolved, signature
+from memls.system.folders import resolved, signature
 from memls.text import paths
 from memls.text.globs import matches
-from memls.text.prose import list_first_few
 
-When = Literal["at start", "when it reads this", "on demand", "after approval", "never"]
-
-
-class Loaded(NamedTuple):
-    path: str
-    kind: Literal["instructions", "rule", "import", "memory", "skill"]
-    reason: str
-    when: When
-    imported_by: str = ""
-    shadows: tuple[str, ...] = ()
-    is_budgeted: bool = False
-    """It counts against the agent's limit for a project's files."""
-    is_foreign: bool = False
-    """The repository leads here from inside, so it is named and never read."""
+_STAGES = get_args(When)
 
 
 class AgentContext:
@@ -42,33 +29,52 @@ class AgentContext:
         self._here = target if self._is_folder else paths.parent(target)
         self._start = start if agent.loads_on_access and paths.within(target, start) else self._here
         self.agent = agent.configure(agent, host, self._start)
-        self._seen: set[str] = set()
+        self._timing = Timing(host, None if self._is_folder else target)
+        self._checkout = main_checkout(host, project) if agent.worktree_shares else project
+        self._hops_left: dict[str, int] = {}
+        """For each file that is loaded, by its real path."""
 
     def load(self) -> list[Loaded]:
-        agent, host = self.agent, self._host
-        first = [Loaded(path, "instructions", "set by your administrator", "at start") for path in agent.managed]
-        first = [loaded for loaded in first if is_file(host, loaded.path)]
-        first += [
-            self._loaded(found, self._start, "your own", "at start")
-            for found in files_in(host, agent.in_home, agent.home(), is_top=True)
+        deeper = [folder for folder in paths.ancestors(self._here) if not paths.within(self._start, folder)][::-1]
+        sources = [
+            *self._at_start_and_on_read(deeper),
+            *self._in_folders(self._folders_below(), "on demand"),
+            *listed_skills(self._host, self.agent, self._timing, self._start, deeper),
         ]
-        first += self._in_folders(self._folders_down_to_start(), "at start")
-        if agent.memory and is_file(host, agent.memory):
-            first.append(Loaded(agent.memory, "memory", "the index of its memory", "at start"))
-        deeper = [folder for folder in paths.ancestors(self._here) if not paths.within(self._start, folder)]
-        later = self._in_folders(deeper[::-1], "when it reads this") + self._in_folders(
-            self._folders_below(), "on demand"
-        )
-        wanted = [loaded for loaded in (*first, *self._skills(), *later) if loaded.when != "never"]
-        in_order = sorted(wanted, key=lambda loaded: get_args(When).index(loaded.when))
-        hops = agent.imports.hops if agent.imports else 0
-        return [loaded for source in in_order for loaded in self._with_imports(source, hops)]
+        hops = self.agent.imports.hops if self.agent.imports else 0
+        followed = [loaded for source in _by_stage(sources) for loaded in self._with_imports(source, hops)]
+        # A file that waits for approval may be named by several others, and may also load by itself.
+        first: dict[str, Loaded] = {}
+        for loaded in _by_stage(followed):
+            first.setdefault(loaded.path, loaded)
+        return list(first.values())
+
+    def _at_start_and_on_read(self, deeper: list[str]) -> list[Loaded]:
+        agent, host = self.agent, self._host
+        managed = [
+            Loaded(path, "instructions", "set by your administrator", "at start")
+            for path in agent.managed
+            if leads_to_file(host, path)
+        ]
+        has_memory = agent.memory and leads_to_file(host, agent.memory)
+        memory = [Loaded(agent.memory, "memory", "the index of its memory", "at start")] if has_memory else []
+        in_home = files_in(host, agent.in_home, agent.home(), is_top=True, is_there=leads_to_file)
+        own = [loaded for found in in_home for loaded in self._loaded(found, self._start, "your own", "at start")]
+        above = self._in_folders(self._folders_down_to_start(), "at start")
+        if agent.sorts_by_path:
+            above.sort(key=lambda loaded: loaded.path)
+        at_start = [loaded for loaded in above if loaded.when == "at start"]
+        on_read = [
+            *self._in_folders(deeper, "when it reads this"),
+            *(loaded for loaded in above if loaded.when != "at start"),
+        ]
+        on_read.sort(key=lambda loaded: loaded.loads_last)
+        return [*managed, *own, *(memory + at_start if agent.loads_memory_first else at_start + memory), *on_read]
 
     def _folders_down_to_start(self) -> list[str]:
         above = paths.ancestors(self._start)
-        return [folder for folder in above if self.agent.reads_above_repository or paths.within(folder, self._project)][
-            ::-1
-        ]
+        wanted = [f for f in above if self.agent.reads_above_repository or paths.within(f, self._project)]
+        return wanted[::-1]
 
     def _folders_below(self) -> list[str]:
         is_wanted = self._is_folder and self.agent.loads_on_access
@@ -83,78 +89,119 @@ class AgentContext:
             path = self._folders_down_to_start()
             if when != "at start":
                 path.append(folder)
-            is_overridden = any(found.overrides_fallback for above in path for found in self._found_in(above))
+            has_fallback = any(found.is_fallback for found in here)
+            is_overridden = has_fallback and any(self._overrides(f) for above in path for f in self._found_in(above))
             fallbacks = tuple(found.path for found in here if found.is_fallback) if is_overridden else ()
-            winner = next((found for found in here if found.overrides_fallback), None)
+            winner = next((found for found in here if fallbacks and self._overrides(found)), None)
             owner = "the project's" if folder == self._project else "a folder's"
+            in_folder: list[Loaded] = []
             for found in (found for found in here if found.path not in fallbacks):
                 found = found._replace(shadows=found.shadows + fallbacks) if found is winner else found
-                loaded.append(self._loaded(found, folder, owner, when)._replace(is_budgeted=True))
+                in_folder += (file._replace(is_budgeted=True) for file in self._loaded(found, folder, owner, when))
+            loaded += _order_at_start(in_folder, folder) if when == "at start" else _order_on_read(in_folder)
         return loaded
 
+    def _overrides(self, found: FoundFile) -> bool:
+        """The user's own file makes no fallback needless, though the home folder may lie above the project."""
+        is_own = paths.parent(found.path) == self.agent.home()
+        return not is_own and overrides_fallback(self._host, found)
+
     def _found_in(self, folder: str) -> list[FoundFile]:
-        return list(files_in(self._host, self.agent.in_project, folder, folder == self._project))
+        found = files_in(self._host, self.agent.in_project, folder, folder == self._project, leads_to_file)
+        is_around_worktree = paths.within(resolved(folder), self._checkout) and not paths.within(folder, self._project)
+        shared = self.agent.worktree_shares
+        return [file for file in found if not is_around_worktree or paths.name(file.path) in shared]
 
-    def _loaded(self, found: FoundFile, base: str, owner: str, when: When) -> Loaded:
+    def _loaded(self, found: FoundFile, base: str, owner: str, when: When) -> list[Loaded]:
         if isinstance(found.source, Files):
-            return Loaded(found.path, "instructions", f"{owner} instructions", when, shadows=found.shadows)
-        rules, text = found.source, read_text(self._host, found.path)
-        globs = globs_of(rule_field(text, rules.globs_key))
-        mode = rule_mode(text, rules.mode_key)
-        globs = globs if mode in ("", "filematch") else []
-        is_always = mode == "always" or has_value(text, rules.always_key) or not (globs or rules.always_key or mode)
-        if is_always or "**" in globs:
-            return Loaded(found.path, "rule", f"{owner} rule", when)
-        if not globs:
-            return Loaded(found.path, "rule", "a rule that is asked for by name or description", "on demand")
-        reason = f"a rule for {mask_secrets(list_first_few(globs))}"
-        if self._is_folder:
-            return Loaded(found.path, "rule", reason, "on demand")
-        is_matched = any(matches(glob, paths.relative(self._target, base)) for glob in globs)
-        return Loaded(found.path, "rule", reason, "when it reads this" if is_matched else "never")
-
-    def _skills(self) -> Iterator[Loaded]:
-        tops = [
-            home_folder(),
-            *(folder for folder in self._folders_down_to_start() if paths.within(folder, self._project)),
-        ]
-        for top, below in product(tops, self.agent.skills):
-            is_own = top == tops[0] and below.startswith(f".{self.agent.name}/")
-            folder = paths.join(self.agent.home(), paths.name(below)) if is_own else paths.join(top, below)
-            for path in (paths.join(folder, name, "SKILL.md") for name in self._host.listing(folder)):
-                if is_file(self._host, path) and not has_value(read_text(self._host, path), "disable-model-invocation"):
-                    yield Loaded(path, "skill", "a skill's name and description", "at start")
+            loaded = Loaded(found.path, "instructions", f"{owner} instructions", when, shadows=found.shadows)
+            return [loaded._replace(loads_last=found.source.loads_last)]
+        always = Loaded(found.path, "rule", f"{owner} rule", when)
+        if (waiting := self._timing.of_rule(found.path, found.source, base)) is None:
+            return [always]
+        # The globs hold back the rule, and not what it imports.
+        return [always._replace(is_only_imports=True), waiting]
 
     def _with_imports(self, loaded: Loaded, hops: int) -> Iterator[Loaded]:
-        """Each file loads once. What the repository points to outside itself is named, and not followed."""
+        """Each file is listed once. What the repository points to outside itself is named, and not followed."""
         agent, real = self.agent, resolved(loaded.path)
-        if real in self._seen or any(matches(glob, loaded.path.lstrip("/")) for glob in agent.excluded):
+        is_new = real not in self._hops_left
+        if not is_new and not (agent.repeats_imports and hops > self._hops_left[real]):
+            return
+        if loaded.kind not in ("memory", "skill") and self._is_excluded(loaded.path):
             return
         is_from_repository = paths.within(loaded.imported_by or loaded.path, self._project)
         if is_from_repository and not paths.within(real, resolved(self._project)):
-            if agent.asks_beyond_start or not loaded.imported_by:
+            if (agent.asks_beyond_start or not loaded.imported_by) and not loaded.is_only_imports:
                 when = "after approval" if loaded.imported_by else loaded.when
                 yield loaded._replace(reason=f"{loaded.reason}, from outside the project", when=when, is_foreign=True)
             return
-        if (
-            loaded.imported_by
-            and is_from_repository
-            and agent.asks_beyond_start
-            and not paths.within(loaded.path, self._start)
-        ):
-            loaded = loaded._replace(when="after approval")
+        if agent.asks_beyond_start and self._leads_beyond_start(loaded, real):
+            yield from [] if loaded.is_only_imports else [loaded._replace(when="after approval")]
+            return
         if (known := signature(loaded.path)) and known[2] > agent.file_bytes:
             return
-        self._seen.add(real)
-        yield loaded
-        if agent.imports and hops and loaded.kind not in ("memory", "skill"):
-            for path in imported_by(self._host, loaded.path, agent.imports):
-                yield from self._with_imports(Loaded(path, "import", "imported", loaded.when, loaded.path), hops - 1)
+        if not loaded.is_only_imports:
+            self._hops_left[real] = hops
+            yield from [loaded] if is_new else []
+        if (
+            agent.imports
+            and not loaded.has_globs
+            and hops
+            and loaded.kind != "skill"
+            and (loaded.kind != "memory" or agent.memory_imports)
+        ):
+            yield from self._imports_of(loaded, hops)
+
+    def _is_excluded(self, path: str) -> bool:
+        """The globs are for the whole path, so a bare name matches nothing."""
+        return any(matches(f"/{glob}", path.lstrip("/")) for glob in self.agent.excluded)
+
+    def _imports_of(self, loaded: Loaded, hops: int) -> Iterator[Loaded]:
+        assert self.agent.imports
+        source = loaded.source or loaded.path
+        top = repository_of(self._host, paths.parent(source)) or paths.parent(source)
+        for path in imported_by(self._host, loaded.path, self.agent.imports):
+            if self.agent.asks_beyond_start or paths.within(resolved(path), resolved(top)):
+                imported = Loaded(path, "import", "imported", loaded.when, loaded.path, source=source)
+                yield from self._with_imports(imported, hops - 1)
+
+    def _leads_beyond_start(self, loaded: Loaded, real: str) -> bool:
+        """Whether an import or a symlink leads from a project's file to one outside the folder of the start."""
+        if paths.within(loaded.source or loaded.path, self.agent.home()) or paths.within(real, resolved(self._start)):
+            return False
+        return bool(loaded.imported_by) or (loaded.kind == "rule" and self._is_linked(loaded.path, real))
+
+    def _is_linked(self, path: str, real: str) -> bool:
+        top = next(above for above in paths.ancestors(path) if paths.within(self._start, above))
+        return real != paths.join(resolved(top), paths.relative(path, top))
+
+
+def _order_at_start(files: list[Loaded], folder: str) -> list[Loaded]:
+    """A rule that a symlink brings from a deeper folder counts as that folder's, so it follows all of this one's."""
+    last = [file for file in files if file.loads_last]
+    others = [file for file in files if not file.loads_last]
+    real_folder = resolved(folder)
+    linked = (
+        place
+        for place, file in enumerate(others)
+        if file.kind == "rule" and not paths.relative(resolved(file.path), real_folder).startswith(".")
+    )
+    place = next(linked, len(others)) if last else 0
+    return [*others[:place], *last, *others[place:]]
+
+
+def _order_on_read(files: list[Loaded]) -> list[Loaded]:
+    return sorted(files, key=lambda file: (file.kind == "rule", file.has_globs))
+
+
+def _by_stage(files: list[Loaded]) -> list[Loaded]:
+    return sorted((file for file in files if file.when != "never"), key=lambda file: _STAGES.index(file.when))
 
 
 def shadowed_by(project: str, new: str) -> Iterator[Shadowed]:
     """The files that an agent loads today, and would not once `new` exists. One may be given more than once."""
-    hosts = (DiskHost(), DiskHost({new: "\n"}))
+    hosts = (DiskHost(), DiskHost({new: "Any text.\n"}))
     starts = (project, paths.parent(new) if paths.within(new, project) else project)
     for agent, start in product(AGENTS.values(), dict.fromkeys(starts)):
         before, after = (AgentContext(host, agent, project, start, start).load() for host in hosts)

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from memls.agents import AGENTS
 from memls.agents.agent import CodingAgent, Files
 from memls.discovery.vendoring import is_in_vendor_folder, is_published, locked_skills
-from memls.model.host import NEVER_ENTERED, Host, Unreadable
+from memls.model.host import NEVER_ENTERED, FileKind, Host, Unreadable
 from memls.model.instructions import ByteLimit, Imports, InstructionFile, Rules
 from memls.syntax.imports import FINDERS, ImportSyntax
 from memls.syntax.markdown import parse
@@ -37,13 +38,20 @@ class FoundFile(NamedTuple):
     def is_fallback(self) -> bool:
         return isinstance(self.source, Files) and self.source.is_fallback
 
-    @property
-    def overrides_fallback(self) -> bool:
-        return isinstance(self.source, Files) and not self.source.is_fallback
+
+def overrides_fallback(host: Host, found: FoundFile) -> bool:
+    """A file that is blank, or too large to load, does not."""
+    is_preferred = isinstance(found.source, Files) and not found.is_fallback
+    return is_preferred and bool(host.link_out(found.path) or read_text(host, found.path).strip())
 
 
 def is_file(host: Host, path: str) -> bool:
     return host.listing(paths.parent(path)).get(paths.name(path)) == "file"
+
+
+def leads_to_file(host: Host, path: str) -> bool:
+    """To an agent, a symlink to nothing is not there."""
+    return is_file(host, path) and (os.path.exists(path) or not os.path.islink(path))
 
 
 def read_text(host: Host, path: str, limit: int = _MAX_BYTES) -> str:
@@ -53,17 +61,25 @@ def read_text(host: Host, path: str, limit: int = _MAX_BYTES) -> str:
         return ""
 
 
-def files_in(host: Host, sources: Iterable[Files | Rules], folder: str, is_top: bool) -> Iterator[FoundFile]:
+def files_in(
+    host: Host,
+    sources: Iterable[Files | Rules],
+    folder: str,
+    is_top: bool,
+    is_there: Callable[[Host, str], bool] = is_file,
+) -> Iterator[FoundFile]:
     """What `sources` find in one folder, in load order. Fallbacks are among them."""
     listing = host.listing(folder)
     for source in (source for source in sources if is_top or not source.is_top_only):
         if isinstance(source, Rules):
-            below = _files_below(host, paths.join(folder, source.folder)) if _top(source.folder) in listing else ()
-            yield from (FoundFile(path, source) for path in below if path.endswith(source.suffix))
+            below = files_below(host, paths.join(folder, source.folder)) if _top(source.folder) in listing else ()
+            yield from (
+                FoundFile(path, source) for path in below if path.endswith(source.suffix) and is_there(host, path)
+            )
             continue
         named = (paths.join(folder, name) for name in source.names if _top(name) in listing)
         # A project's settings can add names, and one with `..` must not lead out of it.
-        present = [path for path in named if paths.within(path, folder) and is_file(host, path)]
+        present = [path for path in named if paths.within(path, folder) and is_there(host, path)]
         if source.takes_first and present:
             yield FoundFile(present[0], source, tuple(present[1:]))
         else:
@@ -74,15 +90,21 @@ def _top(relative: str) -> str:
     return relative.partition("/")[0]
 
 
-def _files_below(host: Host, folder: str, depth: int = 8) -> Iterator[str]:
+def files_below(host: Host, folder: str, depth: int = 8) -> Iterator[str]:
     """Rule folders are often symlinks, so those are followed, but only to a depth."""
-    for name, kind in host.listing(folder).items():
+    for name, kind in _in_disk_order(host, folder):
         if kind == "file":
             yield paths.join(folder, name)
         elif depth and (kind == "folder" or not paths.within(resolved(folder), resolved(paths.join(folder, name)))):
-            yield from _files_below(
-                host, paths.join(folder, name), depth - 1 if kind == "folder" else min(depth - 1, 1)
-            )
+            yield from files_below(host, paths.join(folder, name), depth - 1 if kind == "folder" else min(depth - 1, 1))
+
+
+def _in_disk_order(host: Host, folder: str) -> list[tuple[str, FileKind]]:
+    """Agents do not sort a folder of rules."""
+    listing, names = host.listing(folder), list[str]()
+    with suppress(OSError):
+        names = os.listdir(folder) if len(listing) > 1 else []
+    return [(name, listing[name]) for name in dict.fromkeys((*names, *listing)) if name in listing]
 
 
 def is_instruction_name(path: str) -> bool:
@@ -103,14 +125,14 @@ def is_on_demand_name(path: str) -> bool:
 
 
 def imported_by(host: Host, path: str, imports: Imports) -> Iterator[str]:
-    """The existing files that `path` imports. A file that is no Markdown imports nothing."""
-    text = read_text(host, path) if paths.is_markdown(path) else ""
+    """The existing files that `path` imports."""
+    text = read_text(host, path)
     if "@" not in text:
         return
     for target in _import_targets(text, imports.syntax):
         target = os.path.expanduser(target) if imports.syntax == "markdown" else target
         found = absolute(os.path.join(paths.parent(path), target)) if "\0" not in target else ""
-        if found and is_file(host, found) and not found.lower().endswith(imports.skipped_suffixes):
+        if found and leads_to_file(host, found) and not found.lower().endswith(imports.skipped_suffixes):
             yield found
 
 
@@ -178,10 +200,13 @@ class ProjectInstructions:
         has_limit = agent.project_bytes and self._uses(agent)
         for folder, here in by_folder.items():
             above = [found for top in paths.ancestors(folder) for found in by_folder.get(top, ())] if here else []
-            is_overridden = any(found.overrides_fallback for found in above)
+            is_overridden = any(found.is_fallback for found in here) and any(
+                overrides_fallback(self._host, found) for found in above
+            )
             for found in here:
                 path = self._note(found.path)
-                if isinstance(found.source, Rules):
+                # The agent that a folder of rules belongs to comes before those that read it too.
+                if isinstance(found.source, Rules) and not self.files[path].rules:
                     self.files[path] = self.files[path]._replace(rules=found.source, base=folder)
                 if has_limit:
                     earlier = tuple(other.path for other in above if other.path != found.path)
@@ -232,7 +257,7 @@ class ProjectInstructions:
             if _top(glob) not in self._host.listing(folder):
                 continue
             top = paths.join(folder, paths.parent(glob.partition("*")[0] + "_"))
-            for path in _files_below(self._host, top):
+            for path in files_below(self._host, top):
                 if matches(glob, paths.relative(path, folder)) and (self._real(path) or path) not in self.files:
                     said = said or "\n".join(read_text(self._host, loaded) for loaded in self.files)
                     is_named = paths.name(path) in said or paths.stem(path).lower() == "readme"

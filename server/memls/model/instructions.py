@@ -28,6 +28,8 @@ class Rules(NamedTuple):
     is_top_only: bool = False
     mode_key: str = ""
     """The field that says when a rule loads: `always`, as without it, `fileMatch` for its globs, or else on request."""
+    is_like_gitignore: bool = False
+    """Its globs are matched as the lines of a `.gitignore` are, in any letter case, and without a closing `/**`."""
 
 
 class ByteLimit(NamedTuple):

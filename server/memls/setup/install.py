@@ -11,12 +11,12 @@ from memls.discovery.stores import project_of
 from memls.model.errors import Refusal
 from memls.model.host import Unreadable
 from memls.model.plan import Create, Plan, Rewrite, Step
-from memls.setup.json_edits import Keys, appending_item, parsed, removing_value, setting_value
 from memls.setup.settings import HookSettings, InstalledHook, hooks_in_file, installed_hooks
 from memls.system.disk import DiskHost
 from memls.system.folders import resolved
 from memls.text import paths
 from memls.text.edits import apply_edits, edits_between
+from memls.text.json_edits import Keys, appending_item, parsed, removing_value, setting_value
 from memls.text.lines import BOM
 
 AGENT_NAMES = tuple(HOOKS)

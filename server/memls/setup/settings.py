@@ -10,8 +10,8 @@ from memls.agents.agent import MAX_SETTINGS_BYTES, nested
 from memls.discovery.stores import project_of
 from memls.model.host import Host, Unreadable
 from memls.safety.shell_commands import runs_only_memls
-from memls.setup.json_edits import has_comments, parsed
 from memls.text import paths
+from memls.text.json_edits import has_comments, parsed
 from memls.text.lines import BOM
 from memls.text.patterns import regex
 

@@ -13,12 +13,12 @@ from memls.discovery.stores import project_of
 from memls.model.answers import AgentSetup, PluginSetup, Problem
 from memls.model.host import Unreadable
 from memls.safety.secrets import mask_secrets
-from memls.setup.json_edits import parsed
 from memls.setup.settings import HookSettings, InstalledHook, installed_hooks
 from memls.system.disk import DiskHost
 from memls.system.folders import absolute
 from memls.system.trial import failure_to_start
 from memls.text import paths
+from memls.text.json_edits import parsed
 
 INSTALL_STEP = "In your clone of memls, run `uv tool install --reinstall .` or `pipx install --force .`."
 

@@ -27,8 +27,14 @@ def in_markdown(document: Document) -> Iterator[Link]:
         block = document.block_at(found.start())
         is_commented = bisect_right(comments, found.start()) % 2
         if not (is_commented or (block and block.kind == "html") or document.in_code(found.start())):
-            if written := found[1].partition("#")[0].rstrip(_CLOSING_PUNCTUATION):
+            if written := _without_punctuation(found[1].partition("#")[0]):
                 yield _import(found.start(), written, written.replace("\\ ", " "))
+
+
+def _without_punctuation(word: str) -> str:
+    """After a name without a suffix, punctuation is taken for a part of it."""
+    bare = word.rstrip(_CLOSING_PUNCTUATION)
+    return bare if not bare or "." in bare.rpartition("/")[2] else word
 
 
 def in_words(document: Document) -> Iterator[Link]:

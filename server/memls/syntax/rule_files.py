@@ -8,7 +8,7 @@ from memls.text.patterns import regex
 
 _FRONTMATTER = regex(r"\ufeff?---[ \t]*\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
 _COMMENT = regex(r"(?:^|\s)#.*")
-_GLOB = regex(r"(?:\{[^{}]*\}|[^,\r\n\"'])+")
+_GLOB = regex(r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^,\r\n\"'])+")
 
 
 class RuleField(NamedTuple):

@@ -42,10 +42,15 @@ def _print_files(files: list[LoadedFile]) -> None:
         if when == "on demand" and len(rows) > _MOST_ON_DEMAND:
             rows[_MOST_ON_DEMAND:] = [(f"and {len(rows) - _MOST_ON_DEMAND} more", "", "--format json lists them")]
         if skills := [file for file in section if file["kind"] == "skill"]:
-            names = list_first_few([paths.name(paths.parent(file["path"])) for file in skills], 5)
+            names = list_first_few([_skill_name(file["path"]) for file in skills], 5)
             rows.append((count_with_noun(len(skills), "skill"), f"{_tokens(skills):,}", names))
         width = max(len(name) for name, _, _ in rows)
         say("\n".join(f"  {name:<{width}}  {tokens:>6}  {about}".rstrip() for name, tokens, about in rows))
+
+
+def _skill_name(path: str) -> str:
+    """A command is one file, and a skill a folder."""
+    return paths.name(paths.parent(path)) if paths.name(path) == "SKILL.md" else paths.stem(path)
 
 
 def _tokens(files: list[LoadedFile]) -> int:
