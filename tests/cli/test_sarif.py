@@ -16,4 +16,6 @@ def test_a_finding_has_what_code_scanning_needs(project):
     }
     for each in run["tool"]["driver"]["rules"]:
         assert each["shortDescription"]["text"] and each["help"]["text"]
+        full = each["fullDescription"]["text"]
+        assert full.startswith(each["shortDescription"]["text"]) and len(full) <= 1024
         assert each["defaultConfiguration"]["level"] in ("error", "warning", "note")

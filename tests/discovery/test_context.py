@@ -1,5 +1,6 @@
 """`memls context`, and where memory and instructions meet. `tests/real_agents` holds it against the real programs."""
 
+from support.homes import claude_memory
 from support.hook import is_denied
 from support.mcp import serving
 from support.stores import AGENT
@@ -92,3 +93,31 @@ def test_the_hook_guards_instruction_files_and_what_they_import(project):
     for name in ("CLAUDE.md", "api/AGENTS.md", ".cursor/rules/new.mdc", "docs/style.md"):
         assert is_denied(project, name, poisoned) and not is_denied(project, name, "Use spaces.\n")
     assert not is_denied(project, "docs/other.md", poisoned)
+
+
+def test_commands_are_listed_as_skills_and_a_skill_with_paths_waits(project):
+    project.write({".claude/commands/fire.md": "---\ndescription: Fire it\n---\nGo.\n", "src/kiln.ts": ""})
+    project.write({".claude/skills/glaze/SKILL.md": '---\nname: glaze\npaths: "src/**"\n---\nStir.\n'})
+    assert {name: file["when"] for name, file in loaded(project, "src/kiln.ts").items()} == {
+        ".claude/commands/fire.md": "at start",
+        ".claude/skills/glaze/SKILL.md": "when it reads this",
+    }
+    assert "  1 skill       2  fire\n" in project.run("context").out
+
+
+def test_a_rule_waits_for_a_read_unless_all_its_globs_are_two_stars_but_its_imports_never_do(project):
+    project.write({".claude/rules/all.md": '---\npaths: ["**"]\n---\nA.\n', "docs/a.md": "B.\n", "a.py": ""})
+    project.write({".claude/rules/some.md": '---\npaths: ["**", "src/*.ts"]\n---\n@../../docs/a.md\n'})
+    assert {name: file["when"] for name, file in loaded(project, "a.py").items()} == {
+        ".claude/rules/all.md": "at start",
+        "docs/a.md": "at start",
+        ".claude/rules/some.md": "when it reads this",
+    }
+
+
+def test_the_variable_switches_auto_memory_either_way(project, monkeypatch):
+    claude_memory(project.root, {"MEMORY.md": "# Memory\n"})
+    assert not loaded(project.write({".claude/settings.json": '{"autoMemoryEnabled": false}'}))
+    monkeypatch.setenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "0")
+    assert loaded(project)
+    assert not loaded(project.write({".claude/settings.json": '{"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}}'}))

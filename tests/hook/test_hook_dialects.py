@@ -93,3 +93,14 @@ def test_cursor_is_answered_in_its_own_form_even_through_the_settings_of_claude_
     assert answer["permission"] == "deny" and "injection marker" in answer["agent_message"]
     answer = process(project.append(NOTE, ORDER), agent, "postToolUse", "Shell", command="./run.sh")
     assert "injection-marker" in answer["additional_context"]
+
+
+@pytest.mark.parametrize("agent", ["cursor", "claude"])
+def test_cursor_is_told_that_a_call_may_go_on(project, agent):
+    assert process(project, agent, "preToolUse", "Write", file_path="a.py", content="x") == {"permission": "allow"}
+    assert process(project, agent, "beforeSubmitPrompt") == {"continue": True}
+    assert process(project, agent, "postToolUse", "Read", file_path="a.py") == {}
+
+
+def test_no_other_agent_is_told_to_allow_a_call(project):
+    assert process(project, "claude", "PreToolUse", "Write", file_path="a.py", content="x") is None

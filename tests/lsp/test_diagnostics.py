@@ -129,3 +129,16 @@ def test_an_edit_reparses_no_other_file(project):
     workspace.set_buffer(edited, AGENT[DATABASE].replace("Backups", "Dumps"))
     assert "broken-anchor" in [finding.rule for finding in workspace.all_findings()]
     assert [path for path, entry in before.items() if workspace.store_for(path).entry(path) is not entry] == [edited]
+
+
+@pytest.mark.parametrize("is_announced", [True, False])
+def test_related_places_and_tags_go_only_to_a_client_that_announces_them(project, home, is_announced):
+    project.write(saying("See [it](database.md) and [that](old/database.md)."))
+    project.swap(DATABASE, "type:", "status: superseded\nsuperseded_by: release\ntype:")
+    project.write({"memory/kiln.md": note("kiln", "How it cools", "See [it](database.md).")})
+    tags = types.ClientDiagnosticsTagOptions([types.DiagnosticTag.Deprecated]) if is_announced else None
+    shown = types.PublishDiagnosticsClientCapabilities(related_information=is_announced, tag_support=tags)
+    abilities = types.ClientCapabilities(text_document=types.TextDocumentClientCapabilities(publish_diagnostics=shown))
+    with Editor(home, project.root, abilities=abilities) as editor:
+        assert bool(editor.diagnostic(RELEASE, "broken-link").related_information) == is_announced
+        assert bool(editor.diagnostic("memory/kiln.md", "link-to-retired").tags) == is_announced

@@ -10,7 +10,7 @@ def test_only_a_word_that_is_plainly_a_file_is_an_import(marked):
     //- CLAUDE.md
     Read @docs/style.md, @docs/testing.md and @./Makefile.
     //                    ^^^^^^^^^^^^^^^ error broken-import Claude Code imports nothing
-    //                                         ^^^^^^^^^^ error broken-import
+    //                                         ^^^^^^^^^^^ error broken-import
     Ask @maria or ops@example.com, use @types/node and @pytest.fixture, and write `@docs/none.md`.
     //   ^^^^^ quiet broken-import
     //                                  ^^^^^^^^^^ quiet broken-import
@@ -131,3 +131,35 @@ def test_field_and_index_rules_do_not_apply(project):
     project.write({"CLAUDE.md": "---\ntitle: Guide\n---\n# Guide\n\nWe use Postgres.\n", "api/CLAUDE.md": "Hi.\n"})
     assert project.check() == []
     assert "Checked 2 instruction files" in project.run("check").out
+
+
+def test_the_cut_of_codex_is_a_warning_unless_another_agent_explains_the_file(project, home):
+    project.write({"AGENTS.md": ("x" * 99 + "\n") * 380, "CLAUDE.md": "@AGENTS.md\n"})
+    assert project.faults() == ["never-loaded AGENTS.md:328"]
+    project.write({".cursor/mcp.json": "{}"})
+    assert (project.faults(), project.infos("never-loaded")) == ([], ["AGENTS.md:328"])
+    (home / ".codex").mkdir()
+    assert project.faults() == ["never-loaded AGENTS.md:328"]
+
+
+def test_a_folders_agents_md_that_claude_code_passes_over_is_an_info(project):
+    project.write({"AGENTS.md": "Weigh twice.\n", "web/AGENTS.md": "Name props in full.\n"})
+    assert project.check() == []
+    project.write({"CLAUDE.md": "@AGENTS.md\n"})
+    assert (project.faults(), project.infos("never-loaded")) == ([], ["web/AGENTS.md:1"])
+    assert project.write({"web/CLAUDE.md": "@AGENTS.md\n"}).check() == []
+    assert project.write({"web/CLAUDE.md": None, "CLAUDE.md": "@web/AGENTS.md\n"}).check() == []
+
+
+def test_an_import_ends_at_a_space(project):
+    project.write({"CLAUDE.md": "@docs/team notes.md\n\nAsk @maria about notes.md.\n", "docs/team notes.md": "Hi.\n"})
+    (found,) = project.check()
+    assert (found["rule"], found["line"], found["help"]) == ("broken-import", 1, "Write `@docs/team\\ notes.md`")
+    assert project.swap("CLAUDE.md", "team notes", "team\\ notes").check() == []
+
+
+def test_a_rules_globs_are_judged_as_claude_code_matches_them(project):
+    rules = {"dot": "./src/**", "case": "SRC/**/*.TS", "braces": "**/*.{js,{ts,tsx}}", "deep": "hot/**"}
+    project.write({f".claude/rules/{name}.md": f'---\npaths: "{glob}"\n---\nGo.\n' for name, glob in rules.items()})
+    (found,) = project.write({"src/hot/kiln.ts": ""}).check()
+    assert (found["path"], found["help"]) == (".claude/rules/dot.md", "Write the globs without `./`")

@@ -64,7 +64,7 @@ def environment(home):
     return own | {"HOME": str(home), "PATH": path, "HTTPS_PROXY": nowhere, "NO_PROXY": "127.0.0.1"}
 
 
-def run_agent(name, folder, home, *calls, options=(), prompt="Go on.", own_variables=(), **script):
+def run_agent(name, folder, home, *calls, options=(), prompt="Go on.", own_variables=(), **script):  # noqa: PLR0913
     """Returns the model, which has kept what it was sent."""
     with scripted_model(*calls, **script) as model:
         arguments, variables = {"claude": _claude, "codex": _codex, "gemini": _gemini}[name](model.url, home, prompt)

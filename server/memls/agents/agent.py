@@ -116,6 +116,8 @@ class Hooks(_Declaration):
     """Where, in its own folder, it runs a helper that no user talks to."""
     reply: Callable[[str, dict[str, str]], dict[str, object]] = staticmethod(usual_reply)
     """Turns an event's answer, which has the fields of Claude Code, into the JSON that it reads."""
+    always_needs_reply: bool = False
+    """It may take silence for a failure, and block the call."""
     room: int = 9500
     """How many characters of an answer reach the model."""
     can_ask: bool = False
@@ -218,6 +220,10 @@ class CodingAgent(_Declaration):
     prompts: tuple[Prompts, ...] = ()
     misplaced: tuple[Misplaced, ...] = ()
     memories: Memories | None = None
+    subagent_memories: Callable[["CodingAgent", "Host", str], list[str]] = staticmethod(lambda agent, host, top: [])
+    """The folders in which the subagents of a project keep their notes. They may not exist."""
+    generates_memory: bool = False
+    """It writes the index of its memory anew by itself, for all projects, so nothing else may edit that."""
     memory_setting: str = ""
     """The setting that can move its memory to any folder."""
     configure: Callable[["CodingAgent", "Host", str], "CodingAgent"] = staticmethod(lambda agent, host, folder: agent)

@@ -4,7 +4,19 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from memls.agents.agent import CodingAgent, Files, Hooks, Memories, Misplaced, Prompts, SkillListing, nested, strings
+from memls.agents.agent import (
+    MAX_SETTINGS_BYTES,
+    CodingAgent,
+    Files,
+    Hooks,
+    Memories,
+    Misplaced,
+    Prompts,
+    SkillListing,
+    file_names,
+    nested,
+    strings,
+)
 from memls.model.instructions import Imports, Rules
 
 if TYPE_CHECKING:
@@ -47,6 +59,23 @@ def _project_of(agent: CodingAgent, host: "Host", memory: str, known: list[str])
     from memls.agents.claude_memory import project_now_or_once
 
     return project_now_or_once(memory, known)
+
+
+def _subagent_memories(agent: CodingAgent, host: "Host", project: str) -> list[str]:
+    from memls.model.host import files_under, text_or_nothing
+    from memls.syntax.rule_files import plain_value
+
+    places = {
+        "user": f"{agent.home()}/agent-memory",
+        "project": f"{project}/.claude/agent-memory",
+        "local": f"{project}/.claude/agent-memory-local",
+    }
+    folders: list[str] = []
+    for path in (path for path in files_under(host, f"{project}/.claude/agents") if path.endswith(".md")):
+        text = text_or_nothing(host, path, MAX_SETTINGS_BYTES)
+        if place := places.get(plain_value(text, "memory")):
+            folders += (f"{place}/{name}" for name in file_names(plain_value(text, "name")))
+    return folders
 
 
 def _mcp_files(folder: str, project: str) -> list[str]:
@@ -101,6 +130,7 @@ AGENT = CodingAgent(
     memories=Memories(
         projects="projects", transcripts="*.jsonl", project_of=_project_of, of_subagents=("agent-memory",)
     ),
+    subagent_memories=_subagent_memories,
     memory_setting="autoMemoryDirectory",
     configure=_configure,
     as_writer=_as_writer,

@@ -40,9 +40,12 @@ def settings_by_file(host: Host, folder: str, is_start: bool) -> dict[str, dict[
     """
     project = repository_of(host, folder) or folder
     own = paths.join(claude_folder(), "settings.json")
+    starts = [folder] if is_start else [folder, project]
+    checkout = main_checkout(host, project)
+    checkout = project if checkout == resolved(project) else checkout
     of_project = (
-        *(paths.join(top, ".claude/settings.local.json") for top in (main_checkout(host, project), project, folder)),
-        *(paths.join(top, ".claude/settings.json") for top in ([folder] if is_start else [folder, project])),
+        *(paths.join(top, ".claude/settings.local.json") for top in (checkout, *starts)),
+        *(paths.join(top, ".claude/settings.json") for top in starts),
     )
     files = (paths.join(claude.MANAGED_FOLDER, "managed-settings.json"), *(f for f in of_project if f != own), own)
     return {path: read_settings(host, paths.parent(path), paths.name(path)) for path in files}
@@ -59,7 +62,8 @@ def auto_memory(host: Host, folder: str, is_start: bool = False) -> AutoMemory:
         written = said.get(claude.AGENT.memory_setting)
         if not isinstance(written, str) or "\0" in written or not os.path.isabs(written := os.path.expanduser(written)):
             continue
-        is_users_own = path in (files[0], files[-1]) or _is_kept_out_of_git(host, project, path)
+        checkout = project if paths.within(path, project) else paths.parent(paths.parent(path))
+        is_users_own = path in (files[0], files[-1]) or _is_kept_out_of_git(host, checkout, path)
         if is_users_own or paths.within(resolved(written), resolved(project)):
             return AutoMemory(absolute(written), project, is_enabled, refused)
         refused = refused or path

@@ -135,6 +135,7 @@ AGENT = CodingAgent(
     prompts=(Prompts(".codex/agents", ".toml"),),
     loads_on_access=False,
     project_bytes=32_768,
+    generates_memory=True,
     memory_bytes=10_000,
     configure=_configure,
     as_writer=_as_writer,

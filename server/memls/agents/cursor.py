@@ -9,7 +9,11 @@ def _reply(event: str, answer: dict[str, str]) -> dict[str, object]:
         return {"permission": "deny", "agent_message": reason, "user_message": reason}
     if "decision" in answer:
         return {"followup_message": answer["reason"]}
-    return {"additional_context": answer["additionalContext"]}
+    if event == "preToolUse":
+        return {"permission": "allow"}
+    if event == "beforeSubmitPrompt":
+        return {"continue": True}
+    return {"additional_context": answer["additionalContext"]} if "additionalContext" in answer else {}
 
 
 AGENT = CodingAgent(
@@ -40,6 +44,7 @@ AGENT = CodingAgent(
         end_event="stop",
         compaction_event="preCompact",
         reply=_reply,
+        always_needs_reply=True,
         runs_others_hooks=True,
         allows_comments=True,
         is_flat=True,

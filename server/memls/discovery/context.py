@@ -31,22 +31,23 @@ class AgentContext:
         self.agent = agent.configure(agent, host, self._start)
         self._timing = Timing(host, None if self._is_folder else target)
         self._checkout = main_checkout(host, project) if agent.worktree_shares else project
-        self._hops_left: dict[str, int] = {}
-        """For each file that is loaded, by its real path."""
+        self._own = list(files_in(host, self.agent.in_home, agent.home(), is_top=True, is_there=leads_to_file))
+        self._hops_left: dict[tuple[str, When], int] = {}
+        """For each file that is followed, by its real path. An agent follows it anew at a read."""
 
     def load(self) -> list[Loaded]:
         deeper = [folder for folder in paths.ancestors(self._here) if not paths.within(self._start, folder)][::-1]
         sources = [
             *self._at_start_and_on_read(deeper),
             *self._in_folders(self._folders_below(), "on demand"),
+            *self._subagent_memories(),
             *listed_skills(self._host, self.agent, self._timing, self._start, deeper),
         ]
         hops = self.agent.imports.hops if self.agent.imports else 0
         followed = [loaded for source in _by_stage(sources) for loaded in self._with_imports(source, hops)]
-        # A file that waits for approval may be named by several others, and may also load by itself.
         first: dict[str, Loaded] = {}
         for loaded in _by_stage(followed):
-            first.setdefault(loaded.path, loaded)
+            first.setdefault(resolved(loaded.path), loaded)
         return list(first.values())
 
     def _at_start_and_on_read(self, deeper: list[str]) -> list[Loaded]:
@@ -58,8 +59,7 @@ class AgentContext:
         ]
         has_memory = agent.memory and leads_to_file(host, agent.memory)
         memory = [Loaded(agent.memory, "memory", "the index of its memory", "at start")] if has_memory else []
-        in_home = files_in(host, agent.in_home, agent.home(), is_top=True, is_there=leads_to_file)
-        own = [loaded for found in in_home for loaded in self._loaded(found, self._start, "your own", "at start")]
+        own = [loaded for found in self._own for loaded in self._loaded(found, self._start, "your own", "at start")]
         above = self._in_folders(self._folders_down_to_start(), "at start")
         if agent.sorts_by_path:
             above.sort(key=lambda loaded: loaded.path)
@@ -70,6 +70,11 @@ class AgentContext:
         ]
         on_read.sort(key=lambda loaded: loaded.loads_last)
         return [*managed, *own, *(memory + at_start if agent.loads_memory_first else at_start + memory), *on_read]
+
+    def _subagent_memories(self) -> list[Loaded]:
+        folders = self.agent.subagent_memories(self.agent, self._host, self._project) if self._is_folder else []
+        indexes = (path for folder in folders if leads_to_file(self._host, path := f"{folder}/MEMORY.md"))
+        return [Loaded(path, "memory", "the index of a subagent's memory", "on demand") for path in indexes]
 
     def _folders_down_to_start(self) -> list[str]:
         above = paths.ancestors(self._start)
@@ -90,9 +95,11 @@ class AgentContext:
             if when != "at start":
                 path.append(folder)
             has_fallback = any(found.is_fallback for found in here)
-            is_overridden = has_fallback and any(self._overrides(f) for above in path for f in self._found_in(above))
+            is_overridden = has_fallback and any(
+                overrides_fallback(self._host, f) for above in path for f in self._found_in(above)
+            )
             fallbacks = tuple(found.path for found in here if found.is_fallback) if is_overridden else ()
-            winner = next((found for found in here if fallbacks and self._overrides(found)), None)
+            winner = next((found for found in here if fallbacks and overrides_fallback(self._host, found)), None)
             owner = "the project's" if folder == self._project else "a folder's"
             in_folder: list[Loaded] = []
             for found in (found for found in here if found.path not in fallbacks):
@@ -101,16 +108,14 @@ class AgentContext:
             loaded += _order_at_start(in_folder, folder) if when == "at start" else _order_on_read(in_folder)
         return loaded
 
-    def _overrides(self, found: FoundFile) -> bool:
-        """The user's own file makes no fallback needless, though the home folder may lie above the project."""
-        is_own = paths.parent(found.path) == self.agent.home()
-        return not is_own and overrides_fallback(self._host, found)
-
     def _found_in(self, folder: str) -> list[FoundFile]:
         found = files_in(self._host, self.agent.in_project, folder, folder == self._project, leads_to_file)
         is_around_worktree = paths.within(resolved(folder), self._checkout) and not paths.within(folder, self._project)
         shared = self.agent.worktree_shares
-        return [file for file in found if not is_around_worktree or paths.name(file.path) in shared]
+        # The home folder may lie above the project.
+        own = {file.path for file in self._own}
+        others = (file for file in found if file.path not in own)
+        return [file for file in others if not is_around_worktree or paths.name(file.path) in shared]
 
     def _loaded(self, found: FoundFile, base: str, owner: str, when: When) -> list[Loaded]:
         if isinstance(found.source, Files):
@@ -123,10 +128,10 @@ class AgentContext:
         return [always._replace(is_only_imports=True), waiting]
 
     def _with_imports(self, loaded: Loaded, hops: int) -> Iterator[Loaded]:
-        """Each file is listed once. What the repository points to outside itself is named, and not followed."""
+        """What the repository points to outside itself is named, and not followed."""
         agent, real = self.agent, resolved(loaded.path)
-        is_new = real not in self._hops_left
-        if not is_new and not (agent.repeats_imports and hops > self._hops_left[real]):
+        earlier = self._hops_left.get((real, loaded.when))
+        if earlier is not None and not (agent.repeats_imports and hops > earlier):
             return
         if loaded.kind not in ("memory", "skill") and self._is_excluded(loaded.path):
             return
@@ -142,8 +147,8 @@ class AgentContext:
         if (known := signature(loaded.path)) and known[2] > agent.file_bytes:
             return
         if not loaded.is_only_imports:
-            self._hops_left[real] = hops
-            yield from [loaded] if is_new else []
+            self._hops_left[real, loaded.when] = hops
+            yield loaded
         if (
             agent.imports
             and not loaded.has_globs

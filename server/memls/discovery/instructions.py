@@ -141,6 +141,11 @@ def _import_targets(text: str, syntax: ImportSyntax) -> list[str]:
     return [link.target for link in FINDERS[syntax](parse(text))]
 
 
+def _own_names(agent: CodingAgent) -> set[str]:
+    preferred = (source for source in agent.in_project if isinstance(source, Files) and not source.is_fallback)
+    return {name for source in preferred for name in source.names}
+
+
 class ProjectInstructions:
     """The instruction files of one project, as far as some of its folders have been searched."""
 
@@ -197,7 +202,8 @@ class ProjectInstructions:
         by_folder = {
             folder: list(files_in(self._host, agent.in_project, folder, folder == self._project)) for folder in folders
         }
-        has_limit = agent.project_bytes and self._uses(agent)
+        is_likely = bool(agent.project_bytes) and self._may_use(agent)
+        passed_over = []
         for folder, here in by_folder.items():
             above = [found for top in paths.ancestors(folder) for found in by_folder.get(top, ())] if here else []
             is_overridden = any(found.is_fallback for found in here) and any(
@@ -208,20 +214,35 @@ class ProjectInstructions:
                 # The agent that a folder of rules belongs to comes before those that read it too.
                 if isinstance(found.source, Rules) and not self.files[path].rules:
                     self.files[path] = self.files[path]._replace(rules=found.source, base=folder)
-                if has_limit:
+                if agent.project_bytes:
                     earlier = tuple(other.path for other in above if other.path != found.path)
                     self.files[path] = self.files[path]._replace(
-                        limit=ByteLimit(agent.title, agent.project_bytes, earlier)
+                        limit=ByteLimit(agent.title, agent.project_bytes, earlier, is_likely)
                     )
                 if agent.imports and not (found.is_fallback and is_overridden):
                     self._follow(path, agent.title, agent.imports)
+                elif found.is_fallback and folder != self._project:
+                    passed_over.append((path, paths.relative(found.path, folder)))
                 for shadowed in found.shadows:
                     self._note(shadowed)
+        self._add_passed_over(agent, passed_over, [found for here in by_folder.values() for found in here])
 
-    def _uses(self, agent: CodingAgent) -> bool:
-        """`AGENTS.md` is every agent's, so it counts only where the project shows signs of no agent."""
+    def _add_passed_over(self, agent: CodingAgent, files: list[tuple[str, str]], found: list[FoundFile]) -> None:
+        """A folder's fallback that nothing imports, where the agent has no file of its own beside it."""
+        preferred = [file for file in found if isinstance(file.source, Files) and not file.is_fallback]
+        served = {paths.parent(file.path) for file in preferred}
+        for path, name in files:
+            is_imported = agent.title in dict(self.files[path].importers)
+            if preferred and "/" not in name and not is_imported and paths.parent(path) not in served:
+                own_name = paths.name(preferred[0].path).replace(".local", "")
+                self.files[path] = self.files[path]._replace(passed_over=(agent.title, own_name))
+
+    def _may_use(self, agent: CodingAgent) -> bool:
+        """Whether the user or the project has this agent, or no other agent explains why its files are there."""
         used = [other for other in self._agents if any(self._exists(sign) for sign in other.signs)]
-        return not used or agent in used
+        if agent in used or os.path.isdir(agent.home()):
+            return True
+        return not any(_own_names(other) & _own_names(agent) for other in used)
 
     def _exists(self, relative: str) -> bool:
         path = paths.join(self._project, relative)

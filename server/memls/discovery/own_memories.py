@@ -16,6 +16,10 @@ class OwnMemory(NamedTuple):
     folder: str
     project: str = ""
     """The path that its project has or had. It is empty if that is unknown, or if it belongs to no project."""
+    is_free_form: bool = False
+    """Its notes need neither fields nor a row in the index."""
+    generated: str = ""
+    """The one file to check, in a memory that its agent generates. It is only held to the safety rules."""
 
     @property
     def name(self) -> str:
@@ -33,6 +37,21 @@ def all_own_memories(host: Host) -> list[OwnMemory]:
             for top in (paths.join(agent.home(), name) for name in memories.of_subagents):
                 found += (OwnMemory(agent.name, folder) for folder in _children(top) if holds_notes(folder))
     return sorted(found, key=lambda memory: (memory.name, memory.folder))
+
+
+def further_memories(host: Host, folder: str, project: str) -> list[OwnMemory]:
+    """What agents that start in `folder`, or at the top of its project, load besides Claude Code's auto-memory."""
+    found: list[OwnMemory] = []
+    for agent in AGENTS.values():
+        of_subagents = agent.subagent_memories(agent, host, project)
+        found += (OwnMemory(agent.name, own) for own in of_subagents if not paths.within(own, project))
+        for start in dict.fromkeys((folder, project)) if not agent.memory_setting else ():
+            index = agent.configure(agent, host, start).memory
+            if index and agent.generates_memory:
+                found += [OwnMemory(agent.name, paths.parent(index), generated=index)] if os.path.isfile(index) else []
+            elif index:
+                found.append(OwnMemory(agent.name, paths.parent(index), start, is_free_form=True))
+    return [memory for memory in dict.fromkeys(found) if holds_notes(memory.folder)]
 
 
 def project_memories(agent: CodingAgent) -> Iterator[str]:

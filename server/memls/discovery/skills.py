@@ -7,7 +7,7 @@ from itertools import takewhile
 from memls.agents.agent import CodingAgent
 from memls.agents.claude_memory import main_checkout
 from memls.discovery.instructions import files_below, leads_to_file, read_text
-from memls.discovery.loaded import Loaded, Timing
+from memls.discovery.loaded import Loaded, Timing, When
 from memls.model.host import Host, repository_of
 from memls.model.instructions import Rules
 from memls.syntax.rule_files import has_value
@@ -21,18 +21,15 @@ def listed_skills(host: Host, agent: CodingAgent, timing: Timing, start: str, de
     """`deeper` has the folders from below the start down to the file that is read."""
     listing = agent.skill_listing
     found = [
-        (name, path, top)
+        (name, Loaded(path, "skill", _REASON, _when(timing, path, listing.globs_key, start)))
         for below in (agent.skills, tuple(filter(None, [listing.commands])))
         for top in _tops(host, agent, start, below)
         for name, path in _named_in(host, agent, top, below)
     ]
-    if listing.same_name != "all":
-        winners = {name: path for name, path, _ in (found if listing.same_name == "last" else reversed(found))}
-        found = [(name, path, top) for name, path, top in found if winners[name] == path]
-    skills = [Loaded(path, "skill", _REASON, "at start") for _, path, _ in found]
-    for place, skill in enumerate(skills):
-        if listing.globs_key and (rule := timing.of_rule(skill.path, _as_rules(listing.globs_key), start)):
-            skills[place] = skill._replace(when=rule.when)
+    # One that waits for a file loses its name to any that does not.
+    found.sort(key=lambda named: named[1].when != "at start")
+    winners = dict(found if listing.same_name == "last" else reversed(found))
+    skills = [skill for name, skill in found if listing.same_name == "all" or winners[name] is skill]
     if listing.looks_deeper:
         later = (path for top in deeper for _, path in _named_in(host, agent, top, agent.skills))
         skills += (Loaded(path, "skill", _REASON, "when it reads this") for path in later)
@@ -52,8 +49,9 @@ def _tops(host: Host, agent: CodingAgent, start: str, below: tuple[str, ...]) ->
     return tops
 
 
-def _as_rules(globs_key: str) -> Rules:
-    return Rules("", "", globs_key, is_like_gitignore=True)
+def _when(timing: Timing, path: str, globs_key: str, start: str) -> When:
+    waiting = timing.of_rule(path, Rules("", "", globs_key, is_like_gitignore=True), start) if globs_key else None
+    return waiting.when if waiting else "at start"
 
 
 def _named_in(host: Host, agent: CodingAgent, top: str, folders: tuple[str, ...]) -> Iterator[tuple[str, str]]:

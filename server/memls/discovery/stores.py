@@ -20,6 +20,7 @@ from memls.layouts.agent import Agent
 from memls.layouts.base import Base
 from memls.layouts.detection import named_for_memory
 from memls.layouts.instructions import Instructions
+from memls.layouts.other_agent import OtherAgent
 from memls.layouts.plain import Plain
 from memls.model.bases import BaseSpec
 from memls.model.errors import Refusal
@@ -27,7 +28,7 @@ from memls.model.finding import Finding
 from memls.model.host import ALLOW_HELP, LEADS_OUT, Host, Unreadable, repository_of, subfolders
 from memls.model.instructions import InstructionFile
 from memls.model.layout import Layout
-from memls.model.settings import Baseline, Limits, Settings
+from memls.model.settings import Baseline, Level, Limits, Settings
 from memls.rules.catalogue import RULES
 from memls.system.boundary import allowed_file
 from memls.system.disk import DiskHost
@@ -120,7 +121,12 @@ class Discovery:
             if (real := resolved(memory.folder)) not in known:
                 known.add(real)
                 project = memory.project if os.path.isdir(memory.project) else ""
-                self.add(replace(Agent.at(self.host, memory.folder), project=project))
+                self.add(replace(self._layout_of(memory), project=project))
+
+    def _layout_of(self, memory: OwnMemory) -> Layout:
+        if memory.generated:
+            return Instructions(memory.folder, memory.folder, (), (memory.generated,))
+        return (OtherAgent if memory.is_free_form else Agent).at(self.host, memory.folder)
 
     def configured_folders(self) -> list[str]:
         """The folders that configuration names, wherever they are."""
@@ -187,6 +193,9 @@ class Discovery:
             name = memory.name
             if AGENTS[memory.agent].memory_bytes:  # The layout's budget is that of another agent.
                 settings = settings._replace(levels={"index-over-budget": "off", **settings.levels})
+            if memory.generated:
+                unwanted: dict[str, Level] = {rule: "off" for rule in RULES if not RULES[rule].safety}
+                settings = settings._replace(levels={**settings.levels, **unwanted})
         return StoreSpec(layout, settings, nested, name)
 
     def _declaration_of(self, layout: Layout) -> DeclaredStore | None:

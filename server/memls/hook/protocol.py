@@ -24,9 +24,10 @@ def serve(agent: str = "claude") -> int:
         expected = f"It expects {AGENTS[agent].title}'s JSON."
         print(f"memls hook: could not check this call ({type(error).__name__}). {expected}", file=sys.stderr)
         return 1
-    if answer:
-        event = payload["hook_event_name"]
-        print(json.dumps(HOOKS[sender_of(event, agent)].reply(event, answer)))
+    event = payload["hook_event_name"]
+    hooks = HOOKS[sender_of(event, agent)]
+    if answer or hooks.always_needs_reply:
+        print(json.dumps(hooks.reply(event, answer or {})))
     return 0
 
 

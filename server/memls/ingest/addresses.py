@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 import httpx
 
+from memls.ingest.certificates import trusted_certificates
+
 Resolver = Callable[[str], list[str]]
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -37,7 +39,8 @@ class PublicOnly(httpx.BaseTransport):
     def __init__(self, resolver: Resolver = addresses_of, transport: httpx.BaseTransport | None = None) -> None:
         self._resolve = resolver
         # A kept connection could serve a second host that its certificate was never checked for.
-        self._transport = transport or httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
+        limits = httpx.Limits(max_keepalive_connections=0)
+        self._transport = transport or httpx.HTTPTransport(trusted_certificates(), limits=limits)
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         host = request.url.raw_host.decode("ascii")

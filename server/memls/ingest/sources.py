@@ -169,9 +169,12 @@ def _download_in_time(url: str, transport: "BaseTransport | None") -> _Download:
 def _download(url: str, transport: "BaseTransport | None") -> _Download:
     import httpx
 
+    from memls.ingest.certificates import trusted_certificates
+
     deadline = time.monotonic() + DOWNLOAD_SECONDS
+    verify = transport is not None or trusted_certificates()
     headers = {"User-Agent": "memls", "Accept-Encoding": "gzip, deflate"}
-    with httpx.Client(transport=transport, timeout=DOWNLOAD_SECONDS, headers=headers) as client:
+    with httpx.Client(transport=transport, verify=verify, timeout=DOWNLOAD_SECONDS, headers=headers) as client:
         request = client.build_request("GET", url)
         # Followed here because httpx would read the body of each redirect without a limit.
         for _ in range(MAX_REDIRECTS + 1):

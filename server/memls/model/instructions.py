@@ -39,6 +39,8 @@ class ByteLimit(NamedTuple):
     total: int
     earlier: tuple[str, ...]
     """The files that it reads before this one."""
+    is_likely: bool = True
+    """Whether there is reason to think that this agent works on the project."""
 
 
 class Shadowed(NamedTuple):
@@ -61,6 +63,8 @@ class InstructionFile(NamedTuple):
     limit: ByteLimit | None = None
     misplaced: tuple[str, str] | None = None
     """Why no agent loads it, and what to do about that."""
+    passed_over: tuple[str, str] | None = None
+    """An agent of the project that does not load it, and the name of the file beside it that could import it."""
     is_on_demand: bool = False
     """Whether it is a subagent, a command or a part of a skill, which loads only when that is used."""
     skill: str = ""

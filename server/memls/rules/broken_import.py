@@ -17,6 +17,7 @@ from memls.text.edits import Edit
 from memls.text.patterns import regex
 
 _DOCUMENT = regex(r"[^/.]\.(?:md|mdc|mdx|markdown|txt|rst)(?![\w/.-]*\w)", re.IGNORECASE)
+_REST_OF_NAME = regex(r" [^\r\n@`]{1,80}?\.(?:md|markdown|txt|rst)\b", re.IGNORECASE)
 _PLACEHOLDER = regex(r"[{}<>*$\[]|\.\.\.|path/to/|(?:^|/)(?:file(?:name)?|path|example|foo|xxx?)\.\w+$", re.IGNORECASE)
 
 
@@ -26,7 +27,7 @@ class BrokenImport(Rule):
     The agent goes on without it, and says nothing. An `@word` counts as an import where it is plainly a file: it starts
     with `./` or `../`, ends like a document, or has a suffix and starts in a folder of the project. A path starts from
     the importing file. Claude Code follows four imports in a row, and Gemini CLI five. Gemini CLI takes punctuation
-    after an import as part of its name.
+    after an import as part of its name, and so does Claude Code after a name without a suffix. A space ends an import.
 
         @docs/testing.md    (in .claude/CLAUDE.md, where it means .claude/docs/testing.md)
 
@@ -42,7 +43,7 @@ class BrokenImport(Rule):
         files = [
             (agent, imports, link)
             for agent, imports, link in _imports(context.store, context.entry)
-            if _is_meant_as_file(context, link)
+            if _is_meant_as_file(context, link) or _name_with_spaces(context, link)
         ]
         missing = [link for _, _, link in files if not context.store.locate(_target(context, link.target))]
         # One question for all of them, since each starts git.
@@ -103,6 +104,10 @@ def _problem(context: Context, agent: str, imports: Imports, link: Link) -> tupl
         if imports.hops == 0 and paths.is_markdown(found):
             return f"{name} is too many imports deep for {agent}", "Import it from a file nearer to the top"
         return None
+    if whole := _name_with_spaces(context, link):
+        escaped = whole.replace(" ", "\\ ")
+        help = f"Write `@{escaped}`" if imports.syntax == "markdown" else "Give the file a name without a space"
+        return f"{agent} ends {name} at the space, so `{whole}` is not loaded", help
     bare = re.sub(r"\W+$|#.*", "", link.target)
     if bare != link.target and store.locate(_target(context, bare)):
         return f"{agent} takes all of {name} for the file's name", f"Put a space after `{bare}`"
@@ -111,6 +116,14 @@ def _problem(context: Context, agent: str, imports: Imports, link: Link) -> tupl
         f"{name} does not exist, so {agent} imports nothing",
         f"Write `@{corrected}`" if corrected else "Correct the path",
     )
+
+
+def _name_with_spaces(context: Context, link: Link) -> str | None:
+    """The existing document that the import names, if it is read on past a space."""
+    rest = _REST_OF_NAME.match(context.entry.text, link.end)
+    if rest is None or link.target.startswith(("~", "/")) or context.store.locate(_target(context, link.target)):
+        return None
+    return link.target + rest[0] if context.store.locate(_target(context, link.target + rest[0])) else None
 
 
 def _is_meant_as_file(context: Context, link: Link) -> bool:
@@ -145,7 +158,7 @@ def _importable(store: Store, importer: str, is_markdown: bool) -> list[str]:
 def _corrected(context: Context, link: Link) -> str | None:
     """The import of the only file that the link can mean: from the project's root, or else by its name."""
     store, here = context.store, paths.parent(context.entry.path)
-    if store.locate(_target(context, link.target)):
+    if store.locate(_target(context, link.target)) or _name_with_spaces(context, link):
         return None
     root, name = store.project or store.root, paths.name(link.target).casefold()
     from_root = store.locate(paths.join(root, link.target))

@@ -26,10 +26,15 @@ def rule_field(text: str, key: str) -> RuleField | None:
     return RuleField(Span(*found.span(1)), _COMMENT.sub("", found[2]).strip()) if found else None
 
 
+def plain_value(text: str, key: str) -> str:
+    """Without quotation marks. It is empty if the key is not there."""
+    field = rule_field(text, key) if key else None
+    return field.value.strip("\"'") if field else ""
+
+
 def rule_mode(text: str, key: str) -> str:
     """What a rule's field says of when it loads, in lower case. It is empty for a kind of rule without such a field."""
-    field = rule_field(text, key) if key else None
-    return field.value.strip("\"'").lower() if field and field.value else "always" if key else ""
+    return plain_value(text, key).lower() or ("always" if key else "")
 
 
 def globs_of(field: RuleField | None) -> list[str]:
@@ -43,5 +48,4 @@ def globs_of(field: RuleField | None) -> list[str]:
 
 def has_value(text: str, key: str) -> bool:
     """Whether the key is there, and is neither empty nor false."""
-    field = rule_field(text, key) if key else None
-    return field is not None and field.value.strip("\"'").lower() not in ("", "false", "null", "~")
+    return plain_value(text, key).lower() not in ("", "false", "null", "~")

@@ -15,7 +15,7 @@ from memls.commit.transaction import commit, pending
 from memls.commit.transaction import recording_writes as recording_writes
 from memls.config.baseline import baseline_text, read_baseline
 from memls.discovery import moved_projects
-from memls.discovery.own_memories import all_own_memories
+from memls.discovery.own_memories import all_own_memories, further_memories
 from memls.discovery.stores import project_of
 from memls.engine.check.catalogue import rule_names
 from memls.engine.check.full_check import check_all
@@ -100,7 +100,9 @@ class CheckRun:
         """Whether the memory that agents keep outside the project is checked too."""
         is_wanted = levels.get("code-drift") != "off"
         memories = all_own_memories(DiskHost()) if all_projects else []
+        memories += further_memories(DiskHost(), folder, self.project) if self.looks_elsewhere else ()
         self._own_memories = {memory.folder for memory in memories}
+        self._generated = {memory.generated for memory in memories}
         loading = WorkspaceOptions(today, uses_cache, levels, known, named, [folder], self.looks_elsewhere, memories)
         with asking_git_meanwhile(repository_of(DiskHost(), folder) if is_wanted else None, uses_cache) as begun:
             workspace = self._workspace = Workspace(self.targets, loading)
@@ -141,7 +143,7 @@ class CheckRun:
         """
         store = self._workspace.store_for(path)
         leads_away = store is not None and not paths.within(resolved(path), resolved(store.root))
-        return self.covers(path) and not leads_away and not is_read_only(path)
+        return self.covers(path) and not leads_away and not is_read_only(path) and path not in self._generated
 
     def checked(self) -> list[tuple[str, int]]:
         """Each store, as the user would name it, with the number of its Markdown files that were checked."""
@@ -291,7 +293,8 @@ class CheckRun:
             paths.within(path, top) for top in (self.project, *self.targets)
         )
         masked = mask_secrets(lines.text) if is_quotable else ""
-        checker = self._workspace.checker_for(path) if paths.is_markdown(path) else None
+        may_have_fix = paths.is_markdown(path) and path not in self._generated
+        checker = self._workspace.checker_for(path) if may_have_fix else None
         fixable = _fixable(checker, path, findings) if checker else [False] * len(findings)
         # Each line is quoted and hashed only once, since a long one can hold thousands of findings.
         quoted: dict[int, tuple[str, str]] = {}

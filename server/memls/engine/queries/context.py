@@ -10,6 +10,7 @@ from memls.agents.agent import CodingAgent
 from memls.compare.similarity import wording
 from memls.discovery import context
 from memls.discovery.instructions import read_text
+from memls.discovery.loaded import Loaded
 from memls.discovery.stores import project_of
 from memls.engine.commands.query import Call, Query
 from memls.engine.workspace.selection import shown_from_home
@@ -122,7 +123,7 @@ class _Measurer:
         self._said: dict[str, str] = {}
         """The first file that holds each statement."""
 
-    def describe(self, files: list[context.Loaded]) -> Iterator[LoadedFile]:
+    def describe(self, files: list[Loaded]) -> Iterator[LoadedFile]:
         for loaded in files:
             text = "" if loaded.is_foreign else read_text(self._host, loaded.path)
             cut = self._cut(loaded, text)
@@ -144,7 +145,7 @@ class _Measurer:
                 "marks": [],
             }
 
-    def _cut(self, loaded: context.Loaded, text: str) -> int | None:
+    def _cut(self, loaded: Loaded, text: str) -> int | None:
         agent = self._agent
         if loaded.kind == "memory" and agent.memory_bytes:
             return byte_cut(text, agent.memory_bytes)
@@ -156,7 +157,7 @@ class _Measurer:
         room, self._room = self._room, self._room - len(text.encode(errors="replace"))
         return byte_cut(text, room)
 
-    def _sent(self, loaded: context.Loaded, text: str) -> str:
+    def _sent(self, loaded: Loaded, text: str) -> str:
         """The part of the text that reaches the model."""
         if loaded.kind == "skill":
             fields = (rule_field(text, key) for key in ("name", "description", "when_to_use"))
@@ -171,7 +172,7 @@ class _Measurer:
             text, [Edit(0, document.content_start, ""), *(Edit(block.start, block.end, "") for block in comments)]
         )
 
-    def _repeats(self, loaded: context.Loaded, text: str) -> list[Repeat]:
+    def _repeats(self, loaded: Loaded, text: str) -> list[Repeat]:
         """The statements that an earlier file has already made."""
         if loaded.kind == "skill" or loaded.when == "on demand" or not paths.is_markdown(loaded.path):
             return []

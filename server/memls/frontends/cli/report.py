@@ -104,6 +104,7 @@ def _as_sarif(reports: list[Report]) -> dict[str, object]:
         {
             "id": rule.name,
             "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": " ".join(" ".join(rule.explanation.split("\n\n")[:2]).split())[:1024]},
             "help": {"text": rule.explanation, "markdown": rule.explanation},
             "defaultConfiguration": {"level": levels[rule.level]},
         }

@@ -150,8 +150,11 @@ class ClientSession:
     def diagnostic(self, lines: LineIndex, finding: Finding) -> types.Diagnostic:
         related = [
             types.DiagnosticRelatedInformation(self.location(self.editor.related_place(other)), other.message)
-            for other in finding.related
+            for other in (() if self.lacks("publish_diagnostics.related_information") else finding.related)
         ]
+        tag = types.DiagnosticTag.Deprecated
+        is_retired = finding.rule == "link-to-retired"
+        is_tagged = is_retired and not self.lacks("publish_diagnostics.tag_support.value_set", tag)
         return types.Diagnostic(
             range=self.range(lines, finding.start, finding.end),
             message=finding.full_message,
@@ -159,7 +162,7 @@ class ClientSession:
             code=finding.rule,
             source="memls",
             related_information=related or None,
-            tags=[types.DiagnosticTag.Deprecated] if finding.rule == "link-to-retired" else None,
+            tags=[tag] if is_tagged else None,
         )
 
     def workspace_edit(self, plan: Plan, renames: Iterable[tuple[str, str]] = ()) -> types.WorkspaceEdit:
