@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 from typing import get_args
 
 from memls.agents import AGENTS
@@ -12,7 +12,7 @@ from memls.discovery.instructions import FoundFile, files_in, imported_by, leads
 from memls.discovery.loaded import Loaded, Timing, When
 from memls.discovery.skills import listed_skills
 from memls.model.host import Host, folders_under, repository_of
-from memls.model.instructions import Shadowed
+from memls.model.instructions import Imports, Shadowed
 from memls.system.disk import DiskHost
 from memls.system.folders import resolved, signature
 from memls.text import paths
@@ -88,25 +88,45 @@ class AgentContext:
     def _in_folders(self, folders: list[str], when: When) -> list[Loaded]:
         loaded = []
         for folder in folders:
-            here = self._found_in(folder)
-            if not here:
-                continue
-            path = self._folders_down_to_start()
-            if when != "at start":
-                path.append(folder)
-            has_fallback = any(found.is_fallback for found in here)
-            is_overridden = has_fallback and any(
-                overrides_fallback(self._host, f) for above in path for f in self._found_in(above)
-            )
-            fallbacks = tuple(found.path for found in here if found.is_fallback) if is_overridden else ()
-            winner = next((found for found in here if fallbacks and overrides_fallback(self._host, found)), None)
             owner = "the project's" if folder == self._project else "a folder's"
-            in_folder: list[Loaded] = []
-            for found in (found for found in here if found.path not in fallbacks):
-                found = found._replace(shadows=found.shadows + fallbacks) if found is winner else found
-                in_folder += (file._replace(is_budgeted=True) for file in self._loaded(found, folder, owner, when))
-            loaded += _order_at_start(in_folder, folder) if when == "at start" else _order_on_read(in_folder)
+            here = [
+                file._replace(is_budgeted=True)
+                for found in self._chosen_in(folder)
+                for file in self._loaded(found, folder, owner, when)
+            ]
+            loaded += self._order_at_start(here, folder) if when == "at start" else _order_on_read(here)
         return loaded
+
+    def _chosen_in(self, folder: str) -> list[FoundFile]:
+        """Without the fallbacks that a file here, or on the way down to the start, makes needless."""
+        here = self._found_in(folder)
+        fallbacks = tuple(found.path for found in here if found.is_fallback)
+        if not fallbacks:
+            return here
+        above = (found for top in self._folders_down_to_start() for found in self._found_in(top))
+        winner = next((found for found in chain(here, above) if overrides_fallback(self._host, found)), None)
+        if winner is None:
+            return here
+        kept = (found for found in here if not found.is_fallback)
+        return [found._replace(shadows=found.shadows + fallbacks) if found is winner else found for found in kept]
+
+    def _order_at_start(self, files: list[Loaded], folder: str) -> list[Loaded]:
+        """The files that load last stand before the first rule that the agent takes for a deeper folder's.
+
+        That is one that a symlink brings from there, and any in a worktree inside the agent's own folder.
+        """
+        last = [file for file in files if file.loads_last]
+        if not last:
+            return files
+        others = [file for file in files if not file.loads_last]
+        own = f"/.{self.agent.name}/"
+        deeper = (
+            place
+            for place, file in enumerate(others)
+            if file.kind == "rule" and (own in folder or own not in resolved(file.path))
+        )
+        place = next(deeper, len(others))
+        return [*others[:place], *last, *others[place:]]
 
     def _found_in(self, folder: str) -> list[FoundFile]:
         found = files_in(self._host, self.agent.in_project, folder, folder == self._project, leads_to_file)
@@ -128,45 +148,42 @@ class AgentContext:
         return [always._replace(is_only_imports=True), waiting]
 
     def _with_imports(self, loaded: Loaded, hops: int) -> Iterator[Loaded]:
-        """What the repository points to outside itself is named, and not followed."""
         agent, real = self.agent, resolved(loaded.path)
         earlier = self._hops_left.get((real, loaded.when))
         if earlier is not None and not (agent.repeats_imports and hops > earlier):
             return
         if loaded.kind not in ("memory", "skill") and self._is_excluded(loaded.path):
             return
-        is_from_repository = paths.within(loaded.imported_by or loaded.path, self._project)
-        if is_from_repository and not paths.within(real, resolved(self._project)):
-            if (agent.asks_beyond_start or not loaded.imported_by) and not loaded.is_only_imports:
-                when = "after approval" if loaded.imported_by else loaded.when
-                yield loaded._replace(reason=f"{loaded.reason}, from outside the project", when=when, is_foreign=True)
-            return
-        if agent.asks_beyond_start and self._leads_beyond_start(loaded, real):
-            yield from [] if loaded.is_only_imports else [loaded._replace(when="after approval")]
+        if named := self._only_named(loaded, real):
+            is_listed = not loaded.is_only_imports and (agent.asks_beyond_start or not loaded.imported_by)
+            yield from [named] if is_listed else []
             return
         if (known := signature(loaded.path)) and known[2] > agent.file_bytes:
             return
         if not loaded.is_only_imports:
             self._hops_left[real, loaded.when] = hops
             yield loaded
-        if (
-            agent.imports
-            and not loaded.has_globs
-            and hops
-            and loaded.kind != "skill"
-            and (loaded.kind != "memory" or agent.memory_imports)
-        ):
-            yield from self._imports_of(loaded, hops)
+        can_import = agent.memory_imports if loaded.kind == "memory" else loaded.kind != "skill"
+        if agent.imports and hops and can_import and not loaded.has_globs:
+            yield from self._imports_of(loaded, agent.imports, hops)
+
+    def _only_named(self, loaded: Loaded, real: str) -> Loaded | None:
+        """The file as it is listed, if it needs approval or the repository leads to it outside itself."""
+        needs_approval = self.agent.asks_beyond_start and self._leads_beyond_start(loaded, real)
+        named = loaded._replace(when="after approval") if needs_approval else None
+        is_from_repository = paths.within(loaded.imported_by or loaded.path, self._project)
+        if is_from_repository and not paths.within(real, resolved(self._project)):
+            return (named or loaded)._replace(reason=f"{loaded.reason}, from outside the project", is_foreign=True)
+        return named
 
     def _is_excluded(self, path: str) -> bool:
         """The globs are for the whole path, so a bare name matches nothing."""
         return any(matches(f"/{glob}", path.lstrip("/")) for glob in self.agent.excluded)
 
-    def _imports_of(self, loaded: Loaded, hops: int) -> Iterator[Loaded]:
-        assert self.agent.imports
+    def _imports_of(self, loaded: Loaded, imports: Imports, hops: int) -> Iterator[Loaded]:
         source = loaded.source or loaded.path
         top = repository_of(self._host, paths.parent(source)) or paths.parent(source)
-        for path in imported_by(self._host, loaded.path, self.agent.imports):
+        for path in imported_by(self._host, loaded.path, imports):
             if self.agent.asks_beyond_start or paths.within(resolved(path), resolved(top)):
                 imported = Loaded(path, "import", "imported", loaded.when, loaded.path, source=source)
                 yield from self._with_imports(imported, hops - 1)
@@ -180,20 +197,6 @@ class AgentContext:
     def _is_linked(self, path: str, real: str) -> bool:
         top = next(above for above in paths.ancestors(path) if paths.within(self._start, above))
         return real != paths.join(resolved(top), paths.relative(path, top))
-
-
-def _order_at_start(files: list[Loaded], folder: str) -> list[Loaded]:
-    """A rule that a symlink brings from a deeper folder counts as that folder's, so it follows all of this one's."""
-    last = [file for file in files if file.loads_last]
-    others = [file for file in files if not file.loads_last]
-    real_folder = resolved(folder)
-    linked = (
-        place
-        for place, file in enumerate(others)
-        if file.kind == "rule" and not paths.relative(resolved(file.path), real_folder).startswith(".")
-    )
-    place = next(linked, len(others)) if last else 0
-    return [*others[:place], *last, *others[place:]]
 
 
 def _order_on_read(files: list[Loaded]) -> list[Loaded]:
