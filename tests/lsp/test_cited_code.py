@@ -103,6 +103,23 @@ def test_a_common_method_leads_somewhere_only_with_its_class(citing):
     assert definitions(editor, "update()") == [f"{CODE}:9"]
 
 
+def test_a_key_a_tests_field_and_a_librarys_namesake_lead_nowhere(citing):
+    files = {
+        "app/sync.rb": "def sync\n  {\n    start_date: first,\n  }\nend\n",
+        "paths/join.go": "func Join(files []string) string {\n}\n",
+        "paths/join_test.go": "var want = Report{\n\tWinnerName: first,\n}\n",
+    }
+    editor = citing("Use `start_date`, `WinnerName` and `strings.Join()`.", files)
+    assert [definitions(editor, words) for words in ("start_date", "WinnerName", "Join")] == [[], [], []]
+    editor.replace(NOTE, "`strings.Join()`", "`paths.Join()` in `sync.rb`")
+    assert [definitions(editor, words) for words in ("start_date", "Join")] == [["app/sync.rb:3"], ["paths/join.go:1"]]
+
+
+def test_a_link_to_a_file_of_the_code_has_its_hover(citing):
+    editor = citing("See [the recipe](../src/glaze.py#L4).")
+    assert "```py\ndef mix_glaze" in hover(editor, "the recipe", "Unchanged")
+
+
 def test_a_default_and_an_environment_variable_lead_to_their_lines(citing):
     editor = citing("`rest_hours` defaults to 12. Set SIEVE_MESH first.")
     assert "rest_hours=12" in hover(editor, "12.", "Unchanged") and definitions(editor, "SIEVE_MESH") == [f"{CODE}:10"]
@@ -115,7 +132,7 @@ def test_the_hover_shows_todays_code_and_whether_it_has_changed(citing, project)
     project.swap(CODE, "sum(parts)", "max(parts)").swap(CODE, "class Sieve:", "class Sieve:  # A fine one.")
     shown = hover(editor, "mix_glaze", "**Changed** since this line was written on")
     assert shown.endswith("```diff\n-    return sum(parts)\n+    return max(parts)\n```")
-    assert "1 line added, 1 removed" in hover(editor, "src/glaze.py") and "Unchanged" in hover(editor, "Sieve")
+    assert "1 line added, 1 line removed" in hover(editor, "src/glaze.py") and "Unchanged" in hover(editor, "Sieve")
 
 
 def test_no_secret_is_shown_and_no_code_leaves_its_fence(citing, project):

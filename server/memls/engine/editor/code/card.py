@@ -1,8 +1,10 @@
 """The hover on a citation: the code as it is now, and whether it has changed since the line was written."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from difflib import unified_diff
+from posixpath import splitext
 from textwrap import dedent
 
 from memls.drift.code_names import is_code
@@ -19,6 +21,8 @@ _MOST_LINES, _MOST_CHANGED, _LONGEST_LINE, _MOST_OTHERS = 10, 6, 160, 4
 _PRIVATE = regex(
     r"(?i)(?:^|\.)(?:env|vars|npmrc|netrc|pem|key|p12|pfx)(?:rc)?\b|^id_[a-z\d]+$|^\.?(?:credentials|secrets)\b"
 )
+_LANGUAGES = {"rs": "rust", "kt": "kotlin", "cs": "csharp", "h": "c", "hpp": "cpp", "cc": "cpp", "mjs": "js"}
+"""The suffixes that editors do not take for the name of a language."""
 _CLOSING = regex(r"[}\]][)\];,]*|end")
 _GIVEN = regex(r"""([\w-]+)["']?[^=:\n]{0,3}[=:]""")
 
@@ -26,11 +30,9 @@ _GIVEN = regex(r"""([\w-]+)["']?[^=:\n]{0,3}[=:]""")
 def card(found: Citation, places: list[CodePlace], uri: Callable[[str], str]) -> str:
     def linked(place: CodePlace) -> str:
         label, number = literal(paths.relative(place.path, found.code.root)), place.line + 1
-        return (
-            f"[{label}:{number}](<{uri(place.path)}#L{number}>)"
-            if place[1:3] != (0, "")
-            else f"[{label}](<{uri(place.path)}>)"
-        )
+        if place.line or place.name:
+            return f"[{label}:{number}](<{uri(place.path)}#L{number}>)"
+        return f"[{label}](<{uri(place.path)}>)"
 
     first, others = places[0], places[1:]
     if others and not first.name:
@@ -44,11 +46,16 @@ def card(found: Citation, places: list[CodePlace], uri: Callable[[str], str]) ->
         extent = _extent(text, first)
         is_closed = len(extent) > 1 and _CLOSING.fullmatch("".join(code_version(text).bare[extent.stop :][:1]))
         lines = _shown_lines(path, text, range(extent.start, extent.stop + bool(is_closed)))
-        parts.append(_fenced(lines, _MOST_LINES, re.sub(r"\W", "", paths.name(path).rpartition(".")[2])))
+        parts.append(_fenced(lines, _MOST_LINES, _language(path)))
         parts += ["What has changed:", _fenced(change, _MOST_CHANGED, "diff")] if change else []
     if others:
         parts.append(f"Also at {', '.join(map(linked, others[:_MOST_OTHERS]))}{', …' * bool(others[_MOST_OTHERS:])}")
     return "\n\n".join(parts)
+
+
+def _language(path: str) -> str:
+    suffix = re.sub(r"\W", "", splitext(path)[1]).lower()
+    return _LANGUAGES.get(suffix, suffix)
 
 
 def _extent(text: str, place: CodePlace) -> range:
@@ -74,14 +81,15 @@ def _since_written(found: Citation, place: CodePlace, text: str) -> tuple[str, l
     then = history.text(path, commit)
     was = _earlier_extent(then, text, place)
     if not then or was is None:
-        return f"**New here** since {since}.", []
+        return f"**Added here** since {since}.", []
     now = _extent(text, place if place.name else place._replace(line=0))
     if _bare(then, was, path) == _bare(text, now, path):
         return f"Unchanged since {since}.", []
     if not place.name:
         lines = _changed(_bare(then, was, path), _bare(text, now, path))
-        added = sum(line[0] == "+" for line in lines)
-        return f"**Changed** since {since}: {count_with_noun(added, 'line')} added, {len(lines) - added} removed.", []
+        counts = Counter("added" if line[0] == "+" else "removed" for line in lines)
+        words = (f"{count_with_noun(counts[way], 'line')} {way}" for way in sorted(counts))
+        return f"**Changed** since {since}: {', '.join(words)}.", []
     return f"**Changed** since {since}.", _changed(_shown_lines(path, then, was), _shown_lines(path, text, now))
 
 

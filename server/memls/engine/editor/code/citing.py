@@ -10,8 +10,9 @@ from memls.drift.path_table import PathTable
 from memls.drift.tracing import distance_from_the_root, is_aside
 from memls.engine.editor.code.project import ProjectCode
 from memls.model.entry import Entry
+from memls.queries.references import link_at
 from memls.store.authorship import is_vendored
-from memls.store.links.resolve import resolved_links
+from memls.store.links.resolve import resolve, resolved_links
 from memls.store.store import Store
 from memls.text import paths
 from memls.trust.lineage import is_withheld
@@ -38,6 +39,10 @@ class CitingNote:
         return is_current(entry) and not is_vendored(store, entry.path) and not is_withheld(store, entry)
 
     def cited_at(self, offset: int) -> Cited | None:
+        """A link to a file of the project cites that file."""
+        link, root = link_at(self.entry, offset), self.store.project
+        if link and root and (path := resolve(self.store, self.entry.path, link).path):
+            return Cited("path", paths.relative(path, root), link.start, link.target_end)
         return next((cited for cited in self.citations if cited.start <= offset <= cited.end), None)
 
     def paths_meant(self, cited: Cited, table: PathTable) -> list[str]:
@@ -52,19 +57,25 @@ class CitingNote:
         """The offsets of its links to a file, which is given by its absolute path."""
         return [link.start for link, found in resolved_links(self.store, self.entry) if found.path == path]
 
-    def _neighbours(self, name: str) -> set[str]:
-        """Its names, and the class before this one, as in `Kiln.fire()`."""
-        return self.names.union(re.findall(rf"\b(\w+)(?:\.|::|#|->){re.escape(name)}\b", self.entry.text))
-
     def definers(self, name: str, code: ProjectCode) -> list[str]:
-        """The files that define the name. Of several, the note means those that it cites, and a test comes last."""
+        """The files that define the name. Of several, the note means those that it speaks of, and a test comes last."""
         files = code.definers(name)
-        # A method such as `update` is as likely a library's, unless the note speaks of its file or its class.
-        is_common = bool(files) and name.islower() and not is_compound(name) and not code.is_outer(name, files[0])
-        if len(files) > 1 or is_common:
-            near = {path for cited in self.paths for path in self.paths_meant(cited, code.table)}
-            others = (code.definers(other) for other in self._neighbours(name) if other != name and not other.islower())
-            near.update(homes[0] for homes in others if len(homes) == 1)
-            own = [] if is_common else [file for file in files if not is_aside(file)] or files
-            files = [file for file in files if file in near] or own
+        owners = set(re.findall(rf"\b(\w+)(?:\.|::|#|->){re.escape(name)}\b", self.entry.text)) if files else set()
+        sure = [file for file in files if _is_sure(name, file, code, has_owner=bool(owners))]
+        if len(files) > 1 or sure != files:
+            near = self._files_spoken_of(code, (self.names | owners) - {name})
+            near.update(file for file in files if owners & {paths.stem(file), paths.name(paths.parent(file))})
+            files = [file for file in files if file in near] or [file for file in sure if not is_aside(file)] or sure
         return sorted(files, key=distance_from_the_root)
+
+    def _files_spoken_of(self, code: ProjectCode, names: set[str]) -> set[str]:
+        cited = {path for cited in self.paths for path in self.paths_meant(cited, code.table)}
+        homes = ((name, code.definers(name)) for name in names if not name.islower())
+        return cited | {files[0] for name, files in homes if len(files) == 1 and code.is_outer(name, files[0])}
+
+
+def _is_sure(name: str, file: str, code: ProjectCode, has_owner: bool) -> bool:
+    """Whether the name alone is enough. A key, a local variable or a plain `update()` is as likely someone else's."""
+    if not is_compound(name):
+        return code.is_outer(name, file) and not has_owner and not is_aside(file)
+    return code.is_outer(name, file) or code.is_declared(name, file)

@@ -11,7 +11,7 @@ from memls.delivery.cited_files import ProjectFiles
 from memls.drift.code_names import is_code, text_of
 from memls.drift.path_table import PathTable
 from memls.drift.recording import read_code
-from memls.drift.tracing import distance_from_the_root
+from memls.drift.tracing import distance_from_the_root, is_aside
 from memls.search.own_names import MOST_READ, names_in
 from memls.system.folders import FileSignature, is_recent
 
@@ -28,6 +28,8 @@ class FileNames(NamedTuple):
     outer: frozenset[str] = frozenset()
     """What it defines at the margin."""
     members: frozenset[str] = frozenset()
+    declared: frozenset[str] = frozenset()
+    """The members that are methods, types or constants, and not keys or variables."""
 
 
 class ProjectCode:
@@ -55,6 +57,10 @@ class ProjectCode:
 
     def is_outer(self, name: str, file: str) -> bool:
         return file in self._names and name in self._names[file].outer
+
+    def is_declared(self, name: str, file: str) -> bool:
+        """In a test, only the tests count, since it also fills in the constants and fields of other code."""
+        return name in self._names[file].declared and (not is_aside(file) or name.lower().startswith("test"))
 
     def names_starting(self, typed: str) -> list[str]:
         start = typed.lower()
@@ -116,4 +122,6 @@ class ProjectCode:
 
 def file_names(text: str, known: FileSignature | None = None) -> FileNames:
     outer, members = names_in(text)
-    return FileNames(known, len(text), frozenset(outer), frozenset(members - outer))
+    members -= outer
+    declared = (name for name in members if name[0].isupper() or f"{name}(" in text or f"def {name}" in text)
+    return FileNames(known, len(text), frozenset(outer), frozenset(members), frozenset(declared))
