@@ -17,7 +17,7 @@ from memls.text.lines import line_end
 from memls.text.patterns import regex
 from memls.text.prose import with_visible_controls
 
-_CONTEXT = 110
+_CONTEXT = 80
 """The most characters on each side of a quote."""
 _LONGEST_QUOTE = 700
 _ALIKE = 0.5
@@ -79,9 +79,13 @@ def _places(words: Sequence[str], text: str, within: Span) -> list[Span]:
 def _of_note(quote: Quote, keys: list[Span], name: Namer) -> Excerpt:
     """The note's text has no secrets or orders."""
     text, index, span = quote.note.text, quote.note.entry.document.lines, _span(quote)
-    first, last = index.line(span.start), index.line(max(span))
+    # The next item of a list is another matter.
+    block = quote.note.entry.document.block_at(quote.start) or span
+    around = Span(min(block.start, span.start), max(block.end - 1, *span))
+    first = max(index.line(span.start) - 1, index.line(around.start))
+    last = min(index.line(max(span)) + 1, index.line(around.end))
     lines: list[ExcerptLine] = []
-    for number in range(max(first - 1, 0), min(last + 2, len(index.starts))):
+    for number in range(first, last + 1):
         whole = Span(index.starts[number], line_end(text, index.starts[number]))
         start, end = max(whole.start, span.start - _CONTEXT), min(whole.end, span.end + _CONTEXT)
         if text[start:end].strip(" \t-"):

@@ -18,6 +18,8 @@ export interface Scene {
   news?: { text: string; isProblem: boolean };
   /** The verdict that waits for a yes. */
   plan?: Plan;
+  /** Whether the items are being found anew, so that those shown may be settled already. */
+  isBusy: boolean;
   verdicts: Button[];
   tools: Button[];
   undo?: Button;
@@ -56,16 +58,16 @@ export class Drawing {
     private readonly scene: Scene,
     private readonly number: number,
   ) {
-    const { items, position, news, undo, tools } = scene;
-    const item = items[position];
+    const { items, position, news, undo, tools, isBusy } = scene;
+    const item = isBusy ? undefined : items[position];
     this.markup = html`${items.length > 1 && this.list()}
       <main tabindex="-1" data-item="${item?.id}">
         <header class="buttons quiet">
           <small>${item && `${position + 1} of ${items.length} · ${item.kind}`}</small>${tools.map(this.button)}
         </header>
         ${news && html`<div id="news" role="status" class="buttons ${news.isProblem && "problem"}">
-          <p>${news.text}</p>${undo && this.button(undo)}</div>`}
-        ${item ? this.item(item) : html`<h1>Nothing needs judgement.</h1>`}
+          <p>${withCode(news.text)}</p>${undo && this.button(undo)}</div>`}
+        ${item ? this.item(item) : html`<h1>${isBusy ? "Looking again…" : "Nothing needs judgement."}</h1>`}
       </main>`;
   }
 
@@ -112,7 +114,7 @@ export class Drawing {
 
 function question({ title, notes, changes, reversible }: Plan, buttons: Markup): Markup {
   return html`<section id="question" role="alert">
-    <h1>${title}?${!reversible && " This cannot be undone."}</h1>${buttons}
+    <h1>${withCode(title)}?${!reversible && " This cannot be undone."}</h1>${buttons}
     <div id="change" tabindex="0"><ul>${notes.map((note) => html`<li>${withCode(note)}</li>`)}</ul>${changes.map(changed)}</div>
   </section>`;
 }

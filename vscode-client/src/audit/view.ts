@@ -121,8 +121,9 @@ class AuditView {
       position,
       news,
       plan,
-      verdicts: this.isBusy ? [] : verdicts,
-      tools: plan ? [] : this.tools(),
+      verdicts,
+      isBusy: this.isBusy,
+      tools: plan || this.isBusy ? [] : this.tools(),
       undo: canUndo ? { title: "Undo", key: "u", press: () => this.undo() } : undefined,
       choose: (at) => {
         this.choose(at);

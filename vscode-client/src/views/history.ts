@@ -62,6 +62,7 @@ export class History implements TextDocumentContentProvider {
 
   async ofNote(file = activeNote()): Promise<void> {
     await this.show({ entry: file }, path.basename(file));
+    if (this.changes[0]) await this.open(this.changes[0]);
   }
 
   async ofStore(root?: string): Promise<void> {
@@ -73,7 +74,7 @@ export class History implements TextDocumentContentProvider {
     const [entry, editor] = [activeNote(), window.activeTextEditor];
     if (editor?.document.isDirty) throw new Obstacle("Save the note first. Its history knows only saved lines.");
     const lines = await this.server.request<BlamedLine[]>("blame", { entry });
-    await this.ofNote(entry);
+    await this.show({ entry }, path.basename(entry));
     const change = this.changes.find(({ id }) => id === lines[editor?.selection.active.line ?? 0]?.id);
     if (!change) throw new Obstacle("No listed change wrote this line.");
     await this.open(change);

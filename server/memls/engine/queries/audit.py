@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from itertools import count
 from typing import Annotated
 
 from memls.audit.excerpts import excerpts_of
@@ -148,15 +149,16 @@ def _with_excerpts(call: Call, item: Suspicion) -> AuditItem:
 
 
 def _corrections(item: Suspicion) -> Iterator[AuditAction]:
-    """The quick fixes that make a claim say what the code has now. Each has its row's number for a key."""
-    for number, (note, *_, drift) in enumerate(item.quotes, 1):
+    """The quick fixes that make a claim say what the code has now."""
+    keys = map(str, count(1))
+    for note, *_, drift in item.quotes:
         if drift and not drift.doubt and (edit := KINDS[drift.cited.kind].correction(drift.cited, drift.loss)):
             line, column = note.entry.document.lines.position(drift.cited.start)
             place: dict[str, str | int] = {"entry": note.path, "rule": "code-drift", "line": line, "column": column}
-            title = visible_text(f"Change “{note.text[edit.start : edit.end]}” to “{edit.text}”")
+            title = visible_text(f"Change “{note.text[edit.start : edit.end]}” to “{edit.text}” in line {line + 1}")
             if not ordering_markers(title):
                 arguments = place | {"title": drift.title_of(edit)}
-                yield AuditAction(key=str(number), title=title, command="fix", arguments=arguments)
+                yield AuditAction(key=next(keys), title=title, command="fix", arguments=arguments)
 
 
 def _may_show(workspace: Workspace, path: str) -> bool:
