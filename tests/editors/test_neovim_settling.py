@@ -3,7 +3,7 @@
 from functools import partial
 
 from support.neovim import play_scene
-from support.origins import CLAY, COPIED, PAGE, SUPPLIER, Visit, clay
+from support.origins import CLAY, COPIED, PAGE, REWORDED, SUPPLIER, Visit, clay
 from support.stores import AGENT, note
 
 play = partial(play_scene, "settling.lua")
@@ -32,6 +32,7 @@ def test_a_line_from_outside_has_its_origin_on_hover_and_is_vouched_for(project,
     visit = Visit(project, home)
     visit.talk.prompt("Read the supplier's page.").page(SUPPLIER, PAGE)
     visit.save(CLAY, clay(COPIED))
+    visit.save("CLAUDE.md", f"{REWORDED}\n")
     play("outside")
     assert "outside-text" not in project.run("audit").out
 

@@ -154,6 +154,12 @@ void test("a note's history shows a change as a diff, and restores the text befo
     await ui.apply("Restore oven.md");
     assert.doesNotMatch(session.read("memory/oven.md"), /yard/);
 
+    await ui.command("memls: Show History of This Note");
+    await ui.see(".monaco-list:focus", "Ada");
+    await ui.page.keyboard.press("End");
+    await ui.page.keyboard.press("Enter");
+    await ui.see(".tab.active", /oven\.md \(.*Ada\)/);
+
     await ui.command("memls: Show Recent Changes");
     await ui.find(HISTORY, "clay.md").last().click();
     await ui.see(".monaco-diff-editor .editor.modified", "wombat");

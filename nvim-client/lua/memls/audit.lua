@@ -41,6 +41,9 @@ end
 
 --- The list is made anew, since one verdict can settle several items.
 function View:renew(wanted)
+  if self:is_open() then
+    sheet.draw(self.verdicts, { { { "Looking again…", "Comment" } } })
+  end
   self.items = self:request("audit", self.scope) or self.items
   self.position = math.max(1, math.min(self.position, #self.items))
   for position, item in ipairs(self.items) do
@@ -81,7 +84,20 @@ function View:confirm()
     buffers.follow(done)
     self.undos[#self.undos + 1] = done.undo and { offer = done.undo, item = self:id() }
     self.news = { ("Done: %s."):format(done.title), "DiagnosticOk" }
-    self:renew(self:id())
+    local listed = vim.iter(self.items):map(function(item)
+      return item.paths
+    end)
+    listed = listed:flatten():totable()
+    local is_note_changed = vim.iter(done.files):any(function(file)
+      return vim.list_contains(listed, file.path)
+    end)
+    if is_note_changed or not self.items[2] then
+      self:renew(self:id())
+    else
+      -- The other items are as they were, so the user need not wait for the audit.
+      table.remove(self.items, self.position)
+      self.position = math.min(self.position, #self.items)
+    end
   end
 end
 

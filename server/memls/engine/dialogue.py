@@ -104,6 +104,9 @@ class Dialogue:
             elif file.before is None or file.after is None:
                 changed["action"] = "create" if file.before is None else "delete"
             files.append({**changed, "before": file.before, "after": file.after} if with_texts else changed)
+        if plan.vouches and not files:
+            # A review of lines from outside may change no text, and must not look like nothing to do.
+            files = [{"path": step.path, "action": "edit"} for step in plan.steps]
         return {
             "title": plan.title,
             "applied": applied,

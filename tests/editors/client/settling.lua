@@ -99,11 +99,16 @@ function scenes.outside()
   end)
   user.start("Memls audit")
   sees("It came from https://supplier.example/terms", "v Vouch for these lines")
-  has(marked("MemlsQuote"), "until the wombat fair")
-  press("v")
-  sees("<CR> Confirm")
-  press("<CR>")
-  sees("Done: ")
+  local quoted = ""
+  for _, afterwards in ipairs({ "1 of 1", "Nothing needs judgement." }) do
+    quoted = quoted .. marked("MemlsQuote")
+    press("v")
+    sees("<CR> Confirm")
+    press("<CR>")
+    sees(afterwards)
+  end
+  has(quoted, "until the wombat fair")
+  has(quoted, "Invoices are copied")
 end
 
 function scenes.history()

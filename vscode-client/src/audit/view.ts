@@ -189,7 +189,14 @@ class AuditView {
     const done = await this.server.request<Plan>("apply", { token });
     const text = [`Done: ${done.title}.`, ...done.notes.filter((note) => !notes.includes(note))].join(" ");
     if (done.undo) this.undos.push({ offer: done.undo, item: this.item?.id, news: { text, isProblem: false } });
-    await this.report(text, this.item?.id);
+    if (done.files.some(({ path }) => this.items.some(({ paths }) => paths.includes(path))) || !this.items[1]) {
+      await this.report(text, this.item?.id);
+    } else {
+      // The other items are as they were, so the user need not wait for the audit.
+      this.news = { text, isProblem: false };
+      this.take(this.items.toSpliced(this.position, 1), undefined);
+      this.isOutdated = true;
+    }
   }
 
   private async undo(): Promise<void> {

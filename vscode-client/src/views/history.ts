@@ -63,6 +63,8 @@ export class History implements TextDocumentContentProvider {
   async ofNote(file = activeNote()): Promise<void> {
     await this.show({ entry: file }, path.basename(file));
     if (this.changes[0]) await this.open(this.changes[0]);
+    // The list had no rows to take the keys when it first appeared.
+    await commands.executeCommand("memls.history.focus");
   }
 
   async ofStore(root?: string): Promise<void> {
