@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from memls.engine.commands.query import Call
-from memls.engine.editor.interview import Interview, OpenFile, TypedTexts
+from memls.engine.editor.interview import Interview, OpenFile
+from memls.engine.editor.typed_texts import TypedTexts
 from memls.engine.workspace.workspace import Workspace
 from memls.operations.ingest import Ingest
 from support.stores import CONCEPT, LOOSE_WIKI, PLAIN, RETRIES, WIKI

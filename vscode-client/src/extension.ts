@@ -4,6 +4,7 @@ import { commands, type ExtensionContext, Uri, workspace } from "vscode";
 import { showAudit } from "./audit/view";
 import { perform, type Target } from "./operations/flow";
 import { Preview, SCHEME } from "./operations/preview";
+import { offerWriting, useText } from "./operations/writing";
 import type { Arguments, Change } from "./protocol";
 import { CALLBACKS } from "./server/callbacks";
 import { isMemory, onNewMemory, workspaceHasMemory } from "./server/detect";
@@ -49,6 +50,7 @@ export function activate(context: ExtensionContext): void {
     ...Object.fromEntries(contributes.commands.map(({ command }) => [command, operation(command.split(".").pop())])),
     "memls.ui.run": operation(),
     "memls.ui.release": operation("review", { release: true }),
+    "memls.ui.useText": useText,
     "memls.ui.recall": (target: unknown) => recall(server, pathOf(target)),
     "memls.ui.audit": () => showAudit(server),
     "memls.ui.history": (target: unknown) => history.ofNote(pathOf(target)),
@@ -90,6 +92,7 @@ export function activate(context: ExtensionContext): void {
     ...Object.entries(handlers).map(([id, handler]) =>
       commands.registerCommand(id, (...args: never[]) => reporting(() => handler(...args))),
     ),
+    ...offerWriting(),
     ...showTrees(memory),
     ...history.subscriptions,
     ...showStatus(server, memory),

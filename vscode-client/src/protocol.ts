@@ -162,9 +162,12 @@ export interface Question {
   is_optional?: boolean;
   initial?: string;
   takes_selection?: boolean;
+  is_long?: boolean;
+  beside?: string;
 }
 
 export interface Step {
+  title: string;
   answers: Arguments;
   question: Question | null;
 }

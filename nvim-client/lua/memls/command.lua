@@ -21,6 +21,7 @@ local function subcommands(client)
   end
   found.graph = graph.subcommand(all.graph)
   found.queue = vim.tbl_extend("force", all.entries, { title = "Review Queue" })
+  found.next = { title = "Do What the Last Operation Offers", takes = {}, words = {} }
   found.cancel = { title = "Cancel What Is Running", takes = {}, words = {} }
   found.history = vim.tbl_extend("force", all.log, { title = "History of This Note" })
   found.about = vim.tbl_extend("force", all.recall, { title = "Notes About This File", words = { "about" } })
@@ -108,6 +109,8 @@ function M.run(call)
     local arguments = arguments_of(name, command, call)
     if name == "cancel" then
       waiting.cancel(client)
+    elseif name == "next" then
+      flow.go_on(client)
     elseif name == "about" then
       views.recall(client, vim.tbl_extend("keep", arguments, { about = vim.api.nvim_buf_get_name(0) }))
     elseif name == "history" then

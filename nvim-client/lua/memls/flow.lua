@@ -8,6 +8,9 @@ local waiting = require("memls.waiting")
 
 local M = {}
 
+--- What the last operation offered to do next. A question straight after it would be in the way.
+local next_steps = {}
+
 local function choice_of(offer)
   return { label = offer.title, value = offer }
 end
@@ -68,6 +71,10 @@ local function apply(client, operation, planned)
   local news = vim.tbl_filter(function(note)
     return not vim.list_contains(planned.notes, note)
   end, outcome.notes)
+  next_steps = outcome.offers
+  if #next_steps > 0 then
+    table.insert(news, ("`:Memls next` offers “%s”."):format(next_steps[1].title))
+  end
   -- A message that is followed by a redraw is lost, or costs a key press.
   vim.cmd.redraw()
   ui.tell(table.concat({ ("Done: %s."):format(outcome.title), unpack(news) }, " "))
@@ -100,6 +107,14 @@ function M.run(client, name, arguments)
   if instead then
     return M.run(client, instead.command, instead.arguments)
   end
+end
+
+function M.go_on(client)
+  if #next_steps == 0 then
+    return ui.tell("The last operation offers nothing to do next.")
+  end
+  local offer = ui.select("What next?", vim.tbl_map(choice_of, next_steps))
+  M.run(client, offer.command, offer.arguments)
 end
 
 return M

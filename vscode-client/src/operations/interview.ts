@@ -7,6 +7,7 @@ import type { Server } from "../server/server";
 import { shortPath } from "../ui/files";
 import { Obstacle } from "../ui/notify";
 import { answered, input, pickChoice } from "../ui/pick";
+import { write } from "./writing";
 
 export async function interview(server: Server, command: Command, given: Arguments): Promise<Arguments> {
   // A picker takes the focus, so the editor is noted first.
@@ -16,7 +17,7 @@ export async function interview(server: Server, command: Command, given: Argumen
   for (;;) {
     const step = await server.request<Step>("prompt", { name: command.name, answers, file });
     if (!step.question) return step.answers;
-    answers = { ...step.answers, ...(await ask(command, step.question, editor)) };
+    answers = { ...step.answers, ...(await ask({ ...command, title: step.title }, step.question, editor)) };
   }
 }
 
@@ -39,6 +40,7 @@ async function ask(command: Command, question: Question, editor: TextEditor | un
 }
 
 async function typed(command: Command, question: Question, editor: TextEditor | undefined): Promise<string> {
+  if (question.is_long) return write(question);
   const selected = question.takes_selection ? selection(editor).trim() : "";
   // An input box would join the lines.
   if (selected.includes("\n")) return selected;

@@ -26,6 +26,7 @@ from memls.operations.base.command import Command
 from memls.operations.compile import Compile
 from memls.operations.consolidate import Consolidate
 from memls.operations.correct import Correct
+from memls.operations.correct_page import CorrectPage
 from memls.operations.forget import Forget
 from memls.operations.ingest import Ingest
 from memls.operations.init import Init
@@ -66,6 +67,7 @@ COMMANDS: dict[type[Command], Preparer | None] = {
     Archive: None,
     ArchiveAnswer: preparing.prepare_archive_answer,
     Compile: prepare_compile,
+    CorrectPage: prepare_ingest,
     Review: prepare_review,
     Stand: prepare_stand,
     Correct: prepare_correct,

@@ -3,9 +3,10 @@
 import asyncio
 import os
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TypedDict
 
 from memls.config.baseline import read_baseline
@@ -15,14 +16,17 @@ from memls.engine.commands.ingesting import user_name
 from memls.engine.commands.query import Call, Query
 from memls.engine.commands.requests import signature_of
 from memls.engine.commands.table import commands_for
+from memls.engine.dialogue import FetchProgress
 from memls.engine.editor.code.from_notes import CitedCode
 from memls.engine.editor.code.from_sources import CitingNotes
 from memls.engine.editor.code.reading import CodeReader
 from memls.engine.editor.commits import commit_diff
+from memls.engine.editor.corrections import needs_source, with_source
 from memls.engine.editor.edits import Edits
-from memls.engine.editor.interview import Interview, InterviewStep, OpenFile, TypedTexts
+from memls.engine.editor.interview import Interview, InterviewStep, OpenFile
 from memls.engine.editor.navigation import FileSpan, Navigation
 from memls.engine.editor.scheduler import Listener, Scheduler
+from memls.engine.editor.typed_texts import TypedTexts
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.model.errors import Refusal
 from memls.model.finding import SEVERITIES, Related
@@ -164,7 +168,7 @@ class Editor(Engine):
         return list(map(_for_editors, commands_for("editor").values()))
 
     def parse(self, name: str, given: Mapping[str, object]) -> Command:
-        if name == Review.name and not given.get("reviewer"):
+        if (name == Review.name or given.get("harmless")) and not given.get("reviewer"):
             given = {**given, "reviewer": self.reviewer or user_name()}
         return super().parse(name, given)
 
@@ -181,6 +185,10 @@ class Editor(Engine):
             call = Call(self._workspace, folder, "editor")
             file = OpenFile(open_file, takes_open_file)
             return Interview(call, self._command(name), answers, self.typed, file).next_step()
+
+    def source_reader(self, name: str, answers: Answers, folder: str) -> Callable[[FetchProgress | None], Any] | None:
+        """The function that adds a source's text to the answers, if the next questions are about that text."""
+        return partial(with_source, answers, folder) if needs_source(name, answers) else None
 
     def recover(self) -> list[str]:
         self._workspace.sync()

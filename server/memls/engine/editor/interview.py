@@ -1,29 +1,32 @@
 """An editor's prompts, one question at a time. The editor only shows each question and sends back the answer."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Literal, NamedTuple, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from memls.changes.wiki.new_page import open_fields
 from memls.compare.closest import closest
 from memls.compare.similarity import content_of
 from memls.engine.commands.query import Call
 from memls.engine.commands.requests import signature_of
+from memls.engine.editor.corrections import correction_of
+from memls.engine.editor.typed_texts import TypedTexts
 from memls.engine.workspace.routing import route, store_and_node
 from memls.engine.workspace.selection import find_entry, instructions_at, reach_everything, shown, shown_store
 from memls.model.bases import PLACEHOLDER
 from memls.model.entry import Entry
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
+from memls.model.results import OpenField
 from memls.operations.base.command import Command
 from memls.operations.base.prompts import (
     Answers,
     AskAboutEntry,
+    AskCorrection,
     AskEntry,
     AskFields,
     AskListed,
+    AskLongText,
     AskOtherStore,
     AskPath,
     AskStore,
@@ -34,6 +37,7 @@ from memls.operations.base.prompts import (
     TakeFromEditor,
     is_usable,
 )
+from memls.operations.wiki.questions import START_FROM, correction_prompts
 from memls.queries.inventory import listed_entries, safe_summary, vocabulary
 from memls.safety.secrets import mask_secrets
 from memls.store.store import Store
@@ -41,31 +45,12 @@ from memls.store.store import Store
 ASK_AGAIN = "?ask"
 """The answer that lists the arguments to ask for first, whether or not the command would."""
 
-
-class TypedTexts:
-    """What the user typed for a command that has not been carried out. The next try starts from it."""
-
-    def __init__(self) -> None:
-        self._asked: dict[str, dict[str, AskText]] = defaultdict(dict)
-        self._texts: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
-
-    def ask(self, command: str, entry: str, prompt: AskText) -> AskText:
-        """The prompt, starting from its last answer about the same entry, if the command has named one."""
-        self._asked[command][prompt.key] = prompt
-        return replace(prompt, initial=self._texts[command].get((entry, prompt.key), prompt.initial))
-
-    def keep(self, command: str, entry: str, answers: Answers) -> None:
-        for key in self._asked[command]:
-            # Several lines came from a selection, which is still there, and would not fit in a prompt.
-            if isinstance(text := answers.get(key), str) and "\n" not in text:
-                self._texts[command][entry, key] = text
-
-    def prompts(self, command: str) -> dict[str, AskText]:
-        return self._asked[command]
-
-    def forget(self, command: str) -> None:
-        self._asked.pop(command, None)
-        self._texts.pop(command, None)
+IS_SETTLED = "?settled"
+"""The answer that says that all else has been asked, so that a question that was left blank does not come again."""
+LEFT_OUT = "?left out"
+"""The answer that lists the fields to ask for."""
+GIVEN_FIELDS = "?fields"
+"""The answer that holds the fields that were given before those."""
 
 
 class PickItem(TypedDict):
@@ -86,9 +71,13 @@ class EditorQuestion(TypedDict):
     is_optional: NotRequired[bool]
     initial: NotRequired[str]
     takes_selection: NotRequired[bool]
+    is_long: NotRequired[bool]
+    """The text may have several paragraphs."""
+    beside: NotRequired[str]
 
 
 class InterviewStep(TypedDict):
+    title: str
     answers: dict[str, object]
     question: EditorQuestion | None
     """None once `answers` holds the command's arguments."""
@@ -114,24 +103,25 @@ class Interview:
         self._typed.keep(self._command.name, self._subject(), self._answers)
         while prompt := next((asked for asked in self._prompts() if asked.key not in self._answers), None):
             if question := self._question(prompt):
-                return {"answers": self._answers, "question": question}
+                return {"title": self._command.title_for(self._answers), "answers": self._answers, "question": question}
         arguments = {key: value for key, value in self._answers.items() if not key.startswith("?") and value != ""}
-        return {"answers": arguments, "question": None}
+        return {"title": self._command.title_for(arguments), "answers": arguments, "question": None}
 
     def _prompts(self) -> Iterator[Prompt]:
         usual = list(self._command.prompts(self._answers))
         known = {**self._typed.prompts(self._command.name), **{prompt.key: prompt for prompt in usual}}
+        known.setdefault("fields", AskFields())
         again = self._answers.get(ASK_AGAIN)
         for parameter in signature_of(self._command, "editor").parameters:
             key, question = parameter.name, parameter.help.removesuffix(".")
             if isinstance(again, list) and key in again:
                 by_kind = {"entry": AskEntry(key, question, is_usable), "store": AskStore(key)}
                 yield known.get(key) or by_kind.get(parameter.argument.kind) or AskText(key, question)
-        yield from usual
+        yield from () if self._answers.get(IS_SETTLED) else usual
 
     def _question(self, prompt: Prompt) -> EditorQuestion | None:
         """None if the prompt needs no asking, and has been answered here."""
-        key, text = prompt.key, prompt.question
+        key = prompt.key
         match prompt:
             case AskEntry():
                 return self._entry(prompt)
@@ -149,6 +139,19 @@ class Interview:
                 choices = self._choices(key, prompt.options)
                 is_moot = len(choices) == 1 and choices[0]["sets"].keys() == {key}
                 return self._answer(prompt, choices[0]["label"]) if is_moot else _pick(prompt, choices)
+            case AskCorrection():
+                return self._correction()
+        return self._typed_question(prompt)
+
+    def _typed_question(self, prompt: Prompt) -> EditorQuestion:
+        key, text = prompt.key, prompt.question
+        match prompt:
+            case AskLongText():
+                remembered = self._typed.ask(self._command.name, self._subject(), prompt)
+                initial = (prompt if START_FROM in self._answers else remembered).initial
+                return EditorQuestion(
+                    kind="text", key=key, prompt=text, initial=initial, is_long=True, beside=prompt.beside
+                )
             case AskText():
                 return EditorQuestion(
                     kind="text",
@@ -260,14 +263,30 @@ class Interview:
     def _fields(self, prompt: AskFields) -> EditorQuestion | None:
         """Ask for one field at a time. The answers are gathered into one argument after the last."""
         store, topic = self._settled_store(), str(self._answers.get("topic", ""))
-        fields = open_fields(store, topic, prompt.is_answer) if store and store.layout.is_wiki else []
+        first, fields = self._first_entry(), list[OpenField]()
+        if LEFT_OUT in self._answers:
+            fields = cast(list[OpenField], self._answers[LEFT_OUT])
+        elif store and store.layout.is_wiki and (not first or prompt.fits(*first)):
+            fields = open_fields(store, topic, prompt.is_answer)
         keys = {f"?field {field['key']}": field for field in fields}
         for key, field in keys.items():
             if key not in self._answers:
                 return self._question(AskText(key, mask_secrets(field["question"]), is_optional=True))
         given = [f"{field['key']}={self._answers[key]}" for key, field in keys.items() if self._answers[key]]
-        self._answers[prompt.key] = given or ""
+        self._answers[prompt.key] = [*cast(list[str], self._answers.get(GIVEN_FIELDS, [])), *given] or ""
         return None
+
+    def _correction(self) -> EditorQuestion | None:
+        workspace, store = self._call.workspace, self._settled_store()
+        found = {
+            key: find_entry(workspace, self._call.folder, written, store)[1]
+            for key, written in self._named_entries().items()
+        }
+        assert store
+        has_writer = bool(workspace.discovery.user.writer)
+        correction = correction_of(store, found["into"], found.get("raw"), self._answers, has_writer)
+        prompts = correction_prompts(correction, self._answers)
+        return self._question(next(prompt for prompt in prompts if prompt.key not in self._answers))
 
     def _answer(self, prompt: Prompt, value: str) -> EditorQuestion | None:
         self._answers[prompt.key] = value
@@ -280,7 +299,8 @@ class Interview:
         return {key: value for key, value in firsts if isinstance(value, str) and value}
 
     def _subject(self) -> str:
-        return next(iter(self._named_entries().values()), "")
+        first = next(iter(self._named_entries().values()), "")
+        return f"{self._answers.get('into')}#{section}" if (section := self._answers.get("section")) else first
 
     def _first_entry(self) -> tuple[Store, Entry] | None:
         for written in self._named_entries().values():

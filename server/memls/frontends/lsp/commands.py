@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException
 
 from memls.engine.api import signatures
 from memls.engine.dialogue import Dialogue, Ending, Fetcher
-from memls.engine.editor.offers import offer_to_undo, offers_beside
+from memls.engine.editor.offers import offer_to_undo, offers_beside, with_page_first, worded_for_buttons
 from memls.frontends.lsp.errors import refusals_as_errors, remedy_as_menu_item
 from memls.frontends.lsp.session import ClientSession, path_of
 from memls.model.answers import Outcome
@@ -63,6 +63,10 @@ class _EditorDialogue(Dialogue):
 
     def describe(self, plan: Plan, applied: bool, with_texts: bool = False) -> Outcome:
         offers = offers_beside(plan, self.name, self.arguments, applied)
+        if self.previews and not self.asks_user:
+            plan = worded_for_buttons(plan, self.name, self.arguments, applied)
+        if self.arguments.get("into"):
+            plan = with_page_first(plan)
         return {**super().describe(plan, applied, with_texts), "offers": offers}
 
     async def _is_approved(self, preview: Outcome) -> bool:
@@ -139,7 +143,8 @@ class Commands:
         return outcome
 
     def _written(self, plan: Plan, dialogue: _EditorDialogue) -> Outcome:
-        self._editor.typed.forget(dialogue.name)
+        if not plan.result.get("quarantined"):  # What was typed for its page has not been written yet.
+            self._editor.typed.forget(dialogue.name)
         outcome = dialogue.describe(plan, applied=bool(plan.steps))
         can_undo = outcome["applied"] and outcome["reversible"] and not plan.undoes
         return {**outcome, "undo": offer_to_undo(plan)} if can_undo else outcome
@@ -163,6 +168,8 @@ class Commands:
         _refuse_others("prompt", given)
         open_file = (path_of(open_file) or "") if open_file.startswith("file:") else open_file
         folder = self._take_folder(name, answers)
+        if reader := self._editor.source_reader(name, answers, folder):
+            answers = await _EditorDialogue(self._session, name, answers, folder).fetch(reader)
         await self._editor.scheduler.finished()
         step = self._editor.prompt(name, answers, folder, open_file, takes_open_file)
         return {**step, "answers": {**step["answers"], "folder": folder}}
