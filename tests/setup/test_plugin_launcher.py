@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -150,6 +151,17 @@ def test_without_python_it_says_so(plugin, tmp_path):
     assert "nothing is guarded" in said and "Python 3.11" in said
     assert "nothing is guarded" in plugin.run("hook", path=str(tmp_path))
     assert plugin.run("hook", "UserPromptSubmit", path=str(tmp_path)) == ""
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="it needs PowerShell")
+def test_powershell_gives_each_call_to_the_batch_file(plugin):
+    script(plugin.copy / ".claude-plugin/launch.cmd", 'echo "$@"; cat')
+    commands = {each["command"] for (group,) in MANIFEST["hooks"].values() for each in group["hooks"]}
+    # Claude Code rewrites the placeholder in this way.
+    lines = [command.replace("${CLAUDE", "${env:CLAUDE") for command in sorted(commands)]
+    given = {"env": os.environ | {"CLAUDE_PLUGIN_ROOT": str(plugin.copy)}, "input": "{}", "text": True}
+    said = [subprocess.check_output(["pwsh", "-NoProfile", "-Command", line], **given) for line in lines]
+    assert said == ["hook\n{}", "prepare\n{}"]
 
 
 def test_the_plugin_hooks_what_the_command_line_would():
