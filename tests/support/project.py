@@ -3,6 +3,7 @@
 import atexit
 import io
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -12,6 +13,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+import pytest
 
 from memls.frontends.cli.main import run
 
@@ -33,8 +36,9 @@ class Result(NamedTuple):
 def _empty_repository():
     """Copying it is much cheaper than starting git for each test."""
     folder = TemporaryDirectory()
-    subprocess.run(["git", "init", "-q", "--template=", folder.name], check=True)
-    Path(folder.name, ".git/hooks").mkdir()
+    if shutil.which("git"):  # There is none under Wine.
+        subprocess.run(["git", "init", "-q", "--template=", folder.name], check=True)
+    Path(folder.name, ".git/hooks").mkdir(parents=True)
     atexit.register(folder.cleanup)
     return Path(folder.name, ".git")
 
@@ -46,6 +50,8 @@ class Project:
             shutil.copytree(_empty_repository(), root / ".git")
 
     def git(self, *arguments, folder="."):
+        if os.name == "nt" and not shutil.which("git"):
+            pytest.skip("needs git")
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
         command = ["git", *identity, *arguments]
         return subprocess.run(command, cwd=self.root / folder, check=True, capture_output=True, text=True).stdout

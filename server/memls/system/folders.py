@@ -89,9 +89,11 @@ def config_folder() -> str:
 
 
 def _user_folder(kind: str, below_home: str) -> str:
-    """The plain cases on Linux do without the library, whose import takes a quarter of the hook's time at a read."""
-    place = os.environ.get(f"XDG_{kind.upper()}_HOME") or os.path.join(os.environ.get("HOME", ""), below_home)
-    if sys.platform == "linux" and os.path.isabs(place) and "ANDROID_DATA" not in os.environ:
+    """The XDG variables count on every system. The library is the last resort, since it is slow to import."""
+    place = os.environ.get(f"XDG_{kind.upper()}_HOME", "")
+    if not place and sys.platform == "linux" and "ANDROID_DATA" not in os.environ:
+        place = os.path.join(os.environ.get("HOME", ""), below_home)
+    if os.path.isabs(place):
         return absolute(f"{place}/memls")
     import platformdirs
 
