@@ -237,9 +237,9 @@ class CodingAgent(_Declaration):
 
     def home(self) -> str:
         """The user's own folder for it."""
-        from memls.system.folders import absolute
+        from memls.system.folders import own_folder
 
-        return absolute(self.native_home())
+        return own_folder(self.native_home())
 
     def settings_files(self, folder: str) -> list[str]:
         """The native paths that can hold the hook or switch it off when it starts in `folder`, there or not."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from memls.agents import claude
 from memls.agents.agent import nested, read_settings
 from memls.model.host import Host, repository_of
-from memls.system.folders import absolute, resolved
+from memls.system.folders import absolute, as_on_disk, resolved
 from memls.text import paths
 
 _LONGEST_SLUG = 200
@@ -65,11 +65,13 @@ def auto_memory(host: Host, folder: str, is_start: bool = False) -> AutoMemory:
         checkout = project if paths.within(path, project) else paths.parent(paths.parent(path))
         is_users_own = path in (files[0], files[-1]) or _is_kept_out_of_git(host, checkout, path)
         if is_users_own or paths.within(resolved(written), resolved(project)):
-            return AutoMemory(absolute(written), project, is_enabled, refused)
+            return AutoMemory(as_on_disk(absolute(written)), project, is_enabled, refused)
         refused = refused or path
     name = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     name = name or project_slug(main_checkout(host, project))
-    return AutoMemory(paths.join(claude_folder(), "projects", name, "memory"), project, is_enabled, refused)
+    # The slug has the letter case in which the project was first opened, such as `c--work` from VS Code.
+    memory = as_on_disk(paths.join(claude_folder(), "projects", name, "memory"), below=claude_folder())
+    return AutoMemory(memory, project, is_enabled, refused)
 
 
 def _is_enabled(settings: list[dict[str, Any]]) -> bool:
@@ -87,8 +89,8 @@ def project_of_memory(folder: str) -> str | None:
     if not is_in_claude_projects(folder):
         return None
     slug = paths.name(paths.parent(folder))
-    top = f"{slug[0]}:/" if slug[1:3] == "--" and os.sep != "/" else "/"
-    return next(_folders_with_slug(top, slug), None)
+    top = f"{slug[0].upper()}:/" if slug[1:3] == "--" and os.sep != "/" else "/"
+    return next(_folders_with_slug(top, os.path.normcase(slug)), None)
 
 
 def project_now_or_once(folder: str, known: Iterable[str]) -> str:
@@ -101,9 +103,9 @@ def project_now_or_once(folder: str, known: Iterable[str]) -> str:
     places = (above for start in starts if os.path.isabs(start) for above in paths.ancestors(absolute(start)))
     alike = (path for path in known if len(path) == len(slug) or len(slug) > _LONGEST_SLUG or not path.isascii())
     for project in chain(alike, places):
-        if project_slug(project) == slug:
+        if os.path.normcase(project_slug(project)) == os.path.normcase(slug):
             if os.path.isdir(project):
-                return project
+                return as_on_disk(project)
             gone = project
     return project_of_memory(folder) or gone
 
@@ -115,7 +117,7 @@ def is_in_claude_projects(folder: str) -> bool:
 
 def _folders_with_slug(folder: str, slug: str) -> Iterator[str]:
     """A slug cannot be read backwards, since a dash stands for any mark. So the disk is searched along it."""
-    own = project_slug(folder)
+    own = os.path.normcase(project_slug(folder))
     if own == slug:
         yield folder
     elif slug[:_LONGEST_SLUG].startswith(own[:_LONGEST_SLUG]):

@@ -41,20 +41,22 @@ def _configure(agent: CodingAgent, host: "Host", folder: str) -> CodingAgent:
     )
     own, project = (file_names(nested(settings, "context", "fileName")) for settings in both)
     names = (Files(tuple(dict.fromkeys((*(project or own), "GEMINI.md")))),)
-    known = file_names(nested(read_settings(host, agent.home(), "projects.json"), "projects", folder))
+    # On Windows, its key for a project is in lower case, with backslashes.
+    key = os.path.normcase(folder)
+    known = file_names(nested(read_settings(host, agent.home(), "projects.json"), "projects", key))
     memory = f"{agent.home()}/tmp/{known[0]}/memory/MEMORY.md" if known else ""
     return agent.replace(in_project=names, in_home=names, memory=memory)
 
 
 def _project_of(agent: CodingAgent, host: "Host", memory: str, known: list[str]) -> str:
-    from memls.system.folders import absolute
+    from memls.system.folders import absolute, as_on_disk
     from memls.text import paths
 
     own = paths.parent(memory)
     names = nested(read_settings(host, agent.home(), "projects.json"), "projects")
     listed = (path for path, name in names.items() if name == paths.name(own)) if isinstance(names, dict) else iter(())
     written = next(listed, "") or host.head(f"{own}/.project_root").strip()
-    return absolute(written) if os.path.isabs(written) and "\0" not in written else ""
+    return as_on_disk(absolute(written)) if os.path.isabs(written) and "\0" not in written else ""
 
 
 def _reply(event: str, answer: dict[str, str]) -> dict[str, object]:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memls.safety.shell_commands import simple_commands
+from memls.system.folders import native
 
 _PRINTING = ("cat", "bat", "nl", "head", "tail", "less", "more", "sed", "type", "get-content", "gc")
 _SEARCHING = ("rg", "grep", "egrep", "awk", "select-string")
@@ -34,4 +35,4 @@ def _read_files(line: str, folder: str) -> Iterator[ReadFile]:
 
 
 def located(folder: str, name: str) -> str:
-    return os.path.abspath(os.path.join(folder, os.path.expanduser(name)))
+    return os.path.abspath(os.path.join(folder, native(name)))

@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 
 from memls.system.folders import resolved
+from memls.system.held_files import may_be_held, patiently
 from memls.text import paths
 
 _SECOND = 1_000_000_000
@@ -91,7 +92,7 @@ def replace(temporary: str, path: str) -> None:
 
 def remove(path: str) -> None:
     if os.path.lexists(path):
-        os.unlink(path)
+        patiently(lambda: os.unlink(path))
 
 
 def same_name(one: str, other: str) -> bool:
@@ -112,7 +113,8 @@ def rename(path: str, to: str, spare: str) -> None:
     """Rename onto a free name, or raise FileExistsError. `spare` is a temporary name beside `to`."""
     if os.path.lexists(to) and not same_name(path, to):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), to)
-    if _spelled_alike(path, to):
+    # On Windows a rename replaces nothing, and a new link would leave two names for a file that is held open.
+    if _spelled_alike(path, to) or (os.name == "nt" and paths.volume(path) == paths.volume(to)):
         os.rename(path, to)
         return
     try:
@@ -136,4 +138,5 @@ def remove_empty(folders: list[str]) -> None:
 
 
 def reason(error: OSError) -> str:
-    return error.strerror or str(error)
+    said = error.strerror or str(error)
+    return f"{said.rstrip('.')} (another program may have it open)" if may_be_held(error) else said

@@ -14,6 +14,7 @@ from memls.model.errors import Refusal
 from memls.model.plan import Create, Delete, Move, Plan, Rewrite, Step
 from memls.safety.secrets import find_secrets, mask_secrets
 from memls.system.folders import resolved, state_folder
+from memls.system.held_files import patiently
 from memls.text import paths
 from memls.text.edits import Edit, apply_edits
 
@@ -64,7 +65,7 @@ class Journal:
         if self.undoes:
             files.remove(_file("done", self.undoes))
         elif self.reversible:
-            os.replace(_file("pending", self.id), _file("done", self.id))
+            patiently(lambda: os.replace(_file("pending", self.id), _file("done", self.id)))
         else:
             replace(self, actions=[], made=[], emptied=[])._save("done")  # A digest could confirm a guess.
         self.discard()
@@ -85,7 +86,7 @@ class Journal:
         temporary = f"{_folder('pending')}/{self.id}.tmp"
         try:
             files.write(temporary, json.dumps({"version": _VERSION, **asdict(self)}).encode(), 0o600)
-            os.replace(temporary, _file(state, self.id))
+            patiently(lambda: os.replace(temporary, _file(state, self.id)))
         finally:
             files.remove(temporary)
 

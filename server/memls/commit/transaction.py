@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from memls.commit import files
@@ -15,6 +15,7 @@ from memls.commit.journal import Journal, inverse, new_journal, newest, remove_s
 from memls.model.errors import Refusal, StalePlan
 from memls.model.plan import Plan
 from memls.system.folders import state_folder
+from memls.system.held_files import patiently
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -118,6 +119,19 @@ def _restoring(action: FileAction, undone: FileAction) -> FileAction:
 def _write(journal: Journal, contents: list[bytes | None]) -> None:
     begun = 0
     path = state_folder()
+
+    def perform(index: int, action: FileAction) -> None:
+        """Each attempt looks again, since the program that held the file may have changed it."""
+        nonlocal begun
+        if not action.is_ready():
+            raise stale(action.path)
+        begun = index + 1
+        try:
+            action.perform(journal.tag(index))
+        except FileExistsError:
+            begun = index
+            raise stale(action.target) from None
+
     try:
         journal.begin()
         # All new content is staged first, so a full disk is met before any file has changed.
@@ -130,14 +144,7 @@ def _write(journal: Journal, contents: list[bytes | None]) -> None:
         for index, action in enumerate(journal.actions):
             path = action.path
             journal.mark(index + 1)
-            if not action.is_ready():
-                raise stale(path)
-            begun = index + 1
-            try:
-                action.perform(journal.tag(index))
-            except FileExistsError:
-                begun = index
-                raise stale(action.target) from None
+            patiently(partial(perform, index, action))
         _read_back(journal)
         journal.mark(begun + 1)
         _written.get([]).append(journal.title)
@@ -203,7 +210,7 @@ def _roll_back(journal: Journal, begun: int) -> list[str]:
                 action.stage(tag, data)
         journal.mark(index + 1)
         # Once a file cannot get its old text back, a new file may hold the only copy of that text.
-        if (kept and action.kind == "create") or not action.revert(tag):
+        if (kept and action.kind == "create") or not patiently(partial(action.revert, tag)):
             kept.append(action.target)
     journal.mark(0)
     _remove_temporaries(journal)
@@ -219,7 +226,7 @@ def _roll_forward(journal: Journal, progress: int) -> list[str]:
         journal.mark(index + 1)
         if kept and action.kind == "delete" and not journal.erases:
             kept.append(action.path)  # Its text may have been bound for the file that could not be written.
-        elif not action.resume(journal.tag(index)):
+        elif not patiently(partial(action.resume, journal.tag(index))):
             kept.append(action.path)
     journal.mark(len(journal.actions) + 1)
     _finish(journal)

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 import memls
 from memls.system.folders import FileSignature, cache_folder, resolved, signature
+from memls.system.held_files import patiently
 
 Kind = Literal["overview", "basis", "watched", "reading", "note", "term", "citing", "outdated"]
 
@@ -88,8 +89,8 @@ class Records:
         self._file = file
         self._database: sqlite3.Connection | None = None
         if os.path.isfile(file):
-            with suppress(sqlite3.Error):
-                self._database = sqlite3.connect(file)
+            with suppress(sqlite3.Error, OSError):
+                self._database = _copy_in_memory(file) if os.name == "nt" else sqlite3.connect(file)
 
     def get(self, kind: Kind, key: object = "") -> Any:
         """None if there is no such record. A damaged file is removed, so that the next hook has it built again."""
@@ -113,6 +114,15 @@ class Records:
         self._database = None
 
 
+def _copy_in_memory(file: str) -> sqlite3.Connection:
+    """On Windows, no build could replace a file that a hook keeps open while it waits for that build."""
+    database = sqlite3.connect(":memory:")
+    with open(file, "rb") as source:
+        if data := source.read():
+            database.deserialize(data)
+    return database
+
+
 def write_records(file: str, records: Iterable[tuple[Kind, object, Any]]) -> None:
     """Replace the file at one stroke. If it cannot be written, the old one stays."""
     folder, temporary = os.path.dirname(file), f"{file}.{os.getpid()}.tmp"
@@ -127,7 +137,7 @@ def write_records(file: str, records: Iterable[tuple[Kind, object, Any]]) -> Non
                 )
                 rows = ((key, value, zlib.crc32(value)) for key, value in values)
                 database.executemany("INSERT INTO records VALUES (?, ?, ?)", rows)
-            os.replace(temporary, file)
+            patiently(lambda: os.replace(temporary, file))
         finally:
             if os.path.exists(temporary):
                 os.remove(temporary)

@@ -15,7 +15,7 @@ from memls.model.host import NEVER_ENTERED, FileKind, Host, Unreadable
 from memls.model.instructions import ByteLimit, Imports, InstructionFile, Rules
 from memls.syntax.imports import FINDERS, ImportSyntax
 from memls.syntax.markdown import parse
-from memls.system.folders import absolute, resolved
+from memls.system.folders import absolute, ignores_case, resolved
 from memls.text import paths
 from memls.text.globs import matches
 from memls.text.patterns import regex
@@ -69,15 +69,15 @@ def files_in(
     is_there: Callable[[Host, str], bool] = is_file,
 ) -> Iterator[FoundFile]:
     """What `sources` find in one folder, in load order. Fallbacks are among them."""
-    listing = host.listing(folder)
+    names = set(map(str.lower, host.listing(folder)))
     for source in (source for source in sources if is_top or not source.is_top_only):
         if isinstance(source, Rules):
-            below = files_below(host, paths.join(folder, source.folder)) if _top(source.folder) in listing else ()
+            below = files_below(host, _opened_by(host, folder, source.folder)) if _top(source.folder) in names else ()
             yield from (
                 FoundFile(path, source) for path in below if path.endswith(source.suffix) and is_there(host, path)
             )
             continue
-        named = (paths.join(folder, name) for name in source.names if _top(name) in listing)
+        named = (_opened_by(host, folder, name) for name in source.names if _top(name) in names)
         # A project's settings can add names, and one with `..` must not lead out of it.
         present = [path for path in named if paths.within(path, folder) and is_there(host, path)]
         if source.takes_first and present:
@@ -87,7 +87,16 @@ def files_in(
 
 
 def _top(relative: str) -> str:
-    return relative.partition("/")[0]
+    return relative.partition("/")[0].lower()
+
+
+def _opened_by(host: Host, folder: str, relative: str) -> str:
+    """What an agent gets when it opens this name. A disk that ignores case gives it `claude.md` for `CLAUDE.md`."""
+    for name in relative.split("/"):
+        listing = host.listing(folder)
+        alike = (other for other in (() if name in listing else listing) if other.lower() == name.lower())
+        folder = next(filter(ignores_case, (paths.join(folder, other) for other in alike)), paths.join(folder, name))
+    return folder
 
 
 def files_below(host: Host, folder: str, depth: int = 8) -> Iterator[str]:
@@ -111,17 +120,23 @@ def is_instruction_name(path: str) -> bool:
     """Whether an agent would load a file at `path`, going by its name alone."""
     sources = (source for agent in AGENTS.values() for source in agent.in_project)
     return any(
-        f"/{source.folder}/" in path and path.endswith(source.suffix)
+        _is_named(path, f"/{source.folder}/", source.suffix)
         if isinstance(source, Rules)
-        else path.endswith(tuple(f"/{name}" for name in source.names))
+        else any(_is_named(path, "", f"/{name}") for name in source.names)
         for source in sources
     )
+
+
+def _is_named(path: str, middle: str, end: str) -> bool:
+    if middle in path and path.endswith(end):
+        return True
+    return middle.lower() in path.lower() and path.lower().endswith(end.lower()) and ignores_case(path)
 
 
 def is_on_demand_name(path: str) -> bool:
     """Whether a file at `path` would be a subagent, a command or a part of a skill, going by its name alone."""
     places = (*_PROMPTS, *((folder, ".md") for folder in _SKILLS))
-    return any(f"/{folder}/" in path and path.endswith(suffix) for folder, suffix in places)
+    return any(_is_named(path, f"/{folder}/", suffix) for folder, suffix in places)
 
 
 def imported_by(host: Host, path: str, imports: Imports) -> Iterator[str]:

@@ -17,7 +17,7 @@ from memls.discovery.own_memories import OwnMemory, holds_notes, project_memorie
 from memls.model.answers import Problem
 from memls.model.host import Host
 from memls.system.cache_files import read_checksummed, write_checksummed
-from memls.system.folders import cache_folder, home_folder, resolved, signature
+from memls.system.folders import cache_folder, home_folder, is_link, resolved, signature
 from memls.text import paths
 
 _FEWEST_FILES = 2
@@ -96,7 +96,7 @@ def _clues_of(host: Host, memory: OwnMemory, kept: _Clues | None, known: dict[st
 
 def _is_gone(project: str, here: str) -> bool:
     """People leave a symlink at the old path, and an editor that was still open puts its settings there again."""
-    if not project or (os.path.islink(project) and resolved(project) == here):
+    if not project or (is_link(project) and resolved(project) == here):
         return True
     try:
         return not os.path.exists(f"{project}/.git") and all(name[0] == "." for name in os.listdir(project))
@@ -125,7 +125,7 @@ def _is_waiting(host: Host, here: str, memory: OwnMemory) -> bool:
     is_usual = paths.parent(paths.parent(destination or here)) == paths.parent(paths.parent(memory.folder))
     # A folder that the user has named, and not the agent after a path, belongs to no path.
     is_usual = is_usual and bool(memory.project or is_slug(paths.name(paths.parent(memory.folder))))
-    is_linked = any(map(os.path.islink, (memory.folder, paths.parent(memory.folder), destination)))
+    is_linked = any(map(is_link, (memory.folder, paths.parent(memory.folder), destination)))
     return is_usual and not is_linked and resolved(destination) != resolved(memory.folder)
 
 

@@ -47,7 +47,8 @@ def objections(path: str, folder: str, before: str | None, after: str, is_exact:
     Without `is_exact`, `after` is only `before` with the new text added somewhere.
     """
     # The user's own files name a command to run, and decide which folders an agent may reach.
-    if paths.parent(path) == config_folder() or path == paths.join(home_folder(), ".mem.yaml"):
+    # A folder or file that is yet to be made has no spelling on the disk.
+    if paths.parent(path).lower() == config_folder().lower() or path.lower() == f"{home_folder()}/.mem.yaml".lower():
         return ["This is the user's own memls configuration. Ask the user to change it."]
     if paths.name(path) in CONFIG_NAMES:
         return list(_to_configuration(path, before or "", after, is_exact))

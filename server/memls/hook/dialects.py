@@ -1,6 +1,7 @@
 """Reading any agent's hook event into the same words, and wording the answer."""
 
 import os
+import sys
 from typing import Any, NamedTuple
 
 from memls.agents import AGENTS, HOOKS
@@ -83,7 +84,7 @@ def read_call(payload: dict[str, Any], agent: str) -> HookCall:
         sender,
         moment,
         _TOOLS.get(str(payload.get("tool_name")), ""),
-        str(payload.get("cwd") or (payload.get("workspace_roots") or [os.getcwd()])[0]),
+        path_from("", str(payload.get("cwd") or (payload.get("workspace_roots") or ["."])[0])),
         session,
         f"{moment} {mark} {given!r} {prompt}" if session and mark else "",
         given,
@@ -96,6 +97,15 @@ def read_call(payload: dict[str, Any], agent: str) -> HookCall:
         empties_context=is_compaction or (moment == "start" and payload.get("source") in ("compact", "clear")),
         may_hold_up=not is_repeated and payload.get("status", "completed") == "completed",
     )
+
+
+def path_from(folder: str, written: str) -> str:
+    """The native path of a name that an agent gives. On Windows and macOS, one file has many names."""
+    if sys.platform == "linux":  # Most calls end without this import.
+        return os.path.abspath(os.path.join(folder, os.path.expanduser(written)))
+    from memls.system.folders import absolute, named_path
+
+    return os.path.abspath(named_path(folder and absolute(folder), written))
 
 
 def _users_words(prompt: object) -> str:

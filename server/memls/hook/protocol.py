@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from memls.agents import AGENTS, HOOKS
-from memls.hook.dialects import HookCall, context, denial, follow_up, question, read_call, sender_of
+from memls.hook.dialects import HookCall, context, denial, follow_up, path_from, question, read_call, sender_of
 from memls.hook.signs import SETTINGS_NAMES, looks_like_markdown, may_matter
 
 if TYPE_CHECKING:
@@ -146,9 +146,10 @@ def _after_read(call: HookCall) -> Iterable[str]:
         from memls.agents.reading import files_read_by
 
         files = files_read_by(str(call.given.get("command", "")), call.folder)
-        opened, shown = [file.path for file in files], [file.path for file in files if not file.is_only_searched]
+        opened = [path_from(call.folder, file.path) for file in files]
+        shown = [path for path, file in zip(opened, files, strict=True) if not file.is_only_searched]
     else:
-        opened = shown = [os.path.join(call.folder, _named_file(call))]
+        opened = shown = [_named_file(call)]
     return _notes_on(call, opened, shown)
 
 
@@ -293,13 +294,13 @@ def _writes(call: HookCall) -> list[tuple[list[str], "FileWrite"]]:
         writes = writes_in_patch(call.given["command"], call.folder)
     else:
         writes = [(_named_file(call), _file_write(call))]
-    written = ((os.path.abspath(os.path.join(call.folder, name)), write) for name, write in writes)
+    written = ((path_from(call.folder, name), write) for name, write in writes)
     return [(list(dict.fromkeys((path, os.path.realpath(path)))), write) for path, write in written]
 
 
 def _named_file(call: HookCall) -> str:
     name: str = call.given.get("file_path") or call.given["path"]
-    return os.path.expanduser(name)
+    return path_from(call.folder, name)
 
 
 def _file_write(call: HookCall) -> "FileWrite":

@@ -41,7 +41,7 @@ def may_be_memory(path: str) -> bool:
     """A few cheap looks. It says yes to everything that discovery could place in a store."""
     folder, name = os.path.split(path)
     parts = folder.lower().replace("\\", "/").split("/")
-    if name in CONFIGURATION or (parts[-1] == "memls" and name in ("config.toml", "allowed.json")):
+    if name.lower() in CONFIGURATION or (parts[-1] == "memls" and name.lower() in ("config.toml", "allowed.json")):
         return True
     if not looks_like_markdown(name) and name != "AUDIT.log" and not {"raw", "_sources"} & set(parts):
         return False
@@ -59,9 +59,10 @@ def may_be_memory(path: str) -> bool:
 
 def _may_be_instructions(path: str) -> bool:
     """Whether it is named like an instruction file, or one of those in a folder above it names it."""
-    slashed = path.replace("\\", "/")
-    is_rule = any(f"/{rules}/" in slashed for rules in RULE_FOLDERS)
-    if is_rule or any(slashed.endswith(f"/{known}") for known in INSTRUCTION_FILES):
+    # A disk that ignores case opens `claude.md` for `CLAUDE.md`.
+    slashed = path.replace("\\", "/").lower()
+    is_rule = any(f"/{rules.lower()}/" in slashed for rules in RULE_FOLDERS)
+    if is_rule or any(slashed.endswith(f"/{known.lower()}") for known in INSTRUCTION_FILES):
         return True
     if slashed.endswith((".md", ".toml")) and any(f"/{folder}/" in slashed for folder in ON_DEMAND_FOLDERS):
         return True

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from memls.hook.sessions import FileSnapshot, HookSession
 from memls.model.host import NEVER_ENTERED
-from memls.system.folders import FileSignature, signature
+from memls.system.folders import FileSignature, is_link, signature
 
 MOST_FOLDERS = 5000
 """Beyond this many, a project's deepest folders are watched only if they hold memory or instructions."""
@@ -37,7 +37,7 @@ def changed_files(session: HookSession, look: FileSnapshot, may_matter: Callable
                 if path not in look.files and may_matter(path):
                     changed.append(path)
                     yield path
-            elif not os.path.islink(path) and len(folders) < 2 * MOST_FOLDERS:
+            elif not is_link(path) and len(folders) < 2 * MOST_FOLDERS:
                 waiting.append(path)
     if is_outdated and not changed:
         session.keep(look._replace(folders=folders))

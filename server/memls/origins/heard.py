@@ -44,7 +44,7 @@ class Piece:
 
     @classmethod
     def of(cls, event: Event) -> "Piece":
-        named = {path.replace(os.sep, "/") for path in event.files}
+        named = {os.path.normcase(path).replace(os.sep, "/") for path in event.files}
         within = named if event.kind in OUTSIDE else {above for path in named for above in paths.ancestors(path)}
         return cls(event.kind, event.source, event.time, [digest_of([path]) for path in within], event.text)
 

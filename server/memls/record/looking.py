@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memls.record.database import Database
 from memls.record.versions import SECOND, Version, latest_at
 from memls.safety.secrets import mask_secrets
-from memls.system.folders import FileSignature, is_recent, resolved, signature
+from memls.system.folders import FileSignature, is_recent, resolved, signature, signature_from
 from memls.system.git.note_history import held_by_git, was_committed_since
 from memls.text import paths
 
@@ -96,7 +96,7 @@ def _went_with_a_branch(place: Place, last: Version) -> bool:
 
 def _read(place: Place, path: str, is_in_git: bool) -> Sighting:
     status = os.stat(path)
-    known = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    known = signature_from(status, path)
     is_settled, text = not is_recent(known), None
     if os.path.isfile(path) and status.st_size <= MOST_FILE_BYTES:
         with open(path, "rb") as file:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from memls.model.errors import Refusal
-from memls.system.folders import absolute, config_folder, home_folder, resolved
+from memls.system.folders import absolute, config_folder, home_folder, is_link, resolved
 from memls.text import paths
 
 _VERSION = 1
@@ -81,7 +81,7 @@ class Boundary:
             return ""
         if (link := self._link_above.get(folder)) is None:
             link = self._link_above[folder] = self.link_out(folder)
-        return link or (path if os.path.islink(path) and not self.may_name(folder, path) else "")
+        return link or (path if is_link(path) and not self.may_name(folder, path) else "")
 
     def may_name(self, folder: str, path: str) -> bool:
         """Whether a file in `folder` may send memls to `path`."""

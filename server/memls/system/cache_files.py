@@ -4,6 +4,7 @@ import os
 import zlib
 from contextlib import suppress
 
+from memls.system.held_files import patiently
 from memls.text import paths
 
 _KEPT = 4
@@ -27,7 +28,7 @@ def write_checksummed(path: str, data: bytes) -> bool:
         os.makedirs(paths.parent(path), 0o700, exist_ok=True)
         with open(temporary, "wb") as file:
             file.writelines((zlib.crc32(data).to_bytes(4), data))
-        os.replace(temporary, path)
+        patiently(lambda: os.replace(temporary, path), seconds=0.2)
     except OSError as error:
         _failures[path] = error.strerror or str(error)
         return False

@@ -11,7 +11,15 @@ import memls
 from memls.model.entry import digest
 from memls.model.host import Host
 from memls.system.disk import DiskHost
-from memls.system.folders import cache_folder, is_recent, resolved, signature, spare_sessions_folder, user_number
+from memls.system.folders import (
+    cache_folder,
+    is_link,
+    is_recent,
+    resolved,
+    signature,
+    spare_sessions_folder,
+    user_number,
+)
 from memls.text import paths
 
 
@@ -66,10 +74,10 @@ def _mentions(file: Path, names: Collection[str]) -> bool:
 def _delete(path: Path) -> list[Path]:
     """Delete a file or a folder, even a read-only one. Returns the files that stay."""
     try:
-        if not path.is_symlink():
+        if not (is_linked := is_link(str(path))):
             with suppress(OSError):
                 path.chmod(0o700)
-        if path.is_symlink() or not path.is_dir():
+        if is_linked or not path.is_dir():
             path.unlink(missing_ok=True)
             return []
         kept = [file for child in list(path.iterdir()) for file in _delete(child)]

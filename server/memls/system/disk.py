@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memls.model.errors import Refusal
 from memls.model.host import LEADS_OUT, FileKind, Unreadable
 from memls.system.boundary import Boundary, allowed_file
-from memls.system.folders import FileSignature, is_recent, resolved, signature
+from memls.system.folders import FileSignature, is_junction, is_recent, resolved, signature
 from memls.system.git.commands import committed, files_ever_under, ignored, tracks
 from memls.system.templates import MAX_TEMPLATE_SIZE, render
 from memls.text import paths
@@ -233,7 +233,9 @@ def _kind(child: os.DirEntry[str]) -> FileKind | None:
         if child.is_file():
             return "file"
         if child.is_dir():
-            return "linked folder" if child.is_symlink() else "folder"
+            # On Windows the listing already holds each status.
+            is_linked = child.is_symlink() or (os.name == "nt" and is_junction(child.stat(follow_symlinks=False)))
+            return "linked folder" if is_linked else "folder"
     except OSError:
         return "file"
     # A note that is a symlink to an unmounted drive cannot be read, but it is not gone.

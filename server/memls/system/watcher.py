@@ -3,15 +3,33 @@
 import logging
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 
-from memls.system.folders import absolute
+from memls.system.folders import absolute, resolved
+from memls.text import paths
 
 logger = logging.getLogger(__name__)
 
 _QUIET_MS = 50
 _LONGEST_BATCH_MS = 2000
 _POLL_SECONDS = 2.0
+
+
+class _Spellings:
+    """macOS reports a change by its real path, also in a folder that was given through a symlink."""
+
+    def __init__(self, folders: list[str]) -> None:
+        self._given = defaultdict[str, list[str]](list)
+        for folder in folders:
+            for name in {folder, resolved(folder)}:
+                self._given[paths.nfc(name)].append(folder)
+
+    def of(self, reported: str) -> list[str]:
+        """The path below each watched folder that it lies in, and each watched folder that it is."""
+        above = self._given.get(paths.nfc(paths.parent(reported)), ())
+        inside = (paths.join(folder, paths.name(reported)) for folder in above)
+        return [*inside, *self._given.get(paths.nfc(reported), ())] or [reported]
 
 
 class Watcher:
@@ -41,10 +59,11 @@ class Watcher:
             thread.join(timeout=2)
 
     def _run(self, folders: frozenset[str], stop: threading.Event) -> None:
-        from watchfiles import watch
-
         while not stop.is_set() and (existing := [folder for folder in folders if os.path.isdir(folder)]):
+            spellings = _Spellings(existing)
             try:
+                from watchfiles import watch
+
                 batches = watch(
                     *existing,
                     watch_filter=None,
@@ -59,11 +78,11 @@ class Watcher:
                 )
                 for number, batch in enumerate(batches):
                     if batch:
-                        self._changed({absolute(path) for _, path in batch})
+                        self._changed({known for _, path in batch for known in spellings.of(absolute(path))})
                     if number == 0:
                         # The watches are in place only now; catch up on what happened before.
                         self._changed(None)
-            except (OSError, RuntimeError) as error:
+            except (ImportError, OSError, RuntimeError) as error:
                 logger.info("cannot watch (%s); looking again in %s s", error, _POLL_SECONDS)
                 if not stop.wait(0.1 if isinstance(error, FileNotFoundError) else _POLL_SECONDS):
                     self._changed(None)

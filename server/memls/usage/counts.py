@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from memls.record.database import Database, RecordError, Table, writing
-from memls.system.folders import resolved
+from memls.system.folders import as_on_disk, resolved
 from memls.text import paths
 
 Way = Literal["opened", "brought", "served"]
@@ -63,7 +63,7 @@ def tallies(database: Database, files: Iterable[str]) -> dict[str, Tally]:
 
 def counted_as(file: str) -> str:
     """One name for a note or a folder, through whichever symlink and in whichever worktree it was reached."""
-    path = resolved(file)
+    path = as_on_disk(resolved(file))
     top = next((above for above in paths.ancestors(path) if os.path.lexists(f"{above}/.git")), "")
     if top and os.path.isfile(f"{top}/.git"):
         from memls.agents.claude_memory import main_checkout

@@ -1,6 +1,5 @@
 """Finding the earlier memory that `reclaim` brings over, and the store that takes it."""
 
-import os
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,7 +16,7 @@ from memls.model.remedy import Remedy
 from memls.operations.reclaim import Reclaim
 from memls.record.database import RecordError
 from memls.store.store import Store
-from memls.system.folders import located, resolved
+from memls.system.folders import is_link, located, resolved
 from memls.text import paths
 from memls.text.prose import list_first_few
 from memls.usage.taking_in import all_sources, take_in
@@ -65,7 +64,7 @@ def _named(call: Call, path: str, project: str) -> OwnMemory:
     memory = _only(found)
     if resolved(memory.folder) == resolved(destination_for(host, memory.agent, project) or project):
         raise Refusal("wrong-state", f"{memory.folder} is this project's memory already.")
-    if os.path.islink(memory.folder):
+    if is_link(memory.folder):
         raise Refusal("wrong-state", f"{memory.folder} is a symlink. Move the link yourself.")
     return memory
 

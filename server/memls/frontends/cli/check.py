@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from memls.engine.check.run import CheckOptions, CheckRun, Report
-from memls.frontends.cli.options import today_option, working_folder
+from memls.frontends.cli.options import today_option, with_wildcards_filled, working_folder
 from memls.frontends.cli.report import ReportStyle, coverage, print_report
 from memls.frontends.cli.status_line import status_line
 from memls.frontends.cli.terminal import print_diff, print_json, say, say_notes
@@ -16,7 +16,7 @@ from memls.text.prose import count_with_noun
 
 
 @click.command()
-@click.argument("targets", metavar="[PATH]...", nargs=-1)
+@click.argument("targets", metavar="[PATH]...", nargs=-1, callback=with_wildcards_filled)
 @click.option("--format", "output", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff, also the likeliest fix that needs judgement.")

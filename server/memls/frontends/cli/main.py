@@ -1,5 +1,6 @@
 """The command group, and how a failure ends the program."""
 
+import errno
 import io
 import os
 import signal
@@ -72,10 +73,11 @@ def run(arguments: list[str] | None = None) -> int:
     """Returns the exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
         with recording_writes() as written:
-            status = memls.main(arguments, prog_name="memls", standalone_mode=False)
+            # On Windows, click would put a variable's value for `$TOKEN` in the text of a note.
+            status = memls.main(arguments, prog_name="memls", standalone_mode=False, windows_expand_args=False)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         status = 2
@@ -88,12 +90,17 @@ def run(arguments: list[str] | None = None) -> int:
         status = _refuse(str(error))
     except click.Abort:
         status = _stop_after(written) if written else _refuse("Stopped.")
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 2
     except OSError as error:
-        status = _refuse(f"{error.strerror or error}: {error.filename or 'the working folder'}. Fix that, then retry.")
+        status = _stop_at(error)
     return int(status or 0)
+
+
+def _stop_at(error: OSError) -> int:
+    # Windows calls a write to a closed pipe an invalid argument.
+    if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL and not error.filename):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    return _refuse(f"{error.strerror or error}: {error.filename or 'the working folder'}. Fix that, then retry.")
 
 
 def _stop_after(titles: list[str]) -> int:

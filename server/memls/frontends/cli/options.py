@@ -1,6 +1,8 @@
 """Options: those that several commands share, and those that the command table declares."""
 
-from collections.abc import Callable
+import glob
+import os
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Any
 
@@ -9,7 +11,7 @@ import click
 from memls.model.arguments import Parameter, Signature
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
-from memls.system.folders import absolute
+from memls.system.folders import working_folder as working_folder
 from memls.text.dates import read_date
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -29,8 +31,11 @@ format_option: Decorator = click.option(
 )
 
 
-def working_folder() -> str:
-    return absolute(".")
+def with_wildcards_filled(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> Sequence[str]:
+    """The shells of Windows leave `*.md` to the program."""
+    if os.name != "nt":
+        return given
+    return tuple(path for word in given for path in ("*" in word and sorted(glob.glob(word, recursive=True))) or [word])
 
 
 def flag_of(argument: str) -> str:
@@ -59,6 +64,8 @@ def _click_parameter(parameter: Parameter) -> Decorator:
         settings |= {"metavar": "FILE", "callback": _read_file}
     if argument.kind == "words":
         settings |= {"metavar": parameter.name.upper(), "callback": lambda context, own, words: " ".join(words)}
+    if parameter.type == "array" and argument.kind in ("entry", "path", "source"):
+        settings["callback"] = with_wildcards_filled
     if parameter.type == "array" and parameter.is_required:
         # The engine words the refusal of an empty list.
         settings |= {"required": False, "metavar": f"{parameter.name.upper()}..."}

@@ -208,8 +208,9 @@ def tracks(repository: str, path: str) -> bool:
 def committed(repository: str, files: Sequence[str]) -> set[str]:
     with suppress(GitFailure):
         held = output(repository, "ls-tree", "-r", "-z", "--name-only", "HEAD").split("\0")
-        names = set(held) - uncommitted_files(repository)
-        return {path for path in files if paths.relative(path, repository) in names}
+        # On macOS, git joins the accents that a name on the disk keeps apart.
+        names = set(map(paths.nfc, set(held) - uncommitted_files(repository)))
+        return {path for path in files if paths.nfc(paths.relative(path, repository)) in names}
     return set()
 
 
