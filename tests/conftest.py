@@ -32,6 +32,7 @@ _MARKERS = {
     "slow": "properties, installs, large inputs, many processes, and the further cases of a test on disk",
     "editor": "needs Neovim, VS Code, a browser or the embedding model",
     "agent": "needs the real agents of tests/real_agents/package.json",
+    "windows": "needs Wine, and the Windows Python that tests/windows/wine.py installs",
 }
 # The first pattern that matches a test's id gives its marker.
 _MARKED = {
@@ -39,6 +40,7 @@ _MARKED = {
     "recall/test_real_model.py*": "editor",
     "*::test_a_browser_*": "editor",
     "real_agents/*": "agent",
+    "windows/*": "windows",
     "*::test_a_source_is_ingested_compiled_recalled_and_superseded": "quick",  # The MCP server's main path.
     "properties/*": "slow",
     "*/test_lifecycle_machine.py*": "slow",
@@ -57,7 +59,7 @@ _SERVER_STARTERS = {"serving", "Editor"}
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="also run the tests marked slow, editor or agent")
+    parser.addoption("--all", action="store_true", help="also run the tests marked slow, editor, agent or windows")
 
 
 def pytest_configure(config):
@@ -102,8 +104,8 @@ def _is_quick_run(config):
 def pytest_terminal_summary(terminalreporter, config):
     if _is_quick_run(config):
         terminalreporter.section("This was the quick run")
-        terminalreporter.line("The rest: `pytest -m slow`, `-m editor` or `-m agent`; `pytest --all`; or name a file.")
-        terminalreporter.line("`.ci/run` installs the editors and agents, and runs everything.")
+        terminalreporter.line("The rest: `pytest -m slow` (or editor, agent, windows), `pytest --all`, or name a file.")
+        terminalreporter.line("`.ci/run` installs the editors, the agents and Wine, and runs everything.")
 
 
 @pytest.fixture(autouse=True)

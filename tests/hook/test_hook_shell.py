@@ -73,6 +73,10 @@ def after(project, files=None, **more):
         "bash <<EOF\nmemls undo\nEOF",
         r"& 'C:\Tools\MEMLS.exe' undo",
         "cmd /c memls undo",
+        r".\memls review x",
+        r"Scripts\memls.cmd undo",
+        r"call venv\python -m memls undo",
+        r"mem\ls undo",
     ],
 )
 def test_a_command_that_is_the_users_is_denied(project, line):
@@ -92,6 +96,7 @@ def test_a_command_that_is_the_users_is_denied(project, line):
         "memls review backoff --reviewer me --dry-run",
         "memls undo --help",
         "echo memls review",
+        r"memls\build review",
         "grep -rn memls review",
         "cd memls; undo",
         "git commit -m 'Deny `memls review`; memls undo too'",

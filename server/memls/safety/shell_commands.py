@@ -3,6 +3,7 @@
 It reads the line as written. A script, an alias or a variable can hide a command from it.
 """
 
+import os
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import dropwhile
@@ -31,7 +32,7 @@ _HELP = ("--help", "-h")
 _KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd", "eval", "iex", "invoke-expression")
 _RUNNER = regex(
-    r"env|sudo|doas|command|exec|time|timeout|nice|nohup|setsid|stdbuf|xargs|find|watch|script"
+    r"env|sudo|doas|command|exec|time|timeout|nice|nohup|setsid|stdbuf|xargs|find|watch|script|call|start|wsl"
     r"|uvx?|pipx|poetry|pdm|hatch|pipenv|pixi|conda|mamba|micromamba|py|python[\d.]*"
 )
 _RUNNERS_WORD = regex(r"run|tool|-[\w-]+|[\d.]+s?|\w+=[^(`]*")
@@ -48,6 +49,8 @@ _TOKEN = regex(
 _QUOTED = regex(r"""(?s)'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)""")
 _SUBSTITUTION = regex(r"(?<!\\)(?:\$\(([^()]*)\)|`([^`]*)`)")
 _INNER_COMMAND = regex(r"\$\(([^()]*)\)")
+_WINDOWS_SUFFIX = regex(r"\.(?:exe|cmd|bat|ps1)$")
+_WINDOWS_PATH = regex(r"[^'\"\s]+")
 _DEEPEST = 5
 
 
@@ -77,7 +80,7 @@ def simple_commands(line: str) -> Iterator[list[str]]:
     for words in _commands(_split_off_documents(line.replace("\\\n", ""))[0]):
         running = list(dropwhile(lambda word: word in _KEYWORDS or _ASSIGNMENT.fullmatch(word), words))
         if running:
-            yield [_program(running[0]), *map(_unquoted, running[1:])]
+            yield [_program(running[0]), *map(_argument, running[1:])]
 
 
 def commands_run_by(line: str, depth: int = _DEEPEST) -> Iterator[list[str]]:
@@ -181,8 +184,19 @@ def _from_program(words: list[str]) -> list[str]:
 
 def _program(word: str) -> str:
     """A backslash separates folders on Windows, and elsewhere it only quotes a letter."""
-    name = _unquoted(word.replace("\\", "/") if word.count("\\") > 1 or ".exe" in word.lower() else word)
-    return name.rpartition("/")[2].lower().removesuffix(".exe").removesuffix(".cmd")
+    after_folders, after_quoting = _last_name(word.replace("\\", "/")), _last_name(word)
+    is_known = _MEMLS.fullmatch(after_folders) or _RUNNER.fullmatch(after_folders) or after_folders in _SHELLS
+    is_path = is_known or word.count("\\") > 1 or ".exe" in word.lower()
+    return after_folders if is_path and not _MEMLS.fullmatch(after_quoting) else after_quoting
+
+
+def _last_name(word: str) -> str:
+    return _WINDOWS_SUFFIX.sub("", _unquoted(word).rpartition("/")[2].lower())
+
+
+def _argument(word: str) -> str:
+    """PowerShell, in which agents run commands on Windows, passes the backslashes of a path on."""
+    return word if os.name == "nt" and _WINDOWS_PATH.fullmatch(word) else _unquoted(word)
 
 
 def _unquoted(word: str) -> str:

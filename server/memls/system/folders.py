@@ -41,7 +41,10 @@ def is_recent(known: FileSignature) -> bool:
 
 def absolute(path: str | os.PathLike[str]) -> str:
     """`path` as an absolute path with `/`. Symlinks are not resolved."""
-    return _canonical(os.path.abspath(path))
+    full = os.path.abspath(path)
+    if full.startswith("\\\\.\\"):  # Windows takes `memory/aux.md` for a device, and forgets the folder.
+        full = os.path.normpath(os.path.join(os.getcwd(), path))
+    return _canonical(full)
 
 
 def resolved(path: str) -> str:
