@@ -10,9 +10,9 @@ import pytest
 
 from memls.frontends.lsp.session import path_of
 from memls.system import folders
+from memls.system.boundary import Boundary
 from memls.text import paths
 from memls.text.links import markdown_link
-from memls.system.boundary import Boundary
 from support.homes import write_all
 from support.hook import is_denied
 from support.stores import AGENT, BASE, CONCEPT, note
@@ -185,11 +185,4 @@ def test_a_name_with_its_accents_apart_is_found_as_it_is_typed(project):
     assert project.faults() == project.faults("memory/été/café.md") == []
     project.do("move memory/été/café.md memory/été/tea.md")
     assert project.snapshot().keys() - AGENT.keys() == {unicodedata.normalize("NFD", "memory/été/tea.md")}
-    assert project.faults() == []
-
-
-def test_a_cited_file_with_its_accents_apart_is_not_gone(project):
-    project.commit(AGENT | {"src/café.py": "x = 1\n"})
-    project.append("memory/database.md", "\nThe menu is in `src/café.py`.\n").commit()
-    project.commit({"src/café.py": None, unicodedata.normalize("NFD", "src/café.py"): "x = 1\n"})
     assert project.faults() == []

@@ -12,6 +12,7 @@ from memls.frontends.cli.report import ReportStyle, coverage, print_report
 from memls.frontends.cli.status_line import status_line
 from memls.frontends.cli.terminal import print_diff, print_json, say, say_notes
 from memls.model.errors import Refusal
+from memls.system.folders import located
 from memls.text.prose import count_with_noun
 
 
@@ -39,7 +40,7 @@ def check(targets: tuple[str, ...], output: str, fix: bool, diff: bool, **option
     # Nearly all that a check allocates lives until it ends, so looking for garbage only costs time.
     gc.disable()
     folder = working_folder()
-    if missing := next((target for target in targets if not os.path.exists(target)), None):
+    if missing := next((target for target in targets if not os.path.exists(located(folder, target))), None):
         raise Refusal("not-found", f"{missing} does not exist. Name a file or a folder.")
     unsafe_fixes, write_baseline, strict = options["unsafe_fixes"], options["write_baseline"], options["strict"]
     if unsafe_fixes and not (fix or diff):
