@@ -9,10 +9,10 @@ import time
 import pytest
 
 from memls.discovery.own_memories import all_own_memories
-from memls.system.disk import DiskHost
 from memls.frontends.cli.main import run
 from memls.hook.protocol import respond
 from memls.ingest.writer import Writer
+from memls.system.disk import DiskHost
 from memls.system.folders import absolute, signature
 from support.homes import claude_memory, gemini_memory
 from support.hook import INDEX, is_denied

@@ -141,11 +141,6 @@ def path_on_disk(path: str) -> str | None:
     return next((paths.join(folder, other) for other in sorted(names) if paths.nfc(other).casefold() == wanted), None)
 
 
-def working_folder() -> str:
-    """Windows keeps it in the letter case in which it was typed."""
-    return as_on_disk(absolute("."))
-
-
 def home_folder() -> str:
     return own_folder(os.path.expanduser("~"))
 

@@ -11,7 +11,7 @@ import click
 from memls.model.arguments import Parameter, Signature
 from memls.model.errors import Refusal
 from memls.model.remedy import Remedy
-from memls.system.folders import working_folder as working_folder
+from memls.system.folders import absolute, as_on_disk
 from memls.text.dates import read_date
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -29,6 +29,11 @@ dry_run_option: Decorator = click.option("--dry-run", is_flag=True, help="Only s
 format_option: Decorator = click.option(
     "--format", "output", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
 )
+
+
+def working_folder() -> str:
+    """Windows keeps it in the letter case in which it was typed."""
+    return as_on_disk(absolute("."))
 
 
 def with_wildcards_filled(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> Sequence[str]:

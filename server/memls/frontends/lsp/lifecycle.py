@@ -5,7 +5,7 @@ import os
 
 from lsprotocol import types
 
-from memls.frontends.lsp.session import ClientSession, path_of
+from memls.frontends.lsp.session import ClientSession, folder_of, path_of
 from memls.text.lines import Encoding, LineIndex
 
 _ENCODINGS: tuple[Encoding, ...] = ("utf-8", "utf-16", "utf-32")
@@ -27,7 +27,7 @@ class Lifecycle:
         offered = session.supports("general.position_encodings") or ()
         session.encoding = next((known for encoding in offered for known in _ENCODINGS if known == encoding), "utf-16")
         uris = [folder.uri for folder in parameters.workspace_folders or ()] or [parameters.root_uri or ""]
-        session.folders = [path for uri in uris if (path := session.remember(uri))]
+        session.folders = [path for uri in uris if (path := session.remember_folder(uri))]
         self._configure(parameters.initialization_options)
         if parameters.process_id and _is_running(parameters.process_id):
             session.spawn(self._exit_with(parameters.process_id))
@@ -88,8 +88,8 @@ class Lifecycle:
 
     def did_change_folders(self, parameters: types.DidChangeWorkspaceFoldersParams) -> None:
         session = self.session
-        removed = {path_of(folder.uri) for folder in parameters.event.removed}
-        added = [path for folder in parameters.event.added if (path := session.remember(folder.uri))]
+        removed = {folder_of(folder.uri) for folder in parameters.event.removed}
+        added = [path for folder in parameters.event.added if (path := session.remember_folder(folder.uri))]
         session.folders = [folder for folder in session.folders if folder not in removed] + added
         # A relative baseline starts from the first folder, which may be another now.
         self._configure({})

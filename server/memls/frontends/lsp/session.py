@@ -16,7 +16,7 @@ from memls.engine.editor.navigation import FileSpan
 from memls.frontends.lsp.progress import Progress
 from memls.model.finding import Finding
 from memls.model.plan import Plan, Rewrite
-from memls.system.folders import absolute
+from memls.system.folders import absolute, as_on_disk
 from memls.text import paths
 from memls.text.lines import Encoding, LineIndex
 
@@ -32,7 +32,15 @@ _SEVERITIES = {
 def path_of(uri: str) -> str | None:
     """None for anything but a file, such as an `untitled:` buffer."""
     path = to_fs_path(uri) if uri.startswith("file:") else None
-    return absolute(path) if path and "\0" not in path else None
+    if not path or "\0" in path:
+        return None
+    # An editor keeps a folder as it was typed. The last name stays, since a rename may change only its case.
+    path = absolute(path)
+    return paths.join(as_on_disk(paths.parent(path)), paths.name(path))
+
+
+def folder_of(uri: str) -> str | None:
+    return as_on_disk(path) if (path := path_of(uri)) else None
 
 
 class ClientSession:
@@ -113,6 +121,11 @@ class ClientSession:
         if path := path_of(uri):
             self._spellings[path] = uri
         return path
+
+    def remember_folder(self, uri: str) -> str | None:
+        if folder := folder_of(uri):
+            self._spellings[folder] = uri
+        return folder
 
     def uri(self, path: str) -> str:
         if known := self._spellings.get(path):
