@@ -163,3 +163,9 @@ def test_a_rules_globs_are_judged_as_claude_code_matches_them(project):
     project.write({f".claude/rules/{name}.md": f'---\npaths: "{glob}"\n---\nGo.\n' for name, glob in rules.items()})
     (found,) = project.write({"src/hot/kiln.ts": ""}).check()
     assert (found["path"], found["help"]) == (".claude/rules/dot.md", "Write the globs without `./`")
+
+
+def test_claude_code_drops_punctuation_only_after_a_markdown_file(project):
+    project.write({"CLAUDE.md": "See @docs/a.md, and @docs/b.txt.\n", "docs/a.md": "Hi.\n", "docs/b.txt": "Hi.\n"})
+    (found,) = project.check()
+    assert (found["rule"], found["help"]) == ("broken-import", "Put a space after `docs/b.txt`")

@@ -94,7 +94,12 @@ class AgentContext:
                 for found in self._chosen_in(folder)
                 for file in self._loaded(found, folder, owner, when)
             ]
-            loaded += self._order_at_start(here, folder) if when == "at start" else _order_on_read(here)
+            if when != "at start":
+                loaded += _order_on_read(here)
+            elif f"/.{self.agent.name}/" in folder:
+                loaded = self._order_at_start(loaded + here)
+            else:
+                loaded += self._order_at_start(here)
         return loaded
 
     def _chosen_in(self, folder: str) -> list[FoundFile]:
@@ -110,23 +115,23 @@ class AgentContext:
         kept = (found for found in here if not found.is_fallback)
         return [found._replace(shadows=found.shadows + fallbacks) if found is winner else found for found in kept]
 
-    def _order_at_start(self, files: list[Loaded], folder: str) -> list[Loaded]:
+    def _order_at_start(self, files: list[Loaded]) -> list[Loaded]:
         """The files that load last stand before the first rule that the agent takes for a deeper folder's.
 
         That is one that a symlink brings from there, and any in a worktree inside the agent's own folder.
         """
-        last = [file for file in files if file.loads_last]
-        if not last:
+        if not any(file.loads_last for file in files):
             return files
-        others = [file for file in files if not file.loads_last]
         own = f"/.{self.agent.name}/"
-        deeper = (
-            place
-            for place, file in enumerate(others)
-            if file.kind == "rule" and (own in folder or own not in resolved(file.path))
-        )
-        place = next(deeper, len(others))
-        return [*others[:place], *last, *others[place:]]
+        rules = (place for place, file in enumerate(files) if file.kind == "rule" and self._sends_at_start(file))
+        place = next((place for place in rules if resolved(files[place].path).count(own) != 1), len(files))
+        return files[:place] + sorted(files[place:], key=lambda file: not file.loads_last)
+
+    def _sends_at_start(self, rule: Loaded) -> bool:
+        """Whether it or an import of it loads then. This trial comes before any file is followed in earnest."""
+        is_sent = any(file.when == "at start" for file in self._with_imports(rule, 1))
+        self._hops_left.clear()
+        return is_sent
 
     def _found_in(self, folder: str) -> list[FoundFile]:
         found = files_in(self._host, self.agent.in_project, folder, folder == self._project, leads_to_file)

@@ -27,7 +27,7 @@ class BrokenImport(Rule):
     The agent goes on without it, and says nothing. An `@word` counts as an import where it is plainly a file: it starts
     with `./` or `../`, ends like a document, or has a suffix and starts in a folder of the project. A path starts from
     the importing file. Claude Code follows four imports in a row, and Gemini CLI five. Gemini CLI takes punctuation
-    after an import as part of its name, and so does Claude Code after a name without a suffix. A space ends an import.
+    after an import as part of its name, and so does Claude Code unless the name ends in `.md`. A space ends an import.
 
         @docs/testing.md    (in .claude/CLAUDE.md, where it means .claude/docs/testing.md)
 

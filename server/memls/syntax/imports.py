@@ -32,9 +32,9 @@ def in_markdown(document: Document) -> Iterator[Link]:
 
 
 def _without_punctuation(word: str) -> str:
-    """After a name without a suffix, punctuation is taken for a part of it."""
+    """After any name but a `.md` file's, punctuation is taken for a part of it."""
     bare = word.rstrip(_CLOSING_PUNCTUATION)
-    return bare if not bare or "." in bare.rpartition("/")[2] else word
+    return bare if not bare or bare.lower().endswith(".md") else word
 
 
 def in_words(document: Document) -> Iterator[Link]:
