@@ -7,6 +7,7 @@ import pytest
 
 from memls.engine.api import signatures
 from support.lsp import Editor
+from support.stores import AGENT, WIKI
 from support.wikis import KILNS, NEWS, PAGE, POTTERY
 
 MENTION = NEWS + "\nThe kiln's chat helper has a system prompt.\n"
@@ -165,3 +166,12 @@ def test_the_cut_is_that_of_the_chosen_agent(start):
     (loaded,) = editor.do("context", agent="codex")
     assert editor.do("cut", path="AGENTS.md", agent="codex") == {"line": loaded["cut_at_line"]}
     assert 300 < loaded["cut_at_line"] < 400
+
+
+def test_a_refusals_button_remembers_the_note_and_the_store(start):
+    editor = start(AGENT | WIKI)
+    refusal = editor.refused("move", old="memory/database.md", new="elsewhere/database.md", dryRun=True)
+    assert button(refusal.data, "Carry an entry to another store")[1]["entry"].endswith("database.md")
+    refusal = editor.refused("promote", entry="memory/database.md", to="llmmem", dryRun=True)
+    _, arguments = button(refusal.data, "Add the text there")
+    assert arguments["store"].endswith("llmmem") and arguments["text"].startswith("One file.")

@@ -18,7 +18,6 @@ class CorrectPage(Ingest):
 
     name = "correct-page"
     title_in_menus = "Correct a Wiki Page from a Source"
-    effect = "changes"
     callers = ("editor",)
     words = ("into", "sources")
 

@@ -89,10 +89,11 @@ def _check_places(store: Store, old: str, new: str) -> None:
             "protected", f"{name(old)} is part of the {layout.name} layout itself, and must stay where it is."
         )
     if not store.owns(new) or paths.within(new, old):
+        about = (("entry", old),) if old in store.files else ()
         raise Refusal(
             "invalid-argument",
             f"{name(new)} is outside the store or inside what is moved.",
-            Remedy("carry an entry to another store", command="promote"),
+            Remedy("carry an entry to another store", command="promote", about=about),
         )
     if reason := portability_problem(paths.relative(new, store.root)):
         raise Refusal("invalid-argument", f"{name(new)} {reason}. Choose another name.")

@@ -25,6 +25,7 @@ from memls.operations.base.prompts import Answers, AskEntry, AskOtherStore, Prom
 from memls.operations.notes.placement import place
 from memls.operations.notes.revise import says, statements
 from memls.operations.notes.shaping import paragraphs
+from memls.safety.secrets import mask_secrets
 from memls.store.links.resolve import resolved_links
 from memls.store.store import Store
 from memls.syntax.markdown import parse
@@ -95,10 +96,11 @@ class Promote(Operation):
             )
         if layout.is_wiki or self.wider.settings.base:
             command = "ingest" if layout.is_wiki else "remember"
+            about = (("store", self.wider.root), ("text", mask_secrets(entry.body.strip())))
             raise Refusal(
                 "wrong-layout",
                 f"A {layout.name} decides where its notes go and what they rest on.",
-                Remedy("add the text there", command=command),
+                Remedy("add the text there", command=command, about=about),
             )
         there = Draft(self.wider, draft.now)
         check_privacy(there, entry.text, self.allow_personal)
