@@ -57,10 +57,13 @@ def lenses_and_typing(command, root, cache):
         figures["typing_while_reading_ms"] = server.typing_ms(note, text, 20)
         ask(0)
         figures["first_lenses_s"] = server.age()
+        figures["lenses_while_reading_ms"] = median_ms(lambda number: ask(POPULAR - 1 - number), 5)
         spent = -1
         while spent != (spent := server.cpu_seconds()):
             time.sleep(2)
-        waits = [median_ms(lambda _, number=number: ask(number), 1) for number in range(1, POPULAR)]
+        figures |= {"idle_s": server.age() - 2, "cpu_s": spent}
+        waits = [median_ms(lambda _, number=number: ask(number), 1) for number in range(1, POPULAR - 5)]
+        figures["lenses_cpu_ms"] = 1000 * (server.cpu_seconds() - spent) / len(waits)
         figures |= {"lenses_ms": sorted(waits)[len(waits) // 2], "slowest_lenses_ms": max(waits)}
         return figures | {
             "typing_ms": server.typing_ms(note, f"{text}\n", 40),

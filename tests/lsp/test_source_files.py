@@ -79,8 +79,13 @@ def test_a_retired_note_and_a_name_that_may_mean_another_file_give_no_lens(edito
     retired = note("old", "Old", "Call `sieve_glaze`.").replace("type:", "status: superseded\ntype:")
     project.write({"memory/old.md": retired, "CLAUDE.md": "Never skip `mix_glaze`.\n", "red.py": GLAZE})
     editor.notify(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, changes(editor, "memory/old.md", "CLAUDE.md", "red.py"))
-    assert any(titles(editor, "red.py") == {} for _ in range(1000))
-    assert titles(editor) == {0: "1 note on this file", 3: "1 note"}
+    wanted = {}, {0: "1 note on this file", 3: "1 note"}
+    assert any((titles(editor, "red.py"), titles(editor)) == wanted for _ in range(1000))
+
+
+def test_the_passage_of_a_code_block_starts_at_its_line(editor):
+    editor.open("CLAUDE.md", "# Kiln\n\n```python\nimport glazes\nfine = sieve_glaze(80)\n```\n")
+    assert lenses(editor)[-1].passages[0].excerpt.startswith("fine = sieve_glaze(80)")
 
 
 def changes(editor, *names):

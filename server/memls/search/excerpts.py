@@ -8,6 +8,7 @@ from memls.language.sentences import sentences
 from memls.model.entry import Entry
 from memls.search.words import Word, index_terms
 from memls.text.edits import Span
+from memls.text.lines import line_start
 from memls.text.prose import plain, shorten
 from memls.trust.view import own_text
 
@@ -27,9 +28,10 @@ class _Sentence(NamedTuple):
 
 
 def excerpt_at(entry: Entry, offset: int) -> Excerpt:
-    """The sentence at `offset`, with what follows it."""
+    """The sentence at `offset`, or in code the line, with what follows it."""
     text, block = own_text(entry), entry.document.block_at(offset)
     first, end = (block.content_start, block.end) if block else (offset, len(text))
+    first = max(first, line_start(text, offset)) if block and block.kind == "code" else first
     start = max(first, offset - len((sentences(text[first:offset] + "x") or ["x"])[-1]) + 1)
     words = plain(text[start : min(end, start + _MOST_READ)])
     return Excerpt(entry.document.lines.line(offset) + 1, shorten(words, _LENGTH))

@@ -1,7 +1,5 @@
 """What a note cites of the code, and which file each citation means."""
 
-import re
-
 from memls.drift.citations import cited_code, is_current
 from memls.drift.claims import Cited
 from memls.drift.code_names import is_compound
@@ -15,10 +13,14 @@ from memls.store.authorship import is_vendored
 from memls.store.links.resolve import resolve, resolved_links
 from memls.store.store import Store
 from memls.text import paths
+from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
 
 NAMES = ("name", "variable")
 VALUES = ("value", "variable-value")
+
+_QUALIFIED = regex(r"\b(\w++)(?:\.|::|#|->)(?=(\w+))")
+"""A member with what it belongs to, as in `Kiln.fire()`."""
 
 
 class CitingNote:
@@ -29,6 +31,7 @@ class CitingNote:
         self.citations = [cited for cited in cited_code(entry) if cited.kind in ("path", *NAMES, *VALUES)]
         self.names = {cited.name for cited in self.citations if cited.kind != "path"}
         self.paths = [cited for cited in self.citations if cited.kind == "path"]
+        self._qualified = set(_QUALIFIED.findall(entry.text)) if self.names else set()
         linked = (paths.name(link.target) for link in entry.links if not paths.is_markdown(link.target))
         self.file_names = {*(paths.name(cited.name) for cited in self.paths), *linked}
 
@@ -60,7 +63,7 @@ class CitingNote:
     def definers(self, name: str, code: ProjectCode) -> list[str]:
         """The files that define the name. Of several, the note means those that it speaks of, and a test comes last."""
         files = code.definers(name)
-        owners = set(re.findall(rf"\b(\w+)(?:\.|::|#|->){re.escape(name)}\b", self.entry.text)) if files else set()
+        owners = {owner for owner, member in self._qualified if member == name}
         sure = [file for file in files if _is_sure(name, file, code, has_owner=bool(owners))]
         if len(files) > 1 or sure != files:
             near = self._files_spoken_of(code, (self.names | owners) - {name})

@@ -53,8 +53,8 @@ class CitingNotes:
         self._lost: dict[str, dict[str, _LostName]] = {}
 
     async def lenses(self, path: str, text: str) -> list[SourceLens]:
-        """`text` is what the editor holds, saved or not."""
-        if (found := await self._source(path)) is None:
+        """`text` is what the editor holds, saved or not. Until the code is read, a name may seem to have no rival."""
+        if (found := await self._source(path, needs_all=False)) is None:
             return []
         code, file, notes = found
         lenses = []
@@ -70,7 +70,7 @@ class CitingNotes:
 
     async def saved(self, path: str, before: str) -> RenameOffer | None:
         """`before` is what the file held until it was saved."""
-        if (found := await self._source(path)) is None:
+        if (found := await self._source(path, needs_all=True)) is None:
             return None
         code, file, notes = found
         before, after = _as_code(file, before), _as_code(file, code.text(file))
@@ -102,11 +102,12 @@ class CitingNotes:
         notes = [note for note in await self._reader.notes_on(code) if any(change.edits(note)) and note.counts]
         return _offer(notes, renames, code)
 
-    async def _source(self, path: str) -> tuple[ProjectCode, str, list[CitingNote]] | None:
+    async def _source(self, path: str, needs_all: bool) -> tuple[ProjectCode, str, list[CitingNote]] | None:
         if paths.is_markdown(path) or (code := self._reader.code_around(path)) is None:
             return None
         file = paths.relative(path, code.root)
-        if not code.is_read or file not in code.files:
+        await code.listed.wait()
+        if (needs_all and not code.is_read) or (code.is_read and file not in code.files):
             await self._reader.wait_for(code)
         return (code, file, await self._reader.notes_on(code)) if file in code.files else None
 

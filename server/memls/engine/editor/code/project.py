@@ -39,6 +39,8 @@ class ProjectCode:
         self.root = root
         self.files: frozenset[str] = frozenset()
         self.table = PathTable(())
+        self.listed = asyncio.Event()
+        """It is set once the files are known, long before their names are."""
         self.is_read = False
         """Whether the names have been read once."""
         self.is_partial = False
@@ -70,6 +72,7 @@ class ProjectCode:
         """Returns whether anything has changed."""
         before = self.files, dict(self._names)
         self.files, self.table, code = await asyncio.to_thread(self._list)
+        self.listed.set()
         for path in self._names.keys() - self.files:
             self.learn(path, FileNames(None))
             del self._names[path]

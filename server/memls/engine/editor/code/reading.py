@@ -50,8 +50,8 @@ class CodeReader:
 
     async def _read(self, code: ProjectCode) -> None:
         """What a source file shows depends on the others, so a change is announced. That also takes in later ones."""
-        changes, was_read = self._scheduler.disk_changes, code.is_read
-        if (await code.catch_up(self._give_way) and was_read) or changes != self._scheduler.disk_changes:
+        changes = self._scheduler.disk_changes
+        if await code.catch_up(self._give_way) or changes != self._scheduler.disk_changes:
             asyncio.get_running_loop().call_soon(self._listener.settled)
 
     def code_around(self, path: str) -> ProjectCode | None:
