@@ -12,7 +12,13 @@ def pytest_ignore_collect(collection_path):
 
 
 @pytest.fixture
-def kiln(tmp_path, monkeypatch):
+def patience(monkeypatch):
+    """On a busy machine, a server can take a minute to start under Wine."""
+    monkeypatch.setattr("support.lsp.PATIENCE", 180)
+
+
+@pytest.fixture
+def kiln(tmp_path, monkeypatch, patience):
     """A project without git, which Wine lacks. Its name has capitals, a space and a letter beyond cp1252."""
     root = tmp_path / "Kiln Łódź"
     root.mkdir()
