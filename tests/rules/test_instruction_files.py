@@ -144,7 +144,7 @@ def test_the_cut_of_codex_is_a_warning_unless_another_agent_explains_the_file(pr
 
 def test_a_folders_agents_md_that_claude_code_passes_over_is_an_info(project):
     project.write({"AGENTS.md": "Weigh twice.\n", "web/AGENTS.md": "Name props in full.\n"})
-    assert project.check() == []
+    assert project.write({".copilot/AGENTS.md": "No one works in this folder.\n"}).check() == []
     project.write({"CLAUDE.md": "@AGENTS.md\n"})
     assert (project.faults(), project.infos("never-loaded")) == ([], ["web/AGENTS.md:1"])
     assert project.write({"web/CLAUDE.md": "@AGENTS.md\n"}).check() == []

@@ -236,11 +236,15 @@ class ProjectInstructions:
                     )
                 if agent.imports and not (found.is_fallback and is_overridden):
                     self._follow(path, agent.title, agent.imports)
-                elif found.is_fallback and folder != self._project:
+                elif found.is_fallback and self._is_plain_subfolder(folder):
                     passed_over.append((path, paths.relative(found.path, folder)))
                 for shadowed in found.shadows:
                     self._note(shadowed)
         self._add_passed_over(agent, passed_over, [found for here in by_folder.values() for found in here])
+
+    def _is_plain_subfolder(self, folder: str) -> bool:
+        """A hidden folder holds a tool's settings, and an agent seldom works there."""
+        return folder != self._project and "/." not in f"/{paths.relative(folder, self._project)}"
 
     def _add_passed_over(self, agent: CodingAgent, files: list[tuple[str, str]], found: list[FoundFile]) -> None:
         """A folder's fallback that nothing imports, where the agent has no file of its own beside it."""
