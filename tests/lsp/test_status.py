@@ -1,5 +1,6 @@
 """What an editor's status item and tree are told."""
 
+from support.lsp import Editor
 from support.stores import AGENT, note
 
 
@@ -7,6 +8,14 @@ def test_instruction_files_are_counted(start):
     editor = start({"CLAUDE.md": "See @docs/gone.md\n", "AGENTS.md": "# Kiln\n"})
     health = editor.do("instruction-health")
     assert (health["files"], health["errors"]) == (2, 1) and editor.do("stores") == []
+
+
+def test_drift_that_comes_after_the_first_check_is_announced_and_counted(project, home):
+    project.commit({"CLAUDE.md": "Call `mix_glaze`.\n", "glaze.py": "def mix_glaze():\n    pass\n"})
+    project.commit({"glaze.py": "READY = True\n"})
+    with Editor(home, project.root, options={"clientCommands": True}) as editor:
+        editor.until(lambda: editor.faults_when_changed == ["code-drift CLAUDE.md"])
+        assert editor.do("instruction-health")["warnings"] == 1
 
 
 def test_stores_of_one_name_get_labels_that_differ(start):

@@ -57,6 +57,8 @@ class Editor:
         self.root, self.encoding = root, encoding
         self.buffers, self.versions, self.published = {}, {}, {}
         self.answers, self.questions, self.shown = [], [], []
+        self.faults_when_changed = []
+        """The faults at the time of the last `memls/changed`."""
         self.notices = []
         """The method and the parameters of each `memls/save` and `memls/codeRenamed`."""
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
@@ -84,6 +86,10 @@ class Editor:
             self._news.set()
             return types.ShowDocumentResult(success=True)
 
+        def changed(_):
+            self.faults_when_changed = self.faults()
+            self._news.set()
+
         def notice(method):
             def receive(parameters):
                 self.notices.append((method, parameters))
@@ -94,6 +100,7 @@ class Editor:
         self.client = LanguageClient(converter_factory=_converter)
         ours = {
             **{method: notice(method) for method in ("memls/save", "memls/codeRenamed")},
+            "memls/changed": changed,
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: publish,
             types.WINDOW_SHOW_MESSAGE: tell,
             types.WINDOW_SHOW_MESSAGE_REQUEST: ask,

@@ -22,6 +22,7 @@ from memls.text.lines import Encoding, LineIndex
 
 logger = logging.getLogger(__name__)
 
+_QUIET_SECONDS = 0.5
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
@@ -56,6 +57,7 @@ class ClientSession:
         self.typed = LineIndex("")
         """The lines of the text that was edited last, so that a keystroke need not scan a long file."""
         self._published: dict[str, list[types.Diagnostic]] = {}
+        self._announcement: asyncio.TimerHandle | None = None
         self._spellings: dict[str, str] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -98,6 +100,8 @@ class ClientSession:
         if is_answer or diagnostics != self._published.get(path, []):
             parameters = types.PublishDiagnosticsParams(self.uri(path), diagnostics, self.versions.get(path))
             self.server.text_document_publish_diagnostics(parameters)
+        if not is_answer and len(diagnostics) != len(self._published.get(path, [])):
+            self._announce_change(after=_QUIET_SECONDS)
         if diagnostics:
             self._published[path] = diagnostics
         else:
@@ -110,8 +114,15 @@ class ClientSession:
             self.server.workspace_code_lens_refresh(None)
         if self.supports("workspace.inlay_hint.refresh_support"):
             self.server.workspace_inlay_hint_refresh(None)
+        self._announce_change(after=0)
+
+    def _announce_change(self, after: float) -> None:
+        """Findings such as drift come after the store has settled, and a status item must count them too."""
+        if self._announcement:
+            self._announcement.cancel()
         if self.options.get("clientCommands"):
-            self.server.protocol.notify("memls/changed", {})
+            notify = self.server.protocol.notify
+            self._announcement = asyncio.get_running_loop().call_later(after, notify, "memls/changed", {})
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.server.window_show_message(types.ShowMessageParams(kind, message))
