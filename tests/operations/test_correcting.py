@@ -42,6 +42,19 @@ def test_the_sections_own_heading_is_not_doubled(project):
     assert "## Firing\n\nIt is hot.\n\n## Cooling" in project.read(PAGE) and project.read(PAGE).count("Firing") == 1
 
 
+def test_a_link_that_stays_keeps_its_spelling(project):
+    text = "See [clay](../concepts/clay.md)."
+    project.write(POTTERY | {"news.md": NEWS, PAGE: KILNS.replace("It cools overnight.", text)})
+    correct(project, "Cooling", f"{text} It is slow.\n")
+    assert f"{text} It is slow." in project.read(PAGE)
+
+
+def test_a_page_without_a_header_gets_one_that_cites_the_source(project):
+    project.write(WIKI | {"news.md": NEWS, "llmmem/mem/net/kilns.md": "# Kilns\n\n## Firing\n\nCold.\n"})
+    correct(project, "Firing", "Hot.\n")
+    assert "\n> Raw: [Kiln news](../../raw/net/kiln-news.md)\n" in project.read("llmmem/mem/net/kilns.md")
+
+
 def test_no_draft_row_or_link_of_the_source_stays(project):
     log = {"wiki/log.md": "# Log\n\n- 2026-11-01 ingest [[kilns-guide]]\n"}
     before = project.write(POTTERY | log | {"news.md": NEWS}).snapshot()

@@ -68,6 +68,8 @@ def render_header(values: Mapping[str, Value]) -> str:
 
 
 def _header_line(key: str, value: Value) -> str:
+    if isinstance(value, Added):
+        value = str(value.item)
     text = str(value).lower() if isinstance(value, bool) else one_line(str(value))
     return f"> {spelling(key)}: {text}".rstrip()
 

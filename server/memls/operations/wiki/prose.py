@@ -41,8 +41,10 @@ def supplied_prose(draft: Draft, markdown: str, path: str, folder: str) -> tuple
     store = draft.store
     entry = read_entry(store.layout, path, _without_stray_rule(to_lf(markdown.removeprefix(BOM))))
     edits = [Edit(0, entry.prose_start, "")]
+    # A link that the page has already stays as it is spelled.
+    known = {link.target for link in store.entry(path).links} if path in store.files else set()
     for link in entry.links:
-        if link.kind == "wiki" or link.start < entry.prose_start or not link.target:
+        if link.kind == "wiki" or link.start < entry.prose_start or not link.target or link.target in known:
             continue
         for base in filter(None, (paths.parent(path), folder, store.root, store.layout.pages)):
             if target := resolve(store, paths.join(base, "_"), link).path:
