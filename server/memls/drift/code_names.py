@@ -18,6 +18,11 @@ _NOT_CODE = (
 )
 _PROMPT = regex(r"(?:^|/)\.\w+/(?:commands|agents|prompts)/.*\.toml\Z|(?:^|/)\.\w+rules\Z|\.mdc\Z")
 """What is written for an agent is prose, whatever its suffix."""
+_FOREIGN = regex(
+    r"(?:^|/)(?:vendor|vendored|third[_-]?party|node_modules|Pods|\.?venv|dist|testdata|cassettes|__snapshots__)/"
+    r"|\.golden\Z"
+)
+_DATA = (".json", ".yaml", ".yml", ".toml", ".xml", ".kdl", ".geojson", ".topojson", ".ipynb")
 _SPACE_FOR_SIGNS = bytes(byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else 32 for byte in range(256))
 _COMPOUND = regex(r"[^\W_][_-]+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
 _DEFINITIONS = (
@@ -39,7 +44,7 @@ _DEFINITIONS = (
     r"""(?::(?![:/]|(?<!":)[ \t]*(?:true|false|["'`\d{\[]|[a-z]\w*[.(]).*[,{]\r?$)|:?=(?![=>]))""",
 )
 _COMMENT = regex(r"(?:^[ \t]*(?:\*|--|;+) |(?<!\S)(?://|/\*|# )).*", re.MULTILINE)
-_WHOLE_COMMENT = regex(rb"(?m)^[ \t]*+(?://|/\*|<!--|(?:\*|--|;+|#+) ).*")
+_WHOLE_COMMENT = regex(rb"\n[ \t]*+(?://|/\*|<!--|(?:\*|--|;+|#+) ).*")
 _HEADER = regex(r"\b(?:def|function|fun|func|constructor)\b[^()\n]{0,100}+(\([^\n]{0,300}+)")
 _DEFAULTED = regex(r"[(,] ?\$?(\w++)(?:: [^,=()]{1,60}+| )?=(?![=>])")
 _CONSTANT = regex(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+\b")
@@ -49,6 +54,15 @@ def is_code(path: str) -> bool:
     """Whether the names in this file are part of the program. Configuration counts, and prose and data do not."""
     is_prose = path.lower().endswith(_NOT_CODE) or _PROMPT.search(path)
     return not is_prose or paths.name(path) == "CMakeLists.txt"
+
+
+def is_foreign(path: str) -> bool:
+    """Whether a file is a library's, or was built or recorded by a tool. What it loses, the project has not lost."""
+    return bool(_FOREIGN.search(path))
+
+
+def is_data(path: str) -> bool:
+    return path.endswith(_DATA)
 
 
 def words_in(code: bytes) -> list[bytes]:
@@ -77,7 +91,7 @@ def without_comments(text: str) -> str:
 
 def bare_code(lines: bytes) -> bytes:
     """The lines that are no comments. It is quicker than `without_comments`, which looks inside each line."""
-    return _WHOLE_COMMENT.sub(b"", lines)
+    return _WHOLE_COMMENT.sub(b"", b"\n" + lines)
 
 
 def has_word(text: str, word: str) -> bool:

@@ -7,20 +7,22 @@ from contextlib import suppress
 from datetime import date
 from functools import cache, cached_property, lru_cache, partial
 
-from memls.drift.code_names import MAX_CODE_BYTES, is_code, text_of
-from memls.drift.ledger import word_key
+from memls.drift.code_names import MAX_CODE_BYTES, has_word, is_code, text_of, words_in
+from memls.drift.code_words import CodeWords
 from memls.drift.memo import Memo
 from memls.drift.path_table import PathTable
 from memls.drift.recording import RecordedRepository, is_outside, read_code
-from memls.drift.renames import is_sure_rename
+from memls.drift.renames import Rename, is_sure_rename
+from memls.drift.word_index import is_indexed
 from memls.model.entry import digest
 from memls.model.history import AnswerT, FileVersion, LineAge, Loss
 from memls.record.ages import time_of_sentence
 from memls.record.versions import SECOND
 from memls.system.cache_location import code_version
 from memls.system.folders import resolved
+from memls.system.git.blob_reader import end_reader
 from memls.system.git.commands import ignored
-from memls.system.git.commits import files_at, files_holding, has_any, read_blobs
+from memls.system.git.commits import files_at, files_holding, has_any, read_blobs, renames_in
 from memls.system.git.failures import GitFailure, has_failed
 from memls.system.git.line_ages import LineAges, is_before
 from memls.system.git.note_history import commit_at
@@ -29,6 +31,7 @@ from memls.text import paths
 _VERSIONS_PER_READ = 16
 _MOST_VERSIONS = 400
 _MOST_LISTED = 1000
+_MOST_READ = 100
 
 _digest = lru_cache(maxsize=1)(digest)
 
@@ -39,16 +42,20 @@ class GitHistory(RecordedRepository):
         self._files_holding = cache(partial(files_holding, repository))
         self._line_ages = lru_cache(maxsize=64)(partial(LineAges, repository))
         self._texts = lru_cache(maxsize=128)(self._read_texts)
+        self.lost_word = cache(self._lost_word)
+        self.was_redefined = cache(self._was_redefined)
         self.lost_path = cache(self._lost_path)
         self.lost_matches = cache(self._lost_matches)
 
     def load(self) -> None:
         _ = self.state, self._lost, self._present, self._unknown
+        self._ask(CodeWords.load, None)
 
     def remembered(self, question: tuple[object, ...], find: Callable[[], AnswerT]) -> AnswerT:
         return self._memo.answer(question, find) if question[0] else find()
 
     def save(self) -> None:
+        end_reader(self.repository)
         if "_memo" in vars(self) and not has_failed(self.repository):
             self._memo.save()
 
@@ -63,10 +70,23 @@ class GitHistory(RecordedRepository):
         return self._present.has(cited) or self._unknown.has(cited)
 
     def files_with(self, words: str, commit: str = "") -> list[str]:
-        def find() -> list[str]:
-            return list(filter(is_code, self._files_holding(words, commit or self._revision)))
+        if commit:
+            return self.remembered((commit, "files with", words), lambda: list(self._holders_at(commit, words)))
+        if not (keys := _keys(words)) or not self.head:
+            return list(filter(is_code, self._files_holding(words, self._revision)))
+        files = sorted(self._ask(lambda code: set.intersection(*map(code.holders, keys)), set[str]()))
+        return files if keys == [_spelled(words)] else [path for path in files if has_word(self.text(path), words)]
 
-        return self.remembered((commit, "files with", words), find)
+    def _holders_at(self, commit: str, words: str) -> Iterator[str]:
+        """Only a file that has the words today, or that lost them, can have had them. Git searches for the rest."""
+        keys = _keys(words) if commit.removesuffix("^") in self._commit_ids else []
+        files = sorted({*self.files_with(words), *self.files_edited_at(words)}) if keys == [_spelled(words)] else None
+        if files is None or len(files) > _MOST_READ:
+            return filter(is_code, self._files_holding(words, commit))
+        return (path for path in files if has_word(self.text(path, commit), words))
+
+    def file_has(self, path: str, word: str) -> bool:
+        return path in self._ask(lambda code: code.holders(_spelled(word)), set[str]())
 
     @property
     def lost_files(self) -> Collection[str]:
@@ -79,20 +99,49 @@ class GitHistory(RecordedRepository):
         return path in self._ledger.lost_files or self._is_unread
 
     def lost_name(self, name: str) -> Loss | None:
-        return self.lost_word(name) if self.was_redefined(name) else None
+        loss = self.lost_word(name)
+        return loss if loss and self.was_redefined(name) else None
 
-    def lost_word(self, word: str) -> Loss | None:
-        lost = self._ledger.lost_words.get(word_key(word.encode(errors="replace")))
-        # A module or a program is named by its file, and no line need say so.
-        return Loss(*self._ledger.commits[lost[0]], lost[1]) if lost and not self._present.has(word) else None
+    def _lost_word(self, word: str) -> Loss | None:
+        def find(code: CodeWords) -> Loss | None:
+            spelled = _spelled(word)
+            # A module or a program is named by its file, and no line need say so.
+            if not is_indexed(spelled) or code.is_in_use(spelled) or self._present.has(word):
+                return None
+            if not (removals := code.removals(spelled)) or code.may_be_kept(spelled):
+                return None
+            return Loss(*self._ledger.commits[removals[0].commit], removals[0].path)
+
+        return self._ask(find, None)
 
     def never_had_word(self, word: str) -> bool:
-        is_recorded = self.lost_word(word) or word_key(word.encode(errors="replace")) in self._counts
-        # The ledger leaves out comments, and files that are too large or not at hand.
-        return not (is_recorded or self.files_with(word))
+        if self.files_with(word) or self.files_edited_at(word):
+            return False
+        # The index leaves out comments, and files that are too large or not at hand.
+        return not any(map(is_code, self._files_holding(word, self._revision)))
 
-    def was_redefined(self, name: str) -> bool:
-        return word_key(name.encode(errors="replace")) in self._ledger.redefined
+    def _was_redefined(self, name: str) -> bool:
+        def find(code: CodeWords) -> bool:
+            removals = code.removals(_spelled(name))
+            committed = [step for step in removals if step.is_committed]
+            if code.had_definition(name, [step for step in removals if not step.is_committed]):
+                return True
+            question = ("defined", name, [step.name for step in committed])
+            return bool(committed) and self.remembered(question, partial(code.had_definition, name, committed))
+
+        return self._ask(find, otherwise=False)
+
+    def files_edited_at(self, word: str) -> set[str]:
+        return self._ask(lambda code: {step.path for step in code.removals(_spelled(word))}, set[str]())
+
+    def _ask(self, question: Callable[[CodeWords], AnswerT], otherwise: AnswerT) -> AnswerT:
+        """Once git has failed to give the code, nothing more is said of its words."""
+        if self._words:
+            try:
+                return question(self._words)
+            except GitFailure:
+                self._words = None
+        return otherwise
 
     def text(self, path: str, commit: str = "") -> str:
         return self._texts(path, (commit or self._revision,))[0]
@@ -107,7 +156,7 @@ class GitHistory(RecordedRepository):
         ledger, present, lost = self._ledger, self._present.files_in([folder]), self._lost.files_in([folder])
         steps: dict[int, set[str]] = {}
         for path in (*present, *lost) if len(present) + len(lost) <= _MOST_LISTED else ():
-            for number in (ledger.changes[path][0], *ledger.lost_files.get(path, ())[:1]):
+            for number in (ledger.changes[path][0], ledger.lost_files.get(path, ledger.changes[path][0])):
                 steps.setdefault(number, set()).add(path.removeprefix(f"{folder}/"))
         files = {path.removeprefix(f"{folder}/") for path in present}
         for number in sorted(steps, reverse=True):
@@ -124,7 +173,7 @@ class GitHistory(RecordedRepository):
         return has_any(self.repository, commit, (*self._lost.files_ending(cited), *self._lost.folders_ending(cited)))
 
     def had_word(self, commit: str, word: str) -> bool:
-        return any(map(is_code, self._files_holding(word, commit)))
+        return any(self._holders_at(commit, word))
 
     def added_in(self, commit: str, cited: str) -> bool:
         ledger = self._ledger
@@ -203,7 +252,7 @@ class GitHistory(RecordedRepository):
         last = self._last_loss(self._lost.files_in([cited] if cited in meant else meant))
         folder = next(folder for folder in meant if last.old_path.startswith(folder + "/"))
         lost = self._ledger.lost_files
-        files = [path for path in self._lost.files_in([folder]) if lost[path][0] == lost[last.old_path][0]]
+        files = [path for path in self._lost.files_in([folder]) if lost[path] == lost[last.old_path]]
         moved = ((self._present_path(path), path.removeprefix(folder)) for path in files)
         homes = Counter(new.removesuffix(below) for new, below in moved if new.endswith(below))
         home = next((home for home, count in homes.items() if 2 * count > len(files)), "")
@@ -216,17 +265,30 @@ class GitHistory(RecordedRepository):
         return self._last_loss(lost)
 
     def _last_loss(self, files: list[str]) -> Loss:
-        number, path = max((self._ledger.lost_files[path][0], path) for path in files)
+        number, path = max((self._ledger.lost_files[path], path) for path in files)
         return Loss(*self._ledger.commits[number], path)
 
-    def _renames(self, path: str) -> list[tuple[str, str, str]]:
-        """The commit and both paths of each rename that a file went through. Empty if they ended in a deletion."""
+    def _renames(self, path: str) -> list[Rename]:
+        """Each rename that a file went through. Empty if they ended in a deletion."""
         ledger, last, renames = self._ledger, -1, []
-        while path in ledger.lost_files and ledger.lost_files[path][0] > last:
-            last, new = ledger.lost_files[path]
+        while path in ledger.lost_files and ledger.lost_files[path] > last:
+            last = ledger.lost_files[path]
+            new = self._renames_in(last).get(path, "")
             renames.append((ledger.commits[last][0], path, new))
             path = new
         return renames if path in ledger.files else []
+
+    def _renames_in(self, number: int) -> dict[str, str]:
+        """Finding renames is slow, so git is asked only about a commit that took something which a note cites."""
+        ledger, commit = self._ledger, self._ledger.commits[number][0]
+        if not commit:
+            return {old: new for new, old in self._committed_paths.items()}
+        # Without a file's text, git can only see that it has moved unchanged.
+        least = 100 if commit in ledger.incomplete_commits else 50
+        find = partial(renames_in, self.repository, ledger.commits[number - 1][0], commit, least)
+        with suppress(GitFailure):
+            return self.remembered((commit, "renames"), find) if number in ledger.adding_commits else {}
+        return {}
 
     def _present_path(self, path: str) -> str:
         return renames[-1][2] if (renames := self._renames(path)) else ""
@@ -234,12 +296,16 @@ class GitHistory(RecordedRepository):
     def _is_doubtful(self, path: str) -> bool:
         """Whether one of a file's renames may be none, or one of its paths has since belonged to another file."""
         ledger, renames = self._ledger, self._renames(path)
-        is_taken_over = any(ledger.returned_files.get(new, -1) > ledger.lost_files[old][0] for _, old, new in renames)
+        is_taken_over = any(ledger.returned_files.get(new, -1) > ledger.lost_files[old] for _, old, new in renames)
         with suppress(GitFailure):
-            steps = ((*rename, rename[0] in ledger.incomplete_commits) for rename in renames if rename[0])
-            are_sure = (self.remembered(step, partial(is_sure_rename, self.repository, *step)) for step in steps)
+            are_sure = (self.remembered(rename, partial(self._is_sure, rename)) for rename in renames if rename[0])
             return path in ledger.returned_files or is_taken_over or not all(are_sure)
         return True
+
+    def _is_sure(self, rename: Rename) -> bool:
+        commit, old, _ = rename
+        renamed = set(self._renames_in(self._ledger.lost_files[old]).values())
+        return is_sure_rename(self.repository, rename, commit in self._ledger.incomplete_commits, renamed)
 
     @cached_property
     def _memo(self) -> Memo:
@@ -248,8 +314,15 @@ class GitHistory(RecordedRepository):
         return Memo(f"{self._cache_folder}/answers-{digest(limits + code_version())[:8]}" if self._uses_cache else None)
 
     @cached_property
-    def _counts(self) -> dict[int, int]:
-        return self._ledger.counts()
+    def _words(self) -> CodeWords | None:
+        """Without a commit nothing can have been lost, and the folder may be far too large to read."""
+        file = f"{self._cache_folder}/words-{digest(code_version())[:8]}" if self._uses_cache else None
+        read = partial(read_code, self.repository)
+        return CodeWords(self.repository, self._ledger, file, read) if self.head else None
+
+    @cached_property
+    def _commit_ids(self) -> set[str]:
+        return {commit for commit, _ in self._ledger.commits[1:]}
 
     @cached_property
     def _present(self) -> PathTable:
@@ -274,3 +347,12 @@ class GitHistory(RecordedRepository):
     def _committed_paths(self) -> dict[str, str]:
         """For each file whose rename is not committed, its path in the last commit."""
         return {file.renamed_to: file.path for file in self._uncommitted if file.renamed_to}
+
+
+def _spelled(word: str) -> bytes:
+    return word.encode(errors="replace")
+
+
+def _keys(words: str) -> list[bytes]:
+    """Those of the words that the index knows of."""
+    return list(filter(is_indexed, words_in(_spelled(words))))

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, cast
 
-from memls.drift.ledger import word_key
+from memls.drift.word_index import word_key
 from memls.model.history import AnswerT
 from memls.system.cache_files import read_checksummed, write_checksummed
 

@@ -3,10 +3,10 @@
 import os
 from contextlib import suppress
 from datetime import date
-from functools import cached_property, partial
+from functools import cached_property
 
 from memls.drift.code_names import MAX_CODE_BYTES
-from memls.drift.ledger import Ledger
+from memls.drift.ledger import ON_DISK, Ledger
 from memls.model.entry import digest
 from memls.record.ages import dates_mark
 from memls.system.cache_files import read_checksummed, write_checksummed
@@ -22,7 +22,6 @@ from memls.system.git.commits import (
     holdings,
     listed_commits,
     missing_objects,
-    renames_in,
     uncommitted,
 )
 from memls.system.git.failures import GitFailure, has_failed
@@ -128,14 +127,11 @@ class RecordedRepository:
         return Ledger() if self._is_unread else ledger
 
     def _record_uncommitted(self, ledger: Ledger) -> None:
-        head, changes, contents = self._head[0], [], {}
+        changes = []
         for path in dict.fromkeys(file.path for file in self._uncommitted):
-            on_disk = f"disk:{path}" if self._is_on_disk(path) else ""
-            changes.append(Change(path, f"{head}:{path}" if path in ledger.files else "", on_disk))
-            if on_disk:
-                contents[on_disk] = partial(read_code, self.repository, path) if head else _no_content
-        renames = {("", file.path): file.renamed_to for file in self._uncommitted if file.renamed_to}
-        ledger.record(self.repository, [Commit("", date.today().isoformat(), changes)], renames, contents)
+            on_disk = ON_DISK + path if self._is_on_disk(path) else ""
+            changes.append(Change(path, f"{self.head}:{path}" if path in ledger.files else "", on_disk))
+        ledger.record([Commit("", date.today().isoformat(), changes)])
 
     def _committed_ledger(self) -> Ledger:
         head, is_shallow = self._head
@@ -156,12 +152,9 @@ class RecordedRepository:
         start = ledger.commits[-1][0] if ledger.commits else oldest
         commits = listed_commits(self.repository, "--reverse", f"{start}..{head}")
         first = [] if ledger.commits else [Commit(start, "", files_at(self.repository, start))]
-        incomplete = {commit.id for commit in (*first, *commits) if _lacks_any(commit, missing)}
-        ledger.incomplete_commits |= incomplete | ({head} if oldest != line[-1] else set())
-        # Without a file's text, git can only see that it has moved unchanged.
-        renames = renames_in(self.repository, (commit for commit in commits if commit.id not in incomplete))
-        renames |= renames_in(self.repository, (commit for commit in commits if commit.id in incomplete), 100)
-        ledger.record(self.repository, [*first, *commits], renames, dict.fromkeys(missing, _no_content))
+        ledger.record([*first, *commits], missing)
+        if oldest != line[-1]:
+            ledger.incomplete_commits.add(head)
         if self._uses_cache:
             write_checksummed(
                 self._file(head, root + (self._holdings if ledger.incomplete_commits else "")), ledger.dump()
@@ -184,16 +177,8 @@ class RecordedRepository:
         return store_cache(self.repository)
 
 
-def _lacks_any(commit: Commit, missing: set[str]) -> bool:
-    return any(change.old in missing or change.new in missing for change in commit.changes)
-
-
 def is_outside(relative: str) -> bool:
     return relative.startswith("../") or os.path.isabs(relative)
-
-
-def _no_content() -> bytes | None:
-    return None
 
 
 def read_code(repository: str, name: str) -> bytes | None:

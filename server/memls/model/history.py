@@ -82,10 +82,10 @@ class History(Protocol):
         """Whether it is a file or a folder. One that git has come to ignore counts, since the author may have it."""
 
     def files_with(self, words: str, commit: str = "") -> list[str]:
-        """The code files that hold these whole words, today or at a commit.
+        """The code files that hold these whole words, today or at a commit. One with only a comment may be left out."""
 
-        It searches every file, so ask only when there is reason to.
-        """
+    def file_has(self, path: str, word: str) -> bool:
+        """Whether a file has the word today, on a line that is no comment."""
 
     # What has changed
 
@@ -114,7 +114,10 @@ class History(Protocol):
         """Whether the code lacks the word, and always has, as far as the history is at hand."""
 
     def was_redefined(self, name: str) -> bool:
-        """Whether a line that defined the name was ever changed or removed. It costs nothing to ask."""
+        """Whether a line that defined the name was ever changed or removed."""
+
+    def files_edited_at(self, word: str) -> set[str]:
+        """The files in which a line that held the word was ever changed or removed."""
 
     def text(self, path: str, commit: str = "") -> str:
         """A file's text today, or at a commit. It is empty if there was none, or if it cannot be read."""
@@ -132,7 +135,7 @@ class History(Protocol):
         """Whether the commit had a file or folder that has since been lost."""
 
     def had_word(self, commit: str, word: str) -> bool:
-        """Whether the commit's code had the word. It searches every file."""
+        """Whether the commit's code had the word."""
 
     def added_in(self, commit: str, cited: str) -> bool:
         """Whether this change added the file."""

@@ -32,7 +32,9 @@ class Placements(ClaimKind):
 
     def loss(self, cited: Cited, history: History) -> Loss | None:
         name, files = cited.name, history.files_ending(cited.value)
-        if len(files) != 1 or not history.was_redefined(name) or history.lost_name(name):
+        if len(files) != 1 or history.file_has(files[0], name) or files[0] not in history.files_edited_at(name):
+            return None
+        if history.lost_name(name):
             return None
         # A file that is too large to read has no text.
         if not (today := history.text(files[0])) or has_word(today, name):

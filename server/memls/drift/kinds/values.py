@@ -68,7 +68,8 @@ class Values(ClaimKind):
             yield from ((found["name"], found, "block") for found in _copied(note.text, start, end))
 
     def loss(self, cited: Cited, history: History) -> Loss | None:
-        return _loss(history, cited.name, meaning(cited.value)) if history.was_redefined(cited.name) else None
+        loss = _loss(history, cited.name, meaning(cited.value))
+        return loss if loss and history.was_redefined(cited.name) else None
 
     def held_at(self, commit: str, cited: Cited, loss: Loss, history: History) -> bool:
         def gives(path: str) -> bool:
@@ -129,11 +130,13 @@ def _is_distinct(name: str) -> bool:
 
 @once_per_history
 def _loss(history: History, name: str, value: str) -> Loss | None:
+    if not (edited := history.files_edited_at(name)):
+        return None
     homes = homes_of(history, name)
     if any(meaning(literal) == value for definitions in homes.values() for literal, _ in definitions):
         return None
     trace = partial(last_loss, history, claim=f"{name} = {value}", holds=partial(_gives, name, value))
-    if (loss := trace(homes)) is None:
+    if (loss := trace([path for path in homes if path in edited])) is None:
         # A constant may have been moved to today's file with another value, or after it got one.
         if len(homes) != 1 or not (is_compound(name) and name.isupper()):
             return None

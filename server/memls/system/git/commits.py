@@ -8,12 +8,14 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
+from memls.system.git.blob_reader import read_few
 from memls.system.git.commands import output, required, required_bytes, status
 from memls.system.git.failures import FETCH_ALL, GitFailure
 
 _ORDINARY_FILE = "100"
 _BYTES_PER_READ = 32 * 1024 * 1024
 _MOST_PATHS = 100
+_FEW_BLOBS = 32
 
 
 class Change(NamedTuple):
@@ -121,23 +123,11 @@ def _blob(mode: str, name: str) -> str:
     return name if mode.startswith(_ORDINARY_FILE) else ""
 
 
-def renames_in(repository: str, commits: Iterable[Commit], least_percent: int = 50) -> dict[tuple[str, str], str]:
-    """The new path of each file that git sees as renamed, by commit and old path."""
-    renames: dict[tuple[str, str], str] = {}
-    command = ("diff-tree", "--stdin", "-r", "-z", f"-M{least_percent}%", "-l0", "--diff-filter=R", "--name-status")
-    given = "".join(f"{commit.id} {commit.parent}\n" for commit in commits if _may_rename(commit))
-    fields, commit = iter(required(repository, *command, given=given).split("\0")[:-1] if given else ()), ""
-    for field in fields:
-        if field.startswith("R"):
-            old = next(fields)
-            renames[commit, old] = next(fields)
-        else:
-            commit = field
-    return renames
-
-
-def _may_rename(commit: Commit) -> bool:
-    return any(not change.old for change in commit.changes) and any(not change.new for change in commit.changes)
+def renames_in(repository: str, parent: str, commit: str, least_percent: int) -> dict[str, str]:
+    """The new path of each file that git sees as renamed in a commit, by its old path."""
+    command = ("diff-tree", "-r", "-z", f"-M{least_percent}%", "-l0", "--diff-filter=R", "--name-status")
+    fields = required(repository, *command, parent, commit, "--").split("\0")
+    return dict(zip(fields[1::3], fields[2::3], strict=True))
 
 
 def uncommitted(repository: str, *, finds_renames: bool) -> list[Difference]:
@@ -159,6 +149,11 @@ def read_blobs(
     repository: str, names: Iterable[str], most_bytes: int, may_lack: bool = False
 ) -> Iterator[tuple[str, bytes]]:
     """Each of these blobs that is no larger than `most_bytes`, in order. A name may be `REVISION:PATH`."""
+    names = [name for name in names if "\n" not in name]
+    few = read_few(repository, names, most_bytes) if 0 < len(names) <= _FEW_BLOBS else None
+    if few is not None and (may_lack or all(content is not None for _, content in few)):
+        yield from ((name, content) for name, content in few if content is not None)
+        return
     batch, total = list[tuple[str, int]](), 0
     for name, size in _blob_sizes(repository, names, may_lack):
         if size <= most_bytes:
@@ -205,11 +200,11 @@ def has_any(repository: str, commit: str, wanted: Sequence[str]) -> bool:
     return bool(wanted and output(repository, "ls-tree", commit, "--", *wanted[:_MOST_PATHS]))
 
 
-def _blob_sizes(repository: str, wanted: Iterable[str], may_lack: bool) -> Iterator[tuple[str, int]]:
-    names = [name for name in wanted if "\n" not in name]
+def _blob_sizes(repository: str, names: list[str], may_lack: bool) -> Iterator[tuple[str, int]]:
     given = "".join(name + "\n" for name in names)
     ask = output if may_lack else required
-    rows = ask(repository, "cat-file", "--batch-check=%(objecttype) %(objectsize)", given=given) if names else ""
+    command = ("cat-file", "--buffer", "--batch-check=%(objecttype) %(objectsize)")
+    rows = ask(repository, *command, given=given) if names else ""
     for name, row in zip(names, rows.split("\n"), strict=False):
         if row.endswith(" missing") and not may_lack:
             raise GitFailure(repository, f"it lacks the object {name!r}", FETCH_ALL)
@@ -219,7 +214,7 @@ def _blob_sizes(repository: str, wanted: Iterable[str], may_lack: bool) -> Itera
 
 def _read_batch(repository: str, batch: list[tuple[str, int]]) -> Iterator[tuple[str, bytes]]:
     given = "".join(name + "\n" for name, _ in batch)
-    if not batch or not (data := required_bytes(repository, "cat-file", "--batch=", given=given)):
+    if not batch or not (data := required_bytes(repository, "cat-file", "--buffer", "--batch=", given=given)):
         return
     start = 1
     for name, size in batch:
