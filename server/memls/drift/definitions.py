@@ -1,6 +1,7 @@
 """The literals that a file gives a name: as a constant, a field, a key, or a default."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -46,13 +47,20 @@ def definitions_of(name: str, path: str, text: str) -> list[Definition]:
     if name not in text:
         return []
     pattern = _pattern(name, bool(_WITH_BARE_TEXTS.search(paths.name(path))))
-    lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if name in line)
     return [
-        Definition(found["literal"], number)
-        for number, line in lines
+        Definition(found["literal"], text.count("\n", 0, start) + 1)
+        for start, line in _lines_with(name, text)
         if len(line) <= _LONGEST_LINE
         for found in pattern.finditer(without_comments(line).rstrip())
     ]
+
+
+def _lines_with(name: str, text: str) -> Iterator[tuple[int, str]]:
+    """Each line that holds the name, with its offset."""
+    end = 0
+    while (found := text.find(name, end)) >= 0:
+        start, end = text.rfind("\n", 0, found) + 1, text.find("\n", found) + 1 or len(text)
+        yield start, text[start:end].removesuffix("\n")
 
 
 @lru_cache(maxsize=64)

@@ -71,19 +71,19 @@ class GitHistory(RecordedRepository):
 
     def files_with(self, words: str, commit: str = "") -> list[str]:
         if commit:
-            return self.remembered((commit, "files with", words), lambda: list(self._holders_at(commit, words)))
+            return self.remembered((commit, "files with", words), lambda: sorted(set(self._holders_at(commit, words))))
         if not (keys := _keys(words)) or not self.head:
             return list(filter(is_code, self._files_holding(words, self._revision)))
         files = sorted(self._ask(lambda code: set.intersection(*map(code.holders, keys)), set[str]()))
         return files if keys == [_spelled(words)] else [path for path in files if has_word(self.text(path), words)]
 
     def _holders_at(self, commit: str, words: str) -> Iterator[str]:
-        """Only a file that has the words today, or that lost them, can have had them. Git searches for the rest."""
-        keys = _keys(words) if commit.removesuffix("^") in self._commit_ids else []
-        files = sorted({*self.files_with(words), *self.files_edited_at(words)}) if keys == [_spelled(words)] else None
-        if files is None or len(files) > _MOST_READ:
-            return filter(is_code, self._files_holding(words, commit))
-        return (path for path in files if has_word(self.text(path, commit), words))
+        """Only a file that has a word today, or that lost it, can have had it. A merged branch may have had others."""
+        is_known = _keys(words) == [_spelled(words)]
+        files = sorted({*self.files_with(words), *self.files_edited_at(words)}) if is_known else []
+        yield from (path for path in files[:_MOST_READ] if has_word(self.text(path, commit), words))
+        if not is_known or len(files) > _MOST_READ or commit.removesuffix("^") not in self._commit_ids:
+            yield from filter(is_code, self._files_holding(words, commit))
 
     def file_has(self, path: str, word: str) -> bool:
         return path in self._ask(lambda code: code.holders(_spelled(word)), set[str]())

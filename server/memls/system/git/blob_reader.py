@@ -1,7 +1,6 @@
 """Reading a few blobs at a time from one running git. To start a git takes far longer than to read a blob."""
 
 import os
-import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,28 +8,15 @@ from threading import Lock, Thread
 from typing import IO, cast
 
 from memls.system.git import commands
-from memls.system.git.program import environment_for, git_program
 
 _IDLE_SECONDS = 1.0
 """An idle git is ended, because on Windows it keeps the user's own git from replacing the files that it has open."""
 _BYTES_PER_SKIP = 1024 * 1024
 
 
-def _started(repository: str) -> subprocess.Popen[bytes]:
-    if (program := git_program(repository)) is None:
-        raise FileNotFoundError("git")
-    return subprocess.Popen(
-        [program, "-C", repository, "cat-file", "--batch=%(objecttype) %(objectsize)"],
-        env=environment_for(repository, commands._SETTINGS),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-
-
 class _Reader:
     def __init__(self, repository: str) -> None:
-        self._process = _started(repository)
+        self._process = commands.started(repository, "cat-file", "--batch=%(objecttype) %(objectsize)")
         self._deadline = time.monotonic() + commands.TIME_LIMIT_SECONDS
         self.lock = Lock()
         Thread(target=self._end_at_deadline, daemon=True).start()

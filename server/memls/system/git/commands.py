@@ -84,6 +84,23 @@ def output(repository: str, *arguments: str, given: str = "") -> str:
     return answer.stdout if answer and not answer.returncode else ""
 
 
+def started(repository: str, *arguments: str) -> subprocess.Popen[bytes]:
+    """A git command that answers each line as it is given. The caller must end it."""
+    return subprocess.Popen(
+        [_program(repository), "-C", repository, *arguments],
+        env=environment_for(repository, _settings_for(repository, arguments)),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def _program(repository: str) -> str:
+    if (program := git_program(repository)) is None:
+        raise GitFailure(repository, "git is not on the PATH, outside the project", "Install git, or add its folder.")
+    return program
+
+
 def _text(printed: bytes) -> str:
     # A name that is not UTF-8 must go back to git as it came.
     return printed.decode(errors="surrogateescape")
@@ -104,8 +121,7 @@ def _settings_for(repository: str, arguments: Sequence[str]) -> dict[str, str]:
 def _run(
     repository: str, arguments: Sequence[str], settings: dict[str, str], given: str = ""
 ) -> subprocess.CompletedProcess[bytes]:
-    if (program := git_program(repository)) is None:
-        raise GitFailure(repository, "git is not on the PATH, outside the project", "Install git, or add its folder.")
+    program = _program(repository)
     literal = [] if "check-ignore" in arguments else ["--literal-pathspecs"]
     try:
         return subprocess.run(
