@@ -117,6 +117,7 @@ step("a rename by the file's own language server offers to update the notes", as
   await ui.see(".view-line", "blendGlaze");
   await ui.page.keyboard.press("Control+s");
   await ui.see(".notification-list-item", "2 notes cite `mixGlaze`, which is now `blendGlaze`.");
+  await ui.see(STATUS, /Memory\s+1\s+1/);
   await ui.photograph("code-renamed");
   assert.match(session.read(NOTE), /mixGlaze/);
   await ui.press("Update the notes");

@@ -52,6 +52,7 @@ export function followSources(server: Server, preview: Preview): { dispose(): un
     const isStillTyping = document.version !== version && workspace.getConfiguration("files").get("autoSave") !== "off";
     if (text === undefined || isStillTyping) return;
     before.delete(document);
+    if (server.phase === "starting") await server.start();
     await server.ask("memls/sourceSaved", { uri: document.uri.toString(), before: text });
   }
 
@@ -67,7 +68,7 @@ export function followSources(server: Server, preview: Preview): { dispose(): un
     languages.registerCodeLensProvider({ scheme: "file" }, { provideCodeLenses, onDidChangeCodeLenses: changed.event }),
     commands.registerCommand(SHOW, (lens: Lens) => reporting(() => showPassages(lens))),
     workspace.onWillSaveTextDocument(({ document }) => {
-      if (server.isRunning && isServed(document) && !before.has(document)) before.set(document, saved(document));
+      if (server.phase !== "stopped" && isServed(document) && !before.has(document)) before.set(document, saved(document));
     }),
     workspace.onDidSaveTextDocument((document) => reporting(() => announceSave(document))),
     server.onCodeRenamed((renamed) => reporting(() => offerUpdate(renamed))),

@@ -126,6 +126,8 @@ class Editor(Engine):
 
     def set_text(self, path: str, text: str | None) -> None:
         """The editor holds `text` for `path`, or (None) has closed it."""
+        if text is not None and self.open_text(path) is not None:
+            self.code_reader.pause_for_typing()
         self._workspace.set_buffer(path, text)
         self.scheduler.wake(*([] if text is None else [path]))
 

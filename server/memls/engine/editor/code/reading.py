@@ -15,6 +15,7 @@ from memls.text import paths
 
 _SLICE_SECONDS = 0.001
 _PAUSE_SECONDS = 0.0002
+_TYPING_PAUSE_SECONDS = 0.5
 
 
 class CodeReader:
@@ -25,7 +26,11 @@ class CodeReader:
         """For each project, its latest reading and the count of changes on disk at which that was asked for."""
         self._notes: dict[Store, tuple[int, dict[str, CitingNote]]] = {}
         self._notes_lock = asyncio.Lock()
-        self._slice_ends = 0.0
+        self._slice_ends = self._paused_until = 0.0
+
+    def pause_for_typing(self) -> None:
+        """Even short steps slow the thread that reads the next keystroke."""
+        self._paused_until = time.monotonic() + _TYPING_PAUSE_SECONDS
 
     def start(self, with_notes: bool) -> None:
         """Read what has changed, before anyone asks."""
@@ -87,5 +92,7 @@ class CodeReader:
     async def _give_way(self) -> None:
         if time.monotonic() > self._slice_ends:
             await asyncio.sleep(_PAUSE_SECONDS)
+            while (left := self._paused_until - time.monotonic()) > 0:
+                await asyncio.sleep(left)
             await self._scheduler.finished()
             self._slice_ends = time.monotonic() + _SLICE_SECONDS
