@@ -240,7 +240,8 @@ def test_the_hook_reports_the_difference_between_two_fresh_runs(layout, writes):
 @pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="workers are forked only on Linux")
 @pytest.mark.filterwarnings("ignore:.*fork")
 @pytest.mark.parametrize("layout", ["wiki", "concept"])
-def test_workers_find_what_one_process_finds(project, layout):
+@pytest.mark.parametrize("compares", [True, False])
+def test_workers_find_what_one_process_finds(project, layout, compares):
     folder = LINKED[layout][0].rpartition("/")[0]
     notes = {
         f"{folder}/n{n}.md": concept(f"N{n}", "\n\n".join(LINES[n : n + 3]) + f"\n\n[x](n{n + 1}.md#part)")
@@ -249,8 +250,9 @@ def test_workers_find_what_one_process_finds(project, layout):
     targets = [project.write(STORES[layout] | notes).root.as_posix()]
     shared = Workspace(targets, WorkspaceOptions(TODAY))
     (checker,) = shared.checkers.values()
-    check_in_parallel(checker, shared.host, workers=3)
+    check_in_parallel(checker, shared.host, checker.stages() if compares else [checker.store_wide], workers=3)
     assert not checker.dirty and not checker.store_wide.has_work()
+    assert checker.comparison.has_work() != compares
     assert shared.all_findings() == Workspace(targets, WorkspaceOptions(TODAY, uses_cache=False)).all_findings()
     shared.save_caches()
     project.write({f"{folder}/n3.md": None})

@@ -2,11 +2,12 @@
 
 import marshal
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from memls.checking.checker import Checker
-from memls.checking.snapshot import Snapshot, plain_findings
+from memls.checking.snapshot import Snapshot, plain_findings, store_wide_snapshot
 from memls.model.entry import Entry, Facts, digest
 from memls.model.layout import Layout
 from memls.store import keys
@@ -31,6 +32,7 @@ class _Saved(NamedTuple):
     snapshot: bytes
     dirty: list[str]
     store_wide_dirty: list[str]
+    uncompared: list[str]
     without_fingerprint: list[str]
     fixable: dict[str, dict[tuple[str, int, int], bool]]
     listed: frozenset[str] | None
@@ -77,7 +79,8 @@ class CheckCache:
             snapshot=snapshot.packed(),
             dirty=[*checker.dirty, *(entry.path for entry in secret)],
             store_wide_dirty=[*checker.store_wide.dirty, *(entry.path for entry in secret)],
-            without_fingerprint=list(checker.store_wide.without_fingerprint),
+            uncompared=[*checker.comparison.dirty, *(entry.path for entry in secret)],
+            without_fingerprint=list(checker.comparison.without_fingerprint),
             fixable=checker.fixable,
             listed=checker.listed,
             listing_is_stale=checker.listing_is_stale,
@@ -136,7 +139,8 @@ class CheckCache:
 
 
 def _progress(checker: Checker) -> object:
-    return checker.store.revision, len(checker.dirty), len(checker.store_wide.dirty), checker.now.date()
+    left = [len(stage.dirty) for stage in checker.stages()]
+    return checker.store.revision, len(checker.dirty), left, checker.now.date()
 
 
 def _file(store: Store) -> str:
@@ -167,22 +171,21 @@ def _git_state(store: Store) -> list[FileSignature | None]:
 
 
 def _snapshot(checker: Checker) -> Snapshot:
-    store, store_wide = checker.store, checker.store_wide
-    return Snapshot(
+    store = checker.store
+    return replace(
+        store_wide_snapshot(checker),
         facts={path: tuple(facts) for path in store.files if (facts := store.known_facts(path))},
         anchors=dict(store.known_anchors),
-        fingerprints={path: tuple(taken) for path, taken in store_wide.peers.fingerprints.items()},
+        fingerprints={path: tuple(taken) for path, taken in checker.comparison.peers.fingerprints.items()},
         findings=plain_findings(checker.findings),
         dependencies=checker.dependencies.dump(),
-        store_wide_findings=plain_findings(store_wide.findings),
-        store_wide_dependencies=store_wide.dependencies.dump(),
-        path_lookups=store.locator.results,
     )
 
 
 def _leave_out_secrets(snapshot: Snapshot, checker: Checker, entry: Entry) -> None:
     """A secret could be part of a heading or a link, so the file is saved without those, and always checked again."""
-    for part in (snapshot.anchors, snapshot.findings, snapshot.store_wide_findings, snapshot.store_wide_dependencies):
+    findings = snapshot.findings, snapshot.store_wide_findings, snapshot.comparison_findings
+    for part in (snapshot.anchors, *findings, snapshot.store_wide_dependencies, snapshot.comparison_dependencies):
         part.pop(entry.path, None)
     # These keys name files that exist, and a later run needs them to notice that a link has gone.
     snapshot.dependencies[entry.path] = checker.dependencies.dump_some(entry.path, keys.is_link)
@@ -199,7 +202,8 @@ def _resumed(store: Store, saved: _Saved) -> Checker:
     """A checker that has the same work left as the one that was saved."""
     checker = Checker(store, datetime.fromisoformat(saved.now))
     checker.dirty, checker.store_wide.dirty = dict.fromkeys(saved.dirty), dict.fromkeys(saved.store_wide_dirty)
-    checker.store_wide.without_fingerprint = dict.fromkeys(saved.without_fingerprint)
+    checker.comparison.dirty = dict.fromkeys(saved.uncompared)
+    checker.comparison.without_fingerprint = dict.fromkeys(saved.without_fingerprint)
     checker.fixable, store.history_state = saved.fixable, saved.history
     checker.listed, checker.listing_is_stale = saved.listed, saved.listing_is_stale
     return checker

@@ -21,14 +21,18 @@ _LISTING = ""
 
 _READ_AT_ONCE = 100
 
+MOST_COMPARED_UNASKED = 100
+"""The notes of a store with more files are compared only for someone who will see the infos."""
+
 
 class Checker:
     def __init__(self, store: Store, now: datetime) -> None:
         self.store = store
         self.now = now
-        self.store_wide = StoreWideChecker(store)
+        self.store_wide = StoreWideChecker(store, compares=False)
+        self.comparison = StoreWideChecker(store, compares=True)
         self.findings: dict[str, list[Finding]] = {}
-        """The findings by file, without those of the store-wide rules. `findings_in` gives both."""
+        """The findings by file, without those of the store-wide rules. `findings_in` gives all."""
         self.dirty: dict[str, None] = dict.fromkeys(reversed(_checked_files(store)))
         """The files whose findings may be out of date. The last is checked first."""
         self.fixable: dict[str, dict[tuple[str, int, int], bool]] = {}
@@ -43,6 +47,12 @@ class Checker:
 
     def _readers_of(self, wanted: Collection[str]) -> set[str]:
         return self.dependencies.dependents_of(wanted).union(self.dirty)
+
+    def stages(self, wants_infos: bool = True) -> list[StoreWideChecker]:
+        """The store-wide checks, in the order in which they run."""
+        is_asked = wants_infos or self.comparison.has_configured_rule
+        is_cheap = len(self.store.files) <= MOST_COMPARED_UNASKED or not self.comparison.compares
+        return [self.store_wide, self.comparison] if is_asked or is_cheap else [self.store_wide]
 
     def of_fork(self, fork: Store) -> "Checker":
         """A checker for a fork of this store, which has only the fork's changes left to check.
@@ -62,12 +72,13 @@ class Checker:
 
     def file_changed(self, path: str, exists: bool) -> None:
         store = self.store
-        has_store_wide = path in self.store_wide.findings and path in store.files
+        has_store_wide = any(path in stage.findings for stage in self.stages()) and path in store.files
         before = store.loaded_text(path) if has_store_wide else ""
         store.forget_secrets(path)
         self.invalidate(store.update(path, exists))
         if store.owns(path) and paths.is_markdown(path):
-            self.store_wide.file_changed(path, before, store.loaded_text(path) if has_store_wide else "")
+            for stage in self.stages():
+                stage.file_changed(path, before, store.loaded_text(path) if has_store_wide else "")
         self._mark_dirty(path)
 
     def _mark_dirty(self, path: str) -> None:
@@ -125,25 +136,29 @@ class Checker:
             self.check(path)
         return path
 
-    def store_wide_step(self) -> str | None:
-        """Do one step of the store-wide check. Returns the path of the file if one was checked."""
-        path = self.store_wide.step(self.context)
+    def store_wide_step(self, stage: StoreWideChecker) -> str | None:
+        """Do one step of a store-wide check. Returns the path of the file if one was checked."""
+        path = stage.step(self.context)
         self.fixable.pop(path or "", None)
         return path
 
     def files_with_findings(self) -> set[str]:
-        return self.findings.keys() | self.store_wide.findings.keys()
+        return set(self.findings).union(*(stage.findings for stage in self.stages()))
 
-    def findings_in(self, path: str) -> list[Finding]:
-        found = [*self.findings.get(path, ()), *self.store_wide.findings.get(path, ())]
+    def findings_in(self, path: str, wants_infos: bool = True) -> list[Finding]:
+        found = [*self.findings.get(path, ())]
+        for stage in self.stages(wants_infos):
+            found += stage.findings.get(path, ())
         return sorted(found, key=lambda finding: (finding.start, finding.end, finding.rule))
 
-    def all_findings(self, store_wide: bool = False) -> list[Finding]:
+    def all_findings(self, store_wide: bool = False, wants_infos: bool = True) -> list[Finding]:
         while self.has_work():
             self.step()
-        while store_wide and self.store_wide.has_work():
-            self.store_wide_step()
-        return [finding for path in sorted(self.files_with_findings()) for finding in self.findings_in(path)]
+        for stage in self.stages(wants_infos) if store_wide else ():
+            while stage.has_work():
+                self.store_wide_step(stage)
+        files = sorted(self.files_with_findings())
+        return [finding for path in files for finding in self.findings_in(path, wants_infos)]
 
     def check_now(self, path: str) -> list[Finding]:
         """Check a file that someone is waiting for.
@@ -164,8 +179,9 @@ class Checker:
         with self.store.recording() as recorded:
             findings = self._run_rules(path)
         changed = self.dependencies.record(path, recorded)
-        if self.store_wide.follows_links and self.store_wide.dependencies:
-            self.store_wide.invalidate(keys.changed_backlinks(changed))
+        for stage in self.stages():
+            if stage.follows_links and stage.dependencies:
+                stage.invalidate(keys.changed_backlinks(changed))
         self.dirty.pop(path, None)
         self.fixable.pop(path, None)
         self.findings.pop(path, None)
@@ -192,7 +208,7 @@ class Checker:
         return []
 
     def context(self, path: str) -> Context:
-        entry, peers = self.store.entry(path), self.store_wide.peers
+        entry, peers = self.store.entry(path), self.comparison.peers
         return Context(self.store, entry, self.now, self._is_listed, peers, self.linking_to, self._listed_parts)
 
     def _listed_parts(self) -> frozenset[str]:
@@ -225,7 +241,8 @@ class Checker:
         self.dirty.update((path, None) for path in changed if path not in self.store.files and paths.is_markdown(path))
 
     def invalidate(self, changed: list[str] | set[str]) -> None:
-        self.store_wide.invalidate(changed)
+        for stage in self.stages():
+            stage.invalidate(changed)
         for dependent in self.dependencies.dependents_of(changed):
             if dependent == _LISTING:
                 self.listing_is_stale = True

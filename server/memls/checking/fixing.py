@@ -102,6 +102,7 @@ class FixOptions(NamedTuple):
     only: list[str] | None = None
     """With these files, no other file's findings are looked at."""
     store_wide: bool = False
+    wants_infos: bool = True
     chosen: Callable[[Finding, str, str], bool] = lambda finding, text, title: True
     """It has the last word on each fix, given its file's text and its title."""
 
@@ -112,7 +113,9 @@ def fix_all(checker: Checker, now: datetime, wanted: Callable[[Finding], bool], 
 
     def check(store: Store) -> tuple[Checker, list[Finding]]:
         fresh = checker if store is checker.store and store is total.original else Checker(store, checker.now)
-        return fresh, fresh.all_findings(options.store_wide) if options.only is None else _check(fresh, options.only)
+        if options.only is not None:
+            return fresh, _check(fresh, options.only)
+        return fresh, fresh.all_findings(options.store_wide, options.wants_infos)
 
     def is_open(path: str) -> bool:
         """Whether a fix may write `path`. Only Markdown is read back, so any other file is written only once."""

@@ -33,8 +33,9 @@ def line_digest(text: str, offset: int) -> str:
     return digest(line_at(text, offset).strip())
 
 
-def rules_by_role(store: Store, is_store_wide: bool) -> dict[Role, list[Rule]]:
-    wanted = (RULES[name] for name in RULES if store.settings.levels.get(name) != "off")
+def rules_by_role(store: Store, is_store_wide: bool, compares: bool = False) -> dict[Role, list[Rule]]:
+    wanted = (rule for rule in RULES.values() if store.settings.levels.get(rule.name) != "off")
+    wanted = (rule for rule in wanted if rule.compares == compares)
     rules = [rule for rule in wanted if rule.is_store_wide == is_store_wide and _applies(store, rule)]
     return {role: [rule for rule in rules if role in rule.roles] for role in EVERY_ROLE}
 

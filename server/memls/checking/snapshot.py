@@ -27,13 +27,16 @@ class Snapshot:
     dependencies: dict[str, str] = field(default_factory=dict)
     store_wide_findings: dict[str, list[_Row]] = field(default_factory=dict)
     store_wide_dependencies: dict[str, str] = field(default_factory=dict)
+    comparison_findings: dict[str, list[_Row]] = field(default_factory=dict)
+    comparison_dependencies: dict[str, str] = field(default_factory=dict)
     path_lookups: dict[str, Any] = field(default_factory=dict)
     signatures: dict[str, FileSignature | None] = field(default_factory=dict)
     unsettled: set[str] = field(default_factory=set)
     outside_read: set[str] = field(default_factory=set)
     fingerprinted: Sequence[str] = ()
-    """The files that need no new fingerprint. Likewise, the next two need no check and no store-wide check."""
+    """The files that need no new fingerprint. Likewise, the next three are through their stage of the check."""
     checked: Sequence[str] = ()
+    checked_store_wide: Sequence[str] = ()
     compared: Sequence[str] = ()
     with_secrets: Sequence[str] = ()
     """The cache must not hold a file with a secret, and knows of one only if its own process has read it."""
@@ -46,11 +49,11 @@ class Snapshot:
         return Snapshot(**marshal.loads(data))
 
     def merge_into(self, checker: Checker, host: DiskHost) -> None:
-        store, store_wide = checker.store, checker.store_wide
+        store, store_wide, comparison = checker.store, checker.store_wide, checker.comparison
         if self.facts:
             store.learn({path: Facts._make(facts) for path, facts in self.facts.items()})
         if self.fingerprints:
-            store_wide.peers.learn({path: Fingerprint._make(taken) for path, taken in self.fingerprints.items()})
+            comparison.peers.learn({path: Fingerprint._make(taken) for path, taken in self.fingerprints.items()})
         store.known_anchors.update(self.anchors)
         store.locator.results.update(self.path_lookups)
         store.outside_read.update(self.outside_read)
@@ -60,14 +63,29 @@ class Snapshot:
         checker.dependencies.load(self.dependencies)
         store_wide.findings.update(_findings_from(self.store_wide_findings))
         store_wide.dependencies.load(self.store_wide_dependencies)
+        comparison.findings.update(_findings_from(self.comparison_findings))
+        comparison.dependencies.load(self.comparison_dependencies)
         for path in self.with_secrets:
             store.entry(path)
         for path in self.fingerprinted:
-            store_wide.without_fingerprint.pop(path, None)
+            comparison.without_fingerprint.pop(path, None)
         for path in self.checked:
             checker.dirty.pop(path, None)
-        for path in self.compared:
+        for path in self.checked_store_wide:
             store_wide.dirty.pop(path, None)
+        for path in self.compared:
+            comparison.dirty.pop(path, None)
+
+
+def store_wide_snapshot(checker: Checker) -> Snapshot:
+    """What the store-wide rules have found, and what that rests on."""
+    return Snapshot(
+        store_wide_findings=plain_findings(checker.store_wide.findings),
+        store_wide_dependencies=checker.store_wide.dependencies.dump(),
+        comparison_findings=plain_findings(checker.comparison.findings),
+        comparison_dependencies=checker.comparison.dependencies.dump(),
+        path_lookups=checker.store.locator.results,
+    )
 
 
 def plain_findings(findings: dict[str, list[Finding]]) -> dict[str, list[_Row]]:

@@ -12,15 +12,18 @@ from memls.store.store import Store
 
 
 class StoreWideChecker:
-    def __init__(self, store: Store) -> None:
+    """Runs either the rules that compare notes, or the other store-wide rules."""
+
+    def __init__(self, store: Store, compares: bool) -> None:
         self.store = store
         self.peers = Peers()
         self.findings: dict[str, list[Finding]] = {}
         self.dependencies = Dependencies(store.root)
-        self._rules = rules_by_role(store, is_store_wide=True)
+        self._rules = rules_by_role(store, is_store_wide=True, compares=compares)
         rules = [rule for rules in self._rules.values() for rule in rules]
         needs = {need for rule in rules for need in rule.needs}
-        self.compares = bool(needs & {"peers", "mentions"})
+        self.compares = compares and bool(rules)
+        self.has_configured_rule = any(rule.name in store.settings.levels for rule in rules)
         self.follows_links = "backlinks" in needs
         self.counts_mentions = "mentions" in needs
         self.dirty: dict[str, None] = dict.fromkeys(store.documents() if rules else ())

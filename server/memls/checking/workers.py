@@ -12,7 +12,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from memls.checking.checker import Checker
-from memls.checking.snapshot import Snapshot, plain_findings
+from memls.checking.snapshot import Snapshot, plain_findings, store_wide_snapshot
+from memls.checking.store_wide import StoreWideChecker
 from memls.compare.fingerprints import fingerprint
 from memls.system.disk import DiskHost
 
@@ -28,6 +29,7 @@ _Exchange = Callable[[Snapshot, Literal["all", "parent"]], list[Snapshot]]
 Status = Callable[[str], None]
 """A function that is told, often and in a few words, how far a check has come."""
 ItemT = TypeVar("ItemT")
+_Stages = Sequence[StoreWideChecker]
 
 _KEPT_SOURCE_CHARACTERS = 60_000_000
 """A process keeps this much of the raw sources until they are checked, and reads the rest twice."""
@@ -47,7 +49,9 @@ def counting(stage: str, items: Sequence[ItemT], status: Status) -> Iterator[Ite
         yield item
 
 
-def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0, status: Status = ignore_status) -> None:
+def check_in_parallel(
+    checker: Checker, host: DiskHost, stages: _Stages, workers: int = 0, status: Status = ignore_status
+) -> None:
     """Check a store in forked processes, unless that is unsafe or not worth it.
 
     Whatever a failed worker leaves undone stays dirty.
@@ -58,7 +62,7 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0, status
         sys.platform != "linux"
         or store.revision
         or len(checker.dirty) < len(files)
-        or checker.store_wide.peers.fingerprints
+        or checker.comparison.peers.fingerprints
     ):
         return
     workers = workers or min(len(os.sched_getaffinity(0)), len(files) // FILES_PER_WORKER, MOST_WORKERS)
@@ -79,10 +83,11 @@ def check_in_parallel(checker: Checker, host: DiskHost, workers: int = 0, status
         for share in shares:
             ours, theirs = context.Pipe()
             pipes.append(ours)
-            children.append(context.Process(target=_child, args=(checker, host, share, theirs, pipes), daemon=True))
+            work = partial(_work, checker, host, stages, share, ignore_status)
+            children.append(context.Process(target=_child, args=(work, theirs, pipes), daemon=True))
             children[-1].start()
             theirs.close()
-        _work(checker, host, [*indexes, *own], partial(_gather, pipes), status)
+        _work(checker, host, stages, [*indexes, *own], status, partial(_gather, pipes))
     except (OSError, EOFError):
         pass
     finally:
@@ -107,9 +112,7 @@ def _gather(pipes: list["Connection"], own: Snapshot, to: str) -> list[Snapshot]
     return list(map(Snapshot.unpack, received))
 
 
-def _child(
-    checker: Checker, host: DiskHost, share: list[str], pipe: "Connection", inherited: list["Connection"]
-) -> None:
+def _child(work: Callable[[_Exchange], None], pipe: "Connection", inherited: list["Connection"]) -> None:
     def exchange(own: Snapshot, to: str) -> list[Snapshot]:
         pipe.send_bytes(own.packed())
         return list(map(Snapshot.unpack, marshal.loads(pipe.recv_bytes()))) if to == "all" else []
@@ -117,38 +120,41 @@ def _child(
     try:
         for other in inherited:
             other.close()
-        _work(checker, host, share, exchange, ignore_status)
+        work(exchange)
     finally:
         os._exit(0)
 
 
-def _work(checker: Checker, host: DiskHost, share: list[str], exchange: _Exchange, status: Status) -> None:
+def _work(
+    checker: Checker, host: DiskHost, stages: _Stages, share: list[str], status: Status, exchange: _Exchange
+) -> None:
     def merge(snapshots: list[Snapshot]) -> None:
         for snapshot in snapshots:
             snapshot.merge_into(checker, host)
 
-    store, store_wide = checker.store, checker.store_wide
-    read = _read(checker, host, share, status)
+    store, compares = checker.store, checker.comparison in stages
+    read = _read(checker, host, share, compares, status)
     merge([read, *exchange(read, "all")])
-    results = _check(checker, share, status)
-    if store_wide.follows_links:
-        merge(exchange(results, "all"))
-        results = Snapshot()
-    _compare(checker, share, status)
-    results.compared, results.path_lookups, results.outside_read = share, store.locator.results, store.outside_read
-    results.store_wide_findings = plain_findings(store_wide.findings)
-    results.store_wide_dependencies = store_wide.dependencies.dump()
+    checked = _check(checker, stages, share, status)
+    if follows_links := any(stage.follows_links for stage in stages):
+        merge(exchange(checked, "all"))
+    _check_store_wide(checker, stages, share, status)
+    if not follows_links:
+        merge(exchange(checked, "parent"))
+    results = store_wide_snapshot(checker)
+    results.checked_store_wide, results.compared = share, share if compares else ()
+    results.outside_read = store.outside_read
     results.signatures = {path: host.signatures.get(path) for path in store.outside_read}
     merge(exchange(results, "parent"))
 
 
-def _read(checker: Checker, host: DiskHost, share: list[str], status: Status) -> Snapshot:
-    store, store_wide = checker.store, checker.store_wide
-    read = Snapshot(anchors=store.known_anchors, unsettled=host.unsettled, fingerprinted=share)
+def _read(checker: Checker, host: DiskHost, share: list[str], compares: bool, status: Status) -> Snapshot:
+    store, comparison = checker.store, checker.comparison
+    read = Snapshot(anchors=store.known_anchors, unsettled=host.unsettled, fingerprinted=share if compares else ())
     room = _KEPT_SOURCE_CHARACTERS
     for entry in map(store.entry, counting("Reading", share, status)):
         read.facts[entry.path], read.signatures[entry.path] = tuple(entry.facts), host.signatures.get(entry.path)
-        if store_wide.compares and (taken := fingerprint(entry, store_wide.counts_mentions)):
+        if compares and comparison.compares and (taken := fingerprint(entry, comparison.counts_mentions)):
             read.fingerprints[entry.path] = tuple(taken)
         if entry.role != "source":
             store.anchors(entry.path)
@@ -157,7 +163,7 @@ def _read(checker: Checker, host: DiskHost, share: list[str], status: Status) ->
     return read
 
 
-def _check(checker: Checker, share: list[str], status: Status) -> Snapshot:
+def _check(checker: Checker, stages: _Stages, share: list[str], status: Status) -> Snapshot:
     with_secrets = []
     for path in counting("Checking", share, status):
         checker.check(path)
@@ -166,18 +172,20 @@ def _check(checker: Checker, share: list[str], status: Status) -> Snapshot:
             with_secrets.append(path)
         elif entry.role == "source":
             # No rule for a source asks who links to it, so it is finished here and need not stay in memory.
-            checker.store_wide.run(path, checker.context)
+            for stage in stages:
+                stage.run(path, checker.context)
             checker.store.unload(path)
     findings, dependencies = plain_findings(checker.findings), checker.dependencies.dump()
     return Snapshot(findings=findings, dependencies=dependencies, checked=share, with_secrets=with_secrets)
 
 
-def _compare(checker: Checker, share: list[str], status: Status) -> None:
+def _check_store_wide(checker: Checker, stages: _Stages, share: list[str], status: Status) -> None:
     """Run the store-wide rules. What is finished is let go of, and its memory serves for the rest."""
-    store, store_wide, waiting = checker.store, checker.store_wide, set(share)
+    store, waiting = checker.store, set(share)
     for done, path in enumerate(counting("Comparing", share, status), 1):
-        if path in store_wide.dirty:
-            store_wide.run(path, checker.context)
+        for stage in stages:
+            if path in stage.dirty:
+                stage.run(path, checker.context)
         waiting.remove(path)
         if done % _UNLOAD_EVERY == 0:
             for entry in store.loaded_entries():

@@ -51,6 +51,7 @@ from memls.operations.wiki.articles import Wishes, create_article, draft_of, is_
 from memls.operations.wiki.prose import checked_writer_prose, split_title
 from memls.operations.wiki.questions import takes_sources
 from memls.operations.wiki.vetting import accept_mentions, quarantine_if_suspect, way_out
+from memls.rules.suspicious_instruction import warning_about
 from memls.store.entries import has_changed
 from memls.store.links.names import resolve_name
 from memls.store.store import Store
@@ -129,6 +130,8 @@ class Compile(Operation):
             accept_mentions(draft, self.raw, self.reviewer)
         if draft.entry(self.raw).facts.is_quarantined:
             raise Refusal("quarantined", f"{name} is quarantined.", way_out(draft, self.raw))
+        if warning := warning_about(draft.store, draft.entry(self.raw)):
+            draft.note(f"{name} is suspicious. {warning}")
         written = self.written.get(self.raw)
         body = self.body or checked_writer_prose(draft, self.raw, written, self.into)
         require_prose(self.replace, self.revise, body, written)

@@ -140,6 +140,11 @@ class Rule:
     """Whether its fixes come last, because other fixes may remove the finding or change what its own fix writes."""
 
     @property
+    def compares(self) -> bool:
+        """Whether the rule compares notes with each other, which is the slowest kind of check."""
+        return "peers" in self.needs or "mentions" in self.needs
+
+    @property
     def explanation(self) -> str:
         """The rule's page in the manual, as Markdown."""
         return cleandoc(self.__doc__ or "")

@@ -46,9 +46,12 @@ def recall(stores: list[Store], query: str, filters: Filters, most: int, today: 
     return list(results.values())
 
 
+def caution(store: Store, entry: Entry) -> Caution:
+    """It marks a hostile order anywhere in the entry, since what an excerpt leaves out may be read next."""
+    return {"warning": warning} if (warning := warning_about(store, entry)) else {}
+
+
 def hit_for(store: Store, entry: Entry, excerpt: Excerpt, score: float, today: date) -> Hit:
-    """It marks a hostile order anywhere in the entry, since what the excerpt leaves out may be read next."""
-    caution: Caution = {"warning": warning} if (warning := warning_about(store, entry)) else {}
     return {
         **provenance(store, entry, today),
         "trust": shown_trust(store, entry),
@@ -57,7 +60,7 @@ def hit_for(store: Store, entry: Entry, excerpt: Excerpt, score: float, today: d
         "score": score,
         "relevance": 1,
         "supersedes": None,
-        **caution,
+        **caution(store, entry),
         **Remarks(),
     }
 

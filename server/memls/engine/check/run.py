@@ -79,11 +79,14 @@ class CheckOptions(NamedTuple):
     ignores_baseline: bool = False
     since: str = ""
     all_projects: bool = False
+    wants_infos: bool = True
+    """Whether each info is listed or acted on. If not, the notes of a large store are not compared."""
 
 
 class CheckRun:
     def __init__(self, folder: str, targets: Sequence[str], options: CheckOptions) -> None:
-        today, select, ignore, uses_cache, repository_only, baseline, ignores_baseline, since, all_projects = options
+        today, select, ignore, uses_cache, repository_only, baseline, ignores_baseline, since, *_ = options
+        all_projects, self._wants_infos = options.all_projects, options.wants_infos
         if all_projects and (repository_only or since or ignores_baseline):
             others = "--repository-only, --since, --write-baseline, or the formats sarif and github"
             raise Refusal("invalid-argument", f"--all-projects does not go with {others}, which are for one project.")
@@ -111,13 +114,18 @@ class CheckRun:
             workspace.load_stores_at(self.project)
         _turn_on(workspace, [name for name in select if name not in ignore])
         self._has_no_paths = not named
-        self._earlier = FindingsAtRevision(workspace, self.project, since) if since else None
+        self._earlier = FindingsAtRevision(workspace, self.project, since, self._wants_infos) if since else None
         self._unrecorded = observer(workspace, signatures=workspace.host.signatures)()
         renew_histories(workspace.checkers.values(), uses_cache, begun=begun)
 
     def check(self, status: Status = ignore_status) -> None:
         """Do the slow part now, and tell `status` how far it has come. Otherwise it is done when it is needed."""
-        check_all(self._workspace, status, store_wide=True)
+        check_all(self._workspace, status, store_wide=True, wants_infos=self._wants_infos)
+
+    def has_skipped_comparing(self) -> bool:
+        checkers = self._workspace.checkers.values()
+        skipped = (checker for checker in checkers if checker.comparison not in checker.stages(self._wants_infos))
+        return any(self._count(checker.store) for checker in skipped)
 
     def covers(self, path: str) -> bool:
         """Whether this run reports the findings in `path`."""
@@ -223,7 +231,7 @@ class CheckRun:
             return self.covers(finding.path) and not (self._earlier and self._earlier.had(finding))
 
         def make(store: Store, now: datetime) -> Plan:
-            options = FixOptions(self._is_writable, unsafe, logged=True, store_wide=True)
+            options = FixOptions(self._is_writable, unsafe, logged=True, store_wide=True, wants_infos=self._wants_infos)
             return fix_all(self._workspace.checkers[store.layout], now, is_wanted, options)
 
         return (Prepared(self._workspace, store.layout, make) for store in self._workspace.checked_stores)
@@ -253,7 +261,7 @@ class CheckRun:
     def _findings(self) -> dict[str, list[Finding]]:
         by_file: dict[str, list[Finding]] = {}
         self.check()
-        for finding in self._workspace.all_findings():
+        for finding in self._workspace.all_findings(self._wants_infos):
             # Faulty configuration above the paths still decides how they were read.
             governs = finding.rule == "invalid-config" and any(
                 paths.within(t, paths.parent(finding.path)) for t in self.targets

@@ -17,9 +17,10 @@ _LARGEST_FILE = 64 * 1024 * 1024
 
 
 class FindingsAtRevision:
-    def __init__(self, workspace: Workspace, project: str, revision: str) -> None:
+    def __init__(self, workspace: Workspace, project: str, revision: str, wants_infos: bool) -> None:
         """The commit is the one from which HEAD and `revision` parted, as in a pull request."""
         self._workspace = workspace
+        self._wants_infos = wants_infos
         if (repository := repository_of(workspace.host, project)) is None:
             raise Refusal("unsupported", f"{project} is not in a git repository, so there is no {revision}.")
         if not (commit := head_of(repository, revision)[0]):
@@ -50,7 +51,7 @@ class FindingsAtRevision:
         renew_histories(then.checkers.values(), now.options.uses_cache, self._commit)
         moved = {paths.join(repository, file.path): file.renamed_to for file in changed if file.renamed_to}
         by_file: dict[str, list[Finding]] = {}
-        for finding in then.all_findings():
+        for finding in then.all_findings(self._wants_infos):
             path = paths.join(repository, moved[finding.path]) if finding.path in moved else finding.path
             by_file.setdefault(path, []).append(finding._replace(path=path))
         return by_file

@@ -155,9 +155,7 @@ class Scheduler:
                 if time.monotonic() > deadline:
                     return True
         # What came packed from the cache would otherwise be searched on every keystroke.
-        return any(
-            checker.dependencies.unpack_some() or checker.store_wide.dependencies.unpack_some() for checker in checkers
-        )
+        return any(part.dependencies.unpack_some() for checker in checkers for part in (checker, *checker.stages()))
 
     def _when_idle(self) -> None:
         """Any edit may link a folder that is not watched yet, but looking at every link is too much per keystroke."""
@@ -175,11 +173,13 @@ class Scheduler:
             await asyncio.wait([after])
         await self._record_changes()
         await self._renew_histories()
-        for checker in list(self._workspace.checkers.values()):
-            while checker.store_wide.has_work() and not (self._edited or self.has_work()):
+        stages = [(checker, stage) for checker in self._workspace.checkers.values() for stage in checker.stages()]
+        # Comparing is slow and gives only infos, so the warnings of every store come first.
+        for checker, stage in sorted(stages, key=lambda pair: pair[1].compares):
+            while stage.has_work() and not (self._edited or self.has_work()):
                 deadline = time.monotonic() + _SLICE_SECONDS / 2
-                while checker.store_wide.has_work() and time.monotonic() < deadline:
-                    if path := checker.store_wide_step():
+                while stage.has_work() and time.monotonic() < deadline:
+                    if path := checker.store_wide_step(stage):
                         self._publish(path)
                 await asyncio.sleep(_PAUSE_SECONDS)
         if self._postponed and not (self._edited or self.has_work()):
@@ -215,11 +215,8 @@ class Scheduler:
 
     def _gather_crowds(self) -> None:
         """Show each crowd of findings as one. An open file keeps its own."""
-        tables = (
-            table
-            for checker in self._workspace.checkers.values()
-            for table in (checker.findings, checker.store_wide.findings)
-        )
+        checkers = self._workspace.checkers.values()
+        tables = (part.findings for checker in checkers for part in (checker, *checker.stages()))
         before, self._crowds = (
             self._crowds,
             FindingGroups(finding for table in tables for found in table.values() for finding in found),
@@ -242,8 +239,9 @@ class Scheduler:
         """Until nearly all of a store is checked, nobody knows which findings belong to a crowd."""
 
         def is_early(finding: Finding) -> bool:
-            waiting = checker.store_wide.dirty if RULES[finding.rule].is_store_wide else checker.dirty
-            return bool(finding.cause) and len(waiting) > SMALLEST_CROWD
+            rule = RULES[finding.rule]
+            stage = checker.comparison if rule.compares else checker.store_wide if rule.is_store_wide else checker
+            return bool(finding.cause) and len(stage.dirty) > SMALLEST_CROWD
 
         if any(map(is_early, findings)):
             self._postponed.add(path)

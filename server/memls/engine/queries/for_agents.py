@@ -12,12 +12,12 @@ from memls.engine.origins.serving import from_outside
 from memls.engine.queries.outdated import remarks_on
 from memls.engine.workspace.selection import chosen_store, chosen_stores, look_up_entry
 from memls.engine.workspace.workspace import Workspace
-from memls.model.answers import Provenance, Remarks
+from memls.model.answers import Caution, Provenance, Remarks
 from memls.model.arguments import Argument
 from memls.model.finding import Finding
 from memls.operations.base.arguments import EntryName
 from memls.operations.base.command import StoreName
-from memls.search.recall import provenance
+from memls.search.recall import caution, provenance
 from memls.system.folders import located
 from memls.text import paths
 from memls.trust.view import index_for_agents, message_for_agents, text_for_agents
@@ -42,7 +42,7 @@ class IndexText(TextPage, Remarks):
     source: str | None
 
 
-class EntryText(Provenance, TextPage, Remarks):
+class EntryText(Provenance, TextPage, Remarks, Caution):
     retired: str | None
 
 
@@ -103,6 +103,7 @@ class ReadForAgent(Query[IndexText | EntryText]):
             **provenance(store, entry, workspace.now.date()),
             retired=entry.facts.retired or None,
             **remarks_on(call, [path])[path],
+            **caution(store, entry),
             **self._page(text),
         )
 
@@ -132,9 +133,9 @@ class CheckForAgent(Query[Health]):
         workspace = call.workspace
         stores = chosen_stores(workspace, call.folder, self.store)
         renew_histories((workspace.checkers[store.layout] for store in stores), workspace.options.uses_cache)
-        found = []
+        found, wants_infos = [], self.infos or bool(self.rule)
         for store in stores:
-            own = workspace.checkers[store.layout].all_findings(store_wide=True)
+            own = workspace.checkers[store.layout].all_findings(store_wide=True, wants_infos=wants_infos)
             found += own if self.rule or self.path else FindingGroups(own).shown(store, own)
         found += [
             finding for findings in workspace.config_findings().values() for finding in findings if not self.store

@@ -250,12 +250,12 @@ class Workspace:
             return self.config_findings().get(path, [])
         return checker.findings_in(path)
 
-    def all_findings(self) -> list[Finding]:
+    def all_findings(self, wants_infos: bool = True) -> list[Finding]:
         found = [finding for findings in self.config_findings().values() for finding in findings]
         for checker in self.checkers.values():
             found += [
                 finding
-                for finding in checker.all_findings(store_wide=True)
+                for finding in checker.all_findings(store_wide=True, wants_infos=wants_infos)
                 if self.reporter_of(finding.path) is checker
             ]
         return sorted(found, key=lambda finding: (finding.path, finding.start))

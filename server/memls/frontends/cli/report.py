@@ -27,6 +27,7 @@ class Coverage(NamedTuple):
     is_empty: bool
     has_git_failed: bool = False
     has_moved: bool = False
+    has_skipped_comparing: bool = False
 
 
 def coverage(check_run: CheckRun) -> Coverage:
@@ -37,7 +38,8 @@ def coverage(check_run: CheckRun) -> Coverage:
         near, far = ([place for place, _ in checked if os.path.isabs(place) == is_far] for is_far in (False, True))
         parts.append(f"{files} in {' and in '.join(filter(None, (list_first_few(near, 4), list_first_few(far))))}")
     if parts:
-        return Coverage(f"Checked {', and '.join(parts)}.", is_empty=False)
+        statement = f"Checked {', and '.join(parts)}."
+        return Coverage(statement, is_empty=False, has_skipped_comparing=check_run.has_skipped_comparing())
     advice = "Name a folder to check it as plain Markdown, or try `memls demo`."
     return Coverage(
         f"Nothing was checked: there is no memory in {' or in '.join(check_run.searched())}. {advice}", is_empty=True
@@ -169,6 +171,8 @@ def _as_text(reports: list[Report], covered: Coverage, fixed: int, style: Report
     found = Counter(report.severity for report in reports)
     summary = ", ".join(count_with_noun(found[severity], severity) for severity in SEVERITIES if found[severity])
     parts.append(printable(covered.statement))
+    if covered.has_skipped_comparing:
+        parts.append("To look for duplicates and contradictions too, add --show-infos or run `memls audit`.")
     if reports or not covered.is_empty:
         parts.append(f"Found {summary}." if reports else _nothing_found(covered))
     if fixable := sum(report.fixable for report in reports):
