@@ -3,7 +3,7 @@
 import marshal
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from memls.checking.checker import Checker
@@ -37,6 +37,8 @@ class _Saved(NamedTuple):
     fixable: dict[str, dict[tuple[str, int, int], bool]]
     listed: frozenset[str] | None
     listing_is_stale: bool
+    with_secrets: list[str]
+    """The files that are saved without their findings, and so are checked again."""
     withheld: list[str]
     """The files whose Facts hold a secret, and are left out. All that rests on them is checked again."""
     signatures: dict[str, FileSignature | None]
@@ -48,10 +50,20 @@ class _Saved(NamedTuple):
     now: str
 
 
+class _Progress(NamedTuple):
+    """How far a checker has come. While this stays the same, the cache is good enough."""
+
+    revision: int
+    files_left: list[int]
+    files_with_known_fixes: int
+    history: str | None
+    today: date
+
+
 class CheckCache:
     def __init__(self, host: DiskHost) -> None:
         self._host = host
-        self._saved_states: dict[Checker, object] = {}
+        self._saved_states: dict[Checker, _Progress] = {}
         self._known_digests: dict[Layout, dict[str, str]] = {}
 
     def save(self, checkers: Collection[Checker]) -> None:
@@ -71,19 +83,20 @@ class CheckCache:
         for entry in secret:
             _leave_out_secrets(snapshot, checker, entry)
         snapshot.facts.update((entry.path, tuple(_blank_facts(entry))) for entry in withheld)
-        unsure = {*(entry.path for entry in withheld), *host.buffers, *host.unsettled}
+        unsure = {*host.buffers, *host.unsettled}
         read = [*store.files, *store.outside_read]
         # What git failed to answer is asked again.
         is_history_unsure = store.history_state and store.history and not store.history.state
         return _Saved(
             snapshot=snapshot.packed(),
-            dirty=[*checker.dirty, *(entry.path for entry in secret)],
-            store_wide_dirty=[*checker.store_wide.dirty, *(entry.path for entry in secret)],
-            uncompared=[*checker.comparison.dirty, *(entry.path for entry in secret)],
+            dirty=list(checker.dirty),
+            store_wide_dirty=list(checker.store_wide.dirty),
+            uncompared=list(checker.comparison.dirty),
             without_fingerprint=list(checker.comparison.without_fingerprint),
             fixable=checker.fixable,
             listed=checker.listed,
             listing_is_stale=checker.listing_is_stale,
+            with_secrets=[entry.path for entry in secret],
             withheld=[entry.path for entry in withheld],
             signatures={path: None if path in unsure else host.signatures.get(path) for path in read},
             digests=self._digests(store),
@@ -114,6 +127,8 @@ class CheckCache:
         known = snapshot.facts.keys() | (signatures.keys() - earlier)
         changed = {path for path in known if signatures[path] is None or signature(path) != signatures[path]}
         changed |= (present.keys() ^ earlier.keys()) | (host.buffers.keys() & known)
+        is_as_saved = not changed
+        changed.update(saved.withheld)
         as_cached = {path for path, text in host.buffers.items() if path in digests and digest(text) == digests[path]}
         changed -= as_cached & present.keys()
         if len(changed) > len(present) // 2:
@@ -122,6 +137,9 @@ class CheckCache:
         snapshot.signatures = {path: signatures[path] for path in known - changed - as_cached - host.signatures.keys()}
         snapshot.outside_read = known - earlier.keys()
         checker = _resumed(store, saved)
+        progress = _progress(checker)
+        for part in (checker, checker.store_wide, checker.comparison):
+            part.dirty.update(dict.fromkeys(saved.with_secrets))
         snapshot.merge_into(checker, host)
         self._known_digests[store.layout] = digests
         for path in sorted(changed):
@@ -129,18 +147,20 @@ class CheckCache:
         store.forget_deleted()
         # A withheld file's old names are not cached, but every file that relied on them has asked for its Facts.
         checker.invalidate(list(map(keys.facts, saved.withheld)))
-        if store.layout.private_folder or saved.git != _git_state(store):
+        has_git_changed, moved = saved.git != _git_state(store), list(store.locator.outdated(store.files))
+        if store.layout.private_folder or has_git_changed:
             checker.invalidate([keys.GIT])
-        checker.invalidate([keys.VAULT, keys.PROJECT_FILES, *map(keys.location, store.locator.outdated(store.files))])
+        checker.invalidate([keys.VAULT, keys.PROJECT_FILES, *map(keys.location, moved)])
         checker.set_time(now)
-        if store.revision == 0 and not checker.has_work():
-            self._saved_states[checker] = _progress(checker)
+        # What is checked again after every load is no reason to write the cache again.
+        if (is_as_saved or store.revision == 0) and not (has_git_changed or moved or saved.listing_is_stale):
+            self._saved_states[checker] = progress._replace(revision=store.revision)
         return checker
 
 
-def _progress(checker: Checker) -> object:
-    left = [len(stage.dirty) for stage in checker.stages()]
-    return checker.store.revision, len(checker.dirty), left, checker.now.date()
+def _progress(checker: Checker) -> _Progress:
+    store, left = checker.store, [len(part.dirty) for part in (checker, checker.store_wide, checker.comparison)]
+    return _Progress(store.revision, left, len(checker.fixable), store.history_state, checker.now.date())
 
 
 def _file(store: Store) -> str:

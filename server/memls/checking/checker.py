@@ -38,6 +38,8 @@ class Checker:
         self.fixable: dict[str, dict[tuple[str, int, int], bool]] = {}
         """Whether a finding has a safe fix, by its file and then its rule, span and number of parts, where known."""
         self.dependencies = Dependencies(store.root)
+        self.links: Dependencies | None = None
+        """In a worker process, the links of every share. They are a small part of the dependencies."""
         self.listed: frozenset[str] | None = None
         self.listing_is_stale = True
         self._parts: tuple[frozenset[str] | None, frozenset[str]] = None, frozenset()
@@ -116,7 +118,7 @@ class Checker:
     def linking_to(self, path: str) -> set[str]:
         """The files that linked `path` when they were last checked."""
         self.store.depend_on(keys.backlinks(path))
-        return self.dependencies.dependents_of([keys.link_to(path)])
+        return (self.links or self.dependencies).dependents_of([keys.link_to(path)])
 
     def has_work(self) -> bool:
         return bool(self.dirty or self.store.unread) or self.listing_is_stale

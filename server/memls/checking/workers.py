@@ -12,9 +12,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from memls.checking.checker import Checker
+from memls.checking.dependencies import Dependencies
 from memls.checking.snapshot import Snapshot, plain_findings, store_wide_snapshot
 from memls.checking.store_wide import StoreWideChecker
 from memls.compare.fingerprints import fingerprint
+from memls.store import keys
 from memls.system.disk import DiskHost
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ Status = Callable[[str], None]
 """A function that is told, often and in a few words, how far a check has come."""
 ItemT = TypeVar("ItemT")
 _Stages = Sequence[StoreWideChecker]
+_Job = tuple[Checker, DiskHost, _Stages]
 
 _KEPT_SOURCE_CHARACTERS = 60_000_000
 """A process keeps this much of the raw sources until they are checked, and reads the rest twice."""
@@ -54,7 +57,7 @@ def check_in_parallel(
 ) -> None:
     """Check a store in forked processes, unless that is unsafe or not worth it.
 
-    Whatever a failed worker leaves undone stays dirty.
+    Whatever a failed worker leaves undone stays dirty, and so do the store-wide checks that are not among `stages`.
     """
     store = checker.store
     files = store.documents()
@@ -83,14 +86,15 @@ def check_in_parallel(
         for share in shares:
             ours, theirs = context.Pipe()
             pipes.append(ours)
-            work = partial(_work, checker, host, stages, share, ignore_status)
+            work = partial(_work, (checker, host, stages), share, ignore_status)
             children.append(context.Process(target=_child, args=(work, theirs, pipes), daemon=True))
             children[-1].start()
             theirs.close()
-        _work(checker, host, stages, [*indexes, *own], status, partial(_gather, pipes))
+        _work((checker, host, stages), [*indexes, *own], status, partial(_gather, pipes))
     except (OSError, EOFError):
         pass
     finally:
+        checker.links = None
         for pipe in pipes:
             pipe.close()
         for child in (child for child in children if child.pid):
@@ -125,9 +129,9 @@ def _child(work: Callable[[_Exchange], None], pipe: "Connection", inherited: lis
         os._exit(0)
 
 
-def _work(
-    checker: Checker, host: DiskHost, stages: _Stages, share: list[str], status: Status, exchange: _Exchange
-) -> None:
+def _work(job: _Job, share: list[str], status: Status, exchange: _Exchange) -> None:
+    checker, host, stages = job
+
     def merge(snapshots: list[Snapshot]) -> None:
         for snapshot in snapshots:
             snapshot.merge_into(checker, host)
@@ -136,11 +140,13 @@ def _work(
     read = _read(checker, host, share, compares, status)
     merge([read, *exchange(read, "all")])
     checked = _check(checker, stages, share, status)
-    if follows_links := any(stage.follows_links for stage in stages):
-        merge(exchange(checked, "all"))
+    if any(stage.follows_links for stage in stages):
+        own = Snapshot(dependencies={path: checker.dependencies.dump_some(path, keys.is_link) for path in share})
+        checker.links = Dependencies(store.root)
+        for links in (own, *exchange(own, "all")):
+            checker.links.load(links.dependencies)
     _check_store_wide(checker, stages, share, status)
-    if not follows_links:
-        merge(exchange(checked, "parent"))
+    merge(exchange(checked, "parent"))
     results = store_wide_snapshot(checker)
     results.checked_store_wide, results.compared = share, share if compares else ()
     results.outside_read = store.outside_read
@@ -165,6 +171,8 @@ def _read(checker: Checker, host: DiskHost, share: list[str], compares: bool, st
 
 def _check(checker: Checker, stages: _Stages, share: list[str], status: Status) -> Snapshot:
     with_secrets = []
+    # Keys that are loaded stay packed, which takes a fraction of the memory.
+    checker.dependencies.load(dict.fromkeys(share, ""))
     for path in counting("Checking", share, status):
         checker.check(path)
         entry = checker.store.entry(path)

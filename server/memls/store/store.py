@@ -349,8 +349,9 @@ class Store:
         self._load(self._unread.pop())
 
     def read_all(self) -> None:
-        for path in list(self._unread):
-            self._load(path)
+        # Going through a set that was once large is slow even when it is empty.
+        while self._unread:
+            self.read_one()
 
     def learn(self, known: Mapping[str, Facts]) -> None:
         """Take the Facts of files from the cache or from another process, without reading them."""

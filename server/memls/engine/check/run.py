@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memls.checking.checker import Checker
 from memls.checking.crowds import FindingGroups
 from memls.checking.fixing import FixOptions, fix_all, fixes_for
-from memls.checking.running import baseline_digest, line_digest
+from memls.checking.running import baseline_digest
 from memls.checking.workers import Status, ignore_status
 from memls.commit.files import is_read_only
 from memls.commit.transaction import commit, pending
@@ -20,13 +20,16 @@ from memls.discovery.stores import project_of
 from memls.engine.check.catalogue import rule_names
 from memls.engine.check.full_check import check_all
 from memls.engine.check.histories import Notice, asking_git_meanwhile, renew_histories, take_notices
+from memls.engine.check.reports import Report as Report
+from memls.engine.check.reports import ReportedFile
 from memls.engine.check.since import FindingsAtRevision
 from memls.engine.commands.prepared import Prepared
+from memls.engine.history.first_look import left_for_later, record_in_background
 from memls.engine.history.observing import observer
 from memls.engine.workspace.selection import shown_store, stores_at
 from memls.engine.workspace.workspace import Workspace, WorkspaceOptions
 from memls.model.errors import Refusal
-from memls.model.finding import Finding, Severity
+from memls.model.finding import Finding
 from memls.model.host import repository_of
 from memls.model.plan import Create, Plan, Rewrite
 from memls.model.settings import Baseline, Level
@@ -38,35 +41,6 @@ from memls.system.disk import DiskHost
 from memls.system.folders import located, resolved
 from memls.text import paths
 from memls.text.edits import edits_between
-from memls.text.lines import line_at
-
-
-class RelatedLine(NamedTuple):
-    path: str
-    line: int
-    message: str
-    project_path: str
-
-
-class Report(NamedTuple):
-    """A finding with positions from 1, in characters, and a path relative to the working folder."""
-
-    path: str
-    line: int
-    column: int
-    end_line: int
-    end_column: int
-    rule: str
-    severity: Severity
-    message: str
-    help: str
-    fixable: bool
-    excerpt: str
-    """The finding's first line, with secrets masked."""
-    digest: str
-    project_path: str
-    """The path from the repository's root, which is how GitHub knows a file."""
-    related: tuple[RelatedLine, ...]
 
 
 class CheckOptions(NamedTuple):
@@ -115,7 +89,8 @@ class CheckRun:
         _turn_on(workspace, [name for name in select if name not in ignore])
         self._has_no_paths = not named
         self._earlier = FindingsAtRevision(workspace, self.project, since, self._wants_infos) if since else None
-        self._unrecorded = observer(workspace, signatures=workspace.host.signatures)()
+        self._recorded_later = left_for_later(workspace)
+        self._unrecorded = observer(workspace, signatures=workspace.host.signatures, but=self._recorded_later)()
         renew_histories(workspace.checkers.values(), uses_cache, begun=begun)
 
     def check(self, status: Status = ignore_status) -> None:
@@ -285,6 +260,7 @@ class CheckRun:
                 reports += self._reports(path, shown)
         if not self._earlier:
             self._workspace.save_caches()
+        record_in_background(self.folder, self._recorded_later)
         return reports
 
     def _shown(self, path: str) -> str:
@@ -295,45 +271,15 @@ class CheckRun:
         return path if is_far else paths.relative(path, self.folder)
 
     def _reports(self, path: str, findings: list[Finding]) -> Iterator[Report]:
-        lines = self._workspace.lines(path)
         # A repository can make its index link any file of the user's, and an agent may be reading this report.
-        is_quotable = self._workspace.store_for(path) or any(
+        is_quotable = bool(self._workspace.store_for(path)) or any(
             paths.within(path, top) for top in (self.project, *self.targets)
         )
-        masked = mask_secrets(lines.text) if is_quotable else ""
+        file = ReportedFile(self._workspace, path, self.project, self._shown, is_quotable)
         may_have_fix = paths.is_markdown(path) and path not in self._generated
         checker = self._workspace.checker_for(path) if may_have_fix else None
         fixable = _fixable(checker, path, findings) if checker else [False] * len(findings)
-        # Each line is quoted and hashed only once, since a long one can hold thousands of findings.
-        quoted: dict[int, tuple[str, str]] = {}
-        for finding, has_fix in zip(findings, fixable, strict=True):
-            (line, column), (end_line, end_column) = lines.position(finding.start), lines.position(finding.end)
-            if line not in quoted:
-                quoted[line] = line_at(masked, finding.start) if masked else "", line_digest(lines.text, finding.start)
-            yield Report(
-                self._shown(path),
-                line + 1,
-                column + 1,
-                end_line + 1,
-                end_column + 1,
-                finding.rule,
-                finding.severity,
-                finding.message,
-                finding.help,
-                fixable=has_fix,
-                excerpt=quoted[line][0],
-                digest=quoted[line][1],
-                project_path=paths.relative(path, self.project),
-                related=tuple(
-                    RelatedLine(
-                        self._shown(r.path),
-                        self._workspace.related_line(r) + 1,
-                        r.message,
-                        paths.relative(r.path, self.project),
-                    )
-                    for r in finding.related
-                ),
-            )
+        return (Report(finding, has_fix, file) for finding, has_fix in zip(findings, fixable, strict=True))
 
 
 def _turn_on(workspace: Workspace, selected: list[str]) -> None:

@@ -1,7 +1,7 @@
 """Keeping the record in step with a workspace. Nothing here fails: trouble comes back as a sentence."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from types import MappingProxyType
 
@@ -29,15 +29,18 @@ def observe(workspace: Workspace, author: Author = NOBODY) -> str:
 
 
 def observer(
-    workspace: Workspace, author: Author = NOBODY, signatures: Mapping[str, FileSignature | None] = MappingProxyType({})
+    workspace: Workspace,
+    author: Author = NOBODY,
+    signatures: Mapping[str, FileSignature | None] = MappingProxyType({}),
+    but: Collection[str] = (),
 ) -> Callable[[], str]:
     """The slow part of `observe`, which touches no store, and so may run on another thread.
 
-    `signatures` are those that were taken a moment ago.
+    `signatures` are those that were taken a moment ago. The stores with the roots in `but` are left out.
     """
     if not is_on():
         return lambda: ""
-    roots = roots_in_reach(workspace)
+    roots = {root: layout for root, layout in roots_in_reach(workspace).items() if root not in but}
     files: dict[str, list[str]] = {}
     for store in workspace.checked_stores:
         files.setdefault(store.root, []).extend(path for path in store.files if is_kept(store, path))

@@ -70,14 +70,25 @@ def print_report(reports: list[Report], covered: Coverage, style: ReportStyle, f
 
 
 def _full_message(report: Report) -> str:
-    return f"{report.message}. {report.help}."
+    return f"{report.finding.message}. {report.finding.help}."
 
 
 def _as_json(report: Report) -> dict[str, object]:
-    fields = report._asdict()
-    del fields["excerpt"], fields["project_path"]
-    related = [{"path": place.path, "line": place.line, "message": place.message} for place in report.related]
-    return fields | {"message": _full_message(report), "related": related}
+    place = report.place
+    return {
+        "path": place.path,
+        "line": place.line,
+        "column": place.column,
+        "end_line": place.end_line,
+        "end_column": place.end_column,
+        "rule": report.rule,
+        "severity": report.severity,
+        "message": _full_message(report),
+        "help": report.finding.help,
+        "fixable": report.fixable,
+        "digest": place.digest,
+        "related": [{"path": other.path, "line": other.line, "message": other.message} for other in place.related],
+    }
 
 
 def _as_annotation(report: Report) -> str:
@@ -85,8 +96,9 @@ def _as_annotation(report: Report) -> str:
         return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text)
 
     level = "notice" if report.severity == "info" else report.severity
-    place = f"file={escaped(report.project_path, ':,')},line={report.line},endLine={report.end_line}"
-    columns = f",col={report.column},endColumn={report.end_column}" if report.line == report.end_line else ""
+    at = report.place
+    place = f"file={escaped(at.project_path, ':,')},line={at.line},endLine={at.end_line}"
+    columns = f",col={at.column},endColumn={at.end_column}" if at.line == at.end_line else ""
     return printable(f"::{level} {place}{columns},title=memls ({report.rule})::{escaped(_full_message(report))}") + "\n"
 
 
@@ -120,15 +132,19 @@ def _as_sarif(reports: list[Report]) -> dict[str, object]:
             "message": message(_full_message(r)),
             "locations": [
                 location(
-                    r.project_path, startLine=r.line, startColumn=r.column, endLine=r.end_line, endColumn=r.end_column
+                    at.project_path,
+                    startLine=at.line,
+                    startColumn=at.column,
+                    endLine=at.end_line,
+                    endColumn=at.end_column,
                 )
             ],
             "relatedLocations": [
                 {"id": number, **location(place.project_path, startLine=place.line), "message": message(place.message)}
-                for number, place in enumerate(r.related)
+                for number, place in enumerate(at.related)
             ],
         }
-        for r in reports
+        for r, at in ((report, report.place) for report in reports)
     ]
     driver = {"name": "memls", "version": __version__, "rules": rules}
     return {
@@ -187,24 +203,24 @@ def _nothing_found(covered: Coverage) -> str:
 
 
 def _with_excerpt(report: Report) -> str:
-    colour = _COLOURS[report.severity]
-    start = report.column - 1
-    end = report.end_column - 1 if report.end_line == report.line else len(report.excerpt)
+    colour, at = _COLOURS[report.severity], report.place
+    start = at.column - 1
+    end = at.end_column - 1 if at.end_line == at.line else len(report.excerpt)
     first = max(0, min(start - 30, len(report.excerpt) - _EXCERPT_WIDTH))
     line = printable(report.excerpt[first : first + _EXCERPT_WIDTH].replace("\t", " "))
     opening, closing = "…" if first else "", "…" if first + _EXCERPT_WIDTH < len(report.excerpt) else ""
     before, marked = opening + line[: start - first], line[start - first : end - first]
-    gutter = " " * len(str(report.line))
+    gutter = " " * len(str(at.line))
     bar = click.style("|", fg="blue")
     title = click.style(f"{report.severity}[{report.rule}]", fg=colour, bold=True) + (" [*]" if report.fixable else "")
     lines = [
-        f"{title}: {click.style(printable(report.message), bold=True)}",
-        f"{gutter}{click.style('-->', fg='blue')} {printable(report.path)}:{report.line}:{report.column}",
+        f"{title}: {click.style(printable(report.finding.message), bold=True)}",
+        f"{gutter}{click.style('-->', fg='blue')} {printable(at.path)}:{at.line}:{at.column}",
         f"{gutter} {bar}",
-        f"{click.style(str(report.line), fg='blue')} {bar} {opening}{line}{closing}",
+        f"{click.style(str(at.line), fg='blue')} {bar} {opening}{line}{closing}",
         f"{gutter} {bar} {' ' * _cells(before)}{click.style('^' * max(1, _cells(marked)), fg=colour, bold=True)}",
-        *(f"{gutter} = {printable(f'{place.message}: {place.path}:{place.line}')}" for place in report.related[:3]),
-        f"{click.style('help', fg='cyan', bold=True)}: {printable(report.help)}",
+        *(f"{gutter} = {printable(f'{place.message}: {place.path}:{place.line}')}" for place in at.related[:3]),
+        f"{click.style('help', fg='cyan', bold=True)}: {printable(report.finding.help)}",
     ]
     return "\n".join(lines) + "\n"
 

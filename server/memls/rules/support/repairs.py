@@ -199,6 +199,12 @@ def _in_any_case(store: Store, path: str) -> str | None:
     if found := store.locate(path):
         return found
     folder = _in_any_case(store, paths.parent(path)) if "/" in path.strip("/") else None
-    wanted = paths.nfc(paths.name(path)).casefold()
-    names = [name for name in store.host.listing(folder) if paths.nfc(name).casefold() == wanted] if folder else []
+    names = store.cached(_names_in_any_case, folder).get(paths.nfc(paths.name(path)).casefold(), []) if folder else []
     return store.locate(paths.join(folder, names[0])) if folder and len(names) == 1 else None
+
+
+def _names_in_any_case(store: Store, folder: str) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for name in store.host.listing(folder):
+        names.setdefault(paths.nfc(name).casefold(), []).append(name)
+    return names
