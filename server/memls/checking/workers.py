@@ -18,12 +18,10 @@ from memls.checking.store_wide import StoreWideChecker
 from memls.compare.fingerprints import fingerprint
 from memls.store import keys
 from memls.system.disk import DiskHost
+from memls.system.forking import worker_count
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
-
-FILES_PER_WORKER = 300
-MOST_WORKERS = 8
 
 _Exchange = Callable[[Snapshot, Literal["all", "parent"]], list[Snapshot]]
 """A function that sends this process's Snapshot to those named, and returns the ones that were sent to it."""
@@ -68,7 +66,7 @@ def check_in_parallel(
         or checker.comparison.peers.fingerprints
     ):
         return
-    workers = workers or min(len(os.sched_getaffinity(0)), len(files) // FILES_PER_WORKER, MOST_WORKERS)
+    workers = workers or worker_count(len(files))
     if workers < 2:
         return
     indexes = store.indexes()

@@ -31,6 +31,7 @@ _WORD = regex(
 )
 _SCHEME = regex(r"(?<!\]\()\bhttps?://")
 _UNSPACED_START = regex(f"[{_UNSPACED}]")
+_INNER_CAPITAL = regex(r"[A-Z](?<=[A-Za-z\d].)")
 _CAMEL_CASE = regex(r"\b(?=[A-Za-z\d]{0,60}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]{3,80}\b")
 _HUMP = regex(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD_OR_SIGN = regex(
@@ -142,8 +143,9 @@ def term_hashes(text: str) -> frozenset[int]:
 def search_terms(text: str, keep_stop_words: bool = True) -> list[str]:
     """`terms` for search, where `parseHttpDate` is found whole and by its parts, `3.11` by `3`, and a bare address."""
     text = _SCHEME.sub("", text) if "://" in text else text
-    split = _CAMEL_CASE.sub(lambda found: f"{found[0]} {_HUMP.sub(' ', found[0])}", text)
-    found = terms(split, keep_stop_words)
+    if _INNER_CAPITAL.search(text):
+        text = _CAMEL_CASE.sub(lambda found: f"{found[0]} {_HUMP.sub(' ', found[0])}", text)
+    found = terms(text, keep_stop_words)
     if not text.isascii():
         # No stemmer knows all the languages of this script, and their words have many endings.
         found = [term[:_CYRILLIC_STEM] if "\u0430" <= term[0] <= "\u04ff" else term for term in found]

@@ -16,8 +16,9 @@ from memls.engine.commands.requests import parse_request, signature_of
 from memls.engine.commands.table import COMMANDS, commands_for
 from memls.engine.dialogue import Dialogue, Ending, Fetcher, preview_and_commit
 from memls.engine.history.blame import Blame
+from memls.engine.history.first_look import left_for_later, record_in_background
 from memls.engine.history.log import Log, ShowVersion
-from memls.engine.history.observing import observe
+from memls.engine.history.observing import observe, observer
 from memls.engine.workspace.allowing import allow_plan
 from memls.engine.workspace.selection import stores_at
 from memls.engine.workspace.workspace import Workspace
@@ -50,7 +51,9 @@ class Engine:
         answer = query.run(Call(self._workspace, folder, self._caller))
         # An editor records changes as they come, and these three have just done so.
         if self._caller != "editor" and not isinstance(query, Log | Blame | ShowVersion):
-            observe(self._workspace)
+            later = left_for_later(self._workspace)
+            observer(self._workspace, but=later)()
+            record_in_background(folder, later)
         return answer
 
     def notices(self) -> list[str]:

@@ -6,19 +6,16 @@ A row is a part of an entry. Most entries are one part. A long one is several, o
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from memls.model.entry import Entry
 from memls.search.index_files import changed_versions, remove_other_forms, search_cache
-from memls.search.passages import Searchable, labels_of, pieces, runs_of, searchable
-from memls.search.words import SearchQuery, Word, day_term, index_terms
+from memls.search.rows import FileRows, rows_of_files
+from memls.search.words import SearchQuery, Word
 from memls.store.store import Store
 from memls.text import paths
-from memls.text.edits import Span
-from memls.trust.view import without_secret_values
 
 HEADING_WEIGHT = 3
 
@@ -35,10 +32,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
 """
 _FILE = "recall-4.sqlite"
 _SHORTEST_PREFIX = 3
-_SOURCE_WEIGHT = 0.6
-_PART_LENGTH = 8000
 _PARTS_OF_ONE_ENTRY = 3
-_REPEATED_TERMS = 100
 _indexed: WeakKeyDictionary[Store, tuple[int, int]] = WeakKeyDictionary()
 """The revision of each store, and of its database, when the two were last in step."""
 
@@ -190,42 +184,20 @@ def _bring_up_to_date(database: sqlite3.Connection, store: Store) -> None:
         database.executemany("DELETE FROM files WHERE id = ?", gone)
         database.executemany("DELETE FROM words WHERE rowid IN (SELECT id FROM parts WHERE file = ?)", gone)
         database.executemany("DELETE FROM parts WHERE file = ?", gone)
-        # A file that cannot be read gets no row, so that the next search tries it again.
-        readable = [path for path in changed if not store.entry(path).unreadable]
-        for path in readable:
-            _add(database, store.display(path), changed[path], store.entry(path))
-        if readable or gone or not state[1]:
+        has_added = False
+        for path, own in rows_of_files(store, list(changed)):
+            _add(database, store.display(path), changed[path], own)
+            has_added = True
+        if has_added or gone or not state[1]:
             database.execute(f"PRAGMA user_version = {int.from_bytes(os.urandom(3)) + 1}")
         if gone and len(rows) < 2000:
             database.execute("INSERT INTO words(words) VALUES ('optimize')")
     _indexed[store] = (store.revision, database.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _add(database: sqlite3.Connection, name: str, version: str, entry: Entry) -> None:
-    """Index one file.
-
-    A negative weight marks a retired entry, which stands in for its successor and so is filtered only later.
-    """
-    found = searchable(entry)
-    values = (os.fsencode(name), version, entry.facts.updated if found else "")
+def _add(database: sqlite3.Connection, name: str, version: str, rows: FileRows) -> None:
+    values = (os.fsencode(name), version, rows.updated)
     file = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?)", values).lastrowid
-    if found is None:
-        return
-    weight = _SOURCE_WEIGHT if entry.role == "source" else -0.9 if entry.facts.retired else 1.0
-    kind = "".join(without_secret_values(entry, [entry.facts.type]))
-    tags = "\n".join(["", *(tag.lower() for tag in without_secret_values(entry, entry.values("tags"))), ""])
-    for heading, terms, offsets in _parts(entry, found):
-        facts = (file, sum(map(len, terms)), weight, kind, entry.facts.trust or "unverified", tags)
-        row = database.execute("INSERT INTO parts VALUES (NULL, ?, ?, ?, ?, ?, ?)", facts).lastrowid
-        columns = (" ".join(heading), "\n".join(map(" ".join, terms)), json.dumps(offsets, separators=(",", ":")))
-        database.execute("INSERT INTO words(rowid, heading, body, offsets) VALUES (?, ?, ?, ?)", (row, *columns))
-
-
-def _parts(entry: Entry, found: Searchable) -> Iterator[tuple[list[str], list[list[str]], list[int]]]:
-    """The heading, the pieces and the offsets of each part. An entry without prose has one empty piece."""
-    text, start = found.text, entry.prose_start
-    heading = [day_term(entry.updated)] if entry.updated else []
-    heading += index_terms(labels_of(entry, found))
-    for spans in runs_of(text, pieces(entry, text), _PART_LENGTH) or [[Span(start, start)]]:
-        yield heading, [index_terms(text[slice(*span)]) for span in spans], [*(s.start for s in spans), spans[-1].end]
-        heading = heading[:_REPEATED_TERMS]
+    for facts, words in rows.parts:
+        row = database.execute("INSERT INTO parts VALUES (NULL, ?, ?, ?, ?, ?, ?)", (file, *facts)).lastrowid
+        database.execute("INSERT INTO words(rowid, heading, body, offsets) VALUES (?, ?, ?, ?)", (row, *words))

@@ -15,6 +15,8 @@ from memls.model.errors import Refusal
 from memls.system.folders import located
 from memls.text.prose import count_with_noun
 
+_FLAGS_FOR_INFOS = ("show_infos", "select", "unsafe_fixes", "write_baseline")
+
 
 @click.command()
 @click.argument("targets", metavar="[PATH]...", nargs=-1, callback=with_wildcards_filled)
@@ -25,7 +27,7 @@ from memls.text.prose import count_with_noun
 @click.option("--strict", is_flag=True, help="Also fail on warnings, uncompiled sources and a failure of git.")
 @click.option("--select", metavar="RULE,…", multiple=True, help="Run only these rules.")
 @click.option("--ignore", metavar="RULE,…", multiple=True, help="Do not run these rules.")
-@click.option("--show-infos", is_flag=True, help="Print each info in full, not a count per rule.")
+@click.option("--show-infos", is_flag=True, help="Print each info in full, and compare the notes of a large store.")
 @click.option("--show-all", is_flag=True, help="Print every error and warning, however many there are.")
 @click.option("--baseline", metavar="FILE", help="Report only the findings that this baseline does not hold.")
 @click.option("--since", metavar="REF", help="Report only what the changes since this git revision have caused.")
@@ -82,6 +84,7 @@ def _check_options(output: str, options: dict[str, Any]) -> CheckOptions:
         ignores_baseline=bool(options["write_baseline"]),
         since=options["since"] or "",
         all_projects=options["all_projects"],
+        wants_infos=output != "text" or any(options[name] for name in _FLAGS_FOR_INFOS),
     )
 
 
