@@ -48,6 +48,22 @@ def proportional_kb(process):
     return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) + sum(map(proportional_kb, children))
 
 
+def wait_for_recording(root):
+    """The seconds for which the store's first versions are still being recorded, which would slow the next run."""
+
+    def is_recording(process):
+        try:
+            command = (process / "cmdline").read_bytes()
+        except OSError:
+            return False
+        return b"history.first_look" in command and os.fsencode(Path(root).resolve()) in command
+
+    start = time.perf_counter()
+    while any(map(is_recording, Path("/proc").glob("[0-9]*"))):
+        time.sleep(0.2)
+    return time.perf_counter() - start
+
+
 def median_cost(command, root, cache, statuses=(0, 1), rounds=3):
     return Cost(
         *map(statistics.median, zip(*(cost(command, root, cache, statuses) for _ in range(rounds)), strict=True))
@@ -59,8 +75,10 @@ def check_beside_lychee(memls, root):
         # lychee's status is 2 where a link is broken.
         lychee = median_cost(LYCHEE, root, cache, statuses=(0, 2))
         cold = cost([memls, "check"], root, cache, watches_memory=True)
+        recording = wait_for_recording(root)
         warm = median_cost([memls, "check"], root, cache)
     return {
+        "recording_afterwards_s": recording,
         "lychee_s": lychee.seconds,
         "cold_s": cold.seconds,
         "warm_s": warm.seconds,
@@ -72,6 +90,21 @@ def check_beside_lychee(memls, root):
         "largest_process_mb": cold.largest_process_mb,
         "all_processes_mb": cold.all_processes_mb,
     }
+
+
+def warm_beside(memls, root, peer, query):
+    """A warm check beside a warm run of `peer`, and then the first recall, which builds the search index."""
+    with tempfile.TemporaryDirectory() as cache:
+        cost([memls, "check"], root, cache)
+        wait_for_recording(root)
+        warm = median_cost([memls, "check"], root, cache, rounds=5).seconds
+        recall = cost([memls, "recall", query], root, cache, statuses=(0,)).seconds
+        figures = {"warm_s": warm, "first_recall_s": recall, "first_recall_to_warm": recall / warm}
+        if shutil.which(peer[0]):
+            cost(peer, root, cache)
+            theirs = median_cost(peer, root, cache, rounds=5).seconds
+            figures |= {f"{peer[0]}_s": theirs, f"warm_to_{peer[0]}": warm / theirs}
+    return figures
 
 
 def operations_beside_check(memls, store):

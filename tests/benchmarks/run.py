@@ -18,7 +18,7 @@ from functools import cache
 from pathlib import Path
 
 import long_conversation
-from beside_lychee import check_beside_lychee, operations_beside_check
+from beside_lychee import check_beside_lychee, operations_beside_check, warm_beside
 from history import history_beside_check
 from servers import median_ms, race, requests
 from source_lenses import lenses_and_typing, write_repository
@@ -27,6 +27,7 @@ from synthetic import name, write_store
 from hook import YARDSTICK, conversation_tokens, measure
 
 MEMLS = shutil.which("memls") or sys.exit("memls is not on PATH")
+RUMDL = ["rumdl", "check", "--enable", "MD051,MD057", "memory"]
 
 
 @cache
@@ -64,6 +65,8 @@ def server():
         large, small = (results["memls", size, start] for size in (10_000, 1000))
         ratios = {"range_sent": "index_keystroke_ms", "whole_text_sent": "index_ms"}
         report(f"typing in the index, 10000 to 1000, {start}", {k: large[v] / small[v] for k, v in ratios.items()})
+        if peer := results.get(("marksman", 1000, start)):
+            report(f"to marksman, 1000, {start}", {key: small[key] / peer[key] for key in peer if key in small})
 
 
 def server_requests():
@@ -82,7 +85,7 @@ def check():
         with (root / "memory" / name(4242)).open("a") as file:
             file.write("\nOne more line.\n")
 
-    commands = {"memls": [MEMLS, "check"], "rumdl": ["rumdl", "check", "--enable", "MD051,MD057", "memory"]}
+    commands = {"memls": [MEMLS, "check"], "rumdl": RUMDL}
     for program, command in commands.items():
         if shutil.which(program):
             cold = seconds([*command, "--no-cache"], root, 3)
@@ -95,6 +98,12 @@ def check():
                     "one_changed_s": seconds(command, root, before=touch),
                 },
             )
+
+
+def warm():
+    root = store(10_000)
+    query = " ".join((root / "memory" / name(7)).read_text(encoding="utf-8").split()[20:24])
+    report("warm check and first recall, 10000", warm_beside(MEMLS, root, RUMDL, query))
 
 
 def operations():
@@ -174,6 +183,7 @@ if __name__ == "__main__":
         "requests": server_requests,
         "lenses": lenses,
         "check": check,
+        "warm": warm,
         "operations": operations,
         "history": history,
         "lychee": lychee,

@@ -116,6 +116,5 @@ def test_workers_build_the_index_that_one_process_builds(project, monkeypatch):
     monkeypatch.setattr(forking.threading, "active_count", lambda: 1)
     assert alone and project.run("recall --format json hot kiln").json == alone
     assert list(forking.forked_map(lambda number: number * 2, range(35))) == list(range(0, 70, 2))
-    assert list(forking.forked_map(lambda number: 12 // (12 - number), range(35))) == [
-        12 // (12 - n) for n in range(10)
-    ]
+    until_a_failure = forking.forked_map(lambda number: number + 0 // (12 - number), range(35))
+    assert list(until_a_failure) == list(range(10))
