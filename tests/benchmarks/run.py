@@ -1,7 +1,7 @@
 """The figures of docs/measurements.md, each beside its peer from the same run. Linux only.
 
-usage: python tests/benchmarks/run.py [server] [requests] [lenses] [check] [operations] [history] [lychee] [hook]
-    [recall] [transcript] [scale] [CLONES]
+usage: python tests/benchmarks/run.py [server] [requests] [lenses] [check] [warm] [operations] [history] [lychee]
+    [hook] [recall] [transcript] [scale] [CLONES]
 
 With no part named, all but `scale`, which needs minutes and 3 GB. `marksman`, `rumdl` and `lychee` are measured if on
 PATH. `lychee` also times each repository in the folder CLONES.

@@ -155,7 +155,10 @@ class Scheduler:
                 if time.monotonic() > deadline:
                     return True
         # What came packed from the cache would otherwise be searched on every keystroke.
-        return any(part.dependencies.unpack_some() for checker in checkers for part in (checker, *checker.stages()))
+        return any(
+            checker.dependencies.unpack_some() or any(stage.dependencies.unpack_some() for stage in checker.stages())
+            for checker in checkers
+        )
 
     def _when_idle(self) -> None:
         """Any edit may link a folder that is not watched yet, but looking at every link is too much per keystroke."""
@@ -216,7 +219,8 @@ class Scheduler:
     def _gather_crowds(self) -> None:
         """Show each crowd of findings as one. An open file keeps its own."""
         checkers = self._workspace.checkers.values()
-        tables = (part.findings for checker in checkers for part in (checker, *checker.stages()))
+        tables = [checker.findings for checker in checkers]
+        tables += (stage.findings for checker in checkers for stage in checker.stages())
         before, self._crowds = (
             self._crowds,
             FindingGroups(finding for table in tables for found in table.values() for finding in found),
