@@ -32,8 +32,9 @@ ItemT = TypeVar("ItemT")
 _Stages = Sequence[StoreWideChecker]
 _Job = tuple[Checker, DiskHost, _Stages]
 
-_KEPT_SOURCE_CHARACTERS = 60_000_000
-"""A process keeps this much of the raw sources until they are checked, and reads the rest twice."""
+_KEPT_BYTES = 150_000_000
+"""A process keeps raw sources until they are checked, as far as its notes leave room. It reads the rest twice."""
+_BYTES_PER_PARSED_NOTE = 20_000
 _UNLOAD_EVERY = 1000
 _RUNS_PER_SHARE = 100
 _BYTES_PER_FILE = 4000
@@ -155,14 +156,14 @@ def _work(job: _Job, share: list[str], status: Status, exchange: _Exchange) -> N
 def _read(checker: Checker, host: DiskHost, share: list[str], compares: bool, status: Status) -> Snapshot:
     store, comparison = checker.store, checker.comparison
     read = Snapshot(anchors=store.known_anchors, unsettled=host.unsettled, fingerprinted=share if compares else ())
-    room = _KEPT_SOURCE_CHARACTERS
+    room = _KEPT_BYTES - _BYTES_PER_PARSED_NOTE * sum(store.layout.role(path) != "source" for path in share)
     for entry in map(store.entry, counting("Reading", share, status)):
         read.facts[entry.path], read.signatures[entry.path] = tuple(entry.facts), host.signatures.get(entry.path)
         if compares and comparison.compares and (taken := fingerprint(entry, comparison.counts_mentions)):
             read.fingerprints[entry.path] = tuple(taken)
         if entry.role != "source":
             store.anchors(entry.path)
-        elif (room := room - len(entry.text)) < 0:
+        elif (room := room - sys.getsizeof(entry.text)) < 0:
             store.unload(entry.path)
     return read
 
