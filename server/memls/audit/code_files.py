@@ -115,6 +115,8 @@ class CodeFiles:
         then = self.source(loss.old_path, f"{loss.commit}^" if loss.commit else self.history.head)
         had = [at for at, text in enumerate(then.bare) if cited.name in text and cited.value in text]
         had.sort(key=lambda at: cited.name not in definitions_in(then.lines[at]))
+        # A mere use in another file would seem to be from the file that is named.
+        had = [at for at in had if home in ("", loss.old_path) or cited.name in definitions_in(then.lines[at])]
         after = _inert(self.source(home), [int(line) - 1]) if home else []
         path = paths.join(self.history.repository, home or loss.old_path)
         number = int(line) if home else had[0] + 1 if had else 0
