@@ -127,7 +127,7 @@ def test_the_server_reports_watches_and_runs_an_operation(kiln, home):
         editor.expect("index-missing-entry memory/oven.md")
         editor.do("archive", entry=editor.uri("memory/oven.md"))
         editor.expect()
-    assert "memory/oven.md" not in kiln.snapshot()
+    assert "status: archived" in kiln.read("memory/oven.md")
 
 
 async def test_an_agent_remembers_and_recalls_over_mcp(kiln):
