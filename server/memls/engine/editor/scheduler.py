@@ -61,6 +61,7 @@ class Scheduler:
         self._has_replaced_folders = False
         self._has_indexed = False
         self._is_history_stale = False
+        self._is_record_stale = False
         self._recorded_roots: set[str] | None = None
         self._saved_at = -float("inf")
         self._told: set[str] = set()
@@ -86,7 +87,7 @@ class Scheduler:
         hints = None if hints is None else set(hints)
         in_git = {hint for hint in hints or () if "/.git/" in hint}
         changes = self._workspace.sync(hints and hints - in_git)
-        self._is_history_stale = True
+        self._is_history_stale = self._is_record_stale = True
         self.disk_changes += 1
         # A folder that was swapped for another of the same name has lost its watch.
         self._has_replaced_folders |= bool(changes.folders)
@@ -198,9 +199,9 @@ class Scheduler:
     async def _record_changes(self) -> None:
         """After a change on disk or for a new store, and never because of typing."""
         roots = {store.root for store in self._workspace.checked_stores}
-        if self._recorded_roots == roots and not self._is_history_stale:
+        if self._recorded_roots == roots and not self._is_record_stale:
             return
-        is_start, self._recorded_roots = self._recorded_roots is None, roots
+        is_start, self._recorded_roots, self._is_record_stale = self._recorded_roots is None, roots, False
         trouble = await asyncio.to_thread(observer(self._workspace))
         if trouble and trouble not in self._told:
             self._told.add(trouble)
