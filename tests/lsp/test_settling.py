@@ -81,9 +81,15 @@ def test_a_claim_stands_beside_the_code_as_it_was_and_is(start, project):
 def test_retiring_a_note_offers_to_mend_its_links_or_to_leave_them(start):
     editor = start(pair() | {"memory/fire.md": note("fire", "Fire", "See [the kiln](kiln.md).")})
     unmended = editor.do("archive", entry=KILN, dryRun=True)
-    mended = take(editor, titled(unmended["offers"], "Mark the links"), dryRun=True)
+
+    def instead(plan, title):
+        step = editor.do("prompt", name="archive", answers=titled(plan["offers"], title)["arguments"])
+        assert step["question"] is None
+        return editor.do("archive", **step["answers"], dryRun=True)
+
+    mended = instead(unmended, "Mark the links")
     assert "+See [the kiln](kiln.md) (archived)." in mended["changes"] and "In memory/fire.md:" in mended["changes"]
-    assert take(editor, titled(mended["offers"], "Leave the links"), dryRun=True)["diff"] == unmended["diff"]
+    assert instead(mended, "Leave the links")["diff"] == unmended["diff"]
     assert editor.do("archive", entry=OVEN, dryRun=True)["offers"] == []
 
 

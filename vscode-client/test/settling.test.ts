@@ -121,6 +121,8 @@ void test("the audit keeps its evidence in sight, and confirms and undoes verdic
     assert.equal(session.read("memory/.memls-audit.jsonl"), "");
 
     await press("a", "Archive kiln.md");
+    await press("1", "Leave the links as they are");
+    await press("1", "Mark the links as archived");
     await shows("#question", "Leave the links as they are");
     await assertEvidenceIsUncovered();
     await ui.photograph("audit-question");

@@ -66,6 +66,15 @@ function View:ask(offer)
   end
 end
 
+--- An offer holds answers, which the server turns into arguments.
+function View:ask_instead(offer)
+  local step = self:request("prompt", { name = offer.command, answers = offer.arguments })
+  self.plan = nil
+  if step then
+    self:ask({ command = offer.command, arguments = step.answers })
+  end
+end
+
 function View:save_and_ask(unsaved, offer)
   buffers.save(unsaved)
   self.news = nil
@@ -145,7 +154,7 @@ function View:keys()
   if plan then
     local answers = { key("<CR>", "Confirm", View.confirm), key("<Esc>", "Cancel", View.cancel) }
     for number, offer in ipairs(plan.offers) do
-      table.insert(answers, key(tostring(number), offer.title, View.ask, offer))
+      table.insert(answers, key(tostring(number), offer.title, View.ask_instead, offer))
     end
     return answers, { key("q", "Close", View.close) }
   end

@@ -4,7 +4,7 @@ import { CancellationError, Range, Uri, ViewColumn, type WebviewPanel, window } 
 import { ResponseError } from "vscode-languageclient/node";
 import { coalesced } from "../coalesced";
 import { activeFolder } from "../operations/interview";
-import type { Arguments, AuditItem, Excerpt, Offer, Plan, Refusal } from "../protocol";
+import type { Arguments, AuditItem, Excerpt, Offer, Plan, Refusal, Step } from "../protocol";
 import type { Server } from "../server/server";
 import { save } from "../ui/files";
 import { page, SCRIPTS_ONLY } from "../ui/page";
@@ -155,8 +155,14 @@ class AuditView {
     return [
       { title: "Confirm", key: "Enter", press: () => this.confirm(plan) },
       { title: "Cancel", key: "Escape", press: () => (this.plan = undefined) },
-      ...plan.offers.map((offer, at) => this.asking({ ...offer, key: String(at + 1) })),
+      ...plan.offers.map((offer, at) => ({ title: offer.title, key: String(at + 1), press: () => this.askInstead(offer) })),
     ];
+  }
+
+  /** An offer holds answers, which the server turns into arguments. */
+  private async askInstead(offer: Offer): Promise<void> {
+    const { answers } = await this.server.request<Step>("prompt", { name: offer.command, answers: offer.arguments });
+    await this.ask({ ...offer, arguments: answers });
   }
 
   private choose(position: number): void {

@@ -69,7 +69,7 @@ def offers_beside(plan: Plan, command: str, given: Answers, is_applied: bool) ->
     if not (is_applied or plan.result.get("quarantined")):
         offers += _offer_to_rewrite("Edit the text", command, given)
     if plan.result.get("marked_links") and not is_applied:
-        arguments = {**given, "mark_links": False}
+        arguments = {**given, "mark_links": False, IS_SETTLED: True}
         offers.append(Offer(title="Leave the links as they are", command=command, arguments=arguments))
     return offers
 
