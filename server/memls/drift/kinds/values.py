@@ -68,8 +68,7 @@ class Values(ClaimKind):
             yield from ((found["name"], found, "block") for found in _copied(note.text, start, end))
 
     def loss(self, cited: Cited, history: History) -> Loss | None:
-        loss = _loss(history, cited.name, meaning(cited.value))
-        return loss if loss and history.was_redefined(cited.name) else None
+        return _loss(history, cited.name, meaning(cited.value)) if history.was_redefined(cited.name) else None
 
     def held_at(self, commit: str, cited: Cited, loss: Loss, history: History) -> bool:
         def gives(path: str) -> bool:
@@ -130,9 +129,7 @@ def _is_distinct(name: str) -> bool:
 
 @once_per_history
 def _loss(history: History, name: str, value: str) -> Loss | None:
-    if not (edited := history.files_edited_at(name)):
-        return None
-    homes = homes_of(history, name)
+    homes, edited = homes_of(history, name), history.files_edited_at(name)
     if any(meaning(literal) == value for definitions in homes.values() for literal, _ in definitions):
         return None
     trace = partial(last_loss, history, claim=f"{name} = {value}", holds=partial(_gives, name, value))
