@@ -1,6 +1,8 @@
 """What the plugin does at the start of a session, and in place of memls until that is installed."""
 
 import json
+import os
+import shlex
 import sys
 
 import environment
@@ -27,9 +29,24 @@ def _start_install() -> str:
     return state
 
 
-def _tell(event: str, message: str) -> None:
-    for_agent = {"hookEventName": event, "additionalContext": message}
-    print(json.dumps({"systemMessage": message, "hookSpecificOutput": for_agent}))
+def _tell(event: str, for_user: str, for_agent: str) -> None:
+    answer = {"hookSpecificOutput": {"hookEventName": event, "additionalContext": for_agent}}
+    print(json.dumps({"systemMessage": for_user, **answer} if for_user else answer))
+
+
+def _prepare() -> None:
+    """memls tells the agent to run `memls check` and the like, so the agent must be able to."""
+    programs = environment.DATA / "bin"
+    for_user = "" if environment.is_current() else _start_install()
+    for_agent = [for_user] if for_user else []
+    if os.name == "nt":
+        # PowerShell does not read the session's script.
+        for_agent.append(f"If the command `memls` is not found, run it as {(programs / 'memls.exe').as_posix()}.")
+    elif script := os.environ.get("CLAUDE_ENV_FILE"):
+        with open(script, "a", encoding="utf-8") as file:
+            file.write(f'export PATH="$PATH":{shlex.quote(str(programs))}\n')
+    if for_agent:
+        _tell("SessionStart", for_user, " ".join(for_agent))
 
 
 def _is_before_a_tool() -> bool:
@@ -47,11 +64,11 @@ def main(task: str) -> None:
         _start_install()
         WaitingServer().serve()
     elif task == "prepare":
-        if not environment.is_current():
-            _tell("SessionStart", _start_install())
+        _prepare()
     elif _is_before_a_tool():
         # Starting again revives an install that was killed. One that failed waits for the next session.
-        _tell("PreToolUse", _state() if environment.failure() else _start_install())
+        state = _state() if environment.failure() else _start_install()
+        _tell("PreToolUse", state, state)
     elif has_broken:
         _start_install()
 

@@ -84,8 +84,8 @@ def test_the_plugin_installs_itself_and_guards_the_session(project, home, tmp_pa
         ("Write", {"file_path": str(memory / "queue.md"), "content": linking}),
         ("Bash", {"command": f"echo '{POISON.strip()}' >> memory/release.md; exit 3"}),
         ("mcp__plugin_memls_memls__remember", {"text": "Invoices are numbered by year.", "title": "Invoices"}),
-        # The plugin's folder is the last on PATH. Those before it hold the memls under test.
-        ("Bash", {"command": 'PATH="${PATH##*:}:/usr/bin:/bin" memls doctor --format json'}),
+        # The folders before the plugin's hold the memls under test.
+        ("Bash", {"command": '"$(type -ap memls | tail -1)" doctor --format json'}),
         options=ALLOW_TOOLS,
     )
     assert "nothing is guarded" not in second.heard()

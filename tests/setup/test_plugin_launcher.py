@@ -35,7 +35,7 @@ class Plugin(PluginCopy):
         done = subprocess.run(
             commands[task],
             input="" if task == "mcp" else json.dumps({"hook_event_name": event}),
-            env=os.environ | given | {"PATH": f"{shell}:{path}"},
+            env=os.environ | given | {"PATH": f"{shell}:{path}", "CLAUDE_ENV_FILE": str(self.copy / "session.sh")},
             capture_output=True,
             text=True,
             timeout=60,
@@ -44,8 +44,8 @@ class Plugin(PluginCopy):
         return done.stdout.strip()
 
     def run_as_agent(self, *arguments):
-        variables = os.environ | {"CLAUDE_CONFIG_DIR": str(self.settings)}
-        return subprocess.run([self.copy / "bin/memls", *arguments], env=variables, capture_output=True, text=True)
+        command = ["/bin/sh", "-c", '. "$0"; memls "$@"', self.copy / "session.sh", *arguments]
+        return subprocess.run(command, env={"PATH": "/nowhere"}, capture_output=True, text=True)
 
 
 def script(path, text):
@@ -67,7 +67,6 @@ def test_it_says_what_is_not_guarded_and_installs_each_changed_copy(plugin, proj
     plugin.wait_until((plugin.data / "failed").exists)
     assert "nothing is guarded. The kiln is cold." in json.loads(plugin.run("hook"))["systemMessage"]
     assert plugin.run("hook", "PostToolUse") == ""
-    assert "has not installed memls yet" in plugin.run_as_agent("check").stderr
 
     plugin.holds("print('first', *sys.argv[1:])")
     assert "The kiln is cold" in plugin.run("prepare")

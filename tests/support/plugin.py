@@ -32,8 +32,8 @@ class PluginCopy:
     def __init__(self, folder):
         self.copy, self.settings = folder / "the copy (1)", folder / "Zoë's & co"
         self.data = self.settings / "plugins/data/memls-memls"
-        for name in (".claude-plugin", "bin"):
-            shutil.copytree(CHECKOUT / name, self.copy / name, copy_function=shutil.copy)  # Wine 8 cannot run copy2.
+        # Wine 8 cannot run copy2.
+        shutil.copytree(CHECKOUT / ".claude-plugin", self.copy / ".claude-plugin", copy_function=shutil.copy)
         (self.copy / "server").mkdir()
         (self.copy / "pyproject.toml").write_text(_PYPROJECT)
         (self.copy / "backend.py").write_text(_BACKEND)

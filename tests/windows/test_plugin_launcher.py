@@ -41,8 +41,9 @@ def test_the_plugin_installs_itself_and_notices_when_it_breaks(project, tmp_path
     plugin.wait_for_install()
     assert plugin.launch("hook", python) == 'works hook {"hook_event_name": "PreToolUse"}'
     assert plugin.launch("mcp", python).startswith("works mcp")
-    assert plugin.launch("prepare", str(tmp_path)) == ""
-    assert plugin.run("bin/memls.cmd", 'check "my notes"', python).startswith("works check my notes")
+    answer, program = json.loads(plugin.launch("prepare", str(tmp_path))), plugin.data / "bin/memls.exe"
+    assert program.as_posix() in answer["hookSpecificOutput"]["additionalContext"] and "systemMessage" not in answer
+    assert program.is_file()
 
     shutil.rmtree(plugin.environment() / "Lib/site-packages/memls")
     # While this is held, the next install gives up at once.
