@@ -279,8 +279,8 @@ def prepare_fix(call: Call, request: ApplyFix) -> Prepared:
     store = workspace.store_for(path)
     if store is None or workspace.host.kind(path) == "folder":
         raise Refusal("not-found", f"{path} is not in a memory store.")
-    # The audit offers a claim's fix before an editor's server may have read the history.
-    if store.history is None and request.rule == "code-drift":
+    # The audit offers a claim's fix from a history that an editor's server may not have read yet.
+    if request.rule == "code-drift":
         renew_histories([workspace.checkers[store.layout]], workspace.options.uses_cache)
     prepared = Prepared(workspace, store.layout, make)
     prepared.unsaved_subject = path if workspace.buffers.is_unsaved(path) else ""

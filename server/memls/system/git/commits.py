@@ -189,9 +189,9 @@ def words_in_use(repository: str, words: Sequence[str]) -> Iterator[tuple[str, s
 
 
 def files_holding(repository: str, words: str, commit: str = "") -> list[str]:
-    """The files of a commit, or of the work tree, that hold these whole words."""
+    """The files of a commit, or of the work tree, that hold these whole words. A wiki's many pages are not searched."""
     command = ("grep", "-I", "-z", "-l", "-w", "-F", "--no-color", "-f", "-", commit or "--untracked", "--")
-    found = output(repository, *command, given=words).split("\0")[:-1]
+    found = output(repository, "--no-literal-pathspecs", *command, ":(exclude)*.md", given=words).split("\0")[:-1]
     return [path.removeprefix(f"{commit}:") for path in found] if commit else found
 
 
