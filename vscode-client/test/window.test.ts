@@ -248,6 +248,6 @@ step("repeated crashes end in one message, with buttons", async () => {
   rmSync(`${session.scratch}/broken`);
   await ui.find(NOTICE, "could not start").locator(".monaco-button", { hasText: "Restart" }).click();
   await ui.see(".squiggly-error");
-  await ui.see(STORES, /shop · \d+ entries/);
+  await ui.see(STORES, /demo · 3 entries/);
   ui.errors.clear();
 });
