@@ -2,6 +2,8 @@
 
 import pytest
 
+from memls.engine.api import Engine
+from memls.engine.workspace.workspace import Workspace
 from support.stores import AGENT, note
 
 KILN, OVEN = "memory/kiln.md", "memory/oven.md"
@@ -76,6 +78,17 @@ def test_a_claim_stands_beside_the_code_as_it_was_and_is(start, project):
     assert "`MAX_SHELVES = 14`" in project.read(KILN)
     take(editor, undo)
     assert "`MAX_SHELVES = 12`" in project.read(KILN)
+
+
+def test_a_claims_fix_does_not_wait_for_the_servers_own_findings(project):
+    project.commit(AGENT | {KILN: note("kiln", "Firing", "Keep `MAX_SHELVES = 12`."), "kiln.py": "MAX_SHELVES = 12\n"})
+    project.commit({"kiln.py": "MAX_SHELVES = 14\n"})
+    root = project.root.as_posix()
+    auditor, server = (Engine(Workspace.around(root), "editor") for _ in range(2))
+    (item,) = auditor.ask(auditor.parse("audit", {}), root)
+    offer = item["actions"][0]
+    server.prepare(server.parse(offer["command"], offer["arguments"]), root).commit()
+    assert "`MAX_SHELVES = 14`" in project.read(KILN)
 
 
 def test_retiring_a_note_offers_to_mend_its_links_or_to_leave_them(start):

@@ -267,8 +267,12 @@ def prepare_fix(call: Call, request: ApplyFix) -> Prepared:
 
     def make(store: Store, now: datetime) -> Plan:
         checker = workspace.checkers[store.layout]
+        # The audit offers a claim's fix from a history that an editor's server may not have read or judged by yet.
+        if request.rule == "code-drift":
+            renew_histories([checker], workspace.options.uses_cache)
+            checker.store_wide.run(path, checker.context)
         context = checker.context(path)
-        for finding in sorted(checker.check(path), key=lambda finding: finding.start):
+        for finding in checker.check(path):
             line, column = context.entry.document.lines.position(finding.start)
             if finding.rule == request.rule and line == request.line and column >= request.column:
                 for fix in fixes_for(context, finding):
@@ -279,9 +283,6 @@ def prepare_fix(call: Call, request: ApplyFix) -> Prepared:
     store = workspace.store_for(path)
     if store is None or workspace.host.kind(path) == "folder":
         raise Refusal("not-found", f"{path} is not in a memory store.")
-    # The audit offers a claim's fix from a history that an editor's server may not have read yet.
-    if request.rule == "code-drift":
-        renew_histories([workspace.checkers[store.layout]], workspace.options.uses_cache)
     prepared = Prepared(workspace, store.layout, make)
     prepared.unsaved_subject = path if workspace.buffers.is_unsaved(path) else ""
     return prepared
