@@ -14,10 +14,15 @@ def note_text(entry: Entry) -> NoteText:
     return NoteText(entry)
 
 
+@lru_cache(maxsize=len(KINDS))
+def _of_kind(entry: Entry, kind: str) -> list[Cited]:
+    return list(KINDS[kind].cited_in(note_text(entry)))
+
+
 @lru_cache(maxsize=1)
-def cited_code(entry: Entry) -> list[Cited]:
-    """In the order of the text, and of `KINDS` where they start together."""
-    found = [cited for kind in KINDS.values() for cited in kind.cited_in(note_text(entry))]
+def cited_code(entry: Entry, kinds: tuple[str, ...] = tuple(KINDS)) -> list[Cited]:
+    """In the order of the text, and of `kinds` where they start together."""
+    found = [cited for kind in kinds for cited in _of_kind(entry, kind)]
     if not found:
         return []
     taken = bytearray(len(entry.text))

@@ -37,8 +37,10 @@ class Guess(NamedTuple):
 
 def guesses_in(store: Store, entry: Entry) -> list[Guess]:
     """The first mention of each. With no history to go by, the words for a plan or an example do count."""
-    citations = [cited for cited in cited_code(entry) if _may_be_own(entry, cited)] if is_current(entry) else []
-    if not citations or opinion_on_note(entry, store.display(entry.path)) or (history := history_of(store)) is None:
+    if not is_current(entry) or opinion_on_note(entry, store.display(entry.path)):
+        return []
+    citations = [cited for cited in cited_code(entry, ("task", "path", "name")) if _may_be_own(entry, cited)]
+    if not citations or (history := history_of(store)) is None:
         return []
     if _is_about_other_code([cited for cited in citations if is_program(cited.name)], history):
         return []

@@ -23,6 +23,7 @@ Doubt = Literal["", "minor", "unproven", "past"]
 """Why a reader must judge: it may not matter, it was not so when it was written, or it tells of the past."""
 
 _NEIGHBOURS = 8
+_WARNING_KINDS = tuple(name for name, kind in KINDS.items() if not kind.needs_reader)
 
 
 class Drift(NamedTuple):
@@ -40,9 +41,22 @@ class Drift(NamedTuple):
 
 def drift_in(store: Store, entry: Entry) -> list[Drift]:
     """The claims that the code no longer bears out. Those that say so themselves, or were let stand, are left out."""
-    lost = list(_lost(store, entry))
-    if not lost or (history := history_of(store)) is None:
+    return [drift._replace(doubt=_doubt(entry, drift, history)) for drift, history in _unsettled(store, entry)]
+
+
+def proven_drift_in(store: Store, entry: Entry) -> list[Drift]:
+    """The drift without a doubt. Git is not asked about a claim that could only be an item of the audit."""
+    if opinion_on_note(entry, store.display(entry.path)) == "past" or not any(_lost(store, entry, _WARNING_KINDS)):
         return []
+    unsettled = _unsettled(store, entry)
+    return [drift for drift, history in unsettled if not drift.doubt and _is_proven(entry, drift, history)]
+
+
+def _unsettled(store: Store, entry: Entry) -> Iterator[tuple[Drift, History]]:
+    """Each with the doubt that its words raise."""
+    lost = list(_lost(store, entry, tuple(KINDS)))
+    if not lost or (history := history_of(store)) is None:
+        return
     note, standing = note_text(entry), recorded_lines(store)
     opinions = {drift.cited: opinion_on(note, drift.cited) for drift in lost}
     # A note that says once that something is gone need not say so at each mention.
@@ -52,22 +66,23 @@ def drift_in(store: Store, entry: Entry) -> list[Drift]:
         if opinions[cited] == "gone" or _names_both(entry, cited, loss, history)
     }
     of_note = opinion_on_note(entry, store.display(entry.path))
-    open_ones = (drift for drift in lost if drift.cited.subject not in told)
-    judged = (
-        drift._replace(doubt=_doubt(entry, drift, of_note, opinions[drift.cited], history)) for drift in open_ones
-    )
-    return [drift for drift in judged if standing_line(store, entry, drift) not in standing]
+    for drift in lost:
+        if drift.cited.subject not in told and standing_line(store, entry, drift) not in standing:
+            yield drift._replace(doubt=_doubt_by_words(drift, of_note, opinions[drift.cited])), history
 
 
-def _doubt(entry: Entry, drift: Drift, of_note: Opinion, of_sentence: Opinion, history: History) -> Doubt:
+def _doubt_by_words(drift: Drift, of_note: Opinion, of_sentence: Opinion) -> Doubt:
     has_moved = drift.cited.kind == "path" and drift.loss.new
     if "past" in (of_note, of_sentence) or (of_sentence == "account" and not has_moved):
         return "past"
     # A plan or a review whose subject is gone has no line to mend, but may be worth archiving.
-    needs_reader = KINDS[drift.cited.kind].needs_reader or (of_note == "account" and not has_moved)
-    if _is_proven(entry, drift, history):
-        return "minor" if needs_reader else ""
-    return "past" if needs_reader or looks_ahead(note_text(entry), drift.cited) else "unproven"
+    return "minor" if KINDS[drift.cited.kind].needs_reader or (of_note == "account" and not has_moved) else ""
+
+
+def _doubt(entry: Entry, drift: Drift, history: History) -> Doubt:
+    if drift.doubt == "past" or _is_proven(entry, drift, history):
+        return drift.doubt
+    return "past" if drift.doubt or looks_ahead(note_text(entry), drift.cited) else "unproven"
 
 
 def standing_line(store: Store, entry: Entry, drift: Drift) -> str:
@@ -76,9 +91,9 @@ def standing_line(store: Store, entry: Entry, drift: Drift) -> str:
     return json.dumps({**about, "digest": digest(drift.loss.new)[:16]}, ensure_ascii=False)
 
 
-def _lost(store: Store, entry: Entry) -> Iterator[Drift]:
+def _lost(store: Store, entry: Entry, wanted: tuple[str, ...]) -> Iterator[Drift]:
     """Each claim is given once for a sentence or a code block, and each place in the text once."""
-    citations = cited_code(entry) if is_current(entry) and not is_skill_material(store, entry.path) else []
+    citations = cited_code(entry, wanted) if is_current(entry) and not is_skill_material(store, entry.path) else []
     kinds = {name for name in {cited.kind for cited in citations} if KINDS[name].applies_to(store)}
     if not kinds or (history := history_of(store)) is None:
         return

@@ -4,7 +4,7 @@ from functools import lru_cache
 from memls.changes.retiring import retire
 from memls.changes.standing import record_verdicts
 from memls.drift.citations import note_text
-from memls.drift.judging import Drift, drift_in, standing_line
+from memls.drift.judging import Drift, proven_drift_in, standing_line
 from memls.drift.kinds import KINDS
 from memls.model.entry import Entry
 from memls.model.finding import Finding
@@ -61,7 +61,7 @@ class CodeDrift(Rule):
 
 @lru_cache(maxsize=1)  # The fixes of each finding ask again.
 def _proven(context: Context) -> dict[int, Drift]:
-    return {drift.cited.start: drift for drift in drift_in(context.store, context.entry) if not drift.doubt}
+    return {drift.cited.start: drift for drift in proven_drift_in(context.store, context.entry)}
 
 
 def _correction(context: Context, drift: Drift, safe: bool) -> Fix | None:

@@ -121,7 +121,7 @@ def _differences(context: Context) -> Iterator[tuple[str, Edit, str]]:
 
 
 def _actual(facts: Facts, key: str) -> str:
-    return facts.updated if key == "updated" else facts.type * facts.type.isidentifier()
+    return facts.updated if key == "updated" else facts.type if facts.type.isidentifier() else ""
 
 
 def _stated(index: Entry, row: Row) -> Iterator[tuple[str, int, int]]:
@@ -165,10 +165,12 @@ def _figures(text: str, span: Span) -> Iterator[_Figure]:
 
 def _corrections(claimed: list[_Figure], text: str) -> Iterator[tuple[_Figure, _Figure]]:
     """Each claimed figure that `text` does not bear out, with the one figure that it gives for the same thing."""
-    stated = list(_figures(text, Span(0, min(len(text), LONGEST_COMPARED))))
-    for claim in claimed:
-        if any(_agrees(claim, other) for other in stated):
-            continue
+    stated, unmatched = list[_Figure](), claimed
+    for figure in _figures(text, Span(0, min(len(text), LONGEST_COMPARED))):
+        stated.append(figure)
+        if not (unmatched := [claim for claim in unmatched if not _agrees(claim, figure)]):
+            break
+    for claim in unmatched:
         alike = [other for other in stated if _counts_the_same(claim, other)]
         # A text that counts one thing in several ways is about several things, and the summary may add them up.
         if len({other.value for other in alike}) == 1 and not any(_agrees(own, alike[0]) for own in claimed):

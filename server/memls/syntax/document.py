@@ -28,7 +28,7 @@ _HTML_HEADING = regex(r"<h[1-6](?:\s[^<>]{0,500})?>((?:[^<]|<(?!/?h[1-6])){1,500
 _CUSTOM_ANCHOR = regex(r"\s*\{#([\w-]+)\}$")
 _BLOCK_ID = regex(r"(?<!\S)(\^[\w-]+)[ \t]*(?=[\r\n]|\Z)")
 _TITLE_MARK = regex(r"#(?<!##)(?![^ \t\r\n])|=[ \t]*+(?![^\r\n])")
-_CODE_SPAN = regex(r"(?<![`\\])(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL)
+_CODE_SPAN = regex(r"`(?<![`\\]`)(`{0,7})(?!`).{1,2000}?`(?<!``)\1(?!`)", re.DOTALL)
 
 
 class Dialect(NamedTuple):

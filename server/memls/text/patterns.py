@@ -1,6 +1,9 @@
 """Regular expressions that are compiled at their first use.
 
 memls has several hundred, and a warm check uses almost none. Compiling them all would take a fifth of its time.
+
+A pattern that scans whole notes starts with its first character and looks behind after that, as in `[A-Z](?<!\\w.)`.
+Python then skips to that character, which is several times quicker.
 """
 
 import re

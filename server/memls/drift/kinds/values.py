@@ -34,7 +34,7 @@ _DEFAULTED = regex(
     rf"(?i:{any_word('defaults')})[*_]{{0,2}}+(?: ?[=:：は为為])?[*_]{{0,2}}+ ?\(?{_IN_PROSE}"
 )
 _WHOLE_NAME = regex(_NAME)
-_CONSTANT = regex(r"(?<![\w$./-])(?P<name>[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++)(?!\w)", re.ASCII)
+_CONSTANT = regex(r"(?P<name>[A-Z](?<![\w$./-].)[A-Z\d]*+(?:_[A-Z\d]++)++)(?!\w)", re.ASCII)
 _SPANNED = regex(
     rf"(?:{DECLARATION})?{_NAME}{ANNOTATION} ?(?::?=|:(?= )) ?(?P<value>{_LITERAL}(?=[;,]?\Z)|{BARE})[;,]?"
 )

@@ -15,7 +15,7 @@ from memls.model.history import History, Loss
 from memls.text.patterns import regex
 
 _NAME = r"[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++"
-_IN_PROSE = regex(rf"(?<![\w./*-]){_NAME}(?![\w*/{{<-]|\.\w)", re.ASCII)
+_IN_PROSE = regex(r"[A-Z](?<![\w./*-].)[A-Z\d]*+(?:_[A-Z\d]++)++(?![\w*/{<-]|\.\w)", re.ASCII)
 _IN_CODE = regex(rf"(?:(?<=\$)|(?<=\$\{{)|(?<=\$env:)){_NAME}(?!\w)|(?<![\w./-]){_NAME}(?==)")
 # With a command after it, it is an example of use.
 _SETTING = regex(

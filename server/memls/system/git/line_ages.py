@@ -1,7 +1,9 @@
 """When a sentence of a note was written."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, lru_cache, partial
 from itertools import accumulate, pairwise
@@ -10,6 +12,8 @@ from typing import NamedTuple
 from memls.language.sentences import spans_of_sentences
 from memls.model.history import LineAge
 from memls.system.git.commands import output, required
+from memls.system.git.commits import read_blobs
+from memls.system.git.failures import GitFailure
 from memls.text.patterns import regex
 
 _BLAME = ("-c", "core.quotePath=false", "blame", "--line-porcelain", "--no-textconv", "--no-ignore-revs-file", "-w")
@@ -71,7 +75,11 @@ def blamed_lines(repository: str, commit: str, path: str) -> list[tuple[str, dic
 def _version(repository: str, named: str) -> _Version:
     """The version that blame names as `COMMIT PATH`. Its text is empty if there is none."""
     commit, _, path = named.partition(" ")
-    return _Version(commit, path, output(repository, "cat-file", "blob", f"{commit}:{path}") if named else "")
+    blobs = read_blobs(repository, [f"{commit}:{path}"] if named else [], sys.maxsize, may_lack=True)
+    with suppress(GitFailure):
+        for _, content in blobs:
+            return _Version(commit, path, content.decode(errors="surrogateescape"))
+    return _Version(commit, path, "")
 
 
 class _Words(NamedTuple):
