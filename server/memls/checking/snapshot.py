@@ -30,6 +30,7 @@ class Snapshot:
     comparison_findings: dict[str, list[_Row]] = field(default_factory=dict)
     comparison_dependencies: dict[str, str] = field(default_factory=dict)
     path_lookups: dict[str, Any] = field(default_factory=dict)
+    answers_of_history: dict[int, Any] = field(default_factory=dict)
     signatures: dict[str, FileSignature | None] = field(default_factory=dict)
     unsettled: set[str] = field(default_factory=set)
     outside_read: set[str] = field(default_factory=set)
@@ -57,6 +58,8 @@ class Snapshot:
         store.known_anchors.update(self.anchors)
         store.locator.results.update(self.path_lookups)
         store.outside_read.update(self.outside_read)
+        if store.history and self.answers_of_history:
+            store.history.answers.update(self.answers_of_history)
         host.signatures.update(self.signatures)
         host.unsettled.update(self.unsettled)
         checker.findings.update(_findings_from(self.findings))

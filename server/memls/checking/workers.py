@@ -19,6 +19,7 @@ from memls.compare.fingerprints import fingerprint
 from memls.store import keys
 from memls.system.disk import DiskHost
 from memls.system.forking import worker_count
+from memls.system.git.failures import count_failed
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -32,6 +33,8 @@ ItemT = TypeVar("ItemT")
 _Stages = Sequence[StoreWideChecker]
 _Job = tuple[Checker, DiskHost, _Stages]
 
+FILES_PER_WORKER = 50
+"""With fewer, a process costs more than it saves."""
 _KEPT_BYTES = 150_000_000
 """A process keeps raw sources until they are checked, as far as its notes leave room. It reads the rest twice."""
 _BYTES_PER_PARSED_NOTE = 20_000
@@ -67,7 +70,7 @@ def check_in_parallel(
         or checker.comparison.peers.fingerprints
     ):
         return
-    workers = workers or worker_count(len(files))
+    workers = workers or worker_count(len(files), FILES_PER_WORKER)
     if workers < 2:
         return
     indexes = store.indexes()
@@ -116,7 +119,12 @@ def _gather(pipes: list["Connection"], own: Snapshot, to: str) -> list[Snapshot]
 
 
 def _child(work: Callable[[_Exchange], None], pipe: "Connection", inherited: list["Connection"]) -> None:
+    failed_before = count_failed()
+
     def exchange(own: Snapshot, to: str) -> list[Snapshot]:
+        if count_failed() > failed_before:
+            # Only the parent can tell the user, and keep the findings out of the cache. It will ask git again.
+            sys.exit()
         pipe.send_bytes(own.packed())
         return list(map(Snapshot.unpack, marshal.loads(pipe.recv_bytes()))) if to == "all" else []
 
@@ -148,6 +156,7 @@ def _work(job: _Job, share: list[str], status: Status, exchange: _Exchange) -> N
     merge(exchange(checked, "parent"))
     results = store_wide_snapshot(checker)
     results.checked_store_wide, results.compared = share, share if compares else ()
+    results.answers_of_history = store.history.answers if store.history else {}
     results.outside_read = store.outside_read
     results.signatures = {path: host.signatures.get(path) for path in store.outside_read}
     merge(exchange(results, "parent"))

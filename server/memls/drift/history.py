@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import cache, cached_property, lru_cache, partial
+from typing import Any
 
 from memls.drift.code_names import MAX_CODE_BYTES, has_word, is_code, text_of, words_in
 from memls.drift.code_words import CodeWords
@@ -53,6 +54,10 @@ class GitHistory(RecordedRepository):
 
     def remembered(self, question: tuple[object, ...], find: Callable[[], AnswerT]) -> AnswerT:
         return self._memo.answer(question, find) if question[0] else find()
+
+    @property
+    def answers(self) -> dict[int, Any]:
+        return self._memo.answers
 
     def save(self) -> None:
         end_reader(self.repository)

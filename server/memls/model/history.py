@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from datetime import date
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 AnswerT = TypeVar("AnswerT")
 
@@ -66,6 +66,10 @@ class History(Protocol):
 
     def remembered(self, question: tuple[object, ...], find: Callable[[], AnswerT]) -> AnswerT:
         """An answer that rests only on the commit which `question` starts with. It is plain values, and no secret."""
+
+    @property
+    def answers(self) -> dict[int, Any]:
+        """Those that are remembered, by a digest of the question. A worker process hands its own to its parent."""
 
     def save(self) -> None:
         """Keep those answers for later runs."""

@@ -18,11 +18,11 @@ _ITEMS_AT_ONCE = 10
 """Their results should fit in a pipe, so that no worker waits for another."""
 
 
-def worker_count(items: int) -> int:
+def worker_count(items: int, per_worker: int = _ITEMS_PER_WORKER) -> int:
     """How many processes pay for so many files. Only Linux forks safely."""
     if sys.platform != "linux":
         return 1
-    return min(len(os.sched_getaffinity(0)), items // _ITEMS_PER_WORKER, _MOST_WORKERS)
+    return min(len(os.sched_getaffinity(0)), items // per_worker, _MOST_WORKERS)
 
 
 def forked_map(work: Callable[[ItemT], ResultT], items: Sequence[ItemT]) -> Iterator[ResultT]:

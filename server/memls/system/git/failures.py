@@ -37,6 +37,11 @@ def has_failed(repository: str | None) -> bool:
     return repository in _failed
 
 
+def count_failed() -> int:
+    """In how many repositories git has failed in this process."""
+    return len(_failed)
+
+
 def take_failures(repositories: set[str]) -> list[str]:
     """The first failure in each of these repositories since the last call, with its cause and its remedy."""
     return [message for repository in sorted(repositories) if (message := _untold.pop(repository, None))]
