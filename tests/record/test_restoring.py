@@ -15,6 +15,14 @@ def test_a_deleted_note_gets_its_own_row_back_in_its_place(project, memory):
     assert project.read(WHEEL) == NOTES[WHEEL]
 
 
+def test_a_note_that_was_archived_gets_its_row_back_and_loses_it_with_that_version(project, memory):
+    project.do("archive wheel")
+    project.do("restore wheel")
+    assert (project.read(WHEEL), project.read(INDEX)) == (NOTES[WHEEL], NOTES[INDEX])
+    project.do("restore wheel")
+    assert "status: archived" in project.read(WHEEL) and project.read(INDEX) == NOTES[INDEX].replace(ROWS[1], "")
+
+
 def test_a_row_comes_back_though_it_has_another_link_and_a_hub_reaches_the_note(project, memory):
     row = "- [Wheel](wheel.md) — its pedal, near [the kiln](kiln.md)\n"
     hub = {"memory/tools.md": note("tools", "The tools", "".join(ROWS))}

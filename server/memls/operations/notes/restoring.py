@@ -80,12 +80,18 @@ def remove(draft: Draft, path: str) -> None:
 
 
 def restore_row(draft: Draft, path: str, earlier_texts: Callable[[str], Iterable[str]], follows_text: bool) -> None:
-    """Give the note the row that it had, in its place. With `follows_text`, also in place of a later one."""
+    """Give the note the row that it had, in its place. With `follows_text`, also in place of a later one.
+
+    A note that comes back as retired loses its row.
+    """
     facts = draft.store.facts(path) if draft.original.owns(path) else None
+    before = draft.original.facts(draft.moved_from.get(path, path))
+    if facts and facts.retired and before and before.is_live and not draft.store.layout.lists_retired:
+        unlist(draft, path)
     index = index_of(draft.store, path) if facts and facts.is_live else None
     if index is None or is_withheld(draft.store, draft.entry(path)):
         return
-    if draft.original.facts(draft.moved_from.get(path, path)) is None:
+    if before is None or not before.is_live:
         # A hub may reach it too, and that is no row.
         if not any(page.role == "index" for page, _ in rows_for(draft.store, path)):
             _insert_row(draft, index, path, islice(earlier_texts(index), _MOST_INDEXES))
