@@ -98,5 +98,5 @@ def test_recall_is_confident_only_of_a_hit_on_the_subject(project):
         assert hit["relevance"] >= RELEVANT and hit["score"] == 1
     (hit,) = project.run("recall 'yes, go ahead' --format json").json
     assert hit["relevance"] == 0 and hit["score"] < 0.1
-    assert project.run("recall 'yes, go ahead'").out.startswith("No note shares a telling word")
+    assert project.run("recall 'yes, go ahead'").out.startswith("No note is clearly on this subject")
     assert project.run("recall tenmoku").out.startswith("memory/glaze.md")

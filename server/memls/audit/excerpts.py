@@ -89,7 +89,7 @@ def _of_note(quote: Quote, keys: list[Span], name: Namer) -> Excerpt:
         whole = Span(index.starts[number], line_end(text, index.starts[number]))
         start, end = max(whole.start, span.start - _CONTEXT), min(whole.end, span.end + _CONTEXT)
         if text[start:end].strip(" \t-"):
-            before, after = [_CUT] * (start > whole.start), [_CUT] * (end < whole.end)
+            before, after = [_CUT] if start > whole.start else [], [_CUT] if end < whole.end else []
             runs = [*before, *_runs(text, Span(start, end), span, keys), *after]
             lines.append({"label": str(number + 1), "runs": runs})
     remark = "" if lines and span.start < span.end else "The text is not shown here. Open the file to read it."

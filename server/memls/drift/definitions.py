@@ -67,4 +67,5 @@ def _lines_with(name: str, text: str) -> Iterator[tuple[int, str]]:
 def _pattern(name: str, has_bare_texts: bool) -> re.Pattern[str]:
     parts = {"name": re.escape(name), "declaration": DECLARATION, "header": HEADER, "annotation": ANNOTATION}
     forms = "|".join(form.format(**parts) for form in _FORMS)
-    return re.compile(rf"(?:{forms})(?P<literal>{NUMBER}|{KEYWORD}|{QUOTED}{f'|{BARE}' * has_bare_texts}){_ENDING}")
+    bare = f"|{BARE}" if has_bare_texts else ""
+    return re.compile(rf"(?:{forms})(?P<literal>{NUMBER}|{KEYWORD}|{QUOTED}{bare}){_ENDING}")

@@ -52,7 +52,8 @@ def outdated_in_context(conversation: Conversation, catalogue: Catalogue) -> str
     lines = [_worded(conversation, {path: _unheard(conversation, path, outdated[path]) for path in held})]
     if catalogue.has_history and conversation.hear("count") and (count := len(outdated) - len(held)):
         notes = "1 note has" if count == 1 else f"{count} notes have"
-        lines.append(f"memls: {notes} a code-drift warning{' besides' * bool(held)}; `memls check` lists them.")
+        besides = " besides" if held else ""
+        lines.append(f"memls: {notes} a code-drift warning{besides}; `memls check` lists them.")
     return "\n".join(filter(None, lines))
 
 

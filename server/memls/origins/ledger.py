@@ -119,7 +119,7 @@ def _share(origin: Origin, pairs: frozenset[int]) -> float:
         return held
     is_part = shared >= max(_LEAST_PAIRS_OF_A_PART, _WHOLE * len(pairs)) and held >= _LEAST_PART
     likeness = 2 * shared / (len(pairs) + len(origin.pairs)) if shared > 1 else 0
-    return min(max(likeness, _MOVED * is_part), _MOVED)
+    return _MOVED if is_part else min(likeness, _MOVED)
 
 
 def project_of_file(path: str) -> str:

@@ -54,7 +54,8 @@ def print_blame(lines: list[BlamedLine]) -> None:
     rows: list[tuple[str, ...]] = []
     for line in lines:
         when = ("by " if line["is_first_seen"] else "") + _local(line["time"])
-        origin = f"  [from {line['origin']}{', unverified' * line['is_unverified']}]" if line["origin"] else ""
+        state = ", unverified" if line["is_unverified"] else ""
+        origin = f"  [from {line['origin']}{state}]" if line["origin"] else ""
         rows.append((line["id"] or "-", when, _who(line), str(line["line"]), line["text"] + origin))
     say("\n".join(_aligned(rows)))
 

@@ -118,7 +118,7 @@ def _print_hits(found: list[Hit] | WrittenAnswer) -> None:
     if not found:
         say("Nothing found.")
     elif max(hit["relevance"] for hit in found) < _WEAK:
-        say("No note shares a telling word with this. These are the nearest:")
+        say("No note is clearly on this subject. These are the nearest:")
     for hit in found:
         age = "" if hit["age_days"] is None else f"{count_with_noun(max(0, hit['age_days']), 'day')} old"
         about = ", ".join(filter(None, (hit["type"], hit["trust"], age, hit["supersedes"] and "successor of a match")))

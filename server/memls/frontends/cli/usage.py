@@ -13,8 +13,9 @@ def print_usage(notes: list[NoteUsage]) -> None:
     for note in notes:
         last = "always loaded" if note["always_loaded"] else (note["last_read"] or "never")[:10]
         reads = "-" if note["always_loaded"] and not note["reads"] else f"{note['reads']:,}"
-        say(f"{reads:>6}  {last:<13}  {note['path']}{' (standing rule)' * note['standing']}")
+        mark = " (standing rule)" if note["standing"] else ""
+        say(f"{reads:>6}  {last:<13}  {note['path']}{mark}")
     unread = [note for note in notes if not (note["reads"] or note["always_loaded"])]
-    say(f"\nAgents have had {len(notes) - len(unread):,} of {count_with_noun(len(notes), 'note')}.")
+    say(f"\nAgents have read {len(notes) - len(unread):,} of {count_with_noun(len(notes), 'note')}.")
     if any(note["standing"] for note in unread):
         say("A standing rule works from its row in the index, so it need not be read.")

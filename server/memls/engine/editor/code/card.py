@@ -49,7 +49,8 @@ def card(found: Citation, places: list[CodePlace], uri: Callable[[str], str]) ->
         parts.append(_fenced(lines, _MOST_LINES, _language(path)))
         parts += ["What has changed:", _fenced(change, _MOST_CHANGED, "diff")] if change else []
     if others:
-        parts.append(f"Also at {', '.join(map(linked, others[:_MOST_OTHERS]))}{', …' * bool(others[_MOST_OTHERS:])}")
+        more = ", …" if others[_MOST_OTHERS:] else ""
+        parts.append(f"Also at {', '.join(map(linked, others[:_MOST_OTHERS]))}{more}")
     return "\n\n".join(parts)
 
 
@@ -131,9 +132,9 @@ def _without_likely_secrets(path: str, line: str) -> str:
 
 
 def _fenced(lines: list[str], most: int, language: str) -> str:
-    cut = [line[:_LONGEST_LINE] + "…" * (len(line) > _LONGEST_LINE) for line in lines[:most]] + ["…"] * (
-        len(lines) > most
-    )
+    cut = [f"{line[:_LONGEST_LINE]}…" if len(line) > _LONGEST_LINE else line for line in lines[:most]]
+    if len(lines) > most:
+        cut.append("…")
     code = with_visible_controls(visible_text("\n".join(cut)))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{fence}{language}\n{code}\n{fence}"
