@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from memls.drift.citations import cited_code, is_current, note_text
@@ -97,8 +97,10 @@ def _odd_ones_out(note: NoteText, citations: list[Cited], history: History) -> I
     leads = (mark and names.get(mark.end()) for mark in marks)
     for _, run in groupby(leads, key=bool):
         if len(listed := list(filter(None, run))) >= _SHORTEST_LIST:
-            unknown = [cited for cited in listed if history.never_had_word(cited.name)]
-            for cited in unknown if _SHORTEST_LIST * len(unknown) <= len(listed) else ():
+            most = len(listed) // _SHORTEST_LIST
+            # Each unknown name costs a search of the code, so one too many is enough to know.
+            unknown = list(islice((cited for cited in listed if history.never_had_word(cited.name)), most + 1))
+            for cited in unknown if len(unknown) <= most else ():
                 yield Guess(cited, f"`{cited.name}` is not in the code, unlike the names that are listed with it")
 
 

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import islice
 
 from memls.model.entry import Entry
 from memls.model.finding import Finding
@@ -6,6 +7,7 @@ from memls.rules.rule import Context, Rule
 from memls.text import paths
 from memls.text.patterns import regex
 
+_LINE = regex(r"[^\r\n]+")
 _LINKING_ROW = regex(r"\s*+(?:[-*+|]|\d+\.)[^\[]{0,200}+\[(?:\[|[^\]]{0,200}+\]\([^):]{1,300}+\))")
 
 
@@ -37,7 +39,10 @@ def _is_table_of_contents(entry: Entry) -> bool:
     """By its name, or because most of its lines are rows that link other local files."""
     if entry.stem.lower() in ("readme", "index", "_index") or entry.stem == "SUMMARY":
         return True
-    lines = [line for line in entry.text[entry.body_start :].splitlines() if line.strip() and line[0] != "#"]
+    text = entry.text
+    written = (line[0] for line in _LINE.finditer(text, entry.body_start) if line[0].strip() and line[0][0] != "#")
+    # With twice as many lines as links, the rest of a long source need not be read.
+    lines = list(islice(written, 2 * (text.count("](") + text.count("[["))))
     return len(lines) > 2 and 2 * sum(bool(_LINKING_ROW.match(line)) for line in lines) > len(lines)
 
 

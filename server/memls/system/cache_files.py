@@ -14,7 +14,7 @@ _failures: dict[str, str] = {}
 
 def read_checksummed(path: str) -> bytes | None:
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:  # A buffer would have the whole file copied again.
             checksum, data = file.read(4), file.read()
     except OSError:
         return None
