@@ -9,6 +9,7 @@ import re
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache, partial
 
 from memls.system.folders import FileSignature, is_recent, signature
 from memls.system.git.failures import GitFailure
@@ -191,7 +192,8 @@ def ignored(repository: str, files: Sequence[str], *, by_user_too: bool = True) 
     names = {"./" + paths.relative(path, repository): path for path in files}
     command = ("check-ignore", "--no-index", "-z", "--stdin")
     # git gives up at a path beyond a symlink, which no rule can ignore either.
-    asked = (name for name in names if "\0" not in name and not _is_beyond_link(repository, name))
+    has_link = cache(partial(_has_link, repository))
+    asked = (name for name in names if "\0" not in name and not has_link(name.rpartition("/")[0]))
     with suppress(GitFailure):
         found = required(
             repository, *(() if by_user_too else ("-c", "core.excludesFile=")), *command, given="\0".join(asked)
@@ -200,8 +202,8 @@ def ignored(repository: str, files: Sequence[str], *, by_user_too: bool = True) 
     return set()
 
 
-def _is_beyond_link(repository: str, name: str) -> bool:
-    steps = name.split("/")[1:-1]
+def _has_link(repository: str, folder: str) -> bool:
+    steps = folder.split("/")[1:]
     return any(os.path.islink(os.path.join(repository, *steps[:depth])) for depth in range(1, len(steps) + 1))
 
 
