@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from functools import cached_property
 
-from memls.drift.code_names import MAX_CODE_BYTES
+from memls.drift.code_names import MAX_CODE_BYTES, text_of
 from memls.drift.ledger import ON_DISK, Ledger
 from memls.model.entry import digest
 from memls.record.ages import dates_mark
@@ -179,6 +179,11 @@ class RecordedRepository:
 
 def is_outside(relative: str) -> bool:
     return relative.startswith("../") or os.path.isabs(relative)
+
+
+def code_text(repository: str, path: str) -> str:
+    """What a file of the work tree says. It is empty if `read_code` gives nothing."""
+    return text_of(read_code(repository, path) or b"").decode(errors="replace")
 
 
 def read_code(repository: str, name: str) -> bytes | None:

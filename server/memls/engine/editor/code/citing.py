@@ -1,12 +1,13 @@
 """What a note cites of the code, and which file each citation means."""
 
+from typing import TYPE_CHECKING
+
 from memls.drift.citations import cited_code, is_current
 from memls.drift.claims import Cited
 from memls.drift.code_names import is_compound
 from memls.drift.kinds.paths import whole_path
 from memls.drift.path_table import PathTable
 from memls.drift.tracing import distance_from_the_root, is_aside
-from memls.engine.editor.code.project import ProjectCode
 from memls.model.entry import Entry
 from memls.queries.references import link_at
 from memls.store.authorship import is_vendored
@@ -15,6 +16,9 @@ from memls.store.store import Store
 from memls.text import paths
 from memls.text.patterns import regex
 from memls.trust.lineage import is_withheld
+
+if TYPE_CHECKING:
+    from memls.engine.editor.code.project import ProjectCode  # It imports asyncio, which a command does not need.
 
 NAMES = ("name", "variable")
 VALUES = ("value", "variable-value")
@@ -60,7 +64,7 @@ class CitingNote:
         """The offsets of its links to a file, which is given by its absolute path."""
         return [link.start for link, found in resolved_links(self.store, self.entry) if found.path == path]
 
-    def definers(self, name: str, code: ProjectCode) -> list[str]:
+    def definers(self, name: str, code: "ProjectCode") -> list[str]:
         """The files that define the name. Of several, the note means those that it speaks of, and a test comes last."""
         files = code.definers(name)
         owners = {owner for owner, member in self._qualified if member == name}
@@ -71,13 +75,13 @@ class CitingNote:
             files = [file for file in files if file in near] or [file for file in sure if not is_aside(file)] or sure
         return sorted(files, key=distance_from_the_root)
 
-    def _files_spoken_of(self, code: ProjectCode, names: set[str]) -> set[str]:
+    def _files_spoken_of(self, code: "ProjectCode", names: set[str]) -> set[str]:
         cited = {path for cited in self.paths for path in self.paths_meant(cited, code.table)}
         homes = ((name, code.definers(name)) for name in names if not name.islower())
         return cited | {files[0] for name, files in homes if len(files) == 1 and code.is_outer(name, files[0])}
 
 
-def _is_sure(name: str, file: str, code: ProjectCode, has_owner: bool) -> bool:
+def _is_sure(name: str, file: str, code: "ProjectCode", has_owner: bool) -> bool:
     """Whether the name alone is enough. A key, a local variable or a plain `update()` is as likely someone else's."""
     if not is_compound(name):
         return code.is_outer(name, file) and not has_owner and not is_aside(file)

@@ -12,11 +12,11 @@ from memls.drift.citations import note_text
 from memls.drift.claims import Cited, defines
 from memls.drift.kinds import KINDS
 from memls.drift.path_table import PathTable
+from memls.drift.recording import code_text
 from memls.drift.second_opinion import opinion_on
 from memls.engine.commands.prepared import Prepared
 from memls.engine.commands.query import Call
 from memls.engine.editor.code.citing import NAMES, CitingNote
-from memls.engine.editor.code.project import ProjectCode
 from memls.model.arguments import Argument
 from memls.model.errors import Refusal
 from memls.model.history import Loss
@@ -107,7 +107,7 @@ def prepare_follow(call: Call, request: Follow) -> Prepared:
     store = max((store for store, _ in found), key=lambda store: store.layout.is_store, default=None)
     if store is None or store.project is None:
         raise Refusal("not-found", "Those notes are gone. Nothing was written.")
-    root, text = store.project, ProjectCode(store.project).text(request.file) if request.file else ""
+    root, text = store.project, code_text(store.project, request.file) if request.file else ""
     for new in request.new:
         if not (defines(text, new) if request.file else os.path.lexists(paths.join(root, new))):
             raise Refusal("stale", f"The code has changed again, and no longer has `{new}`. Nothing was written.")

@@ -8,9 +8,9 @@ from stat import S_ISREG
 from typing import NamedTuple
 
 from memls.delivery.cited_files import ProjectFiles
-from memls.drift.code_names import is_code, text_of
+from memls.drift.code_names import is_code
 from memls.drift.path_table import PathTable
-from memls.drift.recording import read_code
+from memls.drift.recording import code_text
 from memls.drift.tracing import distance_from_the_root, is_aside
 from memls.search.own_names import MOST_READ, names_in
 from memls.system.folders import FileSignature, is_recent
@@ -50,7 +50,7 @@ class ProjectCode:
         """The files that define each name, under the name's first two letters, by which completion finds it."""
 
     def text(self, path: str) -> str:
-        return text_of(read_code(self.root, path) or b"").decode(errors="replace")
+        return code_text(self.root, path)
 
     def definers(self, name: str) -> list[str]:
         """Those that define it at the margin, or else those that define it further in."""
