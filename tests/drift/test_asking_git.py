@@ -27,7 +27,6 @@ def git_log(tmp_path, monkeypatch):
 
 @pytest.fixture
 def shared_among_workers(project, monkeypatch):
-    monkeypatch.setattr("memls.engine.check.full_check.FILES_PER_WORKER", 1)
     monkeypatch.setattr("memls.checking.workers.worker_count", lambda files, per_worker: 2)
     notes = {f"memory/{name}.md": note(name, f"The {name} valve", f"Call `open_{name}`.") for name in VALVES}
     project.commit(AGENT | notes | {"pump.py": "".join(f"def open_{name}(): ...\n" for name in VALVES)})

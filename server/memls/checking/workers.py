@@ -17,6 +17,7 @@ from memls.checking.snapshot import Snapshot, plain_findings, store_wide_snapsho
 from memls.checking.store_wide import StoreWideChecker
 from memls.compare.fingerprints import fingerprint
 from memls.store import keys
+from memls.store.repository import history_of
 from memls.system.disk import DiskHost
 from memls.system.forking import worker_count
 from memls.system.git.failures import count_failed
@@ -33,8 +34,7 @@ ItemT = TypeVar("ItemT")
 _Stages = Sequence[StoreWideChecker]
 _Job = tuple[Checker, DiskHost, _Stages]
 
-FILES_PER_WORKER = 50
-"""With fewer, a process costs more than it saves."""
+_FILES_PER_WORKER = 50
 _KEPT_BYTES = 150_000_000
 """A process keeps raw sources until they are checked, as far as its notes leave room. It reads the rest twice."""
 _BYTES_PER_PARSED_NOTE = 20_000
@@ -62,17 +62,15 @@ def check_in_parallel(
     Whatever a failed worker leaves undone stays dirty, and so do the store-wide checks that are not among `stages`.
     """
     store = checker.store
+    workers = workers or worker_count(len(checker.dirty), _FILES_PER_WORKER)
+    if sys.platform != "linux" or workers < 2 or store.revision or checker.comparison.peers.fingerprints:
+        return
     files = store.documents()
-    if (
-        sys.platform != "linux"
-        or store.revision
-        or len(checker.dirty) < len(files)
-        or checker.comparison.peers.fingerprints
-    ):
+    if len(checker.dirty) < len(files):
         return
-    workers = workers or worker_count(len(files), FILES_PER_WORKER)
-    if workers < 2:
-        return
+    if history := history_of(store):
+        status("Reading the git history")
+        history.load()  # Otherwise each worker would read it.
     indexes = store.indexes()
     weight = sum(len(store.entry(path).text) for path in indexes) // _BYTES_PER_FILE
     others = sorted(set(files) - set(indexes))

@@ -2,9 +2,8 @@
 
 from memls.checking.checker import Checker
 from memls.checking.store_wide import StoreWideChecker
-from memls.checking.workers import FILES_PER_WORKER, Status, check_in_parallel, counting
+from memls.checking.workers import Status, check_in_parallel, counting
 from memls.engine.workspace.workspace import Workspace
-from memls.store.repository import history_of
 
 _LARGE = 600
 """From this many files on, it pays to write the cache for an operation."""
@@ -13,11 +12,7 @@ _LARGE = 600
 def check_all(workspace: Workspace, status: Status, store_wide: bool, wants_infos: bool = False) -> None:
     for checker in workspace.checkers.values():
         stages = checker.stages(wants_infos)
-        if len(checker.dirty) >= 2 * FILES_PER_WORKER:
-            if history := history_of(checker.store):
-                status("Reading the git history")
-                history.load()  # Otherwise each worker would read it.
-            check_in_parallel(checker, workspace.host, stages, status=status)
+        check_in_parallel(checker, workspace.host, stages, status=status)
         _finish(checker, stages if store_wide else [], status)
 
 
