@@ -40,7 +40,7 @@ def is_record(entry: Entry) -> bool:
     return entry.facts.type.lower() in _RECORD_TYPES
 
 
-@lru_cache(maxsize=1)  # Three rules ask in a row.
+@lru_cache(maxsize=1)  # Several rules ask in a row.
 def retired_in_prose(entry: Entry) -> Span | None:
     """The span in which the entry's title, name, description or opening line says that it is retired."""
     return _said_first(entry, _SAYS_RETIRED)

@@ -121,7 +121,9 @@ def _differences(context: Context) -> Iterator[tuple[str, Edit, str]]:
 
 
 def _actual(facts: Facts, key: str) -> str:
-    return facts.updated if key == "updated" else facts.type if facts.type.isidentifier() else ""
+    if key == "updated":
+        return facts.updated
+    return facts.type if facts.type.isidentifier() else ""
 
 
 def _stated(index: Entry, row: Row) -> Iterator[tuple[str, int, int]]:

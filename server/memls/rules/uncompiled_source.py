@@ -5,9 +5,9 @@ from memls.model.entry import Entry
 from memls.model.finding import Finding
 from memls.rules.rule import Context, Rule
 from memls.text import paths
+from memls.text.lines import lines_from
 from memls.text.patterns import regex
 
-_LINE = regex(r"[^\r\n]+")
 _LINKING_ROW = regex(r"\s*+(?:[-*+|]|\d+\.)[^\[]{0,200}+\[(?:\[|[^\]]{0,200}+\]\([^):]{1,300}+\))")
 
 
@@ -40,7 +40,7 @@ def _is_table_of_contents(entry: Entry) -> bool:
     if entry.stem.lower() in ("readme", "index", "_index") or entry.stem == "SUMMARY":
         return True
     text = entry.text
-    written = (line[0] for line in _LINE.finditer(text, entry.body_start) if line[0].strip() and line[0][0] != "#")
+    written = (line for line in lines_from(text, entry.body_start) if line.strip() and line[0] != "#")
     # With twice as many lines as links, the rest of a long source need not be read.
     lines = list(islice(written, 2 * (text.count("](") + text.count("[["))))
     return len(lines) > 2 and 2 * sum(bool(_LINKING_ROW.match(line)) for line in lines) > len(lines)

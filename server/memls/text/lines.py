@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
@@ -18,6 +19,11 @@ _LINE = regex(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 def split_lines(text: str) -> list[str]:
     """Split `text` into lines that keep their ends. `str.splitlines` would also split on form feed and U+2028."""
     return _LINE.findall(text)
+
+
+def lines_from(text: str, start: int) -> Iterator[str]:
+    """Like `split_lines`, for a reader that may stop early."""
+    return (line[0] for line in _LINE.finditer(text, start))
 
 
 def newline_of(text: str) -> str:

@@ -14,8 +14,9 @@ from memls.drift.tracing import is_aside, nearest_the_root
 from memls.model.history import History, Loss
 from memls.text.patterns import regex
 
-_NAME = r"[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++"
-_IN_PROSE = regex(r"[A-Z](?<![\w./*-].)[A-Z\d]*+(?:_[A-Z\d]++)++(?![\w*/{<-]|\.\w)", re.ASCII)
+_REST_OF_NAME = r"[A-Z\d]*+(?:_[A-Z\d]++)++"
+_NAME = f"[A-Z]{_REST_OF_NAME}"
+_IN_PROSE = regex(rf"[A-Z](?<![\w./*-].){_REST_OF_NAME}(?![\w*/{{<-]|\.\w)", re.ASCII)
 _IN_CODE = regex(rf"(?:(?<=\$)|(?<=\$\{{)|(?<=\$env:)){_NAME}(?!\w)|(?<![\w./-]){_NAME}(?==)")
 # With a command after it, it is an example of use.
 _SETTING = regex(

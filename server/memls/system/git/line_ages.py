@@ -76,10 +76,10 @@ def _version(repository: str, named: str) -> _Version:
     """The version that blame names as `COMMIT PATH`. Its text is empty if there is none."""
     commit, _, path = named.partition(" ")
     blobs = read_blobs(repository, [f"{commit}:{path}"] if named else [], sys.maxsize, may_lack=True)
+    content = b""
     with suppress(GitFailure):
-        for _, content in blobs:
-            return _Version(commit, path, content.decode(errors="surrogateescape"))
-    return _Version(commit, path, "")
+        _, content = next(blobs, ("", b""))
+    return _Version(commit, path, content.decode(errors="surrogateescape"))
 
 
 class _Words(NamedTuple):
